@@ -1,0 +1,1 @@
+"""Lintfront. These modules are internal: the README lists what is public."""
