@@ -1,0 +1,33 @@
+---@brief
+---
+--- Lintfront finds broken Python logging calls, and runs ruff on exactly the paths that a project has migrated to it.
+---
+--- With `lintfront` on `$PATH`, and this folder's parent on the 'runtimepath':
+---
+--- ```lua
+--- vim.lsp.enable('lintfront')
+--- ```
+---
+--- Each attached buffer gets `:LspLintfrontFixAll`, `:LspLintfrontMigrateFile`, `:LspLintfrontMigrateBatch`,
+--- `:LspLintfrontPreview`, `:LspLintfrontCheckWorkspace` and `:LspLintfrontStatus`, and `b:lintfront_status` for a
+--- status line. `docs/editors.md` lists the settings.
+
+local commands = require('lintfront.commands')
+local configs = require('lintfront.configs')
+local status = require('lintfront.status')
+
+---@type vim.lsp.Config
+return {
+  cmd = { 'lintfront', 'server' },
+  filetypes = { 'python' },
+  -- Outermost kinds first: a nested ruff config belongs to the project around it.
+  root_markers = { '.pre-commit-config.yaml', 'pyproject.toml', '.git', 'ruff.toml', '.ruff.toml' },
+  settings = { lintfront = vim.empty_dict() },
+  capabilities = { experimental = { lintfrontStatus = true } },
+  handlers = {
+    ['lintfront/status'] = status.record,
+    ['workspace/applyEdit'] = configs.apply_and_write,
+  },
+  on_init = configs.share,
+  on_attach = commands.create,
+}

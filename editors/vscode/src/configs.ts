@@ -1,0 +1,72 @@
+/** The project's config files, which a migration edits and ruff reads from disk. */
+
+import * as vscode from "vscode";
+import {
+  CodeActionRequest,
+  DidChangeTextDocumentNotification,
+  DidCloseTextDocumentNotification,
+  DidOpenTextDocumentNotification,
+  type LanguageClient,
+  type Middleware,
+  type StaticFeature,
+  TextDocumentEdit,
+  TextDocumentSyncKind,
+  type WorkspaceEdit,
+} from "vscode-languageclient/node";
+import { plain } from "./text";
+
+const SHARED = { scheme: "file", pattern: "**/{pyproject.toml,ruff.toml,.ruff.toml,.pre-commit-config.yaml}" };
+
+/** Shares their text and offers their fixes. In the client's own selector, they would get us as a formatter too. */
+export function configSharing(client: LanguageClient): StaticFeature {
+  const registration = {
+    id: "lintfront.configs",
+    registerOptions: { documentSelector: [SHARED], syncKind: TextDocumentSyncKind.Incremental, resolveProvider: true },
+  };
+  return {
+    initialize() {
+      client.getFeature(DidOpenTextDocumentNotification.method).register(registration);
+      client.getFeature(DidChangeTextDocumentNotification.method).register(registration);
+      client.getFeature(DidCloseTextDocumentNotification.method).register(registration);
+      client.getFeature(CodeActionRequest.method).register(registration);
+    },
+    fillClientCapabilities: () => undefined,
+    getState: () => ({ kind: "static" }),
+    clear: () => undefined,
+  };
+}
+
+/** An edit that reaches a config is a migration, and takes effect only once it is saved. */
+export const applyAndSave: NonNullable<Middleware["workspace"]>["handleApplyEdit"] = async (params, next) => {
+  const unseen = editedDocuments(params.edit).find(
+    (document) => isConfig(document) && document.isDirty && !vscode.languages.match(SHARED, document),
+  );
+  if (unseen) {
+    const failureReason = `Save ${vscode.workspace.asRelativePath(unseen.uri)} first: Lintfront has to edit it.`;
+    void vscode.window.showErrorMessage(plain(failureReason));
+    return { applied: false, failureReason };
+  }
+  const result = await next(params, new vscode.CancellationTokenSource().token);
+  const edited = editedDocuments(params.edit);
+  if ("applied" in result && result.applied && edited.some(isConfig)) {
+    // The config goes last, so that a file is never under ruff before it has been fixed.
+    await saveAll(edited.filter((document) => !isConfig(document)));
+    await saveAll(edited.filter(isConfig));
+  }
+  return result;
+};
+
+function editedDocuments({ changes = {}, documentChanges = [] }: WorkspaceEdit): vscode.TextDocument[] {
+  const versioned = documentChanges.filter((change) => TextDocumentEdit.is(change));
+  const uris = [...Object.keys(changes), ...versioned.map((change) => change.textDocument.uri)];
+  const edited = new Set(uris.map((uri) => vscode.Uri.parse(uri).toString()));
+  return vscode.workspace.textDocuments.filter((document) => edited.has(document.uri.toString()));
+}
+
+function isConfig({ uri }: vscode.TextDocument): boolean {
+  return /\.(toml|yaml)$/.test(uri.path);
+}
+
+async function saveAll(documents: vscode.TextDocument[]): Promise<void> {
+  await Promise.all(documents.map((document) => document.save()));
+}

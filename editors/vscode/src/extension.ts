@@ -1,0 +1,61 @@
+/** The entry point: the commands, and the events that restart the server. */
+
+import * as vscode from "vscode";
+import { DOCUMENTS } from "./client";
+import { Server } from "./server";
+import { SECTION } from "./settings";
+import { StatusItem } from "./status";
+
+/** Ours to the server's. The names differ because the client registers the server's as commands too. */
+const FILE_COMMANDS = {
+  "lintfront.fixAll": "lintfront.applyFixAll",
+  "lintfront.migrateFile": "lintfront.applyMigrateFile",
+  "lintfront.migrateBatch": "lintfront.applyMigrateBatch",
+  "lintfront.previewFindings": "lintfront.togglePreview",
+};
+
+let running: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const log = vscode.window.createOutputChannel("Lintfront", { log: true });
+  const status = new StatusItem();
+  const server = (running = new Server(log, status));
+  const { registerCommand } = vscode.commands;
+
+  context.subscriptions.push(
+    log,
+    status,
+    ...Object.entries(FILE_COMMANDS).map(([ours, theirs]) => registerCommand(ours, () => onActiveFile(server, theirs))),
+    registerCommand("lintfront.checkWorkspace", () => checkWorkspace(server)),
+    registerCommand("lintfront.restart", () => server.restart()),
+    registerCommand("lintfront.showLogs", () => {
+      log.show();
+    }),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration(SECTION)) {
+        await server.restart();
+      }
+    }),
+  );
+  await server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.shutDown();
+}
+
+async function onActiveFile(server: Server, command: string): Promise<void> {
+  const document = vscode.window.activeTextEditor?.document;
+  if (document && vscode.languages.match(DOCUMENTS, document)) {
+    await server.execute(command, { uri: document.uri.toString() });
+  } else {
+    void vscode.window.showInformationMessage("This Lintfront command needs an open Python file.");
+  }
+}
+
+async function checkWorkspace(server: Server): Promise<void> {
+  if (await server.execute("lintfront.runWorkspaceCheck")) {
+    await vscode.commands.executeCommand("workbench.panel.markers.view.focus");
+  }
+}

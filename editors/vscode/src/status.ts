@@ -1,0 +1,62 @@
+/** The language status item: whether the active file is migrated, and which ruff runs on it. */
+
+import * as vscode from "vscode";
+import { DOCUMENTS, type FileStatus } from "./client";
+import { plain } from "./text";
+
+const SHOW_LOGS = { title: "Show Logs", command: "lintfront.showLogs" };
+const MIGRATE = { title: "Migrate This File", command: "lintfront.migrateFile" };
+
+export type ServerState = "starting" | "running" | "stopped" | "disabled";
+
+export class StatusItem implements vscode.Disposable {
+  private readonly item = vscode.languages.createLanguageStatusItem("lintfront.status", DOCUMENTS);
+  private readonly files = new Map<string, FileStatus>();
+  private server: ServerState = "starting";
+  private readonly subscriptions = [
+    this.item,
+    vscode.window.onDidChangeActiveTextEditor(() => {
+      this.render();
+    }),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => this.files.delete(uri.toString())),
+  ];
+
+  constructor() {
+    this.item.name = "Lintfront";
+    this.render();
+  }
+
+  setServer(state: ServerState): void {
+    this.server = state;
+    this.files.clear();
+    this.render();
+  }
+
+  setFile(status: FileStatus): void {
+    this.files.set(vscode.Uri.parse(status.uri).toString(), status);
+    this.render();
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(...this.subscriptions).dispose();
+  }
+
+  private render(): void {
+    const active = vscode.window.activeTextEditor?.document.uri.toString();
+    const file = active === undefined ? undefined : this.files.get(active);
+    const { Error, Information } = vscode.LanguageStatusSeverity;
+    this.item.text = `Lintfront: ${file ? summary(file) : this.server}`;
+    this.item.detail = file && plain(detail(file));
+    this.item.command = file?.lint === "pending" || file?.format === "pending" ? MIGRATE : SHOW_LOGS;
+    this.item.busy = this.server === "starting";
+    this.item.severity = this.server === "stopped" ? Error : Information;
+  }
+}
+
+function summary({ lint, format }: FileStatus): string {
+  return lint === format ? lint : `lint ${lint}, format ${format}`;
+}
+
+function detail({ reason, ruff }: FileStatus): string {
+  return [reason, ruff && `ruff ${ruff.version} (${ruff.path})`].filter(Boolean).join(" · ");
+}
