@@ -21,7 +21,11 @@ const SHARED = { scheme: "file", pattern: "**/{pyproject.toml,ruff.toml,.ruff.to
 export function configSharing(client: LanguageClient): StaticFeature {
   const registration = {
     id: "lintfront.configs",
-    registerOptions: { documentSelector: [SHARED], syncKind: TextDocumentSyncKind.Incremental, resolveProvider: true },
+    registerOptions: {
+      documentSelector: [SHARED],
+      syncKind: TextDocumentSyncKind.Incremental as TextDocumentSyncKind,
+      resolveProvider: true,
+    },
   };
   return {
     initialize() {

@@ -33,8 +33,7 @@ function scriptFolders(interpreter: string): string[] {
 }
 
 function installAdvice(interpreter: string | null): string {
-  const advice =
-    "The Lintfront server was not found. " +
-    `Install it with "${interpreter ?? "python"} -m pip install ." in your checkout of Lintfront, or set lintfront.path.`;
+  const install = `${interpreter ?? "python"} -m pip install /path/to/lintfront`;
+  const advice = `The Lintfront server was not found. Install it from its checkout with "${install}", or set lintfront.path.`;
   return vscode.workspace.isTrusted ? advice : `${advice} To use a copy inside this workspace, trust the workspace.`;
 }
