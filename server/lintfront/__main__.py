@@ -1,0 +1,3 @@
+from lintfront.cli import main
+
+main(prog_name="lintfront")

@@ -1,0 +1,96 @@
+"""Applying our fixes so that the code still parses and still satisfies ruff."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from bisect import bisect_left, insort
+from collections.abc import Callable, Iterable, Sequence
+
+from lintfront.checking.plan import RuffPlan
+from lintfront.errors import LintfrontError
+from lintfront.findings import Applicability, Finding, Fix
+from lintfront.text import Edit, Source, Span
+from lintfront.tools.process import raise_if_cancelled
+
+_MAX_ROUNDS = 20
+_PARSED_NAME = "<lintfront fix>"
+
+# Such as "invalid escape sequence", about code that we only parse.
+warnings.filterwarnings("ignore", module=_PARSED_NAME)
+
+
+def converge(source: Source, one_round: Callable[[Source], Source]) -> Source:
+    for _ in range(_MAX_ROUNDS):
+        raise_if_cancelled()
+        fixed = one_round(source)
+        if fixed.text == source.text:
+            return source
+        source = fixed
+    raise LintfrontError(f"{source.path} was left as it is: its fixes still changed it after {_MAX_ROUNDS} rounds")
+
+
+def automatic_fix(finding: Finding, *, unsafe: bool) -> Fix | None:
+    """The fix that may be applied without the user picking it."""
+    allowed = (Applicability.SAFE, Applicability.UNSAFE) if unsafe else (Applicability.SAFE,)
+    return finding.fixes[0] if finding.fixes and finding.fixes[0].applicability in allowed else None
+
+
+def automatic_edits(source: Source, findings: Iterable[Finding], *, unsafe: bool) -> list[Edit]:
+    """The edits of the automatic fixes that don't collide. The others get their turn in the next round."""
+    taken: list[Span] = []
+    groups = []
+    for finding in findings:
+        fix = automatic_fix(finding, unsafe=unsafe)
+        if fix is None or not fix.edits:
+            continue
+        # One fix per call and round: a second was worked out on arguments that the first may change.
+        extent = finding.extent or finding.span
+        claim = Span(
+            min(extent.start, *(e.span.start for e in fix.edits)), max(extent.end, *(e.span.end for e in fix.edits))
+        )
+        place = bisect_left(taken, claim)
+        if not any(claim.touches(other) for other in taken[max(0, place - 1) : place + 1]):
+            insort(taken, claim)
+            groups.append(fix.edits)
+    edits = [edit for group in groups for edit in group]
+    if is_harmless(source, edits):
+        return edits
+    return [edit for group in groups if is_harmless(source, group) for edit in group]
+
+
+def is_harmless(source: Source, edits: Sequence[Edit]) -> bool:
+    """False if the edits break code that parsed. Code that is half-typed or newer than this Python can't tell."""
+    return not edits or _parses(source.edited(edits)) or not _parses(source)
+
+
+def tidy(source: Source, edits: Sequence[Edit], plan: RuffPlan) -> Source:
+    """Apply our edits, and lay out what they changed as the file's formatter wants it."""
+    fixed = source.edited(edits)
+    if not edits:
+        return fixed
+    for command in plan.format:
+        if command.format(source).text == source.text:
+            fixed = command.format(fixed)
+        else:
+            # The rest of the file isn't ours to reformat. Last first, so that the earlier spans stay put.
+            for span in reversed(_spans_after(edits)):
+                fixed = command.format(fixed, span)
+            break
+    return fixed
+
+
+def _spans_after(edits: Sequence[Edit]) -> list[Span]:
+    spans, growth = [], 0
+    for span, text in sorted(edits, key=lambda edit: edit.span):
+        spans.append(Span(span.start + growth, span.start + growth + max(1, len(text))))
+        growth += len(text) - (span.end - span.start)
+    return spans
+
+
+def _parses(source: Source) -> bool:
+    try:
+        ast.parse(source.text, _PARSED_NAME)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True

@@ -1,0 +1,20 @@
+"""What ruff does to one file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from lintfront.tools.ruff import RuffCommand
+
+EAGER_MESSAGE = "LF101"
+EAGER_RUFF_CODES = ("G001", "G002", "G003", "G004")
+
+
+@dataclass(frozen=True)
+class RuffPlan:
+    """Empty for a pending file."""
+
+    lint: tuple[RuffCommand, ...] = ()
+    format: tuple[RuffCommand, ...] = ()
+    eager_codes: frozenset[str] = frozenset()
+    """Those of `EAGER_RUFF_CODES` that are enabled for the file."""

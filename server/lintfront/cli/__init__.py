@@ -1,0 +1,46 @@
+"""The command line. Each command is a module here, imported only when it is used, since start-up time counts."""
+
+from __future__ import annotations
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from lintfront.cli import terminal
+from lintfront.errors import LintfrontError
+
+_COMMANDS = ("check", "status", "rule", "server")
+_INTERRUPTED = 130
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except LintfrontError as error:
+            terminal.error(str(error))
+            ctx.exit(terminal.FAILED)
+        except KeyboardInterrupt:
+            # Click would exit with 1, which here means findings.
+            ctx.exit(_INTERRUPTED)
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(None, "-V", "--version", package_name="lintfront", message="lintfront %(version)s")
+def main() -> None:
+    """Find broken logging calls, and run ruff on exactly the migrated paths.
+
+    Exit codes: 0 if clean, 1 for findings, 2 if the job could not be done.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Source code can hold characters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,0 +1,150 @@
+"""`lintfront check`: what the editor shows, for a terminal or CI."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from lintfront.cli import machine_output, terminal, text_output
+from lintfront.cli.check_run import Request, Run
+from lintfront.cli.reports import Outcome
+from lintfront.cli.targets import find_targets, folders_of, ruff_option
+from lintfront.errors import LintfrontError
+from lintfront.findings import Severity
+from lintfront.rules import is_our_selector, require_known
+from lintfront.text import Source
+from lintfront.workspace import Preferences
+
+_TEXT_FORMATS = {"full": text_output.full, "concise": text_output.concise}
+_MACHINE_FORMATS = {
+    "json": machine_output.as_json,
+    "github": machine_output.as_github,
+    "sarif": machine_output.as_sarif,
+}
+_STDIN = Path("-")
+
+
+def _selectors(_context: click.Context, _parameter: click.Parameter, lists: Sequence[str]) -> tuple[str, ...] | None:
+    selectors = tuple(word.strip() for each in lists for word in each.split(",") if word.strip())
+    try:
+        require_known(filter(is_our_selector, selectors))
+    except LintfrontError as error:
+        raise click.BadParameter(str(error)) from error
+    return selectors if lists else None
+
+
+@click.command(short_help="Show, or fix, the findings that the editor shows.")
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, readable=False, allow_dash=True, path_type=Path))
+@click.option(
+    "--select",
+    multiple=True,
+    metavar="CODES",
+    callback=_selectors,
+    help="Rules to run in place of the configured ones: ours or ruff's, by code prefix, separated by commas.",
+)
+@click.option("--ignore", multiple=True, metavar="CODES", callback=_selectors, help="Rules to leave out.")
+@click.option("--fix", is_flag=True, help="Apply the safe fixes, and show what is left.")
+@click.option("--unsafe-fixes", "unsafe", is_flag=True, help="Include the fixes that may change behaviour.")
+@click.option("--diff", is_flag=True, help="Print the fixes as a diff and write nothing. Exits 1 if there are any.")
+@click.option("--exit-zero", is_flag=True, help="Exit 0 even if there are findings.")
+@click.option("--statistics", is_flag=True, help="Count the findings of each rule.")
+@click.option(
+    "--stdin-filename", type=click.Path(path_type=Path), help="Read the source from stdin, as if it were this file."
+)
+@click.option(
+    "--output-format", type=click.Choice([*_TEXT_FORMATS, *_MACHINE_FORMATS]), default="full", show_default=True
+)
+@ruff_option
+@click.option("--no-ruff", is_flag=True, help="Run only our own rules.")
+def check(
+    paths: tuple[Path, ...],
+    select: tuple[str, ...] | None,
+    ignore: tuple[str, ...] | None,
+    fix: bool,
+    unsafe: bool,
+    diff: bool,
+    exit_zero: bool,
+    statistics: bool,
+    stdin_filename: Path | None,
+    output_format: str,
+    ruff_path: Path | None,
+    no_ruff: bool,
+) -> None:
+    """Check the logging calls in PATHS (by default, this folder), and run ruff on the migrated files among them."""
+    from_stdin = stdin_filename is not None or _STDIN in paths
+    if from_stdin and set(paths) - {_STDIN}:
+        raise click.UsageError("Give either paths or stdin, not both.")
+    if statistics and output_format in ("github", "sarif"):
+        raise click.UsageError(f"--statistics has no {output_format} format.")
+    request = Request(
+        Preferences(ruff_path=ruff_path, ruff_enabled=not no_ruff, select=select, ignore=ignore or ()),
+        folders_of(paths),
+        fix=fix or diff,
+        unsafe=unsafe,
+        write=not (diff or from_stdin),
+        with_edits=output_format in ("json", "sarif") and not (statistics or diff),
+    )
+    if from_stdin:
+        outcome = _check_stdin(Run(request), stdin_filename or Path("stdin.py"), echo_source=fix and not diff)
+    else:
+        outcome = _check_paths(Run(request), paths)
+
+    if diff:
+        _print_diff(outcome)
+    else:
+        outcome.reports.sort(key=lambda report: (report.path, report.start, report.code))
+        for text in _render(outcome, output_format, statistics=statistics, unsafe=unsafe):
+            # Fixed source from stdin has stdout to itself.
+            terminal.echo(text, err=from_stdin and fix)
+    for warning in dict.fromkeys(outcome.warnings):
+        terminal.warning(warning)
+    for problem in dict.fromkeys(outcome.problems):
+        terminal.error(problem)
+
+    if outcome.problems:
+        sys.exit(terminal.FAILED)
+    failing = outcome.changes if diff else [each for each in outcome.reports if each.severity is not Severity.HINT]
+    sys.exit(terminal.FINDINGS if failing and not exit_zero else terminal.CLEAN)
+
+
+def _check_paths(run: Run, paths: Sequence[Path]) -> Outcome:
+    targets = find_targets(run.workspace, paths)
+    if targets.files:
+        return run.check_all(targets.files)
+    projects = (run.workspace.project(path) for path in paths or [Path.cwd()])
+    skipped = [f"{terminal.relative(path)} was not checked: {reason}" for path, reason in targets.skipped.items()]
+    return Outcome(
+        problems=[project.settings_problem for project in projects if project.settings_problem],
+        warnings=skipped or ["no Python files were found"],
+    )
+
+
+def _check_stdin(run: Run, path: Path, *, echo_source: bool) -> Outcome:
+    source = Source.decode(path.resolve(), sys.stdin.buffer.read())
+    outcome = run.check_text(source)
+    if echo_source:
+        click.echo((outcome.changes[0][1] if outcome.changes else source).encode(), nl=False)
+    return outcome
+
+
+def _render(outcome: Outcome, output_format: str, *, statistics: bool, unsafe: bool) -> Iterator[str]:
+    if output_format in _TEXT_FORMATS:
+        if statistics:
+            yield from text_output.statistics(outcome.reports, unsafe=unsafe)
+        else:
+            yield from (_TEXT_FORMATS[output_format](report, unsafe=unsafe) for report in outcome.reports)
+        yield from text_output.summary(outcome, unsafe=unsafe)
+    elif statistics:
+        yield machine_output.statistics_as_json(outcome.reports, unsafe=unsafe)
+    elif text := _MACHINE_FORMATS[output_format](outcome.reports):
+        yield text
+
+
+def _print_diff(outcome: Outcome) -> None:
+    for old, new in sorted(outcome.changes, key=lambda change: change[0].path):
+        click.echo(text_output.diff(old, new, for_terminal=terminal.is_styled()), nl=False)
+    if outcome.fixed:
+        terminal.echo(f"Would fix {terminal.count(outcome.fixed, 'error')}.", err=True)

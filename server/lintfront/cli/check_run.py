@@ -1,0 +1,140 @@
+"""Checking and fixing many files, on every core."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lintfront.checking.fixing import automatic_fix
+from lintfront.checking.saving import save
+from lintfront.cli import terminal
+from lintfront.cli.reports import Outcome, Report
+from lintfront.errors import LintfrontError
+from lintfront.findings import Severity
+from lintfront.text import Source
+from lintfront.workspace import Checked, Preferences, Workspace, kill_children
+
+# With fewer files, starting the workers takes longer than they save.
+_FEWEST_FILES_PER_WORKER = 16
+_CHUNKS_PER_WORKER = 6
+_FILES_PER_STEP = 200
+
+
+@dataclass(frozen=True)
+class Request:
+    preferences: Preferences
+    folders: Sequence[Path]
+    fix: bool
+    unsafe: bool
+    write: bool
+    with_edits: bool
+
+
+class Run:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.workspace = Workspace(request.preferences, request.folders)
+
+    def check_all(self, paths: Sequence[Path]) -> Outcome:
+        workers = min(_cores(), len(paths) // _FEWEST_FILES_PER_WORKER)
+        if workers > 1:
+            return self._in_workers(paths, workers)
+        outcome = Outcome()
+        with terminal.progress("Checking", len(paths)) as advance:
+            for chunk in _chunks(paths, max(1, len(paths) // _FILES_PER_STEP)):
+                outcome.include(self.check_saved(chunk))
+                advance(len(chunk))
+        return outcome
+
+    def check_saved(self, paths: Sequence[Path]) -> Outcome:
+        outcome = Outcome()
+        for source, checked in self.workspace.check_files(paths):
+            outcome.include(self._settle(source, checked))
+        return outcome
+
+    def check_text(self, source: Source) -> Outcome:
+        self.workspace.update(source)
+        return self._settle(source, self._findings(source))
+
+    def _findings(self, source: Source) -> Checked:
+        checked = self.workspace.own_findings(source)
+        checked.include(self.workspace.ruff_findings(source))
+        return checked
+
+    def _settle(self, source: Source, checked: Checked) -> Outcome:
+        """Fix the file if that was asked for, and report what is left."""
+        outcome, request = Outcome(), self.request
+        fixable = (found for found in checked.findings if found.severity is not Severity.HINT)
+        if request.fix and any(automatic_fix(found, unsafe=request.unsafe) for found in fixable):
+            try:
+                fixed = self.workspace.fixed(source, unsafe=request.unsafe)
+                if fixed.text != source.text:
+                    if request.write:
+                        save(source, fixed)
+                    else:
+                        outcome.changes.append((source, fixed))
+                    left = self._findings(fixed)
+                    outcome.fixed = max(1, len(checked.findings) - len(left.findings))
+                    source, checked = fixed, left
+            except LintfrontError as error:
+                outcome.problems.append(str(error))
+        outcome.reports = [Report.of(source, found, with_edits=request.with_edits) for found in checked.findings]
+        outcome.problems += checked.problems
+        outcome.warnings += checked.warnings
+        return outcome
+
+    def _in_workers(self, paths: Sequence[Path], workers: int) -> Outcome:
+        from concurrent.futures import ProcessPoolExecutor, as_completed
+        from concurrent.futures.process import BrokenProcessPool
+        from multiprocessing import get_context
+
+        # A forked worker has nothing to import. Elsewhere forking isn't safe.
+        context = get_context("fork" if sys.platform == "linux" else "spawn")
+        pool = ProcessPoolExecutor(workers, context, initializer=_start_worker, initargs=(self.request,))
+        outcome, steps = Outcome(), max(workers * _CHUNKS_PER_WORKER, len(paths) // _FILES_PER_STEP)
+        try:
+            # Submitting forks, so it must come before the progress bar starts its thread.
+            sizes = {pool.submit(_work, chunk): len(chunk) for chunk in _chunks(paths, steps)}
+            with terminal.progress("Checking", len(paths)) as advance:
+                for future in as_completed(sizes):
+                    outcome.include(future.result())
+                    advance(sizes[future])
+        except BrokenProcessPool:
+            outcome.problems.append("a worker process died, so some files were not checked. Is memory short?")
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return outcome
+
+
+_worker_run: Run
+
+
+def _start_worker(request: Request) -> None:
+    global _worker_run
+    _worker_run = Run(request)
+    signal.signal(signal.SIGINT, _stop_worker)
+
+
+def _stop_worker(*_: object) -> None:
+    """On Ctrl-C, without a traceback from every worker. Files are replaced atomically, so none is half written."""
+    kill_children()
+    os._exit(1)
+
+
+def _work(paths: Sequence[Path]) -> Outcome:
+    return _worker_run.check_saved(paths)
+
+
+def _chunks(paths: Sequence[Path], number: int) -> list[Sequence[Path]]:
+    """Neighbours stay together, since they import the same modules."""
+    return [paths[len(paths) * index // number : len(paths) * (index + 1) // number] for index in range(number)]
+
+
+def _cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

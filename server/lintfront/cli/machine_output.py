@@ -1,0 +1,124 @@
+"""Findings for programs: ruff's JSON, GitHub's annotations and SARIF."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from lintfront.cli.reports import Report
+from lintfront.cli.terminal import printable, relative
+from lintfront.findings import Severity
+from lintfront.rules import find_rule
+from lintfront.text import Position
+
+_JSON = dict[str, object]
+
+
+def as_json(reports: Sequence[Report]) -> str:
+    return json.dumps([_json_item(report) for report in reports], indent=2)
+
+
+def statistics_as_json(reports: Sequence[Report], *, unsafe: bool) -> str:
+    counts = Counter((report.code, report.name) for report in reports).most_common()
+    fixable = {report.code for report in reports if report.is_fixable(unsafe=unsafe)}
+    rows = [
+        {"code": code, "name": name, "count": number, "fixable": code in fixable} for (code, name), number in counts
+    ]
+    return json.dumps(rows, indent=2)
+
+
+def as_github(reports: Sequence[Report]) -> str:
+    return "\n".join(map(_annotation, reports))
+
+
+def as_sarif(reports: Sequence[Report]) -> str:
+    from importlib.metadata import version
+
+    rules = {report.code: _sarif_rule(report) for report in reports}
+    driver = {"name": "lintfront", "version": version("lintfront"), "rules": [rules[code] for code in sorted(rules)]}
+    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": [*map(_sarif_result, reports)]}
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
+
+
+def _json_item(report: Report) -> _JSON:
+    fix = report.fix and {
+        "applicability": report.fix.applicability,
+        "message": report.fix.title,
+        "edits": [{"content": text, **_json_range(start, end)} for start, end, text in report.fix.edits],
+    }
+    return {
+        "filename": str(report.path),
+        "code": report.code,
+        "name": report.name,
+        "message": report.message,
+        "severity": report.severity,
+        **_json_range(report.start, report.end),
+        "fix": fix,
+        "url": report.url,
+    }
+
+
+def _json_range(start: Position, end: Position) -> _JSON:
+    return {
+        key: {"row": position.row + 1, "column": position.column + 1}
+        for key, position in (("location", start), ("end_location", end))
+    }
+
+
+def _annotation(report: Report) -> str:
+    start, end, name = report.start, report.end, Path(relative(report.path)).as_posix()
+    properties = {"title": f"lintfront ({report.code})", "file": name, "line": start.row + 1, "endLine": end.row + 1}
+    if start.row == end.row:  # GitHub rejects columns on several lines.
+        properties |= {"col": start.column + 1, "endColumn": end.column + 1}
+    listed = ",".join(
+        f"{key}={_escape(str(value)).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items()
+    )
+    level = "notice" if report.severity is Severity.HINT else "error"
+    return (
+        f"::{level} {listed}::{_escape(f'{name}:{start.row + 1}:{start.column + 1}: {report.code} {report.message}')}"
+    )
+
+
+def _escape(text: str) -> str:
+    return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+
+
+def _sarif_rule(report: Report) -> _JSON:
+    described: _JSON = {"id": report.code, "name": report.name, "shortDescription": {"text": report.name}}
+    if rule := find_rule(report.code):
+        summary = " ".join(rule.documentation.partition("\n\n")[0].split())
+        described |= {"fullDescription": {"text": summary}, "help": {"text": summary, "markdown": rule.documentation}}
+    return described | ({"helpUri": report.url} if report.url else {})
+
+
+def _sarif_result(report: Report) -> _JSON:
+    path = Path(relative(report.path))
+    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
+    result: _JSON = {
+        "ruleId": report.code,
+        "level": "note" if report.severity is Severity.HINT else "error",
+        "message": {"text": report.message},
+        "locations": [
+            {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": _region(report.start, report.end)}}
+        ],
+    }
+    if fix := report.fix:
+        replacements = [
+            {"deletedRegion": _region(start, end), "insertedContent": {"text": text}} for start, end, text in fix.edits
+        ]
+        change = {"artifactLocation": {"uri": uri}, "replacements": replacements}
+        result["fixes"] = [{"description": {"text": fix.title}, "artifactChanges": [change]}]
+    return result
+
+
+def _region(start: Position, end: Position) -> _JSON:
+    return {
+        "startLine": start.row + 1,
+        "startColumn": start.column + 1,
+        "endLine": end.row + 1,
+        "endColumn": end.column + 1,
+    }

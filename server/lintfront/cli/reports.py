@@ -1,0 +1,104 @@
+"""Findings as plain data, which can cross from a worker process and be printed in any format."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from lintfront.findings import Applicability, Finding, Fix, Related, Severity
+from lintfront.text import Position, Source
+
+_CONTEXT_LINES = 2
+_MOST_MARKED_LINES = 8
+
+
+class Replacement(NamedTuple):
+    start: Position
+    end: Position
+    text: str
+
+
+@dataclass(frozen=True)
+class ReportedFix:
+    title: str
+    applicability: Applicability
+    edits: tuple[Replacement, ...]
+    """Empty unless the output format prints them, since building ours loads libcst."""
+
+
+@dataclass(frozen=True)
+class Report:
+    path: Path
+    code: str
+    name: str
+    message: str
+    severity: Severity
+    start: Position
+    end: Position
+    url: str | None
+    fix: ReportedFix | None
+    related: tuple[Related, ...]
+    excerpt: dict[int, str]
+    """The lines at and around the finding, by row."""
+
+    @classmethod
+    def of(cls, source: Source, finding: Finding, *, with_edits: bool) -> Report:
+        start, end = map(source.position, finding.span)
+        return cls(
+            source.path,
+            finding.code,
+            finding.name,
+            finding.message,
+            finding.severity,
+            start,
+            end,
+            finding.url,
+            _reported_fix(source, finding.fixes[0], with_edits) if finding.fixes else None,
+            finding.related,
+            _excerpt(source, start.row, end.row),
+        )
+
+    def is_fixable(self, *, unsafe: bool) -> bool:
+        """By `--fix`, which leaves the hints in a pending file alone."""
+        if self.fix is None or self.severity is Severity.HINT:
+            return False
+        return self.fix.applicability is Applicability.SAFE or (
+            unsafe and self.fix.applicability is Applicability.UNSAFE
+        )
+
+
+@dataclass
+class Outcome:
+    reports: list[Report] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    fixed: int = 0
+    """How many findings the fixes removed."""
+    changes: list[tuple[Source, Source]] = field(default_factory=list)
+    """Each file before and after its fixes, where those weren't written."""
+
+    def include(self, other: Outcome) -> None:
+        self.reports += other.reports
+        self.problems += other.problems
+        self.warnings += other.warnings
+        self.fixed += other.fixed
+        self.changes += other.changes
+
+
+def _reported_fix(source: Source, fix: Fix, with_edits: bool) -> ReportedFix | None:
+    if not with_edits:
+        return ReportedFix(fix.title, fix.applicability, ())
+    edits = tuple(Replacement(source.position(span.start), source.position(span.end), text) for span, text in fix.edits)
+    return ReportedFix(fix.title, fix.applicability, edits) if edits else None
+
+
+def _excerpt(source: Source, first: int, last: int) -> dict[int, str]:
+    if not source.text:
+        return {}
+    after = first + _MOST_MARKED_LINES - 1 if last - first >= _MOST_MARKED_LINES else last + _CONTEXT_LINES
+    rows = list(range(max(0, first - _CONTEXT_LINES), after + 1))
+    for edge in (0, -1):
+        while not first <= rows[edge] <= last and not source.line(rows[edge]).strip():
+            del rows[edge]
+    return {row: source.line(row) for row in rows}

@@ -1,0 +1,51 @@
+"""`lintfront rule`: a rule's documentation."""
+
+from __future__ import annotations
+
+import sys
+
+import click
+
+from lintfront.cli import terminal
+from lintfront.config import suggestion
+from lintfront.errors import LintfrontError
+from lintfront.findings import Rule
+from lintfront.rules import RULES, find_rule
+
+
+@click.command()
+@click.argument("code", required=False)
+@click.option("--all", "show_all", is_flag=True, help="Print the documentation of every rule.")
+def rule(code: str | None, show_all: bool) -> None:
+    """Explain a rule, given its CODE or name, or list them all."""
+    if code:
+        _print_markdown(_page(_find(code)))
+    elif show_all:
+        _print_markdown("\n\n".join(map(_page, RULES)))
+    else:
+        width = max(len(each.name) for each in RULES)
+        for each in RULES:
+            summary = " ".join(each.documentation.partition("\n\n")[0].split())
+            terminal.echo(f"{click.style(each.code, bold=True)}  {each.name:<{width}}  {summary}")
+
+
+def _find(code: str) -> Rule:
+    if found := find_rule(code):
+        return found
+    advice = suggestion(code, (each.name for each in RULES))
+    raise LintfrontError(f"unknown rule `{code}`.{advice} `lintfront rule` lists ours; `ruff rule` explains ruff's.")
+
+
+def _page(rule: Rule) -> str:
+    return f"# {rule.name} ({rule.code})\n\n{rule.documentation.strip()}"
+
+
+def _print_markdown(text: str) -> None:
+    if not sys.stdout.isatty():
+        terminal.echo(text)
+        return
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    console = Console()
+    console.print(Markdown(text, code_theme="ansi_dark"), width=min(console.width, 100))

@@ -1,0 +1,47 @@
+"""From the paths on a command line to a workspace and its files."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from lintfront.workspace import Workspace
+from lintfront.workspace.discovery import may_be_python
+
+ruff_option = click.option(
+    "--ruff",
+    "ruff_path",
+    type=click.Path(path_type=Path),
+    envvar="LINTFRONT_RUFF",
+    show_envvar=True,
+    help="The ruff to run, instead of the installed one that matches the project's pin.",
+)
+
+
+@dataclass(frozen=True)
+class Targets:
+    files: list[Path]
+    """Real paths, sorted."""
+    skipped: dict[Path, str]
+    """Files that were named but aren't checked, and why."""
+
+
+def folders_of(paths: Sequence[Path]) -> list[Path]:
+    """To the workspace, these are what an editor's open folders are."""
+    return [Path.cwd(), *(path for path in paths if path.is_dir())]
+
+
+def find_targets(workspace: Workspace, paths: Sequence[Path]) -> Targets:
+    files = {file for path in paths or [Path.cwd()] if path.is_dir() for file in workspace.files(path)}
+    skipped = {}
+    for project, named in workspace.by_project(path.resolve() for path in paths if not path.is_dir()).items():
+        project.ask_git_about(named)
+        for path in named:
+            if reason := project.why_ignored(path) if may_be_python(path.name) else "it is not a Python file":
+                skipped[path] = reason
+            else:
+                files.add(path)
+    return Targets(sorted(files), skipped)

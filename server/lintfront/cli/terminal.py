@@ -1,0 +1,66 @@
+"""Writing to a terminal, where the user's text must stay text."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+CLEAN, FINDINGS, FAILED = 0, 1, 2
+
+# Control characters, line and paragraph separators, bidirectional overrides, and undecodable bytes of a file name.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def is_styled(*, err: bool = False) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (sys.stderr if err else sys.stdout).isatty()
+
+
+def echo(text: str = "", *, err: bool = False) -> None:
+    click.echo(text, err=err, color=is_styled(err=err))
+
+
+def error(message: str) -> None:
+    echo(f"{click.style('error:', fg='red', bold=True)} {printable(message)}", err=True)
+
+
+def warning(message: str) -> None:
+    echo(f"{click.style('warning:', fg='yellow', bold=True)} {printable(message)}", err=True)
+
+
+def relative(path: Path) -> str:
+    """From the working directory if the path is inside it."""
+    cwd = Path.cwd()
+    return str(path.relative_to(cwd) if path.is_relative_to(cwd) else path)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@contextmanager
+def progress(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """A bar on stderr if that is a terminal. Call the result with the number of steps just done."""
+    if not sys.stderr.isatty():
+        yield lambda steps: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    counter = [MofNCompleteColumn()] if total else []
+    with Progress(
+        description, BarColumn(), *counter, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda steps: bar.advance(task, steps)

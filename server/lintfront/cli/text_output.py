@@ -1,0 +1,127 @@
+"""Findings for people: the `full` and `concise` formats, statistics, diffs and the closing summary."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import unified_diff
+from pathlib import Path
+
+from click import style
+
+from lintfront.cli.reports import Outcome, Report
+from lintfront.cli.terminal import count, printable, relative
+from lintfront.findings import Severity
+from lintfront.text import Position, Source
+
+_WIDEST_LINE = 160
+_DIFF_COLORS = {b"+": "green", b"-": "red", b"@": "cyan"}
+
+
+def concise(report: Report, *, unsafe: bool) -> str:
+    return f"{style(_place(report.path, report.start), bold=True)}: {_headline(report, unsafe)}"
+
+
+def full(report: Report, *, unsafe: bool) -> str:
+    margin = " " * len(str(max(report.excerpt, default=0) + 1))
+    lines = [_headline(report, unsafe), f"{margin}{_frame('-->')} {_place(report.path, report.start)}"]
+    if report.excerpt:
+        lines += [_frame(f"{margin} |"), *_excerpt(report, margin), _frame(f"{margin} |")]
+    lines += [
+        f"{_frame('note')}: {_place(each.path, each.start)}: {printable(each.message)}" for each in report.related
+    ]
+    if report.fix:
+        lines.append(f"{style('help', fg='cyan', bold=True)}: {printable(report.fix.title)}")
+    return "\n".join([*lines, ""])
+
+
+def statistics(reports: Sequence[Report], *, unsafe: bool) -> Iterator[str]:
+    counts = Counter((report.code, report.name) for report in reports).most_common()
+    fixable = {report.code for report in reports if report.is_fixable(unsafe=unsafe)}
+    digits, width = len(str(counts[0][1])) if counts else 0, max((len(code) for (code, _), _ in counts), default=0)
+    for (code, name), number in counts:
+        marker = "[*] " if code in fixable else "[ ] " if fixable else ""
+        yield f"{number:>{digits}}\t{style(code.ljust(width), fg='red', bold=True)}\t{marker}{name}"
+
+
+def summary(outcome: Outcome, *, unsafe: bool) -> Iterator[str]:
+    errors = [report for report in outcome.reports if report.severity is not Severity.HINT]
+    if outcome.fixed:
+        total = count(len(errors) + outcome.fixed, "error")
+        yield f"Found {total} ({outcome.fixed:,} fixed, {len(errors):,} remaining)."
+    elif errors:
+        yield f"Found {count(len(errors), 'error')}."
+    elif not outcome.problems:
+        yield "All checks passed!"
+    if hints := len(outcome.reports) - len(errors):
+        yield f"The exit code leaves out {count(hints, 'hint')}."
+    fixable = sum(report.is_fixable(unsafe=unsafe) for report in errors)
+    hidden = sum(report.is_fixable(unsafe=True) for report in errors) - fixable
+    if fixable:
+        more = f" ({hidden:,} more with `--unsafe-fixes`)" if hidden else ""
+        yield f"[{style('*', fg='cyan')}] {fixable:,} fixable with `--fix`{more}."
+    elif hidden:
+        yield f"{hidden:,} fixable with `--fix --unsafe-fixes`."
+
+
+def diff(old: Source, new: Source, *, for_terminal: bool) -> bytes:
+    """Unless it is for a terminal, a patch in the file's own bytes, which `patch -p0` applies."""
+    name = Path(relative(old.path)).as_posix().encode(errors="surrogateescape").decode("latin-1")
+    # Latin-1 maps bytes to characters one to one. To `patch`, only a line feed ends a line.
+    before, after = (_patch_lines(source.encode().decode("latin-1")) for source in (old, new))
+    lines = [
+        line.encode("latin-1") + (b"" if line.endswith("\n") else b"\n\\ No newline at end of file\n")
+        for line in unified_diff(before, after, name, name)
+    ]
+    if not for_terminal:
+        return b"".join(lines)
+    texts = ((_visible(line.decode(old.encoding, "replace").rstrip("\r\n")), line[:1]) for line in lines)
+    return "".join(style(text, fg=_DIFF_COLORS.get(mark)) + "\n" for text, mark in texts).encode()
+
+
+def _patch_lines(text: str) -> list[str]:
+    *whole, last = text.split("\n")
+    return [f"{line}\n" for line in whole] + ([last] if last else [])
+
+
+def _headline(report: Report, unsafe: bool) -> str:
+    code = style(report.code, fg="blue" if report.severity is Severity.HINT else "red", bold=True)
+    marker = f" [{style('*', fg='cyan')}]" if report.is_fixable(unsafe=unsafe) else ""
+    hint = " (hint)" if report.severity is Severity.HINT else ""
+    return f"{code}{marker}{hint} {printable(report.message)}"
+
+
+def _excerpt(report: Report, margin: str) -> Iterator[str]:
+    for row, line in report.excerpt.items():
+        marked = report.start.row <= row <= report.end.row
+        start = report.start.column if row == report.start.row else len(line) - len(line.lstrip())
+        end = report.end.column if row == report.end.row else len(line)
+        # Of a very long line, the part where the finding starts.
+        cut = max(0, start - _WIDEST_LINE // 2) if marked and len(line) > _WIDEST_LINE else 0
+        stop = cut + _WIDEST_LINE
+        lead, trail = "..." * (cut > 0), "..." * (len(line) > stop)
+        yield f"{_frame(f'{row + 1:>{len(margin)}} |')} {lead}{_visible(line[cut:stop])}{trail}".rstrip()
+        if marked and (end > start or row == report.start.row):
+            underline = style("^" * max(1, _width(line[start : min(end, stop)])), fg="red", bold=True)
+            yield f"{_frame(f'{margin} |')} {' ' * _width(lead + line[cut:start])}{underline}"
+
+
+def _visible(text: str) -> str:
+    return printable(text.replace("\t", "    "))
+
+
+def _width(text: str) -> int:
+    text = _visible(text)
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def _place(path: Path, position: Position) -> str:
+    return f"{printable(relative(path))}:{position.row + 1}:{position.column + 1}"
+
+
+def _frame(text: str) -> str:
+    return style(text, fg="blue", bold=True)

@@ -1,0 +1,1 @@
+"""Which files are under ruff, why the others are not, and moving them."""

@@ -1,0 +1,67 @@
+"""LF301, and ruff's findings as a pending file shows them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from lintfront.findings import Finding, Related, Rule, Severity
+from lintfront.migration.states import Blocker, Decision, describe
+from lintfront.text import LINE_END, Source
+
+RULE = Rule(
+    "LF301",
+    "pending-file",
+    """\
+The project's config keeps ruff's linter away from this file.
+
+Without this hint, a file that ruff skips looks the same as a file that passes. It appears on the first line, in the
+editor only. It names the config entry at work and counts the findings that wait. Its actions preview those findings,
+or migrate the file. The logging rules run either way.
+
+A project with no ruff config and no ruff hook gets no hint. To turn it off elsewhere:
+
+```toml
+[tool.lintfront]
+ignore = ["LF301"]
+```
+""",
+    Severity.HINT,
+)
+
+
+def pending_hint(source: Source, decision: Decision, waiting: int | None, root: Path) -> Finding:
+    """`waiting` is None if ruff couldn't count."""
+    counts = {None: "", 0: " No findings wait.", 1: " 1 finding waits."}
+    count = counts.get(waiting, f" {waiting} findings wait.")
+    message = f"Ruff is off for this file: {describe(decision.lint_blockers, root)}.{count}"
+    return RULE.finding(message, source.line_span(0), related=related_entries(decision.lint_blockers))
+
+
+def related_entries(blockers: Iterable[Blocker]) -> list[Related]:
+    related = []
+    for blocker in blockers:
+        if entry := blocker.entry:
+            start, end = map(entry.source.position, entry.locate())
+            related.append(Related(entry.source.path, start, end, blocker.explanation))
+    return related
+
+
+def as_hints(findings: Iterable[Finding]) -> list[Finding]:
+    return [replace(finding, severity=Severity.HINT) for finding in findings]
+
+
+def on_changed_lines(findings: Sequence[Finding], source: Source, committed: Source | None) -> list[Finding]:
+    """Those that touch a line which differs from the committed file. In a new file, all do."""
+    if committed is None:
+        return list(findings)
+    matcher = SequenceMatcher(None, LINE_END.split(committed.text), LINE_END.split(source.text))
+    unchanged = {row for _, start, size in matcher.get_matching_blocks() for row in range(start, start + size)}
+
+    def rows(finding: Finding) -> range:
+        start, end = finding.span
+        return range(source.position(start).row, source.position(max(start, end - 1)).row + 1)
+
+    return [finding for finding in findings if not unchanged.issuperset(rows(finding))]

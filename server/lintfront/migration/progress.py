@@ -1,0 +1,108 @@
+"""How far a migration is, and what each remaining batch would cost."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from lintfront.checking.checker import Checker
+from lintfront.checking.fixing import automatic_fix
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding
+from lintfront.migration.decision import Decider
+from lintfront.migration.states import Blocker, Decision, State
+from lintfront.text import Source, split_lines
+from lintfront.tools.ruff_arguments import Job
+
+
+@dataclass(frozen=True)
+class Share:
+    migrated: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """What ruff would say of a pending file."""
+
+    findings: int
+    fixable: int
+
+    @classmethod
+    def of(cls, findings: Sequence[Finding]) -> Waiting:
+        return cls(len(findings), sum(automatic_fix(finding, unsafe=False) is not None for finding in findings))
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The files that one entry holds back. A file with several blockers is in the batch of each."""
+
+    blocker: Blocker
+    jobs: tuple[Job, ...]
+    files: tuple[Path, ...]
+    lines: int
+    findings: int
+    fixable: int
+
+    @property
+    def cost(self) -> tuple[int, int, int]:
+        """What a person must fix weighs most."""
+        return self.findings - self.fixable, self.findings, self.lines
+
+
+@dataclass(frozen=True)
+class Progress:
+    decisions: Mapping[Path, Decision]
+    lines: Mapping[Path, int]
+    waiting: Mapping[Path, Waiting]
+    batches: Sequence[Batch]
+    """The cheapest first."""
+    problems: Sequence[str]
+
+    def file_share(self, job: Job) -> Share:
+        return Share(len(self._migrated(job)), len(self.decisions))
+
+    def line_share(self, job: Job) -> Share:
+        return Share(sum(self.lines[path] for path in self._migrated(job)), sum(self.lines.values()))
+
+    def _migrated(self, job: Job) -> list[Path]:
+        return [path for path, decision in self.decisions.items() if not decision.blockers_of(job)]
+
+
+def measure(paths: Sequence[Path], decider: Decider, checker: Checker) -> Progress:
+    decisions = decider.decide(paths)
+    sources = {}
+    for path in paths:
+        # An unreadable file still has a state. `check` reports it.
+        with suppress(LintfrontError):
+            sources[path] = Source.read(path)
+    lines = {path: len(split_lines(sources[path].text)) if path in sources else 0 for path in paths}
+    results = checker.ruff_on_saved(
+        {
+            source: decider.as_migrated(path, ask_eager_codes=False)
+            for path, source in sources.items()
+            if decisions[path].adopted and decisions[path].lint is State.PENDING
+        }
+    )
+    waiting = {source.path: Waiting.of(checked.findings) for source, checked in results.items()}
+    problems = [problem for checked in results.values() for problem in checked.problems]
+    return Progress(decisions, lines, waiting, _batches(decisions, lines, waiting), problems)
+
+
+def _batches(
+    decisions: Mapping[Path, Decision], lines: Mapping[Path, int], waiting: Mapping[Path, Waiting]
+) -> list[Batch]:
+    held: dict[Blocker, list[Path]] = defaultdict(list)
+    for path, decision in decisions.items():
+        for blocker in decision.blockers:
+            held[blocker].append(path)
+    batches = []
+    for blocker, paths in held.items():
+        jobs = tuple(job for job in Job if any(blocker in decisions[path].blockers_of(job) for path in paths))
+        counts = [waiting[path] for path in paths if path in waiting and Job.LINT in jobs]
+        findings, fixable = sum(each.findings for each in counts), sum(each.fixable for each in counts)
+        batches.append(Batch(blocker, jobs, tuple(paths), sum(lines[path] for path in paths), findings, fixable))
+    return sorted(batches, key=lambda batch: batch.cost)

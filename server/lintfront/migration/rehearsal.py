@@ -1,0 +1,100 @@
+"""Asks ruff which files it would touch, by running CI's command on a stage.
+
+The stage is a temporary copy of the configs, with a faulty stand-in at each path. So ruff's own matching gives the
+answer, for thousands of paths in one run, whether or not they exist, and under configs that aren't on disk.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from lintfront.errors import LintfrontError
+from lintfront.text import Source
+from lintfront.tools.ruff import REPORT_ONLY, RuffCommand
+from lintfront.tools.ruff_arguments import Job
+
+SENTINEL = "YTT101"
+"""A rule that we turn on and the stand-in breaks. No project ignores it per file, except along with all others."""
+
+# It is badly formatted, and also breaks each of G001 to G004.
+STAND_IN = """\
+import logging,sys
+logging.error("{}".format(sys.version[:3]))
+logging.error("%s" % sys.prefix)
+logging.error("at " + sys.prefix)
+logging.error(f"at {sys.prefix}")
+"""
+
+
+class Stage:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._made: set[Path] = set()
+        self._stand_ins: set[Path] = set()
+
+    def add_configs(self, sources: Iterable[Source]) -> None:
+        for source in sources:
+            # Which files are skipped can be answered by a ruff of the wrong version too.
+            text = re.sub(r"(?m)^[ \t]*required-version[ \t]*=[^\r\n]*", "", source.text)
+            self._write(source.path, source.with_text(text).encode())
+
+    def add_repository(self, root: Path) -> None:
+        """Ruff reads `.gitignore` only inside one."""
+        self._staged(root / ".git").mkdir(parents=True, exist_ok=True)
+
+    def rehearse(self, command: RuffCommand, paths: Sequence[Path], *, named: Sequence[Path]) -> dict[Path, set[str]]:
+        """Those of the paths that the command touches, each with the codes that it reported there.
+
+        The `named` paths are passed on the command line, as pre-commit does.
+        """
+        for path in set(paths) - self._stand_ins:
+            self._write(path, STAND_IN.encode())
+        self._stand_ins.update(paths)
+        arguments = command.arguments
+        walked = [Path(os.path.normpath(command.cwd / path)) for path in arguments.paths]
+        targets = [*map(self._staged, named), *filter(Path.exists, map(self._staged, walked))]
+        if not targets:
+            return {}
+
+        ruff, cwd = replace(command.ruff, refuses=False), self._staged(command.cwd)
+        words = [arguments.job.subcommand, *arguments.words, "--no-cache"]
+        if arguments.job is Job.FORMAT:
+            ruff.run(words, cwd, files=targets)
+            formatted = {path for path in self._stand_ins if self._staged(path).stat().st_size != len(STAND_IN)}
+            self._stand_ins -= formatted
+            return {path: set() for path in paths if path in formatted}
+        codes = defaultdict(set)
+        for found in ruff.json([*words, f"--extend-select={SENTINEL}", *REPORT_ONLY], cwd, files=targets):
+            codes[found["filename"]].add(found["code"])
+        return {path: reported for path in paths if (reported := codes.get(str(self._staged(path))))}
+
+    def _staged(self, path: Path) -> Path:
+        # The whole path is mirrored, so that an `extend` from outside the project still resolves.
+        return self._folder.joinpath(*path.parts[1:])
+
+    def _write(self, path: Path, data: bytes) -> None:
+        staged = self._staged(path)
+        if staged.parent not in self._made:
+            staged.parent.mkdir(parents=True, exist_ok=True)
+            self._made.add(staged.parent)
+        staged.write_bytes(data)
+
+
+@contextmanager
+def stage() -> Iterator[Stage]:
+    try:
+        with tempfile.TemporaryDirectory(prefix="lintfront-") as name:
+            folder = Path(name).resolve()
+            try:
+                yield Stage(folder)
+            except LintfrontError as error:
+                raise LintfrontError(str(error).replace(str(folder), "")) from error
+    except OSError as error:
+        raise LintfrontError(f"cannot write temporary files: {error}") from error

@@ -1,0 +1,1 @@
+"""Other programs and their configs, each behind a small typed interface."""

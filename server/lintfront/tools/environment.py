@@ -1,0 +1,57 @@
+"""The project's Python environments, found and read without running any interpreter."""
+
+from __future__ import annotations
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+_LOCAL_NAMES = (".venv", "venv", "env", ".env")
+_SITE_DIRS = (
+    "lib/python3*/site-packages",
+    "Lib/site-packages",
+    "local/lib/python3*/dist-packages",
+    "lib/python3/dist-packages",
+)
+
+
+@dataclass(frozen=True)
+class Environment:
+    prefix: Path
+    chosen: bool
+    """The user named or activated it, so its programs may be run wherever it lies."""
+
+    @property
+    def scripts(self) -> Path:
+        return self.prefix / ("Scripts" if sys.platform == "win32" else "bin")
+
+    def site_dirs(self) -> list[Path]:
+        return [folder for pattern in _SITE_DIRS for folder in sorted(self.prefix.glob(pattern))]
+
+
+def environments(root: Path, repository_root: Path, interpreter: Path | None) -> list[Environment]:
+    """The likeliest first."""
+    if interpreter:
+        # Not resolved: a virtual environment's interpreter is a link out of it.
+        folder = interpreter if interpreter.is_dir() else interpreter.parent
+        return [Environment(folder.parent if folder.name in ("bin", "Scripts") else folder, chosen=True)]
+    local = [
+        Environment(folder / name, chosen=False)
+        for folder in dict.fromkeys([root, repository_root])
+        for name in _LOCAL_NAMES
+        if os.access(folder / name / "pyvenv.cfg", os.R_OK)
+    ]
+    # Conda's base environment is often active by default, which says little about this project.
+    return [*_active("VIRTUAL_ENV"), *local, *_active("CONDA_PREFIX")]
+
+
+def site_dirs(found: list[Environment]) -> list[Path]:
+    """Without another environment, the project's packages are probably installed beside ours."""
+    found = found or [Environment(Path(sys.prefix), chosen=True)]
+    return list(dict.fromkeys(folder.resolve() for environment in found for folder in environment.site_dirs()))
+
+
+def _active(variable: str) -> list[Environment]:
+    prefix = os.environ.get(variable)
+    return [Environment(Path(prefix).absolute(), chosen=True)] if prefix else []

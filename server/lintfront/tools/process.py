@@ -1,0 +1,122 @@
+"""Running another program, with a time limit and a way to stop it from another thread."""
+
+from __future__ import annotations
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from pathlib import Path
+
+from lintfront.errors import LintfrontError
+
+TIME_LIMIT = 15.0
+"""Seconds for a run on one file, which normally takes hundredths."""
+
+
+class Cancelled(Exception):
+    """The caller no longer wants the result."""
+
+
+class Cancellation:
+    """Stops the programs that are run inside `cancellable(self)`."""
+
+    def __init__(self) -> None:
+        self.cancelled = False
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        for child, owner in _children.copy().items():
+            if owner is self:
+                _kill(child)
+
+
+_current: ContextVar[Cancellation | None] = ContextVar("cancellation", default=None)
+_children: dict[subprocess.Popen[bytes], Cancellation | None] = {}
+
+
+@contextmanager
+def cancellable(cancellation: Cancellation | None) -> Iterator[None]:
+    token = _current.set(cancellation or _current.get())
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def raise_if_cancelled() -> None:
+    if (cancellation := _current.get()) and cancellation.cancelled:
+        raise Cancelled
+
+
+def kill_children() -> None:
+    for child in _children.copy():
+        _kill(child)
+
+
+def run(
+    program: Path,
+    arguments: Sequence[str],
+    *,
+    cwd: Path,
+    env: Mapping[str, str],
+    stdin: bytes = b"",
+    time_limit: float = TIME_LIMIT,
+) -> subprocess.CompletedProcess[bytes]:
+    raise_if_cancelled()
+    try:
+        child = _start([str(program), *arguments], cwd, env, stdin)
+    except OSError as error:
+        raise LintfrontError(f"cannot run {program}: {error.strerror}") from error
+    _children[child] = _current.get()
+    with child:
+        try:
+            raise_if_cancelled()
+            stdout, stderr = child.communicate(timeout=time_limit)
+        except subprocess.TimeoutExpired:
+            raise LintfrontError(f"{program} gave no answer in {time_limit:.0f} seconds and was stopped") from None
+        finally:
+            del _children[child]
+            _kill(child)
+    raise_if_cancelled()
+    return subprocess.CompletedProcess(child.args, child.returncode, stdout, stderr)
+
+
+def search_path() -> list[Path]:
+    """PATH without its relative entries, which would find programs in whichever folder is open."""
+    return [folder for folder in map(Path, os.get_exec_path()) if folder.is_absolute()]
+
+
+def find_on_path(name: str) -> Path | None:
+    return next(filter(None, (executable(folder, name) for folder in search_path())), None)
+
+
+def executable(folder: Path, name: str) -> Path | None:
+    path = folder / (f"{name}.exe" if sys.platform == "win32" else name)
+    return path if os.access(path, os.X_OK) and path.is_file() else None
+
+
+def _start(command: list[str], cwd: Path, env: Mapping[str, str], stdin: bytes) -> subprocess.Popen[bytes]:
+    # Through a pipe the input would go in 4 kB pieces, each waiting for the GIL while the analysis runs.
+    with tempfile.TemporaryFile() as input_file:
+        input_file.write(stdin)
+        input_file.seek(0)
+        pipe = subprocess.PIPE
+        return subprocess.Popen(
+            command, cwd=cwd, env=env, stdin=input_file, stdout=pipe, stderr=pipe, start_new_session=True
+        )
+
+
+def _kill(child: subprocess.Popen[bytes]) -> None:
+    if child.returncode is not None:
+        return
+    with suppress(OSError):
+        if sys.platform == "win32":
+            child.kill()
+        else:
+            # The whole group, since the program may be a version manager's wrapper script.
+            os.killpg(child.pid, signal.SIGKILL)

@@ -1,0 +1,192 @@
+"""Ruff, run as its command line, because that is what CI runs."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from lintfront.errors import LintfrontError
+from lintfront.findings import Applicability, Finding, Fix, Severity
+from lintfront.text import Edit, Source, Span
+from lintfront.tools import process
+from lintfront.tools.ruff_arguments import Arguments
+
+SYNTAX_ERROR = "invalid-syntax"
+REPORT_ONLY = ("--no-fix", "--no-fix-only", "--output-format=json")
+
+Diagnostic = Mapping[str, Any]
+"""An item of ruff's JSON output."""
+
+_ERRORS = {SYNTAX_ERROR, "E902", "F821"}
+_SECONDS_PER_FILE = 0.05
+
+
+class RuffCrash(LintfrontError):
+    """Ruff died on its input, rather than refusing its config."""
+
+
+@dataclass(frozen=True)
+class Ruff:
+    path: Path
+    version: str
+    mismatch: str | None = None
+    """What to tell the user, if this isn't the version that the project pins."""
+    refuses: bool = False
+    """The pin is a `required-version`, which ruff itself enforces."""
+
+    def run(
+        self, arguments: Sequence[str], cwd: Path, *, text: str = "", files: Sequence[Path] = ()
+    ) -> subprocess.CompletedProcess[bytes]:
+        """Raises unless ruff did its job, with or without findings."""
+        if self.refuses:
+            raise LintfrontError(self.mismatch)
+        if files:
+            with tempfile.TemporaryDirectory(prefix="lintfront-") as folder:
+                listing = Path(folder, "files")
+                listing.write_bytes(b"\n".join(map(os.fsencode, files)))
+                done = run_ruff(self.path, [*arguments, f"@{listing}"], cwd, file_count=len(files))
+        else:
+            done = run_ruff(self.path, arguments, cwd, text=text)
+        if done.returncode in (0, 1):
+            return done
+        cause = _cause(done.stderr) or f"exit code {done.returncode}"
+        message = " ".join(filter(None, [f"ruff {self.version} failed: {cause}", self.mismatch]))
+        raise (LintfrontError if done.returncode == 2 else RuffCrash)(message)
+
+    def json(self, arguments: Sequence[str], cwd: Path, *, text: str = "", files: Sequence[Path] = ()) -> Any:
+        done = self.run(arguments, cwd, text=text, files=files)
+        try:
+            return json.loads(done.stdout)
+        except ValueError:
+            cause = _cause(done.stderr) or "its output is not JSON"
+            raise LintfrontError(f"ruff {self.version} ({self.path}) failed: {cause}") from None
+
+    def documentation(self, code: str, cwd: Path) -> str:
+        """Markdown. Raises for a code that this version doesn't have."""
+        return replace(self, refuses=False).run(["rule", code], cwd).stdout.decode(errors="replace").strip()
+
+
+@dataclass(frozen=True)
+class RuffCommand:
+    """One way in which CI runs ruff. It works on any file it is given: whether CI would is decided elsewhere."""
+
+    ruff: Ruff
+    arguments: Arguments
+    cwd: Path
+
+    def adding(self, name: str, value: str | None = None) -> RuffCommand:
+        return replace(self, arguments=self.arguments.adding(name, value))
+
+    def selecting(self, codes: Sequence[str]) -> RuffCommand:
+        return replace(self, arguments=self.arguments.selecting(codes))
+
+    def check(self, source: Source) -> list[Finding]:
+        words = [*self._words(), *REPORT_ONLY, *_stdin(source)]
+        return [to_finding(source, found) for found in self.ruff.json(words, self.cwd, text=source.text)]
+
+    def check_files(self, paths: Sequence[Path]) -> dict[Path, list[Diagnostic] | RuffCrash]:
+        """Many saved files in one run. A file that crashes ruff costs only itself."""
+        try:
+            output = self.ruff.json([*self._words(), *REPORT_ONLY], self.cwd, files=paths) if paths else []
+        except RuffCrash as crash:
+            if len(paths) == 1:
+                return {paths[0]: crash}
+            # Unless ruff crashes on anything, in which case this raises.
+            self.check(Source(paths[0], ""))
+            half = len(paths) // 2
+            return self.check_files(paths[:half]) | self.check_files(paths[half:])
+        by_file = defaultdict(list)
+        for found in output:
+            by_file[found["filename"]].append(found)
+        return {path: by_file[str(path)] for path in paths}
+
+    def fix(self, source: Source, *, unsafe: bool = False) -> Source:
+        words = ["--fix-only", "--unsafe-fixes" if unsafe else "--no-unsafe-fixes", "--quiet"]
+        return self._rewrite(source, words)
+
+    def format(self, source: Source, span: Span | None = None) -> Source:
+        """Code that doesn't parse comes back as it is: the linter reports that."""
+        words = []
+        if span:
+            start, end = (f"{row + 1}:{column + 1}" for row, column in map(source.position, span))
+            words = [f"--range={start}-{end}"]
+        try:
+            return self._rewrite(source, words)
+        except LintfrontError as error:
+            if re.search(r"Failed to parse .*:\d+:\d+: ", str(error)):
+                return source
+            raise
+
+    def _rewrite(self, source: Source, words: list[str]) -> Source:
+        done = self.ruff.run([*self._words(), *words, *_stdin(source)], self.cwd, text=source.text)
+        if done.returncode and not done.stdout:
+            raise LintfrontError(f"ruff {self.ruff.version} failed: {_cause(done.stderr) or 'it gave no output'}")
+        return source.with_text(done.stdout.decode())
+
+    def _words(self) -> list[str]:
+        arguments = self.arguments.without("--force-exclude", "--no-force-exclude")
+        return [arguments.job.subcommand, *arguments.words, "--no-cache", "--no-force-exclude"]
+
+
+def run_ruff(
+    path: Path, arguments: Sequence[str], cwd: Path, *, text: str = "", file_count: int = 0
+) -> subprocess.CompletedProcess[bytes]:
+    # RUFF_OUTPUT_FILE would send the answer elsewhere, and the others would colour the messages.
+    unset = ("RUFF_OUTPUT_FILE", "RUFF_OUTPUT_FORMAT", "FORCE_COLOR", "CLICOLOR_FORCE")
+    env = {name: value for name, value in os.environ.items() if name not in unset}
+    try:
+        stdin = text.encode()
+    except UnicodeEncodeError as error:
+        raise LintfrontError("ruff cannot read this text: it holds half of a surrogate pair") from error
+    # An unsaved file's folder may not exist yet.
+    cwd = next(folder for folder in (cwd, *cwd.parents) if folder.is_dir())
+    time_limit = process.TIME_LIMIT + file_count * _SECONDS_PER_FILE
+    return process.run(path, arguments, cwd=cwd, env=env, stdin=stdin, time_limit=time_limit)
+
+
+def to_finding(source: Source, found: Diagnostic) -> Finding:
+    # By version, a syntax error has no code, and its message has a prefix.
+    code = found["code"] or found.get("name") or SYNTAX_ERROR
+    message = found["message"].removeprefix("SyntaxError: ")
+    url, noqa_row, fix = found.get("url"), found.get("noqa_row"), found.get("fix")
+    fixes = []
+    if fix:
+        edits = [Edit(_span(source, edit), edit["content"] or "") for edit in fix["edits"]]
+        # "display-only" in some versions.
+        applicability = Applicability(fix["applicability"].replace("-", "").lower())
+        fixes.append(Fix.of(fix["message"] or f"Fix {code}", applicability, edits))
+    return Finding(
+        code=code,
+        name=found.get("name") or (url.rstrip("/").rpartition("/")[2] if url else code),
+        message=message,
+        span=_span(source, found),
+        severity=Severity.ERROR if code in _ERRORS else Severity.WARNING,
+        fixes=tuple(fixes),
+        url=url,
+        noqa_row=noqa_row - 1 if noqa_row and code != SYNTAX_ERROR else None,
+    )
+
+
+def _span(source: Source, located: Diagnostic) -> Span:
+    start, end = (located[key] or {"row": 1, "column": 1} for key in ("location", "end_location"))
+    return Span(*(source.offset(place["row"] - 1, place["column"] - 1) for place in (start, end)))
+
+
+def _stdin(source: Source) -> list[str]:
+    return [f"--stdin-filename={source.path}", "-"]
+
+
+def _cause(stderr: bytes) -> str:
+    """Ruff's complaint on one line, without its warnings or the excerpt of the config that it draws."""
+    text = stderr.decode(errors="replace").rpartition("ruff failed")[2].partition("\nFor more information")[0]
+    lines = [line.strip().removeprefix("Cause: ").removeprefix("error: ") for line in text.splitlines()]
+    cause = ": ".join(line for line in lines if line and not re.match(r"\d*\s*\||warning: ", line))
+    return cause if len(cause) <= 500 else f"{cause[:500]}..."

@@ -1,0 +1,203 @@
+"""Ruff's config files, read to find its pinned version and to name the entries that keep it off a file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from lintfront.text import Source
+from lintfront.tools import globs
+from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Entry, Key, look_up
+from lintfront.tools.ruff_arguments import Job
+
+RUFF_CONFIG_NAMES = (".ruff.toml", "ruff.toml", PYPROJECT)
+"""In order of precedence."""
+
+DEFAULT_EXCLUDES = frozenset({
+    ".bzr", ".direnv", ".eggs", ".git", ".git-rewrite", ".hg", ".ipynb_checkpoints", ".mypy_cache", ".nox",
+    ".pants.d", ".pyenv", ".pytest_cache", ".pytype", ".ruff_cache", ".svn", ".tox", ".venv", ".vscode",
+    "__pypackages__", "_build", "buck-out", "dist", "node_modules", "site-packages", "venv",
+})  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Glob:
+    entry: Entry
+    base: Path
+    """The folder that the pattern is relative to."""
+
+    def matches(self, path: Path) -> bool:
+        return globs.matches(self.entry.pattern, self.base, path)
+
+
+@dataclass(frozen=True)
+class PerFileIgnore(Glob):
+    codes: tuple[str, ...]
+
+    def matches(self, path: Path) -> bool:
+        pattern = self.entry.pattern
+        return globs.matches(pattern.removeprefix("!"), self.base, path) != pattern.startswith("!")
+
+
+@dataclass(frozen=True)
+class _Value:
+    source: Source
+    key: Key
+    value: Any
+
+    @property
+    def strings(self) -> list[str]:
+        return _strings(self.value)
+
+
+@dataclass(frozen=True, eq=False)
+class RuffConfig:
+    files: ConfigFiles
+    chain: tuple[Source, ...]
+    """The file itself, then those that it `extend`s."""
+    base: Path | None = None
+    """Under `--config FILE`, patterns are relative to the working directory, not to their file."""
+    _excluding: dict[Path, list[Glob]] = field(default_factory=dict, init=False)
+
+    @property
+    def path(self) -> Path:
+        return self.chain[0].path
+
+    @cached_property
+    def required_version(self) -> str | None:
+        return next((str(found.value) for found in self._values("required-version")), None)
+
+    @property
+    def forces_exclude(self) -> bool:
+        return next((found.value is True for found in self._values("force-exclude")), False)
+
+    @property
+    def logger_objects(self) -> list[str]:
+        return [name for found in self._lint_values("logger-objects")[:1] for name in found.strings]
+
+    @cached_property
+    def excludes(self) -> list[Glob]:
+        """These also match a file's folders."""
+        return self._globs(self._values("exclude")[:1] + self._values("extend-exclude"))
+
+    def excluding(self, path: Path) -> list[Glob]:
+        """The `excludes` that match this very file or folder."""
+        if path not in self._excluding:
+            self._excluding[path] = [glob for glob in self.excludes if glob.matches(path)]
+        return self._excluding[path]
+
+    @cached_property
+    def job_excludes(self) -> dict[Job, list[Glob]]:
+        """`lint.exclude` and `format.exclude`, which match only the file itself."""
+        return {job: self._globs(self._values(job.value, "exclude")[:1]) for job in Job}
+
+    @cached_property
+    def blanket_ignores(self) -> list[PerFileIgnore]:
+        """The per-file ignores that leave no rule on."""
+        return [ignore for ignore in self.per_file_ignores if self._silences_everything(ignore)]
+
+    @cached_property
+    def includes(self) -> list[Glob] | None:
+        """None where ruff's default applies."""
+        include = self._values("include")[:1]
+        return self._globs(include + self._values("extend-include")) if include else None
+
+    @cached_property
+    def per_file_ignores(self) -> list[PerFileIgnore]:
+        return [
+            PerFileIgnore(Entry.in_toml(found.source, found.key, pattern), self._base(found), tuple(_strings(codes)))
+            for found in self._lint_values("per-file-ignores")[:1] + self._lint_values("extend-per-file-ignores")
+            if isinstance(found.value, dict)
+            for pattern, codes in found.value.items()
+        ]
+
+    def _silences_everything(self, ignore: PerFileIgnore) -> bool:
+        if "ALL" in ignore.codes:
+            return True
+        select = self._lint_values("select")[:1]
+        selected = [code for found in select + self._lint_values("extend-select") for code in found.strings]
+        return bool(select and selected) and all(
+            any(is_prefix(prefix, code) for prefix in ignore.codes) for code in selected
+        )
+
+    def _values(self, *key: str) -> list[_Value]:
+        """The key's value in each file of the chain that sets it."""
+        return [
+            _Value(source, full_key, value)
+            for source in self.chain
+            if (value := look_up(self.files.toml(source), full_key := (*table_key(source.path), *key))) is not None
+        ]
+
+    def _lint_values(self, name: str) -> list[_Value]:
+        """Ruff still accepts lint settings at the top level."""
+        found = self._values("lint", name) + self._values(name)
+        return sorted(found, key=lambda value: self.chain.index(value.source))
+
+    def _globs(self, values: list[_Value]) -> list[Glob]:
+        return [
+            Glob(Entry.in_toml(found.source, found.key, pattern), self._base(found))
+            for found in values
+            for pattern in found.strings
+        ]
+
+    def _base(self, found: _Value) -> Path:
+        return self.base or found.source.path.parent
+
+
+class RuffConfigs:
+    """Finds configs as ruff does: the nearest one applies, and inherits only through `extend`."""
+
+    def __init__(self, files: ConfigFiles) -> None:
+        self._files = files
+        self._nearest: dict[Path, RuffConfig | None] = {}
+        self._named: dict[tuple[Path, Path], RuffConfig | None] = {}
+
+    def nearest(self, folder: Path) -> RuffConfig | None:
+        if folder not in self._nearest:
+            above = None if folder.parent == folder else folder.parent
+            self._nearest[folder] = self._in_folder(folder) or (self.nearest(above) if above else None)
+        return self._nearest[folder]
+
+    def named(self, path: Path, cwd: Path) -> RuffConfig | None:
+        if (path, cwd) not in self._named:
+            chain = tuple(self._chain(Path(os.path.normpath(cwd / path))))
+            self._named[path, cwd] = RuffConfig(self._files, chain, cwd) if chain else None
+        return self._named[path, cwd]
+
+    def _in_folder(self, folder: Path) -> RuffConfig | None:
+        for name in RUFF_CONFIG_NAMES:
+            if self._files.source(folder / name) and (
+                name != PYPROJECT or self._files.tool_table(folder, "ruff") is not None
+            ):
+                return RuffConfig(self._files, tuple(self._chain(folder / name)))
+        return None
+
+    def _chain(self, path: Path) -> Iterator[Source]:
+        """A missing or circular `extend` ends the chain, and is left for ruff to report."""
+        seen = set()
+        while path not in seen and (source := self._files.source(path)):
+            seen.add(path)
+            yield source
+            extend = look_up(self._files.toml(source), (*table_key(path), "extend"))
+            if isinstance(extend, str):
+                path = Path(os.path.normpath(path.parent / Path(os.path.expandvars(extend)).expanduser()))
+
+
+def table_key(path: Path) -> Key:
+    """Where ruff's settings are in this config file."""
+    return ("tool", "ruff") if path.name == PYPROJECT else ()
+
+
+def is_prefix(prefix: str, code: str) -> bool:
+    """`E` selects `E501`, but not `ERA001`."""
+    rest = code.removeprefix(prefix)
+    return prefix == "ALL" or (code.startswith(prefix) and (not rest or rest.isdigit()))
+
+
+def _strings(value: object) -> list[str]:
+    """A value of the wrong type is left for ruff to report."""
+    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []

@@ -1,0 +1,51 @@
+"""Finding the Python files in a folder."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from lintfront.errors import LintfrontError
+from lintfront.tools.git import Repository
+from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
+
+_SUFFIXES = (".py", ".pyi", ".pyw")
+_SHEBANG = re.compile(rb"#![^\n]*[/ ]python[\d.]*\s")
+
+
+def python_files(folder: Path, repository: Repository | None) -> Iterator[Path]:
+    """Those that git doesn't ignore. Like pre-commit, this passes over links and submodules."""
+    if repository:
+        # Where git is missing, or refuses a repository that another user owns, the folder is still worth checking.
+        with suppress(LintfrontError):
+            names = dict.fromkeys(repository.files(folder))
+            yield from filter(_is_python_file, (repository.root / name for name in names if may_be_python(name)))
+            return
+    for parent, folders, files in os.walk(folder):
+        base = Path(parent)
+        folders[:] = [name for name in folders if name not in DEFAULT_EXCLUDES]
+        for name in [name for name in folders if os.path.lexists(base / name / ".git")]:
+            folders.remove(name)
+            yield from python_files(base / name, Repository(base / name))
+        yield from filter(_is_python_file, (base / name for name in files if may_be_python(name)))
+
+
+def may_be_python(name: str) -> bool:
+    """By its name alone. A file with no suffix may be a script."""
+    return name.endswith(_SUFFIXES) or "." not in name.rpartition("/")[2]
+
+
+def _is_python_file(path: Path) -> bool:
+    try:
+        if path.is_symlink() or not path.is_file():
+            return False
+        if path.suffix or not os.access(path, os.X_OK):
+            return bool(path.suffix)
+        with path.open("rb") as file:
+            return bool(_SHEBANG.match(file.read(200)))
+    except OSError:
+        # Reading it will fail too, and be reported.
+        return bool(path.suffix)

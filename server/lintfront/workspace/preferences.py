@@ -1,0 +1,21 @@
+"""What belongs to the person rather than to the project: editor settings and command-line options."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lintfront.config import Pending
+
+
+@dataclass(frozen=True)
+class Preferences:
+    ruff_path: Path | None = None
+    ruff_enabled: bool = True
+    interpreter: Path | None = None
+    pending: Pending | None = None
+    """In place of the project's setting."""
+    trusted: bool = False
+    """May a ruff inside the workspace be run unasked?"""
+    select: tuple[str, ...] | None = None
+    ignore: tuple[str, ...] = ()

@@ -1,0 +1,201 @@
+"""One project under one version of its configs. Paths here are real: links were resolved at the door."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from lintfront.analysis import Analysis
+from lintfront.checking.checker import Checker
+from lintfront.checking.plan import RuffPlan
+from lintfront.checking.results import Checked
+from lintfront.config import Pending, Settings, parse_settings, settings_error
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding
+from lintfront.logcalls.dialects import DIALECT_NAMES
+from lintfront.migration.decision import Decider
+from lintfront.migration.pending_file import as_hints, on_changed_lines
+from lintfront.migration.states import State
+from lintfront.rules import require_known, select_rules
+from lintfront.text import Source
+from lintfront.tools import globs
+from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Disk
+from lintfront.tools.environment import environments, site_dirs
+from lintfront.tools.git import Repository
+from lintfront.tools.ruff import Ruff
+from lintfront.tools.ruff_arguments import Job
+from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
+from lintfront.tools.ruff_finder import RuffFinder
+from lintfront.workspace.discovery import python_files
+from lintfront.workspace.preferences import Preferences
+
+
+@dataclass(frozen=True)
+class FileStatus:
+    lint: State
+    format: State
+    reason: str
+    ruff: Ruff | None = None
+
+
+class Project:
+    def __init__(
+        self,
+        root: Path,
+        repository: Repository | None,
+        *,
+        preferences: Preferences,
+        folders: Sequence[Path],
+        disk: Disk,
+        files: ConfigFiles,
+        buffers: Mapping[Path, Source],
+    ) -> None:
+        self.root, self.repository = root, repository
+        self._preferences, self._disk = preferences, disk
+        self._git_ignored: dict[Path, bool] = {}
+
+        self.settings_problem: str | None = None
+        try:
+            self.settings = _read_settings(files, root)
+        except LintfrontError as error:
+            # The logging rules carry on with the defaults.
+            self.settings, self.settings_problem = Settings(), str(error)
+
+        top = repository.root if repository else root
+        found = environments(root, top, preferences.interpreter)
+        untrusted = () if preferences.trusted else (top, *folders)
+        finder = RuffFinder(disk, top, named=preferences.ruff_path, environments=found, untrusted=untrusted)
+        self.decider = Decider(root, repository.root if repository else None, files, finder)
+        analysis = Analysis(
+            root,
+            project_files=self.files,
+            buffers=buffers,
+            site_dirs=lambda: site_dirs(found),
+            loggers={**dict.fromkeys(self._logger_objects(), "auto"), **self.settings.loggers},
+            preferred_imports=self.settings.preferred_imports,
+        )
+        self.checker = Checker(analysis, select_rules(self.settings, preferences.select, preferences.ignore))
+
+    def files(self) -> list[Path]:
+        """The Python files under the root that aren't ignored."""
+        return sorted(path for path in python_files(self.root, self.repository) if not self.why_excluded(path))
+
+    def why_excluded(self, path: Path) -> str | None:
+        """Why a file is ignored, leaving git aside."""
+        names = path.parts[len(self.root.parts) :]
+        if name := next((name for name in names[:-1] if name in DEFAULT_EXCLUDES), None):
+            return f"ruff excludes `{name}` folders by default"
+        if "site-packages" in self.root.parts and not self.repository:
+            return "it belongs to an installed package"
+        pattern = next((each for each in self.settings.exclude if globs.covers(each, self.root, path)), None)
+        return None if pattern is None else f'`exclude` in [tool.lintfront] has "{pattern}"'
+
+    def why_ignored(self, path: Path) -> str | None:
+        self.ask_git_about([path])
+        return self.why_excluded(path) or ("git ignores it" if self._git_ignored[path] else None)
+
+    def ask_git_about(self, paths: Iterable[Path]) -> None:
+        """So that `why_ignored` needn't run git for each."""
+        unknown = [path for path in paths if path not in self._git_ignored]
+        ignored: set[Path] = set()
+        if self.repository and unknown:
+            top = self.repository.root
+            folders = {folder for path in unknown for folder in path.parents if folder.is_relative_to(top)}
+            self._disk.watch(top / ".git/info/exclude", *(folder / ".gitignore" for folder in folders))
+            # Where git is missing or refuses the repository, nothing is known to be ignored.
+            with suppress(LintfrontError):
+                ignored = self.repository.ignored(unknown)
+        self._git_ignored.update({path: path in ignored for path in unknown})
+
+    def status(self, path: Path) -> FileStatus:
+        if reason := self.why_ignored(path):
+            return FileStatus(State.IGNORED, State.IGNORED, reason)
+        decision = self.decider.decide_one(path)
+        return FileStatus(decision.lint, decision.format, decision.reason(self.root), self.ruff_for(path))
+
+    def ruff_for(self, path: Path) -> Ruff | None:
+        return self.decider.main_command(Job.LINT, path).ruff if self.decider.decide_one(path).adopted else None
+
+    def require_settings(self) -> None:
+        """Before changing files: the defaults may take in code that the broken settings exclude."""
+        if self.settings_problem:
+            raise LintfrontError(self.settings_problem)
+
+    def plan(self, path: Path) -> RuffPlan:
+        """What ruff does to the file."""
+        return self.decider.decide_one(path).plan if self._preferences.ruff_enabled else RuffPlan()
+
+    def ruff_findings(self, source: Source, *, preview: bool) -> Checked:
+        if not self._runs_ruff:
+            return Checked()
+        plan = self._shown_plan(source.path, preview=preview)
+        findings = self._as_shown(source, self.checker.ruff(source, plan), preview=preview)
+        return Checked(findings, warnings=version_warnings(plan))
+
+    def ruff_findings_on_saved(self, sources: Sequence[Source]) -> dict[Source, Checked]:
+        if not self._runs_ruff:
+            return {}
+        self.decider.decide(source.path for source in sources)
+        plans = {source: self._shown_plan(source.path, preview=False) for source in sources}
+        results = self.checker.ruff_on_saved(plans)
+        for source, checked in results.items():
+            checked.findings = self._as_shown(source, checked.findings, preview=False)
+            checked.warnings += version_warnings(plans[source])
+        return results
+
+    @property
+    def _runs_ruff(self) -> bool:
+        return self._preferences.ruff_enabled and self.checker.selection.runs_ruff
+
+    @property
+    def _pending(self) -> Pending:
+        return self._preferences.pending or self.settings.pending
+
+    def _shown_plan(self, path: Path, *, preview: bool) -> RuffPlan:
+        decision = self.decider.decide_one(path)
+        if preview or (decision.adopted and self._pending is not Pending.OFF):
+            return self.decider.as_migrated(path)
+        return decision.plan
+
+    def _as_shown(self, source: Source, findings: list[Finding], *, preview: bool) -> list[Finding]:
+        if not findings or self.decider.decide_one(source.path).lint is State.MIGRATED:
+            return findings
+        if self._pending is Pending.CHANGED and not preview:
+            findings = on_changed_lines(findings, source, self._committed(source.path)) if self.repository else []
+        return as_hints(findings)
+
+    def _committed(self, path: Path) -> Source | None:
+        assert self.repository
+        self._disk.watch(self._head_log)
+        return self.repository.source_at("HEAD", path)
+
+    @cached_property
+    def _head_log(self) -> Path:
+        """It grows whenever HEAD moves."""
+        assert self.repository
+        return self.repository.git_path("logs/HEAD")
+
+    def _logger_objects(self) -> list[str]:
+        # A broken ruff config is reported where ruff is needed.
+        with suppress(LintfrontError):
+            if config := self.decider.configs.nearest(self.root):
+                return config.logger_objects
+        return []
+
+
+def version_warnings(plan: RuffPlan) -> list[str]:
+    return [command.ruff.mismatch for command in plan.lint + plan.format if command.ruff.mismatch][:1]
+
+
+def _read_settings(files: ConfigFiles, root: Path) -> Settings:
+    table = files.tool_table(root, "lintfront")
+    settings = parse_settings({} if table is None else table, root / PYPROJECT, DIALECT_NAMES)
+    for key, selectors in (("select", settings.select or ()), ("ignore", settings.ignore)):
+        try:
+            require_known(selectors)
+        except LintfrontError as error:
+            raise settings_error(root / PYPROJECT, f"`{key}` has the {error}") from None
+    return settings

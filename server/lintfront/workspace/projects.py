@@ -1,0 +1,94 @@
+"""Which project a file belongs to."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from lintfront.errors import LintfrontError
+from lintfront.text import Source
+from lintfront.tools.config_files import ConfigFiles, Disk
+from lintfront.tools.git import Repository
+from lintfront.tools.precommit import PRE_COMMIT_CONFIG
+from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
+from lintfront.workspace.preferences import Preferences
+from lintfront.workspace.project import Project
+
+CONFIG_NAMES = (*RUFF_CONFIG_NAMES, PRE_COMMIT_CONFIG, ".gitignore", ".ignore")
+_ROOT_MARKERS = (*RUFF_CONFIG_NAMES, PRE_COMMIT_CONFIG, "setup.py", "setup.cfg")
+
+
+class Projects:
+    """Everything that was learnt from configs. When one changes, all of this is thrown away."""
+
+    def __init__(self, preferences: Preferences, folders: Sequence[Path], buffers: Mapping[Path, Source]) -> None:
+        self.disk = Disk()
+        self._files = ConfigFiles(self.disk.read)
+        self._preferences, self._folders, self._buffers = preferences, folders, buffers
+        self._by_root: dict[Path, Project] = {}
+        self._by_folder: dict[Path, Project] = {}
+        self._ignored_folders: dict[Path, bool] = {}
+
+    def known(self) -> list[Project]:
+        return list(self._by_root.values())
+
+    def of_folder(self, folder: Path) -> Project:
+        if folder not in self._by_folder:
+            root, repository = self._locate(folder)
+            project = self._by_root.get(root) or Project(
+                root,
+                repository,
+                preferences=self._preferences,
+                folders=self._folders,
+                disk=self.disk,
+                files=self._files,
+                buffers=self._buffers,
+            )
+            # If two threads got here, both take the first one's.
+            self._by_folder[folder] = self._by_root.setdefault(root, project)
+        return self._by_folder[folder]
+
+    def group(self, paths: Iterable[Path]) -> dict[Project, list[Path]]:
+        groups = defaultdict(list)
+        for path in paths:
+            groups[self.of_folder(path.parent)].append(path)
+        return groups
+
+    def _locate(self, folder: Path) -> tuple[Path, Repository | None]:
+        """The root is the nearest folder with our settings, or else the top of the repository."""
+        above = [folder, *folder.parents]
+        top = next((each for each in above if self.disk.exists(each / ".git")), None)
+        repository = Repository(top) if top else None
+        if top and repository:
+            above = above[: above.index(top) + 1]
+            opened = (each for each in reversed(above[:-1]) if each in self._folders)
+            # A folder that the user opened or named is checked, even if a repository around it ignores it.
+            if ignored := next((each for each in opened if self._is_ignored(each, repository)), None):
+                above, repository = above[: above.index(ignored) + 1], None
+        if root := next(filter(self._has_settings, above), None):
+            return root, repository
+        if repository:
+            return repository.root, repository
+        return self._root_without_git(above), None
+
+    def _root_without_git(self, above: list[Path]) -> Path:
+        """The outermost folder that looks like a project, or else the folder that was opened."""
+        marked = (each for each in reversed(above) if any(self.disk.exists(each / name) for name in _ROOT_MARKERS))
+        opened = (each for each in reversed(above) if each in self._folders)
+        return next(marked, None) or next(opened, above[0])
+
+    def _has_settings(self, folder: Path) -> bool:
+        try:
+            return self._files.tool_table(folder, "lintfront") is not None
+        except LintfrontError:
+            # It names us but doesn't parse, which its project will report.
+            return True
+
+    def _is_ignored(self, folder: Path, repository: Repository) -> bool:
+        if folder not in self._ignored_folders:
+            self._ignored_folders[folder] = False
+            with suppress(LintfrontError):
+                self._ignored_folders[folder] = bool(repository.ignored([folder]))
+        return self._ignored_folders[folder]
