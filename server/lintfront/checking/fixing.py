@@ -7,10 +7,11 @@ import warnings
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Sequence
 
+from lintfront.checking.long_lines import split_long_lines
 from lintfront.checking.plan import RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix
-from lintfront.text import Edit, Source, Span
+from lintfront.text import Edit, Source, Span, minimal_edits
 from lintfront.tools.process import raise_if_cancelled
 
 _MAX_ROUNDS = 20
@@ -65,19 +66,33 @@ def is_harmless(source: Source, edits: Sequence[Edit]) -> bool:
 
 
 def tidy(source: Source, edits: Sequence[Edit], plan: RuffPlan) -> Source:
-    """Apply our edits, and lay out what they changed as the file's formatter wants it."""
-    fixed = source.edited(edits)
+    """Apply our edits. Where ruff is on, lay out what they changed, so that they bring no complaint from it."""
     if not edits:
-        return fixed
-    for command in plan.format:
-        if command.format(source).text == source.text:
-            fixed = command.format(fixed)
-        else:
-            # The rest of the file isn't ours to reformat. Last first, so that the earlier spans stay put.
-            for span in reversed(_spans_after(edits)):
-                fixed = command.format(fixed, span)
-            break
-    return fixed
+        return source
+    formatter = plan.format[-1] if plan.format else None
+    was_formatted = formatter is not None and formatter.format(source).text == source.text
+
+    def lay_out(before: Source, changes: Sequence[Edit]) -> Source:
+        after = before.edited(changes)
+        if formatter and was_formatted:
+            return formatter.format(after)
+        # The rest of the file isn't ours to reformat. Last first, so that the earlier spans stay put.
+        for span in reversed(_spans_after(changes)):
+            after = formatter.format(after, span) if formatter else after
+        return after
+
+    def split_new_long_lines(fixed: Source) -> Source:
+        changed = _spans_after(minimal_edits(source.text, fixed.text))
+        findings = [
+            finding
+            for command in plan.lint
+            for finding in command.check(fixed)
+            if any(span.touches(fixed.line_span(fixed.position(finding.span.start).row)) for span in changed)
+        ]
+        splits = minimal_edits(fixed.text, split_long_lines(fixed, findings).text)
+        return lay_out(fixed, splits) if splits else fixed
+
+    return converge(lay_out(source, edits), split_new_long_lines)
 
 
 def _spans_after(edits: Sequence[Edit]) -> list[Span]:
