@@ -147,8 +147,8 @@ def test_states_and_findings_are_those_of_ci(style, ruff, tmp_path, hook_reposit
     workspace = project.workspace(ruff_path=ruff)
     in_editor = {
         (name, source.position(finding.span.start).row + 1, finding.code)
-        for name in FILES
-        for finding in workspace.ruff_findings(source := project.source(name)).findings
+        for name, source in zip(FILES, map(project.source, FILES), strict=True)
+        for finding in workspace.ruff_findings(source).findings
     }
     reasons = [workspace.status(project / name).reason for name in FILES]
     ci_findings, ci_formatted = run_ci(project, ruff, hook_repository, bool(hooks))
