@@ -11,9 +11,10 @@ from lintfront.checking.selection import Selection
 from lintfront.config import Settings, suggestion
 from lintfront.errors import LintfrontError
 from lintfront.findings import Rule
-from lintfront.migration import pending_file
+from lintfront.migration import needless, pending_file, regressions
 
-RULES = tuple(sorted((*analysis.RULES, pending_file.RULE), key=lambda rule: rule.code))
+_MIGRATION_RULES = (pending_file.RULE, *regressions.RULES, needless.RULE)
+RULES = tuple(sorted((*analysis.RULES, *_MIGRATION_RULES), key=lambda rule: rule.code))
 
 # LF201 is silent until `preferred-imports` is set.
 _DEFAULT = ("LF0", "LF201")

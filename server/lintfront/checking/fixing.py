@@ -62,7 +62,7 @@ def automatic_edits(source: Source, findings: Iterable[Finding], *, unsafe: bool
 
 def is_harmless(source: Source, edits: Sequence[Edit]) -> bool:
     """False if the edits break code that parsed. Code that is half-typed or newer than this Python can't tell."""
-    return not edits or _parses(source.edited(edits)) or not _parses(source)
+    return not edits or parses(source.edited(edits)) or not parses(source)
 
 
 def tidy(source: Source, edits: Sequence[Edit], plan: RuffPlan) -> Source:
@@ -103,7 +103,7 @@ def _spans_after(edits: Sequence[Edit]) -> list[Span]:
     return spans
 
 
-def _parses(source: Source) -> bool:
+def parses(source: Source) -> bool:
     try:
         ast.parse(source.text, _PARSED_NAME)
     except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -42,6 +42,14 @@ def save(old: Source, new: Source) -> None:
         raise LintfrontError(f"cannot write {old.path}: {error.strerror}") from error
 
 
+def create(new: Source) -> None:
+    try:
+        with new.path.open("xb") as file:
+            file.write(new.encode())
+    except OSError as error:
+        raise LintfrontError(f"cannot create {new.path}: {error.strerror}") from error
+
+
 def _copy_owner(original: Path, copy: Path) -> None:
     """This matters when root fixes a user's files, as in a container. Other users may not be allowed to."""
     if sys.platform != "win32":

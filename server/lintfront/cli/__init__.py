@@ -12,7 +12,7 @@ import click
 from lintfront.cli import terminal
 from lintfront.errors import LintfrontError
 
-_COMMANDS = ("check", "status", "rule", "server")
+_COMMANDS = ("check", "status", "migrate", "audit", "resolve", "rule", "server")
 _INTERRUPTED = 130
 
 

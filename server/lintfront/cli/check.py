@@ -55,6 +55,9 @@ def _selectors(_context: click.Context, _parameter: click.Parameter, lists: Sequ
     "--stdin-filename", type=click.Path(path_type=Path), help="Read the source from stdin, as if it were this file."
 )
 @click.option(
+    "--since", metavar="REV", help="Also report files that left ruff's reach, or began outside it, since REV."
+)
+@click.option(
     "--output-format", type=click.Choice([*_TEXT_FORMATS, *_MACHINE_FORMATS]), default="full", show_default=True
 )
 @ruff_option
@@ -69,6 +72,7 @@ def check(
     exit_zero: bool,
     statistics: bool,
     stdin_filename: Path | None,
+    since: str | None,
     output_format: str,
     ruff_path: Path | None,
     no_ruff: bool,
@@ -77,6 +81,8 @@ def check(
     from_stdin = stdin_filename is not None or _STDIN in paths
     if from_stdin and set(paths) - {_STDIN}:
         raise click.UsageError("Give either paths or stdin, not both.")
+    if from_stdin and since is not None:
+        raise click.UsageError("--since compares files, so it can't be used with stdin.")
     if statistics and output_format in ("github", "sarif"):
         raise click.UsageError(f"--statistics has no {output_format} format.")
     request = Request(
@@ -90,7 +96,7 @@ def check(
     if from_stdin:
         outcome = _check_stdin(Run(request), stdin_filename or Path("stdin.py"), echo_source=fix and not diff)
     else:
-        outcome = _check_paths(Run(request), paths)
+        outcome = _check_paths(Run(request), paths, since)
 
     if diff:
         _print_diff(outcome)
@@ -110,10 +116,12 @@ def check(
     sys.exit(terminal.FINDINGS if failing and not exit_zero else terminal.CLEAN)
 
 
-def _check_paths(run: Run, paths: Sequence[Path]) -> Outcome:
+def _check_paths(run: Run, paths: Sequence[Path], since: str | None) -> Outcome:
     targets = find_targets(run.workspace, paths)
     if targets.files:
-        return run.check_all(targets.files)
+        outcome = Outcome() if since is None else run.compare(since, targets.files)
+        outcome.include(run.check_all(targets.files))
+        return outcome
     projects = (run.workspace.project(path) for path in paths or [Path.cwd()])
     skipped = [f"{terminal.relative(path)} was not checked: {reason}" for path, reason in targets.skipped.items()]
     return Outcome(

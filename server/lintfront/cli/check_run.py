@@ -15,6 +15,7 @@ from lintfront.cli import terminal
 from lintfront.cli.reports import Outcome, Report
 from lintfront.errors import LintfrontError
 from lintfront.findings import Severity
+from lintfront.migration.regressions import regressions
 from lintfront.text import Source
 from lintfront.workspace import Checked, Preferences, Workspace, kill_children
 
@@ -54,6 +55,14 @@ class Run:
         outcome = Outcome()
         for source, checked in self.workspace.check_files(paths):
             outcome.include(self._settle(source, checked))
+        return outcome
+
+    def compare(self, revision: str, paths: Sequence[Path]) -> Outcome:
+        """LF302 and LF303."""
+        outcome = Outcome()
+        for project, files in self.workspace.by_project(paths).items():
+            for path, finding in regressions(self.workspace.codebase(project.root), revision, files):
+                outcome.reports.append(Report.of(Source(path, ""), finding, with_edits=False))
         return outcome
 
     def check_text(self, source: Source) -> Outcome:

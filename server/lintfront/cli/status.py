@@ -6,6 +6,7 @@ import json
 import os
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -13,7 +14,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from lintfront.cli import terminal
+from lintfront.cli import terminal, text_output
+from lintfront.cli.reports import Report
 from lintfront.cli.targets import find_targets, folders_of, ruff_option
 from lintfront.cli.terminal import printable
 from lintfront.migration.progress import Batch, Progress, Share, Waiting, measure
@@ -42,16 +44,24 @@ def status(paths: tuple[Path, ...], output_format: str, ruff_path: Path | None) 
             raise click.BadParameter(f"Path {str(path)!r} does not exist.", param_hint="PATHS")
     workspace = Workspace(Preferences(ruff_path=ruff_path), folders_of(paths))
     targets = find_targets(workspace, paths)
-    measured = {}
+    measured, needless = {}, []
     with terminal.progress("Measuring"):
         for project, files in workspace.by_project(targets.files).items():
             project.require_settings()
             measured[project] = measure(files, project.decider, project.checker)
+            # These are about the whole project, not about some of its files.
+            if any(project.root.is_relative_to(path.resolve()) for path in paths or [Path.cwd()]):
+                found = workspace.needless_excludes(project.root).items()
+                needless += [Report.of(config, each, with_edits=False) for config, group in found for each in group]
 
     if output_format == "json":
-        terminal.echo(json.dumps(_as_json(measured, targets.skipped, workspace), indent=2))
+        terminal.echo(json.dumps(_as_json(measured, targets.skipped, needless, workspace), indent=2))
     else:
         _print(measured, targets.skipped, paths)
+        if needless:
+            terminal.echo(
+                "\n".join(["", *(text_output.concise(replace(each, fix=None), unsafe=False) for each in needless)])
+            )
     if not targets.files and not targets.skipped:
         terminal.warning("no Python files were found")
     for warning in dict.fromkeys(ruff.mismatch for each in measured.items() for ruff in _ruffs(*each) if ruff.mismatch):
@@ -141,7 +151,9 @@ def _name(path: Path) -> Text:
     return Text(printable(terminal.relative(path)), "bold")
 
 
-def _as_json(measured: Mapping[Project, Progress], skipped: Mapping[Path, str], workspace: Workspace) -> object:
+def _as_json(
+    measured: Mapping[Project, Progress], skipped: Mapping[Path, str], needless: list[Report], workspace: Workspace
+) -> object:
     roots = [project.root for project in measured] or [workspace.project(Path.cwd()).root]
     # With nested or several projects, the folder that holds them all.
     root = Path(os.path.commonpath([*roots, *(path.parent for path in skipped)]))
@@ -173,4 +185,8 @@ def _as_json(measured: Mapping[Project, Progress], skipped: Mapping[Path, str], 
         for batch in sorted((batch for each in measured.values() for batch in each.batches), key=lambda each: each.cost)
     ]
     ignored = [{"path": name(path), "reason": reason} for path, reason in skipped.items()]
-    return {"root": str(root), "files": files, "batches": batches, "ignored": ignored}
+    entries = [
+        {"code": each.code, "path": name(each.path), "row": each.start.row + 1, "message": each.message}
+        for each in needless
+    ]
+    return {"root": str(root), "files": files, "batches": batches, "ignored": ignored, "needless": entries}

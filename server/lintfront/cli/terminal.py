@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
@@ -64,3 +64,17 @@ def progress(description: str, total: int | None = None) -> Iterator[Callable[[i
     ) as bar:
         task = bar.add_task(description, total=total)
         yield lambda steps: bar.advance(task, steps)
+
+
+@contextmanager
+def steps(description: str) -> Iterator[Callable[[int, int, Path], None]]:
+    """The same, for work that finds out its own total. Call the result before each step."""
+    with ExitStack() as stack:
+        bars = []
+
+        def report(done: int, total: int, _path: Path) -> None:
+            if not done:
+                bars.append(stack.enter_context(progress(description, total)))
+            bars[-1](1 if done else 0)
+
+        yield report

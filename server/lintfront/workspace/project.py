@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,10 +16,12 @@ from lintfront.config import Pending, Settings, parse_settings, settings_error
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.logcalls.dialects import DIALECT_NAMES
+from lintfront.migration.codebase import Codebase
 from lintfront.migration.decision import Decider
 from lintfront.migration.pending_file import as_hints, on_changed_lines
 from lintfront.migration.states import State
 from lintfront.rules import require_known, select_rules
+from lintfront.semantics.program import Program
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Disk
@@ -82,6 +84,20 @@ class Project:
     def files(self) -> list[Path]:
         """The Python files under the root that aren't ignored."""
         return sorted(path for path in python_files(self.root, self.repository) if not self.why_excluded(path))
+
+    def codebase(self, buffer: Callable[[Path], Source | None]) -> Codebase:
+        """For the migration's commands, with the unsaved text of sources and configs."""
+        saved = self.decider.files
+        found = sorted(python_files(self.root, self.repository))
+        return Codebase(
+            self.decider.under(ConfigFiles(lambda path: buffer(path) or saved.source(path))),
+            self.checker,
+            Program(self.checker.analysis.sources),
+            self.repository,
+            [path for path in found if not self.why_excluded(path)],
+            found,
+            buffer,
+        )
 
     def why_excluded(self, path: Path) -> str | None:
         """Why a file is ignored, leaving git aside."""

@@ -16,6 +16,9 @@ from lintfront.checking.results import Checked, is_ours
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Fix, Severity
 from lintfront.migration import pending_file
+from lintfront.migration.codebase import Codebase, ReportProgress
+from lintfront.migration.needless import needless_excludes
+from lintfront.migration.plan import Plan, batch_of, plan_migration
 from lintfront.migration.states import State
 from lintfront.text import Edit, Source, Span, minimal_edits
 from lintfront.tools.process import Cancellation, cancellable, raise_if_cancelled
@@ -226,6 +229,33 @@ class Workspace:
                 command = entered[0].decider.main_command(Job.LINT, entered[1].path)
                 return span, command.ruff.documentation(source[span], command.cwd)
         return None
+
+    def codebase(self, path: Path) -> Codebase:
+        """What the migration's commands work on, for the project of a file or a folder."""
+        project = self.project(path)
+        project.require_settings()
+        return project.codebase(self.buffer)
+
+    def plan_migration(
+        self,
+        path: Path,
+        cancel: Cancellation | None = None,
+        *,
+        batch: bool = False,
+        progress: ReportProgress | None = None,
+    ) -> Plan:
+        """For the file, or for all that the same entry holds back. The plan's paths are real."""
+        real = self._real(path)
+        with cancellable(cancel):
+            if reason := self.project(path).why_ignored(real):
+                raise LintfrontError(f"cannot migrate {path}: {reason}")
+            codebase = self.codebase(path)
+            return plan_migration(codebase, batch_of(codebase, real) if batch else [real], progress=progress)
+
+    def needless_excludes(self, path: Path, cancel: Cancellation | None = None) -> dict[Source, list[Finding]]:
+        """LF304 in the configs of the path's project."""
+        with cancellable(cancel):
+            return needless_excludes(self.codebase(path)) if self._preferences.ruff_enabled else {}
 
     def buffer(self, path: Path) -> Source | None:
         """The unsaved text of a real path, if it is open."""

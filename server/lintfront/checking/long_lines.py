@@ -1,0 +1,266 @@
+"""Breaking the long lines that the formatter can't: those with a long string literal or a long comment."""
+
+from __future__ import annotations
+
+import ast
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from lintfront.findings import Finding
+from lintfront.semantics import placement
+from lintfront.semantics.parsing import Module
+from lintfront.semantics.strings import Field, Literal, literals
+from lintfront.semantics.syntax import Comment, String
+from lintfront.text import Edit, Source, Span
+
+_TOO_LONG = ("E501", "W505")
+_LIMIT = re.compile(r"> (\d+)")
+_TAB_WIDTH = 4
+_NARROWEST = 20
+"""Columns. With less room than this, the pieces would read worse than the long line."""
+
+_PRAGMA = re.compile(
+    r"""\#(?:!|\s*(?:
+        noqa | nosec | nosemgrep | nosonar | noinspection | pyre-\w+ | (?:end)?region\b | %% | -\*- | SPDX-
+        | (?:type|ty|pyright|pyrefly|pytype|mypy|pylint|flake8|ruff|lintfront|isort|fmt|yapf|autopep8|pragma
+            |codespell|cspell|spellchecker|typos|doctest|cython|distutils|vim?)\s*:
+        | .*coding[:=]
+    ))""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# Formatter switches, and the fences of a script's inline metadata.
+_HANDS_OFF = re.compile(
+    r"(?ms)^[ \t]*# ?(?:fmt: ?off|yapf: ?disable).*?(?:# ?(?:fmt: ?on|yapf: ?enable)|\Z)|^# /// \w.*?^# ///\s*?$"
+)
+_COMMENT_MARKER = re.compile(r"(#+:?[ \t]*)((?:[-*+]|\d+[.)]) +)?")
+_DRAWING = re.compile(r"\S {3,}\S| \| .* \| |[-=*#~_]{4,}|^>>> ")
+_URL = re.compile(r"\S*://\S*")
+# The best places to break come first. Chinese and Japanese put no space after their punctuation.
+_STRING_BREAKS = (re.compile(r"(?: |\\n|[，。；、])(?! |\\n)"), re.compile(r"[,;]|(?=\{)"))
+_COMMENT_BREAKS = re.compile(r" +|[，。；、] *")
+
+
+def split_long_lines(source: Source, findings: Iterable[Finding]) -> Source:
+    """Break the lines that ruff found too long, where that changes no value and moves no pragma."""
+    limits = {
+        source.position(finding.span.start).row: int(limit[1])
+        for finding in findings
+        if finding.code in _TOO_LONG and (limit := _LIMIT.search(finding.message))
+    }
+    if not limits:
+        return source
+    module = Module(source)
+    protected = [Span(*region.span()) for region in _HANDS_OFF.finditer(source.text)]
+    edits: list[Edit] = []
+    for row, limit in sorted(limits.items()):
+        line = _LongLine(module, row, limit)
+        if not any(region.touches(line.span) for region in protected):
+            found = line.edits()
+            # Two long lines of one string: the second waits for the next pass.
+            if not any(new.span.touches(old.span) for new in found for old in edits):
+                edits += found
+    return source.edited(edits)
+
+
+@dataclass(frozen=True)
+class _LongLine:
+    module: Module
+    row: int
+    limit: int
+
+    @property
+    def source(self) -> Source:
+        return self.module.source
+
+    @property
+    def span(self) -> Span:
+        return self.source.line_span(self.row)
+
+    def edits(self) -> list[Edit]:
+        nodes = list(placement.strings_and_comments(self.module, self.span))
+        if comment := next((node for node in nodes if isinstance(node, Comment)), None):
+            return [] if _PRAGMA.search(comment.text) else self._wrap_comment(comment)
+        candidates = [
+            (string, literal)
+            for string in nodes
+            if isinstance(string, String) and placement.is_plain_value(string)
+            for literal in literals(string)
+            if self.span.contains(literal.span)
+        ]
+        if not candidates:
+            return []
+        return self._split_string(*max(candidates, key=lambda pair: pair[1].span.end - pair[1].span.start))
+
+    def _split_string(self, string: String, literal: Literal) -> list[Edit]:
+        source, indent = self.source, _indentation(self.source.line(self.row))
+        starts_line = literal.span.start == self.span.start + len(indent)
+        is_one_line = self.span.contains(string.span)
+        in_place = starts_line and (placement.is_delimited(string) or not is_one_line)
+        if not in_place and not is_one_line:
+            # As in `key="a"` with more pieces below. Parentheses give each piece a line to itself.
+            return self._parenthesize(string)
+        inner = indent if in_place else indent + _indent_step(indent)
+        after = source[Span(literal.span.end, self.span.end)]
+        pieces = _pieces(source, literal, self.limit - _width(inner), reserve=int(in_place and after.startswith(",")))
+        if not pieces or (in_place and len(pieces) == 1):
+            return []
+        separator = source.newline + inner
+        before, behind = Span(string.span.start, literal.span.start), Span(literal.span.end, string.span.end)
+        if not _is_same_value(string.text, source[before] + separator.join(pieces) + source[behind]):
+            return []
+        if in_place:
+            return [Edit(literal.span, separator.join(pieces))]
+        if len(pieces) == 1 and is_one_line and _width(string.text) < self.limit // 2:
+            return []  # The string isn't what makes the line long.
+        lines = [part for each in literals(string) for part in (pieces if each == literal else [source[each.span]])]
+        return [Edit(string.span, f"({separator}{separator.join(lines)}{source.newline}{indent})")]
+
+    def _parenthesize(self, string: String) -> list[Edit]:
+        source, pieces = self.source, [literal.span for literal in literals(string)]
+        if any("#" in source.text[one.end : other.start] for one, other in pairwise(pieces)):
+            return []
+        indent = _indentation(source.line(source.position(string.span.start).row))
+        separator = source.newline + indent + _indent_step(indent)
+        lines = separator.join(source[piece] for piece in pieces)
+        return [Edit(string.span, f"({separator}{lines}{source.newline}{indent})")]
+
+    def _wrap_comment(self, comment: Comment) -> list[Edit]:
+        """A comment after code moves above it."""
+        source = self.source
+        text = source[Span(comment.span.start, self.span.end)].rstrip()
+        code = source[Span(self.span.start, comment.span.start)].rstrip()
+        above = self._line_to_comment_on() if code else self.span
+        if above is None:
+            return []
+        indent = _indentation(source[above])
+        lines = _comment_lines(text, self.limit - _width(indent))
+        if not lines or (not code and len(lines) == 1):
+            return []
+        wrapped = source.newline.join(indent + line for line in lines)
+        if not code:
+            return [Edit(self.span, wrapped)]
+        removal = Edit(Span(self.span.start + len(code), self.span.end), "")
+        return [Edit.insert(above.start, wrapped + source.newline), removal]
+
+    def _line_to_comment_on(self) -> Span | None:
+        """This line, or the one whose bracket it closes. None if no comment can stand above that."""
+        source, row = self.source, self.row
+        while True:
+            line = source.line_span(row)
+            first = line.start + len(_indentation(source[line]))
+            at_start = placement.strings_and_comments(self.module, Span(line.start - 1, line.start))
+            in_string = any(
+                literal.span.start < line.start < literal.span.end
+                for node in at_start
+                if isinstance(node, String)
+                for literal in literals(node)
+            )
+            if in_string or (row and source.line(row - 1).endswith("\\")):
+                return None
+            if source.text[first] not in ")]}":
+                return line
+            row, closing_row = source.position(placement.opening_of(self.module, first)).row, row
+            if row == closing_row:
+                return None
+
+
+def _pieces(source: Source, literal: Literal, room: int, reserve: int) -> list[str]:
+    """Literals that add up to this one. Empty if it can't be made to fit."""
+    content = literal.content
+    room -= len(literal.prefix) + 2 * len(literal.quote)
+    if room < _NARROWEST:
+        return []
+    cuts = [content.start]
+    tiers = [list(_breaks(source, literal, pattern)) for pattern in _STRING_BREAKS]
+    while _width(source.text[cuts[-1] : content.end]) > room - reserve:
+        start = cuts[-1]
+        later = [[cut for cut in tier if cut > start] for tier in tiers]
+        fitting = [[cut for cut in tier if _width(source.text[start:cut]) <= room] for tier in later]
+        # A word that is too long, such as a URL, gets a line to itself, which ruff allows.
+        cut = next((tier[-1] for tier in fitting if tier), None) or next(iter(later[0]), None)
+        if cut is None:
+            break
+        cuts.append(cut)
+    spans = [Span(*pair) for pair in pairwise([*cuts, content.end])]
+    if any(_width(source[span]) > room and len(source[span].split()) > 1 for span in spans):
+        return []
+    return [_prefix(source, literal, span) + literal.quote + source[span] + literal.quote for span in spans]
+
+
+def _breaks(source: Source, literal: Literal, pattern: re.Pattern[str]) -> Iterator[int]:
+    """Offsets that are in no field, escape or URL."""
+    content = literal.content
+    whole = [part.span for part in literal.parts if isinstance(part, Field) or part.value != source[part.span]]
+    whole += [Span(*url.span()) for url in _URL.finditer(source.text, *content)]
+    for match in pattern.finditer(source.text, *content):
+        cut = match.end()
+        if content.start < cut < content.end and not any(span.start < cut < span.end for span in whole):
+            yield cut
+
+
+def _prefix(source: Source, literal: Literal, piece: Span) -> str:
+    """A piece without braces needs no `f`."""
+    has_fields = any(isinstance(part, Field) for part in literal.parts)
+    return re.sub("[fF]", "", literal.prefix) if has_fields and not re.search("[{}]", source[piece]) else literal.prefix
+
+
+def _is_same_value(old: str, new: str) -> bool:
+    old_tree, new_tree = _parse(f"({old})"), _parse(f"({new})")
+    return old_tree is not None and new_tree is not None and ast.dump(old_tree) == ast.dump(new_tree)
+
+
+def _comment_lines(comment: str, room: int) -> Sequence[str]:
+    """Empty for a comment that isn't prose and doesn't fit."""
+    marker = _COMMENT_MARKER.match(comment)
+    if _width(comment) <= room or marker is None:
+        return [comment]
+    prefix, words = marker[0], comment[marker.end() :]
+    hanging = marker[1] + " " * len(marker[2] or "")
+    if room - _width(prefix) < _NARROWEST or _DRAWING.search(words) or _is_code(words):
+        return []
+    lines = []
+    while _width(prefix + words) > room:
+        cuts = [gap.end() for gap in _COMMENT_BREAKS.finditer(words) if gap.end() < len(words)]
+        cuts = [cut for cut in cuts if not _PRAGMA.match(f"# {words[cut:]}")]
+        if not cuts:
+            break
+        cut = max((cut for cut in cuts if _width(prefix + words[:cut].rstrip()) <= room), default=cuts[0])
+        lines.append(prefix + words[:cut].rstrip())
+        prefix, words = hanging, words[cut:]
+    return [*lines, prefix + words]
+
+
+def _is_code(text: str) -> bool:
+    """Code that was commented out would no longer run if it were wrapped."""
+    readings = (text, f"{text} pass", f"f({text})")
+    return bool(re.search(r"[=(\[]|import ", text)) and any(_parse(reading) for reading in readings)
+
+
+def _parse(code: str) -> ast.Module | None:
+    with warnings.catch_warnings(action="ignore"):  # About the analysed code's escapes.
+        try:
+            return ast.parse(code)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return None
+
+
+def _indentation(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+def _indent_step(indent: str) -> str:
+    return "\t" if "\t" in indent else "    "
+
+
+def _width(text: str) -> int:
+    """In columns, as ruff counts them."""
+    text = text.expandtabs(_TAB_WIDTH)
+    return len(text) if text.isascii() else sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> int:
+    return 0 if unicodedata.combining(character) else 2 if unicodedata.east_asian_width(character) in "WF" else 1

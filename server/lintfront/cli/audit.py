@@ -1,0 +1,37 @@
+"""`lintfront audit`: the edits in a migration that the tools did not make."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+import click
+
+from lintfront.cli import terminal, text_output
+from lintfront.cli.targets import folders_of, ruff_option
+from lintfront.migration.audit import replay_since
+from lintfront.workspace import Preferences, Workspace
+
+
+@click.command(short_help="Show the edits in newly migrated files that the tools did not make.")
+@click.argument("revision", metavar="REV")
+@ruff_option
+def audit(revision: str, ruff_path: Path | None) -> None:
+    """Replay the migration on REV's version of each file migrated since, and print what differs from the work tree.
+
+    Exits 0 if the migration was purely mechanical, and 1 if there are edits to review.
+    """
+    codebase = Workspace(Preferences(ruff_path=ruff_path), folders_of([])).codebase(Path.cwd())
+    with terminal.steps("Replaying") as progress:
+        files = list(replay_since(codebase, revision, progress))
+    edited = [file for file in files if not file.is_mechanical]
+    for file in edited:
+        click.echo(text_output.diff(file.replayed, file.actual, for_terminal=terminal.is_styled()), nl=False)
+    plans = [codebase.decider.decide_one(file.actual.path).plan for file in files]
+    for mismatch in {each.ruff.mismatch for plan in plans for each in plan.lint + plan.format if each.ruff.mismatch}:
+        terminal.warning(mismatch)
+    since = f"migrated since {terminal.printable(revision)}"
+    verdict = f"{len(edited):,} also edited by hand" if edited else "none edited by hand"
+    summary = f"{terminal.count(len(files), 'file')} {since}, {verdict}." if files else f"No file was {since}."
+    terminal.echo(summary, err=True)
+    sys.exit(terminal.FINDINGS if edited else terminal.CLEAN)

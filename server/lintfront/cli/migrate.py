@@ -1,0 +1,87 @@
+"""`lintfront migrate`: move files under ruff."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from lintfront.cli import terminal, text_output
+from lintfront.cli.reports import Report
+from lintfront.cli.targets import find_targets, folders_of, ruff_option
+from lintfront.errors import LintfrontError
+from lintfront.migration.plan import Plan, plan_migration
+from lintfront.tools import globs
+from lintfront.workspace import Preferences, Workspace
+
+
+@click.command(short_help="Move files, folders or globs under ruff.")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--diff", is_flag=True, help="Print the changes as a diff and write nothing. Exits 1 if there are any.")
+@click.option("--add-noqa", is_flag=True, help="Suppress the findings that are left, instead of listing them.")
+@click.option("--unsafe-fixes", "unsafe", is_flag=True, help="Include the fixes that may change behaviour.")
+@ruff_option
+def migrate(paths: tuple[Path, ...], diff: bool, add_noqa: bool, unsafe: bool, ruff_path: Path | None) -> None:
+    """Take PATHS off the exclude lists, apply ruff's fixes and formatter, and break long strings and comments.
+
+    Either everything is written or nothing is. What is left for a person is listed, and makes the exit code 1.
+    """
+    workspace = Workspace(Preferences(ruff_path=ruff_path), folders_of(paths))
+    projects = workspace.by_project(_files(workspace, paths))
+    if len(projects) > 1:
+        roots = " and ".join(str(project.root) for project in projects)
+        raise LintfrontError(f"the paths are in several projects ({roots}). Migrate one at a time.")
+    [files] = projects.values()
+    with terminal.steps("Migrating") as progress:
+        codebase = workspace.codebase(files[0])
+        plan = plan_migration(codebase, files, unsafe=unsafe, add_noqa=add_noqa, progress=progress)
+    if diff:
+        for change in plan.changes:
+            old = change.old or change.new.with_text("")
+            click.echo(text_output.diff(old, change.new, for_terminal=terminal.is_styled()), nl=False)
+    else:
+        plan.apply()
+    _report(plan, is_preview=diff)
+    sys.exit(terminal.FINDINGS if plan.left or plan.manual or (diff and plan.changes) else terminal.CLEAN)
+
+
+def _files(workspace: Workspace, paths: Sequence[Path]) -> list[Path]:
+    files = set()
+    for path in paths:
+        if path.exists():
+            targets = find_targets(workspace, [path])
+            # A project inside the folder has its own migration.
+            found = workspace.by_project(targets.files).get(workspace.project(path), targets.files)
+            reason = next(iter(targets.skipped.values()), "it holds no Python file that isn't ignored")
+        else:
+            cwd = Path.cwd()
+            pattern = globs.anchor(str(path), cwd)
+            found = [file for file in workspace.project(cwd).files() if globs.covers(pattern, Path(cwd.anchor), file)]
+            reason = "it does not exist, and matches no Python file"
+        if not found:
+            raise LintfrontError(f"cannot migrate {path}: {reason}")
+        files.update(found)
+    return sorted(files)
+
+
+def _report(plan: Plan, *, is_preview: bool) -> None:
+    """Beside a diff, it goes to stderr."""
+    # Without the marks that would promise a fix from `--fix`.
+    reports = [
+        Report.of(source, replace(found, fixes=()), with_edits=False)
+        for source, findings in plan.left
+        for found in findings
+    ]
+    for report in reports:
+        terminal.echo(text_output.concise(report, unsafe=False), err=is_preview)
+    for instruction in plan.manual:
+        terminal.echo(f"{click.style('to do:', fg='red', bold=True)} {terminal.printable(instruction)}", err=is_preview)
+    for note in plan.notes:
+        terminal.warning(note)
+    verb = "Would migrate" if is_preview else "Prepared" if plan.manual else "Migrated"
+    terminal.echo(f"{verb} {terminal.printable(plan.summary)}", err=is_preview)
+    if reports:
+        terminal.echo("Fix what is left by hand, or suppress it with `--add-noqa`.", err=is_preview)

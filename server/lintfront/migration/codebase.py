@@ -1,0 +1,63 @@
+"""What migrating needs of a project."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from lintfront.checking.checker import Checker
+from lintfront.errors import LintfrontError
+from lintfront.migration.decision import Decider
+from lintfront.semantics.program import Program
+from lintfront.text import Source
+from lintfront.tools.git import Repository
+
+ReportProgress = Callable[[int, int, Path], None]
+"""Told how many files are done, of how many, and which is next."""
+
+NOTEBOOK = ".ipynb"
+
+
+@dataclass(frozen=True)
+class Codebase:
+    decider: Decider
+    """Under the configs as the user sees them, unsaved edits included."""
+    checker: Checker
+    program: Program
+    repository: Repository | None
+    files: Sequence[Path]
+    """The Python files that aren't ignored."""
+    python_files: Sequence[Path]
+    """Also those that our settings ignore, which ruff's config must go on excluding."""
+    buffer: Callable[[Path], Source | None]
+
+    @property
+    def root(self) -> Path:
+        return self.decider.root
+
+    def read(self, path: Path) -> Source:
+        return self.buffer(path) or Source.read(path)
+
+    def name(self, path: Path) -> str:
+        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+
+    def require_repository(self) -> Repository:
+        if self.repository is None:
+            raise LintfrontError(f"{self.root} is not in a git repository")
+        return self.repository
+
+    @cached_property
+    def all_files(self) -> frozenset[Path]:
+        """Of every kind, in the whole repository."""
+        if self.repository is None:
+            return frozenset([*self.python_files, *self.root.rglob(f"*{NOTEBOOK}")])
+        top = self.repository.root
+        return frozenset(path for name in self.repository.files(top) if (path := top / name).is_file())
+
+    @cached_property
+    def ruff_files(self) -> frozenset[Path]:
+        """All that ruff would take if nothing excluded them."""
+        suffixes = (".py", ".pyi", NOTEBOOK)
+        return frozenset([*self.python_files, *(path for path in self.all_files if path.suffix in suffixes)])

@@ -1,0 +1,111 @@
+"""Removing and adding the items of a written list, as a person would."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lintfront.text import Edit, Source, Span
+
+_DISABLED_ITEM = re.compile(r"""\s*#\s*(["']).*\1\s*(?:,|=.*)?\s*(?:#.*)?""")
+
+
+@dataclass(frozen=True)
+class Layout:
+    source: Source
+    inside: Span
+    items: tuple[Span, ...]
+    separators: tuple[int, ...]
+    joint: str
+    """What stands between two items on one line, as `", "`. Empty where each needs a line."""
+
+    def remove(self, index: int) -> list[Edit]:
+        """Its comment goes with it, and so does a heading that has no other item under it."""
+        item, text = self.items[index], self.source.text
+        before, after = self._separators_around(index)
+        near = [at for at in (after, before) if at is not None and self._is_beside(at, item)]
+        # A list may end in a comma, but a regular expression that ends in `|` matches everything.
+        far = [at for at in (after, before if self.joint == "|" else None) if at is not None]
+        edits = [] if near else [Edit(Span(at, at + 1), "") for at in far[:1]]
+        span = Span(min([item.start, *near[:1]]), max([item.end, *(at + 1 for at in near[:1])]))
+        if self._has_line_to_itself(span):
+            first, last = self._rows_to_remove(index)
+            lines = Span(self.source.line_span(first).start, self.source.line_span(last + 1).start)
+            return [*(edit for edit in edits if not lines.contains(edit.span)), Edit(lines, "")]
+        following = self.items[index + 1].start if index + 1 < len(self.items) else None
+        if following is not None and span.start == item.start and self._is_beside(following, item):
+            span = Span(span.start, following)
+        elif self._before(span).strip():
+            span = Span(len(text[: span.start].rstrip(" \t")), span.end)
+        return [*edits, Edit(span, "")]
+
+    def replace(self, index: int, texts: Sequence[str]) -> list[Edit]:
+        """The first text takes the item's place, and keeps its comment."""
+        item, mark = self.items[index], self.joint.strip()
+        before, after = (
+            at if at is not None and self._is_beside(at, item) else None for at in self._separators_around(index)
+        )
+        span = Span(item.start if before is None else before, item.end if after is None else after + 1)
+        if len(texts) == 1 or not self._has_line_to_itself(span):
+            return [Edit(item, self.joint.join(texts))]
+        lead = self.source.newline + self._before(item)
+        line_end = self.source.line_span(self._row(item.end)).end
+        if before is not None and after is None:
+            return [Edit(item, texts[0]), Edit.insert(line_end, "".join(lead + text for text in texts[1:]))]
+        added = mark.join(lead + text for text in texts[1:])
+        if after is None:
+            return [Edit(item, texts[0] + mark), Edit.insert(line_end, added)]
+        return [Edit(item, texts[0]), Edit.insert(line_end, added + mark * (before is None))]
+
+    def _separators_around(self, index: int) -> tuple[int | None, int | None]:
+        item = self.items[index]
+        start = self.items[index - 1].end if index else self.inside.start
+        end = self.items[index + 1].start if index + 1 < len(self.items) else self.inside.end
+        return (
+            next((at for at in self.separators if start <= at < item.start), None),
+            next((at for at in self.separators if item.end <= at < end), None),
+        )
+
+    def _rows_to_remove(self, index: int) -> tuple[int, int]:
+        item = self.items[index]
+        first, last = self._row(item.start), self._row(item.end)
+        below = last + 1
+        while self._is_inside(below) and _DISABLED_ITEM.fullmatch(self.source.line(below)):
+            below += 1
+        heads_more = index + 1 < len(self.items) and self._row(self.items[index + 1].start) == below
+        if not heads_more and below == last + 1:
+            while self._is_heading(first - 1):
+                first -= 1
+        # The blank lines on both sides of a group that is gone would add up.
+        opens_list = first == self._row(self.inside.start) + 1
+        closes_list = index + 1 == len(self.items) and not self._is_heading(last + 1) and below == last + 1
+        if self._is_blank(last + 1) and (opens_list or self._is_blank(first - 1)):
+            last += 1
+        elif self._is_blank(first - 1) and closes_list:
+            first -= 1
+        return first, last
+
+    def _is_heading(self, row: int) -> bool:
+        line = self.source.line(row)
+        return self._is_inside(row) and line.lstrip().startswith("#") and not _DISABLED_ITEM.fullmatch(line)
+
+    def _is_blank(self, row: int) -> bool:
+        return self._is_inside(row) and not self.source.line(row).strip()
+
+    def _is_inside(self, row: int) -> bool:
+        line = self.source.line_span(row)
+        return self.inside.start < line.start and line.end < self.inside.end
+
+    def _has_line_to_itself(self, span: Span) -> bool:
+        rest = self.source.text[span.end : self.source.line_span(self._row(span.end)).end].strip()
+        return span.start > self.inside.start and not self._before(span).strip() and rest[:1] in ("", "#")
+
+    def _is_beside(self, offset: int, item: Span) -> bool:
+        return self._row(offset) in (self._row(item.start), self._row(item.end))
+
+    def _before(self, span: Span) -> str:
+        return self.source.text[self.source.line_starts[self._row(span.start)] : span.start]
+
+    def _row(self, offset: int) -> int:
+        return self.source.position(offset).row

@@ -1,0 +1,105 @@
+"""What globs and regular expressions share: making a list match fewer files, or more."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Sequence
+from pathlib import Path
+from typing import Self
+
+from lintfront.text import Source, Span
+
+
+class Uncertain(Exception):
+    """The list is written in a way that can't be edited with certainty."""
+
+
+class Patterns(ABC):
+    """One list in one version of a config. Each edit gives a new one."""
+
+    source: Source
+    base: Path
+    """The folder that its patterns are relative to."""
+
+    @property
+    @abstractmethod
+    def patterns(self) -> list[str]: ...
+
+    @property
+    @abstractmethod
+    def span(self) -> Span:
+        """Of the whole list."""
+
+    @abstractmethod
+    def span_of(self, pattern: str) -> Span: ...
+
+    @abstractmethod
+    def matches(self, pattern: str, path: Path) -> bool: ...
+
+    @abstractmethod
+    def spell(self, path: Path, *, is_folder: bool, like: str) -> str:
+        """A pattern for exactly this file or folder, in the style of another."""
+
+    @abstractmethod
+    def replacing(self, pattern: str, others: Sequence[str]) -> Self: ...
+
+    @abstractmethod
+    def adding(self, patterns: Sequence[str]) -> Self: ...
+
+    @abstractmethod
+    def reread(self, source: Source) -> Self:
+        """The same list in another version of the config."""
+
+    @property
+    def frame(self) -> str:
+        """What stands around the patterns and adds to their meaning."""
+        return ""
+
+    def covered(self, files: Collection[Path]) -> set[Path]:
+        return {path for pattern in self.patterns for path in self.matching(pattern, files)}
+
+    def matching(self, pattern: str, files: Iterable[Path]) -> set[Path]:
+        return {path for path in files if self.matches(pattern, path)}
+
+    def narrowed(self, pattern: str, lifted: Collection[Path], files: Collection[Path]) -> Self:
+        """With the pattern replaced by ones for the rest of the `files` that it matches, if there are any."""
+        rest = self.matching(pattern, files).difference(lifted)
+
+        def takes_all_of(folder: Path) -> bool:
+            """Unlike `test_*.py`, which must not grow into a folder that would also hold tomorrow's other files."""
+            return self.matches(pattern, folder / "any" / "any.py")
+
+        places = outline(rest, {*files, *lifted} - rest, self.base, takes_all_of)
+        spelt = [self.spell(place, is_folder=place not in rest, like=pattern) for place in places]
+        return self.replacing(pattern, [each for each in spelt if each not in self.patterns])
+
+    def without(self, lifted: Collection[Path], files: Collection[Path]) -> Self:
+        """Matching all the `files` that it did, except the `lifted` ones."""
+        edited = self
+        for pattern in self.patterns:
+            if self.matching(pattern, lifted):
+                edited = edited.narrowed(pattern, lifted, files)
+        return edited
+
+    def including(self, added: Collection[Path], files: Collection[Path]) -> Self:
+        """Matching the `added` files too, and no other of the `files`."""
+        others = set(files).difference(added, self.covered(files))
+        like = next(reversed(self.patterns), "")
+        spelt = [
+            self.spell(place, is_folder=place not in added, like=like) for place in outline(added, others, self.base)
+        ]
+        missed = [path for path in sorted(added) if not any(self.matches(each, path) for each in spelt)]
+        return self.adding([*spelt, *(self.spell(path, is_folder=False, like=like) for path in missed)])
+
+
+def outline(
+    files: Iterable[Path], others: Iterable[Path], base: Path, allows: Callable[[Path], bool] = lambda _: True
+) -> list[Path]:
+    """The fewest files and folders below `base` that hold all the files and none of the others."""
+    mixed = {base, *base.parents, *(folder for path in others for folder in path.parents)}
+    return sorted(
+        {
+            next((folder for folder in reversed(path.parents) if folder not in mixed and allows(folder)), path)
+            for path in files
+        }
+    )

@@ -1,0 +1,92 @@
+"""The edits of a migration that need no person. `migrate` makes them; `audit` and `resolve` replay them."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from lintfront.analysis.suppression import suppress as suppression
+from lintfront.checking.fixing import automatic_edits, converge
+from lintfront.checking.long_lines import split_long_lines
+from lintfront.checking.noqa import noqa
+from lintfront.checking.plan import EAGER_MESSAGE, RuffPlan
+from lintfront.checking.results import is_ours, merge
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.hazards import Hazards
+from lintfront.semantics.limits import PastLimitError
+from lintfront.text import Source
+
+
+class Mechanic:
+    def __init__(self, codebase: Codebase) -> None:
+        self._checker = codebase.checker
+        self._hazards = Hazards(codebase)
+
+    def rewrite(self, source: Source, plan: RuffPlan, *, unsafe: bool = False) -> Source:
+        """Fix, format and break long lines, until nothing changes."""
+
+        def one_round(source: Source) -> Source:
+            findings = self._checker.ruff(source, plan)
+            held = self._held_back(source, findings)
+            # Ruff can only be told to leave a whole rule alone, so that rule's other fixes are applied here.
+            guarded = {finding.code for finding in held}
+            risky_edits = [finding.fixes[0].edits for finding in held]
+            harmless = [
+                finding
+                for finding in findings
+                if finding.code in guarded and finding.fixes and finding.fixes[0].edits not in risky_edits
+            ]
+            fixed = source.edited(automatic_edits(source, harmless, unsafe=unsafe))
+            lint = tuple(each.adding("--unfixable", ",".join(sorted(guarded))) for each in plan.lint)
+            codes = self._checker.selection.codes & {EAGER_MESSAGE}
+            fixed = self._checker.fix(
+                fixed, replace(plan, lint=lint) if guarded else plan, unsafe=unsafe, codes=codes, reformat=True
+            )
+            if fixed.text == source.text:
+                with suppress(PastLimitError):
+                    return split_long_lines(source, findings)
+            return fixed
+
+        return converge(source, one_round)
+
+    def left(self, source: Source, plan: RuffPlan) -> list[Finding]:
+        """What a person has to look at: ruff's findings, and ours."""
+        ruffs = self._checker.ruff(source, plan)
+        held = self._held_back(source, ruffs)
+        ruffs = [
+            replace(each, message=f"{each.message}. The fix was held back: {held[each]}", fixes=())
+            if each in held
+            else each
+            for each in ruffs
+        ]
+        try:
+            checked = self._checker.own(source)
+        except PastLimitError:
+            return ruffs
+        if checked.problems:
+            raise LintfrontError(checked.problems[0])
+        return merge(checked.findings, ruffs)
+
+    def silence(self, source: Source, plan: RuffPlan) -> Source:
+        """Suppress what is left. The comments can make the formatter move code, and other findings appear."""
+
+        def one_round(source: Source) -> Source:
+            fixes = {}
+            for finding in self.left(source, plan):
+                if (fix := (suppression if is_ours(finding) else noqa)(source, finding)) and fix.edits:
+                    # One for each line: the next round adds to that comment.
+                    fixes.setdefault(source.position(fix.edits[0].span.start).row, fix)
+            source = source.edited(edit for fix in fixes.values() for edit in fix.edits)
+            for command in plan.format:
+                source = command.format(source)
+            return source
+
+        return converge(source, one_round)
+
+    def _held_back(self, source: Source, findings: list[Finding]) -> dict[Finding, str]:
+        try:
+            return self._hazards.among(source, findings)
+        except PastLimitError:
+            return {}

@@ -1,0 +1,153 @@
+"""A migration, worked out in full before anything is written."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from lintfront.checking.fixing import parses
+from lintfront.checking.plan import RuffPlan
+from lintfront.checking.saving import create, require_unchanged, save
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding
+from lintfront.migration.codebase import Codebase, ReportProgress
+from lintfront.migration.decision import Decider
+from lintfront.migration.lifting import lift
+from lintfront.migration.mechanical import Mechanic
+from lintfront.migration.states import Cause
+from lintfront.text import Source
+from lintfront.tools.ruff import SYNTAX_ERROR
+from lintfront.tools.ruff_arguments import Job
+
+
+@dataclass(frozen=True)
+class Change:
+    old: Source | None
+    """None for a new config file."""
+    new: Source
+    is_config: bool = False
+
+
+@dataclass
+class Plan:
+    files: list[Path]
+    changes: list[Change] = field(default_factory=list)
+    """The configs come last."""
+    left: list[tuple[Source, list[Finding]]] = field(default_factory=list)
+    """For a person, in the new texts."""
+    manual: list[str] = field(default_factory=list)
+    """Config edits that a person has to make."""
+    notes: list[str] = field(default_factory=list)
+    suppressed: list[Finding] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        files = f"{len(self.files):,} file{'s' * (len(self.files) != 1)}"
+        rewritten = sum(not change.is_config for change in self.changes)
+        configs = " and ".join(change.new.path.name for change in self.changes if change.is_config)
+        left = sum(len(findings) for _, findings in self.left)
+        parts = [
+            f"{rewritten:,} rewritten" if self.changes else "nothing to change",
+            configs and f"{configs} updated",
+            self.suppressed and f"{len(self.suppressed):,} suppressed",
+            left and f"{left:,} finding{'s' * (left != 1)} left",
+            self.manual and "the config still needs an edit by hand",
+        ]
+        return f"{files}: {', '.join(part for part in parts if isinstance(part, str) and part)}."
+
+    def apply(self) -> None:
+        """All or nothing. Even if the process is killed, the configs are written last, so a rerun finishes the job."""
+        for change in self.changes:
+            if change.old:
+                require_unchanged(change.old)
+        started: list[Change] = []
+        try:
+            for change in self.changes:
+                started.append(change)
+                if change.old:
+                    save(change.old, change.new)
+                else:
+                    create(change.new)
+        except BaseException:
+            for change in reversed(started):
+                _undo(change)
+            raise
+
+
+def plan_migration(
+    codebase: Codebase,
+    paths: Sequence[Path],
+    *,
+    unsafe: bool = False,
+    add_noqa: bool = False,
+    progress: ReportProgress | None = None,
+) -> Plan:
+    lifting, mechanic = lift(codebase, paths), Mechanic(codebase)
+    plan = Plan(list(paths), manual=lifting.manual, notes=list(dict.fromkeys(lifting.notes)))
+    for done, path in enumerate(paths):
+        if progress:
+            progress(done, len(paths), path)
+        old, jobs = codebase.read(path), jobs_once_lifted(codebase.decider, lifting.decider, path)
+        _require_utf8(old)
+        new = mechanic.rewrite(old, jobs, unsafe=unsafe)
+        left = mechanic.left(new, jobs)
+        _require_parsing(old, new, left)
+        if left and add_noqa:
+            new = mechanic.silence(new, jobs)
+            found, left = left, mechanic.left(new, jobs)
+            _require_parsing(old, new, left)
+            plan.suppressed += found[len(left) :]
+        if new.text != old.text:
+            plan.changes.append(Change(old, new))
+        if left:
+            plan.left.append((new, left))
+        plan.notes += {each.ruff.mismatch for each in jobs.lint + jobs.format if each.ruff.mismatch} - {*plan.notes}
+    plan.changes += [Change(codebase.decider.files.source(path), new, True) for path, new in lifting.configs.items()]
+    return plan
+
+
+def batch_of(codebase: Codebase, path: Path) -> list[Path]:
+    """The files that the same entry holds back, as `status` lists them. Of several entries, the narrowest."""
+    decisions = codebase.decider.decide({*codebase.files, path})
+    blockers = [blocker for blocker in decisions[path].blockers if blocker.cause is not Cause.NO_HOOK]
+    batches = [sorted(file for file, each in decisions.items() if blocker in each.blockers) for blocker in blockers]
+    batch = min(batches, key=len, default=[path])
+    # Where a list says which files are in, all the rest of the project is held back. The file's folder is the batch.
+    if not any(blocker.cause in (Cause.RUFF_EXCLUDE, Cause.PER_FILE_IGNORES) for blocker in blockers):
+        return [file for file in batch if file.parent == path.parent]
+    return batch
+
+
+def jobs_once_lifted(current: Decider, lifted: Decider, path: Path) -> RuffPlan:
+    """What CI will do to the file. A job for which it has no hook isn't done."""
+    jobs, decision = lifted.as_migrated(path), lifted.decide_one(path)
+    if any(blocker.cause is Cause.PER_FILE_IGNORES for blocker in current.decide_one(path).lint_blockers):
+        # Ruff reads the config on disk, where they still stand.
+        jobs = replace(jobs, lint=current.as_migrated(path, ask_eager_codes=False).lint)
+    lint, formats = (all(each.cause is not Cause.NO_HOOK for each in decision.blockers_of(job)) for job in Job)
+    return RuffPlan(jobs.lint * lint, jobs.format * formats, jobs.eager_codes if lint else frozenset())
+
+
+def _require_utf8(source: Source) -> None:
+    if not source.encoding.startswith("utf-8") and not source.text.isascii():
+        raise LintfrontError(f"nothing was migrated: {source.path} is {source.encoding}, and ruff reads only UTF-8")
+
+
+def _require_parsing(old: Source, new: Source, left: Sequence[Finding]) -> None:
+    """Either parser alone may object to syntax that is only newer than it expects."""
+    error = next((finding for finding in left if finding.code == SYNTAX_ERROR), None)
+    if error and not parses(new):
+        place = f"{new.path}:{new.position(error.span.start).row + 1}"
+        cause = "would not parse after its fixes" if parses(old) else "does not parse"
+        raise LintfrontError(f"nothing was migrated: {place} {cause}: {error.message}")
+
+
+def _undo(change: Change) -> None:
+    """Unless it wasn't written, or someone has edited it since."""
+    path = change.new.path
+    if path.is_file() and path.read_bytes() == change.new.encode():
+        if change.old:
+            save(change.new, change.old)
+        else:
+            path.unlink()

@@ -1,0 +1,73 @@
+"""LF302 and LF303: the ways in which a migration loses ground."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from lintfront.findings import Finding, Rule
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.history import History
+from lintfront.migration.pending_file import related_entries
+from lintfront.migration.states import Cause, describe
+from lintfront.text import Span
+from lintfront.tools.ruff_arguments import Job
+
+EXCLUDED_AGAIN = Rule(
+    "LF302",
+    "excluded-again",
+    """\
+A file that ruff checked in an earlier revision is pending again.
+
+CI stays green when a file leaves ruff's reach, so nobody notices. The usual causes are a merge that brings back an old
+exclude list, a pattern that matches more than was meant, and a move into an excluded folder.
+
+`lintfront check --since REV` reports it, and names the entry at work:
+
+```console
+$ lintfront check --since origin/main
+```
+
+Remove or narrow the entry, or let `lintfront migrate PATH` do that.
+""",
+)
+
+NEW_PENDING_FILE = Rule(
+    "LF303",
+    "new-pending-file",
+    """\
+A new file starts out excluded from ruff.
+
+A file that is added to an excluded folder joins the backlog, though it has no history that reformatting would disturb.
+`lintfront check --since REV` reports it. A pending file that was only renamed doesn't count.
+
+To bring it under ruff and leave its neighbours pending:
+
+```console
+$ lintfront migrate legacy/new_module.py
+```
+""",
+)
+
+RULES = (EXCLUDED_AGAIN, NEW_PENDING_FILE)
+
+_DONE = {Job.LINT: "linted", Job.FORMAT: "formatted"}
+_FILE_START = Span(0, 0)
+
+
+def regressions(codebase: Codebase, revision: str, paths: Sequence[Path]) -> Iterator[tuple[Path, Finding]]:
+    codes = codebase.checker.selection.codes
+    for each in History(codebase, revision).evolutions(paths):
+        if each.lost and EXCLUDED_AGAIN.code in codes:
+            blockers = tuple(dict.fromkeys(blocker for job in each.lost for blocker in each.now.blockers_of(job)))
+            done = " and ".join(_DONE[job] for job in each.lost)
+            was = f" as {codebase.name(each.origin)}" if each.origin and each.origin != each.path else ""
+            message = f"Ruff {done} this file{was} at {revision}, but now {describe(blockers, codebase.root)}"
+            yield each.path, EXCLUDED_AGAIN.finding(message, _FILE_START, related=related_entries(blockers))
+        elif each.origin is None and each.now.adopted and NEW_PENDING_FILE.code in codes:
+            # A job that CI does for no file is not this file's fault.
+            if blockers := tuple(blocker for blocker in each.now.blockers if blocker.cause is not Cause.NO_HOOK):
+                cure = f"Run `lintfront migrate {shlex.quote(codebase.name(each.path))}`"
+                message = f"This new file starts out pending: {describe(blockers, codebase.root)}. {cure}"
+                yield each.path, NEW_PENDING_FILE.finding(message, _FILE_START, related=related_entries(blockers))

@@ -1,0 +1,52 @@
+"""Resolving a repository's conflicts: the configs first, since they say which files are migrated."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from lintfront.errors import LintfrontError
+from lintfront.migration.conflicts import Conflict, Result, Settled, conflicts, settle_config, settle_source
+from lintfront.migration.mechanical import Mechanic
+from lintfront.tools.precommit import PRE_COMMIT_CONFIG
+from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
+from lintfront.workspace.project import Project
+from lintfront.workspace.workspace import Workspace
+
+
+def resolve_conflicts(workspace: Workspace, folder: Path) -> Iterator[Settled]:
+    """One file's failure costs only that file."""
+    codebase = workspace.project(folder).codebase(workspace.buffer)
+    found = conflicts(codebase.require_repository())
+    configs = [each for each in found if each.path.name in (*RUFF_CONFIG_NAMES, PRE_COMMIT_CONFIG)]
+    unsettled = []
+    for conflict in configs:
+        try:
+            settled = settle_config(codebase, conflict)
+        except LintfrontError as error:
+            settled = Settled(conflict.path, Result.FAILED, str(error))
+        unsettled += [conflict.path] if conflict.has_markers() else []
+        yield settled
+    workspace.refresh()
+    others = {each.path: each for each in found if each not in configs}
+    for project, paths in workspace.by_project(others).items():
+        yield from _resolve_sources(workspace, project, [others[path] for path in paths], unsettled)
+
+
+def _resolve_sources(
+    workspace: Workspace, project: Project, found: Sequence[Conflict], unsettled: Sequence[Path]
+) -> Iterator[Settled]:
+    codebase = project.codebase(workspace.buffer)
+    mechanic, python_files = Mechanic(codebase), set(codebase.files)
+    for conflict in found:
+        path = conflict.path
+        try:
+            if path not in python_files:
+                yield Settled(path, Result.LEFT_ALONE, "it is not one of the project's Python files")
+            elif config := next((each for each in unsettled if path.is_relative_to(each.parent)), None):
+                yield Settled(path, Result.LEFT_ALONE, f"resolve {codebase.name(config)} first, then run this again")
+            else:
+                project.require_settings()
+                yield settle_source(mechanic, conflict, codebase.decider.decide_one(path).plan)
+        except LintfrontError as error:
+            yield Settled(path, Result.FAILED, str(error))
