@@ -1,0 +1,92 @@
+"""What we say to the editor, in the forms that it has declared it understands."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.protocol import JsonRPCProtocol
+
+from lintfront.errors import LintfrontError
+from lintfront.lsp.capabilities import Capabilities, lookup
+from lintfront.lsp.documents import Document
+from lintfront.text import Edit
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class FileEdit:
+    document: Document
+    edits: Sequence[Edit]
+    creates_file: bool = False
+
+
+class Client:
+    def __init__(self, protocol: JsonRPCProtocol) -> None:
+        self._protocol = protocol
+        self._complaints: dict[Hashable, set[str]] = {}
+        self.can = Capabilities.parse({})
+
+    def notify(self, method: str, params: Any) -> None:
+        self._protocol.notify(method, params)
+
+    async def request(self, method: str, params: Any = None) -> Any:
+        """The result as plain JSON, or None if the client refuses."""
+        try:
+            return await self._protocol.send_request_async(method, params)
+        except JsonRpcException as error:
+            logger.info("The client refused %s: %s", method, error)
+            return None
+
+    def show(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        self.notify(types.WINDOW_SHOW_MESSAGE, types.ShowMessageParams(kind, f"Lintfront: {message}"))
+
+    def complain(self, topic: Hashable, problems: Iterable[str], warnings: Iterable[str] = ()) -> None:
+        """Say what is now wrong with a topic. A message is shown once, and again only if it was cured in between."""
+        kinds = dict.fromkeys(warnings, types.MessageType.Warning) | dict.fromkeys(problems, types.MessageType.Error)
+        for message, kind in kinds.items():
+            if not any(message in shown for shown in self._complaints.values()):
+                self.show(message, kind)
+        if kinds:
+            self._complaints[topic] = set(kinds)
+        else:
+            self._complaints.pop(topic, None)
+
+    def publish(self, uri: str, version: int | None, diagnostics: Sequence[types.Diagnostic]) -> None:
+        params = types.PublishDiagnosticsParams(uri=uri, version=version, diagnostics=diagnostics)
+        self.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+
+    def workspace_edit(self, *files: FileEdit) -> types.WorkspaceEdit:
+        """Each file's edits name the version that they were computed for, where the client can check it."""
+        created = [file.document for file in files if file.creates_file]
+        if created and not (self.can.create_files and self.can.versioned_edits):
+            raise LintfrontError(f"This editor cannot create {created[0].path}. Run `lintfront migrate` instead.")
+        if not self.can.versioned_edits:
+            changes = {file.document.uri: file.document.text_edits(file.edits) for file in files}
+            return types.WorkspaceEdit(changes=changes)
+        edits = [
+            types.TextDocumentEdit(
+                types.OptionalVersionedTextDocumentIdentifier(uri=file.document.uri, version=file.document.version),
+                file.document.text_edits(file.edits),
+            )
+            for file in files
+        ]
+        return types.WorkspaceEdit(document_changes=[*(types.CreateFile(uri=new.uri) for new in created), *edits])
+
+    async def apply(self, label: str, *files: FileEdit, is_refactoring: bool = False) -> bool:
+        """Have the editor make the edits as one undoable step. Returns whether it did."""
+        if not self.can.apply_edit:
+            raise LintfrontError("This editor takes no edits from commands. Use the code action instead.")
+        metadata = types.WorkspaceEditMetadata(is_refactoring=True) if is_refactoring else None
+        params = types.ApplyWorkspaceEditParams(self.workspace_edit(*files), label, metadata)
+        result = await self.request(types.WORKSPACE_APPLY_EDIT, params)
+        applied = lookup(result, "applied") is True
+        if not applied:
+            reason = lookup(result, "failureReason") or "it gave no reason"
+            self.show(f'The editor did not apply "{label}": {reason}', types.MessageType.Warning)
+        return applied

@@ -1,0 +1,76 @@
+"""Findings for files that are not open: published by a workspace check, then kept true as those files change."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from lintfront.errors import LintfrontError
+from lintfront.lsp.client import Client
+from lintfront.lsp.diagnostics import diagnostic
+from lintfront.lsp.files import Files
+from lintfront.lsp.progress import Report
+from lintfront.lsp.workers import Workers
+from lintfront.text import Source
+from lintfront.workspace import Cancellation, Checked, Workspace
+
+_FILES_PER_STEP = 50
+
+
+class ClosedFiles:
+    def __init__(self, client: Client, files: Files, workspace: Workspace, workers: Workers) -> None:
+        self._client = client
+        self._files = files
+        self._workspace = workspace
+        self._workers = workers
+        self._covered: set[Path] = set()
+        self._shown: dict[Path, str] = {}
+        """The files that have findings on screen, with the URI that those were published under."""
+
+    async def check_all(self, report: Report) -> tuple[int, int]:
+        """Returns how many files were checked, and how many findings they have."""
+        folders = list(self._files.folders)
+        listed = await self._workers.on_request(lambda _: [self._workspace.files(folder) for folder in folders])
+        paths = sorted({self._files.editor_path(path) for in_folder in listed for path in in_folder})
+        self._covered = set(paths)
+        self.clear(self._shown.keys() - self._covered)
+        found = 0
+        for start in range(0, len(paths), _FILES_PER_STEP):
+            report(start, len(paths))
+            found += await self._check(paths[start : start + _FILES_PER_STEP])
+        return len(paths), found
+
+    def recheck(self, paths: Iterable[Path]) -> None:
+        """These were closed, or changed on disk."""
+        if covered := [path for path in paths if path in self._covered and not self._files.at(path)]:
+            self._workers.spawn(self._check(covered))
+
+    def keep_only_folders(self) -> None:
+        self._covered = {path for path in self._covered if any(map(path.is_relative_to, self._files.folders))}
+        self.clear(self._shown.keys() - self._covered)
+
+    def clear(self, paths: Iterable[Path]) -> None:
+        for path in list(paths):
+            if uri := self._shown.pop(path, None):
+                self._client.publish(uri, None, [])
+
+    async def _check(self, paths: Sequence[Path]) -> int:
+        def check(cancel: Cancellation) -> list[tuple[Source, Checked]]:
+            return list(self._workspace.check_files([path for path in paths if path.exists()], cancel))
+
+        try:
+            results = await self._workers.on_request(check)
+        except LintfrontError as error:
+            self._client.complain("workspace check", [str(error)])
+            results = []
+        with_findings = set()
+        for source, checked in results:
+            document = self._files.closed(source)
+            self._client.complain((document.path, "closed"), checked.problems, checked.warnings)
+            if checked.findings and not self._files.opened_as(document.path):
+                diagnostics = [diagnostic(found, document, self._files, self._client.can) for found in checked.findings]
+                self._client.publish(document.uri, None, diagnostics)
+                self._shown[document.path] = document.uri
+                with_findings.add(document.path)
+        self.clear(set(paths) - with_findings)
+        return sum(len(checked.findings) for _, checked in results)

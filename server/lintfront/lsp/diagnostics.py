@@ -1,0 +1,46 @@
+"""Findings in the protocol's terms."""
+
+from __future__ import annotations
+
+from lsprotocol import types
+
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding, Related, Severity
+from lintfront.lsp.capabilities import Capabilities
+from lintfront.lsp.documents import Document
+from lintfront.lsp.files import Files
+from lintfront.text import Source, Span
+from lintfront.workspace import is_deprecated, is_unused_code
+
+SOURCE = "lintfront"
+
+_SEVERITIES = {
+    Severity.ERROR: types.DiagnosticSeverity.Error,
+    Severity.WARNING: types.DiagnosticSeverity.Warning,
+    Severity.HINT: types.DiagnosticSeverity.Hint,
+}
+_TAGS = {types.DiagnosticTag.Unnecessary: is_unused_code, types.DiagnosticTag.Deprecated: is_deprecated}
+
+
+def diagnostic(finding: Finding, document: Document, files: Files, can: Capabilities) -> types.Diagnostic:
+    tags = [tag for tag, applies in _TAGS.items() if tag in can.tags and applies(finding)]
+    related = [_related(place, files) for place in finding.related] if can.related_information else []
+    return types.Diagnostic(
+        range=document.range(finding.span),
+        message=finding.message,
+        severity=_SEVERITIES[finding.severity],
+        code=finding.code,
+        code_description=types.CodeDescription(finding.url) if finding.url and can.rule_links else None,
+        source=SOURCE,
+        tags=tags or None,
+        related_information=[place for place in related if place] or None,
+    )
+
+
+def _related(place: Related, files: Files) -> types.DiagnosticRelatedInformation | None:
+    try:
+        document = files.opened_as(place.path) or files.closed(Source.read(place.path))
+    except LintfrontError:
+        return None
+    span = Span(document.source.offset(*place.start), document.source.offset(*place.end))
+    return types.DiagnosticRelatedInformation(types.Location(document.uri, document.range(span)), place.message)

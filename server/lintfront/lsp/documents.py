@@ -1,0 +1,95 @@
+"""A text as the editor holds it, and the conversions between its positions and our offsets.
+
+pygls's own documents are not used: they break lines at form feeds and U+2028, which corrupts incremental changes, and
+they split the whole text again for every position.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from lsprotocol import types
+
+from lintfront.lsp.positions import Encoding
+from lintfront.text import Edit, Source, Span
+from lintfront.workspace import CONFIG_NAMES
+
+_BOM = "\ufeff"
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Document:
+    uri: str
+    version: int | None
+    """None for a file that the editor has not opened."""
+    buffer: Source
+    encoding: Encoding
+
+    @classmethod
+    def opened(cls, item: types.TextDocumentItem, path: Path, encoding: Encoding) -> Document:
+        return cls(item.uri, item.version, Source(path, _encodable(item.text)), encoding)
+
+    @property
+    def path(self) -> Path:
+        return self.buffer.path
+
+    @property
+    def is_python(self) -> bool:
+        """Scripts need no suffix, so this is whatever is no config."""
+        return self.path.name not in CONFIG_NAMES and self.path.suffix not in (".toml", ".yaml")
+
+    @cached_property
+    def source(self) -> Source:
+        """What is analysed, and what offsets count in: the buffer without the BOM that some clients leave in it."""
+        return Source(self.path, self.buffer.text[1:], "utf-8-sig") if self._margin else self.buffer
+
+    def changed(self, changes: Iterable[types.TextDocumentContentChangeEvent], version: int) -> Document:
+        buffer, edits = self.buffer, list[Edit]()
+        for change in changes:
+            if isinstance(change, types.TextDocumentContentChangeWholeDocument):
+                buffer, edits = buffer.with_text(_encodable(change.text)), []
+                continue
+            # Formatting comes back as hundreds of changes, last first. Those share one line index.
+            last_row = max(change.range.start.line, change.range.end.line)
+            if edits and last_row >= buffer.position(edits[-1].span.start).row:
+                buffer, edits = buffer.edited(edits), []
+            edits.append(Edit(self._span_in(buffer, change.range), _encodable(change.text)))
+        return replace(self, version=version, buffer=buffer.edited(edits))
+
+    def offset(self, position: types.Position) -> int:
+        return max(self._offset_in(self.buffer, position) - self._margin, 0)
+
+    def span(self, range_: types.Range) -> Span:
+        return Span(*sorted((self.offset(range_.start), self.offset(range_.end))))
+
+    def position(self, offset: int) -> types.Position:
+        offset += self._margin
+        row, column = self.buffer.position(offset)
+        return types.Position(row, self.encoding.width(self.buffer.text[offset - column : offset]))
+
+    def range(self, span: Span) -> types.Range:
+        return types.Range(self.position(span.start), self.position(span.end))
+
+    def text_edits(self, edits: Iterable[Edit]) -> list[types.TextEdit]:
+        return [types.TextEdit(self.range(span), text) for span, text in sorted(edits, key=lambda edit: edit.span)]
+
+    @property
+    def _margin(self) -> int:
+        return len(_BOM) if self.buffer.text.startswith(_BOM) else 0
+
+    def _offset_in(self, buffer: Source, position: types.Position) -> int:
+        line = buffer.line_span(position.line)
+        return line.start + self.encoding.column(buffer[line], position.character)
+
+    def _span_in(self, buffer: Source, range_: types.Range) -> Span:
+        return Span(*sorted((self._offset_in(buffer, range_.start), self._offset_in(buffer, range_.end))))
+
+
+def _encodable(text: str) -> str:
+    """JSON can carry half a surrogate pair, which no codec takes. U+FFFD is as wide in all three encodings."""
+    return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)

@@ -1,0 +1,77 @@
+"""Code actions, in the richest form that the client takes."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from lsprotocol import types
+
+from lintfront.errors import LintfrontError
+from lintfront.lsp.capabilities import lookup
+from lintfront.lsp.client import FileEdit
+from lintfront.lsp.diagnostics import diagnostic
+from lintfront.lsp.documents import Document
+from lintfront.lsp.features import commands, file_actions, migration
+from lintfront.lsp.features.offers import QUICK_FIX, Asked, Offer, wants
+from lintfront.lsp.session import Session
+
+KINDS = [QUICK_FIX, *file_actions.BY_KIND]
+
+
+async def code_actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
+    if (document := session.files.get(params.text_document.uri)) is None:
+        return []
+    checks = session.scheduler if document.is_python else session.config_findings
+    findings = await checks.findings(document) if wants(params, QUICK_FIX) else []
+    offers = await session.compute(document, lambda cancel: Asked(session, document, params, findings, cancel).offers())
+    can = session.client.can
+    # A client from before literals that takes no edits from commands could use neither form; literals are the likelier.
+    if can.apply_edit and not can.action_literals:
+        return [_command(document, offer) for offer in offers or []]
+    actions = [_literal(session, document, offer) for offer in offers or []]
+    if can.action_resolve:
+        return list(actions)
+    for action in actions:
+        with suppress(LintfrontError):
+            await _complete(session, action)
+    return [action for action in actions if action.edit or action.command]
+
+
+async def resolve(session: Session, action: types.CodeAction) -> types.CodeAction:
+    try:
+        await _complete(session, action)
+    except LintfrontError as error:
+        session.client.show(str(error), types.MessageType.Error)
+    return action
+
+
+async def _complete(session: Session, action: types.CodeAction) -> None:
+    """Only actions on whole files are left incomplete, so their edits can be computed for the text as it is now."""
+    name = str(lookup(action.data, "name"))
+    if (document := session.python_document(str(lookup(action.data, "uri")))) is None:
+        return
+    if name in migration.BY_COMMAND:
+        _, files = await migration.BY_COMMAND[name].prepare(session, document)
+        action.edit = session.client.workspace_edit(*files)
+    elif whole := file_actions.BY_KIND.get(name):
+        edits = await session.compute(document, lambda cancel: whole.edits(session.workspace, document.source, cancel))
+        action.edit = session.client.workspace_edit(FileEdit(document, edits or []))
+
+
+def _literal(session: Session, document: Document, offer: Offer) -> types.CodeAction:
+    action = types.CodeAction(title=offer.title, kind=offer.kind, is_preferred=offer.is_preferred or None)
+    if offer.finding:
+        action.diagnostics = [diagnostic(offer.finding, document, session.files, session.client.can)]
+    if offer.edits:
+        action.edit = session.client.workspace_edit(FileEdit(document, offer.edits))
+    elif offer.command and (session.client.can.apply_edit or offer.command not in migration.BY_COMMAND):
+        action.command = _command(document, offer)
+    else:
+        action.data = {"uri": document.uri, "name": offer.command or offer.kind}
+    return action
+
+
+def _command(document: Document, offer: Offer) -> types.Command:
+    if offer.command:
+        return types.Command(title=offer.title, command=offer.command, arguments=[{"uri": document.uri}])
+    return commands.applying(offer.title, document, offer.edits)

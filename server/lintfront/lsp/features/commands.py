@@ -1,0 +1,105 @@
+"""The commands of `workspace/executeCommand`. Each is answered only when the editor has applied its edits."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from lintfront.errors import LintfrontError
+from lintfront.lsp.capabilities import lookup
+from lintfront.lsp.client import FileEdit
+from lintfront.lsp.documents import Document
+from lintfront.lsp.features import migration
+from lintfront.lsp.features.file_actions import FIX_ALL
+from lintfront.lsp.session import Session
+from lintfront.text import Edit, Span
+
+TOGGLE_PREVIEW = "lintfront.togglePreview"
+_APPLY_EDITS = "lintfront.applyEdits"
+
+
+async def execute(session: Session, params: types.ExecuteCommandParams) -> Any:
+    if params.command not in COMMANDS:
+        raise JsonRpcInvalidParams(f"There is no command {params.command}.")
+    try:
+        return await COMMANDS[params.command](session, params)
+    except LintfrontError as error:
+        # Not an error response: several editors only log those.
+        session.client.show(str(error), types.MessageType.Error)
+        return None
+
+
+def cancel(session: Session, params: types.WorkDoneProgressCancelParams) -> None:
+    session.progress.cancel(params.token)
+
+
+def applying(title: str, document: Document, edits: Sequence[Edit]) -> types.Command:
+    """An edit as a command, for clients from before code action literals."""
+    ticket = {
+        "uri": document.uri,
+        "title": title,
+        "text": _fingerprint(document),
+        "edits": [[*span, text] for span, text in edits],
+    }
+    return types.Command(title=title, command=_APPLY_EDITS, arguments=[ticket])
+
+
+async def _apply_edits(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
+    document, ticket = _document(session, params), _argument(params)
+    if lookup(ticket, "text") != _fingerprint(document):
+        raise LintfrontError("The file has changed since this action was offered. Ask for it again.")
+    edits = [Edit(Span(start, end), text) for start, end, text in ticket["edits"]]
+    return {"applied": await session.client.apply(ticket["title"], FileEdit(document, edits))}
+
+
+async def _apply_fix_all(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
+    document = _document(session, params)
+    edits = await session.compute(document, lambda cancel: FIX_ALL.edits(session.workspace, document.source, cancel))
+    return {"applied": await session.client.apply(FIX_ALL.title, FileEdit(document, edits)) if edits else False}
+
+
+async def _migrate(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
+    return await migration.BY_COMMAND[params.command].apply(session, _document(session, params), params.work_done_token)
+
+
+async def _toggle_preview(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
+    return {"preview": session.scheduler.toggle_preview(_document(session, params))}
+
+
+async def _run_workspace_check(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
+    if not session.files.folders:
+        raise LintfrontError("There is no workspace to check. Open a folder first.")
+    async with session.progress.showing("Checking the workspace", params.work_done_token) as report:
+        files, findings = await session.closed_files.check_all(report)
+    session.client.show(f"{findings} finding{'s' * (findings != 1)} in {files} file{'s' * (files != 1)} checked.")
+    return {"files": files, "findings": findings}
+
+
+def _argument(params: types.ExecuteCommandParams) -> Any:
+    return params.arguments[0] if params.arguments else None
+
+
+def _document(session: Session, params: types.ExecuteCommandParams) -> Document:
+    argument = _argument(params)
+    uri = lookup(argument, "uri") or argument
+    if not isinstance(uri, str):
+        raise JsonRpcInvalidParams(f'{params.command} takes one argument: {{"uri": ...}}.')
+    if (document := session.python_document(uri)) is None:
+        raise LintfrontError(f"{uri} is not an open Python file.")
+    return document
+
+
+def _fingerprint(document: Document) -> str:
+    return str(hash(document.source.text))
+
+
+COMMANDS: dict[str, Callable[[Session, types.ExecuteCommandParams], Awaitable[Any]]] = {
+    "lintfront.applyFixAll": _apply_fix_all,
+    **dict.fromkeys(migration.BY_COMMAND, _migrate),
+    "lintfront.runWorkspaceCheck": _run_workspace_check,
+    TOGGLE_PREVIEW: _toggle_preview,
+    _APPLY_EDITS: _apply_edits,
+}

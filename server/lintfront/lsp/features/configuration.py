@@ -1,0 +1,73 @@
+"""The editor's settings and workspace folders."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+
+from lintfront.lsp.capabilities import lookup
+from lintfront.lsp.session import Session
+from lintfront.lsp.settings import SECTION, Settings, section_of
+from lintfront.lsp.uris import file_path
+
+_ANSWER_SECONDS = 1.0
+
+
+def did_change_configuration(session: Session, params: Any) -> None:
+    pushed = lookup(params, "settings")
+    if isinstance(pushed, dict) and pushed:
+        session.editor_settings = section_of(pushed)
+        apply_settings(session)
+    if lookup(pushed, SECTION) is None and session.client.can.configuration:
+        session.workers.spawn(_pull_settings(session))
+
+
+def did_change_workspace_folders(session: Session, params: types.DidChangeWorkspaceFoldersParams) -> None:
+    removed = folder_paths(folder.uri for folder in params.event.removed)
+    added = folder_paths(folder.uri for folder in params.event.added)
+    session.files.folders = [folder for folder in session.files.folders if folder not in removed + added] + added
+    session.closed_files.keep_only_folders()
+    apply_settings(session, folders_changed=True)
+
+
+def folder_paths(uris: Iterable[Any]) -> list[Path]:
+    return [path for uri in uris if isinstance(uri, str) and (path := file_path(uri))]
+
+
+async def load_settings(session: Session) -> None:
+    """A client that is slow to answer gets findings all the same, and others when it has answered."""
+    if session.client.can.configuration:
+        await asyncio.wait([session.workers.spawn(_pull_settings(session))], timeout=_ANSWER_SECONDS)
+    await session.workers.in_order(lambda: None)
+    session.scheduler.configured.set()
+
+
+def apply_settings(session: Session, *, folders_changed: bool = False) -> None:
+    options = session.initialization_options
+    layers = [session.editor_settings, section_of(lookup(options, "settings")), lookup(options, SECTION)]
+    old, new = session.settings, Settings.parse(layers, base=session.files.home, trusted=_is_trusted(options))
+    session.settings = new
+    session.client.complain("settings", new.problems)
+    logging.getLogger("lintfront").setLevel(new.log_level)
+    if folders_changed or new.preferences != old.preferences:
+        folders = list(session.files.folders)
+        session.tell_workspace(lambda: session.workspace.configure(new.preferences, folders))
+    if new.inlay_hints != old.inlay_hints and session.client.can.inlay_hint_refresh and any(session.files):
+        session.workers.spawn(session.client.request(types.WORKSPACE_INLAY_HINT_REFRESH))
+
+
+async def _pull_settings(session: Session) -> None:
+    params = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
+    match await session.client.request(types.WORKSPACE_CONFIGURATION, params):
+        case [dict(section)]:
+            session.editor_settings = section
+            apply_settings(session)
+
+
+def _is_trusted(options: Any) -> bool:
+    return lookup(options, "trusted") is True

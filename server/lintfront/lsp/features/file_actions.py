@@ -1,0 +1,25 @@
+"""The actions that edit a whole file. They are computed when chosen, where the client allows it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from lintfront.text import Edit, Source
+from lintfront.workspace import Cancellation, Workspace
+
+
+@dataclass(frozen=True)
+class FileAction:
+    title: str
+    kind: str
+    edits: Callable[[Workspace, Source, Cancellation], list[Edit]]
+
+
+FIX_ALL = FileAction("Fix all that is safe to fix (Lintfront)", "source.fixAll.lintfront", Workspace.fix_all)
+ORGANIZE_IMPORTS = FileAction(
+    "Organize imports (Lintfront)", "source.organizeImports.lintfront", Workspace.organize_imports
+)
+REWRITE_ALL = FileAction("Pass lazy arguments in the whole file", "refactor.rewrite", Workspace.rewrite_all_lazy)
+
+BY_KIND = {action.kind: action for action in (FIX_ALL, ORGANIZE_IMPORTS, REWRITE_ALL)}

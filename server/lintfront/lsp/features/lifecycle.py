@@ -1,0 +1,73 @@
+"""From `initialize` to `exit`."""
+
+from __future__ import annotations
+
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+
+from lintfront.lsp.capabilities import Capabilities, lookup
+from lintfront.lsp.features import code_actions, commands, configuration, synchronization
+from lintfront.lsp.session import Session
+from lintfront.lsp.settings import SECTION
+from lintfront.lsp.stdio import watch_editor
+
+
+def initialize(session: Session, params: Any) -> dict[str, Any]:
+    session.client.can = Capabilities.parse(lookup(params, "capabilities"))
+    session.files.folders = _folders(params)
+    session.initialization_options = lookup(params, "initializationOptions")
+    configuration.apply_settings(session, folders_changed=True)
+    if isinstance(process_id := lookup(params, "processId"), int) and process_id > 0:
+        session.workers.spawn(watch_editor(process_id, session.ended.set))
+    return {"capabilities": _offered(session.client.can), "serverInfo": {"name": SECTION, "version": version(SECTION)}}
+
+
+def initialized(session: Session, _: Any) -> None:
+    session.workers.spawn(configuration.load_settings(session))
+    session.workers.spawn(synchronization.poll_disk(session))
+    if session.client.can.register_watchers:
+        _register(session, types.WORKSPACE_DID_CHANGE_WATCHED_FILES, synchronization.WATCHERS)
+    if session.client.can.register_configuration:
+        _register(session, types.WORKSPACE_DID_CHANGE_CONFIGURATION, {"section": SECTION})
+
+
+async def shutdown(session: Session, _: Any) -> None:
+    await session.protocol.cancel_requests()
+    session.workers.stop()
+
+
+def exit_(session: Session, _: Any) -> None:
+    session.ended.set()
+
+
+def _offered(can: Capabilities) -> dict[str, Any]:
+    """Plain JSON: lsprotocol takes a tenth of the whole start-up to prepare its class for this."""
+    return {
+        "positionEncoding": can.encoding,
+        "textDocumentSync": {"openClose": True, "change": types.TextDocumentSyncKind.Incremental, "save": {}},
+        "codeActionProvider": (
+            {"codeActionKinds": code_actions.KINDS, "resolveProvider": True} if can.action_literals else True
+        ),
+        "executeCommandProvider": {"commands": list(commands.COMMANDS), "workDoneProgress": True},
+        "documentFormattingProvider": True,
+        "documentRangeFormattingProvider": True,
+        "documentHighlightProvider": True,
+        "hoverProvider": True,
+        "inlayHintProvider": True,
+        "workspace": {"workspaceFolders": {"supported": True, "changeNotifications": True}},
+    }
+
+
+def _folders(params: Any) -> list[Path]:
+    listed = [lookup(folder, "uri") for folder in lookup(params, "workspaceFolders") or []]
+    root_path = lookup(params, "rootPath")
+    oldest_form = [Path(root_path).absolute()] if root_path else []
+    return configuration.folder_paths(listed or [lookup(params, "rootUri")]) or oldest_form
+
+
+def _register(session: Session, method: str, options: Any) -> None:
+    params = types.RegistrationParams([types.Registration(id=method, method=method, register_options=options)])
+    session.workers.spawn(session.client.request(types.CLIENT_REGISTER_CAPABILITY, params))

@@ -1,0 +1,78 @@
+"""The folders and documents that the editor has open, and its names for files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from lsprotocol import types
+
+from lintfront.lsp.client import Client
+from lintfront.lsp.documents import Document
+from lintfront.lsp.uris import file_path, stand_in_path
+from lintfront.text import Source
+
+
+class Files:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._open: dict[Path, Document] = {}
+        self._stand_ins: dict[str, Path] = {}
+        self.folders: list[Path] = []
+
+    def __iter__(self) -> Iterator[Document]:
+        return iter(list(self._open.values()))
+
+    @property
+    def home(self) -> Path:
+        """The folder for whatever names none: untitled buffers, and relative paths in settings."""
+        return self.folders[0] if self.folders else Path.cwd()
+
+    def open(self, item: types.TextDocumentItem) -> Document:
+        path = file_path(item.uri) or self._stand_ins.setdefault(item.uri, stand_in_path(item.uri, self.home))
+        self._open[path] = Document.opened(item, path, self._client.can.encoding)
+        return self._open[path]
+
+    def change(self, params: types.DidChangeTextDocumentParams) -> Document | None:
+        if (old := self.get(params.text_document.uri)) is None:
+            return None
+        self._open[old.path] = old.changed(params.content_changes, params.text_document.version)
+        return self._open[old.path]
+
+    def close(self, uri: str) -> Document | None:
+        if document := self.get(uri):
+            del self._open[document.path]
+            self._stand_ins.pop(uri, None)
+        return document
+
+    def get(self, uri: str) -> Document | None:
+        path = self._stand_ins.get(uri) or file_path(uri)
+        return self._open.get(path) if path else None
+
+    def at(self, path: Path) -> Document | None:
+        return self._open.get(path)
+
+    def is_current(self, document: Document) -> bool:
+        return self._open.get(document.path) is document
+
+    def is_untitled(self, document: Document) -> bool:
+        return document.uri in self._stand_ins
+
+    def opened_as(self, path: Path) -> Document | None:
+        """The open document for a file, through whichever symbolic link it was opened."""
+        real = path.resolve()
+        return self.at(path) or next(
+            (document for document in self if document.path.name == real.name and document.path.resolve() == real), None
+        )
+
+    def editor_path(self, path: Path) -> Path:
+        """The path as the editor would spell it: under its folder, even if that is a symbolic link."""
+        if any(map(path.is_relative_to, self.folders)):
+            return path
+        links = ((folder, folder.resolve()) for folder in self.folders)
+        return next((link / path.relative_to(real) for link, real in links if path.is_relative_to(real)), path)
+
+    def closed(self, source: Source) -> Document:
+        path = self.editor_path(source.path)
+        return Document(path.as_uri(), None, replace(source, path=path), self._client.can.encoding)

@@ -1,0 +1,149 @@
+"""Checking open Python documents as they are typed.
+
+Each version is checked at once, twice over: by our own rules, and by ruff. Ours are published as soon as they are
+ready, with ruff's last findings moved to where their code now is; ruff's follow if they differ. A newer version
+cancels the check, which kills its ruff.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ParamSpec
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcContentModified
+
+from lintfront.findings import Finding
+from lintfront.lsp.carry import carried
+from lintfront.lsp.client import Client
+from lintfront.lsp.diagnostics import diagnostic
+from lintfront.lsp.documents import Document
+from lintfront.lsp.files import Files
+from lintfront.lsp.workers import Workers
+from lintfront.workspace import Cancellation, Cancelled, Checked, Workspace, merge
+
+P = ParamSpec("P")
+
+logger = logging.getLogger(__name__)
+
+STATUS = "lintfront/status"
+
+_RUFF_PATIENCE_SECONDS = 1.0
+"""How long the first findings of a file, and a request for actions, wait for a slow ruff."""
+
+
+@dataclass
+class _Tracked:
+    """What outlives a single check of an open document."""
+
+    task: asyncio.Task[None] | None = None
+    preview: bool = False
+    ruff_text: str | None = None
+    ruff_findings: list[Finding] = field(default_factory=list)
+    published: Document | None = None
+    findings: list[Finding] = field(default_factory=list)
+    diagnostics: list[types.Diagnostic] = field(default_factory=list)
+    status: dict[str, Any] | None = None
+
+
+class Scheduler:
+    def __init__(self, client: Client, files: Files, workspace: Workspace, workers: Workers) -> None:
+        self._client = client
+        self._files = files
+        self._workspace = workspace
+        self._workers = workers
+        self._tracked: dict[Path, _Tracked] = {}
+        self.configured = asyncio.Event()
+        """Nothing is checked before the settings are known: they may name another ruff, or none."""
+
+    def check(self, document: Document) -> None:
+        tracked = self._tracked.setdefault(document.path, _Tracked())
+        if tracked.task:
+            tracked.task.cancel()
+        tracked.task = self._workers.spawn(self._check(document, tracked, just_opened=tracked.task is None))
+
+    def recheck(self, paths: Iterable[Path]) -> None:
+        for path in paths:
+            if path in self._tracked and (document := self._files.at(path)):
+                self.check(document)
+
+    def forget(self, document: Document) -> None:
+        tracked = self._tracked.pop(document.path, None)
+        if tracked and tracked.task:
+            tracked.task.cancel()
+
+    def is_previewing(self, document: Document) -> bool:
+        return self._tracked[document.path].preview
+
+    def toggle_preview(self, document: Document) -> bool:
+        tracked = self._tracked[document.path]
+        tracked.preview = not tracked.preview
+        self.check(document)
+        return tracked.preview
+
+    async def findings(self, document: Document) -> list[Finding]:
+        """The findings of exactly this version, so that their fixes fit its text."""
+        while self._files.is_current(document) and (tracked := self._tracked[document.path]).task:
+            task = tracked.task
+            await asyncio.wait([task], timeout=_RUFF_PATIENCE_SECONDS)
+            if task is not tracked.task:
+                continue
+            if tracked.published is document:
+                return tracked.findings
+            if task.done():
+                break
+        raise JsonRpcContentModified
+
+    async def _check(self, document: Document, tracked: _Tracked, *, just_opened: bool) -> None:
+        await self.configured.wait()
+        ruff = self._workers.in_background(lambda cancel: _guarded(self._run_ruff, document, tracked.preview, cancel))
+        try:
+            ours = await self._workers.in_order(lambda: _guarded(self._workspace.own_findings, document.source))
+            self._client.complain((document.path, "ours"), ours.problems, ours.warnings)
+            if just_opened:
+                await asyncio.wait([ruff], timeout=_RUFF_PATIENCE_SECONDS)
+            if not ruff.done():
+                earlier = carried(tracked.ruff_findings, tracked.ruff_text or "", document.source.text)
+                self._publish(document, tracked, merge(ours.findings, earlier))
+            ruffs = await ruff
+        finally:
+            ruff.cancel()
+        tracked.ruff_text, tracked.ruff_findings = document.source.text, ruffs.findings
+        self._client.complain((document.path, "ruff"), ruffs.problems, ruffs.warnings)
+        self._publish(document, tracked, merge(ours.findings, ruffs.findings))
+        if self._client.can.status:
+            await self._send_status(document, tracked)
+
+    def _run_ruff(self, document: Document, preview: bool, cancel: Cancellation) -> Checked:
+        ruffs = self._workspace.ruff_findings(document.source, cancel, preview=preview)
+        hint = self._workspace.pending_hint(document.source, cancel)
+        return Checked(hint.findings + ruffs.findings, ruffs.problems + hint.problems, ruffs.warnings + hint.warnings)
+
+    def _publish(self, document: Document, tracked: _Tracked, findings: list[Finding]) -> None:
+        diagnostics = [diagnostic(finding, document, self._files, self._client.can) for finding in findings]
+        if tracked.published is not document or tracked.diagnostics != diagnostics:
+            self._client.publish(document.uri, document.version, diagnostics)
+        tracked.published, tracked.findings, tracked.diagnostics = document, findings, diagnostics
+
+    async def _send_status(self, document: Document, tracked: _Tracked) -> None:
+        state = await self._workers.in_background(lambda cancel: self._workspace.status(document.path, cancel))
+        ruff = state.ruff and {"path": str(state.ruff.path), "version": state.ruff.version}
+        status = {"uri": document.uri, "lint": state.lint, "format": state.format, "reason": state.reason, "ruff": ruff}
+        if status != tracked.status:
+            tracked.status = status
+            self._client.notify(STATUS, status)
+
+
+def _guarded(check: Callable[P, Checked], *args: P.args, **kwargs: P.kwargs) -> Checked:
+    """A bug in one half of a check is reported, and costs only that half."""
+    try:
+        return check(*args, **kwargs)
+    except Cancelled:
+        raise
+    except Exception as error:
+        logger.exception("A check failed")
+        return Checked([], [f"A check failed with {error!r}. This is a bug; the server's log has the details."], [])

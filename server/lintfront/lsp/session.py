@@ -1,0 +1,62 @@
+"""Everything that one connection to an editor owns."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pygls.exceptions import JsonRpcContentModified
+
+from lintfront.errors import LintfrontError
+from lintfront.lsp.client import Client
+from lintfront.lsp.closed_files import ClosedFiles
+from lintfront.lsp.config_findings import ConfigFindings
+from lintfront.lsp.documents import Document
+from lintfront.lsp.files import Files
+from lintfront.lsp.progress import Progress
+from lintfront.lsp.protocol import StrictProtocol
+from lintfront.lsp.scheduler import Scheduler
+from lintfront.lsp.settings import Settings
+from lintfront.lsp.workers import Workers
+from lintfront.workspace import Cancellation, Workspace
+
+T = TypeVar("T")
+
+
+class Session:
+    def __init__(self, protocol: StrictProtocol) -> None:
+        self.protocol = protocol
+        self.ended = asyncio.Event()
+        self.initialization_options: Any = None
+        self.editor_settings: Any = None
+        self.settings = Settings()
+        self.workspace = Workspace(self.settings.preferences)
+        self.workers = Workers()
+        self.client = Client(protocol)
+        self.progress = Progress(self.client)
+        self.files = Files(self.client)
+        self.scheduler = Scheduler(self.client, self.files, self.workspace, self.workers)
+        self.closed_files = ClosedFiles(self.client, self.files, self.workspace, self.workers)
+        self.config_findings = ConfigFindings(self.client, self.files, self.workspace, self.workers)
+
+    def python_document(self, uri: str) -> Document | None:
+        document = self.files.get(uri)
+        return document if document and document.is_python else None
+
+    def tell_workspace(self, news: Callable[[], set[Path]], *, besides: Path | None = None) -> None:
+        """Pass on a change, in order with all others, and check again the open files that it affects."""
+        told = self.workers.in_order(news)
+        told.add_done_callback(lambda _: self.scheduler.recheck(told.result() - {besides}))
+
+    async def compute(self, document: Document, work: Callable[[Cancellation], T]) -> T | None:
+        """Answer a request about one version of a document: None if that fails, an error if the text has moved on."""
+        try:
+            result = await self.workers.on_request(work)
+        except LintfrontError as error:
+            self.client.complain("request", [str(error)])
+            return None
+        if not self.files.is_current(document):
+            raise JsonRpcContentModified
+        return result

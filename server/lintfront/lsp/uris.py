@@ -1,0 +1,26 @@
+"""Which file a document's URI stands for."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from pygls.uris import to_fs_path
+
+# `untitled:` with a path is a file that an editor was asked to create and has not saved yet.
+_LOCAL_PREFIX = re.compile(r"^(?:file://localhost|untitled:(?://)?)(?=/)", re.IGNORECASE)
+
+
+def file_path(uri: str) -> Path | None:
+    """The same path for every spelling of a URI: `file:///C:/a b.py` and `file:///c%3A/a%20b.py` are one file."""
+    spelled = to_fs_path(_LOCAL_PREFIX.sub("file://", uri))
+    if not spelled:
+        return None
+    path = Path(spelled)
+    return path if path.is_absolute() else Path("/", path).absolute()
+
+
+def stand_in_path(uri: str, folder: Path) -> Path:
+    """Where a buffer that has no file counts as being. No import can name it, so it never hides a real module."""
+    return folder / "unsaved-{}.py".format(re.sub(r"\W+", "-", unquote(uri)).strip("-")[-100:])
