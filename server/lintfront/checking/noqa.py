@@ -17,7 +17,7 @@ def noqa(source: Source, finding: Finding) -> Fix | None:
         return None
     line = source.line_span(finding.noqa_row)
     text = source[line]
-    if text.endswith("\\"):
+    if text.endswith("\\") or (line.start == 0 and text.startswith("#!")):
         return None
     directives = [found for found in _DIRECTIVE.finditer(text) if not _is_in_string(text, found.start())]
     if directives:

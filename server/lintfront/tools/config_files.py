@@ -60,7 +60,7 @@ class Disk:
 
     def exists(self, path: Path) -> bool:
         if path not in self._seen:
-            self._seen[path] = _signature(path)
+            self._seen[path] = signature(path)
         return self._seen[path] is not None
 
     def watch(self, *paths: Path) -> None:
@@ -71,7 +71,7 @@ class Disk:
         return Source.read(path) if self.exists(path) and path.is_file() else None
 
     def has_changed(self, path: Path) -> bool:
-        return path in self._seen and self._seen[path] != _signature(path)
+        return path in self._seen and self._seen[path] != signature(path)
 
     def is_stale(self) -> bool:
         return any(map(self.has_changed, self._seen.copy()))
@@ -111,7 +111,8 @@ def look_up(document: object, key: Key) -> Any:
     return document
 
 
-def _signature(path: Path) -> tuple[int, ...] | None:
+def signature(path: Path) -> tuple[int, ...] | None:
+    """It differs after any change to the file. None if there is no such path."""
     try:
         status = path.stat()
     except (OSError, ValueError):

@@ -97,7 +97,7 @@ class _Reader:
             return
         for words, receives_files in _commands([*shlex.split(entry), *arguments]):
             # The last, as in `uv run --with ruff ruff check`.
-            position = max((at for at, word in enumerate(words[:-1] or words) if _starts_ruff(words, at)), default=None)
+            position = max((at for at in range(len(words)) if _starts_ruff(words, at)), default=None)
             if position is None or not (parsed := Arguments.parse(words[position + 1 :])):
                 continue
             version = self._rev(repo) if published else None
@@ -174,7 +174,7 @@ def _starts_ruff(words: list[str], at: int) -> bool:
     """Is this word the program, rather than a package to install or an argument of some other tool?"""
     if not _RUFF_WORD.fullmatch(words[at]):
         return False
-    return at == 0 or words[at + 1] in ("check", "format") or words[at - 1] in ("run", "-m", "uvx")
+    return at == 0 or words[at + 1 : at + 2] in (["check"], ["format"]) or words[at - 1] in ("run", "-m", "uvx")
 
 
 def _commands(words: list[str]) -> Iterator[tuple[list[str], bool]]:

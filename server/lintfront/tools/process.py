@@ -14,12 +14,13 @@ from pathlib import Path
 
 from lintfront.errors import LintfrontError
 
-TIME_LIMIT = 15.0
-"""Seconds for a run on one file, which normally takes hundredths."""
-
 
 class Cancelled(Exception):
     """The caller no longer wants the result."""
+
+
+class TimedOut(LintfrontError):
+    """The program hung."""
 
 
 class Cancellation:
@@ -65,7 +66,7 @@ def run(
     cwd: Path,
     env: Mapping[str, str],
     stdin: bytes = b"",
-    time_limit: float = TIME_LIMIT,
+    time_limit: float,
 ) -> subprocess.CompletedProcess[bytes]:
     raise_if_cancelled()
     try:
@@ -78,7 +79,7 @@ def run(
             raise_if_cancelled()
             stdout, stderr = child.communicate(timeout=time_limit)
         except subprocess.TimeoutExpired:
-            raise LintfrontError(f"{program} gave no answer in {time_limit:.0f} seconds and was stopped") from None
+            raise TimedOut(f"{program} gave no answer in time, and was stopped") from None
         finally:
             del _children[child]
             _kill(child)

@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 import os
 import re
+import signal
 import subprocess
 import tempfile
+import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,8 +19,11 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix, Severity
 from lintfront.text import Edit, Source, Span
 from lintfront.tools import process
+from lintfront.tools.config_files import signature
 from lintfront.tools.ruff_arguments import Arguments
 
+TIME_LIMIT = 15.0
+"""Seconds for a run on one file, which normally takes hundredths."""
 SYNTAX_ERROR = "invalid-syntax"
 REPORT_ONLY = ("--no-fix", "--no-fix-only", "--output-format=json")
 
@@ -27,6 +32,9 @@ Diagnostic = Mapping[str, Any]
 
 _ERRORS = {SYNTAX_ERROR, "E902", "F821"}
 _SECONDS_PER_FILE = 0.05
+_SECONDS_AVOIDED = 60.0
+
+_hung: dict[object, tuple[float, str]] = {}
 
 
 class RuffCrash(LintfrontError):
@@ -57,7 +65,7 @@ class Ruff:
             done = run_ruff(self.path, arguments, cwd, text=text)
         if done.returncode in (0, 1):
             return done
-        cause = _cause(done.stderr) or f"exit code {done.returncode}"
+        cause = _cause(done.stderr) or _ending(done.returncode)
         message = " ".join(filter(None, [f"ruff {self.version} failed: {cause}", self.mismatch]))
         raise (LintfrontError if done.returncode == 2 else RuffCrash)(message)
 
@@ -148,8 +156,16 @@ def run_ruff(
         raise LintfrontError("ruff cannot read this text: it holds half of a surrogate pair") from error
     # An unsaved file's folder may not exist yet.
     cwd = next(folder for folder in (cwd, *cwd.parents) if folder.is_dir())
-    time_limit = process.TIME_LIMIT + file_count * _SECONDS_PER_FILE
-    return process.run(path, arguments, cwd=cwd, env=env, stdin=stdin, time_limit=time_limit)
+    time_limit = TIME_LIMIT + file_count * _SECONDS_PER_FILE
+    # Otherwise a ruff that hangs would make every save, and every file of a run, wait out the limit again.
+    binary = (path, signature(path))
+    if binary in _hung and time.monotonic() < _hung[binary][0]:
+        raise process.TimedOut(_hung[binary][1])
+    try:
+        return process.run(path, arguments, cwd=cwd, env=env, stdin=stdin, time_limit=time_limit)
+    except process.TimedOut as error:
+        _hung[binary] = time.monotonic() + _SECONDS_AVOIDED, str(error)
+        raise
 
 
 def to_finding(source: Source, found: Diagnostic) -> Finding:
@@ -182,6 +198,10 @@ def _span(source: Source, located: Diagnostic) -> Span:
 
 def _stdin(source: Source) -> list[str]:
     return [f"--stdin-filename={source.path}", "-"]
+
+
+def _ending(code: int) -> str:
+    return f"killed by {signal.Signals(-code).name}" if -code in set(signal.Signals) else f"exit code {code}"
 
 
 def _cause(stderr: bytes) -> str:

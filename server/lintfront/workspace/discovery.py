@@ -33,6 +33,11 @@ def python_files(folder: Path, repository: Repository | None) -> Iterator[Path]:
         yield from filter(_is_python_file, (base / name for name in files if may_be_python(name)))
 
 
+def is_home_or_above(folder: Path) -> bool:
+    """Such a folder is where a user happens to be, and no project."""
+    return Path(os.path.expanduser("~")).is_relative_to(folder)  # noqa: PTH111 (`Path.home` can raise)
+
+
 def may_be_python(name: str) -> bool:
     """By its name alone. A file with no suffix may be a script."""
     return name.endswith(_SUFFIXES) or "." not in name.rpartition("/")[2]

@@ -31,7 +31,7 @@ from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
 from lintfront.tools.ruff_finder import RuffFinder
-from lintfront.workspace.discovery import python_files
+from lintfront.workspace.discovery import is_home_or_above, python_files
 from lintfront.workspace.preferences import Preferences
 
 
@@ -49,13 +49,17 @@ class Project:
         root: Path,
         repository: Repository | None,
         *,
+        is_loose: bool,
         preferences: Preferences,
         folders: Sequence[Path],
         disk: Disk,
         files: ConfigFiles,
         buffers: Mapping[Path, Source],
     ) -> None:
+        """`is_loose` is for files outside any project: their folder stands in for one, but not what lies below it."""
         self.root, self.repository = root, repository
+        self._is_loose = is_loose
+        self._is_installed = "site-packages" in root.parts and not repository and root not in folders
         self._preferences, self._disk = preferences, disk
         self._git_ignored: dict[Path, bool] = {}
 
@@ -68,7 +72,7 @@ class Project:
 
         top = repository.root if repository else root
         found = environments(root, top, preferences.interpreter)
-        untrusted = () if preferences.trusted else (top, *folders)
+        untrusted = [] if preferences.trusted else [each for each in (top, *folders) if not is_home_or_above(each)]
         finder = RuffFinder(disk, top, named=preferences.ruff_path, environments=found, untrusted=untrusted)
         self.decider = Decider(root, repository.root if repository else None, files, finder)
         analysis = Analysis(
@@ -83,7 +87,8 @@ class Project:
 
     def files(self) -> list[Path]:
         """The Python files under the root that aren't ignored."""
-        return sorted(path for path in python_files(self.root, self.repository) if not self.why_excluded(path))
+        paths = self.root.glob("*.py") if self._is_loose else python_files(self.root, self.repository)
+        return sorted(path for path in paths if not self.why_excluded(path))
 
     def codebase(self, buffer: Callable[[Path], Source | None]) -> Codebase:
         """For the migration's commands, with the unsaved text of sources and configs."""
@@ -104,7 +109,7 @@ class Project:
         names = path.parts[len(self.root.parts) :]
         if name := next((name for name in names[:-1] if name in DEFAULT_EXCLUDES), None):
             return f"ruff excludes `{name}` folders by default"
-        if "site-packages" in self.root.parts and not self.repository:
+        if self._is_installed:
             return "it belongs to an installed package"
         pattern = next((each for each in self.settings.exclude if globs.covers(each, self.root, path)), None)
         return None if pattern is None else f'`exclude` in [tool.lintfront] has "{pattern}"'

@@ -13,6 +13,7 @@ from lintfront.tools.config_files import ConfigFiles, Disk
 from lintfront.tools.git import Repository
 from lintfront.tools.precommit import PRE_COMMIT_CONFIG
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
+from lintfront.workspace.discovery import is_home_or_above
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.project import Project
 
@@ -37,9 +38,10 @@ class Projects:
     def of_folder(self, folder: Path) -> Project:
         if folder not in self._by_folder:
             root, repository = self._locate(folder)
-            project = self._by_root.get(root) or Project(
-                root,
+            project = self._by_root.get(root or folder) or Project(
+                root or folder,
                 repository,
+                is_loose=root is None,
                 preferences=self._preferences,
                 folders=self._folders,
                 disk=self.disk,
@@ -47,7 +49,7 @@ class Projects:
                 buffers=self._buffers,
             )
             # If two threads got here, both take the first one's.
-            self._by_folder[folder] = self._by_root.setdefault(root, project)
+            self._by_folder[folder] = self._by_root.setdefault(project.root, project)
         return self._by_folder[folder]
 
     def group(self, paths: Iterable[Path]) -> dict[Project, list[Path]]:
@@ -56,7 +58,7 @@ class Projects:
             groups[self.of_folder(path.parent)].append(path)
         return groups
 
-    def _locate(self, folder: Path) -> tuple[Path, Repository | None]:
+    def _locate(self, folder: Path) -> tuple[Path | None, Repository | None]:
         """The root is the nearest folder with our settings, or else the top of the repository."""
         above = [folder, *folder.parents]
         top = next((each for each in above if self.disk.exists(each / ".git")), None)
@@ -73,11 +75,13 @@ class Projects:
             return repository.root, repository
         return self._root_without_git(above), None
 
-    def _root_without_git(self, above: list[Path]) -> Path:
-        """The outermost folder that looks like a project, or else the folder that was opened."""
-        marked = (each for each in reversed(above) if any(self.disk.exists(each / name) for name in _ROOT_MARKERS))
-        opened = (each for each in reversed(above) if each in self._folders)
-        return next(marked, None) or next(opened, above[0])
+    def _root_without_git(self, above: list[Path]) -> Path | None:
+        """The outermost sign of a project inside the opened folder, or else the nearest one above it."""
+        marked = [each for each in above if any(self.disk.exists(each / name) for name in _ROOT_MARKERS)]
+        marked = [each for each in marked if not is_home_or_above(each)]
+        opened = next((each for each in reversed(above) if each in self._folders), None)
+        inside = [each for each in marked if opened and each.is_relative_to(opened)]
+        return inside[-1] if inside else marked[0] if marked else opened
 
     def _has_settings(self, folder: Path) -> bool:
         try:

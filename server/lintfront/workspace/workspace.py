@@ -23,7 +23,7 @@ from lintfront.migration.states import State
 from lintfront.text import Edit, Source, Span, minimal_edits
 from lintfront.tools.process import Cancellation, cancellable, raise_if_cancelled
 from lintfront.tools.ruff_arguments import Job
-from lintfront.workspace.discovery import python_files
+from lintfront.workspace.discovery import is_home_or_above, python_files
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.project import FileStatus, Project
 from lintfront.workspace.projects import Projects
@@ -41,7 +41,8 @@ class Workspace:
 
     def configure(self, preferences: Preferences, folders: Iterable[Path] = ()) -> set[Path]:
         """This and the next four return the open files to check again."""
-        self._preferences, self._folders = preferences, [real_path(folder) for folder in folders]
+        self._preferences = preferences
+        self._folders = [folder for folder in map(real_path, folders) if not is_home_or_above(folder)]
         return self._forget_configs()
 
     def update(self, source: Source) -> set[Path]:
@@ -166,7 +167,7 @@ class Workspace:
             except LintfrontError:
                 # A failing ruff is reported with the findings, and shouldn't take our own fixes down with it.
                 fixed = project.checker.fix(real, RuffPlan(), unsafe=unsafe)
-                if fixed.text == real.text:
+                if fixed.text == real.text and project.checker.selection.runs_ruff:
                     raise
             return source.with_text(fixed.text)
 

@@ -1,0 +1,195 @@
+import json
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.projects import Project
+
+BUG = 'import logging\n\nlogging.info("rows:", 1)\n'
+CONFIG = '[tool.ruff]\nexclude = ["old"]\nlint.select = ["F", "PLE"]\n'
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(
+        tmp_path, {"pyproject.toml": CONFIG, "new/a.py": f"import os\n{BUG}", "old/a.py": f"import os\n{BUG}"}
+    )
+
+
+def test_logging_rules_run_everywhere_and_replace_ruffs_equivalent(project):
+    assert project.findings() == [("new/a.py", 1, "F401"), ("new/a.py", 4, "LF002"), ("old/a.py", 4, "LF002")]
+
+
+@pytest.mark.parametrize(
+    ("flags", "codes"),
+    [
+        (["--select=LF0"], ["LF002"]),
+        (["--select=F"], ["F401"]),
+        (["--select", "PLE, F"], ["F401", "PLE1205"]),
+        (["--select=F", "--select=too-many-args"], ["F401", "LF002"]),
+        (["--ignore=F401"], ["LF002"]),
+        (["--no-ruff"], ["LF002"]),
+    ],
+)
+def test_selection(project, flags, codes):
+    assert [code for _, _, code in project.findings("new", *flags)] == codes
+
+
+@pytest.mark.parametrize(
+    ("arguments", "exit_code"),
+    [
+        ([], 1),
+        (["--exit-zero"], 0),
+        (["--select=LF001"], 0),
+        (["--select=LF999"], 2),
+        (["--select=NOPE"], 2),
+        (["--select=NOPE", "--exit-zero"], 2),
+        (["absent.py"], 2),
+        (["--stdin-filename=a.py", "new"], 2),
+    ],
+)
+def test_exit_codes(project, arguments, exit_code):
+    result = project.run("check", *arguments)
+
+    assert result.exit_code == exit_code
+    assert bool(result.stderr) == (exit_code == 2)
+
+
+def test_full_underlines_the_fault_after_tabs_and_wide_characters(project):
+    project.write({"b.py": 'if 1:\n\tx = "日本\x1b", nope\n'})
+
+    assert project.run("check", "b.py").stdout == (
+        "F821 Undefined name `nope`\n"
+        " --> b.py:2:13\n"
+        "  |\n"
+        "1 | if 1:\n"
+        '2 |     x = "日本\\x1b", nope\n'
+        "  |                     ^^^^\n"
+        "  |\n"
+        "\n"
+        "Found 1 error.\n"
+    )
+
+
+def test_json_has_ruffs_shape(project):
+    ruffs, ours = json.loads(project.run("check", "new", "--output-format=json").stdout)
+
+    assert (ruffs["name"], ruffs["fix"]["applicability"]) == ("unused-import", "safe")
+    assert ruffs["url"].endswith("/unused-import")
+    assert ruffs["fix"]["edits"] == [
+        {"content": "", "location": {"row": 1, "column": 1}, "end_location": {"row": 2, "column": 1}}
+    ]
+    assert (ours["filename"], ours["name"]) == (str(project / "new/a.py"), "too-many-args")
+    assert (ours["location"], ours["end_location"]) == ({"row": 4, "column": 23}, {"row": 4, "column": 24})
+
+
+def test_github_annotations_escape_the_file_name(project):
+    project.write({"a,b%.py": "import os\n"})
+
+    assert project.run("check", "a,b%.py", "--output-format=github").stdout == (
+        "::error title=lintfront (F401),file=a%2Cb%25.py,line=1,endLine=1,col=8,endColumn=10"
+        "::a,b%25.py:1:8: F401 `os` imported but unused\n"
+    )
+
+
+def test_sarif(project):
+    [run] = json.loads(project.run("check", "new", "--output-format=sarif").stdout)["runs"]
+
+    assert [rule["id"] for rule in run["tool"]["driver"]["rules"]] == ["F401", "LF002"]
+    assert run["results"][0]["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "new/a.py"},
+        "region": {"startLine": 1, "startColumn": 8, "endLine": 1, "endColumn": 10},
+    }
+
+
+def test_statistics(project):
+    lines = project.run("check", "--statistics", "--unsafe-fixes").stdout.splitlines()
+    rows = json.loads(project.run("check", "--statistics", "--output-format=json").stdout)
+
+    assert lines[:2] == ["2\tLF002\t[*] too-many-args", "1\tF401 \t[*] unused-import"]
+    assert [(row["code"], row["count"]) for row in rows] == [("LF002", 2), ("F401", 1)]
+
+
+def test_fix_applies_ruffs_fixes_only_in_migrated_files(project):
+    result = project.run("check", "--fix", "--unsafe-fixes")
+
+    fixed = BUG.replace("rows:", "rows: %s")
+    assert (result.exit_code, result.stdout) == (0, "Found 3 errors (3 fixed, 0 remaining).\n")
+    assert (project.read("new/a.py"), project.read("old/a.py")) == (fixed, f"import os\n{fixed}")
+
+
+def test_unsafe_fixes_need_the_flag(project):
+    project.write({"b.py": "def f():\n    x = 1\n"})
+
+    assert project.findings("--fix", "b.py") == [("b.py", 2, "F841")]
+    assert project.findings("--fix", "--unsafe-fixes", "b.py") == []
+
+
+def test_the_diff_is_a_patch_and_nothing_is_written(project):
+    project.write({"b.py": b"\xef\xbb\xbfimport os\r\nx = '\xc3\xa9'\x0c"})
+
+    result = project.run("check", "--diff", "b.py")
+
+    assert (result.exit_code, result.stderr) == (1, "Would fix 1 error.\n")
+    assert "import os" in project.read("b.py")
+    subprocess.run(["git", "apply", "-p0"], input=result.stdout_bytes, cwd=project.root, check=True)
+    assert (project / "b.py").read_bytes() == b"\xef\xbb\xbfx = '\xc3\xa9'\x0c"
+
+
+def test_stdin_takes_the_state_of_its_file_name(project):
+    migrated = project.run("check", "--fix", "--stdin-filename=new/b.py", stdin="import os\nx = 1\n")
+    pending = project.run("check", "--fix", "--stdin-filename=old/b.py", "-", stdin="import os\nx = 1\n")
+
+    assert (migrated.stdout, pending.stdout) == ("x = 1\n", "import os\nx = 1\n")
+    assert not (project / "new/b.py").exists()
+
+
+def test_hints_in_pending_files_do_not_fail_the_run(project):
+    project.write({"pyproject.toml": f'{CONFIG}[tool.lintfront]\npending = "all"\n', "old/b.py": "import os\n"})
+
+    result = project.run("check", "old/b.py", "--fix", "--output-format=concise")
+
+    assert (result.exit_code, project.read("old/b.py")) == (0, "import os\n")
+    assert result.stdout.startswith("old/b.py:1:8: F401 (hint) ")
+
+
+def test_a_bad_file_costs_only_itself(tmp_path):
+    deep = "".join(f"{' ' * level}if x:\n" for level in range(600)).encode()
+    files = {"a.py": BUG, "binary.py": b"\xff\xfe\x00", "deep.py": deep, "python2.py": 'print "hello"\n'}
+    project = Project(tmp_path, files, git=False)
+
+    assert project.findings("--select=LF0") == [("a.py", 3, "LF002"), ("binary.py", 1, "E902"), ("deep.py", 1, "E902")]
+
+
+def test_worker_processes_give_the_same_findings_and_fixes(project):
+    project.write({f"{folder}/m{n}.py": f"import os\n{BUG}" for folder in ("new", "old") for n in range(20)})
+
+    found = json.loads(project.spawn("check", "--output-format=json").stdout)
+    assert [each["code"] for each in found] == ["F401", "LF002"] * 21 + ["LF002"] * 21
+
+    assert project.spawn("check", "--fix", "--unsafe-fixes").stdout == "Found 63 errors (63 fixed, 0 remaining).\n"
+
+
+def test_the_logging_check_loads_nothing_heavy(project):
+    imports = project.spawn("check", "--select=LF0", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+
+    loaded = set(re.findall(r"\| +(\w+)", imports))
+
+    assert "tree_sitter" in loaded
+    assert not loaded & {"libcst", "lsprotocol", "pygls", "rich", "tomlkit", "yaml"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_progress(project):
+    import pty
+
+    screen, device = pty.openpty()
+    command, environment = [sys.executable, "-m", "lintfront", "check"], os.environ | {"TERM": "xterm"}
+    subprocess.run(command, cwd=project.root, env=environment, stdout=subprocess.DEVNULL, stderr=device, check=False)
+
+    assert b"Checking" in os.read(screen, 65536)
+    os.close(screen)
+    os.close(device)

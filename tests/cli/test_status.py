@@ -1,0 +1,63 @@
+import json
+
+import pytest
+
+from tests.projects import Project
+
+CONFIG = 'exclude = ["hard", "[e]asy"]\nlint.select = ["F"]\nformat.exclude = ["wide.py"]\n'
+
+
+@pytest.fixture
+def project(tmp_path):
+    files = {
+        "wide.py": "x = 1\n" * 6,
+        "hard/a.py": "nope\n",
+        "easy/a.py": "import os, sys\n",
+        "easy/b.py": "import os\n\n",
+    }
+    return Project(tmp_path, files | {"ruff.toml": CONFIG})
+
+
+def rows(result):
+    return [" ".join(line.split()) for line in result.stdout.splitlines()]
+
+
+def test_progress_then_the_batches_cheapest_first(project):
+    lines = rows(project.run("status"))
+
+    assert lines[2].endswith("25% 1 of 4 files")
+    assert lines[3].endswith("60% 6 of 10 lines")
+    assert lines[4].endswith("0% 0 of 4 files")
+    assert lines[-3:] == [
+        "1 - - wide.py (format only) ruff.toml:3",
+        "2 3 3 [e]asy ruff.toml:1",
+        "1 1 0 hard ruff.toml:1",
+    ]
+
+
+def test_a_path_says_why(project):
+    assert rows(project.run("status", "hard/a.py", "venv/new.py")) == [
+        "venv/new.py ignored (ruff excludes `venv` folders by default)",
+        "hard/a.py",
+        'lint pending ruff\'s `exclude` has "hard" (ruff.toml:1)',
+        'format pending ruff\'s `exclude` has "hard" (ruff.toml:1)',
+        "1 finding waiting, 0 fixable",
+    ]
+
+
+def test_json_paths_are_relative_to_the_root_wherever_it_runs(project):
+    output = json.loads(project.run("status", "--output-format=json", cwd="hard").stdout)
+
+    reason = 'ruff\'s `exclude` has "hard" (ruff.toml:1)'
+    assert output["files"] == [
+        {"path": "hard/a.py", "lint": "pending", "format": "pending", "reason": reason, "lines": 1}
+    ]
+
+
+def test_a_broken_config_is_an_error(project):
+    project.write({"ruff.toml": "nope = 1\n"})
+
+    result = project.run("status")
+
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "nope" in result.stderr
