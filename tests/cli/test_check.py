@@ -61,7 +61,7 @@ def test_exit_codes(project, arguments, exit_code):
 def test_full_underlines_the_fault_after_tabs_and_wide_characters(project):
     project.write({"b.py": 'if 1:\n\tx = "日本\x1b", nope\n'})
 
-    assert project.run("check", "b.py").stdout == (
+    assert project.run("check", "b.py", "--select=F").stdout == (
         "F821 Undefined name `nope`\n"
         " --> b.py:2:13\n"
         "  |\n"

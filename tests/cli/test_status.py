@@ -28,10 +28,31 @@ def test_progress_then_the_batches_cheapest_first(project):
     assert lines[2].endswith("25% 1 of 4 files")
     assert lines[3].endswith("60% 6 of 10 lines")
     assert lines[4].endswith("0% 0 of 4 files")
-    assert lines[-3:] == [
+    assert lines[8:11] == [
         "1 - - wide.py (format only) ruff.toml:3",
         "2 3 3 [e]asy ruff.toml:1",
         "1 1 0 hard ruff.toml:1",
+    ]
+
+
+def test_each_alternative_of_a_hooks_exclude_is_a_batch(project):
+    hooks = """
+        repos:
+        - repo: mirror
+          hooks:
+          - id: ruff
+            exclude: &pending |
+              (?x)^(
+                hard/|  # one day
+                easy/.*
+              )
+          - {id: ruff-format, exclude: *pending}
+        """
+    project.write({"ruff.toml": 'lint.select = ["F"]', ".pre-commit-config.yaml": hooks})
+
+    assert rows(project.run("status"))[-2:] == [
+        "2 3 3 easy/.* .pre-commit-config.yaml:8",
+        "1 1 0 hard/ .pre-commit-config.yaml:7",
     ]
 
 

@@ -28,7 +28,7 @@ def local_hooks(fields):
         ("bash -c 'pip install ruff && mypy'", []),
         ("ruff --version", []),
         ("python tools/ruff_report.py", []),
-        ("echo please run ruff", []),
+        ("echo we like ruff", []),
     ],
 )
 def test_local_entries(entry, commands):

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 def report(first, second):
-    log.info(f"copied {first!r} to {second!r} in the cache")
+    log.info(f"copied {first} over to {second} in the cache")
 """
 
 
@@ -145,6 +145,7 @@ def test_a_quick_fix_leaves_the_rest_of_the_file_alone(project, workspace, name)
 
     assert fixed.endswith(")\nx = ( 1 )\n")
     assert (fixed == source.edited(finding.fixes[0].edits).text) == (name == "old/a.py")
+    assert (max(map(len, fixed.splitlines())) <= 60) == (name == "a.py")
 
 
 def test_a_fix_that_would_break_the_code_is_withheld(project):

@@ -47,7 +47,7 @@ def test_every_blocker_is_named(project):
     project.write({".pre-commit-config.yaml": "exclude: ^old/\nrepos:\n- {repo: mirror, hooks: [{id: ruff}]}\n"})
 
     assert project.workspace().status(project / "old/a.py").reason == (
-        "not linted: pre-commit's `exclude` is ^old/ (.pre-commit-config.yaml:1), "
+        'not linted: pre-commit\'s `exclude` has "^old/" (.pre-commit-config.yaml:1), '
         'and ruff\'s `exclude` has "old/**" (pyproject.toml:8); '
         "not formatted: no hook runs `ruff format` (.pre-commit-config.yaml:3)"
     )

@@ -15,6 +15,7 @@ from lintfront.checking.selection import Selection
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.text import Source
+from lintfront.tools.process import Cancellation, cancellable
 from lintfront.tools.ruff import RuffCommand, to_finding
 
 
@@ -28,7 +29,14 @@ class Checker:
         codes = self.selection.codes if codes is None else codes
         if not codes:
             return Checked()
-        report = self.analysis.check(source, codes)
+        try:
+            # What the analysis asks git is kept for later checks, so that isn't cut short.
+            with cancellable(Cancellation()):
+                report = self.analysis.check(source, codes)
+        except LintfrontError:
+            raise
+        except Exception as error:
+            raise LintfrontError(f"checking {source.path} failed, which is a bug in Lintfront: {error!r}") from error
         return Checked(list(report.findings), list(report.problems))
 
     def ruff(self, source: Source, plan: RuffPlan) -> list[Finding]:

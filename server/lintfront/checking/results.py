@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 
 from lintfront.analysis import RULES
 from lintfront.errors import LintfrontError
-from lintfront.findings import Finding
+from lintfront.findings import Finding, Severity
+from lintfront.text import Span
 
 # Ruff's JSON doesn't carry the tags that its own server shows.
 _UNUSED_CODE = {
@@ -35,6 +36,11 @@ class Checked:
         except LintfrontError as error:
             self.problems.append(str(error))
 
+    def report_problems_as_findings(self) -> None:
+        """In a run over many files, one file's trouble fails that file rather than the run."""
+        self.include(Checked([*map(unchecked, self.problems)]))
+        self.problems = []
+
     def include(self, other: Checked) -> None:
         self.findings = merge(self.findings, other.findings)
         self.problems += other.problems
@@ -53,6 +59,11 @@ def merge(ours: Iterable[Finding], ruffs: Iterable[Finding]) -> list[Finding]:
         for _, found in sorted(findings.items(), key=lambda item: item[0][:2])
         if not any(extent.contains(found.span) for extent in covered.get(found.code, ()))
     ]
+
+
+def unchecked(problem: str) -> Finding:
+    """Under ruff's code for a file that it can't read."""
+    return Finding("E902", "io-error", problem, Span(0, 0), Severity.ERROR)
 
 
 def is_ours(finding: Finding) -> bool:

@@ -6,10 +6,11 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lintfront.checking.fixing import automatic_fix
+from lintfront.checking.results import unchecked
 from lintfront.checking.saving import save
 from lintfront.cli import terminal
 from lintfront.cli.reports import Outcome, Report
@@ -54,7 +55,13 @@ class Run:
     def check_saved(self, paths: Sequence[Path]) -> Outcome:
         outcome = Outcome()
         for source, checked in self.workspace.check_files(paths):
-            outcome.include(self._settle(source, checked))
+            try:
+                outcome.include(self._settle(source, checked))
+            except Exception as error:
+                checked.include(Checked([unchecked(f"a fix failed, which is a bug in Lintfront: {error!r}")]))
+                outcome.reports += [
+                    Report.of(source, replace(found, fixes=()), with_edits=False) for found in checked.findings
+                ]
         return outcome
 
     def compare(self, revision: str, paths: Sequence[Path]) -> Outcome:

@@ -27,7 +27,7 @@ from lintfront.workspace.project import Project
 
 _BAR_WIDTH = 30
 _STYLES = {State.MIGRATED: "green", State.PENDING: "yellow", State.IGNORED: "dim"}
-_NAMED_BY_PATTERN = (Cause.RUFF_EXCLUDE, Cause.PER_FILE_IGNORES)
+_NAMED_BY_PATTERN = (Cause.RUFF_EXCLUDE, Cause.PER_FILE_IGNORES, Cause.HOOK_EXCLUDE)
 
 
 @click.command(short_help="Show how far the migration is, or why a file is pending.")

@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 
+from lintfront.migration.lists.patterns import Uncertain
+from lintfront.migration.lists.regex import Alternatives
 from lintfront.migration.states import Blocker, Cause
 from lintfront.tools import globs
+from lintfront.tools.config_files import Entry
 from lintfront.tools.precommit import Hook
 from lintfront.tools.ruff_arguments import Arguments, Job
 from lintfront.tools.ruff_config import RuffConfig, RuffConfigs
@@ -16,7 +23,9 @@ _FILTER_CAUSES = {"exclude": Cause.HOOK_EXCLUDE, "files": Cause.HOOK_FILES, "id"
 
 def hook_blockers(hook: Hook, path: Path) -> Iterator[Blocker]:
     for entry in hook.rejections(path) if hook.passes_filenames else ():
-        yield Blocker(_FILTER_CAUSES[str(entry.key[-1])], entry)
+        cause = _FILTER_CAUSES[str(entry.key[-1])]
+        for part in _matching_alternatives(entry, path) if cause is Cause.HOOK_EXCLUDE else [entry]:
+            yield Blocker(cause, part)
 
 
 def named_file_blockers(config: RuffConfig, arguments: Arguments, path: Path) -> Iterator[Blocker]:
@@ -47,6 +56,21 @@ def blanket_ignores(config: RuffConfig, job: Job, path: Path) -> Iterator[Blocke
     for ignore in config.blanket_ignores if job is Job.LINT else ():
         if ignore.matches(path):
             yield Blocker(Cause.PER_FILE_IGNORES, ignore.entry)
+
+
+def _matching_alternatives(entry: Entry, path: Path) -> list[Entry]:
+    """Teams write such an expression as a list, so each alternative is an entry and a batch of its own."""
+    listed = _alternatives(entry)
+    with suppress(Uncertain, re.error):
+        matching = [pattern for pattern in listed.patterns if listed.matches(pattern, path)]
+        if matching and len(listed.patterns) > 1:
+            return [replace(entry, pattern=pattern, locate=partial(listed.span_of, pattern)) for pattern in matching]
+    return [entry]
+
+
+@lru_cache(maxsize=32)
+def _alternatives(entry: Entry) -> Alternatives:
+    return Alternatives(entry.source, entry.key, files=())
 
 
 def _excludes(config: RuffConfig, step: Path) -> Iterator[Blocker]:

@@ -99,9 +99,14 @@ def _batches(
     for path, decision in decisions.items():
         for blocker in decision.blockers:
             held[blocker].append(path)
-    batches = []
+    # The same entry on the lint hook and on the format hook makes one batch.
+    twins: dict[object, list[Blocker]] = defaultdict(list)
     for blocker, paths in held.items():
-        jobs = tuple(job for job in Job if any(blocker in decisions[path].blockers_of(job) for path in paths))
+        twins[blocker.cause, blocker.entry and blocker.entry.pattern, *paths].append(blocker)
+    batches = []
+    for blockers in twins.values():
+        blocker, paths = blockers[0], held[blockers[0]]
+        jobs = tuple(job for job in Job if any(set(blockers) & set(decisions[path].blockers_of(job)) for path in paths))
         counts = [waiting[path] for path in paths if path in waiting and Job.LINT in jobs]
         findings, fixable = sum(each.findings for each in counts), sum(each.fixable for each in counts)
         batches.append(Batch(blocker, jobs, tuple(paths), sum(lines[path] for path in paths), findings, fixable))

@@ -24,8 +24,8 @@ class Cause(Enum):
     RUFF_EXCLUDE = 'ruff\'s `{setting}` has "{pattern}"'
     RUFF_INCLUDE = "ruff's `{setting}` does not match the file"
     PER_FILE_IGNORES = '`{setting}` turns off every rule for "{pattern}"'
-    HOOK_EXCLUDE = "pre-commit's `exclude` is {pattern}"
-    HOOK_FILES = "pre-commit's `files` is {pattern}"
+    HOOK_EXCLUDE = 'pre-commit\'s `exclude` has "{pattern}"'
+    HOOK_FILES = 'pre-commit\'s `files` takes only "{pattern}"'
     HOOK_ARGUMENTS = "the paths, types or arguments of the hook `{pattern}` leave the file out"
     NO_HOOK = "no hook runs `ruff {pattern}`"
     NOT_LISTED = "`migrated` in [tool.lintfront] does not match the file"

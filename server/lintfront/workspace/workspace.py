@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 from lintfront.checking.fixing import automatic_edits, converge, is_harmless, tidy
 from lintfront.checking.noqa import noqa_code_at
 from lintfront.checking.plan import EAGER_MESSAGE, RuffPlan
-from lintfront.checking.results import Checked, is_ours
+from lintfront.checking.results import Checked, is_ours, unchecked
 from lintfront.errors import LintfrontError
-from lintfront.findings import Finding, Fix, Severity
+from lintfront.findings import Finding, Fix
 from lintfront.migration import pending_file
 from lintfront.migration.codebase import Codebase, ReportProgress
 from lintfront.migration.needless import needless_excludes
@@ -141,17 +141,17 @@ class Workspace:
                 try:
                     sources.append(Source.read(path))
                 except LintfrontError as error:
-                    yield Source(path, ""), Checked([_skipped(error)])
+                    yield Source(path, ""), Checked([unchecked(str(error))])
             with cancellable(cancel), shared.surviving():
                 ruffs = project.ruff_findings_on_saved(sources)
             for source in sources:
                 with cancellable(cancel):
                     raise_if_cancelled()
-                try:
-                    checked = project.checker.own(source)
-                except LintfrontError as error:
-                    checked = Checked([_skipped(error)])
+                checked = Checked()
+                with checked.surviving():
+                    checked.include(project.checker.own(source))
                 checked.include(ruffs.get(source, Checked()))
+                checked.report_problems_as_findings()
                 checked.include(shared)
                 yield source, checked
 
@@ -268,7 +268,10 @@ class Workspace:
         project = self._projects.of_folder(real.parent)
         if project.why_ignored(real):
             return None
-        return project, source if real == source.path else replace(source, path=real)
+        source = source if real == source.path else replace(source, path=real)
+        # The analysis reuses its work on the very object that is in the buffer.
+        buffer = self._buffers.get(real)
+        return project, buffer if buffer and buffer == source else source
 
     def _with_plan(self, source: Source) -> tuple[Source, RuffPlan]:
         entered = self._enter(source)
@@ -308,8 +311,3 @@ class Workspace:
 def real_path(path: Path) -> Path:
     # Unlike `Path.resolve` before Python 3.13, this doesn't raise on a loop of links.
     return Path(os.path.realpath(path))
-
-
-def _skipped(error: LintfrontError) -> Finding:
-    """Under ruff's code for a file that it can't read."""
-    return Finding("E902", "io-error", str(error), Span(0, 0), Severity.ERROR)
