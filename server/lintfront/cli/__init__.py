@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -14,6 +15,7 @@ from lintfront.errors import LintfrontError
 
 _COMMANDS = ("check", "status", "migrate", "audit", "resolve", "rule", "server")
 _INTERRUPTED = 130
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _LazyGroup(click.Group):
@@ -21,7 +23,13 @@ class _LazyGroup(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
+        if cmd_name not in _COMMANDS:
+            return None
+        if cmd_name != "server":
+            # These build many objects that live until they exit, which frequent collections would only visit again.
+            gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
