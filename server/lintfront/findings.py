@@ -89,3 +89,5 @@ class Finding:
     url: str | None = None
     noqa_row: int | None = None
     """Where ruff wants the `noqa` for its finding, from 0."""
+    ruff_code: str | None = None
+    """Which of the rule's `ruff_codes` fits this finding, where they differ in what they cover."""

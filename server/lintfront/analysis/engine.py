@@ -1,0 +1,138 @@
+"""Checking a file against the rest of its project, and keeping track of what each result depends on."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Lock
+from types import MappingProxyType
+
+from lintfront.analysis import preferred_import
+from lintfront.analysis.reuse import LastCheck, affected_calls, all_calls
+from lintfront.analysis.sources import ProjectSources
+from lintfront.analysis.suppression import is_suppressed
+from lintfront.findings import Finding
+from lintfront.logcalls.candidates import may_log
+from lintfront.logcalls.checker import Checker
+from lintfront.logcalls.explain import ExplainedCall, explain
+from lintfront.logcalls.loggers.libraries import KnownLibraries
+from lintfront.semantics import search
+from lintfront.semantics.inference import Inference
+from lintfront.semantics.parsing import Module
+from lintfront.semantics.program import Program
+from lintfront.text import Source, Span
+
+logger = logging.getLogger(__name__)
+
+_REMEMBERED_FILES = 4
+
+
+@dataclass(frozen=True)
+class Report:
+    findings: list[Finding] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    """Checks that failed, each costing only its own call."""
+
+
+class Analysis:
+    """One project under one set of settings. Any thread may call it."""
+
+    def __init__(
+        self,
+        root: Path,
+        *,
+        project_files: Callable[[], Sequence[Path]],
+        buffers: Mapping[Path, Source] = MappingProxyType({}),
+        site_dirs: Callable[[], Sequence[Path]] = tuple,
+        loggers: Mapping[str, str] = MappingProxyType({}),
+        preferred_imports: Mapping[str, str] = MappingProxyType({}),
+    ) -> None:
+        libraries = KnownLibraries(loggers)
+        self._buffers = buffers
+        self._preferred_imports = preferred_imports
+        self.sources = ProjectSources(root, buffers, project_files, site_dirs)
+        self._program = Program(self.sources)
+        self._checker = Checker(Inference(self._program, libraries), libraries)
+        self._last_checks: dict[Path, LastCheck] = {}
+        self._inputs: dict[Path, set[Hashable]] = {}
+        self._lock = Lock()
+
+    def check(self, source: Source, codes: Collection[str]) -> Report:
+        """The unsuppressed findings of exactly these rules. Raises LintfrontError for a file past the limits."""
+        with self._lock:
+            self._program.trim()
+            with self._program.memo.recording() as inputs:
+                module = self._program.parse(source)
+                found = self._check_calls(module, frozenset(codes))
+            if source.path in self._buffers:
+                self._inputs.setdefault(source.path, set()).update(inputs)
+            if preferred_import.RULE.code in codes:
+                found.findings.extend(preferred_import.check(module, self._preferred_imports))
+            findings = [finding for finding in found.findings if not is_suppressed(module, finding)]
+            self._leave(source)
+            return Report(sorted(findings, key=lambda finding: finding.span), found.problems)
+
+    def explain(self, source: Source, within: Span) -> list[ExplainedCall]:
+        """The logging calls that touch the span."""
+        with self._lock, self._program.memo.recording():
+            module = self._program.parse(source)
+            around = Span(max(within.start - 1, 0), within.end + 1)
+            explained = [explain(call, self._checker) for call in search.calls(module, around, may_log)]
+            self._leave(source)
+            return [call for call in explained if call]
+
+    def changed(self, path: Path) -> set[Path]:
+        """Take note that a buffer or a file changed. Returns the open files whose findings may have changed with it."""
+        with self._lock:
+            return self._forget([path])
+
+    def refresh(self) -> set[Path]:
+        """Look for changes on disk, for editors that don't report them."""
+        with self._lock:
+            return self._forget(self.sources.changed_on_disk())
+
+    def _leave(self, source: Source) -> None:
+        """A text that is neither saved nor in a buffer, such as a trial of a fix, must not be what importers see."""
+        if self._buffers.get(source.path) is not source:
+            self._program.doubt(source.path)
+
+    def _forget(self, paths: Iterable[Path]) -> set[Path]:
+        affected: set[Path] = set()
+        for path in paths:
+            inputs = self.sources.changed(path)
+            for input_ in inputs:
+                self._program.forget(input_)
+            affected |= {user for user, used in self._inputs.items() if (inputs - {user}) & used}
+            if path not in self._buffers:
+                affected.discard(path)
+                self._inputs.pop(path, None)
+                self._last_checks.pop(path, None)
+        for path in affected:
+            self._last_checks.pop(path, None)
+        return affected
+
+    def _check_calls(self, module: Module, codes: frozenset[str]) -> Report:
+        last = self._last_checks.get(module.path)
+        is_comparable = last is not None and last.codes == codes
+        calls = affected_calls(module, last) if last and is_comparable else None
+        report, unsettled = Report(), []
+        for call in all_calls(module) if calls is None else calls:
+            try:
+                verdict = self._checker.check(call, codes)
+            except Exception as error:
+                row = module.source.position(call.span.start).row + 1
+                logger.debug("A check failed at %s:%d", module.path, row, exc_info=True)
+                report.problems.append(f"{module.path}:{row}: a check failed on this call: {error!r}")
+                unsettled.append(call.span)
+                continue
+            report.findings.extend([verdict.finding] if verdict.finding else [])
+            unsettled += [] if verdict.is_settled else [call.span]
+        if module.path in self._buffers and (last is None or is_comparable or len(codes) > 1):
+            self._last_checks.pop(module.path, None)
+            self._last_checks[module.path] = LastCheck(module, codes, unsettled)
+            # Each holds a syntax tree, and only the files being typed in gain from it.
+            for path in list(self._last_checks)[:-_REMEMBERED_FILES]:
+                del self._last_checks[path]
+        return report

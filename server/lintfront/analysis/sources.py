@@ -1,0 +1,122 @@
+"""The project's files as the analysis sees them: unsaved buffers first, then the disk."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from lintfront.errors import LintfrontError
+from lintfront.semantics.limits import MAX_CHARACTERS
+from lintfront.semantics.program import FILE_LISTING
+from lintfront.text import Source
+
+Stamp = tuple[int, int] | None
+
+
+class ProjectSources:
+    def __init__(
+        self,
+        root: Path,
+        buffers: Mapping[Path, Source],
+        project_files: Callable[[], Sequence[Path]],
+        site_dirs: Callable[[], Sequence[Path]],
+    ) -> None:
+        self.root = root
+        self._buffers = buffers
+        self._list_project = project_files
+        self._list_site_dirs = site_dirs
+        self._project_files: Sequence[Path] | None = None
+        self._installed_roots: Sequence[Path] | None = None
+        self._folders: dict[Path, frozenset[str]] = {}
+        self._searches: dict[re.Pattern[str], set[Path]] = {}
+        self._stamps: dict[Path, Stamp] = {}
+
+    def read(self, path: Path) -> Source | None:
+        if buffer := self._buffers.get(path):
+            return buffer
+        self._stamps[path] = stamp = _stamp(path)
+        # A module that can't be read is reported when it is checked itself. To its importers it is just unknown.
+        with suppress(LintfrontError):
+            return Source.read(path) if stamp and stamp[1] <= MAX_CHARACTERS else None
+        return None
+
+    def entries(self, folder: Path) -> frozenset[str]:
+        if folder not in self._folders:
+            self._stamps[folder] = _stamp(folder)
+            self._folders[folder] = self._list(folder)
+        return self._folders[folder]
+
+    def project_files(self) -> Sequence[Path]:
+        if self._project_files is None:
+            self._project_files = self._list_project()
+        return self._project_files
+
+    def installed_roots(self) -> Sequence[Path]:
+        if self._installed_roots is None:
+            self._installed_roots = [root for site in self._list_site_dirs() for root in (site, *self._linked(site))]
+        return self._installed_roots
+
+    def search(self, pattern: re.Pattern[str]) -> Sequence[Path]:
+        if pattern not in self._searches:
+            paths = {*self.project_files(), *(path for path in list(self._buffers) if path.suffix == ".py")}
+            self._searches[pattern] = {path for path in paths if self._matches(pattern, path)}
+        return sorted(self._searches[pattern])
+
+    def changed(self, path: Path) -> set[Hashable]:
+        """Take note of a change, and say which of the analysis's inputs it touches."""
+        inputs: set[Hashable] = {path}
+        for folder in (path, *path.parents[:3]):
+            if folder in self._folders and self._is_relisted(folder, path):
+                inputs.add(FILE_LISTING)
+        if FILE_LISTING in inputs:
+            self._project_files = self._installed_roots = None
+        for pattern, matching in self._searches.items() if path.suffix == ".py" else ():
+            if (path in matching) != self._matches(pattern, path):
+                matching ^= {path}
+                inputs.add(pattern)
+        return inputs
+
+    def changed_on_disk(self) -> list[Path]:
+        """The files and folders that were read and have changed since, and the files that are new in those folders."""
+        changed = [path for path, stamp in self._stamps.items() if _stamp(path) != stamp]
+        self._stamps.update({path: _stamp(path) for path in changed})
+        folders = [path for path in changed if path in self._folders]
+        return [*changed, *(folder / name for folder in folders for name in self._list(folder) - self._folders[folder])]
+
+    def _is_relisted(self, folder: Path, changed: Path) -> bool:
+        # This runs on every keystroke, and an open file that is already listed can't have changed the listing.
+        if changed in self._buffers and changed.relative_to(folder).parts[0] in self._folders[folder]:
+            return False
+        before, self._folders[folder] = self._folders[folder], self._list(folder)
+        return before != self._folders[folder]
+
+    def _list(self, folder: Path) -> frozenset[str]:
+        names = {path.name for path in list(self._buffers) if path.parent == folder}
+        with suppress(OSError):
+            names.update(os.listdir(folder))  # noqa: PTH208 - only the names are needed, and this is on a hot path
+        return frozenset(name for name in names if name.isidentifier() or name.endswith(_IMPORT_SUFFIXES))
+
+    def _matches(self, pattern: re.Pattern[str], path: Path) -> bool:
+        source = self.read(path)
+        return source is not None and pattern.search(source.text) is not None
+
+    def _linked(self, site: Path) -> Iterable[Path]:
+        """The folders that `.pth` files add, as editable installs do. Their `import` lines are code, and aren't run."""
+        for name in sorted(self.entries(site)):
+            if name.endswith(".pth") and (source := self.read(site / name)):
+                lines = (line.strip() for line in source.text.splitlines())
+                yield from (site / line for line in lines if line and not line.startswith(("#", "import ", "import\t")))
+
+
+_IMPORT_SUFFIXES = (".py", ".pth", ".toml", ".cfg")
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

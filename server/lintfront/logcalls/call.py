@@ -1,0 +1,209 @@
+"""One reading of a logging call: its method, its message, and the arguments sorted by the part that each plays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from lintfront.logcalls.dialects import Dialect, Signature
+from lintfront.logcalls.formats import Format, Placeholder, Style, parse
+from lintfront.logcalls.loggers.values import Method
+from lintfront.logcalls.template import HOLE, Template
+from lintfront.semantics import search
+from lintfront.semantics.inference import Inference
+from lintfront.semantics.strings import constant_text
+from lintfront.semantics.syntax import Argument, Call, DictDisplay, Display, Name, Node
+from lintfront.semantics.values import Builtin
+from lintfront.text import Span
+
+
+@dataclass(frozen=True)
+class Given:
+    """A value for the message. An unpacked tuple is several of these, with one argument."""
+
+    node: Node
+    argument: Argument
+
+    @property
+    def span(self) -> Span:
+        return self.node.span if self.argument.span.contains(self.node.span) else self.argument.span
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """A call's arguments, as a signature takes them."""
+
+    call: Call
+    signature: Signature
+    inference: Inference
+
+    @cached_property
+    def is_readable(self) -> bool:
+        """False if the message, or something before it, is unpacked."""
+        return not any(argument.stars for argument in self.call.positional[: len(self.signature.leading) + 1])
+
+    @cached_property
+    def message(self) -> Argument | None:
+        positional, index = self.call.positional, len(self.signature.leading)
+        if index < len(positional):
+            return positional[index] if self.is_readable else None
+        return self.call.keyword(self.signature.message) if self.signature.message else None
+
+    @cached_property
+    def after_message(self) -> list[Argument]:
+        return self.call.positional[len(self.signature.leading) + 1 :]
+
+    @cached_property
+    def _unpacked(self) -> list[Given | None]:
+        """With None for any number of values."""
+        unpacked: list[Given | None] = []
+        for argument in self.after_message:
+            items = tuple_items(argument.value, self.inference) if argument.stars else [argument.value]
+            unpacked += [None] if items is None else [Given(item, argument) for item in items]
+        return unpacked[len(self.signature.trailing) :]
+
+    @cached_property
+    def values(self) -> list[Given]:
+        """Those that are certainly passed."""
+        return [given for given in self._unpacked if given]
+
+    @cached_property
+    def placed_values(self) -> list[Given]:
+        """Those whose position is certain too."""
+        return self.values[: self._unpacked.index(None)] if self.has_more_values else self.values
+
+    @cached_property
+    def has_more_values(self) -> bool:
+        return None in self._unpacked
+
+    @cached_property
+    def keywords(self) -> dict[str, Argument]:
+        return {a.keyword: a for a in self.call.arguments if a.keyword and a != self.message}
+
+    @cached_property
+    def has_more_keywords(self) -> bool:
+        return any(argument.stars == 2 for argument in self.call.arguments)
+
+
+@dataclass(frozen=True)
+class LogCall:
+    node: Call
+    method: Method
+    arguments: Arguments
+    template: Template | None
+    inference: Inference
+    is_one_branch: bool = False
+    """Whether the same arguments also serve another message, so that a fix must leave them alone."""
+
+    @property
+    def dialect(self) -> Dialect:
+        return self.method.dialect
+
+    @property
+    def style(self) -> Style:
+        return self.dialect.style
+
+    @property
+    def text(self) -> str:
+        return self.template.text if self.template else ""
+
+    @property
+    def values(self) -> list[Given]:
+        return self.arguments.values
+
+    @cached_property
+    def supplied_fields(self) -> frozenset[str]:
+        return self.dialect.supplied_fields | self.method.signature.supplied_fields
+
+    @cached_property
+    def is_formatted(self) -> bool:
+        """Whether the logger certainly treats the message as a format string."""
+        has_fields = self.dialect.keywords_are_fields and bool(
+            self.arguments.keywords.keys() - (self.method.signature.keywords or set())
+        )
+        return self.style is not Style.PLAIN and (bool(self.values) or has_fields or self.dialect.always_formats)
+
+    @cached_property
+    def is_logged_as_written(self) -> bool:
+        arguments = self.arguments
+        may_have_fields = self.dialect.keywords_are_fields and arguments.has_more_keywords
+        return not (self.is_formatted or arguments.after_message or may_have_fields)
+
+    @cached_property
+    def format(self) -> Format | None:
+        """The placeholders that the logger will fill; None if it fills none, or they can't be told."""
+        if self.template is None or not self.is_formatted:
+            return None
+        parsed = parse(self.text, self.style)
+        spans = [part.span for part in (*parsed.placeholders, parsed.error) if part]
+        return None if any(HOLE in self.text[start:end] for start, end in spans) else parsed
+
+    @cached_property
+    def mapping(self) -> dict[str, Node] | None:
+        """The items of a dict that is the only value, if they are all known."""
+        is_alone = len(self.values) == 1 and not self.arguments.has_more_values
+        return dict_items(self.values[0].node, self.inference) if is_alone else None
+
+    def filled(self) -> Iterator[tuple[Placeholder, Node, Span]]:
+        """Each placeholder that has a known value, with that value and where the call passes it."""
+        placed = self.arguments.placed_values
+        for placeholder in self.format.placeholders if self.format else ():
+            key = placeholder.key
+            if isinstance(key, int):
+                if key < len(placed):
+                    yield placeholder, placed[key].node, placed[key].span
+            elif self.dialect.keywords_are_fields:
+                if argument := self.arguments.keywords.get(key):
+                    yield placeholder, argument.value, argument.value.span
+            elif self.mapping and key in self.mapping:
+                yield placeholder, self.mapping[key], Given(self.mapping[key], self.values[0].argument).span
+
+    def span_of(self, part: Span) -> Span:
+        """Where a part of the message's text is written."""
+        assert self.template
+        return self.template.source_span(part)
+
+    def quote(self, part: Span) -> str:
+        return f"`{self.text[part.start : part.end].replace(HOLE, '…')}`"
+
+
+def tuple_items(node: Node, inference: Inference) -> list[Node] | None:
+    """The items of a sequence that is written in place, or of a tuple, which can't have changed since."""
+    if isinstance(node, Display):
+        return node.fixed_items if node.type is not set else None
+    match inference.evaluate(node):
+        case [Builtin(literal=Display() as display)] if display.type is tuple and isinstance(node, Name):
+            return display.fixed_items
+    return None
+
+
+def dict_items(node: Node, inference: Inference) -> dict[str, Node] | None:
+    match inference.evaluate(node):
+        case [Builtin(type=type_, literal=Node() as written)] if type_ is dict:
+            if written != node and not _is_only_logged(node, written):
+                return None
+        case _:
+            return None
+    if isinstance(written, Call):
+        return (
+            {a.keyword: a.value for a in written.arguments if a.keyword}
+            if all(a.keyword for a in written.arguments)
+            else None
+        )
+    pairs = written.pairs if isinstance(written, DictDisplay) else None
+    items = {key: value for name, value in pairs or () if (key := constant_text(name)) is not None}
+    return items if pairs is not None and len(items) == len(pairs) else None
+
+
+def _is_only_logged(variable: Node, value: Node) -> bool:
+    """Whether a variable is mentioned only in its assignment and here, so that nothing can have changed it."""
+    function = search.enclosing_function(variable)
+    if (
+        not isinstance(variable, Name)
+        or value.module is not variable.module
+        or search.enclosing_function(value) != function
+    ):
+        return False
+    scope = function.span if function else None
+    return len(list(variable.module.word_offsets(variable.text, scope))) == 2

@@ -1,0 +1,196 @@
+"""How each logging library takes a message and its values. This is data: the rules never ask which library it is."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from lintfront.logcalls.formats import Style
+
+
+@dataclass(frozen=True)
+class Signature:
+    """The parameters of one logging method."""
+
+    leading: tuple[str, ...] = ()
+    """Those before the message, such as the level."""
+    message: str | None = None
+    """The keyword that the message can be passed by."""
+    needs_message: bool = True
+    trailing: tuple[str, ...] = ()
+    """Named positional parameters after the message. They are not values for it."""
+    required: tuple[str, ...] = ()
+    takes_values: bool = True
+    keywords: frozenset[str] | None = None
+    """None if any is accepted."""
+    supplied_fields: frozenset[str] = frozenset()
+    """Named placeholders that are filled without an argument."""
+    has_integer_level: bool = False
+    is_cached: bool = False
+    """Every argument is hashed."""
+    reads_message: bool = False
+    """The message is used for more than logging, so a template can't stand in for the finished text."""
+
+    def accepting(self, *keywords: str) -> Signature:
+        return replace(self, keywords=None if self.keywords is None else self.keywords | set(keywords))
+
+
+@dataclass(frozen=True, eq=False)
+class Dialect:
+    name: str
+    style: Style
+    methods: Mapping[str, Signature]
+    on_failure: str
+    """What happens when formatting fails."""
+    family: str = ""
+    """Dialects whose loggers share a class, and so share what is patched into it."""
+    ignores_surplus: bool = False
+    keywords_are_fields: bool = False
+    always_formats: bool = False
+    """Even when there is no argument."""
+    formats_at_once: bool = False
+    """Rather than when a handler gets to the record."""
+    is_configurable: bool = False
+    """Whether arguments are filled in at all depends on how the library is set up."""
+    fills_own_fields: bool = False
+    """It may fill `{name}` from a context of its own."""
+    calls_values: bool = False
+    reads_markup: bool = False
+    derivers: frozenset[str] = frozenset()
+    """Methods that return another logger."""
+    options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Keywords of those methods, with the fields of the dialect that each changes."""
+    supplied_fields: frozenset[str] = frozenset()
+    attributes: frozenset[str] | None = None
+    """All the other attributes; None if a logger may have any."""
+    reserved_extras: frozenset[str] = frozenset()
+    traceback_option: str | None = None
+    """How to ask for a traceback, where `exc_info=` is accepted and ignored."""
+    message_replacing_keyword: str | None = None
+
+
+@cache
+def with_option(dialect: Dialect, option: str) -> Dialect:
+    return replace(dialect, **dialect.options[option])
+
+
+def _each(names: str | Iterable[str], signature: Signature) -> dict[str, Signature]:
+    return dict.fromkeys(names.split() if isinstance(names, str) else names, signature)
+
+
+_STDLIB_CALL = Signature(message="msg", keywords=frozenset({"exc_info", "stack_info", "stacklevel", "extra"}))
+_STDLIB_METHODS = {
+    **_each("debug info warning warn error exception critical fatal", _STDLIB_CALL),
+    "log": replace(_STDLIB_CALL, leading=("level",), has_integer_level=True),
+}
+STDLIB = Dialect(
+    "stdlib",
+    Style.PERCENT,
+    _STDLIB_METHODS,
+    on_failure="logging prints a traceback and loses the record",
+    family="stdlib",
+    derivers=frozenset({"getChild"}),
+    attributes=frozenset({*dir(logging.Logger("")), "getChildren"}),
+    reserved_extras=frozenset({*vars(logging.makeLogRecord({})), "message", "asctime"}) - {"taskName"},
+)
+# An adapter replaces `extra` with its own, so a reserved key does no harm.
+ADAPTER = replace(
+    STDLIB,
+    attributes=frozenset({*dir(logging.LoggerAdapter), "logger", "extra", "merge_extra"}),
+    reserved_extras=frozenset(),
+)
+_CACHED = Signature(message="msg", keywords=frozenset({"scope"}), is_cached=True)
+VLLM = replace(STDLIB, methods={**_STDLIB_METHODS, **_each("debug_once info_once warning_once", _CACHED)})
+TRANSFORMERS = replace(
+    STDLIB,
+    methods={
+        **_STDLIB_METHODS,
+        **_each("info_once warning_once", replace(_STDLIB_CALL, is_cached=True)),
+        "warning_advice": _STDLIB_CALL,
+    },
+)
+# For adapters and subclasses that keep `%` formatting and add methods or keywords of their own.
+STDLIB_LIKE = replace(
+    ADAPTER, methods={name: replace(call, keywords=None) for name, call in _STDLIB_METHODS.items()}, attributes=None
+)
+
+LOGURU = Dialect(
+    "loguru",
+    Style.BRACE,
+    {
+        **_each("trace debug info success warning error critical exception", Signature()),
+        "log": Signature(leading=("level",)),
+    },
+    on_failure="loguru raises into the caller",
+    family="loguru",
+    ignores_surplus=True,
+    keywords_are_fields=True,
+    formats_at_once=True,
+    derivers=frozenset({"bind", "opt", "patch"}),
+    options={
+        "lazy": {"calls_values": True},
+        "record": {"always_formats": True, "supplied_fields": frozenset({"record"})},
+        "colors": {"reads_markup": True},
+        "ansi": {"reads_markup": True},
+    },
+    attributes=frozenset(
+        "add catch complete configure contextualize disable enable level parse reinstall remove start stop".split()
+    ),
+    traceback_option="opt(exception={})",
+)
+
+_STRUCTLOG_CALL = Signature(message="event", needs_message=False)
+_STRUCTLOG_METHODS = {
+    **_each("debug info msg warning warn error exception critical fatal", _STRUCTLOG_CALL),
+    "log": replace(_STRUCTLOG_CALL, leading=("level",)),
+}
+STRUCTLOG = Dialect(
+    "structlog",
+    Style.PERCENT,
+    {**_STRUCTLOG_METHODS, **{f"a{name}": call for name, call in _STRUCTLOG_METHODS.items()}},
+    on_failure="structlog raises into the caller",
+    family="structlog",
+    is_configurable=True,
+    derivers=frozenset({"bind", "new", "unbind", "try_unbind"}),
+)
+
+_TWISTED_CALL = Signature(message="format", needs_message=False, takes_values=False)
+_TWISTED_METHODS = {
+    **_each("debug info warn error critical", _TWISTED_CALL),
+    "emit": replace(_TWISTED_CALL, leading=("level",)),
+    "failure": replace(_TWISTED_CALL, trailing=("failure", "level"), supplied_fields=frozenset({"log_failure"})),
+}
+TWISTED = Dialect(
+    "Twisted",
+    Style.BRACE,
+    _TWISTED_METHODS,
+    on_failure='the line is logged as "Unable to format event"',
+    family="twisted",
+    keywords_are_fields=True,
+    always_formats=True,
+    supplied_fields=frozenset(f"log_{name}" for name in "format level logger namespace source system time".split()),
+    attributes=frozenset({"failureHandler", "failuresHandled", "namespace", "observer", "source"}),
+)
+TXAIO = replace(
+    TWISTED,
+    name="txaio",
+    family="txaio",
+    methods={**_TWISTED_METHODS, "trace": _TWISTED_CALL},
+    on_failure="the message can't be formatted and is lost",
+    attributes=frozenset({"set_log_level"}),
+    message_replacing_keyword="log_category",
+)
+
+PLAIN = Dialect(
+    "plain-text",
+    Style.PLAIN,
+    _each("trace debug info success warning warn error exception critical fatal", Signature(needs_message=False)),
+    on_failure="",
+)
+
+DIALECTS = {"stdlib": STDLIB, "loguru": LOGURU, "structlog": STRUCTLOG, "twisted": TWISTED, "txaio": TXAIO}
+DIALECT_NAMES = (*DIALECTS, "none")
+LEVEL_NAMES = frozenset({*PLAIN.methods, "notice", "verbose"})

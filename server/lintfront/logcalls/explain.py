@@ -1,0 +1,83 @@
+"""What a logging call will print, and which argument goes where."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.checker import Checker
+from lintfront.logcalls.loggers.values import Method
+from lintfront.logcalls.template import HOLE
+from lintfront.semantics.syntax import Call
+from lintfront.text import Edit, Span, apply_edits
+
+
+@dataclass(frozen=True)
+class Link:
+    placeholder: Span
+    argument: Span
+    label: str
+
+
+@dataclass(frozen=True)
+class ExplainedCall:
+    """All of it is plain text."""
+
+    span: Span
+    preview: str | None
+    """The line that it logs, with `{expression}` for each value."""
+    logger: str
+    evidence: str
+    links: tuple[Link, ...]
+
+
+def explain(call: Call, checker: Checker) -> ExplainedCall | None:
+    callee = checker.identifier.confirm(checker.identifier.identify(call), call)
+    methods = [reading for reading in callee.readings if isinstance(reading, Method)]
+    if not methods:
+        return None
+    readings = [reading for branch in checker.readings(call, methods[0]) for reading in branch]
+    is_clear = len({method.dialect.style for method in methods}) == 1
+    previews = [_preview(reading) for reading in readings]
+    return ExplainedCall(
+        call.span,
+        "\n".join(filter(None, previews)) if is_clear and all(previews) else None,
+        " or ".join(dict.fromkeys(method.dialect.name for method in methods)) + " logger",
+        str(methods[0].evidence),
+        tuple(link for reading in readings if is_clear for link in _links(reading)),
+    )
+
+
+def _links(call: LogCall) -> list[Link]:
+    spans = ((call.span_of(placeholder.span), placeholder, value, span) for placeholder, value, span in call.filled())
+    return [
+        Link(written, span, _one_line(value.text))
+        for written, placeholder, value, span in spans
+        if call.template and call.template.cut(placeholder.span)[0].literal
+    ]
+
+
+def _preview(call: LogCall) -> str | None:
+    """None if the text isn't known, or formatting it fails."""
+    template, parsed = call.template, call.format
+    if template is None or (call.is_formatted and (parsed is None or parsed.error)):
+        return None
+    if parsed and not call.arguments.has_more_values:
+        is_keyed = parsed.named and not call.dialect.keywords_are_fields
+        is_surplus = parsed.value_count < len(call.values) and not (call.dialect.ignores_surplus or is_keyed)
+        if parsed.value_count > len(call.values) or (is_surplus and not template.may_hide_placeholders):
+            return None
+    edits = [Edit(escape, call.text[escape.start]) for escape in (parsed.escapes if parsed else ())]
+    edits += [
+        Edit(placeholder.span, f"{{{_one_line(value.text)}{placeholder.lookup}}}")
+        for placeholder, value, _ in call.filled()
+        if not placeholder.is_nested
+    ]
+    holes = [offset for offset, character in enumerate(call.text) if character == HOLE]
+    for offset, hole in zip(holes, template.holes, strict=False):
+        edits.append(Edit(Span(offset, offset + 1), f"{{{_one_line(hole.value.text) if hole.value else '…'}}}"))
+    return apply_edits(call.text, edits)
+
+
+def _one_line(code: str) -> str:
+    return " ".join(code.split())

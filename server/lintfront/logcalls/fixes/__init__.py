@@ -1,0 +1,1 @@
+"""Building the edits that repair a logging call."""

@@ -1,0 +1,136 @@
+"""Adding and removing arguments with libcst, keeping the call's layout, commas and comments.
+
+libcst sees only the skeleton of the argument list, with a name in place of each argument. So it never meets syntax
+that is newer than it, nor the deep nesting that crashes it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import libcst as cst
+
+from lintfront.logcalls.fixes.change import NewArgument
+from lintfront.semantics.syntax import Argument, Call
+from lintfront.text import LINE_END, Edit, apply_edits
+
+_STAND_IN = re.compile(r"lintfront_argument_(\d+)")
+_SPACE = cst.SimpleWhitespace(" ")
+Gap = cst.BaseParenthesizableWhitespace
+
+
+@dataclass
+class _Item:
+    text: str
+    gap: Gap
+    """What follows the argument and its comma."""
+
+
+def rearrange(
+    call: Call,
+    texts: Mapping[Argument, str],
+    add_after: Mapping[Argument, Sequence[NewArgument]],
+    remove: Sequence[Argument],
+) -> str | None:
+    """The new argument list with its brackets, or None if the old one is laid out in a way that can't be kept."""
+    source, brackets = call.module.source, call.brackets
+    stand_ins = (Edit(a.span.shifted(-brackets.start), _stand_in(index)) for index, a in enumerate(call.arguments))
+    skeleton = apply_edits(source[brackets], stand_ins)
+    line_ends = set(LINE_END.findall(skeleton)) or {source.newline}
+    if len(line_ends) > 1 or _STAND_IN.search(call.text) or not skeleton.startswith("("):
+        return None
+    parsed = cst.ensure_type(cst.parse_expression("call" + LINE_END.sub("\n", skeleton)), cst.Call)
+
+    row = source.position(call.span.start).row
+    hanging = re.match(r"\s*", source.line(row))
+    line_break = _line_break(parsed) or _break_to((hanging[0] if hanging else "") + "    ")
+    items: list[_Item] = []
+    for index, (argument, arg) in enumerate(zip(call.arguments, parsed.args, strict=True)):
+        item = _Item(texts[argument], _gap_after(arg))
+        if argument in remove and items:
+            items[-1].gap = _merged(items[-1].gap, item.gap, is_last=argument == call.arguments[-1])
+        elif argument not in remove:
+            items.append(item)
+        if added := add_after.get(argument):
+            _append(items, added, line_break if _is_one_per_line(parsed, index) else _SPACE, line_break)
+
+    has_trailing_comma = isinstance(parsed.args[-1].comma, cst.Comma)
+    args = [_arg(index, item, has_trailing_comma or item is not items[-1]) for index, item in enumerate(items)]
+    code = cst.Module([]).code_for_node(parsed.with_changes(args=args)).removeprefix("call")
+    if any(comment not in code for comment in re.findall(r"#[^\r\n]*", skeleton)):
+        return None
+    return _STAND_IN.sub(lambda name: items[int(name[1])].text, code.replace("\n", line_ends.pop()))
+
+
+def _stand_in(index: int) -> str:
+    return f"lintfront_argument_{index}"
+
+
+def _arg(index: int, item: _Item, has_comma: bool) -> cst.Arg:
+    name = cst.Name(_stand_in(index))
+    if has_comma:
+        return cst.Arg(name, comma=cst.Comma(whitespace_after=item.gap))
+    return cst.Arg(name, whitespace_after_arg=item.gap)
+
+
+def _gap_after(arg: cst.Arg) -> Gap:
+    if isinstance(arg.comma, cst.Comma) and not arg.comma.whitespace_after.empty:
+        return arg.comma.whitespace_after
+    return arg.whitespace_after_arg
+
+
+def _break_to(indentation: str) -> cst.ParenthesizedWhitespace:
+    return cst.ParenthesizedWhitespace(last_line=cst.SimpleWhitespace(indentation))
+
+
+def _line_break(call: cst.Call) -> cst.ParenthesizedWhitespace | None:
+    """A break to the column where the call's arguments start their lines."""
+    gaps = [call.whitespace_before_args, *map(_gap_after, call.args[:-1])]
+    return next((_break_to(gap.last_line.value) for gap in gaps if isinstance(gap, cst.ParenthesizedWhitespace)), None)
+
+
+def _is_one_per_line(call: cst.Call, index: int) -> bool:
+    gaps = [call.whitespace_before_args, *map(_gap_after, call.args[:-1])]
+    return isinstance(gaps[min(index + 1, len(gaps) - 1)], cst.ParenthesizedWhitespace)
+
+
+def _append(
+    items: list[_Item], added: Sequence[NewArgument], separator: Gap, line_break: cst.ParenthesizedWhitespace
+) -> None:
+    anchor = items[-1]
+    closing, anchor.gap = anchor.gap, separator
+    if isinstance(closing, cst.ParenthesizedWhitespace) and isinstance(separator, cst.ParenthesizedWhitespace):
+        # A comment at the end of the line stays with the argument that it is about.
+        anchor.gap = separator.with_changes(first_line=closing.first_line)
+        closing = closing.with_changes(first_line=cst.TrailingWhitespace())
+    for new in added:
+        gap = closing if new is added[-1] else separator
+        if new.comments:
+            gap = _with_comments(gap if isinstance(gap, cst.ParenthesizedWhitespace) else line_break, new.comments)
+        items.append(_Item(new.text, gap))
+
+
+def _merged(kept: Gap, dropped: Gap, *, is_last: bool) -> Gap:
+    """The one gap that is left between two when the argument in between is removed."""
+    if not isinstance(kept, cst.ParenthesizedWhitespace):
+        return dropped
+    if not isinstance(dropped, cst.ParenthesizedWhitespace):
+        return dropped if is_last and not _comments(kept) else kept
+    merged = kept.with_changes(last_line=dropped.last_line)
+    lines = [cst.EmptyLine(whitespace=kept.last_line, comment=cst.Comment(text)) for text in _comments(dropped)]
+    return merged.with_changes(empty_lines=[*kept.empty_lines, *lines])
+
+
+def _comments(gap: cst.ParenthesizedWhitespace) -> list[str]:
+    lines: list[cst.TrailingWhitespace | cst.EmptyLine] = [gap.first_line, *gap.empty_lines]
+    return [line.comment.value for line in lines if line.comment]
+
+
+def _with_comments(gap: cst.ParenthesizedWhitespace, comments: Sequence[str]) -> cst.ParenthesizedWhitespace:
+    first, *rest = [*comments, *_comments(gap)]
+    return gap.with_changes(
+        first_line=cst.TrailingWhitespace(cst.SimpleWhitespace("  "), cst.Comment(first)),
+        empty_lines=[cst.EmptyLine(whitespace=gap.last_line, comment=cst.Comment(text)) for text in rest],
+    )

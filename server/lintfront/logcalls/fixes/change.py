@@ -1,0 +1,61 @@
+"""A repair to one call, described by the rule and turned into edits only when it is asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from lintfront.findings import Applicability, Fix
+from lintfront.semantics.syntax import Argument, Call, Node
+from lintfront.text import Edit, Span, apply_edits, minimal_edits
+
+
+@dataclass(frozen=True)
+class NewArgument:
+    text: str
+    comments: tuple[str, ...] = ()
+
+
+def repair(
+    call: Call,
+    title: str,
+    edits: Iterable[Edit | None] = (),
+    *,
+    add_after: Mapping[Argument, Sequence[NewArgument]] | None = None,
+    remove: Sequence[Argument] = (),
+    is_safe: bool = False,
+) -> list[Fix]:
+    """The fix, or none if one of the edits is None because it can't be made."""
+    wanted = list(edits)
+    made = [edit for edit in wanted if edit]
+    if len(made) < len(wanted):
+        return []
+    applicability = Applicability.SAFE if is_safe else Applicability.UNSAFE
+    if not add_after and not remove:
+        return [Fix.of(title, applicability, sorted(made))]
+    return [Fix(title, applicability, lambda: _with_arguments_changed(call, made, add_after or {}, remove))]
+
+
+def as_argument(node: Node) -> str:
+    return f"({node.text})" if node.needs_parentheses_as_argument else node.text
+
+
+def rename_keyword(argument: Argument, name: str) -> Edit:
+    return Edit(Span(argument.span.start, argument.span.start + len(argument.keyword or "")), name)
+
+
+def _with_arguments_changed(
+    call: Call, edits: Sequence[Edit], add_after: Mapping[Argument, Sequence[NewArgument]], remove: Sequence[Argument]
+) -> list[Edit]:
+    # libcst takes 0.2 s to import, which only a fix should pay.
+    from lintfront.logcalls.fixes.argument_list import rearrange
+
+    def edited(span: Span) -> str:
+        inside = (edit.shifted(-span.start) for edit in edits if span.contains(edit.span))
+        return apply_edits(call.module.source[span], inside)
+
+    brackets = rearrange(call, {argument: edited(argument.span) for argument in call.arguments}, add_after, remove)
+    if brackets is None:
+        return []
+    rewritten = edited(Span(call.span.start, call.brackets.start)) + brackets
+    return [edit.shifted(call.span.start) for edit in minimal_edits(call.text, rewritten)]

@@ -1,0 +1,65 @@
+"""Escaping a `%` or a brace that was meant as text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from lintfront.findings import Fix
+from lintfront.logcalls import prose
+from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.fixes.change import repair
+from lintfront.logcalls.formats import Style, parse
+from lintfront.text import Edit, Span, apply_edits
+
+_MEANT_FIELD = re.compile(r"\{(?:\d*|[^\W\d][\w.\[\]]*)(?:![rsa])?(?::[^{}\"']*)?\}")
+
+
+def rewording(call: LogCall, title: str, edits: Iterable[Edit], *, is_safe: bool = False) -> list[Fix]:
+    """A fix for edits to the message's text, if the arguments fit the message after it."""
+    assert call.template
+    edits = list(edits)
+    if not edits or not fits(call, apply_edits(call.text, edits)):
+        return []
+    in_source = (call.template.replacing(*edit) for edit in edits)
+    # Changing a message also changes the key that its translations are found by.
+    return repair(call.node, title, in_source, is_safe=is_safe and not call.template.is_translated)
+
+
+def fits(call: LogCall, text: str) -> bool:
+    parsed, count = parse(text, call.style), len(call.values)
+    if parsed.error:
+        return False
+    if call.style is Style.PERCENT and parsed.named:
+        return count == 1 and not parsed.positional
+    return parsed.value_count == count or (call.arguments.has_more_values and parsed.value_count > count)
+
+
+def escape_prose(call: LogCall) -> list[Fix]:
+    strays = _stray_percents(call.text) if call.style is Style.PERCENT else _stray_braces(call.text)
+    edits = [Edit(Span(offset, offset + 1), call.text[offset] * 2) for offset in strays]
+    is_percent = call.style is Style.PERCENT
+    return rewording(call, "Escape the `%` as `%%`" if is_percent else "Double the braces", edits, is_safe=is_percent)
+
+
+def _stray_percents(text: str) -> list[int]:
+    strays, start = [], 0
+    while (start := text.find("%", start)) >= 0:
+        if text.startswith("%%", start):
+            start += 2
+            continue
+        first = next(iter(parse(text[start:], Style.PERCENT).placeholders), None)
+        if first is None:
+            # `%v` and `%,d` are placeholders gone wrong, unless they follow a number, as in `5%v`.
+            is_attempt = re.match(r"[A-Za-z(]|[,0-9][$\w]", text[start + 1 :]) and not text[:start][-1:].isdigit()
+            is_stray = not is_attempt
+        else:
+            is_stray = prose.is_accidental(text, first.moved(start))
+        strays += [start] * is_stray
+        start += first.span.end if first and not is_stray else 1
+    return strays
+
+
+def _stray_braces(text: str) -> list[int]:
+    found = re.finditer(rf"{_MEANT_FIELD.pattern}|\{{\{{|\}}\}}|[{{}}]", text)
+    return [match.start() for match in found if len(match[0]) == 1]

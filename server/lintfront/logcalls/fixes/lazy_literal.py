@@ -1,0 +1,90 @@
+"""Writing an eager message again as plain string literals, with the quotes, escapes and comments that it had."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import groupby
+
+from lintfront.logcalls.formats import Style
+from lintfront.logcalls.template import Piece, Template
+from lintfront.semantics import search
+from lintfront.semantics.parsing import Module
+from lintfront.semantics.strings import Literal, constant_text
+from lintfront.semantics.syntax import view
+from lintfront.text import LINE_END, Source, Span
+
+
+@dataclass
+class _Token:
+    span: Span
+    content: str
+    literal: Literal | None
+    """None for an operand of `+`, which takes the quotes of a neighbour."""
+    ends_in_placeholder: bool
+
+    @property
+    def delimiters(self) -> tuple[str, str] | None:
+        return (re.sub("[fF]", "", self.literal.prefix), self.literal.quote) if self.literal else None
+
+
+def lazy_literal(
+    template: Template, placeholders: Mapping[Piece, str], escaping: Style, module: Module
+) -> tuple[str, Span] | None:
+    """The source of the new message, and the span from its first piece to its last."""
+    tokens = _tokens(template, placeholders, escaping, module.source)
+    usual = next((token.delimiters for token in tokens if token.delimiters), ("", '"'))
+    written, previous, delimiters = "", None, usual
+    for token in tokens:
+        gap = _gap(module, Span(previous.span.end, token.span.start)) if previous else ""
+        own = token.delimiters or (delimiters if previous else usual)
+        # Two texts are never run together: `"\\1" "2"` and `"\\12"` differ.
+        is_joined = previous and not LINE_END.search(gap) and own == delimiters
+        if not (is_joined and previous and (previous.ends_in_placeholder or token.literal is None)):
+            written += (f"{delimiters[1]}{gap}" if previous else "") + "".join(own)
+        written, previous, delimiters = written + token.content, token, own
+    written += delimiters[1]
+    expected = "".join(placeholders[piece] if piece.hole else escaping.escape(piece.text) for piece in template.pieces)
+    return (
+        (written, Span(tokens[0].span.start, tokens[-1].span.end)) if _value_of(written, module) == expected else None
+    )
+
+
+def _tokens(template: Template, placeholders: Mapping[Piece, str], escaping: Style, source: Source) -> list[_Token]:
+    tokens = []
+    for key, group in groupby(template.pieces, lambda piece: piece.literal or piece):
+        pieces = list(group)
+        content = "".join(placeholders[piece] if piece.hole else _text(piece, escaping, source) for piece in pieces)
+        literal = key if isinstance(key, Literal) else None
+        tokens.append(_Token(key.span, content, literal, ends_in_placeholder=pieces[-1].hole is not None))
+    return tokens
+
+
+def _text(piece: Piece, escaping: Style, source: Source) -> str:
+    is_special = len(piece.text) == 1 and piece.text in "%{}"
+    return escaping.escape(piece.text) if piece.is_verbatim or is_special else source[piece.span]
+
+
+def _gap(module: Module, between: Span) -> str:
+    """The line breaks and comments between two pieces, without the operators and brackets."""
+    text = module.source[between]
+    if not LINE_END.search(text):
+        return " "
+    if search.comments(module, between):
+        return re.sub(r"(#[^\r\n]*)|[ \t]*[+()\\]+[ \t]*(?=[\r\n#])|[+()] ?", _comment_or_nothing, text)
+    *_, last_break = LINE_END.finditer(text)
+    indentation = re.match(r"[ \t]*", text[last_break.end() :])
+    return last_break[0] + (indentation[0] if indentation else "")
+
+
+def _comment_or_nothing(match: re.Match[str]) -> str:
+    before_comment = match.string.startswith("#", match.end())
+    return match[1] or ("  " if before_comment else "")
+
+
+def _value_of(written: str, module: Module) -> str | None:
+    parsed = Module(module.source.with_text(f"({written})"))
+    if parsed.root.has_error or parsed.half_typed:
+        return None
+    return constant_text(view(parsed.root.children[0].children[0], parsed))

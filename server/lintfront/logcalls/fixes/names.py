@@ -1,0 +1,115 @@
+"""Finding the variable in scope that a placeholder was meant for, going by the words around the placeholder."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from itertools import count
+from keyword import iskeyword
+
+from lintfront.findings import Fix
+from lintfront.logcalls import value_types
+from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.fixes.change import NewArgument, repair
+from lintfront.logcalls.formats import Placeholder
+from lintfront.semantics import scopes
+from lintfront.semantics.imports import Import
+from lintfront.semantics.syntax import Argument, Definition, Node
+
+_WORD = re.compile(r"[^\W\d_]+")
+_FILLERS = frozenset("a an and are at by for from has in is of on or the to was with".split())
+_ERROR_WORDS = re.compile(r"(?i)error|exception|fail|reason|cannot|could ?n.?t|unable")
+
+
+def is_variable(name: str, place: Node) -> bool:
+    """Whether the name holds data here, rather than a module, a function, a class or nothing."""
+    variable = scopes.lookup(name, place) if name.isidentifier() and not iskeyword(name) else None
+    return variable is not None and any(not isinstance(b.origin, Import | Definition) for b in variable.bindings)
+
+
+def nearest(name: str, candidates: Sequence[str], cutoff: float = 0.75) -> str | None:
+    by_spelling = {_spelling(candidate): candidate for candidate in reversed(candidates)}
+    return next((by_spelling[match] for match in get_close_matches(_spelling(name), by_spelling, 1, cutoff)), None)
+
+
+def is_respelling(name: str, other: str) -> bool:
+    return _spelling(name) == _spelling(other)
+
+
+def pass_fitting_names(call: LogCall, placeholders: Sequence[Placeholder]) -> list[Fix]:
+    """A fix that supplies each missing value from a variable, if there is a fitting one for each."""
+    message, values = call.arguments.message, call.values
+    missing = len(placeholders) - len(values)
+    if message is None or call.is_one_branch or any(given.argument.stars for given in values) or missing <= 0:
+        return []
+    passed = {word for given in values for word in re.findall(r"\w+", given.node.text)} | {
+        call.node.callee.text.split(".")[0]
+    }
+    in_scope = [
+        name for name in scopes.names_bound_before(call.node) if name not in passed and is_variable(name, call.node)
+    ]
+    chosen: dict[int, str] = {}
+    for index, placeholder in reversed(list(enumerate(placeholders))):
+        unused = [name for name in in_scope if name not in chosen.values()]
+        if len(chosen) < missing and (name := _fitting_name(call, placeholder, unused, passed)):
+            chosen[index] = name
+    if len(chosen) < missing:
+        return []
+    added: dict[Argument, list[NewArgument]] = {}
+    anchors = [message, *(given.argument for given in values)]
+    for earlier, (index, name) in enumerate(sorted(chosen.items())):
+        added.setdefault(anchors[index - earlier], []).append(NewArgument(name))
+    if message.keyword:
+        return []
+    return repair(call.node, f"Pass {', '.join(f'`{name}`' for _, name in sorted(chosen.items()))}", add_after=added)
+
+
+def _fitting_name(call: LogCall, placeholder: Placeholder, in_scope: list[str], passed: set[str]) -> str | None:
+    cues = _cues(call.text, placeholder)
+    if any(cue in _parts(word) for cue in cues[:1] for word in passed):
+        return None
+    exact = [name for cue in cues for name in in_scope if _spelling(name) == cue]
+    outer = [cue for cue in cues if cue not in passed and is_variable(cue, call.node)]
+    partial = [name for cue in cues for name in in_scope if cue in _parts(name)]
+    is_last = placeholder.span.end >= len(call.text.rstrip(".'\") \n"))
+    caught = [name for name in in_scope if is_last and _ERROR_WORDS.search(call.text) and _is_caught(name, call.node)]
+    for name in [*exact, *outer, *(partial if len(set(partial)) == 1 else ()), *caught]:
+        if not value_types.objection(call.style, placeholder, call.inference.variable(name, call.node)):
+            return name
+    return None
+
+
+def _cues(text: str, placeholder: Placeholder) -> list[str]:
+    """The likeliest first: `queue size %d` gives `queuesize`, `size`, `queue`; `%d rows` gives `rows`."""
+    before = _WORD.findall(re.split(r"%\S*|\{[^}]*\}|[,;]", text[: placeholder.span.start])[-1].lower())
+    after = _WORD.match(text[placeholder.span.end :].lstrip().lower())
+    near = [word for word in before[-2:] if word not in _FILLERS]
+    following = [after[0]] if after and after[0] not in _FILLERS else []
+    return list(dict.fromkeys(filter(None, ["".join(near), *reversed(near), *following])))
+
+
+def _is_caught(name: str, place: Node) -> bool:
+    variable = scopes.lookup(name, place)
+    return variable is not None and all(isinstance(binding.origin, scopes.Caught) for binding in variable.bindings)
+
+
+def _spelling(name: str) -> str:
+    return name.replace("_", "").lower()
+
+
+def _parts(name: str) -> list[str]:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower().split("_")
+
+
+def field_names(values: Sequence[Node], taken: Iterable[str]) -> list[str]:
+    """A distinct keyword for each value, after the last name in its expression."""
+    names: list[str] = []
+    reserved = {*taken, "format", "level", "failure", "self"}
+    for value in values:
+        words = [word.strip("_") for word in re.findall(r"[^\W\d]\w*", value.text)]
+        stem = next((w for w in reversed(words) if w.isidentifier() and not iskeyword(w)), "value")
+        stem = "value" if stem.startswith("log_") else stem
+        options = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
+        names.append(next(name for name in options if name not in reserved and name not in names))
+    return names

@@ -1,0 +1,188 @@
+"""The `%` and `{}` grammars, as CPython reads them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import lru_cache
+
+from lintfront.text import Span
+
+
+class Style(Enum):
+    PERCENT = "%s"
+    BRACE = "{}"
+    PLAIN = ""
+    """The message is logged as it is."""
+
+    @property
+    def special_characters(self) -> str:
+        """Those that are doubled to stand for themselves."""
+        return {Style.PERCENT: "%", Style.BRACE: "{}", Style.PLAIN: ""}[self]
+
+    def escape(self, text: str) -> str:
+        return "".join(character * 2 if character in self.special_characters else character for character in text)
+
+
+@dataclass(frozen=True)
+class Placeholder:
+    span: Span
+    """Offsets into the message's value, not into its source."""
+    key: int | str
+    """The position or the name of the value that fills it."""
+    conversion: str = ""
+    """The letter that ends `%5.2f`, or the one after `!`. `*` for a starred width or precision."""
+    spec: str = ""
+    """`5.2` in `%5.2f`; the text after `:` in braces."""
+    lookup: str = ""
+    """`.name[0]` in `{user.name[0]}`."""
+    is_nested: bool = False
+    """Part of another placeholder's spec."""
+
+    def moved(self, distance: int) -> Placeholder:
+        return replace(self, span=self.span.shifted(distance))
+
+
+@dataclass(frozen=True)
+class FormatError:
+    span: Span
+    reason: str
+
+
+@dataclass(frozen=True)
+class Format:
+    placeholders: tuple[Placeholder, ...] = ()
+    """Those before the error, if there is one."""
+    escapes: tuple[Span, ...] = ()
+    error: FormatError | None = None
+
+    @property
+    def positional(self) -> list[Placeholder]:
+        return [placeholder for placeholder in self.placeholders if isinstance(placeholder.key, int)]
+
+    @property
+    def named(self) -> list[Placeholder]:
+        return [placeholder for placeholder in self.placeholders if isinstance(placeholder.key, str)]
+
+    @property
+    def value_count(self) -> int:
+        """How many positional values it needs."""
+        return max((p.key + 1 for p in self.placeholders if isinstance(p.key, int)), default=0)
+
+
+class _InvalidFormatError(Exception):
+    def __init__(self, start: int, end: int, reason: str) -> None:
+        self.error = FormatError(Span(start, end), reason)
+
+
+@lru_cache(maxsize=1024)
+def parse(text: str, style: Style) -> Format:
+    placeholders: list[Placeholder] = []
+    escapes: list[Span] = []
+    scan = {Style.PERCENT: _scan_percent, Style.BRACE: _scan_braces}.get(style)
+    try:
+        for item in scan(text) if scan else ():
+            if isinstance(item, Span):
+                escapes.append(item)
+            else:
+                placeholders.append(item)
+    except _InvalidFormatError as invalid:
+        return Format(tuple(placeholders), tuple(escapes), invalid.error)
+    return Format(tuple(placeholders), tuple(escapes))
+
+
+_PERCENT_TAIL = re.compile(r"([-+ #0]*(?:\*|[0-9]*)(?:\.(?:\*|[0-9]*))?)[hlL]?(.?)", re.DOTALL)
+_PERCENT_CONVERSIONS = frozenset("sradiuoxXeEfFgGc")
+
+
+def _scan_percent(text: str) -> Iterator[Placeholder | Span]:
+    position, end = 0, 0
+    while (start := text.find("%", end)) >= 0:
+        if text.startswith("%%", start):
+            end = start + 2
+            yield Span(start, end)
+            continue
+        key_end = _after_key(text, start + 1)
+        tail = _PERCENT_TAIL.match(text, key_end)
+        assert tail
+        end, (spec, conversion) = tail.end(), tail.groups()
+        if conversion not in _PERCENT_CONVERSIONS:
+            reason = f"unsupported format character {conversion!r}" if conversion else "incomplete format"
+            raise _InvalidFormatError(start, end, reason)
+        span = Span(start, end)
+        if key_end > start + 1:
+            if "*" in spec:
+                raise _InvalidFormatError(start, end, "`*` can't be used with a key")
+            yield Placeholder(span, text[start + 2 : key_end - 1], conversion, spec)
+            continue
+        for _ in range(spec.count("*")):
+            yield Placeholder(span, position, "*", is_nested=True)
+            position += 1
+        yield Placeholder(span, position, conversion, spec)
+        position += 1
+
+
+def _after_key(text: str, start: int) -> int:
+    if not text.startswith("(", start):
+        return start
+    depth = 0
+    for offset in range(start, len(text)):
+        depth += {"(": 1, ")": -1}.get(text[offset], 0)
+        if depth == 0:
+            return offset + 1
+    raise _InvalidFormatError(start - 1, len(text), "incomplete format key")
+
+
+_BRACE = re.compile(r"[{}]")
+_FIELD_HEAD = re.compile(r"\{([^.\[{}!:]*)((?:\[[^\]]*\]|[^\[{}!:])*)(?:!(.))?(?=[:}])", re.DOTALL)
+_LOOKUP = re.compile(r"(?:\.[^.\[]+|\[[^\]]+\])*")
+# Python refuses a position that overflows a C integer.
+_MAX_POSITION_DIGITS = 18
+
+
+def _scan_braces(text: str) -> Iterator[Placeholder | Span]:
+    automatic, is_numbered = 0, False
+    for item in _brace_items(text, Span(0, len(text)), depth=0):
+        if isinstance(item, Placeholder) and isinstance(key := item.key, str):
+            if key == "":
+                item, automatic = replace(item, key=automatic), automatic + 1
+            elif key.isdecimal():
+                if len(key) > _MAX_POSITION_DIGITS:
+                    raise _InvalidFormatError(*item.span, "too many decimal digits in format string")
+                item, is_numbered = replace(item, key=int(key)), True
+            if automatic and is_numbered:
+                raise _InvalidFormatError(*item.span, "cannot mix numbered and unnumbered fields")
+        yield item
+
+
+def _brace_items(text: str, within: Span, depth: int) -> Iterator[Placeholder | Span]:
+    end = within.start
+    while brace := _BRACE.search(text, end, within.end):
+        start = brace.start()
+        if text.startswith(brace[0] * 2, start, within.end):
+            end = start + 2
+            yield from () if depth else (Span(start, end),)
+            continue
+        head = _FIELD_HEAD.match(text, start, within.end)
+        closing = head and _closing_brace(text, Span(head.end(), within.end))
+        if not head or closing is None:
+            raise _InvalidFormatError(start, start + 1, f"unmatched {brace[0]!r}")
+        end, (key, lookup, conversion) = closing + 1, head.groups("")
+        if conversion not in ("", "r", "s", "a"):
+            raise _InvalidFormatError(start, end, f"unknown conversion {conversion!r}")
+        if not _LOOKUP.fullmatch(lookup) or depth > 1:
+            raise _InvalidFormatError(start, end, "malformed field")
+        spec = Span(min(head.end() + 1, closing), closing)
+        yield Placeholder(Span(start, end), key, conversion, text[spec.start : spec.end], lookup, is_nested=depth > 0)
+        yield from _brace_items(text, spec, depth + 1)
+
+
+def _closing_brace(text: str, within: Span) -> int | None:
+    depth = 1
+    for brace in _BRACE.finditer(text, *within):
+        depth += 1 if brace[0] == "{" else -1
+        if depth == 0:
+            return brace.start()
+    return None

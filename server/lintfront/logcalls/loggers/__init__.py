@@ -1,0 +1,1 @@
+"""Working out which logger, if any, a call goes to."""

@@ -1,0 +1,100 @@
+"""What a project does to its logging library as a whole: `setLoggerClass`, patched-in methods, its own records."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from lintfront.logcalls.dialects import STDLIB
+from lintfront.logcalls.loggers.subclasses import LoggerClass
+from lintfront.logcalls.loggers.values import Logger, LoggerType
+from lintfront.semantics import search
+from lintfront.semantics.inference import Inference
+from lintfront.semantics.parsing import Module
+from lintfront.semantics.strings import constant_text
+from lintfront.semantics.syntax import Attribute, Call, ClassDef, Node
+from lintfront.semantics.values import UNKNOWN, Class, External, Readings, merge
+
+# Each alternative starts with plain letters, which keeps a search of the whole project quick.
+_ASSIGNS_TO_LOGGER = r"(?:og|OG)\w*(?:\.__class__|\([^()\n]*\)|\))?\.(?!propagate|level|disabled|handlers)\w+ *=(?!=)"
+_ASSIGNMENT = re.compile(_ASSIGNS_TO_LOGGER)
+_PATCHING = re.compile(
+    rf"{_ASSIGNS_TO_LOGGER}|oggerClass\(|ogRecordFactory\(|ogging\.addLevelName\(|setattr\(\s*[\w.(]*(?:og|OG)"
+)
+_TEST_FILE = re.compile(r"test_.*|.*_tests?\.py|tests?\.py")
+
+
+@dataclass
+class Patches:
+    logger_classes: list[ClassDef] = field(default_factory=list)
+    methods: dict[tuple[str, str], Readings] = field(default_factory=dict)
+    """By family of dialects and name."""
+    open_families: set[str] = field(default_factory=set)
+    """Those that get methods whose names can't be read."""
+    changes_formatting: bool = False
+    """Whether stdlib records fill in their arguments in some other way."""
+
+
+def project_patches(inference: Inference, seen_from: Module) -> Patches:
+    """A test's patches are taken to end with it, so they count only in its own file."""
+    own = seen_from.path if _TEST_FILE.fullmatch(seen_from.path.name) else None
+
+    def collect() -> Patches:
+        patches = Patches()
+        for module in inference.program.modules_matching(_PATCHING):
+            if module.path == own or not _TEST_FILE.fullmatch(module.path.name):
+                _Collector(inference, patches).read(module)
+        return patches
+
+    return inference.program.memo.get((project_patches, own), collect, otherwise=Patches())
+
+
+class _Collector:
+    def __init__(self, inference: Inference, patches: Patches) -> None:
+        self._evaluate = inference.evaluate
+        self._inference = inference
+        self._patches = patches
+
+    def read(self, module: Module) -> None:
+        for assignment in search.assignments_matching(module, _ASSIGNMENT):
+            if isinstance(target := assignment.target, Attribute) and assignment.value:
+                self._patch(target.owner, target.member.text, assignment.value)
+        for call in search.calls_to(module, "setattr"):
+            if len(call.arguments) == 3:
+                owner, name, value = (argument.value for argument in call.arguments)
+                self._patch(owner, constant_text(name), value)
+        for call in search.calls_to(module, "setLoggerClass"):
+            self._set_logger_class(call)
+        for call in search.calls_to(module, "addLevelName"):
+            for level in filter(None, (constant_text(argument.value) for argument in call.arguments)):
+                if level.lower() not in STDLIB.methods:
+                    self._patches.methods.setdefault((STDLIB.family, level.lower()), ())
+        if any(search.calls_to(module, "setLogRecordFactory")):
+            self._patches.changes_formatting |= bool(re.search(r"getMessage\b(?!\(\))|\.args *=[^=]", module.text))
+
+    def _patch(self, owner: Node, name: str | None, value: Node) -> None:
+        for patched in self._evaluate(owner):
+            match patched:
+                case External("logging.LogRecord"):
+                    self._patches.changes_formatting |= name in ("getMessage", None)
+                case External("logging"):
+                    self._add(STDLIB.family, name, UNKNOWN)
+                case LoggerClass(dialect) | LoggerType(Logger(dialect)):
+                    self._add(dialect.family, name, merge(v.bound(self._inference) for v in self._evaluate(value)))
+                case Logger(dialect):
+                    self._add(dialect.family, name, self._evaluate(value))
+
+    def _add(self, family: str, name: str | None, readings: Readings) -> None:
+        if name is None:
+            self._patches.open_families.add(family)
+        elif name == "_log":
+            self._patches.changes_formatting = True
+        else:
+            self._patches.methods[family, name] = merge([self._patches.methods.get((family, name), ()), readings])
+
+    def _set_logger_class(self, call: Call) -> None:
+        for value in merge(self._evaluate(argument.value) for argument in call.arguments):
+            if isinstance(value, Class):
+                self._patches.logger_classes.append(value.definition)
+            elif not isinstance(value, LoggerClass):
+                self._patches.open_families.add(STDLIB.family)

@@ -1,0 +1,132 @@
+"""Receivers that can't be resolved but are evidently loggers: their dialect is read off the calls made on them."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from itertools import islice
+
+from lintfront.logcalls import prose
+from lintfront.logcalls.dialects import LOGURU, PLAIN, STDLIB_LIKE, TWISTED, Dialect
+from lintfront.logcalls.formats import Style, parse
+from lintfront.logcalls.loggers.values import Evidence, Method
+from lintfront.semantics import scopes, search
+from lintfront.semantics.inference import Inference
+from lintfront.semantics.parsing import Module
+from lintfront.semantics.strings import constant_text
+from lintfront.semantics.syntax import Attribute, Call, Name, Node, last_name
+from lintfront.semantics.values import External
+
+_LOGGER_NAME = re.compile(r"_*(?:\w+_)?(?:log|logger|LOG|LOGGER|logging)|\w*[a-z]Log(?:ger)?|Logger")
+_LEVELS = "|".join(PLAIN.methods)
+_MAX_WITNESS_FILES = 30
+
+
+def _guessed(dialect: Dialect, name: str) -> Dialect:
+    signature = replace(dialect.methods["info"], needs_message=False, takes_values=True, message=None)
+    methods = dict.fromkeys(PLAIN.methods, signature)
+    return replace(dialect, name=name, methods=methods, family="", is_configurable=True, traceback_option=None)
+
+
+_PERCENT = _guessed(STDLIB_LIKE, "%-style")
+_BRACES = replace(
+    _guessed(LOGURU, "{}-style"),
+    on_failure="formatting fails",
+    supplied_fields=TWISTED.supplied_fields | {"log_failure"},
+)
+
+
+def is_evidently_logger(receiver: Node, inference: Inference) -> bool:
+    paths = [value.path for value in inference.evaluate(receiver) if isinstance(value, External)]
+    if any(path.partition(".")[0] in sys.stdlib_module_names for path in paths):
+        return False
+    names = [path.removesuffix("()").rpartition(".")[2] for path in paths]
+    written = last_name(receiver.callee if isinstance(receiver, Call) else receiver)
+    return any(map(_LOGGER_NAME.fullmatch, [written, *names]))
+
+
+def guess_methods(call: Call, callee: Attribute, inference: Inference) -> list[Method]:
+    """One reading for each dialect that the calls on this receiver leave possible."""
+    own = _witnessed(call)
+    tally = Counter[Dialect]()
+    if len(call.arguments) > 1:
+        tally = _tally(callee.owner, [call.module], inference)
+        if tally.total() <= bool(own) and own is not _PERCENT:
+            tally = _tally(callee.owner, _other_users(callee.owner, inference), inference) or tally
+    remaining = _remaining(tally) or [own or _attempted(call)]
+    others = tally.total() - bool(own and tally)
+    evidence = Evidence(f"unresolved; going by its name{f' and {others} other calls on it' if others else ''}")
+    name = callee.member.text
+    return [Method(name, dialect, dialect.methods[name], evidence, is_exact=False) for dialect in remaining]
+
+
+def _remaining(tally: Counter[Dialect]) -> list[Dialect]:
+    """A dialect is ruled out when another has twice its calls. Print-style calls are the commonest mistake, while
+    nobody writes placeholders for a print-style logger, so that reading has to lead."""
+    formatting = max((count for dialect, count in tally.items() if dialect is not PLAIN), default=0)
+    most = max(tally.values(), default=0)
+    return [d for d, count in tally.items() if (count > formatting if d is PLAIN else count * 2 > most)]
+
+
+def _witnessed(call: Call) -> Dialect | None:
+    """The dialect that a call is correct in, if it says anything about that."""
+    text = constant_text(call.positional[0].value) if call.positional else None
+    if text is None or any(argument.stars for argument in call.arguments):
+        return None
+    count, braces = len(call.positional) - 1, parse(text, Style.BRACE)
+    percent = parse(text, Style.PERCENT)
+    if count and not percent.error and count == (1 if percent.named else percent.value_count):
+        return _PERCENT
+    fields_are_given = all(call.keyword(str(field.key)) for field in braces.named)
+    if braces.placeholders and not braces.error and braces.value_count == count and fields_are_given:
+        return _BRACES
+    return PLAIN if count and _attempted(call) is PLAIN else None
+
+
+def _attempted(call: Call) -> Dialect:
+    """The style that a call's own placeholders are written in."""
+    text = constant_text(call.positional[0].value) if len(call.positional) > 1 else None
+    if text and prose.percent_placeholders(text):
+        return _PERCENT
+    return _BRACES if text and parse(text, Style.BRACE).positional else PLAIN
+
+
+def _tally(receiver: Node, modules: Iterable[Module], inference: Inference) -> Counter[Dialect]:
+    identity, tally = _identity(receiver, inference), Counter[Dialect]()
+    for module in modules:
+        tally += _tallies(module, receiver.text, inference).get(identity, Counter())
+    return tally
+
+
+def _tallies(module: Module, receiver: str, inference: Inference) -> dict[Hashable, Counter[Dialect]]:
+    def count() -> dict[Hashable, Counter[Dialect]]:
+        inference.program.memo.depend_on(module.path)
+        callees = re.compile(rf"{re.escape(receiver)}\.(?:{_LEVELS})")
+        tallies: dict[Hashable, Counter[Dialect]] = {}
+        for call in search.calls(module, search.whole(module), lambda callee, _: callees.fullmatch(callee)):
+            if isinstance(call.callee, Attribute) and (dialect := _witnessed(call)):
+                tallies.setdefault(_identity(call.callee.owner, inference), Counter())[dialect] += 1
+        return tallies
+
+    return inference.program.memo.get((_tallies, module, receiver), count, otherwise={})
+
+
+def _identity(receiver: Node, inference: Inference) -> Hashable:
+    """Receivers that are written alike are the same logger if they have this in common."""
+    readings = inference.evaluate(receiver)
+    if any(isinstance(value, External) for value in readings):
+        return readings
+    if isinstance(receiver, Name) and (variable := scopes.lookup(receiver.text, receiver)):
+        return receiver.module.path, variable.scope
+    return readings, receiver.module.path
+
+
+def _other_users(receiver: Node, inference: Inference) -> Iterable[Module]:
+    if not any(isinstance(value, External) for value in inference.evaluate(receiver)):
+        return ()
+    with_arguments = re.compile(rf"""{re.escape(receiver.text)}\.(?:{_LEVELS})\(\s*["'][^\n]*["'],""")
+    found = islice(inference.program.modules_matching(with_arguments), _MAX_WITNESS_FILES)
+    return dict.fromkeys([receiver.module, *found])

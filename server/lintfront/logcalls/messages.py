@@ -1,0 +1,134 @@
+"""The templates that a message expression can be, following constants and conditions."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from itertools import islice
+
+from lintfront.logcalls.template import HOLE, Hole, Piece, Template, written_template
+from lintfront.semantics import scopes
+from lintfront.semantics.inference import Inference
+from lintfront.semantics.strings import Field
+from lintfront.semantics.syntax import Attribute, Call, Conditional, Constant, Name, Node, last_name
+from lintfront.semantics.values import Builtin, ModuleValue, Value
+
+_TRANSLATORS = re.compile(r"_|_L[CEIW]|u?gettext(?:_lazy)?")
+_TEMPLATE_NAME = re.compile(r"(?i)fmt|format|templ|tmpl|tpl|msg|message|placeholder|prefix|suffix|pattern")
+_ENDS_WITH_LABEL = re.compile(r"[:=]\s*$")
+# A constant may be built from constants, but following them for ever would find cycles.
+_MAX_DEPTH = 3
+
+
+def branches(message: Node) -> list[Node]:
+    """Each side of `a if c else b` is a message of its own, and a bug in either is a bug."""
+    return (
+        [leaf for side in message.branches for leaf in branches(side)]
+        if isinstance(message, Conditional)
+        else [message]
+    )
+
+
+def templates(message: Node, inference: Inference, depth: int = 0) -> list[Template]:
+    """One for each value that the message may have; none if any of those is unknown."""
+    if isinstance(message, Call) and _TRANSLATORS.fullmatch(last_name(message.callee)) and len(message.arguments) == 1:
+        return [replace(t, is_translated=True) for t in templates(message.arguments[0].value, inference, depth)]
+    if written := written_template(message):
+        return [_with_constants(written, inference, depth)]
+    found = [_of_value(value, message, inference, depth) for value in inference.evaluate(message)]
+    return [template for options in found for template in options] if all(found) else []
+
+
+def may_hold_placeholders(hole: Hole, inference: Inference) -> bool:
+    value = hole.value
+    if value is None or (isinstance(value, Call) and value.callee.text in ("str", "repr", "len")):
+        return False
+    readings = inference.evaluate(value)
+    if readings and all(isinstance(v, Builtin) and v.type is not str for v in readings):
+        return False
+    written = [value, *(v.literal for v in readings if isinstance(v, Builtin) and v.literal), *_assigned_to(value)]
+    if any("%" in node.text or "{}" in node.text for node in written):
+        return True
+    if readings and all(isinstance(v, Builtin) and v.literal for v in readings):
+        return False
+    return hole.field is None or bool(_TEMPLATE_NAME.search(last_name(value)))
+
+
+def _assigned_to(value: Node) -> list[Node]:
+    variable = scopes.lookup(value.text, value) if isinstance(value, Name) else None
+    return [binding.drawn_from for binding in variable.bindings if binding.drawn_from] if variable else []
+
+
+def _of_value(value: Value, message: Node, inference: Inference, depth: int) -> list[Template]:
+    if not isinstance(value, Builtin) or depth >= _MAX_DEPTH or not inference.is_something(value):
+        return []
+    if value.type not in (str, bytes):
+        return [Template((Piece(HOLE, message.span, None, hole=Hole(message)),))]
+    if value.literal is None or value.literal == message:
+        return []
+    shared = (message,) if _is_shared(message) else ()
+    return [
+        replace(found, pieces=_moved(found, message), shared_names=found.shared_names + shared)
+        for found in templates(value.literal, inference, depth + 1)
+    ]
+
+
+def _is_shared(message: Node) -> bool:
+    variable = scopes.lookup(message.text, message) if isinstance(message, Name) else None
+    return isinstance(message, Attribute) or (isinstance(message, Name) and (variable is None or variable.is_global))
+
+
+def _moved(template: Template, use: Node) -> tuple[Piece, ...]:
+    return tuple(replace(piece, span=use.span, literal=None) for piece in template.pieces)
+
+
+def _with_constants(template: Template, inference: Inference, depth: int) -> Template:
+    """Fill the holes whose text is known and matters, and see whether the others may hide placeholders."""
+    pieces: list[Piece] = []
+    may_hide, shared = False, list[Node]()
+    for piece in template.pieces:
+        value = piece.hole.value if piece.hole else None
+        is_in_spec = bool(re.search(r"%[-+ #0-9.]*$", pieces[-1].text)) if value and pieces else False
+        if piece.hole and value and (is_in_spec or may_hold_placeholders(piece.hole, inference)):
+            if known := _known_text(piece.hole, value, inference, depth):
+                pieces += [replace(inner, span=piece.span, literal=None) for inner in known.pieces]
+                may_hide, shared = may_hide or known.may_hide_placeholders, [*shared, *known.shared_names]
+                continue
+            is_label = piece.hole.field is None and _ENDS_WITH_LABEL.search(template.text)
+            may_hide = may_hide or not is_label
+        pieces.append(piece)
+    return Template(tuple(pieces), may_hide, tuple(shared))
+
+
+def _known_text(hole: Hole, value: Node, inference: Inference, depth: int) -> Template | None:
+    if depth >= _MAX_DEPTH or (isinstance(hole.field, Field) and hole.field.echo):
+        return None
+    if hole.field and (hole.field.conversion not in ("", "s", "d") or hole.field.spec):
+        return None
+    match inference.evaluate(value):
+        case [Builtin(literal=Constant() as number)] if number.text.isdecimal():
+            return Template((Piece(number.text, value.span, None),))
+    match templates(value, inference, depth + 1):
+        case [only] if only.text != HOLE:
+            return only
+    return None
+
+
+def may_be_rebound(template: Template | None, inference: Inference) -> bool:
+    """Whether another module, a subclass or a caller assigns to a variable that the template was read from."""
+    for variable in template.shared_names if template else ():
+        name = re.escape(last_name(variable))
+        if inference.program.files_matching(
+            re.compile(rf"""\.{name} *\+?=(?!=)(?<!self\.{name} =)|setattr\(.*["']{name}["']""")
+        ):
+            return True
+        if isinstance(variable, Attribute) and not _is_module(variable.owner, inference):
+            assignment = re.compile(rf"(?:\n[ \t]+|self\.){name}(?::[^=\n]+)? *=(?!=)")
+            modules = islice(inference.program.modules_matching(assignment), 2)
+            if sum(len(assignment.findall(module.text)) for module in modules) > 1:
+                return True
+    return False
+
+
+def _is_module(node: Node, inference: Inference) -> bool:
+    return all(isinstance(value, ModuleValue) for value in inference.evaluate(node))

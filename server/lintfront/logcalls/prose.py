@@ -1,0 +1,58 @@
+"""Telling placeholders that were meant from text that only looks like one: `100% done`, `%Y-%m-%d`, `/items/{id}`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from lintfront.logcalls.formats import Placeholder, Style, parse
+
+_USUAL_PERCENT = re.compile(r"%(?:\(\w+\))?(?:-?[0-9]{0,3}[sr]|0?[0-9]{0,2}[dix]|[0-9]{0,2}\.[0-9]{1,2}[fgs]|f)")
+_UNIT = re.compile(r"(?:[mnu]?s|[KMGT]i?B|[Bhmx]|S)(?![A-Za-z])")
+_FIELD_KEY = re.compile(r"[^\W\d]\w*")
+_USUAL_SPEC = re.compile(r"(?:.?[<>^])?[-+ ]?#?[0-9]*[,_]?(?:\.[0-9]+)?[a-zA-Z%]?|%[-%\w:/ .]+")
+_WORD_BEFORE = re.compile(r"\S*$")
+
+
+def percent_placeholders(text: str) -> list[Placeholder]:
+    """The `%` placeholders that are written as people write them on purpose."""
+    found: list[Placeholder] = []
+    for candidate in re.finditer(r"%%|" + _USUAL_PERCENT.pattern, text):
+        before, after = text[: candidate.start()][-1:], text[candidate.end() :]
+        is_in_word = after[:1].isalpha() and not (candidate[0][-1] in "dif" and _UNIT.match(after))
+        is_encoded = candidate[0][1].isdigit() and before.isalnum()
+        if candidate[0] != "%%" and not (is_in_word or is_encoded or before.isdigit()):
+            placeholder = parse(candidate[0], Style.PERCENT).placeholders[0].moved(candidate.start())
+            found.append(placeholder if isinstance(placeholder.key, str) else replace(placeholder, key=len(found)))
+    return found
+
+
+def is_accidental(text: str, placeholder: Placeholder) -> bool:
+    """`% d` in `100% done`, and `%o` in `5%off`."""
+    start, end = placeholder.span
+    return isinstance(placeholder.key, int) and (
+        (" " in placeholder.spec and (text[end : end + 1].isalpha() or text[:start][-1:].strip() != ""))
+        or text[:start][-1:].isdigit()
+    )
+
+
+def brace_placeholders(text: str) -> list[Placeholder]:
+    """The `{}` fields of a message whose every brace belongs to one, outside paths and shell variables."""
+    parsed = parse(text, Style.BRACE)
+    fields = [field for field in parsed.placeholders if not field.is_nested]
+    if parsed.error or not all(map(_is_usual_field, fields)):
+        return []
+    return [field for field in fields if not is_template_syntax(text, field.span.start)]
+
+
+def is_template_syntax(text: str, brace: int) -> bool:
+    """Whether the brace is part of a route, a shell variable, a regular expression or TeX."""
+    word = _WORD_BEFORE.search(text, max(brace - 200, 0), brace)
+    before = word[0].lstrip("'\"`(<") if word else ""
+    is_route = before.startswith("/") or "://" in before
+    return (is_route and text[brace + 1 : brace + 2] != "}") or before.endswith(("$", "]", "%", "#")) or "\\" in before
+
+
+def _is_usual_field(field: Placeholder) -> bool:
+    is_usual_key = isinstance(field.key, int) or bool(_FIELD_KEY.fullmatch(field.key))
+    return is_usual_key and ("{" in field.spec or bool(_USUAL_SPEC.fullmatch(field.spec)))

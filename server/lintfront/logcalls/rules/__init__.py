@@ -1,0 +1,1 @@
+"""The logging rules. Each module has a `RULE` and a `check`."""

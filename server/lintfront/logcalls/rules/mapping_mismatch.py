@@ -1,0 +1,105 @@
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from lintfront.findings import Finding, Fix, Rule
+from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.fixes.change import NewArgument, rename_keyword, repair
+from lintfront.logcalls.fixes.escaping import rewording
+from lintfront.logcalls.fixes.names import is_variable, nearest
+from lintfront.logcalls.formats import Format, Placeholder, Style
+from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not
+from lintfront.logcalls.wording import counted
+from lintfront.text import Edit, Span
+
+RULE = Rule(
+    "LF005",
+    "mapping-mismatch",
+    """\
+A named placeholder gets no value of that name.
+
+`%(name)s` takes its value from one dict, which must be the only argument. On loguru and Twisted, `{name}` takes it
+from a keyword argument; what `bind` has attached doesn't count.
+
+```python
+logger.info("%(boat)s docks", {"baot": name})  # before
+logger.info("%(boat)s docks", {"boat": name})  # after
+```
+
+| Fix | Safe |
+|---|---|
+| Correct the key or the keyword | no |
+| Pass a variable of that name | no |
+| Make the placeholders positional, or name the arguments | no |
+""",
+    ruff_codes=("PLE1205", "PLE1206"),
+    pylint_names=("logging-too-many-args", "logging-too-few-args"),
+)
+
+
+def check(call: LogCall) -> Finding | None:
+    if call.format is None or not call.format.named:
+        return None
+    return _check_keywords(call, call.format) if call.dialect.keywords_are_fields else _check_mapping(call, call.format)
+
+
+def _finding(call: LogCall, placeholder: Placeholder, fault: str, fixes: list[Fix]) -> Finding:
+    message = f"{call.quote(placeholder.span)} {fault}, so {call.dialect.on_failure}"
+    return RULE.finding(message, call.span_of(placeholder.span), fixes=fixes)
+
+
+def _check_mapping(call: LogCall, parsed: Format) -> Finding | None:
+    first, count = parsed.named[0], len(call.values)
+    if count > 1 or is_certainly_not(evident_types(call.values[0].node, call.inference), dict):
+        got = counted(count, "value") if count > 1 else "another kind of value"
+        return _finding(call, first, f"needs one dict and gets {got}", _make_positional(call, parsed))
+    # `%s` may come first, and then shows the whole dict.
+    if stray := next((p for p in parsed.placeholders[1:] if isinstance(p.key, int)), None):
+        return _finding(call, stray, "needs a key like the other placeholders", [])
+    if call.mapping is None or not (missing := [p for p in parsed.named if p.key not in call.mapping]):
+        return None
+    fixes = []
+    if spare := _meant(str(missing[0].key), call.mapping.keys() - {p.key for p in parsed.named}, len(missing)):
+        key = Span(missing[0].span.start + 2, missing[0].span.start + 2 + len(str(missing[0].key)))
+        fixes = rewording(call, f"Use the key `{spare}`", [Edit(key, spare)]) if spare.isidentifier() else []
+    return _finding(call, missing[0], "isn't a key of the dict", fixes)
+
+
+def _check_keywords(call: LogCall, parsed: Format) -> Finding | None:
+    keywords = call.arguments.keywords
+    names = {field: str(field.key).removesuffix("()") for field in parsed.named}
+    missing = [field for field, name in names.items() if name not in keywords and name not in call.supplied_fields]
+    if not missing or call.arguments.has_more_keywords:
+        return None
+    wanted = list(dict.fromkeys(names[field] for field in missing))
+    fixes = _name_arguments(call, wanted) if len(call.values) == len(wanted) + parsed.value_count else []
+    if spare := _meant(wanted[0], keywords.keys() - set(names.values()), len(wanted)):
+        fixes += repair(call.node, f"Rename `{spare}` to `{wanted[0]}`", [rename_keyword(keywords[spare], wanted[0])])
+    if all(is_variable(name, call.node) for name in wanted):
+        added = [NewArgument(f"{name}={name}") for name in wanted]
+        title = f"Pass {', '.join(f'`{new.text}`' for new in added)}"
+        fixes += repair(call.node, title, add_after={call.node.arguments[-1]: added})
+    return _finding(call, missing[0], f"has no keyword argument `{wanted[0]}`", [] if call.is_one_branch else fixes)
+
+
+def _meant(name: str, spare: Collection[str], missing: int) -> str | None:
+    return nearest(name, sorted(spare), 0.6) or (next(iter(spare)) if len(spare) == missing == 1 else None)
+
+
+def _make_positional(call: LogCall, parsed: Format) -> list[Fix]:
+    if call.style is not Style.PERCENT or any(_is_dict(call, index) for index in range(len(call.values))):
+        return []
+    edits = [Edit(Span(p.span.start + 1, p.span.start + len(str(p.key)) + 3), "") for p in parsed.named]
+    return rewording(call, "Make the placeholders positional", edits)
+
+
+def _is_dict(call: LogCall, index: int) -> bool:
+    return is_certainly(call.inference.evaluate(call.values[index].node), dict)
+
+
+def _name_arguments(call: LogCall, names: list[str]) -> list[Fix]:
+    values = call.values[-len(names) :]
+    if any(given.argument.stars for given in values):
+        return []
+    edits = [Edit.insert(given.argument.span.start, f"{name}=") for name, given in zip(names, values, strict=True)]
+    return repair(call.node, "Pass the values by keyword", edits)

@@ -1,0 +1,131 @@
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lintfront.findings import Finding, Fix, Rule
+from lintfront.logcalls import prose
+from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.fixes.change import NewArgument, repair
+from lintfront.logcalls.fixes.conversions import percent_for
+from lintfront.logcalls.fixes.names import is_variable
+from lintfront.logcalls.formats import Style
+from lintfront.logcalls.wording import quoted
+from lintfront.semantics import scopes
+from lintfront.semantics.strings import Literal
+from lintfront.text import Edit, Span
+
+RULE = Rule(
+    "LF008",
+    "missing-f-prefix",
+    """\
+A message names a variable in braces, but isn't an f-string.
+
+The line shows the braces and the name instead of the value. The rule needs the variable to be in scope, and leaves
+routes such as `/items/{id}` and shell variables such as `${HOME}` alone.
+
+```python
+logger.info("weighing at {depot}")  # before
+logger.info("weighing at %s", depot)  # after
+```
+
+| Fix | Safe |
+|---|---|
+| Pass the values as lazy arguments | no |
+| Add the `f` | no |
+""",
+    ruff_codes=("RUF027",),
+)
+
+_NAME = r"[^\W\d]\w*"
+_FIELD = re.compile(
+    rf"""(?<!\{{)\{{(?P<value>(?P<root>{_NAME})(?:\.{_NAME}|\[[-\w'". ]+\]|\((?P<first>{_NAME})?[\w.'", \[\]]*\))*)"""
+    r"""(?:!(?P<conversion>[rsa]))?(?::(?P<spec>[-+<>^#,_.%\w]+))?\}(?!\})"""
+)
+
+
+@dataclass(frozen=True)
+class _Field:
+    span: Span
+    literal: Literal
+    match: re.Match[str]
+
+
+def check(call: LogCall) -> Finding | None:
+    if call.template is None or "{" not in call.text or _may_be_filled(call):
+        return None
+    fields = list(_fields(call))
+    if not fields or not all(_is_in_scope(call, field) for field in fields):
+        return None
+    return RULE.finding(
+        f"{quoted(fields[0].match[0])} is logged as it stands, because the string has no `f` prefix",
+        call.span_of(fields[0].span),
+        fixes=[*_pass_lazily(call, fields), *_add_prefix(call, fields)],
+    )
+
+
+def _may_be_filled(call: LogCall) -> bool:
+    if call.style is Style.BRACE:
+        return not call.is_logged_as_written
+    if call.style is Style.PLAIN and (call.dialect.fills_own_fields or call.arguments.keywords):
+        return True
+    # A formatter or a processor may fill fields from the record's other data.
+    extra = call.arguments.keywords.get("extra")
+    given = {*call.arguments.keywords, *re.findall(r"\w+", extra.value.text if extra else "")}
+    return call.arguments.has_more_keywords or any(field["root"] in given for field in _FIELD.finditer(call.text))
+
+
+def _fields(call: LogCall) -> Iterator[_Field]:
+    assert call.template
+    for match in _FIELD.finditer(call.text):
+        pieces = call.template.cut(Span(*match.span()))
+        literal = pieces[0].literal
+        is_plain = all(piece.literal == literal and "{" not in piece.doubled for piece in pieces)
+        if (
+            literal
+            and is_plain
+            and not literal.has_prefix("b")
+            and not prose.is_template_syntax(call.text, match.start())
+        ):
+            yield _Field(Span(*match.span()), literal, match)
+
+
+def _is_in_scope(call: LogCall, field: _Field) -> bool:
+    root, first = field.match["root"], field.match["first"]
+    if root != field.match["value"] and scopes.lookup(root, call.node):
+        return True
+    return is_variable(root, call.node) or bool(first and is_variable(first, call.node))
+
+
+def _add_prefix(call: LogCall, fields: list[_Field]) -> list[Fix]:
+    source = call.node.module.source
+    edits: list[Edit | None] = []
+    for literal in dict.fromkeys(field.literal for field in fields):
+        own = [field.match[0] for field in fields if field.literal == literal]
+        content = source[literal.content]
+        is_only_fields = content.count("{") == content.count("}") == len(own) and all(text in content for text in own)
+        prefix = Span(literal.span.start, literal.span.start + len(literal.prefix))
+        can_prefix = is_only_fields and not any(literal.quote in text for text in own)
+        edits.append(Edit(prefix, f"{literal.prefix.strip('uU')}f") if can_prefix else None)
+    return repair(call.node, "Add the `f` prefix", edits)
+
+
+def _pass_lazily(call: LogCall, fields: list[_Field]) -> list[Fix]:
+    template, message, signature = call.template, call.arguments.message, call.method.signature
+    if not (template and message and call.is_logged_as_written and signature.takes_values) or call.is_one_branch:
+        return []
+    if call.style is Style.PLAIN or call.dialect.is_configurable or signature.is_cached or message.keyword:
+        return []
+    # Once there are arguments, the rest of the text is read as a format too, and so is what an f-string filled in.
+    rest = _FIELD.sub("", call.text)
+    if template.holes or any(character in rest for character in call.style.special_characters):
+        return []
+    edits = []
+    for field in fields:
+        conversion, spec = field.match["conversion"] or "", field.match["spec"] or ""
+        as_braces = "{" + field.match[0][len(field.match["value"]) + 1 :]
+        placeholder = percent_for(conversion, spec) if call.style is Style.PERCENT else as_braces
+        edits.append(template.replacing(field.span, placeholder) if placeholder else None)
+    added = [NewArgument(field.match["value"]) for field in fields]
+    return repair(call.node, "Pass the values as lazy arguments", edits, add_after={message: added})

@@ -1,0 +1,115 @@
+from __future__ import annotations
+
+from itertools import pairwise
+
+from lintfront.findings import Finding, Fix, Rule
+from lintfront.logcalls import value_types
+from lintfront.logcalls.call import LogCall, tuple_items
+from lintfront.logcalls.eager import miscount
+from lintfront.logcalls.fixes.change import repair
+from lintfront.logcalls.fixes.escaping import escape_prose
+from lintfront.logcalls.fixes.names import pass_fitting_names
+from lintfront.logcalls.formats import Format, Style, parse
+from lintfront.logcalls.wording import counted
+from lintfront.semantics.strings import Chunk, literals
+from lintfront.semantics.syntax import String
+from lintfront.text import Edit
+
+RULE = Rule(
+    "LF001",
+    "too-few-args",
+    """\
+A logging call has fewer arguments than its message has placeholders.
+
+The standard library prints a traceback to stderr and loses the record; loguru and structlog raise into the caller.
+Once a call has any argument, a `%` in prose counts too: `"100% done"` holds the placeholder `% d`. The rule also
+reports a call that lacks its message or another required parameter, and a message that is formatted with too few
+values before the logger gets it.
+
+```python
+logger.info("moved %s to %s", crate)  # before
+logger.info("moved %s to %s", crate, dock)  # after
+```
+
+| Fix | Safe |
+|---|---|
+| Escape a `%` in prose | yes |
+| Unpack a tuple | if its length is known |
+| Add a comma that is missing between two strings | no |
+| Pass a variable whose name matches the words around the placeholder | no |
+""",
+    ruff_codes=("PLE1206", "F507", "F524"),
+    pylint_names=("logging-too-few-args", "E1206"),
+)
+
+
+def check(call: LogCall) -> Finding | None:
+    return _unfilled(call) or _missing_parameter(call) or _eager(call)
+
+
+def _unfilled(call: LogCall) -> Finding | None:
+    parsed, count = call.format, len(call.values)
+    if parsed is None or call.arguments.has_more_values or parsed.value_count <= count:
+        return None
+    first = next(p for p in parsed.placeholders if isinstance(p.key, int) and p.key >= count)
+    fixes = [*escape_prose(call)]
+    if not call.is_one_branch:
+        fixes += [*_unpack(call, parsed), *_add_comma(call, parsed)]
+    if call.method.signature.takes_values and len(parsed.positional) == parsed.value_count:
+        fixes += pass_fitting_names(call, parsed.positional)
+    return RULE.finding(
+        f"{call.quote(first.span)} has no argument: the message takes {counted(parsed.value_count, 'value')} and gets "
+        f"{count}, so {call.dialect.on_failure}",
+        call.span_of(first.span),
+        fixes=fixes,
+    )
+
+
+def _missing_parameter(call: LogCall) -> Finding | None:
+    arguments, signature = call.arguments, call.method.signature
+    if any(argument.stars for argument in call.node.arguments):
+        return None
+    given = {*arguments.keywords, *signature.trailing[: len(arguments.after_message)]}
+    missing = [f"`{name}`" for name in signature.required if name not in given]
+    if signature.needs_message and arguments.message is None:
+        missing.insert(0, "a level and a message" if signature.has_integer_level else "a message")
+    if not missing:
+        return None
+    return RULE.finding(f"`{call.method.name}` needs {missing[0]}, so the call raises TypeError", call.node.brackets)
+
+
+def _eager(call: LogCall) -> Finding | None:
+    wrong = miscount(call)
+    if wrong is None or wrong.given > wrong.needed:
+        return None
+    return RULE.finding(
+        f"The message takes {counted(wrong.needed, 'value')} and `{wrong.operation}` gives it {wrong.given}, which "
+        "raises before the logger is called",
+        wrong.span,
+    )
+
+
+def _unpack(call: LogCall, parsed: Format) -> list[Fix]:
+    for given in call.values:
+        items = tuple_items(given.node, call.inference)
+        is_sequence = value_types.is_certainly(call.inference.evaluate(given.node), tuple, list)
+        fits = len(call.values) - 1 + len(items) == parsed.value_count if items else len(call.values) == 1
+        if is_sequence and fits and not given.argument.stars:
+            star = Edit.insert(given.argument.span.start, "*")
+            return repair(call.node, "Unpack the values with `*`", [star], is_safe=bool(items))
+    return []
+
+
+def _add_comma(call: LogCall, parsed: Format) -> list[Fix]:
+    """`"a %s %s" "b"` and `"b" "c"` are one argument each, where two were probably meant."""
+    message = call.arguments.message
+    if message is None or len(call.values) + 1 != parsed.value_count:
+        return []
+    for argument in reversed([message, *call.arguments.after_message]):
+        if isinstance(argument.value, String) and argument.value_span == argument.value.span and not argument.keyword:
+            for first, second in list(pairwise(literals(argument.value)))[-1:]:
+                before, after = ("".join(p.value for p in s.parts if isinstance(p, Chunk)) for s in (first, second))
+                is_sentence = before[-1:].isspace() or after[:1].isspace()
+                if not is_sentence and not any(parse(after, style).placeholders for style in Style):
+                    return repair(call.node, "Add the missing comma", [Edit.insert(first.span.end, ",")])
+    return []

@@ -1,0 +1,99 @@
+from __future__ import annotations
+
+import re
+
+from lintfront.findings import Finding, Fix, Rule
+from lintfront.logcalls import prose
+from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.dialects import STDLIB
+from lintfront.logcalls.fixes.names import pass_fitting_names
+from lintfront.logcalls.formats import Placeholder, Style, parse
+from lintfront.semantics.syntax import Attribute, Name, last_name
+
+RULE = Rule(
+    "LF007",
+    "unfilled-placeholder",
+    """\
+A message has a placeholder, and the call has no arguments at all.
+
+Nothing fails: the message isn't formatted, so the line shows `%s` where the value should be. Text that only looks
+like a placeholder is left alone, such as `100% done`, `%Y-%m-%d`, `%20` in a URL, SQL, and `{}` for an empty dict.
+
+```python
+logger.error("cannot open ledger %s")  # before
+logger.error("cannot open ledger %s", ledger)  # after
+```
+
+| Fix | Safe |
+|---|---|
+| Pass a variable whose name matches the words around the placeholder | no |
+""",
+    ruff_codes=("PLE1206",),
+    pylint_names=("logging-too-few-args", "E1206"),
+)
+
+_ABOUT_SYNTAX = re.compile(
+    r"(?i:placeholder|specifier|format string|formatting|wildcard|template|pattern|strftime|e\.g\.|such as|\buse\b)"
+    r"|\b(?:SELECT|INSERT|UPDATE|DELETE|WHERE|LIKE|VALUES)\b"
+)
+_ABOUT_EMPTY_DICT = re.compile(
+    r"(?i)empty|return|default|\busing\b|fall(?:ing|s)? ?back|instead|treat|assum|dict|json|\bor \{\}|\[\]|[=!]= ?\{\}"
+)
+
+
+def check(call: LogCall) -> Finding | None:
+    if call.template is None or not call.is_logged_as_written or _ABOUT_SYNTAX.search(call.text):
+        return None
+    if not call.template.is_inline and not _is_only_a_message(call):
+        return None
+    placeholders, style = (_percent(call), Style.PERCENT) if "%" in call.text else ([], Style.BRACE)
+    if not placeholders:
+        placeholders, style = _braces(call), Style.BRACE
+    if not placeholders:
+        return None
+    fixes: list[Fix] = []
+    if style is call.style and all(isinstance(placeholder.key, int) for placeholder in placeholders):
+        fixes = pass_fitting_names(call, placeholders)
+    first = placeholders[0].span
+    message = f"{call.quote(first)} has no argument, so it is logged as it stands"
+    return RULE.finding(message, call.span_of(first), fixes=fixes)
+
+
+def _percent(call: LogCall) -> list[Placeholder]:
+    meant, parsed = prose.percent_placeholders(call.text), parse(call.text, Style.PERCENT)
+    # Beside `%Y` or `%20`, a `%d` is part of a date format or a URL.
+    if re.search(r"%[A-Za-z0-9]", _without(call.text, meant)):
+        return []
+    # A processor may fill named ones from keywords, and `%(asctime)s` is a formatter's own syntax.
+    given = call.arguments.keywords.keys() | STDLIB.reserved_extras - {"name"}
+    if any(placeholder.key in given for placeholder in parsed.named):
+        return []
+    return [placeholder for placeholder in meant if not _was_escaped(call, placeholder)]
+
+
+def _braces(call: LogCall) -> list[Placeholder]:
+    fields = prose.brace_placeholders(call.text)
+    if _ABOUT_EMPTY_DICT.search(call.text) or any(field.key for field in fields[:1]):
+        return []
+    return [field for field in fields if isinstance(field.key, int) and not _was_escaped(call, field)]
+
+
+def _without(text: str, placeholders: list[Placeholder]) -> str:
+    for placeholder in reversed(placeholders):
+        text = f"{text[: placeholder.span.start]} {text[placeholder.span.end :]}"
+    return text.replace("%%", "")
+
+
+def _was_escaped(call: LogCall, placeholder: Placeholder) -> bool:
+    """`f"{{}}"` and `"%%s" % ()` spell the characters out on purpose."""
+    assert call.template
+    first = call.template.cut(placeholder.span)[0]
+    return first.text[0] in first.doubled
+
+
+def _is_only_a_message(call: LogCall) -> bool:
+    """Whether a constant is mentioned just once after it is defined. A template that is also used is logged as data."""
+    message = call.arguments.message
+    if message is None or not isinstance(message.value, Name | Attribute) or not last_name(message.value).isupper():
+        return False
+    return len(list(call.node.module.word_offsets(last_name(message.value)))) <= 2

@@ -1,0 +1,86 @@
+from __future__ import annotations
+
+import re
+
+from lintfront.findings import Finding, Rule
+from lintfront.logcalls.fixes.change import repair
+from lintfront.logcalls.fixes.names import is_respelling, nearest
+from lintfront.logcalls.loggers.values import MissingMethod
+from lintfront.semantics import search
+from lintfront.semantics.inference import Inference
+from lintfront.semantics.syntax import Attribute, Call
+from lintfront.text import Edit
+
+RULE = Rule(
+    "LF009",
+    "unknown-method",
+    """\
+A logger is asked for a method that it doesn't have, or is called itself.
+
+The call raises into the caller, often in an error path that no test reaches. Methods that the project patches in or
+adds with `setLoggerClass` are known. Where the logger may be of a subclass, or many files use the method, only a
+misspelling of an existing one is reported.
+
+```python
+logger.Error("lost the connection")  # before
+logger.error("lost the connection")  # after
+```
+
+| Fix | Safe |
+|---|---|
+| Use the nearest method | if only the case differs, or for `warn` and `warning` |
+""",
+    pylint_names=("no-member", "not-callable"),
+)
+
+_SYNONYMS = {"warn": "warning", "warning": "warn", "fatal": "critical", "critical": "fatal", "err": "error"}
+_NEAREST_LEVEL = {
+    "success": "info",
+    "notice": "info",
+    "msg": "info",
+    "print": "info",
+    "trace": "debug",
+    "verbose": "debug",
+    "": "info",
+}
+# A method that this many files call can hardly be missing: some package patches it in.
+_ESTABLISHED_FILES = 3
+
+
+def check(call: Call, missing: MissingMethod, inference: Inference) -> Finding | None:
+    name, callee = missing.name, call.callee
+    if (name and not isinstance(callee, Attribute)) or (missing.logger and missing.logger.dialect.attributes is None):
+        return None
+    synonym = _SYNONYMS.get(name.lower())
+    meant = synonym if synonym in missing.available else _misspelt(name, missing)
+    if (meant is None and not _is_certain(missing, inference)) or _is_guarded(call, name):
+        return None
+    span = callee.member.span if isinstance(callee, Attribute) and name else callee.span
+    replacement = meant or _NEAREST_LEVEL.get(name)
+    fixes = []
+    if replacement in missing.available:
+        edit = Edit(span, replacement) if name else Edit.insert(callee.span.end, f".{replacement}")
+        is_safe = is_respelling(name, replacement) or {name, replacement} == {"warn", "warning"}
+        fixes = repair(call, f"Use `{replacement}`", [edit], is_safe=is_safe)
+    fault = f"has no method `{name}`" if name else "can't be called"
+    owner = missing.owner[0].upper() + missing.owner[1:]
+    return RULE.finding(f"{owner} {fault}, so the call raises into the caller", span, fixes=fixes)
+
+
+def _misspelt(name: str, missing: MissingMethod) -> str | None:
+    meant = nearest(name, [known for known in missing.available if not known.startswith("_")], 0.74)
+    # `warning_once` and `debug2` extend a name rather than misspell it.
+    is_extension = meant and re.fullmatch(rf"(?:\w+_|a)?{meant}(?:_\w+|\d+|[A-Z]\w*|[fv])?", name) and name != meant
+    return None if is_extension else meant
+
+
+def _is_certain(missing: MissingMethod, inference: Inference) -> bool:
+    if not missing.is_exact or missing.name.endswith("_once"):
+        return False
+    users = inference.program.files_matching(re.compile(rf"(?:og|OG)\w*\.{re.escape(missing.name)}\("))
+    return not missing.name or len(users) < _ESTABLISHED_FILES
+
+
+def _is_guarded(call: Call, name: str) -> bool:
+    is_probed = re.search(rf"""(?:has|get)attr\([^()]*["']{re.escape(name)}["']""", call.module.text)
+    return bool(is_probed) or any("AttributeError" in guard for guard in search.guards(call))

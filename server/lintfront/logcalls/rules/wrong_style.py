@@ -1,0 +1,146 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from lintfront.findings import Finding, Fix, Rule
+from lintfront.logcalls import prose
+from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.fixes.change import NewArgument, repair
+from lintfront.logcalls.fixes.conversions import brace_for, percent_for
+from lintfront.logcalls.fixes.escaping import rewording
+from lintfront.logcalls.fixes.names import field_names
+from lintfront.logcalls.formats import Placeholder, Style, parse
+from lintfront.text import Edit, Span
+
+RULE = Rule(
+    "LF006",
+    "wrong-style",
+    """\
+The placeholders are written for another logging library.
+
+The standard library and structlog fill `%s`. loguru fills `{}`, and logs a `%s` as it stands, without the value.
+Twisted and txaio fill `{name}` from keyword arguments, and take no positional ones.
+
+```python
+logger.info("hive {} inspected", hive)  # before
+logger.info("hive %s inspected", hive)  # after
+```
+
+| Fix | Safe |
+|---|---|
+| Convert the placeholders | if each has an exact counterpart, and the arguments stay as they are |
+""",
+    ruff_codes=("PLE1205",),
+    pylint_names=("logging-too-many-args",),
+)
+
+
+def check(call: LogCall) -> Finding | None:
+    if call.template is None or call.style is Style.PLAIN or not call.values:
+        return None
+    if not call.method.signature.takes_values:
+        return _needs_keywords(call)
+    return _braces_for_percent(call) if call.style is Style.PERCENT else _percent_for_braces(call)
+
+
+def check_keywords(call: LogCall) -> Finding | None:
+    """`info("at {depot}", depot=depot)` is refused for its keyword, but the cause is the style."""
+    keywords, accepted = call.arguments.keywords, call.method.signature.keywords
+    if call.template is None or call.style is not Style.PERCENT or accepted is None or call.arguments.after_message:
+        return None
+    fields = prose.brace_placeholders(call.text)
+    keys = [str(field.key) for field in fields]
+    if not fields or set(keys) != keywords.keys() - accepted:
+        return None
+    fixes = []
+    if len(set(keys)) == len(keys) and (edits := _to_percent(call, fields)) and (message := call.arguments.message):
+        source = call.node.module.source
+        fixes = repair(
+            call.node,
+            "Use `%` placeholders and positional arguments",
+            [None if message.keyword else call.template.replacing(*edit) for edit in edits],
+            add_after={message: [NewArgument(source[keywords[key].value_span]) for key in keys]},
+            remove=[keywords[key] for key in keys],
+        )
+    return _finding(call, fields[0], "the call raises TypeError for the keyword", fixes)
+
+
+def _finding(call: LogCall, placeholder: Placeholder, outcome: str, fixes: list[Fix]) -> Finding:
+    own = "{name}" if not call.method.signature.takes_values else call.style.value
+    return RULE.finding(
+        f"A {call.dialect.name} logger fills `{own}`, not {call.quote(placeholder.span)}, so {outcome}",
+        call.span_of(placeholder.span),
+        fixes=fixes,
+    )
+
+
+def _braces_for_percent(call: LogCall) -> Finding | None:
+    own, fields = parse(call.text, Style.PERCENT), prose.brace_placeholders(call.text)
+    meant = prose.percent_placeholders(call.text)
+    is_sound = (
+        not own.error and (own.named or own.value_count >= len(call.values)) and len(meant) == len(own.placeholders)
+    )
+    if not fields or is_sound or (not own.error and own.value_count == len(call.values)) or own.named:
+        return None
+    are_named = all(isinstance(field.key, str) for field in fields)
+    if are_named and call.mapping is None and len(fields) + len(meant) != len(call.values):
+        return None
+    is_in_order = [f.key for f in fields if isinstance(f.key, int)] == [
+        *range(sum(isinstance(f.key, int) for f in fields))
+    ]
+    edits = _to_percent(call, fields, meant) if is_in_order else []
+    is_exact = all(not field.spec and isinstance(field.key, int) for field in fields)
+    fixes = rewording(call, "Use `%` placeholders", edits, is_safe=is_exact)
+    return _finding(call, fields[0], "the value is left out" if call.mapping else call.dialect.on_failure, fixes)
+
+
+def _to_percent(call: LogCall, fields: Sequence[Placeholder], kept: Sequence[Placeholder] = ()) -> list[Edit]:
+    if any(field.lookup or "{" in field.spec for field in fields):
+        return []
+    edits = []
+    for field in fields:
+        percent = percent_for(field.conversion, field.spec) or "%s"
+        is_keyed = call.mapping is not None and field.key in call.mapping
+        edits.append(Edit(field.span, f"%({field.key}){percent[1:]}" if is_keyed else percent))
+    taken = [placeholder.span for placeholder in (*fields, *kept)]
+    edits += [Edit(escape, call.text[escape.start]) for escape in parse(call.text, Style.BRACE).escapes]
+    for offset, character in enumerate(call.text if "%%" not in call.text else ""):
+        if character == "%" and not any(span.contains(Span(offset, offset + 1)) for span in taken):
+            edits.append(Edit(Span(offset, offset + 1), "%%"))
+    return edits
+
+
+def _percent_for_braces(call: LogCall) -> Finding | None:
+    own, meant = parse(call.text, Style.BRACE), prose.percent_placeholders(call.text)
+    if (
+        not meant
+        or own.error
+        or own.value_count >= len(call.values)
+        or (call.template and call.template.may_hide_placeholders)
+    ):
+        return None
+    fields = [brace_for(p, f"0[{p.key}]" if isinstance(p.key, str) else "") for p in meant]
+    edits = [Edit(p.span, field) for p, field in zip(meant, fields, strict=True) if field]
+    edits += [Edit(escape, "%") for escape in parse(call.text, Style.PERCENT).escapes]
+    is_exact = all(isinstance(p.key, int) and p.conversion in "srd" and not p.spec for p in meant)
+    fixes = rewording(call, "Use `{}` placeholders", edits, is_safe=is_exact) if all(fields) else []
+    return _finding(call, meant[0], "it is logged as it stands, without the value", fixes)
+
+
+def _needs_keywords(call: LogCall) -> Finding | None:
+    assert call.template
+    percent = prose.percent_placeholders(call.text)
+    unnamed = percent or parse(call.text, Style.BRACE).positional
+    if not unnamed:
+        return None
+    fixes = []
+    if len(unnamed) == len(call.values) and not call.is_one_branch and not any(g.argument.stars for g in call.values):
+        names = field_names([given.node for given in call.values], call.arguments.keywords)
+        edits: list[Edit | None] = []
+        for placeholder, given, name in zip(unnamed, call.values, names, strict=True):
+            rest = call.text[placeholder.span.start + 1 : placeholder.span.end].lstrip("0123456789")
+            field = brace_for(placeholder, name) if percent else f"{{{name}{rest}"
+            edits += [call.template.replacing(placeholder.span, field) if field else None]
+            edits += [Edit.insert(given.argument.span.start, f"{name}=")]
+        fixes = repair(call.node, "Name the placeholders and pass keywords", edits)
+    return _finding(call, unnamed[0], "the call raises TypeError", fixes)

@@ -1,0 +1,151 @@
+"""A message as the logger receives it, with the place in the source where each part of it is written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from lintfront.logcalls.formats import Placeholder, Style, parse
+from lintfront.semantics.strings import Chunk, Field, Literal, literals
+from lintfront.semantics.syntax import Attribute, BinaryOperation, Call, Display, Node, String
+from lintfront.text import Edit, Span
+
+HOLE = "\N{OBJECT REPLACEMENT CHARACTER}"
+"""Stands in the text for what is filled in before the logger is called."""
+
+
+@dataclass(frozen=True)
+class Hole:
+    value: Node | None
+    """None if it can't be told which expression fills it."""
+    field: Field | Placeholder | None = None
+    """None for an operand of `+`."""
+    style: Style = Style.BRACE
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    span: Span
+    literal: Literal | None
+    """The quotes that it stands in; None if there are none in the call, so that it can't be edited."""
+    doubled: str = ""
+    """Characters that have to be written twice here."""
+    hole: Hole | None = None
+
+    @property
+    def is_verbatim(self) -> bool:
+        return self.literal is not None and self.hole is None and len(self.text) == self.span.end - self.span.start
+
+
+@dataclass(frozen=True)
+class Template:
+    pieces: tuple[Piece, ...]
+    may_hide_placeholders: bool = False
+    """Whether a hole may be filled with placeholders."""
+    shared_names: tuple[Node, ...] = ()
+    """Variables that it was read from, and that other modules may rebind."""
+    is_translated: bool = False
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(piece.text for piece in self.pieces)
+
+    @property
+    def holes(self) -> list[Hole]:
+        return [piece.hole for piece in self.pieces if piece.hole]
+
+    @property
+    def is_inline(self) -> bool:
+        """Whether any of it is written in the call."""
+        return any(piece.literal for piece in self.pieces)
+
+    def cut(self, within: Span) -> list[Piece]:
+        """The pieces that make up this part of the text."""
+        cut, start = [], 0
+        for piece in self.pieces:
+            first, last = max(within.start - start, 0), min(within.end - start, len(piece.text))
+            if first < last:
+                span = Span(first, last).shifted(piece.span.start) if piece.is_verbatim else piece.span
+                cut.append(replace(piece, text=piece.text[first:last], span=span))
+            start += len(piece.text)
+        return cut
+
+    def source_span(self, within: Span) -> Span:
+        pieces = self.cut(within) or self.pieces
+        return Span(pieces[0].span.start, pieces[-1].span.end)
+
+    def replacing(self, within: Span, text: str) -> Edit | None:
+        """An edit that puts `text` in place of a part, or None if that part isn't all inside one pair of quotes."""
+        is_insertion = within.start == within.end
+        pieces = self.cut(Span(within.start - 1, within.end) if is_insertion else within)
+        if not pieces and not self.text:
+            pieces = list(self.pieces[-1:])
+        if len({piece.literal for piece in pieces}) != 1 or pieces[0].literal is None:
+            return None
+        if not is_insertion and any(piece.hole for piece in pieces):
+            return None
+        written = "".join(character * 2 if character in pieces[0].doubled else character for character in text)
+        return Edit(Span(pieces[0].span.end if is_insertion else pieces[0].span.start, pieces[-1].span.end), written)
+
+
+def written_template(message: Node) -> Template | None:
+    """The template of a string expression, going by its syntax alone; None if it isn't evidently a string."""
+    match message:
+        case String() if not literals(message)[0].has_prefix("t"):
+            return Template(tuple(piece for literal in literals(message) for piece in _literal_pieces(literal)))
+        case BinaryOperation(operator="+"):
+            terms = [(term, written_template(term)) for term in message.terms()]
+            if any(template for _, template in terms):
+                return Template(tuple(piece for term, template in terms for piece in _term_pieces(term, template)))
+        case BinaryOperation(operator="%") if inner := written_template(message.left):
+            right = message.right
+            return _filled(inner, Style.PERCENT, (right.fixed_items or []) if isinstance(right, Display) else [right])
+        case Call(callee=Attribute() as callee) if callee.member.text == "format":
+            if inner := written_template(callee.owner):
+                is_fixed = not any(argument.stars == 1 for argument in message.arguments)
+                return _filled(inner, Style.BRACE, [a.value for a in message.positional if is_fixed], message)
+    return None
+
+
+def _literal_pieces(literal: Literal) -> Iterator[Piece]:
+    doubled = "{}" if literal.has_prefix("f") else ""
+    if not literal.parts:
+        yield Piece("", literal.content, literal, doubled)
+    for part in literal.parts:
+        if isinstance(part, Chunk):
+            yield Piece(part.value, part.span, literal, doubled)
+        else:
+            yield Piece(HOLE, part.span, literal, doubled, Hole(part.value, part))
+
+
+def _term_pieces(term: Node, template: Template | None) -> Sequence[Piece]:
+    return template.pieces if template else [Piece(HOLE, term.span, None, hole=Hole(term))]
+
+
+def _filled(inner: Template, style: Style, values: Sequence[Node], call: Call | None = None) -> Template | None:
+    """The template that is left when `inner` has been formatted."""
+    parsed = parse(inner.text, style)
+    if parsed.error:
+        return None
+    specials: list[Placeholder | Span] = [*parsed.escapes, *(p for p in parsed.placeholders if not p.is_nested)]
+    pieces, done = [], 0
+    for special in sorted(specials, key=lambda item: item if isinstance(item, Span) else item.span):
+        span = special if isinstance(special, Span) else special.span
+        covered = inner.cut(span)
+        literal = covered[0].literal if covered[0].literal == covered[-1].literal else None
+        whole = Piece(inner.text[span.start], inner.source_span(span), literal, covered[0].doubled)
+        if isinstance(special, Placeholder):
+            whole = replace(whole, text=HOLE, hole=Hole(_value_for(special, values, call), special, style))
+        pieces += [*inner.cut(Span(done, span.start)), whole]
+        done = span.end
+    pieces += inner.cut(Span(done, len(inner.text))) if inner.text else inner.pieces
+    return Template(tuple(replace(piece, doubled=piece.doubled + style.special_characters) for piece in pieces))
+
+
+def _value_for(placeholder: Placeholder, values: Sequence[Node], call: Call | None) -> Node | None:
+    if isinstance(placeholder.key, int):
+        return values[placeholder.key] if placeholder.key < len(values) else None
+    argument = call.keyword(placeholder.key) if call else None
+    return argument.value if argument else None

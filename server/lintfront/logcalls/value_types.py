@@ -1,0 +1,71 @@
+"""Whether a placeholder can format a value, found by asking Python to format a sample of the value's type."""
+
+from __future__ import annotations
+
+import re
+from types import NoneType
+from typing import Any
+
+from lintfront.logcalls.formats import Placeholder, Style
+from lintfront.semantics import scopes
+from lintfront.semantics.inference import Inference
+from lintfront.semantics.strings import constant_text
+from lintfront.semantics.syntax import Attribute, Name, Node
+from lintfront.semantics.values import UNKNOWN, Builtin, Readings, Value
+
+_SAMPLES: dict[type, Any] = {str: "x", int: 1, float: 1.5, bool: True, BaseException: Exception()}
+_WIDTHS = re.compile(r"[1-9][0-9]{2,}")
+
+
+def evident_types(node: Node, inference: Inference) -> Readings:
+    """What the value is, leaving out what other code may have changed."""
+    readings = inference.evaluate(node)
+    variable = scopes.lookup(node.text, node) if isinstance(node, Name) else None
+    is_shared = isinstance(node, Attribute) or (isinstance(node, Name) and not (variable and variable.is_local))
+    # A shared variable often starts out as None or as an empty string, and is set from elsewhere.
+    if is_shared and any(not inference.is_something(value) or _is_blank(value) for value in readings):
+        return UNKNOWN
+    return readings
+
+
+def objection(style: Style, placeholder: Placeholder, readings: Readings) -> str | None:
+    """The error that formatting raises, if it raises in every reading."""
+    errors = [_error(style, placeholder, value) for value in readings]
+    return errors[0] if errors and all(errors) else None
+
+
+def is_certainly(readings: Readings, *types: type) -> bool:
+    return bool(readings) and all(isinstance(value, Builtin) and value.type in types for value in readings)
+
+
+def is_certainly_not(readings: Readings, *types: type) -> bool:
+    return bool(readings) and all(isinstance(value, Builtin) and value.type not in types for value in readings)
+
+
+def _is_blank(value: Value) -> bool:
+    return isinstance(value, Builtin) and constant_text(value.literal) == ""
+
+
+def _error(style: Style, placeholder: Placeholder, value: Value) -> str | None:
+    if not isinstance(value, Builtin) or placeholder.lookup or (style is Style.BRACE and "{" in placeholder.spec):
+        return None
+    if value.type is BaseException and style is Style.BRACE and not placeholder.conversion:
+        return None
+    sample = _sample(value)
+    try:
+        if style is Style.BRACE:
+            # A small width fails in the same ways as a large one, without the memory.
+            format(str(sample) if placeholder.conversion else sample, _WIDTHS.sub("9", placeholder.spec))
+        elif placeholder.conversion == "*":
+            _ = "%*s" % (sample, "")  # noqa: UP031
+        else:
+            _ = f"%{placeholder.conversion}" % (sample,)
+    except (TypeError, ValueError) as error:
+        return str(error)
+    return None
+
+
+def _sample(value: Builtin) -> Any:
+    if value.type is str and (text := constant_text(value.literal)) is not None:
+        return text
+    return None if value.type is NoneType else _SAMPLES[value.type] if value.type in _SAMPLES else value.type()

@@ -1,0 +1,1 @@
+"""Python source: parsing, scopes, imports, and what a name refers to."""

@@ -1,0 +1,139 @@
+"""The attributes of classes and their instances, through inheritance."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from lintfront.semantics import scopes
+from lintfront.semantics.search import enclosing_class
+from lintfront.semantics.syntax import Call, ClassDef, Name, Subscript
+from lintfront.semantics.values import (
+    ANYTHING,
+    UNKNOWN,
+    Class,
+    External,
+    Function,
+    Instance,
+    Readings,
+    Value,
+    merge,
+)
+
+if TYPE_CHECKING:
+    from lintfront.semantics.inference import Inference
+
+_EMPTY_BASES = {"builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol", "typing_extensions.Protocol"}
+_DYNAMIC_ATTRIBUTES = re.compile(r"__getattr|setattr\(|__dict__|vars\(self|locals\(\)|__new__")
+
+
+class Classes:
+    """Each lookup gives no readings if the attribute is nowhere to be seen."""
+
+    def __init__(self, inference: Inference) -> None:
+        self._inference = inference
+
+    def lineage(self, definition: ClassDef) -> Readings:
+        """The class and its bases, in the order in which Python searches them."""
+        return self._inference.remember(
+            (Classes.lineage, definition), lambda: self._lineage(definition), definition.module
+        )
+
+    def instance_attribute(self, definition: ClassDef, name: str) -> Readings:
+        def find() -> Readings:
+            lineage = self.lineage(definition)
+            own = self._assigned_or_defined(lineage, name)
+            return own or self._from_foreign_bases(lineage, name, definition) or self._delegated(definition, name)
+
+        return self._inference.remember((Instance(definition), name), find, definition.module)
+
+    def super_attribute(self, definition: ClassDef, name: str) -> Readings:
+        bases = self.lineage(definition)[1:]
+        return self._assigned_or_defined(bases, name) or self._from_foreign_bases(bases, name, definition)
+
+    def own_attribute(self, definition: ClassDef, name: str) -> Readings:
+        """An instance's attribute, from the classes whose source can be read."""
+        return self._assigned_or_defined(self.lineage(definition), name)
+
+    def is_enum(self, definition: ClassDef) -> bool:
+        return any(isinstance(base, External) and base.path.startswith("enum.") for base in self.lineage(definition))
+
+    def class_attribute(self, definition: ClassDef, name: str) -> Readings:
+        members = scopes.members(definition, name)
+        if any(isinstance(member.origin, scopes.Assigned) for member in members) and self.is_enum(definition):
+            return (Instance(definition),)
+        for base in self.lineage(definition):
+            if isinstance(base, Class) and (
+                found := merge([self._defined(base.definition, name), self._assigned(base.definition, name)])
+            ):
+                return merge(self._through_class(value) for value in found)
+        return ()
+
+    def is_closed(self, definition: ClassDef) -> bool:
+        """Whether the source shows every attribute that an instance has."""
+        for base in self.lineage(definition):
+            if not isinstance(base, Class):
+                return False
+            base.definition.module.consulted.add(base.definition.span)
+            if _DYNAMIC_ATTRIBUTES.search(base.definition.text) or base.definition.decorator_names - {"dataclass"}:
+                return False
+        return True
+
+    def _lineage(self, definition: ClassDef) -> Readings:
+        chains: list[Value] = []
+        for base in definition.bases:
+            for value in self._inference.evaluate(base.owner if isinstance(base, Subscript) else base):
+                if isinstance(value, Class):
+                    chains += self.lineage(value.definition)
+                elif not (isinstance(value, External) and value.path in _EMPTY_BASES):
+                    chains.append(value)
+        # A base that several classes share comes after all of them.
+        return (Class(definition), *reversed(dict.fromkeys(reversed(chains))))
+
+    def _assigned_or_defined(self, lineage: Sequence[Value], name: str) -> Readings:
+        found: list[Readings] = []
+        for definition in (base.definition for base in lineage if isinstance(base, Class)):
+            defined = merge(value.bound(self._inference) for value in self._defined(definition, name))
+            found += [self._assigned(definition, name), defined]
+            # `self.log = self.log.bind(...)` gives no readings of its own, so the search goes on to the bases.
+            if any(map(self._inference.is_something, merge(found))):
+                break
+        return merge(found)
+
+    def _defined(self, definition: ClassDef, name: str) -> Readings:
+        return self._inference.of_bindings(scopes.members(definition, name), definition.module)
+
+    def _assigned(self, definition: ClassDef, name: str) -> Readings:
+        """What the class's methods assign to `self.name` or `cls.name`."""
+        return merge(
+            self._inference.of_origin(origin, definition.module)
+            for target, origin in scopes.attribute_assignments(definition.module, name, definition.span)
+            if isinstance(target.owner, Name)
+            and target.owner.text in ("self", "cls", definition.name)
+            and enclosing_class(target) == definition
+        )
+
+    def _from_foreign_bases(self, lineage: Sequence[Value], name: str, heir: ClassDef) -> Readings:
+        answers = [base.inherited(name, heir, self._inference) for base in lineage if not isinstance(base, Class)]
+        known = (answer for answer in answers if any(v is not ANYTHING and not isinstance(v, External) for v in answer))
+        return next(known, None) or next(filter(None, answers), ())
+
+    def _delegated(self, definition: ClassDef, name: str) -> Readings:
+        """Follow `def __getattr__(self, name): return getattr(self.inner, name)`."""
+        match self.own_attribute(definition, "__getattr__"):
+            case []:
+                return ()
+            case [Function(definition=method)] if len(method.results) == 1:
+                method.module.consulted.add(method.span)
+                result = method.results[0]
+                if isinstance(result, Call) and result.callee.text == "getattr" and len(result.arguments) == 2:
+                    inner, asked = result.arguments
+                    if asked.value.text == method.parameters[-1].name:
+                        return self._inference.attribute(self._inference.evaluate(inner.value), name)
+        return UNKNOWN
+
+    def _through_class(self, value: Value) -> Readings:
+        if isinstance(value, Function) and not any("class" in name for name in value.definition.decorator_names):
+            return (value,)
+        return value.bound(self._inference)

@@ -1,0 +1,53 @@
+"""The size of source that is analysed. Each limit is far above real code, and below what crashes a parser."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+from lintfront.errors import LintfrontError
+from lintfront.text import Source
+
+MAX_CHARACTERS = 5_000_000
+# Python allows 100 levels. tree-sitter's scanner overruns a buffer, and segfaults, at 511.
+MAX_INDENTATION_LEVELS = 200
+# Each bracket and each term of a chain such as `a + b + c` is one level. Python gives up at about 3,000.
+MAX_SYNTAX_DEPTH = 2_500
+
+_INDENTATION = re.compile(rb"\n([ \t\f]*)(?=[^\s#])")
+
+
+class PastLimitError(LintfrontError):
+    def __init__(self, source: Source, excess: str) -> None:
+        super().__init__(f"{source.path} is not checked: {excess}")
+
+
+def refuse_oversized(source: Source) -> None:
+    if len(source.text) > MAX_CHARACTERS:
+        raise PastLimitError(source, f"it is longer than {MAX_CHARACTERS:,} characters")
+
+
+def refuse_deep_indentation(source: Source, code: bytes) -> None:
+    indentations = _INDENTATION.findall(code)
+    if len(set(indentations)) <= MAX_INDENTATION_LEVELS:
+        return
+    open_levels = [0]
+    for indentation in indentations:
+        width = len(indentation.rpartition(b"\f")[2].replace(b"\t", b" " * 8))
+        while open_levels and open_levels[-1] >= width:
+            open_levels.pop()
+        open_levels.append(width)
+        if len(open_levels) > MAX_INDENTATION_LEVELS:
+            raise PastLimitError(source, f"it is indented more than {MAX_INDENTATION_LEVELS} levels deep")
+
+
+def refuse_deep_syntax(source: Source, root: Node) -> None:
+    pending = [(root, 0)]
+    while pending:
+        node, depth = pending.pop()
+        if depth > MAX_SYNTAX_DEPTH:
+            row = source.position(node.start_byte).row + 1
+            raise PastLimitError(source, f"line {row} nests or chains more than {MAX_SYNTAX_DEPTH:,} expressions")
+        # A subtree with few nodes can't be deep, so this visits only a sliver of the tree.
+        pending += [(child, depth + 1) for child in node.children if depth + child.descendant_count >= MAX_SYNTAX_DEPTH]

@@ -1,0 +1,103 @@
+"""Parsing one version of a file with tree-sitter."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+import tree_sitter_python
+from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
+
+from lintfront.semantics import limits, recovery
+from lintfront.text import Source, Span, single_edit
+
+_PYTHON = Language(tree_sitter_python.language())
+_CALLS = Query(_PYTHON, "(call) @call")
+_NOT_ASCII = re.compile(r"[^\x01-\x7f]+")
+_LONE_CR = re.compile(rb"\r(?!\n)")
+
+
+class Module:
+    """A parsed source. Its nodes' byte offsets are offsets into `source.text`."""
+
+    def __init__(self, source: Source, previous: Module | None = None) -> None:
+        limits.refuse_oversized(source)
+        self.source = source
+        self.text = source.text
+        self.path = source.path
+        self.cache: dict[Hashable, Any] = {}
+        """Answers that depend on this text alone."""
+        self.consulted: set[Span] = set()
+        """Code that was read on behalf of other code, such as the body of a factory."""
+        self.sought_attributes: set[str] = set()
+        """Attributes whose assignments were looked for."""
+
+        code = _one_byte_per_character(source.text)
+        limits.refuse_deep_indentation(source, code)
+        self._code: bytes = code
+        self._tree: Tree = _parse(code, previous._tree, previous._code) if previous else Parser(_PYTHON).parse(code)
+        limits.refuse_deep_syntax(source, self._tree.root_node)
+        self.half_typed = recovery.half_typed_statements(code, self._tree.root_node)
+        """Statements that were blanked out, so that the code around them parses as it will when they are done."""
+        if self.half_typed:
+            self._code = recovery.blank(code, self.half_typed)
+            self._tree = _parse(self._code, self._tree, code)
+        self.root = self._tree.root_node
+        if previous and self.root.has_error:
+            # Only recovery from scratch gives the same tree whatever edits led here.
+            self._tree = Parser(_PYTHON).parse(self._code)
+            self.root = self._tree.root_node
+
+    def call_nodes(self, within: Span) -> list[Node]:
+        cursor = QueryCursor(_CALLS)
+        cursor.set_byte_range(within.start, max(within.end, within.start + 1))
+        return cursor.captures(self.root).get("call", [])
+
+    def word_offsets(self, word: str, within: Span | None = None) -> Iterator[int]:
+        """Where the whole word stands. Searching the text is far quicker than walking the tree."""
+        text, (offset, end) = self.text, within or (0, len(self.text))
+        while (offset := text.find(word, offset, end)) >= 0:
+            after = offset + len(word)
+            if not (_continues_word(text[offset - 1 : offset]) or _continues_word(text[after : after + 1])):
+                yield offset
+            offset = after
+
+    def identifier_at(self, offset: int, length: int) -> Node | None:
+        node = self.root.descendant_for_byte_range(offset, offset + length)
+        return node if node is not None and node.type == "identifier" else None
+
+    def ancestors(self, node: Node) -> list[Node]:
+        """From the root down to the node's parent. Following `parent` would start from the root at every step."""
+        chain = []
+        current: Node | None = self.root
+        while current is not None and current != node:
+            chain.append(current)
+            current = current.child_with_descendant(node)
+        return chain
+
+
+def _continues_word(character: str) -> bool:
+    return character.isalnum() or character == "_"
+
+
+def _one_byte_per_character(text: str) -> bytes:
+    """Outside strings and comments, only names hold other than ASCII, so a letter stands in for each such character."""
+    if not text.isascii() or "\0" in text:
+        text = _NOT_ASCII.sub(lambda run: "Z" * len(run[0]), text.replace("\ufeff", "\f"))
+    code = text.encode("ascii")
+    # tree-sitter doesn't count a lone CR as a line break.
+    return _LONE_CR.sub(b"\n", code) if b"\r" in code else code
+
+
+def _parse(code: bytes, old_tree: Tree, old_code: bytes) -> Tree:
+    """Parse again only what differs."""
+    (start, old_end), inserted = single_edit(old_code.decode("ascii"), code.decode("ascii"))
+    new_end = start + len(inserted)
+    tree = old_tree.copy()
+    tree.edit(start, old_end, new_end, _point(code, start), _point(old_code, old_end), _point(code, new_end))
+    return Parser(_PYTHON).parse(code, tree)
+
+
+def _point(code: bytes, offset: int) -> tuple[int, int]:
+    return code.count(b"\n", 0, offset), offset - code.rfind(b"\n", 0, offset) - 1

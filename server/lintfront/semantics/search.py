@@ -1,0 +1,113 @@
+"""Finding nodes in a module without walking all of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from lintfront.semantics.parsing import Module
+from lintfront.semantics.syntax import Assignment, Attribute, Call, ClassDef, FunctionDef, Name, Node, span_of, view
+from lintfront.text import Span
+
+
+def whole(module: Module) -> Span:
+    return Span(0, len(module.text))
+
+
+def calls(module: Module, within: Span, wanted: Callable[[str, str], object] | None = None) -> list[Call]:
+    """The intact calls that touch the span, in order. `wanted` sees the text of each callee and of its arguments."""
+    found, text = [], module.text
+    for raw in module.call_nodes(within):
+        callee = raw.child(0)
+        if callee is None or raw.has_error:
+            continue
+        if wanted is None or wanted(text[raw.start_byte : callee.end_byte], text[callee.end_byte : raw.end_byte]):
+            found.append(Call(raw, module))
+    return sorted(found, key=lambda call: call.span)
+
+
+def call_at(module: Module, span: Span) -> Call | None:
+    raw = module.root.descendant_for_byte_range(*span)
+    return Call(raw, module) if raw is not None and raw.type == "call" and not raw.has_error else None
+
+
+def mentions(module: Module, word: str, within: Span | None = None) -> Iterator[Name | Attribute]:
+    """Each use of the word as a variable or as an attribute."""
+    for offset in module.word_offsets(word, within):
+        if (raw := module.identifier_at(offset, len(word))) is None or (parent := raw.parent) is None:
+            continue
+        if parent.type == "attribute" and parent.end_byte == raw.end_byte:
+            yield Attribute(parent, module)
+        elif parent.type != "keyword_argument" or parent.start_byte != offset:
+            yield Name(raw, module)
+
+
+def calls_to(module: Module, word: str) -> Iterator[Call]:
+    for mention in mentions(module, word):
+        if isinstance(call := mention.parent, Call) and call.callee == mention and not call.raw.has_error:
+            yield call
+
+
+def assignments_matching(module: Module, pattern: re.Pattern[str]) -> Iterator[Assignment]:
+    """The assignments whose `=` ends a match of the pattern."""
+    for match in pattern.finditer(module.text):
+        sign = module.root.descendant_for_byte_range(match.end() - 1, match.end())
+        if sign is not None and (parent := sign.parent) is not None and parent.type == "assignment":
+            yield Assignment(parent, module)
+
+
+def comments(module: Module, within: Span) -> list[Span]:
+    found, offset = [], within.start
+    while (offset := module.text.find("#", offset, within.end)) >= 0:
+        raw = module.root.descendant_for_byte_range(offset, offset + 1)
+        offset += 1
+        if raw is not None and raw.type == "comment":
+            # tree-sitter counts the CR of a CRLF into the comment.
+            found.append(Span(raw.start_byte, raw.start_byte + len(module.source[span_of(raw)].rstrip("\r"))))
+            offset = raw.end_byte
+    return found
+
+
+def is_inside_string(module: Module, offset: int) -> bool:
+    raw = module.root.descendant_for_byte_range(offset, offset + 1)
+    return raw is not None and any(
+        outer.type == "string" and outer.start_byte < offset for outer in [*module.ancestors(raw), raw]
+    )
+
+
+def enclosing_function(node: Node) -> FunctionDef | None:
+    for raw in reversed(node.module.ancestors(node.raw)):
+        if raw.type in ("function_definition", "lambda"):
+            return FunctionDef(raw, node.module)
+    return None
+
+
+def enclosing_class(node: Node) -> ClassDef | None:
+    outer = (raw for raw in reversed(node.module.ancestors(node.raw)) if raw.type == "class_definition")
+    return next((ClassDef(raw, node.module) for raw in outer), None)
+
+
+def outermost_function(module: Module, span: Span) -> FunctionDef | None:
+    """The top-level function or the method that holds the span."""
+    raw = module.root.descendant_for_byte_range(*span)
+    for outer in [*module.ancestors(raw), raw] if raw is not None else []:
+        if outer.type == "function_definition":
+            return FunctionDef(outer, module)
+    return None
+
+
+def statement_of(node: Node) -> Node:
+    chain = [*node.module.ancestors(node.raw), node.raw]
+    index = max(index for index, raw in enumerate(chain[:-1]) if raw.type in ("module", "block"))
+    return view(chain[index + 1], node.module)
+
+
+def guards(node: Node) -> Iterator[str]:
+    """The `with` items and the `except` clauses that stand around the node, as text."""
+    chain = [*node.module.ancestors(node.raw), node.raw]
+    for outer, inner in pairwise(chain):
+        if outer.type in ("with_statement", "try_statement") and inner.type == "block":
+            for clause in outer.children:
+                if guarded := clause if clause.type == "with_clause" else clause.child_by_field_name("value"):
+                    yield node.module.source[span_of(guarded)]
