@@ -8,6 +8,8 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import Thread
+from typing import NoReturn
 
 from lintfront.checking.fixing import automatic_fix
 from lintfront.checking.results import unchecked
@@ -132,17 +134,34 @@ _worker_run: Run
 def _start_worker(request: Request) -> None:
     global _worker_run
     _worker_run = Run(request)
-    signal.signal(signal.SIGINT, _stop_worker)
-
-
-def _stop_worker(*_: object) -> None:
-    """On Ctrl-C, without a traceback from every worker. Files are replaced atomically, so none is half written."""
-    kill_children()
-    os._exit(1)
+    signal.signal(signal.SIGINT, _leave)
+    Thread(target=_leave_with_parent, daemon=True).start()
 
 
 def _work(paths: Sequence[Path]) -> Outcome:
-    return _worker_run.check_saved(paths)
+    # While working, Ctrl-C has to unwind, which removes temporary files.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return _worker_run.check_saved(paths)
+    except KeyboardInterrupt:
+        _leave()
+    finally:
+        signal.signal(signal.SIGINT, _leave)
+
+
+def _leave_with_parent() -> None:
+    """If that is killed, the pool leaves its workers waiting for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        _leave()
+
+
+def _leave(*_: object) -> NoReturn:
+    """Without a traceback from every worker, and without going on to the next chunk."""
+    kill_children()
+    os._exit(1)
 
 
 def _chunks(paths: Sequence[Path], number: int) -> list[Sequence[Path]]:

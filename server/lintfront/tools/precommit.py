@@ -28,6 +28,7 @@ _PUBLISHED_ENTRIES = {
     "ruff-format": "ruff format --force-exclude",
 }
 _PUBLISHED_TYPES = ["python", "pyi", "jupyter"]
+_KINDS: dict[type, str] = {str: "a string", list: "a list", bool: "true or false"}
 _RUFF_WORD = re.compile(r"(?:.*/)?ruff(?:\.exe)?(?:(?:@|==)(?P<version>\d[\d.]*)|@latest)?")
 _REQUIREMENT = re.compile(r"ruff\s*(?P<version>[=<>~!][^;]*)")
 
@@ -146,7 +147,7 @@ class _Reader:
                 return default
             value = value[step]
         if not isinstance(value, kind):
-            raise self._invalid(key, f"must be a {kind.__name__}")
+            raise self._invalid(key, f"must be {_KINDS[kind]}")
         return value
 
     def _invalid(self, key: Key, problem: str) -> LintfrontError:

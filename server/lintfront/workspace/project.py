@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,7 +21,6 @@ from lintfront.migration.decision import Decider
 from lintfront.migration.pending_file import as_hints, on_changed_lines
 from lintfront.migration.states import State
 from lintfront.rules import require_known, select_rules
-from lintfront.semantics.program import Program
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Disk
@@ -60,7 +59,7 @@ class Project:
         self.root, self.repository = root, repository
         self._is_loose = is_loose
         self._is_installed = "site-packages" in root.parts and not repository and root not in folders
-        self._preferences, self._disk = preferences, disk
+        self._preferences, self._disk, self._buffers = preferences, disk, buffers
         self._git_ignored: dict[Path, bool] = {}
 
         self.settings_problem: str | None = None
@@ -90,19 +89,13 @@ class Project:
         paths = self.root.glob("*.py") if self._is_loose else python_files(self.root, self.repository)
         return sorted(path for path in paths if not self.why_excluded(path))
 
-    def codebase(self, buffer: Callable[[Path], Source | None]) -> Codebase:
+    def codebase(self) -> Codebase:
         """For the migration's commands, with the unsaved text of sources and configs."""
-        saved = self.decider.files
+        buffers = dict(self._buffers)
         found = sorted(python_files(self.root, self.repository))
-        return Codebase(
-            self.decider.under(ConfigFiles(lambda path: buffer(path) or saved.source(path))),
-            self.checker,
-            Program(self.checker.analysis.sources),
-            self.repository,
-            [path for path in found if not self.why_excluded(path)],
-            found,
-            buffer,
-        )
+        files = [path for path in found if not self.why_excluded(path)]
+        decider = self.decider.under(self.decider.files.replacing(buffers))
+        return Codebase(decider, self.checker, self.repository, files, found, buffers)
 
     def why_excluded(self, path: Path) -> str | None:
         """Why a file is ignored, leaving git aside."""

@@ -16,8 +16,9 @@ from lintfront.checking.results import Checked, is_ours, unchecked
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Fix
 from lintfront.migration import pending_file
-from lintfront.migration.codebase import Codebase, ReportProgress
+from lintfront.migration.codebase import Codebase
 from lintfront.migration.needless import needless_excludes
+from lintfront.migration.parallel import ReportProgress
 from lintfront.migration.plan import Plan, batch_of, plan_migration
 from lintfront.migration.states import State
 from lintfront.text import Edit, Source, Span, minimal_edits
@@ -235,7 +236,7 @@ class Workspace:
         """What the migration's commands work on, for the project of a file or a folder."""
         project = self.project(path)
         project.require_settings()
-        return project.codebase(self.buffer)
+        return project.codebase()
 
     def plan_migration(
         self,
