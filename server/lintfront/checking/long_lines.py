@@ -22,6 +22,8 @@ _LIMIT = re.compile(r"> (\d+)")
 _TAB_WIDTH = 4
 _NARROWEST = 20
 """Columns. With less room than this, the pieces would read worse than the long line."""
+_SHORTEST_CLAUSE = 0.4
+"""Of the line. A shorter one isn't worth a line of its own."""
 
 _PRAGMA = re.compile(
     r"""\#(?:!|\s*(?:
@@ -39,17 +41,20 @@ _HANDS_OFF = re.compile(
 _COMMENT_MARKER = re.compile(r"(#+:?[ \t]*)((?:[-*+]|\d+[.)]) +)?")
 _DRAWING = re.compile(r"\S {3,}\S| \| .* \| |[-=*#~_]{4,}|^>>> ")
 _URL = re.compile(r"\S*://\S*")
-# The best places to break come first. Chinese and Japanese put no space after their punctuation.
-_STRING_BREAKS = (re.compile(r"(?: |\\n|[，。；、])(?! |\\n)"), re.compile(r"[,;]|(?=\{)"))
+# After a clause, after a word, or inside one. Chinese and Japanese put no space after their punctuation.
+_CLAUSE_END = r"[.,;:!?] +|\\n|[，。；、]"
+_STRING_BREAKS = tuple(
+    re.compile(rf"(?:{place})(?! |\\n)") for place in (_CLAUSE_END, rf" |{_CLAUSE_END}", r"[,;]|(?=\{)")
+)
 _COMMENT_BREAKS = re.compile(r" +|[，。；、] *")
 
 
 def split_long_lines(source: Source, findings: Iterable[Finding]) -> Source:
     """Break the lines that ruff found too long, where that changes no value and moves no pragma."""
     limits = {
-        source.position(finding.span.start).row: int(limit[1])
+        source.position(finding.span.start).row: int(stated[1])
         for finding in findings
-        if finding.code in _TOO_LONG and (limit := _LIMIT.search(finding.message))
+        if finding.code in _TOO_LONG and (stated := _LIMIT.search(finding.message))
     }
     if not limits:
         return source
@@ -180,8 +185,9 @@ def _pieces(source: Source, literal: Literal, room: int, reserve: int) -> list[s
         start = cuts[-1]
         later = [[cut for cut in tier if cut > start] for tier in tiers]
         fitting = [[cut for cut in tier if _width(source.text[start:cut]) <= room] for tier in later]
+        fitting[0] = [cut for cut in fitting[0] if _width(source.text[start:cut]) > room * _SHORTEST_CLAUSE]
         # A word that is too long, such as a URL, gets a line to itself, which ruff allows.
-        cut = next((tier[-1] for tier in fitting if tier), None) or next(iter(later[0]), None)
+        cut = next((tier[-1] for tier in fitting if tier), None) or next(iter(later[1]), None)
         if cut is None:
             break
         cuts.append(cut)

@@ -15,15 +15,16 @@ from lintfront.workspace import Preferences, Workspace
 
 @click.command(short_help="Show the edits in newly migrated files that the tools did not make.")
 @click.argument("revision", metavar="REV")
+@click.option("--unsafe-fixes", "unsafe", is_flag=True, help="Replay the unsafe fixes too, instead of showing them.")
 @ruff_option
-def audit(revision: str, ruff_path: Path | None) -> None:
+def audit(revision: str, unsafe: bool, ruff_path: Path | None) -> None:
     """Replay the migration on REV's version of each file migrated since, and print what differs from the work tree.
 
     Exits 0 if the migration was purely mechanical, and 1 if there are edits to review.
     """
     codebase = Workspace(Preferences(ruff_path=ruff_path), folders_of([])).codebase(Path.cwd())
     with terminal.steps("Replaying") as progress:
-        files = list(replay_since(codebase, revision, progress))
+        files = replay_since(codebase, revision, progress, unsafe=unsafe)
     edited = [file for file in files if not file.is_mechanical]
     for file in edited:
         click.echo(text_output.diff(file.replayed, file.actual, for_terminal=terminal.is_styled()), nl=False)

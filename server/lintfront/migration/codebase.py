@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,12 +10,8 @@ from pathlib import Path
 from lintfront.checking.checker import Checker
 from lintfront.errors import LintfrontError
 from lintfront.migration.decision import Decider
-from lintfront.semantics.program import Program
 from lintfront.text import Source
 from lintfront.tools.git import Repository
-
-ReportProgress = Callable[[int, int, Path], None]
-"""Told how many files are done, of how many, and which is next."""
 
 NOTEBOOK = ".ipynb"
 
@@ -25,20 +21,19 @@ class Codebase:
     decider: Decider
     """Under the configs as the user sees them, unsaved edits included."""
     checker: Checker
-    program: Program
     repository: Repository | None
     files: Sequence[Path]
     """The Python files that aren't ignored."""
     python_files: Sequence[Path]
     """Also those that our settings ignore, which ruff's config must go on excluding."""
-    buffer: Callable[[Path], Source | None]
+    buffers: Mapping[Path, Source]
 
     @property
     def root(self) -> Path:
         return self.decider.root
 
     def read(self, path: Path) -> Source:
-        return self.buffer(path) or Source.read(path)
+        return self.buffers.get(path) or Source.read(path)
 
     def name(self, path: Path) -> str:
         return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()

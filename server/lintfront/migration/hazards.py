@@ -8,13 +8,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 
+from lintfront.analysis.sources import ProjectSources
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.migration.codebase import Codebase
 from lintfront.semantics import placement, scopes, search
 from lintfront.semantics.imports import Import
+from lintfront.semantics.limits import PastLimitError
 from lintfront.semantics.parsing import Module
+from lintfront.semantics.program import Program
 from lintfront.semantics.syntax import (
     Attribute,
     Constant,
@@ -43,16 +47,20 @@ _LONGEST_CHAIN = 8
 
 class Hazards:
     def __init__(self, codebase: Codebase) -> None:
-        self._codebase, self._program = codebase, codebase.program
+        self._codebase = codebase
+        self._program = Program(ProjectSources(codebase.root, codebase.buffers, lambda: codebase.files, tuple))
+        self._lock = Lock()
 
     def among(self, source: Source, findings: Iterable[Finding]) -> dict[Finding, str]:
         """The findings whose fix must be held back, each with the reason."""
         reasons = {}
-        for finding in findings:
-            if finding.fixes and finding.code in _UNION_RULES:
-                reasons[finding] = self._broken_union(source, finding)
-            elif finding.fixes and finding.code == _UNUSED_IMPORT:
-                reasons[finding] = self._broken_importer(source, finding)
+        with self._lock, suppress(PastLimitError):
+            for finding in findings:
+                if finding.fixes and finding.code in _UNION_RULES:
+                    reasons[finding] = self._broken_union(source, finding)
+                elif finding.fixes and finding.code == _UNUSED_IMPORT:
+                    reasons[finding] = self._broken_importer(source, finding)
+            self._program.trim()
         return {finding: reason for finding, reason in reasons.items() if reason}
 
     def _broken_union(self, source: Source, finding: Finding) -> str | None:
@@ -71,8 +79,8 @@ class Hazards:
         """What the name may stand for, if that has no `|`."""
         if isinstance(node, Attribute):
             owner = self._import_of(node.owner)
-            dotted = ".".join(filter(None, [owner.module, owner.member])) if owner else None
-            return self._imported_non_type(Import(dotted, node.member.text), node.module, steps) if dotted else None
+            member = Import(_as_module(owner), node.member.text) if owner else None
+            return self._imported_non_type(member, node.module, steps) if member else None
         if not isinstance(node, Name):
             return None
         if variable := scopes.lookup(node.text, node):
@@ -140,7 +148,13 @@ class Hazards:
             location = program.find(package, importer) or program.find_elsewhere(package)
         for name in names:
             location = location and program.submodule(location, name)
-        return location.file if location and not location.is_installed else None
+        return location.file if location else None
+
+
+def _as_module(imported: Import) -> str:
+    if imported.member is None:
+        return imported.module
+    return f"{imported.module}{'' if imported.module.endswith('.') else '.'}{imported.member}"
 
 
 def _members(union: Subscript) -> Iterator[Node]:

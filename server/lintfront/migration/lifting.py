@@ -19,7 +19,7 @@ from lintfront.migration.states import Blocker, Cause
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT, Entry
 
-_LISTS_OF_EXCLUDED = (Cause.RUFF_EXCLUDE, Cause.PER_FILE_IGNORES, Cause.HOOK_EXCLUDE)
+LISTS_OF_EXCLUDED = (Cause.RUFF_EXCLUDE, Cause.PER_FILE_IGNORES, Cause.HOOK_EXCLUDE)
 _LISTS_OF_INCLUDED = (Cause.RUFF_INCLUDE, Cause.NOT_LISTED, Cause.HOOK_FILES)
 _MOST_NAMED = 5
 
@@ -89,9 +89,9 @@ def _list_of(blocker: Blocker) -> object:
 
 
 def _lifted(codebase: Codebase, decider: Decider, blocker: Blocker, paths: Collection[Path]) -> Source:
-    if blocker.entry is None or blocker.cause not in _LISTS_OF_EXCLUDED + _LISTS_OF_INCLUDED:
+    if blocker.entry is None or blocker.cause not in LISTS_OF_EXCLUDED + _LISTS_OF_INCLUDED:
         raise Uncertain
-    excludes = blocker.cause in _LISTS_OF_EXCLUDED
+    excludes = blocker.cause in LISTS_OF_EXCLUDED
     listed = list_at(codebase, decider, blocker.entry)
     for reading in listed.readings() if isinstance(listed, Alternatives) else [listed]:
         with suppress(Uncertain):
@@ -152,6 +152,8 @@ def _instruction(codebase: Codebase, blocker: Blocker, paths: Sequence[Path]) ->
 def _regex_instruction(codebase: Codebase, entry: Entry, paths: Collection[Path]) -> str:
     """A wrapping that is right whatever the expression holds."""
     base = entry.source.path.parent
+    # The entry may name only one alternative.
+    entry = next(each.entry for hook in codebase.decider.hooks for each in hook.filters if each.entry.key == entry.key)
     places = outline(paths, codebase.ruff_files.difference(paths), base)
     names = "|".join(escape(place.relative_to(base).as_posix()) + ("$" if place in paths else "/") for place in places)
     before, after = (f"^(?!{names}).*?(?:", ")") if entry.setting == "exclude" else (f"^(?:{names})|", "")

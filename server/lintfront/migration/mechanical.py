@@ -12,7 +12,7 @@ from lintfront.checking.noqa import noqa
 from lintfront.checking.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.checking.results import is_ours, merge
 from lintfront.errors import LintfrontError
-from lintfront.findings import Finding
+from lintfront.findings import Finding, Fix
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.hazards import Hazards
 from lintfront.semantics.limits import PastLimitError
@@ -29,7 +29,7 @@ class Mechanic:
 
         def one_round(source: Source) -> Source:
             findings = self._checker.ruff(source, plan)
-            held = self._held_back(source, findings)
+            held = self._hazards.among(source, findings)
             # Ruff can only be told to leave a whole rule alone, so that rule's other fixes are applied here.
             guarded = {finding.code for finding in held}
             risky_edits = [finding.fixes[0].edits for finding in held]
@@ -49,12 +49,15 @@ class Mechanic:
                     return split_long_lines(source, findings)
             return fixed
 
+        # The formatter removes a BOM, and CI fails a file that it would change.
+        if plan.format and source.encoding == "utf-8-sig":
+            source = replace(source, encoding="utf-8")
         return converge(source, one_round)
 
     def left(self, source: Source, plan: RuffPlan) -> list[Finding]:
         """What a person has to look at: ruff's findings, and ours."""
         ruffs = self._checker.ruff(source, plan)
-        held = self._held_back(source, ruffs)
+        held = self._hazards.among(source, ruffs)
         ruffs = [
             replace(each, message=f"{each.message}. The fix was held back: {held[each]}", fixes=())
             if each in held
@@ -73,7 +76,7 @@ class Mechanic:
         """Suppress what is left. The comments can make the formatter move code, and other findings appear."""
 
         def one_round(source: Source) -> Source:
-            fixes = {}
+            fixes: dict[int, Fix] = {}
             for finding in self.left(source, plan):
                 if (fix := (suppression if is_ours(finding) else noqa)(source, finding)) and fix.edits:
                     # One for each line: the next round adds to that comment.
@@ -84,9 +87,3 @@ class Mechanic:
             return source
 
         return converge(source, one_round)
-
-    def _held_back(self, source: Source, findings: list[Finding]) -> dict[Finding, str]:
-        try:
-            return self._hazards.among(source, findings)
-        except PastLimitError:
-            return {}

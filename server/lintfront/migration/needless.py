@@ -56,9 +56,11 @@ class _Candidate:
 
 def needless_excludes(codebase: Codebase) -> dict[Source, list[Finding]]:
     found = defaultdict(list)
-    for candidate in _candidates(codebase) if RULE.code in codebase.checker.selection.codes else ():
+    candidates = list(_candidates(codebase)) if RULE.code in codebase.checker.selection.codes else []
+    codebase.decider.decide(codebase.files if candidates else ())  # In one go, rather than entry by entry.
+    for candidate in candidates:
         with suppress(Uncertain):
-            if reason := _why_needless(codebase, candidate):
+            if (reason := _why_needless(codebase, candidate)) and not _is_precaution(codebase, candidate):
                 found[candidate.listed.source].append(_finding(candidate, reason))
     return {source: sorted(findings, key=lambda finding: finding.span) for source, findings in found.items()}
 
@@ -69,12 +71,13 @@ def _candidates(codebase: Codebase) -> Iterator[_Candidate]:
         listed = lists.setdefault((entry.source.path, entry.key), list_at(codebase, codebase.decider, entry))
         with suppress(Uncertain):
             patterns = [entry.pattern] if entry.source.path.suffix == ".toml" else listed.patterns
-            yield from (_Candidate(listed, pattern, jobs) for pattern in patterns)
+            yield from (_Candidate(listed, pattern, jobs) for pattern in patterns if pattern[:1] != "!")
 
 
 def _entries(codebase: Codebase) -> dict[Entry, tuple[Job, ...]]:
-    """With the jobs that each keeps ruff from. A config that others share may have its entries for their sake."""
-    decider, entries = codebase.decider, {}
+    """With the jobs that each keeps ruff from. A config outside the project may have entries for other projects."""
+    decider = codebase.decider
+    entries: dict[Entry, tuple[Job, ...]] = {}
     folders = {codebase.root, *(path.parent for path in codebase.files)}
     for config in filter(None, dict.fromkeys(map(decider.configs.nearest, sorted(folders)))):
         entries |= {glob.entry: tuple(Job) for glob in config.excludes}
@@ -92,8 +95,6 @@ def _entries(codebase: Codebase) -> dict[Entry, tuple[Job, ...]]:
 
 def _why_needless(codebase: Codebase, candidate: _Candidate) -> str | None:
     listed, pattern = candidate.listed, candidate.pattern
-    if pattern.startswith("!") or _is_precaution(codebase, listed.base, pattern):
-        return None
     matched = listed.matching(pattern, codebase.all_files)
     python = sorted(codebase.ruff_files.intersection(matched))
     if not python:
@@ -105,8 +106,9 @@ def _why_needless(codebase: Codebase, candidate: _Candidate) -> str | None:
     return None
 
 
-def _is_precaution(codebase: Codebase, base: Path, pattern: str) -> bool:
+def _is_precaution(codebase: Codebase, candidate: _Candidate) -> bool:
     """For build output and the like, which a clean checkout doesn't have."""
+    base, pattern = candidate.listed.base, candidate.pattern
     literal = re.sub(r"^\^|^\./|^\*\*?/|\$$|/(?:\.?\*+)?$|\\(?=\W)", "", pattern.removesuffix("/*.py"))
     if literal in _CUSTOMARY:
         return True
@@ -130,7 +132,9 @@ def _all_pass(codebase: Codebase, paths: Iterable[Path], jobs: tuple[Job, ...]) 
         done = [job for job in jobs if all(each.cause is not Cause.NO_HOOK for each in decision.blockers_of(job))]
         if Job.LINT in done and any(command.check(source) for command in plan.lint):
             return False
-        if Job.FORMAT in done and any(command.format(source).text != source.text for command in plan.format):
+        if Job.FORMAT in done and (
+            source.encoding != "utf-8" or any(each.format(source) != source for each in plan.format)
+        ):
             return False
     return True
 

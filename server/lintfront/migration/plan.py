@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lintfront.checking.fixing import parses
@@ -11,10 +11,11 @@ from lintfront.checking.plan import RuffPlan
 from lintfront.checking.saving import create, require_unchanged, save
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.migration.codebase import Codebase, ReportProgress
+from lintfront.migration.codebase import Codebase
 from lintfront.migration.decision import Decider
-from lintfront.migration.lifting import lift
+from lintfront.migration.lifting import LISTS_OF_EXCLUDED, lift
 from lintfront.migration.mechanical import Mechanic
+from lintfront.migration.parallel import ReportProgress, for_each
 from lintfront.migration.states import Cause
 from lintfront.text import Source
 from lintfront.tools.ruff import SYNTAX_ERROR
@@ -29,32 +30,33 @@ class Change:
     is_config: bool = False
 
 
-@dataclass
+@dataclass(frozen=True)
 class Plan:
     files: list[Path]
-    changes: list[Change] = field(default_factory=list)
+    changes: list[Change]
     """The configs come last."""
-    left: list[tuple[Source, list[Finding]]] = field(default_factory=list)
+    left: list[tuple[Source, list[Finding]]]
     """For a person, in the new texts."""
-    manual: list[str] = field(default_factory=list)
+    manual: list[str]
     """Config edits that a person has to make."""
-    notes: list[str] = field(default_factory=list)
-    suppressed: list[Finding] = field(default_factory=list)
+    notes: list[str]
+    suppressed: int
 
     @property
     def summary(self) -> str:
-        files = f"{len(self.files):,} file{'s' * (len(self.files) != 1)}"
         rewritten = sum(not change.is_config for change in self.changes)
         configs = " and ".join(change.new.path.name for change in self.changes if change.is_config)
         left = sum(len(findings) for _, findings in self.left)
-        parts = [
-            f"{rewritten:,} rewritten" if self.changes else "nothing to change",
-            configs and f"{configs} updated",
-            self.suppressed and f"{len(self.suppressed):,} suppressed",
-            left and f"{left:,} finding{'s' * (left != 1)} left",
-            self.manual and "the config still needs an edit by hand",
-        ]
-        return f"{files}: {', '.join(part for part in parts if isinstance(part, str) and part)}."
+        parts = {
+            f"{rewritten:,} rewritten": self.changes,
+            "nothing to change": not self.changes,
+            f"{configs} updated": configs,
+            f"{self.suppressed:,} suppressed": self.suppressed,
+            f"{left:,} finding{'s' * (left != 1)} left": left,
+            "a config still needs an edit by hand": self.manual,
+        }
+        told = ", ".join(part for part, applies in parts.items() if applies)
+        return f"{len(self.files):,} file{'s' * (len(self.files) != 1)}: {told}."
 
     def apply(self) -> None:
         """All or nothing. Even if the process is killed, the configs are written last, so a rerun finishes the job."""
@@ -75,6 +77,14 @@ class Plan:
             raise
 
 
+@dataclass(frozen=True)
+class _Migrated:
+    change: Change
+    jobs: RuffPlan
+    left: list[Finding]
+    suppressed: int
+
+
 def plan_migration(
     codebase: Codebase,
     paths: Sequence[Path],
@@ -84,27 +94,30 @@ def plan_migration(
     progress: ReportProgress | None = None,
 ) -> Plan:
     lifting, mechanic = lift(codebase, paths), Mechanic(codebase)
-    plan = Plan(list(paths), manual=lifting.manual, notes=list(dict.fromkeys(lifting.notes)))
-    for done, path in enumerate(paths):
-        if progress:
-            progress(done, len(paths), path)
-        old, jobs = codebase.read(path), jobs_once_lifted(codebase.decider, lifting.decider, path)
+
+    def migrate(path: Path) -> _Migrated:
+        old, jobs = codebase.read(path), _jobs_once_lifted(codebase.decider, lifting.decider, path)
         _require_utf8(old)
         new = mechanic.rewrite(old, jobs, unsafe=unsafe)
-        left = mechanic.left(new, jobs)
+        left = found = mechanic.left(new, jobs)
         _require_parsing(old, new, left)
-        if left and add_noqa:
+        if found and add_noqa:
             new = mechanic.silence(new, jobs)
-            found, left = left, mechanic.left(new, jobs)
+            left = mechanic.left(new, jobs)
             _require_parsing(old, new, left)
-            plan.suppressed += found[len(left) :]
-        if new.text != old.text:
-            plan.changes.append(Change(old, new))
-        if left:
-            plan.left.append((new, left))
-        plan.notes += {each.ruff.mismatch for each in jobs.lint + jobs.format if each.ruff.mismatch} - {*plan.notes}
-    plan.changes += [Change(codebase.decider.files.source(path), new, True) for path, new in lifting.configs.items()]
-    return plan
+        return _Migrated(Change(old, new), jobs, left, suppressed=len(found) - len(left))
+
+    files = for_each(paths, migrate, progress)
+    configs = [Change(codebase.decider.files.source(path), new, True) for path, new in lifting.configs.items()]
+    mismatches = (command.ruff.mismatch for file in files for command in file.jobs.lint + file.jobs.format)
+    return Plan(
+        list(paths),
+        [file.change for file in files if file.change.new != file.change.old] + configs,
+        [(file.change.new, file.left) for file in files if file.left],
+        lifting.manual,
+        list(dict.fromkeys(filter(None, [*lifting.notes, *mismatches]))),
+        sum(file.suppressed for file in files),
+    )
 
 
 def batch_of(codebase: Codebase, path: Path) -> list[Path]:
@@ -114,12 +127,12 @@ def batch_of(codebase: Codebase, path: Path) -> list[Path]:
     batches = [sorted(file for file, each in decisions.items() if blocker in each.blockers) for blocker in blockers]
     batch = min(batches, key=len, default=[path])
     # Where a list says which files are in, all the rest of the project is held back. The file's folder is the batch.
-    if not any(blocker.cause in (Cause.RUFF_EXCLUDE, Cause.PER_FILE_IGNORES) for blocker in blockers):
+    if not any(blocker.cause in LISTS_OF_EXCLUDED for blocker in blockers):
         return [file for file in batch if file.parent == path.parent]
     return batch
 
 
-def jobs_once_lifted(current: Decider, lifted: Decider, path: Path) -> RuffPlan:
+def _jobs_once_lifted(current: Decider, lifted: Decider, path: Path) -> RuffPlan:
     """What CI will do to the file. A job for which it has no hook isn't done."""
     jobs, decision = lifted.as_migrated(path), lifted.decide_one(path)
     if any(blocker.cause is Cause.PER_FILE_IGNORES for blocker in current.decide_one(path).lint_blockers):

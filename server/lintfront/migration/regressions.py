@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lintfront.findings import Finding, Rule
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.history import History
+from lintfront.migration.history import Evolution, History
 from lintfront.migration.pending_file import related_entries
 from lintfront.migration.states import Cause, describe
 from lintfront.text import Span
@@ -57,17 +57,27 @@ _FILE_START = Span(0, 0)
 
 
 def regressions(codebase: Codebase, revision: str, paths: Sequence[Path]) -> Iterator[tuple[Path, Finding]]:
-    codes = codebase.checker.selection.codes
     for each in History(codebase, revision).evolutions(paths):
-        if each.lost and EXCLUDED_AGAIN.code in codes:
-            blockers = tuple(dict.fromkeys(blocker for job in each.lost for blocker in each.now.blockers_of(job)))
-            done = " and ".join(_DONE[job] for job in each.lost)
-            was = f" as {codebase.name(each.origin)}" if each.origin and each.origin != each.path else ""
-            message = f"Ruff {done} this file{was} at {revision}, but now {describe(blockers, codebase.root)}"
-            yield each.path, EXCLUDED_AGAIN.finding(message, _FILE_START, related=related_entries(blockers))
-        elif each.origin is None and each.now.adopted and NEW_PENDING_FILE.code in codes:
-            # A job that CI does for no file is not this file's fault.
-            if blockers := tuple(blocker for blocker in each.now.blockers if blocker.cause is not Cause.NO_HOOK):
-                cure = f"Run `lintfront migrate {shlex.quote(codebase.name(each.path))}`"
-                message = f"This new file starts out pending: {describe(blockers, codebase.root)}. {cure}"
-                yield each.path, NEW_PENDING_FILE.finding(message, _FILE_START, related=related_entries(blockers))
+        finding = _excluded_again(codebase, each, revision) if each.origin else _new_pending_file(codebase, each)
+        if finding and finding.code in codebase.checker.selection.codes:
+            yield each.path, finding
+
+
+def _excluded_again(codebase: Codebase, file: Evolution, revision: str) -> Finding | None:
+    if not file.lost:
+        return None
+    blockers = tuple(dict.fromkeys(blocker for job in file.lost for blocker in file.now.blockers_of(job)))
+    done = " and ".join(_DONE[job] for job in file.lost)
+    was = f" as {codebase.name(file.origin)}" if file.origin and file.origin != file.path else ""
+    message = f"Ruff {done} this file{was} at {revision}, but now {describe(blockers, codebase.root)}"
+    return EXCLUDED_AGAIN.finding(message, _FILE_START, related=related_entries(blockers))
+
+
+def _new_pending_file(codebase: Codebase, file: Evolution) -> Finding | None:
+    # A job that CI does for no file is not this file's fault.
+    blockers = tuple(blocker for blocker in file.now.blockers if blocker.cause is not Cause.NO_HOOK)
+    if not blockers or not file.now.adopted:
+        return None
+    cure = f"Run `lintfront migrate {shlex.quote(codebase.name(file.path))}`"
+    message = f"This new file starts out pending: {describe(blockers, codebase.root)}. {cure}"
+    return NEW_PENDING_FILE.finding(message, _FILE_START, related=related_entries(blockers))

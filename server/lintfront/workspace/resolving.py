@@ -16,7 +16,7 @@ from lintfront.workspace.workspace import Workspace
 
 def resolve_conflicts(workspace: Workspace, folder: Path) -> Iterator[Settled]:
     """One file's failure costs only that file."""
-    codebase = workspace.project(folder).codebase(workspace.buffer)
+    codebase = workspace.project(folder).codebase()
     found = conflicts(codebase.require_repository())
     configs = [each for each in found if each.path.name in (*RUFF_CONFIG_NAMES, PRE_COMMIT_CONFIG)]
     unsettled = []
@@ -30,13 +30,11 @@ def resolve_conflicts(workspace: Workspace, folder: Path) -> Iterator[Settled]:
     workspace.refresh()
     others = {each.path: each for each in found if each not in configs}
     for project, paths in workspace.by_project(others).items():
-        yield from _resolve_sources(workspace, project, [others[path] for path in paths], unsettled)
+        yield from _resolve_sources(project, [others[path] for path in paths], unsettled)
 
 
-def _resolve_sources(
-    workspace: Workspace, project: Project, found: Sequence[Conflict], unsettled: Sequence[Path]
-) -> Iterator[Settled]:
-    codebase = project.codebase(workspace.buffer)
+def _resolve_sources(project: Project, found: Sequence[Conflict], unsettled: Sequence[Path]) -> Iterator[Settled]:
+    codebase = project.codebase()
     mechanic, python_files = Mechanic(codebase), set(codebase.files)
     for conflict in found:
         path = conflict.path

@@ -27,7 +27,7 @@ class Layout:
         near = [at for at in (after, before) if at is not None and self._is_beside(at, item)]
         # A list may end in a comma, but a regular expression that ends in `|` matches everything.
         far = [at for at in (after, before if self.joint == "|" else None) if at is not None]
-        edits = [] if near else [Edit(Span(at, at + 1), "") for at in far[:1]]
+        edits = [] if near else [Edit(Span(at, at + 1 + text.startswith("| ", at)), "") for at in far[:1]]
         span = Span(min([item.start, *near[:1]]), max([item.end, *(at + 1 for at in near[:1])]))
         if self._has_line_to_itself(span):
             first, last = self._rows_to_remove(index)

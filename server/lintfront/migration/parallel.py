@@ -1,0 +1,38 @@
+"""Working through many files at once. Threads are enough, since most of the time is spent in ruff."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from contextvars import copy_context
+from pathlib import Path
+from typing import TypeVar
+
+from lintfront.tools.process import kill_children, raise_if_cancelled
+
+ReportProgress = Callable[[int, int, Path], None]
+"""Told how many files are done, of how many, and which is next."""
+
+_T = TypeVar("_T")
+
+
+def for_each(paths: Sequence[Path], work: Callable[[Path], _T], progress: ReportProgress | None) -> list[_T]:
+    """The results in order. The first failure ends it."""
+    from concurrent.futures import ThreadPoolExecutor  # Slow to import, and `check` has no use for it.
+
+    pool, results = ThreadPoolExecutor(os.cpu_count()), []
+    try:
+        # The context carries the caller's cancellation.
+        futures = [pool.submit(copy_context().run, work, path) for path in paths]
+        for done, (path, future) in enumerate(zip(paths, futures, strict=True)):
+            if progress:
+                progress(done, len(paths), path)
+            raise_if_cancelled()
+            results.append(future.result())
+    except KeyboardInterrupt:
+        pool.shutdown(wait=False, cancel_futures=True)
+        kill_children()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return results

@@ -1,0 +1,107 @@
+"""`migrate` lifts the exclusion wherever it is written, and for no other file."""
+
+import re
+
+import pytest
+
+from tests.migration.samples import MESSY, MIGRATED, PENDING, RULES, TIDY, hooks
+from tests.projects import Project
+
+HOOKS = ".pre-commit-config.yaml"
+FILES = {"new/n.py": TIDY, **dict.fromkeys(["old/a.py", "old/b.py", "old/deep/c.py", "rest/d.py"], MESSY)}
+VERBOSE = "exclude: |\n  (?x)^(\n    # first batch\n    old/.*|\n    # second\n    rest/d\\.py\n  )$"
+STYLES = {
+    "exclude": {"ruff.toml": f'exclude = ["old", "rest"]\n{RULES}'},
+    "pyproject": {"pyproject.toml": '[tool.ruff]\nextend-exclude = ["old/*.py", "old/**", "rest/"]\n'},
+    "per job": {".ruff.toml": 'lint.exclude = ["old/**", "rest/*"]\nformat.exclude = ["rest/*", "old/*"]\n'},
+    "extend": {"ruff.toml": 'extend = "base.toml"\n', "base.toml": 'exclude = ["old", "rest"]\n'},
+    "nested": {"ruff.toml": 'exclude = ["rest"]\n', "old/ruff.toml": 'exclude = ["*.py"]\n'},
+    "include": {"ruff.toml": 'include = ["new/**/*.py"]\n'},
+    "ours": {"pyproject.toml": '[tool.ruff]\n[tool.lintfront]\nmigrated = ["new"]\n'},
+    "ours, empty": {"pyproject.toml": "[tool.ruff]\n[tool.lintfront]\nmigrated = []\n"},
+    "ignores": {"ruff.toml": f'{RULES}[lint.per-file-ignores]\n"old/**" = ["ALL"]\n"rest/*" = ["ALL"]\n"*" = ["E7"]\n'},
+    "hook files": {HOOKS: hooks("files: ^(new|newer)/.*")},
+    "hook files with a prefix": {HOOKS: hooks("files: '^new/(n|m)\\.py$'")},
+    "hook exclude": {HOOKS: hooks("exclude: ^(old|rest)/")},
+    "hook exclude, quoted": {HOOKS: hooks('exclude: "^old/|^rest/d\\\\.py$"')},
+    "hook exclude, verbose": {HOOKS: hooks(VERBOSE)},
+    "top-level exclude": {HOOKS: hooks(top="exclude: '(old|rest)/.*' # for now\n")},
+    "alias": {HOOKS: hooks("exclude: *old").replace("*old", "&old ^(old|rest)/", 1)},
+    "hook and ruff": {HOOKS: hooks("exclude: ^old/"), "ruff.toml": 'exclude = ["old", "rest"]\n'},
+    "named config": {HOOKS: hooks("args: [--config, ci/ruff.toml]"), "ci/ruff.toml": 'exclude = ["old/*", "rest"]\n'},
+    "no ruff": {},
+    "no ruff, but a pyproject": {"pyproject.toml": '[project]\nname = "shop"\nversion = "1"'},
+}
+
+
+@pytest.mark.parametrize("configs", STYLES.values(), ids=STYLES)
+def test_part_of_an_entry_and_then_the_rest(tmp_path, configs):
+    project = Project(tmp_path, FILES | configs)
+    expected = project.states()
+    for path, names in (("old/a.py", ["old/a.py"]), ("old", ["old/b.py", "old/deep/c.py"])):
+        result = project.run("migrate", path)
+        assert result.exit_code == 0, result.output
+        expected |= dict.fromkeys(names, MIGRATED)
+        assert project.states() == expected
+        assert [project.read(name) for name in names] == [TIDY] * len(names)
+    assert project.read("rest/d.py") == MESSY
+
+
+@pytest.mark.parametrize(
+    ("before", "path", "after"),
+    [
+        ("exclude: ^(old|rest)/", "old", "exclude: ^(rest)/"),
+        ("exclude: ^(old|rest)/", "old/a.py", "exclude: ^(old/b\\.py$|old/deep/|rest/)"),
+        ("exclude: '^old/'  # for now", "old", ""),
+        ("files: ^(new)/.*", "old", "files: ^(new|old)/.*"),
+        (VERBOSE, "old", VERBOSE.replace("    # first batch\n    old/.*|\n", "")),
+        (VERBOSE, "rest", VERBOSE.replace("|\n    # second\n    rest/d\\.py", "")),
+        (VERBOSE, "old/a.py", VERBOSE.replace("old/.*|", "old/b\\.py|\n    old/deep/.*|")),
+        ("exclude: >-\n  (?x)^(\n    old/\n    | rest/\n  )", "old", "exclude: >-\n  (?x)^(\n    rest/\n  )"),
+    ],
+)
+def test_a_regex_is_edited_as_a_person_would(tmp_path, before, path, after):
+    newline = "\r\n"
+    project = Project(tmp_path, FILES | {HOOKS: hooks(before).replace("\n", newline).encode()}, git=False)
+    assert project.run("migrate", path).exit_code == 0
+    assert project.read(HOOKS) == hooks(after).replace("\n", newline)
+
+
+@pytest.mark.parametrize("setting", ["exclude: ^(?!new/)", "files: ^(?!old|rest)"])
+def test_an_uncertain_regex_gets_an_instruction_that_works(tmp_path, setting):
+    project = Project(tmp_path, FILES | {HOOKS: hooks(setting)})
+    result = project.run("migrate", "old/a.py", "old/deep")
+    assert (result.exit_code, project.read(HOOKS), project.read("old/a.py")) == (1, hooks(setting), TIDY)
+    key, value = re.search(rf"In {HOOKS}:6, change `(\w+)` to (.*)", result.stdout).groups()
+    project.write({HOOKS: hooks(f"{key}: {value}")})
+    pending = [name for name, state in project.states().items() if state == PENDING]
+    assert pending == ["old/b.py", "rest/d.py"]
+
+
+def test_a_regex_that_another_tool_shares_is_not_edited(tmp_path):
+    other = "- repo: local\n  hooks:\n  - {id: mypy, name: mypy, entry: mypy, language: system, exclude: *old}\n"
+    config = hooks("exclude: *old").replace("*old", "&old ^old/", 1) + other
+    project = Project(tmp_path, FILES | {HOOKS: config})
+    assert "to do: " in project.run("migrate", "old").stdout
+    assert project.read(HOOKS) == config
+
+
+def test_a_job_without_a_hook_is_not_done(tmp_path):
+    project = Project(tmp_path, FILES | {HOOKS: hooks("exclude: ^old/").partition("  - id: ruff-format")[0]})
+    result = project.run("migrate", "old")
+    assert (result.exit_code, project.read("old/a.py")) == (0, MESSY.removeprefix("import os\n"))
+    assert "no hook runs `ruff format`" in result.stderr
+
+
+def test_vendored_code_and_notebooks_stay_excluded(tmp_path):
+    config = '[tool.lintfront]\nexclude = ["old/deep"]\n[tool.ruff]\nexclude = ["old"]\n'
+    project = Project(tmp_path, FILES | {"pyproject.toml": config, "old/n.ipynb": "{}"})
+    assert "Notebooks" in project.run("migrate", "old").stderr
+    assert project.read("pyproject.toml") == config.replace('["old"]', '["old/deep", "old/n.ipynb"]')
+
+
+def test_the_first_config_lists_the_rest(tmp_path):
+    project = Project(tmp_path, FILES | {"setup.py": MESSY})
+    project.run("migrate", "old/deep")
+    entries = re.findall(r'"(.*)"', project.read("ruff.toml"))
+    assert entries == ["new/**", "old/a.py", "old/b.py", "rest/**", "./setup.py"]

@@ -1,0 +1,144 @@
+"""`migrate`: what it does to the files, and that it is all or nothing."""
+
+import subprocess
+
+import pytest
+
+from lintfront.errors import LintfrontError
+from lintfront.migration import plan as plans
+from lintfront.workspace import Cancellation, Cancelled
+from tests.migration.samples import MESSY, MIGRATED, PENDING, RULES, TIDY, half_migrated, ruff_toml, snapshot
+from tests.projects import RUFF, RUFFS
+
+LEFTOVERS = 'import logging\n\nlog = logging.getLogger()\nlog.info("rows:", missing)\nl = 1\n'
+
+
+@pytest.mark.parametrize("ruff", RUFFS)
+def test_a_batch_passes_ruff_and_a_rerun_changes_nothing(tmp_path, ruff):
+    words = "word " * 30
+    project = half_migrated(tmp_path, {"old/b.py": f"def f():\n  raise OSError('{words}')  # {words}\n"})
+    result = project.run("migrate", "old", "--ruff", ruff)
+    assert (result.exit_code, result.stdout) == (0, "Migrated 3 files: 3 rewritten, ruff.toml updated.\n")
+    for job in (["check"], ["format", "--check"]):
+        subprocess.run([ruff, *job, "--no-cache"], cwd=project.root, check=True, capture_output=True)
+    before = snapshot(project)
+    assert project.run("migrate", "old", "--ruff", ruff).stdout == "Migrated 3 files: nothing to change.\n"
+    assert snapshot(project) == before
+
+
+def test_globs_and_relative_paths(tmp_path):
+    project = half_migrated(tmp_path)
+    assert project.run("migrate", "[ac].py", "../old/deep", cwd="old").exit_code == 0
+    assert project.read("ruff.toml") == ruff_toml("old/b.py")
+
+
+def test_what_is_left_is_listed_or_suppressed(tmp_path):
+    project = half_migrated(tmp_path, {"old/a.py": LEFTOVERS})
+    result = project.run("migrate", "old/a.py")
+    assert (result.exit_code, project.read("old/a.py"), project.states()["old/a.py"]) == (1, LEFTOVERS, MIGRATED)
+    assert sorted(line.split()[1] for line in result.stdout.splitlines()[:3]) == ["E741", "F821", "LF002"]
+    result = project.run("migrate", "old/a.py", "--add-noqa")
+    assert (result.exit_code, result.stdout) == (0, "Migrated 1 file: 1 rewritten, 3 suppressed.\n")
+    assert project.findings() == []
+
+
+@pytest.mark.parametrize(("rules", "call"), [(RULES, '"at %s", n'), (RULES.replace('"G", ', ""), 'f"at {n}"')])
+def test_messages_are_made_lazy_only_where_the_config_asks(tmp_path, rules, call):
+    text = 'import logging\n\nn = 1\nlogging.info(f"at {n}")\n'
+    project = half_migrated(tmp_path, {"old/a.py": text, "ruff.toml": f'exclude = ["old"]\n{rules}'})
+    project.run("migrate", "old/a.py", "--unsafe-fixes")
+    assert project.read("old/a.py").endswith(f"logging.info({call})\n")
+
+
+def test_diff_writes_nothing_and_is_a_patch(tmp_path):
+    project = half_migrated(tmp_path)
+    before = snapshot(project)
+    result = project.run("migrate", "old", "--diff")
+    assert (result.exit_code, snapshot(project)) == (1, before)
+    subprocess.run(["git", "apply", "-p0"], input=result.stdout_bytes, cwd=project.root, check=True)
+    assert project.run("migrate", "old", "--diff").exit_code == 0
+
+
+def test_modes_and_line_ends_are_kept(tmp_path):
+    files = {"old/a.py": MESSY, "ruff.toml": ruff_toml("old/**")}
+    project = half_migrated(tmp_path, {name: text.replace("\n", "\r\n").encode() for name, text in files.items()})
+    (project / "old/a.py").chmod(0o751)
+    project.run("migrate", "old/a.py")
+    assert project.read("old/a.py") == TIDY.replace("\n", "\r\n")
+    assert project.read("ruff.toml") == ruff_toml("old/b.py", "old/deep/**").replace("\n", "\r\n")
+    assert (project / "old/a.py").stat().st_mode & 0o777 == 0o751
+
+
+def test_a_bom_goes_as_the_formatter_wants(tmp_path):
+    project = half_migrated(tmp_path, {"old/a.py": "\ufeff" + TIDY, "ruff.toml": "\ufeff" + ruff_toml("old/a.py")})
+    project.run("migrate", "old/a.py")
+    assert (project.read("old/a.py"), project.read("ruff.toml")[0]) == (TIDY, "\ufeff")
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "message"),
+    [
+        ({"old/b.py": "def f(:\n"}, "old", "old/b.py:1 does not parse"),
+        ({"old/b.py": b"x = '\xe9'\n"}, "old", "cannot decode"),
+        ({"old/b.py": b"# coding: latin-1\nx = '\xe9'\n"}, "old", "ruff reads only UTF-8"),
+        ({"ruff.toml": "exclude = [\n"}, "old", "cannot parse"),
+        ({}, "odl", "cannot migrate odl: it does not exist"),
+        ({}, "ruff.toml", "it is not a Python file"),
+    ],
+)
+def test_bad_input_changes_nothing(tmp_path, files, path, message):
+    project = half_migrated(tmp_path, files)
+    before = snapshot(project)
+    result = project.run("migrate", "old/a.py", path)
+    assert (result.exit_code, snapshot(project)) == (2, before)
+    assert message in result.stderr
+
+
+def test_a_ruff_that_fails_halfway_changes_nothing(tmp_path):
+    project = half_migrated(tmp_path)
+    ruff = project.script("ruff.sh", f'case "$*" in *stdin*c.py*) exit 101;; esac\nexec {RUFF} "$@"')
+    before = snapshot(project)
+    assert (project.run("migrate", "old", "--ruff", ruff).exit_code, snapshot(project)) == (2, before)
+
+
+def test_a_file_that_changed_meanwhile_stops_everything(tmp_path):
+    project = half_migrated(tmp_path)
+    plan = project.workspace().plan_migration(project / "old/a.py", batch=True)
+    project.write({"old/deep/c.py": "edited = True\n"})
+    before = snapshot(project)
+    with pytest.raises(LintfrontError, match="changed on disk"):
+        plan.apply()
+    assert snapshot(project) == before
+
+
+@pytest.mark.parametrize("failing", ["b.py", "ruff.toml"])
+def test_an_interrupt_while_writing_is_rolled_back(tmp_path, monkeypatch, failing):
+    project = half_migrated(tmp_path)
+    before, save, interrupts = snapshot(project), plans.save, [KeyboardInterrupt]
+
+    def interrupted_save(old, new):
+        save(old, new)
+        if new.path.name == failing and interrupts:
+            raise interrupts.pop()
+
+    monkeypatch.setattr(plans, "save", interrupted_save)
+    assert (project.run("migrate", "old").exit_code, snapshot(project)) == (130, before)
+    assert project.run("migrate", "old").exit_code == 0
+
+
+def test_the_editor_plans_on_unsaved_buffers(tmp_path):
+    project = half_migrated(tmp_path, {"other.py": MESSY, "ruff.toml": ruff_toml("old/**", "other.py")})
+    workspace, steps = project.workspace(), []
+    workspace.update(project.source("old/b.py", "typed  =  1\n"))
+    workspace.update(project.source("ruff.toml", "# typed\n" + ruff_toml("old/**", "other.py")))
+    plan = workspace.plan_migration(project / "old/a.py", batch=True, progress=lambda *step: steps.append(step[:2]))
+    texts = [change.new.text for change in plan.changes]
+    assert texts == [TIDY, "typed = 1\n", TIDY, "# typed\n" + ruff_toml("other.py")]
+    assert steps == [(0, 3), (1, 3), (2, 3)]
+    assert project.states()["old/a.py"] == PENDING
+
+
+def test_planning_can_be_cancelled(tmp_path):
+    project, cancel = half_migrated(tmp_path), Cancellation()
+    with pytest.raises(Cancelled):
+        project.workspace().plan_migration(project / "old/a.py", cancel, progress=lambda *_: cancel.cancel())
