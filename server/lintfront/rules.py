@@ -26,6 +26,10 @@ def find_rule(code_or_name: str) -> Rule | None:
     return next((rule for rule in RULES if code_or_name.upper() in (rule.code, rule.name.upper())), None)
 
 
+def summary(rule: Rule) -> str:
+    return " ".join(rule.documentation.partition("\n\n")[0].split())
+
+
 def is_our_selector(selector: str) -> bool:
     """Anything else on the command line is left for ruff to judge."""
     return bool(re.fullmatch(r"LF\d*", selector, re.IGNORECASE)) or find_rule(selector) is not None

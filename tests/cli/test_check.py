@@ -164,6 +164,12 @@ def test_a_bad_file_costs_only_itself(tmp_path):
     assert project.findings("--select=LF0") == [("a.py", 3, "LF002"), ("binary.py", 1, "E902"), ("deep.py", 1, "E902")]
 
 
+def test_an_odd_file_name_does_not_stop_ruff(project):
+    project.write({"two\nlines.py": "import os\n", "-@x.py": "import os\n"})
+
+    assert project.findings("--select=F")[::2] == [("-@x.py", 1, "F401"), ("two\nlines.py", 1, "F401")]
+
+
 def test_worker_processes_give_the_same_findings_and_fixes(project):
     project.write({f"{folder}/m{n}.py": f"import os\n{BUG}" for folder in ("new", "old") for n in range(20)})
 

@@ -29,9 +29,9 @@ def test_progress_then_the_batches_cheapest_first(project):
     assert lines[3].endswith("60% 6 of 10 lines")
     assert lines[4].endswith("0% 0 of 4 files")
     assert lines[8:11] == [
-        "1 - - wide.py (format only) ruff.toml:3",
-        "2 3 3 [e]asy ruff.toml:1",
-        "1 1 0 hard ruff.toml:1",
+        "1 - - wide.py (format only) 3",
+        "2 3 3 [e]asy 1",
+        "1 1 0 hard 1",
     ]
 
 
@@ -51,9 +51,19 @@ def test_each_alternative_of_a_hooks_exclude_is_a_batch(project):
     project.write({"ruff.toml": 'lint.select = ["F"]', ".pre-commit-config.yaml": hooks})
 
     assert rows(project.run("status"))[-2:] == [
-        "2 3 3 easy/.* .pre-commit-config.yaml:8",
-        "1 1 0 hard/ .pre-commit-config.yaml:7",
+        "2 3 3 easy/.* 8",
+        "1 1 0 hard/ 7",
     ]
+
+
+def test_findings_that_cannot_be_counted_are_not_shown_as_none(project):
+    project.write({"ruff.toml": CONFIG + 'lint.extend-per-file-ignores = {"easy/*" = ["ALL"]}'})
+    project.write({"hard/ruff.toml": "{% template %}"})
+
+    result = project.run("status")
+
+    assert {"1 ? ? hard 1", "2 ? ? easy/* 4"} <= set(rows(result))
+    assert "hard/ruff.toml" in result.stderr
 
 
 def test_a_path_says_why(project):

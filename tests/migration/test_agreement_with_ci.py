@@ -100,6 +100,10 @@ STYLES = {
             """entry: "bash -c 'echo ruff && ruff format'", types: [python]""",
         ),
     ),
+    "a template with a broken config in an excluded folder": (
+        {"ruff.toml": 'exclude = ["legacy"]\n' + RULES, "legacy/pyproject.toml": "[tool.ruff]\n{% if lint %}\n"},
+        None,
+    ),
     "a tracked file that .gitignore lists": ({"ruff.toml": RULES, ".gitignore": "old_api.py\n"}, None),
 }
 

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from lintfront.cli.reports import Report
 from lintfront.cli.terminal import printable, relative
 from lintfront.findings import Severity
-from lintfront.rules import find_rule
+from lintfront.rules import find_rule, summary
 from lintfront.text import Position
 
 _JSON = dict[str, object]
@@ -90,8 +90,8 @@ def _escape(text: str) -> str:
 def _sarif_rule(report: Report) -> _JSON:
     described: _JSON = {"id": report.code, "name": report.name, "shortDescription": {"text": report.name}}
     if rule := find_rule(report.code):
-        summary = " ".join(rule.documentation.partition("\n\n")[0].split())
-        described |= {"fullDescription": {"text": summary}, "help": {"text": summary, "markdown": rule.documentation}}
+        text = summary(rule)
+        described |= {"fullDescription": {"text": text}, "help": {"text": text, "markdown": rule.documentation}}
     return described | ({"helpUri": report.url} if report.url else {})
 
 

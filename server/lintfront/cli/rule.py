@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import shutil
 import sys
+import textwrap
 
 import click
 
@@ -10,7 +12,7 @@ from lintfront.cli import terminal
 from lintfront.config import suggestion
 from lintfront.errors import LintfrontError
 from lintfront.findings import Rule
-from lintfront.rules import RULES, find_rule
+from lintfront.rules import RULES, find_rule, summary
 
 
 @click.command()
@@ -23,10 +25,15 @@ def rule(code: str | None, show_all: bool) -> None:
     elif show_all:
         _print_markdown("\n\n".join(map(_page, RULES)))
     else:
-        width = max(len(each.name) for each in RULES)
-        for each in RULES:
-            summary = " ".join(each.documentation.partition("\n\n")[0].split())
-            terminal.echo(f"{click.style(each.code, bold=True)}  {each.name:<{width}}  {summary}")
+        _print_list()
+
+
+def _print_list() -> None:
+    longest = max(len(each.name) for each in RULES)
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    for each in RULES:
+        label = f"{each.code}  {each.name:<{longest}}  "
+        terminal.echo(textwrap.fill(summary(each), width, initial_indent=label, subsequent_indent=" " * len(label)))
 
 
 def _find(code: str) -> Rule:

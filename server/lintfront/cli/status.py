@@ -64,12 +64,9 @@ def status(paths: tuple[Path, ...], output_format: str, ruff_path: Path | None) 
             )
     if not targets.files and not targets.skipped:
         terminal.warning("no Python files were found")
-    for warning in dict.fromkeys(ruff.mismatch for each in measured.items() for ruff in _ruffs(*each) if ruff.mismatch):
+    warnings = [ruff.mismatch for each in measured.items() for ruff in _ruffs(*each) if ruff.mismatch]
+    for warning in dict.fromkeys(warnings + [problem for each in measured.values() for problem in each.problems]):
         terminal.warning(warning)
-    problems = [problem for progress in measured.values() for problem in progress.problems]
-    for problem in problems:
-        terminal.error(problem)
-    sys.exit(terminal.FAILED if problems else terminal.CLEAN)
 
 
 def _ruffs(project: Project, progress: Progress) -> list[Ruff]:
@@ -130,14 +127,25 @@ def _bar(share: Share, unit: str) -> tuple[Text, Text, str]:
 
 
 def _batch_table(progress: Progress, root: Path) -> Table:
+    places = [batch.blocker.place(root) or "" for batch in progress.batches]
+    title, where = "Pending, cheapest first", "Where"
+    # Naming the usual single config once leaves room for long patterns.
+    configs = {place.rpartition(":")[0] for place in places}
+    if len(configs) == 1 and all(places):
+        title, where = f"Pending in {configs.pop()}, cheapest first", "Line"
+        places = [place.rpartition(":")[2] for place in places]
     numbers = (Column(header, justify="right", no_wrap=True) for header in ("Files", "Findings", "Fixable"))
-    names = (Column(header, overflow="fold") for header in ("Pending, cheapest first", "Where"))
+    names = (Column(Text(printable(header)), overflow="fold") for header in (title, where))
     table = Table(*numbers, *names, box=None, pad_edge=False)
-    for batch in progress.batches:
-        figures = (f"{batch.findings:,}", f"{batch.fixable:,}") if Job.LINT in batch.jobs else ("-", "-")
-        place = Text(printable(batch.blocker.place(root) or ""), "dim")
-        table.add_row(f"{len(batch.files):,}", *figures, _label(batch), place)
+    for batch, place in zip(progress.batches, places, strict=True):
+        table.add_row(f"{len(batch.files):,}", *_figures(batch), _label(batch), Text(printable(place), "dim"))
     return table
+
+
+def _figures(batch: Batch) -> tuple[str, str]:
+    if Job.LINT not in batch.jobs:
+        return "-", "-"
+    return (f"{batch.waiting.findings:,}", f"{batch.waiting.fixable:,}") if batch.waiting else ("?", "?")
 
 
 def _label(batch: Batch) -> Text:
@@ -179,8 +187,8 @@ def _as_json(
             "jobs": batch.jobs,
             "files": [*map(name, batch.files)],
             "lines": batch.lines,
-            "findings": batch.findings,
-            "fixable": batch.fixable,
+            "findings": batch.waiting and batch.waiting.findings,
+            "fixable": batch.waiting and batch.waiting.fixable,
         }
         for batch in sorted((batch for each in measured.values() for batch in each.batches), key=lambda each: each.cost)
     ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -10,6 +11,8 @@ from pathlib import Path
 
 from lintfront.checking.checker import Checker
 from lintfront.checking.fixing import automatic_fix
+from lintfront.checking.plan import RuffPlan
+from lintfront.checking.results import Checked
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.migration.decision import Decider
@@ -44,13 +47,15 @@ class Batch:
     jobs: tuple[Job, ...]
     files: tuple[Path, ...]
     lines: int
-    findings: int
-    fixable: int
+    waiting: Waiting | None
+    """None if ruff could count none of the files."""
 
     @property
-    def cost(self) -> tuple[int, int, int]:
+    def cost(self) -> tuple[float, ...]:
         """What a person must fix weighs most."""
-        return self.findings - self.fixable, self.findings, self.lines
+        if self.waiting is None:
+            return (math.inf,)
+        return self.waiting.findings - self.waiting.fixable, self.waiting.findings, self.lines
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,7 @@ class Progress:
     batches: Sequence[Batch]
     """The cheapest first."""
     problems: Sequence[str]
+    """Why some findings could not be counted."""
 
     def file_share(self, job: Job) -> Share:
         return Share(len(self._migrated(job)), len(self.decisions))
@@ -80,16 +86,18 @@ def measure(paths: Sequence[Path], decider: Decider, checker: Checker) -> Progre
         with suppress(LintfrontError):
             sources[path] = Source.read(path)
     lines = {path: len(split_lines(sources[path].text)) if path in sources else 0 for path in paths}
-    results = checker.ruff_on_saved(
-        {
-            source: decider.as_migrated(path, ask_eager_codes=False)
-            for path, source in sources.items()
-            if decisions[path].adopted and decisions[path].lint is State.PENDING
-        }
-    )
-    waiting = {source.path: Waiting.of(checked.findings) for source, checked in results.items()}
-    problems = [problem for checked in results.values() for problem in checked.problems]
-    return Progress(decisions, lines, waiting, _batches(decisions, lines, waiting), problems)
+    # By config, since a pending folder may hold a broken one that CI never reads.
+    groups: dict[object, dict[Source, RuffPlan]] = defaultdict(dict)
+    for path, source in sources.items():
+        if decisions[path].lint is State.PENDING and decisions[path].can_be_previewed:
+            groups[decider.configs.nearest(path.parent)][source] = decider.as_migrated(path, ask_eager_codes=False)
+    waiting, failures = {}, Checked()
+    for plans in groups.values():
+        with failures.surviving():
+            for source, checked in checker.ruff_on_saved(plans).items():
+                waiting[source.path] = Waiting.of(checked.findings)
+                failures.problems += checked.problems
+    return Progress(decisions, lines, waiting, _batches(decisions, lines, waiting), failures.problems)
 
 
 def _batches(
@@ -108,6 +116,7 @@ def _batches(
         blocker, paths = blockers[0], held[blockers[0]]
         jobs = tuple(job for job in Job if any(set(blockers) & set(decisions[path].blockers_of(job)) for path in paths))
         counts = [waiting[path] for path in paths if path in waiting and Job.LINT in jobs]
-        findings, fixable = sum(each.findings for each in counts), sum(each.fixable for each in counts)
-        batches.append(Batch(blocker, jobs, tuple(paths), sum(lines[path] for path in paths), findings, fixable))
+        total = Waiting(sum(each.findings for each in counts), sum(each.fixable for each in counts))
+        counted = total if counts or Job.LINT not in jobs else None
+        batches.append(Batch(blocker, jobs, tuple(paths), sum(lines[path] for path in paths), counted))
     return sorted(batches, key=lambda batch: batch.cost)

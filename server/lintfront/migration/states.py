@@ -80,6 +80,12 @@ class Decision:
     def adopted(self) -> bool:
         return Blocker(Cause.NOT_ADOPTED) not in self.lint_blockers
 
+    @property
+    def can_be_previewed(self) -> bool:
+        """No option of ruff gets past `extend-per-file-ignores`."""
+        entries = (blocker.entry for blocker in self.lint_blockers if blocker.entry)
+        return self.adopted and all(entry.key[-1] != "extend-per-file-ignores" for entry in entries)
+
     def blockers_of(self, job: Job) -> tuple[Blocker, ...]:
         return self.lint_blockers if job is Job.LINT else self.format_blockers
 

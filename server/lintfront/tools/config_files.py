@@ -48,6 +48,13 @@ class ConfigFiles:
             return None
         return look_up(self.toml(source), ("tool", tool))
 
+    def configures(self, folder: Path, tool: str) -> bool:
+        """Also if the `pyproject.toml` names the tool but doesn't parse, so that the error isn't passed over."""
+        try:
+            return self.tool_table(folder, tool) is not None
+        except LintfrontError:
+            return True
+
     def replacing(self, sources: Mapping[Path, Source]) -> ConfigFiles:
         return ConfigFiles(lambda path: sources.get(path) or self.source(path))
 

@@ -22,7 +22,7 @@ from lintfront.tools import process
 from lintfront.tools.config_files import signature
 from lintfront.tools.ruff_arguments import Arguments
 
-TIME_LIMIT = 15.0
+TIME_LIMIT = 10.0
 """Seconds for a run on one file, which normally takes hundredths."""
 SYNTAX_ERROR = "invalid-syntax"
 REPORT_ONLY = ("--no-fix", "--no-fix-only", "--output-format=json")
@@ -59,8 +59,11 @@ class Ruff:
         if files:
             with tempfile.TemporaryDirectory(prefix="lintfront-") as folder:
                 listing = Path(folder, "files")
-                listing.write_bytes(b"\n".join(map(os.fsencode, files)))
-                done = run_ruff(self.path, [*arguments, f"@{listing}"], cwd, file_count=len(files))
+                # The listing is UTF-8 with a name on each line, which not every name fits.
+                names = [str(path) for path in files]
+                listing.write_text("\n".join(filter(str.isprintable, names)), encoding="utf-8")
+                others = [name for name in names if not name.isprintable()]
+                done = run_ruff(self.path, [*arguments, f"@{listing}", *others], cwd, file_count=len(files))
         else:
             done = run_ruff(self.path, arguments, cwd, text=text)
         if done.returncode in (0, 1):

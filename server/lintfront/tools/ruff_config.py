@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Entry, Key, look_up
@@ -129,7 +130,8 @@ class RuffConfig:
         return [
             _Value(source, full_key, value)
             for source in self.chain
-            if (value := look_up(self.files.toml(source), full_key := (*table_key(source.path), *key))) is not None
+            if (value := look_up(_document(self.files, source), full_key := (*table_key(source.path), *key)))
+            is not None
         ]
 
     def _lint_values(self, name: str) -> list[_Value]:
@@ -170,9 +172,7 @@ class RuffConfigs:
 
     def _in_folder(self, folder: Path) -> RuffConfig | None:
         for name in RUFF_CONFIG_NAMES:
-            if self._files.source(folder / name) and (
-                name != PYPROJECT or self._files.tool_table(folder, "ruff") is not None
-            ):
+            if self._files.source(folder / name) and (name != PYPROJECT or self._files.configures(folder, "ruff")):
                 return RuffConfig(self._files, tuple(self._chain(folder / name)))
         return None
 
@@ -182,7 +182,7 @@ class RuffConfigs:
         while path not in seen and (source := self._files.source(path)):
             seen.add(path)
             yield source
-            extend = look_up(self._files.toml(source), (*table_key(path), "extend"))
+            extend = look_up(_document(self._files, source), (*table_key(path), "extend"))
             if isinstance(extend, str):
                 path = Path(os.path.normpath(path.parent / Path(os.path.expandvars(extend)).expanduser()))
 
@@ -196,6 +196,14 @@ def is_prefix(prefix: str, code: str) -> bool:
     """`E` selects `E501`, but not `ERA001`."""
     rest = code.removeprefix(prefix)
     return prefix == "ALL" or (code.startswith(prefix) and (not rest or rest.isdigit()))
+
+
+def _document(files: ConfigFiles, source: Source) -> object:
+    """Broken TOML is left for ruff to report, since it may never read the file: a template in an excluded folder."""
+    try:
+        return files.toml(source)
+    except LintfrontError:
+        return {}
 
 
 def _strings(value: object) -> list[str]:

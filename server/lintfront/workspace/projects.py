@@ -69,7 +69,7 @@ class Projects:
             # A folder that the user opened or named is checked, even if a repository around it ignores it.
             if ignored := next((each for each in opened if self._is_ignored(each, repository)), None):
                 above, repository = above[: above.index(ignored) + 1], None
-        if root := next(filter(self._has_settings, above), None):
+        if root := next((each for each in above if self._files.configures(each, "lintfront")), None):
             return root, repository
         if repository:
             return repository.root, repository
@@ -82,13 +82,6 @@ class Projects:
         opened = next((each for each in reversed(above) if each in self._folders), None)
         inside = [each for each in marked if opened and each.is_relative_to(opened)]
         return inside[-1] if inside else marked[0] if marked else opened
-
-    def _has_settings(self, folder: Path) -> bool:
-        try:
-            return self._files.tool_table(folder, "lintfront") is not None
-        except LintfrontError:
-            # It names us but doesn't parse, which its project will report.
-            return True
 
     def _is_ignored(self, folder: Path, repository: Repository) -> bool:
         if folder not in self._ignored_folders:

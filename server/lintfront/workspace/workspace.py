@@ -126,7 +126,7 @@ class Workspace:
                 decision = project.decider.decide_one(source.path)
                 if decision.adopted and decision.lint is State.PENDING:
                     preview = self.ruff_findings(source, preview=True)
-                    waiting = None if preview.problems else len(preview.findings)
+                    waiting = len(preview.findings) if decision.can_be_previewed and not preview.problems else None
                     hint = pending_file.pending_hint(source, decision, waiting, project.root)
                     checked.include(replace(preview, findings=[hint]))
         return checked
