@@ -50,12 +50,15 @@ class Client:
         """Say what is now wrong with a topic. A message is shown once, and again only if it was cured in between."""
         kinds = dict.fromkeys(warnings, types.MessageType.Warning) | dict.fromkeys(problems, types.MessageType.Error)
         for message, kind in kinds.items():
-            if not any(message in shown for shown in self._complaints.values()):
+            if not self.has_complained(message):
                 self.show(message, kind)
         if kinds:
             self._complaints[topic] = set(kinds)
         else:
             self._complaints.pop(topic, None)
+
+    def has_complained(self, message: str) -> bool:
+        return any(message in shown for shown in self._complaints.values())
 
     def publish(self, uri: str, version: int | None, diagnostics: Sequence[types.Diagnostic]) -> None:
         params = types.PublishDiagnosticsParams(uri=uri, version=version, diagnostics=diagnostics)

@@ -55,7 +55,8 @@ class Session:
         try:
             result = await self.workers.on_request(work)
         except LintfrontError as error:
-            self.client.complain("request", [str(error)])
+            if not self.client.has_complained(str(error)):
+                self.client.complain("request", [str(error)])
             return None
         if not self.files.is_current(document):
             raise JsonRpcContentModified

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from lsprotocol import types
 
@@ -60,7 +61,7 @@ class Asked:
             ]
         return offers
 
-    @property
+    @cached_property
     def _selection(self) -> Span:
         return self.document.span(self.params.range)
 
@@ -73,16 +74,23 @@ class Asked:
         """The findings that the client names; failing that, those on the selected lines, the nearest first."""
         named = [(shown.code, self.document.span(shown.range)) for shown in self.params.context.diagnostics]
         selection = self._selection
-        found = [finding for finding in self.findings if (finding.code, finding.span) in named] or [
-            finding for finding in self.findings if self._is_on_selected_lines(finding)
-        ]
+        nearby = [finding for finding in self.findings if self._is_on_selected_lines(finding)]
+        found = (
+            [finding for finding in self.findings if (finding.code, finding.span) in named]
+            # What the client names may be from before its last edit.
+            or [finding for finding in nearby if finding.code in dict(named)]
+            or nearby
+        )
         return sorted(found, key=lambda finding: (finding.span != selection, not finding.span.touches(selection)))
 
     def _is_on_selected_lines(self, finding: Finding) -> bool:
+        return (finding.extent or finding.span).touches(self._selected_lines)
+
+    @cached_property
+    def _selected_lines(self) -> Span:
         source, selection = self.document.source, self._selection
         first, last = source.position(selection.start).row, source.position(max(selection.start, selection.end - 1)).row
-        lines = Span(source.line_span(first).start, source.line_span(last).end)
-        return (finding.extent or finding.span).touches(lines)
+        return Span(source.line_span(first).start, source.line_span(last).end)
 
     def _fixes(self, finding: Finding, kind: str) -> Iterator[Offer]:
         is_quick_fix = is_preferred = kind == QUICK_FIX

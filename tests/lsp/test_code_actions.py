@@ -1,0 +1,156 @@
+import pytest
+from lsprotocol import types
+from pytest_lsp import client_capabilities
+
+from tests.lsp.samples import BOTH, LOGGER, SURPLUS
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+EAGER = LOGGER + 'name = "a"\nlogger.info(f"one {name}")\nlogger.info(f"two {name!r}")\n'
+AUTOMATIC = types.CodeActionTriggerKind.Automatic
+
+
+def the(actions, words):
+    (action,) = (action for title, action in actions.items() if words in title)
+    return action
+
+
+async def test_a_quick_fix_names_its_finding_and_the_version_that_it_fits(editor, root):
+    buffer = editor.open(root / "new.py", BOTH)
+    surplus = (await buffer.shows("LF002", "F401"))["LF002"]
+    first, *others = (await buffer.actions(surplus, only=["quickfix"])).values()
+    assert (first.kind, first.is_preferred, list(first.diagnostics)) == ("quickfix", True, [surplus])
+    assert first.edit.document_changes[0].text_document.version == 0
+    assert others
+    assert all(list(other.diagnostics) == [surplus] and not other.is_preferred for other in others)
+
+
+async def test_a_fix_asked_for_with_an_outdated_diagnostic_fits_the_current_text(editor, root):
+    buffer = editor.open(root / "new.py", BOTH)
+    outdated = (await buffer.shows("LF002", "F401"))["F401"]
+    buffer.replace("import os", "import  os")
+    await buffer.fix(outdated)
+    assert buffer.text == SURPLUS
+
+
+async def test_the_cursor_anywhere_on_the_line_finds_the_fix(editor, root):
+    buffer = editor.open(root / "new.py", BOTH)
+    assert any("F401" in title for title in await buffer.actions("import os"))
+    assert not await buffer.actions("logger = ", only=["quickfix"])
+
+
+async def test_ruffs_unsafe_fix_says_so(editor, root):
+    buffer = editor.open(root / "new.py", "def f():\n    unused = 1\n")
+    assert the(await buffer.actions((await buffer.shows("F841"))["F841"]), "(F841, unsafe)").edit
+
+
+@pytest.mark.parametrize(
+    ("code", "comment"), [("LF002", "3)  # lintfront: ignore[LF002]"), ("F401", "os  # noqa: F401")]
+)
+async def test_the_last_quick_fix_suppresses_the_finding(editor, root, code, comment):
+    buffer = editor.open(root / "new.py", BOTH)
+    shown = await buffer.shows("LF002", "F401")
+    *_, suppression = (await buffer.actions(shown[code], only=["quickfix"])).values()
+    await editor.run(suppression)
+    assert f"{comment}\n" in buffer.text
+    await buffer.shows(*shown.keys() - {code})
+
+
+@pytest.mark.parametrize("kind", ["source.fixAll", "source.fixAll.lintfront"])
+async def test_fix_all_applies_ours_and_ruffs_together(editor, root, kind):
+    buffer = editor.open(root / "new.py", BOTH)
+    await buffer.on_save(kind)
+    assert buffer.text == SURPLUS.replace("rows:", "rows: %s")
+
+
+@pytest.mark.parametrize("kind", ["source.fixAll.ruff", "source.fix", "refactor.extract"])
+async def test_other_kinds_get_nothing(editor, root, kind):
+    assert not await editor.open(root / "new.py", BOTH).actions("os", only=[kind])
+
+
+async def test_saving_a_pending_file_changes_only_what_our_rules_fix(editor, root):
+    untidy = "import sys,os\n" + SURPLUS
+    buffer = editor.open(root / "old/a.py", untidy)
+    await buffer.on_save("source")
+    assert not await buffer.format()
+    assert buffer.text == untidy.replace("rows:", "rows: %s")
+
+
+async def test_organize_imports(editor, root):
+    buffer = editor.open(root / "new.py", "import sys\nimport os\n")
+    await buffer.on_save("source.organizeImports")
+    assert buffer.text == "import os\nimport sys\n"
+
+
+async def test_an_action_that_is_resolved_late_is_computed_for_the_text_of_that_moment(editor, root):
+    buffer = editor.open(root / "new.py", BOTH)
+    fix_all = the(await buffer.actions("os"), "Fix all")
+    assert not fix_all.edit
+    buffer.replace("import logging", "# note\nimport logging")
+    await editor.run(fix_all)
+    assert buffer.text == "# note\n" + SURPLUS.replace("rows:", "rows: %s")
+
+
+async def test_the_fix_all_command_is_answered_after_its_edit(editor, root):
+    buffer = editor.open(root / "new.py", BOTH)
+    await editor.execute("lintfront.applyFixAll", {"uri": buffer.uri})
+    assert buffer.text == SURPLUS.replace("rows:", "rows: %s")
+
+
+async def test_an_eager_call_is_offered_a_rewrite_where_the_rule_is_off(editor, root):
+    buffer = editor.open(root / "new.py", EAGER)
+    await buffer.shows()
+    this_call, whole_file = (await buffer.actions("one", only=["refactor"], trigger_kind=AUTOMATIC)).values()
+    assert this_call.kind == whole_file.kind == "refactor.rewrite"
+    await editor.run(this_call)
+    assert buffer.text.endswith('logger.info("one %s", name)\nlogger.info(f"two {name!r}")\n')
+
+
+async def test_the_whole_file_rewrite_is_offered_anywhere_but_lights_no_bulb(editor, root):
+    buffer = editor.open(root / "new.py", EAGER)
+    assert not await buffer.actions("name = ", only=["refactor"], trigger_kind=AUTOMATIC)
+    await editor.run(the(await buffer.actions("name = "), "whole file"))
+    assert buffer.text.endswith('logger.info("one %s", name)\nlogger.info("two %r", name)\n')
+
+
+async def test_the_hint_previews_ruffs_findings_and_hides_them_again(editor, root):
+    buffer = editor.open(root / "old/a.py", BOTH)
+    hint = (await buffer.shows("LF002", "LF301"))["LF301"]
+    await editor.run(the(await buffer.actions(hint), "Preview"))
+    shown = await buffer.shows("LF002", "LF301", "F401")
+    assert shown["F401"].severity == types.DiagnosticSeverity.Hint
+    await editor.run(the(await buffer.actions(hint), "Hide"))
+    await buffer.shows("LF002", "LF301")
+
+
+@pytest.mark.parametrize("profile", ["emacs", "neovim", "visual-studio-code"])
+async def test_each_editors_capabilities_get_fixes_that_it_can_apply(start, root, profile):
+    editor = await start(root, capabilities=client_capabilities(profile))
+    buffer = editor.open(root / "new.py", BOTH)
+    await buffer.fix((await buffer.shows("LF002", "F401"))["LF002"])
+    await editor.run(the(await buffer.actions("os"), "Fix all"))
+    assert buffer.text == SURPLUS.replace("rows:", "rows: %s")
+    assert not editor.messages
+
+
+async def test_a_client_that_declares_nothing_gets_plain_findings_and_inline_edits(start, root):
+    editor = await start(root, capabilities={})
+    buffer = editor.open(root / "new.py", BOTH)
+    unused = (await buffer.shows("LF002", "F401"))["F401"]
+    assert (unused.tags, unused.code_description) == (None, None)
+    assert all(action.edit.changes for action in (await buffer.actions(unused)).values())
+    assert (await buffer.hover("info")).contents.kind == "plaintext"
+    await editor.execute("lintfront.runWorkspaceCheck")
+    assert not (editor.registered or editor.statuses or editor.client.progress_reports)
+
+
+async def test_a_client_without_literals_gets_commands_that_refuse_a_changed_text(start, root):
+    editor = await start(root, capabilities={"workspace": {"applyEdit": True}})
+    buffer = editor.open(root / "new.py", BOTH)
+    first, *_ = (await buffer.actions("os")).values()
+    assert isinstance(first, types.Command)
+    await editor.run(first)
+    assert buffer.text == SURPLUS
+    await editor.run(first)
+    assert buffer.text == SURPLUS
+    assert "has changed" in editor.messages[0]

@@ -1,0 +1,87 @@
+import pytest
+from lsprotocol import types
+
+from tests.lsp.editor import eventually
+from tests.lsp.samples import BOTH, CONFIG, ruff_with
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def test_a_config_change_takes_effect_without_any_notification(editor, root):
+    buffer = editor.open(root / "old/a.py", BOTH)
+    await buffer.shows("LF002", "LF301")
+    (root / "pyproject.toml").write_text(CONFIG.replace('"old"', '"older"'))
+    await buffer.shows("LF002", "F401")
+    await eventually(lambda: getattr(editor.statuses.get(buffer.uri), "lint", None) == "migrated")
+
+
+async def test_a_watched_config_is_read_again_before_the_next_request(editor, root):
+    watchers = (await eventually(lambda: editor.registered.get(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)))["watchers"]
+    assert {"globPattern": "**/ruff.toml"} in watchers
+    buffer = editor.open(root / "new.py", "a = 'b'\n")
+    assert await buffer.format()
+    (root / "ruff.toml").write_text('[format]\nquote-style = "single"\n')
+    created = types.FileEvent((root / "ruff.toml").as_uri(), types.FileChangeType.Created)
+    editor.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([created]))
+    assert not await buffer.format()
+
+
+async def test_a_broken_config_is_one_message_until_it_is_cured(editor, root):
+    broken = CONFIG.replace('"I"', '"NOPE999"')
+    (root / "pyproject.toml").write_text(broken)
+    buffers = [editor.open(root / name, BOTH) for name in ("a.py", "b.py")]
+    for buffer in buffers:
+        await buffer.shows("LF002")
+        buffer.replace("rows", "columns")
+        await buffer.actions("columns")
+        assert not await buffer.format()
+    assert len(editor.messages) == 1
+    assert "NOPE999" in editor.messages[0]
+
+    (root / "pyproject.toml").write_text(CONFIG)
+    for buffer in buffers:
+        await buffer.shows("LF002", "F401")
+    (root / "pyproject.toml").write_text(broken)
+    await eventually(lambda: len(editor.messages) == 2)
+
+
+async def test_settings_apply_from_the_first_findings_and_change_without_a_restart(start, root, tmp_path_factory):
+    editor = await start(root, settings={"ruff": {"enable": False}}, options={"settings": {"pending": "all"}})
+    new, old = editor.open(root / "new.py", BOTH), editor.open(root / "old/a.py", BOTH)
+    await new.shows("LF002")
+    assert len(new.publications) == 1
+    assert not await new.actions("os", only=["source.organizeImports"])
+
+    editor.configure({})
+    await new.shows("LF002", "F401")
+    await old.shows("LF002", "F401", "LF301")
+
+    missing = str(tmp_path_factory.mktemp("empty") / "ruff")
+    pushed = {"lintfront": {"ruff": {"path": missing}}}
+    editor.client.workspace_did_change_configuration(types.DidChangeConfigurationParams(pushed))
+    await new.shows("LF002")
+    await old.actions("os")
+    assert len(editor.messages) == 1
+    assert missing in editor.messages[0]
+
+
+async def test_a_crashing_ruff_is_one_message_and_our_rules_carry_on(start, root, tmp_path_factory):
+    ruff = ruff_with(tmp_path_factory.mktemp("bin"), 'if [ "$1" = check ]; then echo boom >&2; exit 101; fi')
+    editor = await start(root, settings={"ruff": {"path": ruff}})
+    for name in ("a.py", "b.py"):
+        buffer = editor.open(root / name, BOTH)
+        await buffer.shows("LF002")
+        await buffer.actions("rows")
+    assert len(editor.messages) == 1
+    assert "boom" in editor.messages[0]
+
+
+@pytest.mark.parametrize("trusted", [False, True])
+async def test_a_ruff_inside_the_folder_runs_only_if_the_client_trusts_it(start, root, trusted):
+    programs = root / ".venv/bin"
+    programs.mkdir(parents=True)
+    (root / ".venv/pyvenv.cfg").touch()
+    ruff_with(programs, "touch ran")
+    editor = await start(root, options={"trusted": trusted})
+    await editor.open(root / "new.py", BOTH).shows("LF002", "F401")
+    assert (programs / "ran").exists() == trusted
