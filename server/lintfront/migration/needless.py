@@ -59,7 +59,8 @@ def needless_excludes(codebase: Codebase) -> dict[Source, list[Finding]]:
     candidates = list(_candidates(codebase)) if RULE.code in codebase.checker.selection.codes else []
     codebase.decider.decide(codebase.files if candidates else ())  # In one go, rather than entry by entry.
     for candidate in candidates:
-        with suppress(Uncertain):
+        # An entry whose files ruff cannot even check, for a broken config among them, is needed.
+        with suppress(Uncertain, LintfrontError):
             if (reason := _why_needless(codebase, candidate)) and not _is_precaution(codebase, candidate):
                 found[candidate.listed.source].append(_finding(candidate, reason))
     return {source: sorted(findings, key=lambda finding: finding.span) for source, findings in found.items()}
