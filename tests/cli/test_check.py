@@ -170,6 +170,13 @@ def test_an_odd_file_name_does_not_stop_ruff(project):
     assert project.findings("--select=F")[::2] == [("-@x.py", 1, "F401"), ("two\nlines.py", 1, "F401")]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_utf8(project):
+    project.write({(name := os.fsdecode(b"caf\xe9.py")): "import os\n"})
+
+    assert project.findings(name) == [(name, 1, "F401")]
+
+
 def test_worker_processes_give_the_same_findings_and_fixes(project):
     project.write({f"{folder}/m{n}.py": f"import os\n{BUG}" for folder in ("new", "old") for n in range(20)})
 

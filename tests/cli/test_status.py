@@ -62,7 +62,7 @@ def test_findings_that_cannot_be_counted_are_not_shown_as_none(project):
 
     result = project.run("status")
 
-    assert {"1 ? ? hard 1", "2 ? ? easy/* 4"} <= set(rows(result))
+    assert {"1 ? ? hard 1", "2 ? ? easy/* (lint only) 4"} <= set(rows(result))
     assert "hard/ruff.toml" in result.stderr
 
 

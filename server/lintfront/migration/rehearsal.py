@@ -17,7 +17,7 @@ from pathlib import Path
 
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
-from lintfront.tools.ruff import REPORT_ONLY, RuffCommand
+from lintfront.tools.ruff import REPORT_ONLY, RuffCommand, reported_name
 from lintfront.tools.ruff_arguments import Job
 
 SENTINEL = "YTT101"
@@ -73,7 +73,7 @@ class Stage:
         codes = defaultdict(set)
         for found in ruff.json([*words, f"--extend-select={SENTINEL}", *REPORT_ONLY], cwd, files=targets):
             codes[found["filename"]].add(found["code"])
-        return {path: reported for path in paths if (reported := codes.get(str(self._staged(path))))}
+        return {path: reported for path in paths if (reported := codes.get(reported_name(self._staged(path))))}
 
     def _staged(self, path: Path) -> Path:
         # The whole path is mirrored, so that an `extend` from outside the project still resolves.

@@ -117,7 +117,7 @@ class RuffCommand:
         by_file = defaultdict(list)
         for found in output:
             by_file[found["filename"]].append(found)
-        return {path: by_file[str(path)] for path in paths}
+        return {path: by_file[reported_name(path)] for path in paths}
 
     def fix(self, source: Source, *, unsafe: bool = False) -> Source:
         words = ["--fix-only", "--unsafe-fixes" if unsafe else "--no-unsafe-fixes", "--quiet"]
@@ -169,6 +169,11 @@ def run_ruff(
     except process.TimedOut as error:
         _hung[binary] = time.monotonic() + _SECONDS_AVOIDED, str(error)
         raise
+
+
+def reported_name(path: Path) -> str:
+    """As ruff's JSON spells it, which differs for a name that isn't UTF-8."""
+    return os.fsencode(path).decode(errors="replace")
 
 
 def to_finding(source: Source, found: Diagnostic) -> Finding:
