@@ -29,7 +29,7 @@ class Cause(Enum):
     HOOK_ARGUMENTS = "the paths, types or arguments of the hook `{pattern}` leave the file out"
     NO_HOOK = "no hook runs `ruff {pattern}`"
     NOT_LISTED = "`migrated` in [tool.lintfront] does not match the file"
-    NOT_WALKED = "`ruff check .` passes over the file: it is not a *.py file, or an ignore file lists it"
+    NOT_WALKED = "`ruff check .` passes over the file: it is not in `include`, or an ignore file lists it"
     NOT_ADOPTED = "the project has no ruff config and no ruff hook"
 
 
