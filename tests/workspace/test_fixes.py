@@ -115,6 +115,17 @@ def test_lf101_stands_in_for_exactly_the_enabled_g_rules(project, ruff):
     assert len(project.findings("--ruff", ruff, "--select=LF101,G")) == 6
 
 
+@pytest.mark.parametrize(
+    ("directive", "found"),
+    [("ruff: noqa", []), ("flake8: noqa: G004", []), ("ruff: noqa: E501", [("a.py", 6, "LF101")])],
+)
+def test_a_directive_that_silences_the_g_rule_silences_lf101(project, ruff, directive, found):
+    code = f'# {directive}\nimport logging\n\nsay = logging.getLogger().info\nsay(\n    f"a {{say}}"\n)\n'
+    project.write({"a.py": code})
+
+    assert project.findings("--ruff", ruff) == found
+
+
 @pytest.mark.parametrize("selection", [[], ["--select=LF101"]])
 def test_our_fix_in_a_migrated_file_still_satisfies_ruff(project, ruff, selection):
     long_line = '    log.info(\n        f"{first} was copied to the cache and {second} too"\n    )\n'

@@ -12,6 +12,7 @@ from lintfront.checking.fixing import automatic_edits, converge, tidy
 from lintfront.checking.plan import EAGER_MESSAGE, EAGER_RUFF_CODES, RuffPlan
 from lintfront.checking.results import Checked, merge
 from lintfront.checking.selection import Selection
+from lintfront.checking.stand_ins import unsilenced
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.text import Source
@@ -95,7 +96,7 @@ class Checker:
 
     def _stand_ins(self, source: Source, plan: RuffPlan) -> list[Finding]:
         findings = self._own_within_limits(source, {EAGER_MESSAGE}) if plan.eager_codes else []
-        return [finding for finding in findings if finding.ruff_code in plan.eager_codes]
+        return unsilenced(source, [found for found in findings if found.ruff_code in plan.eager_codes], plan.lint)
 
     def _own_within_limits(self, source: Source, codes: Collection[str] | None) -> list[Finding]:
         """Ruff can still serve a file that is past our limits, and `own` is what reports that."""

@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-import ast
-import warnings
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Sequence
 
 from lintfront.checking.long_lines import split_long_lines
 from lintfront.checking.plan import RuffPlan
+from lintfront.checking.trees import syntax_tree
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix
 from lintfront.text import Edit, Source, Span, minimal_edits
 from lintfront.tools.process import raise_if_cancelled
 
 _MAX_ROUNDS = 20
-_PARSED_NAME = "<lintfront fix>"
-
-# Such as "invalid escape sequence", about code that we only parse.
-warnings.filterwarnings("ignore", module=_PARSED_NAME)
 
 
 def converge(source: Source, one_round: Callable[[Source], Source]) -> Source:
@@ -104,8 +99,4 @@ def _spans_after(edits: Sequence[Edit]) -> list[Span]:
 
 
 def parses(source: Source) -> bool:
-    try:
-        ast.parse(source.text, _PARSED_NAME)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
+    return syntax_tree(source.text) is not None

@@ -41,6 +41,11 @@ class Blocker:
     entry: Entry | None = None
 
     @property
+    def is_exclusion(self) -> bool:
+        """False where CI doesn't do the job on any file of this kind, so that there is nothing to lift."""
+        return self.cause not in (Cause.NO_HOOK, Cause.NOT_WALKED)
+
+    @property
     def explanation(self) -> str:
         if self.entry is None:
             return self.cause.value
@@ -88,6 +93,10 @@ class Decision:
 
     def blockers_of(self, job: Job) -> tuple[Blocker, ...]:
         return self.lint_blockers if job is Job.LINT else self.format_blockers
+
+    def is_possible(self, job: Job) -> bool:
+        """Would CI do the job once the exclusions are lifted?"""
+        return all(blocker.is_exclusion for blocker in self.blockers_of(job))
 
     def reason(self, root: Path) -> str:
         if not self.blockers:

@@ -3,7 +3,6 @@
 from lintfront.checking.noqa import noqa
 from lintfront.checking.results import Checked, is_deprecated, is_ours, is_unused_code, merge
 from lintfront.config import Pending
-from lintfront.migration.plan import Change, Plan
 from lintfront.migration.states import State
 from lintfront.tools.process import Cancellation, Cancelled, kill_children
 from lintfront.workspace.preferences import Preferences
@@ -15,11 +14,9 @@ __all__ = [
     "CONFIG_NAMES",
     "Cancellation",
     "Cancelled",
-    "Change",
     "Checked",
     "FileStatus",
     "Pending",
-    "Plan",
     "Preferences",
     "State",
     "Workspace",

@@ -18,8 +18,6 @@ from lintfront.findings import Finding, Fix
 from lintfront.migration import pending_file
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.needless import needless_excludes
-from lintfront.migration.parallel import ReportProgress
-from lintfront.migration.plan import Plan, batch_of, plan_migration
 from lintfront.migration.states import State
 from lintfront.text import Edit, Source, Span, minimal_edits
 from lintfront.tools.process import Cancellation, cancellable, raise_if_cancelled
@@ -31,6 +29,8 @@ from lintfront.workspace.projects import Projects
 
 if TYPE_CHECKING:
     from lintfront.logcalls.explain import ExplainedCall
+    from lintfront.migration.parallel import ReportProgress
+    from lintfront.migration.plan import Plan
 
 
 class Workspace:
@@ -247,6 +247,8 @@ class Workspace:
         progress: ReportProgress | None = None,
     ) -> Plan:
         """For the file, or for all that the same entry holds back. The plan's paths are real."""
+        from lintfront.migration.plan import batch_of, plan_migration  # Start-up time counts.
+
         real = self._real(path)
         with cancellable(cancel):
             if reason := self.project(path).why_ignored(real):
