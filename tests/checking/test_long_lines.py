@@ -1,7 +1,6 @@
 import ast
 import random
 from pathlib import Path
-from textwrap import dedent
 
 import pytest
 
@@ -49,8 +48,20 @@ def split(text):
             '        rb"eight nine ten eleven twelve"\n    ),\n]\n',
         ),
         (
+            f'x = f"""\n  {{a}} {WORDS}\n"""\n',
+            'x = f"""\n  {a} one two three four five six seven eight \\\nnine ten eleven twelve\n"""\n',
+        ),
+        (
             f"if x:\n    # - {WORDS}\n    pass\n",
             "if x:\n    # - one two three four five six seven eight\n    #   nine ten eleven twelve\n    pass\n",
+        ),
+        (
+            f"# {WORDS}\n# and so on.\n",
+            "# one two three four five six seven eight nine ten\n# eleven twelve and so on.\n",
+        ),
+        (
+            f'f("{WORDS}")\n',
+            'f(\n    "one two three four five six seven eight "\n    "nine ten eleven twelve"\n)\n',
         ),
         (
             "total = price * count  # before taxes, after discounts\n",
@@ -76,7 +87,8 @@ def test_breaks(before, after, newline):
     "text",
     [
         f'def f():\n    """{WORDS}"""\n',
-        f'x = """\n{WORDS}\n"""\n',
+        f'x = r"""\n{WORDS}\n"""\n',
+        f'def f():\n    """\n    {WORDS}\n    """\n',
         f'x: "{WORDS.replace(" ", " | ")}" = 1\n',
         f'match x:\n    case "{WORDS}":\n        pass\n',
         f'x = "{WORDS}"  # type: ignore[assignment]\n',
@@ -84,6 +96,8 @@ def test_breaks(before, after, newline):
         f"x = 1  # lintfront: ignore[LF002] {WORDS}\n",
         f'# fmt: off\nx = "{WORDS}"\n# fmt: on\n',
         f"# /// script\n# description = {WORDS}\n# ///\n",
+        f'# pylint: disable-next=invalid-name\nx = "{WORDS}"\n',
+        f"# {WORDS}\n# coding: ascii\n",
         "# result = compute(one, two, three, four, five, six, seven)\n",
         "# | one | two | three | four | five | six | seven | eight |\n",
         f'x = """\n"""  # {WORDS}\n',
@@ -110,10 +124,11 @@ def test_values_survive():
     for _ in range(300):
         prefix, quote = chance.choice(["", "f", "r", "rf", "b", "u"]), chance.choice(["'", '"', '"""'])
         usable = [each for each in atoms if (each.isascii() or prefix != "b") and ("N{" not in each or prefix in "fu")]
+        usable += ["\n"] * (len(quote) == 3)
         body = "".join(chance.choices(usable + fields * ("f" in prefix), k=chance.randint(15, 60)))
         literal = f"{prefix}{quote}{body}{quote}"
         statements.append(chance.choice(places).format(chance.choice([literal, f"{literal} {literal}"])))
-    before = dedent("\n".join(statements) + "\n")
+    before = "\n".join(statements) + "\n"
     after = split(before)
     assert after.count("\n") > before.count("\n") + 300
     assert ast.dump(ast.parse(after)) == ast.dump(ast.parse(before))

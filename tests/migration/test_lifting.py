@@ -93,11 +93,35 @@ def test_a_job_without_a_hook_is_not_done(tmp_path):
     assert "no hook runs `ruff format`" in result.stderr
 
 
+def test_a_script_that_ruff_would_pass_over_is_not_touched(tmp_path):
+    project = Project(tmp_path, FILES | {"ruff.toml": 'exclude = ["old"]\n', "old/tool": "#!/usr/bin/python\n" + MESSY})
+    (project / "old/tool").chmod(0o755)
+    result = project.run("migrate", "old")
+    assert (result.exit_code, result.stdout) == (0, "Migrated 3 files: 3 rewritten, ruff.toml updated.\n")
+    assert "Not done for old/tool" in result.stderr
+    assert project.run("migrate", "old/tool").exit_code == 2
+
+
+def test_other_hooks_are_kept_from_the_rest_of_the_folder(tmp_path):
+    project = Project(
+        tmp_path, FILES | {HOOKS: hooks(top="exclude: ^old/\n"), "old/docs/a.md": "", "old/deep/b.md": ""}
+    )
+    assert "other hooks" in project.run("migrate", "old/a.py", "old/deep").stderr
+    assert project.read(HOOKS) == hooks(top="exclude: ^old/b\\.py$|^old/docs/\n")
+
+
 def test_vendored_code_and_notebooks_stay_excluded(tmp_path):
     config = '[tool.lintfront]\nexclude = ["old/deep"]\n[tool.ruff]\nexclude = ["old"]\n'
     project = Project(tmp_path, FILES | {"pyproject.toml": config, "old/n.ipynb": "{}"})
     assert "Notebooks" in project.run("migrate", "old").stderr
     assert project.read("pyproject.toml") == config.replace('["old"]', '["old/deep", "old/n.ipynb"]')
+
+
+def test_a_submodule_stays_excluded(tmp_path):
+    Project(tmp_path / "old/library", {"lib.py": MESSY})
+    project = Project(tmp_path, FILES | {"ruff.toml": 'exclude = ["old"]\n'})
+    assert project.run("migrate", "old").exit_code == 0
+    assert project.read("ruff.toml") == 'exclude = ["old/library"]\n'
 
 
 def test_the_first_config_lists_the_rest(tmp_path):

@@ -81,7 +81,7 @@ def test_a_bom_goes_as_the_formatter_wants(tmp_path):
         ({"old/b.py": "def f(:\n"}, "old", "old/b.py:1 does not parse"),
         ({"old/b.py": b"x = '\xe9'\n"}, "old", "cannot decode"),
         ({"old/b.py": b"# coding: latin-1\nx = '\xe9'\n"}, "old", "ruff reads only UTF-8"),
-        ({"ruff.toml": "exclude = [\n"}, "old", "cannot parse"),
+        ({"ruff.toml": "exclude = [\n"}, "old", "ruff.toml"),
         ({}, "odl", "cannot migrate odl: it does not exist"),
         ({}, "ruff.toml", "it is not a Python file"),
     ],

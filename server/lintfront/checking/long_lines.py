@@ -5,17 +5,17 @@ from __future__ import annotations
 import ast
 import re
 import unicodedata
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from lintfront.checking.trees import syntax_tree
 from lintfront.findings import Finding
 from lintfront.semantics import placement
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.strings import Field, Literal, literals
 from lintfront.semantics.syntax import Comment, String
-from lintfront.text import Edit, Source, Span
+from lintfront.text import Edit, Source, Span, apply_edits
 
 _TOO_LONG = ("E501", "W505")
 _LIMIT = re.compile(r"> (\d+)")
@@ -34,6 +34,8 @@ _PRAGMA = re.compile(
     ))""",
     re.IGNORECASE | re.VERBOSE,
 )
+_PRAGMA_FOR_NEXT_LINE = re.compile(r"\s*#\s*(?:.*disable-next|noinspection|pyre-|nosemgrep)")
+_CODING = re.compile(r"\s*#.*coding[:=]")
 # Formatter switches, and the fences of a script's inline metadata.
 _HANDS_OFF = re.compile(
     r"(?ms)^[ \t]*# ?(?:fmt: ?off|yapf: ?disable).*?(?:# ?(?:fmt: ?on|yapf: ?enable)|\Z)|^# /// \w.*?^# ///\s*?$"
@@ -86,19 +88,29 @@ class _LongLine:
         return self.source.line_span(self.row)
 
     def edits(self) -> list[Edit]:
+        # A coding line counts only on the first two lines.
+        neighbour = self.source.line(self.row - 1 if self.row else 1)
+        if (_PRAGMA_FOR_NEXT_LINE if self.row else _CODING).match(neighbour):
+            return []
         nodes = list(placement.strings_and_comments(self.module, self.span))
         if comment := next((node for node in nodes if isinstance(node, Comment)), None):
             return [] if _PRAGMA.search(comment.text) else self._wrap_comment(comment)
-        candidates = [
-            (string, literal)
-            for string in nodes
-            if isinstance(string, String) and placement.is_plain_value(string)
-            for literal in literals(string)
-            if self.span.contains(literal.span)
-        ]
+        strings = [node for node in nodes if isinstance(node, String) and placement.is_plain_value(node)]
+        candidates = [(string, each) for string in strings for each in literals(string) if each.span.touches(self.span)]
         if not candidates:
             return []
-        return self._split_string(*max(candidates, key=lambda pair: pair[1].span.end - pair[1].span.start))
+        string, literal = max(candidates, key=lambda pair: self._length_here(pair[1]))
+        return (self._split_string if self.span.contains(literal.span) else self._continue_string)(string, literal)
+
+    def _length_here(self, literal: Literal) -> int:
+        return min(literal.span.end, self.span.end) - max(literal.span.start, self.span.start)
+
+    def _continue_string(self, string: String, literal: Literal) -> list[Edit]:
+        """In a literal of several lines, a backslash before a line end adds nothing to the value."""
+        spans = _cut(self.source, literal, self.span, self.limit - 1, reserve=-1)
+        edits = [Edit.insert(span.start, "\\" + self.source.newline) for span in spans[1:]]
+        continued = apply_edits(string.text, (edit.shifted(-string.span.start) for edit in edits))
+        return edits if _is_same_value(string.text, continued) else []
 
     def _split_string(self, string: String, literal: Literal) -> list[Edit]:
         source, indent = self.source, _indentation(self.source.line(self.row))
@@ -122,16 +134,21 @@ class _LongLine:
         if len(pieces) == 1 and is_one_line and _width(string.text) < self.limit // 2:
             return []  # The string isn't what makes the line long.
         lines = [part for each in literals(string) for part in (pieces if each == literal else [source[each.span]])]
-        return [Edit(string.span, f"({separator}{separator.join(lines)}{source.newline}{indent})")]
+        return [self._on_own_lines(string, lines)]
 
     def _parenthesize(self, string: String) -> list[Edit]:
         source, pieces = self.source, [literal.span for literal in literals(string)]
         if any("#" in source.text[one.end : other.start] for one, other in pairwise(pieces)):
             return []
-        indent = _indentation(source.line(source.position(string.span.start).row))
-        separator = source.newline + indent + _indent_step(indent)
-        lines = separator.join(source[piece] for piece in pieces)
-        return [Edit(string.span, f"({separator}{lines}{source.newline}{indent})")]
+        return [self._on_own_lines(string, [source[piece] for piece in pieces])]
+
+    def _on_own_lines(self, string: String, pieces: Sequence[str]) -> Edit:
+        source, (start, end) = self.source, string.span
+        indent = _indentation(source.line(source.position(start).row))
+        lines = "".join(source.newline + indent + _indent_step(indent) + piece for piece in pieces)
+        lines += source.newline + indent
+        has_parentheses = source.text[start - 1] + source.text[end : end + 1] == "()"
+        return Edit(string.span, lines if has_parentheses else f"({lines})")
 
     def _wrap_comment(self, comment: Comment) -> list[Edit]:
         """A comment after code moves above it."""
@@ -145,11 +162,23 @@ class _LongLine:
         lines = _comment_lines(text, self.limit - _width(indent))
         if not lines or (not code and len(lines) == 1):
             return []
+        replaced = self.span
+        if not code and (joined := self._with_next_line(indent + lines[-1])):
+            lines, replaced = [*lines[:-1], joined.lstrip()], Span(self.span.start, source.line_span(self.row + 1).end)
         wrapped = source.newline.join(indent + line for line in lines)
         if not code:
-            return [Edit(self.span, wrapped)]
+            return [Edit(replaced, wrapped)]
         removal = Edit(Span(self.span.start + len(code), self.span.end), "")
         return [Edit.insert(above.start, wrapped + source.newline), removal]
+
+    def _with_next_line(self, overflow: str) -> str | None:
+        """The overflow and the next line as one, if that goes on with the sentence and has room."""
+        following = self.source.line(self.row + 1)
+        marker, _, words = following.partition("# ")
+        is_prose = words[:1].islower() and not (_PRAGMA.search(following) or _DRAWING.search(words) or _is_code(words))
+        goes_on = marker == _indentation(overflow) and (overflow[-1].isalnum() or overflow[-1] == ",")
+        joined = f"{overflow} {words.rstrip()}"
+        return joined if is_prose and goes_on and _width(joined) <= self.limit else None
 
     def _line_to_comment_on(self) -> Span | None:
         """This line, or the one whose bracket it closes. None if no comment can stand above that."""
@@ -175,13 +204,18 @@ class _LongLine:
 
 def _pieces(source: Source, literal: Literal, room: int, reserve: int) -> list[str]:
     """Literals that add up to this one. Empty if it can't be made to fit."""
-    content = literal.content
     room -= len(literal.prefix) + 2 * len(literal.quote)
+    spans = _cut(source, literal, literal.content, room, reserve)
+    return [_prefix(source, literal, span) + literal.quote + source[span] + literal.quote for span in spans]
+
+
+def _cut(source: Source, literal: Literal, whole: Span, room: int, reserve: int) -> list[Span]:
+    """The text in parts that fit, of which the last leaves `reserve` columns free. Empty if that can't be done."""
     if room < _NARROWEST:
         return []
-    cuts = [content.start]
-    tiers = [list(_breaks(source, literal, pattern)) for pattern in _STRING_BREAKS]
-    while _width(source.text[cuts[-1] : content.end]) > room - reserve:
+    cuts = [whole.start]
+    tiers = [list(_breaks(source, literal, whole, pattern)) for pattern in _STRING_BREAKS]
+    while _width(source.text[cuts[-1] : whole.end]) > room - reserve:
         start = cuts[-1]
         later = [[cut for cut in tier if cut > start] for tier in tiers]
         fitting = [[cut for cut in tier if _width(source.text[start:cut]) <= room] for tier in later]
@@ -191,20 +225,18 @@ def _pieces(source: Source, literal: Literal, room: int, reserve: int) -> list[s
         if cut is None:
             break
         cuts.append(cut)
-    spans = [Span(*pair) for pair in pairwise([*cuts, content.end])]
-    if any(_width(source[span]) > room and len(source[span].split()) > 1 for span in spans):
-        return []
-    return [_prefix(source, literal, span) + literal.quote + source[span] + literal.quote for span in spans]
+    spans = [Span(*pair) for pair in pairwise([*cuts, whole.end])]
+    return [] if any(_width(source[span]) > room and len(source[span].split()) > 1 for span in spans) else spans
 
 
-def _breaks(source: Source, literal: Literal, pattern: re.Pattern[str]) -> Iterator[int]:
-    """Offsets that are in no field, escape or URL."""
-    content = literal.content
+def _breaks(source: Source, literal: Literal, within: Span, pattern: re.Pattern[str]) -> Iterator[int]:
+    """Offsets that come after some text, and are in no field, escape or URL."""
+    start, end = max(within.start, literal.content.start), min(within.end, literal.content.end)
     whole = [part.span for part in literal.parts if isinstance(part, Field) or part.value != source[part.span]]
-    whole += [Span(*url.span()) for url in _URL.finditer(source.text, *content)]
-    for match in pattern.finditer(source.text, *content):
+    whole += [Span(*url.span()) for url in _URL.finditer(source.text, start, end)]
+    for match in pattern.finditer(source.text, start, end):
         cut = match.end()
-        if content.start < cut < content.end and not any(span.start < cut < span.end for span in whole):
+        if source.text[start:cut].strip() and cut < end and not any(span.start < cut < span.end for span in whole):
             yield cut
 
 
@@ -215,7 +247,7 @@ def _prefix(source: Source, literal: Literal, piece: Span) -> str:
 
 
 def _is_same_value(old: str, new: str) -> bool:
-    old_tree, new_tree = _parse(f"({old})"), _parse(f"({new})")
+    old_tree, new_tree = syntax_tree(f"({old})"), syntax_tree(f"({new})")
     return old_tree is not None and new_tree is not None and ast.dump(old_tree) == ast.dump(new_tree)
 
 
@@ -243,15 +275,7 @@ def _comment_lines(comment: str, room: int) -> Sequence[str]:
 def _is_code(text: str) -> bool:
     """Code that was commented out would no longer run if it were wrapped."""
     readings = (text, f"{text} pass", f"f({text})")
-    return bool(re.search(r"[=(\[]|import ", text)) and any(_parse(reading) for reading in readings)
-
-
-def _parse(code: str) -> ast.Module | None:
-    with warnings.catch_warnings(action="ignore"):  # About the analysed code's escapes.
-        try:
-            return ast.parse(code)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return None
+    return bool(re.search(r"[=(\[]|import ", text)) and any(syntax_tree(reading) for reading in readings)
 
 
 def _indentation(line: str) -> str:

@@ -30,12 +30,15 @@ def resolve(ruff_path: Path | None) -> None:
     have begun to resolve is left alone. Exits 0 if no conflict is left.
     """
     workspace = Workspace(Preferences(ruff_path=ruff_path), folders_of([]))
-    results = []
+    results, warnings = [], set[str]()
     for settled in resolve_conflicts(workspace, Path.cwd()):
         label, color = _LABELS[settled.result]
         line = terminal.printable(terminal.relative(settled.path) + (f": {settled.detail}" if settled.detail else ""))
         terminal.echo(f"{click.style(f'{label:<10}', fg=color)}  {line}", err=settled.result is Result.FAILED)
         results.append(settled.result)
+        warnings.update(settled.warnings)
+    for warning in warnings:
+        terminal.warning(warning)
     resolved = results.count(Result.RESOLVED)
     if results:
         terminal.echo(f"Resolved and staged {resolved:,} of {terminal.count(len(results), 'conflicted file')}.")

@@ -48,8 +48,9 @@ class Codebase:
         """Of every kind, in the whole repository."""
         if self.repository is None:
             return frozenset([*self.python_files, *self.root.rglob(f"*{NOTEBOOK}")])
-        top = self.repository.root
-        return frozenset(path for name in self.repository.files(top) if (path := top / name).is_file())
+        paths = [self.repository.root / name for name in self.repository.files(self.repository.root)]
+        # Git lists a submodule as one entry, while ruff walks into it. A made-up file stands for its contents.
+        return frozenset(path / "any.py" if path.is_dir() else path for path in paths if path.exists())
 
     @cached_property
     def ruff_files(self) -> frozenset[Path]:

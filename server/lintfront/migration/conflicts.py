@@ -34,6 +34,7 @@ class Settled:
     path: Path
     result: Result
     detail: str = ""
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from lintfront.tools.config_files import PYPROJECT, Entry
 
 LISTS_OF_EXCLUDED = (Cause.RUFF_EXCLUDE, Cause.PER_FILE_IGNORES, Cause.HOOK_EXCLUDE)
 _LISTS_OF_INCLUDED = (Cause.RUFF_INCLUDE, Cause.NOT_LISTED, Cause.HOOK_FILES)
-_MOST_NAMED = 5
+_MOST_NAMED = 3
 
 
 @dataclass
@@ -52,12 +52,10 @@ def lift(codebase: Codebase, paths: Sequence[Path]) -> Lifting:
             lifting.record(_lifted(codebase, lifting.decider, blocker, lifted))
             lifting.notes += _side_effects(codebase, blocker, lifted)
     for blocker, group in _held(lifting.decider, paths).items():
-        if blocker.cause is Cause.NO_HOOK:
-            lifting.notes.append(
-                f"That job stays pending, and was not done, because {blocker.describe(codebase.root)}."
-            )
-        else:
+        if blocker.is_exclusion:
             lifting.manual.append(_instruction(codebase, blocker, group))
+        else:
+            lifting.notes.append(f"Not done for {_names(codebase, group)}: {blocker.describe(codebase.root)}.")
     if lifting.configs:
         _require_others_unchanged(codebase, lifting.decider, paths)
     return lifting
@@ -99,8 +97,21 @@ def _lifted(codebase: Codebase, decider: Decider, blocker: Blocker, paths: Colle
                 return reading.including(paths, codebase.ruff_files).source
             if blocker.cause is Cause.PER_FILE_IGNORES:
                 return _without_blanket_ignores(codebase, decider, reading, paths).source
-            return reading.without(paths, codebase.ruff_files).source
+            return reading.without(paths, _files_to_keep(codebase, blocker, paths)).source
     raise Uncertain
+
+
+def _is_for_all_hooks(blocker: Blocker) -> bool:
+    is_filter = blocker.cause in (Cause.HOOK_EXCLUDE, Cause.HOOK_FILES)
+    return is_filter and blocker.entry is not None and len(blocker.entry.key) == 1
+
+
+def _files_to_keep(codebase: Codebase, blocker: Blocker, lifted: Collection[Path]) -> frozenset[Path]:
+    """Other hooks take files of other kinds. Of those, only the ones in a wholly migrated folder are let go."""
+    if not _is_for_all_hooks(blocker):
+        return codebase.ruff_files
+    whole = set(outline(lifted, codebase.ruff_files.difference(lifted), codebase.root))
+    return frozenset(path for path in codebase.all_files if whole.isdisjoint(path.parents))
 
 
 def _without_blanket_ignores(
@@ -132,8 +143,7 @@ def _first_config(codebase: Codebase, paths: Collection[Path]) -> Source:
 
 
 def _side_effects(codebase: Codebase, blocker: Blocker, paths: Collection[Path]) -> Iterator[str]:
-    assert blocker.entry
-    if blocker.cause in (Cause.HOOK_EXCLUDE, Cause.HOOK_FILES) and len(blocker.entry.key) == 1:
+    if blocker.entry and _is_for_all_hooks(blocker):
         yield f"Pre-commit's top-level `{blocker.entry.setting}` changed, so its other hooks see more files too."
     folders = {path.parent for path in paths}
     if any(path.suffix == NOTEBOOK and path.parent in folders for path in codebase.all_files):
@@ -144,9 +154,12 @@ def _instruction(codebase: Codebase, blocker: Blocker, paths: Sequence[Path]) ->
     entry, place = blocker.entry, blocker.place(codebase.root)
     if entry and blocker.cause in (Cause.HOOK_EXCLUDE, Cause.HOOK_FILES):
         return f"In {place}, {_regex_instruction(codebase, entry, paths)}"
-    names = ", ".join(map(codebase.name, paths[:_MOST_NAMED]))
-    more = f" and {len(paths) - _MOST_NAMED} more" if len(paths) > _MOST_NAMED else ""
-    return f"Let ruff reach {names}{more}: {blocker.describe(codebase.root)}."
+    return f"Let ruff reach {_names(codebase, paths)}: {blocker.describe(codebase.root)}."
+
+
+def _names(codebase: Codebase, paths: Sequence[Path]) -> str:
+    more = f" and {len(paths) - _MOST_NAMED:,} more" if len(paths) > _MOST_NAMED else ""
+    return ", ".join(map(codebase.name, paths[:_MOST_NAMED])) + more
 
 
 def _regex_instruction(codebase: Codebase, entry: Entry, paths: Collection[Path]) -> str:

@@ -14,7 +14,6 @@ from lintfront.findings import Applicability, Finding, Fix, Rule
 from lintfront.migration.codebase import NOTEBOOK, Codebase
 from lintfront.migration.lifting import list_at
 from lintfront.migration.lists.patterns import Patterns, Uncertain
-from lintfront.migration.states import Cause
 from lintfront.text import Source, minimal_edits
 from lintfront.tools.config_files import Entry
 from lintfront.tools.ruff_arguments import Job
@@ -130,7 +129,7 @@ def _all_pass(codebase: Codebase, paths: Iterable[Path], jobs: tuple[Job, ...]) 
         except LintfrontError:
             return False
         plan = codebase.decider.as_migrated(path, ask_eager_codes=False)
-        done = [job for job in jobs if all(each.cause is not Cause.NO_HOOK for each in decision.blockers_of(job))]
+        done = [*filter(decision.is_possible, jobs)]
         if Job.LINT in done and any(command.check(source) for command in plan.lint):
             return False
         if Job.FORMAT in done and (

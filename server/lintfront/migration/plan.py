@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -73,7 +74,9 @@ class Plan:
                     create(change.new)
         except BaseException:
             for change in reversed(started):
-                _undo(change)
+                # A file that stays rewritten is still correct, and a rerun takes it from there.
+                with suppress(LintfrontError, OSError):
+                    _undo(change)
             raise
 
 
@@ -108,10 +111,13 @@ def plan_migration(
         return _Migrated(Change(old, new), jobs, left, suppressed=len(found) - len(left))
 
     files = for_each(paths, migrate, progress)
+    migrated = [file.change.new.path for file in files if file.jobs.lint or file.jobs.format]
+    if not migrated:
+        raise LintfrontError(f"nothing was migrated. {' '.join(lifting.notes)}")
     configs = [Change(codebase.decider.files.source(path), new, True) for path, new in lifting.configs.items()]
     mismatches = (command.ruff.mismatch for file in files for command in file.jobs.lint + file.jobs.format)
     return Plan(
-        list(paths),
+        migrated,
         [file.change for file in files if file.change.new != file.change.old] + configs,
         [(file.change.new, file.left) for file in files if file.left],
         lifting.manual,
@@ -123,7 +129,7 @@ def plan_migration(
 def batch_of(codebase: Codebase, path: Path) -> list[Path]:
     """The files that the same entry holds back, as `status` lists them. Of several entries, the narrowest."""
     decisions = codebase.decider.decide({*codebase.files, path})
-    blockers = [blocker for blocker in decisions[path].blockers if blocker.cause is not Cause.NO_HOOK]
+    blockers = [blocker for blocker in decisions[path].blockers if blocker.is_exclusion]
     batches = [sorted(file for file, each in decisions.items() if blocker in each.blockers) for blocker in blockers]
     batch = min(batches, key=len, default=[path])
     # Where a list says which files are in, all the rest of the project is held back. The file's folder is the batch.
@@ -133,12 +139,12 @@ def batch_of(codebase: Codebase, path: Path) -> list[Path]:
 
 
 def _jobs_once_lifted(current: Decider, lifted: Decider, path: Path) -> RuffPlan:
-    """What CI will do to the file. A job for which it has no hook isn't done."""
+    """What CI will do to the file. A job that it would still not do is left out."""
     jobs, decision = lifted.as_migrated(path), lifted.decide_one(path)
     if any(blocker.cause is Cause.PER_FILE_IGNORES for blocker in current.decide_one(path).lint_blockers):
         # Ruff reads the config on disk, where they still stand.
         jobs = replace(jobs, lint=current.as_migrated(path, ask_eager_codes=False).lint)
-    lint, formats = (all(each.cause is not Cause.NO_HOOK for each in decision.blockers_of(job)) for job in Job)
+    lint, formats = map(decision.is_possible, Job)
     return RuffPlan(jobs.lint * lint, jobs.format * formats, jobs.eager_codes if lint else frozenset())
 
 

@@ -10,7 +10,7 @@ from lintfront.findings import Finding, Rule
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.history import Evolution, History
 from lintfront.migration.pending_file import related_entries
-from lintfront.migration.states import Cause, describe
+from lintfront.migration.states import describe
 from lintfront.text import Span
 from lintfront.tools.ruff_arguments import Job
 
@@ -74,8 +74,7 @@ def _excluded_again(codebase: Codebase, file: Evolution, revision: str) -> Findi
 
 
 def _new_pending_file(codebase: Codebase, file: Evolution) -> Finding | None:
-    # A job that CI does for no file is not this file's fault.
-    blockers = tuple(blocker for blocker in file.now.blockers if blocker.cause is not Cause.NO_HOOK)
+    blockers = tuple(blocker for blocker in file.now.blockers if blocker.is_exclusion)
     if not blockers or not file.now.adopted:
         return None
     cure = f"Run `lintfront migrate {shlex.quote(codebase.name(file.path))}`"

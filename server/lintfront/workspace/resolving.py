@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
@@ -10,7 +11,7 @@ from lintfront.migration.conflicts import Conflict, Result, Settled, conflicts, 
 from lintfront.migration.mechanical import Mechanic
 from lintfront.tools.precommit import PRE_COMMIT_CONFIG
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
-from lintfront.workspace.project import Project
+from lintfront.workspace.project import Project, version_warnings
 from lintfront.workspace.workspace import Workspace
 
 
@@ -45,6 +46,7 @@ def _resolve_sources(project: Project, found: Sequence[Conflict], unsettled: Seq
                 yield Settled(path, Result.LEFT_ALONE, f"resolve {codebase.name(config)} first, then run this again")
             else:
                 project.require_settings()
-                yield settle_source(mechanic, conflict, codebase.decider.decide_one(path).plan)
+                plan = codebase.decider.decide_one(path).plan
+                yield replace(settle_source(mechanic, conflict, plan), warnings=tuple(version_warnings(plan)))
         except LintfrontError as error:
             yield Settled(path, Result.FAILED, str(error))

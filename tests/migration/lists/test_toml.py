@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import pytest
@@ -67,6 +68,21 @@ def test_removal_takes_only_the_comments_that_belong_to_it(patterns, gone, newli
 )
 def test_removal_in_other_layouts(before, patterns, after):
     assert without(f"exclude = {before}\n", patterns) == f"exclude = {after}\n"
+
+
+def test_edits_of_any_layout_leave_the_right_values():
+    chance = random.Random(6)
+    gaps = ["", " ", "\n", "\n  ", "\n\n  ", "  # note\n  ", "\n  # heading, [x]\n  ", '\n  # "off",\n  ']
+    for _ in range(300):
+        expected = [f"p{number}" for number in range(chance.randint(1, 5))]
+        items = ",".join(f'{chance.choice(gaps)}"{each}"{chance.choice(gaps + [""] * 20)}' for each in expected)
+        edited = listed(f"exclude = [{items}{chance.choice(['', ','])}{chance.choice(gaps)}]\nnext = 1\n")
+        for pattern in chance.sample(expected, len(expected)):
+            others = [f"{pattern}/{number}" for number in range(chance.choice([0, 0, 1, 3]))]
+            edited, index = edited.replacing(pattern, others), expected.index(pattern)
+            expected[index : index + 1] = others
+            assert edited.patterns == expected
+        assert edited.source.text.endswith("]\nnext = 1\n")
 
 
 def test_finds_the_list_among_look_alikes():

@@ -53,10 +53,11 @@ class Layout:
         line_end = self.source.line_span(self._row(item.end)).end
         if before is not None and after is None:
             return [Edit(item, texts[0]), Edit.insert(line_end, "".join(lead + text for text in texts[1:]))]
+        lead = re.sub(r"\S", " ", lead)
         added = mark.join(lead + text for text in texts[1:])
         if after is None:
             return [Edit(item, texts[0] + mark), Edit.insert(line_end, added)]
-        return [Edit(item, texts[0]), Edit.insert(line_end, added + mark * (before is None))]
+        return [Edit(item, texts[0]), Edit.insert(line_end, added + mark)]
 
     def _separators_around(self, index: int) -> tuple[int | None, int | None]:
         item = self.items[index]
