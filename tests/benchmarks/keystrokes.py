@@ -1,6 +1,7 @@
 """From a typed character to the findings that it causes, beside `ruff server`."""
 
 import re
+import subprocess
 import time
 from contextlib import contextmanager
 
@@ -51,7 +52,7 @@ class Typist:
 
 @contextmanager
 def typing_in(subject, text, command=SERVER):
-    with Wire(command) as wire:
+    with Wire(command, stderr=None if command is SERVER else subprocess.DEVNULL) as wire:
         wire.initialize(subject.root, initializationOptions=subject.options if command is SERVER else None)
         yield Typist(wire, subject.file.as_uri(), text)
 

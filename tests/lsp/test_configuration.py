@@ -15,15 +15,20 @@ async def test_a_config_change_takes_effect_without_any_notification(editor, roo
     await eventually(lambda: getattr(editor.statuses.get(buffer.uri), "lint", None) == "migrated")
 
 
-async def test_a_watched_config_is_read_again_before_the_next_request(editor, root):
+async def test_a_client_that_can_watch_is_asked_to(editor):
     watchers = (await eventually(lambda: editor.registered.get(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)))["watchers"]
-    assert {"globPattern": "**/ruff.toml"} in watchers
+    assert {"**/ruff.toml", "**/.pre-commit-config.yaml", "**/*.py"} <= {each["globPattern"] for each in watchers}
+
+
+async def test_formatting_and_opening_go_by_the_config_of_that_very_moment(editor, root):
     buffer = editor.open(root / "new.py", "a = 'b'\n")
     assert await buffer.format()
     (root / "ruff.toml").write_text('[format]\nquote-style = "single"\n')
-    created = types.FileEvent((root / "ruff.toml").as_uri(), types.FileChangeType.Created)
-    editor.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([created]))
     assert not await buffer.format()
+    (root / "ruff.toml").write_text('exclude = ["other.py"]\n')
+    other = editor.open(root / "other.py", BOTH)
+    await other.shows("LF002", "LF301")
+    assert not any(found.code == "F401" for sent in other.publications for found in sent.diagnostics)
 
 
 async def test_a_broken_config_is_one_message_until_it_is_cured(editor, root):

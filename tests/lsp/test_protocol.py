@@ -1,11 +1,14 @@
 """The life cycle, and messages that pygls alone would mishandle."""
 
+import io
 import signal
 import subprocess
 import sys
 
 import pytest
+from pygls.io_ import StdoutWriter
 
+from lintfront.lsp.server import create_session
 from tests.lsp.samples import BOTH, HANG_ON_REQUEST, ruff_with
 from tests.lsp.wire import PATIENCE, SERVER, Wire, wait_for
 
@@ -119,3 +122,19 @@ def test_no_process_outlives_the_editor(root, tmp_path_factory, death):
         assert wire.process.wait(PATIENCE) == 1
         editor.kill()
     wait_for(lambda: is_gone(ruff))
+
+
+async def test_notifications_leave_nothing_behind_in_pygls(root):
+    session, document = create_session(), {"uri": (root / "new.py").as_uri(), "version": 0}
+    session.protocol.set_writer(StdoutWriter(io.BytesIO()))
+    session.protocol.receive({"id": 1, "method": "initialize", "params": {"capabilities": {}}})
+    for method, params in [
+        ("didOpen", {"textDocument": document | {"languageId": "python", "text": ""}}),
+        ("didChange", {"textDocument": document, "contentChanges": [{"text": BOTH}]}),
+        ("didSave", {"textDocument": document}),
+    ]:
+        session.protocol.receive({"method": f"textDocument/{method}", "params": params})
+    await session.workers.caught_up()
+    session.workers.stop()
+    assert session.files.get(document["uri"]).source.text == BOTH
+    assert not session.protocol._request_futures

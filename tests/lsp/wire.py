@@ -21,8 +21,8 @@ def wait_for(condition):
 
 
 class Wire:
-    def __init__(self, command=SERVER):
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def __init__(self, command=SERVER, stderr=None):
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr)
         self.history = []
         self.arrived_at = 0.0
         """When the message that `until` last returned was read from the server."""

@@ -33,6 +33,7 @@ class Capabilities:
     progress: bool
     inlay_hint_refresh: bool
     status: bool
+    saves_migrations: bool
     register_watchers: bool
     register_configuration: bool
 
@@ -62,6 +63,7 @@ class Capabilities:
             progress=has("window.workDoneProgress"),
             inlay_hint_refresh=has("workspace.inlayHint.refreshSupport"),
             status=has("experimental.lintfrontStatus"),
+            saves_migrations=has("experimental.lintfrontSavesMigrations"),
             register_watchers=has("workspace.didChangeWatchedFiles.dynamicRegistration"),
             register_configuration=has("workspace.didChangeConfiguration.dynamicRegistration"),
         )

@@ -36,12 +36,12 @@ class Client:
         self._protocol.notify(method, params)
 
     async def request(self, method: str, params: Any = None) -> Any:
-        """The result as plain JSON, or None if the client refuses."""
+        """The result as plain JSON, or False if the client refuses."""
         try:
             return await self._protocol.send_request_async(method, params)
         except JsonRpcException as error:
             logger.info("The client refused %s: %s", method, error)
-            return None
+            return False
 
     def show(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.notify(types.WINDOW_SHOW_MESSAGE, types.ShowMessageParams(kind, f"Lintfront: {message}"))

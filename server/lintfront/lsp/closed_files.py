@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
 from lintfront.lsp.client import Client
 from lintfront.lsp.diagnostics import diagnostic
+from lintfront.lsp.documents import Document
 from lintfront.lsp.files import Files
 from lintfront.lsp.progress import Report
 from lintfront.lsp.workers import Workers
 from lintfront.text import Source
-from lintfront.workspace import Cancellation, Checked, Workspace
+from lintfront.workspace import CONFIG_NAMES, Cancellation, Checked, Workspace
 
 _FILES_PER_STEP = 50
 
@@ -33,23 +34,31 @@ class ClosedFiles:
         listed = await self._workers.on_request(lambda _: [self._workspace.files(folder) for folder in folders])
         paths = sorted({self._files.editor_path(path) for in_folder in listed for path in in_folder})
         self._covered = set(paths)
-        self.clear(self._shown.keys() - self._covered)
+        self._clear(self._shown.keys() - self._covered)
         found = 0
         for start in range(0, len(paths), _FILES_PER_STEP):
             report(start, len(paths))
             found += await self._check(paths[start : start + _FILES_PER_STEP])
         return len(paths), found
 
-    def recheck(self, paths: Iterable[Path]) -> None:
+    def recheck(self, paths: Collection[Path]) -> None:
         """These were closed, or changed on disk."""
+        if any(path.name in CONFIG_NAMES for path in paths):
+            paths = {*paths, *self._shown}
         if covered := [path for path in paths if path in self._covered and not self._files.at(path)]:
             self._workers.spawn(self._check(covered))
 
+    def opened(self, document: Document) -> None:
+        """Its own findings replace these, unless the editor spells its URI in another way."""
+        if self._shown.get(document.path) == document.uri:
+            del self._shown[document.path]
+        self._clear([document.path])
+
     def keep_only_folders(self) -> None:
         self._covered = {path for path in self._covered if any(map(path.is_relative_to, self._files.folders))}
-        self.clear(self._shown.keys() - self._covered)
+        self._clear(self._shown.keys() - self._covered)
 
-    def clear(self, paths: Iterable[Path]) -> None:
+    def _clear(self, paths: Iterable[Path]) -> None:
         for path in list(paths):
             if uri := self._shown.pop(path, None):
                 self._client.publish(uri, None, [])
@@ -72,5 +81,5 @@ class ClosedFiles:
                 self._client.publish(document.uri, None, diagnostics)
                 self._shown[document.path] = document.uri
                 with_findings.add(document.path)
-        self.clear(set(paths) - with_findings)
+        self._clear(set(paths) - with_findings)
         return sum(len(checked.findings) for _, checked in results)

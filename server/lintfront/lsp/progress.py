@@ -24,14 +24,9 @@ class Progress:
     @asynccontextmanager
     async def showing(self, title: str, token: types.ProgressToken | None) -> AsyncIterator[Report]:
         """`token` is the request's own, if it has one. The bar's cancel button cancels the calling task."""
-        if token is None:
-            if not self._client.can.progress:
-                yield lambda done, total: None
-                return
-            token = str(uuid4())
-            await self._client.request(
-                types.WINDOW_WORK_DONE_PROGRESS_CREATE, types.WorkDoneProgressCreateParams(token)
-            )
+        if token is None and (token := await self._new_token()) is None:
+            yield lambda done, total: None
+            return
         loop = asyncio.get_running_loop()
 
         def report(done: int, total: int) -> None:
@@ -49,6 +44,13 @@ class Progress:
     def cancel(self, token: types.ProgressToken) -> None:
         if task := self._tasks.get(token):
             task.cancel()
+
+    async def _new_token(self) -> str | None:
+        if not self._client.can.progress:
+            return None
+        token = str(uuid4())
+        params = types.WorkDoneProgressCreateParams(token)
+        return None if await self._client.request(types.WINDOW_WORK_DONE_PROGRESS_CREATE, params) is False else token
 
     def _send(self, token: types.ProgressToken, value: Any) -> None:
         if token in self._tasks:

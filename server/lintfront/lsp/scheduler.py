@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ParamSpec
@@ -40,10 +40,11 @@ _RUFF_PATIENCE_SECONDS = 1.0
 class _Tracked:
     """What outlives a single check of an open document."""
 
+    first_version: int | None
     task: asyncio.Task[None] | None = None
     preview: bool = False
-    ruff_text: str | None = None
-    ruff_findings: list[Finding] = field(default_factory=list)
+    last_ruff: tuple[Sequence[Finding], str] = ((), "")
+    """Ruff's latest findings, and the text that they are about."""
     published: Document | None = None
     findings: list[Finding] = field(default_factory=list)
     diagnostics: list[types.Diagnostic] = field(default_factory=list)
@@ -61,10 +62,10 @@ class Scheduler:
         """Nothing is checked before the settings are known: they may name another ruff, or none."""
 
     def check(self, document: Document) -> None:
-        tracked = self._tracked.setdefault(document.path, _Tracked())
+        tracked = self._tracked.setdefault(document.path, _Tracked(document.version))
         if tracked.task:
             tracked.task.cancel()
-        tracked.task = self._workers.spawn(self._check(document, tracked, just_opened=tracked.task is None))
+        tracked.task = self._workers.spawn(self._check(document, tracked))
 
     def recheck(self, paths: Iterable[Path]) -> None:
         for path in paths:
@@ -98,25 +99,31 @@ class Scheduler:
                 break
         raise JsonRpcContentModified
 
-    async def _check(self, document: Document, tracked: _Tracked, *, just_opened: bool) -> None:
+    async def _check(self, document: Document, tracked: _Tracked) -> None:
         await self.configured.wait()
+        just_opened = tracked.published is None and document.version == tracked.first_version
+        if just_opened:
+            await self._workers.caught_up()  # Opening looks for changed configs.
         ruff = self._workers.in_background(lambda cancel: _guarded(self._run_ruff, document, tracked.preview, cancel))
         try:
-            ours = await self._workers.in_order(lambda: _guarded(self._workspace.own_findings, document.source))
+            ours, earlier = await self._workers.in_order(lambda: self._run_ours(document, *tracked.last_ruff))
             self._client.complain((document.path, "ours"), ours.problems, ours.warnings)
             if just_opened:
                 await asyncio.wait([ruff], timeout=_RUFF_PATIENCE_SECONDS)
             if not ruff.done():
-                earlier = carried(tracked.ruff_findings, tracked.ruff_text or "", document.source.text)
                 self._publish(document, tracked, merge(ours.findings, earlier))
             ruffs = await ruff
         finally:
             ruff.cancel()
-        tracked.ruff_text, tracked.ruff_findings = document.source.text, ruffs.findings
+        tracked.last_ruff = ruffs.findings, document.source.text
         self._client.complain((document.path, "ruff"), ruffs.problems, ruffs.warnings)
         self._publish(document, tracked, merge(ours.findings, ruffs.findings))
         if self._client.can.status:
             await self._send_status(document, tracked)
+
+    def _run_ours(self, document: Document, ruffs: Sequence[Finding], ruffs_text: str) -> tuple[Checked, list[Finding]]:
+        ours = _guarded(self._workspace.own_findings, document.source)
+        return ours, carried(ruffs, ruffs_text, document.source.text)
 
     def _run_ruff(self, document: Document, preview: bool, cancel: Cancellation) -> Checked:
         ruffs = self._workspace.ruff_findings(document.source, cancel, preview=preview)

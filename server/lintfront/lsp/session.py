@@ -50,6 +50,10 @@ class Session:
         told = self.workers.in_order(news)
         told.add_done_callback(lambda _: self.scheduler.recheck(told.result() - {besides}))
 
+    def look_at_disk(self) -> None:
+        """For moments when it would be wrong to go by a config that has changed since the last poll."""
+        self.tell_workspace(self.workspace.refresh)
+
     async def compute(self, document: Document, work: Callable[[Cancellation], T]) -> T | None:
         """Answer a request about one version of a document: None if that fails, an error if the text has moved on."""
         try:

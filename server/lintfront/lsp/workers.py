@@ -31,13 +31,16 @@ class Workers:
         """For buffer updates, and whatever must see them. Cancelling drops work that has not begun."""
         return asyncio.wrap_future(self._analysis.submit(work))
 
+    async def caught_up(self) -> None:
+        await self.in_order(lambda: None)
+
     def in_background(self, work: Callable[[Cancellation], T]) -> asyncio.Future[T]:
         """For work that nobody asked for and that may run programs. Cancelling kills them."""
         return self._cancellable(self._background, work)
 
     async def on_request(self, work: Callable[[Cancellation], T]) -> T:
         """Like `in_background`, for work that the user waits for. It sees every buffer update so far."""
-        await self.in_order(lambda: None)
+        await self.caught_up()
         return await self._cancellable(self._requests, work)
 
     def spawn(self, coroutine: Coroutine[Any, Any, T]) -> asyncio.Task[T]:

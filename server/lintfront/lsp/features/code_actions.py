@@ -21,6 +21,8 @@ KINDS = [QUICK_FIX, *file_actions.BY_KIND]
 async def code_actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
     if (document := session.files.get(params.text_document.uri)) is None:
         return []
+    if params.context.only and not wants(params, QUICK_FIX):
+        session.look_at_disk()
     checks = session.scheduler if document.is_python else session.config_findings
     findings = await checks.findings(document) if wants(params, QUICK_FIX) else []
     offers = await session.compute(document, lambda cancel: Asked(session, document, params, findings, cancel).offers())
@@ -51,8 +53,10 @@ async def _complete(session: Session, action: types.CodeAction) -> None:
     if (document := session.python_document(str(lookup(action.data, "uri")))) is None:
         return
     if name in migration.BY_COMMAND:
-        _, files = await migration.BY_COMMAND[name].prepare(session, document)
+        plan, files = await migration.BY_COMMAND[name].prepare(session, document)
         action.edit = session.client.workspace_edit(*files)
+        if session.client.can.action_resolve:  # Otherwise the action is only being offered.
+            migration.warn_of_manual_steps(session, plan)
     elif whole := file_actions.BY_KIND.get(name):
         edits = await session.compute(document, lambda cancel: whole.edits(session.workspace, document.source, cancel))
         action.edit = session.client.workspace_edit(FileEdit(document, edits or []))

@@ -24,6 +24,7 @@ _APPLY_EDITS = "lintfront.applyEdits"
 async def execute(session: Session, params: types.ExecuteCommandParams) -> Any:
     if params.command not in COMMANDS:
         raise JsonRpcInvalidParams(f"There is no command {params.command}.")
+    session.look_at_disk()
     try:
         return await COMMANDS[params.command](session, params)
     except LintfrontError as error:

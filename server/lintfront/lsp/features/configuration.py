@@ -20,11 +20,11 @@ _ANSWER_SECONDS = 1.0
 
 def did_change_configuration(session: Session, params: Any) -> None:
     pushed = lookup(params, "settings")
-    if isinstance(pushed, dict) and pushed:
-        session.editor_settings = section_of(pushed)
-        apply_settings(session)
     if lookup(pushed, SECTION) is None and session.client.can.configuration:
         session.workers.spawn(_pull_settings(session))
+    elif isinstance(pushed, dict):
+        session.editor_settings = section_of(pushed)
+        apply_settings(session)
 
 
 def did_change_workspace_folders(session: Session, params: types.DidChangeWorkspaceFoldersParams) -> None:
@@ -43,7 +43,7 @@ async def load_settings(session: Session) -> None:
     """A client that is slow to answer gets findings all the same, and others when it has answered."""
     if session.client.can.configuration:
         await asyncio.wait([session.workers.spawn(_pull_settings(session))], timeout=_ANSWER_SECONDS)
-    await session.workers.in_order(lambda: None)
+    await session.workers.caught_up()
     session.scheduler.configured.set()
 
 

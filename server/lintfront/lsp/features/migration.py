@@ -29,10 +29,10 @@ class Migration:
         applied = bool(files) and await session.client.apply(self.title, *files, is_refactoring=True)
         configs = [file.document for file, change in zip(files, plan.changes, strict=True) if change.is_config]
         if applied or not files:
-            reminders = [f"Ruff sees the change once {config.path.name} is saved." for config in configs]
+            unsaved = [] if session.client.can.saves_migrations else configs
+            reminders = [f"Ruff sees the change once {config.path.name} is saved." for config in unsaved]
             session.client.show(" ".join([plan.summary, *plan.notes, *reminders]))
-            for instruction in plan.manual:
-                session.client.show(instruction, types.MessageType.Warning)
+            warn_of_manual_steps(session, plan)
         return {
             "applied": applied,
             "changed": [file.document.uri for file in files],
@@ -61,6 +61,11 @@ MIGRATIONS = (
     Migration("Migrate this batch", "lintfront.applyMigrateBatch", is_batch=True),
 )
 BY_COMMAND = {migration.command: migration for migration in MIGRATIONS}
+
+
+def warn_of_manual_steps(session: Session, plan: Plan) -> None:
+    for instruction in plan.manual:
+        session.client.show(instruction, types.MessageType.Warning)
 
 
 def _old(change: Change) -> Source:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -119,9 +120,11 @@ class Asked:
                 yield Offer(fix.title, QUICK_FIX, finding, edits=fix.edits)
 
     def _lazy_rewrites(self, at_cursor: Sequence[Finding]) -> Iterator[Offer]:
-        if not wants(self.params, _REWRITE):
-            return
-        eager = [finding for finding in self.session.workspace.lazy_rewrites(self.document.source) if finding.fixes]
+        eager: list[Finding] = []
+        if wants(self.params, _REWRITE):
+            # A file past our limits still has ruff's fixes.
+            with contextlib.suppress(LintfrontError):
+                eager = [found for found in self.session.workspace.lazy_rewrites(self.document.source) if found.fixes]
         here = [finding for finding in eager if self._is_on_selected_lines(finding)]
         quick_fixes = {(finding.code, finding.span) for finding in at_cursor if wants(self.params, QUICK_FIX)}
         for finding in here:

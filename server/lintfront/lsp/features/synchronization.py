@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import time
+from pathlib import Path
 
 from lsprotocol import types
 
@@ -16,12 +18,14 @@ WATCHERS = types.DidChangeWatchedFilesRegistrationOptions(
 )
 
 _POLL_SECONDS = 0.5
+_POLL_CPU_SHARE = 0.02
+"""A project with very many files is polled less often."""
 
 
 def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
     document = session.files.open(params.text_document)
-    session.closed_files.clear([document.path])
-    session.tell_workspace(session.workspace.refresh, besides=document.path)
+    session.closed_files.opened(document)
+    session.look_at_disk()
     _updated(session, document)
 
 
@@ -32,7 +36,8 @@ def did_change(session: Session, params: types.DidChangeTextDocumentParams) -> N
 
 def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
     if document := session.files.get(params.text_document.uri):
-        session.tell_workspace(lambda: session.workspace.changed(document.path) | session.workspace.refresh())
+        session.tell_workspace(lambda: session.workspace.changed(document.path))
+        session.look_at_disk()
         session.config_findings.file_saved()
 
 
@@ -41,7 +46,8 @@ def did_close(session: Session, params: types.DidCloseTextDocumentParams) -> Non
         session.scheduler.forget(document)
         session.tell_workspace(lambda: session.workspace.close(document.path))
         session.client.publish(document.uri, None, [])
-        session.closed_files.recheck([document.path])
+        if document.is_python:
+            session.closed_files.recheck([document.path])
 
 
 def did_change_watched_files(session: Session, params: types.DidChangeWatchedFilesParams) -> None:
@@ -53,9 +59,18 @@ def did_change_watched_files(session: Session, params: types.DidChangeWatchedFil
 async def poll_disk(session: Session) -> None:
     """Even with a watcher: none sees a config above the workspace, an installed package or a new commit."""
     await session.scheduler.configured.wait()
+    cost = 0.0
+
+    def refresh() -> set[Path]:
+        nonlocal cost
+        started = time.thread_time()
+        affected = session.workspace.refresh()
+        cost = time.thread_time() - started
+        return affected
+
     while True:
-        await asyncio.sleep(_POLL_SECONDS)
-        session.tell_workspace(session.workspace.refresh)
+        await asyncio.sleep(max(_POLL_SECONDS, cost / _POLL_CPU_SHARE))
+        session.tell_workspace(refresh)
         await session.config_findings.refresh()
 
 
