@@ -32,6 +32,20 @@ def test_globs_and_relative_paths(tmp_path):
     assert project.read("ruff.toml") == ruff_toml("old/b.py")
 
 
+def test_other_files_are_skipped(tmp_path):
+    project = half_migrated(tmp_path, {"old/notes.md": ""})
+    alone, among = project.run("migrate", "old/notes.md"), project.run("migrate", "old/notes.md", "old/a.py")
+    assert (alone.exit_code, among.exit_code, project.read("old/a.py")) == (2, 0, TIDY)
+    assert "old/notes.md: it is not a Python file" in among.stderr
+
+
+def test_one_comment_silences_a_rule_and_its_stand_in(tmp_path):
+    text = 'import logging\n\nlogging.info(f"at {logging.root}")'
+    project = half_migrated(tmp_path, {"old/a.py": text})
+    assert project.run("migrate", "old/a.py", "--add-noqa").exit_code == 0
+    assert project.read("old/a.py") == f"{text}  # noqa: G004\n"
+
+
 def test_what_is_left_is_listed_or_suppressed(tmp_path):
     project = half_migrated(tmp_path, {"old/a.py": LEFTOVERS})
     result = project.run("migrate", "old/a.py")
@@ -83,7 +97,6 @@ def test_a_bom_goes_as_the_formatter_wants(tmp_path):
         ({"old/b.py": b"# coding: latin-1\nx = '\xe9'\n"}, "old", "ruff reads only UTF-8"),
         ({"ruff.toml": "exclude = [\n"}, "old", "ruff.toml"),
         ({}, "odl", "cannot migrate odl: it does not exist"),
-        ({}, "ruff.toml", "it is not a Python file"),
     ],
 )
 def test_bad_input_changes_nothing(tmp_path, files, path, message):

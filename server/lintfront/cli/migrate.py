@@ -49,22 +49,33 @@ def migrate(paths: tuple[Path, ...], diff: bool, add_noqa: bool, unsafe: bool, r
 
 
 def _files(workspace: Workspace, paths: Sequence[Path]) -> list[Path]:
-    files = set()
+    """A shell's `old/*` also names files of other kinds, so those are skipped. A path that doesn't exist is a typo."""
+    files, skipped = set(), []
     for path in paths:
-        if path.exists():
-            targets = find_targets(workspace, [path])
-            # A project inside the folder has its own migration.
-            found = workspace.by_project(targets.files).get(workspace.project(path), targets.files)
+        if not path.exists():
+            files.update(_matching(workspace, path))
+            continue
+        targets = find_targets(workspace, [path])
+        # A project inside the folder has its own migration.
+        files.update(workspace.by_project(targets.files).get(workspace.project(path), targets.files))
+        if not targets.files:
             reason = next(iter(targets.skipped.values()), "it holds no Python file that isn't ignored")
-        else:
-            cwd = Path.cwd()
-            pattern = globs.anchor(str(path), cwd)
-            found = [file for file in workspace.project(cwd).files() if globs.covers(pattern, Path(cwd.anchor), file)]
-            reason = "it does not exist, and matches no Python file"
-        if not found:
-            raise LintfrontError(f"cannot migrate {path}: {reason}")
-        files.update(found)
+            skipped.append(f"cannot migrate {path}: {reason}")
+    if not files:
+        raise LintfrontError(skipped[0])
+    for message in skipped:
+        terminal.warning(message)
     return sorted(files)
+
+
+def _matching(workspace: Workspace, glob: Path) -> list[Path]:
+    folder = next(parent for parent in glob.resolve().parents if parent.is_dir())
+    pattern = glob.resolve().relative_to(folder).as_posix()
+    candidates = workspace.files(folder) if globs.escape(pattern) != pattern else []
+    found = [file for file in candidates if globs.covers(f"./{pattern}", folder, file)]
+    if not found:
+        raise LintfrontError(f"cannot migrate {glob}: it does not exist, and matches no Python file")
+    return found
 
 
 def _report(plan: Plan, *, is_preview: bool) -> None:

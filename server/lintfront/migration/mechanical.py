@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -16,7 +17,7 @@ from lintfront.findings import Finding, Fix
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.hazards import Hazards
 from lintfront.semantics.limits import PastLimitError
-from lintfront.text import Source
+from lintfront.text import Edit, Source
 
 
 class Mechanic:
@@ -76,14 +77,23 @@ class Mechanic:
         """Suppress what is left. The comments can make the formatter move code, and other findings appear."""
 
         def one_round(source: Source) -> Source:
-            fixes: dict[int, Fix] = {}
-            for finding in self.left(source, plan):
-                if (fix := (suppression if is_ours(finding) else noqa)(source, finding)) and fix.edits:
-                    # One for each line: the next round adds to that comment.
-                    fixes.setdefault(source.position(fix.edits[0].span.start).row, fix)
-            source = source.edited(edit for fix in fixes.values() for edit in fix.edits)
+            # Ruff's first, since a `noqa` for the equivalent rule silences ours too.
+            edits = _one_per_line(
+                source, (noqa(source, each) for command in plan.lint for each in command.check(source))
+            )
+            ours = () if edits else filter(is_ours, self.left(source, plan))
+            source = source.edited(edits or _one_per_line(source, (suppression(source, each) for each in ours)))
             for command in plan.format:
                 source = command.format(source)
             return source
 
         return converge(source, one_round)
+
+
+def _one_per_line(source: Source, fixes: Iterable[Fix | None]) -> list[Edit]:
+    """The next round adds to the comment that this one starts."""
+    by_row: dict[int, Sequence[Edit]] = {}
+    for fix in fixes:
+        if fix and fix.edits:
+            by_row.setdefault(source.position(fix.edits[0].span.start).row, fix.edits)
+    return [edit for edits in by_row.values() for edit in edits]
