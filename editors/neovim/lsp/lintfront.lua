@@ -23,7 +23,7 @@ return {
   -- Outermost kinds first: a nested ruff config belongs to the project around it.
   root_markers = { '.pre-commit-config.yaml', 'pyproject.toml', '.git', 'ruff.toml', '.ruff.toml' },
   settings = { lintfront = vim.empty_dict() },
-  capabilities = { experimental = { lintfrontStatus = true } },
+  capabilities = { experimental = { lintfrontStatus = true, lintfrontSavesMigrations = true } },
   handlers = {
     ['lintfront/status'] = status.record,
     ['workspace/applyEdit'] = configs.apply_and_write,

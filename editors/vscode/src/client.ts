@@ -1,5 +1,7 @@
 /** The language client, and Lintfront's additions to the protocol. */
 
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import {
   LanguageClient,
@@ -27,9 +29,9 @@ export interface FileStatus {
 
 export const STATUS = new NotificationType<FileStatus>("lintfront/status");
 
-const STATUS_FEATURE: StaticFeature = {
+const OWN_CAPABILITIES: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { lintfrontStatus: true };
+    capabilities.experimental = { lintfrontStatus: true, lintfrontSavesMigrations: true };
   },
   getState: () => ({ kind: "static" }),
   initialize: () => undefined,
@@ -47,6 +49,7 @@ export function createClient(command: string, settings: Settings, log: vscode.Lo
       outputChannel: log,
       traceOutputChannel: settings.trace ? tracingTo(log) : log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
+      stdioOptions: { stdout: logLines, stderr: logLines },
       middleware: {
         workspace: {
           // VS Code's own answer would hold the paths as written: unexpanded, and not held to workspace trust.
@@ -56,8 +59,13 @@ export function createClient(command: string, settings: Settings, log: vscode.Lo
       },
     },
   );
-  client.registerFeatures([STATUS_FEATURE, configSharing(client)]);
+  client.registerFeatures([OWN_CAPABILITIES, configSharing(client)]);
   return client;
+}
+
+/** The server's log lines carry their own level. The library would mark them all as errors. */
+function logLines(input: Readable, log: vscode.LogOutputChannel): void {
+  createInterface({ input }).on("line", log.appendLine.bind(log));
 }
 
 /** The library obeys `trace.server` only on a channel at the level Trace, which an extension can't set. */

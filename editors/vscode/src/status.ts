@@ -13,10 +13,15 @@ export class StatusItem implements vscode.Disposable {
   private readonly item = vscode.languages.createLanguageStatusItem("lintfront.status", DOCUMENTS);
   private readonly files = new Map<string, FileStatus>();
   private server: ServerState = "starting";
+  private active = vscode.window.activeTextEditor?.document;
   private readonly subscriptions = [
     this.item,
-    vscode.window.onDidChangeActiveTextEditor(() => {
-      this.render();
+    vscode.window.onDidChangeActiveTextEditor((editor) => {
+      // The Output view counts as an editor too, while the item still stands for the file.
+      if (editor && editor.document.uri.scheme !== "output") {
+        this.active = editor.document;
+        this.render();
+      }
     }),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => this.files.delete(uri.toString())),
   ];
@@ -42,8 +47,7 @@ export class StatusItem implements vscode.Disposable {
   }
 
   private render(): void {
-    const active = vscode.window.activeTextEditor?.document.uri.toString();
-    const file = active === undefined ? undefined : this.files.get(active);
+    const file = this.active && this.files.get(this.active.uri.toString());
     const { Error, Information } = vscode.LanguageStatusSeverity;
     this.item.text = `Lintfront: ${file ? summary(file) : this.server}`;
     this.item.detail = file && plain(detail(file));
