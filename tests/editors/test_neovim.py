@@ -1,0 +1,119 @@
+import pytest
+
+from tests.editors import sample
+from tests.editors.driving import wait_for, wait_for_saved, wait_for_text
+from tests.editors.neovim import run_neovim
+
+
+@pytest.fixture
+def nvim(project, home, environment):
+    with run_neovim(project, home, environment) as editor:
+        yield editor
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["lf", "crlf"])
+def test_a_mismatch_after_non_ascii_text_is_underlined_and_fixed(nvim, project, newline):
+    path = project / "app/mismatch.py"
+    path.write_bytes(sample.MISMATCH.replace("\n", newline).encode())
+    nvim.open(path)
+    wait_for(nvim.findings, {"LF002": "count"})
+
+    nvim.act("LF002", "Append")
+    wait_for(nvim.findings, {})
+    nvim.command("write")
+    wait_for_saved(path, sample.MISMATCH_FIXED.replace("\n", newline))
+
+
+def test_a_bug_typed_into_a_pending_file_gets_our_finding_and_none_of_ruffs(nvim):
+    nvim.open("app/pending.py")
+    nvim.type('Gologger.info("blocks:", n)<Esc>')
+    wait_for(nvim.codes, ["LF002", "LF301"])
+
+    nvim.act("LF002", "Append")
+    wait_for(nvim.text, sample.PENDING + '    logger.info("blocks: %s", n)\n')
+    wait_for(nvim.codes, ["LF301"])
+
+
+def test_an_unused_import_in_a_migrated_file_is_found_and_removed(nvim):
+    nvim.open("app/unused.py")
+    wait_for(nvim.findings, {"F401": "os"})
+
+    nvim.act("F401", "Remove unused import")
+    wait_for(nvim.text, sample.UNUSED_IMPORT_FIXED)
+    wait_for(nvim.findings, {})
+
+
+def test_fix_all_on_save_fixes_a_migrated_file_and_leaves_a_pending_one(nvim, project):
+    nvim.command("autocmd BufWritePre *.py LspLintfrontFixAll")
+    for name, saved in [("app/unused.py", sample.UNUSED_IMPORT_FIXED), ("app/pending.py", sample.PENDING)]:
+        nvim.open(name)
+        nvim.command("write")
+        assert (project / name).read_bytes() == saved.encode()
+
+
+def test_migrating_a_file_saves_it_and_brings_ruffs_findings(nvim, project):
+    nvim.open("app/pending.py")
+    wait_for(nvim.codes, ["LF301"])
+    assert "lint pending" in nvim.command("LspLintfrontStatus")
+
+    nvim.act("LF301", "Migrate this file")
+    wait_for(nvim.findings, {"F841": "spare"})
+    wait_for_saved(project / "app/pending.py", sample.PENDING_MIGRATED)
+    wait_for_saved(project / "pyproject.toml", sample.CONFIG_AFTER_MIGRATING_FILE)
+    wait_for_text(lambda: nvim.command("LspLintfrontStatus"), "lint migrated, format migrated")
+
+
+def test_migrating_keeps_unsaved_edits_to_the_config(nvim, project):
+    nvim.command("edit pyproject.toml")
+    nvim.command("call append(0, '# Unsaved.')")
+    nvim.open("app/pending.py")
+
+    nvim.command("LspLintfrontMigrateFile")
+    wait_for_saved(project / "pyproject.toml", "# Unsaved.\n" + sample.CONFIG_AFTER_MIGRATING_FILE)
+
+
+def test_migrating_refuses_to_edit_an_unsaved_config_that_the_server_cannot_see(nvim, project):
+    base = 'extend-exclude = ["app/pending.py"]\n'
+    (project / "base.toml").write_text(base)
+    (project / "pyproject.toml").write_text('[tool.ruff]\nextend = "base.toml"\n')
+    nvim.command("edit base.toml")
+    nvim.command("call append(0, '# Unsaved.')")
+    nvim.open("app/pending.py")
+
+    nvim.command("LspLintfrontMigrateFile")
+    wait_for_text(lambda: nvim.command("messages"), "Write base.toml first")
+    assert nvim.text() == sample.PENDING
+    assert (project / "base.toml").read_text() == base
+
+
+def test_migrating_a_batch_saves_its_closed_files_too(nvim, project):
+    nvim.open("app/legacy/first.py")
+
+    nvim.command("LspLintfrontMigrateBatch")
+    wait_for_saved(project / "pyproject.toml", sample.CONFIG_AFTER_MIGRATING_BATCH)
+    assert (project / "app/legacy/first.py").read_text() == 'size = {"a": 1}\n'
+    assert (project / "app/legacy/second.py").read_text() == 'size = {"b": 2}\n'
+
+
+def test_the_preview_toggles_ruffs_findings_in_a_pending_file(nvim):
+    nvim.open("app/pending.py")
+
+    nvim.command("LspLintfrontPreview")
+    wait_for(nvim.codes, ["F401", "F841", "LF301"])
+    nvim.command("LspLintfrontPreview")
+    wait_for(nvim.codes, ["LF301"])
+
+
+def test_the_workspace_check_lists_closed_files_in_the_quickfix_list(nvim):
+    def listed():
+        return sorted(nvim.lua("vim.tbl_map(function(item) return vim.fn.bufname(item.bufnr) end, vim.fn.getqflist())"))
+
+    nvim.open("app/log.py")
+    nvim.command("LspLintfrontCheckWorkspace")
+    wait_for(lambda: [name.rpartition("/")[2] for name in listed()], ["mismatch.py", "unused.py"])
+
+
+def test_settings_reach_the_server(nvim):
+    nvim.lua("vim.lsp.config('lintfront', { settings = { lintfront = { pending = 'all' } } })")
+    nvim.open("app/pending.py")
+    wait_for(nvim.codes, ["F401", "F841", "LF301"])
