@@ -46,6 +46,13 @@ def test_one_comment_silences_a_rule_and_its_stand_in(tmp_path):
     assert project.read("old/a.py") == f"{text}  # noqa: G004\n"
 
 
+def test_a_shebang_gets_no_noqa(tmp_path):
+    text = "#!/usr/bin/env python\nx = 1\n"
+    project = half_migrated(tmp_path, {"old/a.py": text, "ruff.toml": 'lint.select = ["D100"]\n'})
+    project.run("migrate", "old/a.py", "--add-noqa")
+    assert project.read("old/a.py").startswith("#!/usr/bin/env python\n")
+
+
 def test_what_is_left_is_listed_or_suppressed(tmp_path):
     project = half_migrated(tmp_path, {"old/a.py": LEFTOVERS})
     result = project.run("migrate", "old/a.py")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -78,9 +79,8 @@ class Mechanic:
 
         def one_round(source: Source) -> Source:
             # Ruff's first, since a `noqa` for the equivalent rule silences ours too.
-            edits = _one_per_line(
-                source, (noqa(source, each) for command in plan.lint for each in command.check(source))
-            )
+            ruffs = [each for command in plan.lint for each in command.check(source) if _can_silence(source, each)]
+            edits = _one_per_line(source, (noqa(source, each) for each in ruffs))
             ours = () if edits else filter(is_ours, self.left(source, plan))
             source = source.edited(edits or _one_per_line(source, (suppression(source, each) for each in ours)))
             for command in plan.format:
@@ -88,6 +88,12 @@ class Mechanic:
             return source
 
         return converge(source, one_round)
+
+
+def _can_silence(source: Source, finding: Finding) -> bool:
+    """A comment would become part of a shebang's command, and a `noqa` that didn't help won't help twice."""
+    line = source.line(finding.noqa_row or 0)
+    return not line.startswith("#!") and finding.code not in re.findall(r"\w+", line.partition("# noqa:")[2])
 
 
 def _one_per_line(source: Source, fixes: Iterable[Fix | None]) -> list[Edit]:
