@@ -48,10 +48,12 @@ export class StatusItem implements vscode.Disposable {
 
   private render(): void {
     const file = this.active && this.files.get(this.active.uri.toString());
+    const isPending = file?.lint === "pending" || file?.format === "pending";
     const { Error, Information } = vscode.LanguageStatusSeverity;
     this.item.text = `Lintfront: ${file ? summary(file) : this.server}`;
-    this.item.detail = file && plain(detail(file));
-    this.item.command = file?.lint === "pending" || file?.format === "pending" ? MIGRATE : SHOW_LOGS;
+    this.item.detail = file?.ruff ? plain(`ruff ${file.ruff.version}`) : undefined;
+    // The item is one short line that doesn't wrap: anything longer would push the command out of sight.
+    this.item.command = { ...(isPending ? MIGRATE : SHOW_LOGS), tooltip: file && explanation(file) };
     this.item.busy = this.server === "starting";
     this.item.severity = this.server === "stopped" ? Error : Information;
   }
@@ -61,6 +63,6 @@ function summary({ lint, format }: FileStatus): string {
   return lint === format ? lint : `lint ${lint}, format ${format}`;
 }
 
-function detail({ reason, ruff }: FileStatus): string {
-  return [reason, ruff && `ruff ${ruff.version} (${ruff.path})`].filter(Boolean).join(" · ");
+function explanation({ reason, ruff }: FileStatus): string {
+  return ruff ? `${reason}\n${ruff.path}` : reason;
 }
