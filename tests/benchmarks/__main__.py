@@ -36,11 +36,13 @@ def main(checkout, package, file, ruff, only):
         raise click.UsageError(f"No file in {folder} calls a `logger`.")
     subject = Subject(checkout, folder, typed_in, ruff or str(RUFF))
     table = Table("Work", "Lintfront", "Compared with", "Ratio", "Target", "Met")
-    for name in only or BENCHMARKS:
-        click.echo(f"Measuring {name}...", err=True)
-        for row in BENCHMARKS[name](subject):
-            table.add_row(*row.cells())
-    Console(markup=False, width=160).print(table)
+    try:
+        for name in only or BENCHMARKS:
+            click.echo(f"Measuring {name}...", err=True)
+            for row in BENCHMARKS[name](subject):
+                table.add_row(*row.cells())
+    finally:
+        Console(markup=False, width=160).print(table)
 
 
 main()
