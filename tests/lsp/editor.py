@@ -142,6 +142,7 @@ class Editor:
             client.diagnostics[params.uri] = params.diagnostics
 
         def apply_edit(params):
+            assert params.metadata is None, "no client here declares metadataSupport, and Eglot refuses such an edit"
             self.apply(params.edit)
             return types.ApplyWorkspaceEditResult(applied=True)
 

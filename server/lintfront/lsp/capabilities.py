@@ -24,6 +24,7 @@ class Capabilities:
     action_resolve: bool
     apply_edit: bool
     versioned_edits: bool
+    edit_metadata: bool
     create_files: bool
     configuration: bool
     markdown: bool
@@ -54,6 +55,7 @@ class Capabilities:
             and "edit" in listed("textDocument.codeAction.resolveSupport.properties"),
             apply_edit=has("workspace.applyEdit"),
             versioned_edits=has("workspace.workspaceEdit.documentChanges"),
+            edit_metadata=has("workspace.workspaceEdit.metadataSupport"),
             create_files="create" in listed("workspace.workspaceEdit.resourceOperations"),
             configuration=has("workspace.configuration"),
             markdown="markdown" in listed("textDocument.hover.contentFormat"),

@@ -85,7 +85,9 @@ class Client:
         """Have the editor make the edits as one undoable step. Returns whether it did."""
         if not self.can.apply_edit:
             raise LintfrontError("This editor takes no edits from commands. Use the code action instead.")
-        metadata = types.WorkspaceEditMetadata(is_refactoring=True) if is_refactoring else None
+        metadata = (
+            types.WorkspaceEditMetadata(is_refactoring=True) if is_refactoring and self.can.edit_metadata else None
+        )
         params = types.ApplyWorkspaceEditParams(self.workspace_edit(*files), label, metadata)
         result = await self.request(types.WORKSPACE_APPLY_EDIT, params)
         applied = lookup(result, "applied") is True
