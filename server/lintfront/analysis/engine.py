@@ -26,7 +26,7 @@ from lintfront.text import Source, Span
 
 logger = logging.getLogger(__name__)
 
-_REMEMBERED_FILES = 4
+_REMEMBERED_CHECKS = 4
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Analysis:
         self.sources = ProjectSources(root, buffers, project_files, site_dirs)
         self._program = Program(self.sources)
         self._checker = Checker(Inference(self._program, libraries), libraries)
-        self._last_checks: dict[Path, LastCheck] = {}
+        self._last_checks: dict[tuple[Path, frozenset[str]], LastCheck] = {}
         self._inputs: dict[Path, set[Hashable]] = {}
         self._lock = Lock()
 
@@ -108,15 +108,13 @@ class Analysis:
             if path not in self._buffers:
                 affected.discard(path)
                 self._inputs.pop(path, None)
-                self._last_checks.pop(path, None)
-        for path in affected:
-            self._last_checks.pop(path, None)
+        kept = self._inputs.keys() - affected
+        self._last_checks = {key: last for key, last in self._last_checks.items() if key[0] in kept}
         return affected
 
     def _check_calls(self, module: Module, codes: frozenset[str]) -> Report:
-        last = self._last_checks.get(module.path)
-        is_comparable = last is not None and last.codes == codes
-        calls = affected_calls(module, last) if last and is_comparable else None
+        last = self._last_checks.pop((module.path, codes), None)
+        calls = affected_calls(module, last) if last else None
         report, unsettled = Report(), []
         for call in all_calls(module) if calls is None else calls:
             try:
@@ -129,10 +127,8 @@ class Analysis:
                 continue
             report.findings.extend([verdict.finding] if verdict.finding else [])
             unsettled += [] if verdict.is_settled else [call.span]
-        if module.path in self._buffers and (last is None or is_comparable or len(codes) > 1):
-            self._last_checks.pop(module.path, None)
-            self._last_checks[module.path] = LastCheck(module, codes, unsettled)
+        if module.path in self._buffers:
+            self._last_checks[module.path, codes] = LastCheck(module, unsettled)
             # Each holds a syntax tree, and only the files being typed in gain from it.
-            for path in list(self._last_checks)[:-_REMEMBERED_FILES]:
-                del self._last_checks[path]
+            self._last_checks = dict(list(self._last_checks.items())[-_REMEMBERED_CHECKS:])
         return report

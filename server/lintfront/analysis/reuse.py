@@ -14,7 +14,6 @@ from lintfront.text import Span, single_edit
 @dataclass(frozen=True)
 class LastCheck:
     module: Module
-    codes: frozenset[str]
     unsettled: list[Span]
     """The calls that had a finding, or whose verdict rested on other calls."""
 
@@ -55,7 +54,9 @@ def affected_calls(module: Module, last: LastCheck) -> list[Call] | None:
 
 def _is_confined(module: Module, function: Span) -> bool:
     """Whether the code outside the function is sound, and so can't have been read differently."""
-    return not module.root.has_error and all(map(function.contains, module.half_typed))
+    if not all(map(function.contains, module.half_typed)):
+        return False
+    return all(map(function.contains, search.errors(module)))
 
 
 def _calls_at(module: Module, spans: list[Span]) -> list[Call] | None:

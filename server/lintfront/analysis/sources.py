@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
 from lintfront.semantics.limits import MAX_CHARACTERS
-from lintfront.semantics.program import FILE_LISTING
-from lintfront.text import Source
+from lintfront.semantics.program import FILE_LISTING, Patterns
+from lintfront.text import Source, single_edit
 
 Stamp = tuple[int, int] | None
+
+_IMPORT_SUFFIXES = (".py", ".pth", ".toml", ".cfg")
+# No search has a match that is longer than this.
+_MATCH_REACH = 500
 
 
 class ProjectSources:
@@ -31,7 +34,8 @@ class ProjectSources:
         self._project_files: Sequence[Path] | None = None
         self._installed_roots: Sequence[Path] | None = None
         self._folders: dict[Path, frozenset[str]] = {}
-        self._searches: dict[re.Pattern[str], set[Path]] = {}
+        self._searches: dict[Patterns, set[Path]] = {}
+        self._last_seen: dict[Path, Source] = {}
         self._stamps: dict[Path, Stamp] = {}
 
     def read(self, path: Path) -> Source | None:
@@ -59,11 +63,11 @@ class ProjectSources:
             self._installed_roots = [root for site in self._list_site_dirs() for root in (site, *self._linked(site))]
         return self._installed_roots
 
-    def search(self, pattern: re.Pattern[str]) -> Sequence[Path]:
-        if pattern not in self._searches:
+    def search(self, patterns: Patterns) -> Sequence[Path]:
+        if patterns not in self._searches:
             paths = {*self.project_files(), *(path for path in list(self._buffers) if path.suffix == ".py")}
-            self._searches[pattern] = {path for path in paths if self._matches(pattern, path)}
-        return sorted(self._searches[pattern])
+            self._searches[patterns] = {path for path in paths if self._matches(patterns, path)}
+        return sorted(self._searches[patterns])
 
     def changed(self, path: Path) -> set[Hashable]:
         """Take note of a change, and say which of the analysis's inputs it touches."""
@@ -73,10 +77,12 @@ class ProjectSources:
                 inputs.add(FILE_LISTING)
         if FILE_LISTING in inputs:
             self._project_files = self._installed_roots = None
-        for pattern, matching in self._searches.items() if path.suffix == ".py" else ():
-            if (path in matching) != self._matches(pattern, path):
+        edited = self._around_edit(path)
+        for patterns, matching in self._searches.items() if path.suffix == ".py" else ():
+            may_differ = edited is None or any(pattern.search(text) for pattern in patterns for text in edited)
+            if may_differ and (path in matching) != self._matches(patterns, path):
                 matching ^= {path}
-                inputs.add(pattern)
+                inputs.add(patterns)
         return inputs
 
     def changed_on_disk(self) -> list[Path]:
@@ -85,6 +91,17 @@ class ProjectSources:
         self._stamps.update({path: _stamp(path) for path in changed})
         folders = [path for path in changed if path in self._folders]
         return [*changed, *(folder / name for folder in folders for name in self._list(folder) - self._folders[folder])]
+
+    def _around_edit(self, path: Path) -> tuple[str, str] | None:
+        """The text around a buffer's latest edit, before and after it. Searching it all would slow each keystroke."""
+        old, new = self._last_seen.pop(path, None), self._buffers.get(path)
+        if new:
+            self._last_seen[path] = new
+        if not (old and new):
+            return None
+        start, end = single_edit(old.text, new.text).span
+        start, end = max(start - _MATCH_REACH, 0), end + _MATCH_REACH
+        return old.text[start:end], new.text[start : end + len(new.text) - len(old.text)]
 
     def _is_relisted(self, folder: Path, changed: Path) -> bool:
         # This runs on every keystroke, and an open file that is already listed can't have changed the listing.
@@ -99,9 +116,9 @@ class ProjectSources:
             names.update(os.listdir(folder))  # noqa: PTH208 - only the names are needed, and this is on a hot path
         return frozenset(name for name in names if name.isidentifier() or name.endswith(_IMPORT_SUFFIXES))
 
-    def _matches(self, pattern: re.Pattern[str], path: Path) -> bool:
+    def _matches(self, patterns: Patterns, path: Path) -> bool:
         source = self.read(path)
-        return source is not None and pattern.search(source.text) is not None
+        return source is not None and any(pattern.search(source.text) for pattern in patterns)
 
     def _linked(self, site: Path) -> Iterable[Path]:
         """The folders that `.pth` files add, as editable installs do. Their `import` lines are code, and aren't run."""
@@ -109,9 +126,6 @@ class ProjectSources:
             if name.endswith(".pth") and (source := self.read(site / name)):
                 lines = (line.strip() for line in source.text.splitlines())
                 yield from (site / line for line in lines if line and not line.startswith(("#", "import ", "import\t")))
-
-
-_IMPORT_SUFFIXES = (".py", ".pth", ".toml", ".cfg")
 
 
 def _stamp(path: Path) -> Stamp:

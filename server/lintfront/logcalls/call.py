@@ -12,8 +12,8 @@ from lintfront.logcalls.loggers.values import Method
 from lintfront.logcalls.template import HOLE, Template
 from lintfront.semantics import search
 from lintfront.semantics.inference import Inference
-from lintfront.semantics.strings import constant_text
-from lintfront.semantics.syntax import Argument, Call, DictDisplay, Display, Name, Node
+from lintfront.semantics.strings import constant_text, literals
+from lintfront.semantics.syntax import Argument, Call, DictDisplay, Display, Name, Node, String
 from lintfront.semantics.values import Builtin
 from lintfront.text import Span
 
@@ -159,6 +159,12 @@ class LogCall:
             elif self.mapping and key in self.mapping:
                 yield placeholder, self.mapping[key], Given(self.mapping[key], self.values[0].argument).span
 
+    @property
+    def quote_mark(self) -> str:
+        """The one that the call's author prefers."""
+        message = self.arguments.message
+        return "'" if message and message.value.text.endswith("'") else '"'
+
     def span_of(self, part: Span) -> Span:
         """Where a part of the message's text is written."""
         assert self.template
@@ -194,6 +200,12 @@ def dict_items(node: Node, inference: Inference) -> dict[str, Node] | None:
     pairs = written.pairs if isinstance(written, DictDisplay) else None
     items = {key: value for name, value in pairs or () if (key := constant_text(name)) is not None}
     return items if pairs is not None and len(items) == len(pairs) else None
+
+
+def dict_key(node: Node, name: str) -> String | None:
+    """Where a dict display writes this key, in one pair of quotes."""
+    keys = (key for key, _ in node.pairs or ()) if isinstance(node, DictDisplay) else ()
+    return next((k for k in keys if isinstance(k, String) and constant_text(k) == name and len(literals(k)) == 1), None)
 
 
 def _is_only_logged(variable: Node, value: Node) -> bool:

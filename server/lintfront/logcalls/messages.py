@@ -46,12 +46,11 @@ def may_hold_placeholders(hole: Hole, inference: Inference) -> bool:
     readings = inference.evaluate(value)
     if readings and all(isinstance(v, Builtin) and v.type is not str for v in readings):
         return False
-    written = [value, *(v.literal for v in readings if isinstance(v, Builtin) and v.literal), *_assigned_to(value)]
-    if any("%" in node.text or "{}" in node.text for node in written):
+    literal = [v.literal for v in readings if isinstance(v, Builtin) and v.literal]
+    is_known = bool(readings) and len(literal) == len(readings)
+    if any("%" in node.text or "{}" in node.text for node in (literal if is_known else [value, *_assigned_to(value)])):
         return True
-    if readings and all(isinstance(v, Builtin) and v.literal for v in readings):
-        return False
-    return hole.field is None or bool(_TEMPLATE_NAME.search(last_name(value)))
+    return not is_known and (hole.field is None or bool(_TEMPLATE_NAME.search(last_name(value))))
 
 
 def _assigned_to(value: Node) -> list[Node]:

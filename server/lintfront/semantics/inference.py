@@ -151,9 +151,14 @@ class Inference:
             if imported := self.modules.star_imported(name, use.module):
                 return imported
             return self.external(f"builtins.{name}") if hasattr(builtins, name) else UNKNOWN
-        if variable.is_global and (stated := self.libraries.override(self.program.module_name(use.module.path), name)):
+        if variable.is_global and (stated := self._stated(use.module, name)):
             return (stated,)
         return self.of_bindings(variable.bindings, use.module) if variable.bindings else UNKNOWN
+
+    def _stated(self, module: Module, name: str) -> Value | None:
+        if name not in self.libraries.overridden_names:
+            return None
+        return self.libraries.override(self.program.module_name(module.path), name)
 
     def _call(self, callee: Value, call: Call) -> Readings:
         given = [argument.value for argument in call.positional if not argument.stars]

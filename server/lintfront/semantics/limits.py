@@ -15,7 +15,7 @@ MAX_INDENTATION_LEVELS = 200
 # Each bracket and each term of a chain such as `a + b + c` is one level. Python gives up at about 3,000.
 MAX_SYNTAX_DEPTH = 2_500
 
-_INDENTATION = re.compile(rb"\n([ \t\f]*)(?=[^\s#])")
+_INDENTATION = re.compile(r"\n([ \t\f]*)(?=[^\s#])")
 
 
 class PastLimitError(LintfrontError):
@@ -28,13 +28,13 @@ def refuse_oversized(source: Source) -> None:
         raise PastLimitError(source, f"it is longer than {MAX_CHARACTERS:,} characters")
 
 
-def refuse_deep_indentation(source: Source, code: bytes) -> None:
+def refuse_deep_indentation(source: Source, code: str) -> None:
     indentations = _INDENTATION.findall(code)
     if len(set(indentations)) <= MAX_INDENTATION_LEVELS:
         return
     open_levels = [0]
     for indentation in indentations:
-        width = len(indentation.rpartition(b"\f")[2].replace(b"\t", b" " * 8))
+        width = len(indentation.rpartition("\f")[2].replace("\t", " " * 8))
         while open_levels and open_levels[-1] >= width:
             open_levels.pop()
         open_levels.append(width)

@@ -10,12 +10,12 @@ import tree_sitter_python
 from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
 
 from lintfront.semantics import limits, recovery
-from lintfront.text import Source, Span, single_edit
+from lintfront.text import Source, Span, apply_edits, single_edit
 
 _PYTHON = Language(tree_sitter_python.language())
 _CALLS = Query(_PYTHON, "(call) @call")
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]+")
-_LONE_CR = re.compile(rb"\r(?!\n)")
+_LONE_CR = re.compile(r"\r(?!\n)")
 
 
 class Module:
@@ -35,19 +35,19 @@ class Module:
 
         code = _one_byte_per_character(source.text)
         limits.refuse_deep_indentation(source, code)
-        self._code: bytes = code
-        self._tree: Tree = _parse(code, previous._tree, previous._code) if previous else Parser(_PYTHON).parse(code)
-        limits.refuse_deep_syntax(source, self._tree.root_node)
-        self.half_typed = recovery.half_typed_statements(code, self._tree.root_node)
-        """Statements that were blanked out, so that the code around them parses as it will when they are done."""
-        if self.half_typed:
-            self._code = recovery.blank(code, self.half_typed)
-            self._tree = _parse(self._code, self._tree, code)
-        self.root = self._tree.root_node
-        if previous and self.root.has_error:
+        tree = _parse_again(code, previous._tree, previous._code) if previous else _parse(code)
+        limits.refuse_deep_syntax(source, tree.root_node)
+        if blankings := recovery.blankings(code, tree.root_node):
+            known = (previous._tree, previous._code) if previous else (tree, code)
+            code = apply_edits(code, blankings)
+            tree = _parse_again(code, *known)
+        if (previous or blankings) and tree.root_node.has_error:
             # Only recovery from scratch gives the same tree whatever edits led here.
-            self._tree = Parser(_PYTHON).parse(self._code)
-            self.root = self._tree.root_node
+            tree = _parse(code)
+        self._code: str = code
+        self._tree: Tree = tree
+        self.root = tree.root_node
+        self.half_typed = [edit.span for edit in blankings]
 
     def call_nodes(self, within: Span) -> list[Node]:
         cursor = QueryCursor(_CALLS)
@@ -81,23 +81,26 @@ def _continues_word(character: str) -> bool:
     return character.isalnum() or character == "_"
 
 
-def _one_byte_per_character(text: str) -> bytes:
+def _one_byte_per_character(text: str) -> str:
     """Outside strings and comments, only names hold other than ASCII, so a letter stands in for each such character."""
     if not text.isascii() or "\0" in text:
         text = _NOT_ASCII.sub(lambda run: "Z" * len(run[0]), text.replace("\ufeff", "\f"))
-    code = text.encode("ascii")
     # tree-sitter doesn't count a lone CR as a line break.
-    return _LONE_CR.sub(b"\n", code) if b"\r" in code else code
+    return _LONE_CR.sub("\n", text) if "\r" in text else text
 
 
-def _parse(code: bytes, old_tree: Tree, old_code: bytes) -> Tree:
-    """Parse again only what differs."""
-    (start, old_end), inserted = single_edit(old_code.decode("ascii"), code.decode("ascii"))
+def _parse(code: str) -> Tree:
+    return Parser(_PYTHON).parse(code.encode("ascii"))
+
+
+def _parse_again(code: str, old_tree: Tree, old_code: str) -> Tree:
+    """Parse only what differs."""
+    (start, old_end), inserted = single_edit(old_code, code)
     new_end = start + len(inserted)
     tree = old_tree.copy()
     tree.edit(start, old_end, new_end, _point(code, start), _point(old_code, old_end), _point(code, new_end))
-    return Parser(_PYTHON).parse(code, tree)
+    return Parser(_PYTHON).parse(code.encode("ascii"), tree)
 
 
-def _point(code: bytes, offset: int) -> tuple[int, int]:
-    return code.count(b"\n", 0, offset), offset - code.rfind(b"\n", 0, offset) - 1
+def _point(code: str, offset: int) -> tuple[int, int]:
+    return code.count("\n", 0, offset), offset - code.rfind("\n", 0, offset) - 1

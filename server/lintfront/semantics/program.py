@@ -15,6 +15,8 @@ from lintfront.semantics.memo import Memo
 from lintfront.semantics.parsing import Module
 from lintfront.text import Source
 
+Patterns = tuple[re.Pattern[str], ...]
+
 FILE_LISTING = "the set of files"
 """The input of every answer that looked whether a file or a folder exists."""
 
@@ -36,8 +38,8 @@ class Sources(Protocol):
 
     def installed_roots(self) -> Sequence[Path]: ...
 
-    def search(self, pattern: re.Pattern[str]) -> Sequence[Path]:
-        """The project's files whose text matches."""
+    def search(self, patterns: Patterns) -> Sequence[Path]:
+        """The project's files whose text matches any of them."""
 
 
 @dataclass(frozen=True)
@@ -78,12 +80,12 @@ class Program:
         except PastLimitError:
             return None
 
-    def files_matching(self, pattern: re.Pattern[str]) -> Sequence[Path]:
-        self.memo.depend_on(pattern)
-        return self.sources.search(pattern)
+    def files_matching(self, *patterns: re.Pattern[str]) -> Sequence[Path]:
+        self.memo.depend_on(patterns)
+        return self.sources.search(patterns)
 
-    def modules_matching(self, pattern: re.Pattern[str]) -> Iterator[Module]:
-        return filter(None, map(self.load, self.files_matching(pattern)))
+    def modules_matching(self, *patterns: re.Pattern[str]) -> Iterator[Module]:
+        return filter(None, map(self.load, self.files_matching(*patterns)))
 
     def forget(self, input_: Hashable) -> None:
         self.memo.forget(input_)

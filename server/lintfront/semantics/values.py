@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
@@ -46,6 +46,9 @@ def merge(alternatives: Iterable[Iterable[Value]]) -> Readings:
 
 class Libraries(Protocol):
     """Knowledge of names whose source is not read."""
+
+    overridden_names: Collection[str]
+    """The last parts of the names that `override` knows."""
 
     def value_of(self, dotted: str) -> Value | None: ...
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from lintfront.findings import Applicability, Fix
+from lintfront.logcalls.call import LogCall
 from lintfront.semantics.syntax import Argument, Call, Node
 from lintfront.text import Edit, Span, apply_edits, minimal_edits
 
@@ -38,6 +39,17 @@ def repair(
 
 def as_argument(node: Node) -> str:
     return f"({node.text})" if node.needs_parentheses_as_argument else node.text
+
+
+def by_position(call: LogCall, message: Argument) -> list[Edit | None]:
+    """Values can only follow a message that is passed by position, and so must what comes before it."""
+    arguments = call.node.arguments[: call.node.arguments.index(message) + 1]
+    names = (*call.method.signature.leading, call.method.signature.message)
+    if len(arguments) != len(names) or any(
+        a.keyword not in (None, name) for a, name in zip(arguments, names, strict=True)
+    ):
+        return [None]
+    return [Edit(Span(a.span.start, a.value_span.start), "") for a in arguments if a.keyword]
 
 
 def rename_keyword(argument: Argument, name: str) -> Edit:

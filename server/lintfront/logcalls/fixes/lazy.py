@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from lintfront.findings import Fix
 from lintfront.logcalls import value_types
 from lintfront.logcalls.call import LogCall
-from lintfront.logcalls.fixes.change import NewArgument, as_argument, repair
+from lintfront.logcalls.fixes.change import NewArgument, as_argument, by_position, repair
 from lintfront.logcalls.fixes.lazy_literal import lazy_literal
 from lintfront.logcalls.fixes.lazy_values import Lazy, is_pure, lazy_form, may_change, slot_for
 from lintfront.logcalls.fixes.names import field_names
@@ -20,7 +20,7 @@ from lintfront.semantics.hints import possible_values
 from lintfront.semantics.strings import Field
 from lintfront.semantics.syntax import Argument, Attribute, BinaryOperation, Call, Display, Node
 from lintfront.semantics.values import Builtin, External, Instance
-from lintfront.text import Edit, Span
+from lintfront.text import LINE_END, Edit, Span
 
 TITLE = "Pass the values as lazy arguments"
 
@@ -66,8 +66,7 @@ def _from_percent(call: LogCall, message: Argument, operation: BinaryOperation) 
     if star is None or (call.method.signature.is_cached and not is_immutable):
         return []
     moved = [_Moved(star + _operand(value, star), value.span, message) for value in values]
-    left = operation.left
-    return _repair(call, message, (left.text, left.span), moved, is_certain=is_immutable)
+    return _repair(call, message, operation.left.text, moved, is_certain=is_immutable)
 
 
 def _star_for(call: LogCall, value: Node, count: int) -> str | None:
@@ -188,14 +187,13 @@ def _by_keyword(call: LogCall, lazies: dict[Piece, Lazy]) -> dict[Piece, Lazy]:
     return named
 
 
-def _repair(
-    call: LogCall, message: Argument, literal: tuple[str, Span], moved: Sequence[_Moved], *, is_certain: bool
-) -> list[Fix]:
-    text, _kept = literal
+def _repair(call: LogCall, message: Argument, text: str, moved: Sequence[_Moved], *, is_certain: bool) -> list[Fix]:
     module = call.node.module
+    # Brackets around a message of several lines stay, since its lines are indented to suit them.
+    replaced = message.value.span if LINE_END.search(text) else message.value_span
     stray = [
         comment
-        for comment in search.comments(module, message.value_span)
+        for comment in search.comments(module, replaced)
         if not any(value.origin.contains(comment) for value in moved) and module.source[comment] not in text
     ]
     if stray and not moved:
@@ -208,20 +206,9 @@ def _repair(
         added.setdefault(value.after, []).append(
             NewArgument(value.text, tuple(map(module.source.__getitem__, comments)))
         )
-    edits: list[Edit | None] = [Edit(message.value_span, text), *(_made_positional(call, message) if moved else ())]
+    edits: list[Edit | None] = [Edit(replaced, text), *(by_position(call, message) if moved else ())]
     is_safe = is_certain and (not moved or (call.method.is_exact and not call.dialect.is_configurable))
     return repair(call.node, TITLE if moved else "Use a plain string", edits, add_after=added, is_safe=is_safe)
-
-
-def _made_positional(call: LogCall, message: Argument) -> list[Edit | None]:
-    """Values can only follow a message that is passed by position, and so must what comes before it."""
-    arguments = call.node.arguments[: call.node.arguments.index(message) + 1]
-    names = (*call.method.signature.leading, call.method.signature.message)
-    if len(arguments) != len(names) or any(
-        a.keyword not in (None, name) for a, name in zip(arguments, names, strict=True)
-    ):
-        return [None]
-    return [Edit(Span(a.span.start, a.value_span.start), "") for a in arguments if a.keyword]
 
 
 def _is_exactly(call: LogCall, value: Node, *types: type) -> bool:

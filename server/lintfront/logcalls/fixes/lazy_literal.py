@@ -29,10 +29,8 @@ class _Token:
         return (re.sub("[fF]", "", self.literal.prefix), self.literal.quote) if self.literal else None
 
 
-def lazy_literal(
-    template: Template, placeholders: Mapping[Piece, str], escaping: Style, module: Module
-) -> tuple[str, Span] | None:
-    """The source of the new message, and the span from its first piece to its last."""
+def lazy_literal(template: Template, placeholders: Mapping[Piece, str], escaping: Style, module: Module) -> str | None:
+    """The source of the new message; None unless it reads back as the text that was meant."""
     tokens = _tokens(template, placeholders, escaping, module.source)
     usual = next((token.delimiters for token in tokens if token.delimiters), ("", '"'))
     written, previous, delimiters = "", None, usual
@@ -46,9 +44,7 @@ def lazy_literal(
         written, previous, delimiters = written + token.content, token, own
     written += delimiters[1]
     expected = "".join(placeholders[piece] if piece.hole else escaping.escape(piece.text) for piece in template.pieces)
-    return (
-        (written, Span(tokens[0].span.start, tokens[-1].span.end)) if _value_of(written, module) == expected else None
-    )
+    return written if _value_of(written, module) == expected else None
 
 
 def _tokens(template: Template, placeholders: Mapping[Piece, str], escaping: Style, source: Source) -> list[_Token]:

@@ -11,7 +11,7 @@ from keyword import iskeyword
 from lintfront.findings import Fix
 from lintfront.logcalls import value_types
 from lintfront.logcalls.call import LogCall
-from lintfront.logcalls.fixes.change import NewArgument, repair
+from lintfront.logcalls.fixes.change import NewArgument, by_position, repair
 from lintfront.logcalls.formats import Placeholder
 from lintfront.semantics import scopes
 from lintfront.semantics.imports import Import
@@ -19,6 +19,7 @@ from lintfront.semantics.syntax import Argument, Definition, Node
 
 _WORD = re.compile(r"[^\W\d_]+")
 _FILLERS = frozenset("a an and are at by for from has in is of on or the to was with".split())
+_SECRET = re.compile(r"(?i)passw|secret|token|credential|api_?key|private_?key")
 _ERROR_WORDS = re.compile(r"(?i)error|exception|fail|reason|cannot|could ?n.?t|unable")
 
 
@@ -40,12 +41,12 @@ def is_respelling(name: str, other: str) -> bool:
 def pass_fitting_names(call: LogCall, placeholders: Sequence[Placeholder]) -> list[Fix]:
     """A fix that supplies each missing value from a variable, if there is a fitting one for each."""
     message, values = call.arguments.message, call.values
+    assert call.template
     missing = len(placeholders) - len(values)
     if message is None or call.is_one_branch or any(given.argument.stars for given in values) or missing <= 0:
         return []
-    passed = {word for given in values for word in re.findall(r"\w+", given.node.text)} | {
-        call.node.callee.text.split(".")[0]
-    }
+    shown = [*(given.node for given in values), *(hole.value for hole in call.template.holes if hole.value)]
+    passed = {word for node in shown for word in re.findall(r"\w+", node.text)} | {call.node.callee.text.split(".")[0]}
     in_scope = [
         name for name in scopes.names_bound_before(call.node) if name not in passed and is_variable(name, call.node)
     ]
@@ -57,12 +58,11 @@ def pass_fitting_names(call: LogCall, placeholders: Sequence[Placeholder]) -> li
     if len(chosen) < missing:
         return []
     added: dict[Argument, list[NewArgument]] = {}
+    names = ", ".join(f"`{name}`" for _, name in sorted(chosen.items()))
     anchors = [message, *(given.argument for given in values)]
     for earlier, (index, name) in enumerate(sorted(chosen.items())):
         added.setdefault(anchors[index - earlier], []).append(NewArgument(name))
-    if message.keyword:
-        return []
-    return repair(call.node, f"Pass {', '.join(f'`{name}`' for _, name in sorted(chosen.items()))}", add_after=added)
+    return repair(call.node, f"Pass {names}", by_position(call, message), add_after=added)
 
 
 def _fitting_name(call: LogCall, placeholder: Placeholder, in_scope: list[str], passed: set[str]) -> str | None:
@@ -71,11 +71,14 @@ def _fitting_name(call: LogCall, placeholder: Placeholder, in_scope: list[str], 
         return None
     exact = [name for cue in cues for name in in_scope if _spelling(name) == cue]
     outer = [cue for cue in cues if cue not in passed and is_variable(cue, call.node)]
-    partial = [name for cue in cues for name in in_scope if cue in _parts(name)]
+    partial = [name for cue in cues for name in in_scope if _stem(cue) in map(_stem, _parts(name))]
     is_last = placeholder.span.end >= len(call.text.rstrip(".'\") \n"))
     caught = [name for name in in_scope if is_last and _ERROR_WORDS.search(call.text) and _is_caught(name, call.node)]
     for name in [*exact, *outer, *(partial if len(set(partial)) == 1 else ()), *caught]:
-        if not value_types.objection(call.style, placeholder, call.inference.variable(name, call.node)):
+        # `password for %s` names the secret, and doesn't ask for it.
+        if not _SECRET.search(name) and not value_types.objection(
+            call.style, placeholder, call.inference.variable(name, call.node)
+        ):
             return name
     return None
 
@@ -96,6 +99,10 @@ def _is_caught(name: str, place: Node) -> bool:
 
 def _spelling(name: str) -> str:
     return name.replace("_", "").lower()
+
+
+def _stem(word: str) -> str:
+    return re.sub(r"(?<=\w{3})(?:ing|ed|s)$", "", word)
 
 
 def _parts(name: str) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from lintfront.logcalls import dialects
 from lintfront.logcalls.dialects import ADAPTER, DIALECTS, LOGURU, STDLIB, STDLIB_LIKE, STRUCTLOG, TWISTED, Dialect
@@ -73,6 +73,7 @@ class KnownLibraries:
     def __init__(self, stated: Mapping[str, str]) -> None:
         self._automatic = {name for name, dialect in stated.items() if dialect == AUTOMATIC}
         self._stated = {name: _stated(name, dialect) for name, dialect in stated.items() if dialect != AUTOMATIC}
+        self.overridden_names: Collection[str] = {name.rpartition(".")[2] for name in self._stated}
 
     def value_of(self, dotted: str) -> Value | None:
         if known := self._stated.get(dotted) or _KNOWN.get(dotted):

@@ -15,11 +15,13 @@ from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Attribute, Call, ClassDef, Node
 from lintfront.semantics.values import UNKNOWN, Class, External, Readings, merge
 
-# Each alternative starts with plain letters, which keeps a search of the whole project quick.
-_ASSIGNS_TO_LOGGER = r"(?:og|OG)\w*(?:\.__class__|\([^()\n]*\)|\))?\.(?!propagate|level|disabled|handlers)\w+ *=(?!=)"
-_ASSIGNMENT = re.compile(_ASSIGNS_TO_LOGGER)
-_PATCHING = re.compile(
-    rf"{_ASSIGNS_TO_LOGGER}|oggerClass\(|ogRecordFactory\(|ogging\.addLevelName\(|setattr\(\s*[\w.(]*(?:og|OG)"
+_SETS_ATTRIBUTE = r"\w*(?:\.__class__|\([^()\n]*\)|\))?\.(?!propagate|level|disabled|handlers)\w+ *=(?!=)"
+_ASSIGNMENT = re.compile(rf"(?:og|OG){_SETS_ATTRIBUTE}")
+# Separate patterns that each start with plain letters search a whole project many times faster than one alternation.
+_PATCHING = (
+    re.compile(rf"og(?:gerClass\(|RecordFactory\(|ging\.addLevelName\(|{_SETS_ATTRIBUTE})"),
+    re.compile(rf"LOG{_SETS_ATTRIBUTE}"),
+    re.compile(r"setattr\(\s*[\w.(]*(?:og|OG)"),
 )
 _TEST_FILE = re.compile(r"test_.*|.*_tests?\.py|tests?\.py")
 
@@ -41,7 +43,7 @@ def project_patches(inference: Inference, seen_from: Module) -> Patches:
 
     def collect() -> Patches:
         patches = Patches()
-        for module in inference.program.modules_matching(_PATCHING):
+        for module in inference.program.modules_matching(*_PATCHING):
             if module.path == own or not _TEST_FILE.fullmatch(module.path.name):
                 _Collector(inference, patches).read(module)
         return patches

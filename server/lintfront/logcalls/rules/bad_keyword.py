@@ -1,12 +1,12 @@
 from __future__ import annotations
 
 from lintfront.findings import Finding, Fix, Rule
-from lintfront.logcalls.call import LogCall, dict_items
-from lintfront.logcalls.fixes.change import NewArgument, rename_keyword, repair
+from lintfront.logcalls.call import LogCall, dict_items, dict_key
+from lintfront.logcalls.fixes.change import NewArgument, as_argument, by_position, rename_keyword, repair
 from lintfront.logcalls.fixes.names import is_respelling, nearest
 from lintfront.logcalls.formats import Style, parse
-from lintfront.semantics.strings import constant_text, literals
-from lintfront.semantics.syntax import Argument, Attribute, Constant, DictDisplay, Display, Name, String
+from lintfront.semantics.strings import literals
+from lintfront.semantics.syntax import Argument, Attribute, Constant, DictDisplay, Display, Name
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -77,10 +77,8 @@ def _reserved_extra(call: LogCall) -> Finding | None:
     name = next((key for key in items if key in call.dialect.reserved_extras), None)
     if name is None:
         return None
-    keys = [key for key, _ in extra.value.pairs or ()] if isinstance(extra.value, DictDisplay) else []
-    key = next((key for key in keys if isinstance(key, String) and constant_text(key) == name), None)
-    fixes = []
-    if isinstance(key, String) and f"extra_{name}" not in items:
+    key, fixes = dict_key(extra.value, name), []
+    if key and f"extra_{name}" not in items:
         edit = Edit.insert(literals(key)[0].content.start, "extra_")
         fixes = repair(call.node, f"Rename the key to `extra_{name}`", [edit])
     message = f"A log record already has `{name}`, so the call raises KeyError"
@@ -123,8 +121,7 @@ def _move_to_extra(call: LogCall, bad: list[Argument]) -> list[Fix]:
     moved = [a for a in bad if a.keyword not in _PRINT_KEYWORDS and a.keyword not in call.dialect.reserved_extras]
     if bad[0] not in moved or "extra" not in (call.method.signature.keywords or ()) or call.arguments.has_more_keywords:
         return []
-    source, message = call.node.module.source, call.arguments.message
-    quote = "'" if message and message.value.text.endswith("'") else '"'
+    source, quote = call.node.module.source, call.quote_mark
     items = ", ".join(f"{quote}{argument.keyword}{quote}: {source[argument.value_span]}" for argument in moved)
     extra = call.arguments.keywords.get("extra")
     if extra is None:
@@ -137,13 +134,10 @@ def _move_to_extra(call: LogCall, bad: list[Argument]) -> list[Fix]:
 
 def _pass_as_values(call: LogCall, argument: Argument) -> list[Fix]:
     """`args=` is what a record calls its values."""
-    message = call.arguments.message
-    if message is None or call.values or call.node.arguments.index(message) != len(call.method.signature.leading):
+    message, value = call.arguments.message, argument.value
+    if message is None or call.values or not isinstance(value, Display | Name):
         return []
-    if not isinstance(argument.value, Display | Name):
-        return []
-    edits = [Edit(Span(message.span.start, message.value_span.start), "")]
-    added = [NewArgument(f"*{call.node.module.source[argument.value_span]}")]
-    if any(earlier.keyword for earlier in call.node.arguments[: call.node.arguments.index(message)]):
-        return []
+    items = value.fixed_items if isinstance(value, Display) and "#" not in value.text else None
+    added = [NewArgument(text) for text in (map(as_argument, items) if items else [f"*{value.text}"])]
+    edits = by_position(call, message)
     return repair(call.node, "Pass the values by position", edits, add_after={message: added}, remove=[argument])

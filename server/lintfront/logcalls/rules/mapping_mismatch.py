@@ -3,13 +3,15 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from lintfront.findings import Finding, Fix, Rule
-from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.call import LogCall, dict_items, dict_key
 from lintfront.logcalls.fixes.change import NewArgument, rename_keyword, repair
 from lintfront.logcalls.fixes.escaping import rewording
 from lintfront.logcalls.fixes.names import is_variable, nearest
 from lintfront.logcalls.formats import Format, Placeholder, Style
 from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not
 from lintfront.logcalls.wording import counted
+from lintfront.semantics.strings import literals
+from lintfront.semantics.syntax import Call, DictDisplay
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -30,6 +32,7 @@ logger.info("%(boat)s docks", {"boat": name})  # after
 |---|---|
 | Correct the key or the keyword | no |
 | Pass a variable of that name | no |
+| Remove the arguments after the dict | no |
 | Make the placeholders positional, or name the arguments | no |
 """,
     ruff_codes=("PLE1205", "PLE1206"),
@@ -52,17 +55,55 @@ def _check_mapping(call: LogCall, parsed: Format) -> Finding | None:
     first, count = parsed.named[0], len(call.values)
     if count > 1 or is_certainly_not(evident_types(call.values[0].node, call.inference), dict):
         got = counted(count, "value") if count > 1 else "another kind of value"
-        return _finding(call, first, f"needs one dict and gets {got}", _make_positional(call, parsed))
+        fixes = [*_make_positional(call, parsed), *_keep_only_dict(call, parsed)]
+        return _finding(call, first, f"needs one dict and gets {got}", fixes)
+    mapping, keys = call.mapping, {str(placeholder.key) for placeholder in parsed.named}
+    spare = mapping.keys() - keys if mapping else set()
     # `%s` may come first, and then shows the whole dict.
     if stray := next((p for p in parsed.placeholders[1:] if isinstance(p.key, int)), None):
-        return _finding(call, stray, "needs a key like the other placeholders", [])
-    if call.mapping is None or not (missing := [p for p in parsed.named if p.key not in call.mapping]):
+        naming = [
+            Edit.insert(stray.span.start + 1, f"({key})") for key in spare if len(spare) == 1 and key.isidentifier()
+        ]
+        return _finding(call, stray, "needs a key like the others", rewording(call, "Add the spare key", naming))
+    if mapping is None or not (missing := [p for p in parsed.named if p.key not in mapping]):
         return None
-    fixes = []
-    if spare := _meant(str(missing[0].key), call.mapping.keys() - {p.key for p in parsed.named}, len(missing)):
-        key = Span(missing[0].span.start + 2, missing[0].span.start + 2 + len(str(missing[0].key)))
-        fixes = rewording(call, f"Use the key `{spare}`", [Edit(key, spare)]) if spare.isidentifier() else []
+    wanted = str(missing[0].key)
+    meant = _meant(wanted, spare, len(missing))
+    fixes = _correct_key(call, missing[0], meant) if meant else _add_item(call, wanted)
     return _finding(call, missing[0], "isn't a key of the dict", fixes)
+
+
+def _correct_key(call: LogCall, placeholder: Placeholder, spare: str) -> list[Fix]:
+    """The slip may be on either side."""
+    wanted, written = str(placeholder.key), call.values[0].node
+    if not (wanted.isidentifier() and spare.isidentifier()):
+        return []
+    edit = None
+    if isinstance(written, Call) and (argument := written.keyword(spare)):
+        edit = rename_keyword(argument, wanted)
+    elif key := dict_key(written, spare):
+        edit = Edit(literals(key)[0].content, wanted)
+    in_message = Edit(Span(2, 2 + len(wanted)).shifted(placeholder.span.start), spare)
+    return [
+        *repair(call.node, f"Rename the key `{spare}` to `{wanted}`", [edit]),
+        *rewording(call, f"Use the key `{spare}`", [in_message]),
+    ]
+
+
+def _add_item(call: LogCall, name: str) -> list[Fix]:
+    written = call.values[0].node
+    if not isinstance(written, Call | DictDisplay) or not call.mapping or not is_variable(name, call.node):
+        return []
+    item = f"{name}={name}" if isinstance(written, Call) else f"{call.quote_mark}{name}{call.quote_mark}: {name}"
+    start = written.brackets.start if isinstance(written, Call) else written.span.start
+    return repair(call.node, f"Add `{name}` to the dict", [Edit.insert(start + 1, f"{item}, ")])
+
+
+def _keep_only_dict(call: LogCall, parsed: Format) -> list[Fix]:
+    items = dict_items(call.values[0].node, call.inference)
+    if items is None or any(placeholder.key not in items for placeholder in parsed.placeholders):
+        return []
+    return repair(call.node, "Remove the arguments after the dict", remove=call.arguments.after_message[1:])
 
 
 def _check_keywords(call: LogCall, parsed: Format) -> Finding | None:

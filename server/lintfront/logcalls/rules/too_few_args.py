@@ -7,7 +7,7 @@ from lintfront.logcalls import value_types
 from lintfront.logcalls.call import LogCall, tuple_items
 from lintfront.logcalls.eager import miscount
 from lintfront.logcalls.fixes.change import repair
-from lintfront.logcalls.fixes.escaping import escape_prose
+from lintfront.logcalls.fixes.escaping import escape_prose, rewording
 from lintfront.logcalls.fixes.names import pass_fitting_names
 from lintfront.logcalls.formats import Format, Style, parse
 from lintfront.logcalls.wording import counted
@@ -35,6 +35,7 @@ logger.info("moved %s to %s", crate, dock)  # after
 |---|---|
 | Escape a `%` in prose | yes |
 | Unpack a tuple | if its length is known |
+| Name the placeholders after the keys of a dict | no |
 | Add a comma that is missing between two strings | no |
 | Pass a variable whose name matches the words around the placeholder | no |
 """,
@@ -54,12 +55,11 @@ def _unfilled(call: LogCall) -> Finding | None:
     first = next(p for p in parsed.placeholders if isinstance(p.key, int) and p.key >= count)
     fixes = [*escape_prose(call)]
     if not call.is_one_branch:
-        fixes += [*_unpack(call, parsed), *_add_comma(call, parsed)]
+        fixes += [*_unpack(call, parsed), *_name_placeholders(call, parsed), *_add_comma(call, parsed)]
     if call.method.signature.takes_values and len(parsed.positional) == parsed.value_count:
         fixes += pass_fitting_names(call, parsed.positional)
     return RULE.finding(
-        f"{call.quote(first.span)} has no argument: the message takes {counted(parsed.value_count, 'value')} and gets "
-        f"{count}, so {call.dialect.on_failure}",
+        f"{call.quote(first.span)} has no argument, so {call.dialect.on_failure}",
         call.span_of(first.span),
         fixes=fixes,
     )
@@ -98,6 +98,15 @@ def _unpack(call: LogCall, parsed: Format) -> list[Fix]:
             star = Edit.insert(given.argument.span.start, "*")
             return repair(call.node, "Unpack the values with `*`", [star], is_safe=bool(items))
     return []
+
+
+def _name_placeholders(call: LogCall, parsed: Format) -> list[Fix]:
+    """A dict with one item for each placeholder fills them only by name."""
+    keys = list(call.mapping or ())
+    if call.style is not Style.PERCENT or len(keys) != len(parsed.placeholders) or not all(map(str.isidentifier, keys)):
+        return []
+    edits = [Edit.insert(p.span.start + 1, f"({key})") for p, key in zip(parsed.placeholders, keys, strict=True)]
+    return rewording(call, "Name the placeholders after the dict's keys", edits)
 
 
 def _add_comma(call: LogCall, parsed: Format) -> list[Fix]:

@@ -71,12 +71,10 @@ def _surplus(call: LogCall) -> Finding | None:
     surplus = [given for index, given in enumerate(call.values) if index not in used]
     if not surplus:
         return None
-    taken = counted(len(call.values) - len(surplus), "value")
     is_dict = len(call.values) == 1 and value_types.is_certainly(call.inference.evaluate(surplus[0].node), dict)
     outcome = "it is left out of the line" if call.dialect.ignores_surplus or is_dict else call.dialect.on_failure
     return RULE.finding(
-        f"{quoted(surplus[0].node.text)} has no placeholder: the message takes {taken} "
-        f"and gets {len(call.values)}, so {outcome}",
+        f"{quoted(surplus[0].node.text)} has no placeholder, so {outcome}",
         _span(surplus),
         fixes=_fixes(call, parsed, surplus, is_dict=is_dict),
     )
@@ -120,13 +118,15 @@ def _fixes(call: LogCall, parsed: Format, surplus: list[Given], *, is_dict: bool
 def _looks_unfinished(call: LogCall) -> bool:
     """Whether a placeholder may be mistyped, as in `$s` or `{name`, or the arguments may be meant as something else."""
     is_flag = all(given.node.text in ("True", "False") for given in call.values)
-    return is_flag or bool(re.search(r"[%{}]|[$&][sd]\b", call.text)) or call.arguments.has_more_values
+    return is_flag or bool(re.search(r"[%{}]|[$&][sd]\b", call.text))
 
 
 def _append(call: LogCall, parsed: Format, surplus: list[Given], *, is_safe: bool) -> list[Fix]:
     is_numbered = call.style is Style.BRACE and any(
         call.text[p.span.start + 1].isdecimal() for p in parsed.placeholders
     )
+    if call.arguments.has_more_values:
+        return []
     positions = [call.values.index(given) for given in surplus]
     added = " ".join(f"{{{position}}}" if is_numbered else call.style.value for position in positions)
     is_attached = not call.text or call.text[-1].isspace() or bool(re.search(r"[^ ]=$|[(\[#$]$", call.text))
@@ -156,9 +156,12 @@ def _join(call: LogCall, parsed: Format) -> list[Fix]:
 
 
 def _remove(call: LogCall, surplus: list[Given]) -> list[Fix]:
-    if call.is_one_branch or any(given.argument.stars for given in surplus):
+    """Remove the arguments from the first spare one on, if no placeholder takes any of those."""
+    arguments = call.arguments.after_message
+    removed = arguments[arguments.index(surplus[0].argument) :]
+    if call.is_one_branch or any(given.argument in removed and given not in surplus for given in call.values):
         return []
-    if call.values[-len(surplus) :] != surplus:
+    if surplus[0] not in call.arguments.placed_values:
         return []
-    title = f"Remove {quoted(surplus[0].node.text)}" if len(surplus) == 1 else "Remove the spare arguments"
-    return repair(call.node, title, remove=[given.argument for given in surplus])
+    title = f"Remove {quoted(surplus[0].node.text)}" if len(removed) == 1 else "Remove the spare arguments"
+    return repair(call.node, title, remove=removed)

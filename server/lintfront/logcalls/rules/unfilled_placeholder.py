@@ -4,8 +4,10 @@ import re
 
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import prose
-from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.call import LogCall, dict_items
 from lintfront.logcalls.dialects import STDLIB
+from lintfront.logcalls.fixes.change import NewArgument, by_position, repair
+from lintfront.logcalls.fixes.lazy_values import is_pure
 from lintfront.logcalls.fixes.names import pass_fitting_names
 from lintfront.logcalls.formats import Placeholder, Style, parse
 from lintfront.semantics.syntax import Attribute, Name, last_name
@@ -27,6 +29,7 @@ logger.error("cannot open ledger %s", ledger)  # after
 | Fix | Safe |
 |---|---|
 | Pass a variable whose name matches the words around the placeholder | no |
+| Pass the dict in `extra` to the message too | no |
 """,
     ruff_codes=("PLE1206",),
     pylint_names=("logging-too-few-args", "E1206"),
@@ -51,12 +54,23 @@ def check(call: LogCall) -> Finding | None:
         placeholders, style = _braces(call), Style.BRACE
     if not placeholders:
         return None
-    fixes: list[Fix] = []
-    if style is call.style and all(isinstance(placeholder.key, int) for placeholder in placeholders):
-        fixes = pass_fitting_names(call, placeholders)
+    parsed, fixes = parse(call.text, style), []
+    # With an argument, all of the text is read as a format, so the rest of it must hold no stray `%` or brace.
+    if style is call.style and not parsed.error and len(parsed.placeholders) == len(placeholders):
+        fixes = _pass_extra(call, placeholders) if parsed.named else pass_fitting_names(call, placeholders)
     first = placeholders[0].span
     message = f"{call.quote(first)} has no argument, so it is logged as it stands"
     return RULE.finding(message, call.span_of(first), fixes=fixes)
+
+
+def _pass_extra(call: LogCall, placeholders: list[Placeholder]) -> list[Fix]:
+    """`extra` goes to the record, not to the message."""
+    extra, message = call.arguments.keywords.get("extra"), call.arguments.message
+    items = dict_items(extra.value, call.inference) if extra else None
+    if not (extra and items and message) or not is_pure(extra.value) or any(p.key not in items for p in placeholders):
+        return []
+    added = {message: [NewArgument(extra.value.text)]}
+    return repair(call.node, "Pass the dict to the message too", by_position(call, message), add_after=added)
 
 
 def _percent(call: LogCall) -> list[Placeholder]:

@@ -62,7 +62,8 @@ def check_level(call: LogCall) -> Finding | None:
 
 
 def _objection(call: LogCall, placeholder: Placeholder, value: Node) -> str | None:
-    return objection(call.style, placeholder, evident_types(value, call.inference))
+    takes_anything = placeholder.conversion in ("s", "r", "a") if call.style is Style.PERCENT else not placeholder.spec
+    return None if takes_anything else objection(call.style, placeholder, evident_types(value, call.inference))
 
 
 def _swap(call: LogCall) -> list[Fix]:
