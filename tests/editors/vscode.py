@@ -21,6 +21,7 @@ USER_SETTINGS = {
     "workbench.startupEditor": "none",
 }
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic"]
+MENU_MILLISECONDS = 10_000
 
 
 class VSCode:
@@ -36,10 +37,12 @@ class VSCode:
 
     def pick(self, query, label):
         """Choose from Quick Open."""
-        self.press("F1")
-        self.page.locator(".quick-input-box input").fill(query)
-        self.page.locator(".quick-input-list .monaco-list-row.focused", has_text=label).wait_for()
-        self.press("Enter")
+
+        def open_menu():
+            self.press("F1")
+            self.page.locator(".quick-input-box input").fill(query, timeout=MENU_MILLISECONDS)
+
+        self._take_first(open_menu, ".quick-input-list", label)
 
     def run(self, command):
         self.pick(f">{command}", command)
@@ -66,17 +69,21 @@ class VSCode:
         return self.page.locator("#status\\.languageStatus").get_attribute("aria-label")
 
     def act(self, title):
-        """Take the first code action at the cursor, which must have this title."""
-        selector = ".action-widget .monaco-list-row.focused"
+        """Choose from the code actions at the cursor."""
+        self._take_first(lambda: self.press("Control+."), ".action-widget", title)
 
-        def focused_action():
-            # VS Code drops the request if a cursor move or new diagnostics overtake it, so ask until it answers.
-            self.press("Escape", "Control+.")
+    def _take_first(self, open_menu, menu, label):
+        """A menu lists only what was ready when it opened, and any event may close it: open it until it is right."""
+        row = f"{menu} .monaco-list-row.focused:visible"
+
+        def first_row():
+            self.press("Escape")
             with suppress(PlaywrightTimeout):
-                self.page.locator(selector).wait_for(timeout=5000)
-            return self.text_of(selector)
+                open_menu()
+                self.page.locator(row, has_text=label).wait_for(timeout=MENU_MILLISECONDS)
+            return self.text_of(row)
 
-        wait_for_text(focused_action, title)
+        wait_for_text(first_row, label)
         self.press("Enter")
 
 
