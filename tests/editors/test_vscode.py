@@ -57,7 +57,7 @@ def test_fixing_by_quick_fix_and_on_save(start, project):
     wait_for(vscode.codes, ["F401", "LF002"])
 
     vscode.open("mismatch.py")
-    vscode.pick(":5:33", "Go to line 5")
+    vscode.pick(":5:33", "line 5")
     vscode.act("Append")
     wait_for(vscode.codes, ["F401"])
     vscode.press("Control+s")
