@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 import tokenize
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -146,10 +146,11 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 
 def single_edit(old: str, new: str) -> Edit:
     """The one smallest edit that turns `old` into `new`. It never splits a CRLF: no editor can address its middle."""
-    head = _common_prefix_length(old, new)
+    shorter = min(len(old), len(new))
+    head = _longest(shorter, lambda low, high: old.startswith(new[low:high], low))
     if old[head - 1 : head] == "\r":
         head -= 1
-    tail = _common_prefix_length(old[head:][::-1], new[head:][::-1])
+    tail = _longest(shorter - head, lambda low, high: old.endswith(new[-high : len(new) - low], 0, len(old) - low))
     if tail and old[-tail] == "\n" and "\r" in (old[-tail - 1 : -tail], new[-tail - 1 : -tail]):
         tail -= 1
     return Edit(Span(head, len(old) - tail), new[head : len(new) - tail])
@@ -166,12 +167,12 @@ def minimal_edits(old: str, new: str) -> list[Edit]:
     ]
 
 
-def _common_prefix_length(one: str, other: str) -> int:
-    # Bisecting compares in C; a loop over the characters of a large file would take milliseconds.
-    low, high = 0, min(len(one), len(other))
+def _longest(limit: int, agrees: Callable[[int, int], bool]) -> int:
+    """How far two texts agree. Bisecting compares in C, where a loop over a large file would take milliseconds."""
+    low, high = 0, limit
     while low < high:
         middle = (low + high + 1) // 2
-        if one.startswith(other[low:middle], low):
+        if agrees(low, middle):
             low = middle
         else:
             high = middle - 1

@@ -62,7 +62,6 @@ class Analysis:
     def check(self, source: Source, codes: Collection[str]) -> Report:
         """The unsuppressed findings of exactly these rules. Raises LintfrontError for a file past the limits."""
         with self._lock:
-            self._program.trim()
             with self._program.memo.recording() as inputs:
                 module = self._program.parse(source)
                 found = self._check_calls(module, frozenset(codes))
@@ -72,6 +71,7 @@ class Analysis:
                 found.findings.extend(preferred_import.check(module, self._preferred_imports))
             findings = [finding for finding in found.findings if not is_suppressed(module, finding)]
             self._leave(source)
+            self._program.trim(in_use=inputs)
             return Report(sorted(findings, key=lambda finding: finding.span), found.problems)
 
     def explain(self, source: Source, within: Span) -> list[ExplainedCall]:

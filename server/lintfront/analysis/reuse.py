@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from lintfront.logcalls.candidates import may_log
@@ -9,6 +10,8 @@ from lintfront.semantics import scopes, search
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.syntax import Call
 from lintfront.text import Span, single_edit
+
+_GLOBAL = re.compile(r"(?:^|[\r\n;:])\s*global\s")
 
 
 @dataclass(frozen=True)
@@ -23,40 +26,53 @@ def all_calls(module: Module) -> list[Call]:
 
 
 def affected_calls(module: Module, last: LastCheck) -> list[Call] | None:
-    """After an edit inside one function that no other code reads, its own calls and the unsettled ones. Else None."""
+    """After an edit that no other code can notice, the calls around it and the unsettled ones. Otherwise None."""
     old = last.module
     if old is module:
         return _calls_at(module, last.unsettled)
-    edit = single_edit(old.text, module.text)
+    edited = single_edit(old.text, module.text).span
     growth = len(module.text) - len(old.text)
-    before = search.outermost_function(old, edit.span)
-    after = search.outermost_function(module, Span(edit.span.start, edit.span.end + growth))
-    if before is None or after is None or after.span != Span(before.span.start, before.span.end + growth):
-        return None
-    if edit.span.start <= before.body.span.start or not (
-        _is_confined(old, before.span) and _is_confined(module, after.span)
-    ):
-        return None
-    if any(span.touches(before.span) for span in old.consulted) or "global" in after.text:
-        return None
-    if any(any(scopes.attribute_assignments(module, name, after.span)) for name in old.sought_attributes):
+    for enclosing in (_call_statement, _function):
+        before, after = enclosing(old, edited), enclosing(module, Span(edited.start, edited.end + growth))
+        if before and after == Span(before.start, before.end + growth) and _is_unnoticed(old, before, module, after):
+            break
+    else:
         return None
 
     def moved(span: Span) -> Span:
-        return span.shifted(growth) if span.start >= before.span.end else span
+        return span.shifted(growth) if span.start >= before.end else span
 
     module.consulted.update(map(moved, old.consulted))
+    module.counted_words.update(old.counted_words)
     module.sought_attributes.update(old.sought_attributes)
-    others = _calls_at(module, [moved(span) for span in last.unsettled if not before.span.contains(span)])
-    inside = [call for call in search.calls(module, after.span, may_log) if after.span.contains(call.span)]
+    others = _calls_at(module, [moved(span) for span in last.unsettled if not before.contains(span)])
+    inside = [call for call in search.calls(module, after, may_log) if after.contains(call.span)]
     return None if others is None else [*others, *inside]
 
 
-def _is_confined(module: Module, function: Span) -> bool:
-    """Whether the code outside the function is sound, and so can't have been read differently."""
-    if not all(map(function.contains, module.half_typed)):
+def _call_statement(module: Module, edited: Span) -> Span | None:
+    """A statement that binds nothing."""
+    statement = search.expression_statement(module, edited)
+    return statement if statement and ":=" not in module.source[statement] else None
+
+
+def _function(module: Module, edited: Span) -> Span | None:
+    """A function whose variables are its own."""
+    function = search.outermost_function(module, edited)
+    is_inside = function is not None and edited.start > function.body.span.start
+    return function.span if function and is_inside and not _GLOBAL.search(function.text) else None
+
+
+def _is_unnoticed(old: Module, before: Span, new: Module, after: Span) -> bool:
+    if any(span.touches(before) for span in old.consulted):
         return False
-    return all(map(function.contains, search.errors(module)))
+    for module, span in ((old, before), (new, after)):
+        # Broken code elsewhere may be read differently after any edit.
+        if not all(map(span.contains, [*module.half_typed, *search.errors(module)])):
+            return False
+        if any(any(True for _ in module.word_offsets(word, span)) for word in old.counted_words):
+            return False
+    return not any(any(scopes.attribute_assignments(new, name, after)) for name in old.sought_attributes)
 
 
 def _calls_at(module: Module, spans: list[Span]) -> list[Call] | None:

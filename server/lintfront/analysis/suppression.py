@@ -16,7 +16,7 @@ from lintfront.text import Edit, Source, Span
 _OURS = re.compile(r"#\s*lintfront:\s*ignore(?:\[([^\]]*)\]|(?![\w\[-]))")
 _NOQA = re.compile(r"(?i:#\s*noqa)(?::\s*([A-Z]+[0-9]+(?:[,\s]+[A-Z]+[0-9]+)*)|(?![\w:]))")
 _FILE_NOQA = re.compile(r"#\s*(?:ruff|flake8):\s*noqa:\s*([A-Z]+[0-9]+(?:[,\s]+[A-Z]+[0-9]+)*)")
-_PYLINT = re.compile(r"#.*?\bpylint:\s*(disable|disable-next|enable)\s*=\s*([\w\-, ]+)")
+_PYLINT = re.compile(r"#[^\r\n]*?\bpylint:\s*(disable|disable-next|enable)\s*=\s*([\w\-, ]+)")
 _WORD = re.compile(r"[\w-]+")
 _BY_NAME = {name: rule for rule in RULES for name in (rule.code, rule.name)}
 
@@ -30,7 +30,7 @@ def is_suppressed(module: Module, finding: Finding) -> bool:
         # A bare `noqa` is about ruff's rules, so it counts only where ruff has one for this defect.
         if any(ruff_codes if names is None else {rule.code, *ruff_codes} & names for names in _named(_NOQA, comment)):
             return True
-    if "noqa" in module.text and any(ruff_codes & set(_WORD.findall(m[1])) for _, m in _comments(module, _FILE_NOQA)):
+    if any(ruff_codes & set(_WORD.findall(m[1])) for _, m in _comments(module, _FILE_NOQA)):
         return True
     return "pylint:" in module.text and _is_disabled_for_pylint(module, lines, rule)
 
@@ -72,8 +72,10 @@ def _named(directive: re.Pattern[str], comment: str) -> Iterator[set[str] | None
 
 def _comments(module: Module, directive: re.Pattern[str]) -> list[tuple[Span, re.Match[str]]]:
     if directive not in module.cache:
-        spans = search.comments(module, search.whole(module))
-        module.cache[directive] = [(span, m) for span in spans if (m := directive.search(module.source[span]))]
+        source = module.source
+        lines = (source.line_span(source.position(match.start()).row) for match in directive.finditer(module.text))
+        spans = (span for line in lines for span in search.comments(module, line))
+        module.cache[directive] = [(span, m) for span in spans if (m := directive.search(source[span]))]
     found: list[tuple[Span, re.Match[str]]] = module.cache[directive]
     return found
 
@@ -81,7 +83,7 @@ def _comments(module: Module, directive: re.Pattern[str]) -> list[tuple[Span, re
 def _is_disabled_for_pylint(module: Module, lines: Span, rule: Rule) -> bool:
     source, is_disabled = module.source, False
     for comment, directive in _comments(module, _PYLINT):
-        if not set(rule.pylint_names) & set(_WORD.findall(directive[2])) or comment.start > lines.end:
+        if not {*rule.pylint_names, "all"} & set(_WORD.findall(directive[2])) or comment.start > lines.end:
             continue
         row, column = source.position(comment.start)
         if directive[1] == "disable-next":

@@ -113,8 +113,11 @@ class LogCall:
         return self.arguments.values
 
     @cached_property
-    def supplied_fields(self) -> frozenset[str]:
-        return self.dialect.supplied_fields | self.method.signature.supplied_fields
+    def field_names(self) -> frozenset[str]:
+        """The names that `{name}` can take its value from."""
+        return frozenset(
+            {*self.arguments.keywords, *self.dialect.supplied_fields, *self.method.signature.supplied_fields}
+        )
 
     @cached_property
     def is_formatted(self) -> bool:
@@ -218,4 +221,4 @@ def _is_only_logged(variable: Node, value: Node) -> bool:
     ):
         return False
     scope = function.span if function else None
-    return len(list(variable.module.word_offsets(variable.text, scope))) == 2
+    return variable.module.count_word(variable.text, scope) == 2

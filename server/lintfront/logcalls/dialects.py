@@ -67,8 +67,8 @@ class Dialect:
     attributes: frozenset[str] | None = None
     """All the other attributes; None if a logger may have any."""
     reserved_extras: frozenset[str] = frozenset()
-    traceback_option: str | None = None
-    """How to ask for a traceback, where `exc_info=` is accepted and ignored."""
+    traceback_option: tuple[str, str] | None = None
+    """The method and keyword that ask for a traceback, where `exc_info=` is accepted and ignored."""
     message_replacing_keyword: str | None = None
 
 
@@ -100,6 +100,7 @@ STDLIB = Dialect(
 ADAPTER = replace(
     STDLIB,
     attributes=frozenset({*dir(logging.LoggerAdapter), "logger", "extra", "merge_extra"}),
+    derivers=frozenset(),
     reserved_extras=frozenset(),
 )
 _CACHED = Signature(message="msg", keywords=frozenset({"scope"}), is_cached=True)
@@ -114,7 +115,10 @@ TRANSFORMERS = replace(
 )
 # For adapters and subclasses that keep `%` formatting and add methods or keywords of their own.
 STDLIB_LIKE = replace(
-    ADAPTER, methods={name: replace(call, keywords=None) for name, call in _STDLIB_METHODS.items()}, attributes=None
+    ADAPTER,
+    methods={name: replace(call, keywords=None) for name, call in _STDLIB_METHODS.items()},
+    derivers=STDLIB.derivers,
+    attributes=None,
 )
 
 LOGURU = Dialect(
@@ -139,7 +143,7 @@ LOGURU = Dialect(
     attributes=frozenset(
         "add catch complete configure contextualize disable enable level parse reinstall remove start stop".split()
     ),
-    traceback_option="opt(exception={})",
+    traceback_option=("opt", "exception"),
 )
 
 _STRUCTLOG_CALL = Signature(message="event", needs_message=False)

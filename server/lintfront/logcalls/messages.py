@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import islice
 
@@ -62,6 +63,9 @@ def _of_value(value: Value, message: Node, inference: Inference, depth: int) -> 
     if not isinstance(value, Builtin) or depth >= _MAX_DEPTH or not inference.is_something(value):
         return []
     if value.type not in (str, bytes):
+        # A container's text shows the placeholders of the strings in it.
+        if issubclass(value.type, Collection) and (value.literal is None or re.search("[%{]", value.literal.text[1:])):
+            return []
         return [Template((Piece(HOLE, message.span, None, hole=Hole(message)),))]
     if value.literal is None or value.literal == message:
         return []

@@ -11,6 +11,10 @@ _USUAL_PERCENT = re.compile(r"%(?:\(\w+\))?(?:-?[0-9]{0,3}[sr]|0?[0-9]{0,2}[dix]
 _UNIT = re.compile(r"(?:[mnu]?s|[KMGT]i?B|[Bhmx]|S)(?![A-Za-z])")
 _FIELD_KEY = re.compile(r"[^\W\d]\w*")
 _USUAL_SPEC = re.compile(r"(?:.?[<>^])?[-+ ]?#?[0-9]*[,_]?(?:\.[0-9]+)?[a-zA-Z%]?|%[-%\w:/ .]+")
+_ABOUT_SYNTAX = re.compile(
+    r"(?i)placeholder|specifier|format string|wildcard|strftime|(?:must|should) (?:contain|include) ['\"`]?[%{]"
+    r"|[}s]['\"`]? in (?:the|your) (?:template|pattern)|(?:e\.g\.|such as),? \S*[%{]"
+)
 _WORD_BEFORE = re.compile(r"\S*$")
 
 
@@ -25,6 +29,11 @@ def percent_placeholders(text: str) -> list[Placeholder]:
             placeholder = parse(candidate[0], Style.PERCENT).placeholders[0].moved(candidate.start())
             found.append(placeholder if isinstance(placeholder.key, str) else replace(placeholder, key=len(found)))
     return found
+
+
+def is_about_syntax(text: str) -> bool:
+    """Whether the message tells its reader how to write a template."""
+    return bool(_ABOUT_SYNTAX.search(text))
 
 
 def is_accidental(text: str, placeholder: Placeholder) -> bool:

@@ -18,10 +18,18 @@ _WIDTHS = re.compile(r"[1-9][0-9]{2,}")
 
 
 def evident_types(node: Node, inference: Inference) -> Readings:
-    """What the value is, leaving out what other code may have changed."""
+    """What the value is, leaving out what other code may have changed or a test may have narrowed."""
     readings = inference.evaluate(node)
+    if not all(isinstance(value, Builtin) for value in readings):
+        return readings
     variable = scopes.lookup(node.text, node) if isinstance(node, Name) else None
+    if variable and _is_tested(node, variable):
+        return UNKNOWN
     is_shared = isinstance(node, Attribute) or (isinstance(node, Name) and not (variable and variable.is_local))
+    if variable and re.search(
+        rf"(?:isinstance|type)\({node.text}\b|match {node.text}:", node.module.source[variable.scope]
+    ):
+        return UNKNOWN
     # A shared variable often starts out as None or as an empty string, and is set from elsewhere.
     if is_shared and any(not inference.is_something(value) or _is_blank(value) for value in readings):
         return UNKNOWN
@@ -40,6 +48,15 @@ def is_certainly(readings: Readings, *types: type) -> bool:
 
 def is_certainly_not(readings: Readings, *types: type) -> bool:
     return bool(readings) and all(isinstance(value, Builtin) and value.type not in types for value in readings)
+
+
+def _is_tested(name: Node, variable: scopes.Variable) -> bool:
+    module = name.module
+    for offset in module.word_offsets(name.text, variable.scope):
+        if module.text.endswith(("isinstance(", "type(", "match "), 0, offset):
+            module.counted_words.add(name.text)
+            return True
+    return False
 
 
 def _is_blank(value: Value) -> bool:

@@ -94,6 +94,10 @@ class Classes:
     def _assigned_or_defined(self, lineage: Sequence[Value], name: str) -> Readings:
         found: list[Readings] = []
         for definition in (base.definition for base in lineage if isinstance(base, Class)):
+            # Most of a long lineage never mentions the name.
+            definition.module.sought_attributes.add(name)
+            if definition.module.text.find(name, *definition.span) < 0:
+                continue
             defined = merge(value.bound(self._inference) for value in self._defined(definition, name))
             found += [self._assigned(definition, name), defined]
             # `self.log = self.log.bind(...)` gives no readings of its own, so the search goes on to the bases.

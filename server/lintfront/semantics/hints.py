@@ -13,18 +13,21 @@ from lintfront.semantics import scopes, search, syntax
 from lintfront.semantics.annotations import declared_by
 from lintfront.semantics.inference import Inference, argument_for
 from lintfront.semantics.syntax import Node
-from lintfront.semantics.values import Builtin, Function, Readings, merge
+from lintfront.semantics.values import Builtin, Class, Function, Instance, Readings, merge
 
 _KEEPS_TYPE = frozenset({"abs", "max", "min", "next", "round", "sum"})
 _READS_ITEM = frozenset({"get", "items", "pop", "values"})
-_MAX_RELATED = 60
+_MAX_RELATED = 100
 
 
 def possible_values(node: Node, inference: Inference) -> Readings:
-    return merge(_values(related, inference) for related in islice(_related(node, inference), _MAX_RELATED))
+    return merge(_values(*related, inference) for related in _related(node, inference))
 
 
-def _values(node: Node, inference: Inference) -> Readings:
+def _values(node: Node, depth: int, inference: Inference) -> Readings:
+    if depth:
+        classes = [v.definition for v in inference.evaluate(node) if isinstance(v, Class) and depth == 1]
+        return tuple(Instance(definition) for definition in classes if inference.classes.is_enum(definition))
     if isinstance(node, _Annotation):
         return declared_by(node.annotation, inference)
     return (Builtin(bool, is_exact=False),) if isinstance(node, syntax.Comparison) else inference.evaluate(node)
@@ -36,12 +39,11 @@ class _Annotation(Node):
         self.annotation = annotation
 
 
-def _related(start: Node, inference: Inference) -> Iterator[Node]:
+def _related(start: Node, inference: Inference) -> Iterator[tuple[Node, int]]:
     """Breadth first, the expressions whose value may flow here. `depth` counts the containers to look inside."""
     pending, seen = [(start, 0)], {(start, 0)}
-    for node, depth in islice(pending, _MAX_RELATED * 4):
-        if depth == 0:
-            yield node
+    for node, depth in islice(pending, _MAX_RELATED):
+        yield node, depth
         for step in _steps(node, depth, inference):
             if step not in seen:
                 seen.add(step)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from pathlib import PurePosixPath
 from types import NoneType
 
 from lintfront.semantics import scopes, syntax
@@ -14,10 +15,11 @@ from lintfront.semantics.modules import Modules
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.program import Program
 from lintfront.semantics.search import enclosing_class
-from lintfront.semantics.strings import literals
+from lintfront.semantics.strings import constant_text, literals
 from lintfront.semantics.syntax import Call, Node, ParameterKind
 from lintfront.semantics.values import (
     ANYTHING,
+    COMPUTED_NAME,
     UNKNOWN,
     Builtin,
     BuiltinType,
@@ -44,6 +46,8 @@ _STANDARD_VALUES: dict[str, Value] = {
     "builtins.sorted": Factory(Builtin(list)),
     "builtins.locals": Factory(Builtin(dict)),
     "builtins.vars": Factory(Builtin(dict)),
+    **{f"os.path.{name}": Factory(Builtin(str)) for name in ("abspath", "basename", "dirname", "join")},
+    "pathlib.Path": BuiltinType(PurePosixPath),
     "json.dumps": Factory(Builtin(str)),
     "traceback.format_exc": Factory(Builtin(str)),
 }
@@ -139,6 +143,8 @@ class Inference:
                 return merge(self._call(callee, node) for callee in self.evaluate(node.callee))
             case syntax.Conditional() | syntax.ShortCircuit():
                 return merge(map(self.evaluate, node.branches))
+            case syntax.Effect() if node.assigned:
+                return self.evaluate(node.assigned)
             case syntax.BinaryOperation():
                 return self._operation(node)
             case syntax.UnaryOperation() if (type_ := _one_type(self.evaluate(node.operand))) in (int, float):
@@ -169,6 +175,8 @@ class Inference:
                 return (Super(owner),)
             case "builtins.type", [instance]:
                 return self.attribute(self.evaluate(instance), "__class__")
+            case "builtins.getattr", [owner, name]:
+                return self.attribute(self.evaluate(owner), constant_text(name) or COMPUTED_NAME)
             case "typing.cast", [annotation, value]:
                 declared = declared_by(annotation, self)
                 return self.evaluate(value) if all(map(_says_little, declared)) else declared

@@ -29,6 +29,8 @@ def refuse_oversized(source: Source) -> None:
 
 
 def refuse_deep_indentation(source: Source, code: str) -> None:
+    if "\t" not in code and " " * MAX_INDENTATION_LEVELS not in code:
+        return
     indentations = _INDENTATION.findall(code)
     if len(set(indentations)) <= MAX_INDENTATION_LEVELS:
         return

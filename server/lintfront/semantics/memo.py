@@ -63,9 +63,6 @@ class Memo:
             del self._in_progress[key]
             self._cut_at = min(outer_cut, self._cut_at if self._cut_at < depth else _MAX_DEPTH)
 
-    def forget(self, input_: Hashable) -> None:
-        self._answers = {key: known for key, known in self._answers.items() if input_ not in known[1]}
-
-    def clear(self) -> None:
-        self._answers.clear()
-        self._inputs.clear()
+    def forget(self, *inputs: Hashable) -> None:
+        changed = set(inputs)
+        self._answers = {key: known for key, known in self._answers.items() if changed.isdisjoint(known[1])}

@@ -63,7 +63,10 @@ class Modules:
         if location.is_installed and (known := self._libraries.value_of(dotted)):
             return (known,)
         module = self._program.load(location.file) if location.file else None
-        return self.global_variable(module, name) if module else ()
+        found = self.global_variable(module, name) if module else ()
+        # Importing a submodule anywhere replaces whatever a star import bound to its name.
+        is_shadowed = module and found and not scopes.exported(module, name) and self._program.submodule(location, name)
+        return merge([found, self._submodule(location, name)]) if is_shadowed else found
 
     def global_variable(self, module: Module, name: str) -> Readings:
         bindings = scopes.exported(module, name)

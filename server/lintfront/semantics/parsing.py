@@ -14,7 +14,6 @@ from lintfront.text import Source, Span, apply_edits, single_edit
 
 _PYTHON = Language(tree_sitter_python.language())
 _CALLS = Query(_PYTHON, "(call) @call")
-_NOT_ASCII = re.compile(r"[^\x01-\x7f]+")
 _LONE_CR = re.compile(r"\r(?!\n)")
 
 
@@ -30,6 +29,8 @@ class Module:
         """Answers that depend on this text alone."""
         self.consulted: set[Span] = set()
         """Code that was read on behalf of other code, such as the body of a factory."""
+        self.counted_words: set[str] = set()
+        """Words whose every mention matters to some answer."""
         self.sought_attributes: set[str] = set()
         """Attributes whose assignments were looked for."""
 
@@ -63,6 +64,10 @@ class Module:
                 yield offset
             offset = after
 
+    def count_word(self, word: str, within: Span | None = None) -> int:
+        self.counted_words.add(word)
+        return sum(1 for _ in self.word_offsets(word, within))
+
     def identifier_at(self, offset: int, length: int) -> Node | None:
         node = self.root.descendant_for_byte_range(offset, offset + length)
         return node if node is not None and node.type == "identifier" else None
@@ -84,7 +89,7 @@ def _continues_word(character: str) -> bool:
 def _one_byte_per_character(text: str) -> str:
     """Outside strings and comments, only names hold other than ASCII, so a letter stands in for each such character."""
     if not text.isascii() or "\0" in text:
-        text = _NOT_ASCII.sub(lambda run: "Z" * len(run[0]), text.replace("\ufeff", "\f"))
+        text = text.replace("\ufeff", "\f").replace("\0", "?").encode("ascii", "replace").decode().replace("?", "Z")
     # tree-sitter doesn't count a lone CR as a line break.
     return _LONE_CR.sub("\n", text) if "\r" in text else text
 

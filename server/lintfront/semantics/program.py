@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -98,12 +98,22 @@ class Program:
         if parsed and (stored is None or stored.text != parsed.text):
             self.forget(path)
 
-    def trim(self) -> None:
-        """Bound the memory in use. Answers hold on to syntax trees, so they go too."""
-        if sum(len(module.text) for module in self._modules.values()) > _MAX_PARSED_CHARACTERS:
-            self.memo.clear()
-            self._modules = dict(list(self._modules.items())[-1:])
-            self._outdated &= self._modules.keys()
+    def trim(self, in_use: Collection[Hashable]) -> None:
+        """Bound the memory, by dropping the modules that are longest unused and the answers that hold them."""
+        for path in self._modules.keys() & in_use:
+            self._modules[path] = self._modules.pop(path)
+        size = sum(len(module.text) for module in self._modules.values())
+        if size <= _MAX_PARSED_CHARACTERS:
+            return
+        dropped = set()
+        for path, module in self._modules.items():
+            if path in in_use or size <= _MAX_PARSED_CHARACTERS * 0.8:
+                break
+            size -= len(module.text)
+            dropped.add(path)
+        self.memo.forget(*dropped)
+        self._modules = {path: module for path, module in self._modules.items() if path not in dropped}
+        self._outdated -= dropped
 
     def find(self, package: str, importer: Module) -> Location | None:
         """A top-level module of the project, as Python would find it from the importer. None for the stdlib's."""

@@ -63,11 +63,16 @@ class Declared:
 
 
 @dataclass(frozen=True)
+class Deleted:
+    """`del name`."""
+
+
+@dataclass(frozen=True)
 class Untracked:
     """Bound in a way that says nothing about the value, such as `+=` or `with`."""
 
 
-Origin = Assigned | Passed | Iterated | Caught | Declared | Untracked | Import | Definition
+Origin = Assigned | Passed | Iterated | Caught | Declared | Deleted | Untracked | Import | Definition
 
 
 @dataclass(frozen=True)
@@ -91,6 +96,7 @@ class Variable:
     is_global: bool
     is_local: bool
     """Whether the use is in the variable's own scope."""
+    is_always_bound: bool
 
 
 def lookup(name: str, use: Node) -> Variable | None:
@@ -109,7 +115,9 @@ def lookup(name: str, use: Node) -> Variable | None:
             bindings = _reaching(bindings, use.span.start, loops)
             if not bindings and scope.type == "class_definition":
                 continue
-        return Variable(_without_declarations(bindings), span_of(scope), scope == module.root, depth == 0)
+        is_bound = any(found.certain_in and found.certain_in.contains(use.span) for found in bindings)
+        is_bound = is_bound and not any(isinstance(found.origin, Deleted) for found in bindings)
+        return Variable(_without_declarations(bindings), span_of(scope), scope == module.root, depth == 0, is_bound)
     return None
 
 
@@ -268,10 +276,11 @@ def _target_binding(module: Module, ancestors: list[Raw], target: Raw) -> Bindin
     holder = ancestors[depth]
     if holder.type == "as_pattern_target":
         clause = ancestors[depth - 2]
-        is_caught = clause.type == "except_clause"
-        return Binding(Caught() if is_caught else Untracked(), holder.end_byte, span_of(clause) if is_caught else None)
+        if clause.type == "except_clause":
+            return Binding(Caught(), holder.end_byte, span_of(clause))
+        return _in_block(Untracked(), ancestors, holder.end_byte)
     if holder.type == "delete_statement":
-        return Binding(Untracked(), holder.end_byte, None)
+        return Binding(Deleted(), holder.end_byte, None)
     if holder.child_by_field_name("left") != group:
         return None
     right = view(raw, module) if (raw := holder.child_by_field_name("right")) else None

@@ -108,6 +108,18 @@ def outermost_function(module: Module, span: Span) -> FunctionDef | None:
     return None
 
 
+def expression_statement(module: Module, span: Span) -> Span | None:
+    """The statement that holds the span, if it is a bare expression. A half-typed one counts, being blanked out."""
+    if blanked := next((each for each in module.half_typed if each.contains(span) and each.end > each.start + 1), None):
+        span = Span(blanked.start, blanked.start + 1)
+    raw = module.root.descendant_for_byte_range(max(span.start - (span.start == span.end), 0), span.end)
+    for outer in reversed([*module.ancestors(raw), raw] if raw is not None else []):
+        if outer.type == "expression_statement":
+            is_bare = not any(child.type.endswith("assignment") for child in outer.children)
+            return (blanked or span_of(outer)) if is_bare and not outer.has_error else None
+    return None
+
+
 def statement_of(node: Node) -> Node:
     chain = [*node.module.ancestors(node.raw), node.raw]
     index = max(index for index, raw in enumerate(chain[:-1]) if raw.type in ("module", "block"))

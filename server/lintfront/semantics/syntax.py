@@ -246,6 +246,10 @@ class Subscript(Node):
 class Effect(Node):
     """`await`, `yield` or `:=`: evaluating it does more than give a value."""
 
+    @property
+    def assigned(self) -> Node | None:
+        return self._optional("value")
+
 
 class Return(Node):
     @property

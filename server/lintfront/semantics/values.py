@@ -35,6 +35,9 @@ class Value:
         return (self,)
 
 
+COMPUTED_NAME = "<computed>"
+"""The attribute that `getattr(owner, name)` asks for."""
+
 Readings = tuple[Value, ...]
 ANYTHING = Value()
 UNKNOWN: Readings = (ANYTHING,)
@@ -179,6 +182,8 @@ class Instance(Value):
     """False if it may be of a subclass, as `self` may."""
 
     def attribute(self, name: str, inference: Inference) -> Readings:
+        if name == "__class__":
+            return (Class(self.definition),)
         return inference.classes.instance_attribute(self.definition, name) or UNKNOWN
 
     def bound(self, inference: Inference) -> Readings:

@@ -15,15 +15,17 @@ from lintfront.text import Edit, Span, apply_edits
 _MEANT_FIELD = re.compile(r"\{(?:\d*|[^\W\d][\w.\[\]]*)(?:![rsa])?(?::[^{}\"']*)?\}")
 
 
-def rewording(call: LogCall, title: str, edits: Iterable[Edit], *, is_safe: bool = False) -> list[Fix]:
-    """A fix for edits to the message's text, if the arguments fit the message after it."""
+def rewording(
+    call: LogCall, title: str, edits: Iterable[Edit], *, also: Iterable[Edit] = (), is_safe: bool = False
+) -> list[Fix]:
+    """A fix for edits to the message's text, if the arguments fit the message after it. `also` edits the source."""
     assert call.template
     edits = list(edits)
     if not edits or not fits(call, apply_edits(call.text, edits)):
         return []
     in_source = (call.template.replacing(*edit) for edit in edits)
     # Changing a message also changes the key that its translations are found by.
-    return repair(call.node, title, in_source, is_safe=is_safe and not call.template.is_translated)
+    return repair(call.node, title, [*in_source, *also], is_safe=is_safe and not call.template.is_translated)
 
 
 def fits(call: LogCall, text: str) -> bool:
@@ -32,14 +34,30 @@ def fits(call: LogCall, text: str) -> bool:
         return False
     if call.style is Style.PERCENT and parsed.named:
         return count == 1 and not parsed.positional
+    if not call.arguments.has_more_keywords and any(field.key not in call.field_names for field in parsed.named):
+        return False
     return parsed.value_count == count or (call.arguments.has_more_values and parsed.value_count > count)
 
 
 def escape_prose(call: LogCall) -> list[Fix]:
-    strays = _stray_percents(call.text) if call.style is Style.PERCENT else _stray_braces(call.text)
-    edits = [Edit(Span(offset, offset + 1), call.text[offset] * 2) for offset in strays]
     is_percent = call.style is Style.PERCENT
-    return rewording(call, "Escape the `%` as `%%`" if is_percent else "Double the braces", edits, is_safe=is_percent)
+    title = "Escape the `%` as `%%`" if is_percent else "Double the braces"
+    edits = doubling(call, _stray_percents(call.text) if is_percent else _stray_braces(call.text))
+    if fixes := rewording(call, title, edits, is_safe=is_percent):
+        return fixes
+    spare = len(call.values) - parse(apply_edits(call.text, edits), call.style).value_count
+    if not edits or spare <= 0 or call.arguments.has_more_values:
+        return []
+    return rewording(call, f"{title}, and append placeholders", [*edits, appending(call, [call.style.value] * spare)])
+
+
+def doubling(call: LogCall, offsets: Iterable[int]) -> list[Edit]:
+    return [Edit(Span(offset, offset + 1), call.text[offset] * 2) for offset in offsets]
+
+
+def appending(call: LogCall, placeholders: Iterable[str]) -> Edit:
+    is_attached = not call.text or call.text[-1].isspace() or bool(re.search(r"[^ ]=$|[(\[#$]$", call.text))
+    return Edit.insert(len(call.text), ("" if is_attached else " ") + " ".join(placeholders))
 
 
 def _stray_percents(text: str) -> list[int]:

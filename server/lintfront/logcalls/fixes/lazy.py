@@ -61,12 +61,23 @@ def _from_percent(call: LogCall, message: Argument, operation: BinaryOperation) 
     if parsed.error or not parsed.placeholders or (items is not None and len(items) != parsed.value_count):
         return []
     values = items or [right]
+    pairs = zip(parsed.positional, values, strict=False) if len(values) == parsed.value_count else ()
+    if any(
+        value_types.objection(Style.PERCENT, p, call.inference.evaluate(v))
+        for p, v in pairs
+        if items or not _may_be_tuple(call, v)
+    ):
+        return []
     star = "" if items or parsed.named else _star_for(call, right, parsed.value_count)
     is_immutable = all(_is_exactly(call, value, str, int, float, bool) for value in values)
     if star is None or (call.method.signature.is_cached and not is_immutable):
         return []
     moved = [_Moved(star + _operand(value, star), value.span, message) for value in values]
     return _repair(call, message, operation.left.text, moved, is_certain=is_immutable)
+
+
+def _may_be_tuple(call: LogCall, value: Node) -> bool:
+    return not value_types.is_certainly_not(call.inference.evaluate(value), tuple)
 
 
 def _star_for(call: LogCall, value: Node, count: int) -> str | None:

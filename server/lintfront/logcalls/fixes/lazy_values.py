@@ -13,6 +13,7 @@ from lintfront.logcalls.fixes.change import as_argument
 from lintfront.logcalls.fixes.conversions import brace_for, percent_for
 from lintfront.logcalls.formats import Placeholder, Style
 from lintfront.logcalls.template import Piece
+from lintfront.logcalls.value_types import is_certainly_not
 from lintfront.semantics import scopes
 from lintfront.semantics.hints import possible_values
 from lintfront.semantics.inference import Inference
@@ -174,7 +175,8 @@ def _formats_itself(value: Value, inference: Inference) -> bool:
 
 def _has_own_text(operand: Node, inference: Inference) -> bool:
     """`+` uses the characters of a `str` subclass or enum, and `%s` would use its `__str__`."""
-    return any(isinstance(value, Instance) for value in possible_values(operand, inference))
+    is_no_text = is_certainly_not(inference.evaluate(operand), str)
+    return is_no_text or any(isinstance(value, Instance) for value in possible_values(operand, inference))
 
 
 def _is_other_number(value: Value) -> bool:

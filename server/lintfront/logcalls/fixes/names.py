@@ -15,7 +15,7 @@ from lintfront.logcalls.fixes.change import NewArgument, by_position, repair
 from lintfront.logcalls.formats import Placeholder
 from lintfront.semantics import scopes
 from lintfront.semantics.imports import Import
-from lintfront.semantics.syntax import Argument, Definition, Node
+from lintfront.semantics.syntax import Argument, Definition, Node, last_name
 
 _WORD = re.compile(r"[^\W\d_]+")
 _FILLERS = frozenset("a an and are at by for from has in is of on or the to was with".split())
@@ -27,6 +27,18 @@ def is_variable(name: str, place: Node) -> bool:
     """Whether the name holds data here, rather than a module, a function, a class or nothing."""
     variable = scopes.lookup(name, place) if name.isidentifier() and not iskeyword(name) else None
     return variable is not None and any(not isinstance(b.origin, Import | Definition) for b in variable.bindings)
+
+
+def is_usable(name: str, place: Node) -> bool:
+    """Whether a fix may pass it: reading an unbound variable would raise where the call didn't before."""
+    variable = scopes.lookup(name, place)
+    return variable is not None and variable.is_always_bound and is_variable(name, place)
+
+
+def is_out_of_order(placeholders: Sequence[Placeholder], call: LogCall) -> bool:
+    """Whether the names show that the values come in another order than their placeholders."""
+    passed = [last_name(given.node) for given in call.values]
+    return any(p.key in passed and p.key not in passed[index : index + 1] for index, p in enumerate(placeholders))
 
 
 def nearest(name: str, candidates: Sequence[str], cutoff: float = 0.75) -> str | None:
@@ -48,7 +60,7 @@ def pass_fitting_names(call: LogCall, placeholders: Sequence[Placeholder]) -> li
     shown = [*(given.node for given in values), *(hole.value for hole in call.template.holes if hole.value)]
     passed = {word for node in shown for word in re.findall(r"\w+", node.text)} | {call.node.callee.text.split(".")[0]}
     in_scope = [
-        name for name in scopes.names_bound_before(call.node) if name not in passed and is_variable(name, call.node)
+        name for name in scopes.names_bound_before(call.node) if name not in passed and is_usable(name, call.node)
     ]
     chosen: dict[int, str] = {}
     for index, placeholder in reversed(list(enumerate(placeholders))):
@@ -70,7 +82,7 @@ def _fitting_name(call: LogCall, placeholder: Placeholder, in_scope: list[str], 
     if any(cue in _parts(word) for cue in cues[:1] for word in passed):
         return None
     exact = [name for cue in cues for name in in_scope if _spelling(name) == cue]
-    outer = [cue for cue in cues if cue not in passed and is_variable(cue, call.node)]
+    outer = [cue for cue in cues if cue not in passed and is_usable(cue, call.node)]
     partial = [name for cue in cues for name in in_scope if _stem(cue) in map(_stem, _parts(name))]
     is_last = placeholder.span.end >= len(call.text.rstrip(".'\") \n"))
     caught = [name for name in in_scope if is_last and _ERROR_WORDS.search(call.text) and _is_caught(name, call.node)]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 from lintfront.logcalls.dialects import ADAPTER, PLAIN, STDLIB, STDLIB_LIKE
+from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers import homemade, usage, wrappers
 from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.logcalls.loggers.patches import Patches, project_patches
@@ -14,6 +16,8 @@ from lintfront.semantics.imports import Import
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.syntax import Attribute, Call, Name, Node
 from lintfront.semantics.values import ANYTHING, External, Function, Instance, Partial, Readings, Value, merge
+
+_BRACE_FILTERED = replace(STDLIB, style=Style.BRACE, ignores_surplus=True)
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,9 @@ class Identifier:
         """Allow for what the project patches, which takes a search of all its files."""
         if callee.is_guessed or not any(map(_family, callee.readings)):
             return callee
+        is_attribute = isinstance(call.callee, Attribute) and isinstance(callee.readings[0], Method)
+        if is_attribute and re.search(rf"{re.escape(call.callee.text)} *=[^=]", call.module.text):
+            return Callee()
         patches = project_patches(self._inference, call.module)
         return _checkable(merge(self._patched(reading, patches) for reading in callee.readings), is_exact=True)
 
@@ -93,7 +100,7 @@ class Identifier:
 
     def _patched(self, reading: Method | MissingMethod, patches: Patches) -> Readings:
         family = _family(reading)
-        if family == STDLIB.family and patches.changes_formatting:
+        if family in patches.reformatted_families:
             return (OPAQUE,)
         logger = reading.logger if isinstance(reading, MissingMethod) else Logger(reading.dialect, reading.evidence)
         if logger is None:
@@ -102,6 +109,8 @@ class Identifier:
         if family == STDLIB.family and logger.dialect is not ADAPTER:
             custom += [self._from_class(reading, Instance(definition)) for definition in patches.logger_classes]
         if isinstance(reading, Method):
+            if family == STDLIB.family and patches.also_fills_braces:
+                custom.append((replace(reading, dialect=_BRACE_FILTERED),))
             return merge([[reading], *custom])
         if present := [value for value in merge(custom) if not isinstance(value, MissingMethod)]:
             return tuple(present)

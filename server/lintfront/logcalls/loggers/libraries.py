@@ -18,7 +18,7 @@ _MODELLED_PACKAGES = frozenset({"loguru", "structlog", "txaio"})
 
 _LOGGERS: dict[Dialect, str] = {
     STDLIB: """
-        logging.root
+        logging.root asyncio.log.logger concurrent.futures._base.LOGGER
         flask.current_app.logger flask.Flask().logger quart.current_app.logger quart.Quart().logger
         sanic.log.logger sanic.log.error_logger sanic.log.access_logger fastapi.logger.logger
         tornado.log.app_log tornado.log.gen_log tornado.log.access_log

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from lintfront.logcalls.dialects import STDLIB
+from lintfront.logcalls.dialects import STDLIB, STRUCTLOG
 from lintfront.logcalls.loggers.subclasses import LoggerClass
 from lintfront.logcalls.loggers.values import Logger, LoggerType
 from lintfront.semantics import search
@@ -17,11 +17,14 @@ from lintfront.semantics.values import UNKNOWN, Class, External, Readings, merge
 
 _SETS_ATTRIBUTE = r"\w*(?:\.__class__|\([^()\n]*\)|\))?\.(?!propagate|level|disabled|handlers)\w+ *=(?!=)"
 _ASSIGNMENT = re.compile(rf"(?:og|OG){_SETS_ATTRIBUTE}")
+_FORMATS_RECORD = re.compile(r"\.msg\)?\.format\(\*")
 # Separate patterns that each start with plain letters search a whole project many times faster than one alternation.
 _PATCHING = (
     re.compile(rf"og(?:gerClass\(|RecordFactory\(|ging\.addLevelName\(|{_SETS_ATTRIBUTE})"),
     re.compile(rf"LOG{_SETS_ATTRIBUTE}"),
     re.compile(r"setattr\(\s*[\w.(]*(?:og|OG)"),
+    re.compile("wrapper_class"),
+    _FORMATS_RECORD,
 )
 _TEST_FILE = re.compile(r"test_.*|.*_tests?\.py|tests?\.py")
 
@@ -33,8 +36,10 @@ class Patches:
     """By family of dialects and name."""
     open_families: set[str] = field(default_factory=set)
     """Those that get methods whose names can't be read."""
-    changes_formatting: bool = False
-    """Whether stdlib records fill in their arguments in some other way."""
+    reformatted_families: set[str] = field(default_factory=set)
+    """Those whose messages get their arguments in some other way, or not at all."""
+    also_fills_braces: bool = False
+    """Whether a filter or a formatter applies `str.format` to stdlib records."""
 
 
 def project_patches(inference: Inference, seen_from: Module) -> Patches:
@@ -72,13 +77,22 @@ class _Collector:
                 if level.lower() not in STDLIB.methods:
                     self._patches.methods.setdefault((STDLIB.family, level.lower()), ())
         if any(search.calls_to(module, "setLogRecordFactory")):
-            self._patches.changes_formatting |= bool(re.search(r"getMessage\b(?!\(\))|\.args *=[^=]", module.text))
+            self._reformat(STDLIB.family, re.search(r"getMessage\b(?!\(\))|\.args *=[^=]", module.text))
+        # Unlike the default logger, structlog's generic ones leave positional arguments to a processor.
+        if re.search(r"wrapper_class *= *[\w.]*\bBoundLogger\b", module.text):
+            formatters = self._inference.program.files_matching(re.compile("PositionalArgumentsFormatter"))
+            self._reformat(STRUCTLOG.family, not formatters)
+        self._patches.also_fills_braces |= bool(_FORMATS_RECORD.search(module.text))
+
+    def _reformat(self, family: str, condition: object) -> None:
+        if condition:
+            self._patches.reformatted_families.add(family)
 
     def _patch(self, owner: Node, name: str | None, value: Node) -> None:
         for patched in self._evaluate(owner):
             match patched:
                 case External("logging.LogRecord"):
-                    self._patches.changes_formatting |= name in ("getMessage", None)
+                    self._reformat(STDLIB.family, name in ("getMessage", None))
                 case External("logging"):
                     self._add(STDLIB.family, name, UNKNOWN)
                 case LoggerClass(dialect) | LoggerType(Logger(dialect)):
@@ -90,7 +104,7 @@ class _Collector:
         if name is None:
             self._patches.open_families.add(family)
         elif name == "_log":
-            self._patches.changes_formatting = True
+            self._patches.reformatted_families.add(family)
         else:
             self._patches.methods[family, name] = merge([self._patches.methods.get((family, name), ()), readings])
 

@@ -6,12 +6,10 @@ import re
 from dataclasses import dataclass, replace
 
 from lintfront.logcalls.dialects import Dialect
-from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.loggers.values import OPAQUE, Evidence, Logger, LoggerType, Method
 from lintfront.logcalls.loggers.wrappers import is_passed_on, positional_parameters
 from lintfront.semantics import search
 from lintfront.semantics.inference import Inference
-from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import (
     Attribute,
     BinaryOperation,
@@ -103,8 +101,12 @@ def _consumes(function: FunctionDef, keywords: str) -> bool:
 
 
 def _is_passed_to_super(mention: Node) -> bool:
-    statement = search.statement_of(mention).text
-    return bool(re.search(rf"(?:super\([^)]*\)|\.logger)\.\w+\([^()]*\b{mention.text}\b,?\s*\)", statement))
+    call = mention.parent
+    call = call if isinstance(call, Call) else call and call.parent
+    if not isinstance(call, Call) or last_name(call.callee) not in _PIPELINE:
+        return False
+    stars = 0 if last_name(call.callee) == "process" else 2
+    return any(a.value == mention and a.keyword is None and a.stars == stars for a in call.arguments)
 
 
 def _only_decorates(function: FunctionDef, message: str) -> bool:
@@ -124,4 +126,4 @@ def _adds_placeholder(string: String) -> bool:
     parent = string.parent
     if isinstance(parent, BinaryOperation) and parent.operator == "%":
         return "%%" in string.text
-    return bool(parse(constant_text(string) or string.text, Style.PERCENT).placeholders)
+    return "%" in string.text

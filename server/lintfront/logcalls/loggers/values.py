@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from lintfront.logcalls.dialects import STDLIB, Dialect, Signature, with_option
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.syntax import Call, Node
-from lintfront.semantics.values import UNKNOWN, Readings, Value
+from lintfront.semantics.values import COMPUTED_NAME, UNKNOWN, Readings, Value
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,9 @@ class Logger(Value):
         dialect = self.dialect
         if name in dialect.methods:
             return (self.method(name),)
+        if name == COMPUTED_NAME:
+            # `getattr(logger, level)`: all the level methods take the same arguments.
+            return (replace(self.method("info"), is_exact=False),)
         if name in dialect.derivers:
             return (_Deriver(self),)
         if name == "__class__":

@@ -2,11 +2,12 @@ from __future__ import annotations
 
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall, dict_items, dict_key
+from lintfront.logcalls.dialects import STDLIB
 from lintfront.logcalls.fixes.change import NewArgument, as_argument, by_position, rename_keyword, repair
 from lintfront.logcalls.fixes.names import is_respelling, nearest
 from lintfront.logcalls.formats import Style, parse
 from lintfront.semantics.strings import literals
-from lintfront.semantics.syntax import Argument, Attribute, Constant, DictDisplay, Display, Name
+from lintfront.semantics.syntax import Argument, Attribute, Call, Constant, DictDisplay, Display, Name, last_name
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -28,6 +29,7 @@ logger.info("ticket sold", extra={"seat": seat})  # after
 |---|---|
 | Correct the keyword | if only the case or an underscore differs |
 | Remove it | for a constant `flush=` |
+| Pass the value by position, where a placeholder lacks one | no |
 | Move it to `extra`, or rename a key of `extra` | no |
 | Use `opt(exception=...)` on loguru | no |
 """,
@@ -35,6 +37,7 @@ logger.info("ticket sold", extra={"seat": seat})  # after
     pylint_names=("unexpected-keyword-arg",),
 )
 
+_TRACEBACK_KEYWORDS = frozenset({"exc", "exception", "traceback", "trace"})
 _PRINT_KEYWORDS = frozenset({"end", "file", "flush", "sep"})
 
 
@@ -48,25 +51,43 @@ def _refused(call: LogCall) -> Finding | None:
     taken = parameters[: len(call.node.positional)] if call.arguments.is_readable else ()
     if twice := next((argument for name, argument in keywords.items() if name in taken and signature.message), None):
         message = f"`{twice.keyword}` is already given by position, so the call raises TypeError"
-        return RULE.finding(message, _name_span(twice), fixes=_remove(call, [twice]))
+        return RULE.finding(
+            message, _name_span(twice), fixes=_fill_placeholders(call, [twice]) or _remove(call, [twice])
+        )
     if signature.keywords is None:
         return None
     bad = [argument for name, argument in keywords.items() if name not in (*signature.keywords, *parameters)]
     if not bad:
         return None
-    # One fix at a time keeps each to one reading; applying all fixes goes round until none is left.
+    message = f"`{call.method.name}` takes no keyword `{bad[0].keyword}`, so the call raises TypeError"
+    return RULE.finding(message, _name_span(bad[0]), fixes=_fixes(call, bad, signature.keywords - keywords.keys()))
+
+
+def _fixes(call: LogCall, bad: list[Argument], free: frozenset[str]) -> list[Fix]:
+    """For the first bad keyword. Applying all fixes goes round until none is left."""
     first, name = bad[0], bad[0].keyword or ""
-    fixes = _remove(call, [a for a in bad if a.keyword in _PRINT_KEYWORDS]) if name in _PRINT_KEYWORDS else []
-    if meant := nearest(name, sorted(signature.keywords - keywords.keys())):
+    if name in _PRINT_KEYWORDS:
+        return _remove(call, [argument for argument in bad if argument.keyword in _PRINT_KEYWORDS])
+    if call.arguments.message is None:
+        is_message = call.node.arguments.index(first) == len(call.method.signature.leading) == len(call.node.positional)
+        unnamed = Edit(Span(first.span.start, first.value_span.start), "")
+        return repair(call.node, "Pass it as the message", [unnamed]) if is_message else []
+    fixes = _pass_as_values(call, first) if name == "args" else _fill_placeholders(call, bad)
+    if meant := "exc_info" if name in _TRACEBACK_KEYWORDS and "exc_info" in free else nearest(name, sorted(free)):
         fixes += repair(
             call.node, f"Write `{meant}`", [rename_keyword(first, meant)], is_safe=is_respelling(name, meant)
         )
-    if name == "args":
-        fixes += _pass_as_values(call, first)
-    if name not in _PRINT_KEYWORDS:
-        fixes += [*_move_to_extra(call, bad), *_remove(call, [first])]
-    message = f"`{call.method.name}` takes no keyword `{name}`, so the call raises TypeError"
-    return RULE.finding(message, _name_span(first), fixes=fixes)
+    return [*fixes, *_move_to_extra(call, bad), *_remove(call, [first])]
+
+
+def _fill_placeholders(call: LogCall, arguments: list[Argument]) -> list[Fix]:
+    parsed, source, message = parse(call.text, call.style), call.node.module.source, call.arguments.message
+    if message is None or message.keyword or call.arguments.has_more_values or parsed.error or parsed.named:
+        return []
+    if parsed.value_count != len(call.values) + len(arguments):
+        return []
+    added = {call.node.positional[-1]: [NewArgument(source[argument.value_span]) for argument in arguments]}
+    return repair(call.node, "Pass the values by position", add_after=added, remove=arguments)
 
 
 def _reserved_extra(call: LogCall) -> Finding | None:
@@ -86,7 +107,7 @@ def _reserved_extra(call: LogCall) -> Finding | None:
 
 
 def _ignored_traceback(call: LogCall) -> Finding | None:
-    argument, option, callee = call.arguments.keywords.get("exc_info"), call.dialect.traceback_option, call.node.callee
+    argument, option = call.arguments.keywords.get("exc_info"), call.dialect.traceback_option
     if argument is None or option is None or call.method.signature.keywords is not None:
         return None
     if any(field.key == "exc_info" for field in parse(call.text, Style.BRACE).named):
@@ -98,13 +119,24 @@ def _ignored_traceback(call: LogCall) -> Finding | None:
     outcomes = ["no traceback is logged"] * (not is_needless)
     outcomes += ["the call raises if the finished message holds a brace"] * (not is_fixed_text)
     # Without its last keyword the message is no longer formatted, which would show any doubled braces.
-    fixes = _remove(call, [argument]) if "{" not in call.text or call.values else []
-    if fixes and not is_needless and isinstance(callee, Attribute) and ".opt(" not in callee.text:
-        asking = option.format(call.node.module.source[argument.value_span])
-        edit = Edit.insert(callee.member.span.start, f"{asking}.")
-        fixes = [*repair(call.node, f"Use `{option.format('...')}`", [edit], remove=[argument]), *fixes]
+    can_remove = "{" not in call.text or bool(call.values)
+    fixes = _remove(call, [argument]) if is_needless else _ask_for_traceback(call, argument, *option)
     message = f"{call.dialect.name} takes `exc_info` for a format field: {', and '.join(outcomes)}"
-    return RULE.finding(message, _name_span(argument), fixes=fixes)
+    return RULE.finding(message, _name_span(argument), fixes=fixes if can_remove else [])
+
+
+def _ask_for_traceback(call: LogCall, argument: Argument, method: str, keyword: str) -> list[Fix]:
+    callee = call.node.callee
+    if not isinstance(callee, Attribute) or f"{keyword}=" in callee.text:
+        return []
+    asking, owner = f"{keyword}={call.node.module.source[argument.value_span]}", callee.owner
+    if isinstance(owner, Call) and last_name(owner.callee) == method:
+        edit = Edit.insert(owner.brackets.start + 1, f"{asking}, " if owner.arguments else asking)
+    elif f".{method}(" in callee.text:
+        return []
+    else:
+        edit = Edit.insert(callee.member.span.start, f"{method}({asking}).")
+    return repair(call.node, f"Use `{method}({keyword}=...)`", [edit], remove=[argument])
 
 
 def _name_span(argument: Argument) -> Span:
@@ -118,17 +150,21 @@ def _remove(call: LogCall, arguments: list[Argument]) -> list[Fix]:
 
 
 def _move_to_extra(call: LogCall, bad: list[Argument]) -> list[Fix]:
-    moved = [a for a in bad if a.keyword not in _PRINT_KEYWORDS and a.keyword not in call.dialect.reserved_extras]
-    if bad[0] not in moved or "extra" not in (call.method.signature.keywords or ()) or call.arguments.has_more_keywords:
+    if "extra" not in (call.method.signature.keywords or ()) or call.arguments.has_more_keywords:
         return []
     source, quote = call.node.module.source, call.quote_mark
-    items = ", ".join(f"{quote}{argument.keyword}{quote}: {source[argument.value_span]}" for argument in moved)
+    moved = [bad[0], *(a for a in bad[1:] if a.keyword not in _PRINT_KEYWORDS | _TRACEBACK_KEYWORDS)]
+    keys = (f"extra_{a.keyword}" if a.keyword in STDLIB.reserved_extras else a.keyword for a in moved)
+    items = ", ".join(f"{quote}{key}{quote}: {source[a.value_span]}" for key, a in zip(keys, moved, strict=True))
     extra = call.arguments.keywords.get("extra")
     if extra is None:
-        return repair(call.node, "Move it to `extra`", [Edit(moved[0].span, f"extra={{{items}}}")], remove=moved[1:])
-    if not isinstance(extra.value, DictDisplay):
+        edit, moved = Edit(moved[0].span, f"extra={{{items}}}"), moved[1:]
+    elif isinstance(extra.value, DictDisplay):
+        edit = Edit.insert(extra.value.span.start + 1, items if extra.value.pairs == [] else f"{items}, ")
+    elif isinstance(extra.value, Name | Attribute | Call):
+        edit = Edit(extra.value_span, f"{{**{extra.value.text}, {items}}}")
+    else:
         return []
-    edit = Edit.insert(extra.value.span.start + 1, items if extra.value.pairs == [] else f"{items}, ")
     return repair(call.node, "Move it to `extra`", [edit], remove=moved)
 
 

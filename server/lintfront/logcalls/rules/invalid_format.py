@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import re
 
-from lintfront.findings import Finding, Fix, Rule
+from lintfront.findings import Applicability, Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.escaping import escape_prose, rewording
 from lintfront.logcalls.formats import FormatError, Style
@@ -44,7 +44,7 @@ _CORRECTIONS = [
         (r"%([-0-9.]*)D", r"%\1d"),
         (r"%([-0-9]*)[A-Za-z](?![A-Za-z])", r"%\1s"),
         (r"%([0-9]*\.[0-9]+)(?![0-9A-Za-z])", r"%\1f"),
-        (r"%(?![\w%])", "%s"),
+        (r"(?<![0-9])%(?![\w%])", "%s"),
     )
 ]
 
@@ -55,12 +55,18 @@ def check(call: LogCall) -> Finding | None:
     error = call.format.error or _text_as_field(call)
     if error is None:
         return None
-    fixes = [*_drop_spare_brace(call, error), *escape_prose(call), *_correct(call, error)]
+    fixes = [*_drop_spare_brace(call, error), *_likeliest_first(escape_prose(call), _correct(call, error))]
     return RULE.finding(
         f"{call.quote(error.span)} isn't a valid placeholder ({error.reason}), so {call.dialect.on_failure}",
         call.span_of(error.span),
         fixes=fixes,
     )
+
+
+def _likeliest_first(escaping: list[Fix], correcting: list[Fix]) -> list[Fix]:
+    """With a spare argument, a lone `%` is more likely a placeholder that lacks its letter."""
+    is_enough = all(fix.applicability is Applicability.SAFE for fix in escaping)
+    return [*escaping, *correcting] if is_enough else [*correcting, *escaping]
 
 
 def _text_as_field(call: LogCall) -> FormatError | None:

@@ -6,7 +6,7 @@ from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall, dict_items, dict_key
 from lintfront.logcalls.fixes.change import NewArgument, rename_keyword, repair
 from lintfront.logcalls.fixes.escaping import rewording
-from lintfront.logcalls.fixes.names import is_variable, nearest
+from lintfront.logcalls.fixes.names import is_out_of_order, is_usable, nearest
 from lintfront.logcalls.formats import Format, Placeholder, Style
 from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not
 from lintfront.logcalls.wording import counted
@@ -92,7 +92,7 @@ def _correct_key(call: LogCall, placeholder: Placeholder, spare: str) -> list[Fi
 
 def _add_item(call: LogCall, name: str) -> list[Fix]:
     written = call.values[0].node
-    if not isinstance(written, Call | DictDisplay) or not call.mapping or not is_variable(name, call.node):
+    if not isinstance(written, Call | DictDisplay) or not call.mapping or not is_usable(name, call.node):
         return []
     item = f"{name}={name}" if isinstance(written, Call) else f"{call.quote_mark}{name}{call.quote_mark}: {name}"
     start = written.brackets.start if isinstance(written, Call) else written.span.start
@@ -109,14 +109,14 @@ def _keep_only_dict(call: LogCall, parsed: Format) -> list[Fix]:
 def _check_keywords(call: LogCall, parsed: Format) -> Finding | None:
     keywords = call.arguments.keywords
     names = {field: str(field.key).removesuffix("()") for field in parsed.named}
-    missing = [field for field, name in names.items() if name not in keywords and name not in call.supplied_fields]
+    missing = [field for field, name in names.items() if name not in call.field_names]
     if not missing or call.arguments.has_more_keywords:
         return None
     wanted = list(dict.fromkeys(names[field] for field in missing))
     fixes = _name_arguments(call, wanted) if len(call.values) == len(wanted) + parsed.value_count else []
     if spare := _meant(wanted[0], keywords.keys() - set(names.values()), len(wanted)):
         fixes += repair(call.node, f"Rename `{spare}` to `{wanted[0]}`", [rename_keyword(keywords[spare], wanted[0])])
-    if all(is_variable(name, call.node) for name in wanted):
+    if all(is_usable(name, call.node) for name in wanted):
         added = [NewArgument(f"{name}={name}") for name in wanted]
         title = f"Pass {', '.join(f'`{new.text}`' for new in added)}"
         fixes += repair(call.node, title, add_after={call.node.arguments[-1]: added})
@@ -129,6 +129,8 @@ def _meant(name: str, spare: Collection[str], missing: int) -> str | None:
 
 def _make_positional(call: LogCall, parsed: Format) -> list[Fix]:
     if call.style is not Style.PERCENT or any(_is_dict(call, index) for index in range(len(call.values))):
+        return []
+    if is_out_of_order(parsed.placeholders, call):
         return []
     edits = [Edit(Span(p.span.start + 1, p.span.start + len(str(p.key)) + 3), "") for p in parsed.named]
     return rewording(call, "Make the placeholders positional", edits)

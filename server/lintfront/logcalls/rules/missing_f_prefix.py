@@ -41,7 +41,7 @@ logger.info("weighing at %s", depot)  # after
 _NAME = r"[^\W\d]\w*"
 _FIELD = re.compile(
     rf"""(?<!\{{)\{{(?P<value>(?P<root>{_NAME})(?:\.{_NAME}|\[[-\w'". ]+\]|\((?P<first>{_NAME})?[\w.'", \[\]]*\))*)"""
-    r"""(?:!(?P<conversion>[rsa]))?(?::(?P<spec>[-+<>^#,_.%\w]+))?\}(?!\})"""
+    r"""(?P<echo>=)?(?:!(?P<conversion>[rsa]))?(?::(?P<spec>[-+<>^#,_.%\w]+))?\}(?!\})"""
 )
 
 
@@ -53,15 +53,17 @@ class _Field:
 
 
 def check(call: LogCall) -> Finding | None:
-    if call.template is None or "{" not in call.text or _may_be_filled(call):
+    if call.template is None or "{" not in call.text or _may_be_filled(call) or prose.is_about_syntax(call.text):
         return None
     fields = list(_fields(call))
     if not fields or not all(_is_in_scope(call, field) for field in fields):
         return None
+    variables = (scopes.lookup(field.match["root"], call.node) for field in fields)
+    is_bound = all(variable is None or variable.is_always_bound for variable in variables)
     return RULE.finding(
         f"{quoted(fields[0].match[0])} is logged as it stands, because the string has no `f` prefix",
         call.span_of(fields[0].span),
-        fixes=[*_pass_lazily(call, fields), *_add_prefix(call, fields)],
+        fixes=[*_pass_lazily(call, fields), *_add_prefix(call, fields)] if is_bound else [],
     )
 
 
@@ -119,7 +121,11 @@ def _pass_lazily(call: LogCall, fields: list[_Field]) -> list[Fix]:
         return []
     # Once there are arguments, the rest of the text is read as a format too, and so is what an f-string filled in.
     rest = _FIELD.sub("", call.text)
-    if template.holes or any(character in rest for character in call.style.special_characters):
+    if (
+        template.holes
+        or any(field.match["echo"] for field in fields)
+        or any(character in rest for character in call.style.special_characters)
+    ):
         return []
     edits = []
     for field in fields:

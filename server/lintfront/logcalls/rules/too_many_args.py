@@ -7,7 +7,7 @@ from lintfront.logcalls import value_types
 from lintfront.logcalls.call import Given, LogCall
 from lintfront.logcalls.eager import miscount
 from lintfront.logcalls.fixes.change import repair
-from lintfront.logcalls.fixes.escaping import rewording
+from lintfront.logcalls.fixes.escaping import appending, rewording
 from lintfront.logcalls.formats import Format, Style, parse
 from lintfront.logcalls.template import HOLE, written_template
 from lintfront.logcalls.wording import counted, quoted
@@ -128,10 +128,10 @@ def _append(call: LogCall, parsed: Format, surplus: list[Given], *, is_safe: boo
     if call.arguments.has_more_values:
         return []
     positions = [call.values.index(given) for given in surplus]
-    added = " ".join(f"{{{position}}}" if is_numbered else call.style.value for position in positions)
-    is_attached = not call.text or call.text[-1].isspace() or bool(re.search(r"[^ ]=$|[(\[#$]$", call.text))
-    edit = Edit.insert(len(call.text), added if is_attached else f" {added}")
-    return rewording(call, f"Append `{added}` to the message", [edit], is_safe=is_safe)
+    edit = appending(call, (f"{{{position}}}" if is_numbered else call.style.value for position in positions))
+    # A brace in what an f-string has filled in would still make the call raise.
+    is_safe = is_safe and not (call.style is Style.BRACE and HOLE in call.text)
+    return rewording(call, f"Append `{edit.text.strip()}` to the message", [edit], is_safe=is_safe)
 
 
 def _join(call: LogCall, parsed: Format) -> list[Fix]:

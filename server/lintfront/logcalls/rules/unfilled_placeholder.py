@@ -35,21 +35,20 @@ logger.error("cannot open ledger %s", ledger)  # after
     pylint_names=("logging-too-few-args", "E1206"),
 )
 
-_ABOUT_SYNTAX = re.compile(
-    r"(?i:placeholder|specifier|format string|formatting|wildcard|template|pattern|strftime|e\.g\.|such as|\buse\b)"
-    r"|\b(?:SELECT|INSERT|UPDATE|DELETE|WHERE|LIKE|VALUES)\b"
-)
+_SQL_OR_ADVICE = re.compile(r"\b(?:SELECT|INSERT|UPDATE|DELETE|WHERE|LIKE|VALUES)\b|\b[Uu]se ['\"`]?[%{]|formatting")
 _ABOUT_EMPTY_DICT = re.compile(
     r"(?i)empty|return|default|\busing\b|fall(?:ing|s)? ?back|instead|treat|assum|dict|json|\bor \{\}|\[\]|[=!]= ?\{\}"
 )
 
 
 def check(call: LogCall) -> Finding | None:
-    if call.template is None or not call.is_logged_as_written or _ABOUT_SYNTAX.search(call.text):
+    if call.template is None or not call.is_logged_as_written or not ("%" in call.text or "{" in call.text):
+        return None
+    if prose.is_about_syntax(call.text) or _SQL_OR_ADVICE.search(call.text):
         return None
     if not call.template.is_inline and not _is_only_a_message(call):
         return None
-    placeholders, style = (_percent(call), Style.PERCENT) if "%" in call.text else ([], Style.BRACE)
+    placeholders, style = _percent(call), Style.PERCENT
     if not placeholders:
         placeholders, style = _braces(call), Style.BRACE
     if not placeholders:
@@ -110,4 +109,4 @@ def _is_only_a_message(call: LogCall) -> bool:
     message = call.arguments.message
     if message is None or not isinstance(message.value, Name | Attribute) or not last_name(message.value).isupper():
         return False
-    return len(list(call.node.module.word_offsets(last_name(message.value)))) <= 2
+    return call.node.module.count_word(last_name(message.value)) <= 2

@@ -49,11 +49,12 @@ _ESTABLISHED_FILES = 3
 
 def check(call: Call, missing: MissingMethod, inference: Inference) -> Finding | None:
     name, callee = missing.name, call.callee
-    if (name and not isinstance(callee, Attribute)) or (missing.logger and missing.logger.dialect.attributes is None):
+    if name and not isinstance(callee, Attribute):
         return None
-    synonym = _SYNONYMS.get(name.lower())
-    meant = synonym if synonym in missing.available else _misspelt(name, missing)
-    if (meant is None and not _is_certain(missing, inference)) or _is_guarded(call, name):
+    may_have_any = missing.logger is not None and missing.logger.dialect.attributes is None
+    synonym = None if may_have_any else _SYNONYMS.get(name.lower())
+    meant = synonym if synonym in missing.available else _misspelt(name, missing, 0.9 if may_have_any else 0.74)
+    if (meant is None and (may_have_any or not _is_certain(missing, inference))) or _is_guarded(call, name):
         return None
     span = callee.member.span if isinstance(callee, Attribute) and name else callee.span
     replacement = meant or _NEAREST_LEVEL.get(name)
@@ -67,10 +68,10 @@ def check(call: Call, missing: MissingMethod, inference: Inference) -> Finding |
     return RULE.finding(f"{owner} {fault}, so the call raises into the caller", span, fixes=fixes)
 
 
-def _misspelt(name: str, missing: MissingMethod) -> str | None:
-    meant = nearest(name, [known for known in missing.available if not known.startswith("_")], 0.74)
+def _misspelt(name: str, missing: MissingMethod, likeness: float) -> str | None:
+    meant = nearest(name, [known for known in missing.available if not known.startswith("_")], likeness)
     # `warning_once` and `debug2` extend a name rather than misspell it.
-    is_extension = meant and re.fullmatch(rf"(?:\w+_|a)?{meant}(?:_\w+|\d+|[A-Z]\w*|[fv])?", name) and name != meant
+    is_extension = meant and re.fullmatch(rf"(?:\w+_|[av])?{meant}(?:_\w+|\d+|[A-Z]\w*|[fv])?", name) and name != meant
     return None if is_extension else meant
 
 

@@ -1,15 +1,17 @@
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import prose
 from lintfront.logcalls.call import LogCall
-from lintfront.logcalls.fixes.change import NewArgument, repair
+from lintfront.logcalls.fixes.change import NewArgument, by_position, repair
 from lintfront.logcalls.fixes.conversions import brace_for, percent_for
-from lintfront.logcalls.fixes.escaping import rewording
-from lintfront.logcalls.fixes.names import field_names
+from lintfront.logcalls.fixes.escaping import doubling, rewording
+from lintfront.logcalls.fixes.names import field_names, is_out_of_order
 from lintfront.logcalls.formats import Placeholder, Style, parse
+from lintfront.logcalls.template import HOLE
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -53,12 +55,18 @@ def check_keywords(call: LogCall) -> Finding | None:
     if not fields or set(keys) != keywords.keys() - accepted:
         return None
     fixes = []
-    if len(set(keys)) == len(keys) and (edits := _to_percent(call, fields)) and (message := call.arguments.message):
+    has_counterparts = all(percent_for(field.conversion, field.spec) for field in fields)
+    if (
+        has_counterparts
+        and len(set(keys)) == len(keys)
+        and (edits := _to_percent(call, fields))
+        and (message := call.arguments.message)
+    ):
         source = call.node.module.source
         fixes = repair(
             call.node,
             "Use `%` placeholders and positional arguments",
-            [None if message.keyword else call.template.replacing(*edit) for edit in edits],
+            [*(call.template.replacing(*edit) for edit in edits), *by_position(call, message)],
             add_after={message: [NewArgument(source[keywords[key].value_span]) for key in keys]},
             remove=[keywords[key] for key in keys],
         )
@@ -76,22 +84,40 @@ def _finding(call: LogCall, placeholder: Placeholder, outcome: str, fixes: list[
 
 def _braces_for_percent(call: LogCall) -> Finding | None:
     own, fields = parse(call.text, Style.PERCENT), prose.brace_placeholders(call.text)
-    meant = prose.percent_placeholders(call.text)
-    is_sound = (
-        not own.error and (own.named or own.value_count >= len(call.values)) and len(meant) == len(own.placeholders)
-    )
-    if not fields or is_sound or (not own.error and own.value_count == len(call.values)) or own.named:
+    meant, count = prose.percent_placeholders(call.text), len(call.values)
+    # With enough `%` placeholders that were meant, the braces are text.
+    has_own = own.value_count == count or (own.value_count > count and len(meant) == len(own.placeholders))
+    if not fields or own.named or (has_own and not own.error):
         return None
-    are_named = all(isinstance(field.key, str) for field in fields)
-    if are_named and call.mapping is None and len(fields) + len(meant) != len(call.values):
+    if (
+        all(isinstance(field.key, str) for field in fields)
+        and call.mapping is None
+        and len(fields) + len(meant) != count
+    ):
         return None
-    is_in_order = [f.key for f in fields if isinstance(f.key, int)] == [
-        *range(sum(isinstance(f.key, int) for f in fields))
-    ]
-    edits = _to_percent(call, fields, meant) if is_in_order else []
+    outcome = "the value is left out" if call.mapping else call.dialect.on_failure
+    return _finding(call, fields[0], outcome, _use_percent(call, fields, meant))
+
+
+def _use_percent(call: LogCall, fields: list[Placeholder], meant: list[Placeholder]) -> list[Fix]:
+    in_order = sorted([*fields, *meant], key=lambda placeholder: placeholder.span)
+    positions = [field.key for field in fields if isinstance(field.key, int)]
+    if positions != [*range(len(positions))] or is_out_of_order(in_order, call):
+        return []
+    # Where `%` has no such spec, the argument takes it along.
+    wrappings = []
+    for index, field in enumerate(in_order):
+        if field in fields and percent_for(field.conversion, field.spec) is None:
+            given = None if call.mapping or index >= len(call.values) else call.values[index]
+            if given is None or given.argument.stars or field.conversion or re.search(r"[\"'\\]", field.spec):
+                return []
+            start, end = given.argument.span
+            wrappings += [
+                Edit.insert(start, "format("),
+                Edit.insert(end, f", {call.quote_mark}{field.spec}{call.quote_mark})"),
+            ]
     is_exact = all(not field.spec and isinstance(field.key, int) for field in fields)
-    fixes = rewording(call, "Use `%` placeholders", edits, is_safe=is_exact)
-    return _finding(call, fields[0], "the value is left out" if call.mapping else call.dialect.on_failure, fixes)
+    return rewording(call, "Use `%` placeholders", _to_percent(call, fields, meant), also=wrappings, is_safe=is_exact)
 
 
 def _to_percent(call: LogCall, fields: Sequence[Placeholder], kept: Sequence[Placeholder] = ()) -> list[Edit]:
@@ -122,7 +148,11 @@ def _percent_for_braces(call: LogCall) -> Finding | None:
     fields = [brace_for(p, f"0[{p.key}]" if isinstance(p.key, str) else "") for p in meant]
     edits = [Edit(p.span, field) for p, field in zip(meant, fields, strict=True) if field]
     edits += [Edit(escape, "%") for escape in parse(call.text, Style.PERCENT).escapes]
-    is_exact = all(isinstance(p.key, int) and p.conversion in "srd" and not p.spec for p in meant)
+    texts = [field for field in own.named if field.key not in call.field_names]
+    edits += doubling(call, (offset for field in texts for offset in (field.span.start, field.span.end - 1)))
+    is_exact = HOLE not in call.text and all(
+        isinstance(p.key, int) and p.conversion in "srd" and not p.spec for p in meant
+    )
     fixes = rewording(call, "Use `{}` placeholders", edits, is_safe=is_exact) if all(fields) else []
     return _finding(call, meant[0], "it is logged as it stands, without the value", fixes)
 

@@ -6,7 +6,7 @@ from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import prose
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
-from lintfront.logcalls.fixes.escaping import rewording
+from lintfront.logcalls.fixes.escaping import escape_prose, rewording
 from lintfront.logcalls.formats import Placeholder, Style
 from lintfront.logcalls.value_types import evident_types, is_certainly, objection
 from lintfront.logcalls.wording import quoted
@@ -93,7 +93,9 @@ def _use_text(call: LogCall, placeholder: Placeholder) -> list[Fix]:
     if call.style is Style.BRACE:
         plain = written[: -len(placeholder.spec) - 2] + "}"
         return rewording(call, f"Use `{plain}`", [Edit(placeholder.span, plain)])
-    if "*" in placeholder.spec + placeholder.conversion or prose.is_accidental(call.text, placeholder):
+    if prose.is_accidental(call.text, placeholder):
+        return escape_prose(call)
+    if "*" in placeholder.spec + placeholder.conversion:
         return []
     plain = f"%({placeholder.key})s" if isinstance(placeholder.key, str) else "%s"
     # In `%(lane) is shut`, the `s` is missing and ` i` belongs to the text.
