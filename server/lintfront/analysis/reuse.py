@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from lintfront.logcalls.candidates import may_log
-from lintfront.semantics import scopes, search
+from lintfront.semantics import recovery, scopes, search
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.syntax import Call
 from lintfront.text import Span, single_edit
@@ -68,7 +68,7 @@ def _is_unnoticed(old: Module, before: Span, new: Module, after: Span) -> bool:
         return False
     for module, span in ((old, before), (new, after)):
         # Broken code elsewhere may be read differently after any edit.
-        if not all(map(span.contains, [*module.half_typed, *search.errors(module)])):
+        if not all(map(span.contains, [*module.half_typed, *recovery.errors(module.root)])):
             return False
         if any(any(True for _ in module.word_offsets(word, span)) for word in old.counted_words):
             return False

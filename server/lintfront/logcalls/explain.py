@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.checker import Checker
+from lintfront.logcalls.fixes.conversions import brace_for
+from lintfront.logcalls.formats import Placeholder, Style
 from lintfront.logcalls.loggers.values import Method
 from lintfront.logcalls.template import HOLE
 from lintfront.semantics.syntax import Call
@@ -69,7 +71,7 @@ def _preview(call: LogCall) -> str | None:
             return None
     edits = [Edit(escape, call.text[escape.start]) for escape in (parsed.escapes if parsed else ())]
     edits += [
-        Edit(placeholder.span, f"{{{_one_line(value.text)}{placeholder.lookup}}}")
+        Edit(placeholder.span, f"{{{_one_line(value.text)}{placeholder.lookup}{_options(placeholder, call.style)}}}")
         for placeholder, value, _ in call.filled()
         if not placeholder.is_nested
     ]
@@ -77,6 +79,13 @@ def _preview(call: LogCall) -> str | None:
     for offset, hole in zip(holes, template.holes, strict=False):
         edits.append(Edit(Span(offset, offset + 1), f"{{{_one_line(hole.value.text) if hole.value else '…'}}}"))
     return apply_edits(call.text, edits)
+
+
+def _options(placeholder: Placeholder, style: Style) -> str:
+    """As an f-string would write them."""
+    if style is Style.PERCENT:
+        return (brace_for(placeholder) or "{}")[1:-1]
+    return (placeholder.conversion and f"!{placeholder.conversion}") + (placeholder.spec and f":{placeholder.spec}")
 
 
 def _one_line(code: str) -> str:

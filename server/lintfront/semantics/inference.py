@@ -53,6 +53,7 @@ _STANDARD_VALUES: dict[str, Value] = {
 }
 # Longer ways into an unread package lead to nothing that is known, and a loop could make them endless.
 _MAX_EXTERNAL_STEPS = 8
+_MAX_TERMS = 50
 
 
 class Inference:
@@ -193,7 +194,9 @@ class Inference:
         return callee.called(call, self)
 
     def _operation(self, node: syntax.BinaryOperation) -> Readings:
-        operands = [self.evaluate(term) for term in node.terms()]
+        if len(terms := node.terms()) > _MAX_TERMS:
+            return UNKNOWN
+        operands = [self.evaluate(term) for term in terms]
         types = {_one_type(readings) for readings in operands}
         is_exact = all(map(_all_exact, operands))
         first = _one_type(operands[0])

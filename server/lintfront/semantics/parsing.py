@@ -34,11 +34,11 @@ class Module:
         self.sought_attributes: set[str] = set()
         """Attributes whose assignments were looked for."""
 
-        code = _one_byte_per_character(source.text)
+        code = _for_tree_sitter(source.text)
         limits.refuse_deep_indentation(source, code)
         tree = _parse_again(code, previous._tree, previous._code) if previous else _parse(code)
         limits.refuse_deep_syntax(source, tree.root_node)
-        if blankings := recovery.blankings(code, tree.root_node):
+        if blankings := recovery.blankings(code, tree.root_node, _parse):
             known = (previous._tree, previous._code) if previous else (tree, code)
             code = apply_edits(code, blankings)
             tree = _parse_again(code, *known)
@@ -58,7 +58,7 @@ class Module:
     def word_offsets(self, word: str, within: Span | None = None) -> Iterator[int]:
         """Where the whole word stands. Searching the text is far quicker than walking the tree."""
         text, (offset, end) = self.text, within or (0, len(self.text))
-        while (offset := text.find(word, offset, end)) >= 0:
+        while word and (offset := text.find(word, offset, end)) >= 0:
             after = offset + len(word)
             if not (_continues_word(text[offset - 1 : offset]) or _continues_word(text[after : after + 1])):
                 yield offset
@@ -86,11 +86,14 @@ def _continues_word(character: str) -> bool:
     return character.isalnum() or character == "_"
 
 
-def _one_byte_per_character(text: str) -> str:
-    """Outside strings and comments, only names hold other than ASCII, so a letter stands in for each such character."""
+def _for_tree_sitter(text: str) -> str:
+    """A text of the same length and structure, with one byte for each character. Values are read from the original."""
+    # Outside strings and comments only names hold other than ASCII, so a letter can stand in.
     if not text.isascii() or "\0" in text:
         text = text.replace("\ufeff", "\f").replace("\0", "?").encode("ascii", "replace").decode().replace("?", "Z")
-    # tree-sitter doesn't count a lone CR as a line break.
+    # tree-sitter reads `type(x).y = z` as a type alias.
+    text = text.replace("type(", "Type(")
+    # It doesn't count a lone CR as a line break.
     return _LONE_CR.sub("\n", text) if "\r" in text else text
 
 

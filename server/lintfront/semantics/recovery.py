@@ -1,15 +1,16 @@
 """Blanking out half-typed code, which would otherwise swallow the good code after it.
 
-tree-sitter recovers from most slips within their line. It doesn't from an open bracket or quote, and it reads a
-dangling `self.` together with the call on the next line.
+tree-sitter recovers from a slip by reading on, so an open bracket, a bare `if` or a dangling `self.` takes the next
+lines with it. `lazy import`, which its grammar lacks, is handled here too.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 
-from tree_sitter import Node
+from tree_sitter import Node, Tree
 
 from lintfront.text import Edit, Span
 
@@ -18,6 +19,8 @@ _STRING = "|".join(
 )
 _MAX_BRACKET_DEPTH = 20
 _MAX_HALF_TYPED = 10
+# tree-sitter may notice a slip only some way after it.
+_ERROR_LAG = 300
 
 
 def _balanced(depth: int, line_end: str) -> str:
@@ -26,40 +29,71 @@ def _balanced(depth: int, line_end: str) -> str:
     return rf"""(?:[^"'#()\[\]{{}}\\{line_end}]++|{_STRING}|#[^\n]*+|\\\r?.{brackets})*+"""
 
 
-_SOUND_LINES = "(?:" + _balanced(_MAX_BRACKET_DEPTH, r"\n") + r"(?:\n|\Z))*+"
+_LOGICAL_LINE = _balanced(_MAX_BRACKET_DEPTH, r"\n") + r"(?:\n|\Z)"
 _DOT_AT_LINE_END = re.compile(r"\.[ \t]*\r?\n(?=\s*[\w.]+(\()?)")
 _HEADER = re.compile(
-    r"(?:async +)?(?:(def|class)|if|elif|while|for|with)\b.*?(?::[ \t]*\r?$|\Z)", re.DOTALL | re.MULTILINE
+    r"(?:async +)?(?:(def|class)|if|elif|while|for|with)\b(?:.*?:[ \t]*(?=\r?$)|[^\r\n]*)", re.DOTALL | re.MULTILINE
 )
+# These lines can't be judged without those around them.
+_PART_OF_MORE = re.compile(r"@|(?:else|elif|except|finally|try|case)\b.*:|.*:\s*(?:#[^\n]*\s*)?\Z", re.DOTALL)
 
 
-def blankings(code: str, root: Node) -> list[Edit]:
-    """Edits that keep the length of the code, and depend on nothing else than its text."""
-    statements = list(_unbalanced_statements(code)) if root.has_error else []
-    dots = [
-        Edit(dot, " ") for dot in _dangling_dots(code, root) if not any(edit.span.touches(dot) for edit in statements)
-    ]
-    return [*statements, *dots]
+def blankings(code: str, root: Node, parse: Callable[[str], Tree]) -> list[Edit]:
+    """Edits that keep the length of the code. They depend on its text alone, not on how tree-sitter recovered."""
+    statements = list(islice(_broken_statements(code, root, parse), _MAX_HALF_TYPED)) if root.has_error else []
+    dots = (dot for dot in _dangling_dots(code, root) if not any(edit.span.touches(dot) for edit in statements))
+    return [*statements, *(Edit(dot, " ") for dot in dots)]
 
 
-def _unbalanced_statements(code: str) -> Iterator[Edit]:
-    sound_lines, offset = re.compile(_SOUND_LINES, re.DOTALL), 0
-    for _ in range(_MAX_HALF_TYPED):
-        sound = sound_lines.match(code, offset)
-        if sound is None or sound.end() == len(code):
-            return
-        start = len(code) - len(code[sound.end() :].lstrip(" \t\f"))
-        # It reaches to the next line that is indented no deeper and doesn't close a bracket.
-        following = re.compile(rf"\n[ \t]{{0,{start - sound.end()}}}[^\s#)\]}}]").search(code, start)
-        end = following.start() if following else len(code)
-        stand_in = "0"
-        if (header := _HEADER.match(code, start, end)) and code[header.end() : end].strip():
-            end, stand_in = header.end(), "if 0:"
-        # A definition with a body is left to tree-sitter, since the body needs its parameters.
-        if not (header and header[1] and stand_in != "0"):
-            blank = re.sub(r"[^\r\n]", " ", code[start:end])
-            yield Edit(Span(start, end), (stand_in + blank[len(stand_in) :])[: end - start])
-        offset = code.find("\n", end) + 1 or len(code)
+def errors(root: Node) -> Iterator[Span]:
+    """The outermost places that tree-sitter couldn't parse."""
+    pending = [root] if root.has_error else []
+    while pending:
+        node = pending.pop()
+        broken = [] if node.is_error else [child for child in node.children if child.has_error]
+        pending += broken
+        if not broken:
+            yield Span(node.start_byte, node.end_byte)
+
+
+def _broken_statements(code: str, root: Node, parse: Callable[[str], Tree]) -> Iterator[Edit]:
+    logical_line = re.compile(_LOGICAL_LINE, re.DOTALL)
+    suspect = [Span(start - _ERROR_LAG, end + _ERROR_LAG) for start, end in islice(errors(root), _MAX_HALF_TYPED)]
+    first, last = min(span.start for span in suspect), max(span.end for span in suspect)
+    offset = 0
+    while offset < len(code):
+        line = logical_line.match(code, offset)
+        is_suspect = (
+            line and first <= line.end() and offset <= last and any(s.touches(Span(*line.span())) for s in suspect)
+        )
+        if line and not (is_suspect and _is_broken(line[0].strip(), parse)):
+            offset = line.end()
+            continue
+        span, stand_in = _statement_at(code, offset, line)
+        if stand_in:
+            blank = re.sub(r"[^\r\n]", " ", code[span.start : span.end])
+            yield Edit(span, (stand_in + blank[len(stand_in) :])[: len(blank)])
+        offset = code.find("\n", span.end) + 1 or len(code)
+
+
+def _is_broken(statement: str, parse: Callable[[str], Tree]) -> bool:
+    return not _PART_OF_MORE.match(statement) and parse(statement).root_node.has_error
+
+
+def _statement_at(code: str, line_start: int, balanced: re.Match[str] | None) -> tuple[Span, str | None]:
+    """What to blank out, and the code that stands in for it."""
+    start = len(code) - len(code[line_start:].lstrip(" \t\f"))
+    if code.startswith(("lazy import ", "lazy from "), start):
+        return Span(start, start + len("lazy")), "0;"
+    # It reaches at most to the next line that is indented no deeper and doesn't close a bracket.
+    following = re.compile(rf"\n[ \t]{{0,{start - line_start}}}[^\s#)\]}}]").search(code, start)
+    end = following.start() if following else len(code)
+    own_end = start + len(balanced[0].strip()) if balanced else end
+    header = _HEADER.match(code, start, own_end)
+    if header and re.search(r"\n\s*[^\s#]", code[header.end() : end]):
+        # A definition is left to tree-sitter, since its body needs the parameters.
+        return Span(start, header.end()), None if header[1] else "if 0:"
+    return Span(start, own_end), "0"
 
 
 def _dangling_dots(code: str, root: Node) -> Iterator[Span]:

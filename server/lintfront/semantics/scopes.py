@@ -216,7 +216,7 @@ def _find_bindings(module: Module, scope: Raw, name: str) -> list[Binding]:
 def _may_bind(text: str, start: int, end: int) -> bool:
     """A quick look at the neighbouring characters, which rules out most mentions without touching the tree."""
     following = text[end : end + 1]
-    if text[start - 1 : start] == ".":
+    if text[start - 1 : start] == "." or text.startswith((" + ", " - ", " * ", " / ", " == "), end):
         return False
     if following in ("(", "["):
         return bool(_BEFORE_DEFINED_NAME.search(text, max(start - 16, 0), start))

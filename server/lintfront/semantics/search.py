@@ -69,17 +69,6 @@ def comments(module: Module, within: Span) -> list[Span]:
     return found
 
 
-def errors(module: Module) -> Iterator[Span]:
-    """The outermost places that tree-sitter couldn't parse."""
-    pending = [module.root] if module.root.has_error else []
-    while pending:
-        raw = pending.pop()
-        broken = [] if raw.is_error else [child for child in raw.children if child.has_error]
-        pending += broken
-        if not broken:
-            yield span_of(raw)
-
-
 def is_inside_string(module: Module, offset: int) -> bool:
     raw = module.root.descendant_for_byte_range(offset, offset + 1)
     return raw is not None and any(

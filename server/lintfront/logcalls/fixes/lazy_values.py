@@ -24,8 +24,9 @@ from lintfront.semantics.values import Builtin, Class, External, Instance, Value
 _IMMUTABLE = (str, int, float, bool, NoneType, bytes)
 _MUTABLE = (list, dict, set, bytearray)
 _CONVERTERS = {"str": "s", "repr": "r", "ascii": "a"}
-# Types that `%f` turns into a float first, or whose `format` isn't their `str`.
-_OTHER_NUMBERS = re.compile(r"(?:decimal|fractions|mpmath|sympy)\.")
+# Types that read a spec in their own way, where `%f` would turn them into a float first.
+_OWN_SPECS = re.compile(r"(?:datetime|decimal|fractions|mpmath|sympy)\.")
+# Types whose `format` isn't their `str`.
 _FORMATS_ITSELF = re.compile(r"torch\.[Tt]ensor\(\)|enum\.(?!Enum$|Flag$)|numpy\.float32\(\)")
 
 
@@ -154,7 +155,7 @@ def _placeholder(slot: Slot, call: LogCall, possible: tuple[Value, ...]) -> str 
         return None
     if not slot.spec or slot.conversion:
         return percent_for(slot.conversion, slot.spec)
-    if any(_is_other_number(value) for value in possible):
+    if any(_reads_spec_itself(value) for value in possible):
         return None
     is_one_type = all(isinstance(value, Builtin) for value in possible) and len(builtin) == 1
     placeholder = percent_for("", slot.spec, next(iter(builtin)) if is_one_type else None)
@@ -179,8 +180,8 @@ def _has_own_text(operand: Node, inference: Inference) -> bool:
     return is_no_text or any(isinstance(value, Instance) for value in possible_values(operand, inference))
 
 
-def _is_other_number(value: Value) -> bool:
-    is_external = isinstance(value, External) and bool(_OTHER_NUMBERS.match(value.path))
+def _reads_spec_itself(value: Value) -> bool:
+    is_external = isinstance(value, External) and bool(_OWN_SPECS.match(value.path))
     return is_external or isinstance(value, Instance) or (isinstance(value, Builtin) and value.type is complex)
 
 

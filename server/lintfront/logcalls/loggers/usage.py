@@ -56,7 +56,8 @@ def guess_methods(call: Call, callee: Attribute, inference: Inference) -> list[M
         tally = _tally(callee.owner, [call.module], inference)
         if tally.total() <= bool(own) and own is not _PERCENT:
             tally = _tally(callee.owner, _other_users(callee.owner, inference), inference) or tally
-    remaining = _remaining(tally) or [own or _attempted(call)]
+    # Even a print-style logger leaves placeholders unfilled, so there the call is held to its own style.
+    remaining = [own or _attempted(call) if dialect is PLAIN else dialect for dialect in _remaining(tally) or [PLAIN]]
     others = tally.total() - bool(own and tally)
     evidence = Evidence(f"unresolved; going by its name{f' and {others} other calls on it' if others else ''}")
     name = callee.member.text

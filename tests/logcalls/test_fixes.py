@@ -1,0 +1,126 @@
+"""Each fixed call is run with the real library."""
+
+import pytest
+
+from tests.marked import findings, fixed, logged, program
+
+VARIABLES = "crate, dock, pair, share = 'c1', 4, (1, 2), 0.5; extra = {'k': 1}\n"
+SAFE, UNSAFE = True, False
+
+FIXES = {
+    "stdlib": [
+        ('log.info("%s is 100% done", crate)', 'log.info("%s is 100%% done", crate)', "c1 is 100% done", SAFE),
+        ('log.info("%s, %s", pair)', 'log.info("%s, %s", *pair)', "1, 2", SAFE),
+        ('log.info("%s %s" "x", 1)', 'log.info("%s %s", "x", 1)', "x 1", UNSAFE),
+        (
+            'log.info("crate %s at dock %d", dock)',
+            'log.info("crate %s at dock %d", crate, dock)',
+            "crate c1 at dock 4",
+            UNSAFE,
+        ),
+        ('log.info("%s %s", {"a": 1, "b": 2})', 'log.info("%(a)s %(b)s", {"a": 1, "b": 2})', "1 2", UNSAFE),
+        ("log.info('blocks:', dock)", "log.info('blocks: %s', dock)", "blocks: 4", SAFE),
+        ('log.info("n=", dock, crate)', 'log.info("n=%s %s", dock, crate)', "n=4 c1", SAFE),
+        ('log.info("%s, ", "and %s", 1, 2)', 'log.info("%s, " "and %s", 1, 2)', "1, and 2", SAFE),
+        ('log.info(f"at {dock}", dock)', 'log.info(f"at {dock}")', "at 4", UNSAFE),
+        ('log.warning("old", UserWarning)', 'log.warning("old")', "old", UNSAFE),
+        ('log.info("at:" % dock)', 'log.info("at: %s" % dock)', "at: 4", UNSAFE),
+        ('log.info("%d%", dock)', 'log.info("%d%%", dock)', "4%", SAFE),
+        ('log.info("100%", dock)', 'log.info("100%% %s", dock)', "100% 4", UNSAFE),
+        ('log.info("at %", dock)', 'log.info("at %s", dock)', "at 4", UNSAFE),
+        ('log.info("%lld", dock)', 'log.info("%d", dock)', "4", UNSAFE),
+        ('log.info("at %(k)", extra)', 'log.info("at %(k)s", extra)', "at 1", UNSAFE),
+        ('log.info("%d of %s", crate, dock)', 'log.info("%d of %s", dock, crate)', "4 of c1", UNSAFE),
+        ('log.info("%d", crate)', 'log.info("%s", crate)', "c1", UNSAFE),
+        ('log.info("50% done:", crate)', 'log.info("50%% done: %s", crate)', "50% done: c1", UNSAFE),
+        ('log.info("%(boat)s", {"baot": 1})', 'log.info("%(boat)s", {"boat": 1})', "1", UNSAFE),
+        ('log.info("%(a)s %(dock)s", dict(a=1))', 'log.info("%(a)s %(dock)s", dict(dock=dock, a=1))', "1 4", UNSAFE),
+        ('log.info("%(a)s %(b)d", crate, dock)', 'log.info("%s %d", crate, dock)', "c1 4", UNSAFE),
+        ('log.info("{} is 5% {!r}", 1, crate)', 'log.info("%s is 5%% %r", 1, crate)', "1 is 5% 'c1'", SAFE),
+        ('log.info("{:.1%}", share)', 'log.info("%s", format(share, ".1%"))', "50.0%", UNSAFE),
+        ('log.info("at {d}", d=dock)', 'log.info("at %s", dock)', "at 4", UNSAFE),
+        ('log.info(msg="dock %s")', 'log.info("dock %s", dock)', "dock 4", UNSAFE),
+        ('log.info("%(k)s", extra={"k": 1})', 'log.info("%(k)s", {"k": 1}, extra={"k": 1})', "1", UNSAFE),
+        ('log.info("{share:.1f} {crate}")', 'log.info("%.1f %s", share, crate)', "0.5 c1", UNSAFE),
+        ('log.info("{dock}% {dock=}")', 'log.info(f"{dock}% {dock=}")', "4% dock=4", UNSAFE),
+        ('log.Error("a")', 'log.error("a")', "a", SAFE),
+        ('log("a")', 'log.info("a")', "a", UNSAFE),
+        ('log.info("a", flush=True)', 'log.info("a")', "a", SAFE),
+        ('log.info("a", exec_info=True)', 'log.info("a", exc_info=True)', "a", UNSAFE),
+        ('log.info("a", traceback=True)', 'log.info("a", exc_info=True)', "a", UNSAFE),
+        ("log.info('a', seat=1, name=2)", "log.info('a', extra={'seat': 1, 'extra_name': 2})", "a", UNSAFE),
+        ('log.info("a", seat=1, extra=extra)', 'log.info("a", extra={**extra, "seat": 1})', "a", UNSAFE),
+        ('log.info("a %s", seat=1)', 'log.info("a %s", 1)', "a 1", UNSAFE),
+        ('log.info(message="a")', 'log.info("a")', "a", UNSAFE),
+        ('log.info(msg="%s", args=(1,))', 'log.info("%s", 1)', "1", UNSAFE),
+    ],
+    "loguru": [
+        ('log.info("rows:", dock)', 'log.info("rows: {}", dock)', "rows: 4", SAFE),
+        ('log.info(f"at {crate}:", dock)', 'log.info(f"at {crate}: {{}}", dock)', "at c1: 4", UNSAFE),
+        ('log.info("a {}}", dock)', 'log.info("a {}", dock)', "a 4", UNSAFE),
+        ('log.info("{label}", lable=1)', 'log.info("{label}", label=1)', "1", UNSAFE),
+        ('log.info("%s %d%%", crate, dock)', 'log.info("{} {}%", crate, dock)', "c1 4%", SAFE),
+        ('log.info("/u/{id} %s", dock)', 'log.info("/u/{{id}} {}", dock)', "/u/{id} 4", SAFE),
+        ('log.warn("a")', 'log.warning("a")', "a", SAFE),
+        ('log.error("a", exc_info=True)', 'log.opt(exception=True).error("a")', "a", UNSAFE),
+        ('log.opt(depth=0).error("a", exc_info=True)', 'log.opt(exception=True, depth=0).error("a")', "a", UNSAFE),
+    ],
+    "structlog": [('log.info("rows:", dock, k=1)', 'log.info("rows: %s", dock, k=1)', "rows: 4", SAFE)],
+    "twisted": [
+        ('log.info("{} %", dock)', 'log.info("{dock} %", dock=dock)', "4 %", UNSAFE),
+        ('log.info("{n}", dock)', 'log.info("{n}", n=dock)', "4", UNSAFE),
+        ('log.info("{dock}")', 'log.info("{dock}", dock=dock)', "4", UNSAFE),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("dialect", "before", "after", "line", "is_safe"),
+    [(dialect, *row) for dialect, rows in FIXES.items() for row in rows],
+)
+def test_the_fixed_call_logs_what_was_meant(tmp_path, dialect, before, after, line, is_safe):
+    broken, repaired = (program(dialect, VARIABLES + call) for call in (before, after))
+    assert fixed(tmp_path, broken) == repaired
+    assert fixed(tmp_path, broken, unsafe=False) == (repaired if is_safe else broken)
+    assert logged(repaired) == [line]
+    assert findings(tmp_path, repaired) == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'log.info("%s to %s", 1)',
+        'password = 1\nlog.info("wrong password %s")',
+        'if flag:\n    result = 1\nlog.info("result %s")',
+        'tmp = 1\ndel tmp\nlog.info("tmp %s")',
+        'try: ...\nexcept OSError as e: ...\nlog.info("failed: {e}")',
+        'src = dst = 1\nlog.info("%(dst)s %(src)s", src, dst)',
+        'log.info("%s" if flag else "%s, dock %s", 1)\ndock = 1',
+    ],
+)
+def test_no_value_is_invented_or_misplaced(tmp_path, body):
+    text = program("stdlib", body)
+    [finding] = findings(tmp_path, text)
+    assert finding.fixes == ()
+
+
+LAYOUTS = [
+    (
+        'log.info(\n\t"crate %s dock %s",  # why\n\tcrate,  # which\n)\n',
+        'log.info(\n\t"crate %s dock %s",  # why\n\tcrate,  # which\n\tdock,\n)\n',
+    ),
+    (
+        'log.info("crate %s dock %s",\n         crate)  # end\n',
+        'log.info("crate %s dock %s",\n         crate,\n         dock)  # end\n',
+    ),
+    ('log.info(\n    "é😀",  # one\n    flush=True,  # two\n)\n', 'log.info(\n    "é😀",  # one\n    # two\n)\n'),
+    ('log.info(\n    "a",\n    end="",\n    stacklevel=1)', 'log.info(\n    "a",\n    stacklevel=1)'),
+    ('log.info("""a\nb""",\n         flush=True)\n', 'log.info("""a\nb""")\n'),
+]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(("before", "after"), LAYOUTS)
+def test_layout_comments_and_line_ends_survive(tmp_path, before, after, newline):
+    broken, repaired = (program("stdlib", VARIABLES + "\f\n" + call).replace("\n", newline) for call in (before, after))
+    assert fixed(tmp_path, broken) == repaired

@@ -1,0 +1,309 @@
+"""What counts as a logger. Most calls here pass one argument too many, which shows whether they are recognised."""
+
+import pytest
+
+from tests.marked import assert_as_marked
+
+PROGRAMS = {
+    "aliases": """
+        import logging as lg
+        from logging import error, getLogger as make
+        out = make()
+        debug = out.debug
+        debug("a", 1)  # LF002
+        error("a", 1)  # LF002
+        lg.root.info("a", 1)  # LF002
+        out.getChild("x").info("a", 1)  # LF002
+        lg.LoggerAdapter(out, {}).info("a", 1)  # LF002
+        getattr(out, "info")("a", 1)  # LF002
+        (walrus := make()).info("a", 1)  # LF002
+    """,
+    "shadowing": """
+        import logging
+        logger = logging.getLogger()
+        def parameter(logger):
+            logger.info("a", 1)
+        def local():
+            logging = object()
+            logging.info("a", 1)
+        def outer():
+            logger.info("a", 1)  # LF002
+            [logger.info("a", 1) for logger in ()]
+            with open("f") as logging:
+                logging.info("a", 1)
+        class Scope:
+            logger = None
+            def method(self):
+                logger.info("a", 1)  # LF002
+    """,
+    "set later": """
+        import logging
+        out = None
+        def setup():
+            global out
+            out = logging.getLogger()
+        def work():
+            out.info("a", 1)  # LF002
+    """,
+    "attributes, properties and inheritance": """
+        import functools, logging
+        class Base:
+            shared = logging.getLogger()
+            def __init__(self):
+                self.own = logging.getLogger()
+            @property
+            def lazy(self):
+                return logging.getLogger()
+            @lazy.setter
+            def lazy(self, value): ...
+            @functools.cached_property
+            def cached(self):
+                return self.own.getChild("x")
+            def make(self):
+                return self.own
+        class Child(Base):
+            def run(self):
+                self.shared.info("a", 1)  # LF002
+                self.own.info("a", 1)  # LF002
+                self.lazy.info("a", 1)  # LF002
+                self.cached.info("a", 1)  # LF002
+                self.make().info("a", 1)  # LF002
+                type(self).shared.info("a", 1)  # LF002
+        Child().own.info("a", 1)  # LF002
+    """,
+    "annotations": """
+        import logging, typing
+        def plain(out: logging.Logger, maybe: typing.Optional[logging.Logger], quoted: "logging.Logger | None"):
+            out.info("a", 1)  # LF002
+            maybe.info("a", 1)  # LF002
+            quoted.info("a", 1)  # LF002
+            out.audit("a subclass may have this")
+            out.Info("a")  # LF009
+        def fallback(out=None):
+            out = out or logging.getLogger()
+            out.info("a", 1)  # LF002
+    """,
+    "either of two dialects": """
+        import logging
+        try:
+            from loguru import logger
+        except ImportError:
+            logger = logging.getLogger()
+        logger.info("a {}", 1)
+        logger.info("a %s", 1)
+        logger.info("a", 1)  # LF002
+    """,
+    "wrappers": """
+        import functools, logging
+        out = logging.getLogger()
+        def note(text, *values, **options):
+            out.info(text, *values, **options)
+        def at(level, text, *values):
+            getattr(out, level)(text, *values)
+        def twice(text, *values):
+            note(text, *values)
+        def prefixed(text, *values):
+            out.info("%s: " + text, "unit", *values)
+        def rebound(text, *values):
+            text += " %s"
+            out.info(text, *values)
+        def braces(text, *values):
+            out.info(text.format(*values))
+        class Job:
+            def say(self, text, *values):
+                out.log(10, text, *values)
+        note("a", 1)  # LF002
+        note("a", colour=1)  # LF010
+        at("info", "%s %s", 1)  # LF001
+        twice("a", 1)  # LF002
+        Job().say("a", 1)  # LF002
+        functools.partial(out.log, 10)("a", 1)  # LF002
+        prefixed("a", 1)
+        rebound("a", 1)
+        braces("{}", 1)
+    """,
+    "subclasses": """
+        import logging
+        class Plain(logging.Logger):
+            def trace(self, text, *values, **options):
+                self._log(5, text, values, **options)
+        class Fields(logging.Logger):
+            def _log(self, level, msg, args, exc_info=None, extra=None, **fields):
+                super()._log(level, msg, args, exc_info, fields)
+        class Braces(logging.Logger):
+            def _log(self, level, msg, args, **options):
+                super()._log(level, msg.format(*args), (), **options)
+        class Tagged(logging.LoggerAdapter):
+            def process(self, msg, kwargs):
+                return "[%s] %s" % (self.extra, msg), kwargs
+        class Consuming(logging.LoggerAdapter):
+            def process(self, msg, kwargs):
+                return f"{kwargs.pop('tenant')} {msg}", kwargs
+        class Wrapping(logging.LoggerAdapter):
+            def process(self, msg, kwargs):
+                return Message(msg), {}
+        Plain("x").trace("a", 1)  # LF002
+        Fields("x").info("a", user=1)
+        Fields("x").info("a", 1)  # LF002
+        Braces("x").info("a {}", 1)
+        Tagged(None).info("a", 1)  # LF002
+        Tagged(None).info("a", tenant=1)  # LF010
+        Consuming(None).info("a", tenant=1)
+        Wrapping(None).info("a {}", 1)
+    """,
+    "a class of the project's own": """
+        class Logger:
+            def info(self, title, detail=""): ...
+            def warn(self, title, *, colour=None): ...
+        class Toast:
+            def info(self, title): ...
+        out = Logger()
+        out.info("a", 1)
+        out.info("a", 1, 2)  # LF002
+        out.info()  # LF001
+        out.warn("a", color=1)  # LF010
+        out.warning("a")  # LF009
+        out.info("cannot open %s")  # LF007
+        Toast().info("a", 1)
+    """,
+    "never loggers": """
+        import argparse, math, warnings
+        from auth import login
+        argparse.ArgumentParser().error("%(prog)s needs %s")
+        warnings.warn("old", DeprecationWarning)
+        math.log(8, 2)
+        login.error("%s and %s", 1)
+        log = "some output"
+        log.split("a", 1)
+    """,
+    "unresolved, with other calls to go by": """
+        from somewhere import logger
+        logger.info("a %s", 1)
+        logger.info("b %s", 1)
+        logger.info("c %s", 1)
+        logger.info("a", 1)  # LF002
+        logger.info("a {}", 1)  # LF006
+        logger.info("a", anything=1)
+        logger.anything("a", 1)
+    """,
+    "unresolved, with nothing to go by": """
+        def work(log):
+            log.info("a", 1)
+            log.info("%s and %s", 1)  # LF001
+            log.info("cannot open %s")  # LF007
+        def mixed(log):
+            log.info("a %s", 1)
+            log.info("a {}", 1)
+    """,
+    "well known, and not installed": """
+        import flask, txaio
+        from celery.utils.log import get_task_logger
+        from oslo_log import log as oslo
+        from transformers.utils import logging
+        from vllm.logger import logger
+        logger.info("blocks:", 1)  # LF002
+        logger.info_once("a %s", 1, scope="local")
+        flask.Flask("x").logger.info("a", 1)  # LF002
+        get_task_logger("x").info("a", 1)  # LF002
+        oslo.getLogger("x").info("a", 1, resource=2)  # LF002
+        logging.get_logger("x").warning_once("a", 1)  # LF002
+        txaio.make_logger().info("{a}", b=1)  # LF005
+        txaio.make_logger().info("{a}", log_category="X")
+    """,
+    "imports": {
+        "src/app/__init__.py": "from .logs import *",
+        "src/app/logs.py": "import logging, app.cycle\ndef make(): return logging.getLogger()\nout = make()",
+        "src/app/cycle.py": "from app.logs import out\nfrom app.cycle import loop\nloop.info('a', 1)",
+        "src/app/deep/use.py": """
+            from .. import out, cycle
+            from ..logs import make
+            out.info("a", 1)  # LF002
+            cycle.out.info("a", 1)  # LF002
+            make().info("a", 1)  # LF002
+        """,
+        "libs/other/pyproject.toml": "",
+        "libs/other/other/__init__.py": "from loguru import logger as out",
+        "site-packages/installed/__init__.py": "from ._logs import out",
+        "site-packages/installed/_logs.py": "import structlog\nout = structlog.get_logger()",
+        "tests/use.py": """
+            import app.logs, installed
+            from other import out
+            app.logs.out.info("a", 1)  # LF002
+            out.info("a %s", 1)  # LF006
+            installed.out.bind(a=1).info("a", 1)  # LF002
+        """,
+    },
+    "a module called logging": {
+        "logging.py": "def info(*parts): print(*parts)",
+        "main.py": "import logging\nlogging.info('a', 1)",
+    },
+    "a package's own logging module": {
+        "app/logging.py": "import logging\nout = logging.getLogger()",
+        "app/main.py": "import logging\nlogging.info('a', 1)  # LF002",
+    },
+    "patched in": {
+        "levels.py": """
+            import functools, logging
+            from loguru import logger
+            def trace(self, text, *values):
+                self.log(5, text, *values)
+            logging.Logger.trace = trace
+            type(logger).verbose = functools.partialmethod(type(logger).log, "VERBOSE")
+        """,
+        "main.py": """
+            import logging, loguru
+            logging.getLogger().trace("a %s", 1)
+            logging.getLogger().trace("a", 1)  # LF002
+            logging.getLogger().verbose("a")  # LF009
+            loguru.logger.verbose("a %s", 1)  # LF006
+        """,
+    },
+    "setLoggerClass": {
+        "setup.py": """
+            import logging
+            class Custom(logging.Logger):
+                def step(self, title): ...
+                def info(self, msg, *args, colour=None, **options):
+                    super().info(msg, *args, **options)
+            logging.setLoggerClass(Custom)
+        """,
+        "main.py": """
+            import logging
+            out = logging.getLogger("x")
+            out.step("a")
+            out.info("a", colour=1)
+            out.error("a", colour=1)  # LF010
+            out.info("a", 1)  # LF002
+        """,
+    },
+    "records that format themselves": {
+        "setup.py": "import logging\nlogging.LogRecord.getMessage = lambda self: self.msg.format(*self.args)",
+        "main.py": "import logging\nlogging.info('a {}', 1)",
+    },
+    "structlog without interpolation": """
+        import structlog
+        structlog.configure(wrapper_class=structlog.stdlib.BoundLogger)
+        structlog.get_logger().info("a", 1)
+    """,
+}
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_recognises(tmp_path, name):
+    assert_as_marked(tmp_path, PROGRAMS[name])
+
+
+def test_the_loggers_setting_overrules_inference(tmp_path):
+    files = {
+        "app.py": "import logging\nodd = logging.getLogger()\nodd.info('a', 1)",
+        "main.py": """
+            from app import odd
+            from hidden import events, make, sink
+            odd.info("a", 1)
+            events.info("a %s", 1)  # LF006
+            make().info("a", 1)  # LF002
+            sink.info("a", 1)  # LF002
+        """,
+    }
+    loggers = {"app.odd": "none", "hidden.events": "loguru", "hidden.make": "stdlib", "hidden.sink": "auto"}
+    assert_as_marked(tmp_path, files, loggers=loggers)

@@ -1,0 +1,188 @@
+import pytest
+
+from tests.marked import assert_as_marked, findings, program
+
+STDLIB = """
+    LIMIT = "%s of %s"
+    def work(depot, name: str, count: int, rest, flag):
+        log.info("%s %s", 1)  # LF001
+        log.info("%*d", 1)  # LF001
+        log.info("%s is 100% done", depot)  # LF001
+        log.info("%s %s" "%s", *(1, 2))  # LF001
+        log.info(LIMIT, 1)  # LF001
+        log.log(10, "%s %s", 1)  # LF001
+        log.info("%s" if flag else "%s %s", 1)  # LF001
+        log.info("%s %s" % (1,))  # LF001
+        log.exception()  # LF001
+        log.info("%s %s", 1, *rest)
+        log.info("a", 1)  # LF002
+        log.info("%s", 1, 2, *rest)  # LF002
+        log.info("a", {"k": 1})  # LF002
+        log.info(f"a {depot}", 1)  # LF002
+        log.info("a:" % depot)  # LF002
+        log.info(_("a"), 1)  # LF002
+        log.info(("%s",), 1)
+        log.info(f"{rest.message}", 1)
+        log.info(depot + " more", 1)
+        log.info("%d%", 1)  # LF003
+        log.info("%lld", 1)  # LF003
+        log.info("%(a", {"a": 1})  # LF003
+        log.info("%ld %5.2f %c %%", 1, 2, "x")
+        log.info("%d", name)  # LF004
+        log.info("%x", 1.5)  # LF004
+        log.info("%(a)d", {"a": "x"})  # LF004
+        log.log("a %s", 1)  # LF004
+        log.info("%d %d", 1.5, depot)
+        log.info("%(a)s", {"b": 1})  # LF005
+        log.info("%(a)s", count)  # LF005
+        log.info("%(a)s %s", {"a": 1})  # LF005
+        log.info("%s %(a)s", {"a": 1})
+        log.info("%(a)s", depot)
+        log.info("{}", 1)  # LF006
+        log.info("{depot}", depot=1)  # LF006
+        log.info("got {} from %s", 1)
+        log.info("cannot open %s")  # LF007
+        log.info(msg="took %dms")  # LF007
+        log.info("at {depot}")  # LF008
+        log.info("at {depot.name!r} %s", 1)  # LF008
+        log.Error("a")  # LF009
+        log("a")  # LF009
+        logging.INFO("a")  # LF009
+        log.info("a", flush=True)  # LF010
+        log.info("a", extra={"module": 1})  # LF010
+        log.info("a", exc_info=True, stacklevel=2, **rest)
+"""
+PROSE = r"""
+    def work(id, HOME, n):
+        log.info("100% done")
+        log.info("dates are %Y-%m-%d or %d/%m")
+        log.info("GET /a%20b%2Fc")
+        log.info("LIKE '%storm%'")
+        log.info("SELECT * FROM t WHERE id = %s")
+        log.info("the format must contain %s")
+        log.info("route /items/{id}")
+        log.info("expands ${HOME}")
+        log.info("matches \\d{n}")
+        log.info('got {"ok": true}')
+        log.info("returning {}")
+        log.info("{unknown} is left for the mailer")
+        log.info("use {id} as the placeholder")
+        log.info(f"literal {{id}}")
+        log.info("at {id}", extra={"id": id})
+"""
+CHANGING = """
+    TEXT = "%s"
+    def widen():
+        global TEXT
+        TEXT = "%s %s"
+    def work(limit: str, other: str, flag):
+        log.info(TEXT, 1, 2)
+        line = "%s"
+        line += " %s"
+        log.info(line, 1, 2)
+        limit = int(limit)
+        log.info("%d", limit)
+        if isinstance(other, int):
+            log.info("%d", other)
+        last = None
+        for item in range(3):
+            if item:
+                log.info("%d", last)
+            last = item
+        fields = {}
+        fields["a"] = 1
+        log.info("%(a)s", fields)
+    class Base:
+        LINE = "%s"
+        def run(self):
+            log.info(self.LINE, 1, 2)
+    class Child(Base):
+        LINE = "%s %s"
+    if hasattr(log, "trace"):
+        log.trace("a")
+    with pytest.raises(TypeError):
+        log.info("a", flush=True)
+"""
+LOGURU = """
+    def work(depot, error):
+        log.info("{} {}", 1)  # LF001
+        log.info("{}", 1, 2)  # LF002
+        log.info("{} }", 1)  # LF003
+        log.info("{0} {}", 1, 2)  # LF003
+        log.info('{"a": 1} {}', 1)  # LF003
+        log.info("{:d}", "x")  # LF004
+        log.bind(a=1).info("{a}", b=1)  # LF005
+        log.opt(depth=1).info("%s", 1)  # LF006
+        log.info("at {}")  # LF007
+        log.info("at {depot}")  # LF008
+        log.warn("a")  # LF009
+        log.error(f"a {error}", exc_info=True)  # LF010
+        log.info("{0} {0.real} {a:>{0}} 100%", 1, a=2, spare=3)
+        log.info("{} rows" if depot else "none", 1)
+        log.opt(lazy=True).info("{:d}", lambda: 1)
+        log.opt(record=True).info("{record[level]}")
+"""
+STRUCTLOG = """
+    log.info("a", 1)  # LF002
+    log.bind(a=1).info("%s %s", 1)  # LF001
+    log.info("a", event="b")  # LF010
+    log.info("a %s", 1, anything=2)
+    log.msg("a")
+"""
+TWISTED = """
+    log.info("{a}", b=1)  # LF005
+    log.error("{log_failure}")  # LF005
+    log.info("{}", 1)  # LF006
+    log.info("a", 1)  # LF002
+    log.warning("a")  # LF009
+    log.failure("{log_failure.value} {a.b()} {log_namespace}", None, a=1)
+"""
+
+
+@pytest.mark.parametrize(
+    ("dialect", "body"),
+    [
+        pytest.param("stdlib", STDLIB, id="stdlib"),
+        pytest.param("stdlib", PROSE, id="prose"),
+        pytest.param("stdlib", CHANGING, id="values that change"),
+        pytest.param("loguru", LOGURU, id="loguru"),
+        pytest.param("structlog", STRUCTLOG, id="structlog"),
+        pytest.param("twisted", TWISTED, id="twisted"),
+    ],
+)
+def test_rules(tmp_path, dialect, body):
+    assert_as_marked(tmp_path, program(dialect, body))
+
+
+def test_an_imported_constant_counts_unless_it_is_rebound(tmp_path):
+    files = {
+        "texts.py": 'FIXED = "%s"\nPATCHED = "%s"',
+        "plugin.py": 'import texts\ntexts.PATCHED = "%s %s"',
+        "main.py": program(
+            "stdlib", "import texts\nlog.info(texts.FIXED, 1, 2)  # LF002\nlog.info(texts.PATCHED, 1, 2)"
+        ),
+    }
+    assert_as_marked(tmp_path, files)
+
+
+@pytest.mark.parametrize(
+    ("call", "at_fault"),
+    [
+        (r'log.info("é😀\t%s \x25d", 1)', r"\x25d"),
+        ('log.info("a", first, second)', "first, second"),
+        ('log.info("%s" "%v", 1, 2)', "%v"),
+        ('log.info("%s %d", 1, "x")', '"x"'),
+        ('log.info("a", end="")', "end"),
+        ('log.Info("a")', "Info"),
+    ],
+)
+def test_the_range_is_the_part_at_fault(tmp_path, call, at_fault):
+    text = program("stdlib", call)
+    [finding] = findings(tmp_path, text)
+    assert text[slice(*finding.span)] == at_fault
+
+
+def test_an_ignored_keyword_rule_does_not_hide_the_message_rules(tmp_path):
+    text = program("stdlib", 'log.info("a", 1, end="")')
+    assert [finding.code for finding in findings(tmp_path, text)] == ["LF010"]
+    assert [finding.code for finding in findings(tmp_path, text, {"LF002"})] == ["LF002"]
