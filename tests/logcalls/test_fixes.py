@@ -43,6 +43,7 @@ FIXES = {
         ('log.info("%(k)s", extra={"k": 1})', 'log.info("%(k)s", {"k": 1}, extra={"k": 1})', "1", UNSAFE),
         ('log.info("{share:.1f} {crate}")', 'log.info("%.1f %s", share, crate)', "0.5 c1", UNSAFE),
         ('log.info("{dock}% {dock=}")', 'log.info(f"{dock}% {dock=}")', "4% dock=4", UNSAFE),
+        ('log.info("cannot open ledger: %s")', 'log.info("cannot open ledger")', "cannot open ledger", UNSAFE),
         ('log.Error("a")', 'log.error("a")', "a", SAFE),
         ('log("a")', 'log.info("a")', "a", UNSAFE),
         ('log.info("a", flush=True)', 'log.info("a")', "a", SAFE),
@@ -90,6 +91,7 @@ def test_the_fixed_call_logs_what_was_meant(tmp_path, dialect, before, after, li
     "body",
     [
         'log.info("%s to %s", 1)',
+        'log.info("the balance is %d")',
         'password = 1\nlog.info("wrong password %s")',
         'if flag:\n    result = 1\nlog.info("result %s")',
         'tmp = 1\ndel tmp\nlog.info("tmp %s")',

@@ -14,7 +14,7 @@ from lintfront.analysis.reuse import LastCheck, affected_calls, all_calls
 from lintfront.analysis.sources import ProjectSources
 from lintfront.analysis.suppression import is_suppressed
 from lintfront.findings import Finding
-from lintfront.logcalls.candidates import may_log
+from lintfront.logcalls.candidates import possible_log_calls
 from lintfront.logcalls.checker import Checker
 from lintfront.logcalls.explain import ExplainedCall, explain
 from lintfront.logcalls.loggers.libraries import KnownLibraries
@@ -78,8 +78,9 @@ class Analysis:
         """The logging calls that touch the span."""
         with self._lock, self._program.memo.recording():
             module = self._program.parse(source)
-            around = Span(max(within.start - 1, 0), within.end + 1)
-            explained = [explain(call, self._checker) for call in search.calls(module, around, may_log)]
+            around = search.widened_to_calls(module, Span(max(within.start - 1, 0), min(within.end, len(module.text))))
+            calls = sorted(possible_log_calls(module, around), key=lambda call: call.span)
+            explained = [explain(call, self._checker) for call in calls if call.span.touches(within)]
             self._leave(source)
             return [call for call in explained if call]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from lintfront.logcalls.candidates import may_log
+from lintfront.logcalls.candidates import possible_log_calls
 from lintfront.semantics import recovery, scopes, search
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.syntax import Call
@@ -22,7 +22,7 @@ class LastCheck:
 
 
 def all_calls(module: Module) -> list[Call]:
-    return search.calls(module, search.whole(module), may_log)
+    return possible_log_calls(module, search.whole(module))
 
 
 def affected_calls(module: Module, last: LastCheck) -> list[Call] | None:
@@ -46,7 +46,7 @@ def affected_calls(module: Module, last: LastCheck) -> list[Call] | None:
     module.counted_words.update(old.counted_words)
     module.sought_attributes.update(old.sought_attributes)
     others = _calls_at(module, [moved(span) for span in last.unsettled if not before.contains(span)])
-    inside = [call for call in search.calls(module, after, may_log) if after.contains(call.span)]
+    inside = possible_log_calls(module, after)
     return None if others is None else [*others, *inside]
 
 

@@ -19,7 +19,8 @@ _WIDTHS = re.compile(r"[1-9][0-9]{2,}")
 
 def evident_types(node: Node, inference: Inference) -> Readings:
     """What the value is, leaving out what other code may have changed or a test may have narrowed."""
-    readings = inference.evaluate(node)
+    # Following a chain such as `self.config.size` reads many modules, and what it finds is hardly evident.
+    readings = UNKNOWN if isinstance(node, Attribute) and not isinstance(node.owner, Name) else inference.evaluate(node)
     if not all(isinstance(value, Builtin) for value in readings):
         return readings
     variable = scopes.lookup(node.text, node) if isinstance(node, Name) else None

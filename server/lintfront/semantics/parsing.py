@@ -7,13 +7,12 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 import tree_sitter_python
-from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
+from tree_sitter import Language, Node, Parser, Tree
 
 from lintfront.semantics import limits, recovery
 from lintfront.text import Source, Span, apply_edits, single_edit
 
 _PYTHON = Language(tree_sitter_python.language())
-_CALLS = Query(_PYTHON, "(call) @call")
 _LONE_CR = re.compile(r"\r(?!\n)")
 
 
@@ -36,24 +35,20 @@ class Module:
 
         code = _for_tree_sitter(source.text)
         limits.refuse_deep_indentation(source, code)
-        tree = _parse_again(code, previous._tree, previous._code) if previous else _parse(code)
+        tree = _parse_again(code, previous._tree, previous.code) if previous else _parse(code)
         limits.refuse_deep_syntax(source, tree.root_node)
         if blankings := recovery.blankings(code, tree.root_node, _parse):
-            known = (previous._tree, previous._code) if previous else (tree, code)
+            known = (previous._tree, previous.code) if previous else (tree, code)
             code = apply_edits(code, blankings)
             tree = _parse_again(code, *known)
         if (previous or blankings) and tree.root_node.has_error:
             # Only recovery from scratch gives the same tree whatever edits led here.
             tree = _parse(code)
-        self._code: str = code
+        self.code: str = code
+        """What tree-sitter read: ASCII, with the same offsets as the text."""
         self._tree: Tree = tree
         self.root = tree.root_node
         self.half_typed = [edit.span for edit in blankings]
-
-    def call_nodes(self, within: Span) -> list[Node]:
-        cursor = QueryCursor(_CALLS)
-        cursor.set_byte_range(within.start, max(within.end, within.start + 1))
-        return cursor.captures(self.root).get("call", [])
 
     def word_offsets(self, word: str, within: Span | None = None) -> Iterator[int]:
         """Where the whole word stands. Searching the text is far quicker than walking the tree."""

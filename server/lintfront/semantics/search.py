@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from lintfront.semantics.parsing import Module
@@ -15,16 +15,24 @@ def whole(module: Module) -> Span:
     return Span(0, len(module.text))
 
 
-def calls(module: Module, within: Span, wanted: Callable[[str, str], object] | None = None) -> list[Call]:
-    """The intact calls that touch the span, in order. `wanted` sees the text of each callee and of its arguments."""
-    found, text = [], module.text
-    for raw in module.call_nodes(within):
-        callee = raw.child(0)
-        if callee is None or raw.has_error:
-            continue
-        if wanted is None or wanted(text[raw.start_byte : callee.end_byte], text[callee.end_byte : raw.end_byte]):
-            found.append(Call(raw, module))
-    return sorted(found, key=lambda call: call.span)
+def call_opened_at(module: Module, offset: int) -> Call | None:
+    """The intact call whose opening bracket is here."""
+    bracket = module.root.descendant_for_byte_range(offset, offset + 1)
+    brackets = bracket.parent if bracket is not None and bracket.type == "(" else None
+    raw = brackets.parent if brackets is not None and brackets.type != "parenthesized_expression" else None
+    is_call = raw is not None and raw.type == "call" and raw.end_byte == (brackets or raw).end_byte
+    return Call(raw, module) if raw is not None and is_call and not raw.has_error else None
+
+
+def widened_to_calls(module: Module, span: Span) -> Span:
+    """The span, widened to hold all of each call that it starts or ends in."""
+    start, end = span
+    for offset in span:
+        if (raw := module.root.descendant_for_byte_range(offset, offset)) is not None:
+            for outer in [*module.ancestors(raw), raw]:
+                if outer.type == "call":
+                    start, end = min(start, outer.start_byte), max(end, outer.end_byte)
+    return Span(start, end)
 
 
 def call_at(module: Module, span: Span) -> Call | None:

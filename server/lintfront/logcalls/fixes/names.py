@@ -18,7 +18,7 @@ from lintfront.semantics.imports import Import
 from lintfront.semantics.syntax import Argument, Definition, Node, last_name
 
 _WORD = re.compile(r"[^\W\d_]+")
-_FILLERS = frozenset("a an and are at by for from has in is of on or the to was with".split())
+FILLER_WORDS = frozenset("a an and are as at by for from got has in into is of on or than the to was were with".split())
 _SECRET = re.compile(r"(?i)passw|secret|token|credential|api_?key|private_?key")
 _ERROR_WORDS = re.compile(r"(?i)error|exception|fail|reason|cannot|could ?n.?t|unable")
 
@@ -99,8 +99,8 @@ def _cues(text: str, placeholder: Placeholder) -> list[str]:
     """The likeliest first: `queue size %d` gives `queuesize`, `size`, `queue`; `%d rows` gives `rows`."""
     before = _WORD.findall(re.split(r"%\S*|\{[^}]*\}|[,;]", text[: placeholder.span.start])[-1].lower())
     after = _WORD.match(text[placeholder.span.end :].lstrip().lower())
-    near = [word for word in before[-2:] if word not in _FILLERS]
-    following = [after[0]] if after and after[0] not in _FILLERS else []
+    near = [word for word in before[-2:] if word not in FILLER_WORDS]
+    following = [after[0]] if after and after[0] not in FILLER_WORDS else []
     return list(dict.fromkeys(filter(None, ["".join(near), *reversed(near), *following])))
 
 

@@ -105,10 +105,14 @@ def _tally(receiver: Node, modules: Iterable[Module], inference: Inference) -> C
 def _tallies(module: Module, receiver: str, inference: Inference) -> dict[Hashable, Counter[Dialect]]:
     def count() -> dict[Hashable, Counter[Dialect]]:
         inference.program.memo.depend_on(module.path)
-        callees = re.compile(rf"{re.escape(receiver)}\.(?:{_LEVELS})")
+        openings = re.finditer(rf"{re.escape(receiver)}\.(?:{_LEVELS})\(", module.text)
         tallies: dict[Hashable, Counter[Dialect]] = {}
-        for call in search.calls(module, search.whole(module), lambda callee, _: callees.fullmatch(callee)):
-            if isinstance(call.callee, Attribute) and (dialect := _witnessed(call)):
+        for call in filter(None, (search.call_opened_at(module, opening.end() - 1) for opening in openings)):
+            if (
+                isinstance(call.callee, Attribute)
+                and call.callee.owner.text == receiver
+                and (dialect := _witnessed(call))
+            ):
                 tallies.setdefault(_identity(call.callee.owner, inference), Counter())[dialect] += 1
         return tallies
 

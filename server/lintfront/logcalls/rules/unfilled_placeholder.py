@@ -8,9 +8,10 @@ from lintfront.logcalls.call import LogCall, dict_items
 from lintfront.logcalls.dialects import STDLIB
 from lintfront.logcalls.fixes.change import NewArgument, by_position, repair
 from lintfront.logcalls.fixes.lazy_values import is_pure
-from lintfront.logcalls.fixes.names import pass_fitting_names
+from lintfront.logcalls.fixes.names import FILLER_WORDS, is_variable, pass_fitting_names
 from lintfront.logcalls.formats import Placeholder, Style, parse
 from lintfront.semantics.syntax import Attribute, Name, last_name
+from lintfront.text import Span
 
 RULE = Rule(
     "LF007",
@@ -30,6 +31,7 @@ logger.error("cannot open ledger %s", ledger)  # after
 |---|---|
 | Pass a variable whose name matches the words around the placeholder | no |
 | Pass the dict in `extra` to the message too | no |
+| Remove a placeholder that trails a complete sentence | no |
 """,
     ruff_codes=("PLE1206",),
     pylint_names=("logging-too-few-args", "E1206"),
@@ -57,6 +59,8 @@ def check(call: LogCall) -> Finding | None:
     # With an argument, all of the text is read as a format, so the rest of it must hold no stray `%` or brace.
     if style is call.style and not parsed.error and len(parsed.placeholders) == len(placeholders):
         fixes = _pass_extra(call, placeholders) if parsed.named else pass_fitting_names(call, placeholders)
+    if len(placeholders) == 1:
+        fixes += _drop_leftover(call, placeholders[0])
     first = placeholders[0].span
     message = f"{call.quote(first)} has no argument, so it is logged as it stands"
     return RULE.finding(message, call.span_of(first), fixes=fixes)
@@ -70,6 +74,19 @@ def _pass_extra(call: LogCall, placeholders: list[Placeholder]) -> list[Fix]:
         return []
     added = {message: [NewArgument(extra.value.text)]}
     return repair(call.node, "Pass the dict to the message too", by_position(call, message), add_after=added)
+
+
+def _drop_leftover(call: LogCall, placeholder: Placeholder) -> list[Fix]:
+    """Only where a whole sentence is left, and no variable in scope suggests what was meant."""
+    assert call.template
+    sentence = call.text[: placeholder.span.start].rstrip(": ")
+    words = sentence.split()
+    if placeholder.span.end < len(call.text) or len(words) < 2 or call.template.is_translated:
+        return []
+    if not words[-1].isalpha() or words[-1].lower() in FILLER_WORDS or is_variable(words[-1], call.node):
+        return []
+    edit = call.template.replacing(Span(len(sentence), placeholder.span.end), "")
+    return repair(call.node, f"Remove {call.quote(placeholder.span)}", [edit])
 
 
 def _percent(call: LogCall) -> list[Placeholder]:
