@@ -60,7 +60,7 @@ class Hazards:
                     reasons[finding] = self._broken_union(source, finding)
                 elif finding.fixes and finding.code == _UNUSED_IMPORT:
                     reasons[finding] = self._broken_importer(source, finding)
-            self._program.trim()
+            self._program.trim(in_use=())
         return {finding: reason for finding, reason in reasons.items() if reason}
 
     def _broken_union(self, source: Source, finding: Finding) -> str | None:
