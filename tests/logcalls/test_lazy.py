@@ -75,7 +75,9 @@ def test_rewrites(tmp_path, dialect, before, after, is_safe):
     [
         'log.info("{1} {0}".format(next(ticks), next(ticks)))',
         'log.info("{0} {0}".format(next(ticks)))',
+        'log.info("{0} {0}".format(pin.property))',
         'log.info("{}".format(name, count))',
+        'log.info("%d" % name)',
         'log.info("a " + Colour.RED)',
         'for colour in Colour: log.info("a " + colour)',
         'log.info("a " + nothing)',

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.checker import Checker
-from lintfront.logcalls.fixes.conversions import brace_for
+from lintfront.logcalls.fixes.conversions import brace_for, brace_options
 from lintfront.logcalls.formats import Placeholder, Style
 from lintfront.logcalls.loggers.values import Method
 from lintfront.logcalls.template import HOLE
@@ -85,7 +85,7 @@ def _options(placeholder: Placeholder, style: Style) -> str:
     """As an f-string would write them."""
     if style is Style.PERCENT:
         return (brace_for(placeholder) or "{}")[1:-1]
-    return (placeholder.conversion and f"!{placeholder.conversion}") + (placeholder.spec and f":{placeholder.spec}")
+    return brace_options(placeholder.conversion, placeholder.spec)
 
 
 def _one_line(code: str) -> str:

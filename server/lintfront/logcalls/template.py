@@ -57,6 +57,10 @@ class Template:
         return [piece.hole for piece in self.pieces if piece.hole]
 
     @property
+    def is_bytes(self) -> bool:
+        return any(piece.literal and piece.literal.has_prefix("b") for piece in self.pieces)
+
+    @property
     def is_inline(self) -> bool:
         """Whether any of it is written in the call."""
         return any(piece.literal for piece in self.pieces)

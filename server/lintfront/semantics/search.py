@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from lintfront.semantics.parsing import Module
-from lintfront.semantics.syntax import Assignment, Attribute, Call, ClassDef, FunctionDef, Name, Node, span_of, view
+from lintfront.semantics.syntax import Assignment, Attribute, Call, ClassDef, FunctionDef, Name, Node, span_of
 from lintfront.text import Span
 
 
@@ -115,12 +115,6 @@ def expression_statement(module: Module, span: Span) -> Span | None:
             is_bare = not any(child.type.endswith("assignment") for child in outer.children)
             return (blanked or span_of(outer)) if is_bare and not outer.has_error else None
     return None
-
-
-def statement_of(node: Node) -> Node:
-    chain = [*node.module.ancestors(node.raw), node.raw]
-    index = max(index for index, raw in enumerate(chain[:-1]) if raw.type in ("module", "block"))
-    return view(chain[index + 1], node.module)
 
 
 def guards(node: Node) -> Iterator[str]:

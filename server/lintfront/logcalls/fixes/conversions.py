@@ -13,6 +13,11 @@ _BRACE_SPEC = re.compile(
 _PERCENT_SPEC = re.compile(r"(?P<flags>[-+ #0]*)(?P<width>[0-9]*)(?P<precision>\.[0-9]+)?")
 
 
+def brace_options(conversion: str, spec: str) -> str:
+    """`!r:>8`, as it follows the name in a field."""
+    return (conversion and f"!{conversion}") + (spec and f":{spec}")
+
+
 def percent_for(conversion: str, spec: str, type_: type | None = None) -> str | None:
     """The `%` placeholder that formats as `{!conversion:spec}` does; `type_` is the value's, where it is known."""
     if not spec:
@@ -45,11 +50,11 @@ def brace_for(placeholder: Placeholder, key: str = "") -> str | None:
     flags, width, precision = parts.groups("")
     if letter in "sra":
         spec = f"{('<' if '-' in flags else '>') if width else ''}{width}{precision}"
-        return f"{{{key}{f'!{letter}' if spec or letter != 's' else ''}{f':{spec}' if spec else ''}}}"
+        return f"{{{key}{brace_options(letter if spec or letter != 's' else '', spec)}}}"
     if letter in "diuoxX" and precision:
         return None
     sign = "+" if "+" in flags else " " if " " in flags else ""
     zero = "0" if "0" in flags and "-" not in flags else ""
     # `%d` takes a float and `{:d}` doesn't, so the letter is left out.
     spec = f"{'<' * ('-' in flags)}{sign}{'#' * ('#' in flags)}{zero}{width}{precision}{letter.strip('diu')}"
-    return f"{{{key}:{spec}}}" if spec else f"{{{key}}}"
+    return f"{{{key}{brace_options('', spec)}}}"

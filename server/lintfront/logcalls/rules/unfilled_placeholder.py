@@ -7,9 +7,9 @@ from lintfront.logcalls import prose
 from lintfront.logcalls.call import LogCall, dict_items
 from lintfront.logcalls.dialects import STDLIB
 from lintfront.logcalls.fixes.change import NewArgument, by_position, repair
-from lintfront.logcalls.fixes.lazy_values import is_pure
 from lintfront.logcalls.fixes.names import FILLER_WORDS, is_variable, pass_fitting_names
 from lintfront.logcalls.formats import Placeholder, Style, parse
+from lintfront.semantics.effects import is_pure
 from lintfront.semantics.syntax import Attribute, Name, last_name
 from lintfront.text import Span
 

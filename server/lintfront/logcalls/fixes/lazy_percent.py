@@ -1,0 +1,66 @@
+"""Rewriting `"..." % values` for a logger that fills `%` itself: the message stays, and only the values move."""
+
+from __future__ import annotations
+
+from lintfront.findings import Fix
+from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.fixes.change import as_argument
+from lintfront.logcalls.fixes.moving import Moved, move_values
+from lintfront.logcalls.formats import Style, parse
+from lintfront.logcalls.template import written_template
+from lintfront.logcalls.value_types import is_certainly, objection
+from lintfront.semantics.effects import is_immutable
+from lintfront.semantics.hints import possible_values
+from lintfront.semantics.inference import Inference
+from lintfront.semantics.syntax import Argument, Attribute, BinaryOperation, Call, Display, Name, Node
+from lintfront.semantics.values import Builtin, External, Instance, Value
+
+_USUALLY_TUPLES = (".shape", ".args", ".size()", "version_info")
+
+
+def from_percent(call: LogCall, message: Argument, operation: BinaryOperation) -> list[Fix]:
+    template, right, inference = written_template(operation.left), operation.right, call.inference
+    if template is None or template.holes or template.is_bytes or call.values:
+        return []
+    parsed = parse(template.text, Style.PERCENT)
+    if parsed.error or not parsed.placeholders:
+        return []
+    items = right.fixed_items if isinstance(right, Display) and right.type is tuple else None
+    if items is None and not parsed.named:
+        if parsed.value_count > 1 or is_certainly(inference.evaluate(right), tuple):
+            moved = [Moved(_unpacked(right), right.span, message)]
+            fixes = move_values(call, message, operation.left.text, moved, is_certain=False)
+            return [] if call.method.signature.is_cached else fixes
+        if may_be_tuple(right, inference):
+            return []
+    values = [right] if items is None else items
+    is_certain = all(is_immutable(value, inference) for value in values)
+    # A call that raises now would go on to lose its record quietly.
+    is_miscounted = len(values) != (1 if parsed.named and items is None else parsed.value_count)
+    pairs = zip([] if parsed.named else parsed.placeholders, values, strict=False)
+    if is_miscounted or any(objection(Style.PERCENT, each, inference.evaluate(value)) for each, value in pairs):
+        return []
+    if call.method.signature.is_cached and not is_certain:
+        return []
+    moved = [Moved(as_argument(value), value.span, message) for value in values]
+    return move_values(call, message, operation.left.text, moved, is_certain=is_certain)
+
+
+def may_be_tuple(value: Node, inference: Inference) -> bool:
+    """`%` unpacks a tuple, and a logger doesn't."""
+    return value.text.endswith(_USUALLY_TUPLES) or any(map(_is_tuple, possible_values(value, inference)))
+
+
+def _is_tuple(value: Value) -> bool:
+    match value:
+        case Builtin():
+            return value.type is tuple
+        case External():
+            return "namedtuple" in value.path
+        case Instance():
+            return any("tuple" in base.text.lower() for base in value.definition.bases)
+    return False
+
+
+def _unpacked(value: Node) -> str:
+    return f"*{value.text}" if isinstance(value, Attribute | Call | Display | Name) else f"*({value.text})"

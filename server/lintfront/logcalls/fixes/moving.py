@@ -1,0 +1,45 @@
+"""Putting a new message in place of an eager one, with its values and their comments after it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lintfront.findings import Fix
+from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.fixes.change import NewArgument, by_position, repair
+from lintfront.semantics import search
+from lintfront.semantics.syntax import Argument
+from lintfront.text import LINE_END, Edit, Span
+
+
+@dataclass(frozen=True)
+class Moved:
+    """A value on its way out of the message."""
+
+    text: str
+    origin: Span
+    after: Argument
+
+
+def move_values(call: LogCall, message: Argument, text: str, moved: Sequence[Moved], *, is_certain: bool) -> list[Fix]:
+    module = call.node.module
+    # Brackets around a message of several lines stay, since its lines are indented to suit them.
+    replaced = message.value.span if LINE_END.search(text) else message.value_span
+    stray = [
+        comment
+        for comment in search.comments(module, replaced)
+        if not any(value.origin.contains(comment) for value in moved) and module.source[comment] not in text
+    ]
+    if stray and not moved:
+        return []
+    added: dict[Argument, list[NewArgument]] = {}
+    for index, value in enumerate(moved):
+        following = moved[index + 1].origin.start if index + 1 < len(moved) else message.span.end
+        comments = tuple(module.source[comment] for comment in stray if comment.start < following)
+        stray = stray[len(comments) :]
+        added.setdefault(value.after, []).append(NewArgument(value.text, comments))
+    edits: list[Edit | None] = [Edit(replaced, text), *(by_position(call, message) if moved else ())]
+    is_safe = is_certain and (not moved or (call.method.is_exact and not call.dialect.is_configurable))
+    title = "Pass the values as lazy arguments" if moved else "Use a plain string"
+    return repair(call.node, title, edits, add_after=added, is_safe=is_safe)
