@@ -23,6 +23,7 @@ FIXES = {
         ('log.info("n=", dock, crate)', 'log.info("n=%s %s", dock, crate)', "n=4 c1", SAFE),
         ('log.info("%s, ", "and %s", 1, 2)', 'log.info("%s, " "and %s", 1, 2)', "1, and 2", SAFE),
         ('log.info(f"at {dock}", dock)', 'log.info(f"at {dock}")', "at 4", UNSAFE),
+        ('log.info(404, "missing")', 'log.info("%s %s", 404, "missing")', "404 missing", UNSAFE),
         ('log.warning("old", UserWarning)', 'log.warning("old")', "old", UNSAFE),
         ('log.info("at:" % dock)', 'log.info("at: %s" % dock)', "at: 4", UNSAFE),
         ('log.info("%d%", dock)', 'log.info("%d%%", dock)', "4%", SAFE),

@@ -44,19 +44,16 @@ def suppress(source: Source, finding: Finding) -> Fix | None:
 
 
 def suppressed_at(source: Source, offset: int) -> tuple[Span, Rule] | None:
-    """The code or name at this offset in one of our comments."""
-    line = source.line_span(source.position(offset).row)
-    for comment in _OURS.finditer(source.text, *line):
-        named = (
-            [(Span(*w.span()), _BY_NAME.get(w[0])) for w in _WORD.finditer(source.text, *comment.span(1))]
-            if comment[1]
-            else []
-        )
-        under_cursor = [(span, rule) for span, rule in named if span.start <= offset <= span.end]
-        for span, rule in under_cursor or (named[:1] if comment.start() <= offset <= comment.end() else ()):
-            with ignoring(PastLimitError):
-                if rule and not search.is_inside_string(Module(source), comment.start()):
-                    return span, rule
+    """The rule that one of our comments names at this offset."""
+    for comment in _OURS.finditer(source.text, *source.line_span(source.position(offset).row)):
+        if not comment[1] or not comment.start() <= offset <= comment.end():
+            continue
+        # Before the brackets it is the first one, and at the closing bracket the last.
+        words = _WORD.finditer(source.text, *comment.span(1))
+        word = next((word for word in words if min(offset, comment.end(1)) <= word.end()), None)
+        with ignoring(PastLimitError):
+            if word and word[0] in _BY_NAME and not search.is_inside_string(Module(source), comment.start()):
+                return Span(*word.span()), _BY_NAME[word[0]]
     return None
 
 

@@ -32,6 +32,7 @@ logger.info("rows: %s", count)  # after
 | Fix | Safe |
 |---|---|
 | Append a placeholder for each argument | if the message has none yet, and doesn't already show the value |
+| Put a format first, where the message is a number or an exception | no |
 | Join a message that a stray comma split | if the arguments then fit |
 | Remove the argument | no |
 """,
@@ -110,9 +111,16 @@ def _fixes(call: LogCall, parsed: Format, surplus: list[Given], *, is_dict: bool
     joined, removed = _join(call, parsed), _remove(call, surplus)
     is_plain = not (parsed.placeholders or parsed.escapes or is_dict or is_redundant or call.is_one_branch)
     appended = _append(call, parsed, surplus, is_safe=is_plain and not joined and not _looks_unfinished(call))
-    if is_redundant or call.text == HOLE:
-        return [*removed, *appended]
-    return [*joined, *appended, *removed]
+    return [*removed, *appended] if is_redundant else [*joined, *(appended or _prepend(call)), *removed]
+
+
+def _prepend(call: LogCall) -> list[Fix]:
+    """In `error(exception, "while saving")` the message is only another value."""
+    message = call.arguments.message
+    if message is None or call.text != HOLE or call.is_one_branch or call.arguments.has_more_values:
+        return []
+    template = f'"{" ".join([call.style.value] * (len(call.values) + 1))}"'
+    return repair(call.node, f"Put `{template}` before the values", [Edit.insert(message.span.start, f"{template}, ")])
 
 
 def _looks_unfinished(call: LogCall) -> bool:
