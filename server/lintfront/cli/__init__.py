@@ -31,6 +31,15 @@ class _LazyGroup(click.Group):
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
         return command
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().main(*args, **kwargs)
+        except Exception:
+            # Python would exit with 1, which here means findings.
+            sys.excepthook(*sys.exc_info())
+            terminal.error("the command failed, which is a bug in Lintfront")
+            sys.exit(terminal.FAILED)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
