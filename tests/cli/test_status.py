@@ -92,3 +92,12 @@ def test_a_broken_config_is_an_error(project):
 
     assert (result.exit_code, result.stdout) == (2, "")
     assert "nope" in result.stderr
+
+
+def test_a_folder_is_not_taken_for_the_whole_project(project):
+    project.write({"done/a.py": "x = 1\n"})
+
+    lines = rows(project.run("status", cwd="done"))
+
+    assert lines[0].startswith(f"{project / 'done'} ")
+    assert lines[-1] == "Every file here is migrated."

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -86,7 +86,14 @@ def _print(measured: Mapping[Project, Progress], skipped: Mapping[Path, str], pa
         if not named.issuperset(progress.decisions):
             if number or named:
                 console.print()
-            _print_project(console, project, progress)
+            _print_project(console, project, progress, _scope(project.root, paths))
+
+
+def _scope(root: Path, paths: Sequence[Path]) -> Path:
+    """The part of the project that was measured."""
+    places = [path.resolve() for path in paths or [Path.cwd()]]
+    inside = [place for place in places if place.is_relative_to(root)]
+    return root if any(map(root.is_relative_to, places)) or not inside else Path(os.path.commonpath(inside))
 
 
 def _print_file(console: Console, path: Path, decision: Decision, waiting: Waiting | None, root: Path) -> None:
@@ -102,16 +109,16 @@ def _print_file(console: Console, path: Path, decision: Decision, waiting: Waiti
         console.print(f"  {terminal.count(waiting.findings, 'finding')} waiting, {waiting.fixable:,} fixable")
 
 
-def _print_project(console: Console, project: Project, progress: Progress) -> None:
+def _print_project(console: Console, project: Project, progress: Progress, scope: Path) -> None:
     ruffs = [f"  ruff {ruff.version} ({terminal.relative(ruff.path)})" for ruff in _ruffs(project, progress)]
-    console.print(Text(printable(str(project.root)), "bold") + Text(printable("".join(ruffs)), "dim"), soft_wrap=True)
+    console.print(Text(printable(str(scope)), "bold") + Text(printable("".join(ruffs)), "dim"), soft_wrap=True)
     bars = Table.grid(padding=(0, 2))
     for job in Job:
         bars.add_row(job.value, *_bar(progress.file_share(job), "files"))
         bars.add_row("", *_bar(progress.line_share(job), "lines"))
     console.print("", bars, "")
     if not progress.batches:
-        console.print("Every file is migrated.")
+        console.print("Every file is migrated." if scope == project.root else "Every file here is migrated.")
     elif not any(decision.adopted for decision in progress.decisions.values()):
         console.print("The project has no ruff config and no ruff hook. `lintfront migrate PATH` starts the migration.")
     else:
