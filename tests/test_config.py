@@ -64,7 +64,7 @@ def test_ruffs_logger_objects_are_loggers(tmp_path):
     ],
 )
 def test_selection(settings, select, ignore, on, off):
-    codes = select_rules(settings, select, ignore).codes
+    codes = select_rules(settings, select, ignore=ignore).codes
 
     assert codes >= set(on.split())
     assert not codes & set(off.split())

@@ -42,22 +42,29 @@ def require_known(selectors: Iterable[str]) -> None:
             raise LintfrontError(f"unknown rule `{selector}`.{suggestion(selector, known)}")
 
 
-def select_rules(settings: Settings, select: Sequence[str] | None = None, ignore: Sequence[str] = ()) -> Selection:
-    """As in ruff, the more specific selector wins, and the command line's `select` replaces the settings."""
-    if select is None:
-        selected = [*(_DEFAULT if settings.select is None else settings.select), _ALWAYS]
-        ignored: Sequence[str] = settings.ignore
-    else:
-        selected, ignored = list(select), ignore
-    rules = [rule for rule in RULES if _specificity(selected, rule) > _specificity(ignored, rule)]
-    if select is None:
-        rules = [rule for rule in rules if not _specificity(ignore, rule)]
+def select_rules(
+    settings: Settings, select: Sequence[str] | None = None, extend: Sequence[str] = (), ignore: Sequence[str] = ()
+) -> Selection:
+    """As in ruff, the more specific selector wins, and the command line overrules the settings."""
+    configured = [*(_DEFAULT if settings.select is None else settings.select), _ALWAYS] if select is None else []
+    added = [*(select or ()), *extend]
+
+    def is_on(rule: Rule) -> bool:
+        if _specificity([*added, *ignore], rule):
+            return _specificity(added, rule) > _specificity(ignore, rule)
+        return _specificity(configured, rule) > _specificity(settings.ignore, rule)
+
     eager_message = find_rule(EAGER_MESSAGE)
+    asked_for = added if select is not None else [*(settings.select or ()), *added]
     return Selection(
-        codes=frozenset(rule.code for rule in rules),
-        follows_ruff=select is None and not (eager_message and _specificity([*ignored, *ignore], eager_message)),
-        ruff_select=None if select is None else _for_ruff(select),
+        codes=frozenset(rule.code for rule in RULES if is_on(rule)),
+        follows_ruff=select is None
+        and not (eager_message and _specificity([*settings.ignore, *ignore], eager_message)),
+        ruff_select=None if select is None else _for_ruff(added),
+        ruff_extend_select=_for_ruff(extend) if select is None else (),
         ruff_ignore=_for_ruff(ignore),
+        # It runs ruff, which a plain `LF` promises not to.
+        reviews_configs=_specificity(asked_for, needless.RULE) >= len(_ALWAYS),
     )
 
 

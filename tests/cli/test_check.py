@@ -193,6 +193,31 @@ def test_the_logging_check_loads_nothing_heavy(project):
 
     assert "tree_sitter" in loaded
     assert not loaded & {"libcst", "lsprotocol", "pygls", "rich", "tomlkit", "yaml"}
+    assert not re.findall(r"lintfront\S*\.(?:lifting|regex|toml|long_lines|mechanical)\b", imports)
+
+
+def test_extend_select_adds_to_the_configured_rules(project):
+    project.write({"new/a.py": f'import os\n{BUG}logging.info(f"{{logging}}")\nprint()\n'})
+
+    found = project.findings("--extend-select=LF101,T201", "new")
+
+    assert [code for _, _, code in found] == ["F401", "LF002", "LF101", "T201"]
+
+
+def test_rules_that_need_a_revision_do_not_pass_without_one(project):
+    result = project.run("check", "--select=LF302,LF303")
+
+    assert result.exit_code == 2
+    assert "--since" in result.stderr
+
+
+def test_a_crash_does_not_look_like_findings(project, monkeypatch):
+    monkeypatch.setattr("lintfront.cli.check_run.Run.check_all", lambda *_: 1 / 0)
+
+    result = project.run("check")
+
+    assert result.exit_code == 2
+    assert "ZeroDivisionError" in result.stderr
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

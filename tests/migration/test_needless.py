@@ -54,3 +54,22 @@ def test_an_alternative_of_a_hook(tmp_path):
 def test_it_can_be_ignored(tmp_path):
     files = {"ruff.toml": ruff_toml("gone.py"), "pyproject.toml": '[tool.lintfront]\nignore = ["LF304"]\n'}
     assert needless(half_migrated(tmp_path, files)) == {}
+
+
+def test_check_reports_it_only_when_asked(tmp_path):
+    project = half_migrated(tmp_path, {"ruff.toml": ruff_toml("old/**", "gone.py")})
+    found = [("ruff.toml", 4, "LF304")]
+    assert project.findings("--select=LF304") == project.findings("--extend-select=LF3") == found
+    assert project.findings("ruff.toml") == found
+    assert project.findings() == project.findings("--select=LF") == project.findings("--select=LF304", "old") == []
+
+
+def test_check_removes_neighbouring_entries(tmp_path):
+    config = hooks().replace("ruff-check\n", "ruff-check\n    exclude: ^(old|gone|lost)/\n")
+    files = {"ruff.toml": 'exclude = ["old", "a1", "a2"]\n', ".pre-commit-config.yaml": config}
+    project = half_migrated(tmp_path, files)
+    assert project.run("check", "--select=LF304", "--diff").stderr == "Would fix 4 errors.\n"
+    assert project.read("ruff.toml") == files["ruff.toml"]
+    assert project.run("check", "--select=LF304", "--fix").exit_code == 0
+    assert project.read("ruff.toml") == 'exclude = ["old"]\n'
+    assert project.read(".pre-commit-config.yaml") == config.replace("|gone|lost", "")

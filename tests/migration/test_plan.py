@@ -7,7 +7,7 @@ import pytest
 from lintfront.errors import LintfrontError
 from lintfront.migration import plan as plans
 from lintfront.workspace import Cancellation, Cancelled
-from tests.migration.samples import MESSY, MIGRATED, PENDING, RULES, TIDY, half_migrated, ruff_toml, snapshot
+from tests.migration.samples import MESSY, MIGRATED, PENDING, RULES, TIDY, half_migrated, hooks, ruff_toml, snapshot
 from tests.projects import RUFF, RUFFS
 
 LEFTOVERS = 'import logging\n\nlog = logging.getLogger()\nlog.info("rows:", missing)\nl = 1\n'
@@ -162,3 +162,18 @@ def test_planning_can_be_cancelled(tmp_path):
     project, cancel = half_migrated(tmp_path), Cancellation()
     with pytest.raises(Cancelled):
         project.workspace().plan_migration(project / "old/a.py", cancel, progress=lambda *_: cancel.cancel())
+
+
+def test_the_unsafe_fixes_that_would_help_are_counted(tmp_path):
+    text = (
+        'import logging\n\n\ndef f(x):\n    y = 1\n    logging.info(f"at {x}")\n    logging.info("%s" " %s", x, x, x)\n'
+    )
+    project = half_migrated(tmp_path, {"old/a.py": text})
+    assert "`--unsafe-fixes` would fix 2," in project.run("migrate", "old/a.py").stdout
+    assert project.run("migrate", "old/a.py", "--unsafe-fixes").stdout.count("old/a.py:") == 1
+
+
+def test_the_version_warning_is_told_once_and_apart_from_the_notes(tmp_path):
+    project = half_migrated(tmp_path, {".pre-commit-config.yaml": hooks().replace("main", "v0.6.1")})
+    assert project.workspace().plan_migration(project / "old/a.py").notes == []
+    assert project.run("migrate", "old").stderr.count("asks for ruff==0.6.1") == 1

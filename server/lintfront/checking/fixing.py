@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Sequence
 
-from lintfront.checking.long_lines import split_long_lines
 from lintfront.checking.plan import RuffPlan
 from lintfront.checking.trees import syntax_tree
 from lintfront.errors import LintfrontError
@@ -62,6 +61,8 @@ def is_harmless(source: Source, edits: Sequence[Edit]) -> bool:
 
 def tidy(source: Source, edits: Sequence[Edit], plan: RuffPlan) -> Source:
     """Apply our edits. Where ruff is on, lay out what they changed, so that they bring no complaint from it."""
+    from lintfront.checking.long_lines import split_long_lines  # Start-up time counts.
+
     if not edits:
         return source
     formatter = plan.format[-1] if plan.format else None

@@ -18,3 +18,9 @@ class RuffPlan:
     format: tuple[RuffCommand, ...] = ()
     eager_codes: frozenset[str] = frozenset()
     """Those of `EAGER_RUFF_CODES` that are enabled for the file."""
+
+
+def version_warnings(*plans: RuffPlan) -> list[str]:
+    """For each ruff that isn't the version that the project pins."""
+    mismatches = (command.ruff.mismatch for plan in plans for command in plan.lint + plan.format)
+    return list(dict.fromkeys(filter(None, mismatches)))

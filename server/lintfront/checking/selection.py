@@ -16,7 +16,10 @@ class Selection:
     """Does LF101 come on where ruff's config enables the matching G rule?"""
     ruff_select: tuple[str, ...] | None = None
     """From the command line, in place of the config's."""
+    ruff_extend_select: tuple[str, ...] = ()
     ruff_ignore: tuple[str, ...] = ()
+    reviews_configs: bool = False
+    """Was LF304 asked for, rather than just left on? Only then is it part of a folder's verdict."""
 
     @property
     def runs_ruff(self) -> bool:
@@ -27,6 +30,8 @@ class Selection:
         commands = plan.lint if self.runs_ruff else ()
         if self.ruff_select:
             commands = tuple(command.selecting(self.ruff_select) for command in commands)
+        if self.ruff_extend_select:
+            commands = tuple(each.adding("--extend-select", ",".join(self.ruff_extend_select)) for each in commands)
         if self.ruff_ignore:
             commands = tuple(command.adding("--ignore", ",".join(self.ruff_ignore)) for command in commands)
         eager_codes = frozenset(

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
+from lintfront.checking.plan import version_warnings
 from lintfront.cli import terminal, text_output
 from lintfront.cli.targets import folders_of, ruff_option
 from lintfront.migration.audit import replay_since
 from lintfront.workspace import Preferences, Workspace
-from lintfront.workspace.project import version_warnings
 
 
 @click.command(short_help="Show the edits in newly migrated files that the tools did not make.")
@@ -29,9 +29,7 @@ def audit(revision: str, unsafe: bool, ruff_path: Path | None) -> None:
     edited = [file for file in files if not file.is_mechanical]
     for file in edited:
         click.echo(text_output.diff(file.replayed, file.actual, for_terminal=terminal.is_styled()), nl=False)
-    for warning in {
-        each for file in files for each in version_warnings(codebase.decider.decide_one(file.actual.path).plan)
-    }:
+    for warning in version_warnings(*(codebase.decider.decide_one(file.actual.path).plan for file in files)):
         terminal.warning(warning)
     since = f"migrated since {terminal.printable(revision)}"
     verdict = f"{len(edited):,} also edited by hand" if edited else "none edited by hand"

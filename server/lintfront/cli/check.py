@@ -11,10 +11,11 @@ import click
 from lintfront.cli import machine_output, terminal, text_output
 from lintfront.cli.check_run import Request, Run
 from lintfront.cli.reports import Outcome
-from lintfront.cli.targets import find_targets, folders_of, ruff_option
+from lintfront.cli.targets import find_targets, folders_of, is_config, ruff_option
 from lintfront.errors import LintfrontError
 from lintfront.findings import Severity
-from lintfront.rules import is_our_selector, require_known
+from lintfront.migration import regressions
+from lintfront.rules import find_rule, is_our_selector, require_known
 from lintfront.text import Source
 from lintfront.workspace import Preferences
 
@@ -45,6 +46,7 @@ def _selectors(_context: click.Context, _parameter: click.Parameter, lists: Sequ
     callback=_selectors,
     help="Rules to run in place of the configured ones: ours or ruff's, by code prefix, separated by commas.",
 )
+@click.option("--extend-select", multiple=True, metavar="CODES", callback=_selectors, help="Rules to run as well.")
 @click.option("--ignore", multiple=True, metavar="CODES", callback=_selectors, help="Rules to leave out.")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, and show what is left.")
 @click.option("--unsafe-fixes", "unsafe", is_flag=True, help="Include the fixes that may change behaviour.")
@@ -65,6 +67,7 @@ def _selectors(_context: click.Context, _parameter: click.Parameter, lists: Sequ
 def check(
     paths: tuple[Path, ...],
     select: tuple[str, ...] | None,
+    extend_select: tuple[str, ...] | None,
     ignore: tuple[str, ...] | None,
     fix: bool,
     unsafe: bool,
@@ -83,10 +86,18 @@ def check(
         raise click.UsageError("Give either paths or stdin, not both.")
     if from_stdin and since is not None:
         raise click.UsageError("--since compares files, so it can't be used with stdin.")
+    if since is None and select and all(find_rule(each) in regressions.RULES for each in select):
+        raise click.UsageError("The selected rules compare with an earlier revision. Name it with --since.")
     if statistics and output_format in ("github", "sarif"):
         raise click.UsageError(f"--statistics has no {output_format} format.")
     request = Request(
-        Preferences(ruff_path=ruff_path, ruff_enabled=not no_ruff, select=select, ignore=ignore or ()),
+        Preferences(
+            ruff_path=ruff_path,
+            ruff_enabled=not no_ruff,
+            select=select,
+            extend_select=extend_select or (),
+            ignore=ignore or (),
+        ),
         folders_of(paths),
         fix=fix or diff,
         unsafe=unsafe,
@@ -96,7 +107,7 @@ def check(
     if from_stdin:
         outcome = _check_stdin(Run(request), stdin_filename or Path("stdin.py"), echo_source=fix and not diff)
     else:
-        outcome = _check_paths(Run(request), paths, since)
+        outcome = _check_paths(Run(request), paths or [Path.cwd()], since)
 
     if diff:
         _print_diff(outcome)
@@ -118,16 +129,16 @@ def check(
 
 def _check_paths(run: Run, paths: Sequence[Path], since: str | None) -> Outcome:
     targets = find_targets(run.workspace, paths)
-    if targets.files:
-        outcome = Outcome() if since is None else run.compare(since, targets.files)
-        outcome.include(run.check_all(targets.files))
+    outcome = Outcome() if since is None else run.compare(since, targets.files)
+    outcome.include(run.check_all(targets.files))
+    outcome.include(run.review_configs(paths))
+    if targets.files or any(map(is_config, paths)):
         return outcome
-    projects = (run.workspace.project(path) for path in paths or [Path.cwd()])
+    projects = map(run.workspace.project, paths)
     skipped = [f"{terminal.relative(path)} was not checked: {reason}" for path, reason in targets.skipped.items()]
-    return Outcome(
-        problems=[project.settings_problem for project in projects if project.settings_problem],
-        warnings=skipped or ["no Python files were found"],
-    )
+    outcome.problems += filter(None, (project.settings_problem for project in projects))
+    outcome.warnings += skipped or ["no Python files were found"]
+    return outcome
 
 
 def _check_stdin(run: Run, path: Path, *, echo_source: bool) -> Outcome:

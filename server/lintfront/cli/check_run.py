@@ -16,8 +16,10 @@ from lintfront.checking.results import unchecked
 from lintfront.checking.saving import save
 from lintfront.cli import terminal
 from lintfront.cli.reports import Outcome, Report
+from lintfront.cli.targets import is_config
 from lintfront.errors import LintfrontError
-from lintfront.findings import Severity
+from lintfront.findings import Finding, Severity
+from lintfront.migration.needless import without_needless_excludes
 from lintfront.migration.regressions import regressions
 from lintfront.text import Source
 from lintfront.workspace import Checked, Preferences, Workspace, kill_children
@@ -74,6 +76,31 @@ class Run:
                 outcome.reports.append(Report.of(Source(path, ""), finding, with_edits=False))
         return outcome
 
+    def review_configs(self, paths: Sequence[Path]) -> Outcome:
+        """LF304, in the configs that are named, and where it is asked for, in those under the folders."""
+        outcome, places = Outcome(), []
+        for path in map(Path.resolve, paths):
+            if self.workspace.project(path).checker.selection.reviews_configs if path.is_dir() else is_config(path):
+                places.append(path)
+        for root in dict.fromkeys(self.workspace.project(path).root for path in places):
+            for config, findings in self.workspace.needless_excludes(root).items():
+                if any(map(config.path.is_relative_to, places)):
+                    outcome.include(self._settle_config(root, config, findings))
+        return outcome
+
+    def _settle_config(self, root: Path, config: Source, findings: Sequence[Finding]) -> Outcome:
+        if not self.request.fix:
+            return Outcome([Report.of(config, found, with_edits=self.request.with_edits) for found in findings])
+        outcome = Outcome(fixed=len(findings))
+        self._keep(config, without_needless_excludes(self.workspace.codebase(root), config), outcome)
+        return outcome
+
+    def _keep(self, old: Source, new: Source, outcome: Outcome) -> None:
+        if self.request.write:
+            save(old, new)
+        else:
+            outcome.changes.append((old, new))
+
     def check_text(self, source: Source) -> Outcome:
         self.workspace.update(source)
         return self._settle(source, self._findings(source))
@@ -91,10 +118,7 @@ class Run:
             try:
                 fixed = self.workspace.fixed(source, unsafe=request.unsafe)
                 if fixed.text != source.text:
-                    if request.write:
-                        save(source, fixed)
-                    else:
-                        outcome.changes.append((source, fixed))
+                    self._keep(source, fixed, outcome)
                     left = self._findings(fixed)
                     outcome.fixed = max(1, len(checked.findings) - len(left.findings))
                     source, checked = fixed, left

@@ -90,9 +90,13 @@ def _report(plan: Plan, *, is_preview: bool) -> None:
         terminal.echo(text_output.concise(report, unsafe=False), err=is_preview)
     for instruction in plan.manual:
         terminal.echo(f"{click.style('to do:', fg='red', bold=True)} {terminal.printable(instruction)}", err=is_preview)
-    for note in plan.notes:
+    for note in plan.notes + plan.warnings:
         terminal.warning(note)
     verb = "Would migrate" if is_preview else "Prepared" if plan.manual else "Migrated"
     terminal.echo(f"{verb} {terminal.printable(plan.summary)}", err=is_preview)
     if reports:
         terminal.echo("Fix what is left by hand, or suppress it with `--add-noqa`.", err=is_preview)
+    if plan.unsafely_fixable:
+        terminal.echo(
+            f"`--unsafe-fixes` would fix {plan.unsafely_fixable:,}, but may change behaviour.", err=is_preview
+        )

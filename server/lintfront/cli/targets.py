@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from lintfront.tools.precommit import PRE_COMMIT_CONFIG
 from lintfront.workspace import Workspace
 from lintfront.workspace.discovery import may_be_python
 
@@ -32,6 +33,10 @@ class Targets:
 def folders_of(paths: Sequence[Path]) -> list[Path]:
     """To the workspace, these are what an editor's open folders are."""
     return [Path.cwd(), *(path for path in paths if path.is_dir())]
+
+
+def is_config(path: Path) -> bool:
+    return path.suffix == ".toml" or path.name == PRE_COMMIT_CONFIG
 
 
 def find_targets(workspace: Workspace, paths: Sequence[Path]) -> Targets:

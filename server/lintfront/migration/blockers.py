@@ -9,8 +9,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
-from lintfront.migration.lists.patterns import Uncertain
-from lintfront.migration.lists.regex import Alternatives
+from lintfront.migration.lists.patterns import Patterns, Uncertain
 from lintfront.migration.states import Blocker, Cause
 from lintfront.tools import globs
 from lintfront.tools.config_files import Entry
@@ -69,7 +68,9 @@ def _matching_alternatives(entry: Entry, path: Path) -> list[Entry]:
 
 
 @lru_cache(maxsize=32)
-def _alternatives(entry: Entry) -> Alternatives:
+def _alternatives(entry: Entry) -> Patterns:
+    from lintfront.migration.lists.regex import Alternatives  # Start-up time counts.
+
     return Alternatives(entry.source, entry.key, files=())
 
 

@@ -12,7 +12,6 @@ from pathlib import Path
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix, Rule
 from lintfront.migration.codebase import NOTEBOOK, Codebase
-from lintfront.migration.lifting import list_at
 from lintfront.migration.lists.patterns import Patterns, Uncertain
 from lintfront.text import Source, minimal_edits
 from lintfront.tools.config_files import Entry
@@ -26,7 +25,8 @@ RULE = Rule(
 An exclude entry matches no file, or only files that already pass.
 
 Such an entry hides nothing today, and lets the next file or edit there go unchecked. It is reported on the entry
-itself, in the editor and by `lintfront status`. The fix removes it, with a comment that only headed it.
+itself: in the editor, by `lintfront status`, and by `lintfront check` if you select it or name the config file. The fix
+removes the entry, with a comment that only headed it.
 
 ```toml
 [tool.ruff]
@@ -55,17 +55,35 @@ class _Candidate:
 
 def needless_excludes(codebase: Codebase) -> dict[Source, list[Finding]]:
     found = defaultdict(list)
+    for candidate, reason in _needless(codebase):
+        found[candidate.listed.source].append(_finding(candidate, reason))
+    return {source: sorted(findings, key=lambda finding: finding.span) for source, findings in found.items()}
+
+
+def without_needless_excludes(codebase: Codebase, config: Source) -> Source:
+    """One entry after another, since neighbours share a separator or a comment."""
+    edited = config
+    for candidate, _ in _needless(codebase):
+        if candidate.listed.source == config:
+            edited = candidate.listed.reread(edited).replacing(candidate.pattern, []).source
+    return edited
+
+
+def _needless(codebase: Codebase) -> list[tuple[_Candidate, str]]:
+    found = []
     candidates = list(_candidates(codebase)) if RULE.code in codebase.checker.selection.codes else []
     codebase.decider.decide(codebase.files if candidates else ())  # In one go, rather than entry by entry.
     for candidate in candidates:
         # An entry whose files ruff cannot even check, for a broken config among them, is needed.
         with suppress(Uncertain, LintfrontError):
             if (reason := _why_needless(codebase, candidate)) and not _is_precaution(codebase, candidate):
-                found[candidate.listed.source].append(_finding(candidate, reason))
-    return {source: sorted(findings, key=lambda finding: finding.span) for source, findings in found.items()}
+                found.append((candidate, reason))
+    return found
 
 
 def _candidates(codebase: Codebase) -> Iterator[_Candidate]:
+    from lintfront.migration.lifting import list_at  # Every start-up loads this module, for its rule.
+
     lists: dict[object, Patterns] = {}
     for entry, jobs in _entries(codebase).items():
         listed = lists.setdefault((entry.source.path, entry.key), list_at(codebase, codebase.decider, entry))

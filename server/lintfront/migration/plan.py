@@ -7,8 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lintfront.checking.fixing import parses
-from lintfront.checking.plan import RuffPlan
+from lintfront.checking.fixing import automatic_fix, parses
+from lintfront.checking.plan import EAGER_MESSAGE, RuffPlan, version_warnings
+from lintfront.checking.results import is_ours
 from lintfront.checking.saving import create, require_unchanged, save
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
@@ -41,6 +42,8 @@ class Plan:
     manual: list[str]
     """Config edits that a person has to make."""
     notes: list[str]
+    warnings: list[str]
+    """About ruff's version. The editor has shown these already, with the file's findings."""
     suppressed: int
 
     @property
@@ -58,6 +61,16 @@ class Plan:
         }
         told = ", ".join(part for part, applies in parts.items() if applies)
         return f"{len(self.files):,} file{'s' * (len(self.files) != 1)}: {told}."
+
+    @property
+    def unsafely_fixable(self) -> int:
+        """Of what is left. Logging bugs don't count, since a migration never fixes them."""
+        return sum(
+            bool(automatic_fix(each, unsafe=True)) and not automatic_fix(each, unsafe=False)
+            for _, findings in self.left
+            for each in findings
+            if each.code == EAGER_MESSAGE or not is_ours(each)
+        )
 
     def apply(self) -> None:
         """All or nothing. Even if the process is killed, the configs are written last, so a rerun finishes the job."""
@@ -115,13 +128,13 @@ def plan_migration(
     if not migrated:
         raise LintfrontError(f"nothing was migrated. {' '.join(lifting.notes)}")
     configs = [Change(codebase.decider.files.source(path), new, True) for path, new in lifting.configs.items()]
-    mismatches = (command.ruff.mismatch for file in files for command in file.jobs.lint + file.jobs.format)
     return Plan(
         migrated,
         [file.change for file in files if file.change.new != file.change.old] + configs,
         [(file.change.new, file.left) for file in files if file.left],
         lifting.manual,
-        list(dict.fromkeys(filter(None, [*lifting.notes, *mismatches]))),
+        list(dict.fromkeys(lifting.notes)),
+        version_warnings(*(file.jobs for file in files)),
         sum(file.suppressed for file in files),
     )
 

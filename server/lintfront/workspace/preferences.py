@@ -18,4 +18,5 @@ class Preferences:
     trusted: bool = False
     """May a ruff inside the workspace be run unasked?"""
     select: tuple[str, ...] | None = None
+    extend_select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()

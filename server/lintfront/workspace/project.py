@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lintfront.analysis import Analysis
 from lintfront.checking.checker import Checker
-from lintfront.checking.plan import RuffPlan
+from lintfront.checking.plan import RuffPlan, version_warnings
 from lintfront.checking.results import Checked
 from lintfront.config import Pending, Settings, parse_settings, settings_error
 from lintfront.errors import LintfrontError
@@ -82,7 +82,8 @@ class Project:
             loggers={**dict.fromkeys(self._logger_objects(), "auto"), **self.settings.loggers},
             preferred_imports=self.settings.preferred_imports,
         )
-        self.checker = Checker(analysis, select_rules(self.settings, preferences.select, preferences.ignore))
+        selection = select_rules(self.settings, preferences.select, preferences.extend_select, preferences.ignore)
+        self.checker = Checker(analysis, selection)
 
     def files(self) -> list[Path]:
         """The Python files under the root that aren't ignored."""
@@ -198,10 +199,6 @@ class Project:
             if config := self.decider.configs.nearest(self.root):
                 return config.logger_objects
         return []
-
-
-def version_warnings(plan: RuffPlan) -> list[str]:
-    return [command.ruff.mismatch for command in plan.lint + plan.format if command.ruff.mismatch][:1]
 
 
 def _read_settings(files: ConfigFiles, root: Path) -> Settings:

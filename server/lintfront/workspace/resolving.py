@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from lintfront.checking.plan import version_warnings
 from lintfront.errors import LintfrontError
 from lintfront.migration.conflicts import Conflict, Result, Settled, conflicts, settle_config, settle_source
 from lintfront.migration.mechanical import Mechanic
 from lintfront.tools.precommit import PRE_COMMIT_CONFIG
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
-from lintfront.workspace.project import Project, version_warnings
+from lintfront.workspace.project import Project
 from lintfront.workspace.workspace import Workspace
 
 
