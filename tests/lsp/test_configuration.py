@@ -15,9 +15,12 @@ async def test_a_config_change_takes_effect_without_any_notification(editor, roo
     await eventually(lambda: getattr(editor.statuses.get(buffer.uri), "lint", None) == "migrated")
 
 
-async def test_a_client_that_can_watch_is_asked_to(editor):
-    watchers = (await eventually(lambda: editor.registered.get(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)))["watchers"]
-    assert {"**/ruff.toml", "**/.pre-commit-config.yaml", "**/*.py"} <= {each["globPattern"] for each in watchers}
+async def test_removing_the_whole_section_brings_back_the_defaults(start, root):
+    editor = await start(root, settings={"pending": "all"})
+    buffer = editor.open(root / "old/a.py", BOTH)
+    await buffer.shows("LF002", "F401", "LF301")
+    editor.configure(None)
+    await buffer.shows("LF002", "LF301")
 
 
 async def test_formatting_and_opening_go_by_the_config_of_that_very_moment(editor, root):

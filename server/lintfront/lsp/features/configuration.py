@@ -50,7 +50,8 @@ async def load_settings(session: Session) -> None:
 def apply_settings(session: Session, *, folders_changed: bool = False) -> None:
     options = session.initialization_options
     layers = [session.editor_settings, section_of(lookup(options, "settings")), lookup(options, SECTION)]
-    old, new = session.settings, Settings.parse(layers, base=session.files.home, trusted=_is_trusted(options))
+    trusted = lookup(options, "trusted") is True
+    old, new = session.settings, Settings.parse(layers, base=session.files.home, trusted=trusted)
     session.settings = new
     session.client.complain("settings", new.problems)
     logging.getLogger("lintfront").setLevel(new.log_level)
@@ -63,11 +64,10 @@ def apply_settings(session: Session, *, folders_changed: bool = False) -> None:
 
 async def _pull_settings(session: Session) -> None:
     params = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
+    before = session.editor_settings
     match await session.client.request(types.WORKSPACE_CONFIGURATION, params):
         case [dict(section)]:
             session.editor_settings = section
-            apply_settings(session)
-
-
-def _is_trusted(options: Any) -> bool:
-    return lookup(options, "trusted") is True
+        case [None] if session.editor_settings is before:  # It doesn't undo settings that were pushed meanwhile.
+            session.editor_settings = None
+    apply_settings(session)
