@@ -20,6 +20,8 @@ FIX_ALL = FileAction("Fix all that is safe to fix (Lintfront)", "source.fixAll.l
 ORGANIZE_IMPORTS = FileAction(
     "Organize imports (Lintfront)", "source.organizeImports.lintfront", Workspace.organize_imports
 )
-REWRITE_ALL = FileAction("Pass lazy arguments in the whole file", "refactor.rewrite", Workspace.rewrite_all_lazy)
+REWRITE_ALL = FileAction(
+    "Pass lazy arguments in the whole file (unsafe rewrites too)", "refactor.rewrite", Workspace.rewrite_all_lazy
+)
 
 BY_KIND = {action.kind: action for action in (FIX_ALL, ORGANIZE_IMPORTS, REWRITE_ALL)}

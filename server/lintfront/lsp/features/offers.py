@@ -46,21 +46,19 @@ class Asked:
     document: Document
     params: types.CodeActionParams
     findings: Sequence[Finding]
+    """Empty if no quick fix is wanted."""
     cancel: Cancellation
 
     def offers(self) -> list[Offer]:
         at_cursor = self._at_cursor()
-        offers: list[Offer] = []
-        if wants(self.params, QUICK_FIX):
-            offers += [offer for finding in at_cursor for offer in self._fixes(finding, QUICK_FIX)]
-        if self.document.is_python:
-            offers += [
-                *self._suppressions(at_cursor),
-                *self._lazy_rewrites(at_cursor),
-                *self._pending_file(at_cursor),
-                *self._source_actions(),
-            ]
-        return offers
+        offers = [offer for finding in at_cursor for offer in self._fixes(finding, QUICK_FIX)]
+        if not self.document.is_python:
+            return offers
+        offers += [*self._suppressions(at_cursor), *self._lazy_rewrites(at_cursor), *self._hint_actions(at_cursor)]
+        # A migration rewrites many files. It has no place among the choices for one line's finding or call.
+        if not at_cursor and not self._eager_here:
+            offers += self._migrations_without_hint()
+        return [*offers, *self._source_actions()]
 
     @cached_property
     def _selection(self) -> Span:
@@ -114,33 +112,41 @@ class Asked:
             return ()
 
     def _suppressions(self, at_cursor: Sequence[Finding]) -> Iterator[Offer]:
-        for finding in at_cursor if wants(self.params, QUICK_FIX) else ():
+        for finding in at_cursor:
             fix = (suppress if is_ours(finding) else noqa)(self.document.source, finding)
             if fix and fix.edits:
                 yield Offer(fix.title, QUICK_FIX, finding, edits=fix.edits)
 
-    def _lazy_rewrites(self, at_cursor: Sequence[Finding]) -> Iterator[Offer]:
-        eager: list[Finding] = []
+    @cached_property
+    def _eager(self) -> list[Finding]:
         if wants(self.params, _REWRITE):
             # A file past our limits still has ruff's fixes.
             with contextlib.suppress(LintfrontError):
-                eager = [found for found in self.session.workspace.lazy_rewrites(self.document.source) if found.fixes]
-        here = [finding for finding in eager if self._is_on_selected_lines(finding)]
-        quick_fixes = {(finding.code, finding.span) for finding in at_cursor if wants(self.params, QUICK_FIX)}
-        for finding in here:
+                return [found for found in self.session.workspace.lazy_rewrites(self.document.source) if found.fixes]
+        return []
+
+    @cached_property
+    def _eager_here(self) -> list[Finding]:
+        return [finding for finding in self._eager if self._is_on_selected_lines(finding)]
+
+    def _lazy_rewrites(self, at_cursor: Sequence[Finding]) -> Iterator[Offer]:
+        quick_fixes = {(finding.code, finding.span) for finding in at_cursor}
+        for finding in self._eager_here:
             if (finding.code, finding.span) not in quick_fixes:
                 yield from self._fixes(finding, _REWRITE)
-        if here or (eager and self._is_invoked):
+        if self._eager_here or (self._eager and self._is_invoked):
             yield from self._whole_file(REWRITE_ALL)
 
-    def _pending_file(self, at_cursor: Sequence[Finding]) -> Iterator[Offer]:
-        can = self.session.client.can
-        hint = next((finding for finding in at_cursor if finding.code == _PENDING_FILE), None)
-        if hint and wants(self.params, QUICK_FIX):
+    def _hint_actions(self, at_cursor: Sequence[Finding]) -> Iterator[Offer]:
+        if hint := next((finding for finding in at_cursor if finding.code == _PENDING_FILE), None):
             yield from self._migrations(QUICK_FIX, hint)
             verb = "Hide" if self.session.scheduler.is_previewing(self.document) else "Preview"
             yield Offer(f"{verb} ruff's findings", QUICK_FIX, hint, command=commands.TOGGLE_PREVIEW)
-        elif wants(self.params, _REWRITE) and self._is_invoked and (can.apply_edit or can.action_resolve):
+
+    def _migrations_without_hint(self) -> Iterator[Offer]:
+        """A project that has no ruff yet gets no hint, nor does a file that only the formatter skips."""
+        can = self.session.client.can
+        if wants(self.params, _REWRITE) and self._is_invoked and (can.apply_edit or can.action_resolve):
             status = self.session.workspace.status(self.document.path, self.cancel)
             if State.PENDING in (status.lint, status.format) and self.session.settings.preferences.ruff_enabled:
                 yield from self._migrations(_REWRITE, None)
