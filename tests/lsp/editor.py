@@ -79,7 +79,6 @@ class Editor:
         self.buffers = {}
         self.published = []
         self.statuses = {}
-        self.registered = {}
         self.workspace_edits = []
 
     @property
@@ -146,9 +145,6 @@ class Editor:
             self.apply(params.edit)
             return types.ApplyWorkspaceEditResult(applied=True)
 
-        def register(params):
-            self.registered |= {entry.method: entry.register_options for entry in params.registrations}
-
         def status(params):
             self.statuses[params.uri] = params
 
@@ -156,7 +152,6 @@ class Editor:
         ours = {
             types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS: publish,
             types.WORKSPACE_APPLY_EDIT: apply_edit,
-            types.CLIENT_REGISTER_CAPABILITY: register,
             "lintfront/status": status,
         }
         register_lsp_features(client, DEFAULT_CLIENT_FEATURES | ours)

@@ -141,7 +141,7 @@ async def test_a_client_that_declares_nothing_gets_plain_findings_and_inline_edi
     assert all(action.edit.changes for action in (await buffer.actions(unused)).values())
     assert (await buffer.hover("info")).contents.kind == "plaintext"
     await editor.execute("lintfront.runWorkspaceCheck")
-    assert not (editor.registered or editor.statuses or editor.client.progress_reports)
+    assert not (editor.statuses or editor.client.progress_reports)
 
 
 async def test_a_client_without_literals_gets_commands_that_refuse_a_changed_text(start, root):

@@ -5,7 +5,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcRequestCancelled
 
 from tests.lsp.editor import eventually
-from tests.lsp.samples import BOTH, LOGGER, SURPLUS, ruff_with
+from tests.lsp.samples import BOTH, CONFIG, LOGGER, SURPLUS, ruff_with
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -36,6 +36,19 @@ async def test_closed_files_get_findings_that_stay_true(start, root):
     await eventually(lambda: (editor.codes(root / "new.py"), editor.codes(root / "gone.py")) == (["LF002"], []))
 
 
+async def test_closed_files_follow_the_disk_and_the_config_without_a_watcher(start, root):
+    path = root / "new.py"
+    path.write_text(LOGGER)
+    editor = await start(root)
+    await editor.execute(CHECK)
+    path.write_text(BOTH)
+    await eventually(lambda: editor.codes(path) == ["F401", "LF002"])
+    (root / "pyproject.toml").write_text(CONFIG.replace('"F", ', ""))
+    await eventually(lambda: editor.codes(path) == ["LF002"])
+    path.unlink()
+    await eventually(lambda: editor.codes(path) == [])
+
+
 async def test_each_folder_has_its_own_config_and_takes_its_findings_with_it(start, root, tmp_path_factory):
     other = tmp_path_factory.mktemp("other")
     (other / "ruff.toml").write_text('lint.select = ["T20"]\n')
@@ -60,7 +73,6 @@ async def test_the_progress_bars_button_cancels_the_check(start, root, tmp_path_
     programs = tmp_path_factory.mktemp("bin")
     ruff = ruff_with(programs, 'if [ "$1" = check ]; then touch hanging; sleep 600; fi')
     editor = await start(root, settings={"ruff": {"path": ruff}})
-    await eventually(lambda: editor.registered)
     check = asyncio.create_task(editor.execute(CHECK))
     await eventually((programs / "hanging").exists)
     ((token, reports),) = editor.client.progress_reports.items()

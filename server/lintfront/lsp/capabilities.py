@@ -36,7 +36,6 @@ class Capabilities:
     status: bool
     saves_migrations: bool
     register_watchers: bool
-    register_configuration: bool
 
     @classmethod
     def parse(cls, declared: Any) -> Capabilities:
@@ -67,5 +66,4 @@ class Capabilities:
             status=has("experimental.lintfrontStatus"),
             saves_migrations=has("experimental.lintfrontSavesMigrations"),
             register_watchers=has("workspace.didChangeWatchedFiles.dynamicRegistration"),
-            register_configuration=has("workspace.didChangeConfiguration.dynamicRegistration"),
         )

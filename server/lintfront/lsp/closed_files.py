@@ -13,7 +13,8 @@ from lintfront.lsp.files import Files
 from lintfront.lsp.progress import Report
 from lintfront.lsp.workers import Workers
 from lintfront.text import Source
-from lintfront.workspace import CONFIG_NAMES, Cancellation, Checked, Workspace
+from lintfront.tools.config_files import signature
+from lintfront.workspace import Cancellation, Checked, Workspace
 
 _FILES_PER_STEP = 50
 
@@ -24,16 +25,16 @@ class ClosedFiles:
         self._files = files
         self._workspace = workspace
         self._workers = workers
-        self._covered: set[Path] = set()
+        self._covered: dict[Path, object] = {}
+        """The files of the last workspace check, with their signatures on disk as last seen."""
+        self._projects: list[object] = []
         self._shown: dict[Path, str] = {}
         """The files that have findings on screen, with the URI that those were published under."""
 
     async def check_all(self, report: Report) -> tuple[int, int]:
         """Returns how many files were checked, and how many findings they have."""
-        folders = list(self._files.folders)
-        listed = await self._workers.on_request(lambda _: [self._workspace.files(folder) for folder in folders])
-        paths = sorted({self._files.editor_path(path) for in_folder in listed for path in in_folder})
-        self._covered = set(paths)
+        self._covered, self._projects = await self._workers.on_request(lambda _: self._survey())
+        paths = sorted(self._covered)
         self._clear(self._shown.keys() - self._covered)
         found = 0
         for start in range(0, len(paths), _FILES_PER_STEP):
@@ -41,10 +42,18 @@ class ClosedFiles:
             found += await self._check(paths[start : start + _FILES_PER_STEP])
         return len(paths), found
 
+    def news(self) -> set[Path]:
+        """For a worker: the files that changed on disk since the last call, and after a config change all on screen."""
+        covered = self._covered
+        if not covered:
+            return set()
+        changed = {path: now for path, seen in covered.items() if (now := signature(path)) != seen}
+        covered.update(changed)
+        before, self._projects = self._projects, self._current_projects()
+        return set(changed) if before == self._projects else {*changed, *self._shown.copy()}
+
     def recheck(self, paths: Collection[Path]) -> None:
         """These were closed, or changed on disk."""
-        if any(path.name in CONFIG_NAMES for path in paths):
-            paths = {*paths, *self._shown}
         if covered := [path for path in paths if path in self._covered and not self._files.at(path)]:
             self._workers.spawn(self._check(covered))
 
@@ -55,8 +64,18 @@ class ClosedFiles:
         self._clear([document.path])
 
     def keep_only_folders(self) -> None:
-        self._covered = {path for path in self._covered if any(map(path.is_relative_to, self._files.folders))}
+        folders = self._files.folders
+        self._covered = {path: seen for path, seen in self._covered.items() if any(map(path.is_relative_to, folders))}
         self._clear(self._shown.keys() - self._covered)
+
+    def _survey(self) -> tuple[dict[Path, object], list[object]]:
+        projects = self._current_projects()
+        paths = [self._files.editor_path(path) for each in self._files.folders for path in self._workspace.files(each)]
+        return {path: signature(path) for path in paths}, projects
+
+    def _current_projects(self) -> list[object]:
+        """They are replaced whenever a config or a setting changes."""
+        return [self._workspace.project(folder) for folder in self._files.folders]
 
     def _clear(self, paths: Iterable[Path]) -> None:
         for path in list(paths):

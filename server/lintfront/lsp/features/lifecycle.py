@@ -9,7 +9,7 @@ from typing import Any
 from lsprotocol import types
 
 from lintfront.lsp.capabilities import Capabilities, lookup
-from lintfront.lsp.features import code_actions, commands, configuration, synchronization
+from lintfront.lsp.features import code_actions, commands, configuration, disk
 from lintfront.lsp.session import Session
 from lintfront.lsp.settings import SECTION
 from lintfront.lsp.stdio import watch_editor
@@ -27,11 +27,7 @@ def initialize(session: Session, params: Any) -> dict[str, Any]:
 
 def initialized(session: Session, _: Any) -> None:
     session.workers.spawn(configuration.load_settings(session))
-    session.workers.spawn(synchronization.poll_disk(session))
-    if session.client.can.register_watchers:
-        _register(session, types.WORKSPACE_DID_CHANGE_WATCHED_FILES, synchronization.WATCHERS)
-    if session.client.can.register_configuration:
-        _register(session, types.WORKSPACE_DID_CHANGE_CONFIGURATION, {"section": SECTION})
+    session.workers.spawn(disk.poll(session))
 
 
 async def shutdown(session: Session, _: Any) -> None:
@@ -66,8 +62,3 @@ def _folders(params: Any) -> list[Path]:
     root_path = lookup(params, "rootPath")
     oldest_form = [Path(root_path).absolute()] if root_path else []
     return configuration.folder_paths(listed or [lookup(params, "rootUri")]) or oldest_form
-
-
-def _register(session: Session, method: str, options: Any) -> None:
-    params = types.RegistrationParams([types.Registration(id=method, method=method, register_options=options)])
-    session.workers.spawn(session.client.request(types.CLIENT_REGISTER_CAPABILITY, params))
