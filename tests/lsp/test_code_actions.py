@@ -2,7 +2,7 @@ import pytest
 from lsprotocol import types
 from pytest_lsp import client_capabilities
 
-from tests.lsp.samples import BOTH, LOGGER, SURPLUS
+from tests.lsp.samples import BOTH, HANG_ON_REQUEST, LOGGER, SURPLUS, ruff_with
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -37,6 +37,15 @@ async def test_the_cursor_anywhere_on_the_line_finds_the_fix(editor, root):
     buffer = editor.open(root / "new.py", BOTH)
     assert any("F401" in title for title in await buffer.actions("import os"))
     assert not await buffer.actions("logger = ", only=["quickfix"])
+
+
+async def test_our_quick_fix_does_not_wait_for_a_ruff_that_hangs(start, root, tmp_path_factory):
+    ruff = ruff_with(tmp_path_factory.mktemp("bin"), HANG_ON_REQUEST)
+    editor = await start(root, settings={"ruff": {"path": ruff}})
+    buffer = editor.open(root / "new.py", SURPLUS + "# HANG\n")
+    await buffer.fix((await buffer.shows("LF002"))["LF002"])
+    assert '"rows: %s", 3' in buffer.text
+    assert not editor.messages, "ruff has not been given up on yet"
 
 
 async def test_ruffs_unsafe_fix_says_so(editor, root):

@@ -86,6 +86,10 @@ class Scheduler:
         self.check(document)
         return tracked.preview
 
+    def is_waiting_for_ruff(self, document: Document) -> bool:
+        tracked = self._tracked.get(document.path)
+        return bool(tracked and tracked.task and not tracked.task.done())
+
     async def findings(self, document: Document) -> list[Finding]:
         """The findings of exactly this version, so that their fixes fit its text."""
         while self._files.is_current(document) and (tracked := self._tracked[document.path]).task:

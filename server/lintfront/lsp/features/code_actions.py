@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import asyncio
 from contextlib import suppress
+from functools import partial
 
 from lsprotocol import types
 
@@ -17,20 +19,20 @@ from lintfront.lsp.session import Session
 
 KINDS = [QUICK_FIX, *file_actions.BY_KIND]
 
+_STALLED_RUFF_SECONDS = 2.0
+
 
 async def code_actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
     if (document := session.files.get(params.text_document.uri)) is None:
         return []
     if params.context.only and not wants(params, QUICK_FIX):
         session.look_at_disk()
-    checks = session.scheduler if document.is_python else session.config_findings
-    findings = await checks.findings(document) if wants(params, QUICK_FIX) else []
-    offers = await session.compute(document, lambda cancel: Asked(session, document, params, findings, cancel).offers())
+    offers = await _offers(session, document, params)
     can = session.client.can
     # A client from before literals that takes no edits from commands could use neither form; literals are the likelier.
     if can.apply_edit and not can.action_literals:
-        return [_command(document, offer) for offer in offers or []]
-    actions = [_literal(session, document, offer) for offer in offers or []]
+        return [_command(document, offer) for offer in offers]
+    actions = [_literal(session, document, offer) for offer in offers]
     if can.action_resolve:
         return list(actions)
     for action in actions:
@@ -45,6 +47,19 @@ async def resolve(session: Session, action: types.CodeAction) -> types.CodeActio
     except LintfrontError as error:
         session.client.show(str(error), types.MessageType.Error)
     return action
+
+
+async def _offers(session: Session, document: Document, params: types.CodeActionParams) -> list[Offer]:
+    """Most offers run ruff, if only to lay out a fix. When it hangs, the plain quick fixes don't wait for it."""
+    checks = session.scheduler if document.is_python else session.config_findings
+    findings = await checks.findings(document) if wants(params, QUICK_FIX) else []
+    asked = partial(Asked, session, document, params, findings)
+    patience = _STALLED_RUFF_SECONDS if findings and session.scheduler.is_waiting_for_ruff(document) else None
+    try:
+        async with asyncio.timeout(patience):
+            return await session.compute(document, lambda cancel: asked(cancel).offers()) or []
+    except TimeoutError:
+        return await session.compute(document, lambda cancel: asked(cancel, may_run_ruff=False).offers()) or []
 
 
 async def _complete(session: Session, action: types.CodeAction) -> None:

@@ -11,6 +11,7 @@ from functools import cached_property
 from lsprotocol import types
 
 from lintfront.analysis.suppression import suppress
+from lintfront.checking.fixing import is_harmless
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix
 from lintfront.lsp.documents import Document
@@ -48,13 +49,17 @@ class Asked:
     findings: Sequence[Finding]
     """Empty if no quick fix is wanted."""
     cancel: Cancellation
+    may_run_ruff: bool = True
 
     def offers(self) -> list[Offer]:
         at_cursor = self._at_cursor()
         offers = [offer for finding in at_cursor for offer in self._fixes(finding, QUICK_FIX)]
         if not self.document.is_python:
             return offers
-        offers += [*self._suppressions(at_cursor), *self._lazy_rewrites(at_cursor), *self._hint_actions(at_cursor)]
+        offers += self._suppressions(at_cursor)
+        if not self.may_run_ruff:
+            return offers
+        offers += [*self._lazy_rewrites(at_cursor), *self._hint_actions(at_cursor)]
         # A migration rewrites many files. It has no place among the choices for one line's finding or call.
         if not at_cursor and not self._eager_here:
             offers += self._migrations_without_hint()
@@ -104,6 +109,8 @@ class Asked:
         try:
             if not self.document.is_python:
                 return fix.edits
+            if not self.may_run_ruff:
+                return fix.edits if is_harmless(self.document.source, fix.edits) else ()
             return self.session.workspace.fix_edits(self.document.source, finding, fix, self.cancel)
         except Cancelled:
             raise
