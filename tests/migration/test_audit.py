@@ -42,3 +42,12 @@ def test_an_unknown_revision(tmp_path):
     result = half_migrated(tmp_path).run("audit", "mian")
     assert result.exit_code == 2
     assert "git knows no revision 'mian'" in result.stderr
+
+
+def test_a_config_that_is_a_link(tmp_path):
+    project = half_migrated(tmp_path)
+    (project / "ruff.toml").rename(project / "shared.toml")
+    (project / "ruff.toml").symlink_to("shared.toml")
+    project.commit()
+    project.run("migrate", "old")
+    assert project.run("audit", "HEAD").stderr == "3 files migrated since HEAD, none edited by hand.\n"

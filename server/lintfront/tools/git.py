@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import subprocess
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
@@ -14,6 +14,8 @@ from lintfront.tools import process
 from lintfront.tools.config_files import ConfigFiles
 
 _TIME_LIMIT = 120.0
+_LINK = "120000"
+_MOST_LINKS = 8
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class Repository:
         return done.stdout.decode().strip()
 
     def files_at(self, commit: str) -> list[Path]:
-        return [self.root / name for name in self.names("ls-tree", "-r", "-z", "--name-only", commit)]
+        return list(self._modes_at(commit))
 
     def source_at(self, commit: str, path: Path) -> Source | None:
         """None if the file isn't in that commit, or there is no such commit."""
@@ -70,12 +72,17 @@ class Repository:
 
     def configs_at(self, commit: str, outside: ConfigFiles) -> ConfigFiles:
         """The configs of a commit. Those outside the repository have no history, and come from `outside`."""
-        present = set(self.files_at(commit))
+        modes = self._modes_at(commit)
 
-        def read(path: Path) -> Source | None:
+        def read(path: Path, links_left: int = _MOST_LINKS) -> Source | None:
             if not path.is_relative_to(self.root):
                 return outside.source(path)
-            return self.source_at(commit, path) if path in present else None
+            source = self.source_at(commit, path) if path in modes and links_left else None
+            if source is None or modes[path] != _LINK:
+                return source
+            # Git stores a link as the name of its target.
+            target = read(Path(os.path.normpath(path.parent / source.text)), links_left - 1)
+            return target and replace(target, path=path)
 
         return ConfigFiles(read)
 
@@ -85,6 +92,10 @@ class Repository:
 
     def relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
+
+    def _modes_at(self, commit: str) -> dict[Path, str]:
+        lines = self.names("ls-tree", "-r", "-z", commit)
+        return {self.root / line.partition("\t")[2]: line.partition(" ")[0] for line in lines}
 
 
 def _names(output: bytes) -> list[str]:
