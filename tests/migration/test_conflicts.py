@@ -119,3 +119,19 @@ def test_sources_wait_for_a_config_that_is_really_in_conflict(tmp_path):
 def test_without_a_conflict(tmp_path):
     result = half_migrated(tmp_path).run("resolve")
     assert (result.exit_code, result.stdout) == (0, "No file is in conflict.\n")
+
+
+@pytest.mark.parametrize("name", ["ruff.toml", "base.toml"])
+def test_each_side_lifts_a_per_file_ignore(tmp_path, name):
+    keys = "".join(f'"{pattern}" = ["ALL"]\n' for pattern in ("old/a.py", "old/b.py", "old/deep/**"))
+    files = {"ruff.toml": 'extend = "base.toml"\n'} | {name: f"[lint.per-file-ignores]\n{keys}"}
+    project = conflict(half_migrated(tmp_path, files), ["old/a.py"], ["old/b.py"])
+    assert project.run("resolve").exit_code == 0
+    assert project.read(name) == '[lint.per-file-ignores]\n"old/deep/**" = ["ALL"]\n'
+
+
+def test_a_per_file_ignore_that_the_other_side_changed_is_a_real_conflict(tmp_path):
+    config = '[lint.per-file-ignores]\n"old/**" = ["ALL"]\n'
+    project = half_migrated(tmp_path, {"ruff.toml": config})
+    conflict(project, ["old"], [{"ruff.toml": config.replace("ALL", "F401")}])
+    assert (project.run("resolve").exit_code, unmerged(project)) == (1, ["ruff.toml"])

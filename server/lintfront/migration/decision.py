@@ -84,6 +84,16 @@ class Decider:
         step = self._main_step(job, path)
         return self._command(step or replace(self._steps[0], arguments=Arguments(job)), path)
 
+    def configs_affecting(self, paths: Sequence[Path]) -> Iterator[Source]:
+        top = self._repository_root or self.root
+        parents = {path.parent for path in paths}
+        folders = {folder for parent in parents for folder in (parent, *parent.parents) if folder.is_relative_to(top)}
+        configs = [*map(self.configs.nearest, folders), *map(self._named_config, self._steps)]
+        for config in filter(None, dict.fromkeys(configs)):
+            yield from config.chain
+        if any(step.arguments.paths for step in self._steps):
+            yield from filter(None, (self.files.source(folder / name) for folder in folders for name in _IGNORE_FILES))
+
     @cached_property
     def hooks(self) -> list[Hook]:
         """Pre-commit reads its config at the top of the repository."""
@@ -112,7 +122,7 @@ class Decider:
         if not batches:
             return touches
         with stage() as scene:
-            scene.add_configs(dict.fromkeys(self._configs_affecting(paths)))
+            scene.add_configs(dict.fromkeys(self.configs_affecting(paths)))
             if self._repository_root:
                 scene.add_repository(self._repository_root)
             for (step, command), batch in batches.items():
@@ -120,16 +130,6 @@ class Decider:
                 for path, codes in scene.rehearse(command, batch, named=named).items():
                     touches[path][step] = codes
         return touches
-
-    def _configs_affecting(self, paths: Sequence[Path]) -> Iterator[Source]:
-        top = self._repository_root or self.root
-        parents = {path.parent for path in paths}
-        folders = {folder for parent in parents for folder in (parent, *parent.parents) if folder.is_relative_to(top)}
-        configs = [*map(self.configs.nearest, folders), *map(self._named_config, self._steps)]
-        for config in filter(None, dict.fromkeys(configs)):
-            yield from config.chain
-        if any(step.arguments.paths for step in self._steps):
-            yield from filter(None, (self.files.source(folder / name) for folder in folders for name in _IGNORE_FILES))
 
     def _decision(self, path: Path, touches: _Touches) -> Decision:
         if not self._is_adopted(path):

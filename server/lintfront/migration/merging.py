@@ -19,6 +19,9 @@ from lintfront.tools.precommit import ruff_hooks
 from lintfront.tools.ruff_config import table_key
 
 _RUFF_LISTS = (("exclude",), ("extend-exclude",), ("lint", "exclude"), ("format", "exclude"), ("include",))
+_RUFF_TABLES = tuple(
+    (*section, name) for section in (("lint",), ()) for name in ("per-file-ignores", "extend-per-file-ignores")
+)
 _MOST_CONFLICTS = 127
 """`git merge-file` exits with their number, up to this."""
 
@@ -56,7 +59,22 @@ def with_merged_lists(codebase: Codebase, sides: Sides[Source]) -> Sides[Source]
                 merged = _merge_list(codebase, lists)
                 text = merged.source[merged.span]
                 sides = Sides(*(side.edited([Edit(span, text)]) for side, span in zip(sides, spans, strict=True)))
+    path = sides.base.path
+    for key in _RUFF_TABLES if path.suffix == ".toml" else ():
+        with suppress(Uncertain):
+            tables = Sides(*(GlobList(side, (*table_key(path), *key), path.parent) for side in sides))
+            sides = _without_removed_keys(tables)
     return sides
+
+
+def _without_removed_keys(tables: Sides[GlobList]) -> Sides[Source]:
+    """Those that one side removed and the other left as they were. To git, removing neighbours is a conflict."""
+    removed = {
+        key
+        for key, codes in tables.base.table.items()
+        if (tables.ours.table.get(key), tables.theirs.table.get(key)) in ((codes, None), (None, codes))
+    }
+    return Sides(*(_keeping(each, each.table.keys() - removed).source for each in tables))
 
 
 def _lists(codebase: Codebase, config: Source) -> Iterator[Patterns]:

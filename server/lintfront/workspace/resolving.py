@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lintfront.checking.plan import version_warnings
 from lintfront.errors import LintfrontError
+from lintfront.migration.codebase import Codebase
 from lintfront.migration.conflicts import Conflict, Result, Settled, conflicts, settle_config, settle_source
 from lintfront.migration.mechanical import Mechanic
 from lintfront.tools.precommit import PRE_COMMIT_CONFIG
@@ -20,7 +21,9 @@ def resolve_conflicts(workspace: Workspace, folder: Path) -> Iterator[Settled]:
     """One file's failure costs only that file."""
     codebase = workspace.project(folder).codebase()
     found = conflicts(codebase.require_repository())
-    configs = [each for each in found if each.path.name in (*RUFF_CONFIG_NAMES, PRE_COMMIT_CONFIG)]
+    in_use = _ruff_configs_before_merge(codebase) if any(each.path.suffix == ".toml" for each in found) else set()
+    names = (*RUFF_CONFIG_NAMES, PRE_COMMIT_CONFIG)
+    configs = [each for each in found if each.path.name in names or each.path in in_use]
     unsettled = []
     for conflict in configs:
         try:
@@ -33,6 +36,15 @@ def resolve_conflicts(workspace: Workspace, folder: Path) -> Iterator[Settled]:
     others = {each.path: each for each in found if each not in configs}
     for project, paths in workspace.by_project(others).items():
         yield from _resolve_sources(project, [others[path] for path in paths], unsettled)
+
+
+def _ruff_configs_before_merge(codebase: Codebase) -> set[Path]:
+    """A config that is extended, linked to or passed to a hook can have any name."""
+    try:
+        before = codebase.decider.under(codebase.require_repository().configs_at("HEAD", codebase.decider.files))
+        return {each.path.resolve() for each in before.configs_affecting(codebase.files) if each.path.suffix == ".toml"}
+    except LintfrontError:  # The merge may be what repairs them.
+        return set()
 
 
 def _resolve_sources(project: Project, found: Sequence[Conflict], unsettled: Sequence[Path]) -> Iterator[Settled]:

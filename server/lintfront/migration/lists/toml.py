@@ -65,6 +65,11 @@ class GlobList(Patterns):
                         return span
         raise Uncertain
 
+    @property
+    def table(self) -> dict[str, object]:
+        """Empty for an array."""
+        return self._value if isinstance(self._value, dict) else {}
+
     def span_of(self, pattern: str) -> Span:
         return self._items[self.patterns.index(pattern)].key
 
