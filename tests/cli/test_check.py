@@ -231,3 +231,11 @@ def test_a_terminal_gets_progress(project):
     assert b"Checking" in os.read(screen, 65536)
     os.close(screen)
     os.close(device)
+
+
+def test_hints_that_a_fix_uncovers_do_not_change_its_count(project):
+    settings = '[tool.lintfront]\npending = "changed"\npreferred-imports = { re = "regex" }\n'
+    project.write({"pyproject.toml": CONFIG + settings, "old/a.py": "import re\nimport re as other\n"})
+    project.commit()
+
+    assert project.run("check", "--diff", "old").stderr == "Would fix 2 errors.\n"

@@ -80,7 +80,7 @@ class Run:
         """LF304, in the configs that are named, and where it is asked for, in those under the folders."""
         outcome, places = Outcome(), []
         for path in map(Path.resolve, paths):
-            if self.workspace.project(path).checker.selection.reviews_configs if path.is_dir() else is_config(path):
+            if is_config(path) or (path.is_dir() and self.workspace.project(path).checker.selection.reviews_configs):
                 places.append(path)
         for root in dict.fromkeys(self.workspace.project(path).root for path in places):
             for config, findings in self.workspace.needless_excludes(root).items():
@@ -113,14 +113,13 @@ class Run:
     def _settle(self, source: Source, checked: Checked) -> Outcome:
         """Fix the file if that was asked for, and report what is left."""
         outcome, request = Outcome(), self.request
-        fixable = (found for found in checked.findings if found.severity is not Severity.HINT)
-        if request.fix and any(automatic_fix(found, unsafe=request.unsafe) for found in fixable):
+        if request.fix and any(automatic_fix(found, unsafe=request.unsafe) for found in _failing(checked)):
             try:
                 fixed = self.workspace.fixed(source, unsafe=request.unsafe)
                 if fixed.text != source.text:
                     self._keep(source, fixed, outcome)
                     left = self._findings(fixed)
-                    outcome.fixed = max(1, len(checked.findings) - len(left.findings))
+                    outcome.fixed = max(1, len(_failing(checked)) - len(_failing(left)))
                     source, checked = fixed, left
             except LintfrontError as error:
                 outcome.problems.append(str(error))
@@ -150,6 +149,11 @@ class Run:
         finally:
             pool.shutdown(cancel_futures=True)
         return outcome
+
+
+def _failing(checked: Checked) -> list[Finding]:
+    """Hints are neither fixed nor counted."""
+    return [found for found in checked.findings if found.severity is not Severity.HINT]
 
 
 _worker_run: Run
