@@ -97,6 +97,12 @@ def test_a_caller_shows_that_a_parameter_needs_care(tmp_path):
     assert 'log.info("%s %.2f", f"{a:.2f}", b)' in fixed(tmp_path, text, LAZY)
 
 
+def test_an_unresolved_logger_is_rewritten_only_in_a_style_that_its_other_calls_show(tmp_path):
+    alone = 'def work(log, n):\n    log.info(f"at {n}")\n'
+    assert findings(tmp_path, alone, LAZY) == []
+    assert 'log.info("at {}", n)' in fixed(tmp_path, alone + '    log.info("of {}", n)\n', LAZY)
+
+
 def test_a_cached_method_gets_only_hashable_values(tmp_path):
     text = 'from vllm.logger import logger\ndef f(sizes):\n    n = 1\n    logger.info_once(f"{sizes} {n}")\n'
     assert 'logger.info_once("%s %s", f"{sizes}", n)' in fixed(tmp_path, text, LAZY)

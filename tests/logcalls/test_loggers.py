@@ -83,6 +83,32 @@ PROGRAMS = {
             out = out or logging.getLogger()
             out.info("a", 1)  # LF002
     """,
+    "passed in": """
+        import logging
+        class Worker:
+            def __init__(self, sink):
+                self.sink = sink
+            def run(self):
+                self.sink.info("a", 1)  # LF002
+        class Tally:
+            def info(self, *parts): ...
+        def report(logger):
+            logger.info("%s and %s", 1)
+        Worker(logging.getLogger())
+        report(Tally())
+        BY_AREA = {"a": logging.getLogger()}
+        BY_AREA["a"].info("a", 1)  # LF002
+    """,
+    "replaced in a subclass": """
+        import logging, loguru
+        class Base:
+            out = logging.getLogger()
+            def run(self):
+                self.out.info("a {}", 1)
+                self.out.info("a", 1)  # LF002
+        class Child(Base):
+            out = loguru.logger
+    """,
     "either of two dialects": """
         import logging
         try:

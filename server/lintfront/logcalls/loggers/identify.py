@@ -11,10 +11,11 @@ from lintfront.logcalls.loggers import homemade, usage, wrappers
 from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.logcalls.loggers.patches import Patches, project_patches
 from lintfront.logcalls.loggers.values import OPAQUE, Evidence, Logger, Method, MissingMethod
-from lintfront.semantics import scopes
+from lintfront.semantics import scopes, search
+from lintfront.semantics.hints import possible_values
 from lintfront.semantics.imports import Import
 from lintfront.semantics.inference import Inference
-from lintfront.semantics.syntax import Attribute, Call, Name, Node
+from lintfront.semantics.syntax import Attribute, Call, ClassDef, Name, Node
 from lintfront.semantics.values import ANYTHING, External, Function, Instance, Partial, Readings, Value, merge
 
 _BRACE_FILTERED = replace(STDLIB, style=Style.BRACE, ignores_surplus=True)
@@ -25,6 +26,7 @@ class Callee:
     readings: tuple[Method | MissingMethod, ...] = ()
     """None at all if it is, or may be, something that can't be checked."""
     is_guessed: bool = False
+    """Whether it rests on other calls, rather than on the callee's own definitions."""
 
 
 class Identifier:
@@ -45,19 +47,25 @@ class Identifier:
             return Callee()
         if name in STDLIB_LIKE.methods and self._libraries.is_stated_logger(self._qualified_name(callee.owner)):
             return Callee((Logger(STDLIB_LIKE, Evidence("ruff's `logger-objects` names it"), False).method(name),))
-        if name != "log" and usage.is_evidently_logger(callee.owner, self._inference):
+        # Trackers of metrics have a `log` method too.
+        if name == "log":
+            return Callee()
+        if passed := self._passed_in(callee.owner, name):
+            return replace(_checkable(passed, is_exact=False), is_guessed=True)
+        if usage.is_evidently_logger(callee.owner, self._inference):
             return Callee(tuple(usage.guess_methods(call, callee, self._inference)), is_guessed=True)
         return Callee()
 
     def confirm(self, callee: Callee, call: Call) -> Callee:
-        """Allow for what the project patches, which takes a search of all its files."""
-        if callee.is_guessed or not any(map(_family, callee.readings)):
-            return callee
-        is_attribute = isinstance(call.callee, Attribute) and isinstance(callee.readings[0], Method)
-        if is_attribute and re.search(rf"{re.escape(call.callee.text)} *=[^=]", call.module.text):
-            return Callee()
-        patches = project_patches(self._inference, call.module)
-        return _checkable(merge(self._patched(reading, patches) for reading in callee.readings), is_exact=True)
+        """Allow for subclasses and for what the project patches, which takes a search of all its files."""
+        if not callee.readings or _is_replaced(call, callee.readings[0]):
+            return Callee(is_guessed=callee.is_guessed)
+        overriding = (value for value in self._in_subclasses(call.callee) if not _is_unresolved(value))
+        readings = merge([callee.readings, overriding])
+        if any(map(_family, readings)):
+            patches = project_patches(self._inference, call.module)
+            readings = merge(self._patched(reading, patches) for reading in readings)
+        return replace(_checkable(readings, is_exact=True), is_guessed=callee.is_guessed)
 
     def _readings(self, call: Call) -> Readings:
         callee, inference = call.callee, self._inference
@@ -68,6 +76,30 @@ class Identifier:
         owners = [owner for owner in inference.evaluate(callee.owner) if inference.is_something(owner)]
         is_own = callee.owner.text in ("self", "cls")
         return merge(self._member(owner, callee.member.text, is_own=is_own) for owner in owners)
+
+    def _passed_in(self, receiver: Node, name: str) -> Readings:
+        """The methods of what the same file is seen to pass for a parameter, or to put in a container."""
+        if isinstance(receiver, Attribute) and not self._is_own_attribute(receiver):
+            return ()
+        possible = filter(self._inference.is_something, possible_values(receiver, self._inference))
+        readings = merge(self._member(owner, name, is_own=False) for owner in possible if not _is_unresolved(owner))
+        return tuple(value for value in readings if not _is_unresolved(value))
+
+    def _is_own_attribute(self, receiver: Attribute) -> bool:
+        owner = search.enclosing_class(receiver) if receiver.owner.text == "self" else None
+        return bool(owner and self._inference.classes.own_attribute(owner, receiver.member.text))
+
+    def _in_subclasses(self, callee: Node) -> Readings:
+        """What `self.logger.info` is in the same file's subclasses, which may bring a logger of their own."""
+        base = search.enclosing_class(callee)
+        match callee:
+            case Attribute(owner=Attribute(owner=Name(text="self")) as receiver) if base:
+                users = (mention.parent for mention in search.mentions(base.module, base.name))
+                heirs = (Instance(user) for user in users if isinstance(user, ClassDef) and user != base)
+                owners = merge(heir.attribute(receiver.member.text, self._inference) for heir in heirs)
+                present = filter(self._inference.is_something, owners)
+                return merge(self._member(owner, callee.member.text, is_own=False) for owner in present)
+        return ()
 
     def _member(self, owner: Value, name: str, *, is_own: bool) -> Readings:
         inference, found = self._inference, []
@@ -98,8 +130,10 @@ class Identifier:
                 return (value.missing(""),)
         return (value,)
 
-    def _patched(self, reading: Method | MissingMethod, patches: Patches) -> Readings:
+    def _patched(self, reading: Value, patches: Patches) -> Readings:
         family = _family(reading)
+        if not isinstance(reading, Method | MissingMethod):
+            return (reading,)
         if family in patches.reformatted_families:
             return (OPAQUE,)
         logger = reading.logger if isinstance(reading, MissingMethod) else Logger(reading.dialect, reading.evidence)
@@ -137,10 +171,17 @@ def _is_unresolved(value: Value) -> bool:
     return value is ANYTHING or isinstance(value, External)
 
 
-def _family(reading: Method | MissingMethod) -> str:
-    if isinstance(reading, Method):
-        return reading.dialect.family
-    return reading.logger.dialect.family if reading.logger else ""
+def _is_replaced(call: Call, reading: Value) -> bool:
+    """Whether the file assigns to the very method, as in `out.info = print`."""
+    is_method = isinstance(call.callee, Attribute) and isinstance(reading, Method)
+    return is_method and bool(re.search(rf"{re.escape(call.callee.text)} *=[^=]", call.module.text))
+
+
+def _family(reading: Value) -> str:
+    match reading:
+        case Method(dialect=dialect) | MissingMethod(logger=Logger(dialect=dialect)):
+            return dialect.family
+    return ""
 
 
 def _checkable(values: Readings | list[Value], *, is_exact: bool) -> Callee:

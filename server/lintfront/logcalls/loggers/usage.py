@@ -51,11 +51,9 @@ def is_evidently_logger(receiver: Node, inference: Inference) -> bool:
 def guess_methods(call: Call, callee: Attribute, inference: Inference) -> list[Method]:
     """One reading for each dialect that the calls on this receiver leave possible."""
     own = _witnessed(call)
-    tally = Counter[Dialect]()
-    if len(call.arguments) > 1:
-        tally = _tally(callee.owner, [call.module], inference)
-        if tally.total() <= bool(own) and own is not _PERCENT:
-            tally = _tally(callee.owner, _other_users(callee.owner, inference), inference) or tally
+    tally = _tally(callee.owner, [call.module], inference)
+    if len(call.arguments) > 1 and tally.total() <= bool(own) and own is not _PERCENT:
+        tally = _tally(callee.owner, _other_users(callee.owner, inference), inference) or tally
     # Even a print-style logger leaves placeholders unfilled, so there the call is held to its own style.
     remaining = [own or _attempted(call) if dialect is PLAIN else dialect for dialect in _remaining(tally) or [PLAIN]]
     others = tally.total() - bool(own and tally)
