@@ -19,7 +19,7 @@ from lintfront.cli.reports import Report
 from lintfront.cli.targets import find_targets, folders_of, ruff_option
 from lintfront.cli.terminal import printable
 from lintfront.migration.progress import Batch, Progress, Share, Waiting, measure
-from lintfront.migration.states import Cause, Decision, State, brief, describe
+from lintfront.migration.states import LISTS_OF_EXCLUDED, Decision, State, brief, describe
 from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
 from lintfront.workspace import Preferences, Workspace
@@ -27,7 +27,6 @@ from lintfront.workspace.project import Project
 
 _BAR_WIDTH = 30
 _STYLES = {State.MIGRATED: "green", State.PENDING: "yellow", State.IGNORED: "dim"}
-_NAMED_BY_PATTERN = (Cause.RUFF_EXCLUDE, Cause.PER_FILE_IGNORES, Cause.HOOK_EXCLUDE)
 
 
 @click.command(short_help="Show how far the migration is, or why a file is pending.")
@@ -157,7 +156,7 @@ def _figures(batch: Batch) -> tuple[str, str]:
 
 def _label(batch: Batch) -> Text:
     blocker = batch.blocker
-    named = blocker.entry and blocker.cause in _NAMED_BY_PATTERN and brief(blocker.entry.pattern)
+    named = blocker.entry and blocker.cause in LISTS_OF_EXCLUDED and brief(blocker.entry.pattern)
     only = f" ({batch.jobs[0]} only)" if len(batch.jobs) == 1 else ""
     return Text.assemble(printable(named or blocker.explanation), (only, "dim"))
 

@@ -15,12 +15,10 @@ from lintfront.migration.decision import Decider
 from lintfront.migration.lists.patterns import Patterns, Uncertain, outline
 from lintfront.migration.lists.regex import Alternatives, escape
 from lintfront.migration.lists.toml import GlobList, array, quoted
-from lintfront.migration.states import Blocker, Cause
+from lintfront.migration.states import LISTS_OF_EXCLUDED, LISTS_OF_INCLUDED, Blocker, Cause
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT, Entry
 
-LISTS_OF_EXCLUDED = (Cause.RUFF_EXCLUDE, Cause.PER_FILE_IGNORES, Cause.HOOK_EXCLUDE)
-_LISTS_OF_INCLUDED = (Cause.RUFF_INCLUDE, Cause.NOT_LISTED, Cause.HOOK_FILES)
 _MOST_NAMED = 3
 
 
@@ -87,7 +85,7 @@ def _list_of(blocker: Blocker) -> object:
 
 
 def _lifted(codebase: Codebase, decider: Decider, blocker: Blocker, paths: Collection[Path]) -> Source:
-    if blocker.entry is None or blocker.cause not in LISTS_OF_EXCLUDED + _LISTS_OF_INCLUDED:
+    if blocker.entry is None or blocker.cause not in LISTS_OF_EXCLUDED + LISTS_OF_INCLUDED:
         raise Uncertain
     excludes = blocker.cause in LISTS_OF_EXCLUDED
     listed = list_at(codebase, decider, blocker.entry)

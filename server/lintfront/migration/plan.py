@@ -15,10 +15,10 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.decision import Decider
-from lintfront.migration.lifting import LISTS_OF_EXCLUDED, lift
+from lintfront.migration.lifting import lift
 from lintfront.migration.mechanical import Mechanic
 from lintfront.migration.parallel import ReportProgress, for_each
-from lintfront.migration.states import Cause
+from lintfront.migration.states import LISTS_OF_EXCLUDED, Cause
 from lintfront.text import Source
 from lintfront.tools.ruff import SYNTAX_ERROR
 from lintfront.tools.ruff_arguments import Job

@@ -33,6 +33,10 @@ class Cause(Enum):
     NOT_ADOPTED = "the project has no ruff config and no ruff hook"
 
 
+LISTS_OF_EXCLUDED = (Cause.RUFF_EXCLUDE, Cause.PER_FILE_IGNORES, Cause.HOOK_EXCLUDE)
+LISTS_OF_INCLUDED = (Cause.RUFF_INCLUDE, Cause.NOT_LISTED, Cause.HOOK_FILES)
+
+
 @dataclass(frozen=True)
 class Blocker:
     """One thing that keeps ruff away from a file."""
