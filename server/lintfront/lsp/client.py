@@ -64,6 +64,9 @@ class Client:
         params = types.PublishDiagnosticsParams(uri=uri, version=version, diagnostics=diagnostics)
         self.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
 
+    def clear(self, uri: str) -> None:
+        self.publish(uri, None, [])
+
     def workspace_edit(self, *files: FileEdit) -> types.WorkspaceEdit:
         """Each file's edits name the version that they were computed for, where the client can check it."""
         created = [file.document for file in files if file.creates_file]

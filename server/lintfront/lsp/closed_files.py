@@ -80,7 +80,7 @@ class ClosedFiles:
     def _clear(self, paths: Iterable[Path]) -> None:
         for path in list(paths):
             if uri := self._shown.pop(path, None):
-                self._client.publish(uri, None, [])
+                self._client.clear(uri)
 
     async def _check(self, paths: Sequence[Path]) -> int:
         def check(cancel: Cancellation) -> list[tuple[Source, Checked]]:

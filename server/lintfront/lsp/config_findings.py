@@ -64,7 +64,7 @@ class ConfigFindings:
             if findings and document.source.text == source.text:
                 shown[document] = findings
         for uri in {document.uri for document in self._shown} - {document.uri for document in shown}:
-            self._client.publish(uri, None, [])
+            self._client.clear(uri)
         for document, findings in shown.items():
             diagnostics = [diagnostic(finding, document, self._files, self._client.can) for finding in findings]
             self._client.publish(document.uri, document.version, diagnostics)

@@ -9,7 +9,7 @@ from lintfront.findings import Finding, Related, Severity
 from lintfront.lsp.capabilities import Capabilities
 from lintfront.lsp.documents import Document
 from lintfront.lsp.files import Files
-from lintfront.text import Source, Span
+from lintfront.text import Span
 from lintfront.workspace import is_deprecated, is_unused_code
 
 SOURCE = "lintfront"
@@ -39,7 +39,7 @@ def diagnostic(finding: Finding, document: Document, files: Files, can: Capabili
 
 def _related(place: Related, files: Files) -> types.DiagnosticRelatedInformation | None:
     try:
-        document = files.opened_as(place.path) or files.closed(Source.read(place.path))
+        document = files.read(place.path)
     except LintfrontError:
         return None
     span = Span(document.source.offset(*place.start), document.source.offset(*place.end))

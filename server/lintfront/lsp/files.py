@@ -73,6 +73,10 @@ class Files:
         links = ((folder, folder.resolve()) for folder in self.folders)
         return next((link / path.relative_to(real) for link, real in links if path.is_relative_to(real)), path)
 
+    def read(self, path: Path) -> Document:
+        """The open document, or else what is on disk."""
+        return self.opened_as(path) or self.closed(Source.read(path))
+
     def closed(self, source: Source) -> Document:
         path = self.editor_path(source.path)
         return Document(path.as_uri(), None, replace(source, path=path), self._client.can.encoding)

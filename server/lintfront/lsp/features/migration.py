@@ -73,8 +73,8 @@ def _old(change: Change) -> Source:
 
 
 def _file_edit(session: Session, change: Change, edits: list[Edit]) -> FileEdit:
-    old = _old(change)
-    document = session.files.opened_as(old.path) or session.files.closed(Source.read(old.path) if change.old else old)
+    files, old = session.files, _old(change)
+    document = files.read(old.path) if change.old else files.opened_as(old.path) or files.closed(old)
     if document.source.text != old.text:
         raise LintfrontError(f"{old.path.name} changed while the migration was planned. Nothing was edited; try again.")
     return FileEdit(document, edits, creates_file=change.old is None)

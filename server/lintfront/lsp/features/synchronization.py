@@ -31,7 +31,7 @@ def did_close(session: Session, params: types.DidCloseTextDocumentParams) -> Non
     if document := session.files.close(params.text_document.uri):
         session.scheduler.forget(document)
         session.tell_workspace(lambda: session.workspace.close(document.path))
-        session.client.publish(document.uri, None, [])
+        session.client.clear(document.uri)
         if document.is_python:
             session.closed_files.recheck([document.path])
 
