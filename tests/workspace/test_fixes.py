@@ -198,3 +198,12 @@ def test_a_file_that_changed_meanwhile_is_not_overwritten(project):
 
     assert project.read("a.py") == "x = 2\n"
     assert list(project.root.glob(".lintfront-*")) == []
+
+
+def test_a_fix_after_a_semicolon_keeps_its_spacing(project, ruff):
+    code = 'import logging\ndef f(n):\n    x = 1; logging.info("a:", n)\nx = 1; logging.info("b:", x)\n'
+    project.write({"a.py": code})
+
+    project.run("check", "--ruff", ruff, "--select=LF0", "--fix", "a.py")
+
+    assert project.read("a.py") == code.replace(':",', ': %s",')

@@ -130,11 +130,14 @@ class RuffCommand:
             start, end = (f"{row + 1}:{column + 1}" for row, column in map(source.position, span))
             words = [f"--range={start}-{end}"]
         try:
-            return self._rewrite(source, words)
+            formatted = self._rewrite(source, words)
         except LintfrontError as error:
             if re.search(r"Failed to parse .*:\d+:\d+: ", str(error)):
                 return source
             raise
+        # Given a range, ruff indents a statement that follows a `;` as if it began its line.
+        before, after = (len(re.findall(r";(?! \S| *[\r\n#])", each.text)) for each in (source, formatted))
+        return source if span and after > before else formatted
 
     def _rewrite(self, source: Source, words: list[str]) -> Source:
         done = self.ruff.run([*self._words(), *words, *_stdin(source)], self.cwd, text=source.text)
