@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -161,6 +162,9 @@ _worker_run: Run
 
 def _start_worker(request: Request) -> None:
     global _worker_run
+    # Collecting would touch every object inherited from the parent, and so copy its memory page by page.
+    gc.freeze()
+    gc.set_threshold(50_000)
     _worker_run = Run(request)
     signal.signal(signal.SIGINT, _leave)
     Thread(target=_leave_with_parent, daemon=True).start()

@@ -196,7 +196,12 @@ class Inference:
     def _operation(self, node: syntax.BinaryOperation) -> Readings:
         if len(terms := node.terms()) > _MAX_TERMS:
             return UNKNOWN
-        operands = [self.evaluate(term) for term in terms]
+        operands = []
+        for term in terms:
+            operands.append(self.evaluate(term))
+            # Only text that is written out makes up for an unknown operand, so the rest need not be followed.
+            if _one_type(operands[-1]) is None and not any(isinstance(each, syntax.String) for each in terms):
+                return UNKNOWN
         types = {_one_type(readings) for readings in operands}
         is_exact = all(map(_all_exact, operands))
         first = _one_type(operands[0])

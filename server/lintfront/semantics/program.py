@@ -57,6 +57,7 @@ class Program:
         self.sources = sources
         self.memo = Memo()
         self._modules: dict[Path, Module] = {}
+        self._imported: set[Path] = set()
         self._outdated: set[Path] = set()
 
     def parse(self, source: Source) -> Module:
@@ -73,6 +74,7 @@ class Program:
 
     def load(self, path: Path) -> Module | None:
         self.memo.depend_on(path)
+        self._imported.add(path)
         if path in self._modules and path not in self._outdated:
             return self._modules[path]
         try:
@@ -94,26 +96,33 @@ class Program:
 
     def doubt(self, path: Path) -> None:
         """Go back to the stored text of a file, if another was parsed in its place."""
+        if path not in self._imported:
+            # Nothing has been worked out from it but its own findings, so it need not be read until it is imported.
+            self._outdated.add(path)
+            return
         stored, parsed = self.sources.read(path), self._modules.get(path)
         if parsed and (stored is None or stored.text != parsed.text):
             self.forget(path)
 
     def trim(self, in_use: Collection[Hashable]) -> None:
-        """Bound the memory, by dropping the modules that are longest unused and the answers that hold them."""
+        """Bound the memory. Modules that nothing imports go at once, and the others when they are longest unused."""
         for path in self._modules.keys() & in_use:
             self._modules[path] = self._modules.pop(path)
-        size = sum(len(module.text) for module in self._modules.values())
-        if size <= _MAX_PARSED_CHARACTERS:
-            return
-        dropped = set()
+        dropped = {path for path in self._modules.keys() - self._imported if path not in in_use}
+        excess = (
+            sum(len(self._modules[path].text) for path in self._imported & self._modules.keys())
+            - _MAX_PARSED_CHARACTERS
+        )
         for path, module in self._modules.items():
-            if path in in_use or size <= _MAX_PARSED_CHARACTERS * 0.8:
+            if excess <= 0 or path in in_use:
                 break
-            size -= len(module.text)
+            excess -= len(module.text)
             dropped.add(path)
-        self.memo.forget(*dropped)
-        self._modules = {path: module for path, module in self._modules.items() if path not in dropped}
-        self._outdated -= dropped
+        if dropped:
+            self.memo.forget(*dropped)
+            self._outdated -= dropped
+            for path in dropped:
+                del self._modules[path]
 
     def find(self, package: str, importer: Module) -> Location | None:
         """A top-level module of the project, as Python would find it from the importer. None for the stdlib's."""
