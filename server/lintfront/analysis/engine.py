@@ -21,12 +21,14 @@ from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.semantics import search
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.parsing import Module
-from lintfront.semantics.program import Program
+from lintfront.semantics.program import KEPT_IN_ONE_RUN, Program
 from lintfront.text import Source, Span
 
 logger = logging.getLogger(__name__)
 
 _REMEMBERED_CHECKS = 4
+# Characters of imported modules. A server runs all day, so it trades some parsing for memory.
+_KEPT_IN_EDITOR = 400_000
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class Analysis:
                 found.findings.extend(preferred_import.check(module, self._preferred_imports))
             findings = [finding for finding in found.findings if not is_suppressed(module, finding)]
             self._leave(source)
-            self._program.trim(in_use=inputs)
+            self._program.trim(inputs, _KEPT_IN_EDITOR if self._buffers else KEPT_IN_ONE_RUN)
             return Report(sorted(findings, key=lambda finding: finding.span), found.problems)
 
     def explain(self, source: Source, within: Span) -> list[ExplainedCall]:

@@ -164,7 +164,6 @@ def _start_worker(request: Request) -> None:
     global _worker_run
     # Collecting would touch every object inherited from the parent, and so copy its memory page by page.
     gc.freeze()
-    gc.set_threshold(50_000)
     _worker_run = Run(request)
     signal.signal(signal.SIGINT, _leave)
     Thread(target=_leave_with_parent, daemon=True).start()

@@ -50,6 +50,10 @@ class Module:
         self.root = tree.root_node
         self.half_typed = [edit.span for edit in blankings]
 
+    def release(self) -> None:
+        """The cached nodes refer back to the module, and the cycle collector doesn't know how large a tree is."""
+        self.cache.clear()
+
     def word_offsets(self, word: str, within: Span | None = None) -> Iterator[int]:
         """Where the whole word stands. Searching the text is far quicker than walking the tree."""
         text, (offset, end) = self.text, within or (0, len(self.text))

@@ -15,13 +15,13 @@ from lintfront.semantics.memo import Memo
 from lintfront.semantics.parsing import Module
 from lintfront.text import Source
 
+KEPT_IN_ONE_RUN = 3_000_000
+"""Characters of imported modules that stay parsed, where speed matters more than memory."""
+
 Patterns = tuple[re.Pattern[str], ...]
 
 FILE_LISTING = "the set of files"
 """The input of every answer that looked whether a file or a folder exists."""
-
-# A syntax tree takes about 30 times the size of its text.
-_MAX_PARSED_CHARACTERS = 1_500_000
 
 
 class Sources(Protocol):
@@ -66,6 +66,7 @@ class Program:
         if module is None or module.text != source.text:
             if module is not None:
                 self.memo.forget(source.path)
+                module.release()
             module = Module(source, module)
         self._modules[source.path] = module
         self._outdated.discard(source.path)
@@ -104,15 +105,15 @@ class Program:
         if parsed and (stored is None or stored.text != parsed.text):
             self.forget(path)
 
-    def trim(self, in_use: Collection[Hashable]) -> None:
-        """Bound the memory. Modules that nothing imports go at once, and the others when they are longest unused."""
+    def trim(self, in_use: Collection[Hashable] = (), characters: int = KEPT_IN_ONE_RUN) -> None:
+        """Bound the text that is kept parsed, since a tree takes dozens of times the memory of its text.
+
+        Modules that nothing imports go at once, and the others when they are the longest unused.
+        """
         for path in self._modules.keys() & in_use:
             self._modules[path] = self._modules.pop(path)
         dropped = {path for path in self._modules.keys() - self._imported if path not in in_use}
-        excess = (
-            sum(len(self._modules[path].text) for path in self._imported & self._modules.keys())
-            - _MAX_PARSED_CHARACTERS
-        )
+        excess = sum(len(self._modules[path].text) for path in self._imported & self._modules.keys()) - characters
         for path, module in self._modules.items():
             if excess <= 0 or path in in_use:
                 break
@@ -122,7 +123,7 @@ class Program:
             self.memo.forget(*dropped)
             self._outdated -= dropped
             for path in dropped:
-                del self._modules[path]
+                self._modules.pop(path).release()
 
     def find(self, package: str, importer: Module) -> Location | None:
         """A top-level module of the project, as Python would find it from the importer. None for the stdlib's."""
