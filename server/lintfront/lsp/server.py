@@ -83,7 +83,7 @@ def serve() -> NoReturn:
     # A full collection would walk lsprotocol's classes, and stall a keystroke for several times its usual cost.
     gc.freeze()
     # A thread back from I/O waits this long for a busy one to yield. A keystroke has several such waits.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0001)
     with asyncio.Runner() as runner:
         runner.run(_run(session))
         # A worker in the middle of a large file can't be interrupted, and a normal exit would wait for it.

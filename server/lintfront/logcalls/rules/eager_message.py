@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from lintfront.findings import Finding, Rule
 from lintfront.logcalls.call import LogCall
-from lintfront.logcalls.fixes.lazy import lazy_rewrite
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.template import written_template
 from lintfront.semantics.strings import literals
@@ -61,6 +60,8 @@ def check(call: LogCall) -> Finding | None:
         return None
     if (form := _eager_form(message.value)) is None:
         return None
+    from lintfront.logcalls.fixes.lazy import lazy_rewrite  # Most runs never need it, and start-up time counts.
+
     ruff_code, how = form
     finding = RULE.finding(
         f"The message is formatted with {how} even when its level is off",
