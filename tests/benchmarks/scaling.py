@@ -2,12 +2,14 @@
 
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from tests.benchmarks.cold_check import CHECK
 from tests.benchmarks.keystrokes import typing_in
 from tests.benchmarks.measuring import Row, alternately, resident_megabytes, run_to_end
 
 FACTOR = 10
+TREE_ROUNDS = 3
 
 
 def measure(subject):
@@ -26,9 +28,10 @@ def _file(subject):
 def _tree(subject):
     with tempfile.TemporaryDirectory() as scratch:
         roots = [_copies(subject, Path(scratch, str(copies)), copies) for copies in (FACTOR, 1)]
-        (large_time, large_peak), (small_time, small_peak) = (
-            run_to_end(CHECK, root, exit_codes={0, 1}) for root in roots
-        )
+        runs = [[run_to_end(CHECK, root, exit_codes={0, 1}) for root in roots] for _ in range(TREE_ROUNDS)]
+    (large_time, large_peak), (small_time, small_peak) = (
+        [median(figures) for figures in zip(*side, strict=True)] for side in zip(*runs, strict=True)
+    )
     yield _row("Checking a tree", large_time * 1000, small_time * 1000, "ms")
     yield _row("Peak memory on a tree", 100 * large_peak / small_peak, 100, "%")
 

@@ -24,7 +24,7 @@ class Modules:
 
     def imported(self, imported: Import, importer: Module) -> Readings:
         module = self._inference.remember(
-            (Modules.imported, imported.module, importer.path), lambda: self._module(imported.module, importer)
+            (Modules.imported, imported.module, importer), lambda: self._module(imported.module, importer), importer
         )
         return self._inference.attribute(module, imported.member) if imported.member else module
 

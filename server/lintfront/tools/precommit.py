@@ -68,7 +68,10 @@ def ruff_hooks(source: Source) -> list[Hook]:
     import yaml
 
     try:
-        return list(_Reader(source, yaml.safe_load(source.text), yaml.compose(source.text, yaml.SafeLoader)).hooks())
+        tree = yaml.compose(source.text, yaml.SafeLoader)
+        # The values need no positions, so they can come from the quicker loader that pre-commit itself uses.
+        document = yaml.load(source.text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        return list(_Reader(source, document, tree).hooks())
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise LintfrontError(f"cannot parse {source.path}: {error.problem}{line}") from error

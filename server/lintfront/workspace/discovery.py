@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -45,12 +46,14 @@ def may_be_python(name: str) -> bool:
 
 def _is_python_file(path: Path) -> bool:
     try:
-        if path.is_symlink() or not path.is_file():
+        if not stat.S_ISREG(path.lstat().st_mode):
             return False
         if path.suffix or not os.access(path, os.X_OK):
             return bool(path.suffix)
         with path.open("rb") as file:
             return bool(_SHEBANG.match(file.read(200)))
+    except (FileNotFoundError, NotADirectoryError):
+        return False
     except OSError:
         # Reading it will fail too, and be reported.
         return bool(path.suffix)

@@ -88,7 +88,7 @@ class Project:
     def files(self) -> list[Path]:
         """The Python files under the root that aren't ignored."""
         paths = self.root.glob("*.py") if self._is_loose else python_files(self.root, self.repository)
-        return sorted(path for path in paths if not self.why_excluded(path))
+        return sorted((path for path in paths if not self.why_excluded(path)), key=str)
 
     def codebase(self) -> Codebase:
         """For the migration's commands, with the unsaved text of sources and configs."""
