@@ -65,4 +65,6 @@ class Memo:
 
     def forget(self, *inputs: Hashable) -> None:
         changed = set(inputs)
-        self._answers = {key: known for key, known in self._answers.items() if changed.isdisjoint(known[1])}
+        # Deleting in place spares hashing every key that stays, and this runs after each file.
+        for key in [key for key, (_, used) in self._answers.items() if not changed.isdisjoint(used)]:
+            del self._answers[key]
