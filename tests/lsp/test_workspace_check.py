@@ -49,6 +49,21 @@ async def test_closed_files_follow_the_disk_and_the_config_without_a_watcher(sta
     await eventually(lambda: editor.codes(path) == [])
 
 
+@pytest.mark.parametrize("is_saved", [True, False])
+async def test_a_closed_files_finding_goes_when_the_logger_that_it_imports_changes(start, root, is_saved):
+    shared, user = root / "old/shared.py", root / "old/user.py"
+    shared.write_text(LOGGER)
+    user.write_text('from shared import logger\n\nlogger.info("rows: {}", 3)\n')
+    editor = await start(root)
+    await editor.execute(CHECK)
+    assert editor.codes(user) == ["LF006"]
+    if is_saved:
+        shared.write_text("from loguru import logger\n")
+    else:
+        editor.open(shared, "from loguru import logger\n")
+    await eventually(lambda: editor.codes(user) == [])
+
+
 async def test_each_folder_has_its_own_config_and_takes_its_findings_with_it(start, root, tmp_path_factory):
     other = tmp_path_factory.mktemp("other")
     (other / "ruff.toml").write_text('lint.select = ["T20"]\n')

@@ -59,6 +59,8 @@ class Analysis:
         self._checker = Checker(Inference(self._program, libraries), libraries)
         self._last_checks: dict[tuple[Path, frozenset[str]], LastCheck] = {}
         self._inputs: dict[Path, set[Hashable]] = {}
+        """Of the open files, and of the closed ones that had findings."""
+        self._outdated: set[Path] = set()
         self._lock = Lock()
 
     def check(self, source: Source, codes: Collection[str]) -> Report:
@@ -67,7 +69,7 @@ class Analysis:
             with self._program.memo.recording() as inputs:
                 module = self._program.parse(source)
                 found = self._check_calls(module, frozenset(codes))
-            if source.path in self._buffers:
+            if source.path in self._buffers or found.findings:
                 self._inputs.setdefault(source.path, set()).update(inputs)
             if preferred_import.RULE.code in codes:
                 found.findings.extend(preferred_import.check(module, self._preferred_imports))
@@ -96,6 +98,12 @@ class Analysis:
         with self._lock:
             return self._forget(self.sources.changed_on_disk())
 
+    def take_outdated(self) -> set[Path]:
+        """The closed files whose findings rested on another file that has changed since the last call."""
+        with self._lock:
+            outdated, self._outdated = self._outdated, set()
+            return outdated
+
     def _leave(self, source: Source) -> None:
         """A text that is neither saved nor in a buffer, such as a trial of a fix, must not be what importers see."""
         if self._buffers.get(source.path) is not source:
@@ -113,7 +121,11 @@ class Analysis:
                 self._inputs.pop(path, None)
         kept = self._inputs.keys() - affected
         self._last_checks = {key: last for key, last in self._last_checks.items() if key[0] in kept}
-        return affected
+        closed = {path for path in affected if path not in self._buffers}
+        for path in closed:
+            del self._inputs[path]
+        self._outdated |= closed
+        return affected - closed
 
     def _check_calls(self, module: Module, codes: frozenset[str]) -> Report:
         last = self._last_checks.pop((module.path, codes), None)

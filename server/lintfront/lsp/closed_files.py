@@ -43,14 +43,16 @@ class ClosedFiles:
         return len(paths), found
 
     def news(self) -> set[Path]:
-        """For a worker: the files that changed on disk since the last call, and after a config change all on screen."""
+        """For a worker: the files to check again since the last call. After a config change, all on screen."""
         covered = self._covered
         if not covered:
             return set()
         changed = {path: now for path, seen in covered.items() if (now := signature(path)) != seen}
         covered.update(changed)
         before, self._projects = self._projects, self._current_projects()
-        return set(changed) if before == self._projects else {*changed, *self._shown.copy()}
+        if before != self._projects:
+            return {*changed, *self._shown.copy()}
+        return {*changed, *map(self._files.editor_path, self._workspace.take_outdated())}
 
     def recheck(self, paths: Collection[Path]) -> None:
         """These were closed, or changed on disk."""

@@ -71,6 +71,10 @@ class Workspace:
             return self._forget_configs()
         return self._open_among({path for each in self._projects.known() for path in each.checker.analysis.refresh()})
 
+    def take_outdated(self) -> set[Path]:
+        """The real paths of the closed files whose findings may have gone with a change to another file."""
+        return {path for each in self._projects.known() for path in each.checker.analysis.take_outdated()}
+
     def project(self, path: Path) -> Project:
         """Of a file or a folder."""
         real = self._real(path)
