@@ -89,13 +89,13 @@ class Editor:
         await self.client.shutdown_session()
         await self.client.stop()
 
-    def open(self, where, text=None):
+    def open(self, where, text=None, language="python"):
         """`where` is a path or a URI. The text is the file's, unless given."""
         uri = where.as_uri() if isinstance(where, Path) else where
         text = where.read_bytes().decode() if text is None else text
         self.buffers[uri] = Buffer(self, uri, text)
         self.client.text_document_did_open(
-            types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "python", 0, text))
+            types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, language, 0, text))
         )
         return self.buffers[uri]
 

@@ -25,6 +25,14 @@ async def test_a_pending_file_has_ours_and_a_hint_that_links_to_the_entry(editor
     assert CONFIG.splitlines()[entry.location.range.start.line] == '    "old",'
 
 
+async def test_only_python_is_checked_whatever_the_client_sends(editor, root):
+    for name, language in [("notes.md", "markdown"), ("Dockerfile", "dockerfile")]:
+        editor.open(root / name, BOTH, language)
+    await editor.open(root / "script", SURPLUS, "python").shows("LF002", "LF301")
+    await editor.open(root / "plain.py", SURPLUS, "plaintext").shows("LF002")
+    assert editor.codes(root / "notes.md") == editor.codes(root / "Dockerfile") == []
+
+
 async def test_an_ignored_file_has_nothing(editor, root):
     await editor.open(root / ".venv/lib/a.py", BOTH).shows()
 

@@ -54,7 +54,7 @@ class ConfigFindings:
         return self._shown.get(document, [])
 
     def _open_configs(self) -> list[Document]:
-        return [document for document in self._files if not document.is_python]
+        return [document for document in self._files if document.is_config]
 
     async def _check(self, paths: list[Path]) -> None:
         found = await self._workers.in_background(lambda cancel: self._needless_excludes(paths, cancel))

@@ -17,6 +17,7 @@ from lsprotocol import types
 from lintfront.lsp.positions import Encoding
 from lintfront.text import Edit, Source, Span
 from lintfront.workspace import CONFIG_NAMES
+from lintfront.workspace.discovery import PYTHON_SUFFIXES
 
 _BOM = "\ufeff"
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -29,19 +30,24 @@ class Document:
     """None for a file that the editor has not opened."""
     buffer: Source
     encoding: Encoding
+    language: str = "python"
 
     @classmethod
     def opened(cls, item: types.TextDocumentItem, path: Path, encoding: Encoding) -> Document:
-        return cls(item.uri, item.version, Source(path, _encodable(item.text)), encoding)
+        return cls(item.uri, item.version, Source(path, _encodable(item.text)), encoding, item.language_id)
 
     @property
     def path(self) -> Path:
         return self.buffer.path
 
     @property
+    def is_config(self) -> bool:
+        return self.path.name in CONFIG_NAMES or self.path.suffix in (".toml", ".yaml")
+
+    @property
     def is_python(self) -> bool:
-        """Scripts need no suffix, so this is whatever is no config."""
-        return self.path.name not in CONFIG_NAMES and self.path.suffix not in (".toml", ".yaml")
+        """Scripts need no suffix, and some clients send every file that the user opens."""
+        return not self.is_config and (self.path.suffix in PYTHON_SUFFIXES or self.language.startswith("python"))
 
     @cached_property
     def source(self) -> Source:

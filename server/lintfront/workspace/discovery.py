@@ -13,7 +13,7 @@ from lintfront.errors import LintfrontError
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
 
-_SUFFIXES = (".py", ".pyi", ".pyw")
+PYTHON_SUFFIXES = (".py", ".pyi", ".pyw")
 _SHEBANG = re.compile(rb"#![^\n]*[/ ]python[\d.]*\s")
 
 
@@ -41,7 +41,7 @@ def is_home_or_above(folder: Path) -> bool:
 
 def may_be_python(name: str) -> bool:
     """By its name alone. A file with no suffix may be a script."""
-    return name.endswith(_SUFFIXES) or "." not in name.rpartition("/")[2]
+    return name.endswith(PYTHON_SUFFIXES) or "." not in name.rpartition("/")[2]
 
 
 def _is_python_file(path: Path) -> bool:
