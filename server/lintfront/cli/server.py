@@ -18,5 +18,7 @@ def server() -> None:
     gc.disable()
     from lintfront.lsp.server import serve
 
+    # Nor is it looked through later: a full collection would stall a keystroke for several times its usual cost.
+    gc.freeze()
     gc.enable()
     serve()

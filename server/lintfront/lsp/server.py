@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import gc
 import logging
 import os
 import signal
@@ -80,8 +79,6 @@ def serve() -> NoReturn:
     logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     session = create_session()
-    # A full collection would walk lsprotocol's classes, and stall a keystroke for several times its usual cost.
-    gc.freeze()
     # A thread back from I/O waits this long for a busy one to yield. A keystroke has several such waits.
     sys.setswitchinterval(0.0001)
     with asyncio.Runner() as runner:
