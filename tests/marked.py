@@ -27,7 +27,9 @@ HEADERS = {
 
 
 def analysis_of(root, **options):
-    files = lambda: [path for path in sorted(root.rglob("*.py")) if "site-packages" not in path.parts]  # noqa: E731
+    def files(ending):
+        return [path for path in sorted(root.rglob(f"*{ending or '.py'}")) if "site-packages" not in path.parts]
+
     return Analysis(root, project_files=files, site_dirs=lambda: [root / "site-packages"], **options)
 
 

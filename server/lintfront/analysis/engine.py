@@ -45,7 +45,7 @@ class Analysis:
         self,
         root: Path,
         *,
-        project_files: Callable[[], Sequence[Path]],
+        project_files: Callable[[str], Sequence[Path]],
         buffers: Mapping[Path, Source] = MappingProxyType({}),
         site_dirs: Callable[[], Sequence[Path]] = tuple,
         loggers: Mapping[str, str] = MappingProxyType({}),

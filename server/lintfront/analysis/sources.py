@@ -24,14 +24,14 @@ class ProjectSources:
         self,
         root: Path,
         buffers: Mapping[Path, Source],
-        project_files: Callable[[], Sequence[Path]],
+        project_files: Callable[[str], Sequence[Path]],
         site_dirs: Callable[[], Sequence[Path]],
     ) -> None:
         self.root = root
         self._buffers = buffers
         self._list_project = project_files
         self._list_site_dirs = site_dirs
-        self._project_files: Sequence[Path] | None = None
+        self._project_files: dict[str, Sequence[Path]] = {}
         self._installed_roots: Sequence[Path] | None = None
         self._folders: dict[Path, frozenset[str]] = {}
         self._searches: dict[Patterns, set[Path]] = {}
@@ -53,10 +53,10 @@ class ProjectSources:
             self._folders[folder] = self._list(folder)
         return self._folders[folder]
 
-    def project_files(self) -> Sequence[Path]:
-        if self._project_files is None:
-            self._project_files = self._list_project()
-        return self._project_files
+    def project_files(self, ending: str = "") -> Sequence[Path]:
+        if ending not in self._project_files:
+            self._project_files[ending] = self._list_project(ending)
+        return self._project_files[ending]
 
     def installed_roots(self) -> Sequence[Path]:
         if self._installed_roots is None:
@@ -76,7 +76,7 @@ class ProjectSources:
             if folder in self._folders and self._is_relisted(folder, path):
                 inputs.add(FILE_LISTING)
         if FILE_LISTING in inputs:
-            self._project_files = self._installed_roots = None
+            self._project_files, self._installed_roots = {}, None
         edited = self._around_edit(path)
         for patterns, matching in self._searches.items() if path.suffix == ".py" else ():
             may_differ = edited is None or any(pattern.search(text) for pattern in patterns for text in edited)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import io
 import sys
@@ -26,8 +27,9 @@ class _LazyGroup(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         if cmd_name != "server":
-            # These build many objects that live until they exit, which frequent collections would only visit again.
+            # These build many objects that live until they exit, which each collection would only visit again.
             gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+            atexit.register(gc.freeze)
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
         return command
 

@@ -27,7 +27,7 @@ from lintfront.workspace import Checked, Preferences, Workspace, kill_children
 
 # With fewer files, starting the workers takes longer than they save.
 _FEWEST_FILES_PER_WORKER = 16
-_CHUNKS_PER_WORKER = 6
+_CHUNKS_PER_WORKER = 16
 _FILES_PER_STEP = 200
 
 

@@ -47,8 +47,11 @@ _LONGEST_CHAIN = 8
 
 class Hazards:
     def __init__(self, codebase: Codebase) -> None:
+        def files(ending: str) -> list[Path]:
+            return [path for path in codebase.files if path.name.endswith(ending)]
+
         self._codebase = codebase
-        self._program = Program(ProjectSources(codebase.root, codebase.buffers, lambda: codebase.files, tuple))
+        self._program = Program(ProjectSources(codebase.root, codebase.buffers, files, tuple))
         self._lock = Lock()
 
     def among(self, source: Source, findings: Iterable[Finding]) -> dict[Finding, str]:

@@ -34,7 +34,8 @@ class Sources(Protocol):
     def entries(self, folder: Path) -> frozenset[str]:
         """The names in a folder; none if it isn't one."""
 
-    def project_files(self) -> Sequence[Path]: ...
+    def project_files(self, ending: str = "") -> Sequence[Path]:
+        """Those whose names end so. Listing a few is much quicker than listing all."""
 
     def installed_roots(self) -> Sequence[Path]: ...
 
@@ -193,7 +194,7 @@ class Program:
 
     def _project_packages(self) -> dict[str, list[Path]]:
         self.memo.depend_on(FILE_LISTING)
-        folders = {path.parent for path in self.sources.project_files() if path.name == "__init__.py"}
+        folders = {path.parent for path in self.sources.project_files("__init__.py") if path.name == "__init__.py"}
         packages: dict[str, list[Path]] = {}
         for folder in folders:
             if folder.parent not in folders and self._is_distribution(folder.parent):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,21 +17,24 @@ PYTHON_SUFFIXES = (".py", ".pyi", ".pyw")
 _SHEBANG = re.compile(rb"#![^\n]*[/ ]python[\d.]*\s")
 
 
-def python_files(folder: Path, repository: Repository | None) -> Iterator[Path]:
+def python_files(folder: Path, repository: Repository | None, ending: str = "") -> Iterator[Path]:
     """Those that git doesn't ignore. Like pre-commit, this passes over links and submodules."""
+
+    def among(names: Iterable[str], base: Path) -> Iterator[Path]:
+        return filter(_is_python_file, (base / name for name in names if name.endswith(ending) and may_be_python(name)))
+
     if repository:
         # Where git is missing, or refuses a repository that another user owns, the folder is still worth checking.
         with suppress(LintfrontError):
-            names = dict.fromkeys(repository.files(folder))
-            yield from filter(_is_python_file, (repository.root / name for name in names if may_be_python(name)))
+            yield from among(dict.fromkeys(repository.files(folder)), repository.root)
             return
     for parent, folders, files in os.walk(folder):
         base = Path(parent)
         folders[:] = [name for name in folders if name not in DEFAULT_EXCLUDES]
         for name in [name for name in folders if os.path.lexists(base / name / ".git")]:
             folders.remove(name)
-            yield from python_files(base / name, Repository(base / name))
-        yield from filter(_is_python_file, (base / name for name in files if may_be_python(name)))
+            yield from python_files(base / name, Repository(base / name), ending)
+        yield from among(files, base)
 
 
 def is_home_or_above(folder: Path) -> bool:

@@ -85,9 +85,10 @@ class Project:
         selection = select_rules(self.settings, preferences.select, preferences.extend_select, preferences.ignore)
         self.checker = Checker(analysis, selection)
 
-    def files(self) -> list[Path]:
+    def files(self, ending: str = "") -> list[Path]:
         """The Python files under the root that aren't ignored."""
-        paths = self.root.glob("*.py") if self._is_loose else python_files(self.root, self.repository)
+        pattern = f"*{ending or '.py'}"
+        paths = self.root.glob(pattern) if self._is_loose else python_files(self.root, self.repository, ending)
         return sorted((path for path in paths if not self.why_excluded(path)), key=str)
 
     def codebase(self) -> Codebase:
