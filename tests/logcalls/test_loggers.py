@@ -306,6 +306,11 @@ PROGRAMS = {
         "setup.py": "import logging\nlogging.LogRecord.getMessage = lambda self: self.msg.format(*self.args)",
         "main.py": "import logging\nlogging.info('a {}', 1)",
     },
+    "Twisted's own repository": {
+        "twisted/__init__.py": "",
+        "twisted/logger/__init__.py": "class Logger:\n    def info(self, format=None, **kwargs): ...",
+        "twisted/session.py": "from twisted.logger import Logger\nLogger().info('signal: {}', name=1)  # LF001",
+    },
     "structlog without interpolation": """
         import structlog
         structlog.configure(wrapper_class=structlog.stdlib.BoundLogger)

@@ -60,7 +60,8 @@ class Modules:
         dotted = f"{location.name}.{name}"
         if stated := self._libraries.override(location.name, name):
             return (stated,)
-        if location.is_installed and (known := self._libraries.value_of(dotted)):
+        is_library = location.is_installed or self._libraries.is_modelled(location.name)
+        if is_library and (known := self._libraries.value_of(dotted)):
             return (known,)
         module = self._program.load(location.file) if location.file else None
         found = self.global_variable(module, name) if module else ()

@@ -59,7 +59,7 @@ class Libraries(Protocol):
         """Whether a star import of the module binds the name."""
 
     def is_modelled(self, package: str) -> bool:
-        """Whether the package's source is never read, even when it is installed."""
+        """Whether what is known of the package counts over its source, even in its own repository."""
 
     def override(self, module: str, name: str) -> Value | None:
         """What the project's settings say that a module's variable is."""

@@ -14,7 +14,7 @@ from lintfront.semantics.inference import Inference
 from lintfront.semantics.syntax import Call
 from lintfront.semantics.values import Readings, Value
 
-_MODELLED_PACKAGES = frozenset({"loguru", "structlog", "txaio"})
+_MODELLED_PACKAGES = frozenset({"loguru", "structlog", "twisted.logger", "txaio"})
 
 _LOGGERS: dict[Dialect, str] = {
     STDLIB: """
