@@ -10,8 +10,9 @@ import loguru
 import structlog
 import twisted.logger
 
-from lintfront.analysis import RULES, Analysis
-from lintfront.checking.fixing import automatic_edits
+from lintfront.fixing.loop import automatic_edits
+from lintfront.linting.analysis import Analysis
+from lintfront.linting.catalog import RULES
 from lintfront.text import Source
 from tests.projects import Project
 

@@ -1,7 +1,7 @@
 import pytest
 
 from lintfront.config import Settings
-from lintfront.rules import select_rules
+from lintfront.workspace.rules import select_rules
 from tests.projects import Project
 
 BUG = 'import logging\nlogging.info("rows:", 1)\n'

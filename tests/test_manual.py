@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from lintfront.rules import RULES, summary
+from lintfront.workspace.rules import RULES, summary
 from tests.marked import findings, program
 from tests.projects import Project
 

@@ -1,4 +1,4 @@
-"""Our settings: the `[tool.lintfront]` table of a project's `pyproject.toml`."""
+"""Our settings: `[tool.lintfront]` in a project's `pyproject.toml`, or the top level of its `lintfront.toml`."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from enum import StrEnum
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
+
+OWN_CONFIG = "lintfront.toml"
 
 
 class Pending(StrEnum):
@@ -28,6 +30,7 @@ class Settings:
     loggers: Mapping[str, str] = field(default_factory=dict)
     preferred_imports: Mapping[str, str] = field(default_factory=dict)
     pending: Pending = Pending.OFF
+    ci: tuple[str, ...] | None = None
 
 
 def parse_settings(table: object, path: Path, dialects: Collection[str]) -> Settings:
@@ -38,7 +41,8 @@ def parse_settings(table: object, path: Path, dialects: Collection[str]) -> Sett
 
 
 def settings_error(path: Path, problem: str) -> LintfrontError:
-    return LintfrontError(f"invalid [tool.lintfront] in {path}: {problem}")
+    what = "settings" if path.name == OWN_CONFIG else "[tool.lintfront]"
+    return LintfrontError(f"invalid {what} in {path}: {problem}")
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -74,6 +78,7 @@ def _parse(table: object, dialects: Collection[str]) -> Settings:
         loggers=loggers,
         preferred_imports=preferred_imports,
         pending=Pending(pending),
+        ci=_strings(table, "ci"),
     )
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from lintfront.rules import RULES
+from lintfront.workspace.rules import RULES
 from tests.projects import Project
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from lintfront.lsp.uris import file_path, stand_in_path
+from lintfront.lsp.uris import file_path, untitled_path
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,6 @@ def test_a_path_survives_its_uri(tmp_path, name):
 
 @pytest.mark.parametrize("uri", ["untitled:Untitled-1", "file://", "git:/a.py?ref=HEAD", "buffer:../../logging"])
 def test_a_buffer_without_a_file_stands_in_the_folder_under_a_name_that_cannot_be_imported(uri):
-    path = stand_in_path(uri, Path("/project"))
+    path = untitled_path(uri, Path("/project"))
     assert file_path(uri) is None
     assert (path.parent, path.suffix, path.stem.isidentifier()) == (Path("/project"), ".py", False)

@@ -1,10 +1,11 @@
 import json
 
+from lintfront.workspace import config_review
 from tests.migration.samples import MESSY, TIDY, half_migrated, hooks, ruff_toml
 
 
 def needless(project):
-    found = project.workspace().needless_excludes(project.root)
+    found = config_review.needless_excludes(project.workspace(), project.root)
     return {config[finding.span]: (config, finding) for config, findings in found.items() for finding in findings}
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from lintfront.errors import LintfrontError
 from lintfront.migration import plan as plans
-from lintfront.workspace import Cancellation, Cancelled
+from lintfront.workspace import Cancellation, Cancelled, migrating
 from tests.migration.samples import MESSY, MIGRATED, PENDING, RULES, TIDY, half_migrated, hooks, ruff_toml, snapshot
 from tests.projects import RUFF, RUFFS
 
@@ -39,7 +39,7 @@ def test_other_files_are_skipped(tmp_path):
     assert "old/notes.md: it is not a Python file" in among.stderr
 
 
-def test_one_comment_silences_a_rule_and_its_stand_in(tmp_path):
+def test_one_comment_silences_a_rule_and_its_equivalent(tmp_path):
     text = 'import logging\n\nlogging.info(f"at {logging.root}")'
     project = half_migrated(tmp_path, {"old/a.py": text})
     assert project.run("migrate", "old/a.py", "--add-noqa").exit_code == 0
@@ -123,7 +123,7 @@ def test_a_ruff_that_fails_halfway_changes_nothing(tmp_path):
 
 def test_a_file_that_changed_meanwhile_stops_everything(tmp_path):
     project = half_migrated(tmp_path)
-    plan = project.workspace().plan_migration(project / "old/a.py", batch=True)
+    plan = migrating.plan_for_file(project.workspace(), project / "old/a.py", batch=True)
     project.write({"old/deep/c.py": "edited = True\n"})
     before = snapshot(project)
     with pytest.raises(LintfrontError, match="changed on disk"):
@@ -151,7 +151,9 @@ def test_the_editor_plans_on_unsaved_buffers(tmp_path):
     workspace, steps = project.workspace(), []
     workspace.update(project.source("old/b.py", "typed  =  1\n"))
     workspace.update(project.source("ruff.toml", "# typed\n" + ruff_toml("old/**", "other.py")))
-    plan = workspace.plan_migration(project / "old/a.py", batch=True, progress=lambda *step: steps.append(step[:2]))
+    plan = migrating.plan_for_file(
+        workspace, project / "old/a.py", batch=True, progress=lambda *step: steps.append(step[:2])
+    )
     texts = [change.new.text for change in plan.changes]
     assert texts == [TIDY, "typed = 1\n", TIDY, "# typed\n" + ruff_toml("other.py")]
     assert steps == [(0, 3), (1, 3), (2, 3)]
@@ -161,7 +163,7 @@ def test_the_editor_plans_on_unsaved_buffers(tmp_path):
 def test_planning_can_be_cancelled(tmp_path):
     project, cancel = half_migrated(tmp_path), Cancellation()
     with pytest.raises(Cancelled):
-        project.workspace().plan_migration(project / "old/a.py", cancel, progress=lambda *_: cancel.cancel())
+        migrating.plan_for_file(project.workspace(), project / "old/a.py", cancel, progress=lambda *_: cancel.cancel())
 
 
 def test_the_unsafe_fixes_that_would_help_are_counted(tmp_path):
@@ -175,5 +177,5 @@ def test_the_unsafe_fixes_that_would_help_are_counted(tmp_path):
 
 def test_the_version_warning_is_told_once_and_apart_from_the_notes(tmp_path):
     project = half_migrated(tmp_path, {".pre-commit-config.yaml": hooks().replace("main", "v0.6.1")})
-    assert project.workspace().plan_migration(project / "old/a.py").notes == []
+    assert migrating.plan_for_file(project.workspace(), project / "old/a.py").notes == []
     assert project.run("migrate", "old").stderr.count("asks for ruff==0.6.1") == 1

@@ -1,9 +1,10 @@
-"""Which ruff runs. Each stand-in here claims a version, records that it ran, and otherwise is the real ruff."""
+"""Which ruff runs. Each fake ruff here claims a version, records that it ran, and otherwise is the real ruff."""
 
 import os
 
 import pytest
 
+from lintfront.workspace import checking
 from tests.projects import RUFF, Project
 
 HOOK = "repos:\n- {{repo: mirror, rev: v{}, hooks: [{{id: ruff}}]}}\n"
@@ -88,9 +89,9 @@ def test_it_is_run_if_trusted_named_or_active(project, monkeypatch):
 def test_installing_the_right_ruff_takes_effect_without_a_restart(project):
     workspace = project.workspace(trusted=True)
     workspace.update(source := project.source("a.py"))
-    assert workspace.ruff_findings(source).warnings
+    assert checking.ruff_findings(workspace, source).warnings
 
     install(project, ".venv/bin/ruff", "0.7.1")
 
     assert workspace.refresh() == {source.path}
-    assert workspace.ruff_findings(source).warnings == []
+    assert checking.ruff_findings(workspace, source).warnings == []

@@ -2,11 +2,12 @@ import subprocess
 
 import pytest
 
-from lintfront.checking.saving import save
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Fix
+from lintfront.fixing.noqa import noqa
+from lintfront.fixing.saving import save
 from lintfront.text import Edit, Span, apply_edits
-from lintfront.workspace import noqa
+from lintfront.workspace import checking, editing, explaining
 from tests.projects import RUFFS, Project, ruff_version
 
 CONFIG = 'line-length = 60\nexclude = ["old"]\n[lint]\nselect = ["E", "F", "G", "I"]\nignore = ["G003"]\n'
@@ -46,29 +47,41 @@ def test_format_organize_and_fix_all(project, workspace):
     source = project.source("a.py", MESSY)
     second_last = source.line_span(3)
 
-    assert apply_edits(MESSY, workspace.format(source)).endswith("\nx = (os, sys)\ny = 2\n")
-    assert apply_edits(MESSY, workspace.format(source, second_last)).endswith("\nx = (os, sys)\ny = ( 2 )\n")
-    assert apply_edits(MESSY, workspace.organize_imports(source)).startswith("import json\nimport os\nimport sys\n")
-    assert apply_edits(MESSY, workspace.fix_all(source)) == "import os\nimport sys\n\nx = ( os, sys )\ny = ( 2 )\n"
+    assert apply_edits(MESSY, editing.format_edits(workspace, source)).endswith("\nx = (os, sys)\ny = 2\n")
+    assert apply_edits(MESSY, editing.format_edits(workspace, source, second_last)).endswith(
+        "\nx = (os, sys)\ny = ( 2 )\n"
+    )
+    assert apply_edits(MESSY, editing.organize_imports(workspace, source)).startswith(
+        "import json\nimport os\nimport sys\n"
+    )
+    assert (
+        apply_edits(MESSY, editing.fix_all(workspace, source))
+        == "import os\nimport sys\n\nx = ( os, sys )\ny = ( 2 )\n"
+    )
 
 
 def test_ruff_changes_nothing_in_a_pending_file(project, workspace):
     source = project.source("old/a.py", MESSY)
 
-    assert workspace.format(source) == workspace.organize_imports(source) == workspace.fix_all(source) == []
+    assert (
+        editing.format_edits(workspace, source)
+        == editing.organize_imports(workspace, source)
+        == editing.fix_all(workspace, source)
+        == []
+    )
 
 
 def test_half_typed_code_is_left_alone(project, workspace):
     source = project.source("a.py", "import os\nx = ( 1,\n")
 
-    assert workspace.format(source) == workspace.fix_all(source) == []
-    assert "invalid-syntax" in {finding.code for finding in workspace.ruff_findings(source).findings}
+    assert editing.format_edits(workspace, source) == editing.fix_all(workspace, source) == []
+    assert "invalid-syntax" in {finding.code for finding in checking.ruff_findings(workspace, source).findings}
 
 
 def test_ruffs_own_edits_after_wide_characters_and_form_feeds(project, workspace):
     source = project.source("a.py", '\f\rx = "😀\u2028"; y = f"é"\r\n')
 
-    [finding] = [found for found in workspace.ruff_findings(source).findings if found.code == "F541"]
+    [finding] = [found for found in checking.ruff_findings(workspace, source).findings if found.code == "F541"]
 
     assert (finding.name, source[finding.span]) == ("f-string-missing-placeholders", 'f"é"')
     assert source.edited(finding.fixes[0].edits).text == '\f\rx = "😀\u2028"; y = "é"\r\n'
@@ -86,22 +99,22 @@ def test_ruffs_own_edits_after_wide_characters_and_form_feeds(project, workspace
 )
 def test_noqa_silences_the_finding(project, workspace, line, silenced):
     source = project.source("a.py", f"{line}\r\n")
-    [finding] = workspace.ruff_findings(source).findings
+    [finding] = checking.ruff_findings(workspace, source).findings
 
     fixed = source.edited(noqa(source, finding).edits)
 
     assert fixed.text == f"{silenced}\r\n"
-    assert workspace.ruff_findings(fixed).findings == []
+    assert checking.ruff_findings(workspace, fixed).findings == []
 
 
 def test_a_noqa_code_has_ruffs_documentation(project, workspace):
     source = project.source("a.py", "import os  # noqa: XYZ1, F401\n")
 
-    span, text = workspace.noqa_documentation(source, source.text.index("401"))
+    span, text = explaining.noqa_documentation(workspace, source, source.text.index("401"))
 
     assert source[span] == "F401"
     assert text.startswith("# unused-import (F401)")
-    assert workspace.noqa_documentation(source, source.text.index("XYZ")) is None
+    assert explaining.noqa_documentation(workspace, source, source.text.index("XYZ")) is None
 
 
 def test_lf101_stands_in_for_exactly_the_enabled_g_rules(project, ruff):
@@ -150,9 +163,9 @@ def test_a_fix_that_overfills_a_string_splits_it(project, ruff):
 @pytest.mark.parametrize("name", ["a.py", "old/a.py"])
 def test_a_quick_fix_leaves_the_rest_of_the_file_alone(project, workspace, name):
     source = project.source(name, f"{EAGER}x = ( 1 )\n")
-    [finding] = workspace.lazy_rewrites(source)
+    [finding] = editing.lazy_rewrites(workspace, source)
 
-    fixed = source.edited(workspace.fix_edits(source, finding, finding.fixes[0])).text
+    fixed = source.edited(editing.fix_edits(workspace, source, finding, finding.fixes[0])).text
 
     assert fixed.endswith(")\nx = ( 1 )\n")
     assert (fixed == source.edited(finding.fixes[0].edits).text) == (name == "old/a.py")
@@ -161,9 +174,9 @@ def test_a_quick_fix_leaves_the_rest_of_the_file_alone(project, workspace, name)
 
 def test_a_fix_that_would_break_the_code_is_withheld(project):
     workspace, source = project.workspace(), project.source("old/a.py", EAGER)
-    [finding] = workspace.lazy_rewrites(source)
+    [finding] = editing.lazy_rewrites(workspace, source)
 
-    assert workspace.fix_edits(source, finding, Fix.of("", Applicability.SAFE, [Edit(Span(0, 0), "(")])) == []
+    assert editing.fix_edits(workspace, source, finding, Fix.of("", Applicability.SAFE, [Edit(Span(0, 0), "(")])) == []
 
 
 @pytest.mark.parametrize(

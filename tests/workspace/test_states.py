@@ -2,7 +2,7 @@ import pytest
 
 from lintfront.findings import Severity
 from lintfront.text import Source
-from lintfront.workspace import Pending, Preferences, Workspace
+from lintfront.workspace import Pending, Preferences, Workspace, checking
 from tests.projects import RUFFS, Project, ruff_version
 
 UNUSED = "import os\n"
@@ -33,14 +33,14 @@ def codes(checked):
 def test_the_hint_points_at_the_entry_and_counts_what_waits(project):
     workspace = project.workspace()
 
-    [hint] = workspace.pending_hint(project.source("old/a.py", "import os, sys\n")).findings
+    [hint] = checking.pending_hint(workspace, project.source("old/a.py", "import os, sys\n")).findings
 
     assert hint.message == (
         'Ruff is off for this file: ruff\'s `exclude` has "old/**" (pyproject.toml:8). 2 findings wait.'
     )
     [related] = hint.related
     assert (related.path, related.start, related.end) == (project / "pyproject.toml", (7, 4), (7, 12))
-    assert codes(workspace.pending_hint(project.source("new/a.py"))) == []
+    assert codes(checking.pending_hint(workspace, project.source("new/a.py"))) == []
 
 
 def test_every_blocker_is_named(project):
@@ -57,8 +57,8 @@ def test_a_project_without_ruff_is_pending_and_gets_no_hint(tmp_path):
     project = Project(tmp_path, {"pyproject.toml": '[project]\nname = "ruff-like"\n', "a.py": UNUSED})
 
     assert project.states() == {"a.py": ("pending", "pending")}
-    assert codes(project.workspace().pending_hint(project.source("a.py"))) == []
-    assert codes(project.workspace(pending=Pending.ALL).ruff_findings(project.source("a.py"))) == []
+    assert codes(checking.pending_hint(project.workspace(), project.source("a.py"))) == []
+    assert codes(checking.ruff_findings(project.workspace(pending=Pending.ALL), project.source("a.py"))) == []
 
 
 def test_ignored_files_are_neither_checked_nor_counted(project):
@@ -73,7 +73,7 @@ def test_ignored_files_are_neither_checked_nor_counted(project):
     assert project.findings(*ignored) == []
     for name in ignored:
         assert workspace.status(project / name).lint == "ignored"
-        assert codes(workspace.own_findings(project.source(name))) == []
+        assert codes(checking.own_findings(workspace, project.source(name))) == []
 
 
 def test_a_folder_named_on_purpose_is_checked_though_git_ignores_it(project):
@@ -101,8 +101,8 @@ def test_scripts_count_as_they_do_for_pre_commit(project):
 def test_unsaved_files_in_folders_that_do_not_exist(project):
     workspace = project.workspace()
 
-    assert codes(workspace.ruff_findings(project.source("fresh/b.py", UNUSED))) == ["F401"]
-    assert codes(workspace.ruff_findings(project.source("old/fresh/b.py", UNUSED))) == []
+    assert codes(checking.ruff_findings(workspace, project.source("fresh/b.py", UNUSED))) == ["F401"]
+    assert codes(checking.ruff_findings(workspace, project.source("old/fresh/b.py", UNUSED))) == []
 
 
 def test_several_roots_a_linked_root_and_a_file_outside_them_all(project, tmp_path):
@@ -112,7 +112,7 @@ def test_several_roots_a_linked_root_and_a_file_outside_them_all(project, tmp_pa
     workspace = Workspace(Preferences(), [link, other.root])
 
     found = [
-        codes(workspace.ruff_findings(Source(path, UNUSED)))
+        codes(checking.ruff_findings(workspace, Source(path, UNUSED)))
         for path in (link / "new/a.py", link / "old/a.py", other / "new/a.py", other / "old/a.py", outside / "a.py")
     ]
 
@@ -148,14 +148,14 @@ def test_pending_changed_shows_hints_on_the_lines_changed_since_head(project):
     source = project.source("old/a.py", "import sys\r\nimport os\r\n")
     workspace.update(source)
 
-    [finding] = workspace.ruff_findings(source).findings
+    [finding] = checking.ruff_findings(workspace, source).findings
     assert (source[finding.span], finding.severity) == ("sys", Severity.HINT)
-    assert codes(workspace.ruff_findings(project.source("old/born.py", UNUSED))) == ["F401"]
+    assert codes(checking.ruff_findings(workspace, project.source("old/born.py", UNUSED))) == ["F401"]
 
     project.write({"old/a.py": source.encode()})
     project.commit()
     assert workspace.refresh() == {source.path}
-    assert codes(workspace.ruff_findings(source)) == []
+    assert codes(checking.ruff_findings(workspace, source)) == []
 
 
 @pytest.mark.parametrize("ruff", RUFFS, ids=ruff_version)
@@ -163,8 +163,8 @@ def test_a_preview_gets_past_a_blanket_ignore_but_not_the_others(project, ruff):
     project.write({"ruff.toml": '[lint]\nselect = ["F"]\nper-file-ignores = {"old/*" = ["ALL"], "a.py" = ["F821"]}'})
     workspace, source = project.workspace(ruff_path=ruff), project.source("old/a.py", "import os\nundefined\n")
 
-    assert codes(workspace.ruff_findings(source)) == []
-    assert codes(workspace.ruff_findings(source, preview=True)) == ["F401"]
+    assert codes(checking.ruff_findings(workspace, source)) == []
+    assert codes(checking.ruff_findings(workspace, source, preview=True)) == ["F401"]
 
 
 def test_the_decision_under_the_configs_of_a_revision(project):

@@ -7,11 +7,10 @@ from pathlib import Path
 
 import click
 
-from lintfront.checking.plan import version_warnings
 from lintfront.cli import terminal, text_output
 from lintfront.cli.targets import folders_of, ruff_option
-from lintfront.migration.audit import replay_since
 from lintfront.workspace import Preferences, Workspace
+from lintfront.workspace.auditing import replay_since, version_warnings
 
 
 @click.command(short_help="Show the edits in newly migrated files that the tools did not make.")

@@ -14,10 +14,10 @@ from lintfront.cli.reports import Outcome
 from lintfront.cli.targets import find_targets, folders_of, is_config, ruff_option
 from lintfront.errors import LintfrontError
 from lintfront.findings import Severity
-from lintfront.migration import regressions
-from lintfront.rules import find_rule, is_our_selector, require_known
 from lintfront.text import Source
 from lintfront.workspace import Preferences
+from lintfront.workspace.checking import REGRESSION_RULES
+from lintfront.workspace.rules import find_rule, is_our_selector, require_known
 
 _TEXT_FORMATS = {"full": text_output.full, "concise": text_output.concise}
 _MACHINE_FORMATS = {
@@ -86,7 +86,7 @@ def check(
         raise click.UsageError("Give either paths or stdin, not both.")
     if from_stdin and since is not None:
         raise click.UsageError("--since compares files, so it can't be used with stdin.")
-    if since is None and select and all(find_rule(each) in regressions.RULES for each in select):
+    if since is None and select and all(find_rule(each) in REGRESSION_RULES for each in select):
         raise click.UsageError("The selected rules compare with an earlier revision. Name it with --since.")
     if statistics and output_format in ("github", "sarif"):
         raise click.UsageError(f"--statistics has no {output_format} format.")

@@ -12,18 +12,16 @@ from pathlib import Path
 from threading import Thread
 from typing import NoReturn
 
-from lintfront.checking.fixing import automatic_fix
-from lintfront.checking.results import unchecked
-from lintfront.checking.saving import save
 from lintfront.cli import terminal
 from lintfront.cli.reports import Outcome, Report
 from lintfront.cli.targets import is_config
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
-from lintfront.migration.needless import without_needless_excludes
-from lintfront.migration.regressions import regressions
 from lintfront.text import Source
-from lintfront.workspace import Checked, Preferences, Workspace, kill_children
+from lintfront.workspace import Checked, Preferences, Workspace, checking, config_review, editing, kill_children
+from lintfront.workspace.checking import regressions, unchecked
+from lintfront.workspace.config_review import without_needless_excludes
+from lintfront.workspace.editing import automatic_fix, save
 
 # With fewer files, starting the workers takes longer than they save.
 _FEWEST_FILES_PER_WORKER = 16
@@ -59,7 +57,7 @@ class Run:
 
     def check_saved(self, paths: Sequence[Path]) -> Outcome:
         outcome = Outcome()
-        for source, checked in self.workspace.check_files(paths):
+        for source, checked in checking.check_files(self.workspace, paths):
             try:
                 outcome.include(self._settle(source, checked))
             except Exception as error:
@@ -81,10 +79,10 @@ class Run:
         """LF304, in the configs that are named, and where it is asked for, in those under the folders."""
         outcome, places = Outcome(), []
         for path in map(Path.resolve, paths):
-            if is_config(path) or (path.is_dir() and self.workspace.project(path).checker.selection.reviews_configs):
+            if is_config(path) or (path.is_dir() and self.workspace.project(path).linter.selection.reviews_configs):
                 places.append(path)
         for root in dict.fromkeys(self.workspace.project(path).root for path in places):
-            for config, findings in self.workspace.needless_excludes(root).items():
+            for config, findings in config_review.needless_excludes(self.workspace, root).items():
                 if any(map(config.path.is_relative_to, places)):
                     outcome.include(self._settle_config(root, config, findings))
         return outcome
@@ -107,8 +105,8 @@ class Run:
         return self._settle(source, self._findings(source))
 
     def _findings(self, source: Source) -> Checked:
-        checked = self.workspace.own_findings(source)
-        checked.include(self.workspace.ruff_findings(source))
+        checked = checking.own_findings(self.workspace, source)
+        checked.include(checking.ruff_findings(self.workspace, source))
         return checked
 
     def _settle(self, source: Source, checked: Checked) -> Outcome:
@@ -116,7 +114,7 @@ class Run:
         outcome, request = Outcome(), self.request
         if request.fix and any(automatic_fix(found, unsafe=request.unsafe) for found in _failing(checked)):
             try:
-                fixed = self.workspace.fixed(source, unsafe=request.unsafe)
+                fixed = editing.fixed(self.workspace, source, unsafe=request.unsafe)
                 if fixed.text != source.text:
                     self._keep(source, fixed, outcome)
                     left = self._findings(fixed)

@@ -11,8 +11,8 @@ from urllib.parse import quote
 from lintfront.cli.reports import Report
 from lintfront.cli.terminal import printable, relative
 from lintfront.findings import Severity
-from lintfront.rules import find_rule, summary
 from lintfront.text import Position
+from lintfront.workspace.rules import find_rule, summary
 
 _JSON = dict[str, object]
 

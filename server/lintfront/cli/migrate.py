@@ -13,9 +13,8 @@ from lintfront.cli import terminal, text_output
 from lintfront.cli.reports import Report
 from lintfront.cli.targets import find_targets, folders_of, ruff_option
 from lintfront.errors import LintfrontError
-from lintfront.migration.plan import Plan, plan_migration
-from lintfront.tools import globs
 from lintfront.workspace import Preferences, Workspace
+from lintfront.workspace.migrating import Plan, globs, plan_migration
 
 
 @click.command(short_help="Move files, folders or globs under ruff.")

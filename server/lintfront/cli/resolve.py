@@ -9,9 +9,8 @@ import click
 
 from lintfront.cli import terminal
 from lintfront.cli.targets import folders_of, ruff_option
-from lintfront.migration.conflicts import Result
 from lintfront.workspace import Preferences, Workspace
-from lintfront.workspace.resolving import resolve_conflicts
+from lintfront.workspace.resolving import Result, resolve_conflicts
 
 _LABELS = {
     Result.RESOLVED: ("resolved", "green"),

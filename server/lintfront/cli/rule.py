@@ -12,7 +12,7 @@ from lintfront.cli import terminal
 from lintfront.config import suggestion
 from lintfront.errors import LintfrontError
 from lintfront.findings import Rule
-from lintfront.rules import RULES, find_rule, summary
+from lintfront.workspace.rules import RULES, find_rule, summary
 
 
 @click.command()

@@ -18,11 +18,20 @@ from lintfront.cli import terminal, text_output
 from lintfront.cli.reports import Report
 from lintfront.cli.targets import find_targets, folders_of, ruff_option
 from lintfront.cli.terminal import printable
-from lintfront.migration.progress import Batch, Progress, Share, Waiting, measure
-from lintfront.migration.states import LISTS_OF_EXCLUDED, Decision, State, brief, describe
-from lintfront.tools.ruff import Ruff
-from lintfront.tools.ruff_arguments import Job
-from lintfront.workspace import Preferences, Workspace
+from lintfront.workspace import Preferences, State, Workspace, config_review
+from lintfront.workspace.backlog import (
+    LISTS_OF_EXCLUDED,
+    Batch,
+    Decision,
+    Job,
+    Progress,
+    Ruff,
+    Share,
+    Waiting,
+    brief,
+    describe,
+    measure,
+)
 from lintfront.workspace.project import Project
 
 _BAR_WIDTH = 30
@@ -47,10 +56,10 @@ def status(paths: tuple[Path, ...], output_format: str, ruff_path: Path | None) 
     with terminal.progress("Measuring"):
         for project, files in workspace.by_project(targets.files).items():
             project.require_settings()
-            measured[project] = measure(files, project.decider, project.checker)
+            measured[project] = measure(files, project.decider, project.linter)
             # These are about the whole project, not about some of its files.
             if any(project.root.is_relative_to(path.resolve()) for path in paths or [Path.cwd()]):
-                found = workspace.needless_excludes(project.root).items()
+                found = config_review.needless_excludes(workspace, project.root).items()
                 needless += [Report.of(config, each, with_edits=False) for config, group in found for each in group]
 
     if output_format == "json":

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import click
 
-from lintfront.tools.precommit import PRE_COMMIT_CONFIG
-from lintfront.workspace import Workspace
+from lintfront.workspace import PRE_COMMIT_CONFIG, Workspace
 from lintfront.workspace.discovery import may_be_python
 
 ruff_option = click.option(

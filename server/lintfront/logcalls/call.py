@@ -31,7 +31,7 @@ class Given:
 
 
 @dataclass(frozen=True)
-class Arguments:
+class CallArguments:
     """A call's arguments, as a signature takes them."""
 
     call: Call
@@ -90,7 +90,7 @@ class Arguments:
 class LogCall:
     node: Call
     method: Method
-    arguments: Arguments
+    arguments: CallArguments
     template: Template | None
     inference: Inference
     is_one_branch: bool = False

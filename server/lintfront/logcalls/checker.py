@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from lintfront.findings import Finding
 from lintfront.logcalls import messages
-from lintfront.logcalls.call import Arguments, LogCall
+from lintfront.logcalls.call import CallArguments, LogCall
 from lintfront.logcalls.loggers.identify import Callee, Identifier
 from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.logcalls.loggers.values import Method, MissingMethod
@@ -63,7 +63,7 @@ class Verdict:
     """Whether the call is sound on the evidence of its own definitions alone, whatever other calls do."""
 
 
-class Checker:
+class CallChecker:
     def __init__(self, inference: Inference, libraries: KnownLibraries) -> None:
         self._inference = inference
         self.identifier = Identifier(inference, libraries)
@@ -82,7 +82,7 @@ class Checker:
 
     def readings(self, call: Call, method: Method) -> Iterator[list[LogCall]]:
         """For each branch of the message, a reading for each template that it may be."""
-        arguments = Arguments(call, method.signature, self._inference)
+        arguments = CallArguments(call, method.signature, self._inference)
         sides = messages.branches(arguments.message.value) if arguments.message else []
         if not sides or method.dialect.message_replacing_keyword in arguments.keywords:
             yield [LogCall(call, method, arguments, None, self._inference)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from lintfront.logcalls.call import LogCall
-from lintfront.logcalls.checker import Checker
+from lintfront.logcalls.checker import CallChecker
 from lintfront.logcalls.fixes.conversions import brace_for, brace_options
 from lintfront.logcalls.formats import Placeholder, Style
 from lintfront.logcalls.loggers.values import Method
@@ -33,7 +33,7 @@ class ExplainedCall:
     links: tuple[Link, ...]
 
 
-def explain(call: Call, checker: Checker) -> ExplainedCall | None:
+def explain(call: Call, checker: CallChecker) -> ExplainedCall | None:
     callee = checker.identifier.confirm(checker.identifier.identify(call), call)
     methods = [reading for reading in callee.readings if isinstance(reading, Method)]
     if not methods:

@@ -10,11 +10,10 @@ from lintfront.lsp.client import Client
 from lintfront.lsp.diagnostics import diagnostic
 from lintfront.lsp.documents import Document
 from lintfront.lsp.files import Files
-from lintfront.lsp.progress import Report
+from lintfront.lsp.progress import ShowProgress
 from lintfront.lsp.workers import Workers
 from lintfront.text import Source
-from lintfront.tools.config_files import signature
-from lintfront.workspace import Cancellation, Checked, Workspace
+from lintfront.workspace import Cancellation, Checked, Workspace, checking, signature
 
 _FILES_PER_STEP = 50
 
@@ -31,7 +30,7 @@ class ClosedFiles:
         self._shown: dict[Path, str] = {}
         """The files that have findings on screen, with the URI that those were published under."""
 
-    async def check_all(self, report: Report) -> tuple[int, int]:
+    async def check_all(self, report: ShowProgress) -> tuple[int, int]:
         """Returns how many files were checked, and how many findings they have."""
         self._covered, self._projects = await self._workers.on_request(lambda _: self._survey())
         paths = sorted(self._covered)
@@ -86,7 +85,7 @@ class ClosedFiles:
 
     async def _check(self, paths: Sequence[Path]) -> int:
         def check(cancel: Cancellation) -> list[tuple[Source, Checked]]:
-            return list(self._workspace.check_files([path for path in paths if path.exists()], cancel))
+            return list(checking.check_files(self._workspace, [path for path in paths if path.exists()], cancel))
 
         try:
             results = await self._workers.on_request(check)

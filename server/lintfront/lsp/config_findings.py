@@ -14,7 +14,7 @@ from lintfront.lsp.documents import Document
 from lintfront.lsp.files import Files
 from lintfront.lsp.workers import Workers
 from lintfront.text import Source
-from lintfront.workspace import Cancellation, Workspace
+from lintfront.workspace import Cancellation, Workspace, config_review
 
 logger = logging.getLogger(__name__)
 
@@ -74,7 +74,7 @@ class ConfigFindings:
         found = {}
         for path in paths:
             try:
-                found.update(self._workspace.needless_excludes(path, cancel))
+                found.update(config_review.needless_excludes(self._workspace, path, cancel))
             except LintfrontError as error:
                 # The config may be half typed. Once saved, its faults are reported with the Python files.
                 logger.info("Exclude entries were not checked: %s", error)

@@ -10,7 +10,7 @@ from lsprotocol import types
 
 from lintfront.lsp.client import Client
 from lintfront.lsp.documents import Document
-from lintfront.lsp.uris import file_path, stand_in_path
+from lintfront.lsp.uris import file_path, untitled_path
 from lintfront.text import Source
 
 
@@ -18,7 +18,7 @@ class Files:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._open: dict[Path, Document] = {}
-        self._stand_ins: dict[str, Path] = {}
+        self._untitled: dict[str, Path] = {}
         self.folders: list[Path] = []
 
     def __iter__(self) -> Iterator[Document]:
@@ -30,7 +30,7 @@ class Files:
         return self.folders[0] if self.folders else Path.cwd()
 
     def open(self, item: types.TextDocumentItem) -> Document:
-        path = file_path(item.uri) or self._stand_ins.setdefault(item.uri, stand_in_path(item.uri, self.home))
+        path = file_path(item.uri) or self._untitled.setdefault(item.uri, untitled_path(item.uri, self.home))
         self._open[path] = Document.opened(item, path, self._client.can.encoding)
         return self._open[path]
 
@@ -43,11 +43,11 @@ class Files:
     def close(self, uri: str) -> Document | None:
         if document := self.get(uri):
             del self._open[document.path]
-            self._stand_ins.pop(uri, None)
+            self._untitled.pop(uri, None)
         return document
 
     def get(self, uri: str) -> Document | None:
-        path = self._stand_ins.get(uri) or file_path(uri)
+        path = self._untitled.get(uri) or file_path(uri)
         return self._open.get(path) if path else None
 
     def at(self, path: Path) -> Document | None:
@@ -57,7 +57,7 @@ class Files:
         return self._open.get(document.path) is document
 
     def is_untitled(self, document: Document) -> bool:
-        return document.uri in self._stand_ins
+        return document.uri in self._untitled
 
     def opened_as(self, path: Path) -> Document | None:
         """The open document for a file, through whichever symbolic link it was opened."""

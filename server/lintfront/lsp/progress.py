@@ -12,17 +12,17 @@ from lsprotocol import types
 
 from lintfront.lsp.client import Client
 
-Report = Callable[[int, int], None]
+ShowProgress = Callable[[int, int], None]
 """Takes the files done and their total. Any thread may call it."""
 
 
-class Progress:
+class ProgressBars:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._tasks: dict[types.ProgressToken, asyncio.Task[Any] | None] = {}
 
     @asynccontextmanager
-    async def showing(self, title: str, token: types.ProgressToken | None) -> AsyncIterator[Report]:
+    async def showing(self, title: str, token: types.ProgressToken | None) -> AsyncIterator[ShowProgress]:
         """`token` is the request's own, if it has one. The bar's cancel button cancels the calling task."""
         if token is None and (token := await self._new_token()) is None:
             yield lambda done, total: None

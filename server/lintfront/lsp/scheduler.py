@@ -18,13 +18,13 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 
 from lintfront.findings import Finding
-from lintfront.lsp.carry import carried
 from lintfront.lsp.client import Client
 from lintfront.lsp.diagnostics import diagnostic
 from lintfront.lsp.documents import Document
 from lintfront.lsp.files import Files
+from lintfront.lsp.moved_findings import moved_findings
 from lintfront.lsp.workers import Workers
-from lintfront.workspace import Cancellation, Cancelled, Checked, Workspace, merge
+from lintfront.workspace import Cancellation, Cancelled, Checked, Workspace, checking, merge
 
 P = ParamSpec("P")
 
@@ -126,12 +126,12 @@ class Scheduler:
             await self._send_status(document, tracked)
 
     def _run_ours(self, document: Document, ruffs: Sequence[Finding], ruffs_text: str) -> tuple[Checked, list[Finding]]:
-        ours = _guarded(self._workspace.own_findings, document.source)
-        return ours, carried(ruffs, ruffs_text, document.source.text)
+        ours = _guarded(checking.own_findings, self._workspace, document.source)
+        return ours, moved_findings(ruffs, ruffs_text, document.source.text)
 
     def _run_ruff(self, document: Document, preview: bool, cancel: Cancellation) -> Checked:
-        ruffs = self._workspace.ruff_findings(document.source, cancel, preview=preview)
-        hint = self._workspace.pending_hint(document.source, cancel)
+        ruffs = checking.ruff_findings(self._workspace, document.source, cancel, preview=preview)
+        hint = checking.pending_hint(self._workspace, document.source, cancel)
         return Checked(hint.findings + ruffs.findings, ruffs.problems + hint.problems, ruffs.warnings + hint.warnings)
 
     def _publish(self, document: Document, tracked: _Tracked, findings: list[Finding]) -> None:

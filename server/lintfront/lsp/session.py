@@ -15,10 +15,10 @@ from lintfront.lsp.closed_files import ClosedFiles
 from lintfront.lsp.config_findings import ConfigFindings
 from lintfront.lsp.documents import Document
 from lintfront.lsp.files import Files
-from lintfront.lsp.progress import Progress
+from lintfront.lsp.progress import ProgressBars
 from lintfront.lsp.protocol import StrictProtocol
 from lintfront.lsp.scheduler import Scheduler
-from lintfront.lsp.settings import Settings
+from lintfront.lsp.settings import EditorSettings
 from lintfront.lsp.workers import Workers
 from lintfront.workspace import Cancellation, Workspace
 
@@ -31,11 +31,11 @@ class Session:
         self.ended = asyncio.Event()
         self.initialization_options: Any = None
         self.editor_settings: Any = None
-        self.settings = Settings()
+        self.settings = EditorSettings()
         self.workspace = Workspace(self.settings.preferences)
         self.workers = Workers()
         self.client = Client(protocol)
-        self.progress = Progress(self.client)
+        self.progress = ProgressBars(self.client)
         self.files = Files(self.client)
         self.scheduler = Scheduler(self.client, self.files, self.workspace, self.workers)
         self.closed_files = ClosedFiles(self.client, self.files, self.workspace, self.workers)

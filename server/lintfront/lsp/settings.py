@@ -27,7 +27,7 @@ _LOG_LEVELS = {
 
 
 @dataclass(frozen=True)
-class Settings:
+class EditorSettings:
     preferences: Preferences = field(default_factory=Preferences)
     inlay_hints: bool = False
     log_level: int = logging.WARNING
@@ -35,7 +35,7 @@ class Settings:
     """One message for each bad value, whose default applies instead."""
 
     @classmethod
-    def parse(cls, layers: Sequence[Any], *, base: Path, trusted: bool) -> Settings:
+    def parse(cls, layers: Sequence[Any], *, base: Path, trusted: bool) -> EditorSettings:
         """The first layer that sets a key decides. Relative paths start from `base`."""
         problems = []
 

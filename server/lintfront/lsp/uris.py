@@ -21,6 +21,6 @@ def file_path(uri: str) -> Path | None:
     return path if path.is_absolute() else Path("/", path).absolute()
 
 
-def stand_in_path(uri: str, folder: Path) -> Path:
+def untitled_path(uri: str, folder: Path) -> Path:
     """Where a buffer that has no file counts as being. No import can name it, so it never hides a real module."""
     return folder / "unsaved-{}.py".format(re.sub(r"\W+", "-", unquote(uri)).strip("-")[-100:])

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from lintfront.checking.checker import Checker
+from lintfront.ci.decision import Decider
 from lintfront.errors import LintfrontError
-from lintfront.migration.decision import Decider
+from lintfront.linting.linter import Linter
 from lintfront.text import Source
 from lintfront.tools.git import Repository
 
@@ -20,7 +20,7 @@ NOTEBOOK = ".ipynb"
 class Codebase:
     decider: Decider
     """Under the configs as the user sees them, unsaved edits included."""
-    checker: Checker
+    linter: Linter
     repository: Repository | None
     files: Sequence[Path]
     """The Python files that aren't ignored."""

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from lintfront.checking.plan import RuffPlan
-from lintfront.checking.saving import save
+from lintfront.ci.plan import RuffPlan
+from lintfront.fixing.saving import save
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.mechanical import Mechanic
 from lintfront.migration.merging import Merged, Sides, merge_bytes, with_merged_lists

@@ -10,9 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
-from lintfront.analysis.sources import ProjectSources
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
+from lintfront.index.sources import ProjectSources
 from lintfront.migration.codebase import Codebase
 from lintfront.semantics import placement, scopes, search
 from lintfront.semantics.imports import Import

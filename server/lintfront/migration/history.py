@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from lintfront.ci.states import Decision
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.states import Decision
 from lintfront.text import Source
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff_arguments import Job

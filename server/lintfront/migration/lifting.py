@@ -9,13 +9,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lintfront.ci.decision import Decider
+from lintfront.ci.lists.patterns import Patterns, Uncertain, outline
+from lintfront.ci.lists.regex import Alternatives, escape
+from lintfront.ci.lists.toml import GlobList, array, quoted
+from lintfront.ci.states import LISTS_OF_EXCLUDED, LISTS_OF_INCLUDED, Blocker, Cause
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import NOTEBOOK, Codebase
-from lintfront.migration.decision import Decider
-from lintfront.migration.lists.patterns import Patterns, Uncertain, outline
-from lintfront.migration.lists.regex import Alternatives, escape
-from lintfront.migration.lists.toml import GlobList, array, quoted
-from lintfront.migration.states import LISTS_OF_EXCLUDED, LISTS_OF_INCLUDED, Blocker, Cause
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT, Entry
 

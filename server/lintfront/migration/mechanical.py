@@ -7,14 +7,14 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from lintfront.analysis.suppression import suppress as suppression
-from lintfront.checking.fixing import automatic_edits, converge
-from lintfront.checking.long_lines import split_long_lines
-from lintfront.checking.noqa import noqa
-from lintfront.checking.plan import EAGER_MESSAGE, RuffPlan
-from lintfront.checking.results import is_ours, merge
+from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Fix
+from lintfront.fixing.long_lines import split_long_lines
+from lintfront.fixing.loop import automatic_edits, converge, fix_until_stable
+from lintfront.fixing.noqa import noqa
+from lintfront.linting.results import is_ours, merge
+from lintfront.linting.suppression import suppress as suppression
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.hazards import Hazards
 from lintfront.semantics.limits import PastLimitError
@@ -23,14 +23,14 @@ from lintfront.text import Edit, Source
 
 class Mechanic:
     def __init__(self, codebase: Codebase) -> None:
-        self._checker = codebase.checker
+        self._linter = codebase.linter
         self._hazards = Hazards(codebase)
 
     def rewrite(self, source: Source, plan: RuffPlan, *, unsafe: bool = False) -> Source:
         """Fix, format and break long lines, until nothing changes."""
 
         def one_round(source: Source) -> Source:
-            findings = self._checker.ruff(source, plan)
+            findings = self._linter.ruff(source, plan)
             held = self._hazards.among(source, findings)
             # Ruff can only be told to leave a whole rule alone, so that rule's other fixes are applied here.
             guarded = {finding.code for finding in held}
@@ -42,9 +42,14 @@ class Mechanic:
             ]
             fixed = source.edited(automatic_edits(source, harmless, unsafe=unsafe))
             lint = tuple(each.adding("--unfixable", ",".join(sorted(guarded))) for each in plan.lint)
-            codes = self._checker.selection.codes & {EAGER_MESSAGE}
-            fixed = self._checker.fix(
-                fixed, replace(plan, lint=lint) if guarded else plan, unsafe=unsafe, codes=codes, reformat=True
+            codes = self._linter.selection.codes & {EAGER_MESSAGE}
+            fixed = fix_until_stable(
+                self._linter,
+                fixed,
+                replace(plan, lint=lint) if guarded else plan,
+                unsafe=unsafe,
+                codes=codes,
+                reformat=True,
             )
             if fixed.text == source.text:
                 with suppress(PastLimitError):
@@ -58,7 +63,7 @@ class Mechanic:
 
     def left(self, source: Source, plan: RuffPlan) -> list[Finding]:
         """What a person has to look at: ruff's findings, and ours."""
-        ruffs = self._checker.ruff(source, plan)
+        ruffs = self._linter.ruff(source, plan)
         held = self._hazards.among(source, ruffs)
         ruffs = [
             replace(each, message=f"{each.message}. The fix was held back: {held[each]}", fixes=())
@@ -67,7 +72,7 @@ class Mechanic:
             for each in ruffs
         ]
         try:
-            checked = self._checker.own(source)
+            checked = self._linter.own(source)
         except PastLimitError:
             return ruffs
         if checked.problems:

@@ -8,14 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+from lintfront.ci.lists.patterns import Patterns, Uncertain
+from lintfront.ci.lists.regex import Alternatives
+from lintfront.ci.lists.toml import GlobList
+from lintfront.ci.precommit import ruff_hooks
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.lists.patterns import Patterns, Uncertain
-from lintfront.migration.lists.regex import Alternatives
-from lintfront.migration.lists.toml import GlobList
 from lintfront.text import Edit, Source
 from lintfront.tools.git import Repository
-from lintfront.tools.precommit import ruff_hooks
 from lintfront.tools.ruff_config import table_key
 
 _RUFF_LISTS = (("exclude",), ("extend-exclude",), ("lint", "exclude"), ("format", "exclude"), ("include",))

@@ -9,10 +9,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from lintfront.ci.lists.patterns import Patterns, Uncertain
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix, Rule
 from lintfront.migration.codebase import NOTEBOOK, Codebase
-from lintfront.migration.lists.patterns import Patterns, Uncertain
 from lintfront.text import Source, minimal_edits
 from lintfront.tools.config_files import Entry
 from lintfront.tools.ruff_arguments import Job
@@ -71,7 +71,7 @@ def without_needless_excludes(codebase: Codebase, config: Source) -> Source:
 
 def _needless(codebase: Codebase) -> list[tuple[_Candidate, str]]:
     found = []
-    candidates = list(_candidates(codebase)) if RULE.code in codebase.checker.selection.codes else []
+    candidates = list(_candidates(codebase)) if RULE.code in codebase.linter.selection.codes else []
     codebase.decider.decide(codebase.files if candidates else ())  # In one go, rather than entry by entry.
     for candidate in candidates:
         # An entry whose files ruff cannot even check, for a broken config among them, is needed.

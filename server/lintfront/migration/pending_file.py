@@ -7,8 +7,8 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from lintfront.ci.states import Blocker, Decision, describe
 from lintfront.findings import Finding, Related, Rule, Severity
-from lintfront.migration.states import Blocker, Decision, describe
 from lintfront.text import LINE_END, Source
 
 RULE = Rule(

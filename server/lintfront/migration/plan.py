@@ -7,18 +7,18 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lintfront.checking.fixing import automatic_fix, parses
-from lintfront.checking.plan import EAGER_MESSAGE, RuffPlan, version_warnings
-from lintfront.checking.results import is_ours
-from lintfront.checking.saving import create, require_unchanged, save
+from lintfront.ci.decision import Decider
+from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan, version_warnings
+from lintfront.ci.states import LISTS_OF_EXCLUDED, Cause
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
+from lintfront.fixing.loop import automatic_fix, parses
+from lintfront.fixing.saving import create, require_unchanged, save
+from lintfront.linting.results import is_ours
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.decision import Decider
 from lintfront.migration.lifting import lift
 from lintfront.migration.mechanical import Mechanic
 from lintfront.migration.parallel import ReportProgress, for_each
-from lintfront.migration.states import LISTS_OF_EXCLUDED, Cause
 from lintfront.text import Source
 from lintfront.tools.ruff import SYNTAX_ERROR
 from lintfront.tools.ruff_arguments import Job

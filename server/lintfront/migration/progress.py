@@ -9,14 +9,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lintfront.checking.checker import Checker
-from lintfront.checking.fixing import automatic_fix
-from lintfront.checking.plan import RuffPlan
-from lintfront.checking.results import Checked
+from lintfront.ci.decision import Decider
+from lintfront.ci.plan import RuffPlan
+from lintfront.ci.states import Blocker, Decision, State
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.migration.decision import Decider
-from lintfront.migration.states import Blocker, Decision, State
+from lintfront.fixing.loop import automatic_fix
+from lintfront.linting.linter import Linter
+from lintfront.linting.results import Checked
 from lintfront.text import Source, split_lines
 from lintfront.tools.ruff_arguments import Job
 
@@ -78,7 +78,7 @@ class Progress:
         return [path for path, decision in self.decisions.items() if not decision.blockers_of(job)]
 
 
-def measure(paths: Sequence[Path], decider: Decider, checker: Checker) -> Progress:
+def measure(paths: Sequence[Path], decider: Decider, linter: Linter) -> Progress:
     decisions = decider.decide(paths)
     sources = {}
     for path in paths:
@@ -94,7 +94,7 @@ def measure(paths: Sequence[Path], decider: Decider, checker: Checker) -> Progre
     waiting, failures = {}, Checked()
     for plans in groups.values():
         with failures.surviving():
-            for source, checked in checker.ruff_on_saved(plans).items():
+            for source, checked in linter.ruff_on_saved(plans).items():
                 waiting[source.path] = Waiting.of(checked.findings)
                 failures.problems += checked.problems
     return Progress(decisions, lines, waiting, _batches(decisions, lines, waiting), failures.problems)

@@ -6,11 +6,11 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from lintfront.ci.states import describe
 from lintfront.findings import Finding, Rule
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.history import Evolution, History
 from lintfront.migration.pending_file import related_entries
-from lintfront.migration.states import describe
 from lintfront.text import Span
 from lintfront.tools.ruff_arguments import Job
 
@@ -59,7 +59,7 @@ _FILE_START = Span(0, 0)
 def regressions(codebase: Codebase, revision: str, paths: Sequence[Path]) -> Iterator[tuple[Path, Finding]]:
     for each in History(codebase, revision).evolutions(paths):
         finding = _excluded_again(codebase, each, revision) if each.origin else _new_pending_file(codebase, each)
-        if finding and finding.code in codebase.checker.selection.codes:
+        if finding and finding.code in codebase.linter.selection.codes:
             yield each.path, finding
 
 

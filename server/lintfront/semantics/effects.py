@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from types import NoneType
 
 from lintfront.semantics import scopes
-from lintfront.semantics.hints import possible_values
 from lintfront.semantics.inference import Inference
+from lintfront.semantics.possible_values import possible_values
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Attribute, Call, Constant, Effect, Name, Node, String
 from lintfront.semantics.values import Builtin

@@ -69,10 +69,10 @@ def _broken_statements(code: str, root: Node, parse: Callable[[str], Tree]) -> I
         if line and not (is_suspect and _is_broken(line[0].strip(), parse)):
             offset = line.end()
             continue
-        span, stand_in = _statement_at(code, offset, line)
-        if stand_in:
+        span, filler = _statement_at(code, offset, line)
+        if filler:
             blank = re.sub(r"[^\r\n]", " ", code[span.start : span.end])
-            yield Edit(span, (stand_in + blank[len(stand_in) :])[: len(blank)])
+            yield Edit(span, (filler + blank[len(filler) :])[: len(blank)])
         offset = code.find("\n", span.end) + 1 or len(code)
 
 
@@ -81,7 +81,7 @@ def _is_broken(statement: str, parse: Callable[[str], Tree]) -> bool:
 
 
 def _statement_at(code: str, line_start: int, balanced: re.Match[str] | None) -> tuple[Span, str | None]:
-    """What to blank out, and the code that stands in for it."""
+    """What to blank out, and the code to put in its place."""
     start = len(code) - len(code[line_start:].lstrip(" \t\f"))
     if code.startswith(("lazy import ", "lazy from "), start):
         return Span(start, start + len("lazy")), "0;"

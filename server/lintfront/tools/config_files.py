@@ -12,12 +12,21 @@ from typing import Any
 
 import tomli  # Not tomllib: ruff accepts TOML 1.1, which that reads only from Python 3.15.
 
+from lintfront.config import OWN_CONFIG
 from lintfront.errors import LintfrontError
 from lintfront.text import Source, Span
 
 PYPROJECT = "pyproject.toml"
 
 Key = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class SettingsTable:
+    source: Source
+    key: Key
+    """Where the table is in its file."""
+    values: Any
 
 
 class ConfigFiles:
@@ -54,6 +63,13 @@ class ConfigFiles:
             return self.tool_table(folder, tool) is not None
         except LintfrontError:
             return True
+
+    def own_settings(self, folder: Path) -> SettingsTable | None:
+        """Our settings in this very folder. As with ruff, a file of our own wins over `pyproject.toml`."""
+        if source := self.source(folder / OWN_CONFIG):
+            return SettingsTable(source, (), self.toml(source))
+        source, table = self.source(folder / PYPROJECT), self.tool_table(folder, "lintfront")
+        return SettingsTable(source, ("tool", "lintfront"), table) if source and table is not None else None
 
     def replacing(self, sources: Mapping[Path, Source]) -> ConfigFiles:
         return ConfigFiles(lambda path: sources.get(path) or self.source(path))

@@ -20,7 +20,7 @@ from lintfront.findings import Applicability, Finding, Fix, Severity
 from lintfront.text import Edit, Source, Span
 from lintfront.tools import process
 from lintfront.tools.config_files import signature
-from lintfront.tools.ruff_arguments import Arguments
+from lintfront.tools.ruff_arguments import RuffArguments
 
 TIME_LIMIT = 10.0
 """Seconds for a run on one file, which normally takes hundredths."""
@@ -90,7 +90,7 @@ class RuffCommand:
     """One way in which CI runs ruff. It works on any file it is given: whether CI would is decided elsewhere."""
 
     ruff: Ruff
-    arguments: Arguments
+    arguments: RuffArguments
     cwd: Path
 
     def adding(self, name: str, value: str | None = None) -> RuffCommand:

@@ -32,13 +32,13 @@ class Job(StrEnum):
 
 
 @dataclass(frozen=True)
-class Arguments:
+class RuffArguments:
     job: Job
     options: tuple[tuple[str, str | None], ...] = ()
     paths: tuple[str, ...] = ()
 
     @classmethod
-    def parse(cls, words: Sequence[str]) -> Arguments | None:
+    def parse(cls, words: Sequence[str]) -> RuffArguments | None:
         """From the words after `ruff`. None unless they lint or format."""
         options, paths = [], []
         for name, value in _pairs(iter(words)):
@@ -68,13 +68,13 @@ class Arguments:
     def values(self, name: str) -> list[str]:
         return [value for option, value in self.options if option == name and value is not None]
 
-    def adding(self, name: str, value: str | None = None) -> Arguments:
+    def adding(self, name: str, value: str | None = None) -> RuffArguments:
         return replace(self, options=(*self.options, (name, value)))
 
-    def without(self, *names: str) -> Arguments:
+    def without(self, *names: str) -> RuffArguments:
         return replace(self, options=tuple(option for option in self.options if option[0] not in names))
 
-    def selecting(self, codes: Sequence[str]) -> Arguments:
+    def selecting(self, codes: Sequence[str]) -> RuffArguments:
         return self.without(*_RULE_OPTIONS).adding("--select", ",".join(codes))
 
 

@@ -1,9 +1,10 @@
 """The one door for the language server and the command line: the findings, fixes and status of a file."""
 
-from lintfront.checking.noqa import noqa
-from lintfront.checking.results import Checked, is_deprecated, is_ours, is_unused_code, merge
+from lintfront.ci.precommit import PRE_COMMIT_CONFIG
+from lintfront.ci.states import State
 from lintfront.config import Pending
-from lintfront.migration.states import State
+from lintfront.linting.results import Checked, is_deprecated, is_ours, is_unused_code, merge
+from lintfront.tools.config_files import signature
 from lintfront.tools.process import Cancellation, Cancelled, kill_children
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.project import FileStatus
@@ -12,6 +13,7 @@ from lintfront.workspace.workspace import Workspace
 
 __all__ = [
     "CONFIG_NAMES",
+    "PRE_COMMIT_CONFIG",
     "Cancellation",
     "Cancelled",
     "Checked",
@@ -25,5 +27,5 @@ __all__ = [
     "is_unused_code",
     "kill_children",
     "merge",
-    "noqa",
+    "signature",
 ]

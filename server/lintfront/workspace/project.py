@@ -8,30 +8,26 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from lintfront.analysis import Analysis
-from lintfront.checking.checker import Checker
-from lintfront.checking.plan import RuffPlan, version_warnings
-from lintfront.checking.results import Checked
-from lintfront.config import Pending, Settings, parse_settings, settings_error
+from lintfront.ci.plan import RuffPlan
+from lintfront.ci.states import State
+from lintfront.config import Settings, parse_settings, settings_error
 from lintfront.errors import LintfrontError
-from lintfront.findings import Finding
+from lintfront.linting.analysis import Analysis
+from lintfront.linting.linter import Linter
 from lintfront.logcalls.dialects import DIALECT_NAMES
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.decision import Decider
-from lintfront.migration.pending_file import as_hints, on_changed_lines
-from lintfront.migration.states import State
-from lintfront.rules import require_known, select_rules
 from lintfront.text import Source
 from lintfront.tools import globs
-from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Disk
+from lintfront.tools.config_files import ConfigFiles, Disk
 from lintfront.tools.environment import environments, site_dirs
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
-from lintfront.tools.ruff_finder import RuffFinder
-from lintfront.workspace.discovery import is_home_or_above, python_files
+from lintfront.workspace.ci_setup import make_decider
+from lintfront.workspace.discovery import python_files
 from lintfront.workspace.preferences import Preferences
+from lintfront.workspace.rules import require_known, select_rules
 
 
 @dataclass(frozen=True)
@@ -59,7 +55,7 @@ class Project:
         self.root, self.repository = root, repository
         self._is_loose = is_loose
         self._is_installed = "site-packages" in root.parts and not repository and root not in folders
-        self._preferences, self._disk, self._buffers = preferences, disk, buffers
+        self.preferences, self._disk, self._buffers = preferences, disk, buffers
         self._git_ignored: dict[Path, bool] = {}
 
         self.settings_problem: str | None = None
@@ -71,9 +67,7 @@ class Project:
 
         top = repository.root if repository else root
         found = environments(root, top, preferences.interpreter)
-        untrusted = [] if preferences.trusted else [each for each in (top, *folders) if not is_home_or_above(each)]
-        finder = RuffFinder(disk, top, named=preferences.ruff_path, environments=found, untrusted=untrusted)
-        self.decider = Decider(root, repository.root if repository else None, files, finder)
+        self.decider = make_decider(root, repository, preferences, folders, disk, files)
         analysis = Analysis(
             root,
             project_files=self.files,
@@ -83,7 +77,7 @@ class Project:
             preferred_imports=self.settings.preferred_imports,
         )
         selection = select_rules(self.settings, preferences.select, preferences.extend_select, preferences.ignore)
-        self.checker = Checker(analysis, selection)
+        self.linter = Linter(analysis, selection)
 
     def files(self, ending: str = "") -> list[Path]:
         """The Python files under the root that aren't ignored."""
@@ -97,7 +91,7 @@ class Project:
         found = sorted(python_files(self.root, self.repository))
         files = [path for path in found if not self.why_excluded(path)]
         decider = self.decider.under(self.decider.files.replacing(buffers))
-        return Codebase(decider, self.checker, self.repository, files, found, buffers)
+        return Codebase(decider, self.linter, self.repository, files, found, buffers)
 
     def why_excluded(self, path: Path) -> str | None:
         """Why a file is ignored, leaving git aside."""
@@ -142,48 +136,9 @@ class Project:
 
     def plan(self, path: Path) -> RuffPlan:
         """What ruff does to the file."""
-        return self.decider.decide_one(path).plan if self._preferences.ruff_enabled else RuffPlan()
+        return self.decider.decide_one(path).plan if self.preferences.ruff_enabled else RuffPlan()
 
-    def ruff_findings(self, source: Source, *, preview: bool) -> Checked:
-        if not self._runs_ruff:
-            return Checked()
-        plan = self._shown_plan(source.path, preview=preview)
-        findings = self._as_shown(source, self.checker.ruff(source, plan), preview=preview)
-        return Checked(findings, warnings=version_warnings(plan))
-
-    def ruff_findings_on_saved(self, sources: Sequence[Source]) -> dict[Source, Checked]:
-        if not self._runs_ruff:
-            return {}
-        self.decider.decide(source.path for source in sources)
-        plans = {source: self._shown_plan(source.path, preview=False) for source in sources}
-        results = self.checker.ruff_on_saved(plans)
-        for source, checked in results.items():
-            checked.findings = self._as_shown(source, checked.findings, preview=False)
-            checked.warnings += version_warnings(plans[source])
-        return results
-
-    @property
-    def _runs_ruff(self) -> bool:
-        return self._preferences.ruff_enabled and self.checker.selection.runs_ruff
-
-    @property
-    def _pending(self) -> Pending:
-        return self._preferences.pending or self.settings.pending
-
-    def _shown_plan(self, path: Path, *, preview: bool) -> RuffPlan:
-        decision = self.decider.decide_one(path)
-        if preview or (decision.adopted and self._pending is not Pending.OFF):
-            return self.decider.as_migrated(path)
-        return decision.plan
-
-    def _as_shown(self, source: Source, findings: list[Finding], *, preview: bool) -> list[Finding]:
-        if not findings or self.decider.decide_one(source.path).lint is State.MIGRATED:
-            return findings
-        if self._pending is Pending.CHANGED and not preview:
-            findings = on_changed_lines(findings, source, self._committed(source.path)) if self.repository else []
-        return as_hints(findings)
-
-    def _committed(self, path: Path) -> Source | None:
+    def committed(self, path: Path) -> Source | None:
         assert self.repository
         self._disk.watch(self._head_log)
         return self.repository.source_at("HEAD", path)
@@ -203,11 +158,12 @@ class Project:
 
 
 def _read_settings(files: ConfigFiles, root: Path) -> Settings:
-    table = files.tool_table(root, "lintfront")
-    settings = parse_settings({} if table is None else table, root / PYPROJECT, DIALECT_NAMES)
+    if (table := files.own_settings(root)) is None:
+        return Settings()
+    settings = parse_settings(table.values, table.source.path, DIALECT_NAMES)
     for key, selectors in (("select", settings.select or ()), ("ignore", settings.ignore)):
         try:
             require_known(selectors)
         except LintfrontError as error:
-            raise settings_error(root / PYPROJECT, f"`{key}` has the {error}") from None
+            raise settings_error(table.source.path, f"`{key}` has the {error}") from None
     return settings

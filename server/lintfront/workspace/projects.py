@@ -7,17 +7,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from lintfront.ci.precommit import PRE_COMMIT_CONFIG
+from lintfront.config import OWN_CONFIG
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools.config_files import ConfigFiles, Disk
 from lintfront.tools.git import Repository
-from lintfront.tools.precommit import PRE_COMMIT_CONFIG
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
 from lintfront.workspace.discovery import is_home_or_above
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.project import Project
 
-CONFIG_NAMES = (*RUFF_CONFIG_NAMES, PRE_COMMIT_CONFIG, ".gitignore", ".ignore")
+CONFIG_NAMES = (*RUFF_CONFIG_NAMES, OWN_CONFIG, PRE_COMMIT_CONFIG, ".gitignore", ".ignore")
 _ROOT_MARKERS = (*RUFF_CONFIG_NAMES, PRE_COMMIT_CONFIG, "setup.py", "setup.cfg")
 
 
@@ -69,11 +70,14 @@ class Projects:
             # A folder that the user opened or named is checked, even if a repository around it ignores it.
             if ignored := next((each for each in opened if self._is_ignored(each, repository)), None):
                 above, repository = above[: above.index(ignored) + 1], None
-        if root := next((each for each in above if self._files.configures(each, "lintfront")), None):
+        if root := next((each for each in above if self._has_settings(each)), None):
             return root, repository
         if repository:
             return repository.root, repository
         return self._root_without_git(above), None
+
+    def _has_settings(self, folder: Path) -> bool:
+        return bool(self._files.source(folder / OWN_CONFIG)) or self._files.configures(folder, "lintfront")
 
     def _root_without_git(self, above: list[Path]) -> Path | None:
         """The outermost sign of a project inside the opened folder, or else the nearest one above it."""

@@ -6,15 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lintfront.checking.plan import version_warnings
+from lintfront.ci.plan import version_warnings
+from lintfront.ci.precommit import PRE_COMMIT_CONFIG
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.conflicts import Conflict, Result, Settled, conflicts, settle_config, settle_source
 from lintfront.migration.mechanical import Mechanic
-from lintfront.tools.precommit import PRE_COMMIT_CONFIG
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
 from lintfront.workspace.project import Project
 from lintfront.workspace.workspace import Workspace
+
+__all__ = ["Result", "resolve_conflicts"]
 
 
 def resolve_conflicts(workspace: Workspace, folder: Path) -> Iterator[Settled]:

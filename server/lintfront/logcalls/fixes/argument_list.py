@@ -16,13 +16,13 @@ from lintfront.logcalls.fixes.change import NewArgument
 from lintfront.semantics.syntax import Argument, Call
 from lintfront.text import LINE_END, Edit, apply_edits
 
-_STAND_IN = re.compile(r"lintfront_argument_(\d+)")
+_DUMMY_NAME = re.compile(r"lintfront_argument_(\d+)")
 _SPACE = cst.SimpleWhitespace(" ")
 Gap = cst.BaseParenthesizableWhitespace
 
 
 @dataclass
-class _Item:
+class _PlacedArgument:
     text: str
     gap: Gap
     """What follows the argument and its comma."""
@@ -36,19 +36,19 @@ def rearrange(
 ) -> str | None:
     """The new argument list with its brackets, or None if the old one is laid out in a way that can't be kept."""
     source, brackets = call.module.source, call.brackets
-    stand_ins = (Edit(a.span.shifted(-brackets.start), _stand_in(index)) for index, a in enumerate(call.arguments))
-    skeleton = apply_edits(source[brackets], stand_ins)
+    dummies = (Edit(a.span.shifted(-brackets.start), _dummy_name(index)) for index, a in enumerate(call.arguments))
+    skeleton = apply_edits(source[brackets], dummies)
     line_ends = set(LINE_END.findall(skeleton)) or {source.newline}
-    if len(line_ends) > 1 or _STAND_IN.search(call.text) or not skeleton.startswith("("):
+    if len(line_ends) > 1 or _DUMMY_NAME.search(call.text) or not skeleton.startswith("("):
         return None
     parsed = cst.ensure_type(cst.parse_expression("call" + LINE_END.sub("\n", skeleton)), cst.Call)
 
     row = source.position(call.span.start).row
     hanging = re.match(r"\s*", source.line(row))
     line_break = _line_break(parsed) or _break_to((hanging[0] if hanging else "") + "    ")
-    items: list[_Item] = []
+    items: list[_PlacedArgument] = []
     for index, (argument, arg) in enumerate(zip(call.arguments, parsed.args, strict=True)):
-        item = _Item(texts[argument], _gap_after(arg))
+        item = _PlacedArgument(texts[argument], _gap_after(arg))
         if argument in remove and items:
             items[-1].gap = _merged(items[-1].gap, item.gap, is_last=argument == call.arguments[-1])
         elif argument not in remove:
@@ -61,15 +61,15 @@ def rearrange(
     code = cst.Module([]).code_for_node(parsed.with_changes(args=args)).removeprefix("call")
     if any(comment not in code for comment in re.findall(r"#[^\r\n]*", skeleton)):
         return None
-    return _STAND_IN.sub(lambda name: items[int(name[1])].text, code.replace("\n", line_ends.pop()))
+    return _DUMMY_NAME.sub(lambda name: items[int(name[1])].text, code.replace("\n", line_ends.pop()))
 
 
-def _stand_in(index: int) -> str:
+def _dummy_name(index: int) -> str:
     return f"lintfront_argument_{index}"
 
 
-def _arg(index: int, item: _Item, has_comma: bool) -> cst.Arg:
-    name = cst.Name(_stand_in(index))
+def _arg(index: int, item: _PlacedArgument, has_comma: bool) -> cst.Arg:
+    name = cst.Name(_dummy_name(index))
     if has_comma:
         return cst.Arg(name, comma=cst.Comma(whitespace_after=item.gap))
     return cst.Arg(name, whitespace_after_arg=item.gap)
@@ -97,7 +97,7 @@ def _is_one_per_line(call: cst.Call, index: int) -> bool:
 
 
 def _append(
-    items: list[_Item], added: Sequence[NewArgument], separator: Gap, line_break: cst.ParenthesizedWhitespace
+    items: list[_PlacedArgument], added: Sequence[NewArgument], separator: Gap, line_break: cst.ParenthesizedWhitespace
 ) -> None:
     anchor = items[-1]
     closing, anchor.gap = anchor.gap, separator
@@ -109,7 +109,7 @@ def _append(
         gap = closing if new is added[-1] else separator
         if new.comments:
             gap = _with_comments(gap if isinstance(gap, cst.ParenthesizedWhitespace) else line_break, new.comments)
-        items.append(_Item(new.text, gap))
+        items.append(_PlacedArgument(new.text, gap))
 
 
 def _merged(kept: Gap, dropped: Gap, *, is_last: bool) -> Gap:

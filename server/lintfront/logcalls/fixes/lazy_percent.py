@@ -10,8 +10,8 @@ from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.template import written_template
 from lintfront.logcalls.value_types import is_certainly, objection
 from lintfront.semantics.effects import is_immutable
-from lintfront.semantics.hints import possible_values
 from lintfront.semantics.inference import Inference
+from lintfront.semantics.possible_values import possible_values
 from lintfront.semantics.syntax import Argument, Attribute, BinaryOperation, Call, Display, Name, Node
 from lintfront.semantics.values import Builtin, External, Instance, Value
 

@@ -11,8 +11,8 @@ from lintfront.logcalls.fixes.conversions import brace_options, percent_for
 from lintfront.logcalls.fixes.slots import Slot
 from lintfront.logcalls.formats import Style
 from lintfront.semantics import effects
-from lintfront.semantics.hints import possible_values
 from lintfront.semantics.inference import Inference
+from lintfront.semantics.possible_values import possible_values
 from lintfront.semantics.values import Builtin, Class, External, Instance, Readings, Value
 
 # Types that read a spec in their own way, where `%f` would turn them into a float first.

@@ -13,8 +13,8 @@ from lintfront.logcalls.formats import Placeholder, Style
 from lintfront.logcalls.template import Piece
 from lintfront.logcalls.value_types import is_certainly_not
 from lintfront.semantics import scopes
-from lintfront.semantics.hints import possible_values
 from lintfront.semantics.inference import Inference
+from lintfront.semantics.possible_values import possible_values
 from lintfront.semantics.strings import Field
 from lintfront.semantics.syntax import Attribute, Call, Name, Node, Subscript
 from lintfront.semantics.values import Instance

@@ -12,9 +12,9 @@ from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.logcalls.loggers.patches import Patches, project_patches
 from lintfront.logcalls.loggers.values import OPAQUE, Evidence, Logger, Method, MissingMethod
 from lintfront.semantics import scopes, search
-from lintfront.semantics.hints import possible_values
 from lintfront.semantics.imports import Import
 from lintfront.semantics.inference import Inference
+from lintfront.semantics.possible_values import possible_values
 from lintfront.semantics.syntax import Attribute, Call, ClassDef, Name, Node
 from lintfront.semantics.values import ANYTHING, External, Function, Instance, Partial, Readings, Value, merge
 

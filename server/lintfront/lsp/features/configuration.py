@@ -12,7 +12,7 @@ from lsprotocol import types
 
 from lintfront.lsp.capabilities import lookup
 from lintfront.lsp.session import Session
-from lintfront.lsp.settings import SECTION, Settings, section_of
+from lintfront.lsp.settings import SECTION, EditorSettings, section_of
 from lintfront.lsp.uris import file_path
 
 _ANSWER_SECONDS = 1.0
@@ -51,7 +51,7 @@ def apply_settings(session: Session, *, folders_changed: bool = False) -> None:
     options = session.initialization_options
     layers = [session.editor_settings, section_of(lookup(options, "settings")), lookup(options, SECTION)]
     trusted = lookup(options, "trusted") is True
-    old, new = session.settings, Settings.parse(layers, base=session.files.home, trusted=trusted)
+    old, new = session.settings, EditorSettings.parse(layers, base=session.files.home, trusted=trusted)
     session.settings = new
     session.client.complain("settings", new.problems)
     logging.getLogger("lintfront").setLevel(new.log_level)

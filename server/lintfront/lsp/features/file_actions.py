@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from lintfront.text import Edit, Source
-from lintfront.workspace import Cancellation, Workspace
+from lintfront.workspace import Cancellation, Workspace, editing
 
 
 @dataclass(frozen=True)
@@ -16,12 +16,12 @@ class FileAction:
     edits: Callable[[Workspace, Source, Cancellation], list[Edit]]
 
 
-FIX_ALL = FileAction("Fix all that is safe to fix (Lintfront)", "source.fixAll.lintfront", Workspace.fix_all)
+FIX_ALL = FileAction("Fix all that is safe to fix (Lintfront)", "source.fixAll.lintfront", editing.fix_all)
 ORGANIZE_IMPORTS = FileAction(
-    "Organize imports (Lintfront)", "source.organizeImports.lintfront", Workspace.organize_imports
+    "Organize imports (Lintfront)", "source.organizeImports.lintfront", editing.organize_imports
 )
 REWRITE_ALL = FileAction(
-    "Pass lazy arguments in the whole file (unsafe rewrites too)", "refactor.rewrite", Workspace.rewrite_all_lazy
+    "Pass lazy arguments in the whole file (unsafe rewrites too)", "refactor.rewrite", editing.rewrite_all_lazy
 )
 
 BY_KIND = {action.kind: action for action in (FIX_ALL, ORGANIZE_IMPORTS, REWRITE_ALL)}

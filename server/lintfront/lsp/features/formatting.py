@@ -5,6 +5,7 @@ from __future__ import annotations
 from lsprotocol import types
 
 from lintfront.lsp.session import Session
+from lintfront.workspace import editing
 
 
 async def format_document(
@@ -15,5 +16,6 @@ async def format_document(
     session.look_at_disk()
     span = document.span(params.range) if isinstance(params, types.DocumentRangeFormattingParams) else None
     return await session.compute(
-        document, lambda cancel: document.text_edits(session.workspace.format(document.source, span, cancel))
+        document,
+        lambda cancel: document.text_edits(editing.format_edits(session.workspace, document.source, span, cancel)),
     )

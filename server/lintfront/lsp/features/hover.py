@@ -6,11 +6,10 @@ import re
 
 from lsprotocol import types
 
-from lintfront.analysis.suppression import suppressed_at
-from lintfront.logcalls.explain import ExplainedCall
 from lintfront.lsp.session import Session
 from lintfront.text import Source, Span
-from lintfront.workspace import Cancellation
+from lintfront.workspace import Cancellation, explaining
+from lintfront.workspace.explaining import ExplainedCall, suppressed_at
 
 
 async def hover(session: Session, params: types.HoverParams) -> types.Hover | None:
@@ -29,9 +28,9 @@ def _describe(session: Session, source: Source, offset: int, cancel: Cancellatio
     if suppressed := suppressed_at(source, offset):
         span, rule = suppressed
         return span, f"# {rule.name} ({rule.code})\n\n{rule.documentation}"
-    if documented := session.workspace.noqa_documentation(source, offset, cancel):
+    if documented := explaining.noqa_documentation(session.workspace, source, offset, cancel):
         return documented
-    if calls := session.workspace.explain(source, Span(offset, offset)):
+    if calls := explaining.explain(session.workspace, source, Span(offset, offset)):
         innermost = max(calls, key=lambda call: call.span.start)
         return innermost.span, _markdown(innermost) if session.client.can.markdown else _plain(innermost)
     return None

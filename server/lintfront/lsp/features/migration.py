@@ -12,10 +12,10 @@ from lintfront.lsp.client import FileEdit
 from lintfront.lsp.documents import Document
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Source, minimal_edits
-from lintfront.workspace import Cancellation
+from lintfront.workspace import Cancellation, migrating
 
 if TYPE_CHECKING:
-    from lintfront.migration.plan import Change, Plan
+    from lintfront.workspace.migrating import Change, Plan
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,12 @@ class Migration:
             raise LintfrontError("Save the file before migrating it.")
 
         def plan_with_edits(cancel: Cancellation) -> tuple[Plan, list[list[Edit]]]:
-            plan = session.workspace.plan_migration(
-                document.path, cancel, batch=self.is_batch, progress=lambda done, total, _: report(done, total)
+            plan = migrating.plan_for_file(
+                session.workspace,
+                document.path,
+                cancel,
+                batch=self.is_batch,
+                progress=lambda done, total, _: report(done, total),
             )
             return plan, [minimal_edits(_old(change).text, change.new.text) for change in plan.changes]
 

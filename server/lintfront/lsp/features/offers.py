@@ -10,8 +10,6 @@ from functools import cached_property
 
 from lsprotocol import types
 
-from lintfront.analysis.suppression import suppress
-from lintfront.checking.fixing import is_harmless
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix
 from lintfront.lsp.documents import Document
@@ -20,7 +18,8 @@ from lintfront.lsp.features.file_actions import FIX_ALL, ORGANIZE_IMPORTS, REWRI
 from lintfront.lsp.features.migration import MIGRATIONS
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Span
-from lintfront.workspace import Cancellation, Cancelled, State, is_ours, noqa
+from lintfront.workspace import Cancellation, Cancelled, State, editing, is_ours
+from lintfront.workspace.editing import is_harmless, noqa, suppress
 
 logger = logging.getLogger(__name__)
 
@@ -111,7 +110,7 @@ class Asked:
                 return fix.edits
             if not self.may_run_ruff:
                 return fix.edits if is_harmless(self.document.source, fix.edits) else ()
-            return self.session.workspace.fix_edits(self.document.source, finding, fix, self.cancel)
+            return editing.fix_edits(self.session.workspace, self.document.source, finding, fix, self.cancel)
         except Cancelled:
             raise
         except Exception:
@@ -129,7 +128,11 @@ class Asked:
         if wants(self.params, _REWRITE):
             # A file past our limits still has ruff's fixes.
             with contextlib.suppress(LintfrontError):
-                return [found for found in self.session.workspace.lazy_rewrites(self.document.source) if found.fixes]
+                return [
+                    found
+                    for found in editing.lazy_rewrites(self.session.workspace, self.document.source)
+                    if found.fixes
+                ]
         return []
 
     @cached_property

@@ -1,6 +1,0 @@
-"""The rules that are checked on Python source."""
-
-from lintfront.analysis import preferred_import
-from lintfront.logcalls import checker
-
-RULES = (*checker.RULES, preferred_import.RULE)

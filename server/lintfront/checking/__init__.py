@@ -1,1 +1,0 @@
-"""The findings and the fixes of one file: ours and ruff's together."""

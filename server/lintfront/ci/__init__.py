@@ -1,0 +1,1 @@
+"""What CI runs, and so which files are migrated."""

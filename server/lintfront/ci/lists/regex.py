@@ -1,0 +1,225 @@
+"""A `files` or `exclude` expression of pre-commit, read as a list of alternatives."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import Self
+
+from lintfront.ci.lists.layout import Layout
+from lintfront.ci.lists.patterns import Patterns, Uncertain
+from lintfront.ci.precommit import ruff_hooks
+from lintfront.errors import LintfrontError
+from lintfront.text import Edit, Source, Span
+from lintfront.tools.config_files import Entry, Key
+
+_ATOM = r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?(?:[aiLmsux]+\)|.)|"
+_TOKEN = re.compile(_ATOM + r".", re.DOTALL)
+_VERBOSE_TOKEN = re.compile(_ATOM + r"(?P<gap>\s+|#[^\r\n]*)|.", re.DOTALL)
+_FLAGS = re.compile(r"\(\?[aiLmsux]+\)|")
+_BEYOND_ALTERNATIVES = re.compile(r"\(\?[^:aiLmsux]|\(\?[a-zL]+[:-]|\\[1-9]")
+_SCALAR = re.compile(r"(?P<anchor>&\S+\s+)?(?P<block>[|>][^\r\n]*\s+)?(?P<body>.*?)\s*", re.DOTALL)
+_MATCHES_NOTHING = "^$"
+
+
+@dataclass(frozen=True)
+class Alternatives(Patterns):
+    source: Source
+    key: Key
+    files: Collection[Path] = field(repr=False)
+    """All of the repository's. A new alternative is tried against them."""
+    in_group: bool = True
+    """Read `^src/(a|b)/` as two alternatives, rather than as one."""
+
+    @property
+    def base(self) -> Path:  # type: ignore[override]
+        return self.source.path.parent
+
+    @property
+    def patterns(self) -> list[str]:
+        return [self._expression[item] for item in self._layout.items] if self._entries else []
+
+    @property
+    def span(self) -> Span:
+        return Span(*self._scalar.span("body"))
+
+    @property
+    def frame(self) -> str:
+        return "".join((self._opening + self._closing).split())
+
+    def span_of(self, pattern: str) -> Span:
+        if self.source[self.span] != self._expression.text:
+            return self.span
+        return self._layout.items[self.patterns.index(pattern)].shifted(self.span.start)
+
+    def matches(self, pattern: str, path: Path) -> bool:
+        return path.is_relative_to(self.base) and bool(self._alone(pattern).search(self._name(path)))
+
+    def spell(self, path: Path, *, is_folder: bool, like: str) -> str:
+        name = self._name(path)
+        inside = f"{name}/" if is_folder else None
+        # The made-up names stand for tomorrow's files.
+        names = {*self._names, f"any/{name}", f"any/{name}/any.py", f"{name}x", f"{name}x/any.py"}
+        names.add(f"{inside}any.py" if inside else name)
+        python = [each for each in names if each.endswith(".py")]
+        opening = re.sub(r"[\s^]|\(\?:|\(|\\(?=\W)", "", self._opening.removeprefix(self._flags))
+        stem = escape(name.removeprefix(opening))
+        for start in ("", "^"):
+            for end in ("", "/", "/.*") if is_folder else ("", "$"):
+                found = set(filter(self._alone(start + stem + end).search, names))
+                wanted = {each for each in names if (each.startswith(inside) if inside else each == name)}
+                if wanted.intersection(python) <= found <= wanted and found:
+                    return start + stem + end
+        raise Uncertain
+
+    def replacing(self, pattern: str, others: Sequence[str]) -> Self:
+        index = self.patterns.index(pattern)
+        if not others and len(self.patterns) == 1:
+            return self._emptied()
+        return self._edited(self._layout.replace(index, others) if others else self._layout.remove(index))
+
+    def adding(self, patterns: Sequence[str]) -> Self:
+        if not self.patterns:
+            raise Uncertain
+        return self.replacing(self.patterns[-1], [self.patterns[-1], *patterns])
+
+    def reread(self, source: Source) -> Self:
+        return replace(self, source=source)
+
+    def readings(self) -> Iterator[Self]:
+        """Equivalent lists, of which the later ones can take patterns that the earlier can't."""
+        yield self
+        ending = self._closing[1:].strip()
+        if ending not in ("", "$") and "#" not in ending:
+            moved = [Edit.insert(item.end, ending) for item in self._layout.items]
+            yield self._edited([*moved, Edit(Span(self._layout.inside.end + 1, len(self._expression.text)), "")])
+        yield replace(self, in_group=False)
+
+    def _edited(self, edits: Sequence[Edit]) -> Self:
+        body, old = self._expression.edited(edits).text, self.source[self.span]
+        if self._scalar["block"]:
+            spellings = [body]
+        else:
+            single = "'" + body.replace("'", "''") + "'"
+            spellings = {"'": [single], '"': [json.dumps(body, ensure_ascii=False)]}.get(old[0], [body, single])
+        for spelling in spellings:
+            edited = self.reread(self.source.edited([Edit(self.span, spelling)]))
+            if edited._entries and edited._expression.text == body:
+                return edited
+        raise Uncertain
+
+    def _emptied(self) -> Self:
+        """Without its key, where that has its lines to itself."""
+        source, scalar = self.source, self._scalar
+        first, last = (source.position(offset).row for offset in (scalar.start(), self.span.end))
+        before = source.text[source.line_starts[first] : scalar.start()]
+        if self.key[-1] == "exclude" and before.strip() == "exclude:" and not scalar["anchor"]:
+            lines = Span(source.line_starts[first], source.line_span(last + 1).start)
+            return self.reread(source.edited([Edit(lines, "")]))
+        return self._edited(
+            [Edit(Span(0, len(self._expression.text)), "(?x)" * bool(scalar["block"]) + _MATCHES_NOTHING)]
+        )
+
+    @cached_property
+    def _entries(self) -> list[Entry]:
+        """This filter, then the others of ruff's hooks that are aliases of it."""
+        try:
+            hooks = ruff_hooks(self.source)
+        except LintfrontError:
+            return []
+        entries = {each.entry.key: each.entry for hook in hooks for each in hook.filters}
+        own = entries.pop(self.key, None)
+        return [own, *(other for other in entries.values() if other.locate() == own.locate())] if own else []
+
+    @cached_property
+    def _scalar(self) -> re.Match[str]:
+        scalar = _SCALAR.fullmatch(self.source.text, *self._entries[0].locate()) if self._entries else None
+        if scalar is None or not scalar["body"]:
+            raise Uncertain
+        if anchor := scalar["anchor"]:
+            aliases = re.findall(rf"\*{re.escape(anchor[1:].strip())}(?![\w-])", self.source.text)
+            if len(aliases) >= len(self._entries):
+                raise Uncertain  # Another tool's hook shares it.
+        return scalar
+
+    @cached_property
+    def _expression(self) -> Source:
+        """A block is edited as it is written, with its indentation, which a verbose expression ignores."""
+        value, body = self._entries[0].pattern, self._scalar["body"]
+        is_block = bool(self._scalar["block"])
+        # A value that isn't written where it was found came in with `<<`.
+        if _BEYOND_ALTERNATIVES.search(value) or (is_block and body.split() != value.split()):
+            raise Uncertain
+        if is_block and value != body and not re.match(r"\(\?\w*x", value):
+            raise Uncertain
+        return self.source.with_text(body if is_block else value)
+
+    @cached_property
+    def _flags(self) -> str:
+        flags = _FLAGS.match(self._expression.text)
+        return flags[0] if flags else ""
+
+    @cached_property
+    def _layout(self) -> Layout:
+        text = self._expression.text
+        lexer = _VERBOSE_TOKEN if "x" in self._flags else _TOKEN
+        tokens = [token for token in lexer.finditer(text, len(self._flags)) if not token.lastgroup]
+        inside = Span(len(self._flags), len(text))
+        bars, groups = _structure(tokens)
+        lists = [group for group in groups if len(groups) == 1 or _structure(_within(tokens, group))[0]]
+        is_repeated = bool(lists) and text[lists[0].end + 1 :].lstrip()[:1] in tuple("?*+{")
+        if self.in_group and not bars and len(lists) == 1 and not is_repeated:
+            inside = lists[0]
+            bars, _ = _structure(_within(tokens, inside))
+        parts = [
+            _within(tokens, Span(start + 1, end)) for start, end in pairwise([inside.start - 1, *bars, inside.end])
+        ]
+        if not all(parts):
+            raise Uncertain
+        items = tuple(Span(part[0].start(), part[-1].end()) for part in parts)
+        return Layout(self._expression, inside, items, tuple(bars), "|")
+
+    @property
+    def _opening(self) -> str:
+        return self._expression.text[: self._layout.inside.start]
+
+    @property
+    def _closing(self) -> str:
+        return self._expression.text[self._layout.inside.end :]
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return [self._name(path) for path in self.files if path.is_relative_to(self.base)]
+
+    def _alone(self, pattern: str) -> re.Pattern[str]:
+        return re.compile(self._opening + pattern + self._closing)
+
+    def _name(self, path: Path) -> str:
+        return path.relative_to(self.base).as_posix()
+
+
+def escape(name: str) -> str:
+    return re.escape(name).replace(r"\-", "-")
+
+
+def _within(tokens: Sequence[re.Match[str]], span: Span) -> list[re.Match[str]]:
+    return [token for token in tokens if span.start <= token.start() < span.end]
+
+
+def _structure(tokens: Sequence[re.Match[str]]) -> tuple[list[int], list[Span]]:
+    """The outermost bars, and the insides of the outermost groups."""
+    bars, groups, opened = [], [], []
+    for token in tokens:
+        if token[0][0] == "(":
+            opened.append(token.end())
+        elif token[0] == ")":
+            start = opened.pop()
+            groups += [] if opened else [Span(start, token.start())]
+        elif token[0] == "|" and not opened:
+            bars.append(token.start())
+    return bars, groups

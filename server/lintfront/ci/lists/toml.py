@@ -1,0 +1,182 @@
+"""Globs in a TOML file: the strings of an array, or the keys of a table such as `per-file-ignores`.
+
+TOML libraries keep no positions, and rewrite the comments around a removed item. So this finds the list in the text.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import tomli
+
+from lintfront.ci.lists.layout import Layout
+from lintfront.ci.lists.patterns import Patterns, Uncertain
+from lintfront.text import LINE_END, Edit, Source, Span
+from lintfront.tools import globs
+from lintfront.tools.config_files import Key, look_up
+
+_STRING = r'''"""(?:\\[\s\S]|[^\\])*?"{3,5}|\'\'\'[\s\S]*?\'{3,5}|"(?:\\.|[^"\\\r\n])*"|'[^'\r\n]*\''''
+_GAP = r"(?:\s|#[^\r\n]*+)*+"
+_ARRAY = rf"\[{_GAP}(?:(?>{_STRING}){_GAP}(?:,{_GAP})?)*+\]"
+_PAIR = rf"(?P<key>{_STRING}|[\w-]+)[ \t]*=[ \t]*{_ARRAY}"
+_SKIPPED = rf"#[^\r\n]*|{_STRING}"
+_ARRAYS = re.compile(rf"(?P<found>{_ARRAY})|{_SKIPPED}")
+_TABLES = re.compile(rf"(?P<found>(?:{_PAIR}{_GAP}(?:,{_GAP})?)++)|{_SKIPPED}")
+_STRINGS = re.compile(rf"#[^\r\n]*|(?P<separator>,)|(?P<item>(?P<key>{_STRING}))")
+_PAIRS = re.compile(rf"#[^\r\n]*|(?P<separator>,)|(?P<item>{_PAIR})")
+_MARKER = "lintfront-marker"
+_LONGEST_LINE = 100
+
+
+class _Item(NamedTuple):
+    pattern: str
+    key: Span
+    span: Span
+
+
+@dataclass(frozen=True)
+class GlobList(Patterns):
+    source: Source
+    key: Key
+    base: Path
+
+    @property
+    def patterns(self) -> list[str]:
+        return [pattern for pattern in self._value or () if isinstance(pattern, str)]
+
+    @cached_property
+    def span(self) -> Span:
+        """The right candidate is the one whose change shows at the key."""
+        marked = f'"{_MARKER}" = []\n' if self._is_table else f'["{_MARKER}"]'
+        for match in (_TABLES if self._is_table else _ARRAYS).finditer(self.source.text):
+            span = Span(*match.span())
+            if match["found"] and [item.pattern for item in self._items_in(span)] == self.patterns:
+                text = marked.rstrip() if self.source.text[span.end : span.end + 1] == "}" else marked
+                with suppress(tomli.TOMLDecodeError):
+                    if _MARKER in (look_up(tomli.loads(self.source.edited([Edit(span, text)]).text), self.key) or ()):
+                        return span
+        raise Uncertain
+
+    @property
+    def table(self) -> dict[str, object]:
+        """Empty for an array."""
+        return self._value if isinstance(self._value, dict) else {}
+
+    def span_of(self, pattern: str) -> Span:
+        return self._items[self.patterns.index(pattern)].key
+
+    def matches(self, pattern: str, path: Path) -> bool:
+        if self._is_table and pattern.startswith("!"):
+            return not globs.matches(pattern[1:], self.base, path)
+        return (globs.covers if self._reaches_into_folders else globs.matches)(pattern, self.base, path)
+
+    def matching(self, pattern: str, files: Iterable[Path]) -> set[Path]:
+        # Matching is slow, and most files of a large tree lack the pattern's longest word.
+        words = re.findall(r"\w+", "" if pattern.startswith("!") else re.sub(r"[\[{].*[\]}]|.*\.\.", " ", pattern))
+        word = max(words, key=len, default="")
+        return super().matching(pattern, (path for path in files if word in str(path)))
+
+    def spell(self, path: Path, *, is_folder: bool, like: str) -> str:
+        name = globs.escape(Path(os.path.relpath(path, self.base)).as_posix())
+        # A pattern without a slash would match that name in every folder.
+        if not is_folder:
+            return name if "/" in name else f"./{name}"
+        if self.key[-1] == "include":
+            return f"{name}/**/*.py"
+        if self._reaches_into_folders and "/" in name and like and "*" not in like:
+            return f"{name}/" if like.endswith("/") else name
+        return f"{name}/**"
+
+    def replacing(self, pattern: str, others: Sequence[str]) -> Self:
+        if self._is_table and pattern.startswith("!"):
+            raise Uncertain
+        index = self.patterns.index(pattern)
+        if others:
+            return self._with_items(index, [self._written(other, like=self._items[index]) for other in others])
+        edited = self.reread(self.source.edited(self._layout.remove(index)))
+        if not self._is_table and not edited.source[edited.span].strip("[] \t\r\n"):
+            return self.reread(edited.source.edited([Edit(edited.span, "[]")]))
+        return edited
+
+    def adding(self, patterns: Sequence[str]) -> Self:
+        if not patterns:
+            return self
+        if self._items:
+            last = self._items[-1]
+            texts = [self.source[last.span], *(self._written(pattern, like=last) for pattern in patterns)]
+            return self._with_items(len(self._items) - 1, texts)
+        lines = array([quoted(pattern) for pattern in patterns], self.source.newline)
+        return self.reread(self.source.edited([Edit(Span(self.span.start, self.span.start + 1), lines.rstrip("]"))]))
+
+    def reread(self, source: Source) -> Self:
+        return replace(self, source=source)
+
+    def _with_items(self, index: int, texts: list[str]) -> Self:
+        edited = self.reread(self.source.edited(self._layout.replace(index, texts)))
+        written = edited.source[edited.span]
+        if self._is_table or LINE_END.search(written) or len(written) <= _LONGEST_LINE:
+            return edited
+        lines = array([edited.source[item.span] for item in edited._items], self.source.newline)
+        return self.reread(edited.source.edited([Edit(edited.span, lines)]))
+
+    def _written(self, pattern: str, like: _Item) -> str:
+        is_literal = self.source[like.key].startswith("'") and "'" not in pattern and pattern.isprintable()
+        return (f"'{pattern}'" if is_literal else quoted(pattern)) + self.source[Span(like.key.end, like.span.end)]
+
+    @cached_property
+    def _value(self) -> Any:
+        try:
+            return look_up(tomli.loads(self.source.text), self.key)
+        except tomli.TOMLDecodeError as error:
+            raise Uncertain from error
+
+    @property
+    def _is_table(self) -> bool:
+        return str(self.key[-1]).endswith("per-file-ignores")
+
+    @property
+    def _reaches_into_folders(self) -> bool:
+        """`lint.exclude` and the like are matched against the file alone."""
+        return self.key[-1] in ("exclude", "extend-exclude", "migrated") and not {"lint", "format"} & {*self.key}
+
+    @cached_property
+    def _items(self) -> list[_Item]:
+        return list(self._items_in(self.span))
+
+    def _items_in(self, span: Span) -> Iterator[_Item]:
+        for token in self._tokens(span):
+            if token["item"]:
+                key = token["key"]
+                pattern = tomli.loads(f"key = {key}")["key"] if key[0] in "\"'" else key
+                yield _Item(pattern, Span(*token.span("key")), Span(*token.span()))
+
+    def _tokens(self, span: Span) -> Iterator[re.Match[str]]:
+        return (_PAIRS if self._is_table else _STRINGS).finditer(self.source.text, *span)
+
+    @property
+    def _layout(self) -> Layout:
+        inside, joint = Span(self.span.start + 1, self.span.end - 1), ", "
+        if self._is_table:
+            # From the table's header or opening brace, so that a heading above the first key is inside.
+            opening = re.search(r"[\]{][ \t]*(?:#[^\r\n]*+|\s)*+\Z", self.source.text[: self.span.start])
+            if opening is None:
+                raise Uncertain
+            inside, joint = Span(opening.start() + 1, self.span.end), ", " if opening[0][0] == "{" else ""
+        separators = tuple(token.start() for token in self._tokens(self.span) if token["separator"])
+        return Layout(self.source, inside, tuple(item.span for item in self._items), separators, joint)
+
+
+def array(items: Sequence[str], newline: str) -> str:
+    return "".join(["[", *(f"{newline}    {item}," for item in items), newline, "]"])
+
+
+def quoted(pattern: str) -> str:
+    return json.dumps(pattern, ensure_ascii=False)

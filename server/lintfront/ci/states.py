@@ -1,0 +1,124 @@
+"""A file's state, and what holds a pending file back."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+from pathlib import Path
+
+from lintfront.ci.plan import RuffPlan
+from lintfront.tools.config_files import Entry
+from lintfront.tools.ruff_arguments import Job
+
+
+class State(StrEnum):
+    MIGRATED = "migrated"
+    PENDING = "pending"
+    IGNORED = "ignored"
+
+
+class Cause(Enum):
+    """Each value is how the cause reads."""
+
+    RUFF_EXCLUDE = 'ruff\'s `{setting}` has "{pattern}"'
+    RUFF_INCLUDE = "ruff's `{setting}` does not match the file"
+    PER_FILE_IGNORES = '`{setting}` turns off every rule for "{pattern}"'
+    HOOK_EXCLUDE = 'pre-commit\'s `exclude` has "{pattern}"'
+    HOOK_FILES = 'pre-commit\'s `files` takes only "{pattern}"'
+    HOOK_ARGUMENTS = "the paths, types or arguments of the hook `{pattern}` leave the file out"
+    NO_HOOK = "no hook runs `ruff {pattern}`"
+    NOT_LISTED = "`migrated` in [tool.lintfront] does not match the file"
+    NOT_WALKED = "`ruff check .` passes over the file: it is not in `include`, or an ignore file lists it"
+    NOT_ADOPTED = "the project has no ruff config and no ruff hook"
+
+
+LISTS_OF_EXCLUDED = (Cause.RUFF_EXCLUDE, Cause.PER_FILE_IGNORES, Cause.HOOK_EXCLUDE)
+LISTS_OF_INCLUDED = (Cause.RUFF_INCLUDE, Cause.NOT_LISTED, Cause.HOOK_FILES)
+
+
+@dataclass(frozen=True)
+class Blocker:
+    """One thing that keeps ruff away from a file."""
+
+    cause: Cause
+    entry: Entry | None = None
+
+    @property
+    def is_exclusion(self) -> bool:
+        """False where CI doesn't do the job on any file of this kind, so that there is nothing to lift."""
+        return self.cause not in (Cause.NO_HOOK, Cause.NOT_WALKED)
+
+    @property
+    def explanation(self) -> str:
+        if self.entry is None:
+            return self.cause.value
+        return self.cause.value.format(setting=self.entry.setting, pattern=brief(self.entry.pattern))
+
+    def place(self, root: Path) -> str | None:
+        """As `pyproject.toml:12`."""
+        if self.entry is None:
+            return None
+        return f"{Path(os.path.relpath(self.entry.source.path, root)).as_posix()}:{self.entry.line}"
+
+    def describe(self, root: Path) -> str:
+        place = self.place(root)
+        return f"{self.explanation} ({place})" if place else self.explanation
+
+
+@dataclass(frozen=True)
+class Decision:
+    plan: RuffPlan
+    lint_blockers: tuple[Blocker, ...]
+    """Empty if CI lints the file. Otherwise all of them must be lifted."""
+    format_blockers: tuple[Blocker, ...]
+
+    @property
+    def lint(self) -> State:
+        return State.PENDING if self.lint_blockers else State.MIGRATED
+
+    @property
+    def format(self) -> State:
+        return State.PENDING if self.format_blockers else State.MIGRATED
+
+    @property
+    def blockers(self) -> tuple[Blocker, ...]:
+        return tuple(dict.fromkeys(self.lint_blockers + self.format_blockers))
+
+    @property
+    def adopted(self) -> bool:
+        return Blocker(Cause.NOT_ADOPTED) not in self.lint_blockers
+
+    @property
+    def can_be_previewed(self) -> bool:
+        """No option of ruff gets past `extend-per-file-ignores`."""
+        entries = (blocker.entry for blocker in self.lint_blockers if blocker.entry)
+        return self.adopted and all(entry.key[-1] != "extend-per-file-ignores" for entry in entries)
+
+    def blockers_of(self, job: Job) -> tuple[Blocker, ...]:
+        return self.lint_blockers if job is Job.LINT else self.format_blockers
+
+    def is_possible(self, job: Job) -> bool:
+        """Would CI do the job once the exclusions are lifted?"""
+        return all(blocker.is_exclusion for blocker in self.blockers_of(job))
+
+    def reason(self, root: Path) -> str:
+        if not self.blockers:
+            return "ruff lints and formats it"
+        if self.lint_blockers == self.format_blockers:
+            return describe(self.lint_blockers, root)
+        return "; ".join(
+            f"not {done}: {describe(blockers, root)}"
+            for done, blockers in (("linted", self.lint_blockers), ("formatted", self.format_blockers))
+            if blockers
+        )
+
+
+def describe(blockers: tuple[Blocker, ...], root: Path) -> str:
+    return ", and ".join(blocker.describe(root) for blocker in blockers)
+
+
+def brief(pattern: str) -> str:
+    """On one line, since a verbose regular expression can fill a page."""
+    pattern = " ".join(pattern.split())
+    return pattern if len(pattern) <= 100 else f"{pattern[:97]}..."

@@ -1,0 +1,1 @@
+"""Which files exist, what each declares, and what depends on it."""

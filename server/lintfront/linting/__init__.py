@@ -1,0 +1,1 @@
+"""A file's findings: ours and ruff's, selected, silenced and merged."""

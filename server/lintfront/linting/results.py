@@ -1,0 +1,78 @@
+"""The outcome of a check, and how our findings and ruff's combine."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding, Severity
+from lintfront.linting.catalog import RULES
+from lintfront.text import Span
+
+# Ruff's JSON doesn't carry the tags that its own server shows.
+_UNUSED_CODE = {
+    "ARG001", "ARG002", "ARG003", "ARG004", "ARG005", "B007", "F401", "F504", "F522", "F523", "F841", "F842",
+    "RUF059", "RUF100",
+}  # fmt: skip
+_DEPRECATED = {"NPY001", "NPY003", "NPY201", "PGH002", "G010", "UP005", "UP023", "UP026", "UP035"}
+_RUFF_CODES = {rule.code: rule.ruff_codes for rule in RULES}
+
+
+@dataclass
+class Checked:
+    findings: list[Finding] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    """Why part of the check could not be done."""
+    warnings: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def surviving(self) -> Iterator[None]:
+        """Record a failure of the block, so that the rest of the check goes on."""
+        try:
+            yield
+        except LintfrontError as error:
+            self.problems.append(str(error))
+
+    def report_problems_as_findings(self) -> None:
+        """In a run over many files, one file's trouble fails that file rather than the run."""
+        self.include(Checked([*map(unchecked, self.problems)]))
+        self.problems = []
+
+    def include(self, other: Checked) -> None:
+        self.findings = merge(self.findings, other.findings)
+        self.problems += other.problems
+        self.warnings += other.warnings
+
+
+def merge(ours: Iterable[Finding], ruffs: Iterable[Finding]) -> list[Finding]:
+    """Each defect once, in the order of the text: ours replaces ruff's equivalent."""
+    findings = {(found.span, found.code, found.message): found for found in (*ruffs, *ours)}
+    covered = defaultdict(list)
+    for found in findings.values():
+        for code in _RUFF_CODES.get(found.code, ()):
+            covered[code].append(found.extent or found.span)
+    return [
+        found
+        for _, found in sorted(findings.items(), key=lambda item: item[0][:2])
+        if not any(extent.contains(found.span) for extent in covered.get(found.code, ()))
+    ]
+
+
+def unchecked(problem: str) -> Finding:
+    """Under ruff's code for a file that it can't read."""
+    return Finding("E902", "io-error", problem, Span(0, 0), Severity.ERROR)
+
+
+def is_ours(finding: Finding) -> bool:
+    return finding.code.startswith("LF")
+
+
+def is_unused_code(finding: Finding) -> bool:
+    return finding.code in _UNUSED_CODE
+
+
+def is_deprecated(finding: Finding) -> bool:
+    return finding.code in _DEPRECATED

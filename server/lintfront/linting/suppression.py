@@ -1,0 +1,116 @@
+"""Comments that silence a finding: our own, ruff's `noqa` for the equivalent rule, and pylint's `disable`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress as ignoring
+
+from lintfront.findings import Applicability, Finding, Fix, Rule
+from lintfront.linting.catalog import RULES
+from lintfront.semantics import search
+from lintfront.semantics.limits import PastLimitError
+from lintfront.semantics.parsing import Module
+from lintfront.text import Edit, Source, Span
+
+_OURS = re.compile(r"#\s*lintfront:\s*ignore(?:\[([^\]]*)\]|(?![\w\[-]))")
+_NOQA = re.compile(r"(?i:#\s*noqa)(?::\s*([A-Z]+[0-9]+(?:[,\s]+[A-Z]+[0-9]+)*)|(?![\w:]))")
+_FILE_NOQA = re.compile(r"#\s*(?:ruff|flake8):\s*noqa:\s*([A-Z]+[0-9]+(?:[,\s]+[A-Z]+[0-9]+)*)")
+_PYLINT = re.compile(r"#[^\r\n]*?\bpylint:\s*(disable|disable-next|enable)\s*=\s*([\w\-, ]+)")
+_WORD = re.compile(r"[\w-]+")
+_BY_NAME = {name: rule for rule in RULES for name in (rule.code, rule.name)}
+
+
+def is_suppressed(module: Module, finding: Finding) -> bool:
+    rule, lines = _BY_NAME[finding.code], _lines(module.source, finding)
+    ruff_codes = {finding.ruff_code} if finding.ruff_code else set(rule.ruff_codes)
+    for comment in map(module.source.__getitem__, search.comments(module, lines)):
+        if any(names is None or {rule.code, rule.name} & names for names in _named(_OURS, comment)):
+            return True
+        # A bare `noqa` is about ruff's rules, so it counts only where ruff has one for this defect.
+        if any(ruff_codes if names is None else {rule.code, *ruff_codes} & names for names in _named(_NOQA, comment)):
+            return True
+    if any(ruff_codes & set(_WORD.findall(m[1])) for _, m in _comments(module, _FILE_NOQA)):
+        return True
+    return "pylint:" in module.text and _is_disabled_for_pylint(module, lines, rule)
+
+
+def suppress(source: Source, finding: Finding) -> Fix | None:
+    """Insert or extend our comment; None for a finding that it can't silence."""
+    if finding.code not in _BY_NAME or finding.extent is None:
+        return None
+    title = f"Ignore {finding.code} here"
+    return Fix(title, Applicability.UNSAFE, lambda: _suppressing_edits(Module(source), finding))
+
+
+def suppressed_at(source: Source, offset: int) -> tuple[Span, Rule] | None:
+    """The rule that one of our comments names at this offset."""
+    for comment in _OURS.finditer(source.text, *source.line_span(source.position(offset).row)):
+        if not comment[1] or not comment.start() <= offset <= comment.end():
+            continue
+        # Before the brackets it is the first one, and at the closing bracket the last.
+        words = _WORD.finditer(source.text, *comment.span(1))
+        word = next((word for word in words if min(offset, comment.end(1)) <= word.end()), None)
+        with ignoring(PastLimitError):
+            if word and word[0] in _BY_NAME and not search.is_inside_string(Module(source), comment.start()):
+                return Span(*word.span()), _BY_NAME[word[0]]
+    return None
+
+
+def _lines(source: Source, finding: Finding) -> Span:
+    start, end = finding.extent or finding.span
+    return Span(source.line_span(source.position(start).row).start, source.line_span(source.position(end).row).end)
+
+
+def _named(directive: re.Pattern[str], comment: str) -> Iterator[set[str] | None]:
+    """What each such directive in the comment names; None for one that names nothing and so means everything."""
+    return (None if match[1] is None else set(_WORD.findall(match[1])) for match in directive.finditer(comment))
+
+
+def _comments(module: Module, directive: re.Pattern[str]) -> list[tuple[Span, re.Match[str]]]:
+    if directive not in module.cache:
+        source = module.source
+        lines = (source.line_span(source.position(match.start()).row) for match in directive.finditer(module.text))
+        spans = (span for line in lines for span in search.comments(module, line))
+        module.cache[directive] = [(span, m) for span in spans if (m := directive.search(source[span]))]
+    found: list[tuple[Span, re.Match[str]]] = module.cache[directive]
+    return found
+
+
+def _is_disabled_for_pylint(module: Module, lines: Span, rule: Rule) -> bool:
+    source, is_disabled = module.source, False
+    for comment, directive in _comments(module, _PYLINT):
+        if not {*rule.pylint_names, "all"} & set(_WORD.findall(directive[2])) or comment.start > lines.end:
+            continue
+        row, column = source.position(comment.start)
+        if directive[1] == "disable-next":
+            reach = source.line_span(row + 1)
+        else:
+            # On a line of its own, or on a header, it holds for the rest of the block.
+            code = source.line(row)[:column]
+            is_statement = code.strip() and not code.rstrip().endswith(":")
+            reach = comment if is_statement else _rest_of_block(source, row, is_header=bool(code.strip()))
+        if reach.touches(lines):
+            is_disabled = directive[1] != "enable"
+    return is_disabled
+
+
+def _rest_of_block(source: Source, row: int, *, is_header: bool) -> Span:
+    line = source.line(row)
+    depth = len(line) - len(line.lstrip()) + is_header
+    start = source.line_span(row).end
+    dedent = re.compile(rf"[\r\n][ \t]{{0,{depth - 1}}}[^\s#)\]}}]").search(source.text, start) if depth else None
+    return Span(start, dedent.start() if dedent else len(source.text))
+
+
+def _suppressing_edits(module: Module, finding: Finding) -> list[Edit]:
+    source, lines = module.source, _lines(module.source, finding)
+    for comment in search.comments(module, lines):
+        if (ours := _OURS.search(source.text, *comment)) and ours[1] is not None:
+            return [Edit.insert(ours.end(1), f", {finding.code}" if ours[1].strip() else finding.code)]
+    for row in range(source.position(lines.start).row, source.position(lines.end).row + 1):
+        line = source.line_span(row)
+        if not source[line].endswith("\\") and not search.is_inside_string(module, line.end):
+            end = line.start + len(source[line].rstrip())
+            return [Edit(Span(end, line.end), f"  # lintfront: ignore[{finding.code}]")]
+    return []

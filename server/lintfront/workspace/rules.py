@@ -1,0 +1,85 @@
+"""The catalog of our rules, and choosing among them by code prefix or name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from lintfront.ci.plan import EAGER_MESSAGE
+from lintfront.config import Settings, suggestion
+from lintfront.errors import LintfrontError
+from lintfront.findings import Rule
+from lintfront.linting import catalog
+from lintfront.linting.selection import Selection
+from lintfront.migration import needless, pending_file, regressions
+
+_MIGRATION_RULES = (pending_file.RULE, *regressions.RULES, needless.RULE)
+RULES = tuple(sorted((*catalog.RULES, *_MIGRATION_RULES), key=lambda rule: rule.code))
+
+# LF201 is silent until `preferred-imports` is set.
+_DEFAULT = ("LF0", "LF201")
+# These each appear in one place that the user has asked for, so only `ignore` turns them off.
+_ALWAYS = "LF3"
+
+
+def find_rule(code_or_name: str) -> Rule | None:
+    return next((rule for rule in RULES if code_or_name.upper() in (rule.code, rule.name.upper())), None)
+
+
+def summary(rule: Rule) -> str:
+    return " ".join(rule.documentation.partition("\n\n")[0].split())
+
+
+def is_our_selector(selector: str) -> bool:
+    """Anything else on the command line is left for ruff to judge."""
+    return bool(re.fullmatch(r"LF\d*", selector, re.IGNORECASE)) or find_rule(selector) is not None
+
+
+def require_known(selectors: Iterable[str]) -> None:
+    for selector in selectors:
+        if not any(_specificity([selector], rule) for rule in RULES):
+            known = [word for rule in RULES for word in (rule.code, rule.name)]
+            raise LintfrontError(f"unknown rule `{selector}`.{suggestion(selector, known)}")
+
+
+def select_rules(
+    settings: Settings, select: Sequence[str] | None = None, extend: Sequence[str] = (), ignore: Sequence[str] = ()
+) -> Selection:
+    """As in ruff, the more specific selector wins, and the command line overrules the settings."""
+    configured = [*(_DEFAULT if settings.select is None else settings.select), _ALWAYS] if select is None else []
+    added = [*(select or ()), *extend]
+
+    def is_on(rule: Rule) -> bool:
+        if _specificity([*added, *ignore], rule):
+            return _specificity(added, rule) > _specificity(ignore, rule)
+        return _specificity(configured, rule) > _specificity(settings.ignore, rule)
+
+    eager_message = find_rule(EAGER_MESSAGE)
+    asked_for = added if select is not None else [*(settings.select or ()), *added]
+    return Selection(
+        codes=frozenset(rule.code for rule in RULES if is_on(rule)),
+        follows_ruff=select is None
+        and not (eager_message and _specificity([*settings.ignore, *ignore], eager_message)),
+        ruff_select=None if select is None else _for_ruff(added),
+        ruff_extend_select=_for_ruff(extend) if select is None else (),
+        ruff_ignore=_for_ruff(ignore),
+        # It runs ruff, which a plain `LF` promises not to.
+        reviews_configs=_specificity(asked_for, needless.RULE) >= len(_ALWAYS),
+    )
+
+
+def _for_ruff(selectors: Iterable[str]) -> tuple[str, ...]:
+    return tuple(selector for selector in selectors if not is_our_selector(selector))
+
+
+def _specificity(selectors: Iterable[str], rule: Rule) -> int:
+    """Of the closest selector that names the rule, or 0."""
+
+    def of(selector: str) -> int:
+        if selector == rule.name:
+            return len(rule.code)
+        if selector == "ALL":
+            return 1
+        return len(selector) if selector.startswith("LF") and rule.code.startswith(selector) else 0
+
+    return max(map(of, selectors), default=0)
