@@ -93,3 +93,16 @@ async def test_a_ruff_inside_the_folder_runs_only_if_the_client_trusts_it(start,
     editor = await start(root, options={"trusted": trusted})
     await editor.open(root / "new.py", BOTH).shows("LF002", "F401")
     assert (programs / "ran").exists() == trusted
+
+
+@pytest.mark.parametrize("from_the_start", [True, False])
+async def test_a_setting_checks_the_workspace_unasked(start, root, from_the_start):
+    (root / "new.py").write_text(BOTH)
+    editor = await start(root, settings={"checkWorkspaceOnStart": from_the_start})
+    if not from_the_start:
+        await editor.open(root / "open.py", BOTH).shows("LF002", "F401")
+        assert not editor.codes(root / "new.py")
+        editor.configure({"checkWorkspaceOnStart": True})
+    await eventually(lambda: editor.codes(root / "new.py") == ["F401", "LF002"])
+    assert len(editor.client.progress_reports) == 1
+    assert not editor.messages

@@ -12,6 +12,7 @@ export interface ServerSettings {
   interpreter: string | null;
   pending: string | null;
   inlayHints: boolean;
+  checkWorkspaceOnStart: boolean;
   logLevel: string;
 }
 
@@ -38,6 +39,7 @@ export function readSettings(selectedInterpreter: string | null): Settings {
       interpreter: program("interpreter") ?? selectedInterpreter,
       pending: config.get("pending", null),
       inlayHints: config.get("inlayHints", false),
+      checkWorkspaceOnStart: config.get("checkWorkspaceOnStart", false),
       logLevel: config.get("logLevel", "warning"),
     },
   };

@@ -30,6 +30,7 @@ _LOG_LEVELS = {
 class EditorSettings:
     preferences: Preferences = field(default_factory=Preferences)
     inlay_hints: bool = False
+    check_workspace_on_start: bool = False
     log_level: int = logging.WARNING
     problems: tuple[str, ...] = ()
     """One message for each bad value, whose default applies instead."""
@@ -59,8 +60,9 @@ class EditorSettings:
             trusted=trusted,
         )
         inlay_hints = read("inlayHints", _boolean, "true or false", False)
+        check_on_start = read("checkWorkspaceOnStart", _boolean, "true or false", False)
         log_level = read("logLevel", _LOG_LEVELS.__getitem__, "error, warning, info or debug", logging.WARNING)
-        return cls(preferences, inlay_hints, log_level, tuple(problems))
+        return cls(preferences, inlay_hints, check_on_start, log_level, tuple(problems))
 
 
 def section_of(settings: Any) -> Any:

@@ -37,6 +37,12 @@ def cancel(session: Session, params: types.WorkDoneProgressCancelParams) -> None
     session.progress.cancel(params.token)
 
 
+async def check_workspace(session: Session, token: types.ProgressToken | None = None) -> tuple[int, int]:
+    """Returns how many files were checked, and how many findings they have."""
+    async with session.progress.showing("Checking the workspace", token) as report:
+        return await session.closed_files.check_all(report)
+
+
 def applying(title: str, document: Document, edits: Sequence[Edit]) -> types.Command:
     """An edit as a command, for clients from before code action literals."""
     ticket = {
@@ -73,8 +79,7 @@ async def _toggle_preview(session: Session, params: types.ExecuteCommandParams) 
 async def _run_workspace_check(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
     if not session.files.folders:
         raise LintfrontError("There is no workspace to check. Open a folder first.")
-    async with session.progress.showing("Checking the workspace", params.work_done_token) as report:
-        files, findings = await session.closed_files.check_all(report)
+    files, findings = await check_workspace(session, params.work_done_token)
     session.client.show(f"{findings} finding{'s' * (findings != 1)} in {files} file{'s' * (files != 1)} checked.")
     return {"files": files, "findings": findings}
 

@@ -10,7 +10,9 @@ from typing import Any
 
 from lsprotocol import types
 
+from lintfront.errors import LintfrontError
 from lintfront.lsp.capabilities import lookup
+from lintfront.lsp.features import commands
 from lintfront.lsp.session import Session
 from lintfront.lsp.settings import SECTION, EditorSettings, section_of
 from lintfront.lsp.uris import file_path
@@ -58,8 +60,20 @@ def apply_settings(session: Session, *, folders_changed: bool = False) -> None:
     if folders_changed or new.preferences != old.preferences:
         folders = list(session.files.folders)
         session.tell_workspace(lambda: session.workspace.configure(new.preferences, folders))
+    if new.check_workspace_on_start and (folders_changed or not old.check_workspace_on_start):
+        session.workers.spawn(_check_workspace_once_configured(session))
     if new.inlay_hints != old.inlay_hints and session.client.can.inlay_hint_refresh and any(session.files):
         session.workers.spawn(session.client.request(types.WORKSPACE_INLAY_HINT_REFRESH))
+
+
+async def _check_workspace_once_configured(session: Session) -> None:
+    await session.scheduler.configured.wait()
+    # The editor's own settings may have overruled the initialization options meanwhile.
+    if session.settings.check_workspace_on_start and session.files.folders:
+        try:
+            await commands.check_workspace(session)
+        except LintfrontError as error:
+            session.client.complain("workspace check", [str(error)])
 
 
 async def _pull_settings(session: Session) -> None:
