@@ -13,11 +13,12 @@ from lintfront.ci.blockers import blanket_ignores, hook_blockers, named_file_blo
 from lintfront.ci.plan import EAGER_RUFF_CODES, RuffPlan
 from lintfront.ci.precommit import PRE_COMMIT_CONFIG, Hook, ruff_hooks
 from lintfront.ci.probe_tree import PROBE, SENTINEL, probe_tree
+from lintfront.ci.runs import Pipeline, Run
 from lintfront.ci.states import Blocker, Cause, Decision
 from lintfront.text import Source
 from lintfront.tools import globs
-from lintfront.tools.config_files import ConfigFiles, Entry, look_up
-from lintfront.tools.ruff import RuffCommand
+from lintfront.tools.config_files import ConfigFiles, Entry, Place, look_up
+from lintfront.tools.ruff import Ruff, RuffCommand
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_config import RuffConfig, RuffConfigs
 from lintfront.tools.ruff_finder import Pin, RuffFinder
@@ -83,6 +84,20 @@ class Decider:
         """How CI would most likely do this job on the file."""
         step = self._main_step(job, path)
         return self._command(step or replace(self._steps[0], arguments=RuffArguments(job)), path)
+
+    def pipeline(self, paths: Iterable[Path]) -> Pipeline:
+        """The runs that bear on these files, and what had to be assumed."""
+        steps = self._steps if any(map(self._is_adopted, paths)) else []
+        return Pipeline(
+            tuple(
+                Run(step.arguments, step.cwd, step.hook and step.hook.entry.place, pin=step.hook and step.hook.pin)
+                for step in steps
+            )
+        )
+
+    def ruff_of(self, run: Run) -> Ruff:
+        """The ruff that stands in for the run's."""
+        return self._finder.find([run.pin] if run.pin else [])
 
     def configs_affecting(self, paths: Sequence[Path]) -> Iterator[Source]:
         top = self._repository_root or self.root
@@ -200,7 +215,7 @@ class Decider:
         config = self._config(step, path)
         pins = [step.hook.pin] if step.hook and step.hook.pin else []
         if config and config.required_version:
-            pins.insert(0, Pin.of(config.required_version, config.path, enforced=True))
+            pins.insert(0, Pin.of(config.required_version, Place(config.path, 1), enforced=True))
         return RuffCommand(self._finder.find(pins), step.arguments, step.cwd)
 
     def _without_blanket_ignores(self, command: RuffCommand, path: Path) -> RuffCommand:

@@ -109,7 +109,7 @@ class _Reader:
             yield Hook(
                 entry=self._entry((*hook, "id"), identifier),
                 arguments=parsed,
-                pin=Pin.of(version, self.source.path, enforced=False) if version else None,
+                pin=Pin.of(version, self._entry((*repo, "rev") if published else hook, "").place) if version else None,
                 filters=(*self._filters(()), *self._filters(hook)),
                 types=frozenset(self._strings((*hook, "types"), [])),
                 types_or=frozenset(self._strings((*hook, "types_or"), _PUBLISHED_TYPES if published else [])),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from pathlib import Path
@@ -57,9 +56,7 @@ class Blocker:
 
     def place(self, root: Path) -> str | None:
         """As `pyproject.toml:12`."""
-        if self.entry is None:
-            return None
-        return f"{Path(os.path.relpath(self.entry.source.path, root)).as_posix()}:{self.entry.line}"
+        return self.entry.place.describe(root) if self.entry else None
 
     def describe(self, root: Path) -> str:
         place = self.place(root)
@@ -97,6 +94,10 @@ class Decision:
 
     def blockers_of(self, job: Job) -> tuple[Blocker, ...]:
         return self.lint_blockers if job is Job.LINT else self.format_blockers
+
+    def is_off(self, job: Job) -> bool:
+        """CI doesn't have the job, here. Its state is `pending`, but it is no backlog."""
+        return any(blocker.cause is Cause.NO_HOOK for blocker in self.blockers_of(job))
 
     def is_possible(self, job: Job) -> bool:
         """Would CI do the job once the exclusions are lifted?"""

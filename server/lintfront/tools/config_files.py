@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -19,6 +20,7 @@ from lintfront.text import Source, Span
 PYPROJECT = "pyproject.toml"
 
 Key = tuple[str | int, ...]
+FolderLister = Callable[[Path], Iterable[Path]]
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,8 @@ class SettingsTable:
 class ConfigFiles:
     """One version of all the configs. Each is read once."""
 
-    def __init__(self, read: Callable[[Path], Source | None]) -> None:
-        self._read = read
+    def __init__(self, read: Callable[[Path], Source | None], list_folder: FolderLister = lambda _: ()) -> None:
+        self._read, self._list_folder = read, list_folder
         self._sources: dict[Path, Source | None] = {}
         self._documents: dict[Path, dict[str, Any]] = {}
 
@@ -41,6 +43,9 @@ class ConfigFiles:
         if path not in self._sources:
             self._sources[path] = self._read(path)
         return self._sources[path]
+
+    def children(self, folder: Path) -> list[Path]:
+        return sorted(self._list_folder(folder))
 
     def toml(self, source: Source) -> dict[str, Any]:
         if source.path not in self._documents:
@@ -72,7 +77,7 @@ class ConfigFiles:
         return SettingsTable(source, ("tool", "lintfront"), table) if source and table is not None else None
 
     def replacing(self, sources: Mapping[Path, Source]) -> ConfigFiles:
-        return ConfigFiles(lambda path: sources.get(path) or self.source(path))
+        return ConfigFiles(lambda path: sources.get(path) or self.source(path), self._list_folder)
 
 
 class Disk:
@@ -80,6 +85,7 @@ class Disk:
 
     def __init__(self) -> None:
         self._seen: dict[Path, tuple[int, ...] | None] = {}
+        self._listed: dict[Path, frozenset[Path]] = {}
 
     def exists(self, path: Path) -> bool:
         if path not in self._seen:
@@ -93,11 +99,39 @@ class Disk:
     def read(self, path: Path) -> Source | None:
         return Source.read(path) if self.exists(path) and path.is_file() else None
 
+    def children(self, folder: Path) -> frozenset[Path]:
+        if folder not in self._listed:
+            self._listed[folder] = _children(folder)
+        return self._listed[folder]
+
     def has_changed(self, path: Path) -> bool:
-        return path in self._seen and self._seen[path] != signature(path)
+        """Also if the path is a folder that came or went with a known file in it, which watchers report as one."""
+        return any(
+            self._differs(known) for known in self._known() if known.is_relative_to(path) or known == path.parent
+        )
 
     def is_stale(self) -> bool:
-        return any(map(self.has_changed, self._seen.copy()))
+        return any(map(self._differs, self._known()))
+
+    def _known(self) -> list[Path]:
+        return [*self._seen.copy(), *self._listed.copy()]
+
+    def _differs(self, path: Path) -> bool:
+        if path in self._listed and self._listed[path] != _children(path):
+            return True
+        return path in self._seen and self._seen[path] != signature(path)
+
+
+@dataclass(frozen=True)
+class Place:
+    """A line of a config or a script, counted from 1."""
+
+    path: Path
+    line: int
+
+    def describe(self, root: Path) -> str:
+        """As `pyproject.toml:12`."""
+        return f"{Path(os.path.relpath(self.path, root)).as_posix()}:{self.line}"
 
 
 @dataclass(frozen=True)
@@ -121,6 +155,10 @@ class Entry:
         return self.source.position(self.locate().start).row + 1
 
     @property
+    def place(self) -> Place:
+        return Place(self.source.path, self.line)
+
+    @property
     def setting(self) -> str:
         """The key as the tool's manual writes it."""
         if self.source.path.suffix != ".toml":
@@ -142,6 +180,13 @@ def signature(path: Path) -> tuple[int, ...] | None:
         return None
     # Of a folder, such as `.git`, only its being there matters.
     return () if path.is_dir() else (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+
+
+def _children(folder: Path) -> frozenset[Path]:
+    try:
+        return frozenset(folder.iterdir())
+    except (OSError, ValueError):
+        return frozenset()
 
 
 @lru_cache(maxsize=1024)

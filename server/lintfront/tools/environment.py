@@ -7,6 +7,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from lintfront.tools.config_files import Disk
+
 _LOCAL_NAMES = (".venv", "venv", "env", ".env")
 _SITE_DIRS = (
     "lib/python3*/site-packages",
@@ -30,8 +32,11 @@ class Environment:
         return [folder for pattern in _SITE_DIRS for folder in sorted(self.prefix.glob(pattern))]
 
 
-def environments(root: Path, repository_root: Path, interpreter: Path | None) -> list[Environment]:
+def environments(
+    root: Path, repository_root: Path, interpreter: Path | None, disk: Disk | None = None
+) -> list[Environment]:
     """The likeliest first."""
+    disk = disk or Disk()
     if interpreter:
         # Not resolved: a virtual environment's interpreter is a link out of it.
         folder = interpreter if interpreter.is_dir() else interpreter.parent
@@ -40,7 +45,7 @@ def environments(root: Path, repository_root: Path, interpreter: Path | None) ->
         Environment(folder / name, chosen=False)
         for folder in dict.fromkeys([root, repository_root])
         for name in _LOCAL_NAMES
-        if os.access(folder / name / "pyvenv.cfg", os.R_OK)
+        if disk.exists(folder / name / "pyvenv.cfg")
     ]
     # Conda's base environment is often active by default, which says little about this project.
     return [*_active("VIRTUAL_ENV"), *local, *_active("CONDA_PREFIX")]

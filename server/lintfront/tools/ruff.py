@@ -49,6 +49,8 @@ class Ruff:
     """What to tell the user, if this isn't the version that the project pins."""
     refuses: bool = False
     """The pin is a `required-version`, which ruff itself enforces."""
+    installable: str | None = None
+    """The pinned version, as `==0.14.0`, if installing it into our cache would end the mismatch."""
 
     def run(
         self, arguments: Sequence[str], cwd: Path, *, text: str = "", files: Sequence[Path] = ()

@@ -9,24 +9,29 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
-from lintfront.tools import process
-from lintfront.tools.config_files import Disk
+from lintfront.tools import process, ruff_cache
+from lintfront.tools.config_files import Disk, Place
 from lintfront.tools.environment import Environment
 from lintfront.tools.ruff import Ruff, run_ruff
 
 OLDEST = "0.6"
+# Where pip put the ruff that we depend on. Asked at import, since the first use of `sysconfig` isn't thread-safe.
+_OUR_SCRIPTS = [
+    Path(sysconfig.get_path("scripts", scheme))
+    for scheme in (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
+]
 
 
 @dataclass(frozen=True)
 class Pin:
     specifier: str
     """As `==0.14.0` or `>=0.8`."""
-    origin: Path
+    origin: Place
     enforced: bool
     """True for `required-version`: any other ruff refuses to run."""
 
     @classmethod
-    def of(cls, version: str, origin: Path, *, enforced: bool) -> Pin:
+    def of(cls, version: str, origin: Place, *, enforced: bool = False) -> Pin:
         version = version.replace(" ", "")
         return cls(f"=={version}" if version[:1].isdigit() else version, origin, enforced)
 
@@ -40,9 +45,10 @@ class RuffFinder:
         named: Path | None,
         environments: Sequence[Environment],
         untrusted: Sequence[Path],
+        may_install: bool,
     ) -> None:
         self._disk, self._cwd, self._named = disk, cwd, named
-        self._environments, self._untrusted = environments, untrusted
+        self._environments, self._untrusted, self._may_install = environments, untrusted, may_install
         self._probed: dict[Path, Ruff] = {}
         self._found: dict[tuple[Pin, ...], Ruff] = {}
 
@@ -68,12 +74,16 @@ class RuffFinder:
 
         ruff = min(usable, key=lambda ruff: any(pin.enforced for pin in _unmet(ruff, pins)))
         pin = max(_unmet(ruff, pins), key=lambda pin: pin.enforced)
+        if self._may_install and not self._named:
+            return self._probe(ruff_cache.install(pin.specifier))
         consequence = "ruff will not run" if pin.enforced else "findings may differ from CI's"
         mismatch = (
-            f"{pin.origin} asks for ruff{pin.specifier}, but {ruff.path} is {ruff.version}, so {consequence}. "
+            f"{pin.origin.path} asks for ruff{pin.specifier}, but {ruff.path} is {ruff.version}, so {consequence}. "
             f"{self._cure([pin])}"
         )
-        return replace(ruff, mismatch=mismatch, refuses=pin.enforced)
+        return replace(
+            ruff, mismatch=mismatch, refuses=pin.enforced, installable=None if self._named else pin.specifier
+        )
 
     def _cure(self, pins: Sequence[Pin]) -> str:
         cure = f'Install it with: pip install "ruff{pins[0].specifier if pins else ""}"'
@@ -90,18 +100,19 @@ class RuffFinder:
             self._disk.watch(named := on_path or named.absolute())
             yield named
             return
-        folders = [*(environment.scripts for environment in self._environments), *process.search_path(), *_ours()]
+        folders = [*(environment.scripts for environment in self._environments), *process.search_path(), *_OUR_SCRIPTS]
         for folder in dict.fromkeys(folders):
             path = process.executable(folder, "ruff")
             self._disk.watch(path or folder / "ruff")
             if path and self._may_run(path):
                 yield path
+        yield from ruff_cache.installed(self._disk)
 
     def _may_run(self, path: Path) -> bool:
         folder = path.parent
         chosen = [environment.scripts for environment in self._environments if environment.chosen]
         activated_by_path = folder in process.search_path() and (folder.parent / "pyvenv.cfg").is_file()
-        if activated_by_path or folder.resolve() in (each.resolve() for each in (*chosen, *_ours())):
+        if activated_by_path or folder.resolve() in (each.resolve() for each in (*chosen, *_OUR_SCRIPTS)):
             return True
         places = (folder, folder.resolve(), path.resolve())
         return not any(place.is_relative_to(untrusted) for place in places for untrusted in self._untrusted)
@@ -119,12 +130,6 @@ class RuffFinder:
         return self._probed[path]
 
 
-def _ours() -> list[Path]:
-    """Where pip put the ruff that we depend on."""
-    schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
-    return [Path(sysconfig.get_path("scripts", scheme)) for scheme in schemes]
-
-
 def _numbers(version: str) -> list[int]:
     return [int(part) for part in version.split(".")]
 
@@ -139,4 +144,4 @@ def _allows(pin: Pin, version: str) -> bool:
     try:
         return version in SpecifierSet(pin.specifier)
     except InvalidSpecifier:
-        raise LintfrontError(f"{pin.origin} asks for ruff {pin.specifier!r}, which is not a version") from None
+        raise LintfrontError(f"{pin.origin.path} asks for ruff {pin.specifier!r}, which is not a version") from None

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
-from lintfront.tools.config_files import ConfigFiles, Disk
+from lintfront.tools import ruff_cache
+from lintfront.tools.config_files import ConfigFiles, Disk, Place
 from lintfront.tools.environment import environments
 from lintfront.tools.git import Repository
-from lintfront.tools.ruff_finder import RuffFinder
+from lintfront.tools.process import Cancellation, cancellable
+from lintfront.tools.ruff import Ruff
+from lintfront.tools.ruff_arguments import Job
+from lintfront.tools.ruff_finder import Pin, RuffFinder
 from lintfront.workspace.discovery import is_home_or_above
 from lintfront.workspace.preferences import Preferences
 
@@ -23,7 +29,80 @@ def make_decider(
     files: ConfigFiles,
 ) -> Decider:
     top = repository.root if repository else root
-    found = environments(root, top, preferences.interpreter)
+    found = environments(root, top, preferences.interpreter, disk)
     untrusted = [] if preferences.trusted else [each for each in (top, *folders) if not is_home_or_above(each)]
-    finder = RuffFinder(disk, top, named=preferences.ruff_path, environments=found, untrusted=untrusted)
+    finder = RuffFinder(
+        disk,
+        top,
+        named=preferences.ruff_path,
+        environments=found,
+        untrusted=untrusted,
+        may_install=preferences.install_ruff,
+    )
     return Decider(root, repository.root if repository else None, files, finder)
+
+
+@dataclass(frozen=True)
+class RunReport:
+    """One of CI's runs, as it is shown. Paths are relative to the folder that was asked for."""
+
+    job: Job
+    command: str
+    folder: str
+    files: str | None
+    """Which files are added to the command, if a hook or the like adds some."""
+    origin: Place | None
+    """None if the run is assumed."""
+    pin: Pin | None
+    ruff: Ruff
+    """The one that we run in its place."""
+    root: Path
+
+    def describe(self) -> str:
+        """As `ruff check src, in api (Makefile:12); ruff==0.14.0 (uv.lock:340)`."""
+        parts = [self.command, self.files and f"on {self.files}", self.folder != "." and f"in {self.folder}"]
+        origin = self.origin.describe(self.root) if self.origin else "assumed"
+        pin = f"ruff{self.pin.specifier} ({self.pin.origin.describe(self.root)})" if self.pin else "ruff is not pinned"
+        return f"{', '.join(part for part in parts if part)} ({origin}); {pin}"
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "job": self.job,
+            "command": self.command,
+            "folder": self.folder,
+            "files": self.files,
+            "origin": self._place_as_json(self.origin) if self.origin else None,
+            "pin": self.pin and {"version": self.pin.specifier, **self._place_as_json(self.pin.origin)},
+            "ruff": self.ruff.version,
+        }
+
+    def _place_as_json(self, place: Place) -> dict[str, object]:
+        return {"path": Path(os.path.relpath(place.path, self.root)).as_posix(), "line": place.line}
+
+
+@dataclass(frozen=True)
+class CiReport:
+    runs: tuple[RunReport, ...]
+    assumptions: tuple[str, ...]
+    """Whole sentences, each naming the setting that settles it."""
+
+    @property
+    def installable(self) -> list[str]:
+        """The missing versions, as `install_ruff` takes them."""
+        return list(dict.fromkeys(run.ruff.installable for run in self.runs if run.ruff.installable))
+
+
+def report_ci(decider: Decider, paths: Iterable[Path], root: Path | None = None) -> CiReport:
+    """What CI runs where these files are, whether or not it reaches them."""
+    root, pipeline = root or decider.root, decider.pipeline(paths)
+    runs = (
+        RunReport(run.job, run.command, run.folder(root), None, run.origin, run.pin, decider.ruff_of(run), root)
+        for run in pipeline.runs
+    )
+    return CiReport(tuple(runs), pipeline.assumptions)
+
+
+def install_ruff(specifier: str, cancel: Cancellation | None = None) -> Path:
+    """Into our cache, where the next `Workspace.refresh` finds it. Only call this when the user has asked."""
+    with cancellable(cancel):
+        return ruff_cache.install(specifier)

@@ -12,6 +12,8 @@ from lintfront.config import Pending
 class Preferences:
     ruff_path: Path | None = None
     ruff_enabled: bool = True
+    install_ruff: bool = False
+    """Install a pinned ruff that is nowhere to be found into our cache."""
     interpreter: Path | None = None
     pending: Pending | None = None
     """In place of the project's setting."""
@@ -20,3 +22,7 @@ class Preferences:
     select: tuple[str, ...] | None = None
     extend_select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
+    unfixable: tuple[str, ...] = ()
+    """Rules that fix-all leaves alone, though they are still reported."""
+    baseline: str | None = None
+    """In place of the project's setting."""

@@ -27,7 +27,7 @@ class Projects:
 
     def __init__(self, preferences: Preferences, folders: Sequence[Path], buffers: Mapping[Path, Source]) -> None:
         self.disk = Disk()
-        self._files = ConfigFiles(self.disk.read)
+        self._files = ConfigFiles(self.disk.read, self.disk.children)
         self._preferences, self._folders, self._buffers = preferences, folders, buffers
         self._by_root: dict[Path, Project] = {}
         self._by_folder: dict[Path, Project] = {}

@@ -1,0 +1,70 @@
+"""The versions of ruff that the user asked us to install, each in a folder of our cache."""
+
+from __future__ import annotations
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+from lintfront.errors import LintfrontError
+from lintfront.tools import process
+from lintfront.tools.config_files import Disk
+
+_TIME_LIMIT = 300.0
+
+
+def installed(disk: Disk) -> Iterator[Path]:
+    folders = (folder for folder in sorted(disk.children(_home())) if folder.name[0].isdigit())
+    return filter(None, (process.executable(folder, "ruff") for folder in folders))
+
+
+def install(specifier: str) -> Path:
+    """Installs the newest ruff that fits, as `==0.14.0`, from the user's package index. Returns the program."""
+    from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+    try:
+        requirement = f"ruff{SpecifierSet(specifier)}"
+    except InvalidSpecifier:
+        raise LintfrontError(f"cannot install ruff {specifier!r}, which is not a version") from None
+    try:
+        _home().mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix="partial-", dir=_home()) as name:
+            version, program = _download(requirement, Path(name))
+            (_home() / version).mkdir(exist_ok=True)
+            # In one step, so that another process never finds half a program.
+            return program.replace(_home() / version / program.name)
+    except OSError as error:
+        raise LintfrontError(f"cannot install {requirement}: {error}") from error
+
+
+def _download(requirement: str, folder: Path) -> tuple[str, Path]:
+    installer, *words = _installer()
+    # Wheels only, and away from the project, so that no build script and none of the project's settings take part.
+    words += ["--quiet", "--no-deps", "--only-binary=:all:", f"--target={folder}", requirement]
+    done = process.run(Path(installer), words, cwd=folder, env=os.environ, time_limit=_TIME_LIMIT)
+    program = process.executable(folder / "bin", "ruff") or process.executable(folder / "Scripts", "ruff")
+    record = next(folder.glob("ruff-*.dist-info"), None)
+    if done.returncode or not program or not record:
+        said = " ".join(done.stderr.decode(errors="replace").split())
+        raise LintfrontError(f"cannot install {requirement}: {said[-300:] or 'the installer gave no program'}")
+    return record.stem.removeprefix("ruff-"), program
+
+
+def _installer() -> list[str]:
+    """An environment that uv or pipx made has no pip of its own."""
+    if find_spec("pip"):
+        return [sys.executable, "-m", "pip", "install", "--disable-pip-version-check"]
+    if uv := process.find_on_path("uv"):
+        return [str(uv), "pip", "install", f"--python={sys.executable}"]
+    if pip := process.find_on_path("pip3") or process.find_on_path("pip"):
+        return [str(pip), "install", "--disable-pip-version-check"]
+    raise LintfrontError("cannot install ruff: neither pip nor uv was found")
+
+
+def _home() -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("lintfront", appauthor=False) / "ruff"
