@@ -90,7 +90,9 @@ class Decider:
         steps = self._steps if any(map(self._is_adopted, paths)) else []
         return Pipeline(
             tuple(
-                Run(step.arguments, step.cwd, step.hook and step.hook.entry.place, pin=step.hook and step.hook.pin)
+                Run(step.arguments, step.cwd, step.hook.entry.place, step.hook.pin)
+                if step.hook
+                else Run(step.arguments, step.cwd, None)
                 for step in steps
             )
         )

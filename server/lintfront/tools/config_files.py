@@ -106,9 +106,8 @@ class Disk:
 
     def has_changed(self, path: Path) -> bool:
         """Also if the path is a folder that came or went with a known file in it, which watchers report as one."""
-        return any(
-            self._differs(known) for known in self._known() if known.is_relative_to(path) or known == path.parent
-        )
+        within = (known for known in self._known() if str(known).startswith(str(path)))
+        return any(map(self._differs, [path.parent, *within]))
 
     def is_stale(self) -> bool:
         return any(map(self._differs, self._known()))

@@ -25,11 +25,19 @@ _ROOT_MARKERS = (*RUFF_CONFIG_NAMES, PRE_COMMIT_CONFIG, "setup.py", "setup.cfg")
 class Projects:
     """Everything that was learnt from configs. When one changes, all of this is thrown away."""
 
-    def __init__(self, preferences: Preferences, folders: Sequence[Path], buffers: Mapping[Path, Source]) -> None:
+    def __init__(
+        self,
+        preferences: Preferences,
+        folders: Sequence[Path],
+        buffers: Mapping[Path, Source],
+        by_folder: Mapping[Path, Preferences] | None = None,
+    ) -> None:
+        """`by_folder` has the preferences of the workspace folders that have their own."""
         self.disk = Disk()
         self._files = ConfigFiles(self.disk.read, self.disk.children)
         self._preferences, self._folders, self._buffers = preferences, folders, buffers
-        self._by_root: dict[Path, Project] = {}
+        self._own_preferences = by_folder or {}
+        self._by_root: dict[tuple[Path, Path | None], Project] = {}
         self._by_folder: dict[Path, Project] = {}
         self._ignored_folders: dict[Path, bool] = {}
 
@@ -39,18 +47,19 @@ class Projects:
     def of_folder(self, folder: Path) -> Project:
         if folder not in self._by_folder:
             root, repository = self._locate(folder)
-            project = self._by_root.get(root or folder) or Project(
+            opened = self._opened_apart(folder, root or folder)
+            project = self._by_root.get((root or folder, opened)) or Project(
                 root or folder,
                 repository,
                 is_loose=root is None,
-                preferences=self._preferences,
+                preferences=self._preferences_in(folder),
                 folders=self._folders,
                 disk=self.disk,
                 files=self._files,
                 buffers=self._buffers,
             )
             # If two threads got here, both take the first one's.
-            self._by_folder[folder] = self._by_root.setdefault(project.root, project)
+            self._by_folder[folder] = self._by_root.setdefault((project.root, opened), project)
         return self._by_folder[folder]
 
     def group(self, paths: Iterable[Path]) -> dict[Project, list[Path]]:
@@ -58,6 +67,16 @@ class Projects:
         for path in paths:
             groups[self.of_folder(path.parent)].append(path)
         return groups
+
+    def _preferences_in(self, folder: Path) -> Preferences:
+        found = (self._own_preferences.get(each) for each in (folder, *folder.parents))
+        return next(filter(None, found), self._preferences)
+
+    def _opened_apart(self, folder: Path, root: Path) -> Path | None:
+        """The workspace folder around this one, if its preferences differ from those at the project's root."""
+        if self._preferences_in(folder) == self._preferences_in(root):
+            return None
+        return next(each for each in (folder, *folder.parents) if each in self._own_preferences)
 
     def _locate(self, folder: Path) -> tuple[Path | None, Repository | None]:
         """The root is the nearest folder with our settings, or else the top of the repository."""
