@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from lintfront.findings import Finding
-from lintfront.fixing.python_parser import syntax_tree
 from lintfront.semantics import placement
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.strings import Field, Literal, literals
 from lintfront.semantics.syntax import Comment, String
 from lintfront.text import Edit, Source, Span, apply_edits
+from lintfront.tools.python_parser import syntax_tree
 
 _TOO_LONG = ("E501", "W505")
 _LIMIT = re.compile(r"> (\d+)")

@@ -8,11 +8,11 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from lintfront.ci.plan import EAGER_MESSAGE, EAGER_RUFF_CODES, RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix
-from lintfront.fixing.python_parser import syntax_tree
 from lintfront.linting.linter import Linter
 from lintfront.linting.results import merge
 from lintfront.text import Edit, Source, Span, minimal_edits
 from lintfront.tools.process import raise_if_cancelled
+from lintfront.tools.python_parser import syntax_tree
 
 _MAX_ROUNDS = 20
 

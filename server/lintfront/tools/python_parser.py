@@ -1,11 +1,11 @@
-"""Python's own parser, as the judge of what an edit did to the code."""
+"""Python's own parser, for code that is only read."""
 
 from __future__ import annotations
 
 import ast
 import warnings
 
-_PARSED_NAME = "<lintfront fix>"
+_PARSED_NAME = "<lintfront>"
 
 # Such as "invalid escape sequence", about code that we only parse.
 warnings.filterwarnings("ignore", module=_PARSED_NAME)
