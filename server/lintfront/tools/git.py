@@ -1,4 +1,7 @@
-"""Git: which files a repository has, and what they held in a revision."""
+"""Git: which files a repository has, and what they held in a revision.
+
+A downloaded folder can bring its own git config, so git is never allowed to run a program that a config names.
+"""
 
 from __future__ import annotations
 
@@ -17,29 +20,29 @@ _TIME_LIMIT = 120.0
 _LINK = "120000"
 _MOST_LINKS = 8
 
+_PROGRAMS_OFF = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false")
+_SECTION_OFF = ("clean=", "smudge=", "process=", "required=false", "enabled=false")
+# A submodule has a config of its own, which git would obey when it looks inside.
+_PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=all")
+_PLAIN_OPTIONS = {
+    **dict.fromkeys(("diff", "diff-files", "diff-index", "diff-tree", "log", "show"), _PLAIN_DIFF),
+    "status": ("--ignore-submodules=all",),
+}
+# Fetching a missing object runs the remote's programs. A git too old for the first is left with no transport.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+_NO_FETCHING = "Lintfront fetches nothing into a partial clone. Run `git diff` with that revision first, which does."
+
 
 @dataclass(frozen=True)
 class Repository:
     root: Path
 
     def run(
-        self, *arguments: str, stdin: bytes = b"", ok: Collection[int] = (0,)
+        self, command: str, *arguments: str, stdin: bytes = b"", ok: Collection[int] = (0,)
     ) -> subprocess.CompletedProcess[bytes]:
-        """Raises unless the exit code is in `ok`."""
-        git = process.find_on_path("git")
-        if git is None:
-            raise LintfrontError("git was not found on PATH")
-        # Inside a git hook these name the repository being committed to, which need not be this one.
-        unset = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
-        env = {name: value for name, value in os.environ.items() if name not in unset}
-        env |= {"GIT_CEILING_DIRECTORIES": str(self.root.parent), "GIT_OPTIONAL_LOCKS": "0"}
-        # `core.fsmonitor` names a program, which a downloaded folder could have set.
-        words = ["-c", "core.fsmonitor=false", *arguments]
-        done = process.run(git, words, cwd=self.root, env=env, stdin=stdin, time_limit=_TIME_LIMIT)
-        if done.returncode not in ok:
-            cause = done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
-            raise LintfrontError(f"git failed in {self.root}: {cause}")
-        return done
+        """Raises unless the exit code is in `ok`. Files are compared and read without their filters."""
+        words = (command, *_PLAIN_OPTIONS.get(command, ()), *arguments)
+        return self._run(*words, stdin=stdin, ok=ok, settings=self._without_programs())
 
     def names(self, *arguments: str) -> list[str]:
         """The output of a command that was given `-z`."""
@@ -48,16 +51,16 @@ class Repository:
     def files(self, folder: Path) -> list[str]:
         """Tracked files and untracked ones that aren't ignored, relative to the root. Some may have been deleted."""
         within = f":(literal){self.relative(folder)}"
-        return self.names("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", within)
+        return _names(self._run("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", within).stdout)
 
     def ignored(self, paths: Sequence[Path]) -> set[Path]:
         # "./", so that a name with a leading colon isn't read as pathspec magic.
         listing = b"".join(os.fsencode(f"./{self.relative(path)}") + b"\0" for path in paths)
-        done = self.run("check-ignore", "-z", "--stdin", stdin=listing, ok=(0, 1))
+        done = self._run("check-ignore", "-z", "--stdin", stdin=listing, ok=(0, 1))
         return {self.root / name for name in _names(done.stdout)}
 
     def commit(self, revision: str) -> str:
-        done = self.run("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1))
+        done = self._run("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1))
         if done.returncode:
             raise LintfrontError(f"git knows no revision {revision!r} in {self.root}. Is the clone shallow?")
         return done.stdout.decode().strip()
@@ -67,8 +70,16 @@ class Repository:
 
     def source_at(self, commit: str, path: Path) -> Source | None:
         """None if the file isn't in that commit, or there is no such commit."""
-        done = self.run("cat-file", "blob", f"{commit}:{self.relative(path)}", ok=(0, 128))
+        name = f"{commit}:{self.relative(path)}"
+        done = self._run("cat-file", "blob", name, ok=(0, 128))
+        if done.returncode and self._is_in(commit, path):
+            raise LintfrontError(f"git cannot read {name} in {self.root}. {_NO_FETCHING}")
         return None if done.returncode else Source.decode(path, done.stdout)
+
+    def filter_of(self, path: Path) -> str | None:
+        """The name of the filter that git would put the file through, as git-crypt has one."""
+        name = _names(self._run("check-attr", "-z", "filter", "--", self.relative(path)).stdout)[-1]
+        return name if f"filter.{name}" in self._program_sections() else None
 
     def configs_at(self, commit: str, outside: ConfigFiles) -> ConfigFiles:
         """The configs of a commit. Those outside the repository have no history, and come from `outside`."""
@@ -88,14 +99,47 @@ class Repository:
 
     def git_path(self, name: str) -> Path:
         """Where a file such as `logs/HEAD` is, in a linked work tree too."""
-        return self.root / os.fsdecode(self.run("rev-parse", "--git-path", name).stdout).removesuffix("\n")
+        return self.root / os.fsdecode(self._run("rev-parse", "--git-path", name).stdout).removesuffix("\n")
 
     def relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
 
     def _modes_at(self, commit: str) -> dict[Path, str]:
-        lines = self.names("ls-tree", "-r", "-z", commit)
+        lines = _names(self._run("ls-tree", "-r", "-z", commit).stdout)
         return {self.root / line.partition("\t")[2]: line.partition(" ")[0] for line in lines}
+
+    def _is_in(self, commit: str, path: Path) -> bool:
+        return b" blob " in self._run("ls-tree", commit, "--", f":(literal){self.relative(path)}", ok=(0, 128)).stdout
+
+    def _program_sections(self) -> set[str]:
+        """Such as `filter.lfs`. The user's own count too, since those can take orders from the folder's config."""
+        listed = self._run("config", "-z", "--name-only", "--get-regexp", r"^(filter|hook)\..*\.", ok=(0, 1))
+        return {key.rpartition(".")[0] for key in _names(listed.stdout)}
+
+    def _without_programs(self) -> list[str]:
+        sections = sorted(self._program_sections())
+        if odd := next((section for section in sections if "=" in section), None):
+            raise LintfrontError(f"git was not run in {self.root}: `{odd}` in its config cannot be switched off")
+        return [f"{section}.{setting}" for section in sections for setting in _SECTION_OFF]
+
+    def _run(
+        self, *arguments: str, stdin: bytes = b"", ok: Collection[int] = (0,), settings: Sequence[str] = ()
+    ) -> subprocess.CompletedProcess[bytes]:
+        """As it is, only for commands that neither convert a file nor write anything."""
+        git = process.find_on_path("git")
+        if git is None:
+            raise LintfrontError("git was not found on PATH")
+        # Inside a git hook these name the repository being committed to, which need not be this one.
+        unset = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+        env = {name: value for name, value in os.environ.items() if name not in unset}
+        env |= {"GIT_CEILING_DIRECTORIES": str(self.root.parent), "GIT_OPTIONAL_LOCKS": "0", **_OFFLINE}
+        words = [*(word for setting in (*_PROGRAMS_OFF, *settings) for word in ("-c", setting)), *arguments]
+        done = process.run(git, words, cwd=self.root, env=env, stdin=stdin, time_limit=_TIME_LIMIT)
+        if done.returncode not in ok:
+            complaint = done.stderr.decode(errors="replace").strip()
+            cause = _NO_FETCHING if "promisor" in complaint else complaint.partition("\n")[0].removeprefix("fatal: ")
+            raise LintfrontError(f"git failed in {self.root}: {cause}")
+        return done
 
 
 def _names(output: bytes) -> list[str]:
