@@ -85,7 +85,9 @@ def test_a_write_that_runs_out_of_room_changes_nothing(project, twins):
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (len(BROKEN) + 1,) * 2)
 
-    assert "cannot write" in project.spawn("check", "--fix", preexec_fn=limit).stderr
+    # The limit would cut cached bytecode short too.
+    result = project.spawn("check", "--fix", preexec_fn=limit, env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"})
+    assert "cannot write" in result.stderr
     assert (project.read("a.py"), names(project)) == (BROKEN, ["a.py", *twins])
 
 

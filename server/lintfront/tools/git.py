@@ -95,7 +95,7 @@ class Repository:
             target = read(Path(os.path.normpath(path.parent / source.text)), links_left - 1)
             return target and replace(target, path=path)
 
-        return ConfigFiles(read)
+        return ConfigFiles(read, lambda folder: [path for path in modes if path.parent == folder])
 
     def git_path(self, name: str) -> Path:
         """Where a file such as `logs/HEAD` is, in a linked work tree too."""
