@@ -1,0 +1,59 @@
+"""What the editor saves. The protocol doesn't tell a request made on save from one made by hand."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Iterable
+from copy import copy
+from pathlib import Path
+
+from lintfront.errors import LintfrontError
+from lintfront.lsp.documents import Document
+from lintfront.text import Source
+
+_SAVE_SECONDS = 1.5
+"""How long after its last request an editor may take to finish a save."""
+
+
+class Saves:
+    def __init__(self) -> None:
+        self._latest: dict[Path, Document] = {}
+        self._migrated: dict[Path, set[int]] = {}
+        """The texts of each file before and after its migration, until another text is saved."""
+
+    def record(self, document: Document) -> None:
+        self._latest[document.path] = copy(document)  # Each save is its own object, even of one version.
+        if not self.is_from_migration(document):
+            self._migrated.pop(document.path, None)
+
+    def latest(self, path: Path) -> Document | None:
+        return self._latest.get(path)
+
+    async def follows(self, document: Document) -> bool:
+        """Whether the request that was just answered turns out to be part of a save."""
+        before = self.latest(document.path)
+        await asyncio.sleep(_SAVE_SECONDS)
+        return self.latest(document.path) is not before
+
+    def migrating(self, path: Path, texts: Iterable[str]) -> None:
+        self._migrated.setdefault(path, set()).update(map(_fingerprint, texts))
+
+    def is_from_migration(self, document: Document) -> bool:
+        texts = self._migrated.get(document.path)
+        return texts is not None and _fingerprint(document.source.text) in texts
+
+    def must_keep(self, document: Document) -> bool:
+        """Whether the next save completes a migration, or the undoing of one, and so must not fix or format."""
+        return self.is_from_migration(document) and not is_on_disk(document.source)
+
+
+def is_on_disk(source: Source) -> bool:
+    try:
+        return _fingerprint(Source.read(source.path).text) == _fingerprint(source.text)
+    except LintfrontError:
+        return False
+
+
+def _fingerprint(text: str) -> int:
+    """Editors even out line ends, and some add the last one."""
+    return hash(tuple(text.splitlines()))
