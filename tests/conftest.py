@@ -10,6 +10,10 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Lintfront looks for ruff and for packages in the active environment, which would be the one that runs the tests.
+for variable in ("VIRTUAL_ENV", "CONDA_PREFIX"):
+    os.environ.pop(variable, None)
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():

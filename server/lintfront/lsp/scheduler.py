@@ -23,14 +23,13 @@ from lintfront.lsp.diagnostics import diagnostic
 from lintfront.lsp.documents import Document
 from lintfront.lsp.files import Files
 from lintfront.lsp.moved_findings import moved_findings
+from lintfront.lsp.status import STATUS, file_status
 from lintfront.lsp.workers import Workers
 from lintfront.workspace import Cancellation, Cancelled, Checked, Workspace, checking, merge
 
 P = ParamSpec("P")
 
 logger = logging.getLogger(__name__)
-
-STATUS = "lintfront/status"
 
 _RUFF_PATIENCE_SECONDS = 1.0
 """How long the first findings of a file, and a request for actions, wait for a slow ruff."""
@@ -141,9 +140,7 @@ class Scheduler:
         tracked.published, tracked.findings, tracked.diagnostics = document, findings, diagnostics
 
     async def _send_status(self, document: Document, tracked: _Tracked) -> None:
-        state = await self._workers.in_background(lambda cancel: self._workspace.status(document.path, cancel))
-        ruff = state.ruff and {"path": str(state.ruff.path), "version": state.ruff.version}
-        status = {"uri": document.uri, "lint": state.lint, "format": state.format, "reason": state.reason, "ruff": ruff}
+        status = await self._workers.in_background(lambda cancel: file_status(self._workspace, document, cancel))
         if status != tracked.status:
             tracked.status = status
             self._client.notify(STATUS, status)

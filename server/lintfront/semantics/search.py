@@ -51,8 +51,8 @@ def mentions(module: Module, word: str, within: Span | None = None) -> Iterator[
             yield Name(raw, module)
 
 
-def calls_to(module: Module, word: str) -> Iterator[Call]:
-    for mention in mentions(module, word):
+def calls_to(module: Module, word: str, within: Span | None = None) -> Iterator[Call]:
+    for mention in mentions(module, word, within):
         if isinstance(call := mention.parent, Call) and call.callee == mention and not call.raw.has_error:
             yield call
 

@@ -36,6 +36,8 @@ class FileStatus:
     format: State
     reason: str
     ruff: Ruff | None = None
+    error: bool = False
+    """Whether a broken config leaves the states unknown. The reason then says what is broken."""
 
 
 class Project:
@@ -66,7 +68,7 @@ class Project:
             self.settings, self.settings_problem = Settings(), str(error)
 
         top = repository.root if repository else root
-        found = environments(root, top, preferences.interpreter)
+        found = environments(root, top, preferences.interpreter, disk)
         self.decider = make_decider(root, repository, preferences, folders, disk, files)
         analysis = Analysis(
             root,
@@ -123,6 +125,7 @@ class Project:
     def status(self, path: Path) -> FileStatus:
         if reason := self.why_ignored(path):
             return FileStatus(State.IGNORED, State.IGNORED, reason)
+        self.require_settings()
         decision = self.decider.decide_one(path)
         return FileStatus(decision.lint, decision.format, decision.reason(self.root), self.ruff_for(path))
 

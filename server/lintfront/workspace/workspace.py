@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from types import MappingProxyType
 
 from lintfront.ci.states import State
 from lintfront.errors import LintfrontError
@@ -25,9 +26,15 @@ class Workspace:
         """Of the open files, by the path that the driver knows."""
         self.configure(preferences, folders)
 
-    def configure(self, preferences: Preferences, folders: Iterable[Path] = ()) -> set[Path]:
+    def configure(
+        self,
+        preferences: Preferences,
+        folders: Iterable[Path] = (),
+        by_folder: Mapping[Path, Preferences] = MappingProxyType({}),
+    ) -> set[Path]:
         """This and the next four return the open files to check again."""
         self._preferences = preferences
+        self._by_folder = {real_path(folder): own for folder, own in by_folder.items()}
         self._folders = [folder for folder in map(real_path, folders) if not is_home_or_above(folder)]
         return self._forget_configs()
 
@@ -85,7 +92,7 @@ class Workspace:
             with cancellable(cancel):
                 return self.project(path).status(self.real(path))
         except LintfrontError as error:
-            return FileStatus(State.PENDING, State.PENDING, str(error))
+            return FileStatus(State.PENDING, State.PENDING, str(error), error=True)
 
     def codebase(self, path: Path) -> Codebase:
         """What the migration's commands work on, for the project of a file or a folder."""
@@ -119,7 +126,7 @@ class Workspace:
         return self._real_paths.get(path) or real_path(path)
 
     def _forget_configs(self) -> set[Path]:
-        self._projects = Projects(self._preferences, self._folders, self._buffers)
+        self._projects = Projects(self._preferences, self._folders, self._buffers, self._by_folder)
         return set(self._real_paths)
 
     def _dependents(self, real: Path) -> set[Path]:
