@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,6 +19,7 @@ import tomli
 
 from lintfront.ci.lists.layout import Layout
 from lintfront.ci.lists.patterns import Patterns, Uncertain
+from lintfront.errors import LintfrontError
 from lintfront.text import LINE_END, Edit, Source, Span
 from lintfront.tools import globs
 from lintfront.tools.config_files import Key, look_up
@@ -32,6 +33,8 @@ _ARRAYS = re.compile(rf"(?P<found>{_ARRAY})|{_SKIPPED}")
 _TABLES = re.compile(rf"(?P<found>(?:{_PAIR}{_GAP}(?:,{_GAP})?)++)|{_SKIPPED}")
 _STRINGS = re.compile(rf"#[^\r\n]*|(?P<separator>,)|(?P<item>(?P<key>{_STRING}))")
 _PAIRS = re.compile(rf"#[^\r\n]*|(?P<separator>,)|(?P<item>{_PAIR})")
+_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_UNDECODED = re.compile("[\ud800-\udfff]")
 _MARKER = "lintfront-marker"
 _LONGEST_LINE = 100
 
@@ -179,4 +182,19 @@ def array(items: Sequence[str], newline: str) -> str:
 
 
 def quoted(pattern: str) -> str:
+    if _UNDECODED.search(pattern):
+        raise LintfrontError(f"no config can name {pattern}, which is not UTF-8. Rename it.")
     return json.dumps(pattern, ensure_ascii=False)
+
+
+def assignments(table: Mapping[str, object]) -> list[str]:
+    """A line of TOML for each key."""
+    return [f"{key if _BARE_KEY.fullmatch(key) else quoted(key)} = {inline(value)}" for key, value in table.items()]
+
+
+def inline(value: object) -> str:
+    if isinstance(value, dict):
+        return f"{{ {', '.join(assignments(value))} }}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(inline, value))}]"
+    return json.dumps(value) if isinstance(value, int | float) else quoted(str(value))
