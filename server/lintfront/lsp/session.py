@@ -17,6 +17,7 @@ from lintfront.lsp.documents import Document
 from lintfront.lsp.files import Files
 from lintfront.lsp.progress import ProgressBars
 from lintfront.lsp.protocol import StrictProtocol
+from lintfront.lsp.saves import Saves
 from lintfront.lsp.scheduler import Scheduler
 from lintfront.lsp.settings import EditorSettings
 from lintfront.lsp.workers import Workers
@@ -33,6 +34,10 @@ class Session:
         self.editor_settings: Any = None
         self.settings = EditorSettings()
         self.workspace = Workspace(self.settings.preferences)
+        self.folder_settings: dict[Path, Any] = {}
+        self.saves = Saves()
+        self.hook_runs: dict[Path, asyncio.Task[Any]] = {}
+        self.hook_turn = asyncio.Lock()
         self.workers = Workers()
         self.client = Client(protocol)
         self.progress = ProgressBars(self.client)
