@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from lintfront.logcalls.dialects import Dialect, Signature
 from lintfront.logcalls.formats import Format, Placeholder, Style, parse
 from lintfront.logcalls.loggers.values import Method
 from lintfront.logcalls.template import HOLE, Template
-from lintfront.semantics import search
+from lintfront.semantics import scopes, search
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.strings import constant_text, literals
 from lintfront.semantics.syntax import Argument, Call, DictDisplay, Display, Name, Node, String
@@ -80,6 +81,12 @@ class CallArguments:
     @cached_property
     def keywords(self) -> dict[str, Argument]:
         return {a.keyword: a for a in self.call.arguments if a.keyword and a != self.message}
+
+    @cached_property
+    def refused_keywords(self) -> list[Argument]:
+        signature = self.signature
+        known = (*(signature.keywords or ()), *signature.leading, signature.message, *signature.trailing)
+        return [] if signature.keywords is None else [a for name, a in self.keywords.items() if name not in known]
 
     @cached_property
     def has_more_keywords(self) -> bool:
@@ -213,12 +220,7 @@ def dict_key(node: Node, name: str) -> String | None:
 
 def _is_only_logged(variable: Node, value: Node) -> bool:
     """Whether a variable is mentioned only in its assignment and here, so that nothing can have changed it."""
-    function = search.enclosing_function(variable)
-    if (
-        not isinstance(variable, Name)
-        or value.module is not variable.module
-        or search.enclosing_function(value) != function
-    ):
+    found = scopes.lookup(variable.text, variable) if isinstance(variable, Name) else None
+    if found is None or value.module is not variable.module or not found.scope.contains(value.span):
         return False
-    scope = function.span if function else None
-    return variable.module.count_word(variable.text, scope) == 2
+    return len(list(islice(search.mentions(variable.module, variable.text, found.scope), 3))) == 2

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from lintfront.findings import Finding
 from lintfront.logcalls import messages
@@ -26,9 +25,9 @@ from lintfront.logcalls.rules import (
     wrong_type,
 )
 from lintfront.logcalls.template import Template
-from lintfront.semantics import search
+from lintfront.semantics import surroundings
 from lintfront.semantics.inference import Inference
-from lintfront.semantics.syntax import Call
+from lintfront.semantics.syntax import Call, last_name
 
 _MODULES = (
     *(too_few_args, too_many_args, invalid_format, wrong_type, mapping_mismatch, wrong_style),
@@ -37,30 +36,31 @@ _MODULES = (
 RULES = tuple(module.RULE for module in _MODULES)
 
 Check = Callable[[LogCall], Finding | None]
-# A call can have two defects: one in how it calls the method, and one in its message. Within each, the first check
-# that fits is the one nearest the cause.
-_DEFECTS: tuple[tuple[Check, ...], ...] = (
-    (wrong_style.check_keywords, bad_keyword.check),
-    (
-        wrong_type.check_level,
-        wrong_style.check,
-        invalid_format.check,
-        mapping_mismatch.check,
-        too_few_args.check,
-        too_many_args.check,
-        wrong_type.check,
-        missing_f_prefix.check,
-        unfilled_placeholder.check,
-    ),
+# A message that doesn't fit its arguments often breaks several of these. The first that fits is nearest the cause.
+_FORMAT_CHECKS: tuple[Check, ...] = (
+    wrong_type.check_level,
+    wrong_style.check_keywords,
+    wrong_style.check,
+    invalid_format.check,
+    mapping_mismatch.check,
+    too_few_args.check,
+    too_many_args.check,
+    wrong_type.check,
+    missing_f_prefix.check,
+    unfilled_placeholder.check,
 )
-_EXPECTS_FAILURE = re.compile(r"\b(?:raises|assertRaises\w*)\(")
+_OTHER_CHECKS: tuple[Check, ...] = (bad_keyword.check,)
+_LACKING_VALUES = (too_few_args.RULE.code, unfilled_placeholder.RULE.code)
 
 
-@dataclass(frozen=True)
-class Verdict:
-    finding: Finding | None = None
-    is_settled: bool = False
-    """Whether the call is sound on the evidence of its own definitions alone, whatever other calls do."""
+class _Findings(list[Finding]):
+    """Until `Analysis` takes a list."""
+
+    is_settled = False
+
+    @property
+    def finding(self) -> Finding | None:
+        return next(iter(self), None)
 
 
 class CallChecker:
@@ -68,17 +68,15 @@ class CallChecker:
         self._inference = inference
         self.identifier = Identifier(inference, libraries)
 
-    def check(self, call: Call, codes: Collection[str]) -> Verdict:
+    def check(self, call: Call, codes: Collection[str]) -> _Findings:
         callee = self.identifier.identify(call)
         is_missing = any(isinstance(reading, MissingMethod) for reading in callee.readings)
-        finding = None if is_missing else self._judge(call, callee, codes)
-        if finding is None and not is_missing:
-            return Verdict(is_settled=not callee.is_guessed)
-        if (confirmed := self.identifier.confirm(callee, call)) != callee or is_missing:
-            finding = self._judge(call, confirmed, codes)
-        if finding is None or finding.code not in codes or any(map(_EXPECTS_FAILURE.search, search.guards(call))):
-            return Verdict()
-        return Verdict(replace(finding, extent=call.span))
+        findings = [] if is_missing else self._judge(call, callee, codes)
+        if (findings or is_missing) and ((confirmed := self.identifier.confirm(callee, call)) != callee or is_missing):
+            findings = self._judge(call, confirmed, codes)
+        if findings and _is_expected_to_fail(call):
+            return _Findings()
+        return _Findings(replace(finding, extent=call.span) for finding in findings if finding.code in codes)
 
     def readings(self, call: Call, method: Method) -> Iterator[list[LogCall]]:
         """For each branch of the message, a reading for each template that it may be."""
@@ -92,40 +90,48 @@ class CallChecker:
             is_shared = len(sides) > 1 or len(templates) > 1
             yield [LogCall(call, method, arguments, t, self._inference, is_shared) for t in templates or [None]]
 
-    def _judge(self, call: Call, callee: Callee, codes: Collection[str]) -> Finding | None:
-        findings = [self._judge_reading(call, reading, codes) for reading in callee.readings]
-        styles = {reading.dialect.style for reading in callee.readings if isinstance(reading, Method)}
-        finding = _agreed(findings)
-        if finding and finding.code == eager_message.RULE.code and len(styles) > 1:
-            return None
-        return replace(finding, fixes=()) if finding and len(styles) > 1 else finding
+    def _judge(self, call: Call, callee: Callee, codes: Collection[str]) -> list[Finding]:
+        """A defect is reported only if the call has it in every reading of its logger."""
+        readings = [self._judge_reading(call, reading, codes) for reading in callee.readings]
+        if not readings or not all(readings):
+            return []
+        findings = [f for f in readings[0] if all(_has_counterpart(f, others) for others in readings[1:])]
+        if len({reading.dialect.style for reading in callee.readings if isinstance(reading, Method)}) > 1:
+            return [replace(finding, fixes=()) for finding in findings if _is_failure(finding)]
+        return findings
 
-    def _judge_reading(self, call: Call, reading: Method | MissingMethod, codes: Collection[str]) -> Finding | None:
+    def _judge_reading(self, call: Call, reading: Method | MissingMethod, codes: Collection[str]) -> list[Finding]:
         if isinstance(reading, MissingMethod):
-            return unknown_method.check(call, reading, self._inference)
+            return list(filter(None, [unknown_method.check(call, reading, self._inference)]))
         branches = list(self.readings(call, reading))
-        is_broken = False
-        for checks in _DEFECTS:
-            for readings in branches:
-                finding = _agreed([_first(checks, log_call) for log_call in readings])
-                if finding and not any(
-                    messages.may_be_rebound(log_call.template, self._inference) for log_call in readings
-                ):
-                    if finding.code in codes:
-                        return finding
-                    is_broken = True
-        wants_lazy = eager_message.RULE.code in codes and len(branches) == 1
-        finding = eager_message.check(branches[0][0]) if wants_lazy else None
-        # Moving values out of a message that doesn't fit its arguments would hide the bug, or turn it into another.
-        return (
-            replace(finding, fixes=()) if finding and is_broken and not branches[0][0].is_logged_as_written else finding
-        )
+        groups = (*((check,) for check in _OTHER_CHECKS), _FORMAT_CHECKS)
+        findings = list(filter(None, (self._first_in_any_branch(checks, branches) for checks in groups)))
+        if bad_keyword.RULE.code in codes and bad_keyword.may_hold_values(branches[0][0]):
+            findings = [finding for finding in findings if finding.code not in _LACKING_VALUES]
+        if eager_message.RULE.code in codes and len(branches) == 1 and (eager := eager_message.check(branches[0][0])):
+            # Moving values out of a message that doesn't fit its arguments would hide the bug, or turn it into another.
+            is_broken = any(map(_is_failure, findings)) and not branches[0][0].is_logged_as_written
+            findings.append(replace(eager, fixes=()) if is_broken else eager)
+        return findings
+
+    def _first_in_any_branch(self, checks: Sequence[Check], branches: list[list[LogCall]]) -> Finding | None:
+        for readings in branches:
+            findings = [next(filter(None, (check(call) for check in checks)), None) for call in readings]
+            if all(findings) and not any(messages.may_be_rebound(call.template, self._inference) for call in readings):
+                return findings[0]
+        return None
 
 
-def _first(checks: Sequence[Check], call: LogCall) -> Finding | None:
-    return next(filter(None, (check(call) for check in checks)), None)
+def _is_failure(finding: Finding) -> bool:
+    return finding.code.startswith("LF0")
 
 
-def _agreed(findings: Sequence[Finding | None]) -> Finding | None:
-    """A call is reported only if it is wrong in every reading."""
-    return findings[0] if findings and all(findings) else None
+def _has_counterpart(finding: Finding, others: Sequence[Finding]) -> bool:
+    """Another kind of logger may fail on the same call by another rule."""
+    return any(other.code == finding.code or (_is_failure(finding) and _is_failure(other)) for other in others)
+
+
+def _is_expected_to_fail(call: Call) -> bool:
+    """Whether a test runs it under `pytest.raises` or `assertRaises`."""
+    names = (last_name(manager.callee) for manager in surroundings.context_managers(call) if isinstance(manager, Call))
+    return any(name == "raises" or name.startswith("assertRaises") for name in names)

@@ -7,7 +7,7 @@ from types import NoneType
 from typing import Any
 
 from lintfront.logcalls.formats import Placeholder, Style
-from lintfront.semantics import scopes
+from lintfront.semantics import scopes, search, surroundings
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Attribute, Name, Node
@@ -27,10 +27,6 @@ def evident_types(node: Node, inference: Inference) -> Readings:
     if variable and _is_tested(node, variable):
         return UNKNOWN
     is_shared = isinstance(node, Attribute) or (isinstance(node, Name) and not (variable and variable.is_local))
-    if variable and re.search(
-        rf"(?:isinstance|type)\({node.text}\b|match {node.text}:", node.module.source[variable.scope]
-    ):
-        return UNKNOWN
     # A shared variable often starts out as None or as an empty string, and is set from elsewhere.
     if is_shared and any(not inference.is_something(value) or _is_blank(value) for value in readings):
         return UNKNOWN
@@ -52,12 +48,7 @@ def is_certainly_not(readings: Readings, *types: type) -> bool:
 
 
 def _is_tested(name: Node, variable: scopes.Variable) -> bool:
-    module = name.module
-    for offset in module.word_offsets(name.text, variable.scope):
-        if module.text.endswith(("isinstance(", "type(", "match "), 0, offset):
-            module.counted_words.add(name.text)
-            return True
-    return False
+    return any(map(surroundings.is_type_test, search.mentions(name.module, name.text, variable.scope)))
 
 
 def _is_blank(value: Value) -> bool:

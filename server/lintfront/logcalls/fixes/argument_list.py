@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import libcst as cst
 
-from lintfront.logcalls.fixes.change import NewArgument
+from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.semantics.syntax import Argument, Call
 from lintfront.text import LINE_END, Edit, apply_edits
 

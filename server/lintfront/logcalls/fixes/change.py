@@ -3,18 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
 from lintfront.findings import Applicability, Fix
 from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.semantics.syntax import Argument, Call, Node
 from lintfront.text import Edit, Span, apply_edits, minimal_edits
-
-
-@dataclass(frozen=True)
-class NewArgument:
-    text: str
-    comments: tuple[str, ...] = ()
 
 
 def repair(

@@ -12,10 +12,10 @@ from lintfront.logcalls.value_types import is_certainly, objection
 from lintfront.semantics.effects import is_immutable
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.possible_values import possible_values
-from lintfront.semantics.syntax import Argument, Attribute, BinaryOperation, Call, Display, Name, Node
+from lintfront.semantics.syntax import Argument, Attribute, BinaryOperation, Call, Display, Name, Node, last_name
 from lintfront.semantics.values import Builtin, External, Instance, Value
 
-_USUALLY_TUPLES = (".shape", ".args", ".size()", "version_info")
+_USUALLY_TUPLES = frozenset({"shape", "args", "version_info"})
 
 
 def from_percent(call: LogCall, message: Argument, operation: BinaryOperation) -> list[Fix]:
@@ -48,7 +48,8 @@ def from_percent(call: LogCall, message: Argument, operation: BinaryOperation) -
 
 def may_be_tuple(value: Node, inference: Inference) -> bool:
     """`%` unpacks a tuple, and a logger doesn't."""
-    return value.text.endswith(_USUALLY_TUPLES) or any(map(_is_tuple, possible_values(value, inference)))
+    is_usual = last_name(value.callee) == "size" if isinstance(value, Call) else last_name(value) in _USUALLY_TUPLES
+    return is_usual or any(map(_is_tuple, possible_values(value, inference)))
 
 
 def _is_tuple(value: Value) -> bool:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from lintfront.findings import Fix
 from lintfront.logcalls.call import LogCall
-from lintfront.logcalls.fixes.change import NewArgument, by_position, repair
+from lintfront.logcalls.fixes.change import by_position, repair
+from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.semantics import search
 from lintfront.semantics.syntax import Argument
 from lintfront.text import LINE_END, Edit, Span

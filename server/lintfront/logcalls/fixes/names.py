@@ -11,7 +11,8 @@ from keyword import iskeyword
 from lintfront.findings import Fix
 from lintfront.logcalls import value_types
 from lintfront.logcalls.call import LogCall
-from lintfront.logcalls.fixes.change import NewArgument, by_position, repair
+from lintfront.logcalls.fixes.change import by_position, repair
+from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Placeholder
 from lintfront.semantics import scopes
 from lintfront.semantics.imports import Import

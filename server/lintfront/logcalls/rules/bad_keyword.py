@@ -3,9 +3,11 @@ from __future__ import annotations
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall, dict_items, dict_key
 from lintfront.logcalls.dialects import STDLIB
-from lintfront.logcalls.fixes.change import NewArgument, as_argument, by_position, rename_keyword, repair
+from lintfront.logcalls.fixes.change import as_argument, by_position, rename_keyword, repair
 from lintfront.logcalls.fixes.names import is_respelling, nearest
+from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Style, parse
+from lintfront.logcalls.rules import wrong_style
 from lintfront.semantics.strings import literals
 from lintfront.semantics.syntax import Argument, Attribute, Call, Constant, DictDisplay, Display, Name, last_name
 from lintfront.text import Edit, Span
@@ -45,6 +47,11 @@ def check(call: LogCall) -> Finding | None:
     return _refused(call) or _reserved_extra(call) or _ignored_traceback(call)
 
 
+def may_hold_values(call: LogCall) -> bool:
+    """Whether what the message lacks may have been passed by a refused keyword, which is then the one defect."""
+    return any(argument.keyword not in _PRINT_KEYWORDS for argument in call.arguments.refused_keywords)
+
+
 def _refused(call: LogCall) -> Finding | None:
     signature, keywords = call.method.signature, call.arguments.keywords
     parameters = (*signature.leading, signature.message, *signature.trailing)
@@ -56,8 +63,9 @@ def _refused(call: LogCall) -> Finding | None:
         )
     if signature.keywords is None:
         return None
-    bad = [argument for name, argument in keywords.items() if name not in (*signature.keywords, *parameters)]
-    if not bad:
+    bad = call.arguments.refused_keywords
+    # Where the keywords fill `{name}` fields, the cause is the message's style.
+    if not bad or wrong_style.check_keywords(call):
         return None
     message = f"`{call.method.name}` takes no keyword `{bad[0].keyword}`, so the call raises TypeError"
     return RULE.finding(message, _name_span(bad[0]), fixes=_fixes(call, bad, signature.keywords - keywords.keys()))
@@ -127,12 +135,13 @@ def _ignored_traceback(call: LogCall) -> Finding | None:
 
 def _ask_for_traceback(call: LogCall, argument: Argument, method: str, keyword: str) -> list[Fix]:
     callee = call.node.callee
-    if not isinstance(callee, Attribute) or f"{keyword}=" in callee.text:
+    if not isinstance(callee, Attribute):
         return []
+    earlier = [part for part in callee.walk() if isinstance(part, Call) and last_name(part.callee) == method]
     asking, owner = f"{keyword}={call.node.module.source[argument.value_span]}", callee.owner
-    if isinstance(owner, Call) and last_name(owner.callee) == method:
+    if isinstance(owner, Call) and earlier == [owner] and not owner.keyword(keyword):
         edit = Edit.insert(owner.brackets.start + 1, f"{asking}, " if owner.arguments else asking)
-    elif f".{method}(" in callee.text:
+    elif earlier:
         return []
     else:
         edit = Edit.insert(callee.member.span.start, f"{method}({asking}).")

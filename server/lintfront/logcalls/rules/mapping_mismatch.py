@@ -4,9 +4,10 @@ from collections.abc import Collection
 
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall, dict_items, dict_key
-from lintfront.logcalls.fixes.change import NewArgument, rename_keyword, repair
+from lintfront.logcalls.fixes.change import rename_keyword, repair
 from lintfront.logcalls.fixes.escaping import rewording
 from lintfront.logcalls.fixes.names import is_out_of_order, is_usable, nearest
+from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Format, Placeholder, Style
 from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not
 from lintfront.logcalls.wording import counted

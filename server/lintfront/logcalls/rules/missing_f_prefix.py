@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import prose
 from lintfront.logcalls.call import LogCall
-from lintfront.logcalls.fixes.change import NewArgument, repair
+from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.conversions import percent_for
 from lintfront.logcalls.fixes.names import is_variable
+from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.wording import quoted
 from lintfront.semantics import scopes

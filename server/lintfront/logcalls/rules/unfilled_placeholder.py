@@ -6,9 +6,11 @@ from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import prose
 from lintfront.logcalls.call import LogCall, dict_items
 from lintfront.logcalls.dialects import STDLIB
-from lintfront.logcalls.fixes.change import NewArgument, by_position, repair
+from lintfront.logcalls.fixes.change import by_position, repair
 from lintfront.logcalls.fixes.names import FILLER_WORDS, is_variable, pass_fitting_names
+from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Placeholder, Style, parse
+from lintfront.semantics import search
 from lintfront.semantics.effects import is_pure
 from lintfront.semantics.syntax import Attribute, Name, last_name
 from lintfront.text import Span
@@ -126,4 +128,4 @@ def _is_only_a_message(call: LogCall) -> bool:
     message = call.arguments.message
     if message is None or not isinstance(message.value, Name | Attribute) or not last_name(message.value).isupper():
         return False
-    return call.node.module.count_word(last_name(message.value)) <= 2
+    return len(list(search.mentions(call.node.module, last_name(message.value)))) <= 2

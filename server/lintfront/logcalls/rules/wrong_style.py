@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import prose
 from lintfront.logcalls.call import LogCall
-from lintfront.logcalls.fixes.change import NewArgument, by_position, repair
+from lintfront.logcalls.fixes.change import by_position, repair
 from lintfront.logcalls.fixes.conversions import brace_for, percent_for
 from lintfront.logcalls.fixes.escaping import doubling, rewording
 from lintfront.logcalls.fixes.names import field_names, is_out_of_order
+from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Placeholder, Style, parse
 from lintfront.logcalls.template import HOLE
 from lintfront.text import Edit, Span
