@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from lintfront.text import Source, Span
+from lintfront.tools.pattern_index import PatternIndex
 
 
 class Uncertain(Exception):
@@ -37,6 +39,10 @@ class Patterns(ABC):
     def matches(self, pattern: str, path: Path) -> bool: ...
 
     @abstractmethod
+    def literal_in(self, pattern: str) -> str:
+        """A text that is part of every path that the pattern matches. It may be empty."""
+
+    @abstractmethod
     def spell(self, path: Path, *, is_folder: bool, like: str) -> str:
         """A pattern for exactly this file or folder, in the style of another."""
 
@@ -56,14 +62,32 @@ class Patterns(ABC):
         return ""
 
     def covered(self, files: Collection[Path]) -> set[Path]:
-        return {path for pattern in self.patterns for path in self.matching(pattern, files)}
+        return set(filter(self.patterns_matching, files))
 
     def matching(self, pattern: str, files: Iterable[Path]) -> set[Path]:
-        return {path for path in files if self.matches(pattern, path)}
+        literal = self.literal_in(pattern)
+        return {path for path in files if literal in path.as_posix() and self.matches(pattern, path)}
+
+    def patterns_matching(self, path: Path) -> list[str]:
+        candidates = (self.patterns[number] for number in self._index.candidates(path.as_posix()))
+        return [pattern for pattern in candidates if self.matches(pattern, path)]
+
+    def files_by_pattern(self, files: Iterable[Path]) -> dict[str, set[Path]]:
+        matched: dict[str, set[Path]] = {pattern: set() for pattern in self.patterns}
+        for path in files:
+            for pattern in self.patterns_matching(path):
+                matched[pattern].add(path)
+        return matched
+
+    @cached_property
+    def _index(self) -> PatternIndex:
+        return PatternIndex(map(self.literal_in, self.patterns))
 
     def narrowed(self, pattern: str, lifted: Collection[Path], files: Collection[Path]) -> Self:
         """With the pattern replaced by ones for the rest of the `files` that it matches, if there are any."""
         rest = self.matching(pattern, files).difference(lifted)
+        if not rest:
+            return self.replacing(pattern, [])
 
         def takes_all_of(folder: Path) -> bool:
             """Unlike `test_*.py`, which must not grow into a folder that would also hold tomorrow's other files."""
@@ -75,9 +99,13 @@ class Patterns(ABC):
 
     def without(self, lifted: Collection[Path], files: Collection[Path]) -> Self:
         """Matching all the `files` that it did, except the `lifted` ones."""
+        holding = [pattern for pattern, matched in self.files_by_pattern(lifted).items() if matched]
+        # What another pattern goes on matching needs no new one.
+        staying = set(self.patterns).difference(holding)
+        files = [path for path in files if staying.isdisjoint(self.patterns_matching(path))]
         edited = self
-        for pattern in self.patterns:
-            if self.matching(pattern, lifted):
+        for pattern in holding:
+            for _ in range(self.patterns.count(pattern)):
                 edited = edited.narrowed(pattern, lifted, files)
         return edited
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -24,7 +25,12 @@ _VERBOSE_TOKEN = re.compile(_ATOM + r"(?P<gap>\s+|#[^\r\n]*)|.", re.DOTALL)
 _FLAGS = re.compile(r"\(\?[aiLmsux]+\)|")
 _BEYOND_ALTERNATIVES = re.compile(r"\(\?[^:aiLmsux]|\(\?[a-zL]+[:-]|\\[1-9]")
 _SCALAR = re.compile(r"(?P<anchor>&\S+\s+)?(?P<block>[|>][^\r\n]*\s+)?(?P<body>.*?)\s*", re.DOTALL)
+_LITERAL_START = re.compile(r"\^?((?:(?:[\w/-]|\\\W)(?!\s*[?*{#]))*)")
 _MATCHES_NOTHING = "^$"
+
+
+def _ruff_filters(source: Source) -> list[Entry]:
+    return [each.entry for hook in ruff_hooks(source) for each in hook.filters]
 
 
 @dataclass(frozen=True)
@@ -35,16 +41,18 @@ class Alternatives(Patterns):
     """All of the repository's. A new alternative is tried against them."""
     in_group: bool = True
     """Read `^src/(a|b)/` as two alternatives, rather than as one."""
+    filters_in: Callable[[Source], Iterable[Entry]] = field(default=_ruff_filters, repr=False)
+    """Those of the hooks that are meant. An expression that any other hook shares is not edited."""
 
     @property
     def base(self) -> Path:  # type: ignore[override]
         return self.source.path.parent
 
-    @property
+    @cached_property
     def patterns(self) -> list[str]:
         return [self._expression[item] for item in self._layout.items] if self._entries else []
 
-    @property
+    @cached_property
     def span(self) -> Span:
         return Span(*self._scalar.span("body"))
 
@@ -60,6 +68,10 @@ class Alternatives(Patterns):
     def matches(self, pattern: str, path: Path) -> bool:
         return path.is_relative_to(self.base) and bool(self._alone(pattern).search(self._name(path)))
 
+    def literal_in(self, pattern: str) -> str:
+        start = None if "i" in self._flags else _LITERAL_START.match(pattern)
+        return start[1].replace("\\", "") if start else ""
+
     def spell(self, path: Path, *, is_folder: bool, like: str) -> str:
         name = self._name(path)
         inside = f"{name}/" if is_folder else None
@@ -69,10 +81,10 @@ class Alternatives(Patterns):
         python = [each for each in names if each.endswith(".py")]
         opening = re.sub(r"[\s^]|\(\?:|\(|\\(?=\W)", "", self._opening.removeprefix(self._flags))
         stem = escape(name.removeprefix(opening))
+        wanted = {each for each in names if (each.startswith(inside) if inside else each == name)}
         for start in ("", "^"):
             for end in ("", "/", "/.*") if is_folder else ("", "$"):
                 found = set(filter(self._alone(start + stem + end).search, names))
-                wanted = {each for each in names if (each.startswith(inside) if inside else each == name)}
                 if wanted.intersection(python) <= found <= wanted and found:
                     return start + stem + end
         raise Uncertain
@@ -127,12 +139,11 @@ class Alternatives(Patterns):
 
     @cached_property
     def _entries(self) -> list[Entry]:
-        """This filter, then the others of ruff's hooks that are aliases of it."""
+        """This filter, then the others that are aliases of it."""
         try:
-            hooks = ruff_hooks(self.source)
+            entries = {entry.key: entry for entry in self.filters_in(self.source)}
         except LintfrontError:
             return []
-        entries = {each.entry.key: each.entry for hook in hooks for each in hook.filters}
         own = entries.pop(self.key, None)
         return [own, *(other for other in entries.values() if other.locate() == own.locate())] if own else []
 
@@ -141,6 +152,8 @@ class Alternatives(Patterns):
         scalar = _SCALAR.fullmatch(self.source.text, *self._entries[0].locate()) if self._entries else None
         if scalar is None or not scalar["body"]:
             raise Uncertain
+        if self.source.path.suffix == ".toml":
+            raise Uncertain  # prek's strings are spelt differently.
         if anchor := scalar["anchor"]:
             aliases = re.findall(rf"\*{re.escape(anchor[1:].strip())}(?![\w-])", self.source.text)
             if len(aliases) >= len(self._entries):
@@ -208,7 +221,8 @@ def escape(name: str) -> str:
 
 
 def _within(tokens: Sequence[re.Match[str]], span: Span) -> list[re.Match[str]]:
-    return [token for token in tokens if span.start <= token.start() < span.end]
+    first, last = (bisect_left(tokens, offset, key=re.Match.start) for offset in span)
+    return list(tokens[first:last])
 
 
 def _structure(tokens: Sequence[re.Match[str]]) -> tuple[list[int], list[Span]]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -51,7 +51,7 @@ class GlobList(Patterns):
     key: Key
     base: Path
 
-    @property
+    @cached_property
     def patterns(self) -> list[str]:
         return [pattern for pattern in self._value or () if isinstance(pattern, str)]
 
@@ -81,11 +81,9 @@ class GlobList(Patterns):
             return not globs.matches(pattern[1:], self.base, path)
         return (globs.covers if self._reaches_into_folders else globs.matches)(pattern, self.base, path)
 
-    def matching(self, pattern: str, files: Iterable[Path]) -> set[Path]:
-        # Matching is slow, and most files of a large tree lack the pattern's longest word.
-        words = re.findall(r"\w+", "" if pattern.startswith("!") else re.sub(r"[\[{].*[\]}]|.*\.\.", " ", pattern))
-        word = max(words, key=len, default="")
-        return super().matching(pattern, (path for path in files if word in str(path)))
+    def literal_in(self, pattern: str) -> str:
+        plain = "" if pattern.startswith("!") else re.sub(r"[\[{].*[\]}]|.*\.\.", " ", pattern)
+        return max(re.findall(r"\w+(?:[-./]\w+)*", plain), key=len, default="")
 
     def spell(self, path: Path, *, is_folder: bool, like: str) -> str:
         name = globs.escape(Path(os.path.relpath(path, self.base)).as_posix())
