@@ -91,3 +91,5 @@ class Finding:
     """Where ruff wants the `noqa` for its finding, from 0."""
     ruff_code: str | None = None
     """Which of the rule's `ruff_codes` fits this finding, where they differ in what they cover."""
+    is_old: bool = False
+    """The baseline revision had it already."""
