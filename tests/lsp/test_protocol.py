@@ -138,3 +138,26 @@ async def test_notifications_leave_nothing_behind_in_pygls(root):
     session.workers.stop()
     assert session.files.get(document["uri"]).source.text == BOTH
     assert not session.protocol._request_futures
+
+
+def test_values_that_the_protocol_does_not_have_yet_fail_nothing(root):
+    uri, start = (root / "new.py").as_uri(), {"line": 1, "character": 7}
+    place = {"start": start, "end": start}
+    foreign = {"range": place, "message": "from elsewhere", "severity": 9, "tags": [1, 3], "novelty": {}}
+    with Wire() as wire:
+        wire.initialize(root)
+        wire.open(uri, BOTH)
+        wire.diagnostics(uri, 0, lambda codes: "F401" in codes)
+        context = {"diagnostics": [foreign], "triggerKind": 7, "only": ["quickfix", "unheardOf"]}
+        asked = {"textDocument": {"uri": uri}, "range": place, "context": context}
+        assert "F401" in wire.call("textDocument/codeAction", asked)["result"][0]["title"]
+        action = {"title": "theirs", "kind": "unheardOf", "diagnostics": [foreign], "tags": [5]}
+        assert wire.call("codeAction/resolve", action)["result"]["diagnostics"][0]["tags"] == [1, 3]
+
+
+def test_shutdown_counts_even_as_a_notification():
+    with Wire() as wire:
+        wire.initialize()
+        wire.notify("shutdown")
+        wire.notify("exit")
+        assert wire.process.wait(PATIENCE) == 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+from enum import Enum
 from typing import Any
 
 from cattrs import Converter
@@ -15,10 +16,24 @@ from pygls.exceptions import (
     JsonRpcMethodNotFound,
     JsonRpcServerNotInitialized,
 )
-from pygls.protocol import JsonRPCProtocol
+from pygls.protocol import JsonRPCProtocol, default_converter
 from pygls.server import JsonRPCServer
 
 logger = logging.getLogger(__name__)
+
+
+def tolerant_converter() -> Converter:
+    """The specification lets a newer client send values that an enumeration doesn't have. They stay plain values."""
+
+    def structure(value: Any, enumeration: type[Enum]) -> Any:
+        return next((member for member in enumeration if member.value == value), value)
+
+    converter: Converter = default_converter()  # type: ignore[no-untyped-call]
+    for each in vars(types).values():
+        if isinstance(each, type) and issubclass(each, Enum):
+            converter.register_structure_hook(each, structure)
+            converter.register_unstructure_hook(each, lambda member: getattr(member, "value", member))
+    return converter
 
 
 class StrictProtocol(JsonRPCProtocol):
@@ -80,7 +95,10 @@ class StrictProtocol(JsonRPCProtocol):
         try:
             if method != types.EXIT:
                 self._admit(method)
-            self._handle_notification(method, self._structure(method, params))
+            if method == types.SHUTDOWN:  # Its handler needs a request to answer. `exit` stops the same work.
+                self._shutdown = True
+            else:
+                self._handle_notification(method, self._structure(method, params))
         except JsonRpcInvalidParams as error:
             logger.warning("%s", error)
         except JsonRpcException as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import logging
 import os
 import sys
 import threading
@@ -14,6 +15,8 @@ from pygls.exceptions import JsonRpcParseError
 from pygls.io_ import StdoutWriter
 
 from lintfront.lsp.protocol import StrictProtocol
+
+logger = logging.getLogger(__name__)
 
 _EDITOR_POLL_SECONDS = 1.0
 
@@ -42,8 +45,10 @@ def connect(protocol: StrictProtocol, on_close: Callable[[], None]) -> None:
 
 async def watch_editor(process_id: int, on_death: Callable[[], None]) -> None:
     """For an editor that dies while another process holds our input open."""
-    # An id that we can't see from the start belongs to another machine or container. Windows has no signal 0.
-    if sys.platform == "win32" or not _is_alive(process_id):
+    if sys.platform == "win32":  # It has no signal 0.
+        logger.info("On Windows, processId is not watched. The server ends when its input closes.")
+        return
+    if not _is_alive(process_id):  # It belongs to another machine or container.
         return
     while _is_alive(process_id):
         await asyncio.sleep(_EDITOR_POLL_SECONDS)
