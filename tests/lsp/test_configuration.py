@@ -3,6 +3,7 @@ from lsprotocol import types
 
 from tests.lsp.editor import eventually
 from tests.lsp.samples import BOTH, CONFIG, ruff_with
+from tests.projects import RUFF, ruff_version
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -106,3 +107,54 @@ async def test_a_setting_checks_the_workspace_unasked(start, root, from_the_star
     await eventually(lambda: editor.codes(root / "new.py") == ["F401", "LF002"])
     assert len(editor.client.progress_reports) == 1
     assert not editor.messages
+
+
+async def test_each_workspace_folder_has_its_own_settings_and_interpreter(start, root):
+    folders = [root / "api", root / "web", root / "late"]
+    for folder in folders:
+        (folder / "tools/bin").mkdir(parents=True)
+    (root / "api/tools/bin/python").touch()
+    ruff = ruff_with(root / "api/tools/bin", "true")
+    editor = await start(*folders[:2])
+    for folder, settings in zip(
+        folders, [{"interpreter": "tools/bin/python"}, None, {"ruff": {"enable": False}}], strict=True
+    ):
+        editor.client.set_configuration(settings, section="lintfront", scope_uri=folder.as_uri())
+    editor.configure({})
+    api, web, late = (editor.open(folder / "a.py", BOTH) for folder in folders)
+    await eventually(lambda: api.uri in editor.statuses and editor.statuses[api.uri].ruff.path == ruff)
+    await eventually(lambda: web.uri in editor.statuses and editor.statuses[web.uri].ruff.path != ruff)
+
+    await late.shows("LF002", "F401")
+    event = types.WorkspaceFoldersChangeEvent([types.WorkspaceFolder(folders[2].as_uri(), "late")], [])
+    editor.client.workspace_did_change_workspace_folders(types.DidChangeWorkspaceFoldersParams(event))
+    await late.shows("LF002")
+    await web.shows("LF002", "F401")
+
+
+async def test_broken_settings_are_one_message_and_the_status_error(editor, root):
+    (root / "pyproject.toml").write_text(CONFIG + '[tool.lintfront]\npendng = "all"\n')
+    buffer = editor.open(root / "new.py", "import os\nx=1\n")
+    status = await eventually(lambda: editor.statuses.get(buffer.uri))
+    assert (status.lint, status.format) == ("error", "error")
+    await buffer.on_save("source.fixAll")
+    await buffer.on_save("source.organizeImports")
+    assert not await buffer.format()
+    assert buffer.version == 0
+    assert editor.messages == [f"Lintfront: {status.reason}"]
+
+
+async def test_the_status_names_each_run_its_pin_and_the_job_that_is_off(editor, root):
+    hooks = f"repos:\n- repo: ruff-pre-commit\n  rev: v{ruff_version(RUFF)}\n  hooks:\n  - id: ruff-check\n"
+    (root / ".pre-commit-config.yaml").write_text(hooks)
+    buffer = editor.open(root / "new.py", "")
+    status = await eventually(lambda: editor.statuses.get(buffer.uri))
+    (run,) = status.runs
+    assert (status.root, run.origin.path, run.origin.line, run.pin.line) == (
+        root.as_uri(),
+        ".pre-commit-config.yaml",
+        5,
+        3,
+    )
+    assert ".pre-commit-config.yaml:5" in run.description
+    assert (status.off, status.assumptions) == (["format"], [])

@@ -83,3 +83,77 @@ async def test_a_needless_entry_is_shown_in_the_closed_config_and_fixed_in_the_o
     await config.fix(needless)
     assert config.text == CONFIG
     await config.shows()
+
+
+async def save_as_the_manual_says(buffer):
+    await buffer.on_save("source.fixAll.lintfront")
+    await buffer.on_save("source.organizeImports.lintfront")
+    await buffer.editor.execute("lintfront.applyFixAll", {"uri": buffer.uri})
+    if edits := await buffer.format():
+        buffer.apply(edits)
+    buffer.save()
+
+
+async def test_saving_changes_neither_a_migration_nor_its_undoing(editor, root):
+    before = "import os\nimport logging\n\nlogging.warning('%s of %d%', 1, 2)\nlogging.info('done', exc=os)\n"
+    (root / "old/a.py").write_text(before)
+    buffer, config = editor.open(root / "old/a.py"), editor.open(root / "pyproject.toml")
+    await editor.execute("lintfront.applyMigrateFile", {"uri": buffer.uri})
+    migrated = buffer.text
+    config.save()
+    await save_as_the_manual_says(buffer)
+    assert buffer.text == migrated != before
+
+    buffer.replace(migrated, before)
+    await save_as_the_manual_says(buffer)
+    assert buffer.text == before
+    await save_as_the_manual_says(buffer)
+    assert buffer.text not in (before, migrated)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"I"', '"I", "T20"'), ('    "old",\n', "")], ids=["other rules", "lifted by hand"]
+)
+async def test_unsaved_config_edits_that_matter_stop_a_migration(editor, root, old, new):
+    (root / "old/a.py").write_text(UNTIDY)
+    buffer, config = editor.open(root / "old/a.py"), editor.open(root / "pyproject.toml")
+    config.replace(old, new)
+    assert await editor.execute("lintfront.applyMigrateFile", {"uri": buffer.uri}) is None
+    assert "pyproject.toml has unsaved changes" in editor.messages[-1]
+    assert not editor.workspace_edits
+
+    config.save()
+    assert (await editor.execute("lintfront.applyMigrateFile", {"uri": buffer.uri}))["applied"]
+
+
+async def test_a_second_migration_may_follow_before_the_first_is_saved(editor, root):
+    (root / "old/a.py").write_text(UNTIDY)
+    for name in ("a.py", "legacy.py"):
+        buffer = editor.open(root / "old" / name)
+        assert (await editor.execute("lintfront.applyMigrateFile", {"uri": buffer.uri}))["applied"]
+        assert "once pyproject.toml is saved" in editor.messages[-1]
+
+
+async def test_no_success_is_claimed_when_a_client_that_saves_migrations_could_not(start, root):
+    editor = await start(root, capabilities=CAPABLE | {"experimental": {"lintfrontSavesMigrations": True}})
+    await editor.execute("lintfront.applyMigrateFile", {"uri": editor.open(root / "old/legacy.py").uri})
+    (message,) = editor.messages
+    assert "not finished: legacy.py and pyproject.toml could not be saved" in message
+
+
+async def test_the_preview_says_that_it_is_on_and_what_it_found(editor, root):
+    for name, text, told in [("old/a.py", UNTIDY, "1 F821"), ("old/b.py", "", "nothing"), ("c.py", "", "is migrated")]:
+        buffer = editor.open(root / name, text)
+        assert await editor.execute("lintfront.togglePreview", {"uri": buffer.uri}) == {"preview": True}
+        assert editor.messages[-1].startswith("Lintfront: Preview is on")
+        assert told in editor.messages[-1]
+
+
+async def test_formatting_a_pending_file_says_why_nothing_happens_unless_it_is_being_saved(editor, root):
+    saved, by_hand = editor.open(root / "old/legacy.py"), editor.open(root / "old/a.py", UNTIDY)
+    assert not await saved.format()
+    saved.save()
+    assert not await by_hand.format()
+    (message,) = await eventually(lambda: editor.messages)
+    assert "a.py was not formatted" in message
+    assert "pyproject.toml" in message

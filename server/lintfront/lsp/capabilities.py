@@ -33,7 +33,9 @@ class Capabilities:
     tags: tuple[int, ...]
     progress: bool
     inlay_hint_refresh: bool
+    buttons: bool
     status: bool
+    reloads: bool
     saves_migrations: bool
     register_watchers: bool
 
@@ -63,7 +65,9 @@ class Capabilities:
             tags=tuple(listed("textDocument.publishDiagnostics.tagSupport.valueSet")),
             progress=has("window.workDoneProgress"),
             inlay_hint_refresh=has("workspace.inlayHint.refreshSupport"),
+            buttons=has("window.showMessage"),
             status=has("experimental.lintfrontStatus"),
+            reloads=has("experimental.lintfrontReloads"),
             saves_migrations=has("experimental.lintfrontSavesMigrations"),
             register_watchers=has("workspace.didChangeWatchedFiles.dynamicRegistration"),
         )

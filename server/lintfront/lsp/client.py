@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,6 +31,8 @@ class Client:
         self._protocol = protocol
         self._complaints: dict[Hashable, set[str]] = {}
         self.can = Capabilities.parse({})
+        self.show_complaint: Callable[[str, types.MessageType], None] = self.show
+        """Replaced by one that adds a button where there is a cure."""
 
     def notify(self, method: str, params: Any) -> None:
         self._protocol.notify(method, params)
@@ -46,12 +48,20 @@ class Client:
     def show(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.notify(types.WINDOW_SHOW_MESSAGE, types.ShowMessageParams(kind, f"Lintfront: {message}"))
 
+    async def ask(self, message: str, kind: types.MessageType, button: str) -> bool:
+        """Show a message with one button. Returns whether it was pressed."""
+        params = types.ShowMessageRequestParams(kind, f"Lintfront: {message}", [types.MessageActionItem(button)])
+        answer = await self.request(types.WINDOW_SHOW_MESSAGE_REQUEST, params)
+        if answer is False:
+            self.show(message, kind)
+        return bool(lookup(answer, "title") == button)
+
     def complain(self, topic: Hashable, problems: Iterable[str], warnings: Iterable[str] = ()) -> None:
         """Say what is now wrong with a topic. A message is shown once, and again only if it was cured in between."""
         kinds = dict.fromkeys(warnings, types.MessageType.Warning) | dict.fromkeys(problems, types.MessageType.Error)
         for message, kind in kinds.items():
             if not self.has_complained(message):
-                self.show(message, kind)
+                self.show_complaint(message, kind)
         if kinds:
             self._complaints[topic] = set(kinds)
         else:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from lsprotocol import types
 
 from lintfront.errors import LintfrontError
@@ -19,7 +21,10 @@ _SEVERITIES = {
     Severity.WARNING: types.DiagnosticSeverity.Warning,
     Severity.HINT: types.DiagnosticSeverity.Hint,
 }
-_TAGS = {types.DiagnosticTag.Unnecessary: is_unused_code, types.DiagnosticTag.Deprecated: is_deprecated}
+_TAGS: dict[types.DiagnosticTag, Callable[[Finding], bool]] = {
+    types.DiagnosticTag.Unnecessary: lambda finding: finding.is_old or is_unused_code(finding),  # Editors fade these.
+    types.DiagnosticTag.Deprecated: is_deprecated,
+}
 
 
 def diagnostic(finding: Finding, document: Document, files: Files, can: Capabilities) -> types.Diagnostic:

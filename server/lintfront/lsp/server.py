@@ -13,7 +13,6 @@ from typing import Any, NoReturn
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pygls.protocol import default_converter
 from pygls.server import JsonRPCServer
 
 from lintfront.lsp.features import (
@@ -21,13 +20,13 @@ from lintfront.lsp.features import (
     commands,
     configuration,
     disk,
-    formatting,
     hover,
     lifecycle,
     placeholders,
+    saving,
     synchronization,
 )
-from lintfront.lsp.protocol import StrictProtocol
+from lintfront.lsp.protocol import StrictProtocol, tolerant_converter
 from lintfront.lsp.session import Session
 from lintfront.lsp.stdio import connect
 
@@ -40,15 +39,15 @@ _HANDLERS: dict[str, Callable[[Session, Any], Any]] = {
     types.EXIT: lifecycle.exit_,
     types.TEXT_DOCUMENT_DID_OPEN: synchronization.did_open,
     types.TEXT_DOCUMENT_DID_CHANGE: synchronization.did_change,
-    types.TEXT_DOCUMENT_DID_SAVE: synchronization.did_save,
+    types.TEXT_DOCUMENT_DID_SAVE: saving.did_save,
     types.TEXT_DOCUMENT_DID_CLOSE: synchronization.did_close,
     types.WORKSPACE_DID_CHANGE_WATCHED_FILES: disk.did_change_watched_files,
     types.WORKSPACE_DID_CHANGE_CONFIGURATION: configuration.did_change_configuration,
     types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: configuration.did_change_workspace_folders,
-    types.TEXT_DOCUMENT_CODE_ACTION: code_actions.code_actions,
+    types.TEXT_DOCUMENT_CODE_ACTION: saving.actions,
     types.CODE_ACTION_RESOLVE: code_actions.resolve,
-    types.TEXT_DOCUMENT_FORMATTING: formatting.format_document,
-    types.TEXT_DOCUMENT_RANGE_FORMATTING: formatting.format_document,
+    types.TEXT_DOCUMENT_FORMATTING: saving.format_document,
+    types.TEXT_DOCUMENT_RANGE_FORMATTING: saving.format_document,
     types.TEXT_DOCUMENT_HOVER: hover.hover,
     types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT: placeholders.highlight,
     types.TEXT_DOCUMENT_INLAY_HINT: placeholders.inlay_hints,
@@ -67,7 +66,7 @@ class _Server(JsonRPCServer):
 
 
 def create_session() -> Session:
-    server = _Server(StrictProtocol, default_converter)
+    server = _Server(StrictProtocol, tolerant_converter)
     session = Session(server.protocol)
     for method, handler in _HANDLERS.items():
         server.feature(method)(partial(handler, session))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import logging
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -30,14 +31,17 @@ _LOG_LEVELS = {
 class EditorSettings:
     preferences: Preferences = field(default_factory=Preferences)
     inlay_hints: bool = False
+    hooks_on_save: tuple[str, ...] = ()
     check_workspace_on_start: bool = False
     log_level: int = logging.WARNING
     problems: tuple[str, ...] = ()
     """One message for each bad value, whose default applies instead."""
+    by_folder: Mapping[Path, EditorSettings] = field(default_factory=dict)
+    """Each workspace folder's own. The other fields are for files outside them all."""
 
     @classmethod
-    def parse(cls, layers: Sequence[Any], *, base: Path, trusted: bool) -> EditorSettings:
-        """The first layer that sets a key decides. Relative paths start from `base`."""
+    def parse(cls, layers: Sequence[Any], *, bases: Sequence[Path], trusted: bool) -> EditorSettings:
+        """The first layer that sets a key decides. A relative path starts from the first of `bases` that has it."""
         problems = []
 
         def read(key: str, convert: Callable[[Any], T], expected: str, default: T) -> T:
@@ -50,19 +54,33 @@ class EditorSettings:
 
         def program(spelled: str) -> Path:
             path = Path(spelled).expanduser()
-            return path if path.name == spelled else base / path  # A bare name is looked up in PATH.
+            places = [base / path for base in bases]
+            # A bare name is looked up in PATH.
+            return path if path.name == spelled else next(filter(os.path.exists, places), places[0])
 
-        preferences = Preferences(
-            ruff_path=read("ruff.path", program, "a path", None),
-            ruff_enabled=read("ruff.enable", _boolean, "true or false", True),
-            interpreter=read("interpreter", program, "a path", None),
-            pending=read("pending", Pending, "off, changed or all", None),
-            trusted=trusted,
+        return cls(
+            Preferences(
+                ruff_path=read("ruff.path", program, "a path", None),
+                ruff_enabled=read("ruff.enable", _boolean, "true or false", True),
+                interpreter=read("interpreter", program, "a path", None),
+                pending=read("pending", Pending, "off, changed or all", None),
+                unfixable=read("unfixable", _names, "a list of rule codes", ()),
+                trusted=trusted,
+            ),
+            inlay_hints=read("inlayHints", _boolean, "true or false", False),
+            hooks_on_save=read("hooksOnSave", _names, "a list of hook ids", ()),
+            check_workspace_on_start=read("checkWorkspaceOnStart", _boolean, "true or false", False),
+            log_level=read("logLevel", _LOG_LEVELS.__getitem__, "error, warning, info or debug", logging.WARNING),
+            problems=tuple(problems),
         )
-        inlay_hints = read("inlayHints", _boolean, "true or false", False)
-        check_on_start = read("checkWorkspaceOnStart", _boolean, "true or false", False)
-        log_level = read("logLevel", _LOG_LEVELS.__getitem__, "error, warning, info or debug", logging.WARNING)
-        return cls(preferences, inlay_hints, check_on_start, log_level, tuple(problems))
+
+    @property
+    def everywhere(self) -> list[EditorSettings]:
+        return [self, *self.by_folder.values()]
+
+    def at(self, path: Path) -> EditorSettings:
+        """Those of the innermost workspace folder that holds the file."""
+        return next((self.by_folder[folder] for folder in path.parents if folder in self.by_folder), self)
 
 
 def section_of(settings: Any) -> Any:
@@ -74,3 +92,11 @@ def _boolean(value: Any) -> bool:
     if not isinstance(value, bool):
         raise TypeError(value)
     return value
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    if value == {}:  # Lua can't tell an empty table from an empty list.
+        return ()
+    if not isinstance(value, list) or not all(isinstance(name, str) and name for name in value):
+        raise TypeError(value)
+    return tuple(value)

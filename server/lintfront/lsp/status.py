@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from lintfront.lsp.documents import Document
-from lintfront.workspace import Cancellation, Workspace
+from lintfront.workspace import Cancellation, Workspace, file_ci
 
 STATUS = "lintfront/status"
 
@@ -13,5 +13,15 @@ STATUS = "lintfront/status"
 def file_status(workspace: Workspace, document: Document, cancel: Cancellation) -> dict[str, Any]:
     """The notification's parameters. It may run ruff, so it is for a worker."""
     state = workspace.status(document.path, cancel)
-    ruff = state.ruff and {"path": str(state.ruff.path), "version": state.ruff.version}
-    return {"uri": document.uri, "lint": state.lint, "format": state.format, "reason": state.reason, "ruff": ruff}
+    ci = file_ci.FileCi() if state.error else file_ci.ci_of(workspace, document.path, cancel)
+    return {
+        "uri": document.uri,
+        "lint": "error" if state.error else state.lint,
+        "format": "error" if state.error else state.format,
+        "reason": state.reason,
+        "ruff": state.ruff and {"path": str(state.ruff.path), "version": state.ruff.version},
+        "root": workspace.project(document.path).root.as_uri(),
+        "runs": [run.as_json() | {"description": run.describe()} for run in ci.runs],
+        "assumptions": list(ci.assumptions),
+        "off": list(ci.off),
+    }

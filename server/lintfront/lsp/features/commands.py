@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
@@ -12,10 +13,11 @@ from lintfront.errors import LintfrontError
 from lintfront.lsp.capabilities import lookup
 from lintfront.lsp.client import FileEdit
 from lintfront.lsp.documents import Document
-from lintfront.lsp.features import migration
+from lintfront.lsp.features import hooks, installing, migration
 from lintfront.lsp.features.file_actions import FIX_ALL
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Span
+from lintfront.workspace import Cancellation, State, checking, editing
 
 TOGGLE_PREVIEW = "lintfront.togglePreview"
 _APPLY_EDITS = "lintfront.applyEdits"
@@ -64,8 +66,28 @@ async def _apply_edits(session: Session, params: types.ExecuteCommandParams) -> 
 
 async def _apply_fix_all(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
     document = _document(session, params)
+    if session.saves.must_keep(document):  # Neovim fixes on save with this command.
+        return {"applied": False}
     edits = await session.compute(document, lambda cancel: FIX_ALL.edits(session.workspace, document.source, cancel))
     return {"applied": await session.client.apply(FIX_ALL.title, FileEdit(document, edits)) if edits else False}
+
+
+async def _apply_lazy_rewrite(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
+    document, unsafe = _document(session, params), lookup(_argument(params), "unsafe") is True
+    edits = await session.compute(
+        document, lambda cancel: editing.rewrite_all_lazy(session.workspace, document.source, cancel, unsafe=unsafe)
+    )
+    if edits == []:
+        session.client.show(f"This file has no logging call that can {'' if unsafe else 'safely '}be made lazy.")
+    return {"applied": await session.client.apply("Pass lazy arguments", FileEdit(document, edits)) if edits else False}
+
+
+async def _run_hooks(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
+    return await hooks.run_all(session, _document(session, params), params.work_done_token)
+
+
+async def _install_ruff(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
+    return await installing.install_for(session, _document(session, params), params.work_done_token)
 
 
 async def _migrate(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
@@ -73,7 +95,29 @@ async def _migrate(session: Session, params: types.ExecuteCommandParams) -> dict
 
 
 async def _toggle_preview(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
-    return {"preview": session.scheduler.toggle_preview(_document(session, params))}
+    document = _document(session, params)
+    is_on = session.scheduler.toggle_preview(document)
+    session.client.show(await _preview_news(session, document) if is_on else "Preview is off.")
+    return {"preview": is_on}
+
+
+async def _preview_news(session: Session, document: Document) -> str:
+    def look(cancel: Cancellation) -> str:
+        status = session.workspace.status(document.path, cancel)
+        if not session.settings.at(document.path).preferences.ruff_enabled:
+            return "the setting lintfront.ruff.enable is off."
+        if status.error or status.lint is State.IGNORED:
+            return f"ruff can't check this file: {status.reason}"
+        if status.lint is State.MIGRATED:
+            return "this file is migrated, so ruff's findings are shown already."
+        checked = checking.ruff_findings(session.workspace, document.source, cancel, preview=True)
+        if checked.problems:
+            return f"ruff can't check this file: {checked.problems[0]}"
+        counts = Counter(finding.code for finding in checked.findings)
+        listed = ", ".join(f"{count} {code}" for code, count in counts.most_common())
+        return f"ruff would report {listed}, shown as hints." if counts else "ruff would report nothing in this file."
+
+    return f"Preview is on: {await session.workers.on_request(look)}"
 
 
 async def _run_workspace_check(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
@@ -104,6 +148,9 @@ def _fingerprint(document: Document) -> str:
 
 COMMANDS: dict[str, Callable[[Session, types.ExecuteCommandParams], Awaitable[Any]]] = {
     "lintfront.applyFixAll": _apply_fix_all,
+    "lintfront.applyLazyRewrite": _apply_lazy_rewrite,
+    "lintfront.runFileHooks": _run_hooks,
+    "lintfront.installPinnedRuff": _install_ruff,
     **dict.fromkeys(migration.BY_COMMAND, _migrate),
     "lintfront.runWorkspaceCheck": _run_workspace_check,
     TOGGLE_PREVIEW: _toggle_preview,

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +29,8 @@ def did_change_configuration(session: Session, params: Any) -> None:
     elif isinstance(pushed, dict):
         session.editor_settings = section_of(pushed)
         apply_settings(session)
+        if session.folder_settings:  # What is pushed names no folder.
+            session.workers.spawn(_pull_settings(session))
 
 
 def did_change_workspace_folders(session: Session, params: types.DidChangeWorkspaceFoldersParams) -> None:
@@ -35,6 +39,8 @@ def did_change_workspace_folders(session: Session, params: types.DidChangeWorksp
     session.files.folders = [folder for folder in session.files.folders if folder not in removed + added] + added
     session.closed_files.keep_only_folders()
     apply_settings(session, folders_changed=True)
+    if added and session.client.can.configuration:
+        session.workers.spawn(_pull_settings(session))
 
 
 def folder_paths(uris: Iterable[Any]) -> list[Path]:
@@ -50,20 +56,35 @@ async def load_settings(session: Session) -> None:
 
 
 def apply_settings(session: Session, *, folders_changed: bool = False) -> None:
-    options = session.initialization_options
-    layers = [session.editor_settings, section_of(lookup(options, "settings")), lookup(options, SECTION)]
-    trusted = lookup(options, "trusted") is True
-    old, new = session.settings, EditorSettings.parse(layers, base=session.files.home, trusted=trusted)
+    old, new = session.settings, _current_settings(session)
     session.settings = new
-    session.client.complain("settings", new.problems)
+    session.client.complain("settings", [problem for each in new.everywhere for problem in each.problems])
     logging.getLogger("lintfront").setLevel(new.log_level)
-    if folders_changed or new.preferences != old.preferences:
-        folders = list(session.files.folders)
-        session.tell_workspace(lambda: session.workspace.configure(new.preferences, folders))
+    if folders_changed or _differ(old, new, attrgetter("preferences")):
+        by_folder = {folder: own.preferences for folder, own in new.by_folder.items()}
+        session.tell_workspace(lambda: session.workspace.configure(new.preferences, list(by_folder), by_folder))
     if new.check_workspace_on_start and (folders_changed or not old.check_workspace_on_start):
         session.workers.spawn(_check_workspace_once_configured(session))
-    if new.inlay_hints != old.inlay_hints and session.client.can.inlay_hint_refresh and any(session.files):
+    if _differ(old, new, attrgetter("inlay_hints")) and session.client.can.inlay_hint_refresh and any(session.files):
         session.workers.spawn(session.client.request(types.WORKSPACE_INLAY_HINT_REFRESH))
+
+
+def _current_settings(session: Session) -> EditorSettings:
+    options, home = session.initialization_options, session.files.home
+    initial = [section_of(lookup(options, "settings")), lookup(options, SECTION)]
+
+    def parse(section: Any, folder: Path) -> EditorSettings:
+        return EditorSettings.parse(
+            [section, *initial], bases=[folder, home], trusted=lookup(options, "trusted") is True
+        )
+
+    common, own = session.editor_settings, session.folder_settings
+    by_folder = {folder: parse(own.get(folder, common), folder) for folder in session.files.folders}
+    return replace(parse(common, home), by_folder=by_folder)
+
+
+def _differ(old: EditorSettings, new: EditorSettings, aspect: Callable[[EditorSettings], object]) -> bool:
+    return list(map(aspect, old.everywhere)) != list(map(aspect, new.everywhere))
 
 
 async def _check_workspace_once_configured(session: Session) -> None:
@@ -77,11 +98,14 @@ async def _check_workspace_once_configured(session: Session) -> None:
 
 
 async def _pull_settings(session: Session) -> None:
-    params = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
-    before = session.editor_settings
+    folders, before = list(session.files.folders), session.editor_settings
+    scopes = [None, *(folder.as_uri() for folder in folders)]
+    params = types.ConfigurationParams([types.ConfigurationItem(scope, SECTION) for scope in scopes])
     match await session.client.request(types.WORKSPACE_CONFIGURATION, params):
-        case [dict(section)]:
-            session.editor_settings = section
-        case [None] if session.editor_settings is before:  # It doesn't undo settings that were pushed meanwhile.
-            session.editor_settings = None
+        case [common, *sections]:
+            # No answer doesn't undo settings that were pushed meanwhile.
+            if isinstance(common, dict) or session.editor_settings is before:
+                session.editor_settings = common
+            answers = zip(folders, sections, strict=False)
+            session.folder_settings = {folder: own for folder, own in answers if own not in (None, common)}
     apply_settings(session)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from lsprotocol import types
 
 from lintfront.lsp.capabilities import Capabilities, lookup
-from lintfront.lsp.features import code_actions, commands, configuration, disk
+from lintfront.lsp.features import code_actions, commands, configuration, disk, installing
 from lintfront.lsp.session import Session
 from lintfront.lsp.settings import SECTION
 from lintfront.lsp.stdio import watch_editor
@@ -17,6 +18,7 @@ from lintfront.lsp.stdio import watch_editor
 
 def initialize(session: Session, params: Any) -> dict[str, Any]:
     session.client.can = Capabilities.parse(lookup(params, "capabilities"))
+    session.client.show_complaint = partial(installing.show_complaint, session)
     session.files.folders = _folders(params)
     session.initialization_options = lookup(params, "initializationOptions")
     configuration.apply_settings(session, folders_changed=True)

@@ -10,9 +10,11 @@ from lsprotocol import types
 from lintfront.errors import LintfrontError
 from lintfront.lsp.client import FileEdit
 from lintfront.lsp.documents import Document
+from lintfront.lsp.saves import is_on_disk
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Source, minimal_edits
-from lintfront.workspace import Cancellation, migrating
+from lintfront.workspace import CONFIG_NAMES, Cancellation, migrating
+from lintfront.workspace.unsaved_configs import require_saved
 
 if TYPE_CHECKING:
     from lintfront.workspace.migrating import Change, Plan
@@ -26,13 +28,12 @@ class Migration:
 
     async def apply(self, session: Session, document: Document, token: types.ProgressToken | None) -> dict[str, Any]:
         plan, files = await self.prepare(session, document, token)
+        for file, change in zip(files, plan.changes, strict=True):
+            session.saves.migrating(file.document.path, [_old(change).text, change.new.text])
         applied = bool(files) and await session.client.apply(self.title, *files, is_refactoring=True)
         configs = [file.document for file, change in zip(files, plan.changes, strict=True) if change.is_config]
         if applied or not files:
-            unsaved = [] if session.client.can.saves_migrations else configs
-            reminders = [f"Ruff sees the change once {config.path.name} is saved." for config in unsaved]
-            session.client.show(" ".join([plan.summary, *plan.notes, *reminders]))
-            warn_of_manual_steps(session, plan)
+            _report(session, plan)
         return {
             "applied": applied,
             "changed": [file.document.uri for file in files],
@@ -45,6 +46,8 @@ class Migration:
         if session.files.is_untitled(document):
             raise LintfrontError("Save the file before migrating it.")
 
+        open_configs = [each.source for each in session.files if each.path.name in CONFIG_NAMES]
+
         def plan_with_edits(cancel: Cancellation) -> tuple[Plan, list[list[Edit]]]:
             plan = migrating.plan_for_file(
                 session.workspace,
@@ -53,6 +56,7 @@ class Migration:
                 batch=self.is_batch,
                 progress=lambda done, total, _: report(done, total),
             )
+            require_saved(plan, open_configs)
             return plan, [minimal_edits(_old(change).text, change.new.text) for change in plan.changes]
 
         async with session.progress.showing("Migrating", token) as report:
@@ -70,6 +74,27 @@ BY_COMMAND = {migration.command: migration for migration in MIGRATIONS}
 def warn_of_manual_steps(session: Session, plan: Plan) -> None:
     for instruction in plan.manual:
         session.client.show(instruction, types.MessageType.Warning)
+
+
+def _report(session: Session, plan: Plan) -> None:
+    """Success is claimed only for what the disk shows, if the client has promised to save."""
+    configs = [change.new.path.name for change in plan.changes if change.is_config]
+    reminders = []
+    if not session.client.can.saves_migrations:
+        reminders = [f"Ruff sees the change once {name} is saved." for name in configs]
+    elif configs and (strays := [change.new.path.name for change in plan.changes if not is_on_disk(change.new)]):
+        session.client.show(
+            f"The migration is not finished: {_some(strays)} could not be saved, or changed while being saved. "
+            "Check and save, or undo.",
+            types.MessageType.Error,
+        )
+        return
+    session.client.show(" ".join([plan.summary, *plan.notes, *reminders]))
+    warn_of_manual_steps(session, plan)
+
+
+def _some(names: list[str]) -> str:
+    return " and ".join(names if len(names) <= 2 else [names[0], f"{len(names) - 1} other files"])
 
 
 def _old(change: Change) -> Source:

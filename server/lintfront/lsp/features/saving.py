@@ -1,0 +1,55 @@
+"""What an editor asks for around a save."""
+
+from __future__ import annotations
+
+from lsprotocol import types
+
+from lintfront.lsp.documents import Document
+from lintfront.lsp.features import code_actions, formatting, hooks, synchronization
+from lintfront.lsp.session import Session
+from lintfront.workspace import State
+
+
+def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
+    synchronization.did_save(session, params)
+    if document := session.python_document(params.text_document.uri):
+        session.saves.record(document)
+        hooks.stop(session, document)
+        if not session.saves.is_from_migration(document):
+            session.workers.spawn(hooks.run_on_save(session, document))
+
+
+async def actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
+    only = params.context.only
+    if only and all(kind.startswith("source") for kind in only) and _must_keep(session, params.text_document.uri):
+        return []
+    return await code_actions.code_actions(session, params)
+
+
+async def format_document(
+    session: Session, params: types.DocumentFormattingParams | types.DocumentRangeFormattingParams
+) -> list[types.TextEdit] | None:
+    if _must_keep(session, params.text_document.uri):
+        return []
+    edits = await formatting.format_document(session, params)
+    # An editor formats ranges by itself as well, such as after a paste.
+    is_whole = isinstance(params, types.DocumentFormattingParams)
+    if edits == [] and is_whole and (document := session.python_document(params.text_document.uri)):
+        session.workers.spawn(_say_why_unformatted(session, document))
+    return edits
+
+
+def _must_keep(session: Session, uri: str) -> bool:
+    document = session.python_document(uri)
+    return document is not None and session.saves.must_keep(document)
+
+
+async def _say_why_unformatted(session: Session, document: Document) -> None:
+    """Only to somebody who asked by hand: on save, leaving a pending file alone is what is wanted."""
+    if await session.saves.follows(document):
+        return
+    status = await session.workers.in_background(lambda cancel: session.workspace.status(document.path, cancel))
+    if not session.settings.at(document.path).preferences.ruff_enabled:
+        session.client.show(f"{document.path.name} was not formatted: the setting lintfront.ruff.enable is off.")
+    elif status.format is not State.MIGRATED and not status.error:
+        session.client.show(f"{document.path.name} was not formatted, because CI doesn't format it: {status.reason}")
