@@ -11,6 +11,7 @@ from playwright.sync_api import sync_playwright
 from tests.editors import sample
 from tests.editors.driving import EDITORS, require, wait_for, wait_for_saved, wait_for_text
 from tests.editors.vscode import CHROMIUM_FLAGS, code_server, offline, serve, visit
+from tests.projects import SCRIPTS
 
 TRUSTING = {"security.workspace.trust.enabled": False}
 
@@ -23,7 +24,11 @@ def extensions(tmp_path_factory):
     install = code_server(folder, folder / "extensions", "--install-extension", vsix)
     if not (EDITORS / "vscode/node_modules").exists():
         pytest.skip("the extension can't be built before `npm ci` is run in editors/vscode")
-    subprocess.run([require("npm"), "run", "vsix", "--", "--out", vsix], cwd=EDITORS / "vscode", check=True)
+    # pip reads this variable the wrong way round: the wheel is built with what is installed, and no network.
+    building = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}", "PIP_NO_BUILD_ISOLATION": "0"}
+    subprocess.run(
+        [require("npm"), "run", "vsix", "--", "--out", vsix], cwd=EDITORS / "vscode", env=building, check=True
+    )
     subprocess.run(install, env=offline({**os.environ, "XDG_CONFIG_HOME": str(folder)}), check=True)
     return folder / "extensions"
 
@@ -98,7 +103,7 @@ def test_a_server_inside_the_workspace_waits_for_trust_and_follows_the_settings(
     environment["PATH"] = os.pathsep.join([str(project / ".venv/bin"), *elsewhere])
 
     vscode = start("app/unused.py", {"lintfront.interpreter": "${workspaceFolder}/.venv/bin/python"})
-    wait_for_text(vscode.notifications, "-m pip install")
+    wait_for_text(vscode.notifications, "trust the workspace")
     wait_for_text(vscode.status, "Lintfront: stopped")
 
     vscode.run("Notifications: Clear All Notifications")

@@ -8,9 +8,8 @@
 --- vim.lsp.enable('lintfront')
 --- ```
 ---
---- Each attached buffer gets `:LspLintfrontFixAll`, `:LspLintfrontMigrateFile`, `:LspLintfrontMigrateBatch`,
---- `:LspLintfrontPreview`, `:LspLintfrontCheckWorkspace` and `:LspLintfrontStatus`, and `b:lintfront_status` for a
---- status line. `docs/editors.md` lists the settings.
+--- Each attached buffer gets commands that start with `:LspLintfront`, and `b:lintfront_status` for a status line.
+--- `docs/editors.md` lists the commands and the settings.
 
 local commands = require('lintfront.commands')
 local configs = require('lintfront.configs')
@@ -23,9 +22,11 @@ return {
   -- Outermost kinds first: a nested ruff config belongs to the project around it.
   root_markers = { '.pre-commit-config.yaml', 'pyproject.toml', '.git', 'ruff.toml', '.ruff.toml' },
   settings = { lintfront = vim.empty_dict() },
-  capabilities = { experimental = { lintfrontStatus = true, lintfrontSavesMigrations = true } },
+  capabilities = { experimental = { lintfrontStatus = true, lintfrontSavesMigrations = true, lintfrontReloads = true } },
   handlers = {
     ['lintfront/status'] = status.record,
+    ['lintfront/fileRewritten'] = commands.reload,
+    ['window/showMessageRequest'] = commands.offer_installation,
     ['workspace/applyEdit'] = configs.apply_and_write,
   },
   on_init = configs.share,

@@ -10,14 +10,26 @@ import {
   type StaticFeature,
 } from "vscode-languageclient/node";
 import { applyAndSave, configSharing } from "./configs";
-import { SECTION, type Settings } from "./settings";
+import { SECTION, type Settings, settingsAt } from "./settings";
 
 export const DOCUMENTS = [
   { language: "python", scheme: "file" },
   { language: "python", scheme: "untitled" },
 ];
 
-type FileState = "migrated" | "pending" | "ignored";
+type FileState = "migrated" | "pending" | "ignored" | "error";
+
+/** The path is relative to the status's `root`, and the line counts from 1. */
+export interface Place {
+  path: string;
+  line: number;
+}
+
+export interface Run {
+  description: string;
+  origin: Place | null;
+  pin: (Place & { version: string }) | null;
+}
 
 export interface FileStatus {
   uri: string;
@@ -25,13 +37,18 @@ export interface FileStatus {
   format: FileState;
   reason: string;
   ruff: { path: string; version: string } | null;
+  /** A server of an earlier version sends none of the rest. */
+  root?: string;
+  runs?: Run[];
+  assumptions?: string[];
+  off?: string[];
 }
 
 export const STATUS = new NotificationType<FileStatus>("lintfront/status");
 
 const OWN_CAPABILITIES: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { lintfrontStatus: true, lintfrontSavesMigrations: true };
+    capabilities.experimental = { lintfrontStatus: true, lintfrontSavesMigrations: true, lintfrontReloads: true };
   },
   getState: () => ({ kind: "static" }),
   initialize: () => undefined,
@@ -39,13 +56,15 @@ const OWN_CAPABILITIES: StaticFeature = {
 };
 
 export function createClient(command: string, settings: Settings, log: vscode.LogOutputChannel): LanguageClient {
+  // The server asks for each folder's settings. What it is given here would fill their gaps with the first one's.
+  const initial = settings.folders.length > 1 ? undefined : settings.folders[0];
   const client = new LanguageClient(
     SECTION,
     "Lintfront",
     { command, args: ["server"] },
     {
       documentSelector: DOCUMENTS,
-      initializationOptions: { settings: settings.server, trusted: vscode.workspace.isTrusted },
+      initializationOptions: { settings: initial, trusted: vscode.workspace.isTrusted },
       outputChannel: log,
       traceOutputChannel: settings.trace ? tracingTo(log) : log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
@@ -53,12 +72,15 @@ export function createClient(command: string, settings: Settings, log: vscode.Lo
       middleware: {
         workspace: {
           // VS Code's own answer would hold the paths as written: unexpanded, and not held to workspace trust.
-          configuration: ({ items }) => items.map(({ section }) => (section === SECTION ? settings.server : null)),
+          configuration: ({ items }) =>
+            items.map(({ section, scopeUri }) => (section === SECTION ? settingsAt(settings, scopeUri) : null)),
           handleApplyEdit: applyAndSave,
         },
       },
     },
   );
+  // VS Code reloads a changed file by itself.
+  client.onNotification("lintfront/fileRewritten", () => undefined);
   client.registerFeatures([OWN_CAPABILITIES, configSharing(client)]);
   return client;
 }

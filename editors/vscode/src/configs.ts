@@ -15,7 +15,11 @@ import {
 } from "vscode-languageclient/node";
 import { plain } from "./text";
 
-const SHARED = { scheme: "file", pattern: "**/{pyproject.toml,ruff.toml,.ruff.toml,.pre-commit-config.yaml}" };
+const SHARED = {
+  scheme: "file",
+  pattern:
+    "**/{pyproject.toml,ruff.toml,.ruff.toml,lintfront.toml,prek.toml,.pre-commit-config.yaml,.pre-commit-config.yml}",
+};
 
 /** Shares their text and offers their fixes. In the client's own selector, they would get us as a formatter too. */
 export function configSharing(client: LanguageClient): StaticFeature {
@@ -50,12 +54,14 @@ export const applyAndSave: NonNullable<Middleware["workspace"]>["handleApplyEdit
     void vscode.window.showErrorMessage(plain(failureReason));
     return { applied: false, failureReason };
   }
-  const result = await next(params, new vscode.CancellationTokenSource().token);
+  // As a refactoring, VS Code would save the files itself, in no order.
+  const result = await next({ ...params, metadata: undefined }, new vscode.CancellationTokenSource().token);
   const edited = editedDocuments(params.edit);
   if ("applied" in result && result.applied && edited.some(isConfig)) {
     // The config goes last, so that a file is never under ruff before it has been fixed.
-    await saveAll(edited.filter((document) => !isConfig(document)));
-    await saveAll(edited.filter(isConfig));
+    if (await saveAll(edited.filter((document) => !isConfig(document)))) {
+      await saveAll(edited.filter(isConfig));
+    }
   }
   return result;
 };
@@ -68,9 +74,11 @@ function editedDocuments({ changes = {}, documentChanges = [] }: WorkspaceEdit):
 }
 
 function isConfig({ uri }: vscode.TextDocument): boolean {
-  return /\.(toml|yaml)$/.test(uri.path);
+  return /\.(toml|ya?ml)$/.test(uri.path);
 }
 
-async function saveAll(documents: vscode.TextDocument[]): Promise<void> {
-  await Promise.all(documents.map((document) => document.save()));
+/** The server looks at the disk afterwards, and says what is missing. */
+async function saveAll(documents: vscode.TextDocument[]): Promise<boolean> {
+  await Promise.allSettled(documents.map((document) => document.save()));
+  return documents.every((document) => !document.isDirty);
 }

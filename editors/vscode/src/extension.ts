@@ -1,6 +1,8 @@
 /** The entry point: the commands, and the events that restart the server. */
 
 import * as vscode from "vscode";
+import { BundledServer } from "./bundled";
+import { showCi } from "./ci";
 import { DOCUMENTS } from "./client";
 import { Server } from "./server";
 import { SECTION } from "./settings";
@@ -12,6 +14,8 @@ const FILE_COMMANDS = {
   "lintfront.migrateFile": "lintfront.applyMigrateFile",
   "lintfront.migrateBatch": "lintfront.applyMigrateBatch",
   "lintfront.previewFindings": "lintfront.togglePreview",
+  "lintfront.makeLazy": "lintfront.applyLazyRewrite",
+  "lintfront.installRuff": "lintfront.installPinnedRuff",
 };
 
 let running: Server | undefined;
@@ -19,19 +23,25 @@ let running: Server | undefined;
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("Lintfront", { log: true });
   const status = new StatusItem();
-  const server = (running = new Server(log, status));
+  const server = (running = new Server(log, status, new BundledServer(context, log)));
   const { registerCommand } = vscode.commands;
 
   context.subscriptions.push(
     log,
     status,
     ...Object.entries(FILE_COMMANDS).map(([ours, theirs]) => registerCommand(ours, () => onActiveFile(server, theirs))),
+    registerCommand("lintfront.makeLazyUnsafe", () =>
+      onActiveFile(server, "lintfront.applyLazyRewrite", { unsafe: true }),
+    ),
+    registerCommand("lintfront.runHooks", () => runHooks(server)),
+    registerCommand("lintfront.showCi", () => showCi(status.file)),
     registerCommand("lintfront.checkWorkspace", () => checkWorkspace(server)),
     registerCommand("lintfront.restart", () => server.restart()),
     registerCommand("lintfront.showLogs", () => {
       log.show();
     }),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration(SECTION)) {
         await server.restart();
@@ -45,13 +55,21 @@ export async function deactivate(): Promise<void> {
   await running?.shutDown();
 }
 
-async function onActiveFile(server: Server, command: string): Promise<void> {
+async function onActiveFile(server: Server, command: string, options: object = {}): Promise<void> {
   const document = vscode.window.activeTextEditor?.document;
   if (document && vscode.languages.match(DOCUMENTS, document)) {
-    await server.execute(command, { uri: document.uri.toString() });
+    await server.execute(command, { uri: document.uri.toString(), ...options });
   } else {
     void vscode.window.showInformationMessage("This Lintfront command needs an open Python file.");
   }
+}
+
+async function runHooks(server: Server): Promise<void> {
+  const document = vscode.window.activeTextEditor?.document;
+  if (document?.isDirty) {
+    await document.save();
+  }
+  await onActiveFile(server, "lintfront.runFileHooks");
 }
 
 async function checkWorkspace(server: Server): Promise<void> {

@@ -8,14 +8,14 @@ export class SelectedInterpreter implements vscode.Disposable {
 
   constructor(private readonly onChange: () => void) {}
 
-  async path(): Promise<string | null> {
+  async path(folder?: vscode.WorkspaceFolder): Promise<string | null> {
     // The Python extension runs an interpreter to resolve it, and may have picked one inside the workspace.
     if (!vscode.workspace.isTrusted || !vscode.extensions.getExtension(PVSC_EXTENSION_ID)) {
       return null;
     }
     const { environments } = await PythonExtension.api();
     this.subscription ??= environments.onDidChangeActiveEnvironmentPath(this.onChange);
-    const active = environments.getActiveEnvironmentPath(vscode.workspace.workspaceFolders?.[0]);
+    const active = environments.getActiveEnvironmentPath(folder);
     const environment = await environments.resolveEnvironment(active);
     return environment?.executable.uri?.fsPath ?? null;
   }

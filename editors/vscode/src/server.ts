@@ -1,11 +1,18 @@
 /** Starts, restarts and stops the server. */
 
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, type LanguageClient, State } from "vscode-languageclient/node";
+import {
+  ExecuteCommandRequest,
+  type LanguageClient,
+  LSPErrorCodes,
+  ResponseError,
+  State,
+} from "vscode-languageclient/node";
+import type { BundledServer } from "./bundled";
 import { createClient, STATUS } from "./client";
-import { findExecutable, ServerNotFound } from "./executable";
+import { findExecutable, interpreters, ServerNotFound, WrongServer } from "./executable";
 import { SelectedInterpreter } from "./python";
-import { readSettings } from "./settings";
+import { readSettings, type Settings } from "./settings";
 import type { ServerState, StatusItem } from "./status";
 import { plain } from "./text";
 
@@ -24,6 +31,7 @@ export class Server {
   constructor(
     private readonly log: vscode.LogOutputChannel,
     private readonly status: StatusItem,
+    private readonly bundled: BundledServer,
   ) {}
 
   restart(): Promise<void> {
@@ -38,14 +46,21 @@ export class Server {
     return this.inTurn(() => this.stop());
   }
 
-  /** Resolves to whether the server was there to run the command. */
+  /** Resolves to whether the command ran to its end. */
   async execute(command: string, ...args: unknown[]): Promise<boolean> {
     await this.transitions;
     if (!this.client?.isRunning()) {
       void this.reportProblem("The Lintfront server is not running.");
       return false;
     }
-    await this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: args });
+    try {
+      await this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: args });
+    } catch (error) {
+      if (error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled) {
+        return false;
+      }
+      throw error;
+    }
     return true;
   }
 
@@ -56,6 +71,8 @@ export class Server {
       this.status.setServer("stopped");
       // The client shows its own failures.
       if (error instanceof ServerNotFound) {
+        void this.offerInstallation(error.message);
+      } else if (error instanceof WrongServer) {
         void this.reportProblem(error.message);
       }
     });
@@ -63,12 +80,12 @@ export class Server {
   }
 
   private async start(): Promise<void> {
-    const settings = readSettings(await this.interpreter.path().catch(this.logAndGoOn));
+    const settings = await this.readSettings();
     if (!settings.enable) {
       this.status.setServer("disabled");
       return;
     }
-    const executable = await findExecutable(settings);
+    const executable = await findExecutable(settings, this.bundled.scripts);
     this.log.info(`Starting ${executable}`);
     this.client = createClient(executable, settings, this.log);
     this.client.onDidChangeState(({ newState }) => {
@@ -78,6 +95,10 @@ export class Server {
       this.status.setFile(file);
     });
     await this.client.start();
+  }
+
+  private readSettings(): Promise<Settings> {
+    return readSettings((folder) => this.interpreter.path(folder).catch(this.logAndGoOn));
   }
 
   private async stop(): Promise<void> {
@@ -93,9 +114,26 @@ export class Server {
     return null;
   };
 
-  private async reportProblem(message: string): Promise<void> {
-    const choice = await vscode.window.showErrorMessage(plain(message), "Retry", "Open Settings");
-    if (choice === "Retry") {
+  private offerInstallation(message: string): Promise<void> {
+    return this.reportProblem(message, "Install");
+  }
+
+  private async install(): Promise<void> {
+    try {
+      await this.bundled.install(interpreters(await this.readSettings()));
+    } catch (error) {
+      const reason = error instanceof vscode.CancellationError ? "It was cancelled." : (error as Error).message;
+      await this.offerInstallation(`The Lintfront server was not installed. ${reason}`);
+      return;
+    }
+    await this.restart();
+  }
+
+  private async reportProblem(message: string, ...cures: "Install"[]): Promise<void> {
+    const choice = await vscode.window.showErrorMessage(plain(message), ...cures, "Retry", "Open Settings");
+    if (choice === "Install") {
+      await this.install();
+    } else if (choice === "Retry") {
       await this.restart();
     } else if (choice === "Open Settings") {
       await vscode.commands.executeCommand("workbench.action.openSettings", "@ext:lintfront.lintfront");

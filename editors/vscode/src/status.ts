@@ -6,6 +6,7 @@ import { plain } from "./text";
 
 const SHOW_LOGS = { title: "Show Logs", command: "lintfront.showLogs" };
 const MIGRATE = { title: "Migrate This File", command: "lintfront.migrateFile" };
+const SHOW_CI = { title: "Show What CI Runs", command: "lintfront.showCi" };
 
 export type ServerState = "starting" | "running" | "stopped" | "disabled";
 
@@ -31,6 +32,10 @@ export class StatusItem implements vscode.Disposable {
     this.render();
   }
 
+  get file(): FileStatus | undefined {
+    return this.active && this.files.get(this.active.uri.toString());
+  }
+
   setServer(state: ServerState): void {
     this.server = state;
     this.files.clear();
@@ -47,22 +52,36 @@ export class StatusItem implements vscode.Disposable {
   }
 
   private render(): void {
-    const file = this.active && this.files.get(this.active.uri.toString());
-    const isPending = file?.lint === "pending" || file?.format === "pending";
+    const { file } = this;
     const { Error, Information } = vscode.LanguageStatusSeverity;
     this.item.text = `Lintfront: ${file ? summary(file) : this.server}`;
-    this.item.detail = file?.ruff ? plain(`ruff ${file.ruff.version}`) : undefined;
+    this.item.detail = file?.ruff
+      ? plain(`ruff ${file.ruff.version}${file.assumptions?.length ? ", assuming" : ""}`)
+      : undefined;
     // The item is one short line that doesn't wrap: anything longer would push the command out of sight.
-    this.item.command = { ...(isPending ? MIGRATE : SHOW_LOGS), tooltip: file && explanation(file) };
+    this.item.command = file ? { ...nextStep(file), tooltip: explanation(file) } : SHOW_LOGS;
     this.item.busy = this.server === "starting";
-    this.item.severity = this.server === "stopped" ? Error : Information;
+    this.item.severity = this.server === "stopped" || file?.lint === "error" ? Error : Information;
   }
 }
 
-function summary({ lint, format }: FileStatus): string {
+/** A job that CI doesn't have is no backlog. */
+function states({ lint, format, off = [] }: FileStatus): [string, string] {
+  return [off.includes("lint") ? "off" : lint, off.includes("format") ? "off" : format];
+}
+
+function summary(file: FileStatus): string {
+  const [lint, format] = states(file);
   return lint === format ? lint : `lint ${lint}, format ${format}`;
 }
 
-function explanation({ reason, ruff }: FileStatus): string {
-  return ruff ? `${reason}\n${ruff.path}` : reason;
+function nextStep(file: FileStatus): vscode.Command {
+  if (states(file).includes("pending")) {
+    return MIGRATE;
+  }
+  return file.runs?.length ? SHOW_CI : SHOW_LOGS;
+}
+
+function explanation({ reason, ruff, runs = [], assumptions = [] }: FileStatus): string {
+  return [reason, ...runs.map((run) => run.description), ...assumptions, ruff?.path].filter(Boolean).join("\n");
 }

@@ -1,7 +1,15 @@
 --- The project's config files, which a migration edits and ruff reads from disk.
 local M = {}
 
-local SHARED = { 'pyproject.toml', 'ruff.toml', '.ruff.toml', '.pre-commit-config.yaml' }
+local SHARED = {
+  'pyproject.toml',
+  'ruff.toml',
+  '.ruff.toml',
+  'lintfront.toml',
+  'prek.toml',
+  '.pre-commit-config.yaml',
+  '.pre-commit-config.yml',
+}
 
 --- Attach a running client to them. By filetype, every TOML or YAML file would start a server.
 ---@param client vim.lsp.Client
@@ -34,10 +42,23 @@ local function edited_buffers(edit)
   end
   local sources, configs = {}, {}
   for _, uri in ipairs(uris) do
-    local is_config = vim.endswith(uri, '.toml') or vim.endswith(uri, '.yaml')
+    local is_config = vim.endswith(uri, '.toml') or uri:match('%.ya?ml$')
     table.insert(is_config and configs or sources, vim.uri_to_bufnr(uri))
   end
   return sources, configs
+end
+
+--- Without the user's own formatters. The server looks at the disk afterwards, and says what is missing.
+---@param bufnr integer
+---@return boolean written
+local function write(bufnr)
+  local ignored = vim.o.eventignore
+  vim.opt.eventignore:append('BufWritePre')
+  vim.api.nvim_buf_call(bufnr, function()
+    vim.cmd('silent! update')
+  end)
+  vim.o.eventignore = ignored
+  return not vim.bo[bufnr].modified
 end
 
 --- An edit that reaches a config is a migration, and takes effect only once it is written.
@@ -54,11 +75,7 @@ function M.apply_and_write(err, params, context)
   local result = vim.lsp.handlers['workspace/applyEdit'](err, params, context)
   if result.applied and #configs > 0 then
     -- The config goes last, so that a file is never under ruff before it has been fixed.
-    for _, bufnr in ipairs(vim.list_extend(sources, configs)) do
-      vim.api.nvim_buf_call(bufnr, function()
-        vim.cmd('silent update')
-      end)
-    end
+    vim.iter(vim.list_extend(sources, configs)):all(write)
   end
   return result
 end

@@ -17,7 +17,14 @@ function M.show(bufnr)
   if not status then
     return vim.notify('Lintfront has not checked this file yet.')
   end
-  local lines = { ('Lintfront: lint %s, format %s'):format(status.lint, status.format), status.reason }
+  local function state(job)
+    return vim.list_contains(status.off or {}, job) and 'off' or status[job]
+  end
+  local lines = { ('Lintfront: lint %s, format %s'):format(state('lint'), state('format')), status.reason }
+  for _, run in ipairs(status.runs or {}) do
+    table.insert(lines, run.description)
+  end
+  vim.list_extend(lines, status.assumptions or {})
   if status.ruff then
     table.insert(lines, ('ruff %s (%s)'):format(status.ruff.version, status.ruff.path))
   end
