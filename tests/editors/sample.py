@@ -44,6 +44,14 @@ def load(n):
 """
 PENDING_MIGRATED = PENDING.replace("import os\n", "").replace("'", '"')
 
+# A migration leaves the logging bug to a person, though fix-all would mend it.
+SAFELY_FIXABLE = """\
+import sys
+import logging
+
+logging.warning('%d of 100%', 1)
+"""
+
 FILES = {
     "pyproject.toml": CONFIG,
     "app/__init__.py": "",

@@ -2,6 +2,8 @@ import json
 import os
 import shutil
 import subprocess
+import sys
+import sysconfig
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -11,13 +13,24 @@ from playwright.sync_api import sync_playwright
 from tests.editors import sample
 from tests.editors.driving import EDITORS, require, wait_for, wait_for_saved, wait_for_text
 from tests.editors.vscode import CHROMIUM_FLAGS, code_server, offline, serve, visit
-from tests.projects import SCRIPTS
+from tests.projects import RUFF, SCRIPTS, Project
 
 TRUSTING = {"security.workspace.trust.enabled": False}
+ON_SAVE = {
+    "[python]": {
+        "editor.defaultFormatter": "lintfront.lintfront",
+        "editor.formatOnSave": True,
+        "editor.codeActionsOnSave": {
+            "source.fixAll.lintfront": "explicit",
+            "source.organizeImports.lintfront": "explicit",
+        },
+    }
+}
+"""As in the manual."""
 
 
 @pytest.fixture(scope="module")
-def extensions(tmp_path_factory):
+def built(tmp_path_factory):
     """A folder into which the freshly built .vsix has been installed."""
     folder = tmp_path_factory.mktemp("vscode")
     vsix = folder / "lintfront.vsix"
@@ -33,6 +46,12 @@ def extensions(tmp_path_factory):
     return folder / "extensions"
 
 
+@pytest.fixture
+def extensions(built, home):
+    """A test's own copy, to which it may add."""
+    return shutil.copytree(built, home / "extensions", ignore=shutil.ignore_patterns("extensions.json"))
+
+
 # No wider than the module: while Playwright lives, its event loop keeps asyncio tests from running.
 @pytest.fixture(scope="module")
 def browser():
@@ -45,11 +64,20 @@ def browser():
 def start(extensions, browser, project, home, environment):
     with ExitStack() as stack:
 
-        def start(path, settings):
+        def start(path, settings, workspace=None):
             address = stack.enter_context(serve(home, extensions, environment, settings))
-            return stack.enter_context(visit(browser, address, project, path))
+            return stack.enter_context(visit(browser, address, project, path, workspace))
 
         yield start
+
+
+def hide_the_server(environment, first_on_path):
+    elsewhere = [folder for folder in environment["PATH"].split(os.pathsep) if not Path(folder, "lintfront").exists()]
+    environment["PATH"] = os.pathsep.join([str(first_on_path), *elsewhere])
+
+
+def tree(root):
+    return {path.relative_to(root): path.read_bytes() for glob in ("*.py", "*.toml") for path in root.rglob(glob)}
 
 
 def test_fixing_by_quick_fix_and_on_save(start, project):
@@ -99,8 +127,7 @@ def test_a_server_inside_the_workspace_waits_for_trust_and_follows_the_settings(
     server = shutil.which("lintfront", path=environment["PATH"])
     (project / ".venv/bin").mkdir(parents=True)
     (project / ".venv/bin/lintfront").symlink_to(server)
-    elsewhere = [folder for folder in environment["PATH"].split(os.pathsep) if not Path(folder, "lintfront").exists()]
-    environment["PATH"] = os.pathsep.join([str(project / ".venv/bin"), *elsewhere])
+    hide_the_server(environment, project / ".venv/bin")
 
     vscode = start("app/unused.py", {"lintfront.interpreter": "${workspaceFolder}/.venv/bin/python"})
     wait_for_text(vscode.notifications, "trust the workspace")
@@ -108,7 +135,7 @@ def test_a_server_inside_the_workspace_waits_for_trust_and_follows_the_settings(
 
     vscode.run("Notifications: Clear All Notifications")
     vscode.run("Workspaces: Manage Workspace Trust")
-    vscode.page.get_by_role("button", name="Trust", exact=True).click()
+    vscode.click("Trust")
     vscode.press("Escape")
     vscode.show_problems()
     wait_for(vscode.codes, ["F401"])
@@ -117,3 +144,97 @@ def test_a_server_inside_the_workspace_waits_for_trust_and_follows_the_settings(
     (project / ".vscode/settings.json").write_text(json.dumps({"lintfront.path": "${workspaceFolder}/missing"}))
     wait_for_text(vscode.notifications, f"names {project / 'missing'},")
     wait_for(vscode.codes, [])
+
+
+def test_a_migration_equals_the_command_lines_and_undoing_it_restores_the_tree(start, project, tmp_path):
+    Project(project, {"app/legacy/first.py": sample.SAFELY_FIXABLE, "app/legacy/second.py": sample.SAFELY_FIXABLE})
+    before, copy = tree(project), Project(shutil.copytree(project, tmp_path / "copy"))
+    assert "LF0" in copy.run("migrate", "app/legacy").stdout
+    vscode = start("app/legacy/first.py", TRUSTING | ON_SAVE)
+    wait_for_text(vscode.status, "Lintfront: pending")
+    vscode.run("Lintfront: Migrate This Batch")
+    wait_for_text(vscode.notifications, "2 rewritten")
+    assert tree(project) == tree(copy.root)
+
+    wait_for_text(vscode.status, "Lintfront: migrated")
+    vscode.open("first.py")
+    vscode.press("Control+z")
+    wait_for(vscode.unsaved_tabs, 3)
+    vscode.run("File: Save All Files")
+    wait_for(vscode.unsaved_tabs, 0)
+    assert tree(project) == before
+
+
+def test_a_config_that_is_unsaved_unsavable_or_broken_gets_a_message(start, project):
+    vscode = start("pyproject.toml", TRUSTING | ON_SAVE)
+    vscode.open("pending.py")
+    wait_for_text(vscode.status, "Lintfront: pending")
+    vscode.open("pyproject.toml")
+    vscode.press("Control+End")
+    vscode.page.keyboard.type("preview = true")
+    vscode.open("pending.py")
+    vscode.run("Lintfront: Migrate This File")
+    wait_for_text(vscode.notifications, "pyproject.toml has unsaved changes")
+
+    # VS Code refuses to save over a file that has changed on disk.
+    (project / "pyproject.toml").write_text(sample.CONFIG + "preview = true  # From another editor.\n")
+    vscode.run("Lintfront: Migrate This File")
+    wait_for_text(vscode.notifications, "not finished: pyproject.toml could not be saved")
+    assert "rewritten" not in vscode.notifications()
+
+    vscode.run("Notifications: Clear All Notifications")
+    (project / "pyproject.toml").write_text('[tool.ruff]\n[tool.lintfront]\npendng = "all"\n')
+    vscode.open("first.py")
+    wait_for_text(vscode.status, "Lintfront: error")
+    vscode.page.keyboard.type("x=1\n")
+    vscode.press("Control+s")
+    wait_for_saved(project / "app/legacy/first.py", "x=1\n" + sample.FILES["app/legacy/first.py"])
+    assert vscode.notifications().count("Lintfront") == 1
+
+
+def test_one_button_installs_the_server_and_another_program_gets_one_message(start, project, home, environment):
+    # In place of a package index, pip finds the dependencies installed.
+    for folder in ("packages", "bin"):
+        (home / folder).mkdir()
+    for package in Path(sysconfig.get_path("purelib")).iterdir():
+        if "lintfront" not in package.name and not package.name.startswith("pip"):
+            (home / "packages" / package.name).symlink_to(package)
+    (home / "bin/python3").symlink_to(sys.executable)
+    (home / "bin/ruff").symlink_to(RUFF)
+    environment |= {"PIP_NO_INDEX": "1", "PYTHONPATH": str(home / "packages")}
+    hide_the_server(environment, home / "bin")
+
+    vscode = start("app/unused.py", TRUSTING)
+    vscode.click("Install")
+    wait_for_text(vscode.notifications, "Installing Lintfront")
+    vscode.show_problems()
+    wait_for(vscode.codes, ["F401"])
+    assert list(home.glob("user/User/globalStorage/lintfront.lintfront/*/bin/lintfront"))
+
+    Project(project, {".vscode/settings.json": json.dumps({"lintfront.path": str(RUFF)})})
+    wait_for_text(vscode.status, "Lintfront: stopped")
+    wait_for(vscode.notifications, f"The setting lintfront.path names {RUFF}, which is not the Lintfront server.")
+
+
+def test_each_folder_has_its_settings_and_the_interpreter_selected_for_it(start, project, extensions):
+    shutil.copytree(Path(__file__).with_name("python-extension"), extensions / "ms-python.python-1.0.0")
+    files = Project(
+        project, {"web/.vscode/settings.json": '{"lintfront.pending": "all"}', "web/ruff.toml": 'exclude = ["*.py"]'}
+    )
+    for folder, name in [("api", "one"), ("web", "two")]:
+        files.write({f"{folder}/{name}.py": 'import os\nfrom shared import log\n\nlog.info("rows: {}", 3)\n'})
+    for name, logger in [("api/env", "std"), ("api/other", "loguru"), ("web/env", "loguru")]:
+        text = "import logging\nlog = logging.getLogger()" if logger == "std" else "from loguru import logger as log"
+        files.write({f"{name}/bin/python": "", f"{name}/lib/python3.11/site-packages/shared.py": text})
+    files.write(
+        {".gitignore": "env\nother\n", "both.code-workspace": '{"folders": [{"path": "web"}, {"path": "api"}]}'}
+    )
+
+    vscode = start("web/two.py", TRUSTING, workspace=project / "both.code-workspace")
+    wait_for_text(vscode.status, "Lintfront: pending")
+    vscode.page.locator(".editor-instance .squiggly-inline-unnecessary").first.wait_for()
+    vscode.open("one.py")
+    vscode.show_problems()
+    wait_for(vscode.codes, ["F401", "LF006"])
+    vscode.run("Select the Other Interpreter")
+    wait_for(vscode.codes, ["F401"])

@@ -64,6 +64,12 @@ class VSCode:
     def notifications(self):
         return self.text_of(".notification-list-item-message")
 
+    def click(self, button):
+        self.page.get_by_role("button", name=button, exact=True).click()
+
+    def unsaved_tabs(self):
+        return self.page.locator(".tab.dirty").count()
+
     def status(self):
         """What a screen reader says of the language status items."""
         return self.page.locator("#status\\.languageStatus").get_attribute("aria-label")
@@ -123,11 +129,12 @@ def serve(home, extensions, environment, settings):
 
 
 @contextmanager
-def visit(browser, address, folder, path, **page_options):
+def visit(browser, address, folder, path, workspace=None, **page_options):
     with browser.new_context(**page_options) as context:
         context.set_default_timeout(PATIENCE_SECONDS * 1000)
         page = context.new_page()
         payload = json.dumps([["openFile", f"vscode-remote://{address}{folder / path}"]])
-        page.goto(f"http://{address}/?{urlencode({'folder': folder, 'payload': payload})}")
-        page.locator(".editor-instance .view-lines").wait_for()
+        opened = {"workspace": workspace} if workspace else {"folder": folder}
+        page.goto(f"http://{address}/?{urlencode({**opened, 'payload': payload})}")
+        page.locator(".editor-instance .view-lines, .notebook-editor .view-lines").first.wait_for()
         yield VSCode(page)
