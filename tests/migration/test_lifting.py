@@ -113,7 +113,7 @@ def test_other_hooks_are_kept_from_the_rest_of_the_folder(tmp_path):
 def test_vendored_code_and_notebooks_stay_excluded(tmp_path):
     config = '[tool.lintfront]\nexclude = ["old/deep"]\n[tool.ruff]\nexclude = ["old"]\n'
     project = Project(tmp_path, FILES | {"pyproject.toml": config, "old/n.ipynb": "{}"})
-    assert "Notebooks" in project.run("migrate", "old").stderr
+    assert "old/n.ipynb" in project.run("migrate", "old").stderr
     assert project.read("pyproject.toml") == config.replace('["old"]', '["old/deep", "old/n.ipynb"]')
 
 

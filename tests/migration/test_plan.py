@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from lintfront.errors import LintfrontError
-from lintfront.migration import plan as plans
+from lintfront.fixing import saving
 from lintfront.workspace import Cancellation, Cancelled, migrating
 from tests.migration.samples import MESSY, MIGRATED, PENDING, RULES, TIDY, half_migrated, hooks, ruff_toml, snapshot
 from tests.projects import RUFF, RUFFS
@@ -134,14 +134,14 @@ def test_a_file_that_changed_meanwhile_stops_everything(tmp_path):
 @pytest.mark.parametrize("failing", ["b.py", "ruff.toml"])
 def test_an_interrupt_while_writing_is_rolled_back(tmp_path, monkeypatch, failing):
     project = half_migrated(tmp_path)
-    before, save, interrupts = snapshot(project), plans.save, [KeyboardInterrupt]
+    before, save, interrupts = snapshot(project), saving.save, [KeyboardInterrupt]
 
     def interrupted_save(old, new):
         save(old, new)
         if new.path.name == failing and interrupts:
             raise interrupts.pop()
 
-    monkeypatch.setattr(plans, "save", interrupted_save)
+    monkeypatch.setattr(saving, "save", interrupted_save)
     assert (project.run("migrate", "old").exit_code, snapshot(project)) == (130, before)
     assert project.run("migrate", "old").exit_code == 0
 

@@ -10,40 +10,45 @@ from pathlib import Path
 import click
 
 from lintfront.cli import terminal, text_output
+from lintfront.cli.plan_output import diff_option, print_diff, print_to_dos
 from lintfront.cli.reports import Report
 from lintfront.cli.targets import find_targets, folders_of, ruff_option
 from lintfront.errors import LintfrontError
 from lintfront.workspace import Preferences, Workspace
-from lintfront.workspace.migrating import Plan, globs, plan_migration
+from lintfront.workspace.migrating import Plan, files_matching, plan_for_files
 
 
-@click.command(short_help="Move files, folders or globs under ruff.")
-@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("--diff", is_flag=True, help="Print the changes as a diff and write nothing. Exits 1 if there are any.")
+@click.command(short_help="Move files, folders or globs under ruff, or lift the ignores of a rule.")
+@click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
+@click.option(
+    "--rule", multiple=True, metavar="CODES", help="Lift the ignores of these rules, for PATHS or everywhere."
+)
+@diff_option
 @click.option("--add-noqa", is_flag=True, help="Suppress the findings that are left, instead of listing them.")
 @click.option("--unsafe-fixes", "unsafe", is_flag=True, help="Include the fixes that may change behaviour.")
 @ruff_option
-def migrate(paths: tuple[Path, ...], diff: bool, add_noqa: bool, unsafe: bool, ruff_path: Path | None) -> None:
+def migrate(
+    paths: tuple[Path, ...], rule: tuple[str, ...], diff: bool, add_noqa: bool, unsafe: bool, ruff_path: Path | None
+) -> None:
     """Take PATHS off the exclude lists, apply ruff's fixes and formatter, and break long strings and comments.
+
+    The hooks of the tools that ruff replaces stop taking those files. With --rule, it is the rules that are taken off
+    `ignore`, `per-file-ignores` and `# ruff: noqa` headers.
 
     Either everything is written or nothing is. What is left for a person is listed, and makes the exit code 1.
     """
+    rules = " ".join(rule).replace(",", " ").split()
+    if not rules and (rule or not paths):
+        raise click.UsageError("Option '--rule' names no rule." if rule else "Missing argument 'PATHS...'.")
     workspace = Workspace(Preferences(ruff_path=ruff_path), folders_of(paths))
-    projects = workspace.by_project(_files(workspace, paths))
-    if len(projects) > 1:
-        roots = " and ".join(str(project.root) for project in projects)
-        raise LintfrontError(f"the paths are in several projects ({roots}). Migrate one at a time.")
-    [files] = projects.values()
+    files = _files(workspace, paths or [workspace.project(Path.cwd()).root])
     with terminal.steps("Migrating") as progress:
-        codebase = workspace.codebase(files[0])
-        plan = plan_migration(codebase, files, unsafe=unsafe, add_noqa=add_noqa, progress=progress)
+        plan = plan_for_files(workspace, files, rules=rules, unsafe=unsafe, add_noqa=add_noqa, progress=progress)
     if diff:
-        for change in plan.changes:
-            old = change.old or change.new.with_text("")
-            click.echo(text_output.diff(old, change.new, for_terminal=terminal.is_styled()), nl=False)
+        print_diff(plan)
     else:
         plan.apply()
-    _report(plan, is_preview=diff)
+    _report(plan, rules, is_preview=diff)
     sys.exit(terminal.FINDINGS if plan.left or plan.manual or (diff and plan.changes) else terminal.CLEAN)
 
 
@@ -52,7 +57,9 @@ def _files(workspace: Workspace, paths: Sequence[Path]) -> list[Path]:
     files, skipped = set(), []
     for path in paths:
         if not path.exists():
-            files.update(_matching(workspace, path))
+            if not (found := files_matching(workspace, path)):
+                raise LintfrontError(f"cannot migrate {path}: it does not exist, and matches no Python file")
+            files.update(found)
             continue
         targets = find_targets(workspace, [path])
         # A project inside the folder has its own migration.
@@ -67,17 +74,7 @@ def _files(workspace: Workspace, paths: Sequence[Path]) -> list[Path]:
     return sorted(files)
 
 
-def _matching(workspace: Workspace, glob: Path) -> list[Path]:
-    folder = next(parent for parent in glob.resolve().parents if parent.is_dir())
-    pattern = glob.resolve().relative_to(folder).as_posix()
-    candidates = workspace.files(folder) if globs.escape(pattern) != pattern else []
-    found = [file for file in candidates if globs.covers(f"./{pattern}", folder, file)]
-    if not found:
-        raise LintfrontError(f"cannot migrate {glob}: it does not exist, and matches no Python file")
-    return found
-
-
-def _report(plan: Plan, *, is_preview: bool) -> None:
+def _report(plan: Plan, rules: Sequence[str], *, is_preview: bool) -> None:
     """Beside a diff, it goes to stderr."""
     # Without the marks that would promise a fix from `--fix`.
     reports = [
@@ -87,12 +84,12 @@ def _report(plan: Plan, *, is_preview: bool) -> None:
     ]
     for report in reports:
         terminal.echo(text_output.concise(report, unsafe=False), err=is_preview)
-    for instruction in plan.manual:
-        terminal.echo(f"{click.style('to do:', fg='red', bold=True)} {terminal.printable(instruction)}", err=is_preview)
+    print_to_dos(plan, err=is_preview)
     for note in plan.notes + plan.warnings:
         terminal.warning(note)
     verb = "Would migrate" if is_preview else "Prepared" if plan.manual else "Migrated"
-    terminal.echo(f"{verb} {terminal.printable(plan.summary)}", err=is_preview)
+    subject = f"{', '.join(rules)} in " if rules else ""
+    terminal.echo(terminal.printable(f"{verb} {subject}{plan.summary}"), err=is_preview)
     if reports:
         terminal.echo("Fix what is left by hand, or suppress it with `--add-noqa`.", err=is_preview)
     if plan.unsafely_fixable:

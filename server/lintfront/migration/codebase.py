@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
 from lintfront.errors import LintfrontError
 from lintfront.linting.linter import Linter
+from lintfront.migration.ruff_settings import included_globs
 from lintfront.text import Source
+from lintfront.tools import globs
 from lintfront.tools.git import Repository
+from lintfront.tools.ruff_arguments import Job, RuffArguments
+from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
 
 NOTEBOOK = ".ipynb"
+_MOST_NAMED = 3
+_SUBMODULE, _NOT_CHECKED_OUT = "160000", "S"
 
 
 @dataclass(frozen=True)
@@ -43,17 +52,55 @@ class Codebase:
             raise LintfrontError(f"{self.root} is not in a git repository")
         return self.repository
 
+    def names(self, paths: Sequence[Path]) -> str:
+        more = f" and {len(paths) - _MOST_NAMED:,} more" if len(paths) > _MOST_NAMED else ""
+        return ", ".join(map(self.name, paths[:_MOST_NAMED])) + more
+
     @cached_property
     def all_files(self) -> frozenset[Path]:
-        """Of every kind, in the whole repository."""
+        """Of every kind, in the whole repository. CI also has those outside a sparse checkout."""
         if self.repository is None:
-            return frozenset([*self.python_files, *self.root.rglob(f"*{NOTEBOOK}")])
-        paths = [self.repository.root / name for name in self.repository.files(self.repository.root)]
-        # Git lists a submodule as one entry, while ruff walks into it. A made-up file stands for its contents.
-        return frozenset(path / "any.py" if path.is_dir() else path for path in paths if path.exists())
+            return frozenset([*self.python_files, *_walk(self.root)])
+        listing = self.repository.names("ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
+        files = set()
+        for line in listing:
+            status, name = (line[0], line[2:]) if line[0] == "?" else line.split("\t", 1)
+            path = self.repository.root / name
+            if status[2:8] == _SUBMODULE or path.is_dir():
+                # Git lists a submodule as one entry, while ruff walks into it. A made-up file stands for its contents.
+                files.add(path / "any.py")
+            elif status[0] == _NOT_CHECKED_OUT or path.exists():
+                files.add(path)
+        return frozenset(files)
+
+    @cached_property
+    def python_sources(self) -> frozenset[Path]:
+        """All the Python that ruff would take if nothing excluded it."""
+        suffixes = (".py", ".pyi", NOTEBOOK)
+        return frozenset([*self.python_files, *(path for path in self.all_files if path.suffix in suffixes)])
 
     @cached_property
     def ruff_files(self) -> frozenset[Path]:
-        """All that ruff would take if nothing excluded them."""
-        suffixes = (".py", ".pyi", NOTEBOOK)
-        return frozenset([*self.python_files, *(path for path in self.all_files if path.suffix in suffixes)])
+        """Those, and the other kinds that its version or its config includes, such as Markdown."""
+        by_config = defaultdict(list)
+        for path in self.all_files - self.python_sources:
+            by_config[self.decider.configs.nearest(path.parent)].append(path)
+        others = []
+        for paths in by_config.values():
+            # A broken config is reported wherever it matters.
+            with suppress(LintfrontError):
+                included = self._included_globs(next(filter(Path.is_file, [*paths, *self.files]), paths[0]))
+                others += [path for path in paths if any(globs.matches(each, self.root, path) for each in included)]
+        return self.python_sources.union(others)
+
+    def _included_globs(self, sample: Path) -> set[str]:
+        """A hook names the default kinds to ruff, whatever `include` says."""
+        command = self.decider.main_command(Job.LINT, sample)
+        isolated = replace(command, arguments=RuffArguments(Job.LINT).adding("--isolated"))
+        return {*included_globs(command, sample), *included_globs(isolated, sample)}
+
+
+def _walk(root: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if name not in DEFAULT_EXCLUDES]
+        yield from (Path(parent, name) for name in names)

@@ -29,8 +29,13 @@ class Hidden:
     """Each would hide it alone. Empty if only ruff knows which does, as with a rule's former code."""
 
 
-def hidden_findings(codebase: Codebase, paths: Iterable[Path]) -> dict[Source, list[Hidden]]:
-    """For pending files too, as if they were migrated. A file that can't be read or parsed is left out."""
+def hidden_findings(
+    codebase: Codebase, paths: Iterable[Path], *, project_wide: bool = True
+) -> dict[Source, list[Hidden]]:
+    """For pending files too, as if they were migrated. A file that can't be read or parsed is left out.
+
+    Without `project_wide`, what `ignore` hides stays hidden. That can be most of the work.
+    """
     ignores = {source: ignores_of(codebase.decider, source) for source in _readable(codebase, paths)}
     plans = lint_plans(codebase, [source.path for source in ignores if ignores[source]])
     sources = [source for source in ignores if ignores[source]]
@@ -40,7 +45,7 @@ def hidden_findings(codebase: Codebase, paths: Iterable[Path]) -> dict[Source, l
     with project_copy(codebase, codebase.decider, list(plans)) as copy:
         copy.write(sources)
         shown = _findings(copy, sources, plans)
-        _drop_config_ignores(codebase, copy, plans)
+        _drop_config_ignores(codebase, copy, plans, IGNORE_TABLES + IGNORE_LISTS * project_wide)
         copy.write(without_headers(source, ignores[source]) for source in sources)
         for source, findings in _findings(copy, sources, plans).items():
             if source in shown:
@@ -74,7 +79,7 @@ def lint_plans(codebase: Codebase, paths: Sequence[Path]) -> dict[Path, RuffPlan
 @contextmanager
 def copy_without_ignores(codebase: Codebase, paths: Sequence[Path]) -> Iterator[ProjectCopy]:
     with project_copy(codebase, codebase.decider, paths) as copy:
-        _drop_config_ignores(codebase, copy, paths)
+        _drop_config_ignores(codebase, copy, paths, IGNORE_TABLES + IGNORE_LISTS)
         yield copy
 
 
@@ -103,17 +108,17 @@ def _findings(
     return {source: found for source, found in findings.items() if source not in failed}
 
 
-def _drop_config_ignores(codebase: Codebase, copy: ProjectCopy, paths: Iterable[Path]) -> None:
+def _drop_config_ignores(codebase: Codebase, copy: ProjectCopy, paths: Iterable[Path], names: Sequence[str]) -> None:
     configs = filter(None, {config_of(codebase.decider, path) for path in paths})
-    copy.write(map(_without_ignores, {source for config in configs for source in config.chain}))
+    copy.write(_without_settings(source, names) for source in {each for config in configs for each in config.chain})
 
 
-def _without_ignores(config: Source) -> Source:
+def _without_settings(config: Source, names: Sequence[str]) -> Source:
     try:
         document = tomli.loads(config.text)
     except tomli.TOMLDecodeError:
         return config  # Ruff reports it.
-    for key in (key for name in IGNORE_LISTS + IGNORE_TABLES for key in lint_keys(config, name)):
+    for key in (key for name in names for key in lint_keys(config, name)):
         if isinstance(table := look_up(document, key[:-1]), dict):
             table.pop(key[-1], None)
     if config.path.name == PYPROJECT:

@@ -16,7 +16,7 @@ from lintfront.findings import Finding
 from lintfront.semantics import search
 from lintfront.semantics.parsing import Module
 from lintfront.text import Source, Span
-from lintfront.tools.config_files import Entry, Key, look_up
+from lintfront.tools.config_files import ConfigFiles, Entry, Key, look_up
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import PerFileIgnore, RuffConfig, is_prefix, table_key
 
@@ -97,6 +97,23 @@ def config_ignores_of(decider: Decider, path: Path) -> list[Ignore]:
 
 def ignores_in(config: RuffConfig) -> list[Ignore]:
     return [ignore for ignores in _by_files(config).values() for ignore in ignores]
+
+
+def ignores_at(source: Source, offset: int) -> list[Ignore]:
+    """The one whose code is at the offset, or else all of the header, or of the config's line, that it is in."""
+    line = source.line_span(source.position(offset).row)
+    if source.path.suffix == ".toml":
+        config = RuffConfig(ConfigFiles(lambda _: None), (source,))
+        # Finding a place in TOML is slow, so only what the line mentions is looked for.
+        text = source[line]
+        mentioned = [x for x in ignores_in(config) if x.selector in text or (x.files and x.files.entry.pattern in text)]
+        found = [x for x in mentioned if line.contains(x.span) or (x.files and line.contains(x.files.entry.locate()))]
+    else:
+        is_there = _HEADER.search(source[line])
+        found = [
+            x for header in (headers(source) if is_there else ()) if line.contains(header.span) for x in header.ignores
+        ]
+    return [ignore for ignore in found if ignore.span.start <= offset <= ignore.span.end] or found
 
 
 def config_of(decider: Decider, path: Path) -> RuffConfig | None:

@@ -4,59 +4,46 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
 from lintfront.ci.lists.patterns import Patterns, Uncertain, outline
-from lintfront.ci.lists.regex import Alternatives, escape
-from lintfront.ci.lists.toml import GlobList, array, quoted
+from lintfront.ci.lists.regex import Alternatives, alternatives
+from lintfront.ci.lists.toml import GlobList
 from lintfront.ci.states import LISTS_OF_EXCLUDED, LISTS_OF_INCLUDED, Blocker, Cause
 from lintfront.errors import LintfrontError
-from lintfront.migration.codebase import NOTEBOOK, Codebase
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.config_edits import ConfigEdits
+from lintfront.migration.kept import KEEP, backlog_blockers, is_kept
+from lintfront.migration.passing import passing_others
 from lintfront.text import Source
-from lintfront.tools.config_files import PYPROJECT, Entry
-
-_MOST_NAMED = 3
+from lintfront.tools.config_files import Entry
 
 
-@dataclass
-class Lifting:
-    decider: Decider
-    """Under the edited configs."""
-    configs: dict[Path, Source] = field(default_factory=dict)
-    manual: list[str] = field(default_factory=list)
-    """The edits that are left to a person."""
-    notes: list[str] = field(default_factory=list)
-
-    def record(self, config: Source) -> None:
-        self.configs[config.path] = config
-        self.decider = self.decider.under(self.decider.files.replacing({config.path: config}))
-
-
-def lift(codebase: Codebase, paths: Sequence[Path]) -> Lifting:
-    lifting = Lifting(codebase.decider)
-    if unadopted := [path for path, each in codebase.decider.decide(paths).items() if not each.adopted]:
-        lifting.record(_first_config(codebase, unadopted))
+def lift(codebase: Codebase, edits: ConfigEdits, paths: Sequence[Path]) -> None:
     tried: set[object] = set()
     # One list at a time, since an edit can move the entries of the next, or lift that one too.
-    while held := [item for item in _held(lifting.decider, paths).items() if _list_of(item[0]) not in tried]:
+    while held := [item for item in _held(edits.decider, paths).items() if _list_of(item[0]) not in tried]:
         blocker = held[0][0]
         tried.add(_list_of(blocker))
         lifted = {path for other, group in held if _list_of(other) == _list_of(blocker) for path in group}
         with suppress(Uncertain):
-            lifting.record(_lifted(codebase, lifting.decider, blocker, lifted))
-            lifting.notes += _side_effects(codebase, blocker, lifted)
-    for blocker, group in _held(lifting.decider, paths).items():
+            _lift_from_list(codebase, edits, blocker, lifted)
+    for blocker, group in _held(edits.decider, paths).items():
         if blocker.is_exclusion:
-            lifting.manual.append(_instruction(codebase, blocker, group))
-        else:
-            lifting.notes.append(f"Not done for {_names(codebase, group)}: {blocker.describe(codebase.root)}.")
-    if lifting.configs:
-        _require_others_unchanged(codebase, lifting.decider, paths)
-    return lifting
+            edits.manual.append(_instruction(codebase, blocker, group))
+    undone = defaultdict(list)
+    for path, decision in edits.decider.decide(paths).items():
+        for blocker in decision.blockers:
+            if is_kept(blocker.entry) or not blocker.is_exclusion:
+                undone[blocker].append(path)
+    for blocker, group in undone.items():
+        mark = f", marked `{KEEP}`" if is_kept(blocker.entry) else ""
+        edits.notes.append(f"Not done for {codebase.names(group)}: {blocker.describe(codebase.root)}{mark}.")
+    if edits.configs:
+        _require_others_unchanged(codebase, edits.decider, paths)
 
 
 def list_at(codebase: Codebase, decider: Decider, entry: Entry) -> Patterns:
@@ -75,7 +62,7 @@ def list_at(codebase: Codebase, decider: Decider, entry: Entry) -> Patterns:
 def _held(decider: Decider, paths: Sequence[Path]) -> dict[Blocker, list[Path]]:
     held = defaultdict(list)
     for path, decision in decider.decide(paths).items():
-        for blocker in decision.blockers:
+        for blocker in backlog_blockers(decision):
             held[blocker].append(path)
     return held
 
@@ -84,18 +71,43 @@ def _list_of(blocker: Blocker) -> object:
     return blocker.entry and (blocker.entry.source.path, blocker.entry.key)
 
 
-def _lifted(codebase: Codebase, decider: Decider, blocker: Blocker, paths: Collection[Path]) -> Source:
+def _lift_from_list(codebase: Codebase, edits: ConfigEdits, blocker: Blocker, paths: Collection[Path]) -> None:
     if blocker.entry is None or blocker.cause not in LISTS_OF_EXCLUDED + LISTS_OF_INCLUDED:
         raise Uncertain
-    excludes = blocker.cause in LISTS_OF_EXCLUDED
-    listed = list_at(codebase, decider, blocker.entry)
+    listed = list_at(codebase, edits.decider, blocker.entry)
+    whole = set(outline(paths, set(codebase.files).difference(paths), codebase.root))
+    nearby = {path for path in codebase.ruff_files if not whole.isdisjoint(path.parents)}
+    if blocker.cause in LISTS_OF_EXCLUDED:
+        by_pattern = listed.files_by_pattern(codebase.ruff_files).values()
+        freed = [files for files in by_pattern if not files.isdisjoint(paths)]
+        staying = [files for files in by_pattern if files.isdisjoint(paths)]
+        at_stake = set().union(*freed).difference(*staying)
+    else:
+        at_stake = nearby if blocker.cause is Cause.HOOK_FILES else set()
+    harmless = passing_others(codebase, at_stake & nearby if _is_for_all_hooks(blocker) else at_stake)
+    files = _files_to_keep(codebase, blocker, paths) - harmless
+    edits.record(_lifted(edits.decider, listed, blocker.cause, paths, files))
+    edits.changes_rules |= blocker.cause is Cause.PER_FILE_IGNORES
+    if _is_for_all_hooks(blocker):
+        edits.notes.append(
+            f"Pre-commit's top-level `{blocker.entry.setting}` changed, so its other hooks see more files too."
+        )
+    if left := sorted(
+        path for path in (nearby & at_stake).difference(codebase.python_files, harmless) if path.exists()
+    ):
+        edits.notes.append(f"Still excluded, since ruff might not pass them: {codebase.names(left)}.")
+
+
+def _lifted(decider: Decider, listed: Patterns, cause: Cause, paths: Collection[Path], files: Set[Path]) -> Source:
+    """The list treats the other `files` as before."""
     for reading in listed.readings() if isinstance(listed, Alternatives) else [listed]:
         with suppress(Uncertain):
-            if not excludes:
-                return reading.including(paths, codebase.ruff_files).source
-            if blocker.cause is Cause.PER_FILE_IGNORES:
-                return _without_blanket_ignores(codebase, decider, reading, paths).source
-            return reading.without(paths, _files_to_keep(codebase, blocker, paths)).source
+            if cause is Cause.PER_FILE_IGNORES:
+                return _without_blanket_ignores(decider, reading, paths, files).source
+            if cause is Cause.RUFF_INCLUDE:
+                # The new entries match only Python files.
+                return reading.including(paths, [path for path in files if path.suffix == ".py"]).source
+            return (reading.without if cause in LISTS_OF_EXCLUDED else reading.including)(paths, files).source
     raise Uncertain
 
 
@@ -106,67 +118,35 @@ def _is_for_all_hooks(blocker: Blocker) -> bool:
 
 def _files_to_keep(codebase: Codebase, blocker: Blocker, lifted: Collection[Path]) -> frozenset[Path]:
     """Other hooks take files of other kinds. Of those, only the ones in a wholly migrated folder are let go."""
+    if blocker.cause is Cause.NOT_LISTED:
+        return codebase.python_sources
     if not _is_for_all_hooks(blocker):
         return codebase.ruff_files
-    whole = set(outline(lifted, codebase.ruff_files.difference(lifted), codebase.root))
-    return frozenset(path for path in codebase.all_files if whole.isdisjoint(path.parents))
+    whole = set(outline(lifted, codebase.python_sources.difference(lifted), codebase.root))
+    return codebase.ruff_files.union(path for path in codebase.all_files if whole.isdisjoint(path.parents))
 
 
-def _without_blanket_ignores(
-    codebase: Codebase, decider: Decider, table: Patterns, paths: Collection[Path]
-) -> Patterns:
+def _without_blanket_ignores(decider: Decider, table: Patterns, paths: Collection[Path], files: Set[Path]) -> Patterns:
     """The table's other keys, which turn off a few rules on purpose, stay."""
     for blocker, group in _held(decider, list(paths)).items():
         entry = blocker.entry
         if entry and blocker.cause is Cause.PER_FILE_IGNORES and entry.pattern in table.patterns:
-            table = table.narrowed(entry.pattern, group, codebase.ruff_files)
+            table = table.narrowed(entry.pattern, group, files)
     return table
-
-
-def _first_config(codebase: Codebase, paths: Collection[Path]) -> Source:
-    """A ruff config that leaves every other file pending."""
-    root = codebase.root
-    pyproject = codebase.decider.files.source(root / PYPROJECT)
-    config = pyproject or Source(root / "ruff.toml", "")
-    decisions = codebase.decider.decide(sorted(path for path in codebase.ruff_files if path.is_relative_to(root)))
-    rest = {path for path, decision in decisions.items() if not decision.adopted}.difference(paths)
-    speller = GlobList(config, ("extend-exclude",), root)
-    places = outline(rest, decisions.keys() - rest, root)
-    entries = [quoted(speller.spell(place, is_folder=place not in rest, like="")) for place in places]
-    lines = ["[tool.ruff]"] if pyproject else []
-    lines += ["# Not migrated yet. `lintfront migrate PATH` takes a path off this list."]
-    lines += [f"extend-exclude = {array(entries, config.newline) if entries else '[]'}", ""]
-    gap = config.newline * (1 if config.text.endswith(("\n", "\r")) else 2) if config.text else ""
-    return config.with_text(config.text + gap + config.newline.join(lines))
-
-
-def _side_effects(codebase: Codebase, blocker: Blocker, paths: Collection[Path]) -> Iterator[str]:
-    if blocker.entry and _is_for_all_hooks(blocker):
-        yield f"Pre-commit's top-level `{blocker.entry.setting}` changed, so its other hooks see more files too."
-    folders = {path.parent for path in paths}
-    if any(path.suffix == NOTEBOOK and path.parent in folders for path in codebase.all_files):
-        yield "Notebooks are not migrated: they stay excluded."
 
 
 def _instruction(codebase: Codebase, blocker: Blocker, paths: Sequence[Path]) -> str:
     entry, place = blocker.entry, blocker.place(codebase.root)
     if entry and blocker.cause in (Cause.HOOK_EXCLUDE, Cause.HOOK_FILES):
         return f"In {place}, {_regex_instruction(codebase, entry, paths)}"
-    return f"Let ruff reach {_names(codebase, paths)}: {blocker.describe(codebase.root)}."
-
-
-def _names(codebase: Codebase, paths: Sequence[Path]) -> str:
-    more = f" and {len(paths) - _MOST_NAMED:,} more" if len(paths) > _MOST_NAMED else ""
-    return ", ".join(map(codebase.name, paths[:_MOST_NAMED])) + more
+    return f"Let ruff reach {codebase.names(paths)}: {blocker.describe(codebase.root)}."
 
 
 def _regex_instruction(codebase: Codebase, entry: Entry, paths: Collection[Path]) -> str:
     """A wrapping that is right whatever the expression holds."""
-    base = entry.source.path.parent
     # The entry may name only one alternative.
     entry = next(each.entry for hook in codebase.decider.hooks for each in hook.filters if each.entry.key == entry.key)
-    places = outline(paths, codebase.ruff_files.difference(paths), base)
-    names = "|".join(escape(place.relative_to(base).as_posix()) + ("$" if place in paths else "/") for place in places)
+    names = "|".join(alternatives(paths, codebase.ruff_files.difference(paths), entry.source.path.parent))
     before, after = (f"^(?!{names}).*?(?:", ")") if entry.setting == "exclude" else (f"^(?:{names})|", "")
     flags = re.match(r"\(\?[a-zA-Z]+\)", entry.pattern)
     if flags or "\n" in entry.pattern:

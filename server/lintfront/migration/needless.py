@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from lintfront.ci.lists.patterns import Patterns, Uncertain
+from lintfront.ci.plan import RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix, Rule
-from lintfront.migration.codebase import NOTEBOOK, Codebase
-from lintfront.text import Source, minimal_edits
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.kept import is_kept
+from lintfront.migration.passing import main_plan, passes
+from lintfront.text import Edit, Source, minimal_edits
 from lintfront.tools.config_files import Entry
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
@@ -22,11 +25,11 @@ RULE = Rule(
     "LF304",
     "needless-exclude",
     """\
-An exclude entry matches no file, or only files that already pass.
+An exclude entry, a per-file ignore or a `# ruff: noqa: CODES` header hides nothing any more.
 
-Such an entry hides nothing today, and lets the next file or edit there go unchecked. It is reported on the entry
-itself: in the editor, by `lintfront status`, and by `lintfront check` if you select it or name the config file. The fix
-removes the entry, with a comment that only headed it.
+It lets the next file or edit there go unchecked. It is reported where it is written: in the editor, by
+`lintfront status`, and by `lintfront check` if you select it or name the config file. The fix removes it, with a
+comment that only headed it.
 
 ```toml
 [tool.ruff]
@@ -35,61 +38,76 @@ extend-exclude = [
 ]
 ```
 
-Ruff's `exclude` settings, per-file ignores that leave no rule on, and the `exclude` of a ruff hook are looked at.
-An entry for something that git or `exclude` in `[tool.lintfront]` ignores is there on purpose, and is not reported.
+An entry of ruff's `exclude` settings, or of the `exclude` of a ruff hook, is needless if it matches no file, or if
+every run of ruff would pass without it. An entry for something that git or Lintfront's own `exclude` ignores is there
+on purpose, and so is one marked `# lintfront: keep`. Those are not reported.
 """,
 )
 
 # Ruff's defaults over the years, which a project's own `exclude` has to repeat.
 _CUSTOMARY = DEFAULT_EXCLUDES | {"build", "__pycache__", "env", ".env", "*.egg-info", "*.egg"}
-# Ruff can take these too, but we don't judge them.
-_OTHER_SOURCES = (NOTEBOOK, ".md", ".toml")
 
 
 @dataclass(frozen=True)
-class _Candidate:
+class Exclude:
     listed: Patterns
     pattern: str
     jobs: tuple[Job, ...]
+    """Those that it keeps ruff from."""
+    matched: frozenset[Path]
+    """Files of every kind."""
 
 
-def needless_excludes(codebase: Codebase) -> dict[Source, list[Finding]]:
-    found = defaultdict(list)
-    for candidate, reason in _needless(codebase):
-        found[candidate.listed.source].append(_finding(candidate, reason))
-    return {source: sorted(findings, key=lambda finding: finding.span) for source, findings in found.items()}
-
-
-def without_needless_excludes(codebase: Codebase, config: Source) -> Source:
-    """One entry after another, since neighbours share a separator or a comment."""
-    edited = config
-    for candidate, _ in _needless(codebase):
-        if candidate.listed.source == config:
-            edited = candidate.listed.reread(edited).replacing(candidate.pattern, []).source
-    return edited
-
-
-def _needless(codebase: Codebase) -> list[tuple[_Candidate, str]]:
-    found = []
-    candidates = list(_candidates(codebase)) if RULE.code in codebase.linter.selection.codes else []
+def needless_excludes(codebase: Codebase) -> list[Exclude]:
+    candidates = list(_candidates(codebase))
     codebase.decider.decide(codebase.files if candidates else ())  # In one go, rather than entry by entry.
-    for candidate in candidates:
+    judged = frozenset(codebase.files)
+    found = []
+    for each in candidates:
         # An entry whose files ruff cannot even check, for a broken config among them, is needed.
         with suppress(Uncertain, LintfrontError):
-            if (reason := _why_needless(codebase, candidate)) and not _is_precaution(codebase, candidate):
-                found.append((candidate, reason))
-    return found
+            if _hides_nothing(codebase, each, judged) and not is_precaution(codebase, each.listed.base, each.pattern):
+                found.append(each)
+    return _passing_every_run(codebase, found)
 
 
-def _candidates(codebase: Codebase) -> Iterator[_Candidate]:
+def as_finding(codebase: Codebase, exclude: Exclude) -> Finding:
+    count = len(exclude.matched & codebase.python_sources)
+    reasons = ["no Python file" if exclude.matched else "no file", "only a file that already passes"]
+    reason = reasons[count] if count < len(reasons) else "only files that already pass"
+    fix = Fix("Remove the entry", Applicability.SAFE, partial(_removal, exclude))
+    span = exclude.listed.span_of(exclude.pattern)
+    return RULE.finding(f'The exclude entry "{exclude.pattern}" matches {reason}', span, fixes=[fix])
+
+
+def without_excludes(config: Source, excludes: Iterable[Exclude]) -> Source:
+    """One entry after another, since neighbours share a separator or a comment."""
+    for exclude in excludes:
+        if exclude.listed.source.path == config.path:
+            config = exclude.listed.reread(config).replacing(exclude.pattern, []).source
+    return config
+
+
+def _removal(exclude: Exclude) -> list[Edit]:
+    config = exclude.listed.source
+    return minimal_edits(config.text, without_excludes(config, [exclude]).text)
+
+
+def _candidates(codebase: Codebase) -> Iterator[Exclude]:
     from lintfront.migration.lifting import list_at  # Every start-up loads this module, for its rule.
 
-    lists: dict[object, Patterns] = {}
+    lists: dict[object, tuple[Patterns, dict[str, set[Path]]]] = {}
     for entry, jobs in _entries(codebase).items():
-        listed = lists.setdefault((entry.source.path, entry.key), list_at(codebase, codebase.decider, entry))
         with suppress(Uncertain):
-            patterns = [entry.pattern] if entry.source.path.suffix == ".toml" else listed.patterns
-            yield from (_Candidate(listed, pattern, jobs) for pattern in patterns if pattern[:1] != "!")
+            if (entry.source.path, entry.key) not in lists:
+                listed = list_at(codebase, codebase.decider, entry)
+                listed.span_of(listed.patterns[0])  # Raises unless it can be edited.
+                lists[entry.source.path, entry.key] = listed, listed.files_by_pattern(codebase.all_files)
+            listed, matched = lists[entry.source.path, entry.key]
+            for pattern in [entry.pattern] if entry.source.path.suffix == ".toml" else listed.patterns:
+                written = Entry(entry.source, entry.key, pattern, partial(listed.span_of, pattern))
+                if pattern[:1] != "!" and not is_kept(written):
+                    yield Exclude(listed, pattern, jobs, frozenset(matched[pattern]))
 
 
 def _entries(codebase: Codebase) -> dict[Entry, tuple[Job, ...]]:
@@ -111,22 +129,44 @@ def _entries(codebase: Codebase) -> dict[Entry, tuple[Job, ...]]:
     return entries
 
 
-def _why_needless(codebase: Codebase, candidate: _Candidate) -> str | None:
-    listed, pattern = candidate.listed, candidate.pattern
-    matched = listed.matching(pattern, codebase.all_files)
-    python = sorted(codebase.ruff_files.intersection(matched))
+def _hides_nothing(codebase: Codebase, exclude: Exclude, judged: Collection[Path]) -> bool:
+    reached = exclude.matched & codebase.ruff_files
+    python = reached & codebase.python_sources
     if not python:
-        if any(path.suffix in _OTHER_SOURCES for path in matched):
-            return None
-        return "matches no Python file" if matched else "matches no file"
-    if set(codebase.files).issuperset(python) and _all_pass(codebase, python, candidate.jobs):
-        return f"matches only {'a file that already passes' if len(python) == 1 else 'files that already pass'}"
-    return None
+        return not reached
+    if not all(path in judged for path in python):
+        return False
+    decisions = codebase.decider.decide(python)
+    # The longest is the likeliest to fail, which ends the search.
+    for path in sorted(reached, key=lambda path: -path.stat().st_size if path.exists() else 0):
+        decision = decisions.get(path)
+        plan = main_plan(codebase, path, [job for job in exclude.jobs if not decision or decision.is_possible(job)])
+        if plan.lint and decision and decision.lint_blockers:
+            if not decision.can_be_previewed:
+                return False
+            plan = replace(plan, lint=codebase.decider.as_migrated(path, ask_eager_codes=False).lint)
+        if not passes(path, plan):
+            return False
+    return True
 
 
-def _is_precaution(codebase: Codebase, candidate: _Candidate) -> bool:
+def _passing_every_run(codebase: Codebase, excludes: Sequence[Exclude]) -> list[Exclude]:
+    """Those whose files also pass the runs that only reach them once the entries are gone."""
+    paths = {path for each in excludes for path in each.matched & codebase.python_sources}
+    if len(codebase.decider.pipeline(paths).runs) <= len(Job):
+        return list(excludes)
+    configs = {source.path: without_excludes(source, excludes) for source in {each.listed.source for each in excludes}}
+    lifted = codebase.decider.under(codebase.decider.files.replacing(configs))
+    plans = {path: decision.plan for path, decision in lifted.decide(paths).items()}
+
+    def plan_for(path: Path, jobs: Collection[Job]) -> RuffPlan:
+        return RuffPlan(plans[path].lint * (Job.LINT in jobs), plans[path].format * (Job.FORMAT in jobs))
+
+    return [each for each in excludes if all(passes(path, plan_for(path, each.jobs)) for path in each.matched & paths)]
+
+
+def is_precaution(codebase: Codebase, base: Path, pattern: str) -> bool:
     """For build output and the like, which a clean checkout doesn't have."""
-    base, pattern = candidate.listed.base, candidate.pattern
     literal = re.sub(r"^\^|^\./|^\*\*?/|\$$|/(?:\.?\*+)?$|\\(?=\W)", "", pattern.removesuffix("/*.py"))
     if literal in _CUSTOMARY:
         return True
@@ -137,28 +177,3 @@ def _is_precaution(codebase: Codebase, candidate: _Candidate) -> bool:
         return bool(codebase.repository.ignored([path, path / "any.py"]))
     except LintfrontError:  # It leads into a submodule.
         return True
-
-
-def _all_pass(codebase: Codebase, paths: Iterable[Path], jobs: tuple[Job, ...]) -> bool:
-    # The longest is the likeliest to fail, which ends the search.
-    for path, decision in codebase.decider.decide(sorted(paths, key=lambda path: -path.stat().st_size)).items():
-        try:
-            source = Source.read(path)
-        except LintfrontError:
-            return False
-        plan = codebase.decider.as_migrated(path, ask_eager_codes=False)
-        done = [*filter(decision.is_possible, jobs)]
-        if Job.LINT in done and any(command.check(source) for command in plan.lint):
-            return False
-        if Job.FORMAT in done and (
-            source.encoding != "utf-8" or any(each.format(source) != source for each in plan.format)
-        ):
-            return False
-    return True
-
-
-def _finding(candidate: _Candidate, reason: str) -> Finding:
-    listed, pattern = candidate.listed, candidate.pattern
-    edits = minimal_edits(listed.source.text, listed.replacing(pattern, []).source.text)
-    fix = Fix.of("Remove the entry", Applicability.SAFE, edits)
-    return RULE.finding(f'The exclude entry "{pattern}" {reason}', listed.span_of(pattern), fixes=[fix])

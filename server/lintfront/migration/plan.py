@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan, version_warnings
-from lintfront.ci.states import LISTS_OF_EXCLUDED, Cause
+from lintfront.ci.states import LISTS_OF_EXCLUDED
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.fixing.loop import automatic_fix, parses
-from lintfront.fixing.saving import create, require_unchanged, save
+from lintfront.fixing.loop import automatic_fix
+from lintfront.fixing.saving import save_all
 from lintfront.linting.results import is_ours
 from lintfront.migration.codebase import Codebase
+from lintfront.migration.config_edits import ConfigEdits
+from lintfront.migration.first_config import set_up
+from lintfront.migration.kept import backlog_blockers, is_backlog
 from lintfront.migration.lifting import lift
-from lintfront.migration.mechanical import Mechanic
-from lintfront.migration.parallel import ReportProgress, for_each
+from lintfront.migration.old_tools.handover import hand_over
+from lintfront.migration.parallel import ReportProgress
+from lintfront.migration.project_copy import project_copy
+from lintfront.migration.rewriting import Rewritten, rewrite_files, rewriting_notes
 from lintfront.text import Source
-from lintfront.tools.ruff import SYNTAX_ERROR
 from lintfront.tools.ruff_arguments import Job
 
 
@@ -74,31 +78,18 @@ class Plan:
 
     def apply(self) -> None:
         """All or nothing. Even if the process is killed, the configs are written last, so a rerun finishes the job."""
-        for change in self.changes:
-            if change.old:
-                require_unchanged(change.old)
-        started: list[Change] = []
-        try:
-            for change in self.changes:
-                started.append(change)
-                if change.old:
-                    save(change.old, change.new)
-                else:
-                    create(change.new)
-        except BaseException:
-            for change in reversed(started):
-                # A file that stays rewritten is still correct, and a rerun takes it from there.
-                with suppress(LintfrontError, OSError):
-                    _undo(change)
-            raise
+        save_all([(change.old, change.new) for change in self.changes])
 
 
-@dataclass(frozen=True)
-class _Migrated:
-    change: Change
-    jobs: RuffPlan
-    left: list[Finding]
-    suppressed: int
+def plan_set_up(codebase: Codebase) -> Plan:
+    """Ruff's first config and hooks. No other file changes."""
+    if config := codebase.decider.configs.nearest(codebase.root):
+        raise LintfrontError(f"ruff is set up already, in {config.path}. `lintfront status` shows what is left.")
+    edits = ConfigEdits(codebase.decider)
+    set_up(codebase, edits)
+    lift(codebase, edits, [])
+    pending = [path for path, each in edits.decider.decide(codebase.files).items() if backlog_blockers(each)]
+    return plan_of(codebase, edits, {}, pending)
 
 
 def plan_migration(
@@ -109,40 +100,48 @@ def plan_migration(
     add_noqa: bool = False,
     progress: ReportProgress | None = None,
 ) -> Plan:
-    lifting, mechanic = lift(codebase, paths), Mechanic(codebase)
+    edits = ConfigEdits(codebase.decider)
+    if not all(decision.adopted for decision in codebase.decider.decide(paths).values()):
+        set_up(codebase, edits)
+    lift(codebase, edits, paths)
+    plans = {path: plan for path in paths if (plan := _jobs_once_lifted(edits.decider, path)).lint or plan.format}
+    if not plans:
+        raise LintfrontError(f"nothing was migrated. {' '.join(edits.notes)}")
+    with under_edited_configs(codebase, edits, plans) as redirected:
+        hand_over(codebase, edits, redirected)
+        sources = {edits.headers.get(path) or codebase.read(path): plan for path, plan in redirected.items()}
+        files = rewrite_files(codebase, sources, unsafe=unsafe, add_noqa=add_noqa, progress=progress)
+    return plan_of(codebase, edits, files, list(plans))
 
-    def migrate(path: Path) -> _Migrated:
-        old, jobs = codebase.read(path), _jobs_once_lifted(codebase.decider, lifting.decider, path)
-        _require_utf8(old)
-        new = mechanic.rewrite(old, jobs, unsafe=unsafe)
-        left = found = mechanic.left(new, jobs)
-        _require_parsing(old, new, left)
-        if found and add_noqa:
-            new = mechanic.silence(new, jobs)
-            left = mechanic.left(new, jobs)
-            _require_parsing(old, new, left)
-        return _Migrated(Change(old, new), jobs, left, suppressed=len(found) - len(left))
 
-    files = for_each(paths, migrate, progress)
-    migrated = [file.change.new.path for file in files if file.jobs.lint or file.jobs.format]
-    if not migrated:
-        raise LintfrontError(f"nothing was migrated. {' '.join(lifting.notes)}")
-    configs = [Change(codebase.decider.files.source(path), new, True) for path, new in lifting.configs.items()]
+@contextmanager
+def under_edited_configs(
+    codebase: Codebase, edits: ConfigEdits, plans: Mapping[Path, RuffPlan]
+) -> Iterator[Mapping[Path, RuffPlan]]:
+    if not edits.changes_rules:
+        yield plans
+        return
+    with project_copy(codebase, edits.decider, list(plans)) as copy:
+        yield {path: copy.redirect(plan) for path, plan in plans.items()}
+
+
+def plan_of(codebase: Codebase, edits: ConfigEdits, files: Mapping[Path, Rewritten], paths: list[Path]) -> Plan:
+    changes = [Change(file.old, file.new) for file in files.values() if file.new != file.old]
     return Plan(
-        migrated,
-        [file.change for file in files if file.change.new != file.change.old] + configs,
-        [(file.change.new, file.left) for file in files if file.left],
-        lifting.manual,
-        list(dict.fromkeys(lifting.notes)),
-        version_warnings(*(file.jobs for file in files)),
-        sum(file.suppressed for file in files),
+        paths,
+        changes + [Change(codebase.decider.files.source(path), new, True) for path, new in edits.configs.items()],
+        [(file.new, file.left) for file in files.values() if file.left],
+        list(dict.fromkeys(edits.manual)),
+        list(dict.fromkeys([*edits.notes, *rewriting_notes(codebase, files.values())])),
+        version_warnings(*(file.jobs for file in files.values())),
+        sum(file.suppressed for file in files.values()),
     )
 
 
 def batch_of(codebase: Codebase, path: Path) -> list[Path]:
     """The files that the same entry holds back, as `status` lists them. Of several entries, the narrowest."""
     decisions = codebase.decider.decide({*codebase.files, path})
-    blockers = [blocker for blocker in decisions[path].blockers if blocker.is_exclusion]
+    blockers = [blocker for blocker in backlog_blockers(decisions[path]) if blocker.is_exclusion]
     batches = [sorted(file for file, each in decisions.items() if blocker in each.blockers) for blocker in blockers]
     batch = min(batches, key=len, default=[path])
     # Where a list says which files are in, all the rest of the project is held back. The file's folder is the batch.
@@ -151,35 +150,11 @@ def batch_of(codebase: Codebase, path: Path) -> list[Path]:
     return batch
 
 
-def _jobs_once_lifted(current: Decider, lifted: Decider, path: Path) -> RuffPlan:
+def _jobs_once_lifted(lifted: Decider, path: Path) -> RuffPlan:
     """What CI will do to the file. A job that it would still not do is left out."""
-    jobs, decision = lifted.as_migrated(path), lifted.decide_one(path)
-    if any(blocker.cause is Cause.PER_FILE_IGNORES for blocker in current.decide_one(path).lint_blockers):
-        # Ruff reads the config on disk, where they still stand.
-        jobs = replace(jobs, lint=current.as_migrated(path, ask_eager_codes=False).lint)
-    lint, formats = map(decision.is_possible, Job)
+    decision = lifted.decide_one(path)
+    lint, formats = (
+        decision.is_possible(job) and (is_backlog(decision, job) or not decision.blockers_of(job)) for job in Job
+    )
+    jobs = lifted.as_migrated(path) if lint or formats else RuffPlan()
     return RuffPlan(jobs.lint * lint, jobs.format * formats, jobs.eager_codes if lint else frozenset())
-
-
-def _require_utf8(source: Source) -> None:
-    if not source.encoding.startswith("utf-8") and not source.text.isascii():
-        raise LintfrontError(f"nothing was migrated: {source.path} is {source.encoding}, and ruff reads only UTF-8")
-
-
-def _require_parsing(old: Source, new: Source, left: Sequence[Finding]) -> None:
-    """Either parser alone may object to syntax that is only newer than it expects."""
-    error = next((finding for finding in left if finding.code == SYNTAX_ERROR), None)
-    if error and not parses(new):
-        place = f"{new.path}:{new.position(error.span.start).row + 1}"
-        cause = "would not parse after its fixes" if parses(old) else "does not parse"
-        raise LintfrontError(f"nothing was migrated: {place} {cause}: {error.message}")
-
-
-def _undo(change: Change) -> None:
-    """Unless it wasn't written, or someone has edited it since."""
-    path = change.new.path
-    if path.is_file() and path.read_bytes() == change.new.encode():
-        if change.old:
-            save(change.new, change.old)
-        else:
-            path.unlink()

@@ -1,26 +1,65 @@
-"""Findings in config files, for both drivers."""
+"""LF304, the exclude entries and ignores that hide nothing, for both drivers.
+
+The modules that judge ignores are imported where they are used, since start-up time counts.
+"""
 
 from __future__ import annotations
 
+from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 
+from lintfront.ci.plan import RuffPlan
+from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.migration import needless
-from lintfront.migration.needless import without_needless_excludes
+from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
 from lintfront.tools.process import Cancellation, cancellable
 from lintfront.workspace.workspace import Workspace
 
-__all__ = ["needless_excludes", "without_needless_excludes"]
-
 
 def needless_excludes(
-    workspace: Workspace, path: Path, cancel: Cancellation | None = None
+    workspace: Workspace, path: Path, cancel: Cancellation | None = None, *, with_headers: bool = False
 ) -> dict[Source, list[Finding]]:
-    """LF304 in the configs of the path's project."""
+    """In the configs of the path's project, and if asked for, in the headers of its Python files."""
+    from lintfront.migration import needless_ignores
+
+    project = workspace.project(path)
+    if not project.preferences.ruff_enabled:
+        return {}
+    found = defaultdict(list)
     with cancellable(cancel):
-        return (
-            needless.needless_excludes(workspace.codebase(path))
-            if workspace.project(path).preferences.ruff_enabled
-            else {}
-        )
+        codebase = workspace.codebase(path)
+        if needless.RULE.code not in codebase.linter.selection.codes:
+            return {}
+        for exclude in needless.needless_excludes(codebase):
+            found[exclude.listed.source].append(needless.as_finding(codebase, exclude))
+        # Where ruff can't check the files, an ignore is taken to be needed.
+        with suppress(LintfrontError):
+            ignores = needless_ignores.needless_in_configs(codebase)
+            ignores += needless_ignores.needless_in_headers(codebase) if with_headers else []
+            for source, finding in needless_ignores.as_findings(ignores):
+                found[source].append(finding)
+    return {source: sorted(findings, key=lambda finding: finding.span) for source, findings in found.items()}
+
+
+def needless_headers(source: Source, plan: RuffPlan) -> list[Finding]:
+    """In one Python file, as it is being edited."""
+    if "ruff" not in source.text:
+        return []
+    from lintfront.migration.needless_ignores import as_findings, needless_in_header
+
+    return [finding for _, finding in as_findings(needless_in_header(source, plan))]
+
+
+def without_needless_excludes(codebase: Codebase, source: Source) -> Source:
+    """A config, or a Python file, with all of its findings fixed."""
+    from lintfront.migration.hidden import lint_plans
+    from lintfront.migration.needless_ignores import needless_in_configs, needless_in_header, without_ignores
+
+    if source.path in codebase.files:
+        return without_ignores(source, needless_in_header(source, lint_plans(codebase, [source.path])[source.path]))
+    edited = needless.without_excludes(source, needless.needless_excludes(codebase))
+    ignores = [ignore for ignore in needless_in_configs(codebase) if ignore.source == source]
+    return without_ignores(edited, ignores) if ignores else edited

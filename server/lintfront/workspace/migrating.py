@@ -1,21 +1,56 @@
-"""Moving files under ruff, for both drivers."""
+"""Moving files and rules under ruff, for both drivers. Each function gives a plan, whose paths are real."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lintfront.errors import LintfrontError
-from lintfront.migration.plan import Change, Plan, batch_of, plan_migration
+from lintfront.migration import plan as plans
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.ignores import Ignore, config_ignores_of, ignores_at
+from lintfront.migration.parallel import ReportProgress
+from lintfront.migration.plan import Change, Plan
+from lintfront.migration.rule_plan import plan_rules
+from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.process import Cancellation, cancellable
-from lintfront.workspace.workspace import Workspace
+from lintfront.workspace.workspace import Workspace, real_path
 
-if TYPE_CHECKING:
-    from lintfront.migration.parallel import ReportProgress
+__all__ = [
+    "Change",
+    "Plan",
+    "files_matching",
+    "liftable_at",
+    "plan_for_file",
+    "plan_for_files",
+    "plan_rule_lift",
+    "plan_set_up",
+]
 
 
-__all__ = ["Change", "Plan", "globs", "plan_for_file", "plan_migration"]
+def plan_set_up(workspace: Workspace, folder: Path) -> Plan:
+    return plans.plan_set_up(workspace.codebase(folder))
+
+
+def plan_for_files(
+    workspace: Workspace,
+    paths: Sequence[Path],
+    *,
+    rules: Sequence[str] = (),
+    unsafe: bool = False,
+    add_noqa: bool = False,
+    progress: ReportProgress | None = None,
+) -> Plan:
+    """Migrate the files, or with `rules`, lift the ignores of those rules for them."""
+    projects = workspace.by_project(paths)
+    if len(projects) > 1:
+        roots = " and ".join(str(project.root) for project in projects)
+        raise LintfrontError(f"the paths are in several projects ({roots}). Migrate one at a time.")
+    codebase = workspace.codebase(paths[0])
+    if rules:
+        return plan_rules(codebase, rules, paths, unsafe=unsafe, add_noqa=add_noqa, progress=progress)
+    return plans.plan_migration(codebase, paths, unsafe=unsafe, add_noqa=add_noqa, progress=progress)
 
 
 def plan_for_file(
@@ -26,10 +61,47 @@ def plan_for_file(
     batch: bool = False,
     progress: ReportProgress | None = None,
 ) -> Plan:
-    """For the file, or for all that the same entry holds back. The plan's paths are real."""
+    """For the file, or for all that the same entry holds back."""
     real = workspace.real(path)
     with cancellable(cancel):
         if reason := workspace.project(path).why_ignored(real):
             raise LintfrontError(f"cannot migrate {path}: {reason}")
         codebase = workspace.codebase(path)
-        return plan_migration(codebase, batch_of(codebase, real) if batch else [real], progress=progress)
+        return plans.plan_migration(codebase, plans.batch_of(codebase, real) if batch else [real], progress=progress)
+
+
+def liftable_at(workspace: Workspace, source: Source, offset: int) -> str | None:
+    """The rules of the header or the config's ignore at the offset, as `F401, E501`. No program is run."""
+    return ", ".join(ignore.selector for ignore in ignores_at(source, offset)) or None
+
+
+def plan_rule_lift(
+    workspace: Workspace,
+    path: Path,
+    offset: int,
+    cancel: Cancellation | None = None,
+    progress: ReportProgress | None = None,
+) -> Plan:
+    """Lift those rules for the header's file, or for all the files that the config's entry reaches."""
+    with cancellable(cancel):
+        codebase = workspace.codebase(path)
+        source = codebase.read(workspace.real(path))
+        ignores = ignores_at(source, offset)
+        paths = [source.path] if source.path.suffix != ".toml" else _reached_by(codebase, ignores)
+        if not ignores or not paths:
+            raise LintfrontError("there is no ignore here that applies to a file")
+        return plan_rules(codebase, [ignore.selector for ignore in ignores], paths, progress=progress)
+
+
+def files_matching(workspace: Workspace, glob: Path) -> list[Path]:
+    """For a glob in ruff's dialect."""
+    real = real_path(glob)
+    folder = next(parent for parent in real.parents if parent.is_dir())
+    pattern = real.relative_to(folder).as_posix()
+    candidates = workspace.files(folder) if globs.escape(pattern) != pattern else []
+    return [file for file in candidates if globs.covers(f"./{pattern}", folder, file)]
+
+
+def _reached_by(codebase: Codebase, ignores: Sequence[Ignore]) -> list[Path]:
+    entries = {ignore.entry for ignore in ignores}
+    return [path for path in codebase.files if entries & {x.entry for x in config_ignores_of(codebase.decider, path)}]

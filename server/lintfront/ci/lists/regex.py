@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Self
 
 from lintfront.ci.lists.layout import Layout
-from lintfront.ci.lists.patterns import Patterns, Uncertain
+from lintfront.ci.lists.patterns import Patterns, Uncertain, outline
 from lintfront.ci.precommit import ruff_hooks
 from lintfront.errors import LintfrontError
 from lintfront.text import Edit, Source, Span
@@ -214,6 +214,12 @@ class Alternatives(Patterns):
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self.base).as_posix()
+
+
+def alternatives(paths: Collection[Path], others: Collection[Path], folder: Path) -> list[str]:
+    """Expressions that match the paths, and none of the others, from their start."""
+    places = outline(paths, others, folder)
+    return [escape(place.relative_to(folder).as_posix()) + ("$" if place in paths else "/") for place in places]
 
 
 def escape(name: str) -> str:

@@ -33,6 +33,7 @@ _ARRAYS = re.compile(rf"(?P<found>{_ARRAY})|{_SKIPPED}")
 _TABLES = re.compile(rf"(?P<found>(?:{_PAIR}{_GAP}(?:,{_GAP})?)++)|{_SKIPPED}")
 _STRINGS = re.compile(rf"#[^\r\n]*|(?P<separator>,)|(?P<item>(?P<key>{_STRING}))")
 _PAIRS = re.compile(rf"#[^\r\n]*|(?P<separator>,)|(?P<item>{_PAIR})")
+_SECTION_END = re.compile(r"(?:\r?\n[ \t]*(?:#[^\r\n]*)?)*\r?\n\[|\s*\Z")
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _UNDECODED = re.compile("[\ud800-\udfff]")
 _MARKER = "lintfront-marker"
@@ -173,6 +174,32 @@ class GlobList(Patterns):
             inside, joint = Span(opening.start() + 1, self.span.end), ", " if opening[0][0] == "{" else ""
         separators = tuple(token.start() for token in self._tokens(self.span) if token["separator"])
         return Layout(self.source, inside, tuple(item.span for item in self._items), separators, joint)
+
+
+def with_pair(source: Source, table: Key, pattern: str, codes: Sequence[str], near: Key) -> Source:
+    """With one more key in a table such as `per-file-ignores`: after the one at `near`, or else last.
+
+    A table that isn't there yet is put after the section that has `near`.
+    """
+    listed, pair, newline = (
+        GlobList(source, table, source.path.parent),
+        f"{quoted(pattern)} = {inline(codes)}",
+        source.newline,
+    )
+    if listed.patterns:
+        index = listed.patterns.index(str(near[-1])) if near[:-1] == table else len(listed.patterns) - 1
+        return listed._with_items(index, [source[listed._items[index].span], pair]).source
+    header, text = f"[{'.'.join(map(str, table))}]", source.text
+    edits = [Edit.insert(found.end(), newline + pair) for found in re.finditer(re.escape(header), text)]
+    edits += [Edit(Span(*found.span()), f"{{ {pair} }}") for found in re.finditer(r"\{\s*\}", text)]
+    ends = _SECTION_END.finditer(text, GlobList(source, near, source.path.parent).span.end)
+    edits += [Edit.insert(found.start(), newline.join(["", "", header, pair])) for found in ends]
+    for edit in edits:
+        edited = source.edited([edit])
+        with suppress(Uncertain):
+            if listed.reread(edited).patterns == [pattern]:
+                return edited
+    raise Uncertain
 
 
 def array(items: Sequence[str], newline: str) -> str:

@@ -1,0 +1,40 @@
+"""`lintfront init`: set ruff up from the project's old tools."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+import click
+
+from lintfront.cli import terminal
+from lintfront.cli.plan_output import diff_option, print_diff, print_to_dos
+from lintfront.cli.targets import ruff_option
+from lintfront.workspace import Preferences, Workspace
+from lintfront.workspace.migrating import plan_set_up
+
+
+@click.command(short_help="Set ruff up from flake8, isort, black or yapf, with every file pending.")
+@diff_option
+@ruff_option
+def init(diff: bool, ruff_path: Path | None) -> None:
+    """Write ruff's config from the settings of the tools that it replaces, and add its pre-commit hooks.
+
+    Every file starts out pending, so CI stays as it is. What can't be carried over is listed.
+    """
+    workspace = Workspace(Preferences(ruff_path=ruff_path), [Path.cwd()])
+    with terminal.progress("Reading"):
+        plan = plan_set_up(workspace, Path.cwd())
+    if diff:
+        print_diff(plan)
+    else:
+        plan.apply()
+    for note in plan.notes:
+        terminal.echo(terminal.printable(note), err=diff)
+    print_to_dos(plan, err=diff)
+    names = " and ".join(terminal.printable(change.new.path.name) for change in plan.changes)
+    pending = terminal.count(len(plan.files), "file")
+    terminal.echo(f"{'Would write' if diff else 'Wrote'} {names}, with {pending} pending.", err=diff)
+    if not diff:
+        terminal.echo("`lintfront status` suggests a first batch, and `lintfront migrate PATH` migrates it.")
+    sys.exit(terminal.FINDINGS if diff or plan.manual else terminal.CLEAN)

@@ -1,0 +1,23 @@
+"""What `init` and `migrate` both print of a plan."""
+
+from __future__ import annotations
+
+import click
+
+from lintfront.cli import terminal, text_output
+from lintfront.workspace.migrating import Plan
+
+diff_option = click.option(
+    "--diff", is_flag=True, help="Print the changes as a diff and write nothing. Exits 1 if there are any."
+)
+
+
+def print_diff(plan: Plan) -> None:
+    for change in plan.changes:
+        old = change.old or change.new.with_text("")
+        click.echo(text_output.diff(old, change.new, for_terminal=terminal.is_styled()), nl=False)
+
+
+def print_to_dos(plan: Plan, *, err: bool) -> None:
+    for instruction in plan.manual:
+        terminal.echo(f"{click.style('to do:', fg='red', bold=True)} {terminal.printable(instruction)}", err=err)

@@ -1,0 +1,135 @@
+"""LF304 for ignores: per-file ignores and headers that hide nothing any more."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from lintfront.ci.lists.patterns import Uncertain
+from lintfront.ci.plan import RuffPlan
+from lintfront.errors import LintfrontError
+from lintfront.findings import Applicability, Finding, Fix
+from lintfront.linting.catalog import RULES
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.hidden import Hidden, hidden_findings, revealed, without_headers
+from lintfront.migration.ignores import Ignore, config_of, headers, ignores_in, selects
+from lintfront.migration.needless import RULE, is_precaution
+from lintfront.migration.unignoring import replacing_selector, without_codes
+from lintfront.text import Edit, Source, minimal_edits
+from lintfront.tools.ruff import SYNTAX_ERROR
+from lintfront.tools.ruff_config import PerFileIgnore
+
+_UNUSED_NOQA = "RUF100"
+
+
+def needless_in_configs(codebase: Codebase) -> list[Ignore]:
+    """A key that reaches a file which can't be judged is needed."""
+    users = defaultdict(list)
+    for path in codebase.python_sources:
+        users[config_of(codebase.decider, path)].append(path)
+    reach: dict[Ignore, set[Path]] = defaultdict(set)
+    for config, paths in users.items():
+        keys = {x.files: x for x in ignores_in(config) if x.source.path.is_relative_to(codebase.root)} if config else {}
+        matched = {files: set(filter(files.matches, paths)) for files in keys if files}
+        for ignore in ignores_in(config) if config else ():
+            if ignore.files in matched and _is_for_ruff_alone(ignore):
+                reach[ignore] |= matched[ignore.files]
+    judged = set(codebase.files)
+    reach = {ignore: paths for ignore, paths in reach.items() if paths <= judged and _is_about_code(codebase, ignore)}
+    found = hidden_findings(codebase, sorted(set().union(*reach.values())), project_wide=False)
+    at_work = {source.path: _at_work(hidden) for source, hidden in found.items()}
+    return [
+        ignore
+        for ignore, paths in reach.items()
+        if all((used := at_work.get(path)) is not None and ignore not in used for path in paths)
+    ]
+
+
+def needless_in_headers(codebase: Codebase) -> list[Ignore]:
+    ignores = {}
+    for path in codebase.files:
+        with suppress(LintfrontError):
+            if found := _header_ignores(codebase.read(path)):
+                ignores[path] = found
+    hidden = hidden_findings(codebase, ignores, project_wide=False)
+    return [ignore for source in hidden for ignore in _idle(ignores[source.path], hidden[source])]
+
+
+def needless_in_header(source: Source, plan: RuffPlan) -> list[Ignore]:
+    """The same for one file, from its text. Ruff may be reporting the header itself."""
+    ignores = _header_ignores(source)
+    if not ignores or not plan.lint:
+        return []
+    before, after = (
+        [finding for command in plan.lint for finding in command.check(each)]
+        for each in (source, without_headers(source, ignores))
+    )
+    if any(finding.code == SYNTAX_ERROR for finding in before):
+        return []
+    reported = [finding.span for finding in before if finding.code == _UNUSED_NOQA]
+    return [x for x in _idle(ignores, revealed(before, after, ignores)) if not any(map(x.span.touches, reported))]
+
+
+def as_findings(ignores: Iterable[Ignore]) -> Iterator[tuple[Source, Finding]]:
+    """One for each key or header."""
+    groups = defaultdict(list)
+    for ignore in ignores:
+        groups[ignore.files or ignore.header].append(ignore)
+    for owner, group in groups.items():
+        first, codes = group[0], ", ".join(ignore.selector for ignore in group)
+        is_whole = owner is not None and len(group) == len(owner.codes)
+        if isinstance(owner, PerFileIgnore):
+            name, span = f'The per-file ignore "{owner.entry.pattern}"', owner.entry.locate()
+        else:
+            name, span = "This header", owner.span if owner else first.span
+        title = f"Remove {codes}" if not is_whole else "Remove the entry" if first.files else "Remove the header"
+        fix = Fix(title, Applicability.SAFE, partial(_removal, first.source, group))
+        yield first.source, RULE.finding(f"{name} hides no {codes}", span if is_whole else first.span, fixes=[fix])
+
+
+def without_ignores(source: Source, ignores: Sequence[Ignore]) -> Source:
+    """Those of a config one after another, since neighbours share a separator or a comment."""
+    if source.path.suffix != ".toml":
+        return without_codes(source, headers(source), {ignore.span for ignore in ignores})
+    for ignore in ignores:
+        with suppress(Uncertain):
+            source = replacing_selector(source, ignore, [])
+    return source
+
+
+def _removal(source: Source, ignores: Sequence[Ignore]) -> list[Edit]:
+    return minimal_edits(source.text, without_ignores(source, ignores).text)
+
+
+def _header_ignores(source: Source) -> list[Ignore]:
+    """A header that names flake8 may be there for flake8."""
+    ours = (header for header in headers(source) if "flake8" not in source[header.span])
+    return [ignore for header in ours for ignore in header.ignores if _is_for_ruff_alone(ignore)]
+
+
+def _is_for_ruff_alone(ignore: Ignore) -> bool:
+    """Ruff's code for one of our defects silences our rule too."""
+    return not any(selects(ignore.selector, code) for rule in RULES for code in rule.ruff_codes)
+
+
+def _is_about_code(codebase: Codebase, ignore: Ignore) -> bool:
+    """Rather than about files that aren't Python, or that a clean checkout doesn't have."""
+    assert ignore.files
+    pattern, others = ignore.files.entry.pattern, codebase.ruff_files - codebase.python_sources
+    is_for_others = any(path.suffix == Path(pattern).suffix and ignore.files.matches(path) for path in others)
+    return not is_for_others and not is_precaution(codebase, ignore.files.base, pattern)
+
+
+def _at_work(hidden: Sequence[Hidden]) -> set[Ignore] | None:
+    """None if any ignore may be."""
+    causes = {each.finding.code: each.ignores for each in hidden}.values()
+    return {ignore for ignores in causes for ignore in ignores} if all(causes) else None
+
+
+def _idle(ignores: Sequence[Ignore], hidden: Sequence[Hidden]) -> list[Ignore]:
+    """Where the config hides a finding as well, the header isn't needed for it."""
+    at_work = _at_work([each for each in hidden if all(ignore.header for ignore in each.ignores)])
+    return [] if at_work is None else [ignore for ignore in ignores if ignore not in at_work]

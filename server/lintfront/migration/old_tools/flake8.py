@@ -1,0 +1,134 @@
+"""Flake8's options, as ruff's."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from lintfront.migration.ignores import selects
+from lintfront.migration.old_tools.carried import Carried
+from lintfront.migration.old_tools.options import Options
+
+
+class _Family(NamedTuple):
+    """The rules of one plugin, with the prefix of their codes in flake8 and in ruff."""
+
+    old: str
+    new: str
+
+
+_BUILT_IN = (_Family("E", "E"), _Family("F", "F"), _Family("W", "W"))
+_COMPLEXITY = _Family("C90", "C90")
+_PLUGINS = {
+    "flake8-2020": _Family("YTT", "YTT"),
+    "flake8-annotations": _Family("ANN", "ANN"),
+    "flake8-async": _Family("ASYNC", "ASYNC"),
+    "flake8-bandit": _Family("S", "S"),
+    "flake8-blind-except": _Family("B902", "BLE001"),
+    "flake8-boolean-trap": _Family("FBT", "FBT"),
+    "flake8-bugbear": _Family("B0", "B0"),
+    "flake8-builtins": _Family("A", "A"),
+    "flake8-comprehensions": _Family("C4", "C4"),
+    "flake8-datetimez": _Family("DTZ", "DTZ"),
+    "flake8-debugger": _Family("T10", "T10"),
+    "flake8-django": _Family("DJ", "DJ"),
+    "flake8-docstrings": _Family("D", "D"),
+    "flake8-eradicate": _Family("E800", "ERA001"),
+    "flake8-errmsg": _Family("EM", "EM"),
+    "flake8-executable": _Family("EXE", "EXE"),
+    "flake8-future-annotations": _Family("FA", "FA"),
+    "flake8-implicit-str-concat": _Family("ISC", "ISC"),
+    "flake8-import-order": _Family("I100", "I001"),
+    "flake8-isort": _Family("I00", "I00"),
+    "flake8-logging": _Family("LOG", "LOG"),
+    "flake8-logging-format": _Family("G", "G"),
+    "flake8-no-pep420": _Family("INP", "INP"),
+    "flake8-pie": _Family("PIE", "PIE"),
+    "flake8-print": _Family("T20", "T20"),
+    "flake8-pyi": _Family("Y", "PYI"),
+    "flake8-pytest-style": _Family("PT", "PT"),
+    "flake8-return": _Family("R5", "RET5"),
+    "flake8-simplify": _Family("SIM", "SIM"),
+    "flake8-tidy-imports": _Family("I25", "TID25"),
+    "flake8-unused-arguments": _Family("U10", "ARG00"),
+    "flake8-use-pathlib": _Family("PL1", "PTH1"),
+    "pandas-vet": _Family("PD", "PD"),
+    "pep8-naming": _Family("N", "N"),
+}
+# Bugbear's B9 rules are off unless they are selected.
+_OPT_IN = (_Family("B9", "B9"),)
+_NEEDLESS_PLUGINS = {"flake8", "flake8-black", "flake8-commas", "flake8-pyproject", "flake8-quotes", "pyproject-flake8"}
+_PLUGIN = re.compile(r"(?<![\w/.-])(?:flake8-[a-z0-9-]+|pep8-naming|pandas-vet)")
+_OPTIONS: dict[str, tuple[str, type]] = {
+    "builtins": ("builtins", list),
+    "max-complexity": ("lint.mccabe.max-complexity", int),
+    "max-doc-length": ("lint.pycodestyle.max-doc-length", int),
+    "extend-immutable-calls": ("lint.flake8-bugbear.extend-immutable-calls", list),
+    "classmethod-decorators": ("lint.pep8-naming.classmethod-decorators", list),
+    "ignore-names": ("lint.pep8-naming.ignore-names", list),
+}
+
+
+def plugins_in(text: str) -> list[str]:
+    """Those that a list of requirements names."""
+    return _PLUGIN.findall(text.lower().replace("_", "-"))
+
+
+def is_on(options: Options, code: str) -> bool:
+    """For a rule that is on by default. The longest prefix wins."""
+    chosen = [*options.words("select", "extend-select"), *([] if "select" in options.values else [code[0]])]
+    on, off = (
+        max((len(each) for each in prefixes if code.startswith(each)), default=0)
+        for prefixes in (chosen, options.words("ignore", "extend-ignore"))
+    )
+    return on > off
+
+
+def carry_flake8(options: Options, plugins: Collection[str], known: Collection[str], carried: Carried) -> None:
+    """`known` has the codes of ruff's stable rules."""
+    chosen = options.words("select", "extend-select")
+    families = [*_BUILT_IN, *(_PLUGINS[name] for name in plugins if name in _PLUGINS)]
+    families += [_COMPLEXITY] if options.number("max-complexity") is not None else []
+    defaults = [] if "select" in options.values else [family.old for family in families]
+    families += [each for each in (*_PLUGINS.values(), *_OPT_IN) if any(_names(code, each) for code in chosen)]
+
+    def translated(codes: Sequence[str]) -> list[str]:
+        found = (new for code in codes for new in _in_ruff(code, families))
+        return [new for new in dict.fromkeys(found) if any(selects(new, code) for code in known)]
+
+    select, ignored = translated([*defaults, *chosen]), options.words("ignore", "extend-ignore")
+    select = ["B" if code == "B0" and "B9" in select else code for code in select]
+    ignore = [code for code in translated(ignored) if any(selects(prefix, code) for prefix in select)]
+    carried.settings["lint.select"] = [code for code in select if code not in ignore]
+    carried.extend("lint.ignore", (code for code in ignore if code not in select))
+    for glob, codes in _per_file_ignores(options.words("per-file-ignores")):
+        carried.ignore_in(glob, translated(codes))
+    carried.copy(options, _OPTIONS)
+    if any(selects("D", code) for code in select) and (style := options.text("docstring-convention")) != "all":
+        carried.settings["lint.pydocstyle.convention"] = style or "pep257"
+
+    for name in dict.fromkeys(plugins):
+        carried.lost += [] if name in _PLUGINS or name in _NEEDLESS_PLUGINS else [f"the plugin {name}"]
+    for verb, codes in (("selects", chosen), ("ignores", ignored)):
+        if missing := [code for code in codes if not translated([code])]:
+            carried.lost.append(f"{', '.join(missing)}, which flake8 {verb}: ruff has no such stable rule for it")
+
+
+def _names(code: str, family: _Family) -> bool:
+    """Does the code show that the plugin is meant? `C` and `E` are flake8's own."""
+    return selects(family.old, code) or (code == "B" and family.old == "B0")
+
+
+def _in_ruff(code: str, families: Sequence[_Family]) -> Iterator[str]:
+    for family in families:
+        if family.old.startswith(code) and (family not in _OPT_IN or code == family.old):
+            yield family.new
+        elif selects(family.old, code):
+            yield family.new + code.removeprefix(family.old)
+
+
+def _per_file_ignores(words: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    """From `a.py b.py: E1, E2  c.py:F401`."""
+    for found in re.finditer(r"([^:]+):((?: ?[A-Z]+[0-9]*(?= |$))*)", " ".join(words)):
+        yield from ((glob, found[2].split()) for glob in found[1].split())

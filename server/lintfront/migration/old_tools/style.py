@@ -1,0 +1,77 @@
+"""The old tools' line length, indentation, quotes and Python version, as ruff's."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.old_tools.carried import Carried
+from lintfront.migration.old_tools.catalog import AUTOPEP8, BLACK, FLAKE8, ISORT, PYUPGRADE, QUOTE_FIXER, YAPF, OldTool
+from lintfront.migration.old_tools.flake8 import is_on
+from lintfront.migration.old_tools.options import Options
+from lintfront.migration.old_tools.uses import main_uses
+
+_PEP8_LENGTH, _BLACK_LENGTH = 79, 88
+
+
+def carry_style(tools: Mapping[OldTool, Options], plugins: Collection[str], carried: Carried) -> None:
+    settings = carried.settings
+    lengths = dict(_line_lengths(tools))
+    if lengths:
+        settings["line-length"] = next(iter(lengths.values()))
+    # Flake8 often allows more than the formatter aims for.
+    if FLAKE8 in lengths and is_on(tools[FLAKE8], "E501") and lengths[FLAKE8] != settings["line-length"]:
+        settings["lint.pycodestyle.max-line-length"] = lengths[FLAKE8]
+    if tools:
+        settings["format.quote-style"] = _quote_style(tools, plugins)
+    if BLACK in tools and tools[BLACK].flag("skip-magic-trailing-comma"):
+        settings["format.skip-magic-trailing-comma"] = True
+        settings["lint.isort.split-on-trailing-comma"] = False
+    if yapf := tools.get(YAPF):
+        base = (yapf.text("based-on-style") or "").lower()
+        if (width := yapf.number("indent-width") or (2 if base in ("yapf", "chromium") else 4)) != 4:
+            settings["indent-width"] = width
+        if yapf.flag("use-tabs"):
+            settings["format.indent-style"] = "tab"
+
+
+def old_line_length(codebase: Codebase) -> tuple[OldTool, int] | None:
+    """The length that the project's formatter aims for, or else the one that flake8 enforces."""
+    tools = {tool: uses[0].options for tool, uses in main_uses(codebase).items() if tool is not ISORT}
+    if FLAKE8 in tools and not is_on(tools[FLAKE8], "E501"):
+        del tools[FLAKE8]
+    return next(_line_lengths(tools), None)
+
+
+def targeted_pythons(tools: Mapping[OldTool, Options]) -> list[tuple[int, int]]:
+    words = tools[BLACK].words("target-version") if BLACK in tools else []
+    if pyupgrade := tools.get(PYUPGRADE):
+        words += [name for name in list(pyupgrade.values) if name.startswith("py3") and pyupgrade.flag(name)]
+    return [(3, int(minor or 0)) for minor in re.findall(r"py3(\d*)", " ".join(words).lower())]
+
+
+def _line_lengths(tools: Mapping[OldTool, Options]) -> Iterator[tuple[OldTool, int]]:
+    """A formatter's comes first."""
+    if black := tools.get(BLACK):
+        yield BLACK, black.number("line-length") or _BLACK_LENGTH
+    if yapf := tools.get(YAPF):
+        is_pep8 = (yapf.text("based-on-style") or "pep8").lower() == "pep8"
+        yield YAPF, yapf.number("column-limit") or (_PEP8_LENGTH if is_pep8 else 80)
+    flake8 = tools[FLAKE8].number("max-line-length") if FLAKE8 in tools else None
+    if autopep8 := tools.get(AUTOPEP8):
+        yield AUTOPEP8, autopep8.number("max-line-length") or flake8 or _PEP8_LENGTH
+    if FLAKE8 in tools:
+        yield FLAKE8, flake8 or _PEP8_LENGTH
+    if ISORT in tools and (length := tools[ISORT].number("line-length")):
+        yield ISORT, length
+
+
+def _quote_style(tools: Mapping[OldTool, Options], plugins: Collection[str]) -> str:
+    """Where no tool has a say, the formatter gets none either."""
+    asked = tools[FLAKE8].text("inline-quotes") if FLAKE8 in tools else None
+    if QUOTE_FIXER in tools:
+        return "single"
+    if asked or "flake8-quotes" in plugins:
+        return "double" if asked in ("double", '"') else "single"
+    return "double" if BLACK in tools and not tools[BLACK].flag("skip-string-normalization") else "preserve"

@@ -1,0 +1,81 @@
+"""Taking a batch of files through ruff's fixes and formatter, and finding out what is left for a person."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lintfront.ci.plan import RuffPlan
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding
+from lintfront.fixing.loop import parses
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.mechanical import Mechanic
+from lintfront.migration.old_tools.markers import pinned, sought_comments
+from lintfront.migration.parallel import ReportProgress, for_each
+from lintfront.text import Source
+from lintfront.tools.ruff import SYNTAX_ERROR
+
+
+@dataclass(frozen=True)
+class Rewritten:
+    old: Source
+    new: Source
+    jobs: RuffPlan
+    left: list[Finding]
+    suppressed: int
+    has_pins: bool
+
+
+def rewrite_files(
+    codebase: Codebase,
+    plans: Mapping[Source, RuffPlan],
+    *,
+    unsafe: bool,
+    add_noqa: bool,
+    progress: ReportProgress | None,
+) -> dict[Path, Rewritten]:
+    mechanic, sought = Mechanic(codebase), sought_comments(codebase)
+    for source in plans:
+        _require_utf8(source)
+    starts = {source.path: pinned(source, plan, sought) for source, plan in plans.items()}
+    given = {source.path: (source, plan) for source, plan in plans.items()}
+    rewritten = dict(
+        zip(
+            starts,
+            for_each(list(starts), lambda p: mechanic.rewrite(starts[p], given[p][1], unsafe=unsafe), progress),
+            strict=True,
+        )
+    )
+
+    def finish(path: Path) -> Rewritten:
+        (old, jobs), new = given[path], rewritten[path]
+        left = found = mechanic.left(new, jobs)
+        _require_parsing(old, new, left)
+        if found and add_noqa:
+            new = mechanic.silence(new, jobs)
+            left = mechanic.left(new, jobs)
+            _require_parsing(old, new, left)
+        return Rewritten(codebase.read(path), new, jobs, left, len(found) - len(left), starts[path] != old)
+
+    return {file.new.path: file for file in for_each(list(given), finish, None)}
+
+
+def rewriting_notes(codebase: Codebase, files: Collection[Rewritten]) -> Iterator[str]:
+    if paths := [file.new.path for file in files if file.has_pins]:
+        yield f"`# fmt: skip` now guards comments that a hook of yours searches for, in {codebase.names(paths)}."
+
+
+def _require_utf8(source: Source) -> None:
+    if not source.encoding.startswith("utf-8") and not source.text.isascii():
+        raise LintfrontError(f"nothing was migrated: {source.path} is {source.encoding}, and ruff reads only UTF-8")
+
+
+def _require_parsing(old: Source, new: Source, left: Sequence[Finding]) -> None:
+    """Either parser alone may object to syntax that is only newer than it expects."""
+    error = next((finding for finding in left if finding.code == SYNTAX_ERROR), None)
+    if error and not parses(new):
+        place = f"{new.path}:{new.position(error.span.start).row + 1}"
+        cause = "would not parse after its fixes" if parses(old) else "does not parse"
+        raise LintfrontError(f"nothing was migrated: {place} {cause}: {error.message}")
