@@ -17,7 +17,9 @@ _TIME_LIMIT = 1800.0
 """A first run builds the hooks' environments. The user can cancel long before this."""
 _OTHER_STAGES = ("manual", "pre-push")
 _VERDICT = re.compile(r"^.*\.(?:\(.*\))?(?:Passed|Failed|Skipped)$", re.MULTILINE)
-_DETAILS = re.compile(r"\n- hook id: (?P<hook>.+)(?P<details>(?:\n- .+)*)")
+_DETAILS = re.compile(r"\n *- hook id: (?P<hook>.+)(?P<details>(?:\n *- .+)*)")
+"""prek indents them in a repository with several configs."""
+_REWROTE = "- files were modified by this hook"
 
 
 @dataclass(frozen=True)
@@ -37,20 +39,22 @@ class HookRunner:
     def find(cls, config: Path, top: Path, scripts: Sequence[Path]) -> HookRunner:
         # Only prek finds a config by another name, or below the top of the repository, by itself.
         names = ["pre-commit", "prek"] if config == top / ".pre-commit-config.yaml" else ["prek", "pre-commit"]
-        found = (process.executable(folder, name) for folder in [*scripts, *process.search_path()] for name in names)
+        names = ["prek"] if config.suffix == ".toml" else names
+        places = (scripts, process.search_path())
+        found = (process.executable(folder, name) for folders in places for name in names for folder in folders)
         if program := next(filter(None, found), None):
             return cls(program, config, scripts)
-        raise LintfrontError(f"Neither pre-commit nor prek was found, so the hooks in {config} can't be run.")
+        raise LintfrontError(f"The hooks in {config} need {' or '.join(names)}, which was not found.")
 
     def run(self, path: Path, hook: str | None, skip: Sequence[str] = ()) -> list[HookFailure]:
         """One hook, or all that a commit runs. A hook that only rewrote the file has not failed."""
         first_error = None
         for stage in ("pre-commit", *_OTHER_STAGES):
             code, output, errors = self._call(path, hook, stage, skip)
-            before, *reports = _VERDICT.split(output)
-            if code == 0 or (code == 1 and reports):
-                return [failure for report in reports if (failure := _failure(report))]
-            error = " ".join((errors or (output if reports else before)).split())
+            failures = [failure for report in _VERDICT.split(output) if (failure := _failure(report))]
+            if code == 0 or (code == 1 and (failures or _REWROTE in output)):
+                return failures
+            error = " ".join((errors or _VERDICT.sub("", output)).split())
             first_error = first_error or error
             if not hook or f"`{hook}`" not in error:  # Otherwise, the hook may belong to another stage.
                 break
