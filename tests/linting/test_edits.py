@@ -65,7 +65,7 @@ def test_findings_after_any_edits_equal_a_cold_run(tmp_path, seed):
         tmp_path, {"logs.py": "import logging\nshared = logging.getLogger()", "main.py": TEXT}, git=False
     ).root
     chance, buffers, text = random.Random(seed), {}, TEXT
-    analysis = analysis_of(root, buffers=buffers)
+    analysis = analysis_of(root, buffers=buffers, is_live=True)
     for _ in range(150):
         start = chance.randrange(len(text))
         end = start + chance.choice([0, 0, 0, 1, 1, 5])
@@ -92,20 +92,25 @@ def test_editing_a_module_updates_the_open_files_that_depend_on_it(tmp_path):
         "main.py": "from logs import out\nout.info('{}', 1)",
     }
     project, buffers = Project(tmp_path, {**files, "other.py": ""}, git=False), {}
-    analysis = analysis_of(project.root, buffers=buffers)
+    analysis = analysis_of(project.root, buffers=buffers, is_live=True)
     buffers[project / "main.py"] = main = project.source("main.py")
 
     def codes():
         return [finding.code for finding in analysis.check(main, MISMATCHES).findings]
 
+    def woken_by(name):
+        analysis.changed(project / name)
+        return analysis.take_outdated()
+
     assert codes() == ["LF006"]
-    assert analysis.changed(project / "other.py") == set()
+    assert woken_by("other.py") == set()
     buffers[project / "logs.py"] = project.source("logs.py", "from loguru import logger as out")
-    assert analysis.changed(project / "logs.py") == {main.path}
+    assert woken_by("logs.py") == {main.path}
     assert codes() == []
     del buffers[project / "logs.py"]
-    assert analysis.changed(project / "logs.py") == {main.path}
+    assert woken_by("logs.py") == {main.path}
     assert codes() == ["LF006"]
     project.write({"patch.py": "import logging\nlogging.LogRecord.getMessage = str"})
-    assert analysis.refresh() == {main.path}
+    analysis.refresh()
+    assert analysis.take_outdated() == {main.path}
     assert codes() == []

@@ -1,41 +1,42 @@
-"""Checking a file against the rest of its project, and keeping track of what each result depends on."""
+"""Checking a file against the rest of its project, and knowing when it must be checked again."""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from threading import Lock
 from types import MappingProxyType
+from typing import NamedTuple
 
-from lintfront.findings import Finding
-from lintfront.index.sources import ProjectSources
-from lintfront.linting import preferred_import
-from lintfront.linting.reuse import LastCheck, affected_calls, all_calls
+from lintfront.index.files import Files, Layout
+from lintfront.index.index import Index
+from lintfront.linting import preferred_import, turns
+from lintfront.linting.results import Checked
+from lintfront.linting.sound_calls import SoundCalls
 from lintfront.linting.suppression import is_suppressed
 from lintfront.logcalls.candidates import possible_log_calls
 from lintfront.logcalls.checker import CallChecker
 from lintfront.logcalls.explain import ExplainedCall, explain
 from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.semantics import search
+from lintfront.semantics.changes import Change
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.parsing import Module
-from lintfront.semantics.program import KEPT_IN_ONE_RUN, Program
+from lintfront.semantics.program import Program
+from lintfront.semantics.reads import Fact
+from lintfront.semantics.syntax import Call
 from lintfront.text import Source, Span
 
 logger = logging.getLogger(__name__)
 
-_REMEMBERED_CHECKS = 4
-# Characters of imported modules. A server runs all day, so it trades some parsing for memory.
-_KEPT_IN_EDITOR = 400_000
 
+class _Result(NamedTuple):
+    """Names what was worked out about a file: its findings for these rules, or with none, its explained calls."""
 
-@dataclass(frozen=True)
-class Report:
-    findings: list[Finding] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-    """Checks that failed, each costing only its own call."""
+    path: Path
+    codes: frozenset[str] = frozenset()
 
 
 class Analysis:
@@ -46,104 +47,202 @@ class Analysis:
         root: Path,
         *,
         project_files: Callable[[str], Sequence[Path]],
-        buffers: Mapping[Path, Source] = MappingProxyType({}),
+        takes_buffer: Callable[[Path], bool] = lambda _: True,
         site_dirs: Callable[[], Sequence[Path]] = tuple,
+        top: Path | None = None,
+        whole_repository: Callable[[str], Sequence[Path]] | None = None,
+        buffers: Mapping[Path, Source] = MappingProxyType({}),
+        hidden: frozenset[Path] = frozenset(),
         loggers: Mapping[str, str] = MappingProxyType({}),
         preferred_imports: Mapping[str, str] = MappingProxyType({}),
+        is_live: bool = False,
     ) -> None:
+        """If it `is_live`, as in a server, it keeps track of what each result rests on."""
+        layout = Layout(root, project_files, takes_buffer, site_dirs)
+        self._repository = replace(layout, root=top or root, project_files=whole_repository or project_files)
+        self._buffers, self._loggers, self._preferred_imports = buffers, loggers, preferred_imports
+        self._is_live = is_live
+        self._index = Index(Files(layout, buffers, hidden), self, is_live=is_live)
         libraries = KnownLibraries(loggers)
-        self._buffers = buffers
-        self._preferred_imports = preferred_imports
-        self.sources = ProjectSources(root, buffers, project_files, site_dirs)
-        self._program = Program(self.sources)
-        self._checker = CallChecker(Inference(self._program, libraries), libraries)
-        self._last_checks: dict[tuple[Path, frozenset[str]], LastCheck] = {}
-        self._inputs: dict[Path, set[Hashable]] = {}
-        """Of the open files, and of the closed ones that had findings."""
+        self._checker = CallChecker(Inference(Program(self._index), libraries), libraries)
+        self._turns = turns.Turns()
+        self._results: dict[Path, set[_Result]] = {}
+        self._sound_calls: dict[_Result, SoundCalls] = {}
+        self._clean: set[_Result] = set()
+        """Closed files that are known to have no findings."""
         self._outdated: set[Path] = set()
-        self._lock = Lock()
+        self._typed_in: set[Fact] = set()
+        """What the last keystroke needed, which the next is likely to need too."""
 
-    def check(self, source: Source, codes: Collection[str]) -> Report:
+    def as_of(self, texts: Mapping[Path, Source | None]) -> Analysis:
+        """The same project with these texts in place of the saved files, and without buffers. None is for no file."""
+        layout = self._index.files.layout
+        return Analysis(
+            layout.root,
+            project_files=layout.project_files,
+            takes_buffer=layout.takes_buffer,
+            site_dirs=layout.site_dirs,
+            buffers={path: source for path, source in texts.items() if source},
+            hidden=frozenset(path for path, source in texts.items() if source is None),
+            loggers=self._loggers,
+            preferred_imports=self._preferred_imports,
+        )
+
+    def check(self, source: Source, codes: Collection[str]) -> Checked:
         """The unsuppressed findings of exactly these rules. Raises LintfrontError for a file past the limits."""
-        with self._lock:
-            with self._program.memo.recording() as inputs:
-                module = self._program.parse(source)
-                found = self._check_calls(module, frozenset(codes))
-            if source.path in self._buffers or found.findings:
-                self._inputs.setdefault(source.path, set()).update(inputs)
-            if preferred_import.RULE.code in codes:
-                found.findings.extend(preferred_import.check(module, self._preferred_imports))
-            findings = [finding for finding in found.findings if not is_suppressed(module, finding)]
-            self._leave(source)
-            self._program.trim(inputs, _KEPT_IN_EDITOR if self._buffers else KEPT_IN_ONE_RUN)
-            return Report(sorted(findings, key=lambda finding: finding.span), found.problems)
+        return self._turns.take(lambda: self._check(source, _Result(source.path, frozenset(codes))))
 
     def explain(self, source: Source, within: Span) -> list[ExplainedCall]:
         """The logging calls that touch the span."""
-        with self._lock, self._program.memo.recording():
-            module = self._program.parse(source)
-            around = search.widened_to_calls(module, Span(max(within.start - 1, 0), min(within.end, len(module.text))))
-            calls = sorted(possible_log_calls(module, around), key=lambda call: call.span)
-            explained = [explain(call, self._checker) for call in calls if call.span.touches(within)]
-            self._leave(source)
-            return [call for call in explained if call]
+        return self._turns.take(lambda: self._explain(source, within))
 
-    def changed(self, path: Path) -> set[Path]:
-        """Take note that a buffer or a file changed. Returns the open files whose findings may have changed with it."""
-        with self._lock:
-            return self._forget([path])
+    def sources_with(self, words: Collection[str]) -> list[Source]:
+        """The project's files whose text holds any of these words, unsaved buffers first."""
 
-    def refresh(self) -> set[Path]:
+        def search_files() -> list[Source]:
+            files, found = self._index.files, []
+            for path in sorted(files.members(), key=str):
+                self.before_work(path)
+                if (source := files.read(path)) and any(word in source.text for word in words):
+                    found.append(source)
+            return found
+
+        return self._turns.take(search_files)
+
+    def snapshot(self) -> Files:
+        """Every Python file of the repository as it is now, excluded ones too. An edit can't go by the last poll."""
+        return Files(self._repository, dict(self._buffers))
+
+    def changed(self, path: Path) -> None:
+        """Take note that a buffer, a file or a folder may have changed."""
+
+        def take_note() -> None:
+            self._index.changed(path)
+            if path not in self._buffers:
+                self._forget_calls(path)
+                self._index.trim(self._typed_in)
+
+        self._turns.take(take_note)
+
+    def refresh(self) -> None:
         """Look for changes on disk, for editors that don't report them."""
-        with self._lock:
-            return self._forget(self.sources.changed_on_disk())
+        for path in self._index.files.stamps.suspects():
+            self.changed(path)
+        self._turns.take(self._index.refresh)
 
     def take_outdated(self) -> set[Path]:
-        """The closed files whose findings rested on another file that has changed since the last call."""
-        with self._lock:
+        """The files whose results may have changed with other files since the last call."""
+
+        def take() -> set[Path]:
+            self._index.settle()
             outdated, self._outdated = self._outdated, set()
             return outdated
 
-    def _leave(self, source: Source) -> None:
-        """A text that is neither saved nor in a buffer, such as a trial of a fix, must not be what importers see."""
-        if self._buffers.get(source.path) is not source:
-            self._program.doubt(source.path)
+        return self._turns.take(take)
 
-    def _forget(self, paths: Iterable[Path]) -> set[Path]:
-        affected: set[Path] = set()
-        for path in paths:
-            inputs = self.sources.changed(path)
-            for input_ in inputs:
-                self._program.forget(input_)
-            affected |= {user for user, used in self._inputs.items() if (inputs - {user}) & used}
-            if path not in self._buffers:
-                affected.discard(path)
-                self._inputs.pop(path, None)
-        kept = self._inputs.keys() - affected
-        self._last_checks = {key: last for key, last in self._last_checks.items() if key[0] in kept}
-        closed = {path for path in affected if path not in self._buffers}
-        for path in closed:
-            del self._inputs[path]
-        self._outdated |= closed
-        return affected - closed
+    def file_changed(self, path: Path, change: Change | None) -> None:
+        for result in self._results.get(path, ()):
+            self._clean.discard(result)
+            if change and result in self._sound_calls:
+                self._sound_calls[result].follow(change)
+            else:
+                self._sound_calls.pop(result, None)
 
-    def _check_calls(self, module: Module, codes: frozenset[str]) -> Report:
-        last = self._last_checks.pop((module.path, codes), None)
-        calls = affected_calls(module, last) if last else None
-        report, unsettled = Report(), []
-        for call in all_calls(module) if calls is None else calls:
-            try:
-                verdict = self._checker.check(call, codes)
-            except Exception as error:
-                row = module.source.position(call.span.start).row + 1
-                logger.debug("A check failed at %s:%d", module.path, row, exc_info=True)
-                report.problems.append(f"{module.path}:{row}: a check failed on this call: {error!r}")
-                unsettled.append(call.span)
-                continue
-            report.findings.extend([verdict.finding] if verdict.finding else [])
-            unsettled += [] if verdict.is_settled else [call.span]
-        if module.path in self._buffers:
-            self._last_checks[module.path, codes] = LastCheck(module, unsettled)
-            # Each holds a syntax tree, and only the files being typed in gain from it.
-            self._last_checks = dict(list(self._last_checks.items())[-_REMEMBERED_CHECKS:])
-        return report
+    def facts_changed(self, readers: set[Hashable], facts: set[Fact]) -> None:
+        for result in readers:
+            assert isinstance(result, _Result)
+            self._clean.discard(result)
+            if result in self._sound_calls:
+                self._sound_calls[result].doubt(facts)
+            # Whoever changes a file's own text knows that it is to be checked again.
+            if any(fact.subject != str(result.path) for fact in facts):
+                self._outdated.add(result.path)
+
+    def before_work(self, path: Path) -> None:
+        if self._is_live:
+            turns.before_work(path)
+
+    def _check(self, source: Source, result: _Result) -> Checked:
+        with self._index.seeing(source) as is_real, self._index.recorder.recording(is_part=False) as facts:
+            with self._unless_hurried():
+                self._index.settle()
+            if result in self._clean:
+                return Checked()
+            module = self._module(source)
+            calls = self._sound_calls.get(result) or SoundCalls(module)
+            checked = self._check_calls(module, calls, result.codes)
+            if preferred_import.RULE.code in result.codes:
+                checked.findings.extend(preferred_import.check(module, self._preferred_imports))
+            findings = [finding for finding in checked.findings if not is_suppressed(module, finding)]
+            if self._is_live:
+                facts |= calls.facts()
+                self._keep(result, calls, facts, is_real=is_real, is_clean=not (findings or checked.problems))
+        if turns.current_keystroke():
+            self._typed_in = facts
+        if source.path not in self._buffers:
+            self._index.release(source.path)
+        self._index.trim(facts | self._typed_in)
+        return replace(checked, findings=sorted(findings, key=lambda finding: finding.span))
+
+    def _check_calls(self, module: Module, calls: SoundCalls, codes: frozenset[str]) -> Checked:
+        checked, sound = Checked(), []
+        for call in calls.to_check(module, possible_log_calls):
+            self.before_work(module.path)
+            with self._unless_hurried(), self._surviving(call, checked), self._index.recorder.recording() as facts:
+                findings = self._checker.check(call, codes)
+                checked.findings += findings
+                sound += [] if findings else [(call, facts)]
+        # Only now, since the index doesn't hear of the reads of a check that gives way.
+        for call, facts in sound:
+            calls.add(call, facts)
+        return checked
+
+    def _keep(self, result: _Result, calls: SoundCalls, facts: set[Fact], *, is_real: bool, is_clean: bool) -> None:
+        self._results.setdefault(result.path, set()).add(result)
+        if result.path in self._buffers:
+            self._sound_calls[result] = calls
+        else:
+            facts = {fact for fact in facts if fact.subject != str(result.path)}
+            self._clean.update([result] if is_clean else [])
+        (self._index.dependencies.record if is_real else self._index.dependencies.extend)(result, facts)
+
+    def _explain(self, source: Source, within: Span) -> list[ExplainedCall]:
+        with self._index.seeing(source), self._index.recorder.recording(is_part=False) as facts:
+            module = self._module(source)
+            around = search.widened_to_calls(module, Span(max(within.start - 1, 0), min(within.end, len(module.text))))
+            calls = sorted(possible_log_calls(module, around), key=lambda call: call.span)
+            explained = [explain(call, self._checker) for call in calls if call.span.touches(within)]
+        if self._is_live:
+            others = {fact for fact in facts if fact.subject != module.fact.subject}
+            self._index.dependencies.extend(_Result(source.path), others)
+        return [call for call in explained if call]
+
+    def _module(self, source: Source) -> Module:
+        module = self._index.parse(source.path)
+        assert module
+        return module
+
+    def _forget_calls(self, path: Path) -> None:
+        self._index.dependencies.remove(_Result(path))
+        for result in self._results.get(path, ()):
+            self._sound_calls.pop(result, None)
+
+    @contextmanager
+    def _unless_hurried(self) -> Iterator[None]:
+        """On a keystroke, leave out what needs other files to be read."""
+        try:
+            yield
+        except turns.PutOff:
+            if (keystroke := turns.current_keystroke()) is None:
+                raise
+            keystroke.is_unfinished = True
+
+    @contextmanager
+    def _surviving(self, call: Call, checked: Checked) -> Iterator[None]:
+        """A check that fails costs only its own call."""
+        try:
+            yield
+        except Exception as error:
+            path, row = call.module.path, call.module.source.position(call.span.start).row + 1
+            logger.debug("A check failed at %s:%d", path, row, exc_info=True)
+            checked.problems.append(f"{path}:{row}: a check failed on this call: {error!r}")

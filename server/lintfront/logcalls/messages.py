@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import islice
 
 from lintfront.logcalls.template import HOLE, Hole, Piece, Template, written_template
-from lintfront.semantics import scopes
+from lintfront.semantics import rebinding, scopes
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.strings import Field
 from lintfront.semantics.syntax import Attribute, Call, Conditional, Constant, Name, Node, last_name
-from lintfront.semantics.values import Builtin, ModuleValue, Value
+from lintfront.semantics.values import Builtin, Value
 
 _TRANSLATORS = re.compile(r"_|_L[CEIW]|u?gettext(?:_lazy)?")
 _TEMPLATE_NAME = re.compile(r"(?i)fmt|format|templ|tmpl|tpl|msg|message|placeholder|prefix|suffix|pattern")
@@ -119,19 +118,4 @@ def _known_text(hole: Hole, value: Node, inference: Inference, depth: int) -> Te
 
 def may_be_rebound(template: Template | None, inference: Inference) -> bool:
     """Whether another module, a subclass or a caller assigns to a variable that the template was read from."""
-    for variable in template.shared_names if template else ():
-        name = re.escape(last_name(variable))
-        if inference.program.files_matching(
-            re.compile(rf"""\.{name} *\+?=(?!=)(?<!self\.{name} =)|setattr\(.*["']{name}["']""")
-        ):
-            return True
-        if isinstance(variable, Attribute) and not _is_module(variable.owner, inference):
-            assignment = re.compile(rf"(?:\n[ \t]+|self\.){name}(?::[^=\n]+)? *=(?!=)")
-            modules = islice(inference.program.modules_matching(assignment), 2)
-            if sum(len(assignment.findall(module.text)) for module in modules) > 1:
-                return True
-    return False
-
-
-def _is_module(node: Node, inference: Inference) -> bool:
-    return all(isinstance(value, ModuleValue) for value in inference.evaluate(node))
+    return any(rebinding.is_rebound(variable, inference) for variable in (template.shared_names if template else ()))

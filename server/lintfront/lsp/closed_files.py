@@ -1,105 +1,109 @@
-"""Findings for files that are not open: published by a workspace check, then kept true as those files change."""
+"""Findings for files that are not open: published by a workspace check, and kept true from then on."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+import asyncio
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
 from lintfront.lsp.client import Client
-from lintfront.lsp.diagnostics import diagnostic
-from lintfront.lsp.documents import Document
 from lintfront.lsp.files import Files
 from lintfront.lsp.progress import ShowProgress
+from lintfront.lsp.store import DiagnosticStore
 from lintfront.lsp.workers import Workers
 from lintfront.text import Source
-from lintfront.workspace import Cancellation, Checked, Workspace, checking, signature
+from lintfront.workspace import Cancellation, Checked, Stamps, Workspace, checking
 
 _FILES_PER_STEP = 50
+_ORIGIN = "workspace check"
 
 
 class ClosedFiles:
-    def __init__(self, client: Client, files: Files, workspace: Workspace, workers: Workers) -> None:
-        self._client = client
-        self._files = files
-        self._workspace = workspace
-        self._workers = workers
-        self._covered: dict[Path, object] = {}
-        """The files of the last workspace check, with their signatures on disk as last seen."""
-        self._projects: list[object] = []
-        self._shown: dict[Path, str] = {}
-        """The files that have findings on screen, with the URI that those were published under."""
+    def __init__(
+        self, client: Client, files: Files, workspace: Workspace, workers: Workers, store: DiagnosticStore
+    ) -> None:
+        self._client, self._files, self._workspace, self._workers = client, files, workspace, workers
+        self._store = store
+        self._is_following = False
+        self._covered: dict[Path, Path] = {}
+        """The workspace's files: for each real path, the one that the editor knows."""
+        self._stamps = Stamps()
+        self._due: set[Path] = set()
+        self._must_list = False
+        self._task: asyncio.Task[None] | None = None
+        self._turn = asyncio.Lock()
+        """One step at a time, so that an older result never overtakes a newer one."""
 
     async def check_all(self, report: ShowProgress) -> tuple[int, int]:
         """Returns how many files were checked, and how many findings they have."""
-        self._covered, self._projects = await self._workers.on_request(lambda _: self._survey())
-        paths = sorted(self._covered)
-        self._clear(self._shown.keys() - self._covered)
-        found = 0
+        await self._list()
+        self._is_following = True
+        paths, found = sorted(self._covered), 0
         for start in range(0, len(paths), _FILES_PER_STEP):
             report(start, len(paths))
             found += await self._check(paths[start : start + _FILES_PER_STEP])
         return len(paths), found
 
-    def news(self) -> set[Path]:
-        """For a worker: the files to check again since the last call. After a config change, all on screen."""
-        covered = self._covered
-        if not covered:
-            return set()
-        changed = {path: now for path, seen in covered.items() if (now := signature(path)) != seen}
-        covered.update(changed)
-        before, self._projects = self._projects, self._current_projects()
-        if before != self._projects:
-            return {*changed, *self._shown.copy()}
-        return {*changed, *map(self._files.editor_path, self._workspace.take_outdated())}
+    def changed_on_disk(self) -> list[Path]:
+        """For a worker."""
+        return self._stamps.suspects()
 
-    def recheck(self, paths: Collection[Path]) -> None:
-        """These were closed, or changed on disk."""
-        if covered := [path for path in paths if path in self._covered and not self._files.at(path)]:
-            self._workers.spawn(self._check(covered))
+    def recheck(self, real_paths: Iterable[Path]) -> None:
+        self._due.update(self._covered.keys() & real_paths)
+        if (self._due or self._must_list) and (self._task is None or self._task.done()):
+            self._task = self._workers.spawn(self._catch_up())
 
-    def opened(self, document: Document) -> None:
-        """Its own findings replace these, unless the editor spells its URI in another way."""
-        if self._shown.get(document.path) == document.uri:
-            del self._shown[document.path]
-        self._clear([document.path])
+    def recheck_all(self) -> None:
+        """The configs, or the set of files, have changed."""
+        self._must_list = self._is_following
+        self.recheck(())
 
     def keep_only_folders(self) -> None:
-        folders = self._files.folders
-        self._covered = {path: seen for path, seen in self._covered.items() if any(map(path.is_relative_to, folders))}
-        self._clear(self._shown.keys() - self._covered)
+        self.recheck_all()
 
-    def _survey(self) -> tuple[dict[Path, object], list[object]]:
-        projects = self._current_projects()
-        paths = [self._files.editor_path(path) for each in self._files.folders for path in self._workspace.files(each)]
-        return {path: signature(path) for path in paths}, projects
+    async def _catch_up(self) -> None:
+        newcomers: set[Path] = set()
+        while self._due or self._must_list:
+            if self._must_list:
+                self._must_list = False
+                before = self._covered
+                await self._list()
+                self._due, newcomers = set(self._covered), self._covered.keys() - before
+            # Those that have just appeared, or have findings on screen, are the likeliest to be looked at.
+            likely = newcomers | {path for path, known_as in self._covered.items() if self._store.shows(known_as)}
+            step = sorted(self._due, key=lambda path: (path not in likely, str(path)))[:_FILES_PER_STEP]
+            self._due.difference_update(step)
+            await self._check([path for path in step if not self._files.opened_as(path)])
 
-    def _current_projects(self) -> list[object]:
-        """They are replaced whenever a config or a setting changes."""
-        return [self._workspace.project(folder) for folder in self._files.folders]
+    async def _list(self) -> None:
+        folders = list(self._files.folders)
+        async with self._turn:
+            before = self._covered
+            self._covered = await self._workers.on_request(lambda _: self._paths_in(folders))
+            for path in before.keys() - self._covered:
+                self._store.clear_closed(before[path])
 
-    def _clear(self, paths: Iterable[Path]) -> None:
-        for path in list(paths):
-            if uri := self._shown.pop(path, None):
-                self._client.clear(uri)
+    def _paths_in(self, folders: Sequence[Path]) -> dict[Path, Path]:
+        return {path: self._files.editor_path(path) for folder in folders for path in self._workspace.files(folder)}
 
     async def _check(self, paths: Sequence[Path]) -> int:
         def check(cancel: Cancellation) -> list[tuple[Source, Checked]]:
+            for path in paths:
+                self._stamps.take(path)
             return list(checking.check_files(self._workspace, [path for path in paths if path.exists()], cancel))
 
-        try:
-            results = await self._workers.on_request(check)
-        except LintfrontError as error:
-            self._client.complain("workspace check", [str(error)])
-            results = []
-        with_findings = set()
-        for source, checked in results:
-            document = self._files.closed(source)
-            self._client.complain((document.path, "closed"), checked.problems, checked.warnings)
-            if checked.findings and not self._files.opened_as(document.path):
-                diagnostics = [diagnostic(found, document, self._files, self._client.can) for found in checked.findings]
-                self._client.publish(document.uri, None, diagnostics)
-                self._shown[document.path] = document.uri
-                with_findings.add(document.path)
-        self._clear(set(paths) - with_findings)
+        async with self._turn:
+            paths = [path for path in paths if path in self._covered]
+            try:
+                results = await self._workers.on_request(check) if paths else []
+            except LintfrontError as error:
+                self._client.complain(_ORIGIN, [str(error)])
+                results = []
+            for path in set(paths) - {source.path for source, _ in results}:
+                self._store.clear_closed(self._covered[path])
+            for source, checked in results:
+                self._client.complain((source.path, _ORIGIN), checked.problems, checked.warnings)
+                if not self._files.opened_as(source.path):
+                    self._store.set(_ORIGIN, self._files.closed(source), checked.findings)
         return sum(len(checked.findings) for _, checked in results)

@@ -9,9 +9,9 @@ from pathlib import Path
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.lsp.client import Client
-from lintfront.lsp.diagnostics import diagnostic
 from lintfront.lsp.documents import Document
 from lintfront.lsp.files import Files
+from lintfront.lsp.store import DiagnosticStore
 from lintfront.lsp.workers import Workers
 from lintfront.text import Source
 from lintfront.workspace import Cancellation, Workspace, config_review
@@ -22,7 +22,10 @@ logger = logging.getLogger(__name__)
 class ConfigFindings:
     """Finding them runs ruff on every pending file, so it is done only when a config or the set of projects changes."""
 
-    def __init__(self, client: Client, files: Files, workspace: Workspace, workers: Workers) -> None:
+    def __init__(
+        self, client: Client, files: Files, workspace: Workspace, workers: Workers, store: DiagnosticStore
+    ) -> None:
+        self._store = store
         self._client = client
         self._files = files
         self._workspace = workspace
@@ -63,11 +66,10 @@ class ConfigFindings:
             document = self._files.opened_as(source.path) or self._files.closed(source)
             if findings and document.source.text == source.text:
                 shown[document] = findings
-        for uri in {document.uri for document in self._shown} - {document.uri for document in shown}:
-            self._client.clear(uri)
+        for path in {document.path for document in self._shown} - {document.path for document in shown}:
+            self._store.clear_closed(path)
         for document, findings in shown.items():
-            diagnostics = [diagnostic(finding, document, self._files, self._client.can) for finding in findings]
-            self._client.publish(document.uri, document.version, diagnostics)
+            self._store.set("config review", document, findings)
         self._shown = shown
 
     def _needless_excludes(self, paths: list[Path], cancel: Cancellation) -> dict[Source, list[Finding]]:

@@ -1,31 +1,29 @@
 """Checking open Python documents as they are typed.
 
-Each version is checked at once, twice over: by our own rules, and by ruff. Ours are published as soon as they are
-ready, with ruff's last findings moved to where their code now is; ruff's follow if they differ. A newer version
-cancels the check, which kills its ruff.
+A keystroke is answered at once by our own rules, with ruff's last findings moved to where their code now is. Then ruff
+runs, and so do any of our checks that need other files to be read first. A newer version cancels those, and kills its
+ruff.
 """
 
 from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Coroutine, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ParamSpec
 
-from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 
 from lintfront.findings import Finding
 from lintfront.lsp.client import Client
-from lintfront.lsp.diagnostics import diagnostic
 from lintfront.lsp.documents import Document
 from lintfront.lsp.files import Files
-from lintfront.lsp.moved_findings import moved_findings
 from lintfront.lsp.status import STATUS, file_status
+from lintfront.lsp.store import OURS, RUFF, DiagnosticStore
 from lintfront.lsp.workers import Workers
-from lintfront.workspace import Cancellation, Cancelled, Checked, Workspace, checking, merge
+from lintfront.workspace import Cancellation, Cancelled, Checked, Workspace, checking
 
 P = ParamSpec("P")
 
@@ -39,32 +37,35 @@ _RUFF_PATIENCE_SECONDS = 1.0
 class _Tracked:
     """What outlives a single check of an open document."""
 
-    first_version: int | None
     task: asyncio.Task[None] | None = None
     preview: bool = False
-    last_ruff: tuple[Sequence[Finding], str] = ((), "")
-    """Ruff's latest findings, and the text that they are about."""
-    published: Document | None = None
-    findings: list[Finding] = field(default_factory=list)
-    diagnostics: list[types.Diagnostic] = field(default_factory=list)
+    checked: Document | None = None
+    """The latest version that our own rules have finished with."""
     status: dict[str, Any] | None = None
 
 
 class Scheduler:
-    def __init__(self, client: Client, files: Files, workspace: Workspace, workers: Workers) -> None:
-        self._client = client
-        self._files = files
-        self._workspace = workspace
-        self._workers = workers
+    def __init__(
+        self, client: Client, files: Files, workspace: Workspace, workers: Workers, store: DiagnosticStore
+    ) -> None:
+        self._client, self._files, self._workspace, self._workers = client, files, workspace, workers
+        self._store = store
         self._tracked: dict[Path, _Tracked] = {}
         self.configured = asyncio.Event()
         """Nothing is checked before the settings are known: they may name another ruff, or none."""
 
     def check(self, document: Document) -> None:
-        tracked = self._tracked.setdefault(document.path, _Tracked(document.version))
-        if tracked.task:
-            tracked.task.cancel()
-        tracked.task = self._workers.spawn(self._check(document, tracked))
+        """A document that the workspace has been told of."""
+        tracked = self._tracked.setdefault(document.path, _Tracked())
+        self._start(tracked, self._check(document, tracked))
+
+    def edited(self, document: Document) -> asyncio.Future[Any]:
+        """Tell the workspace of a new version, and check it. The result is done once the workspace knows."""
+        tracked = self._tracked[document.path]
+        may_check = self.configured.is_set()
+        answered = self._workers.in_order(lambda: self._answer_keystroke(document, may_check=may_check))
+        self._start(tracked, self._check_edit(document, tracked, answered))
+        return answered
 
     def recheck(self, paths: Iterable[Path]) -> None:
         for path in paths:
@@ -96,48 +97,59 @@ class Scheduler:
             await asyncio.wait([task], timeout=_RUFF_PATIENCE_SECONDS)
             if task is not tracked.task:
                 continue
-            if tracked.published is document:
-                return tracked.findings
+            if tracked.checked is document:
+                return self._store.findings(document)
             if task.done():
                 break
         raise JsonRpcContentModified
 
-    async def _check(self, document: Document, tracked: _Tracked) -> None:
+    def _start(self, tracked: _Tracked, check: Coroutine[Any, Any, None]) -> None:
+        if tracked.task:
+            tracked.task.cancel()
+        tracked.task = self._workers.spawn(check)
+
+    def _answer_keystroke(self, document: Document, *, may_check: bool) -> tuple[Checked, bool] | None:
+        """Our findings, and whether they are all there are. None if they aren't wanted."""
+        with self._workspace.typing_in(document.source) as keystroke:
+            if may_check and self._files.is_current(document):
+                return _guarded(checking.own_findings, self._workspace, document.source), not keystroke.is_unfinished
+        return None
+
+    async def _check_edit(
+        self, document: Document, tracked: _Tracked, answered: asyncio.Future[tuple[Checked, bool] | None]
+    ) -> None:
+        ours, is_complete = await asyncio.shield(answered) or (None, False)
+        if ours:
+            self._store.set(OURS, document, ours.findings)
+        await self._check(document, tracked, ours if is_complete else None)
+
+    async def _check(self, document: Document, tracked: _Tracked, ours: Checked | None = None) -> None:
         await self.configured.wait()
-        just_opened = tracked.published is None and document.version == tracked.first_version
-        if just_opened:
-            await self._workers.caught_up()  # Opening looks for changed configs.
+        if ours is None:
+            await self._workers.caught_up()
         ruff = self._workers.in_background(lambda cancel: _guarded(self._run_ruff, document, tracked.preview, cancel))
         try:
-            ours, earlier = await self._workers.in_order(lambda: self._run_ours(document, *tracked.last_ruff))
-            self._client.complain((document.path, "ours"), ours.problems, ours.warnings)
-            if just_opened:
+            ours = ours or await self._workers.analyze(
+                lambda: _guarded(checking.own_findings, self._workspace, document.source)
+            )
+            self._client.complain((document.path, OURS), ours.problems, ours.warnings)
+            if tracked.checked is None:
                 await asyncio.wait([ruff], timeout=_RUFF_PATIENCE_SECONDS)
+            tracked.checked = document
             if not ruff.done():
-                self._publish(document, tracked, merge(ours.findings, earlier))
+                self._store.set(OURS, document, ours.findings)
             ruffs = await ruff
         finally:
             ruff.cancel()
-        tracked.last_ruff = ruffs.findings, document.source.text
-        self._client.complain((document.path, "ruff"), ruffs.problems, ruffs.warnings)
-        self._publish(document, tracked, merge(ours.findings, ruffs.findings))
+        self._client.complain((document.path, RUFF), ruffs.problems, ruffs.warnings)
+        self._store.update(document, {OURS: ours.findings, RUFF: ruffs.findings})
         if self._client.can.status:
             await self._send_status(document, tracked)
-
-    def _run_ours(self, document: Document, ruffs: Sequence[Finding], ruffs_text: str) -> tuple[Checked, list[Finding]]:
-        ours = _guarded(checking.own_findings, self._workspace, document.source)
-        return ours, moved_findings(ruffs, ruffs_text, document.source.text)
 
     def _run_ruff(self, document: Document, preview: bool, cancel: Cancellation) -> Checked:
         ruffs = checking.ruff_findings(self._workspace, document.source, cancel, preview=preview)
         hint = checking.pending_hint(self._workspace, document.source, cancel)
         return Checked(hint.findings + ruffs.findings, ruffs.problems + hint.problems, ruffs.warnings + hint.warnings)
-
-    def _publish(self, document: Document, tracked: _Tracked, findings: list[Finding]) -> None:
-        diagnostics = [diagnostic(finding, document, self._files, self._client.can) for finding in findings]
-        if tracked.published is not document or tracked.diagnostics != diagnostics:
-            self._client.publish(document.uri, document.version, diagnostics)
-        tracked.published, tracked.findings, tracked.diagnostics = document, findings, diagnostics
 
     async def _send_status(self, document: Document, tracked: _Tracked) -> None:
         status = await self._workers.in_background(lambda cancel: file_status(self._workspace, document, cancel))

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 
 from lintfront.errors import LintfrontError
@@ -20,6 +21,7 @@ from lintfront.lsp.protocol import StrictProtocol
 from lintfront.lsp.saves import Saves
 from lintfront.lsp.scheduler import Scheduler
 from lintfront.lsp.settings import EditorSettings
+from lintfront.lsp.store import DiagnosticStore
 from lintfront.lsp.workers import Workers
 from lintfront.workspace import Cancellation, Workspace
 
@@ -33,7 +35,7 @@ class Session:
         self.initialization_options: Any = None
         self.editor_settings: Any = None
         self.settings = EditorSettings()
-        self.workspace = Workspace(self.settings.preferences)
+        self.workspace = Workspace(self.settings.preferences, is_live=True)
         self.folder_settings: dict[Path, Any] = {}
         self.saves = Saves()
         self.hook_runs: dict[Path, asyncio.Task[Any]] = {}
@@ -42,18 +44,33 @@ class Session:
         self.client = Client(protocol)
         self.progress = ProgressBars(self.client)
         self.files = Files(self.client)
-        self.scheduler = Scheduler(self.client, self.files, self.workspace, self.workers)
-        self.closed_files = ClosedFiles(self.client, self.files, self.workspace, self.workers)
-        self.config_findings = ConfigFindings(self.client, self.files, self.workspace, self.workers)
+        self.diagnostics = DiagnosticStore(self.client, self.files)
+        parts = (self.client, self.files, self.workspace, self.workers, self.diagnostics)
+        self.scheduler = Scheduler(*parts)
+        self.closed_files = ClosedFiles(*parts)
+        self.config_findings = ConfigFindings(*parts)
 
     def python_document(self, uri: str) -> Document | None:
         document = self.files.get(uri)
         return document if document and document.is_python else None
 
-    def tell_workspace(self, news: Callable[[], set[Path]], *, besides: Path | None = None) -> None:
-        """Pass on a change, in order with all others, and check again the open files that it affects."""
-        told = self.workers.in_order(news)
-        told.add_done_callback(lambda _: self.scheduler.recheck(told.result() - {besides}))
+    def tell_workspace(self, news: Callable[[], object]) -> None:
+        """Pass on a change, in order with all others, and then check again whatever it affects."""
+        self.follow_up(self.workers.in_order(news))
+
+    def follow_up(self, told: asyncio.Future[Any]) -> None:
+        self.workers.spawn(self._check_outdated(told))
+
+    async def _check_outdated(self, told: asyncio.Future[Any]) -> None:
+        await told
+        outdated = await self.workers.analyze(self.workspace.take_outdated)
+        self.scheduler.recheck(outdated.open_files)
+        if outdated.is_everything:
+            self.closed_files.recheck_all()
+        self.closed_files.recheck(outdated.real_paths)
+        shows_hints = any(self.settings.at(path).inlay_hints for path in outdated.open_files)
+        if shows_hints and self.client.can.inlay_hint_refresh:
+            await self.client.request(types.WORKSPACE_INLAY_HINT_REFRESH)
 
     def look_at_disk(self) -> None:
         """For moments when it would be wrong to go by a config that has changed since the last poll."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Coroutine
 from concurrent import futures
 from typing import Any, TypeVar
 
-from lintfront.workspace import Cancellation, kill_children
+from lintfront.workspace import Cancellation, cancellable, kill_children
 
 T = TypeVar("T")
 
@@ -18,10 +18,11 @@ _STOP_SECONDS = 1.0
 
 
 class Workers:
-    """Three lanes, so that a slow ruff holds up neither our own findings nor what the user has just asked for."""
+    """Separate lanes, so that a slow ruff holds up neither our own findings nor what the user has just asked for."""
 
     def __init__(self) -> None:
-        self._analysis = futures.ThreadPoolExecutor(1, "analysis")
+        self._edits = futures.ThreadPoolExecutor(1, "edits")
+        self._analysis = futures.ThreadPoolExecutor(2, "analysis")
         self._background = futures.ThreadPoolExecutor(4, "background")
         self._requests = futures.ThreadPoolExecutor(8, "request")
         self._running: dict[futures.Future[Any], Cancellation] = {}
@@ -29,10 +30,19 @@ class Workers:
 
     def in_order(self, work: Callable[[], T]) -> asyncio.Future[T]:
         """For buffer updates, and whatever must see them. Cancelling drops work that has not begun."""
-        return asyncio.wrap_future(self._analysis.submit(work))
+        return asyncio.wrap_future(self._edits.submit(work))
 
     async def caught_up(self) -> None:
         await self.in_order(lambda: None)
+
+    def analyze(self, work: Callable[[], T]) -> asyncio.Future[T]:
+        """For our own checks, which may have to read much of the project. Cancelling stops them at the next file."""
+
+        def run(cancellation: Cancellation) -> T:
+            with cancellable(cancellation):
+                return work()
+
+        return self._cancellable(self._analysis, run)
 
     def in_background(self, work: Callable[[Cancellation], T]) -> asyncio.Future[T]:
         """For work that nobody asked for and that may run programs. Cancelling kills them."""

@@ -12,7 +12,7 @@ from threading import Lock
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.index.sources import ProjectSources
+from lintfront.index.index import Index
 from lintfront.migration.codebase import Codebase
 from lintfront.semantics import placement, scopes, search
 from lintfront.semantics.imports import Import
@@ -47,11 +47,9 @@ _LONGEST_CHAIN = 8
 
 class Hazards:
     def __init__(self, codebase: Codebase) -> None:
-        def files(ending: str) -> list[Path]:
-            return [path for path in codebase.files if path.name.endswith(ending)]
-
         self._codebase = codebase
-        self._program = Program(ProjectSources(codebase.root, codebase.buffers, files, tuple))
+        self._index = Index(codebase.linter.analysis.snapshot(), codebase.linter.analysis.as_of({}), is_live=False)
+        self._program = Program(self._index)
         self._lock = Lock()
 
     def among(self, source: Source, findings: Iterable[Finding]) -> dict[Finding, str]:
@@ -63,11 +61,11 @@ class Hazards:
                     reasons[finding] = self._broken_union(source, finding)
                 elif finding.fixes and finding.code == _UNUSED_IMPORT:
                     reasons[finding] = self._broken_importer(source, finding)
-            self._program.trim(in_use=())
+            self._index.trim(())
         return {finding: reason for finding, reason in reasons.items() if reason}
 
     def _broken_union(self, source: Source, finding: Finding) -> str | None:
-        union = placement.expression_at(self._program.parse(source), finding.span)
+        union = placement.expression_at(Module(source), finding.span)
         if not isinstance(union, Subscript) or not _is_evaluated(union):
             return None
         for member in _members(union):
@@ -125,7 +123,7 @@ class Hazards:
         for importer_path, dotted in self._importers.get((stem, name), ()):
             importer = self._program.load(importer_path) if importer_path != path else None
             if importer and self._file_of(dotted, importer) == path:
-                bindings = scopes.exported(self._program.parse(source), name)
+                bindings = scopes.exported(Module(source), name)
                 if any(binding.end == finding.span.end for binding in bindings):
                     return f"{self._codebase.name(importer_path)} imports `{name}` from this module."
         return None
@@ -143,14 +141,7 @@ class Hazards:
         return index
 
     def _file_of(self, dotted: str, importer: Module) -> Path | None:
-        program, names = self._program, [name for name in dotted.split(".") if name]
-        if dots := len(dotted) - len(dotted.lstrip(".")):
-            location = program.find_relative(dots, importer)
-        else:
-            package = names.pop(0)
-            location = program.find(package, importer) or program.find_elsewhere(package)
-        for name in names:
-            location = location and program.submodule(location, name)
+        location = self._program.locate(dotted, importer.path)
         return location.file if location else None
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import re
+import ast
+from collections.abc import Iterator
 from types import NoneType
 from typing import TYPE_CHECKING
 
@@ -14,8 +15,6 @@ if TYPE_CHECKING:
     from lintfront.semantics.inference import Inference
 
 _NONE: Readings = (Builtin(NoneType),)
-_QUOTED_OPTIONAL = re.compile(r"(?:\w+\.)?Optional\[(.*)\]")
-_DOTTED_NAME = re.compile(r"\s*([^\W\d][\w.]*)(?:\[[^|]*\])?\s*")
 
 
 def declared_by(annotation: syntax.Node, inference: Inference) -> Readings:
@@ -39,15 +38,29 @@ def declared_by(annotation: syntax.Node, inference: Inference) -> Readings:
 
 
 def _quoted(text: str, place: syntax.Node, inference: Inference) -> Readings:
-    if optional := _QUOTED_OPTIONAL.fullmatch(text):
-        text = f"{optional[1]} | None"
-    return merge(_named(member, place, inference) for member in text.split("|"))
-
-
-def _named(text: str, place: syntax.Node, inference: Inference) -> Readings:
-    if not (dotted := _DOTTED_NAME.fullmatch(text)):
+    try:
+        names = list(_union_members(ast.parse(text.strip(), mode="eval").body))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         return UNKNOWN
-    first, *rest = dotted[1].split(".")
+    return merge(_named(name, place, inference) for name in names)
+
+
+def _union_members(annotation: ast.expr) -> Iterator[str]:
+    match annotation:
+        case ast.BinOp(left, ast.BitOr(), right):
+            yield from (*_union_members(left), *_union_members(right))
+        case ast.Subscript(ast.Name("Optional") | ast.Attribute(attr="Optional"), inner):
+            yield from (*_union_members(inner), "None")
+        case ast.Subscript(generic):
+            yield ast.unparse(generic)
+        case _:
+            yield ast.unparse(annotation)
+
+
+def _named(dotted: str, place: syntax.Node, inference: Inference) -> Readings:
+    first, *rest = dotted.split(".")
+    if not all(name.isidentifier() for name in (first, *rest)):
+        return UNKNOWN
     if first == "None":
         return _NONE
     # Quotes are for names that are bound later, so look from the end of the module.

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from lintfront.semantics import scopes
+from lintfront.semantics import scopes, search
 from lintfront.semantics.search import enclosing_class
 from lintfront.semantics.syntax import Call, ClassDef, Name, Subscript
 from lintfront.semantics.values import (
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
     from lintfront.semantics.inference import Inference
 
 _EMPTY_BASES = {"builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol", "typing_extensions.Protocol"}
-_DYNAMIC_ATTRIBUTES = re.compile(r"__getattr|setattr\(|__dict__|vars\(self|locals\(\)|__new__")
+_DYNAMIC_ACCESS = ("__getattr__", "__getattribute__", "__setattr__", "setattr", "__dict__", "vars", "locals", "__new__")
 
 
 class Classes:
@@ -75,8 +74,9 @@ class Classes:
         for base in self.lineage(definition):
             if not isinstance(base, Class):
                 return False
-            base.definition.module.consulted.add(base.definition.span)
-            if _DYNAMIC_ATTRIBUTES.search(base.definition.text) or base.definition.decorator_names - {"dataclass"}:
+            module, span = base.definition.module, base.definition.span
+            is_dynamic = any(any(search.mentions(module, name, span)) for name in _DYNAMIC_ACCESS)
+            if is_dynamic or base.definition.decorator_names - {"dataclass"}:
                 return False
         return True
 
@@ -94,10 +94,6 @@ class Classes:
     def _assigned_or_defined(self, lineage: Sequence[Value], name: str) -> Readings:
         found: list[Readings] = []
         for definition in (base.definition for base in lineage if isinstance(base, Class)):
-            # Most of a long lineage never mentions the name.
-            definition.module.sought_attributes.add(name)
-            if definition.module.text.find(name, *definition.span) < 0:
-                continue
             defined = merge(value.bound(self._inference) for value in self._defined(definition, name))
             found += [self._assigned(definition, name), defined]
             # `self.log = self.log.bind(...)` gives no readings of its own, so the search goes on to the bases.
@@ -129,7 +125,6 @@ class Classes:
             case []:
                 return ()
             case [Function(definition=method)] if len(method.results) == 1:
-                method.module.consulted.add(method.span)
                 result = method.results[0]
                 if isinstance(result, Call) and result.callee.text == "getattr" and len(result.arguments) == 2:
                     inner, asked = result.arguments

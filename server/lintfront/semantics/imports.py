@@ -49,15 +49,19 @@ def import_binding(module: Module, ancestors: list[Raw], name: Raw) -> Import | 
 
 
 def star_imports(module: Module) -> list[str]:
+    module.record(_star_imports, "*")
     if star_imports not in module.cache:
-        stars = (
-            module.root.descendant_for_byte_range(m.end() - 1, m.end()) for m in _STAR_IMPORT.finditer(module.text)
-        )
-        statements = (module.ancestors(star)[-2] for star in stars if star is not None and star.type == "*")
-        sources = (statement.child_by_field_name("module_name") for statement in statements)
-        module.cache[star_imports] = [_dotted(module, source) for source in sources if source is not None]
+        module.cache[star_imports] = _star_imports(module, "*", Span(0, len(module.text)))
     found: list[str] = module.cache[star_imports]
     return found
+
+
+def _star_imports(module: Module, star: str, within: Span) -> list[str]:
+    ends = (match.end() for match in _STAR_IMPORT.finditer(module.text, *within))
+    stars = (module.root.descendant_for_byte_range(end - 1, end) for end in ends)
+    statements = (module.ancestors(raw)[-2] for raw in stars if raw is not None and raw.type == star)
+    sources = (statement.child_by_field_name("module_name") for statement in statements)
+    return [_dotted(module, source) for source in sources if source is not None]
 
 
 def imports_of(module: Module, package: str) -> Iterator[ImportedModule]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from pathlib import PurePosixPath
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from pathlib import Path, PurePosixPath
 from types import NoneType
+from typing import TypeVar
 
 from lintfront.semantics import scopes, syntax
 from lintfront.semantics.annotations import declared_by
@@ -14,6 +15,7 @@ from lintfront.semantics.imports import Import
 from lintfront.semantics.modules import Modules
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.program import Program
+from lintfront.semantics.questions import Question
 from lintfront.semantics.search import enclosing_class
 from lintfront.semantics.strings import constant_text, literals
 from lintfront.semantics.syntax import Call, Node, ParameterKind
@@ -35,6 +37,8 @@ from lintfront.semantics.values import (
     Value,
     merge,
 )
+
+T = TypeVar("T")
 
 _BUILTIN_TYPES = (str, bytes, bytearray, int, float, complex, bool, list, tuple, dict, set, frozenset)
 _STANDARD_VALUES: dict[str, Value] = {
@@ -64,12 +68,22 @@ class Inference:
         self.classes = Classes(self)
 
     def remember(self, key: Hashable, compute: Callable[[], Readings], module: Module | None = None) -> Readings:
-        def run() -> Readings:
+        """`module` is the one whose nodes the key or the answer may hold."""
+        return self.remember_any(key, compute, module, otherwise=UNKNOWN, in_cycle=())
+
+    def remember_any(
+        self, key: Hashable, compute: Callable[[], T], module: Module | None, *, otherwise: T, in_cycle: T | None = None
+    ) -> T:
+        def run() -> T:
             if module:
-                self.program.memo.depend_on(module.path)
+                self.program.sources.recorder.facts.add(module.fact)
             return compute()
 
-        return self.program.memo.get(key, run, otherwise=UNKNOWN, in_cycle=())
+        return self.program.memo.get(key, run, otherwise=otherwise, in_cycle=in_cycle)
+
+    def survey(self, question: Question[T]) -> Mapping[Path, T]:
+        """The summary of each of the project's files that has something to say, in the order of their paths."""
+        return self.program.sources.summaries(question, lambda module: question.summarize(module, self))
 
     def evaluate(self, node: Node) -> Readings:
         """No readings at all means that the expression only ever refers to itself."""
@@ -122,7 +136,6 @@ class Inference:
 
     def result_of(self, function: Function, call: Call | None) -> Readings:
         definition = function.definition
-        definition.module.consulted.add(definition.span)
         if definition.is_async:
             return UNKNOWN
 

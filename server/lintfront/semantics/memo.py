@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Set
 from contextlib import contextmanager
 from typing import Any, TypeVar
+
+from lintfront.semantics.reads import Fact, Recorder
 
 T = TypeVar("T")
 
@@ -15,32 +17,21 @@ _MAX_STEPS = 5_000
 
 
 class Memo:
-    def __init__(self) -> None:
-        self._answers: dict[Hashable, tuple[Any, set[Hashable]]] = {}
-        self._inputs: set[Hashable] = set()
+    """An answer may hold nodes, so it lasts only as long as the syntax trees that it came from."""
+
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+        self._answers: dict[Hashable, tuple[Any, set[Fact]]] = {}
         self._in_progress: dict[Hashable, int] = {}
         self._cut_at = _MAX_DEPTH
         self._steps = 0
-
-    def depend_on(self, input_: Hashable) -> None:
-        self._inputs.add(input_)
-
-    @contextmanager
-    def recording(self) -> Iterator[set[Hashable]]:
-        """Collect the inputs of all that is asked inside the block."""
-        outer, self._inputs = self._inputs, set()
-        try:
-            yield self._inputs
-        finally:
-            outer |= self._inputs
-            self._inputs = outer
 
     def get(self, key: Hashable, compute: Callable[[], T], *, otherwise: T, in_cycle: T | None = None) -> T:
         """`otherwise` answers a question that is too deep to follow, and `in_cycle` one that leads back to itself."""
         answer: T
         if known := self._answers.get(key):
-            answer, inputs = known
-            self._inputs |= inputs
+            answer, facts = known
+            self._recorder.facts |= facts
             return answer
         depth = len(self._in_progress)
         self._steps = self._steps + 1 if depth else 0
@@ -53,18 +44,28 @@ class Memo:
         outer_cut, self._cut_at = self._cut_at, _MAX_DEPTH
         self._in_progress[key] = depth
         try:
-            with self.recording() as inputs:
+            with self._recorder.recording() as facts:
                 answer = compute()
             # An answer that was cut short by an outer question would depend on the order of the questions.
             if self._cut_at >= depth:
-                self._answers[key] = answer, inputs
+                self._answers[key] = answer, facts
             return answer
         finally:
             del self._in_progress[key]
             self._cut_at = min(outer_cut, self._cut_at if self._cut_at < depth else _MAX_DEPTH)
 
-    def forget(self, *inputs: Hashable) -> None:
-        changed = set(inputs)
+    @contextmanager
+    def afresh(self) -> Iterator[set[Fact]]:
+        """For work that is kept by itself, and so must not depend on the question that led to it. Gives its reads."""
+        outer = self._in_progress, self._cut_at, self._steps
+        self._in_progress, self._cut_at = {}, _MAX_DEPTH
+        try:
+            with self._recorder.recording(is_part=False) as facts:
+                yield facts
+        finally:
+            self._in_progress, self._cut_at, self._steps = outer
+
+    def forget(self, changed: Set[Fact]) -> None:
         # Deleting in place spares hashing every key that stays, and this runs after each file.
-        for key in [key for key, (_, used) in self._answers.items() if not changed.isdisjoint(used)]:
+        for key in [key for key, (_, facts) in self._answers.items() if not facts.isdisjoint(changed)]:
             del self._answers[key]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from lintfront.semantics import scopes
+from lintfront.semantics import scopes, search
 from lintfront.semantics.imports import Import, star_imports
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.program import Location
 from lintfront.semantics.strings import constant_text
-from lintfront.semantics.syntax import Display
+from lintfront.semantics.syntax import Attribute, Display
 from lintfront.semantics.values import UNKNOWN, External, ModuleValue, Readings, Value, merge
 
 if TYPE_CHECKING:
@@ -42,11 +42,11 @@ class Modules:
     def _module(self, dotted: str, importer: Module) -> Readings:
         names = dotted.lstrip(".").split(".")
         if dots := len(dotted) - len(dotted.lstrip(".")):
-            location = self._program.find_relative(dots, importer)
+            location = self._program.find_relative(dots, importer.path)
             dotted = f"{location.name}.{dotted[dots:]}" if location else dotted
         else:
             package = names.pop(0)
-            location = self._program.find(package, importer)
+            location = self._program.find(package, importer.path)
             if self._libraries.is_modelled(package):
                 # The library's own repository is checked by the same model as its users.
                 location = location if location and location.file and not location.folder else None
@@ -98,10 +98,15 @@ class Modules:
         return self.global_variable(module, name) or (UNKNOWN if listed else ())
 
 
+def _is_extended(module: Module) -> bool:
+    """As by `__all__.append(name)`."""
+    return any(isinstance(mention.parent, Attribute) for mention in search.mentions(module, "__all__"))
+
+
 def _listed_in_all(module: Module) -> set[str | None] | None:
     """The names in `__all__`, if it is one plain list."""
     match scopes.exported(module, "__all__"):
-        case [scopes.Binding(origin=scopes.Assigned(value=Display() as names))] if "__all__." not in module.text:
+        case [scopes.Binding(origin=scopes.Assigned(value=Display() as names))] if not _is_extended(module):
             listed = {constant_text(item) for item in names.items}
             return None if None in listed else listed
     return None

@@ -10,28 +10,26 @@ import tree_sitter_python
 from tree_sitter import Language, Node, Parser, Tree
 
 from lintfront.semantics import limits, recovery
+from lintfront.semantics.reads import Fact, Recorder, Search
 from lintfront.text import Source, Span, apply_edits, single_edit
 
 _PYTHON = Language(tree_sitter_python.language())
+_DEFINITIONS = ("function_definition", "class_definition")
 _LONE_CR = re.compile(r"\r(?!\n)")
 
 
 class Module:
     """A parsed source. Its nodes' byte offsets are offsets into `source.text`."""
 
-    def __init__(self, source: Source, previous: Module | None = None) -> None:
+    def __init__(self, source: Source, previous: Module | None = None, recorder: Recorder | None = None) -> None:
         limits.refuse_oversized(source)
         self.source = source
         self.text = source.text
         self.path = source.path
         self.cache: dict[Hashable, Any] = {}
         """Answers that depend on this text alone."""
-        self.consulted: set[Span] = set()
-        """Code that was read on behalf of other code, such as the body of a factory."""
-        self.counted_words: set[str] = set()
-        """Words whose every mention matters to some answer."""
-        self.sought_attributes: set[str] = set()
-        """Attributes whose assignments were looked for."""
+        self.fact = Fact(str(source.path))
+        self._recorder = recorder
 
         code = _for_tree_sitter(source.text)
         limits.refuse_deep_indentation(source, code)
@@ -54,18 +52,40 @@ class Module:
         """The cached nodes refer back to the module, and the cycle collector doesn't know how large a tree is."""
         self.cache.clear()
 
+    def record(self, search: Search, word: str, within: Span | None = None) -> None:
+        """Take note that an answer rests on what this search finds. Every search that analysis uses calls this."""
+        if self._recorder:
+            scopes = self.definitions_around(within) if within else ()
+            self._recorder.facts.add(Fact(self.fact.subject, search, word, scopes[-1] if scopes else ""))
+
+    def record_all_of(self, span: Span) -> None:
+        """Take note that an answer may rest on anything in the function or class that holds this span."""
+        self.record(_anything, "", span)
+
+    def definitions_around(self, span: Span) -> tuple[str, ...]:
+        """The names of the functions and classes that hold the span, the outermost first."""
+        key = (Module.definitions_around, span)
+        if key not in self.cache:
+            inner = self.root.descendant_for_byte_range(*span) or self.root
+            around = (raw for raw in [*self.ancestors(inner), inner] if raw.type in _DEFINITIONS)
+            names = filter(None, (raw.child_by_field_name("name") for raw in around))
+            self.cache[key] = tuple(self.text[name.start_byte : name.end_byte] for name in names)
+        found: tuple[str, ...] = self.cache[key]
+        return found
+
     def word_offsets(self, word: str, within: Span | None = None) -> Iterator[int]:
         """Where the whole word stands. Searching the text is far quicker than walking the tree."""
+        self.record(Module.find_word, word, within)
+        return self.find_word(word, within)
+
+    def find_word(self, word: str, within: Span | None = None) -> Iterator[int]:
+        """The same, for a narrower search that records itself."""
         text, (offset, end) = self.text, within or (0, len(self.text))
         while word and (offset := text.find(word, offset, end)) >= 0:
             after = offset + len(word)
             if not (_continues_word(text[offset - 1 : offset]) or _continues_word(text[after : after + 1])):
                 yield offset
             offset = after
-
-    def count_word(self, word: str, within: Span | None = None) -> int:
-        self.counted_words.add(word)
-        return sum(1 for _ in self.word_offsets(word, within))
 
     def identifier_at(self, offset: int, length: int) -> Node | None:
         node = self.root.descendant_for_byte_range(offset, offset + length)
@@ -79,6 +99,10 @@ class Module:
             chain.append(current)
             current = current.child_with_descendant(node)
         return chain
+
+
+def _anything(module: Module, word: str, within: Span) -> list[Span]:
+    return [within]
 
 
 def _continues_word(character: str) -> bool:

@@ -32,6 +32,8 @@ _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "list_splat_patter
 _GROUPS = (*_PATTERNS, "tuple", "list", "expression_list", "parenthesized_expression")
 _PARAMETER_LISTS = ("parameters", "lambda_parameters")
 _NAMED_PARAMETERS = ("default_parameter", "typed_parameter", "typed_default_parameter")
+_NEAR = 3_000
+"""Characters. Reading all of a long function for each of its findings would take quadratic time."""
 _BEFORE_DEFINED_NAME = re.compile(r"(?:def|class)\s+$")
 
 
@@ -141,23 +143,28 @@ def bindings_in(function: FunctionDef, name: str) -> list[Binding]:
     return _bindings(function.module, function.raw, name)
 
 
-def attribute_assignments(module: Module, name: str, within: Span) -> Iterator[tuple[Attribute, Origin]]:
+def attribute_assignments(module: Module, name: str, within: Span | None = None) -> Iterator[tuple[Attribute, Origin]]:
     """Each `something.name = ...`, and any other way to bind that attribute."""
-    module.sought_attributes.add(name)
-    for offset in module.word_offsets(name, within):
+    module.record(_attribute_assignments, name, within)
+    return _attribute_assignments(module, name, within)
+
+
+def _attribute_assignments(module: Module, name: str, within: Span | None) -> Iterator[tuple[Attribute, Origin]]:
+    for offset in module.find_word(name, within):
         if module.text[offset - 1] != "." or module.text[offset + len(name) : offset + len(name) + 1] in (".", "("):
             continue
         if (raw := module.identifier_at(offset, len(name))) is not None:
             *ancestors, target = module.ancestors(raw)
             if target.type == "attribute" and (binding := _target_binding(module, ancestors, target)):
-                module.consulted.add(span_of(target))
                 yield Attribute(target, module), binding.origin
 
 
 def names_bound_before(use: Node) -> list[str]:
-    """The variables of the use's own scope that are bound before it."""
+    """The variables of the use's own scope that are bound before it: at the top of that scope, or near the use."""
     scope = _scopes(use.module.ancestors(use.raw), use.span.start)[0]
-    words = dict.fromkeys(re.findall(r"[^\W\d]\w*", use.module.text[scope.start_byte : use.span.start]))
+    use.module.record_all_of(span_of(scope))
+    before = use.module.text[scope.start_byte : use.span.start]
+    words = dict.fromkeys(re.findall(r"[^\W\d]\w*", f"{before[: _NEAR // 4]} {before[-_NEAR:]}"))
     return [word for word in words if _reaching(_bindings(use.module, scope, word), use.span.start)]
 
 
@@ -189,6 +196,7 @@ def _in_body(definition: Raw, offset: int) -> bool:
 
 
 def _bindings(module: Module, scope: Raw, name: str) -> list[Binding]:
+    module.record(_all_bindings, name, None if scope.type == "module" else span_of(scope))
     key = (_bindings, scope.id, name)
     if key not in module.cache:
         module.cache[key] = _find_bindings(module, scope, name)
@@ -196,19 +204,24 @@ def _bindings(module: Module, scope: Raw, name: str) -> list[Binding]:
     return found
 
 
-def _find_bindings(module: Module, scope: Raw, name: str) -> list[Binding]:
-    by_scope: dict[Raw, list[Binding]] = {}
-    for offset in module.word_offsets(name, span_of(scope)):
+def _all_bindings(module: Module, name: str, within: Span) -> Iterator[tuple[Raw, Binding]]:
+    """Each with the scope that it is made in."""
+    for offset in module.find_word(name, within):
         if _may_bind(module.text, offset, offset + len(name)) and (raw := module.identifier_at(offset, len(name))):
             ancestors = module.ancestors(raw)
             if binding := _name_binding(module, ancestors, raw):
-                by_scope.setdefault(_owner(ancestors, raw, binding), []).append(binding)
+                yield _owner(ancestors, raw, binding), binding
+
+
+def _find_bindings(module: Module, scope: Raw, name: str) -> list[Binding]:
+    by_scope: dict[Raw, list[Binding]] = {}
+    for owner, binding in _all_bindings(module, name, span_of(scope)):
+        by_scope.setdefault(owner, []).append(binding)
     own = by_scope.pop(scope, [])
     if not own and scope != module.root:
         return []
-    for inner, bindings in by_scope.items():
+    for bindings in by_scope.values():
         if any(isinstance(binding.origin, Declared) for binding in bindings):
-            module.consulted.add(span_of(inner))
             own += [Binding(binding.origin, binding.end, None, is_remote=True) for binding in bindings]
     return own
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 
 from lintfront.semantics.parsing import Module
-from lintfront.semantics.syntax import Assignment, Attribute, Call, ClassDef, FunctionDef, Name, Node, span_of
+from lintfront.semantics.syntax import Assignment, Attribute, Call, ClassDef, FunctionDef, Name, Node, span_of, view
 from lintfront.text import Span
 
 
@@ -26,11 +27,15 @@ def call_opened_at(module: Module, offset: int) -> Call | None:
 
 def widened_to_calls(module: Module, span: Span) -> Span:
     """The span, widened to hold all of each call that it starts or ends in."""
+    return _widened(module, span, "call")
+
+
+def _widened(module: Module, span: Span, node_type: str) -> Span:
     start, end = span
     for offset in span:
         if (raw := module.root.descendant_for_byte_range(offset, offset)) is not None:
             for outer in [*module.ancestors(raw), raw]:
-                if outer.type == "call":
+                if outer.type == node_type:
                     start, end = min(start, outer.start_byte), max(end, outer.end_byte)
     return Span(start, end)
 
@@ -59,10 +64,19 @@ def calls_to(module: Module, word: str, within: Span | None = None) -> Iterator[
 
 def assignments_matching(module: Module, pattern: re.Pattern[str]) -> Iterator[Assignment]:
     """The assignments whose `=` ends a match of the pattern."""
-    for match in pattern.finditer(module.text):
-        sign = module.root.descendant_for_byte_range(match.end() - 1, match.end())
-        if sign is not None and (parent := sign.parent) is not None and parent.type == "assignment":
-            yield Assignment(parent, module)
+    module.record(_AssignmentsMatching(pattern), "=")
+    return _AssignmentsMatching(pattern)(module, "=", whole(module))
+
+
+@dataclass(frozen=True)
+class _AssignmentsMatching:
+    pattern: re.Pattern[str]
+
+    def __call__(self, module: Module, word: str, within: Span) -> Iterator[Assignment]:
+        for match in self.pattern.finditer(module.text, *within):
+            sign = module.root.descendant_for_byte_range(match.end() - 1, match.end())
+            if sign is not None and (parent := sign.parent) is not None and parent.type == "assignment":
+                yield Assignment(parent, module)
 
 
 def comments(module: Module, within: Span) -> list[Span]:
@@ -96,32 +110,30 @@ def enclosing_class(node: Node) -> ClassDef | None:
     return next((ClassDef(raw, node.module) for raw in outer), None)
 
 
-def outermost_function(module: Module, span: Span) -> FunctionDef | None:
-    """The top-level function or the method that holds the span."""
-    raw = module.root.descendant_for_byte_range(*span)
-    for outer in [*module.ancestors(raw), raw] if raw is not None else []:
-        if outer.type == "function_definition":
-            return FunctionDef(outer, module)
-    return None
+def widened_to_functions(module: Module, span: Span) -> Span:
+    """The span, widened to hold all of each function that it starts or ends in."""
+    return _widened(module, span, "function_definition")
 
 
-def expression_statement(module: Module, span: Span) -> Span | None:
-    """The statement that holds the span, if it is a bare expression. A half-typed one counts, being blanked out."""
-    if blanked := next((each for each in module.half_typed if each.contains(span) and each.end > each.start + 1), None):
-        span = Span(blanked.start, blanked.start + 1)
-    raw = module.root.descendant_for_byte_range(max(span.start - (span.start == span.end), 0), span.end)
-    for outer in reversed([*module.ancestors(raw), raw] if raw is not None else []):
-        if outer.type == "expression_statement":
-            is_bare = not any(child.type.endswith("assignment") for child in outer.children)
-            return (blanked or span_of(outer)) if is_bare and not outer.has_error else None
-    return None
-
-
-def guards(node: Node) -> Iterator[str]:
-    """The `with` items and the `except` clauses that stand around the node, as text."""
-    chain = [*node.module.ancestors(node.raw), node.raw]
-    for outer, inner in pairwise(chain):
+def errors_caught_around(node: Node) -> Iterator[Node]:
+    """Every part of the `except` clauses, and of the `with` items such as `suppress(KeyError)`, that guard the node."""
+    for outer, inner in pairwise([*node.module.ancestors(node.raw), node.raw]):
         if outer.type in ("with_statement", "try_statement") and inner.type == "block":
             for clause in outer.children:
                 if guarded := clause if clause.type == "with_clause" else clause.child_by_field_name("value"):
-                    yield node.module.source[span_of(guarded)]
+                    yield from view(guarded, node.module).walk()
+
+
+def values_named(module: Module, word: str) -> Iterator[Node]:
+    """What is passed for a keyword of this name, or assigned to a variable of it."""
+    for offset in module.word_offsets(word):
+        raw = module.identifier_at(offset, len(word))
+        holder = raw and raw.parent
+        if holder and holder.type in ("keyword_argument", "assignment") and holder.start_byte == offset:
+            yield view(holder.children[-1], module)
+
+
+def is_code(module: Module, offset: int) -> bool:
+    """False inside a comment."""
+    raw = module.root.descendant_for_byte_range(offset, offset + 1)
+    return raw is not None and raw.type != "comment"

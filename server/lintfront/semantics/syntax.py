@@ -290,7 +290,20 @@ class Parameter:
     default: Node | None
 
 
-class Definition(Node):
+class Compound(Node):
+    """Code that holds statements. A search finds it by its header, so to read the rest is a read of its own."""
+
+    @property
+    def text(self) -> str:
+        self.module.record_all_of(self.span)
+        return super().text
+
+    def walk(self, *, into_scopes: bool = True) -> Iterator[Node]:
+        self.module.record_all_of(self.span)
+        return super().walk(into_scopes=into_scopes)
+
+
+class Definition(Compound):
     @property
     def name(self) -> str:
         return self._field("name").text if self.raw.type != "lambda" else "lambda"
@@ -338,7 +351,7 @@ class FunctionDef(Definition):
 
     @property
     def is_async(self) -> bool:
-        return self.text.startswith("async")
+        return self.raw.children[0].type == "async"
 
     @property
     def results(self) -> list[Node]:
@@ -379,7 +392,13 @@ _COMPREHENSIONS: dict[str, type] = {
     "dictionary_comprehension": dict,
 }
 _TRANSPARENT = ("parenthesized_expression", "type")
+COMPOUND_STATEMENTS = frozenset(
+    {f"{keyword}_statement" for keyword in ("if", "for", "while", "try", "with", "match")}
+    | {f"{keyword}_clause" for keyword in ("elif", "else", "except", "finally", "case")}
+    | {f"{kind}_definition" for kind in ("function", "class", "decorated")}
+)
 _VIEWS: dict[str, type[Node]] = {
+    **dict.fromkeys((*COMPOUND_STATEMENTS, "block", "module"), Compound),
     "identifier": Name,
     "comment": Comment,
     "attribute": Attribute,

@@ -3,9 +3,9 @@
 from lintfront.ci.precommit import PRE_COMMIT_CONFIG
 from lintfront.ci.states import State
 from lintfront.config import Pending
+from lintfront.index.stamps import Stamps
 from lintfront.linting.results import Checked, is_deprecated, is_ours, is_unused_code, merge
-from lintfront.tools.config_files import signature
-from lintfront.tools.process import Cancellation, Cancelled, kill_children
+from lintfront.tools.process import Cancellation, Cancelled, cancellable, kill_children
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.project import FileStatus
 from lintfront.workspace.projects import CONFIG_NAMES
@@ -20,12 +20,13 @@ __all__ = [
     "FileStatus",
     "Pending",
     "Preferences",
+    "Stamps",
     "State",
     "Workspace",
+    "cancellable",
     "is_deprecated",
     "is_ours",
     "is_unused_code",
     "kill_children",
     "merge",
-    "signature",
 ]

@@ -14,11 +14,12 @@ from lintfront.config import Settings, parse_settings, settings_error
 from lintfront.errors import LintfrontError
 from lintfront.linting.analysis import Analysis
 from lintfront.linting.linter import Linter
+from lintfront.linting.ruff_results import RuffResults
 from lintfront.logcalls.dialects import DIALECT_NAMES
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
 from lintfront.tools import globs
-from lintfront.tools.config_files import ConfigFiles, Disk
+from lintfront.tools.config_files import ConfigFiles, Disk, signature
 from lintfront.tools.environment import environments, site_dirs
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff import Ruff
@@ -26,6 +27,7 @@ from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
 from lintfront.workspace.ci_setup import make_decider
 from lintfront.workspace.discovery import python_files
+from lintfront.workspace.listings import Listings
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.rules import require_known, select_rules
 
@@ -52,13 +54,21 @@ class Project:
         disk: Disk,
         files: ConfigFiles,
         buffers: Mapping[Path, Source],
+        listings: Listings | None,
     ) -> None:
-        """`is_loose` is for files outside any project: their folder stands in for one, but not what lies below it."""
+        """`is_loose` is for files outside any project: their folder serves as one, but not what lies below it.
+
+        Only a server has `listings`.
+        """
         self.root, self.repository = root, repository
         self._is_loose = is_loose
         self._is_installed = "site-packages" in root.parts and not repository and root not in folders
         self.preferences, self._disk, self._buffers = preferences, disk, buffers
         self._git_ignored: dict[Path, bool] = {}
+        self._git_index: object = None
+        self._listings = listings
+        self._files: dict[str, list[Path]] = {}
+        self.ruff_results = RuffResults()
 
         self.settings_problem: str | None = None
         try:
@@ -73,6 +83,12 @@ class Project:
         analysis = Analysis(
             root,
             project_files=self.files,
+            takes_buffer=self._takes_buffer,
+            whole_repository=lambda ending: (
+                list(python_files(top, repository, ending)) if repository else self._found(ending)
+            ),
+            top=top,
+            is_live=listings is not None,
             buffers=buffers,
             site_dirs=lambda: site_dirs(found),
             loggers={**dict.fromkeys(self._logger_objects(), "auto"), **self.settings.loggers},
@@ -83,9 +99,23 @@ class Project:
 
     def files(self, ending: str = "") -> list[Path]:
         """The Python files under the root that aren't ignored."""
-        pattern = f"*{ending or '.py'}"
-        paths = self.root.glob(pattern) if self._is_loose else python_files(self.root, self.repository, ending)
-        return sorted((path for path in paths if not self.why_excluded(path)), key=str)
+        files = self._files
+        if ending not in files:
+            files[ending] = [path for path in self._found(ending) if not self.why_excluded(path)]
+        return files[ending]
+
+    def refresh(self, *, is_relisted: bool) -> set[Path]:
+        """Notice changes on disk. Returns the files that git has begun or ceased to ignore."""
+        if is_relisted or self._is_loose:
+            self._files = {}
+        if is_relisted:
+            self.ruff_results.forget()
+        before = self._git_ignored
+        # Git ignores no file that it tracks.
+        if before and self._git_index != (git_index := self._git_index_path and signature(self._git_index_path)):
+            self._git_index, self._git_ignored = git_index, before | self._ask_git(list(before))
+        self.linter.analysis.refresh()
+        return {path for path, was_ignored in before.copy().items() if self._git_ignored.get(path) != was_ignored}
 
     def codebase(self) -> Codebase:
         """For the migration's commands, with the unsaved text of sources and configs."""
@@ -106,21 +136,13 @@ class Project:
         return None if pattern is None else f'`exclude` in [tool.lintfront] has "{pattern}"'
 
     def why_ignored(self, path: Path) -> str | None:
-        self.ask_git_about([path])
-        return self.why_excluded(path) or ("git ignores it" if self._git_ignored[path] else None)
+        if (is_ignored := self._git_ignored.get(path)) is None:
+            is_ignored = self._git_ignored[path] = self._ask_git([path])[path]
+        return self.why_excluded(path) or ("git ignores it" if is_ignored else None)
 
     def ask_git_about(self, paths: Iterable[Path]) -> None:
         """So that `why_ignored` needn't run git for each."""
-        unknown = [path for path in paths if path not in self._git_ignored]
-        ignored: set[Path] = set()
-        if self.repository and unknown:
-            top = self.repository.root
-            folders = {folder for path in unknown for folder in path.parents if folder.is_relative_to(top)}
-            self._disk.watch(top / ".git/info/exclude", *(folder / ".gitignore" for folder in folders))
-            # Where git is missing or refuses the repository, nothing is known to be ignored.
-            with suppress(LintfrontError):
-                ignored = self.repository.ignored(unknown)
-        self._git_ignored.update({path: path in ignored for path in unknown})
+        self._git_ignored.update(self._ask_git([path for path in paths if path not in self._git_ignored]))
 
     def status(self, path: Path) -> FileStatus:
         if reason := self.why_ignored(path):
@@ -151,6 +173,40 @@ class Project:
         """It grows whenever HEAD moves."""
         assert self.repository
         return self.repository.git_path("logs/HEAD")
+
+    @cached_property
+    def _git_index_path(self) -> Path | None:
+        with suppress(LintfrontError):
+            return self.repository.git_path("index") if self.repository else None
+        return None
+
+    def _ask_git(self, paths: Sequence[Path]) -> dict[Path, bool]:
+        """Whether it ignores each."""
+        ignored: set[Path] = set()
+        if self.repository and paths:
+            top = self.repository.root
+            folders = {folder for path in paths for folder in path.parents if folder.is_relative_to(top)}
+            self._disk.watch(top / ".git/info/exclude", *(folder / ".gitignore" for folder in folders))
+            # Where git is missing or refuses the repository, nothing is known to be ignored.
+            with suppress(LintfrontError):
+                ignored = self.repository.ignored(paths)
+        return {path: path in ignored for path in paths}
+
+    def _found(self, ending: str) -> list[Path]:
+        """With those that our settings exclude."""
+        if self._is_loose:
+            return list(self.root.glob(f"*{ending or '.py'}"))
+        if self._listings:
+            return [path for path in self._listings.files(self.root, self.repository) if path.name.endswith(ending)]
+        return list(python_files(self.root, self.repository, ending))
+
+    def _takes_buffer(self, path: Path) -> bool:
+        is_inside = path.parent == self.root if self._is_loose else path.is_relative_to(self.root)
+        # A repository inside this one is a project of its own.
+        folders = path.parents[: len(path.parts) - len(self.root.parts) - 1] if is_inside else ()
+        return (
+            is_inside and not any(self._disk.exists(each / ".git") for each in folders) and not self.why_ignored(path)
+        )
 
     def _logger_objects(self) -> list[str]:
         # A broken ruff config is reported where ruff is needed.

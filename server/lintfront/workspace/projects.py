@@ -15,6 +15,7 @@ from lintfront.tools.config_files import ConfigFiles, Disk
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
 from lintfront.workspace.discovery import is_home_or_above
+from lintfront.workspace.listings import Listings
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.project import Project
 
@@ -31,12 +32,13 @@ class Projects:
         folders: Sequence[Path],
         buffers: Mapping[Path, Source],
         by_folder: Mapping[Path, Preferences] | None = None,
+        listings: Listings | None = None,
     ) -> None:
         """`by_folder` has the preferences of the workspace folders that have their own."""
         self.disk = Disk()
         self._files = ConfigFiles(self.disk.read, self.disk.children)
         self._preferences, self._folders, self._buffers = preferences, folders, buffers
-        self._own_preferences = by_folder or {}
+        self._own_preferences, self._listings = by_folder or {}, listings
         self._by_root: dict[tuple[Path, Path | None], Project] = {}
         self._by_folder: dict[Path, Project] = {}
         self._ignored_folders: dict[Path, bool] = {}
@@ -57,6 +59,7 @@ class Projects:
                 disk=self.disk,
                 files=self._files,
                 buffers=self._buffers,
+                listings=self._listings,
             )
             # If two threads got here, both take the first one's.
             self._by_folder[folder] = self._by_root.setdefault((project.root, opened), project)

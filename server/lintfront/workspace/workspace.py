@@ -3,27 +3,47 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import RLock
 from types import MappingProxyType
 
 from lintfront.ci.states import State
 from lintfront.errors import LintfrontError
+from lintfront.linting.turns import Keystroke, keystroke_in
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
 from lintfront.tools.process import Cancellation, cancellable
 from lintfront.workspace.discovery import is_home_or_above, python_files
+from lintfront.workspace.listings import Listings
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.project import FileStatus, Project
 from lintfront.workspace.projects import Projects
 
 
+@dataclass(frozen=True)
+class Outdated:
+    """The files whose findings may have changed, other than by a change to their own text."""
+
+    real_paths: set[Path]
+    open_files: set[Path]
+    """By the paths that the driver knows."""
+    is_everything: bool
+    """Whether the configs or the set of files have changed."""
+
+
 class Workspace:
-    def __init__(self, preferences: Preferences, folders: Iterable[Path] = ()) -> None:
+    def __init__(self, preferences: Preferences, folders: Iterable[Path] = (), *, is_live: bool = False) -> None:
+        """Only if it `is_live`, as in a server, does it keep track of what each finding rests on."""
         self._buffers: dict[Path, Source] = {}
         self._real_paths: dict[Path, Path] = {}
         """Of the open files, by the path that the driver knows."""
+        self._listings = Listings() if is_live else None
+        self._lock = RLock()
+        self._outdated: set[Path] = set()
+        self._is_all_outdated = False
         self.configure(preferences, folders)
 
     def configure(
@@ -31,41 +51,59 @@ class Workspace:
         preferences: Preferences,
         folders: Iterable[Path] = (),
         by_folder: Mapping[Path, Preferences] = MappingProxyType({}),
-    ) -> set[Path]:
-        """This and the next four return the open files to check again."""
-        self._preferences = preferences
-        self._by_folder = {real_path(folder): own for folder, own in by_folder.items()}
-        self._folders = [folder for folder in map(real_path, folders) if not is_home_or_above(folder)]
-        return self._forget_configs()
+    ) -> None:
+        with self._lock:
+            self._preferences = preferences
+            self._by_folder = {real_path(folder): own for folder, own in by_folder.items()}
+            self._folders = [folder for folder in map(real_path, folders) if not is_home_or_above(folder)]
+            self._forget_configs()
 
-    def update(self, source: Source) -> set[Path]:
+    def update(self, source: Source) -> None:
         """A buffer was opened or edited."""
         real = self._real_paths[source.path] = self.real(source.path)
         self._buffers[real] = source if real == source.path else replace(source, path=real)
-        return {source.path} | self._dependents(real)
+        self._tell_projects(real)
 
-    def close(self, path: Path) -> set[Path]:
+    @contextmanager
+    def typing_in(self, source: Source) -> Iterator[Keystroke]:
+        """Update the buffer. Checks inside the block go ahead of all others, and leave out what would take long."""
+        with keystroke_in(self.real(source.path)) as keystroke:
+            self.update(source)
+            yield keystroke
+
+    def close(self, path: Path) -> None:
         real = self._real_paths.pop(path, path)
         if real not in self._real_paths.copy().values():
             self._buffers.pop(real, None)
-        return self._dependents(real)
+        self._tell_projects(real)
 
-    def changed(self, path: Path) -> set[Path]:
-        """A file was created, changed or deleted on disk."""
-        real = self.real(path)
-        if self._projects.disk.has_changed(real) or self._projects.disk.has_changed(path):
-            return self._forget_configs()
-        return self._dependents(real)
+    def changed(self, *paths: Path) -> None:
+        """Files were created, changed or deleted on disk."""
+        real_paths = [self.real(path) for path in paths]
+        if any(map(self._projects.disk.has_changed, {*paths, *real_paths})):
+            self._forget_configs()
+        for real in real_paths:
+            self._tell_projects(real)
 
-    def refresh(self) -> set[Path]:
+    def refresh(self) -> None:
         """Notice changes on disk without a file watcher."""
+        is_relisted = self._listings is None or self._listings.refresh()
         if self._projects.disk.is_stale():
-            return self._forget_configs()
-        return self._open_among({path for each in self._projects.known() for path in each.linter.analysis.refresh()})
+            self._forget_configs()
+        outdated = {path for project in self._projects.known() for path in project.refresh(is_relisted=is_relisted)}
+        with self._lock:
+            self._outdated |= outdated
+            self._is_all_outdated |= is_relisted
 
-    def take_outdated(self) -> set[Path]:
-        """The real paths of the closed files whose findings may have gone with a change to another file."""
-        return {path for each in self._projects.known() for path in each.linter.analysis.take_outdated()}
+    def take_outdated(self) -> Outdated:
+        """Since the last call."""
+        paths = {path for project in self._projects.known() for path in project.linter.analysis.take_outdated()}
+        with self._lock:
+            paths, is_all = paths | self._outdated, self._is_all_outdated
+            self._outdated, self._is_all_outdated = set(), False
+        return Outdated(
+            paths, {path for path, real in self._real_paths.copy().items() if is_all or real in paths}, is_all
+        )
 
     def project(self, path: Path) -> Project:
         """Of a file or a folder."""
@@ -79,7 +117,8 @@ class Workspace:
     def files(self, folder: Path) -> list[Path]:
         """The real paths of the Python files in the folder that aren't ignored."""
         folder = real_path(folder)
-        groups = self._projects.group(python_files(folder, self._projects.of_folder(folder).repository))
+        list_files = self._listings.files if self._listings else python_files
+        groups = self._projects.group(list_files(folder, self._projects.of_folder(folder).repository))
         return sorted(
             path
             for project, paths in groups.items()
@@ -110,10 +149,7 @@ class Workspace:
         project = self._projects.of_folder(real.parent)
         if project.why_ignored(real):
             return None
-        source = source if real == source.path else replace(source, path=real)
-        # The analysis reuses its work on the very object that is in the buffer.
-        buffer = self._buffers.get(real)
-        return project, buffer if buffer and buffer == source else source
+        return project, source if real == source.path else replace(source, path=real)
 
     def _excluded_from_outside(self, project: Project, path: Path) -> bool:
         """A vendored project's own settings don't lift the `exclude` of the project around it."""
@@ -125,17 +161,14 @@ class Workspace:
     def real(self, path: Path) -> Path:
         return self._real_paths.get(path) or real_path(path)
 
-    def _forget_configs(self) -> set[Path]:
-        self._projects = Projects(self._preferences, self._folders, self._buffers, self._by_folder)
-        return set(self._real_paths)
+    def _forget_configs(self) -> None:
+        with self._lock:
+            self._projects = Projects(self._preferences, self._folders, self._buffers, self._by_folder, self._listings)
+            self._is_all_outdated = True
 
-    def _dependents(self, real: Path) -> set[Path]:
-        return self._open_among(
-            {path for each in self._projects.known() for path in each.linter.analysis.changed(real)}
-        )
-
-    def _open_among(self, real_paths: set[Path]) -> set[Path]:
-        return {path for path, real in self._real_paths.copy().items() if real in real_paths}
+    def _tell_projects(self, real: Path) -> None:
+        for project in self._projects.known():
+            project.linter.analysis.changed(real)
 
 
 def real_path(path: Path) -> Path:

@@ -47,7 +47,6 @@ def homemade_method(function: Function, name: str) -> Value:
         reads_message=True,
     )
     holder = definition.owner or definition
-    holder.module.consulted.add(holder.span)
     dialect = _FIELD_FILLING if _FILLS_FIELDS.search(holder.text) else _HOMEMADE
     return Method(name, dialect, signature, Evidence(f"{name}() is defined", definition))
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, replace
 
 from lintfront.logcalls.dialects import ADAPTER, PLAIN, STDLIB, STDLIB_LIKE
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers import homemade, usage, wrappers
 from lintfront.logcalls.loggers.libraries import KnownLibraries
-from lintfront.logcalls.loggers.patches import Patches, project_patches
+from lintfront.logcalls.loggers.patches import Patches
 from lintfront.logcalls.loggers.values import OPAQUE, Evidence, Logger, Method, MissingMethod
 from lintfront.semantics import scopes, search
 from lintfront.semantics.imports import Import
@@ -57,13 +56,13 @@ class Identifier:
         return Callee()
 
     def confirm(self, callee: Callee, call: Call) -> Callee:
-        """Allow for subclasses and for what the project patches, which takes a search of all its files."""
+        """Allow for subclasses and for what the project patches, which takes a survey of its files."""
         if not callee.readings or _is_replaced(call, callee.readings[0]):
             return Callee(is_guessed=callee.is_guessed)
         overriding = (value for value in self._in_subclasses(call.callee) if not _is_unresolved(value))
         readings = merge([callee.readings, overriding])
         if any(map(_family, readings)):
-            patches = project_patches(self._inference, call.module)
+            patches = Patches(self._inference, call.module.path)
             readings = merge(self._patched(reading, patches) for reading in readings)
         return replace(_checkable(readings, is_exact=True), is_guessed=callee.is_guessed)
 
@@ -134,22 +133,21 @@ class Identifier:
         family = _family(reading)
         if not isinstance(reading, Method | MissingMethod):
             return (reading,)
-        if family in patches.reformatted_families:
+        if patches.reformats(family):
             return (OPAQUE,)
         logger = reading.logger if isinstance(reading, MissingMethod) else Logger(reading.dialect, reading.evidence)
         if logger is None:
             return (reading,)
-        custom = [self._as_method(value, logger) for value in patches.methods.get((family, reading.name), ())]
+        custom = [self._as_method(value, logger) for value in patches.method(family, reading.name)]
         if family == STDLIB.family and logger.dialect is not ADAPTER:
-            custom += [self._from_class(reading, Instance(definition)) for definition in patches.logger_classes]
+            custom += [self._from_class(reading, Instance(definition)) for definition in patches.logger_classes()]
         if isinstance(reading, Method):
-            if family == STDLIB.family and patches.also_fills_braces:
+            if family == STDLIB.family and patches.also_fills_braces():
                 custom.append((replace(reading, dialect=_BRACE_FILTERED),))
             return merge([[reading], *custom])
         if present := [value for value in merge(custom) if not isinstance(value, MissingMethod)]:
             return tuple(present)
-        is_open = family in patches.open_families or (family, reading.name) in patches.methods
-        return (OPAQUE if is_open else reading,)
+        return (OPAQUE if patches.may_add(family, reading.name) else reading,)
 
     def _from_class(self, reading: Method | MissingMethod, instance: Instance) -> Readings:
         """What a class given to `setLoggerClass` makes of the method."""
@@ -173,8 +171,12 @@ def _is_unresolved(value: Value) -> bool:
 
 def _is_replaced(call: Call, reading: Value) -> bool:
     """Whether the file assigns to the very method, as in `out.info = print`."""
-    is_method = isinstance(call.callee, Attribute) and isinstance(reading, Method)
-    return is_method and bool(re.search(rf"{re.escape(call.callee.text)} *=[^=]", call.module.text))
+    callee = call.callee
+    if not (isinstance(callee, Attribute) and isinstance(reading, Method)):
+        return False
+    return any(
+        target.text == callee.text for target, _ in scopes.attribute_assignments(call.module, callee.member.text)
+    )
 
 
 def _family(reading: Value) -> str:

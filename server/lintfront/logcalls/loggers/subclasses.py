@@ -62,7 +62,6 @@ def _through(override: Value, step: str, method: Method) -> Method | None:
     if not isinstance(override, Function):
         return None
     function = override.definition
-    function.module.consulted.add(function.span)
     names = [parameter.name for parameter in positional_parameters(override)]
     if step == "process" and len(names) >= 2:
         if not _only_decorates(function, names[0]):

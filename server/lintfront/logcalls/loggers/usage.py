@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 import sys
 from collections import Counter
-from collections.abc import Hashable, Iterable
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 
 from lintfront.logcalls import prose
 from lintfront.logcalls.dialects import LOGURU, PLAIN, STDLIB_LIKE, TWISTED, Dialect
@@ -16,6 +15,7 @@ from lintfront.logcalls.loggers.values import Evidence, Method
 from lintfront.semantics import scopes, search
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.parsing import Module
+from lintfront.semantics.questions import Question
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Attribute, Call, Name, Node, last_name
 from lintfront.semantics.values import External
@@ -51,9 +51,9 @@ def is_evidently_logger(receiver: Node, inference: Inference) -> bool:
 def guess_methods(call: Call, callee: Attribute, inference: Inference) -> list[Method]:
     """One reading for each dialect that the calls on this receiver leave possible."""
     own = _witnessed(call)
-    tally = _tally(callee.owner, [call.module], inference)
+    tally = _tallies(call.module, callee.owner.text, inference).get(_identity(callee.owner, inference), Counter())
     if len(call.arguments) > 1 and tally.total() <= bool(own) and own is not _PERCENT:
-        tally = _tally(callee.owner, _other_users(callee.owner, inference), inference) or tally
+        tally = _tally_in_project(callee.owner, tally, inference)
     # Even a print-style logger leaves placeholders unfilled, so there the call is held to its own style.
     remaining = [own or _attempted(call) if dialect is PLAIN else dialect for dialect in _remaining(tally) or [PLAIN]]
     others = tally.total() - bool(own and tally)
@@ -93,43 +93,47 @@ def _attempted(call: Call) -> Dialect:
     return _BRACES if text and parse(text, Style.BRACE).positional else PLAIN
 
 
-def _tally(receiver: Node, modules: Iterable[Module], inference: Inference) -> Counter[Dialect]:
-    identity, tally = _identity(receiver, inference), Counter[Dialect]()
-    for module in modules:
-        tally += _tallies(module, receiver.text, inference).get(identity, Counter())
-    return tally
-
-
 def _tallies(module: Module, receiver: str, inference: Inference) -> dict[Hashable, Counter[Dialect]]:
+    """For each logger that is written so, how many calls witness each dialect."""
+
     def count() -> dict[Hashable, Counter[Dialect]]:
-        inference.program.memo.depend_on(module.path)
-        openings = re.finditer(rf"{re.escape(receiver)}\.(?:{_LEVELS})\(", module.text)
         tallies: dict[Hashable, Counter[Dialect]] = {}
-        for call in filter(None, (search.call_opened_at(module, opening.end() - 1) for opening in openings)):
-            if (
-                isinstance(call.callee, Attribute)
-                and call.callee.owner.text == receiver
-                and (dialect := _witnessed(call))
-            ):
-                tallies.setdefault(_identity(call.callee.owner, inference), Counter())[dialect] += 1
+        for call in (call for level in PLAIN.methods for call in search.calls_to(module, level)):
+            owner = call.callee.owner if isinstance(call.callee, Attribute) else None
+            if owner and owner.text == receiver and (dialect := _witnessed(call)):
+                tallies.setdefault(_identity(owner, inference), Counter())[dialect] += 1
         return tallies
 
-    return inference.program.memo.get((_tallies, module, receiver), count, otherwise={})
+    return inference.remember_any((_tallies, module, receiver), count, module, otherwise={})
 
 
 def _identity(receiver: Node, inference: Inference) -> Hashable:
     """Receivers that are written alike are the same logger if they have this in common."""
     readings = inference.evaluate(receiver)
     if any(isinstance(value, External) for value in readings):
-        return readings
+        return frozenset(value.path for value in readings if isinstance(value, External))
     if isinstance(receiver, Name) and (variable := scopes.lookup(receiver.text, receiver)):
         return receiver.module.path, variable.scope
     return readings, receiver.module.path
 
 
-def _other_users(receiver: Node, inference: Inference) -> Iterable[Module]:
-    if not any(isinstance(value, External) for value in inference.evaluate(receiver)):
-        return ()
-    with_arguments = re.compile(rf"""{re.escape(receiver.text)}\.(?:{_LEVELS})\(\s*["'][^\n]*["'],""")
-    found = islice(inference.program.modules_matching(with_arguments), _MAX_WITNESS_FILES)
-    return dict.fromkeys([receiver.module, *found])
+def _tally_in_project(receiver: Node, own: Counter[Dialect], inference: Inference) -> Counter[Dialect]:
+    """With the calls of other files, if the logger comes from a package that they can import too."""
+    identity = _identity(receiver, inference)
+    others = inference.survey(_CallsOn(receiver.text, identity)) if isinstance(identity, frozenset) else {}
+    return sum((tally for path, tally in others.items() if path != receiver.module.path), own)
+
+
+@dataclass(frozen=True)
+class _CallsOn(Question[Counter[Dialect]]):
+    receiver: str
+    identity: frozenset[str]
+
+    def patterns(self) -> list[re.Pattern[str]]:
+        return [re.compile(rf"""{re.escape(self.receiver)}\.(?:{_LEVELS})\(\s*["'][^\n]*["'],""")]
+
+    def summarize(self, module: Module, inference: Inference) -> Counter[Dialect]:
+        return _tallies(module, self.receiver, inference).get(self.identity, Counter())
+
+    def most_files(self) -> int:
+        return _MAX_WITNESS_FILES

@@ -45,7 +45,6 @@ def wrapped_method(
     positional = positional_parameters(function)
     if not (values or rest) or definition.decorator_names - TRANSPARENT_DECORATORS:
         return ()
-    definition.module.consulted.add(definition.span)
     forwards = _forwards(definition, positional[-1].name if positional else None, values, rest)
     wrapped: list[Method] = []
     for call in forwards:

@@ -1,14 +1,19 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 
 from lintfront.findings import Finding, Rule
+from lintfront.logcalls.dialects import LEVEL_NAMES
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.names import is_respelling, nearest
 from lintfront.logcalls.loggers.values import MissingMethod
 from lintfront.semantics import search
 from lintfront.semantics.inference import Inference
-from lintfront.semantics.syntax import Attribute, Call
+from lintfront.semantics.parsing import Module
+from lintfront.semantics.questions import Question
+from lintfront.semantics.strings import constant_text
+from lintfront.semantics.syntax import Attribute, Call, last_name
 from lintfront.text import Edit
 
 RULE = Rule(
@@ -61,7 +66,8 @@ def check(call: Call, missing: MissingMethod, inference: Inference) -> Finding |
     fixes = []
     if replacement in missing.available:
         edit = Edit(span, replacement) if name else Edit.insert(callee.span.end, f".{replacement}")
-        is_safe = is_respelling(name, replacement) or {name, replacement} == {"warn", "warning"}
+        is_same = is_respelling(name, replacement) or {name, replacement} == {"warn", "warning"}
+        is_safe = is_same and replacement in LEVEL_NAMES
         fixes = repair(call, f"Use `{replacement}`", [edit], is_safe=is_safe)
     fault = f"has no method `{name}`" if name else "can't be called"
     owner = missing.owner[0].upper() + missing.owner[1:]
@@ -78,10 +84,27 @@ def _misspelt(name: str, missing: MissingMethod, likeness: float) -> str | None:
 def _is_certain(missing: MissingMethod, inference: Inference) -> bool:
     if not missing.is_exact or missing.name.endswith("_once"):
         return False
-    users = inference.program.files_matching(re.compile(rf"(?:og|OG)\w*\.{re.escape(missing.name)}\("))
-    return not missing.name or len(users) < _ESTABLISHED_FILES
+    return not missing.name or len(inference.survey(_CallsOfMethod(missing.name))) < _ESTABLISHED_FILES
+
+
+@dataclass(frozen=True)
+class _CallsOfMethod(Question[bool]):
+    """Which files call a method of this name on a logger that lacks it."""
+
+    name: str
+
+    def patterns(self) -> list[re.Pattern[str]]:
+        return [re.compile(rf"{stem}\w*\.{re.escape(self.name)}\(") for stem in ("og", "OG")]
+
+    def summarize(self, module: Module, inference: Inference) -> bool:
+        callees = (inference.evaluate(call.callee) for call in search.calls_to(module, self.name))
+        return any(isinstance(value, MissingMethod) for readings in callees for value in readings)
+
+    def most_files(self) -> int:
+        return 10 * _ESTABLISHED_FILES
 
 
 def _is_guarded(call: Call, name: str) -> bool:
-    is_probed = re.search(rf"""(?:has|get)attr\([^()]*["']{re.escape(name)}["']""", call.module.text)
-    return bool(is_probed) or any("AttributeError" in guard for guard in search.guards(call))
+    probes = (probe for function in ("hasattr", "getattr") for probe in search.calls_to(call.module, function))
+    is_probed = any(constant_text(argument.value) == name for probe in probes for argument in probe.arguments[1:2])
+    return is_probed or "AttributeError" in map(last_name, search.errors_caught_around(call))

@@ -35,7 +35,8 @@ async def highlight(session: Session, params: types.DocumentHighlightParams) -> 
 
 
 async def inlay_hints(session: Session, params: types.InlayHintParams) -> list[types.InlayHint] | None:
-    if not session.settings.inlay_hints or (document := session.python_document(params.text_document.uri)) is None:
+    document = session.python_document(params.text_document.uri)
+    if document is None or not session.settings.at(document.path).inlay_hints:
         return None
     visible = document.span(params.range)
     calls = (

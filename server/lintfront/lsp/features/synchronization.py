@@ -10,14 +10,20 @@ from lintfront.lsp.session import Session
 
 def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
     document = session.files.open(params.text_document)
-    session.closed_files.opened(document)
+    # If it is opened through a link, the workspace check knew it by another path.
+    session.diagnostics.clear_closed(session.files.editor_path(document.path.resolve()))
     session.look_at_disk()
-    _updated(session, document)
+    _update(session, document)
+    if document.is_python:
+        session.scheduler.check(document)
 
 
 def did_change(session: Session, params: types.DidChangeTextDocumentParams) -> None:
     if document := session.files.change(params):
-        _updated(session, document)
+        if document.is_python:
+            session.follow_up(session.scheduler.edited(document))
+        else:
+            _update(session, document)
 
 
 def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
@@ -31,12 +37,9 @@ def did_close(session: Session, params: types.DidCloseTextDocumentParams) -> Non
     if document := session.files.close(params.text_document.uri):
         session.scheduler.forget(document)
         session.tell_workspace(lambda: session.workspace.close(document.path))
-        session.client.clear(document.uri)
-        if document.is_python:
-            session.closed_files.recheck([document.path])
+        session.diagnostics.clear(document.path)
+        session.closed_files.recheck([document.path.resolve()])
 
 
-def _updated(session: Session, document: Document) -> None:
-    session.tell_workspace(lambda: session.workspace.update(document.source), besides=document.path)
-    if document.is_python:
-        session.scheduler.check(document)
+def _update(session: Session, document: Document) -> None:
+    session.tell_workspace(lambda: session.workspace.update(document.source))

@@ -1,0 +1,50 @@
+"""What ruff last said about each file, so that checking an importer again doesn't run ruff again."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding
+from lintfront.text import Source
+from lintfront.tools.ruff import RuffCommand, to_finding
+
+
+class RuffResults:
+    def __init__(self) -> None:
+        self._last: dict[Path, dict[RuffCommand, tuple[int, list[Finding]]]] = {}
+        """With the hash of the text that they are about."""
+
+    def check(self, command: RuffCommand, source: Source) -> list[Finding]:
+        by_command = self._last.setdefault(source.path, {})
+        if (findings := self._known(command, source)) is None:
+            findings = command.check(source)
+            by_command[command] = hash(source.text), findings
+        return findings
+
+    def check_saved(
+        self, command: RuffCommand, sources: Sequence[Source]
+    ) -> dict[Source, list[Finding] | LintfrontError]:
+        """In one run of ruff. A file that crashes it gets the error."""
+        known = {source: findings for source in sources if (findings := self._known(command, source)) is not None}
+        results: dict[Source, list[Finding] | LintfrontError] = dict(known)
+        unknown = {
+            source.path: (source, self._last.setdefault(source.path, {})) for source in sources if source not in known
+        }
+        for path, output in command.check_files(list(unknown)).items():
+            source, by_command = unknown[path]
+            if isinstance(output, LintfrontError):
+                results[source] = output
+            else:
+                results[source] = findings = [to_finding(source, found) for found in output]
+                by_command[command] = hash(source.text), findings
+        return results
+
+    def forget(self) -> None:
+        """Which imports are the project's own, and which folders are packages, depends on the files that exist."""
+        self._last = {}
+
+    def _known(self, command: RuffCommand, source: Source) -> list[Finding] | None:
+        text_hash, findings = self._last.get(source.path, {}).get(command, (None, None))
+        return findings if text_hash == hash(source.text) else None

@@ -1,0 +1,84 @@
+"""Every finding on screen. Nothing else publishes, so what one check says never wipes out another's."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from pathlib import Path
+
+from lsprotocol import types
+
+from lintfront.findings import Finding
+from lintfront.lsp.client import Client
+from lintfront.lsp.diagnostics import diagnostic
+from lintfront.lsp.documents import Document
+from lintfront.lsp.files import Files
+from lintfront.lsp.moved_findings import moved_findings
+from lintfront.workspace import merge
+
+OURS, RUFF = "ours", "ruff"
+
+
+@dataclass(frozen=True)
+class _Publication:
+    uri: str
+    version: int | None
+    diagnostics: Sequence[types.Diagnostic]
+
+
+class DiagnosticStore:
+    def __init__(self, client: Client, files: Files) -> None:
+        self._client, self._files = client, files
+        self._by_origin: dict[Path, dict[str, tuple[Sequence[Finding], str]]] = {}
+        """For each open document, what each check found, with the text that it is about."""
+        self._shown: dict[Path, _Publication] = {}
+
+    def set(self, origin: str, document: Document, findings: Sequence[Finding]) -> None:
+        self.update(document, {origin: findings})
+
+    def update(self, document: Document, by_origin: Mapping[str, Sequence[Finding]]) -> None:
+        """The findings of the other origins stay, moved to where their code now is."""
+        current = self._files.at(document.path)
+        if document.version is None:
+            # A closed file has one origin. Its findings aren't kept, since their fixes hold its syntax tree.
+            if current is None:
+                self._publish(document, [finding for findings in by_origin.values() for finding in findings])
+        elif current is not None:
+            stored = self._by_origin.setdefault(document.path, {})
+            stored.update({origin: (findings, document.source.text) for origin, findings in by_origin.items()})
+            self._publish(current, self._findings(current, list(stored)))
+
+    def findings(self, document: Document) -> list[Finding]:
+        """Ours and ruff's. Those that were moved from an earlier text have no fixes."""
+        return self._findings(document, [OURS, RUFF])
+
+    def shows(self, path: Path) -> bool:
+        return path in self._shown
+
+    def clear(self, path: Path) -> None:
+        self._by_origin.pop(path, None)
+        if shown := self._shown.pop(path, None):
+            self._client.clear(shown.uri)
+
+    def clear_closed(self, path: Path) -> None:
+        if self._files.at(path) is None:
+            self.clear(path)
+
+    def _findings(self, document: Document, origins: Sequence[str]) -> list[Finding]:
+        stored, text = self._by_origin.get(document.path, {}), document.source.text
+        present = [origin for origin in origins if origin in stored]
+        stored.update({origin: (moved_findings(*stored[origin], text), text) for origin in present})
+        return reduce(merge, (stored[origin][0] for origin in present), list[Finding]())
+
+    def _publish(self, document: Document, findings: Sequence[Finding]) -> None:
+        diagnostics = [diagnostic(finding, document, self._files, self._client.can) for finding in findings]
+        old, new = self._shown.get(document.path), _Publication(document.uri, document.version, diagnostics)
+        if document.version is None and not diagnostics:
+            self.clear(document.path)
+        elif old != new:
+            # The editor may spell the URI of a file that it has opened in another way than we did.
+            if old and old.uri != new.uri:
+                self._client.clear(old.uri)
+            self._client.publish(new.uri, new.version, diagnostics)
+            self._shown[document.path] = new

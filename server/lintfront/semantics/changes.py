@@ -1,0 +1,136 @@
+"""Which statements differ between two versions of a module, and so which facts about it have changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+
+from lintfront.semantics import search
+from lintfront.semantics.parsing import Module
+from lintfront.semantics.reads import Fact
+from lintfront.semantics.syntax import COMPOUND_STATEMENTS, Raw, span_of
+from lintfront.text import Span, single_edit
+
+
+@dataclass(frozen=True)
+class _Run:
+    """Neighbouring statements that only one of the versions has."""
+
+    module: Module
+    span: Span
+
+    @cached_property
+    def text(self) -> str:
+        return self.module.source[self.span]
+
+    @cached_property
+    def scopes(self) -> set[str]:
+        return {"", *self.module.definitions_around(self.span)}
+
+    def holds(self, fact: Fact) -> bool:
+        if fact.search is None or fact.word not in self.text or fact.scope not in self.scopes:
+            return False
+        return any(True for _ in fact.search(self.module, fact.word, self.span))
+
+
+class Change:
+    """All other statements are the same in both versions, in the same order and under the same headers."""
+
+    def __init__(self, old: Module, new: Module) -> None:
+        self._old, self._new = old, new
+        is_garbled = old.root.is_error or new.root.is_error
+        whole = [_Run(module, search.whole(module)) for module in (old, new)]
+        self._runs = whole if is_garbled else list(self._compare(old.root, new.root))
+        self.growth = len(new.text) - len(old.text)
+
+    @property
+    def texts(self) -> list[str]:
+        """Of the statements that went or came."""
+        return [run.text for run in self._runs]
+
+    def among(self, facts: Iterable[Fact]) -> set[Fact]:
+        """Those of these facts about the module that no longer hold."""
+        return {fact for fact in facts for run in self._runs if run.holds(fact)}
+
+    @cached_property
+    def region(self) -> Span:
+        """In the old version, the edit and the functions around it. Code outside has at most moved by `growth`."""
+        edited = single_edit(self._old.text, self._new.text).span
+        head, tail = edited.start, len(self._old.text) - edited.end
+        runs = [_Run(self._old, edited), _Run(self._new, Span(edited.start, edited.end + self.growth)), *self._runs]
+        for run in runs:
+            start, end = search.widened_to_functions(run.module, search.widened_to_calls(run.module, run.span))
+            head, tail = min(head, start), min(tail, len(run.module.text) - end)
+        return Span(head, len(self._old.text) - tail)
+
+    def _compare(self, old_block: Raw, new_block: Raw) -> Iterator[_Run]:
+        olds, news = _statements(old_block), _statements(new_block)
+        for gone, come in _differences(_keys(self._old, olds), _keys(self._new, news)):
+            yield from self._compare_insides(olds[gone], news[come])
+
+    def _compare_insides(self, olds: Sequence[Raw], news: Sequence[Raw]) -> Iterator[_Run]:
+        """A compound statement whose headers are the same has changed only inside its blocks."""
+        old_frames, new_frames = [_frame(self._old, raw) for raw in olds], [_frame(self._new, raw) for raw in news]
+        matcher = SequenceMatcher(None, old_frames, new_frames)
+        for tag, start, end, new_start, new_end in matcher.get_opcodes():
+            if tag == "equal":
+                for old, new in zip(olds[start:end], news[new_start:new_end], strict=True):
+                    for blocks in zip(_blocks(old), _blocks(new), strict=True):
+                        yield from self._compare(*blocks)
+                continue
+            for module, statements in ((self._old, olds[start:end]), (self._new, news[new_start:new_end])):
+                if statements:
+                    yield _Run(module, Span(statements[0].start_byte, statements[-1].end_byte))
+
+
+def _statements(block: Raw) -> list[Raw]:
+    """With what could not be parsed, since searches find names there too."""
+    return [raw for raw in block.children if raw.type != "comment"]
+
+
+def _keys(module: Module, statements: Sequence[Raw]) -> list[object]:
+    """Equal for statements that are certainly parsed alike. Where a block's statements start decides their nesting."""
+    text, code = module.text, module.code
+    return [
+        object()
+        if raw.has_error
+        else (text[raw.start_byte : raw.end_byte], code[raw.start_byte : raw.end_byte], raw.descendant_count)
+        for raw in statements
+    ]
+
+
+def _differences(old: Sequence[object], new: Sequence[object]) -> Iterator[tuple[slice, slice]]:
+    # Trimming the ends first leaves one statement to align after a keystroke.
+    head, tail, shorter = 0, 0, min(len(old), len(new))
+    while head < shorter and old[head] == new[head]:
+        head += 1
+    while tail < shorter - head and old[-1 - tail] == new[-1 - tail]:
+        tail += 1
+    matcher = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail])
+    for tag, start, end, new_start, new_end in matcher.get_opcodes():
+        if tag != "equal":
+            yield slice(head + start, head + end), slice(head + new_start, head + new_end)
+
+
+def _frame(module: Module, statement: Raw) -> object:
+    """A compound statement without its blocks. That of any other statement equals no other."""
+    if statement.type not in COMPOUND_STATEMENTS:
+        return object()
+    return tuple(
+        None if raw.type == "block" else object() if raw.has_error else module.source[span_of(raw)]
+        for raw in _pieces(statement)
+    )
+
+
+def _blocks(statement: Raw) -> list[Raw]:
+    return [raw for raw in _pieces(statement) if raw.type == "block"]
+
+
+def _pieces(statement: Raw) -> Iterator[Raw]:
+    for child in statement.children:
+        if child.type in COMPOUND_STATEMENTS:
+            yield from _pieces(child)
+        elif child.type != "comment":
+            yield child

@@ -1,0 +1,38 @@
+"""Questions about the whole project, such as who patches a logger or who calls a function."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from lintfront.semantics.parsing import Module
+
+if TYPE_CHECKING:
+    from lintfront.semantics.inference import Inference
+
+T = TypeVar("T", covariant=True)
+
+
+class Question(ABC, Generic[T]):
+    """Make each kind a frozen dataclass: the index keeps one set of answers for all questions that are equal."""
+
+    @abstractmethod
+    def patterns(self) -> Sequence[re.Pattern[str]]:
+        """A file is summarised if one of them matches, inside one statement. They pick files, and decide nothing.
+
+        A pattern that starts with plain letters searches many times faster than any other.
+        """
+
+    @abstractmethod
+    def summarize(self, module: Module, inference: Inference) -> T:
+        """What the file has to say, or something empty: plain, comparable data with no nodes."""
+
+    def concerns(self, path: Path) -> bool:
+        return True
+
+    def most_files(self) -> int | None:
+        """Where a sample will do, how many of the picked files to summarise: the first by path."""
+        return None
