@@ -16,7 +16,7 @@ from lintfront.semantics.changes import Change
 from lintfront.semantics.limits import PastLimitError
 from lintfront.semantics.memo import Memo
 from lintfront.semantics.parsing import Module
-from lintfront.semantics.questions import Question
+from lintfront.semantics.questions import Mentions, Question
 from lintfront.semantics.reads import Fact, Recorder
 from lintfront.text import Source
 
@@ -169,7 +169,9 @@ class Index:
             self._installed_roots = roots
             self._outdate({_INSTALLED_ROOTS})
 
-    def _summary(self, question: Question[T], summarize: Callable[[Module], T], path: Path) -> T | None:
+    def _summary(self, question: Question[T], summarize: Callable[[Module], T], path: Path) -> object:
+        if isinstance(question, Mentions):
+            return True
         summary = None
         with self.memo.afresh() as facts, suppress(PastLimitError):
             if module := self.parse(path):

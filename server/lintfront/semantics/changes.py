@@ -16,7 +16,7 @@ from lintfront.text import Span, single_edit
 
 @dataclass(frozen=True)
 class _Run:
-    """Neighbouring statements that only one of the versions has."""
+    """Code that only one of the versions has."""
 
     module: Module
     span: Span
@@ -44,11 +44,20 @@ class Change:
         whole = [_Run(module, search.whole(module)) for module in (old, new)]
         self._runs = whole if is_garbled else list(self._compare(old.root, new.root))
         self.growth = len(new.text) - len(old.text)
+        start, end = single_edit(old.text, new.text).span
+        self._edited = [_Run(old, Span(start, end)), _Run(new, Span(start, end + self.growth))]
 
-    @property
+    @cached_property
     def texts(self) -> list[str]:
-        """Of the statements that went or came."""
-        return [run.text for run in self._runs]
+        """The statements that went or came, and the edited lines, which may be comments."""
+        lines = (
+            run.module.text[
+                run.module.text.rfind("\n", 0, run.span.start) + 1 : run.module.text.find("\n", run.span.end) + 1
+                or None
+            ]
+            for run in self._edited
+        )
+        return [*lines, *(run.text for run in self._runs)]
 
     def among(self, facts: Iterable[Fact]) -> set[Fact]:
         """Those of these facts about the module that no longer hold."""
@@ -57,10 +66,8 @@ class Change:
     @cached_property
     def region(self) -> Span:
         """In the old version, the edit and the functions around it. Code outside has at most moved by `growth`."""
-        edited = single_edit(self._old.text, self._new.text).span
-        head, tail = edited.start, len(self._old.text) - edited.end
-        runs = [_Run(self._old, edited), _Run(self._new, Span(edited.start, edited.end + self.growth)), *self._runs]
-        for run in runs:
+        head = tail = len(self._old.text)
+        for run in (*self._edited, *self._runs):
             start, end = search.widened_to_functions(run.module, search.widened_to_calls(run.module, run.span))
             head, tail = min(head, start), min(tail, len(run.module.text) - end)
         return Span(head, len(self._old.text) - tail)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from types import NoneType
 from typing import TypeVar
@@ -15,7 +15,7 @@ from lintfront.semantics.imports import Import
 from lintfront.semantics.modules import Modules
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.program import Program
-from lintfront.semantics.questions import Question
+from lintfront.semantics.questions import Mentions, Question
 from lintfront.semantics.search import enclosing_class
 from lintfront.semantics.strings import constant_text, literals
 from lintfront.semantics.syntax import Call, Node, ParameterKind
@@ -84,6 +84,11 @@ class Inference:
     def survey(self, question: Question[T]) -> Mapping[Path, T]:
         """The summary of each of the project's files that has something to say, in the order of their paths."""
         return self.program.sources.summaries(question, lambda module: question.summarize(module, self))
+
+    def modules_mentioning(self, word: str, *, most: int) -> Iterator[Module] | None:
+        """The project's modules to search for the word, each parsed when it is reached. None if there are too many."""
+        paths = list(self.survey(Mentions(word)))
+        return filter(None, map(self.program.load, paths)) if len(paths) <= most else None
 
     def evaluate(self, node: Node) -> Readings:
         """No readings at all means that the expression only ever refers to itself."""

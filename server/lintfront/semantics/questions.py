@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -36,3 +37,17 @@ class Question(ABC, Generic[T]):
     def most_files(self) -> int | None:
         """Where a sample will do, how many of the picked files to summarise: the first by path."""
         return None
+
+
+@dataclass(frozen=True)
+class Mentions(Question[bool]):
+    """Which files have a word anywhere in their text. No file is parsed for it, so it decides nothing by itself."""
+
+    word: str
+
+    def patterns(self) -> list[re.Pattern[str]]:
+        word = re.escape(self.word)
+        return [re.compile(rf"{word}(?<!\w{word})(?!\w)")]
+
+    def summarize(self, module: Module, inference: Inference) -> bool:
+        return True
