@@ -157,3 +157,26 @@ async def test_formatting_a_pending_file_says_why_nothing_happens_unless_it_is_b
     (message,) = await eventually(lambda: editor.messages)
     assert "a.py was not formatted" in message
     assert "pyproject.toml" in message
+
+
+async def lift(buffer, at):
+    position = buffer.range(at).start
+    argument = {"uri": buffer.uri, "position": {"line": position.line, "character": position.character}}
+    return await buffer.editor.execute("lintfront.applyLiftRules", argument)
+
+
+async def test_a_headers_rule_is_lifted_and_fixed(editor, root):
+    (root / "a.py").write_text("# ruff: noqa: F401, F821\nimport os\n\nprint(missing)\n")
+    buffer = editor.open(root / "a.py")
+    assert await lift(buffer, "F401") == {"applied": True, "changed": [buffer.uri], "configs": []}
+    assert buffer.text == "# ruff: noqa: F821\n\nprint(missing)\n"
+
+
+async def test_a_configs_ignore_is_lifted_in_every_file_that_it_reaches(editor, root):
+    (root / "pyproject.toml").write_text(CONFIG + 'ignore = ["F401", "F821"]\n')
+    (root / "a.py").write_text("import os\n")
+    config = editor.open(root / "pyproject.toml")
+    assert (await lift(config, "F401"))["configs"] == [config.uri]
+    assert config.text == CONFIG + 'ignore = ["F821"]\n'
+    assert editor.buffers[(root / "a.py").as_uri()].text == ""
+    assert await lift(config, "select") is None

@@ -10,7 +10,6 @@ import { StatusItem } from "./status";
 
 /** Ours to the server's. The names differ because the client registers the server's as commands too. */
 const FILE_COMMANDS = {
-  "lintfront.fixAll": "lintfront.applyFixAll",
   "lintfront.migrateFile": "lintfront.applyMigrateFile",
   "lintfront.migrateBatch": "lintfront.applyMigrateBatch",
   "lintfront.previewFindings": "lintfront.togglePreview",
@@ -30,6 +29,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     log,
     status,
     ...Object.entries(FILE_COMMANDS).map(([ours, theirs]) => registerCommand(ours, () => onActiveFile(server, theirs))),
+    registerCommand("lintfront.fixAll", () => onActiveFile(server, "lintfront.applyFixAll", { byHand: true })),
     registerCommand("lintfront.makeLazyUnsafe", () =>
       onActiveFile(server, "lintfront.applyLazyRewrite", { unsafe: true }),
     ),

@@ -66,7 +66,8 @@ async def _apply_edits(session: Session, params: types.ExecuteCommandParams) -> 
 
 async def _apply_fix_all(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
     document = _document(session, params)
-    if session.saves.must_keep(document):  # Neovim fixes on save with this command.
+    # Neovim fixes on save with this command.
+    if session.saves.must_keep(document) and lookup(_argument(params), "byHand") is not True:
         return {"applied": False}
     edits = await session.compute(document, lambda cancel: FIX_ALL.edits(session.workspace, document.source, cancel))
     return {"applied": await session.client.apply(FIX_ALL.title, FileEdit(document, edits)) if edits else False}
@@ -92,6 +93,18 @@ async def _install_ruff(session: Session, params: types.ExecuteCommandParams) ->
 
 async def _migrate(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
     return await migration.BY_COMMAND[params.command].apply(session, _document(session, params), params.work_done_token)
+
+
+async def _lift_rules(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
+    match _argument(params):
+        case {"uri": str(uri), "position": {"line": int(line), "character": int(character)}} if (
+            min(line, character) >= 0
+        ):
+            if (document := session.files.get(uri)) is None:
+                raise LintfrontError(f"{uri} is not open.")
+            lift = migration.rule_lift(document.offset(types.Position(line, character)))
+            return await lift.apply(session, document, params.work_done_token)
+    raise JsonRpcInvalidParams(f'{params.command} takes one argument: {{"uri": ..., "position": ...}}.')
 
 
 async def _toggle_preview(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
@@ -152,6 +165,7 @@ COMMANDS: dict[str, Callable[[Session, types.ExecuteCommandParams], Awaitable[An
     "lintfront.runFileHooks": _run_hooks,
     "lintfront.installPinnedRuff": _install_ruff,
     **dict.fromkeys(migration.BY_COMMAND, _migrate),
+    migration.LIFT_RULES: _lift_rules,
     "lintfront.runWorkspaceCheck": _run_workspace_check,
     TOGGLE_PREVIEW: _toggle_preview,
     _APPLY_EDITS: _apply_edits,

@@ -1,9 +1,12 @@
-"""Migrating a file or its batch as one edit, which the editor can undo."""
+"""Migrating a file, its batch or a rule as one edit, which the editor can undo."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from pathlib import Path
+from typing import Any, Protocol
 
 from lsprotocol import types
 
@@ -13,18 +16,24 @@ from lintfront.lsp.documents import Document
 from lintfront.lsp.saves import is_on_disk
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Source, minimal_edits
-from lintfront.workspace import CONFIG_NAMES, Cancellation, migrating
+from lintfront.workspace import CONFIG_NAMES, Cancellation, Workspace, migrating
+from lintfront.workspace.migrating import Change, Plan
 from lintfront.workspace.unsaved_configs import require_saved
 
-if TYPE_CHECKING:
-    from lintfront.workspace.migrating import Change, Plan
+LIFT_RULES = "lintfront.applyLiftRules"
+
+
+class Planner(Protocol):
+    def __call__(
+        self, workspace: Workspace, path: Path, *, cancel: Cancellation, progress: Callable[[int, int, Path], None]
+    ) -> Plan: ...
 
 
 @dataclass(frozen=True)
 class Migration:
     title: str
     command: str
-    is_batch: bool
+    plan: Planner
 
     async def apply(self, session: Session, document: Document, token: types.ProgressToken | None) -> dict[str, Any]:
         plan, files = await self.prepare(session, document, token)
@@ -49,12 +58,8 @@ class Migration:
         open_configs = [each.source for each in session.files if each.path.name in CONFIG_NAMES]
 
         def plan_with_edits(cancel: Cancellation) -> tuple[Plan, list[list[Edit]]]:
-            plan = migrating.plan_for_file(
-                session.workspace,
-                document.path,
-                cancel,
-                batch=self.is_batch,
-                progress=lambda done, total, _: report(done, total),
+            plan = self.plan(
+                session.workspace, document.path, cancel=cancel, progress=lambda done, total, _: report(done, total)
             )
             require_saved(plan, open_configs)
             return plan, [minimal_edits(_old(change).text, change.new.text) for change in plan.changes]
@@ -65,10 +70,15 @@ class Migration:
 
 
 MIGRATIONS = (
-    Migration("Migrate this file", "lintfront.applyMigrateFile", is_batch=False),
-    Migration("Migrate this batch", "lintfront.applyMigrateBatch", is_batch=True),
+    Migration("Migrate this file", "lintfront.applyMigrateFile", migrating.plan_for_file),
+    Migration("Migrate this batch", "lintfront.applyMigrateBatch", partial(migrating.plan_for_file, batch=True)),
 )
 BY_COMMAND = {migration.command: migration for migration in MIGRATIONS}
+
+
+def rule_lift(offset: int) -> Migration:
+    """For the `# ruff: noqa: CODES` header, or the config's ignore, at the offset."""
+    return Migration("Stop ignoring rules", LIFT_RULES, partial(migrating.plan_rule_lift, offset=offset))
 
 
 def warn_of_manual_steps(session: Session, plan: Plan) -> None:
