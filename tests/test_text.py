@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -38,3 +39,14 @@ def test_a_file_is_saved_as_it_was_read(data):
 def test_an_undecodable_file_is_named():
     with pytest.raises(LintfrontError, match=r"cannot decode a\.py"):
         Source.decode(PATH, "x = 1".encode("utf-16"))
+
+
+def test_a_pipe_and_a_huge_file_are_refused_unread(tmp_path):
+    os.mkfifo(tmp_path / "pipe.py")
+    (tmp_path / "huge.py").touch()
+    os.truncate(tmp_path / "huge.py", 1 << 30)
+
+    with pytest.raises(LintfrontError, match="not a regular file"):
+        Source.read(tmp_path / "pipe.py")
+    with pytest.raises(LintfrontError, match="larger than 20 MB"):
+        Source.read(tmp_path / "huge.py")

@@ -1,26 +1,33 @@
 """Source text, positions in it and edits to it.
 
 A position is an offset in code points: an index into a Python string. Line ends are kept as they were saved.
+A notebook is one source like any other, whose text is that of its Python cells.
 """
 
 from __future__ import annotations
 
 import re
+import stat
 import tokenize
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from difflib import SequenceMatcher
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from lintfront.errors import LintfrontError
+from lintfront.notebook import BETWEEN_CELLS, NOTEBOOK, Notebook
 
 # Not `str.splitlines`: it also breaks at form feeds, U+2028 and others, which Python, ruff and LSP don't.
 LINE_END = re.compile(r"\r\n?|\n")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_BYTE_LINE = re.compile(_LINE.pattern.encode())
+# Far past what is analysed. Most of a notebook is its outputs.
+_MOST_MEGABYTES, _MOST_MEGABYTES_OF_A_NOTEBOOK = 20, 100
+# Finding the most lines that two texts share takes a bit of memory for each pair of lines.
+_MOST_PAIRS_OF_LINES = 1_000_000_000
 
 
 class Span(NamedTuple):
@@ -56,6 +63,12 @@ class Position(NamedTuple):
     column: int
 
 
+class Cell(NamedTuple):
+    number: int
+    """Among all of a notebook's cells, from 1."""
+    span: Span
+
+
 @dataclass(frozen=True)
 class Source:
     """One version of a file's text. `path` is absolute, and need not exist."""
@@ -63,31 +76,104 @@ class Source:
     path: Path
     text: str
     encoding: str = "utf-8"
+    notebook: Notebook | None = field(default=None, repr=False)
+    """The JSON that a notebook's text was read from."""
+
+    @classmethod
+    def of_cells(cls, path: Path, cells: Iterable[str]) -> Source:
+        """A notebook from the texts of its Python cells, as an editor has them."""
+        return cls(path, BETWEEN_CELLS.join(cells))
 
     @classmethod
     def decode(cls, path: Path, data: bytes) -> Source:
         """Decode as Python does. A BOM goes into `encoding`, so that `encode` restores it."""
         try:
-            encoding, _ = tokenize.detect_encoding(iter(data.splitlines(keepends=True)).__next__)
-            return cls(path, data.decode(encoding), encoding)
+            encoding, _ = tokenize.detect_encoding((line[0] for line in _BYTE_LINE.finditer(data)).__next__)
+            text = data.decode(encoding)
         except (SyntaxError, UnicodeError, LookupError) as error:
             raise LintfrontError(f"cannot decode {path}: {error}. Save it as UTF-8.") from error
+        if path.suffix != NOTEBOOK:
+            return cls(path, text, encoding)
+        notebook = Notebook(text)
+        try:
+            return cls(path, notebook.text, encoding, notebook)
+        except (ValueError, RecursionError) as error:
+            raise LintfrontError(f"{path} is not a valid notebook: {error}") from error
 
     @classmethod
     def read(cls, path: Path) -> Source:
+        most = _MOST_MEGABYTES_OF_A_NOTEBOOK if path.suffix == NOTEBOOK else _MOST_MEGABYTES
         try:
+            status = path.stat()
+            if not stat.S_ISREG(status.st_mode):
+                raise LintfrontError(f"cannot read {path}: it is not a regular file")
+            if status.st_size > most * 1_000_000:
+                raise LintfrontError(f"{path} is not read: it is larger than {most} MB")
             return cls.decode(path, path.read_bytes())
         except OSError as error:
             raise LintfrontError(f"cannot read {path}: {error.strerror}") from error
 
     def encode(self) -> bytes:
         try:
-            return self.text.encode(self.encoding)
+            return self.saved_text.encode(self.encoding)
         except UnicodeError as error:
             raise LintfrontError(f"cannot save {self.path} as {self.encoding}: {error}") from error
 
     def with_text(self, text: str) -> Source:
-        return Source(self.path, text, self.encoding)
+        return Source(self.path, text, self.encoding, self.notebook)
+
+    @property
+    def is_notebook(self) -> bool:
+        return self.path.name.endswith(NOTEBOOK)
+
+    @property
+    def saved_text(self) -> str:
+        """As a file holds it. For a notebook that is JSON."""
+        if not self.is_notebook:
+            return self.text
+        try:
+            return (self.notebook or Notebook.of(self.text.split(BETWEEN_CELLS))).json_with(self.text)
+        except ValueError as error:
+            raise LintfrontError(f"{self.path} was left as it is: {error}") from error
+
+    def with_saved_text(self, text: str) -> Source:
+        """Of a notebook that another program wrote, only the cells' code is taken."""
+        return self.with_text(Notebook(text).text if self.is_notebook else text)
+
+    @cached_property
+    def code(self) -> str:
+        """The text for a Python parser, with the same offsets. Only a notebook's differs."""
+        if not self.is_notebook:
+            return self.text
+        from lintfront.magics import without_magics  # Start-up time counts.
+
+        return BETWEEN_CELLS.join(map(without_magics, self.text.split(BETWEEN_CELLS)))
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """Empty unless this is a notebook."""
+        texts = self.text.split(BETWEEN_CELLS) if self.is_notebook else []
+        numbers = self.notebook.cells if self.notebook else range(1, len(texts) + 1)
+        starts = accumulate((len(text) + len(BETWEEN_CELLS) for text in texts), initial=0)
+        return [Cell(n, Span(at, at + len(text))) for n, at, text in zip(numbers, starts, texts, strict=False)]
+
+    def cell_at(self, offset: int) -> Cell | None:
+        return (
+            self.cells[bisect_right(self.cells, offset, key=lambda cell: cell.span.start) - 1] if self.cells else None
+        )
+
+    def cell_position(self, offset: int) -> Position:
+        """As a user counts: in a notebook, from the start of the cell."""
+        if not (cell := self.cell_at(offset)):
+            return self.position(offset)
+        row, column = self.position(min(offset, cell.span.end))
+        return Position(row - self.position(cell.span.start).row, column)
+
+    def cell_offset(self, number: int | None, row: int, column: int) -> int:
+        """The way back. A place past the end of the cell means that end."""
+        if not (cell := next((cell for cell in self.cells if cell.number == number), None)):
+            return self.offset(row, column)
+        return min(self.offset(self.position(cell.span.start).row + row, column), cell.span.end)
 
     def edited(self, edits: Iterable[Edit]) -> Source:
         return self.with_text(apply_edits(self.text, edits))
@@ -158,13 +244,20 @@ def single_edit(old: str, new: str) -> Edit:
 
 def minimal_edits(old: str, new: str) -> list[Edit]:
     """Edits that turn `old` into `new` and leave alone the lines that both have."""
+    if old == new:
+        return []
+    from rapidfuzz.distance import Indel, Levenshtein  # difflib is quadratic where lines repeat.
+
     old_lines, new_lines = split_lines(old), split_lines(new)
+    measure = Indel if len(old_lines) * len(new_lines) <= _MOST_PAIRS_OF_LINES else Levenshtein
     starts = [0, *accumulate(map(len, old_lines))]
-    return [
-        single_edit("".join(old_lines[first:last]), "".join(new_lines[new_first:new_last])).shifted(starts[first])
-        for change, first, last, new_first, new_last in SequenceMatcher(None, old_lines, new_lines).get_opcodes()
-        if change != "equal"
-    ]
+    edits, first, new_first = [], 0, 0
+    for last, new_last, size in measure.editops(old_lines, new_lines).as_matching_blocks():
+        if (first, new_first) != (last, new_last):
+            before, after = "".join(old_lines[first:last]), "".join(new_lines[new_first:new_last])
+            edits.append(single_edit(before, after).shifted(starts[first]))
+        first, new_first = last + size, new_last + size
+    return edits
 
 
 def _longest(limit: int, agrees: Callable[[int, int], bool]) -> int:

@@ -14,7 +14,7 @@ import click
 from lintfront.cli import terminal
 from lintfront.errors import LintfrontError
 
-_COMMANDS = ("check", "status", "migrate", "audit", "resolve", "rule", "server")
+_COMMANDS = ("init", "check", "status", "migrate", "audit", "resolve", "rule", "server")
 _INTERRUPTED = 130
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
