@@ -67,6 +67,9 @@ class Dialect:
     attributes: frozenset[str] | None = None
     """All the other attributes; None if a logger may have any."""
     reserved_extras: frozenset[str] = frozenset()
+    drops_extra: bool = False
+    """It replaces a call's `extra` with its own."""
+    keywords_are_extra: bool = False
     traceback_option: tuple[str, str] | None = None
     """The method and keyword that ask for a traceback, where `exc_info=` is accepted and ignored."""
     message_replacing_keyword: str | None = None
