@@ -31,6 +31,8 @@ class Settings:
     preferred_imports: Mapping[str, str] = field(default_factory=dict)
     pending: Pending = Pending.OFF
     ci: tuple[str, ...] | None = None
+    baseline: str | None = None
+    per_file_ignores: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 def parse_settings(table: object, path: Path, dialects: Collection[str]) -> Settings:
@@ -56,6 +58,8 @@ def _parse(table: object, dialects: Collection[str]) -> Settings:
         raise LintfrontError("it must be a table.")
     keys = [setting.name.replace("_", "-") for setting in fields(Settings)]
     for key in table:
+        if key in ("tool", "lintfront"):
+            raise LintfrontError(f"write the keys without a `[{key}...]` table around them.")
         if key not in keys:
             advice = suggestion(key, keys) or f" The keys are {', '.join(keys)}."
             raise LintfrontError(f"unknown key `{key}`.{advice}")
@@ -69,6 +73,9 @@ def _parse(table: object, dialects: Collection[str]) -> Settings:
             raise LintfrontError(f"`preferred-imports` holds {module!r}, which is not a module's name.")
     pending = table.get("pending", Pending.OFF)
     _require_choice("pending", pending, list(Pending))
+    baseline = table.get("baseline")
+    if baseline is not None and not (isinstance(baseline, str) and baseline and baseline.isprintable()):
+        raise LintfrontError(f'`baseline` must name a revision, such as "origin/main", not {baseline!r}.')
 
     return Settings(
         select=_strings(table, "select"),
@@ -79,7 +86,18 @@ def _parse(table: object, dialects: Collection[str]) -> Settings:
         preferred_imports=preferred_imports,
         pending=Pending(pending),
         ci=_strings(table, "ci"),
+        baseline=baseline,
+        per_file_ignores=_lists(table.get("per-file-ignores", {}), "per-file-ignores"),
     )
+
+
+def _lists(table: object, key: str) -> dict[str, tuple[str, ...]]:
+    if not isinstance(table, dict):
+        raise LintfrontError(f"`{key}` must be a table of lists, not {table!r}.")
+    try:
+        return {name: _strings(table, name) or () for name in table}
+    except LintfrontError as error:
+        raise LintfrontError(f"in `{key}`, {error} A pattern with a dot needs quotes.") from None
 
 
 def _strings(table: Mapping[str, object], key: str) -> tuple[str, ...] | None:

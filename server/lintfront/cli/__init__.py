@@ -6,6 +6,7 @@ import atexit
 import gc
 import io
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -36,6 +37,12 @@ class _LazyGroup(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         try:
             return super().main(*args, **kwargs)
+        except OSError as error:
+            # Such as a full disk behind stdout. Python would try to flush that again as it exits.
+            with suppress(OSError):
+                sys.stdout.close()
+            terminal.error(str(error))
+            sys.exit(terminal.FAILED)
         except Exception:
             # Python would exit with 1, which here means findings.
             sys.excepthook(*sys.exc_info())

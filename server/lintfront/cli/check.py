@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,13 +12,12 @@ import click
 from lintfront.cli import machine_output, terminal, text_output
 from lintfront.cli.check_run import Request, Run
 from lintfront.cli.reports import Outcome
-from lintfront.cli.targets import find_targets, folders_of, is_config, ruff_option
+from lintfront.cli.targets import find_targets, folders_of, install_ruff_option, is_config, ruff_option
 from lintfront.errors import LintfrontError
 from lintfront.findings import Severity
 from lintfront.text import Source
 from lintfront.workspace import Preferences
-from lintfront.workspace.checking import REGRESSION_RULES
-from lintfront.workspace.rules import find_rule, is_our_selector, require_known
+from lintfront.workspace.rules import NEED_A_REVISION, find_rule, is_our_selector, require_known
 
 _TEXT_FORMATS = {"full": text_output.full, "concise": text_output.concise}
 _MACHINE_FORMATS = {
@@ -60,9 +60,14 @@ def _selectors(_context: click.Context, _parameter: click.Parameter, lists: Sequ
     "--since", metavar="REV", help="Also report files that left ruff's reach, or began outside it, since REV."
 )
 @click.option(
+    "--baseline", metavar="REV", help="As --since, but report only the findings that are new, in pending files too."
+)
+@click.option("--no-baseline", is_flag=True, help="Report old findings too, despite the `baseline` setting.")
+@click.option(
     "--output-format", type=click.Choice([*_TEXT_FORMATS, *_MACHINE_FORMATS]), default="full", show_default=True
 )
 @ruff_option
+@install_ruff_option
 @click.option("--no-ruff", is_flag=True, help="Run only our own rules.")
 def check(
     paths: tuple[Path, ...],
@@ -76,8 +81,11 @@ def check(
     statistics: bool,
     stdin_filename: Path | None,
     since: str | None,
+    baseline: str | None,
+    no_baseline: bool,
     output_format: str,
     ruff_path: Path | None,
+    install_ruff: bool,
     no_ruff: bool,
 ) -> None:
     """Check the logging calls in PATHS (by default, this folder), and run ruff on the migrated files among them."""
@@ -86,8 +94,10 @@ def check(
         raise click.UsageError("Give either paths or stdin, not both.")
     if from_stdin and since is not None:
         raise click.UsageError("--since compares files, so it can't be used with stdin.")
-    if since is None and select and all(find_rule(each) in REGRESSION_RULES for each in select):
-        raise click.UsageError("The selected rules compare with an earlier revision. Name it with --since.")
+    if "" in (since, baseline):
+        raise click.UsageError("The revision to compare with is empty. Is it a variable that isn't set?")
+    if baseline and (no_baseline or since not in (None, baseline)):
+        raise click.UsageError("--baseline can't be used with --no-baseline, or with another revision for --since.")
     if statistics and output_format in ("github", "sarif"):
         raise click.UsageError(f"--statistics has no {output_format} format.")
     request = Request(
@@ -97,6 +107,8 @@ def check(
             select=select,
             extend_select=extend_select or (),
             ignore=ignore or (),
+            install_ruff=install_ruff,
+            baseline="" if no_baseline else baseline,
         ),
         folders_of(paths),
         fix=fix or diff,
@@ -104,11 +116,20 @@ def check(
         write=not (diff or from_stdin),
         with_edits=output_format in ("json", "sarif") and not (statistics or diff),
     )
+    run = Run(request)
+    needs_revision = select and all(find_rule(each) in NEED_A_REVISION for each in select)
+    if needs_revision and not (since or run.workspace.project(paths[0] if paths else Path.cwd()).linter.baseline):
+        raise click.UsageError(
+            "The selected rules compare with an earlier revision. Name it with --since or --baseline."
+        )
     if from_stdin:
-        outcome = _check_stdin(Run(request), stdin_filename or Path("stdin.py"), echo_source=fix and not diff)
+        outcome = _check_stdin(run, stdin_filename or Path("stdin.py"), echo_source=fix and not diff)
     else:
-        outcome = _check_paths(Run(request), paths or [Path.cwd()], since)
+        outcome = _check_paths(run, paths or [Path.cwd()], since)
 
+    if output_format == "github" and isinstance(sys.stdout, io.TextIOWrapper):
+        # The runner reads UTF-8, whatever the encoding of its pipe.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     if diff:
         _print_diff(outcome)
     else:
@@ -129,8 +150,7 @@ def check(
 
 def _check_paths(run: Run, paths: Sequence[Path], since: str | None) -> Outcome:
     targets = find_targets(run.workspace, paths)
-    outcome = Outcome() if since is None else run.compare(since, targets.files)
-    outcome.include(run.check_all(targets.files))
+    outcome = run.check_change(targets.files, [path.resolve() for path in paths], since)
     outcome.include(run.review_configs(paths))
     if targets.files or any(map(is_config, paths)):
         return outcome

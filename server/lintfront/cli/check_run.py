@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-import gc
-import os
-import signal
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from threading import Thread
-from typing import NoReturn
 
 from lintfront.cli import terminal
 from lintfront.cli.reports import Outcome, Report
 from lintfront.cli.targets import is_config
+from lintfront.cli.workers import Chunk, Work, in_workers, most_workers
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.text import Source
-from lintfront.workspace import Checked, Preferences, Workspace, checking, config_review, editing, kill_children
-from lintfront.workspace.checking import regressions, unchecked
+from lintfront.workspace import Checked, Preferences, Workspace, checking, config_review, editing
+from lintfront.workspace.checking import unchecked
 from lintfront.workspace.config_review import without_needless_excludes
 from lintfront.workspace.editing import automatic_fix, save
+from lintfront.workspace.rules import NEEDLESS
 
 # With fewer files, starting the workers takes longer than they save.
 _FEWEST_FILES_PER_WORKER = 16
@@ -45,9 +42,10 @@ class Run:
         self.workspace = Workspace(request.preferences, request.folders)
 
     def check_all(self, paths: Sequence[Path]) -> Outcome:
-        workers = min(_cores(), len(paths) // _FEWEST_FILES_PER_WORKER)
+        workers = min(most_workers(), len(paths) // _FEWEST_FILES_PER_WORKER)
         if workers > 1:
-            return self._in_workers(paths, workers)
+            chunks = _chunks(paths, max(workers * _CHUNKS_PER_WORKER, len(paths) // _FILES_PER_STEP))
+            return in_workers(partial(_start_run, self.request), chunks, workers)
         outcome = Outcome()
         with terminal.progress("Checking", len(paths)) as advance:
             for chunk in _chunks(paths, max(1, len(paths) // _FILES_PER_STEP)):
@@ -67,22 +65,33 @@ class Run:
                 ]
         return outcome
 
-    def compare(self, revision: str, paths: Sequence[Path]) -> Outcome:
-        """LF302 and LF303."""
-        outcome = Outcome()
+    def check_change(self, paths: Sequence[Path], places: Sequence[Path], since: str | None) -> Outcome:
+        """Check the files, and compare each project that has a revision to compare with."""
+        gates, to_check = {}, []
         for project, files in self.workspace.by_project(paths).items():
-            for path, finding in regressions(self.workspace.codebase(project.root), revision, files):
-                outcome.reports.append(Report.of(Source(path, ""), finding, with_edits=False))
+            if since or project.linter.baseline:
+                from lintfront.workspace.gating import Gate  # Start-up time counts.
+
+                gates[project] = Gate(project, since, files)
+            to_check += gates[project].files_to_check() if project in gates else files
+        outcome = self.check_all(to_check)
+        for gate in gates.values():
+            outcome.reports += [Report.of(*each, with_edits=False) for each in gate.lost_ground(places)]
         return outcome
 
     def review_configs(self, paths: Sequence[Path]) -> Outcome:
         """LF304, in the configs that are named, and where it is asked for, in those under the folders."""
         outcome, places = Outcome(), []
         for path in map(Path.resolve, paths):
-            if is_config(path) or (path.is_dir() and self.workspace.project(path).linter.selection.reviews_configs):
+            if is_config(path) or (
+                path.is_dir() and NEEDLESS in self.workspace.project(path).linter.selection.asked_for
+            ):
                 places.append(path)
+        has_folders = any(map(Path.is_dir, places))
         for root in dict.fromkeys(self.workspace.project(path).root for path in places):
-            for config, findings in config_review.needless_excludes(self.workspace, root).items():
+            for config, findings in config_review.needless_excludes(
+                self.workspace, root, with_headers=has_folders
+            ).items():
                 if any(map(config.path.is_relative_to, places)):
                     outcome.include(self._settle_config(root, config, findings))
         return outcome
@@ -122,31 +131,13 @@ class Run:
                     source, checked = fixed, left
             except LintfrontError as error:
                 outcome.problems.append(str(error))
-        outcome.reports = [Report.of(source, found, with_edits=request.with_edits) for found in checked.findings]
+        outcome.reports = [
+            Report.of(source, found, with_edits=request.with_edits, is_pending=checked.is_pending)
+            for found in checked.findings
+            if not found.is_old
+        ]
         outcome.problems += checked.problems
         outcome.warnings += checked.warnings
-        return outcome
-
-    def _in_workers(self, paths: Sequence[Path], workers: int) -> Outcome:
-        from concurrent.futures import ProcessPoolExecutor, as_completed
-        from concurrent.futures.process import BrokenProcessPool
-        from multiprocessing import get_context
-
-        # A forked worker has nothing to import. Elsewhere forking isn't safe.
-        context = get_context("fork" if sys.platform == "linux" else "spawn")
-        pool = ProcessPoolExecutor(workers, context, initializer=_start_worker, initargs=(self.request,))
-        outcome, steps = Outcome(), max(workers * _CHUNKS_PER_WORKER, len(paths) // _FILES_PER_STEP)
-        try:
-            # Submitting forks, so it must come before the progress bar starts its thread.
-            sizes = {pool.submit(_work, chunk): len(chunk) for chunk in _chunks(paths, steps)}
-            with terminal.progress("Checking", len(paths)) as advance:
-                for future in as_completed(sizes):
-                    outcome.include(future.result())
-                    advance(sizes[future])
-        except BrokenProcessPool:
-            outcome.problems.append("a worker process died, so some files were not checked. Is memory short?")
-        finally:
-            pool.shutdown(cancel_futures=True)
         return outcome
 
 
@@ -155,50 +146,10 @@ def _failing(checked: Checked) -> list[Finding]:
     return [found for found in checked.findings if found.severity is not Severity.HINT]
 
 
-_worker_run: Run
+def _start_run(request: Request) -> Work:
+    return Run(request).check_saved
 
 
-def _start_worker(request: Request) -> None:
-    global _worker_run
-    # Collecting would touch every object inherited from the parent, and so copy its memory page by page.
-    gc.freeze()
-    _worker_run = Run(request)
-    signal.signal(signal.SIGINT, _leave)
-    Thread(target=_leave_with_parent, daemon=True).start()
-
-
-def _work(paths: Sequence[Path]) -> Outcome:
-    # While working, Ctrl-C has to unwind, which removes temporary files.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        return _worker_run.check_saved(paths)
-    except KeyboardInterrupt:
-        _leave()
-    finally:
-        signal.signal(signal.SIGINT, _leave)
-
-
-def _leave_with_parent() -> None:
-    """If that is killed, the pool leaves its workers waiting for ever."""
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
-        parent.join()
-        _leave()
-
-
-def _leave(*_: object) -> NoReturn:
-    """Without a traceback from every worker, and without going on to the next chunk."""
-    kill_children()
-    os._exit(1)
-
-
-def _chunks(paths: Sequence[Path], number: int) -> list[Sequence[Path]]:
+def _chunks(paths: Sequence[Path], number: int) -> list[Chunk]:
     """Neighbours stay together, since they import the same modules."""
     return [paths[len(paths) * index // number : len(paths) * (index + 1) // number] for index in range(number)]
-
-
-def _cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -89,9 +89,13 @@ def _escape(text: str) -> str:
 
 def _sarif_rule(report: Report) -> _JSON:
     described: _JSON = {"id": report.code, "name": report.name, "shortDescription": {"text": report.name}}
+    # GitHub's code scanning requires both of these.
     if rule := find_rule(report.code):
-        text = summary(rule)
-        described |= {"fullDescription": {"text": text}, "help": {"text": text, "markdown": rule.documentation}}
+        text = _sarif_text(summary(rule))
+        described |= {"fullDescription": text, "help": text | {"markdown": rule.documentation}}
+    else:
+        text = _sarif_text(f"Ruff's rule {report.code}, {report.name}.")
+        described |= {"fullDescription": text, "help": _sarif_text(report.url or report.message)}
     return described | ({"helpUri": report.url} if report.url else {})
 
 
@@ -101,7 +105,7 @@ def _sarif_result(report: Report) -> _JSON:
     result: _JSON = {
         "ruleId": report.code,
         "level": "note" if report.severity is Severity.HINT else "error",
-        "message": {"text": report.message},
+        "message": _sarif_text(report.message),
         "locations": [
             {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": _region(report.start, report.end)}}
         ],
@@ -111,8 +115,13 @@ def _sarif_result(report: Report) -> _JSON:
             {"deletedRegion": _region(start, end), "insertedContent": {"text": text}} for start, end, text in fix.edits
         ]
         change = {"artifactLocation": {"uri": uri}, "replacements": replacements}
-        result["fixes"] = [{"description": {"text": fix.title}, "artifactChanges": [change]}]
+        result["fixes"] = [{"description": _sarif_text(fix.title), "artifactChanges": [change]}]
     return result
+
+
+def _sarif_text(text: str) -> _JSON:
+    """A single brace would start a placeholder."""
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
 
 
 def _region(start: Position, end: Position) -> _JSON:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lintfront.findings import Applicability, Finding, Fix, Related, Severity
 from lintfront.text import Position, Source
+from lintfront.workspace import is_ours
 
 _CONTEXT_LINES = 2
 _MOST_MARKED_LINES = 8
@@ -41,9 +42,11 @@ class Report:
     related: tuple[Related, ...]
     excerpt: dict[int, str]
     """The lines at and around the finding, by row."""
+    is_left_alone: bool
+    """By `--fix`, as hints are, and ruff's findings in a pending file."""
 
     @classmethod
-    def of(cls, source: Source, finding: Finding, *, with_edits: bool) -> Report:
+    def of(cls, source: Source, finding: Finding, *, with_edits: bool, is_pending: bool = False) -> Report:
         start, end = map(source.position, finding.span)
         return cls(
             source.path,
@@ -57,11 +60,11 @@ class Report:
             _reported_fix(source, finding.fixes[0], with_edits) if finding.fixes else None,
             finding.related,
             _excerpt(source, start.row, end.row),
+            finding.severity is Severity.HINT or (is_pending and not is_ours(finding)),
         )
 
     def is_fixable(self, *, unsafe: bool) -> bool:
-        """By `--fix`, which leaves the hints in a pending file alone."""
-        if self.fix is None or self.severity is Severity.HINT:
+        if self.fix is None or self.is_left_alone:
             return False
         return self.fix.applicability is Applicability.SAFE or (
             unsafe and self.fix.applicability is Applicability.UNSAFE

@@ -19,6 +19,11 @@ ruff_option = click.option(
     show_envvar=True,
     help="The ruff to run, instead of the installed one that matches the project's pin.",
 )
+install_ruff_option = click.option(
+    "--install-ruff",
+    is_flag=True,
+    help="If the ruff that the project pins is missing, install it in Lintfront's cache.",
+)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import unified_diff
@@ -66,7 +67,7 @@ def summary(outcome: Outcome, *, unsafe: bool) -> Iterator[str]:
 
 def diff(old: Source, new: Source, *, for_terminal: bool) -> bytes:
     """Unless it is for a terminal, a patch in the file's own bytes, which `patch -p0` applies."""
-    name = Path(relative(old.path)).as_posix().encode(errors="surrogateescape").decode("latin-1")
+    name = _patch_name(Path(relative(old.path)).as_posix().encode(errors="surrogateescape").decode("latin-1"))
     # Latin-1 maps bytes to characters one to one. To `patch`, only a line feed ends a line.
     before, after = (_patch_lines(source.encode().decode("latin-1")) for source in (old, new))
     lines = [
@@ -77,6 +78,14 @@ def diff(old: Source, new: Source, *, for_terminal: bool) -> bytes:
         return b"".join(lines)
     texts = ((_visible(line.decode(old.encoding, "replace").rstrip("\r\n")), line[:1]) for line in lines)
     return "".join(style(text, fg=_DIFF_COLORS.get(mark)) + "\n" for text, mark in texts).encode()
+
+
+def _patch_name(name: str) -> str:
+    """As git writes it: quoted if it holds a control character or a quote, and ended by a tab if it holds a space."""
+    escaped = re.sub(r'[\x00-\x1f"\\]', lambda match: f"\\{ord(match[0]):03o}", name)
+    if escaped != name or name != name.strip(" "):
+        return f'"{escaped}"'
+    return f"{name}\t" if " " in name else name
 
 
 def _patch_lines(text: str) -> list[str]:

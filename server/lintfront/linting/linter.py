@@ -3,37 +3,73 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.errors import LintfrontError
-from lintfront.findings import Finding
+from lintfront.findings import Finding, Severity
 from lintfront.linting.analysis import Analysis
-from lintfront.linting.results import Checked, merge
+from lintfront.linting.baseline import Baseline
+from lintfront.linting.results import Checked, equivalents, merge
 from lintfront.linting.ruff_directives import unsilenced
+from lintfront.linting.ruff_results import RuffResults
 from lintfront.linting.selection import Selection
 from lintfront.text import Source
-from lintfront.tools.process import Cancellation, cancellable
-from lintfront.tools.ruff import RuffCommand, to_finding
+from lintfront.tools.process import Cancelled
+from lintfront.tools.ruff import RuffCommand
+from lintfront.tools.ruff_config import is_prefix
 
 
 @dataclass(frozen=True)
 class Linter:
     analysis: Analysis
     selection: Selection
+    ruff_results: RuffResults = field(default_factory=RuffResults)
+    ignored_by_ruff: Callable[[Path], Sequence[str]] = lambda _: ()
+    """The selectors that ruff's `per-file-ignores` has for a file."""
+    baseline: Baseline | None = None
+    last_commit: Baseline | None = None
 
     def own(self, source: Source, codes: Collection[str] | None = None) -> Checked:
-        """Our findings of the selected codes, or of these. Raises for a file past the limits."""
-        codes = self.selection.codes if codes is None else codes
+        """Our findings as the file shows them, or all those of the given codes. Raises for a file past the limits."""
+        if codes is not None:
+            return self._check(source, codes)
+        codes = self.selection.codes_for(source.path)
+        checked = self._check(source, codes)
+        ignored = self.ignored_by_ruff(source.path) if checked.findings else ()
+        checked.findings = [
+            replace(found, severity=Severity.HINT) if found.code in self.selection.hints else found
+            for found in checked.findings
+            if not any(is_prefix(selector, code) for selector in ignored for code in equivalents(found))
+        ]
+
+        def earlier(analysis: Analysis, old: Source) -> list[Finding]:
+            return Linter(analysis, self.selection).own_within_limits(old, codes)
+
+        if self.baseline:
+            with checked.surviving():
+                checked.findings = self.baseline.marked(source, checked.findings, earlier, codes)
+        return checked
+
+    def compared(self, baseline: Baseline, source: Source, findings: list[Finding], plan: RuffPlan) -> list[Finding]:
+        """Ruff's findings under the plan, with the old ones marked. Today's rules judge the old text too."""
+        narrowed = self.selection.narrow(plan)
+
+        def earlier(analysis: Analysis, old: Source) -> list[Finding]:
+            renamed = replace(old, path=source.path)
+            ruffs = [finding for command in narrowed.lint for finding in command.check(renamed)]
+            return merge(Linter(analysis, self.selection).eager_messages(old, narrowed), ruffs)
+
+        return baseline.marked(source, findings, earlier, (source.path, plan))
+
+    def _check(self, source: Source, codes: Collection[str]) -> Checked:
         if not codes:
             return Checked()
         try:
-            # What the analysis asks git is kept for later checks, so that isn't cut short.
-            with cancellable(Cancellation()):
-                report = self.analysis.check(source, codes)
-        except LintfrontError:
+            report = self.analysis.check(source, codes)
+        except (LintfrontError, Cancelled):
             raise
         except Exception as error:
             raise LintfrontError(f"checking {source.path} failed, which is a bug in Lintfront: {error!r}") from error
@@ -42,28 +78,28 @@ class Linter:
     def ruff(self, source: Source, plan: RuffPlan) -> list[Finding]:
         """Ruff's findings, with LF101 in place of the G rules."""
         plan = self.selection.narrow(plan)
-        ruffs = [finding for command in plan.lint for finding in command.check(source)]
+        ruffs = [finding for command in plan.lint for finding in self.ruff_results.check(command, source)]
         return merge(self.eager_messages(source, plan), ruffs)
 
     def ruff_on_saved(self, plans: Mapping[Source, RuffPlan]) -> dict[Source, Checked]:
         """The same for many saved files, in one run of ruff for each distinct command."""
         plans = {source: self.selection.narrow(plan) for source, plan in plans.items()}
-        batches: dict[RuffCommand, dict[Path, Source]] = defaultdict(dict)
+        batches: dict[RuffCommand, list[Source]] = defaultdict(list)
         for source, plan in plans.items():
             for command in plan.lint:
-                batches[command][source.path] = source
+                batches[command].append(source)
         results = {source: Checked(self.eager_messages(source, plan)) for source, plan in plans.items()}
         for command, sources in batches.items():
-            for path, output in command.check_files(list(sources)).items():
-                source = sources[path]
+            for source, output in self.ruff_results.check_saved(command, sources).items():
                 if isinstance(output, LintfrontError):
-                    results[source].problems.append(f"{path}: {output}")
+                    results[source].problems.append(f"{source.path}: {output}")
                 else:
-                    results[source].include(Checked([to_finding(source, found) for found in output]))
+                    results[source].include(Checked(output))
         return results
 
     def eager_messages(self, source: Source, plan: RuffPlan) -> list[Finding]:
-        findings = self.own_within_limits(source, {EAGER_MESSAGE}) if plan.eager_codes else []
+        is_wanted = plan.eager_codes and EAGER_MESSAGE not in self.selection.ignored_in(source.path)
+        findings = self.own_within_limits(source, {EAGER_MESSAGE}) if is_wanted else []
         return unsilenced(source, [found for found in findings if found.ruff_code in plan.eager_codes], plan.lint)
 
     def own_within_limits(self, source: Source, codes: Collection[str] | None) -> list[Finding]:

@@ -27,6 +27,8 @@ class Checked:
     problems: list[str] = field(default_factory=list)
     """Why part of the check could not be done."""
     warnings: list[str] = field(default_factory=list)
+    is_pending: bool = False
+    """Then ruff's fixes aren't applied, whatever findings of it are shown."""
 
     @contextmanager
     def surviving(self) -> Iterator[None]:
@@ -45,6 +47,7 @@ class Checked:
         self.findings = merge(self.findings, other.findings)
         self.problems += other.problems
         self.warnings += other.warnings
+        self.is_pending |= other.is_pending
 
 
 def merge(ours: Iterable[Finding], ruffs: Iterable[Finding]) -> list[Finding]:
@@ -59,6 +62,11 @@ def merge(ours: Iterable[Finding], ruffs: Iterable[Finding]) -> list[Finding]:
         for _, found in sorted(findings.items(), key=lambda item: item[0][:2])
         if not any(extent.contains(found.span) for extent in covered.get(found.code, ()))
     ]
+
+
+def equivalents(finding: Finding) -> tuple[str, ...]:
+    """Ruff's codes for the same defect."""
+    return (finding.ruff_code,) if finding.ruff_code else _RUFF_CODES.get(finding.code, ())
 
 
 def unchecked(problem: str) -> Finding:

@@ -2,10 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
+from lintfront.tools import globs
 from lintfront.tools.ruff_config import is_prefix
+
+
+@dataclass(frozen=True)
+class FilePattern:
+    """A key of `per-file-ignores`. As in ruff, a leading `!` takes all the other files."""
+
+    pattern: str
+    base: Path
+
+    def matches(self, path: Path) -> bool:
+        return globs.matches(self.pattern.removeprefix("!"), self.base, path) != self.pattern.startswith("!")
 
 
 @dataclass(frozen=True)
@@ -18,12 +32,21 @@ class Selection:
     """From the command line, in place of the config's."""
     ruff_extend_select: tuple[str, ...] = ()
     ruff_ignore: tuple[str, ...] = ()
-    reviews_configs: bool = False
-    """Was LF304 asked for, rather than just left on? Only then is it part of a folder's verdict."""
+    asked_for: frozenset[str] = frozenset()
+    """Those of the codes that were selected, rather than just left on."""
+    hints: frozenset[str] = frozenset()
+    """Those whose findings fail nothing."""
+    per_file_ignores: Mapping[FilePattern, frozenset[str]] = field(default_factory=dict)
 
     @property
     def runs_ruff(self) -> bool:
         return self.ruff_select != ()
+
+    def ignored_in(self, path: Path) -> frozenset[str]:
+        return frozenset().union(*(codes for files, codes in self.per_file_ignores.items() if files.matches(path)))
+
+    def codes_for(self, path: Path) -> frozenset[str]:
+        return self.codes - self.ignored_in(path)
 
     def narrow(self, plan: RuffPlan) -> RuffPlan:
         """The plan with the command line's choices applied."""

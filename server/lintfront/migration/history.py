@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
+from lintfront.ci.decision import Decider
 from lintfront.ci.states import Decision
+from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
-from lintfront.tools.git import Repository
+from lintfront.tools.config_files import ConfigFiles
+from lintfront.tools.revision import Changes, Revision
 from lintfront.tools.ruff_arguments import Job
 
 
@@ -33,36 +38,59 @@ class Evolution:
 
 
 class History:
-    def __init__(self, codebase: Codebase, revision: str) -> None:
-        self._codebase = codebase
-        self._repository = codebase.require_repository()
-        self._commit = _fork_point(self._repository, self._repository.commit(revision))
+    def __init__(self, codebase: Codebase, revision: Revision | str) -> None:
+        self._codebase, self.today = codebase, codebase.decider
+        repository = codebase.require_repository()
+        self.revision = Revision.forked_from(repository, revision) if isinstance(revision, str) else revision
+
+    @cached_property
+    def changes(self) -> Changes:
+        return self.revision.changes()
+
+    @cached_property
+    def earlier(self) -> Decider:
+        return self.today.under(self.revision.repository.configs_at(self.revision.commit, self.today.files))
 
     def evolutions(self, paths: Sequence[Path]) -> Iterator[Evolution]:
-        decider = self._codebase.decider
-        origins = {path: path for path in self._repository.files_at(self._commit)} | self._renames()
-        earlier = decider.under(self._repository.configs_at(self._commit, decider.files))
-        then = earlier.decide(origins[path] for path in paths if path in origins)
-        for path, now in decider.decide(paths).items():
-            origin = origins.get(path)
+        origins = {path: self.changes.origin(path) for path in paths}
+        then = self.earlier.decide(filter(None, origins.values()))
+        for path, now in self.today.decide(paths).items():
+            origin = origins[path]
             yield Evolution(path, now, origin, then[origin] if origin else None)
 
     def source(self, evolution: Evolution) -> Source:
-        """The old text, as a checkout would have it, under today's name."""
+        """The old text, under today's name. Empty if it can't be decoded."""
         assert evolution.origin
-        name = f"{self._commit}:{self._repository.relative(evolution.origin)}"
-        return Source.decode(evolution.path, self._repository.run("cat-file", "--filters", name).stdout)
+        old = self.revision.sources([evolution.origin]).get(evolution.origin)
+        return replace(old, path=evolution.path) if old else Source(evolution.path, "")
 
-    def _renames(self) -> dict[Path, Path]:
-        # Reformatting alone can leave little of a file's lines.
-        words = ("--find-renames=30%", "--diff-filter=R", "--name-status", "-z", "--no-ext-diff", self._commit, "--")
-        fields, root = self._repository.names("diff", *words), self._repository.root
-        return {root / new: root / old for old, new in zip(fields[1::3], fields[2::3], strict=True)}
+    def readable(self, files: Iterable[Evolution]) -> dict[Source, Evolution]:
+        """By today's text. A file that can't be read is reported when it is checked."""
+        sources = {}
+        for file in files:
+            with suppress(LintfrontError):
+                sources[self._codebase.read(file.path)] = file
+        return sources
 
+    def has_new_configs(self, paths: Sequence[Path]) -> bool:
+        """Does anything differ that decides what CI does to these files? Only then can an unchanged file's state."""
+        files, changed = self.today.files, self.changes.paths
+        consulted: set[Path] = set()
 
-def _fork_point(repository: Repository, commit: str) -> str:
-    """What the other branch has migrated since the two parted is no doing of this one."""
-    return repository.run("merge-base", commit, "HEAD", ok=(0, 1)).stdout.decode().strip() or commit
+        def read(path: Path) -> Source | None:
+            # Git knows a link by its own name, and the target by another.
+            consulted.update([path, path.resolve()] if (source := files.source(path)) else [path])
+            return source
+
+        def children(folder: Path) -> list[Path]:
+            consulted.update(path for path in self.changes.deleted if path.parent == folder and path.suffix != ".py")
+            return files.children(folder)
+
+        watched = self.today.under(ConfigFiles(read, children))
+        watched.files.own_settings(watched.root)
+        watched.pipeline(paths)
+        list(watched.configs_affecting(paths))
+        return not consulted.isdisjoint(changed)
 
 
 def _freed(held: Decision, free: Decision) -> list[Job]:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from difflib import SequenceMatcher
 from pathlib import Path
 
 from lintfront.ci.states import Blocker, Decision, describe
 from lintfront.findings import Finding, Related, Rule, Severity
-from lintfront.text import LINE_END, Source
+from lintfront.text import Source
 
 RULE = Rule(
     "LF301",
@@ -51,17 +50,3 @@ def related_entries(blockers: Iterable[Blocker]) -> list[Related]:
 
 def as_hints(findings: Iterable[Finding]) -> list[Finding]:
     return [replace(finding, severity=Severity.HINT) for finding in findings]
-
-
-def on_changed_lines(findings: Sequence[Finding], source: Source, committed: Source | None) -> list[Finding]:
-    """Those that touch a line which differs from the committed file. In a new file, all do."""
-    if committed is None:
-        return list(findings)
-    matcher = SequenceMatcher(None, LINE_END.split(committed.text), LINE_END.split(source.text))
-    unchanged = {row for _, start, size in matcher.get_matching_blocks() for row in range(start, start + size)}
-
-    def rows(finding: Finding) -> range:
-        start, end = finding.span
-        return range(source.position(start).row, source.position(max(start, end - 1)).row + 1)
-
-    return [finding for finding in findings if not unchanged.issuperset(rows(finding))]

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from lintfront.ci.states import describe
 from lintfront.findings import Finding, Rule
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.history import Evolution, History
+from lintfront.migration.history import Evolution
+from lintfront.migration.kept import backlog_blockers
 from lintfront.migration.pending_file import related_entries
-from lintfront.text import Span
+from lintfront.text import Source, Span
 from lintfront.tools.ruff_arguments import Job
 
 EXCLUDED_AGAIN = Rule(
@@ -56,11 +56,11 @@ _DONE = {Job.LINT: "linted", Job.FORMAT: "formatted"}
 _FILE_START = Span(0, 0)
 
 
-def regressions(codebase: Codebase, revision: str, paths: Sequence[Path]) -> Iterator[tuple[Path, Finding]]:
-    for each in History(codebase, revision).evolutions(paths):
+def regressions(codebase: Codebase, files: Sequence[Evolution], revision: str) -> Iterator[tuple[Source, Finding]]:
+    for each in files:
         finding = _excluded_again(codebase, each, revision) if each.origin else _new_pending_file(codebase, each)
-        if finding and finding.code in codebase.linter.selection.codes:
-            yield each.path, finding
+        if finding:
+            yield Source(each.path, ""), finding
 
 
 def _excluded_again(codebase: Codebase, file: Evolution, revision: str) -> Finding | None:
@@ -74,7 +74,7 @@ def _excluded_again(codebase: Codebase, file: Evolution, revision: str) -> Findi
 
 
 def _new_pending_file(codebase: Codebase, file: Evolution) -> Finding | None:
-    blockers = tuple(blocker for blocker in file.now.blockers if blocker.is_exclusion)
+    blockers = tuple(blocker for blocker in backlog_blockers(file.now) if blocker.is_exclusion)
     if not blockers or not file.now.adopted:
         return None
     cure = f"Run `lintfront migrate {shlex.quote(codebase.name(file.path))}`"

@@ -7,29 +7,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from lintfront.ci.plan import RuffPlan, version_warnings
-from lintfront.ci.states import State
+from lintfront.ci.states import Decision, State
 from lintfront.config import Pending
 from lintfront.errors import LintfrontError
-from lintfront.findings import Finding
 from lintfront.linting.results import Checked, unchecked
-from lintfront.migration import pending_file
-from lintfront.migration.pending_file import as_hints, on_changed_lines
-from lintfront.migration.regressions import RULES as REGRESSION_RULES
-from lintfront.migration.regressions import regressions
+from lintfront.migration import needless, pending_file, unformatted
+from lintfront.migration.kept import is_backlog
+from lintfront.migration.pending_file import as_hints
 from lintfront.text import Source
 from lintfront.tools.process import Cancellation, cancellable, raise_if_cancelled
+from lintfront.tools.ruff_arguments import Job
+from lintfront.workspace.config_review import needless_headers
 from lintfront.workspace.project import Project
 from lintfront.workspace.workspace import Workspace
 
-__all__ = [
-    "REGRESSION_RULES",
-    "check_files",
-    "own_findings",
-    "pending_hint",
-    "regressions",
-    "ruff_findings",
-    "unchecked",
-]
+__all__ = ["check_files", "own_findings", "pending_hint", "ruff_findings", "unchecked"]
 
 
 def own_findings(workspace: Workspace, source: Source) -> Checked:
@@ -59,7 +51,7 @@ def pending_hint(workspace: Workspace, source: Source, cancel: Cancellation | No
     checked = Checked()
     with cancellable(cancel), checked.surviving():
         entered = workspace.enter(source) if workspace.project(source.path).preferences.ruff_enabled else None
-        if entered and pending_file.RULE.code in entered[0].linter.selection.codes:
+        if entered and pending_file.RULE.code in entered[0].linter.selection.codes_for(entered[1].path):
             project, source = entered
             decision = project.decider.decide_one(source.path)
             if decision.adopted and decision.lint is State.PENDING:
@@ -73,7 +65,7 @@ def pending_hint(workspace: Workspace, source: Source, cancel: Cancellation | No
 def check_files(
     workspace: Workspace, paths: Iterable[Path], cancel: Cancellation | None = None
 ) -> Iterator[tuple[Source, Checked]]:
-    """All findings of saved files from `files`, with ruff run on them together. One bad file costs only itworkspace."""
+    """All findings of saved files from `files`, with ruff run on them together. One bad file costs only itself."""
     for project, group in workspace.by_project(paths).items():
         shared = Checked(problems=list(filter(None, [project.settings_problem])))
         sources, ruffs = [], {}
@@ -97,22 +89,26 @@ def check_files(
 
 
 def _ruff_findings(project: Project, source: Source, *, preview: bool) -> Checked:
-    if not _runs_ruff(project):
-        return Checked()
-    plan = _shown_plan(project, source.path, preview=preview)
-    findings = _as_shown(project, source, project.linter.ruff(source, plan), preview=preview)
-    return Checked(findings, warnings=version_warnings(plan))
+    checked = Checked()
+    if _runs_ruff(project):
+        plan = _shown_plan(project, source.path, preview=preview)
+        checked = _as_shown(project, source, Checked(project.linter.ruff(source, plan)), plan, preview=preview)
+        if needless.RULE.code in project.linter.selection.codes_for(source.path) and not checked.is_pending:
+            checked.include(Checked(needless_headers(source, plan)))
+    if _checks_format(project) and not preview:
+        checked.include(_unformatted(project, [source]).get(source, Checked()))
+    return checked
 
 
 def _ruff_findings_on_saved(project: Project, sources: Sequence[Source]) -> dict[Source, Checked]:
-    if not _runs_ruff(project):
-        return {}
-    project.decider.decide(source.path for source in sources)
-    plans = {source: _shown_plan(project, source.path, preview=False) for source in sources}
-    results = project.linter.ruff_on_saved(plans)
-    for source, checked in results.items():
-        checked.findings = _as_shown(project, source, checked.findings, preview=False)
-        checked.warnings += version_warnings(plans[source])
+    # With a baseline, the comparison of the whole change reports it.
+    results = _unformatted(project, sources) if _checks_format(project) and not project.linter.baseline else {}
+    if _runs_ruff(project):
+        project.decider.decide(source.path for source in sources)
+        plans = {source: _shown_plan(project, source.path, preview=False) for source in sources}
+        for source, checked in project.linter.ruff_on_saved(plans).items():
+            shown = _as_shown(project, source, checked, plans[source], preview=False)
+            results.setdefault(source, Checked()).include(shown)
     return results
 
 
@@ -120,20 +116,45 @@ def _runs_ruff(project: Project) -> bool:
     return project.preferences.ruff_enabled and project.linter.selection.runs_ruff
 
 
+def _checks_format(project: Project) -> bool:
+    return project.preferences.ruff_enabled and unformatted.RULE.code in project.linter.selection.asked_for
+
+
+def _unformatted(project: Project, sources: Sequence[Source]) -> dict[Source, Checked]:
+    wanted = [source for source in sources if unformatted.RULE.code in project.linter.selection.codes_for(source.path)]
+    return {source: Checked([found]) for source, found in unformatted.among(project.decider, wanted).items()}
+
+
 def _pending(project: Project) -> Pending:
     return project.preferences.pending or project.settings.pending
 
 
+def _awaits_migration(decision: Decision) -> bool:
+    """As opposed to a file that ruff is never meant to lint."""
+    return decision.adopted and is_backlog(decision, Job.LINT) and decision.is_possible(Job.LINT)
+
+
 def _shown_plan(project: Project, path: Path, *, preview: bool) -> RuffPlan:
     decision = project.decider.decide_one(path)
-    if preview or (decision.adopted and _pending(project) is not Pending.OFF):
+    is_gated = project.linter.baseline is not None and _awaits_migration(decision)
+    if preview or is_gated or (decision.adopted and _pending(project) is not Pending.OFF):
         return project.decider.as_migrated(path)
     return decision.plan
 
 
-def _as_shown(project: Project, source: Source, findings: list[Finding], *, preview: bool) -> list[Finding]:
-    if not findings or project.decider.decide_one(source.path).lint is State.MIGRATED:
-        return findings
-    if _pending(project) is Pending.CHANGED and not preview:
-        findings = on_changed_lines(findings, source, project.committed(source.path)) if project.repository else []
-    return as_hints(findings)
+def _as_shown(project: Project, source: Source, checked: Checked, plan: RuffPlan, *, preview: bool) -> Checked:
+    """A pending file's findings are hints, unless they are new since the baseline."""
+    linter, decision, findings = project.linter, project.decider.decide_one(source.path), checked.findings
+    is_pending = decision.lint is not State.MIGRATED
+    shown = Checked(
+        as_hints(findings) if is_pending else findings, checked.problems, version_warnings(plan), is_pending
+    )
+    only_new = is_pending and _pending(project) is Pending.CHANGED and not preview
+    with shown.surviving():
+        if linter.baseline and (not is_pending or _awaits_migration(decision)):
+            shown.findings = linter.compared(linter.baseline, source, findings, plan)
+        elif only_new:
+            compared = linter.compared(linter.last_commit, source, findings, plan) if linter.last_commit else []
+            shown.findings = as_hints(compared)
+    shown.findings = [found for found in shown.findings if not (only_new and found.is_old)]
+    return shown

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from lintfront.ci.plan import EAGER_MESSAGE
 from lintfront.config import Settings, suggestion
 from lintfront.errors import LintfrontError
 from lintfront.findings import Rule
 from lintfront.linting import catalog
-from lintfront.linting.selection import Selection
-from lintfront.migration import needless, pending_file, regressions
+from lintfront.linting.selection import FilePattern, Selection
+from lintfront.migration import ignored_again, needless, pending_file, regressions, unformatted
 
-_MIGRATION_RULES = (pending_file.RULE, *regressions.RULES, needless.RULE)
+_MIGRATION_RULES = (pending_file.RULE, *regressions.RULES, needless.RULE, ignored_again.RULE, unformatted.RULE)
 RULES = tuple(sorted((*catalog.RULES, *_MIGRATION_RULES), key=lambda rule: rule.code))
 
+NEEDLESS = needless.RULE.code
+NEED_A_REVISION = (*regressions.RULES, ignored_again.RULE)
+
+_HINTS_UNLESS_SELECTED = "LF4"
 # LF201 is silent until `preferred-imports` is set.
-_DEFAULT = ("LF0", "LF201")
+_DEFAULT = ("LF0", "LF201", _HINTS_UNLESS_SELECTED)
 # These each appear in one place that the user has asked for, so only `ignore` turns them off.
 _ALWAYS = "LF3"
 
@@ -43,7 +48,11 @@ def require_known(selectors: Iterable[str]) -> None:
 
 
 def select_rules(
-    settings: Settings, select: Sequence[str] | None = None, extend: Sequence[str] = (), ignore: Sequence[str] = ()
+    settings: Settings,
+    select: Sequence[str] | None = None,
+    extend: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    root: Path = Path(),
 ) -> Selection:
     """As in ruff, the more specific selector wins, and the command line overrules the settings."""
     configured = [*(_DEFAULT if settings.select is None else settings.select), _ALWAYS] if select is None else []
@@ -55,16 +64,27 @@ def select_rules(
         return _specificity(configured, rule) > _specificity(settings.ignore, rule)
 
     eager_message = find_rule(EAGER_MESSAGE)
-    asked_for = added if select is not None else [*(settings.select or ()), *added]
+    written = added if select is not None else [*(settings.select or ()), *added]
+
+    def is_asked_for(rule: Rule) -> bool:
+        # The migration's rules run ruff, which a plain `LF` promises not to.
+        return _specificity(written, rule) >= (len(_ALWAYS) if rule in _MIGRATION_RULES else 1)
+
+    codes = frozenset(rule.code for rule in RULES if is_on(rule))
+    asked_for = codes.intersection(rule.code for rule in RULES if is_asked_for(rule))
     return Selection(
-        codes=frozenset(rule.code for rule in RULES if is_on(rule)),
+        codes=codes,
         follows_ruff=select is None
         and not (eager_message and _specificity([*settings.ignore, *ignore], eager_message)),
         ruff_select=None if select is None else _for_ruff(added),
         ruff_extend_select=_for_ruff(extend) if select is None else (),
         ruff_ignore=_for_ruff(ignore),
-        # It runs ruff, which a plain `LF` promises not to.
-        reviews_configs=_specificity(asked_for, needless.RULE) >= len(_ALWAYS),
+        asked_for=asked_for,
+        hints=frozenset(code for code in codes - asked_for if code.startswith(_HINTS_UNLESS_SELECTED)),
+        per_file_ignores={
+            FilePattern(pattern, root): frozenset(rule.code for rule in RULES if _specificity(selectors, rule))
+            for pattern, selectors in settings.per_file_ignores.items()
+        },
     )
 
 

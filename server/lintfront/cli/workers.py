@@ -1,0 +1,106 @@
+"""Checking files in worker processes. A worker that dies costs only the file that it was on."""
+
+from __future__ import annotations
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+from typing import NoReturn
+
+from lintfront.cli import terminal
+from lintfront.cli.reports import Outcome, Report
+from lintfront.text import Source
+from lintfront.workspace import kill_children
+from lintfront.workspace.checking import unchecked
+
+Chunk = Sequence[Path]
+Work = Callable[[Chunk], Outcome]
+
+# Windows can wait on no more at once.
+_MOST_WORKERS_ON_WINDOWS = 61
+
+_work: Work
+
+
+def most_workers() -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(cores, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else cores
+
+
+def in_workers(prepare: Callable[[], Work], chunks: list[Chunk], workers: int) -> Outcome:
+    """Each worker calls `prepare` once, and then its result on one chunk after another."""
+    outcome = Outcome()
+    while chunks := _until_a_crash(prepare, chunks, workers, outcome):
+        # Chunks are taken in order, so the file is in one of the first. Alone in a worker, it shows itself.
+        suspects: list[Chunk] = [[path] for chunk in chunks[:workers] for path in chunk]
+        chunks = chunks[workers:]
+        while suspects := _until_a_crash(prepare, suspects, 1, outcome):
+            [path] = suspects.pop(0)
+            crash = unchecked(f"{path} is not checked: it crashed the process that was checking it")
+            outcome.reports.append(Report.of(Source(path, ""), crash, with_edits=False))
+    return outcome
+
+
+def _until_a_crash(prepare: Callable[[], Work], chunks: list[Chunk], workers: int, outcome: Outcome) -> list[Chunk]:
+    """Add to the outcome, and return the chunks that weren't done."""
+    from concurrent.futures import ProcessPoolExecutor, as_completed
+    from concurrent.futures.process import BrokenProcessPool
+    from multiprocessing import get_context
+
+    # A forked worker has nothing to import. Elsewhere forking isn't safe.
+    context = get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(workers, context, initializer=_start, initargs=(prepare,))
+    left, numbers = dict(enumerate(chunks)), {}
+    try:
+        # Submitting forks, so it must come before the progress bar starts its thread.
+        with suppress(BrokenProcessPool):
+            for number, chunk in left.items():
+                numbers[pool.submit(_do, chunk)] = number
+        with terminal.progress("Checking", sum(map(len, chunks))) as advance:
+            for future in as_completed(numbers):
+                with suppress(BrokenProcessPool):
+                    outcome.include(future.result())
+                    advance(len(left.pop(numbers[future])))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return list(left.values())
+
+
+def _start(prepare: Callable[[], Work]) -> None:
+    global _work
+    # Collecting would touch every object inherited from the parent, and so copy its memory page by page.
+    gc.freeze()
+    _work = prepare()
+    signal.signal(signal.SIGINT, _leave)
+    Thread(target=_leave_with_parent, daemon=True).start()
+
+
+def _do(chunk: Chunk) -> Outcome:
+    # While working, Ctrl-C has to unwind, which removes temporary files.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return _work(chunk)
+    except KeyboardInterrupt:
+        _leave()
+    finally:
+        signal.signal(signal.SIGINT, _leave)
+
+
+def _leave_with_parent() -> None:
+    """If that is killed, the pool leaves its workers waiting for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        _leave()
+
+
+def _leave(*_: object) -> NoReturn:
+    """Without a traceback from every worker, and without going on to the next chunk."""
+    kill_children()
+    os._exit(1)

@@ -1,0 +1,126 @@
+"""The findings that a project had in an earlier revision. They are worked out again from git, and never stored."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding, Severity
+from lintfront.linting.analysis import Analysis
+from lintfront.linting.comparison import Rewrite, Sighting
+from lintfront.linting.outline import Outline, gist
+from lintfront.text import Source
+from lintfront.tools.revision import Changes, Revision
+
+Find = Callable[[Analysis, Source], Sequence[Finding]]
+"""Checks an old text, within the project as it was."""
+
+_CODE_SUFFIXES = (".py", ".pyi", ".pyw", ".ipynb")
+
+
+class Baseline:
+    def __init__(self, locate: Callable[[], Revision], analysis: Analysis, buffers: Mapping[Path, Source]) -> None:
+        """Git isn't run before the revision is needed."""
+        self._locate, self._analysis, self._buffers = locate, analysis, buffers
+        self._past: Past | None = None
+        self._asked_about: set[Path] = set()
+
+    @property
+    def revision(self) -> Revision:
+        if isinstance(self._located, str):
+            raise LintfrontError(self._located)
+        return self._located
+
+    def past(self, path: Path | None = None) -> Past:
+        """Other files may have been saved since a file in the editor was last compared, so git is asked again."""
+        if self._past is None or (path in self._buffers and path not in self._asked_about):
+            changes = self.revision.changes()
+            if self._past is None or self._past.changes != changes:
+                self._past = Past(self.revision, changes, self._analysis)
+            self._asked_about.update(filter(None, [path]))
+        return self._past
+
+    def marked(self, source: Source, findings: Sequence[Finding], find: Find, key: Hashable) -> list[Finding]:
+        """The findings, with the old ones as hints. `key` tells this `find` from others, whose results are kept."""
+        if not findings:
+            return []
+        past = self.past(source.path)
+        today = Outline(source)
+        sightings = [Sighting.of(finding, today) for finding in findings]
+        origin = past.changes.origin(source.path)
+        rewrite = Rewrite(past.outline(origin), today)
+        new = rewrite.unexplained(past.sightings(origin, find, key), sightings)
+        moved = {today.gists[each.first] for each in new if each.first in rewrite.added}
+        for path in past.files_holding(moved):
+            if path != origin and new:
+                other = Rewrite(past.outline(path), self._outline_today(past.successors.get(path)))
+                new = rewrite.without_arrivals(other, past.sightings(path, find, key), new)
+        unexplained = set(new)
+        return [each.finding if each in unexplained else as_old(each.finding) for each in sightings]
+
+    @cached_property
+    def _located(self) -> Revision | str:
+        try:
+            return self._locate()
+        except LintfrontError as error:
+            return str(error)
+
+    def _outline_today(self, path: Path | None) -> Outline:
+        with suppress(LintfrontError):
+            if path:
+                return Outline(self._buffers.get(path) or Source.read(path))
+        return _NO_FILE
+
+
+class Past:
+    """The project as it was: the old text of the files that have changed, and the others as they are."""
+
+    def __init__(self, revision: Revision, changes: Changes, analysis: Analysis) -> None:
+        self.changes, self._revision, self._today = changes, revision, analysis
+        self.successors = {old: new for new, old in changes.origins.items() if old}
+        self._outlines: dict[Path | None, Outline] = {None: _NO_FILE}
+        self._sightings: dict[Hashable, list[Sighting]] = {}
+
+    def outline(self, path: Path | None) -> Outline:
+        """Empty if there was no such file."""
+        if path and path not in self._outlines:
+            source = self._changed.get(path) or self._revision.sources([path]).get(path)
+            self._outlines[path] = Outline(source) if source else _NO_FILE
+        return self._outlines[path]
+
+    def sightings(self, path: Path | None, find: Find, key: Hashable) -> list[Sighting]:
+        if (path, key) not in self._sightings:
+            outline = self.outline(path)
+            findings = find(self._analysis, outline.source) if outline.statements else ()
+            self._sightings[path, key] = [Sighting.of(finding, outline) for finding in findings]
+        return self._sightings[path, key]
+
+    def files_holding(self, gists: set[str]) -> Iterator[Path]:
+        """The changed files that may have had one of these statements."""
+        for path, whole in self._gists.items() if gists else ():
+            if any(each in whole for each in gists):
+                yield path
+
+    @cached_property
+    def _changed(self) -> dict[Path, Source]:
+        return self._revision.sources(sorted(path for path in self.changes.old_paths if path.suffix in _CODE_SUFFIXES))
+
+    @cached_property
+    def _gists(self) -> dict[Path, str]:
+        return {path: gist(source.text) for path, source in self._changed.items()}
+
+    @cached_property
+    def _analysis(self) -> Analysis:
+        paths = (path for path in self.changes.paths if path.suffix in _CODE_SUFFIXES)
+        return self._today.as_of({path: self._changed.get(path) for path in paths})
+
+
+def as_old(finding: Finding) -> Finding:
+    return replace(finding, severity=Severity.HINT, is_old=True)
+
+
+_NO_FILE = Outline(Source(Path(), ""))

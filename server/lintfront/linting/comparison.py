@@ -1,0 +1,164 @@
+"""Which of a file's findings an earlier version had already.
+
+The two versions' statements are lined up, as a diff lines up lines. A finding is old if its statement is still there
+with the same finding: in place, moved, or edited around the code that the finding marks. Each earlier finding
+accounts for at most one of today's.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher, get_close_matches
+
+from lintfront.findings import Finding
+from lintfront.linting.outline import Outline, gist
+from lintfront.text import Span
+
+_NUMBER = re.compile(r"\b\d+\b")
+_QUOTE = re.compile("[\"']")
+_WHOLE_FILE = -1
+"""In place of a statement's number."""
+_EDITED, _MENDED = 0.5, 0.75
+"""How alike two statements must be for one to count as such a version of the other."""
+_UNMISTAKABLE = 20
+"""Marked code of this length isn't written twice by chance."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """A finding, in the terms that two versions can share."""
+
+    finding: Finding
+    fault: tuple[str, str]
+    """The rule, and its message without line numbers and counts."""
+    marked: str
+    statements: range
+
+    @classmethod
+    def of(cls, finding: Finding, outline: Outline) -> Sighting:
+        source, (start, end) = outline.source, finding.span
+        # A logging call is known by its message, also where only an argument is marked.
+        message = finding.extent and _QUOTE.search(source.text, finding.extent.start, start)
+        marked = gist(source.text[message.start() if message else start : end])
+        statements = outline.touching(finding.span) if finding.span != Span(0, 0) else range(_WHOLE_FILE, 0)
+        if not source.line(source.position(start).row).strip():
+            statements = range(statements.start, statements.stop + 1)  # A blank line lies between two.
+        return cls(finding, (finding.code, gist(_NUMBER.sub("", finding.message))), marked, statements)
+
+    @property
+    def first(self) -> int:
+        return self.statements.start
+
+
+class Rewrite:
+    """What became of each statement of a file."""
+
+    def __init__(self, old: Outline, new: Outline) -> None:
+        self.old, self.new = old, new
+        self.kept = {_WHOLE_FILE: _WHOLE_FILE}
+        self.replaced: dict[int, range] = {}
+        """For each of the other old statements, the new ones that took the place of it and its neighbours."""
+        self.added: set[int] = set()
+        for change, start, end, new_start, new_end in SequenceMatcher(None, old.gists, new.gists).get_opcodes():
+            before, after = range(start, end), range(new_start, new_end)
+            if change == "equal":
+                self.kept.update(zip(before, after, strict=True))
+            else:
+                self.replaced.update(dict.fromkeys(before, after))
+                self.added.update(after)
+
+    def unexplained(self, earlier: Sequence[Sighting], today: Sequence[Sighting]) -> list[Sighting]:
+        """Those of today's that the earlier ones don't account for."""
+        kept = self.kept
+        earlier, today = _pair_off(
+            earlier,
+            today,
+            lambda old: [(old.fault, old.marked, kept.get(old.first))],
+            lambda new: [(new.fault, new.marked, new.first)],
+        )
+        # A line that was wrapped in another way, or a block of imports that has grown.
+        earlier, today = _pair_off(
+            earlier,
+            today,
+            lambda old: [(old.fault, kept[number]) for number in old.statements if number in kept],
+            lambda new: [(new.fault, number) for number in new.statements],
+        )
+        return self._without(earlier, today, self, self._lives_on)
+
+    def without_arrivals(
+        self, other: Rewrite, earlier: Sequence[Sighting], today: Sequence[Sighting]
+    ) -> list[Sighting]:
+        """Today's, less those that came along with code from another file, whose findings are the earlier ones."""
+        is_renamed = not (other.new.statements or self.old.statements)
+
+        def arrived(old: Sighting, new: Sighting) -> bool:
+            if is_renamed:
+                return other.old.gists[old.first] == self.new.gists[new.first]
+            return self._moved_in_a_block(other, old.first, new.first)
+
+        return self._without(earlier, today, other, arrived)
+
+    def _without(
+        self,
+        earlier: Sequence[Sighting],
+        today: Sequence[Sighting],
+        origin: Rewrite,
+        is_same: Callable[[Sighting, Sighting], bool],
+    ) -> list[Sighting]:
+        departed = defaultdict(list)
+        for old in earlier:
+            if old.first in origin.replaced:
+                departed[old.fault].append(old)
+        left = []
+        for new in today:
+            candidates = departed[new.fault] if new.first in self.added else []
+            if same := next((old for old in candidates if is_same(old, new)), None):
+                candidates.remove(same)
+            else:
+                left.append(new)
+        return left
+
+    def _lives_on(self, old: Sighting, new: Sighting) -> bool:
+        before, after = self.old.gists[old.first], self.new.gists[new.first]
+        if before != after and old.marked != new.marked:
+            return False
+        in_its_place = [self.new.gists[number] for number in self.replaced[old.first]]
+        if new.first in self.replaced[old.first]:
+            closest = get_close_matches(before, [each for each in in_its_place if new.marked in each], 1, _EDITED)
+            if before == after or closest == [after]:
+                return True
+        if self._moved_in_a_block(self, old.first, new.first):
+            return True
+        is_recognisable = len(old.marked) >= _UNMISTAKABLE or (
+            before == after and not self.old.statements[old.first].is_header
+        )
+        rivals = set(in_its_place) - {after, *self.old.gists}
+        return is_recognisable and not get_close_matches(before, rivals, 1, _MENDED)
+
+    def _moved_in_a_block(self, origin: Rewrite, old: int, new: int) -> bool:
+        def moved(step: int) -> bool:
+            is_changed = old + step in origin.replaced and new + step in self.added
+            return is_changed and origin.old.gists[old + step] == self.new.gists[new + step]
+
+        return moved(0) and (moved(-1) or moved(1))
+
+
+def _pair_off(
+    earlier: Sequence[Sighting],
+    today: Sequence[Sighting],
+    old_keys: Callable[[Sighting], Iterable[Hashable]],
+    new_keys: Callable[[Sighting], Iterable[Hashable]],
+) -> tuple[list[Sighting], list[Sighting]]:
+    """What is left of each list, once those that share a key have been taken out in pairs."""
+    by_key = defaultdict(list)
+    for new in today:
+        for key in new_keys(new):
+            by_key[key].append(new)
+    paired: set[Sighting] = set()
+    for old in earlier:
+        if partner := next((new for key in old_keys(old) for new in by_key[key] if new not in paired), None):
+            paired |= {old, partner}
+    return [old for old in earlier if old not in paired], [new for new in today if new not in paired]

@@ -1,0 +1,73 @@
+"""A file as a flat list of statements, spelt so that a formatter can't change them."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from lintfront.semantics.limits import PastLimitError
+from lintfront.semantics.parsing import Module
+from lintfront.semantics.syntax import Raw, span_of
+from lintfront.text import Source, Span
+
+_STRING_PREFIX = re.compile(r"""\b[bfru]{1,2}(?=["'])""")
+_LAYOUT = str.maketrans("", "", " \t\f\r\n\\\"'(),;")
+_GROUPS = {"block", "decorated_definition", "ERROR"}
+_DEFINITIONS = {"function_definition", "class_definition"}
+_CLAUSES = {"elif_clause", "else_clause", "except_clause", "finally_clause", "case_clause"}
+_COMPOUND = {f"{word}_statement" for word in ("if", "for", "while", "try", "with", "match")} | _CLAUSES | _DEFINITIONS
+
+
+def gist(code: str) -> str:
+    """The code without what a formatter may change: spacing, quotes, brackets, commas and case."""
+    return _STRING_PREFIX.sub("", code.lower()).translate(_LAYOUT)
+
+
+class Statement(NamedTuple):
+    """A simple statement, a comment, or the header of a compound statement."""
+
+    start: int
+    is_header: bool = False
+    in_function: bool = False
+    exports: tuple[str, ...] = ()
+    """The top-level names that it binds, or whose definition it is a part of."""
+
+
+class Outline:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        try:
+            self.statements = list(_statements(Module(source).root, source, Statement(0)))
+        except PastLimitError:
+            self.statements = [*map(Statement, source.line_starts)]
+        self._starts = [statement.start for statement in self.statements]
+        self.texts = [source.text[start:end] for start, end in pairwise([*self._starts, len(source.text)])]
+        self.gists = [*map(gist, self.texts)]
+
+    def touching(self, span: Span) -> range:
+        """The numbers of the statements at the span. The space after a statement belongs to it."""
+        first, last = (bisect_right(self._starts, offset) for offset in (span.start, max(span.start, span.end - 1)))
+        return range(first - 1, last)
+
+
+def _statements(parent: Raw, source: Source, outer: Statement) -> Iterator[Statement]:
+    for node in parent.named_children:
+        kind = node.type
+        if kind in _GROUPS:
+            yield from _statements(node, source, outer)
+        elif parent.type not in _COMPOUND or kind in _CLAUSES or kind == "comment":
+            exports = outer.exports or tuple(source[span_of(name)] for name in _bound_names(node))
+            yield Statement(node.start_byte, kind in _COMPOUND, outer.in_function, exports)
+            if kind in _COMPOUND:
+                in_function = outer.in_function or kind == "function_definition"
+                yield from _statements(node, source, Statement(0, in_function=in_function, exports=exports))
+
+
+def _bound_names(node: Raw) -> list[Raw]:
+    if node.type == "expression_statement":
+        return [target for child in node.named_children if (target := child.child_by_field_name("left"))]
+    # Definitions and imports.
+    return [name.child_by_field_name("alias") or name for name in node.children_by_field_name("name")]

@@ -1,0 +1,105 @@
+"""LF306: a migrated file that CI's formatter would change."""
+
+from __future__ import annotations
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from lintfront.ci.decision import Decider
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding, Rule
+from lintfront.migration.history import Evolution, History
+from lintfront.text import Source, Span, single_edit
+from lintfront.tools.config_files import look_up
+from lintfront.tools.ruff import RuffCommand
+from lintfront.tools.ruff_config import table_key
+
+RULE = Rule(
+    "LF306",
+    "unformatted-file",
+    """\
+CI's formatter would change this file.
+
+With this rule, `lintfront check --baseline REV` is the whole gate, and needs no `ruff format --check` beside it. It
+marks the first place that would change. A file whose formatting is pending doesn't count, and with a baseline nor does
+one that failed the same formatter before.
+
+Run `ruff format` on the file, or format it in the editor. To use the rule without a baseline:
+
+```console
+$ lintfront check --extend-select LF306
+```
+""",
+)
+
+_FORMATTER_SETTINGS = ("format", "indent-width", "line-length", "preview", "target-version")
+
+
+def among(decider: Decider, sources: Sequence[Source]) -> dict[Source, Finding]:
+    """Several sources must be as they are saved."""
+    decisions = decider.decide(source.path for source in sources)
+    batches = defaultdict(list)
+    for source in sources:
+        if commands := decisions[source.path].plan.format:
+            batches[commands].append(source)
+    suspects = [source for commands, batch in batches.items() for source in _suspects(commands, batch)]
+    found = {source: _finding(source, decisions[source.path].plan.format, decider.root) for source in suspects}
+    return {source: finding for source, finding in found.items() if finding}
+
+
+def newly_unformatted(history: History, files: Sequence[Evolution]) -> Iterator[tuple[Source, Finding]]:
+    by_source = history.readable([file for file in files if file.now.plan.format])
+    for source, finding in among(history.today, list(by_source)).items():
+        file = by_source[source]
+        has_same_formatter = (
+            file.origin
+            and file.then
+            and file.then.plan.format == file.now.plan.format
+            and _settings(history.earlier, file.origin) == _settings(history.today, file.path)
+        )
+        if not (has_same_formatter and _finding(history.source(file), file.now.plan.format, history.today.root)):
+            yield source, finding
+
+
+def _suspects(commands: Sequence[RuffCommand], sources: list[Source]) -> list[Source]:
+    """Mostly none, which one run of ruff can tell. How it lists the others differs by version."""
+    if len(sources) == 1:
+        return sources
+    if all(_passes(command, [source.path for source in sources]) for command in commands):
+        return []
+    half = len(sources) // 2
+    return _suspects(commands, sources[:half]) + _suspects(commands, sources[half:])
+
+
+def _passes(command: RuffCommand, paths: Sequence[Path]) -> bool:
+    words = ["format", *command.arguments.words, "--check", "--no-cache"]
+    try:
+        return command.ruff.run(words, command.cwd, files=paths).returncode == 0
+    except LintfrontError:
+        return False  # One of them may not parse.
+
+
+def _finding(source: Source, commands: Sequence[RuffCommand], root: Path) -> Finding | None:
+    formatted = source
+    for command in commands:
+        formatted = command.format(formatted)
+    cure = f"Run `ruff format {shlex.quote(source.path.relative_to(root).as_posix())}`"
+    if formatted.text != source.text:
+        start = single_edit(source.text, formatted.text).span.start
+        line = source.line_span(source.position(start).row)
+        return RULE.finding(f"The formatter would change this file, from here on. {cure}", Span(start, line.end))
+    if source.encoding == "utf-8-sig":
+        return RULE.finding(f"The formatter would remove this file's byte order mark. {cure}", Span(0, 0))
+    return None
+
+
+def _settings(decider: Decider, path: Path) -> list[object]:
+    config = decider.configs.nearest(path.parent)
+    return [
+        (name, value)
+        for source in (config.chain if config else ())
+        for name in _FORMATTER_SETTINGS
+        if (value := look_up(decider.files.toml(source), (*table_key(source.path), name))) is not None
+    ]
