@@ -52,6 +52,18 @@ import logging
 logging.warning('%d of 100%', 1)
 """
 
+EAGER = 'import logging\n\nn = 3\nlogging.info(f"{n!r}")\nlogging.info(f"{n.real:>8}", exc_info=print())\n'
+
+# The first is the project's old formatter.
+HOOKS = """\
+repos:
+  - repo: local
+    hooks:
+      - { id: quotes, name: quotes, entry: sed -i s/loading/Loading/, language: system }
+      - { id: spare, name: spare, entry: spare =, language: pygrep }
+      - { id: slow, name: slow, entry: sh -c "touch hanging; sleep 600", language: system, files: unused }
+"""
+
 FILES = {
     "pyproject.toml": CONFIG,
     "app/__init__.py": "",

@@ -117,3 +117,50 @@ def test_settings_reach_the_server(nvim):
     nvim.lua("vim.lsp.config('lintfront', { settings = { lintfront = { pending = 'all' } } })")
     nvim.open("app/pending.py")
     wait_for(nvim.codes, ["F401", "F841", "LF301"])
+
+
+def test_writing_changes_neither_a_migration_nor_its_undoing(nvim, project):
+    path = project / "app/pending.py"
+    path.write_text(sample.SAFELY_FIXABLE)
+    nvim.command("autocmd BufWritePre *.py LspLintfrontFixAll | lua vim.lsp.buf.format()")
+    nvim.open(path)
+    nvim.command("LspLintfrontMigrateFile")
+    wait_for_text(lambda: nvim.command("messages"), "1 finding left")
+    assert path.read_text() == sample.SAFELY_FIXABLE.replace("import sys\n", "").replace("'", '"')
+
+    nvim.type("u:write<CR>")
+    wait_for_saved(path, sample.SAFELY_FIXABLE)
+
+
+def test_the_lazy_rewrite_is_safe_unless_forced(nvim, project):
+    (project / "app/pending.py").write_text(sample.EAGER)
+    nvim.open("app/pending.py")
+    nvim.command("LspLintfrontMakeLazy")
+    wait_for(lambda: nvim.text().count('(f"'), 1)
+    nvim.command("LspLintfrontMakeLazy!")
+    wait_for(lambda: nvim.text().count('(f"'), 0)
+
+
+def test_hooks_reformat_the_buffer_give_findings_and_can_be_cancelled(nvim, project):
+    (project / ".pre-commit-config.yaml").write_text(sample.HOOKS)
+    nvim.lua("vim.lsp.config('lintfront', { init_options = { trusted = true } })")
+    nvim.open("app/pending.py")
+    nvim.command("LspLintfrontHooks")
+    wait_for(lambda: nvim.findings().get("spare"), "spare = n")
+    assert nvim.text() == sample.PENDING.replace("loading", "Loading")
+
+    nvim.open("app/unused.py")
+    nvim.command("LspLintfrontHooks")
+    wait_for((project / "hanging").exists, True)
+    nvim.command("LspLintfrontCancel")
+    wait_for(lambda: nvim.lua("vim.tbl_count(vim.lsp.get_clients()[1].progress.pending)"), 0)
+
+
+def test_the_status_lists_what_ci_runs(nvim, project):
+    (project / ".pre-commit-config.yaml").write_text(
+        "repos:\n- repo: ruff-pre-commit\n  rev: main\n  hooks: [id: ruff]\n"
+    )
+    nvim.open("app/unused.py")
+    status = nvim.command("LspLintfrontStatus")
+    assert "lint migrated, format off" in status
+    assert "(.pre-commit-config.yaml:4)" in status

@@ -238,3 +238,28 @@ def test_each_folder_has_its_settings_and_the_interpreter_selected_for_it(start,
     wait_for(vscode.codes, ["F401", "LF006"])
     vscode.run("Select the Other Interpreter")
     wait_for(vscode.codes, ["F401"])
+
+
+def test_hooks_on_save_the_lazy_rewrite_and_the_list_of_runs(start, project):
+    ruff = "  - { repo: ruff-pre-commit, rev: main, hooks: [id: ruff] }\n"
+    Project(project, {"app/eager.py": sample.EAGER, ".pre-commit-config.yaml": sample.HOOKS})
+    vscode = start("app/pending.py", TRUSTING | {"lintfront.hooksOnSave": ["quotes", "spare"]})
+    wait_for_text(vscode.status, "Lintfront: pending")
+    vscode.press("Control+s")
+    wait_for_text(vscode.editor_text, "Loading")
+    vscode.show_problems()
+    wait_for_text(lambda: vscode.text_of(".markers-panel .marker-code"), "spare")
+    assert not vscode.unsaved_tabs()
+
+    vscode.open("eager.py")
+    vscode.run("Lintfront: Pass Lazy Arguments in This File")
+    wait_for(lambda: vscode.editor_text().count('(f"'), 1)
+    vscode.run("Lintfront: Pass Lazy Arguments in This File (Unsafe Rewrites Too)")
+    wait_for(lambda: vscode.editor_text().count('(f"'), 0)
+
+    (project / ".pre-commit-config.yaml").write_text(sample.HOOKS + ruff)
+    wait_for_text(vscode.status, "lint migrated, format off")
+    vscode.run("Lintfront: Show What CI Runs")
+    wait_for_text(lambda: vscode.text_of(".quick-input-list"), "(.pre-commit-config.yaml:7)")
+    vscode.press("Enter")
+    wait_for_text(lambda: vscode.text_of("#status\\.editor\\.selection"), "Ln 7,")

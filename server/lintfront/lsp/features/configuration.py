@@ -37,7 +37,6 @@ def did_change_workspace_folders(session: Session, params: types.DidChangeWorksp
     removed = folder_paths(folder.uri for folder in params.event.removed)
     added = folder_paths(folder.uri for folder in params.event.added)
     session.files.folders = [folder for folder in session.files.folders if folder not in removed + added] + added
-    session.closed_files.keep_only_folders()
     apply_settings(session, folders_changed=True)
     if added and session.client.can.configuration:
         session.workers.spawn(_pull_settings(session))

@@ -75,6 +75,7 @@ async def _run(
         return [], failures
     text = current.source.text
     findings = [each for result in results for each in moved_findings(result.findings, result.source.text, text)]
+    session.diagnostics.set("hooks", current, findings)
     return findings, failures
 
 

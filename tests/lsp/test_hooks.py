@@ -1,0 +1,134 @@
+"""The project's other hooks, through the real pre-commit."""
+
+import asyncio
+import json
+
+import pytest
+from lsprotocol import types
+from pygls.exceptions import JsonRpcRequestCancelled
+
+from tests.lsp.editor import eventually
+from tests.projects import SCRIPTS, Project
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+RUN = "lintfront.runFileHooks"
+TEXT = "first = 1\nteh = 2\n"
+NAME = "old/a b.py"
+# Reads the file, waits for the test, and only then writes.
+SLOW_FORMATTER = 'text=$(cat "$1"); touch read; until [ -e go ]; do sleep 0.02; done; echo "$text" | tr 1 7 > "$1"'
+
+
+@pytest.fixture
+def hooked(start, root, tmp_path_factory, monkeypatch):
+    """Starts an editor on a file, in a project whose hooks are these shell scripts."""
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path_factory.mktemp("pre-commit")))
+    monkeypatch.setenv("PATH", str(SCRIPTS), prepend=":")
+
+    async def hooked(scripts, on_save=(), trusted=True, **keys):
+        project = Project(root, {NAME: TEXT}, git=False)
+        hooks = [
+            {"id": name, "name": name, "entry": str(project.script(f"{name}.sh", script)), "language": "system", **keys}
+            for name, script in scripts.items()
+        ]
+        project.write({".pre-commit-config.yaml": json.dumps({"repos": [{"repo": "local", "hooks": hooks}]})})
+        editor = await start(root, settings={"hooksOnSave": list(on_save)}, options={"trusted": trusted})
+        buffer = editor.open(root / NAME)
+        await buffer.shows("LF301")
+        return editor, buffer
+
+    return hooked
+
+
+def underlined(buffer):
+    shown = buffer.editor.client.diagnostics[buffer.uri]
+    return {each.code: (buffer[each.range], each.message) for each in shown if each.code != "LF301"}
+
+
+async def test_places_become_findings_and_other_failures_one_message(hooked):
+    editor, buffer = await hooked(
+        {
+            "types": 'echo "$1:1: error: bad type"; echo "other.py:9: error: far away"; echo "Found 2"; exit 1',
+            "typos": 'printf "error: \\033[1mteh\\033[0m is a typo\\n  --> ./$1:2:1\\n"; exit 2',
+            "licence": "echo no header; exit 1",
+            "fine": 'echo "$1:1: all is well"',
+            "ruff": "exit 1",
+        }
+    )
+    assert (await editor.execute(RUN, {"uri": buffer.uri}))["findings"] == 2
+    expected = {"types": ("first = 1", "error: bad type"), "typos": ("teh", "error: teh is a typo")}
+    await eventually(lambda: underlined(buffer) == expected)
+    assert editor.messages[-1] == (
+        "Lintfront: The hook types failed: other.py:9: error: far away The hook licence failed: no header"
+    )
+    buffer.replace("first", "# above\nfirst")
+    await eventually(lambda: buffer.publications and underlined(buffer) == expected)
+
+
+async def test_chosen_hooks_run_on_save_whatever_their_stage(hooked, root):
+    scripts = {"typos": 'grep -Hn teh "$1" && exit 1; exit 0', "unchosen": "touch ran"}
+    editor, buffer = await hooked(scripts, on_save=["typos", "absent"], stages=["manual"])
+    buffer.save()
+    await buffer.shows("LF301", "typos")
+    buffer.replace("teh", "the")
+    buffer.save()
+    await eventually(
+        lambda: sum(each.kind == "end" for bar in editor.client.progress_reports.values() for each in bar) == 2
+    )
+    await buffer.shows("LF301")
+    (message,) = editor.messages
+    assert "`absent`" in message
+    assert not (root / "ran").exists()
+
+
+async def test_a_pending_file_gets_its_old_formatter_on_save(hooked, root):
+    editor, buffer = await hooked({"format": SLOW_FORMATTER}, on_save=["format"])
+    (root / "go").touch()
+    buffer.save()
+    assert await eventually(lambda: editor.messages) == ["Lintfront: The hooks rewrote a b.py. Reload it."]
+    assert (root / NAME).read_text() == TEXT.replace("1", "7")
+
+
+async def test_typing_meanwhile_leaves_the_file_as_it_was_saved(hooked, root):
+    editor, buffer = await hooked({"format": SLOW_FORMATTER})
+    saved_at = (root / NAME).stat().st_mtime_ns
+    running = asyncio.create_task(editor.execute(RUN, {"uri": buffer.uri}))
+    await eventually((root / "read").exists)
+    buffer.replace("first", "typed")
+    await buffer.shows("LF301")
+    (root / "go").touch()
+    await running
+    assert ((root / NAME).read_text(), (root / NAME).stat().st_mtime_ns) == (TEXT, saved_at)
+    assert buffer.text == TEXT.replace("first", "typed")
+    assert "hooks passed" not in editor.messages[-1]
+
+
+async def test_a_hook_that_read_an_earlier_save_does_not_write_over_a_later_one(hooked, root):
+    editor, buffer = await hooked({"format": SLOW_FORMATTER}, on_save=["format"])
+    buffer.save()
+    await eventually((root / "read").exists)
+    buffer.replace("first", "typed")
+    buffer.save()
+    (root / "go").touch()
+    await eventually(lambda: editor.messages)
+    assert (root / NAME).read_text() == "typed = 7\nteh = 2\n"
+
+
+async def test_cancelling_stops_a_hook_and_undoes_its_half_written_file(hooked, root):
+    editor, buffer = await hooked({"format": 'printf fir > "$1"; touch hanging; sleep 600'})
+    running = asyncio.create_task(editor.execute(RUN, {"uri": buffer.uri}))
+    await eventually((root / "hanging").exists)
+    (token,) = editor.client.progress_reports
+    editor.client.window_work_done_progress_cancel(types.WorkDoneProgressCancelParams(token))
+    with pytest.raises(JsonRpcRequestCancelled):
+        await running
+    assert (root / NAME).read_text() == TEXT
+
+
+async def test_nothing_runs_in_an_untrusted_workspace(hooked, root):
+    editor, buffer = await hooked({"touch": "touch ran"}, on_save=["touch"], trusted=False)
+    buffer.save()
+    await eventually(lambda: editor.messages)
+    assert await editor.execute(RUN, {"uri": buffer.uri}) is None
+    assert set(editor.messages) == {"Lintfront: The project's hooks run only in a trusted workspace."}
+    assert not (root / "ran").exists()
