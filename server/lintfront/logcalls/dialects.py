@@ -70,14 +70,17 @@ class Dialect:
     drops_extra: bool = False
     """It replaces a call's `extra` with its own."""
     keywords_are_extra: bool = False
+    """A call's keywords become the `extra` of a record of the standard library."""
+    is_adapter: bool = False
     traceback_option: tuple[str, str] | None = None
     """The method and keyword that ask for a traceback, where `exc_info=` is accepted and ignored."""
     message_replacing_keyword: str | None = None
 
 
 @cache
-def with_option(dialect: Dialect, option: str) -> Dialect:
-    return replace(dialect, **dialect.options[option])
+def varied(dialect: Dialect, **changes: Any) -> Dialect:
+    """Dialects are compared by identity, so the same changes must give the same one."""
+    return replace(dialect, **changes) if any(getattr(dialect, k) != v for k, v in changes.items()) else dialect
 
 
 def _each(names: str | Iterable[str], signature: Signature) -> dict[str, Signature]:
@@ -99,13 +102,16 @@ STDLIB = Dialect(
     attributes=frozenset({*dir(logging.Logger("")), "getChildren"}),
     reserved_extras=frozenset({*vars(logging.makeLogRecord({})), "message", "asctime"}) - {"taskName"},
 )
-# An adapter replaces `extra` with its own, so a reserved key does no harm.
+# What becomes of a call's `extra` depends on the adapter's class, and on how it was made.
 ADAPTER = replace(
     STDLIB,
+    is_adapter=True,
     attributes=frozenset({*dir(logging.LoggerAdapter), "logger", "extra", "merge_extra"}),
     derivers=frozenset(),
     reserved_extras=frozenset(),
 )
+DROPPING_ADAPTER = replace(ADAPTER, drops_extra=True)
+MERGING_ADAPTER = replace(ADAPTER, reserved_extras=STDLIB.reserved_extras)
 _CACHED = Signature(message="msg", keywords=frozenset({"scope"}), is_cached=True)
 VLLM = replace(STDLIB, methods={**_STDLIB_METHODS, **_each("debug_once info_once warning_once", _CACHED)})
 TRANSFORMERS = replace(
@@ -121,6 +127,7 @@ STDLIB_LIKE = replace(
     ADAPTER,
     methods={name: replace(call, keywords=None) for name, call in _STDLIB_METHODS.items()},
     derivers=STDLIB.derivers,
+    is_adapter=False,
     attributes=None,
 )
 
@@ -162,6 +169,9 @@ STRUCTLOG = Dialect(
     family="structlog",
     is_configurable=True,
     derivers=frozenset({"bind", "new", "unbind", "try_unbind"}),
+    # Only where the project sets it up so. That takes a survey, so it is assumed until a finding rests on it.
+    keywords_are_extra=True,
+    reserved_extras=STDLIB.reserved_extras - {"exc_info", "stack_info"},
 )
 
 _TWISTED_CALL = Signature(message="format", needs_message=False, takes_values=False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from lintfront.logcalls.dialects import ADAPTER, PLAIN, STDLIB, STDLIB_LIKE
+from lintfront.logcalls.dialects import PLAIN, STDLIB, STDLIB_LIKE, varied
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers import homemade, usage, wrappers
 from lintfront.logcalls.loggers.libraries import KnownLibraries
@@ -139,9 +139,14 @@ class Identifier:
         if logger is None:
             return (reading,)
         custom = [self._as_method(value, logger) for value in patches.method(family, reading.name)]
-        if family == STDLIB.family and logger.dialect is not ADAPTER:
+        if family == STDLIB.family and not logger.dialect.is_adapter:
             custom += [self._from_class(reading, Instance(definition)) for definition in patches.logger_classes()]
         if isinstance(reading, Method):
+            if reading.dialect.keywords_are_extra and not patches.passes_keywords_as_extra():
+                dialect = varied(reading.dialect, keywords_are_extra=False, reserved_extras=frozenset())
+                reading = replace(reading, dialect=dialect)
+            if reading.dialect.drops_extra and patches.may_merge_extra(is_exact=reading.is_exact):
+                reading = replace(reading, dialect=varied(reading.dialect, drops_extra=False))
             if family == STDLIB.family and patches.also_fills_braces():
                 custom.append((replace(reading, dialect=_BRACE_FILTERED),))
             return merge([[reading], *custom])

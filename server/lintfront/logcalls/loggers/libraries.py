@@ -58,7 +58,7 @@ _CLASSES: dict[Dialect, str] = {
 _KNOWN: dict[str, Value] = {
     **{name: Logger(d, Evidence(f"{name} is well known")) for d, names in _LOGGERS.items() for name in names.split()},
     **{name: LoggerFactory(d, name) for d, names in _FACTORIES.items() for name in names.split()},
-    **{name: LoggerClass(d, name, d is ADAPTER) for d, names in _CLASSES.items() for name in names.split()},
+    **{name: LoggerClass(d, name) for d, names in _CLASSES.items() for name in names.split()},
 }
 # Plugins import `logger` from all over vLLM, and each module makes it with `init_logger`.
 _VLLM_LOGGER = re.compile(r"vllm\.(?:\w+\.)+logger")

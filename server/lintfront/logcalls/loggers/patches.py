@@ -16,7 +16,7 @@ from lintfront.logcalls.loggers.values import Logger, LoggerType
 from lintfront.semantics import search
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.parsing import Module
-from lintfront.semantics.questions import Question
+from lintfront.semantics.questions import Mentions, Question
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Attribute, ClassDef, Node, last_name
 from lintfront.semantics.values import UNKNOWN, Class, External, Readings, merge
@@ -28,6 +28,7 @@ _PICKS = (
     re.compile(rf"LOG{_SETS_ATTRIBUTE}"),
     re.compile(r"setattr\(\s*[\w.(]*(?:og|OG)"),
     re.compile("wrapper_class"),
+    re.compile("render_to_log_"),
     re.compile("PositionalArgumentsFormatter"),
     re.compile(r"\.msg\)?\.format\(\*"),
 )
@@ -45,6 +46,14 @@ class _Kind(Enum):
     LEAVES_ARGUMENTS = auto()
     """Unlike its default logger, structlog's generic ones leave positional arguments to a processor."""
     PROCESSES_ARGUMENTS = auto()
+    KEYWORDS_AS_EXTRA = auto()
+
+
+_STRUCTLOG_PROCESSORS = {
+    "PositionalArgumentsFormatter": _Kind.PROCESSES_ARGUMENTS,
+    "render_to_log_kwargs": _Kind.KEYWORDS_AS_EXTRA,
+    "render_to_log_args_and_kwargs": _Kind.KEYWORDS_AS_EXTRA,
+}
 
 
 class _Patch(NamedTuple):
@@ -68,6 +77,15 @@ class Patches:
 
     def also_fills_braces(self) -> bool:
         return self._has(_Kind.FILLS_BRACES, STDLIB.family)
+
+    def passes_keywords_as_extra(self) -> bool:
+        return self._has(_Kind.KEYWORDS_AS_EXTRA, STRUCTLOG.family)
+
+    def may_merge_extra(self, *, is_exact: bool) -> bool:
+        """Whether an adapter that is seen to drop `extra` may keep it after all. Unless it `is_exact`, the call that
+        made it wasn't seen."""
+        is_patched = any(self._has(_Kind.METHOD, STDLIB.family, name) for name in ("process", "merge_extra"))
+        return is_patched or (not is_exact and bool(self._inference.survey(Mentions("merge_extra"))))
 
     def may_add(self, family: str, method: str) -> bool:
         return self._has(_Kind.UNNAMED_METHODS, family) or self._has(_Kind.METHOD, family, method)
@@ -155,8 +173,9 @@ def _settings(module: Module, inference: Inference) -> Iterator[tuple[_Patch, Re
     if any(last_name(value) == "BoundLogger" for value in search.values_named(module, "wrapper_class")):
         yield _Patch(_Kind.LEAVES_ARGUMENTS, STRUCTLOG.family), ()
     # A dict config names its processors in strings.
-    if any(search.is_code(module, offset) for offset in module.word_offsets("PositionalArgumentsFormatter")):
-        yield _Patch(_Kind.PROCESSES_ARGUMENTS, STRUCTLOG.family), ()
+    for processor, kind in _STRUCTLOG_PROCESSORS.items():
+        if any(search.is_code(module, offset) for offset in module.word_offsets(processor)):
+            yield _Patch(kind, STRUCTLOG.family), ()
 
 
 def _arguments_of(module: Module, function: str) -> list[Node]:

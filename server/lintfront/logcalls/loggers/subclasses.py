@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
-from lintfront.logcalls.dialects import Dialect
+from lintfront.logcalls.dialects import DROPPING_ADAPTER, MERGING_ADAPTER, Dialect
 from lintfront.logcalls.loggers.values import OPAQUE, Evidence, Logger, LoggerType, Method
 from lintfront.logcalls.loggers.wrappers import is_passed_on, positional_parameters
 from lintfront.semantics import search
@@ -33,28 +33,39 @@ _HARMLESS_KEYWORD_USE = re.compile(r"""\s*(?:\[|\.get\(|\.setdefault\()\s*["'](?
 class LoggerClass(Value):
     dialect: Dialect
     name: str
-    is_adapter: bool = False
 
     def attribute(self, name: str, inference: Inference) -> Readings:
         return LoggerType(Logger(self.dialect, Evidence(f"a method of {self.name}"))).attribute(name, inference)
 
     def called(self, call: Call, inference: Inference) -> Readings:
-        return (Logger(self.dialect, Evidence(f"made by {self.name}()", call)),)
+        dialect = _adapter_made_by(call, self.dialect) if self.dialect.is_adapter else self.dialect
+        return (Logger(dialect, Evidence(f"made by {self.name}()", call)),)
 
     def declared(self, inference: Inference) -> Readings:
         return (Logger(self.dialect, Evidence(f"annotated as {self.name}"), is_exact=False),)
 
     def inherited(self, name: str, heir: ClassDef, inference: Inference) -> Readings:
-        logger = Logger(self.dialect, Evidence(f"{heir.name}, a subclass of {self.name},", heir), is_exact=False)
+        is_plain = self.dialect.is_adapter and not any(
+            inference.classes.own_attribute(heir, step) for step in ("process", "log")
+        )
+        dialect = DROPPING_ADAPTER if is_plain else self.dialect
+        logger = Logger(dialect, Evidence(f"{heir.name}, a subclass of {self.name},", heir), is_exact=False)
         if name not in self.dialect.methods:
             return logger.attribute(name, inference)
         method: Method | None = logger.method(name)
         for step in _PIPELINE:
             # Only an adapter sends its other methods through `log`.
-            is_on_the_way = step != name and (step != "log" or self.is_adapter)
+            is_on_the_way = step != name and (step != "log" or dialect.is_adapter)
             for override in inference.classes.own_attribute(heir, step) if is_on_the_way else ():
                 method = method and _through(override, step, method)
         return (method or OPAQUE,)
+
+
+def _adapter_made_by(call: Call, otherwise: Dialect) -> Dialect:
+    if any(argument.stars for argument in call.arguments):
+        return otherwise
+    merges = call.keyword("merge_extra") or next(iter(call.positional[2:]), None)
+    return {"False": DROPPING_ADAPTER, "True": MERGING_ADAPTER}.get(merges.value.text if merges else "False", otherwise)
 
 
 def _through(override: Value, step: str, method: Method) -> Method | None:

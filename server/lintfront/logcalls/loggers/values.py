@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from lintfront.logcalls.dialects import STDLIB, Dialect, Signature, with_option
+from lintfront.logcalls.dialects import STDLIB, Dialect, Signature, varied
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.syntax import Call, Node
 from lintfront.semantics.values import COMPUTED_NAME, UNKNOWN, Readings, Value
@@ -121,6 +121,6 @@ class _Deriver(Value):
         for argument in call.arguments if call.callee.text.endswith("opt") else ():
             if argument.stars:
                 return (OPAQUE,)
-            if argument.keyword in dialect.options and argument.value.text != "False":
-                dialect = with_option(dialect, argument.keyword)
+            if argument.keyword and argument.keyword in dialect.options and argument.value.text != "False":
+                dialect = varied(dialect, **dialect.options[argument.keyword])
         return (replace(self.logger, dialect=dialect),)
