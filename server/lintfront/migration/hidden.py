@@ -36,7 +36,7 @@ def hidden_findings(
 
     Without `project_wide`, what `ignore` hides stays hidden. That can be most of the work.
     """
-    ignores = {source: ignores_of(codebase.decider, source) for source in _readable(codebase, paths)}
+    ignores = {source: ignores_of(codebase.decider, source) for source in readable(codebase, paths)}
     plans = lint_plans(codebase, [source.path for source in ignores if ignores[source]])
     sources = [source for source in ignores if ignores[source]]
     found: dict[Source, list[Hidden]] = {source: [] for source in ignores if not ignores[source]}
@@ -83,7 +83,7 @@ def copy_without_ignores(codebase: Codebase, paths: Sequence[Path]) -> Iterator[
         yield copy
 
 
-def _readable(codebase: Codebase, paths: Iterable[Path]) -> Iterator[Source]:
+def readable(codebase: Codebase, paths: Iterable[Path]) -> Iterator[Source]:
     for path in paths:
         with suppress(LintfrontError):
             yield codebase.read(path)
