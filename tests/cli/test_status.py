@@ -25,13 +25,14 @@ def rows(result):
 def test_progress_then_the_batches_cheapest_first(project):
     lines = rows(project.run("status"))
 
-    assert lines[2].endswith("25% 1 of 4 files")
-    assert lines[3].endswith("60% 6 of 10 lines")
-    assert lines[4].endswith("0% 0 of 4 files")
-    assert lines[8:11] == [
-        "1 - - wide.py (format only) 3",
-        "2 3 3 [e]asy 1",
-        "1 1 0 hard 1",
+    assert lines[1] == "ruff check . (assumed); ruff is not pinned"
+    assert lines[4].endswith("25% 1 of 4 files, 6 of 10 lines")
+    assert lines[5].endswith("0% 0 of 4 files, 0 of 10 lines")
+    assert lines[7:11] == [
+        "Files Findings Fixable By hand Pending in ruff.toml, cheapest first Line",
+        "1 - - - wide.py (format only) 3",
+        "2 3 3 0 [e]asy 1",
+        "1 1 0 1 hard 1",
     ]
 
 
@@ -51,8 +52,8 @@ def test_each_alternative_of_a_hooks_exclude_is_a_batch(project):
     project.write({"ruff.toml": 'lint.select = ["F"]', ".pre-commit-config.yaml": hooks})
 
     assert rows(project.run("status"))[-2:] == [
-        "2 3 3 easy/.* 8",
-        "1 1 0 hard/ 7",
+        "2 3 3 0 easy/.* 8",
+        "1 1 0 1 hard/ 7",
     ]
 
 
@@ -62,7 +63,7 @@ def test_findings_that_cannot_be_counted_are_not_shown_as_none(project):
 
     result = project.run("status")
 
-    assert {"1 ? ? hard 1", "2 ? ? easy/* (lint only) 4"} <= set(rows(result))
+    assert {"1 ? ? ? hard 1", "2 ? ? ? easy/* (lint only) 4"} <= set(rows(result))
     assert "hard/ruff.toml" in result.stderr
 
 
@@ -101,3 +102,54 @@ def test_a_folder_is_not_taken_for_the_whole_project(project):
 
     assert lines[0].startswith(f"{project / 'done'} ")
     assert lines[-1] == "Every file here is migrated."
+
+
+def test_a_broad_entry_is_broken_down_by_folder(project):
+    project.write({"hard/clean/a.py": "x  = 1\n", "hard/deep/er/a.py": "import os\n"})
+
+    assert rows(project.run("status"))[10:14] == [
+        "3 2 1 1 hard 1",
+        "1 0 0 0 hard/clean",
+        "1 1 1 0 hard/deep",
+        "1 1 0 1 hard (without subfolders)",
+    ]
+
+
+def test_first_batches_are_counted_by_the_old_tools_rules(tmp_path):
+    flake8 = "[flake8]\nextend-ignore = F401\nexclude = vendor\n"
+    files = {"a/a.py": "nope\n", "b/b.py": "import os\n", "vendor/v.py": "nope\n"}
+    project = Project(tmp_path, {".flake8": flake8, **files})
+
+    [batch] = json.loads(project.run("status", "--output-format=json").stdout)["batches"]
+
+    assert [(folder["path"], folder["findings"]) for folder in batch["folders"]] == [("b", 0), ("a", 1)]
+    assert project.git("status", "--short").stdout == ""
+
+
+def test_a_job_that_ci_lacks_is_off_and_no_backlog(tmp_path):
+    hooks = "repos:\n- repo: mirror\n  hooks:\n  - id: ruff-check\n"
+    project = Project(tmp_path, {".pre-commit-config.yaml": hooks, "a.py": "x = 1\n"})
+
+    lines = rows(project.run("status"))
+    output = json.loads(project.run("status", "--output-format=json").stdout)
+
+    assert {"format off: CI doesn't run `ruff format`", "Every file is migrated."} <= set(lines)
+    assert (output["files"][0]["off"], output["batches"]) == (["format"], [])
+    assert [run["origin"] for run in output["runs"]] == [{"path": ".pre-commit-config.yaml", "line": 4}]
+
+
+def test_by_rule_counts_what_each_kind_of_ignore_hides(tmp_path):
+    config = '[lint]\nselect = ["E", "F"]\nignore = ["E74"]\nextend-per-file-ignores = {"a.py" = ["F401"]}\n'
+    files = {
+        "a.py": "import os\nimport sys  # noqa: F401\n\nl = 1\n",
+        "b.py": "# ruff: noqa: F401, F821\nimport os\n\nnope\n",
+        "c.py": '"""\n# ruff: noqa: F821\n"""\nnope\n',
+    }
+    project = Project(tmp_path, {"ruff.toml": config, **files})
+
+    assert "`lintfront status --by rule`" in project.run("status").stdout
+    assert rows(project.run("status", "--by", "rule"))[8:11] == [
+        "2 2 2 0 F401 unused-import per-file-ignores, header",
+        "1 1 0 1 E741 ambiguous-variable-name ignore",
+        "1 1 0 1 F821 undefined-name header",
+    ]

@@ -1,7 +1,10 @@
 import json
 
+import pytest
+
 from lintfront.workspace import config_review
 from tests.migration.samples import MESSY, TIDY, half_migrated, hooks, ruff_toml
+from tests.projects import Project
 
 
 def needless(project):
@@ -74,3 +77,59 @@ def test_check_removes_neighbouring_entries(tmp_path):
     assert project.run("check", "--select=LF304", "--fix").exit_code == 0
     assert project.read("ruff.toml") == 'exclude = ["old"]\n'
     assert project.read(".pre-commit-config.yaml") == config.replace("|gone|lost", "")
+
+
+@pytest.mark.parametrize(("name", "text"), [("service.tac", "import os\n"), ("README.md", "```python\nx=[ 1 ]\n```\n")])
+def test_an_entry_that_holds_back_another_kind_of_file_is_needed(tmp_path, name, text):
+    config = 'extend-include = ["*.tac"]\n' + ruff_toml("old/**", "docs")
+    project = half_migrated(tmp_path, {"ruff.toml": config, "docs/conf.py": TIDY, f"docs/{name}": text})
+    assert needless(project) == {}
+
+
+def test_an_entry_for_files_outside_a_sparse_checkout_is_needed(tmp_path):
+    project = half_migrated(tmp_path)
+    project.git("sparse-checkout", "set", "--no-cone", "/*", "!/old/")
+    assert needless(project) == {}
+
+
+@pytest.mark.parametrize("second", ["--isolated, --select, F821", "--select, E741"])
+def test_an_entry_is_needed_if_any_run_would_fail_without_it(tmp_path, second):
+    files = {
+        "ruff.toml": 'exclude = ["a.py"]\nlint.select = ["F"]\n',
+        ".pre-commit-config.yaml": f"{hooks()}  - {{id: ruff-check, args: [{second}]}}\n",
+        "a.py": "import os\n" if "isolated" in second else "l = 1\n",
+    }
+    assert needless(Project(tmp_path, files)) == {}
+
+
+def test_a_kept_entry_is_not_reported(tmp_path):
+    assert needless(half_migrated(tmp_path, {"ruff.toml": 'exclude = ["gone"]  # lintfront: keep\n'})) == {}
+
+
+def test_per_file_ignores_and_headers_that_hide_nothing(tmp_path):
+    config = '[lint]\nselect = ["E", "F"]\n[lint.per-file-ignores]\n"a.py" = ["F401", "E741"]\n"gone/*" = ["E"]\n'
+    files = {
+        "a.py": "import os\n",
+        "b.py": "# ruff: noqa: E501, F401\nimport os\n",
+        "c.py": "# ruff: noqa: E7\nx = 1\n",
+    }
+    project = Project(tmp_path, {"ruff.toml": config, **files, "d.py": "# flake8: noqa: W503\n"})
+
+    assert [
+        each["message"] for each in json.loads(project.run("status", "--output-format=json").stdout)["needless"]
+    ] == [
+        'The per-file ignore "a.py" hides no E741',
+        'The per-file ignore "gone/*" hides no E',
+        "This header hides no E501",
+        "This header hides no E7",
+    ]
+    project.run("check", "--select=LF304", "--fix")
+    assert project.read("ruff.toml") == config.replace(', "E741"', "").replace('"gone/*" = ["E"]\n', "")
+    assert [project.read(name) for name in files] == ["import os\n", "# ruff: noqa: F401\nimport os\n", "x = 1\n"]
+
+
+def test_an_ignore_is_needed_for_a_pending_file_a_former_code_and_a_file_that_does_not_parse(tmp_path):
+    ignores = '"old/*" = ["F401"]\n"new.py" = ["TCH003"]\n"broken.py" = ["E741"]\n'
+    config = f'exclude = ["old"]\n[lint]\nselect = ["E", "F", "TC"]\n[lint.per-file-ignores]\n{ignores}'
+    typed = "from __future__ import annotations\n\nfrom pathlib import Path\n\n\ndef f(x: Path): ...\n"
+    assert needless(half_migrated(tmp_path, {"ruff.toml": config, "new.py": typed, "broken.py": "def f(:\n"})) == {}

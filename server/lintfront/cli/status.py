@@ -14,7 +14,7 @@ from lintfront.cli import terminal, text_output
 from lintfront.cli.reports import Report
 from lintfront.cli.status_text import print_status
 from lintfront.cli.targets import find_targets, folders_of, ruff_option
-from lintfront.workspace import Preferences, Workspace, config_review
+from lintfront.workspace import Preferences, Workspace
 from lintfront.workspace.backlog import Backlog, Job, Workload, backlogs
 from lintfront.workspace.workspace import real_path
 
@@ -41,15 +41,13 @@ def status(paths: tuple[Path, ...], by: str, output_format: str, ruff_path: Path
     workspace = Workspace(Preferences(ruff_path=ruff_path), folders_of(paths))
     targets, places = find_targets(workspace, paths), [*map(real_path, paths or [Path.cwd()])]
     with terminal.progress("Measuring"):
-        measured = backlogs(workspace, targets.files, with_rules=by == "rule")
-        # These are about the whole project, not about some of its files.
-        whole = [each.root for each in measured if any(map(each.root.is_relative_to, places))]
-        needless = [
-            Report.of(source, finding, with_edits=False)
-            for root in whole
-            for source, findings in config_review.needless_excludes(workspace, root, with_headers=True).items()
-            for finding in findings
-        ]
+        measured = backlogs(workspace, targets.files, places, with_rules=by == "rule")
+    needless = [
+        Report.of(source, finding, with_edits=False)
+        for each in measured
+        for source, findings in each.needless.items()
+        for finding in findings
+    ]
 
     if output_format == "json":
         roots = [each.root for each in measured] or [workspace.project(Path.cwd()).root]

@@ -10,11 +10,10 @@ from pathlib import Path
 
 from lintfront.ci.lists.patterns import Uncertain
 from lintfront.ci.plan import RuffPlan
-from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix
 from lintfront.linting.catalog import RULES
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.hidden import Hidden, hidden_findings, revealed, without_headers
+from lintfront.migration.hidden import Hidden, hidden_findings, readable, revealed, without_headers
 from lintfront.migration.ignores import Ignore, config_of, headers, ignores_in, selects
 from lintfront.migration.needless import RULE, is_precaution
 from lintfront.migration.unignoring import replacing_selector, without_codes
@@ -25,37 +24,21 @@ from lintfront.tools.ruff_config import PerFileIgnore
 _UNUSED_NOQA = "RUF100"
 
 
-def needless_in_configs(codebase: Codebase) -> list[Ignore]:
-    """A key that reaches a file which can't be judged is needed."""
-    users = defaultdict(list)
-    for path in codebase.python_sources:
-        users[config_of(codebase.decider, path)].append(path)
-    reach: dict[Ignore, set[Path]] = defaultdict(set)
-    for config, paths in users.items():
-        keys = {x.files: x for x in ignores_in(config) if x.source.path.is_relative_to(codebase.root)} if config else {}
-        matched = {files: set(filter(files.matches, paths)) for files in keys if files}
-        for ignore in ignores_in(config) if config else ():
-            if ignore.files in matched and _is_for_ruff_alone(ignore):
-                reach[ignore] |= matched[ignore.files]
-    judged = set(codebase.files)
-    reach = {ignore: paths for ignore, paths in reach.items() if paths <= judged and _is_about_code(codebase, ignore)}
-    found = hidden_findings(codebase, sorted(set().union(*reach.values())), project_wide=False)
-    at_work = {source.path: _at_work(hidden) for source, hidden in found.items()}
+def needless_ignores(codebase: Codebase, *, with_headers: bool = False) -> list[Ignore]:
+    reach = _per_file_ignores(codebase)
+    sources = readable(codebase, codebase.files if with_headers else ())
+    in_headers = {source.path: own for source in sources if (own := _header_ignores(source))}
+    found = hidden_findings(codebase, sorted(set(in_headers).union(*reach.values())), project_wide=False)
+    hidden = {source.path: findings for source, findings in found.items()}
+    at_work = {path: _at_work(findings) for path, findings in hidden.items()}
+
+    def is_idle_in(path: Path, ignore: Ignore) -> bool:
+        return (used := at_work.get(path)) is not None and ignore not in used
+
     return [
-        ignore
-        for ignore, paths in reach.items()
-        if all((used := at_work.get(path)) is not None and ignore not in used for path in paths)
+        *(ignore for ignore, paths in reach.items() if all(is_idle_in(path, ignore) for path in paths)),
+        *(ignore for path in in_headers if path in hidden for ignore in _idle(in_headers[path], hidden[path])),
     ]
-
-
-def needless_in_headers(codebase: Codebase) -> list[Ignore]:
-    ignores = {}
-    for path in codebase.files:
-        with suppress(LintfrontError):
-            if found := _header_ignores(codebase.read(path)):
-                ignores[path] = found
-    hidden = hidden_findings(codebase, ignores, project_wide=False)
-    return [ignore for source in hidden for ignore in _idle(ignores[source.path], hidden[source])]
 
 
 def needless_in_header(source: Source, plan: RuffPlan) -> list[Ignore]:
@@ -104,6 +87,23 @@ def _removal(source: Source, ignores: Sequence[Ignore]) -> list[Edit]:
     return minimal_edits(source.text, without_ignores(source, ignores).text)
 
 
+def _per_file_ignores(codebase: Codebase) -> dict[Ignore, set[Path]]:
+    """Each with the files that it reaches. One that reaches a file which can't be judged is taken to be needed."""
+    users = defaultdict(list)
+    for path in codebase.python_sources:
+        users[config_of(codebase.decider, path)].append(path)
+    reach: dict[Ignore, set[Path]] = defaultdict(set)
+    for config, paths in users.items():
+        own = [x for x in ignores_in(config) if x.source.path.is_relative_to(codebase.root)] if config else []
+        keys = {x.files for x in own if x.files}
+        matched = {key: set(filter(key.matches, paths)) for key in keys if _is_about_code(codebase, key)}
+        for ignore in own:
+            if ignore.files and ignore.files in matched and _is_for_ruff_alone(ignore):
+                reach[ignore] |= matched[ignore.files]
+    judged = set(codebase.files)
+    return {ignore: paths for ignore, paths in reach.items() if paths <= judged}
+
+
 def _header_ignores(source: Source) -> list[Ignore]:
     """A header that names flake8 may be there for flake8."""
     ours = (header for header in headers(source) if "flake8" not in source[header.span])
@@ -115,12 +115,11 @@ def _is_for_ruff_alone(ignore: Ignore) -> bool:
     return not any(selects(ignore.selector, code) for rule in RULES for code in rule.ruff_codes)
 
 
-def _is_about_code(codebase: Codebase, ignore: Ignore) -> bool:
+def _is_about_code(codebase: Codebase, key: PerFileIgnore) -> bool:
     """Rather than about files that aren't Python, or that a clean checkout doesn't have."""
-    assert ignore.files
-    pattern, others = ignore.files.entry.pattern, codebase.ruff_files - codebase.python_sources
-    is_for_others = any(path.suffix == Path(pattern).suffix and ignore.files.matches(path) for path in others)
-    return not is_for_others and not is_precaution(codebase, ignore.files.base, pattern)
+    pattern, others = key.entry.pattern, codebase.ruff_files - codebase.python_sources
+    is_for_others = any(path.suffix == Path(pattern).suffix and key.matches(path) for path in others)
+    return not is_for_others and not is_precaution(codebase, key.base, pattern)
 
 
 def _at_work(hidden: Sequence[Hidden]) -> set[Ignore] | None:

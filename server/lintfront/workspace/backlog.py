@@ -7,13 +7,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lintfront.ci.states import LISTS_OF_EXCLUDED, brief, describe
+from lintfront.findings import Finding
+from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores import IgnoreKind
 from lintfront.migration.kept import KEEP
 from lintfront.migration.progress import Batch, Progress, Share, Waiting, Workload, measure
 from lintfront.migration.rule_progress import RuleBacklog, by_rule, count_ignores
+from lintfront.text import Source
 from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
 from lintfront.workspace.ci_setup import CiReport, report_ci
+from lintfront.workspace.config_review import needless_in
 from lintfront.workspace.workspace import Workspace
 
 __all__ = [
@@ -43,26 +47,36 @@ class Backlog:
     ignores: Mapping[IgnoreKind, int]
     rules: Sequence[RuleBacklog] | None
     """None unless they were asked for, since counting them runs ruff twice more."""
+    needless: Mapping[Source, Sequence[Finding]]
+    """LF304, which is about the whole project, and so is left out for a part of it."""
 
     @property
     def warnings(self) -> list[str]:
         return [*(ruff.mismatch for ruff in self.ruffs if ruff.mismatch), *self.progress.problems]
 
 
-def backlogs(workspace: Workspace, paths: Sequence[Path], *, with_rules: bool = False) -> list[Backlog]:
-    """One for each project that the files are in."""
-    found = []
-    for project, files in workspace.by_project(paths).items():
-        codebase = workspace.codebase(project.root)
-        progress = measure(codebase, files)
-        plans = [decision.plan for decision in progress.decisions.values()]
-        ci = report_ci(codebase.decider, files)
-        ruffs = [*(command.ruff for plan in plans for command in plan.lint + plan.format), *(x.ruff for x in ci.runs)]
-        rules = by_rule(codebase, progress) if with_rules else None
-        found.append(
-            Backlog(project.root, progress, ci, [*dict.fromkeys(ruffs)], count_ignores(codebase, progress), rules)
-        )
-    return found
+def backlogs(
+    workspace: Workspace, files: Sequence[Path], places: Sequence[Path], *, with_rules: bool = False
+) -> list[Backlog]:
+    """One for each project that the files are in. `places` are the real paths that the user asked about."""
+    return [
+        _backlog(workspace.codebase(project.root), paths, any(map(project.root.is_relative_to, places)), with_rules)
+        for project, paths in workspace.by_project(files).items()
+    ]
+
+
+def _backlog(codebase: Codebase, paths: Sequence[Path], is_whole: bool, with_rules: bool) -> Backlog:
+    progress, ci = measure(codebase, paths), report_ci(codebase.decider, paths)
+    commands = (command for each in progress.decisions.values() for command in each.plan.lint + each.plan.format)
+    return Backlog(
+        codebase.root,
+        progress,
+        ci,
+        list(dict.fromkeys([*(command.ruff for command in commands), *(run.ruff for run in ci.runs)])),
+        count_ignores(codebase, progress),
+        by_rule(codebase, progress) if with_rules else None,
+        needless_in(codebase, with_headers=True) if is_whole else {},
+    )
 
 
 def title_of(batch: Batch) -> str:

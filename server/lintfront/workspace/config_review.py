@@ -23,24 +23,24 @@ def needless_excludes(
     workspace: Workspace, path: Path, cancel: Cancellation | None = None, *, with_headers: bool = False
 ) -> dict[Source, list[Finding]]:
     """In the configs of the path's project, and if asked for, in the headers of its Python files."""
-    from lintfront.migration import needless_ignores
+    if not workspace.project(path).preferences.ruff_enabled:
+        return {}
+    with cancellable(cancel):
+        return needless_in(workspace.codebase(path), with_headers=with_headers)
 
-    project = workspace.project(path)
-    if not project.preferences.ruff_enabled:
+
+def needless_in(codebase: Codebase, *, with_headers: bool) -> dict[Source, list[Finding]]:
+    from lintfront.migration.needless_ignores import as_findings, needless_ignores
+
+    if needless.RULE.code not in codebase.linter.selection.codes:
         return {}
     found = defaultdict(list)
-    with cancellable(cancel):
-        codebase = workspace.codebase(path)
-        if needless.RULE.code not in codebase.linter.selection.codes:
-            return {}
-        for exclude in needless.needless_excludes(codebase):
-            found[exclude.listed.source].append(needless.as_finding(codebase, exclude))
-        # Where ruff can't check the files, an ignore is taken to be needed.
-        with suppress(LintfrontError):
-            ignores = needless_ignores.needless_in_configs(codebase)
-            ignores += needless_ignores.needless_in_headers(codebase) if with_headers else []
-            for source, finding in needless_ignores.as_findings(ignores):
-                found[source].append(finding)
+    for exclude in needless.needless_excludes(codebase):
+        found[exclude.listed.source].append(needless.as_finding(codebase, exclude))
+    # Where ruff can't check the files, an ignore is taken to be needed.
+    with suppress(LintfrontError):
+        for source, finding in as_findings(needless_ignores(codebase, with_headers=with_headers)):
+            found[source].append(finding)
     return {source: sorted(findings, key=lambda finding: finding.span) for source, findings in found.items()}
 
 
@@ -56,10 +56,10 @@ def needless_headers(source: Source, plan: RuffPlan) -> list[Finding]:
 def without_needless_excludes(codebase: Codebase, source: Source) -> Source:
     """A config, or a Python file, with all of its findings fixed."""
     from lintfront.migration.hidden import lint_plans
-    from lintfront.migration.needless_ignores import needless_in_configs, needless_in_header, without_ignores
+    from lintfront.migration.needless_ignores import needless_ignores, needless_in_header, without_ignores
 
     if source.path in codebase.files:
         return without_ignores(source, needless_in_header(source, lint_plans(codebase, [source.path])[source.path]))
     edited = needless.without_excludes(source, needless.needless_excludes(codebase))
-    ignores = [ignore for ignore in needless_in_configs(codebase) if ignore.source == source]
+    ignores = [ignore for ignore in needless_ignores(codebase) if ignore.source == source]
     return without_ignores(edited, ignores) if ignores else edited
