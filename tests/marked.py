@@ -16,7 +16,7 @@ from lintfront.linting.catalog import RULES
 from lintfront.text import Source
 from tests.projects import Project
 
-MISMATCHES = frozenset(rule.code for rule in RULES if rule.code.startswith("LF0"))
+MISMATCHES = frozenset(rule.code for rule in RULES if rule.code.startswith(("LF0", "LF4")))
 LAZY = frozenset({"LF101"})
 
 HEADERS = {

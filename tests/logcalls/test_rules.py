@@ -52,6 +52,143 @@ STDLIB = """
         log.info("a", extra={"module": 1})  # LF010
         log.info("a", exc_info=True, stacklevel=2, **rest)
 """
+SLIPS = """
+    def work(node, rest, count: int):
+        log.info("pier %(pier) for boats", rest)  # LF003
+        log.info("crew of %s(boat)s", rest)  # LF003
+        log.info("%(depth) d metres, %(took) dms, %(name) -8s", rest)
+        log.info("%s(s) docked, see %s(name)", 1, 2)
+        log.info("%s for (name)", {"name": 1})
+        log.info("%(uuid)s", node.uuid)  # LF005
+        log.info("%(rest)s", rest)
+        log.info("%f", datetime.timedelta(1))  # LF004
+        log.info("%d", Plain())  # LF004
+        log.info("%d", Counted())
+        log.info("DELETE failed for %s")  # LF007
+        log.info("error formatting %s")  # LF007
+        log.info("cannot parse the JSON in {}")  # LF007
+        line = ("at %s", count)
+        log.info(line)  # LF007
+        log.info((node, count))
+        return rest["rest"]
+    def fall_back():
+        log.info("no settings, so {} will do")
+        return {}
+    import datetime
+    class Plain: ...
+    class Counted:
+        def __int__(self): ...
+"""
+BUILT = """
+    def work(depot, name: str, count: int, pair, fmt):
+        try: ...
+        except OSError as error:
+            log.info("failed: " + error)  # LF004
+            log.info("%s gave %d" % (depot, error))  # LF004
+            log.info(f"{error:s}")  # LF004
+            log.info("failed: " + str(error))
+        log.info("rows: " + count)  # LF004
+        log.info("at " + depot + name)
+        log.info(f"{name:.2f}")  # LF004
+        log.info(f"{depot:.2f} {count:>{name}} {name!r:>8}")
+        log.info("a %s" + " and %s" % (1, 2))  # LF002
+        log.info("%s %s" % pair)
+        log.info("%s %s" % name)  # LF001
+        log.info("%(a)s" % {"b": 1})  # LF005
+        log.info("%d% done" % count)  # LF001
+        log.info("{} {}".format(1))  # LF001
+        log.info("rows:".format(count))  # LF002
+        log.info("{a} {b}".format(a=1))  # LF005
+        log.info("{a} {b}".format(a=1, **pair))
+        log.info("{a} }".format(a=1))  # LF003
+        log.info("moving " + depot + "/" + name, count)  # LF002
+        log.info("moving " + fmt, count)
+    def relay(text):
+        log.info("moving " + text + ".", 1)
+    relay("%s")
+"""
+MAPPINGS = """
+    class Till:
+        @property
+        def context(self):
+            return {"module": 1}
+        def work(self, body: bytes, rest, key):
+            details = {"a": 1}
+            log.info("%(a)s", details)
+            log.info("%(a)s %(b)s", details)  # LF005
+            grown = {"a": 1}
+            grown["b"] = 2
+            log.info("%(a)s %(b)s", grown)
+            log.info("%(a)s %(c)s", grown)  # LF005
+            lent, merged, keyed = {"a": 1}, {"a": 1}, {"a": 1}
+            rest.fill(lent); merged.update(rest); keyed[key] = 1
+            log.info("%(b)s", lent); log.info("%(b)s", merged); log.info("%(b)s", keyed)
+            log.info("%(b)s", {**rest, "a": 1})
+            log.info("%(b)s", self.context)  # LF005
+            log.info("a", extra=self.context)  # LF010
+            log.info("a", extra={**rest, "name": 1})  # LF010
+            named = dict(rest)
+            named["args"] = 1
+            log.info("a", extra=named)  # LF010
+            cleaned = {"name": 1}
+            cleaned["label"] = cleaned.pop("name")
+            log.info("a", extra=cleaned)
+            log.info("a", extra=body)  # LF010
+            log.info("a", extra={"till", "four"})  # LF010
+            log.info("a", extra=None); log.info("a", extra=[]); log.info("a", extra={"taskName": 1})
+"""
+TWICE = """
+    def work(host, text, prefix, count: int, *rest):
+        log.info("<%s> " + text, host)  # LF011
+        log.info("<%s> " + text.strip(), host)  # LF011
+        log.info("<%s> " + text, host, *rest)
+        log.info(prefix + " at %s", host)
+        log.info(f"{count} at %s", host)
+        try: ...
+        except OSError as error:
+            log.info(f"{error} at %s", host)  # LF011
+            log.info(f"{error} at {host}", stacklevel=1)
+"""
+SPACES = """
+    def work(n, clause):
+        log.info("could not"  # LF401
+                 "connect")
+        log.info("gave up after %s"  # LF401
+                 "tries", n)
+        log.info("it is gone." +  # LF401
+                 "Try again")
+        log.info(f"no host, {n},"  # LF401
+                 f"{n} left")
+        log.info("could not" "connect")
+        log.info("could not "
+                 "connect")
+        log.info("see https://example.org/a"
+                 "b for more")
+        log.info("set the option app.long"
+                 "_name")
+        log.info("it took %d"
+                 "ms", n)
+        log.info("with a=%s,b=%s,"
+                 "c=%s", n, n, n)
+        log.info("the name '"
+                 "%s' is taken", n)
+        log.info("无法 连接"
+                 "服务器")
+        remark = " again" if n else ""
+        log.info("it failed"
+                 f"{remark}")
+"""
+VALUES = """
+    import traceback
+    def work(type, n):
+        log.info(f"order {id}")  # LF402
+        log.info("%s is no %s", type, int)
+        log.info("%(a)s, then %(a)s", {"a": 1})
+        try: ...
+        except Exception:
+            log.info("failed: %s", Exception)  # LF402
+            log.info("failed: %s", traceback.format_exc)  # LF402
+"""
 PROSE = r"""
     def work(id, HOME, n):
         log.info("100% done")
@@ -121,6 +258,14 @@ LOGURU = """
         log.info("{} rows" if depot else "none", 1)
         log.opt(lazy=True).info("{:d}", lambda: 1)
         log.opt(record=True).info("{record[level]}")
+        log.opt(colors=True).info("usage: bake <loaf>")  # LF003
+        log.opt(colors=True).info("<fg #fa0>{}</> <{}>", 1, 2)
+        log.info("usage: bake <loaf>")
+    def refuse(faults: list[dict], names: list[str], error: OSError, crate):
+        log.info(f"refused: {faults}", crate=crate)  # LF011
+        log.info(f"refused: {error!r}", crate=crate)  # LF011
+        log.info(f"refused: {names} {crate}", crate=crate)
+        log.bind(crate=crate).info(f"refused: {faults}")
 """
 STRUCTLOG = """
     log.info("a", 1)  # LF002
@@ -145,6 +290,12 @@ TWISTED = """
         pytest.param("stdlib", STDLIB, id="stdlib"),
         pytest.param("stdlib", PROSE, id="prose"),
         pytest.param("stdlib", CHANGING, id="values that change"),
+        pytest.param("stdlib", SLIPS, id="slips"),
+        pytest.param("stdlib", BUILT, id="messages that are built first"),
+        pytest.param("stdlib", MAPPINGS, id="mappings"),
+        pytest.param("stdlib", TWICE, id="formatted twice"),
+        pytest.param("stdlib", SPACES, id="spaces"),
+        pytest.param("stdlib", VALUES, id="wrong values"),
         pytest.param("loguru", LOGURU, id="loguru"),
         pytest.param("structlog", STRUCTLOG, id="structlog"),
         pytest.param("twisted", TWISTED, id="twisted"),
@@ -182,7 +333,7 @@ def test_the_range_is_the_part_at_fault(tmp_path, call, at_fault):
     assert text[slice(*finding.span)] == at_fault
 
 
-def test_an_ignored_keyword_rule_does_not_hide_the_message_rules(tmp_path):
+def test_a_call_can_have_several_findings(tmp_path):
     text = program("stdlib", 'log.info("a", 1, end="")')
-    assert [finding.code for finding in findings(tmp_path, text)] == ["LF010"]
+    assert [finding.code for finding in findings(tmp_path, text)] == ["LF002", "LF010"]
     assert [finding.code for finding in findings(tmp_path, text, {"LF002"})] == ["LF002"]

@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
-from lintfront.logcalls.dialects import Dialect, Signature
+from lintfront.logcalls.dialects import LEVEL_NAMES, Dialect, Signature
 from lintfront.logcalls.formats import Format, Placeholder, Style, parse
 from lintfront.logcalls.loggers.values import Method
 from lintfront.logcalls.template import HOLE, Template
-from lintfront.semantics import scopes, search
+from lintfront.logcalls.wording import quoted
+from lintfront.semantics import dicts
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.strings import constant_text, literals
-from lintfront.semantics.syntax import Argument, Call, DictDisplay, Display, Name, Node, String
+from lintfront.semantics.syntax import Argument, Call, DictDisplay, Display, Name, Node, String, last_name
 from lintfront.semantics.values import Builtin
-from lintfront.text import Span
+from lintfront.text import Edit, Span, apply_edits
+
+_QUOTED_PLACEHOLDER = 32
 
 
 @dataclass(frozen=True)
@@ -35,25 +37,29 @@ class Given:
 class CallArguments:
     """A call's arguments, as a signature takes them."""
 
-    call: Call
+    listed: tuple[Argument, ...]
     signature: Signature
     inference: Inference
 
     @cached_property
+    def positional(self) -> list[Argument]:
+        return [argument for argument in self.listed if argument.is_positional]
+
+    @cached_property
     def is_readable(self) -> bool:
         """False if the message, or something before it, is unpacked."""
-        return not any(argument.stars for argument in self.call.positional[: len(self.signature.leading) + 1])
+        return not any(argument.stars for argument in self.positional[: len(self.signature.leading) + 1])
 
     @cached_property
     def message(self) -> Argument | None:
-        positional, index = self.call.positional, len(self.signature.leading)
+        positional, index = self.positional, len(self.signature.leading)
         if index < len(positional):
             return positional[index] if self.is_readable else None
-        return self.call.keyword(self.signature.message) if self.signature.message else None
+        return next((a for a in self.listed if a.keyword and a.keyword == self.signature.message), None)
 
     @cached_property
     def after_message(self) -> list[Argument]:
-        return self.call.positional[len(self.signature.leading) + 1 :]
+        return self.positional[len(self.signature.leading) + 1 :]
 
     @cached_property
     def _unpacked(self) -> list[Given | None]:
@@ -80,7 +86,7 @@ class CallArguments:
 
     @cached_property
     def keywords(self) -> dict[str, Argument]:
-        return {a.keyword: a for a in self.call.arguments if a.keyword and a != self.message}
+        return {a.keyword: a for a in self.listed if a.keyword and a != self.message}
 
     @cached_property
     def refused_keywords(self) -> list[Argument]:
@@ -90,7 +96,7 @@ class CallArguments:
 
     @cached_property
     def has_more_keywords(self) -> bool:
-        return any(argument.stars == 2 for argument in self.call.arguments)
+        return any(argument.stars == 2 for argument in self.listed)
 
 
 @dataclass(frozen=True)
@@ -101,7 +107,14 @@ class LogCall:
     template: Template | None
     inference: Inference
     is_one_branch: bool = False
-    """Whether the same arguments also serve another message, so that a fix must leave them alone."""
+    """Whether the same arguments also serve another message."""
+    is_eager: bool = False
+    """Whether this stands for a `%` or a `.format` inside the message of `node`."""
+    oldest_python: tuple[int, int] | None = None
+
+    @property
+    def can_change_arguments(self) -> bool:
+        return not (self.is_one_branch or self.is_eager)
 
     @property
     def dialect(self) -> Dialect:
@@ -175,13 +188,18 @@ class LogCall:
         message = self.arguments.message
         return "'" if message and message.value.text.endswith("'") else '"'
 
+    def masked_text(self, mask: str) -> str:
+        """The text, with the mask for each character of a placeholder."""
+        spans = (p.span for p in self.format.placeholders if not p.is_nested) if self.format else ()
+        return apply_edits(self.text, (Edit(span, mask * (span.end - span.start)) for span in spans))
+
     def span_of(self, part: Span) -> Span:
         """Where a part of the message's text is written."""
         assert self.template
         return self.template.source_span(part)
 
     def quote(self, part: Span) -> str:
-        return f"`{self.text[part.start : part.end].replace(HOLE, '…')}`"
+        return quoted(self.text[part.start : part.end].replace(HOLE, "…"), _QUOTED_PLACEHOLDER)
 
 
 def tuple_items(node: Node, inference: Inference) -> list[Node] | None:
@@ -194,22 +212,14 @@ def tuple_items(node: Node, inference: Inference) -> list[Node] | None:
     return None
 
 
+def dict_contents(node: Node, inference: Inference) -> dicts.Contents:
+    return dicts.contents(node, inference, only_reads=lambda call: last_name(call.callee) in LEVEL_NAMES)
+
+
 def dict_items(node: Node, inference: Inference) -> dict[str, Node] | None:
-    match inference.evaluate(node):
-        case [Builtin(type=type_, literal=Node() as written)] if type_ is dict:
-            if written != node and not _is_only_logged(node, written):
-                return None
-        case _:
-            return None
-    if isinstance(written, Call):
-        return (
-            {a.keyword: a.value for a in written.arguments if a.keyword}
-            if all(a.keyword for a in written.arguments)
-            else None
-        )
-    pairs = written.pairs if isinstance(written, DictDisplay) else None
-    items = {key: value for name, value in pairs or () if (key := constant_text(name)) is not None}
-    return items if pairs is not None and len(items) == len(pairs) else None
+    """None unless they are all known."""
+    found = dict_contents(node, inference)
+    return found.items if found.is_complete else None
 
 
 def dict_key(node: Node, name: str) -> String | None:
@@ -218,9 +228,6 @@ def dict_key(node: Node, name: str) -> String | None:
     return next((k for k in keys if isinstance(k, String) and constant_text(k) == name and len(literals(k)) == 1), None)
 
 
-def _is_only_logged(variable: Node, value: Node) -> bool:
-    """Whether a variable is mentioned only in its assignment and here, so that nothing can have changed it."""
-    found = scopes.lookup(variable.text, variable) if isinstance(variable, Name) else None
-    if found is None or value.module is not variable.module or not found.scope.contains(value.span):
-        return False
-    return len(list(islice(search.mentions(variable.module, variable.text, found.scope), 3))) == 2
+def span_in(call: Call, value: Node) -> Span:
+    """Where the call gives the value, which may be written somewhere else."""
+    return value.span if value.module is call.module and call.span.contains(value.span) else call.brackets

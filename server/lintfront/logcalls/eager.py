@@ -1,47 +1,77 @@
-"""Messages that `%` or `.format` fills in before the logger gets them."""
+"""Reading a `%` or a `.format` inside a message as a call of its own, so that the same rules check it."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 
-from lintfront.logcalls import value_types
-from lintfront.logcalls.call import LogCall
+from lintfront.logcalls import messages, value_types
+from lintfront.logcalls.call import CallArguments, LogCall
+from lintfront.logcalls.dialects import Dialect, Signature
 from lintfront.logcalls.formats import Style, parse
-from lintfront.semantics.strings import constant_text
-from lintfront.semantics.syntax import Attribute, BinaryOperation, Call, Display
-from lintfront.text import Span
+from lintfront.logcalls.template import HOLE, Template
+from lintfront.semantics.strings import Field
+from lintfront.semantics.syntax import Argument, Attribute, BinaryOperation, Call, Display, Node
+
+RAISES = "Python raises before the logger is called"
+_PERCENT = Dialect("`%`", Style.PERCENT, {}, RAISES, always_formats=True)
+_FORMAT = Dialect(
+    "`.format`", Style.BRACE, {}, RAISES, always_formats=True, keywords_are_fields=True, ignores_surplus=True
+)
+_SIGNATURE = Signature()
 
 
-@dataclass(frozen=True)
-class Miscount:
-    operation: str
-    needed: int
-    given: int
-    span: Span
+def terms(message: Node) -> list[Node]:
+    """The parts that `+` joins."""
+    return message.terms() if isinstance(message, BinaryOperation) and message.operator == "+" else [message]
 
 
-def miscount(call: LogCall) -> Miscount | None:
-    """The numbers of placeholders and of values, if they evidently differ."""
-    match call.arguments.message and call.arguments.message.value:
-        case BinaryOperation(operator="%") as operation if (text := constant_text(operation.left)) is not None:
-            parsed, right = parse(text, Style.PERCENT), operation.right
-            given = _operand_count(call, operation, parsed.value_count)
-            if given not in (None, parsed.value_count) and not (parsed.error or parsed.named):
-                return Miscount("%", parsed.value_count, given or 0, right.span)
-        case Call(callee=Attribute() as callee) as formatting if callee.member.text == "format":
-            parsed = parse(constant_text(callee.owner) or "", Style.BRACE)
-            given = len(formatting.positional)
-            if parsed.value_count > given and not any(argument.stars for argument in formatting.arguments):
-                return Miscount(".format", parsed.value_count, given, formatting.brackets)
-    return None
+def fields(call: LogCall) -> Iterator[Field]:
+    """Those of the f-strings that are written in the call."""
+    for piece in call.template.pieces if call.template else ():
+        if piece.literal and piece.hole and isinstance(piece.hole.field, Field):
+            yield piece.hole.field
 
 
-def _operand_count(call: LogCall, operation: BinaryOperation, needed: int) -> int | None:
-    right = operation.right
-    if isinstance(right, Display) and right.type is tuple:
-        return None if right.fixed_items is None else len(right.fixed_items)
-    readings = value_types.evident_types(right, call.inference)
-    if needed == 0:
-        # Whatever it is, it is either dropped or refused.
-        return None if value_types.is_certainly(readings, tuple, dict) else 1
-    return 1 if value_types.is_certainly_not(readings, tuple) else None
+def operations(call: LogCall) -> Iterator[list[LogCall]]:
+    """For each formatting operation in the call's message, a reading for each template that it may fill."""
+    message = call.arguments.message
+    for term in (term for side in messages.branches(message.value) for term in terms(side)) if message else ():
+        match term:
+            case BinaryOperation(operator="%"):
+                text = term.left
+            case Call(callee=Attribute() as callee) if callee.member.text == "format":
+                text = callee.owner
+            case _:
+                continue
+        templates = messages.templates(text, call.inference)
+        if templates and not any(template.is_bytes or template.text == HOLE for template in templates):
+            yield [_reading(call, term, text, template) for template in templates]
+
+
+def _reading(call: LogCall, operation: BinaryOperation | Call, text: Node, template: Template) -> LogCall:
+    if isinstance(operation, Call):
+        dialect, values = _FORMAT, list(operation.arguments)
+    else:
+        dialect, values = _PERCENT, _operands(call, operation.right, template)
+    arguments = CallArguments((_argument(text), *values), _SIGNATURE, call.inference)
+    method = replace(call.method, dialect=dialect, signature=_SIGNATURE)
+    return replace(call, method=method, arguments=arguments, template=template, is_eager=True)
+
+
+def _operands(call: LogCall, right: Node, template: Template) -> list[Argument]:
+    if isinstance(right, Display) and right.type is tuple and (items := right.fixed_items) is not None:
+        return [_argument(item) for item in items]
+    parsed, readings = parse(template.text, Style.PERCENT), value_types.evident_types(right, call.inference)
+    if parsed.named:
+        is_one_value = True
+    elif parsed.placeholders:
+        is_one_value = value_types.is_certainly_not(readings, tuple)
+    else:
+        # Whatever else it is, it is either dropped or refused.
+        is_one_value = not value_types.is_certainly(readings, tuple, dict)
+    return [_argument(right, stars=0 if is_one_value else 1)]
+
+
+def _argument(value: Node, stars: int = 0) -> Argument:
+    return Argument(value, value.span, value.span, stars=stars)

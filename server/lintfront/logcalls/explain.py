@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lintfront.logcalls.call import LogCall
@@ -9,7 +10,8 @@ from lintfront.logcalls.checker import CallChecker
 from lintfront.logcalls.fixes.conversions import brace_for, brace_options
 from lintfront.logcalls.formats import Placeholder, Style
 from lintfront.logcalls.loggers.values import Method
-from lintfront.logcalls.template import HOLE
+from lintfront.logcalls.template import HOLE, Hole
+from lintfront.semantics.strings import Field
 from lintfront.semantics.syntax import Call
 from lintfront.text import Edit, Span, apply_edits
 
@@ -75,10 +77,40 @@ def _preview(call: LogCall) -> str | None:
         for placeholder, value, _ in call.filled()
         if not placeholder.is_nested
     ]
+    edits += _unpacked_values(call)
     holes = [offset for offset, character in enumerate(call.text) if character == HOLE]
-    for offset, hole in zip(holes, template.holes, strict=False):
-        edits.append(Edit(Span(offset, offset + 1), f"{{{_one_line(hole.value.text) if hole.value else '…'}}}"))
+    edits += [Edit(Span(offset, offset + 1), _shown(hole)) for offset, hole in zip(holes, template.holes, strict=False)]
     return apply_edits(call.text, edits)
+
+
+def _unpacked_values(call: LogCall) -> Iterator[Edit]:
+    """Placeholders whose value comes from `*args`, `**fields` or a mapping that isn't written out."""
+    filled = {placeholder for placeholder, _, _ in call.filled()}
+    for placeholder in call.format.placeholders if call.format else ():
+        if placeholder not in filled and not placeholder.is_nested and (value := _unpacked(call, placeholder.key)):
+            yield Edit(placeholder.span, f"{{{value}{placeholder.lookup}{_options(placeholder, call.style)}}}")
+
+
+def _unpacked(call: LogCall, key: int | str) -> str | None:
+    arguments = call.arguments
+    if isinstance(key, int):
+        sources, index = [a for a in arguments.after_message if a.stars], str(key - len(arguments.placed_values))
+        is_placed = len(arguments.values) == len(arguments.placed_values)
+    elif call.dialect.keywords_are_fields:
+        sources, index, is_placed = [a for a in arguments.listed if a.stars == 2], repr(key), True
+    else:
+        sources, index = arguments.after_message if call.mapping is None else [], repr(key)
+        is_placed = not arguments.has_more_values
+    if not sources:
+        return None
+    return f"{_one_line(sources[0].value.text)}[{index}]" if len(sources) == 1 and is_placed else "…"
+
+
+def _shown(hole: Hole) -> str:
+    value, field = _one_line(hole.value.text) if hole.value else "…", hole.field
+    if isinstance(field, Field):
+        return f"{field.echo}{{{value}{brace_options(field.conversion, field.spec)}}}"
+    return f"{{{value}{field.lookup}{_options(field, hole.style)}}}" if field else f"{{{value}}}"
 
 
 def _options(placeholder: Placeholder, style: Style) -> str:

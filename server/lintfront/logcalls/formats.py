@@ -94,6 +94,7 @@ def parse(text: str, style: Style) -> Format:
 
 
 _PERCENT_TAIL = re.compile(r"([-+ #0]*(?:\*|[0-9]*)(?:\.(?:\*|[0-9]*))?)[hlL]?(.?)", re.DOTALL)
+_KEY_WORD = re.compile(r"\w+")
 _PERCENT_CONVERSIONS = frozenset("sradiuoxXeEfFgGc")
 
 
@@ -132,7 +133,8 @@ def _after_key(text: str, start: int) -> int:
         depth += {"(": 1, ")": -1}.get(text[offset], 0)
         if depth == 0:
             return offset + 1
-    raise _InvalidFormatError(start - 1, len(text), "incomplete format key")
+    word = _KEY_WORD.match(text, start + 1)
+    raise _InvalidFormatError(start - 1, word.end() if word else start + 1, "incomplete format key")
 
 
 _BRACE = re.compile(r"[{}]")

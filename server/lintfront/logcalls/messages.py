@@ -9,8 +9,9 @@ from dataclasses import replace
 from lintfront.logcalls.template import HOLE, Hole, Piece, Template, written_template
 from lintfront.semantics import rebinding, scopes
 from lintfront.semantics.inference import Inference
+from lintfront.semantics.possible_values import possible_values
 from lintfront.semantics.strings import Field
-from lintfront.semantics.syntax import Attribute, Call, Conditional, Constant, Name, Node, last_name
+from lintfront.semantics.syntax import Attribute, Call, Conditional, Constant, Name, Node, String, last_name
 from lintfront.semantics.values import Builtin, Value
 
 _TRANSLATORS = re.compile(r"_|_L[CEIW]|u?gettext(?:_lazy)?")
@@ -22,11 +23,13 @@ _MAX_DEPTH = 3
 
 def branches(message: Node) -> list[Node]:
     """Each side of `a if c else b` is a message of its own, and a bug in either is a bug."""
-    return (
-        [leaf for side in message.branches for leaf in branches(side)]
-        if isinstance(message, Conditional)
-        else [message]
-    )
+    leaves, pending = [], [message]
+    while pending:
+        if isinstance(side := pending.pop(), Conditional):
+            pending += reversed(side.branches)
+        else:
+            leaves.append(side)
+    return leaves
 
 
 def templates(message: Node, inference: Inference, depth: int = 0) -> list[Template]:
@@ -48,9 +51,13 @@ def may_hold_placeholders(hole: Hole, inference: Inference) -> bool:
         return False
     literal = [v.literal for v in readings if isinstance(v, Builtin) and v.literal]
     is_known = bool(readings) and len(literal) == len(readings)
-    if any("%" in node.text or "{}" in node.text for node in (literal if is_known else [value, *_assigned_to(value)])):
+    if any(map(_spells_placeholder, literal if is_known else [value, *_assigned_to(value)])):
         return True
     return not is_known and (hole.field is None or bool(_TEMPLATE_NAME.search(last_name(value))))
+
+
+def _spells_placeholder(node: Node) -> bool:
+    return any(isinstance(part, String) and ("%" in part.text or "{}" in part.text) for part in node.walk())
 
 
 def _assigned_to(value: Node) -> list[Node]:
@@ -63,7 +70,7 @@ def _of_value(value: Value, message: Node, inference: Inference, depth: int) -> 
         return []
     if value.type not in (str, bytes):
         # A container's text shows the placeholders of the strings in it.
-        if issubclass(value.type, Collection) and (value.literal is None or re.search("[%{]", value.literal.text[1:])):
+        if issubclass(value.type, Collection) and (value.literal is None or _spells_placeholder(value.literal)):
             return []
         return [Template((Piece(HOLE, message.span, None, hole=Hole(message)),))]
     if value.literal is None or value.literal == message:
@@ -96,10 +103,22 @@ def _with_constants(template: Template, inference: Inference, depth: int) -> Tem
                 pieces += [replace(inner, span=piece.span, literal=None) for inner in known.pieces]
                 may_hide, shared = may_hide or known.may_hide_placeholders, [*shared, *known.shared_names]
                 continue
-            is_label = piece.hole.field is None and _ENDS_WITH_LABEL.search(template.text)
-            may_hide = may_hide or not is_label
+            may_hide = may_hide or not _is_data(piece.hole, value, template, inference)
         pieces.append(piece)
     return Template(tuple(pieces), may_hide, tuple(shared))
+
+
+def _is_data(hole: Hole, value: Node, template: Template, inference: Inference) -> bool:
+    """Whether an operand of `+` is a value in a sentence, rather than a part of the format."""
+    if hole.field is not None:
+        return False
+    if _ENDS_WITH_LABEL.search(template.text):
+        return True
+    # What comes first is often the message proper, with only a remark added.
+    if hole is template.pieces[0].hole or _TEMPLATE_NAME.search(last_name(value)):
+        return False
+    written = (each.literal for each in possible_values(value, inference) if isinstance(each, Builtin) and each.literal)
+    return not any(map(_spells_placeholder, [value, *_assigned_to(value), *written]))
 
 
 def _known_text(hole: Hole, value: Node, inference: Inference, depth: int) -> Template | None:

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from lintfront.logcalls.formats import Placeholder, Style, parse
+from lintfront.text import Span
 
 _USUAL_PERCENT = re.compile(r"%(?:\(\w+\))?(?:-?[0-9]{0,3}[sr]|0?[0-9]{0,2}[dix]|[0-9]{0,2}\.[0-9]{1,2}[fgs]|f)")
 _UNIT = re.compile(r"(?:[mnu]?s|[KMGT]i?B|[Bhmx]|S)(?![A-Za-z])")
@@ -14,6 +15,17 @@ _USUAL_SPEC = re.compile(r"(?:.?[<>^])?[-+ ]?#?[0-9]*[,_]?(?:\.[0-9]+)?[a-zA-Z%]
 _ABOUT_SYNTAX = re.compile(
     r"(?i)placeholder|specifier|format string|wildcard|strftime|(?:must|should) (?:contain|include) ['\"`]?[%{]"
     r"|[}s]['\"`]? in (?:the|your) (?:template|pattern)|(?:e\.g\.|such as),? \S*[%{]"
+    r"|(?:^|[,.;:] |please )use ['\"`]?[%{]|[}s]['\"`]?[ -](?:style )?formatting"
+)
+# The shape of a statement, not a word of it: `DELETE failed for %s` is no SQL.
+_SQL = re.compile(
+    r"\b(?:SELECT\s.{1,300}\sFROM|INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM)\s"
+    r"|\bWHERE\s+\S+\s*(?:[=<>]|IN\b)|\bLIKE\s+['\"%]|\bVALUES\s*\(",
+    re.DOTALL,
+)
+_BEFORE_A_VALUE = re.compile(
+    r"(?i)(?:\b(?:empty(?: \w+)?|return(?:s|ed|ing)?|assuming|instead of|or|as)"
+    r"|\b(?:default(?:s|ing)?|back) to|[=!]=)\W{1,3}$"
 )
 _WORD_BEFORE = re.compile(r"\S*$")
 
@@ -34,6 +46,20 @@ def percent_placeholders(text: str) -> list[Placeholder]:
 def is_about_syntax(text: str) -> bool:
     """Whether the message tells its reader how to write a template."""
     return bool(_ABOUT_SYNTAX.search(text))
+
+
+def is_unit(text: str) -> bool:
+    """Whether the text starts with a unit that stands right after its number, as `ms` does."""
+    return bool(_UNIT.match(text))
+
+
+def is_sql(text: str) -> bool:
+    return bool(_SQL.search(text))
+
+
+def names_a_value(text: str, braces: Span) -> bool:
+    """Whether the words right beside `{}` make it the empty dict, as in `returning {}` and `[] and {}`."""
+    return bool(_BEFORE_A_VALUE.search(text[: braces.start][-40:])) or "[]" in text
 
 
 def is_accidental(text: str, placeholder: Placeholder) -> bool:

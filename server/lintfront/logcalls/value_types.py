@@ -7,13 +7,14 @@ from types import NoneType
 from typing import Any
 
 from lintfront.logcalls.formats import Placeholder, Style
-from lintfront.semantics import scopes, search, surroundings
+from lintfront.semantics import scopes, surroundings
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Attribute, Name, Node
-from lintfront.semantics.values import UNKNOWN, Builtin, Readings, Value
+from lintfront.semantics.values import UNKNOWN, Builtin, Class, External, Instance, Readings, Value
 
 _SAMPLES: dict[type, Any] = {str: "x", int: 1, float: 1.5, bool: True, BaseException: Exception()}
+_TIMES = frozenset(f"datetime.{name}" for name in ("timedelta", "date", "datetime", "datetime.now", "date.today"))
 _WIDTHS = re.compile(r"[1-9][0-9]{2,}")
 
 
@@ -24,7 +25,7 @@ def evident_types(node: Node, inference: Inference) -> Readings:
     if not all(isinstance(value, Builtin) for value in readings):
         return readings
     variable = scopes.lookup(node.text, node) if isinstance(node, Name) else None
-    if variable and _is_tested(node, variable):
+    if variable and surroundings.is_type_tested(node, variable.scope):
         return UNKNOWN
     is_shared = isinstance(node, Attribute) or (isinstance(node, Name) and not (variable and variable.is_local))
     # A shared variable often starts out as None or as an empty string, and is set from elsewhere.
@@ -47,8 +48,19 @@ def is_certainly_not(readings: Readings, *types: type) -> bool:
     return bool(readings) and all(isinstance(value, Builtin) and value.type not in types for value in readings)
 
 
-def _is_tested(name: Node, variable: scopes.Variable) -> bool:
-    return any(map(surroundings.is_type_test, search.mentions(name.module, name.text, variable.scope)))
+def is_no_number(readings: Readings, inference: Inference) -> bool:
+    """Whether it is a date, a duration, or of a class that shows no way to become a number."""
+    return bool(readings) and all(_lacks_number_methods(value, inference) for value in readings)
+
+
+def _lacks_number_methods(value: Value, inference: Inference) -> bool:
+    if not isinstance(value, Instance):
+        return isinstance(value, External) and value.path.removesuffix("()") in _TIMES and value.path.endswith("()")
+    definition, classes = value.definition, inference.classes
+    bases = classes.lineage(definition)
+    is_plain = all(isinstance(base, Class) or (isinstance(base, External) and base.path in _TIMES) for base in bases)
+    has_methods = any(classes.own_attribute(definition, name) for name in ("__int__", "__index__", "__float__"))
+    return value.is_exact and is_plain and not has_methods and not definition.decorator_names - {"dataclass"}
 
 
 def _is_blank(value: Value) -> bool:
@@ -57,8 +69,6 @@ def _is_blank(value: Value) -> bool:
 
 def _error(style: Style, placeholder: Placeholder, value: Value) -> str | None:
     if not isinstance(value, Builtin) or placeholder.lookup or (style is Style.BRACE and "{" in placeholder.spec):
-        return None
-    if value.type is BaseException and style is Style.BRACE and not placeholder.conversion:
         return None
     sample = _sample(value)
     try:

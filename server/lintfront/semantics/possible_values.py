@@ -24,6 +24,11 @@ def possible_values(node: Node, inference: Inference) -> Readings:
     return merge(_values(*related, inference) for related in _related(node, inference))
 
 
+def possible_items(node: Node, inference: Inference) -> Readings:
+    """The same for the items of a container."""
+    return merge(_values(*related, inference) for related in _related(node, inference, depth=1))
+
+
 def _values(node: Node, depth: int, inference: Inference) -> Readings:
     if depth:
         classes = [v.definition for v in inference.evaluate(node) if isinstance(v, Class) and depth == 1]
@@ -39,12 +44,12 @@ class _Annotation(Node):
         self.annotation = annotation
 
 
-def _related(start: Node, inference: Inference) -> Iterator[tuple[Node, int]]:
+def _related(start: Node, inference: Inference, depth: int = 0) -> Iterator[tuple[Node, int]]:
     """Breadth first, the expressions whose value may flow here. `depth` counts the containers to look inside."""
-    pending, seen = [(start, 0)], {(start, 0)}
-    for node, depth in islice(pending, _MAX_RELATED):
-        yield node, depth
-        for step in _steps(node, depth, inference):
+    pending, seen = [(start, depth)], {(start, depth)}
+    for related in islice(pending, _MAX_RELATED):
+        yield related
+        for step in _steps(*related, inference):
             if step not in seen:
                 seen.add(step)
                 pending.append(step)

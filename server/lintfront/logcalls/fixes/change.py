@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from lintfront.findings import Applicability, Fix
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.new_argument import NewArgument
-from lintfront.semantics.syntax import Argument, Call, Node
+from lintfront.semantics.strings import constant_text
+from lintfront.semantics.syntax import Argument, Call, Display, Node
 from lintfront.text import Edit, Span, apply_edits, minimal_edits
 
 
@@ -20,10 +21,10 @@ def repair(
     remove: Sequence[Argument] = (),
     is_safe: bool = False,
 ) -> list[Fix]:
-    """The fix, or none if one of the edits is None because it can't be made."""
+    """The fix, or none if an edit is None because it can't be made, or an argument isn't the call's own."""
     wanted = list(edits)
     made = [edit for edit in wanted if edit]
-    if len(made) < len(wanted):
+    if len(made) < len(wanted) or not all(argument in call.arguments for argument in (*(add_after or ()), *remove)):
         return []
     applicability = Applicability.SAFE if is_safe else Applicability.UNSAFE
     if not add_after and not remove:
@@ -37,7 +38,7 @@ def as_argument(node: Node) -> str:
 
 def by_position(call: LogCall, message: Argument) -> list[Edit | None]:
     """Values can only follow a message that is passed by position, and so must what comes before it."""
-    arguments = call.node.arguments[: call.node.arguments.index(message) + 1]
+    arguments = call.arguments.listed[: call.arguments.listed.index(message) + 1]
     names = (*call.method.signature.leading, call.method.signature.message)
     if len(arguments) != len(names) or any(
         a.keyword not in (None, name) for a, name in zip(arguments, names, strict=True)
@@ -65,3 +66,18 @@ def _with_arguments_changed(
         return []
     rewritten = edited(Span(call.span.start, call.brackets.start)) + brackets
     return [edit.shifted(call.span.start) for edit in minimal_edits(call.text, rewritten)]
+
+
+def dict_source(call: LogCall, items: Iterable[tuple[str, str]]) -> str:
+    """A dict display, in the call's own quotes, from each key and the source of its value."""
+    return "{" + ", ".join(f"{call.quote_mark}{key}{call.quote_mark}: {value}" for key, value in items) + "}"
+
+
+def colons_for_commas(call: LogCall, value: Node) -> list[Fix]:
+    """`{"id", x}` is a set, where a dict was meant."""
+    items = value.fixed_items if isinstance(value, Display) and value.type is set else None
+    if not items or len(items) % 2 or any(constant_text(key) is None for key in items[::2]):
+        return []
+    commas = [Span(key.span.end, key.span.end + 1) for key in items[::2]]
+    edits = [Edit(comma, ":") if call.node.module.source[comma] == "," else None for comma in commas]
+    return repair(call.node, "Write a dict instead of a set", edits)

@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterable
 
 from lintfront.findings import Fix
-from lintfront.logcalls import prose
+from lintfront.logcalls import prose, slips
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.formats import Style, parse
+from lintfront.logcalls.wording import quoted
 from lintfront.text import Edit, Span, apply_edits
 
 _MEANT_FIELD = re.compile(r"\{(?:\d*|[^\W\d][\w.\[\]]*)(?:![rsa])?(?::[^{}\"']*)?\}")
@@ -55,9 +56,25 @@ def doubling(call: LogCall, offsets: Iterable[int]) -> list[Edit]:
     return [Edit(Span(offset, offset + 1), call.text[offset] * 2) for offset in offsets]
 
 
-def appending(call: LogCall, placeholders: Iterable[str]) -> Edit:
+def appending(call: LogCall, placeholders: Iterable[str], separator: str = " ") -> Edit:
     is_attached = not call.text or call.text[-1].isspace() or bool(re.search(r"[^ ]=$|[(\[#$]$", call.text))
-    return Edit.insert(len(call.text), ("" if is_attached else " ") + " ".join(placeholders))
+    return Edit.insert(len(call.text), ("" if is_attached else separator) + " ".join(placeholders))
+
+
+def mend_keys(call: LogCall) -> list[Fix]:
+    edits = slips.keyed(call.text, call.mapping) if call.style is Style.PERCENT else []
+    return rewording(call, f"Write {quoted(edits[0].text)}", edits) if edits else []
+
+
+def restore_letters(call: LogCall) -> list[Fix]:
+    """For placeholders that took their letter from the next word. After a number, the `%` is a percent sign."""
+    assert call.format
+    starts = [p.span.start for p in slips.swallowing(call.text, call.format) if isinstance(p.key, int)]
+    if not starts:
+        return mend_keys(call)
+    if any(call.text[:start][-1:].strip() for start in starts):
+        return escape_prose(call)
+    return rewording(call, "Write `%s`", [Edit(Span(start, start + 1), "%s") for start in starts])
 
 
 def _stray_percents(text: str) -> list[int]:

@@ -18,7 +18,8 @@ from lintfront.semantics.strings import Field
 from lintfront.semantics.syntax import Argument, BinaryOperation, Call, Display, Node
 
 
-def lazy_rewrite(call: LogCall, message: Argument) -> list[Fix]:
+def lazy_rewrite(call: LogCall, message: Argument, *, is_data: bool = False) -> list[Fix]:
+    """`is_data` mends a call: no value is there to bring placeholders, and their order of evaluation may change."""
     dialect, arguments, expression = call.dialect, call.arguments, message.value
     may_have_any_field = dialect.keywords_are_fields and arguments.has_more_keywords
     if dialect.reads_markup or may_have_any_field or any(argument.stars for argument in arguments.after_message):
@@ -30,8 +31,14 @@ def lazy_rewrite(call: LogCall, message: Argument) -> list[Fix]:
         return []
     if call.is_formatted and template.holes and not _can_join_arguments(call, template):
         return []
+    if (
+        call.is_formatted
+        and not is_data
+        and any(may_hold_placeholders(hole, call.inference) for hole in template.holes)
+    ):
+        return []
     lazies = _lazy_forms(call, message, template)
-    return [] if lazies is None else _rewrite(call, message, template, lazies)
+    return [] if lazies is None else _rewrite(call, message, template, lazies, is_data=is_data)
 
 
 def _lazy_forms(call: LogCall, message: Argument, template: Template) -> dict[Piece, Lazy] | None:
@@ -47,7 +54,9 @@ def _lazy_forms(call: LogCall, message: Argument, template: Template) -> dict[Pi
     return lazies if call.method.signature.takes_values else _by_keyword(call, template, lazies)
 
 
-def _rewrite(call: LogCall, message: Argument, template: Template, lazies: dict[Piece, Lazy]) -> list[Fix]:
+def _rewrite(
+    call: LogCall, message: Argument, template: Template, lazies: dict[Piece, Lazy], *, is_data: bool
+) -> list[Fix]:
     # The text of a message that already has arguments is a format already.
     escaping = call.style if lazies and not call.is_formatted else Style.PLAIN
     placeholders = {piece: lazy.placeholder for piece, lazy in lazies.items()}
@@ -58,7 +67,7 @@ def _rewrite(call: LogCall, message: Argument, template: Template, lazies: dict[
         for value, (piece, lazy) in zip(values, lazies.items(), strict=True)
     ]
     only_reads = all(map(is_pure, [*values, *existing]))
-    may_reorder = only_reads and (all(map(is_atom, values)) or all(map(is_atom, existing)))
+    may_reorder = is_data or (only_reads and (all(map(is_atom, values)) or all(map(is_atom, existing))))
     if literal is None or (not may_reorder and any(value.after != message for value in moved)):
         return []
     is_certain = all(lazy.is_certain for lazy in lazies.values()) and not (lazies and call.is_formatted)
@@ -102,9 +111,7 @@ def _can_join_arguments(call: LogCall, template: Template) -> bool:
     if (call.style is Style.PERCENT and parsed.named) or parsed.value_count != len(call.values):
         return False
     is_numbered = any(template.text[p.span.start + 1].isdecimal() for p in parsed.placeholders)
-    if is_numbered and call.style is Style.BRACE:
-        return False
-    return not any(may_hold_placeholders(hole, call.inference) for hole in template.holes)
+    return not (is_numbered and call.style is Style.BRACE)
 
 
 def _anchor(call: LogCall, message: Argument, template: Template, piece: Piece) -> Argument:

@@ -14,9 +14,9 @@ from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import by_position, repair
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Placeholder
-from lintfront.semantics import scopes
+from lintfront.semantics import scopes, surroundings
 from lintfront.semantics.imports import Import
-from lintfront.semantics.syntax import Argument, Definition, Node, last_name
+from lintfront.semantics.syntax import Argument, Call, Comparison, Definition, Name, Node, last_name
 
 _WORD = re.compile(r"[^\W\d_]+")
 FILLER_WORDS = frozenset("a an and are as at by for from got has in into is of on or than the to was were with".split())
@@ -51,23 +51,35 @@ def is_respelling(name: str, other: str) -> bool:
     return _spelling(name) == _spelling(other)
 
 
+def longer_names(call: LogCall, name: str) -> list[str]:
+    """The variables in scope that have the name as a part of theirs, and that the call doesn't show yet."""
+    shown = {part.text for part in call.node.walk() if isinstance(part, Name)}
+    longer = (other for other in scopes.names_bound_before(call.node) if f"_{name}_" in f"_{other}_")
+    return [other for other in longer if other not in shown and is_usable(other, call.node)]
+
+
 def pass_fitting_names(call: LogCall, placeholders: Sequence[Placeholder]) -> list[Fix]:
     """A fix that supplies each missing value from a variable, if there is a fitting one for each."""
     message, values = call.arguments.message, call.values
     assert call.template
     missing = len(placeholders) - len(values)
-    if message is None or call.is_one_branch or any(given.argument.stars for given in values) or missing <= 0:
+    if (
+        message is None
+        or not call.can_change_arguments
+        or any(given.argument.stars for given in values)
+        or missing <= 0
+    ):
         return []
     shown = [*(given.node for given in values), *(hole.value for hole in call.template.holes if hole.value)]
-    passed = {word for node in shown for word in re.findall(r"\w+", node.text)} | {call.node.callee.text.split(".")[0]}
-    in_scope = [
-        name for name in scopes.names_bound_before(call.node) if name not in passed and is_usable(name, call.node)
-    ]
+    passed = {part.text for node in (*shown, call.node.callee) for part in node.walk() if isinstance(part, Name)}
+    in_scope = [name for name in scopes.names_bound_before(call.node) if name not in passed]
     chosen: dict[int, str] = {}
     for index, placeholder in reversed(list(enumerate(placeholders))):
         unused = [name for name in in_scope if name not in chosen.values()]
         if len(chosen) < missing and (name := _fitting_name(call, placeholder, unused, passed)):
             chosen[index] = name
+    if not chosen and len(placeholders) == 1 and (tested := _tested_name(call, placeholders[0], in_scope)):
+        chosen[0] = tested
     if len(chosen) < missing:
         return []
     added: dict[Argument, list[NewArgument]] = {}
@@ -85,13 +97,28 @@ def _fitting_name(call: LogCall, placeholder: Placeholder, in_scope: list[str], 
     exact = [name for cue in cues for name in in_scope if _spelling(name) == cue]
     outer = [cue for cue in cues if cue not in passed and is_usable(cue, call.node)]
     partial = [name for cue in cues for name in in_scope if _stem(cue) in map(_stem, _parts(name))]
+    partial = [name for name in partial if is_usable(name, call.node)]
     is_last = placeholder.span.end >= len(call.text.rstrip(".'\") \n"))
     caught = [name for name in in_scope if is_last and _ERROR_WORDS.search(call.text) and _is_caught(name, call.node)]
-    for name in [*exact, *outer, *(partial if len(set(partial)) == 1 else ()), *caught]:
-        # `password for %s` names the secret, and doesn't ask for it.
-        if not _SECRET.search(name) and not value_types.objection(
-            call.style, placeholder, call.inference.variable(name, call.node)
-        ):
+    options = [*exact, *outer, *(partial if len(set(partial)) == 1 else ()), *caught]
+    return next((name for name in options if _may_fill(call, placeholder, name)), None)
+
+
+def _may_fill(call: LogCall, placeholder: Placeholder, name: str) -> bool:
+    # `password for %s` names the secret, and doesn't ask for it.
+    if _SECRET.search(name) or not is_usable(name, call.node):
+        return False
+    return not value_types.objection(call.style, placeholder, call.inference.variable(name, call.node))
+
+
+def _tested_name(call: LogCall, placeholder: Placeholder, in_scope: list[str]) -> str | None:
+    """The one variable that the `if` around the call asks about, which is then what the line is about."""
+    condition = surroundings.condition(call.node)
+    parts = [part for part in condition.walk() if isinstance(part, Name)] if condition else []
+    # `if not items` and `if item.is_old` say too little: the value is empty, or only a part of it is meant.
+    asked = {part.text for part in parts if isinstance(part.parent, Call | Comparison) and not part.is_condition}
+    match [name for name in asked if name in in_scope and is_usable(name, call.node)]:
+        case [name] if _may_fill(call, placeholder, name):
             return name
     return None
 

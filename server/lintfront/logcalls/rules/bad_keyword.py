@@ -1,15 +1,27 @@
 from __future__ import annotations
 
+from types import NoneType
+
 from lintfront.findings import Finding, Fix, Rule
-from lintfront.logcalls.call import LogCall, dict_items, dict_key
-from lintfront.logcalls.dialects import STDLIB
-from lintfront.logcalls.fixes.change import as_argument, by_position, rename_keyword, repair
+from lintfront.logcalls.call import LogCall, dict_contents, dict_key
+from lintfront.logcalls.dialects import STDLIB, Dialect
+from lintfront.logcalls.fixes.change import (
+    as_argument,
+    by_position,
+    colons_for_commas,
+    dict_source,
+    rename_keyword,
+    repair,
+)
 from lintfront.logcalls.fixes.names import is_respelling, nearest
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.rules import wrong_style
-from lintfront.semantics.strings import literals
-from lintfront.semantics.syntax import Argument, Attribute, Call, Constant, DictDisplay, Display, Name, last_name
+from lintfront.logcalls.value_types import evident_types, is_certainly_not
+from lintfront.semantics.inference import Inference
+from lintfront.semantics.strings import constant_text, literals
+from lintfront.semantics.syntax import Argument, Attribute, Call, Constant, DictDisplay, Display, Name, Node, last_name
+from lintfront.semantics.values import Builtin, Value
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -18,8 +30,9 @@ RULE = Rule(
     """\
 A logging call has a keyword argument that the logger refuses or misreads.
 
-The standard library takes only `exc_info`, `stack_info`, `stacklevel` and `extra`, and `extra` can't hold a name that
-a record already has. Anything else raises into the caller, but only once the level is enabled. loguru takes
+The standard library takes only `exc_info`, `stack_info`, `stacklevel` and `extra`, and `extra` must be a mapping
+without a name that a record already has. Anything else raises into the caller, but only once the level is enabled.
+`taskName` counts where the project requires Python 3.12. A plain `LoggerAdapter` drops a call's `extra`. loguru takes
 `exc_info=` for a format field: no traceback is logged, and the call raises if the finished message holds a brace.
 
 ```python
@@ -31,7 +44,7 @@ logger.info("ticket sold", extra={"seat": seat})  # after
 |---|---|
 | Correct the keyword | if only the case or an underscore differs |
 | Remove it | for a constant `flush=` |
-| Pass the value by position, where a placeholder lacks one | no |
+| Pass the values by position or in a dict, where placeholders lack them | no |
 | Move it to `extra`, or rename a key of `extra` | no |
 | Use `opt(exception=...)` on loguru | no |
 """,
@@ -44,7 +57,7 @@ _PRINT_KEYWORDS = frozenset({"end", "file", "flush", "sep"})
 
 
 def check(call: LogCall) -> Finding | None:
-    return _refused(call) or _reserved_extra(call) or _ignored_traceback(call)
+    return _refused(call) or _bad_extra(call) or _ignored_traceback(call)
 
 
 def may_hold_values(call: LogCall) -> bool:
@@ -90,28 +103,75 @@ def _fixes(call: LogCall, bad: list[Argument], free: frozenset[str]) -> list[Fix
 
 def _fill_placeholders(call: LogCall, arguments: list[Argument]) -> list[Fix]:
     parsed, source, message = parse(call.text, call.style), call.node.module.source, call.arguments.message
-    if message is None or message.keyword or call.arguments.has_more_values or parsed.error or parsed.named:
+    if message is None or message.keyword or call.arguments.has_more_values or parsed.error:
         return []
-    if parsed.value_count != len(call.values) + len(arguments):
+    values = {argument.keyword or "": source[argument.value_span] for argument in arguments}
+    if parsed.named and not call.values and {placeholder.key for placeholder in parsed.placeholders} == values.keys():
+        added = {message: [NewArgument(dict_source(call, values.items()))]}
+        return repair(call.node, "Put the values in a dict", add_after=added, remove=arguments)
+    if parsed.named or parsed.value_count != len(call.values) + len(arguments):
         return []
-    added = {call.node.positional[-1]: [NewArgument(source[argument.value_span]) for argument in arguments]}
+    added = {call.node.positional[-1]: [NewArgument(value) for value in values.values()]}
     return repair(call.node, "Pass the values by position", add_after=added, remove=arguments)
 
 
-def _reserved_extra(call: LogCall) -> Finding | None:
-    extra = call.arguments.keywords.get("extra")
-    if extra is None or not call.method.is_exact:
+def _bad_extra(call: LogCall) -> Finding | None:
+    dialect, keywords = call.dialect, call.arguments.keywords
+    reserved = reserved_keys(dialect, call.oldest_python)
+    if dialect.keywords_are_extra:
+        # structlog hands the first three to the standard library as they are, and renames `event` to `msg`.
+        taken = (a for name, a in keywords.items() if name in reserved - {"exc_info", "stack_info", "stacklevel"})
+        return next((_reserved_keyword(call, argument) for argument in taken), None)
+    extra = keywords.get("extra")
+    if extra is None:
         return None
-    items = dict_items(extra.value, call.inference) or {}
-    name = next((key for key in items if key in call.dialect.reserved_extras), None)
+    if dialect.drops_extra and dict_contents(extra.value, call.inference).items:
+        return RULE.finding(
+            "The adapter puts its own `extra` in the place of this one, which is lost", _name_span(extra)
+        )
+    if not reserved or not call.method.is_exact:
+        return None
+    readings = evident_types(extra.value, call.inference)
+    if is_certainly_not(readings, dict, NoneType) and not any(map(_is_empty, readings)):
+        name = last_name(extra.value)
+        named = Edit(extra.value.span, dict_source(call, [(name, extra.value.text)]))
+        is_named = name and name not in reserved
+        fixes = repair(call.node, "Put it in a dict", [named]) if is_named else colons_for_commas(call, extra.value)
+        return RULE.finding("`extra` must be a mapping, so the call raises TypeError", extra.value.span, fixes=fixes)
+    return check_keys(call.node, extra.value, reserved, call.inference)
+
+
+def reserved_keys(dialect: Dialect, oldest_python: tuple[int, int] | None) -> frozenset[str]:
+    has_task_name = dialect.reserved_extras and oldest_python and oldest_python >= (3, 12)
+    return dialect.reserved_extras | {"taskName"} if has_task_name else dialect.reserved_extras
+
+
+def check_keys(call: Call, extra: Node, reserved: frozenset[str], inference: Inference) -> Finding | None:
+    items = dict_contents(extra, inference).items
+    name = next((key for key in items if key in reserved), None)
     if name is None:
         return None
-    key, fixes = dict_key(extra.value, name), []
+    key, fixes = dict_key(extra, name), []
     if key and f"extra_{name}" not in items:
         edit = Edit.insert(literals(key)[0].content.start, "extra_")
-        fixes = repair(call.node, f"Rename the key to `extra_{name}`", [edit])
-    message = f"A log record already has `{name}`, so the call raises KeyError"
-    return RULE.finding(message, key.span if key else extra.value.span, fixes=fixes)
+        fixes = repair(call, f"Rename the key to `extra_{name}`", [edit])
+    message = f"A log record already has `{name}`, so logging raises KeyError"
+    return RULE.finding(message, key.span if key else extra.span, fixes=fixes)
+
+
+def _reserved_keyword(call: LogCall, argument: Argument) -> Finding:
+    renamed = f"extra_{argument.keyword}"
+    return RULE.finding(
+        f"The keywords go into `extra`, and a log record already has `{argument.keyword}`, so the call raises KeyError",
+        _name_span(argument),
+        fixes=repair(call.node, f"Rename it to `{renamed}`", [rename_keyword(argument, renamed)]),
+    )
+
+
+def _is_empty(value: Value) -> bool:
+    """`extra` is only looped over, so an empty string or list does no harm."""
+    written = value.literal if isinstance(value, Builtin) else None
+    return constant_text(written) == "" or (isinstance(written, Display) and not written.items)
 
 
 def _ignored_traceback(call: LogCall) -> Finding | None:

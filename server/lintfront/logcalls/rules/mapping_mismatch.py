@@ -4,15 +4,19 @@ from collections.abc import Collection
 
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall, dict_items, dict_key
-from lintfront.logcalls.fixes.change import rename_keyword, repair
+from lintfront.logcalls.fixes.change import colons_for_commas, rename_keyword, repair
 from lintfront.logcalls.fixes.escaping import rewording
+from lintfront.logcalls.fixes.joining import join_message
 from lintfront.logcalls.fixes.names import is_out_of_order, is_usable, nearest
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Format, Placeholder, Style
 from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not
 from lintfront.logcalls.wording import counted
-from lintfront.semantics.strings import literals
-from lintfront.semantics.syntax import Call, DictDisplay
+from lintfront.semantics import search
+from lintfront.semantics.possible_values import possible_values
+from lintfront.semantics.strings import constant_text, literals
+from lintfront.semantics.syntax import Attribute, Call, DictDisplay, Name, Node, Subscript, last_name
+from lintfront.semantics.values import ANYTHING, Builtin
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -31,14 +35,17 @@ logger.info("%(boat)s docks", {"boat": name})  # after
 
 | Fix | Safe |
 |---|---|
-| Correct the key or the keyword | no |
+| Correct the key or the keyword, or write `:` for the comma in `{"id", x}` | no |
 | Pass a variable of that name | no |
 | Remove the arguments after the dict | no |
-| Make the placeholders positional, or name the arguments | no |
+| Put the values in a dict, make the placeholders positional, or name the arguments | no |
 """,
-    ruff_codes=("PLE1205", "PLE1206"),
+    ruff_codes=("PLE1205", "PLE1206", "F502", "F505", "F506", "F524"),
     pylint_names=("logging-too-many-args", "logging-too-few-args"),
 )
+
+# The end of a value's source says what it is, and comparing long texts is slow.
+_COMPARED = 40
 
 
 def check(call: LogCall) -> Finding | None:
@@ -54,10 +61,18 @@ def _finding(call: LogCall, placeholder: Placeholder, fault: str, fixes: list[Fi
 
 def _check_mapping(call: LogCall, parsed: Format) -> Finding | None:
     first, count = parsed.named[0], len(call.values)
-    if count > 1 or is_certainly_not(evident_types(call.values[0].node, call.inference), dict):
+    if count == 0:
+        return None if call.arguments.has_more_values else _finding(call, first, "needs one dict and gets none", [])
+    value = call.values[0].node
+    if count > 1 or is_certainly_not(evident_types(value, call.inference), dict) or _is_the_value_itself(call, parsed):
         got = counted(count, "value") if count > 1 else "another kind of value"
-        fixes = [*_make_positional(call, parsed), *_keep_only_dict(call, parsed)]
-        return _finding(call, first, f"needs one dict and gets {got}", fixes)
+        return _finding(call, first, f"needs one dict and gets {got}", _without_dict_fixes(call, parsed))
+    if unquoted := _unquoted_keys(call, parsed):
+        name, mark = unquoted[0].text, call.quote_mark
+        edits = [Edit(key.span, f"{mark}{key.text}{mark}") for key in unquoted]
+        placeholder = next(placeholder for placeholder in parsed.named if placeholder.key == name)
+        fault = f"isn't a key of the dict, which uses the value of `{name}` instead"
+        return _finding(call, placeholder, fault, repair(call.node, f"Put `{name}` in quotes", edits))
     mapping, keys = call.mapping, {str(placeholder.key) for placeholder in parsed.named}
     spare = mapping.keys() - keys if mapping else set()
     # `%s` may come first, and then shows the whole dict.
@@ -74,8 +89,59 @@ def _check_mapping(call: LogCall, parsed: Format) -> Finding | None:
     return _finding(call, missing[0], "isn't a key of the dict", fixes)
 
 
+def _is_the_value_itself(call: LogCall, parsed: Format) -> bool:
+    """`"%(uuid)s", node.uuid`: the one argument has the one key's name, and nothing shows it to be a dict."""
+    value, keys = call.values[0].node, {str(placeholder.key) for placeholder in parsed.named}
+    names = (last_name(value), value.text.replace(".", "_"))
+    if len(keys) != 1 or not isinstance(value, Name | Attribute) or keys.isdisjoint(names):
+        return False
+    if not all(each is ANYTHING or is_certainly_not((each,), dict) for each in possible_values(value, call.inference)):
+        return False
+    function = search.enclosing_function(value)
+    users = (m.parent for m in search.mentions(value.module, names[0], function.span)) if function else ()
+    return not any(isinstance(user, Subscript) or (user and last_name(user) in dir(dict)) for user in users)
+
+
+def _unquoted_keys(call: LogCall, parsed: Format) -> list[Node]:
+    """`{name: name}`, where `{"name": name}` was meant."""
+    written = call.values[0].node
+    keys = [key for key, _ in written.pairs or ()] if isinstance(written, DictDisplay) else []
+    missing = {placeholder.key for placeholder in parsed.named} - set(map(constant_text, keys))
+    named = [key for key in keys if isinstance(key, Name) and key.text in missing]
+    return [
+        key
+        for key in named
+        if not any(
+            isinstance(v, Builtin) and constant_text(v.literal) == key.text for v in call.inference.evaluate(key)
+        )
+    ]
+
+
+def _without_dict_fixes(call: LogCall, parsed: Format) -> list[Fix]:
+    if mended := join_message(call) or colons_for_commas(call, call.values[0].node) or _keep_only_dict(call, parsed):
+        return mended
+    positional, wrapped = _make_positional(call, parsed), _wrap_in_dict(call, parsed)
+    return [*wrapped, *positional] if len(call.values) > 1 else [*positional, *wrapped]
+
+
+def _wrap_in_dict(call: LogCall, parsed: Format) -> list[Fix]:
+    keys, values = list(dict.fromkeys(str(placeholder.key) for placeholder in parsed.named)), call.values
+    if len(keys) != len(values) or parsed.positional or not call.can_change_arguments:
+        return []
+    if any(given.argument.stars or _is_dict(call, index) for index, given in enumerate(values)):
+        return []
+    if is_out_of_order(parsed.named, call) or not all(key.replace("-", "_").isidentifier() for key in keys):
+        return []
+    mark = call.quote_mark
+    edits = [
+        Edit.insert(given.argument.span.start, f"{'{' * (given is values[0])}{mark}{key}{mark}: ")
+        for key, given in zip(keys, values, strict=True)
+    ]
+    return repair(call.node, "Put the values in a dict", [*edits, Edit.insert(values[-1].argument.span.end, "}")])
+
+
 def _correct_key(call: LogCall, placeholder: Placeholder, spare: str) -> list[Fix]:
-    """The slip may be on either side."""
+    """The slip may be on either side. The likelier name is the one that is more like the value."""
     wanted, written = str(placeholder.key), call.values[0].node
     if not (wanted.isidentifier() and spare.isidentifier()):
         return []
@@ -85,10 +151,13 @@ def _correct_key(call: LogCall, placeholder: Placeholder, spare: str) -> list[Fi
     elif key := dict_key(written, spare):
         edit = Edit(literals(key)[0].content, wanted)
     in_message = Edit(Span(2, 2 + len(wanted)).shifted(placeholder.span.start), spare)
-    return [
+    fixes = [
         *repair(call.node, f"Rename the key `{spare}` to `{wanted}`", [edit]),
         *rewording(call, f"Use the key `{spare}`", [in_message]),
     ]
+    assert call.mapping
+    value = call.mapping[spare].text[-_COMPARED:]
+    return fixes[::-1] if nearest(value, [wanted, spare], 0.3) == spare else fixes
 
 
 def _add_item(call: LogCall, name: str) -> list[Fix]:
@@ -101,7 +170,7 @@ def _add_item(call: LogCall, name: str) -> list[Fix]:
 
 
 def _keep_only_dict(call: LogCall, parsed: Format) -> list[Fix]:
-    items = dict_items(call.values[0].node, call.inference)
+    items = dict_items(call.values[0].node, call.inference) if len(call.values) > 1 else None
     if items is None or any(placeholder.key not in items for placeholder in parsed.placeholders):
         return []
     return repair(call.node, "Remove the arguments after the dict", remove=call.arguments.after_message[1:])
@@ -114,13 +183,18 @@ def _check_keywords(call: LogCall, parsed: Format) -> Finding | None:
     if not missing or call.arguments.has_more_keywords:
         return None
     wanted = list(dict.fromkeys(names[field] for field in missing))
-    fixes = _name_arguments(call, wanted) if len(call.values) == len(wanted) + parsed.value_count else []
+    fixes = []
+    if len(call.values) == len(wanted) + parsed.value_count:
+        # Only the last values can become keywords.
+        is_last = all(field.span < missing[0].span for field in parsed.positional)
+        unnamed = [Edit(Span(1, 1 + len(names[field])).shifted(field.span.start), "") for field in missing]
+        fixes = _name_arguments(call, wanted) if is_last else rewording(call, "Make the fields positional", unnamed)
     if spare := _meant(wanted[0], keywords.keys() - set(names.values()), len(wanted)):
         fixes += repair(call.node, f"Rename `{spare}` to `{wanted[0]}`", [rename_keyword(keywords[spare], wanted[0])])
     if all(is_usable(name, call.node) for name in wanted):
         added = [NewArgument(f"{name}={name}") for name in wanted]
         title = f"Pass {', '.join(f'`{new.text}`' for new in added)}"
-        fixes += repair(call.node, title, add_after={call.node.arguments[-1]: added})
+        fixes += repair(call.node, title, add_after={call.arguments.listed[-1]: added})
     return _finding(call, missing[0], f"has no keyword argument `{wanted[0]}`", [] if call.is_one_branch else fixes)
 
 

@@ -28,13 +28,13 @@ routes such as `/items/{id}` and shell variables such as `${HOME}` alone.
 
 ```python
 logger.info("weighing at {depot}")  # before
-logger.info("weighing at %s", depot)  # after
+logger.info(f"weighing at {depot}")  # after
 ```
 
 | Fix | Safe |
 |---|---|
+| Add the `f`, or move it out of the quotes | no |
 | Pass the values as lazy arguments | no |
-| Add the `f` | no |
 """,
     ruff_codes=("RUF027",),
 )
@@ -64,7 +64,7 @@ def check(call: LogCall) -> Finding | None:
     return RULE.finding(
         f"{quoted(fields[0].match[0])} is logged as it stands, because the string has no `f` prefix",
         call.span_of(fields[0].span),
-        fixes=[*_pass_lazily(call, fields), *_add_prefix(call, fields)] if is_bound else [],
+        fixes=[*_add_prefix(call, fields), *_pass_lazily(call, fields)] if is_bound else [],
     )
 
 
@@ -111,12 +111,17 @@ def _add_prefix(call: LogCall, fields: list[_Field]) -> list[Fix]:
         prefix = Span(literal.span.start, literal.span.start + len(literal.prefix))
         can_prefix = is_only_fields and not any(literal.quote in text for text in own)
         edits.append(Edit(prefix, f"{literal.prefix.strip('uU')}f") if can_prefix else None)
+        if content.startswith("f{"):
+            edits.append(Edit(Span(literal.content.start, literal.content.start + 1), ""))
     return repair(call.node, "Add the `f` prefix", edits)
 
 
 def _pass_lazily(call: LogCall, fields: list[_Field]) -> list[Fix]:
     template, message, signature = call.template, call.arguments.message, call.method.signature
-    if not (template and message and call.is_logged_as_written and signature.takes_values) or call.is_one_branch:
+    if (
+        not (template and message and call.is_logged_as_written and signature.takes_values)
+        or not call.can_change_arguments
+    ):
         return []
     if call.style is Style.PLAIN or call.dialect.is_configurable or signature.is_cached or message.keyword:
         return []

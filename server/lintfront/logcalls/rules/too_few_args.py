@@ -3,17 +3,18 @@ from __future__ import annotations
 from itertools import pairwise
 
 from lintfront.findings import Finding, Fix, Rule
-from lintfront.logcalls import value_types
+from lintfront.logcalls import eager, messages, value_types
 from lintfront.logcalls.call import LogCall, tuple_items
-from lintfront.logcalls.eager import miscount
-from lintfront.logcalls.fixes.change import repair
+from lintfront.logcalls.fixes.change import as_argument, repair
 from lintfront.logcalls.fixes.escaping import escape_prose, rewording
 from lintfront.logcalls.fixes.names import pass_fitting_names
+from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Format, Style, parse
-from lintfront.logcalls.wording import counted
+from lintfront.logcalls.wording import quoted
+from lintfront.semantics import search
 from lintfront.semantics.strings import Chunk, literals
-from lintfront.semantics.syntax import String
-from lintfront.text import Edit
+from lintfront.semantics.syntax import Argument, BinaryOperation, Display, Node, String
+from lintfront.text import LINE_END, Edit, Span
 
 RULE = Rule(
     "LF001",
@@ -34,7 +35,8 @@ logger.info("moved %s to %s", crate, dock)  # after
 | Fix | Safe |
 |---|---|
 | Escape a `%` in prose | yes |
-| Unpack a tuple | if its length is known |
+| Write a comma for a `%` that takes only the first value | no |
+| Unpack a tuple, or drop its brackets | if its length is known |
 | Name the placeholders after the keys of a dict | no |
 | Add a comma that is missing between two strings | no |
 | Pass a variable whose name matches the words around the placeholder | no |
@@ -45,7 +47,7 @@ logger.info("moved %s to %s", crate, dock)  # after
 
 
 def check(call: LogCall) -> Finding | None:
-    return _unfilled(call) or _missing_parameter(call) or _eager(call)
+    return _unfilled(call) or _missing_parameter(call)
 
 
 def _unfilled(call: LogCall) -> Finding | None:
@@ -54,7 +56,7 @@ def _unfilled(call: LogCall) -> Finding | None:
         return None
     first = next(p for p in parsed.placeholders if isinstance(p.key, int) and p.key >= count)
     fixes = [*escape_prose(call)]
-    if not call.is_one_branch:
+    if call.can_change_arguments:
         fixes += [*_unpack(call, parsed), *_name_placeholders(call, parsed), *_add_comma(call, parsed)]
     if call.method.signature.takes_values and len(parsed.positional) == parsed.value_count:
         fixes += pass_fitting_names(call, parsed.positional)
@@ -78,14 +80,34 @@ def _missing_parameter(call: LogCall) -> Finding | None:
     return RULE.finding(f"`{call.method.name}` needs {missing[0]}, so the call raises TypeError", call.node.brackets)
 
 
-def _eager(call: LogCall) -> Finding | None:
-    wrong = miscount(call)
-    if wrong is None or wrong.given > wrong.needed:
+def check_precedence(call: LogCall) -> Finding | None:
+    """In `"%s to %s" % a, b`, the `%` gets only `a`."""
+    message = call.arguments.message
+    operation = message.value if message and call.values and not call.arguments.has_more_values else None
+    if not isinstance(operation, BinaryOperation) or operation.operator != "%" or call.template is None:
         return None
+    left, right = operation.left, operation.right
+    written = next(iter(messages.templates(left, call.inference)), None)
+    if written is None or tuple_items(right, call.inference) is not None or parse(call.text, call.style).placeholders:
+        return None
+    if parse(written.text, Style.PERCENT).value_count != len(call.values) + 1:
+        return None
+    between = call.node.module.source[Span(left.span.end, right.span.start)]
+    if call.style is Style.PERCENT and between.strip() == "%":
+        title, spacing = "Write a comma for the `%`", between.replace("%", "").lstrip(" ")
+        edits = [
+            Edit(
+                Span(left.span.end, right.span.start), "," + (spacing.removesuffix(" " * (between[-2:] == "% ")) or " ")
+            )
+        ]
+    else:
+        title = "Put brackets around the values"
+        edits = [Edit.insert(right.span.start, "("), Edit.insert(call.values[-1].argument.span.end, ")")]
+    is_plain = message is not None and message.span == operation.span and operation.span.end == right.span.end
     return RULE.finding(
-        f"The message takes {counted(wrong.needed, 'value')} and `{wrong.operation}` gives it {wrong.given}, which "
-        "raises before the logger is called",
-        wrong.span,
+        f"`%` gets only {quoted(right.text)} of the values, so {eager.RAISES}",
+        right.span,
+        fixes=repair(call.node, title, edits) if is_plain else [],
     )
 
 
@@ -95,9 +117,19 @@ def _unpack(call: LogCall, parsed: Format) -> list[Fix]:
         is_sequence = value_types.is_certainly(call.inference.evaluate(given.node), tuple, list)
         fits = len(call.values) - 1 + len(items) == parsed.value_count if items else len(call.values) == 1
         if is_sequence and fits and not given.argument.stars:
+            if items and isinstance(given.node, Display) and not search.comments(call.node.module, given.span):
+                return _drop_brackets(call, given.argument, items)
             star = Edit.insert(given.argument.span.start, "*")
             return repair(call.node, "Unpack the values with `*`", [star], is_safe=bool(items))
     return []
+
+
+def _drop_brackets(call: LogCall, argument: Argument, items: list[Node]) -> list[Fix]:
+    title, listed = "Remove the brackets around the values", call.arguments.listed
+    if not LINE_END.search(call.node.module.source[argument.span]):
+        return repair(call.node, title, [Edit(argument.span, ", ".join(map(as_argument, items)))], is_safe=True)
+    added = {listed[listed.index(argument) - 1]: [NewArgument(as_argument(item)) for item in items]}
+    return repair(call.node, title, add_after=added, remove=[argument], is_safe=True)
 
 
 def _name_placeholders(call: LogCall, parsed: Format) -> list[Fix]:

@@ -1,17 +1,20 @@
 from __future__ import annotations
 
+import builtins
 import re
 
 from lintfront.findings import Finding, Fix, Rule
-from lintfront.logcalls import value_types
+from lintfront.logcalls import slips, value_types
 from lintfront.logcalls.call import Given, LogCall
-from lintfront.logcalls.eager import miscount
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.escaping import appending, rewording
-from lintfront.logcalls.formats import Format, Style, parse
-from lintfront.logcalls.template import HOLE, written_template
+from lintfront.logcalls.fixes.joining import join_message
+from lintfront.logcalls.formats import Format, Style
+from lintfront.logcalls.template import HOLE
 from lintfront.logcalls.wording import counted, quoted
-from lintfront.semantics.syntax import BinaryOperation, String
+from lintfront.semantics.strings import constant_text
+from lintfront.semantics.syntax import Attribute, BinaryOperation, Call, Name, Node, String, last_name
+from lintfront.semantics.values import Class, External
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -31,20 +34,19 @@ logger.info("rows: %s", count)  # after
 
 | Fix | Safe |
 |---|---|
-| Append a placeholder for each argument | if the message has none yet, and doesn't already show the value |
+| Correct a mistyped placeholder, such as `$s` | no |
+| Append a placeholder for each argument | if the message has none yet, and they are plain data that it doesn't show |
 | Put a format first, where the message is a number or an exception | no |
 | Join a message that a stray comma split | if the arguments then fit |
 | Remove the argument | no |
 """,
-    ruff_codes=("PLE1205", "F507"),
+    ruff_codes=("PLE1205", "F507", "F523"),
     pylint_names=("logging-too-many-args", "E1205"),
 )
 
-_WARNING_CATEGORY = re.compile(r"[A-Z]\w*Warning|Warning")
-
 
 def check(call: LogCall) -> Finding | None:
-    return _past_signature(call) or _surplus(call) or _eager(call)
+    return _past_signature(call) or _surplus(call)
 
 
 def _past_signature(call: LogCall) -> Finding | None:
@@ -73,29 +75,13 @@ def _surplus(call: LogCall) -> Finding | None:
     if not surplus:
         return None
     is_dict = len(call.values) == 1 and value_types.is_certainly(call.inference.evaluate(surplus[0].node), dict)
-    outcome = "it is left out of the line" if call.dialect.ignores_surplus or is_dict else call.dialect.on_failure
+    # A lone dict is taken for named values, unless it is empty.
+    is_dropped = call.dialect.ignores_surplus or (is_dict and call.mapping != {})
+    outcome = "it is left out of the line" if is_dropped else call.dialect.on_failure
     return RULE.finding(
         f"{quoted(surplus[0].node.text)} has no placeholder, so {outcome}",
         _span(surplus),
         fixes=_fixes(call, parsed, surplus, is_dict=is_dict),
-    )
-
-
-def _eager(call: LogCall) -> Finding | None:
-    wrong = miscount(call)
-    if wrong is None or wrong.given < wrong.needed:
-        return None
-    message = call.arguments.message
-    assert message and isinstance(message.value, BinaryOperation)
-    template = written_template(message.value.left)
-    assert template
-    end, added = len(template.text), " %s" * (wrong.given - wrong.needed)
-    edit = template.replacing(Span(end, end), added.lstrip() if template.text[-1:].isspace() else added)
-    return RULE.finding(
-        f"The message takes {counted(wrong.needed, 'value')} and `%` gives it {wrong.given}, which raises before the "
-        "logger is called",
-        wrong.span,
-        fixes=repair(call.node, "Append placeholders", [edit]),
     )
 
 
@@ -104,29 +90,71 @@ def _span(surplus: list[Given]) -> Span:
 
 
 def _fixes(call: LogCall, parsed: Format, surplus: list[Given], *, is_dict: bool) -> list[Fix]:
-    assert call.template
-    shown = {hole.value.text for hole in call.template.holes if hole.value}
-    # `logger.warning("...", UserWarning)` was written as if for `warnings.warn`.
-    is_redundant = all(given.node.text in shown or _WARNING_CATEGORY.fullmatch(given.node.text) for given in surplus)
-    joined, removed = _join(call, parsed), _remove(call, surplus)
-    is_plain = not (parsed.placeholders or parsed.escapes or is_dict or is_redundant or call.is_one_branch)
-    appended = _append(call, parsed, surplus, is_safe=is_plain and not joined and not _looks_unfinished(call))
-    return [*removed, *appended] if is_redundant else [*joined, *(appended or _prepend(call)), *removed]
+    mends = (rewording(call, "Correct the placeholder", edits) for edits in slips.positional(call.text, call.style))
+    if mended := next(filter(None, mends), None) or join_message(call):
+        return [*mended, *_append(call, parsed, surplus, is_safe=False), *_remove(call, surplus)]
+    is_leftover = all(_is_leftover(call, given.node) for given in surplus)
+    is_plain = not (parsed.placeholders or parsed.escapes or is_dict or is_leftover) and call.can_change_arguments
+    is_safe = is_plain and not _looks_unfinished(call) and not any(_is_option(call, given.node) for given in surplus)
+    shown, removed = _append(call, parsed, surplus, is_safe=is_safe) or _prepend(call), _remove(call, surplus)
+    return [*removed, *shown] if is_leftover else [*shown, *removed]
+
+
+def _is_leftover(call: LogCall, value: Node) -> bool:
+    """Whether the line is complete without it."""
+    assert call.template and call.format
+    if any(hole.value and hole.value.text == value.text for hole in call.template.holes):
+        return True
+    # `warning("...", UserWarning)` was written as if for `warnings.warn`, and `info("...", "blue")` for a printer.
+    if _is_class(value, call) or ((constant_text(value) or "").isalpha() and call.text != HOLE):
+        return True
+    shown = {_root(node) for _, node, _ in call.filled()} - {"self", ""}
+    return _root(value) in shown and not _awaits_value(call)
+
+
+def _is_option(call: LogCall, value: Node) -> bool:
+    """Whether it may be meant for another parameter: a flag, a level, a stream, or a keyword of the logger's own."""
+    if isinstance(value, String) or value.text in ("True", "False", "None") or _is_class(value, call):
+        return True
+    if isinstance(value, Attribute) and last_name(value).isupper():
+        return True
+    if any(isinstance(v, External) and v.path.startswith(("sys.", "logging.")) for v in call.inference.evaluate(value)):
+        return True
+    takes_any_keyword = call.method.signature.keywords is None and call.style is Style.PERCENT
+    return (takes_any_keyword or not call.method.is_exact) and not _awaits_value(call)
+
+
+def _is_class(value: Node, call: LogCall) -> bool:
+    readings = call.inference.evaluate(value)
+    is_builtin = isinstance(value, Name) and isinstance(getattr(builtins, value.text, None), type)
+    return all(isinstance(each, Class) or (is_builtin and isinstance(each, External)) for each in readings)
+
+
+def _root(value: Node) -> str:
+    """`a` for `a.b.c()`."""
+    while isinstance(value, Attribute | Call):
+        value = value.owner if isinstance(value, Attribute) else value.callee
+    return value.text if isinstance(value, Name) else ""
+
+
+def _awaits_value(call: LogCall) -> bool:
+    return call.text[-1:].isspace() or call.text.endswith((":", "="))
 
 
 def _prepend(call: LogCall) -> list[Fix]:
     """In `error(exception, "while saving")` the message is only another value."""
     message = call.arguments.message
-    if message is None or call.text != HOLE or call.is_one_branch or call.arguments.has_more_values:
+    if message is None or call.text != HOLE or not call.can_change_arguments or call.arguments.has_more_values:
         return []
     template = f'"{" ".join([call.style.value] * (len(call.values) + 1))}"'
     return repair(call.node, f"Put `{template}` before the values", [Edit.insert(message.span.start, f"{template}, ")])
 
 
 def _looks_unfinished(call: LogCall) -> bool:
-    """Whether a placeholder may be mistyped, as in `$s` or `{name`, or the arguments may be meant as something else."""
-    is_flag = all(given.node.text in ("True", "False") for given in call.values)
-    return is_flag or bool(re.search(r"[%{}]|[$&][sd]\b", call.text))
+    """Whether a placeholder may be mistyped, as in `{name`, or the message was meant to be formatted differently."""
+    message = call.arguments.message
+    is_formatted_once = message is not None and isinstance(message.value, BinaryOperation | Call)
+    return bool(re.search(r"[%{}]|[$&][sd]\b", call.text)) or (is_formatted_once and HOLE in call.text)
 
 
 def _append(call: LogCall, parsed: Format, surplus: list[Given], *, is_safe: bool) -> list[Fix]:
@@ -136,38 +164,21 @@ def _append(call: LogCall, parsed: Format, surplus: list[Given], *, is_safe: boo
     if call.arguments.has_more_values:
         return []
     positions = [call.values.index(given) for given in surplus]
-    edit = appending(call, (f"{{{position}}}" if is_numbered else call.style.value for position in positions))
+    is_reason = value_types.is_certainly(call.inference.evaluate(surplus[0].node), BaseException)
+    separator = ": " if is_reason and call.text[-1:].isalnum() else " "
+    edit = appending(call, (f"{{{at}}}" if is_numbered else call.style.value for at in positions), separator)
     # A brace in what an f-string has filled in would still make the call raise.
     is_safe = is_safe and not (call.style is Style.BRACE and HOLE in call.text)
     return rewording(call, f"Append `{edit.text.strip()}` to the message", [edit], is_safe=is_safe)
-
-
-def _join(call: LogCall, parsed: Format) -> list[Fix]:
-    message, second = call.arguments.message, call.values[0].argument
-    if message is None or not all(isinstance(a.value, String) and a.span == a.value.span for a in (message, second)):
-        return []
-    continuation = written_template(second.value)
-    assert continuation
-    whole = parse(call.text + continuation.text, call.style)
-    has_placeholders = len(whole.placeholders) > len(parsed.placeholders)
-    is_sentence = call.text[-1:].isspace() or continuation.text[:1].isspace()
-    if whole.error or whole.value_count != len(call.values) - 1 or not (has_placeholders or is_sentence):
-        return []
-    if whole.escapes and len(call.values) == 1:
-        return []
-    gap = call.node.module.source[Span(message.span.end, second.span.start)]
-    comma = Span(message.span.end, message.span.end + 1)
-    if not gap.startswith(","):
-        return []
-    is_safe = has_placeholders and is_sentence
-    return repair(call.node, "Remove the comma that splits the message", [Edit(comma, "")], is_safe=is_safe)
 
 
 def _remove(call: LogCall, surplus: list[Given]) -> list[Fix]:
     """Remove the arguments from the first spare one on, if no placeholder takes any of those."""
     arguments = call.arguments.after_message
     removed = arguments[arguments.index(surplus[0].argument) :]
-    if call.is_one_branch or any(given.argument in removed and given not in surplus for given in call.values):
+    if not call.can_change_arguments or any(
+        given.argument in removed and given not in surplus for given in call.values
+    ):
         return []
     if surplus[0] not in call.arguments.placed_values:
         return []

@@ -3,17 +3,17 @@ from __future__ import annotations
 import re
 
 from lintfront.findings import Finding, Fix, Rule
-from lintfront.logcalls import prose
-from lintfront.logcalls.call import LogCall, dict_items
+from lintfront.logcalls import messages, prose
+from lintfront.logcalls.call import LogCall, dict_items, tuple_items
 from lintfront.logcalls.dialects import STDLIB
-from lintfront.logcalls.fixes.change import by_position, repair
-from lintfront.logcalls.fixes.names import FILLER_WORDS, is_variable, pass_fitting_names
+from lintfront.logcalls.fixes.change import by_position, dict_source, repair
+from lintfront.logcalls.fixes.names import FILLER_WORDS, is_usable, is_variable, pass_fitting_names
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Placeholder, Style, parse
-from lintfront.semantics import search
+from lintfront.semantics import search, surroundings
 from lintfront.semantics.effects import is_pure
-from lintfront.semantics.syntax import Attribute, Name, last_name
-from lintfront.text import Span
+from lintfront.semantics.syntax import Attribute, DictDisplay, Display, Name, last_name
+from lintfront.text import Edit, Span
 
 RULE = Rule(
     "LF007",
@@ -33,22 +33,18 @@ logger.error("cannot open ledger %s", ledger)  # after
 |---|---|
 | Pass a variable whose name matches the words around the placeholder | no |
 | Pass the dict in `extra` to the message too | no |
+| Unpack a tuple that holds the message and its values | no |
 | Remove a placeholder that trails a complete sentence | no |
 """,
     ruff_codes=("PLE1206",),
     pylint_names=("logging-too-few-args", "E1206"),
 )
 
-_SQL_OR_ADVICE = re.compile(r"\b(?:SELECT|INSERT|UPDATE|DELETE|WHERE|LIKE|VALUES)\b|\b[Uu]se ['\"`]?[%{]|formatting")
-_ABOUT_EMPTY_DICT = re.compile(
-    r"(?i)empty|return|default|\busing\b|fall(?:ing|s)? ?back|instead|treat|assum|dict|json|\bor \{\}|\[\]|[=!]= ?\{\}"
-)
-
 
 def check(call: LogCall) -> Finding | None:
     if call.template is None or not call.is_logged_as_written or not ("%" in call.text or "{" in call.text):
         return None
-    if prose.is_about_syntax(call.text) or _SQL_OR_ADVICE.search(call.text):
+    if prose.is_about_syntax(call.text) or prose.is_sql(call.text):
         return None
     if not call.template.is_inline and not _is_only_a_message(call):
         return None
@@ -60,12 +56,54 @@ def check(call: LogCall) -> Finding | None:
     parsed, fixes = parse(call.text, style), []
     # With an argument, all of the text is read as a format, so the rest of it must hold no stray `%` or brace.
     if style is call.style and not parsed.error and len(parsed.placeholders) == len(placeholders):
-        fixes = _pass_extra(call, placeholders) if parsed.named else pass_fitting_names(call, placeholders)
+        fixes = _pass_dict(call, placeholders) if parsed.named else pass_fitting_names(call, placeholders)
     if len(placeholders) == 1:
         fixes += _drop_leftover(call, placeholders[0])
     first = placeholders[0].span
     message = f"{call.quote(first)} has no argument, so it is logged as it stands"
     return RULE.finding(message, call.span_of(first), fixes=fixes)
+
+
+def check_tuple(call: LogCall) -> Finding | None:
+    """`info(("at %s", place))`: the message and its values are one argument."""
+    message = call.arguments.message
+    if (
+        message is None
+        or not call.is_logged_as_written
+        or call.template
+        or not isinstance(message.value, Display | Name)
+    ):
+        return None
+    items = tuple_items(message.value, call.inference) or []
+    template = next(iter(messages.templates(items[0], call.inference)), None) if len(items) > 1 else None
+    if template is None or not _takes(template.text, len(items) - 1):
+        return None
+    if isinstance(message.value, Display):
+        start, end = message.value.span
+        title, edits = "Remove the brackets", [Edit(Span(start, start + 1), ""), Edit(Span(end - 1, end), "")]
+        has_comma = call.node.module.source[Span(items[-1].span.end, end)].lstrip().startswith(",")
+        can_fix = message.span == message.value.span and not (has_comma and len(call.node.arguments) > 1)
+    else:
+        title, edits, can_fix = "Unpack it with `*`", [Edit.insert(message.span.start, "*")], not message.keyword
+    return RULE.finding(
+        "The message and its values are one tuple, so it is logged as it stands",
+        message.value.span,
+        fixes=repair(call.node, title, edits) if can_fix and parse(template.text, call.style).placeholders else [],
+    )
+
+
+def _takes(text: str, count: int) -> bool:
+    meant = prose.percent_placeholders(text) or prose.brace_placeholders(text)
+    return bool(meant) and count == (1 if isinstance(meant[0].key, str) else len(meant))
+
+
+def _pass_dict(call: LogCall, placeholders: list[Placeholder]) -> list[Fix]:
+    message, keys = call.arguments.message, list(dict.fromkeys(str(each.key) for each in placeholders))
+    if message is None or not call.can_change_arguments or not all(is_usable(key, call.node) for key in keys):
+        return _pass_extra(call, placeholders)
+    added = {message: [NewArgument(dict_source(call, zip(keys, keys, strict=True)))]}
+    title = f"Pass {', '.join(f'`{key}`' for key in keys)} in a dict"
+    return [*_pass_extra(call, placeholders), *repair(call.node, title, by_position(call, message), add_after=added)]
 
 
 def _pass_extra(call: LogCall, placeholders: list[Placeholder]) -> list[Fix]:
@@ -105,9 +143,18 @@ def _percent(call: LogCall) -> list[Placeholder]:
 
 def _braces(call: LogCall) -> list[Placeholder]:
     fields = prose.brace_placeholders(call.text)
-    if _ABOUT_EMPTY_DICT.search(call.text) or any(field.key for field in fields[:1]):
+    if any(field.key for field in fields[:1]) or (len(fields) == 1 and _means_empty_dict(call, fields[0])):
         return []
     return [field for field in fields if isinstance(field.key, int) and not _was_escaped(call, field)]
+
+
+def _means_empty_dict(call: LogCall, field: Placeholder) -> bool:
+    """Whether a lone `{}` is a value that the message tells of. The code beside the call shows it, or the wording."""
+    if call.text[slice(*field.span)] != "{}":
+        return False
+    if any(isinstance(node, DictDisplay) and node.pairs == [] for node in surroundings.neighbours(call.node)):
+        return True
+    return prose.names_a_value(call.text, field.span)
 
 
 def _without(text: str, placeholders: list[Placeholder]) -> str:

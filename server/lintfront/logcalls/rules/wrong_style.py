@@ -76,8 +76,9 @@ def check_keywords(call: LogCall) -> Finding | None:
 
 def _finding(call: LogCall, placeholder: Placeholder, outcome: str, fixes: list[Fix]) -> Finding:
     own = "{name}" if not call.method.signature.takes_values else call.style.value
+    filler = call.dialect.name if call.is_eager else f"A {call.dialect.name} logger"
     return RULE.finding(
-        f"A {call.dialect.name} logger fills `{own}`, not {call.quote(placeholder.span)}, so {outcome}",
+        f"{filler} fills `{own}`, not {call.quote(placeholder.span)}, so {outcome}",
         call.span_of(placeholder.span),
         fixes=fixes,
     )
@@ -165,7 +166,11 @@ def _needs_keywords(call: LogCall) -> Finding | None:
     if not unnamed:
         return None
     fixes = []
-    if len(unnamed) == len(call.values) and not call.is_one_branch and not any(g.argument.stars for g in call.values):
+    if (
+        len(unnamed) == len(call.values)
+        and call.can_change_arguments
+        and not any(g.argument.stars for g in call.values)
+    ):
         names = field_names([given.node for given in call.values], call.arguments.keywords)
         edits: list[Edit | None] = []
         for placeholder, given, name in zip(unnamed, call.values, names, strict=True):

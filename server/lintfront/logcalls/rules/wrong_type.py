@@ -3,14 +3,16 @@ from __future__ import annotations
 from itertools import combinations
 
 from lintfront.findings import Finding, Fix, Rule
-from lintfront.logcalls import prose
+from lintfront.logcalls import eager, levels, prose, slips
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
-from lintfront.logcalls.fixes.escaping import escape_prose, rewording
+from lintfront.logcalls.fixes.escaping import escape_prose, restore_letters, rewording
 from lintfront.logcalls.formats import Placeholder, Style
-from lintfront.logcalls.value_types import evident_types, is_certainly, objection
+from lintfront.logcalls.template import written_template
+from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not, is_no_number, objection
 from lintfront.logcalls.wording import quoted
-from lintfront.semantics.syntax import Node
+from lintfront.semantics import scopes
+from lintfront.semantics.syntax import Attribute, Node
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -20,8 +22,8 @@ RULE = Rule(
 A placeholder can't format the type of its argument.
 
 `%d` and `%f` need a number, `%x` an integer, `%c` one character, and `{:d}` an integer. The type has to be evident:
-from a literal, an annotation, or the assignments that reach the call. The rule also reports `logger.log` when the
-message stands in the level's place.
+from a literal, an annotation, or the assignments that reach the call. The rule also reports a message that raises
+while it is built, such as `"failed: " + error`, and `logger.log` with a level that is no integer.
 
 ```python
 logger.info("adding %d of %s", name, amount)  # before
@@ -32,6 +34,8 @@ logger.info("adding %d of %s", amount, name)  # after
 |---|---|
 | Swap two arguments | no |
 | Use `%s`, or `{}` | no |
+| Pass an operand of `+` through `str` | for a number or an exception |
+| Use the level's constant | no |
 """,
 )
 
@@ -50,26 +54,77 @@ def check(call: LogCall) -> Finding | None:
     return None
 
 
-def check_level(call: LogCall) -> Finding | None:
-    level = next(iter(call.node.positional), None)
-    if level is None or level.stars or not call.method.signature.has_integer_level:
+def check_fields(call: LogCall) -> Finding | None:
+    """The fields of an f-string."""
+    for field in eager.fields(call):
+        placeholder = Placeholder(field.span, 0, field.conversion, field.spec)
+        if field.spec and (error := objection(Style.BRACE, placeholder, evident_types(field.value, call.inference))):
+            spec = Span(field.span.end - len(field.spec) - 2, field.span.end - 1)
+            return RULE.finding(
+                f"{quoted(':' + field.spec)} can't format {quoted(field.value.text)} ({error}), so {eager.RAISES}",
+                field.span,
+                fixes=repair(call.node, f"Remove {quoted(':' + field.spec)}", [Edit(spec, "")]),
+            )
+    return None
+
+
+def check_operands(call: LogCall) -> Finding | None:
+    """The operands of a `+` that builds the message."""
+    message = call.arguments.message
+    terms = eager.terms(message.value) if message and call.template and not call.template.is_bytes else []
+    if len(terms) < 2 or not any(map(written_template, terms)):
         return None
-    if not is_certainly(evident_types(level.value, call.inference), str):
+    for term in terms:
+        if is_certainly_not(readings := evident_types(term, call.inference), str):
+            is_safe = is_certainly(readings, int, float, BaseException) and not scopes.lookup("str", term)
+            wrapping = [Edit.insert(term.span.start, "str("), Edit.insert(term.span.end, ")")]
+            return RULE.finding(
+                f"`+` can't join text and {quoted(term.text)}, which is no string, so {eager.RAISES}",
+                term.span,
+                fixes=repair(call.node, f"Pass {quoted(term.text)} through `str`", wrapping, is_safe=is_safe),
+            )
+    return None
+
+
+def check_level(call: LogCall) -> Finding | None:
+    if not call.method.signature.has_integer_level:
+        return None
+    level = next(iter(call.node.positional), None) or call.node.keyword("level")
+    if level is None or level.stars:
+        return None
+    if levels.is_method(level.value, call.inference):
+        fixes = levels.use_constant(call.node, level.value)
+    elif is_certainly(evident_types(level.value, call.inference), str):
+        fixes = levels.use_constant(call.node, level.value) or _use_info(call, level.value)
+    else:
         return None
     return RULE.finding(
-        "The first argument of `log` must be an integer level, so the call raises TypeError", level.span
+        "The first argument of `log` must be an integer level, so the call raises TypeError", level.span, fixes=fixes
     )
+
+
+def _use_info(call: LogCall, first: Node) -> list[Fix]:
+    """The message stands in the level's place."""
+    callee, template = call.node.callee, written_template(first)
+    if not isinstance(callee, Attribute) or template is None or template.text.isalpha():
+        return []
+    return repair(call.node, "Use `info`", [Edit(callee.member.span, "info")])
 
 
 def _objection(call: LogCall, placeholder: Placeholder, value: Node) -> str | None:
     takes_anything = placeholder.conversion in ("s", "r", "a") if call.style is Style.PERCENT else not placeholder.spec
-    return None if takes_anything else objection(call.style, placeholder, evident_types(value, call.inference))
+    if takes_anything:
+        return None
+    readings = evident_types(value, call.inference)
+    if call.style is Style.PERCENT and placeholder.conversion != "c" and is_no_number(readings, call.inference):
+        return "a number is required"
+    return objection(call.style, placeholder, readings)
 
 
 def _swap(call: LogCall) -> list[Fix]:
     values = call.values
     pairs = [(p, p.key) for p, _, _ in call.filled() if isinstance(p.key, int)]
-    if call.is_one_branch or any(given.argument.stars for given in values) or len(values) > 12:
+    if not call.can_change_arguments or any(given.argument.stars for given in values) or len(values) > 12:
         return []
     swaps = []
     for first, second in combinations(range(len(values)), 2):
@@ -93,11 +148,11 @@ def _use_text(call: LogCall, placeholder: Placeholder) -> list[Fix]:
     if call.style is Style.BRACE:
         plain = written[: -len(placeholder.spec) - 2] + "}"
         return rewording(call, f"Use `{plain}`", [Edit(placeholder.span, plain)])
+    if slips.swallows_text(call.text, placeholder):
+        return restore_letters(call)
     if prose.is_accidental(call.text, placeholder):
         return escape_prose(call)
     if "*" in placeholder.spec + placeholder.conversion:
         return []
     plain = f"%({placeholder.key})s" if isinstance(placeholder.key, str) else "%s"
-    # In `%(lane) is shut`, the `s` is missing and ` i` belongs to the text.
-    replaced = Span(start, start + len(plain) - 1) if placeholder.spec == " " and plain != "%s" else placeholder.span
-    return rewording(call, f"Use `{plain}`", [Edit(replaced, plain)])
+    return rewording(call, f"Use `{plain}`", [Edit(placeholder.span, plain)])

@@ -1,0 +1,114 @@
+from __future__ import annotations
+
+from dataclasses import replace
+
+from lintfront.findings import Applicability, Finding, Fix, Rule
+from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.formats import Style
+from lintfront.logcalls.template import Hole, Piece
+from lintfront.logcalls.wording import quoted
+from lintfront.semantics import scopes
+from lintfront.semantics.flow import is_exception
+from lintfront.semantics.inference import Inference
+from lintfront.semantics.possible_values import possible_items, possible_values
+from lintfront.semantics.syntax import Attribute, Call, Name, Node, last_name
+from lintfront.semantics.values import Builtin, Value
+
+RULE = Rule(
+    "LF011",
+    "formatted-twice",
+    """\
+Data is built into a message that the logger then formats.
+
+As soon as a call has an argument, or any keyword on loguru, the logger reads the finished text as a format. A `%` or
+a brace in the data then makes it fail. The rule reports only data that may well hold one: an exception, a traceback,
+text that is read from outside, text that `+` puts after the placeholders, and for braces a dict, a set or JSON.
+
+```python
+logger.error(f"weighing failed: {error}", crate=crate)  # before
+logger.error("weighing failed: {}", error, crate=crate)  # after
+```
+
+| Fix | Safe |
+|---|---|
+| Pass the data as arguments | no |
+""",
+)
+
+_KEEPS_TEXT = frozenset({"strip", "lstrip", "rstrip", "lower", "upper"})
+_READS_TEXT = frozenset({"read", "readline", "read_text", "recv", "decode"})
+
+
+def check(call: LogCall) -> Finding | None:
+    template, parsed = call.template, call.format
+    if template is None or parsed is None or not template.holes or call.arguments.has_more_values:
+        return None
+    # With a spare value, the data may be what brings its placeholder.
+    is_filled = parsed.value_count == len(call.values) or (call.style is Style.PERCENT and parsed.named)
+    # `exc_info` alone is the defect of another rule.
+    if not is_filled or (not call.values and call.arguments.keywords.keys() == {"exc_info"}):
+        return None
+    for piece in template.pieces:
+        if piece.hole and (value := piece.hole.value) and _is_risky(call, piece, piece.hole, value):
+            special = "a `%`" if call.style is Style.PERCENT else "a brace"
+            return RULE.finding(
+                f"{quoted(value.text)} becomes part of the format, so if it holds {special}, {call.dialect.on_failure}",
+                piece.span,
+                fixes=_pass_as_arguments(call),
+            )
+    return None
+
+
+def _is_risky(call: LogCall, piece: Piece, hole: Hole, value: Node) -> bool:
+    assert call.template
+    if _is_free_text(value, call.style, call.inference):
+        return True
+    # The placeholders are all filled, so what `+` adds to them is data.
+    is_appended = hole.field is None and piece is call.template.pieces[-1] and bool(call.values)
+    return is_appended and _is_unknown_text(value, call.inference)
+
+
+def _is_free_text(value: Node, style: Style, inference: Inference, depth: int = 0) -> bool:
+    if isinstance(value, Call):
+        callee = value.callee
+        if isinstance(callee, Attribute) and callee.member.text in _KEEPS_TEXT:
+            return _is_free_text(callee.owner, style, inference, depth)
+        if last_name(callee) in ("str", "repr", "dumps", "pformat") and value.arguments:
+            return _is_free_text(value.arguments[0].value, style, inference, depth)
+        if last_name(callee) in ("format_exc", *_READS_TEXT):
+            return True
+    readings = [each for each in inference.evaluate(value) if inference.is_something(each)]
+    if readings and all(_shows_specials(each, style, value, inference) for each in readings):
+        return True
+    variable = scopes.lookup(value.text, value) if isinstance(value, Name) and depth < 2 else None
+    match variable.bindings if variable else ():
+        case [scopes.Binding(origin=scopes.Assigned(value=Call() | Name() as assigned))]:
+            return _is_free_text(assigned, style, inference, depth + 1)
+    return False
+
+
+def _shows_specials(value: Value, style: Style, node: Node, inference: Inference) -> bool:
+    if is_exception(value, inference):
+        return True
+    if style is not Style.BRACE or not isinstance(value, Builtin):
+        return False
+    if value.type in (list, tuple):
+        return any(isinstance(item, Builtin) and item.type in (dict, set) for item in possible_items(node, inference))
+    return value.type in (dict, set)
+
+
+def _is_unknown_text(value: Node, inference: Inference) -> bool:
+    """Not text that the code spells out or builds, and not the likes of `str(count)`."""
+    if isinstance(value, Call) and isinstance(value.callee, Attribute) and value.callee.member.text in _KEEPS_TEXT:
+        return _is_unknown_text(value.callee.owner, inference)
+    is_written = any(isinstance(each, Builtin) and each.literal for each in possible_values(value, inference))
+    return isinstance(value, Name) and not is_written
+
+
+def _pass_as_arguments(call: LogCall) -> list[Fix]:
+    from lintfront.logcalls.fixes.lazy import lazy_rewrite  # Most runs never need it, and start-up time counts.
+
+    message = call.arguments.message
+    if message is None or not call.can_change_arguments:
+        return []
+    return [replace(fix, applicability=Applicability.UNSAFE) for fix in lazy_rewrite(call, message, is_data=True)]

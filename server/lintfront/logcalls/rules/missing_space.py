@@ -1,0 +1,114 @@
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from unicodedata import east_asian_width
+
+from lintfront.findings import Finding, Rule
+from lintfront.logcalls import messages, prose
+from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.fixes.change import repair
+from lintfront.logcalls.template import HOLE, Piece, Template
+from lintfront.logcalls.wording import quoted
+from lintfront.semantics.possible_values import possible_values
+from lintfront.semantics.values import Builtin
+from lintfront.text import LINE_END, Span
+
+RULE = Rule(
+    "LF401",
+    "missing-space",
+    """\
+Two lines of a message are joined without a space.
+
+Python joins adjacent strings as they are, so the words run together. The rule looks only at strings on different
+lines, and leaves a URL, a path or a dotted name alone that goes on in the next one.
+
+```python
+logger.error(
+    "could not"  # before
+    "connect to the pier"
+)
+logger.error(
+    "could not "  # after
+    "connect to the pier"
+)
+```
+
+| Fix | Safe |
+|---|---|
+| Add the space | no |
+""",
+)
+
+_WORD_END = re.compile(rf"(?:[^\W_]|{HOLE})(?P<closing>[)\]'\"`]*)(?P<mark>[.,;:!?]?)$")
+_WORD_START = re.compile(rf"['\"`]?(?:[^\W_]|{HOLE})")
+_COMPOUND = re.compile(r"[/\\]|\w\.\w")
+_FILE_THEN_WORDS = re.compile(r"\.[a-z]{2,4}\0[A-Za-z][a-z]* ")
+
+
+def check(call: LogCall) -> Iterator[Finding]:
+    template = call.template
+    joints = list(_line_joints(call, template)) if template else []
+    if template is None or not joints:
+        return
+    text = call.masked_text(HOLE)
+    for start, joint, end in zip([0, *joints], joints, [*joints[1:], len(text)], strict=False):
+        left, right = (re.sub(f"{HOLE}+", HOLE, side) for side in (text[start:joint], text[joint:end]))
+        if _runs_together(left, right, text) and not _may_bring_space(call, template, joint):
+            words = Span(joint - len(call.text[start:joint].split()[-1]), joint + len(call.text[joint:].split()[0]))
+            yield RULE.finding(
+                f"The lines are joined without a space, as {quoted(call.text[slice(*words)].replace(HOLE, '…'))}",
+                call.span_of(words),
+                fixes=repair(call.node, "Add the space", [template.replacing(Span(joint, joint), " ")]),
+            )
+
+
+def _line_joints(call: LogCall, template: Template) -> Iterator[int]:
+    """The offsets in the text at which one pair of quotes ends, and the next stands on another line."""
+    ends = accumulate(len(piece.text) for piece in template.pieces)
+    for end, (left, right) in zip(ends, pairwise(template.pieces), strict=False):
+        first, second = left.literal, right.literal
+        if first and second and LINE_END.search(call.node.module.source[Span(first.span.end, second.span.start)]):
+            yield end
+
+
+def _runs_together(left: str, right: str, whole: str) -> bool:
+    ending = _WORD_END.search(left[-20:])
+    if ending is None or not (beginning := _WORD_START.match(right)):
+        return False
+    # Chinese and Japanese are written without spaces.
+    if any(east_asian_width(character) in "WF" for character in (ending[0][0], beginning[0][-1])):
+        return False
+    word, mark = left.split()[-1], ending["mark"]
+    if "/" in word and _FILE_THEN_WORDS.search(f"{word}\0{right}"):
+        return True
+    if " " not in left or (_COMPOUND.search(word) and mark != ","):
+        return False
+    if mark == ".":
+        return right[0].isupper() or right[0] == HOLE
+    if mark in (",", ";", ":"):
+        # `a=%s,b=%s` is a style of its own.
+        return len(re.findall(rf"{mark}\s", whole)) >= len(re.findall(rf"{mark}\S", whole)) - (mark != ":")
+    # The quote may be the one that opens or closes the word.
+    if ending["closing"][-1:] in ("'", '"', "`") and left.count(left[-1]) % 2:
+        return False
+    return not (left[-1] == HOLE and prose.is_unit(right)) and not (right[0] in "'\"`" and left.count(right[0]) % 2)
+
+
+def _may_bring_space(call: LogCall, template: Template, joint: int) -> bool:
+    """Whether a value beside the joint may be empty or have a space of its own, as an optional clause does."""
+    before, after = (template.cut(Span(offset, offset + 1))[0] for offset in (joint - 1, joint))
+    return any(not text[-1:].strip() for text in _texts(call, before, joint - 1)) or any(
+        not _WORD_START.match(text) for text in _texts(call, after, joint)
+    )
+
+
+def _texts(call: LogCall, piece: Piece, offset: int) -> Iterator[str]:
+    filling = (
+        value for placeholder, value, _ in call.filled() if placeholder.span.start <= offset < placeholder.span.end
+    )
+    value = piece.hole.value if piece.hole else next(filling, None)
+    for possible in possible_values(value, call.inference) if value else ():
+        if isinstance(possible, Builtin) and possible.type is str and possible.literal:
+            yield from (template.text for template in messages.templates(possible.literal, call.inference))

@@ -1,0 +1,75 @@
+from __future__ import annotations
+
+from lintfront.findings import Finding, Fix, Rule
+from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.fixes.change import repair
+from lintfront.logcalls.formats import Style
+from lintfront.semantics import flow
+from lintfront.semantics.syntax import Attribute, Call, last_name
+from lintfront.text import Edit, Span
+
+RULE = Rule(
+    "LF013",
+    "no-active-exception",
+    """\
+A logging call asks for a traceback where no exception is being handled.
+
+`exception(...)` and `exc_info=True` log the exception in flight, and without one the line ends in `NoneType: None`.
+A function that is called from an `except` or a `finally`, anywhere in the project, is left alone. So is one that is
+given an exception, or that a framework may call.
+
+```python
+if loaf.size != wanted:
+    logger.exception("the loaf is the wrong size")  # before
+    logger.error("the loaf is the wrong size")  # after
+```
+
+| Fix | Safe |
+|---|---|
+| Use `error`, or remove the keyword | no |
+""",
+    ruff_codes=("LOG004", "LOG014"),
+)
+
+
+def check(call: LogCall) -> Finding | None:
+    finding = _by_method(call) or _by_keyword(call) or _by_option(call)
+    return finding if finding and flow.is_outside_handlers(call.node, call.inference) else None
+
+
+def _by_method(call: LogCall) -> Finding | None:
+    callee, method = call.node.callee, call.method
+    if (
+        method.name != "exception"
+        or call.style is Style.PLAIN
+        or method.signature != call.dialect.methods.get("exception")
+    ):
+        return None
+    # The exception may be passed along, where it need not be in flight.
+    if "exc_info" in call.arguments.keywords or call.arguments.has_more_keywords or not isinstance(callee, Attribute):
+        return None
+    return _finding(
+        "`exception`", callee.member.span, repair(call.node, "Use `error`", [Edit(callee.member.span, "error")])
+    )
+
+
+def _by_keyword(call: LogCall) -> Finding | None:
+    argument = call.arguments.keywords.get("exc_info")
+    if argument is None or argument.value.text not in ("True", "1") or call.style is not Style.PERCENT:
+        return None
+    return _finding("`exc_info`", argument.span, repair(call.node, "Remove `exc_info`", remove=[argument]))
+
+
+def _by_option(call: LogCall) -> Finding | None:
+    callee, option = call.node.callee, call.dialect.traceback_option
+    owner = callee.owner if isinstance(callee, Attribute) else None
+    if not (option and isinstance(owner, Call) and last_name(owner.callee) == option[0]):
+        return None
+    argument = owner.keyword(option[1])
+    if argument is None or argument.value.text != "True":
+        return None
+    return _finding(f"`{argument.keyword}=True`", argument.span, [])
+
+
+def _finding(asking: str, span: Span, fixes: list[Fix]) -> Finding:
+    return RULE.finding(f"No exception is being handled here, so {asking} has no traceback to log", span, fixes=fixes)

@@ -1,0 +1,145 @@
+from __future__ import annotations
+
+import builtins
+from collections import Counter
+
+from lintfront.findings import Finding, Fix, Rule
+from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.fixes.change import repair
+from lintfront.logcalls.fixes.escaping import rewording
+from lintfront.logcalls.fixes.names import is_usable, longer_names
+from lintfront.logcalls.wording import quoted
+from lintfront.semantics import flow, scopes
+from lintfront.semantics.imports import Import, star_imports
+from lintfront.semantics.syntax import Attribute, DictDisplay, Display, Name, Node, String
+from lintfront.semantics.values import External, Factory, ModuleValue
+from lintfront.text import Edit, Span
+
+RULE = Rule(
+    "LF402",
+    "wrong-value",
+    """\
+A message shows something other than the value that was meant.
+
+The rule reports a builtin such as `id` where no variable has that name, the class of the exception that is being
+handled, a well-known function that isn't called, and a module where a variable has a name like it. It also reports a
+dict with one key that is used twice and another that never is, and a message that a stray comma made a tuple.
+
+```python
+logger.info("moved %(new)s to %(new)s", {"old": a, "new": b})  # before
+logger.info("moved %(old)s to %(new)s", {"old": a, "new": b})  # after
+```
+
+| Fix | Safe |
+|---|---|
+| Use the variable or the key that was likely meant | no |
+| Call the function | no |
+""",
+)
+
+# The other builtin classes are types of data, which a message may well name.
+_USED_AS_FUNCTIONS = (type, range, filter, map, zip, slice, object, property)
+_BUILTIN_FUNCTIONS = frozenset(
+    name for name, value in vars(builtins).items() if isinstance(value, type(len)) or value in _USED_AS_FUNCTIONS
+)
+_CALLED_FOR_A_VALUE = frozenset({"format_exc", "time", "monotonic", "perf_counter", "lower", "upper", "strip"})
+
+
+def check(call: LogCall) -> Finding | None:
+    if (finding := _tuple_of_texts(call)) or call.template is None:
+        return finding
+    in_text = [piece.hole.value for piece in call.template.pieces if piece.hole and piece.hole.value]
+    passed = [] if call.dialect.calls_values else [value for _, value, _ in call.filled()]
+    written = (value for value in (*in_text, *passed) if value.module is call.node.module)
+    findings = (_judge(call, value) for value in written if call.node.span.contains(value.span))
+    return next(filter(None, findings), None) or _key_used_twice(call)
+
+
+def _judge(call: LogCall, value: Node) -> Finding | None:
+    if isinstance(value, Attribute):
+        return _uncalled(call, value)
+    if not isinstance(value, Name):
+        return None
+    name = value.text
+    if name[0].isupper():
+        return _class_of_exception(call, value)
+    if name in _BUILTIN_FUNCTIONS and scopes.lookup(name, value) is None and not any(star_imports(value.module)):
+        message = f"No variable is called `{name}` here, so the builtin is logged"
+        return RULE.finding(message, value.span, fixes=_use_longer_name(call, value))
+    if _is_module(call, value) and (fixes := _use_longer_name(call, value)):
+        return RULE.finding(f"`{name}` is an imported module, not a variable", value.span, fixes=fixes)
+    return None
+
+
+def _uncalled(call: LogCall, value: Attribute) -> Finding | None:
+    if value.member.text not in _CALLED_FOR_A_VALUE:
+        return None
+    readings = call.inference.evaluate(value)
+    if not readings or not all(isinstance(each, Factory) for each in readings):
+        return None
+    fixes = repair(call.node, "Call it", [Edit.insert(value.span.end, "()")])
+    return RULE.finding(f"{quoted(value.text)} is logged, not called", value.span, fixes=fixes)
+
+
+def _is_module(call: LogCall, name: Name) -> bool:
+    variable = scopes.lookup(name.text, name)
+    if variable is None or not all(isinstance(binding.origin, Import) for binding in variable.bindings):
+        return False
+    return all(isinstance(value, ModuleValue) for value in call.inference.evaluate(name))
+
+
+def _use_longer_name(call: LogCall, value: Name) -> list[Fix]:
+    match longer_names(call, value.text):
+        case [meant]:
+            return repair(call.node, f"Use `{meant}`", [Edit(value.span, meant)])
+    return []
+
+
+def _class_of_exception(call: LogCall, value: Name) -> Finding | None:
+    handler = flow.handler_around(value)
+    if handler is None or handler.caught is None or handler.caught.text != value.text:
+        return None
+    # A project's own class may be named on purpose, to say what was caught.
+    if call.inference.evaluate(value) not in [
+        (External(f"builtins.{name}"),) for name in ("Exception", "BaseException")
+    ]:
+        return None
+    fixes = []
+    if handler.name and is_usable(handler.name, value):
+        fixes = repair(call.node, f"Use `{handler.name}`", [Edit(value.span, handler.name)])
+    return RULE.finding(
+        f"The class `{value.text}` is logged, not the exception that was caught", value.span, fixes=fixes
+    )
+
+
+def _key_used_twice(call: LogCall) -> Finding | None:
+    if not (call.format and call.format.named and call.mapping and isinstance(call.values[0].node, DictDisplay)):
+        return None
+    uses = Counter(str(placeholder.key) for placeholder in call.format.named)
+    twice, spare = [key for key, count in uses.items() if count == 2], call.mapping.keys() - uses.keys()
+    if len(twice) != 1 or len(spare) != 1 or not uses.keys() <= call.mapping.keys():
+        return None
+    key, unused, order = twice[0], spare.pop(), list(call.mapping)
+    first, second = (placeholder for placeholder in call.format.named if placeholder.key == key)
+    wrong = first if order.index(unused) < order.index(key) else second
+    edit = Edit(Span(2, 2 + len(key)).shifted(wrong.span.start), unused)
+    return RULE.finding(
+        f"The key {quoted(key)} is used twice, and {quoted(unused)} never",
+        call.span_of(wrong.span),
+        fixes=rewording(call, f"Use the key `{unused}`", [edit]) if unused.isidentifier() else [],
+    )
+
+
+def _tuple_of_texts(call: LogCall) -> Finding | None:
+    message = call.arguments.message
+    value = message.value if message else None
+    items = value.fixed_items if isinstance(value, Display) and value.type is tuple else None
+    if not value or not items or not all(isinstance(item, String) and " " in item.text for item in items):
+        return None
+    commas = [Span(item.span.end, item.span.end + 1) for item in items]
+    edits = [Edit(comma, "") for comma in commas if call.node.module.source[comma] == ","]
+    return RULE.finding(
+        "A comma makes the message a tuple, so it is logged with brackets and quotes",
+        value.span,
+        fixes=repair(call.node, "Remove the commas", edits) if edits else [],
+    )

@@ -1,0 +1,108 @@
+"""Calls that set logging up, and the formats, levels and `extra` that they are given."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from lintfront.logcalls.call import dict_contents
+from lintfront.logcalls.dialects import LOGURU, STDLIB, Dialect
+from lintfront.logcalls.loggers.values import Logger
+from lintfront.semantics import search
+from lintfront.semantics.inference import Inference
+from lintfront.semantics.parsing import Module
+from lintfront.semantics.syntax import Attribute, Call, Node, last_name
+from lintfront.semantics.values import External, Value
+from lintfront.text import Span
+
+# The parameters of each, as far as they can be given by position.
+_FUNCTIONS = {
+    "logging.Formatter": ("fmt", "datefmt", "style", "validate"),
+    "logging.basicConfig": (),
+    "logging.disable": ("level",),
+    "logging.config.dictConfig": ("config",),
+}
+_METHODS = {"setLevel": STDLIB, "isEnabledFor": STDLIB, "add": LOGURU}
+NAMES = frozenset({*(path.rpartition(".")[2] for path in _FUNCTIONS), *_METHODS, "LoggerAdapter"})
+
+
+@dataclass(frozen=True)
+class RecordFormat:
+    text: Node
+    options: Mapping[str, Node]
+    """What is given beside it, such as `style`."""
+
+
+@dataclass(frozen=True)
+class Level:
+    value: Node
+    dialect: Dialect
+    takes_names: bool = True
+
+
+@dataclass(frozen=True)
+class AdapterExtra:
+    value: Node
+
+
+Setting = RecordFormat | Level | AdapterExtra
+
+
+def possible_setup_calls(module: Module, within: Span) -> list[Call]:
+    calls = (call for name in NAMES for call in search.calls_to(module, name, within))
+    return sorted(filter(is_candidate, calls), key=lambda call: call.span)
+
+
+def is_candidate(call: Call) -> bool:
+    name = last_name(call.callee)
+    return name in NAMES and bool(call.keyword("level") if name == "add" else call.arguments)
+
+
+def settings(call: Call, inference: Inference) -> Iterator[Setting]:
+    callee, name = call.callee, last_name(call.callee)
+    if any(argument.stars for argument in call.arguments):
+        return
+    if isinstance(callee, Attribute) and (dialect := _METHODS.get(name)):
+        given = _given(call, ("sink",) if name == "add" else ("level",))
+        owners = list(filter(inference.is_something, inference.evaluate(callee.owner)))
+        if "level" in given and owners and all(_is_of(dialect, owner) for owner in owners):
+            yield Level(given["level"], dialect, takes_names=name != "isEnabledFor")
+        return
+    match inference.evaluate(callee):
+        case [External(path=path)] if path in _FUNCTIONS:
+            given = _given(call, _FUNCTIONS[path])
+            yield from _in_config(given["config"], inference) if "config" in given else _in_options(given)
+        case [made] if made == inference.libraries.value_of("logging.LoggerAdapter"):
+            if extra := _given(call, ("logger", "extra")).get("extra"):
+                yield AdapterExtra(extra)
+
+
+def _given(call: Call, parameters: tuple[str, ...]) -> dict[str, Node]:
+    by_position = zip(parameters, (argument.value for argument in call.positional), strict=False)
+    return dict(by_position) | {argument.keyword: argument.value for argument in call.arguments if argument.keyword}
+
+
+def _is_of(dialect: Dialect, owner: Value) -> bool:
+    """Whether it is one of the library's loggers or handlers."""
+    if isinstance(owner, External):
+        return dialect is STDLIB and owner.path.startswith("logging.") and owner.path.endswith("Handler()")
+    return isinstance(owner, Logger) and owner.dialect.family == dialect.family
+
+
+def _in_options(options: Mapping[str, Node]) -> Iterator[Setting]:
+    if text := options.get("fmt") or options.get("format"):
+        yield RecordFormat(text, options)
+    if level := options.get("level"):
+        yield Level(level, STDLIB)
+
+
+def _in_config(config: Node, inference: Inference) -> Iterator[Setting]:
+    sections = dict_contents(config, inference).items
+    listed = (sections[name] for name in ("formatters", "handlers", "loggers") if name in sections)
+    entries = [entry for section in listed for entry in dict_contents(section, inference).items.values()]
+    for entry in [*entries, *filter(None, [sections.get("root")])]:
+        options = dict_contents(entry, inference)
+        # A factory or a formatter class of the project's own reads its options as it likes.
+        is_custom = "()" in options.items or ("class" in options.items and "format" in options.items)
+        if options.is_complete and not is_custom:
+            yield from _in_options(options.items)

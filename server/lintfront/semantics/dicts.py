@@ -1,0 +1,144 @@
+"""Which keys a dict has at the place where it is used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+
+from lintfront.semantics import scopes, search
+from lintfront.semantics.inference import Inference
+from lintfront.semantics.parsing import Module
+from lintfront.semantics.strings import constant_text
+from lintfront.semantics.syntax import (
+    Assignment,
+    Attribute,
+    BinaryOperation,
+    Call,
+    DictDisplay,
+    Name,
+    Node,
+    Return,
+    Subscript,
+    code_children,
+    last_name,
+    view,
+)
+from lintfront.semantics.values import Builtin
+
+# Past this, a variable is taken to be anything, which keeps a long function from costing the square of its length.
+_MAX_MENTIONS = 40
+_MAX_DEPTH = 3
+
+
+@dataclass(frozen=True)
+class Contents:
+    items: dict[str, Node]
+    """The keys that the code puts in it, each with its value."""
+    is_complete: bool
+    """Whether it can have no other key."""
+
+    def __or__(self, later: Contents) -> Contents:
+        return Contents(self.items | later.items, self.is_complete and later.is_complete)
+
+
+_UNKNOWN = Contents({}, is_complete=False)
+
+
+def contents(node: Node, inference: Inference, only_reads: Callable[[Call], bool], depth: int = 0) -> Contents:
+    """`only_reads` tells the calls that leave their arguments unchanged."""
+    match inference.evaluate(node) if depth < _MAX_DEPTH else ():
+        case [Builtin(literal=Call() | DictDisplay() as written) as value] if value.type is dict:
+            found = _written(written, lambda inner: contents(inner, inference, only_reads, depth + 1))
+        case _:
+            return _UNKNOWN
+    # A function that returns a display makes a new dict for each caller.
+    is_fresh = written == node or isinstance(written.parent, Return)
+    if isinstance(node, Name) and (variable := scopes.lookup(node.text, node)):
+        match variable.bindings:
+            case [scopes.Binding(origin=scopes.Assigned(value=Node() as assigned))] if not variable.is_global:
+                is_fresh = assigned == written or (is_fresh and isinstance(assigned, Call))
+            case _:
+                is_fresh = variable.is_local and isinstance(written.parent, Assignment) and _is_private(written, node)
+        found = _after_changes(found, node, variable, only_reads)
+    return found if is_fresh else found | _UNKNOWN
+
+
+def may_set(module: Module, name: str) -> bool:
+    """Whether the module spells the name as a key, as a keyword of `dict`, or as an attribute of another object."""
+    for offset in module.word_offsets(name):
+        word = module.root.descendant_for_byte_range(offset, offset + len(name))
+        raw = (word and word.parent) or module.root
+        node = view(raw, module)
+        if raw.type == "keyword_argument":
+            is_set = isinstance(node.parent, Call) and last_name(node.parent.callee) in ("dict", "update")
+        else:
+            is_set = constant_text(node) == name or (
+                isinstance(node, Attribute) and _is_target(node) and node.owner.text != "self"
+            )
+        if is_set:
+            return True
+    return False
+
+
+def _written(written: Call | DictDisplay, unpack: Callable[[Node], Contents]) -> Contents:
+    found = Contents({}, is_complete=True)
+    if isinstance(written, Call):
+        for argument in written.arguments:
+            found |= Contents({argument.keyword: argument.value}, True) if argument.keyword else unpack(argument.value)
+        return found
+    for entry in code_children(written.raw):
+        match [view(part, written.module) for part in code_children(entry)]:
+            case [key, value] if (name := constant_text(key)) is not None:
+                found |= Contents({name: value}, is_complete=True)
+            case [mapping]:
+                found |= unpack(mapping)
+            case _:
+                found |= _UNKNOWN
+    return found
+
+
+def _is_private(written: Node, use: Name) -> bool:
+    """Whether the display is assigned to this very variable."""
+    assignment = written.parent
+    return isinstance(assignment, Assignment) and written.module is use.module and assignment.target.text == use.text
+
+
+def _after_changes(
+    found: Contents, use: Name, variable: scopes.Variable, only_reads: Callable[[Call], bool]
+) -> Contents:
+    mentions = list(islice(search.mentions(use.module, use.text, variable.scope), _MAX_MENTIONS))
+    if len(mentions) == _MAX_MENTIONS:
+        return _UNKNOWN
+    assigned_at = max(binding.end for binding in variable.bindings)
+    for mention in (mention for mention in mentions if isinstance(mention, Name) and mention != use):
+        parent = mention.parent
+        if _removes(parent):
+            return _UNKNOWN
+        if isinstance(parent, Subscript) and _is_target(parent):
+            key = constant_text(parent.indices[0]) if assigned_at <= parent.span.start < use.span.start else None
+            found |= _UNKNOWN if key is None else Contents({key: parent}, is_complete=True)
+        elif not (_is_target(mention) or _reads(parent, only_reads)):
+            found |= _UNKNOWN
+    return found
+
+
+def _is_target(node: Node) -> bool:
+    return isinstance(parent := node.parent, Assignment) and parent.target == node
+
+
+def _removes(user: Node | None) -> bool:
+    if isinstance(user, Attribute):
+        return user.member.text in ("pop", "popitem", "clear")
+    return isinstance(user, Subscript) and user.parent is not None and user.parent.raw.type == "delete_statement"
+
+
+def _reads(user: Node | None, only_reads: Callable[[Call], bool]) -> bool:
+    match user:
+        case Call():
+            return only_reads(user)
+        case Attribute():
+            return user.member.text in ("get", "items", "keys", "values", "copy")
+        case Subscript():
+            return user.parent is not None and user.parent.raw.type not in ("pattern_list", "tuple_pattern")
+    return isinstance(user, BinaryOperation) or (user is not None and user.raw.type == "interpolation")

@@ -1,0 +1,67 @@
+"""LF013, which needs a function's callers."""
+
+from tests.marked import assert_as_marked, program
+
+ONE_FILE = """
+    import sys
+    def compare(got):
+        if got:
+            log.exception("wrong size")  # LF013
+    def report():
+        log.exception("only called from a handler")
+    def report_indirectly():
+        log.error("two calls below a handler", exc_info=True)
+    def relay():
+        report_indirectly()
+    def tidy():
+        log.exception("called from a finally")
+    def on_failure():
+        log.exception("handed to a framework")
+    def show(error):
+        log.exception("given the exception")
+    def inspect():
+        log.exception("looks at it: %s", sys.exc_info()[0])
+    def unused():
+        log.exception("may be called from outside the project")
+    def post():
+        try:
+            int("rye")
+        except ValueError:
+            report(); relay()
+            log.exception("handled")
+        else:
+            log.exception("nothing was raised")  # LF013
+        finally:
+            tidy()
+        log.error("gave up", exc_info=True)  # LF013
+        log.exception("kept", exc_info=OSError())
+    class Guard:
+        def __exit__(self, *details):
+            log.exception("called by `with`")
+    compare(1); show(1); inspect(); print(on_failure)
+    log.exception("at the top")  # LF013
+"""
+
+
+def test_a_traceback_needs_a_handler_in_the_function_or_above_it(tmp_path):
+    assert_as_marked(tmp_path, program("stdlib", ONE_FILE))
+
+
+def test_callers_in_other_files_count(tmp_path):
+    helpers = """
+        def handled():
+            log.exception("a")
+        def renamed():
+            log.exception("b")
+        def plain():
+            log.exception("c")  # LF013
+    """
+    main = """
+        import helpers
+        from helpers import plain, renamed as other
+        plain(); helpers.handled(); helpers.renamed()
+        try: ...
+        except OSError:
+            helpers.handled(); other()
+    """
+    assert_as_marked(tmp_path, {"helpers.py": program("stdlib", helpers), "main.py": main})
