@@ -76,7 +76,8 @@ class Files:
         """The project's Python files whose names end so, saved or not."""
         if ending not in self._listings:
             unsaved = (path for path in self._unsaved() if path.name.endswith(ending or ".py"))
-            saved = self.layout.project_files(ending)
+            # Nothing imports a notebook, and what it patches ends with it.
+            saved = (path for path in self.layout.project_files(ending) if not path.name.endswith(".ipynb"))
             self._listings[ending] = frozenset([*saved, *filter(self.layout.takes_buffer, unsaved)]) - self._hidden
         return self._listings[ending]
 

@@ -59,9 +59,6 @@ class ClosedFiles:
         self._must_list = self._is_following
         self.recheck(())
 
-    def keep_only_folders(self) -> None:
-        self.recheck_all()
-
     async def _catch_up(self) -> None:
         newcomers: set[Path] = set()
         while self._due or self._must_list:

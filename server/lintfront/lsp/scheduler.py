@@ -97,7 +97,7 @@ class Scheduler:
             await asyncio.wait([task], timeout=_RUFF_PATIENCE_SECONDS)
             if task is not tracked.task:
                 continue
-            if tracked.checked is document:
+            if tracked.checked and self._files.is_current(tracked.checked):
                 return self._store.findings(document)
             if task.done():
                 break

@@ -31,7 +31,7 @@ class Module:
         self.fact = Fact(str(source.path))
         self._recorder = recorder
 
-        code = _for_tree_sitter(source.text)
+        code = _for_tree_sitter(source.code)
         limits.refuse_deep_indentation(source, code)
         tree = _parse_again(code, previous._tree, previous.code) if previous else _parse(code)
         limits.refuse_deep_syntax(source, tree.root_node)

@@ -10,12 +10,9 @@ from pathlib import Path
 
 from lintfront.ci.plan import RuffPlan
 from lintfront.ci.states import State
-from lintfront.config import Settings, parse_settings, settings_error
+from lintfront.config import Settings
 from lintfront.errors import LintfrontError
 from lintfront.linting.analysis import Analysis
-from lintfront.linting.linter import Linter
-from lintfront.linting.ruff_results import RuffResults
-from lintfront.logcalls.dialects import DIALECT_NAMES
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
 from lintfront.tools import globs
@@ -27,9 +24,9 @@ from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
 from lintfront.workspace.ci_setup import make_decider
 from lintfront.workspace.discovery import python_files
+from lintfront.workspace.linter_setup import make_linter, read_settings
 from lintfront.workspace.listings import Listings
 from lintfront.workspace.preferences import Preferences
-from lintfront.workspace.rules import require_known, select_rules
 
 
 @dataclass(frozen=True)
@@ -68,11 +65,10 @@ class Project:
         self._git_index: object = None
         self._listings = listings
         self._files: dict[str, list[Path]] = {}
-        self.ruff_results = RuffResults()
 
         self.settings_problem: str | None = None
         try:
-            self.settings = _read_settings(files, root)
+            self.settings = read_settings(files, root)
         except LintfrontError as error:
             # The logging rules carry on with the defaults.
             self.settings, self.settings_problem = Settings(), str(error)
@@ -94,8 +90,7 @@ class Project:
             loggers={**dict.fromkeys(self._logger_objects(), "auto"), **self.settings.loggers},
             preferred_imports=self.settings.preferred_imports,
         )
-        selection = select_rules(self.settings, preferences.select, preferences.extend_select, preferences.ignore)
-        self.linter = Linter(analysis, selection)
+        self.linter = make_linter(analysis, self.settings, preferences, self.decider, repository, disk, buffers)
 
     def files(self, ending: str = "") -> list[Path]:
         """The Python files under the root that aren't ignored."""
@@ -109,7 +104,7 @@ class Project:
         if is_relisted or self._is_loose:
             self._files = {}
         if is_relisted:
-            self.ruff_results.forget()
+            self.linter.ruff_results.forget()
         before = self._git_ignored
         # Git ignores no file that it tracks.
         if before and self._git_index != (git_index := self._git_index_path and signature(self._git_index_path)):
@@ -133,7 +128,7 @@ class Project:
         if self._is_installed:
             return "it belongs to an installed package"
         pattern = next((each for each in self.settings.exclude if globs.covers(each, self.root, path)), None)
-        return None if pattern is None else f'`exclude` in [tool.lintfront] has "{pattern}"'
+        return None if pattern is None else f'Lintfront\'s `exclude` has "{pattern}"'
 
     def why_ignored(self, path: Path) -> str | None:
         if (is_ignored := self._git_ignored.get(path)) is None:
@@ -162,17 +157,6 @@ class Project:
     def plan(self, path: Path) -> RuffPlan:
         """What ruff does to the file."""
         return self.decider.decide_one(path).plan if self.preferences.ruff_enabled else RuffPlan()
-
-    def committed(self, path: Path) -> Source | None:
-        assert self.repository
-        self._disk.watch(self._head_log)
-        return self.repository.source_at("HEAD", path)
-
-    @cached_property
-    def _head_log(self) -> Path:
-        """It grows whenever HEAD moves."""
-        assert self.repository
-        return self.repository.git_path("logs/HEAD")
 
     @cached_property
     def _git_index_path(self) -> Path | None:
@@ -214,15 +198,3 @@ class Project:
             if config := self.decider.configs.nearest(self.root):
                 return config.logger_objects
         return []
-
-
-def _read_settings(files: ConfigFiles, root: Path) -> Settings:
-    if (table := files.own_settings(root)) is None:
-        return Settings()
-    settings = parse_settings(table.values, table.source.path, DIALECT_NAMES)
-    for key, selectors in (("select", settings.select or ()), ("ignore", settings.ignore)):
-        try:
-            require_known(selectors)
-        except LintfrontError as error:
-            raise settings_error(table.source.path, f"`{key}` has the {error}") from None
-    return settings
