@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from lintfront.semantics import search
-from lintfront.semantics.syntax import Node, Raw, code_children, view
+from lintfront.semantics.syntax import Comparison, Node, Raw, code_children, view
 from lintfront.text import Span
 
 
@@ -33,6 +33,12 @@ def condition(node: Node) -> Node | None:
     holder = next((outer for outer, inner in reversed(list(pairwise(ancestors))) if inner.type == "block"), None)
     raw = holder.child_by_field_name("condition") if holder and holder.type in ("if_statement", "elif_clause") else None
     return view(raw, node.module) if raw else None
+
+
+def is_looked_up(node: Node) -> bool:
+    """Whether it is the left side of `in` or `not in`."""
+    operator = node.raw.next_sibling if isinstance(node.parent, Comparison) else None
+    return operator is not None and operator.type in ("in", "not in")
 
 
 def neighbours(node: Node) -> Iterator[Node]:

@@ -16,7 +16,7 @@ from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Placeholder
 from lintfront.semantics import scopes, surroundings
 from lintfront.semantics.imports import Import
-from lintfront.semantics.syntax import Argument, Call, Comparison, Definition, Name, Node, last_name
+from lintfront.semantics.syntax import Argument, Call, Definition, Name, Node, last_name
 
 _WORD = re.compile(r"[^\W\d_]+")
 FILLER_WORDS = frozenset("a an and are as at by for from got has in into is of on or than the to was were with".split())
@@ -115,8 +115,9 @@ def _tested_name(call: LogCall, placeholder: Placeholder, in_scope: list[str]) -
     """The one variable that the `if` around the call asks about, which is then what the line is about."""
     condition = surroundings.condition(call.node)
     parts = [part for part in condition.walk() if isinstance(part, Name)] if condition else []
-    # `if not items` and `if item.is_old` say too little: the value is empty, or only a part of it is meant.
-    asked = {part.text for part in parts if isinstance(part.parent, Call | Comparison) and not part.is_condition}
+    # `exists(path)` and `key in table` ask about the value itself. `len(rows)` and `kind == "a"` don't.
+    calls = (part for part in parts if isinstance(part.parent, Call) and part.parent.callee.text != "len")
+    asked = {part.text for part in (*calls, *filter(surroundings.is_looked_up, parts))}
     match [name for name in asked if name in in_scope and is_usable(name, call.node)]:
         case [name] if _may_fill(call, placeholder, name):
             return name

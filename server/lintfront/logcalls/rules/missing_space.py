@@ -41,7 +41,7 @@ logger.error(
 """,
 )
 
-_WORD_END = re.compile(rf"(?:[^\W_]|{HOLE})(?P<closing>[)\]'\"`]*)(?P<mark>[.,;:!?]?)$")
+_WORD_END = re.compile(rf"(?:[^\W_]|{HOLE})(?P<closing>[)\]'\"`]*)(?P<mark>[.,;:!?]?)\Z")
 _WORD_START = re.compile(rf"['\"`]?(?:[^\W_]|{HOLE})")
 _COMPOUND = re.compile(r"[/\\]|\w\.\w")
 _FILE_THEN_WORDS = re.compile(r"\.[a-z]{2,4}\0[A-Za-z][a-z]* ")

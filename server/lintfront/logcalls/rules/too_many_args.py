@@ -6,6 +6,7 @@ import re
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import slips, value_types
 from lintfront.logcalls.call import Given, LogCall
+from lintfront.logcalls.dialects import STDLIB
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.escaping import appending, rewording
 from lintfront.logcalls.fixes.joining import join_message
@@ -43,6 +44,9 @@ logger.info("rows: %s", count)  # after
     ruff_codes=("PLE1205", "F507", "F523"),
     pylint_names=("logging-too-many-args", "E1205"),
 )
+
+# These read the same in any quotes and in any style.
+_PLAIN_WORDS = re.compile(r" *[-\w,.:=>|/()][-\w ,.:=>|/()]*")
 
 
 def check(call: LogCall) -> Finding | None:
@@ -96,7 +100,8 @@ def _fixes(call: LogCall, parsed: Format, surplus: list[Given], *, is_dict: bool
     is_leftover = all(_is_leftover(call, given.node) for given in surplus)
     is_plain = not (parsed.placeholders or parsed.escapes or is_dict or is_leftover) and call.can_change_arguments
     is_safe = is_plain and not _looks_unfinished(call) and not any(_is_option(call, given.node) for given in surplus)
-    shown, removed = _append(call, parsed, surplus, is_safe=is_safe) or _prepend(call), _remove(call, surplus)
+    shown = _interleave(call, surplus) or _append(call, parsed, surplus, is_safe=is_safe) or _prepend(call)
+    removed = _remove(call, surplus)
     return [*removed, *shown] if is_leftover else [*shown, *removed]
 
 
@@ -120,8 +125,8 @@ def _is_option(call: LogCall, value: Node) -> bool:
         return True
     if any(isinstance(v, External) and v.path.startswith(("sys.", "logging.")) for v in call.inference.evaluate(value)):
         return True
-    takes_any_keyword = call.method.signature.keywords is None and call.style is Style.PERCENT
-    return (takes_any_keyword or not call.method.is_exact) and not _awaits_value(call)
+    has_own_keywords = call.method.signature.keywords != STDLIB.methods["info"].keywords
+    return has_own_keywords and call.style is Style.PERCENT and not _awaits_value(call)
 
 
 def _is_class(value: Node, call: LogCall) -> bool:
@@ -139,6 +144,19 @@ def _root(value: Node) -> str:
 
 def _awaits_value(call: LogCall) -> bool:
     return call.text[-1:].isspace() or call.text.endswith((":", "="))
+
+
+def _interleave(call: LogCall, surplus: list[Given]) -> list[Fix]:
+    """In `info("moved", a, "to", b)`, the words belong in the message."""
+    assert call.template
+    texts = {given: text for given in surplus if _PLAIN_WORDS.fullmatch(text := constant_text(given.node) or "")}
+    if not 0 < len(texts) < len(surplus) or surplus != call.values or not call.can_change_arguments:
+        return []
+    if any(given.argument.stars for given in surplus) or call.arguments.has_more_values:
+        return []
+    edit = appending(call, (texts.get(given, call.style.value).strip() for given in surplus))
+    removed = [given.argument for given in texts]
+    return repair(call.node, "Put the words in the message", [call.template.replacing(*edit)], remove=removed)
 
 
 def _prepend(call: LogCall) -> list[Fix]:
