@@ -17,11 +17,11 @@ from lintfront.ci.runs import Pipeline, Run
 from lintfront.ci.states import Blocker, Cause, Decision
 from lintfront.text import Source
 from lintfront.tools import globs
-from lintfront.tools.config_files import ConfigFiles, Entry, Place, look_up
+from lintfront.tools.config_files import ConfigFiles, Entry, look_up
 from lintfront.tools.ruff import Ruff, RuffCommand
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_config import RuffConfig, RuffConfigs
-from lintfront.tools.ruff_finder import Pin, RuffFinder
+from lintfront.tools.ruff_finder import RuffFinder
 
 _IGNORE_FILES = (".gitignore", ".ignore")
 
@@ -217,7 +217,7 @@ class Decider:
         config = self._config(step, path)
         pins = [step.hook.pin] if step.hook and step.hook.pin else []
         if config and config.required_version:
-            pins.insert(0, Pin.of(config.required_version, Place(config.path, 1), enforced=True))
+            pins.insert(0, config.required_version)
         return RuffCommand(self._finder.find(pins), step.arguments, step.cwd)
 
     def _without_blanket_ignores(self, command: RuffCommand, path: Path) -> RuffCommand:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -18,9 +18,10 @@ from lintfront.errors import LintfrontError
 from lintfront.text import Source, Span
 
 PYPROJECT = "pyproject.toml"
+_MARKER = "lintfront-marker"
+_MOST_SEARCHED = 4 << 20
 
 Key = tuple[str | int, ...]
-FolderLister = Callable[[Path], Iterable[Path]]
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,15 @@ class SettingsTable:
 class ConfigFiles:
     """One version of all the configs. Each is read once."""
 
-    def __init__(self, read: Callable[[Path], Source | None], list_folder: FolderLister = lambda _: ()) -> None:
-        self._read, self._list_folder = read, list_folder
+    def __init__(
+        self,
+        read: Callable[[Path], Source | None],
+        children: Callable[..., Iterable[Path]] = lambda folder, pattern: (),
+        mentions: Callable[[Path, str], bool] = lambda path, text: False,
+    ) -> None:
+        self._read, self._children = read, children
+        self.mentions = mentions
+        """Does a file hold this text? Cheap enough to ask of every source file, which `source` is not."""
         self._sources: dict[Path, Source | None] = {}
         self._documents: dict[Path, dict[str, Any]] = {}
 
@@ -44,15 +52,13 @@ class ConfigFiles:
             self._sources[path] = self._read(path)
         return self._sources[path]
 
-    def children(self, folder: Path) -> list[Path]:
-        return sorted(self._list_folder(folder))
+    def children(self, folder: Path, pattern: str) -> list[Path]:
+        """The files in the folder whose names match."""
+        return sorted(self._children(folder, pattern))
 
     def toml(self, source: Source) -> dict[str, Any]:
         if source.path not in self._documents:
-            try:
-                self._documents[source.path] = tomli.loads(source.text)
-            except (tomli.TOMLDecodeError, RecursionError) as error:
-                raise LintfrontError(f"cannot parse {source.path}: {error}") from error
+            self._documents[source.path] = parse_toml(source)
         return self._documents[source.path]
 
     def tool_table(self, folder: Path, tool: str) -> Any:
@@ -77,7 +83,11 @@ class ConfigFiles:
         return SettingsTable(source, ("tool", "lintfront"), table) if source and table is not None else None
 
     def replacing(self, sources: Mapping[Path, Source]) -> ConfigFiles:
-        return ConfigFiles(lambda path: sources.get(path) or self.source(path), self._list_folder)
+        return ConfigFiles(
+            lambda path: sources.get(path) or self.source(path),
+            self._children,
+            lambda path, text: text in sources[path].text if path in sources else self.mentions(path, text),
+        )
 
 
 class Disk:
@@ -85,7 +95,7 @@ class Disk:
 
     def __init__(self) -> None:
         self._seen: dict[Path, tuple[int, ...] | None] = {}
-        self._listed: dict[Path, frozenset[Path]] = {}
+        self._listed: dict[tuple[Path, str], frozenset[Path]] = {}
 
     def exists(self, path: Path) -> bool:
         if path not in self._seen:
@@ -99,26 +109,27 @@ class Disk:
     def read(self, path: Path) -> Source | None:
         return Source.read(path) if self.exists(path) and path.is_file() else None
 
-    def children(self, folder: Path) -> frozenset[Path]:
-        if folder not in self._listed:
-            self._listed[folder] = _children(folder)
-        return self._listed[folder]
+    def children(self, folder: Path, pattern: str) -> frozenset[Path]:
+        if (folder, pattern) not in self._listed:
+            self._listed[folder, pattern] = _children(folder, pattern)
+        return self._listed[folder, pattern]
+
+    def mentions(self, path: Path, text: str) -> bool:
+        """The answer is of this moment, so the file isn't remembered."""
+        return _mentions(path, signature(path), text)
 
     def has_changed(self, path: Path) -> bool:
         """Also if the path is a folder that came or went with a known file in it, which watchers report as one."""
-        within = (known for known in self._known() if str(known).startswith(str(path)))
-        return any(map(self._differs, [path.parent, *within]))
+        return self._any_changed(lambda known: str(known).startswith(str(path)) or known == path.parent)
 
     def is_stale(self) -> bool:
-        return any(map(self._differs, self._known()))
+        return self._any_changed(lambda known: True)
 
-    def _known(self) -> list[Path]:
-        return [*self._seen.copy(), *self._listed.copy()]
-
-    def _differs(self, path: Path) -> bool:
-        if path in self._listed and self._listed[path] != _children(path):
-            return True
-        return path in self._seen and self._seen[path] != signature(path)
+    def _any_changed(self, among: Callable[[Path], bool]) -> bool:
+        return any(among(path) and old != signature(path) for path, old in self._seen.copy().items()) or any(
+            among(folder) and old != _children(folder, pattern)
+            for (folder, pattern), old in self._listed.copy().items()
+        )
 
 
 @dataclass(frozen=True)
@@ -166,9 +177,19 @@ class Entry:
 
 
 def look_up(document: object, key: Key) -> Any:
-    for name in key:
-        document = document.get(name) if isinstance(document, dict) else None
+    for step in key:
+        if isinstance(document, list) and isinstance(step, int) and step < len(document):
+            document = document[step]
+        else:
+            document = document.get(step) if isinstance(document, dict) else None
     return document
+
+
+def parse_toml(source: Source) -> dict[str, Any]:
+    try:
+        return tomli.loads(source.text)
+    except (tomli.TOMLDecodeError, RecursionError) as error:
+        raise LintfrontError(f"cannot parse {source.path}: {error}") from error
 
 
 def signature(path: Path) -> tuple[int, ...] | None:
@@ -181,26 +202,59 @@ def signature(path: Path) -> tuple[int, ...] | None:
     return () if path.is_dir() else (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
 
 
-def _children(folder: Path) -> frozenset[Path]:
+@lru_cache(maxsize=1024)
+def locate_value(source: Source, key: Key) -> Span:
+    """The first line of the TOML string at `key`, or of the first string inside what is there."""
+    value = look_up(parse_toml(source), key)
+    while value and isinstance(value, dict | list):
+        step = next(iter(value)) if isinstance(value, dict) else 0
+        key, value = (*key, step), value[step]
+    # Up to the first character that may be written as an escape.
+    start = re.split(r"""["\\\n]""", value.strip())[0] if isinstance(value, str) else ""
+    return _occurrence(
+        source, start, _MARKER, lambda changed: _MARKER in str(look_up(changed, key))
+    ) or source.line_span(0)
+
+
+def _children(folder: Path, pattern: str) -> frozenset[Path]:
     try:
-        return frozenset(folder.iterdir())
+        return frozenset(folder.glob(pattern))
     except (OSError, ValueError):
         return frozenset()
 
 
+@lru_cache(maxsize=65536)
+def _mentions(path: Path, version: tuple[int, ...] | None, text: str) -> bool:
+    try:
+        if not version or not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return text.encode() in file.read(_MOST_SEARCHED)
+    except OSError:
+        return False
+
+
 @lru_cache(maxsize=1024)
 def _locate_in_toml(source: Source, key: Key, pattern: str) -> Span:
-    """No TOML library keeps positions. The right occurrence of the text is the one whose change shows at `key`."""
-    marker = "lintfront-marker"
+    """Of an item of the list at `key`, with its quotes. Failing that, of the key."""
     for wanted, table in ((pattern, key), (str(key[-1]), key[:-1])):
-        for span in _occurrences(source.text, wanted) if wanted else ():
-            with suppress(tomli.TOMLDecodeError):
-                changed = tomli.loads(f'{source.text[: span.start]}"{marker}"{source.text[span.end :]}')
-                if marker in (look_up(changed, table) or ()):
-                    return span
+
+        def shows(changed: object, table: Key = table) -> bool:
+            return _MARKER in (look_up(changed, table) or ())
+
+        for spelling in (f'"{wanted}"', f"'{wanted}'", wanted) if wanted else ():
+            if span := _occurrence(source, spelling, f'"{_MARKER}"', shows):
+                return span
     return source.line_span(0)
 
 
-def _occurrences(text: str, word: str) -> Iterator[Span]:
-    for match in re.finditer(rf"""(["']?){re.escape(word)}\1""", text):
-        yield Span(*match.span())
+def _occurrence(source: Source, text: str, marker: str, shows: Callable[[object], bool]) -> Span | None:
+    """No TOML library keeps positions. The right occurrence of a text is the one whose change shows where it should."""
+    spans = [Span(*match.span()) for match in re.finditer(re.escape(text), source.text)] if text else []
+    if len(spans) == 1 and source.text.count(text.strip("\"'")) == 1:
+        return spans[0]
+    for span in spans:
+        with suppress(tomli.TOMLDecodeError):
+            if shows(tomli.loads(source.text[: span.start] + marker + source.text[span.end :])):
+                return span
+    return None

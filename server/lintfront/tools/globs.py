@@ -10,7 +10,10 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
+from lintfront.errors import LintfrontError
+
 _TOKEN = re.compile(r"(?:^|(?<=/))\*\*/|\*+|\[[!^]?\]?[^\]]*\]|\\.|.", re.DOTALL)
+_MOST_ALTERNATIVES = 4096
 
 
 def matches(pattern: str, base: Path, path: Path) -> bool:
@@ -37,28 +40,69 @@ def anchor(pattern: str, base: Path) -> str:
     return Path(os.path.normpath(Path(escape(str(base)), pattern))).as_posix()
 
 
-@lru_cache(maxsize=4096)
+def literal_in(pattern: str) -> str:
+    """A text that is in every path that the pattern matches."""
+    head = re.split(r"[\[{\\]", os.path.normpath(pattern).replace(os.sep, "/"))[0]
+    return max((piece.strip("./") for piece in re.split(r"[*?]", head)), key=len)
+
+
+def alternatives(pattern: str) -> list[str]:
+    """With its braces written out: `a{b,c}` gives `ab` and `ac`."""
+    # For each open brace: the texts before it, and its finished alternatives.
+    outer: list[tuple[list[str], list[str]]] = []
+    texts = [""]
+    for token in _TOKEN.findall(pattern):
+        if token == "{":
+            outer.append((texts, []))
+            texts = [""]
+        elif outer and token == ",":
+            outer[-1][1].extend(texts)
+            texts = [""]
+        elif outer and token == "}":
+            heads, tails = outer.pop()
+            if len(heads) * len(tails + texts) > _MOST_ALTERNATIVES:
+                raise LintfrontError(f"the pattern {pattern[:60]!r} has too many alternatives")
+            texts = [head + tail for head in heads for tail in tails + texts]
+        else:
+            texts = [text + token for text in texts]
+    # An unclosed brace can only be meant literally.
+    return [escape(pattern)] if outer else texts
+
+
+def expression(pattern: str, *, crosses_folders: bool = True) -> str:
+    """The regular expression for a whole name."""
+    return "(?s:{})".format("|".join(_translate(each, crosses_folders) for each in alternatives(pattern)))
+
+
+@lru_cache(maxsize=16384)
 def _compile(pattern: str, base: Path) -> tuple[re.Pattern[str], re.Pattern[str]]:
     return _regex(anchor(pattern, base)), _regex(pattern)
 
 
 def _regex(pattern: str) -> re.Pattern[str]:
-    pieces, depth = [], 0
+    try:
+        return re.compile(expression(pattern))
+    except re.error:  # A backward range can only be meant literally.
+        return re.compile(re.escape(pattern))
+
+
+def _translate(pattern: str, crosses_folders: bool) -> str:
+    """Each piece but the first starts with a star, and has no other."""
+    character, pieces = "." if crosses_folders else "[^/]", [""]
     for token in _TOKEN.findall(pattern):
         if token == "**/":
-            pieces.append("(?:.*/)?")
-        elif token[0] == "*" or token == "?":
-            pieces.append("." if token == "?" else ".*")
+            pieces.append(".*?(?<![^/])")
+        elif token[0] == "*":
+            pieces.append(".*?" if token == "**" else f"{character}*?")
+        elif token == "?":
+            pieces[-1] += character
         elif token[0] == "[" and len(token) > 2:
             negated = token[1] in "!^"
             members = re.escape(token[1 + negated : -1]).replace(r"\-", "-")
-            pieces.append(f"[{'^' * negated}{members}]")
-        elif token == "{" or (depth and token in ",}"):
-            depth += {"{": 1, ",": 0, "}": -1}[token]
-            pieces.append({"{": "(?:", ",": "|", "}": ")"}[token])
+            pieces[-1] += f"[{'^' * negated}{members}]"
         else:
-            pieces.append(re.escape(token[-1]))
-    try:
-        return re.compile("".join(pieces), re.DOTALL)
-    except re.error:  # An unclosed brace or a backward range can only be meant literally.
-        return re.compile(re.escape(pattern))
+            pieces[-1] += re.escape(token[-1])
+    if crosses_folders:
+        # The earliest place for a piece leaves the most for the next star, so there is never a need to go back.
+        pieces[1:-1] = [f"(?>{piece})" for piece in pieces[1:-1]]
+    return "".join(pieces)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,9 +15,8 @@ from lintfront.tools.config_files import Disk
 _TIME_LIMIT = 300.0
 
 
-def installed(disk: Disk) -> Iterator[Path]:
-    folders = (folder for folder in sorted(disk.children(_home())) if folder.name[0].isdigit())
-    return filter(None, (process.executable(folder, "ruff") for folder in folders))
+def installed(disk: Disk) -> list[Path]:
+    return sorted(disk.children(_home(), "[0-9]*/ruff*"))
 
 
 def install(specifier: str) -> Path:

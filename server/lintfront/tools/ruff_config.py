@@ -13,7 +13,9 @@ from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Entry, Key, look_up
+from lintfront.tools.pattern_index import PatternIndex
 from lintfront.tools.ruff_arguments import Job
+from lintfront.tools.ruff_finder import Pin
 
 RUFF_CONFIG_NAMES = (".ruff.toml", "ruff.toml", PYPROJECT)
 """In order of precedence."""
@@ -68,13 +70,19 @@ class RuffConfig:
     def path(self) -> Path:
         return self.chain[0].path
 
+    def value(self, *key: str) -> Any:
+        """From the first file of the chain that sets it, or None."""
+        return next((found.value for found in self._values(*key)), None)
+
     @cached_property
-    def required_version(self) -> str | None:
-        return next((str(found.value) for found in self._values("required-version")), None)
+    def required_version(self) -> Pin | None:
+        for found in self._values("required-version"):
+            return Pin.of(str(found.value), Entry.in_toml(found.source, found.key, "").place, enforced=True)
+        return None
 
     @property
     def forces_exclude(self) -> bool:
-        return next((found.value is True for found in self._values("force-exclude")), False)
+        return self.value("force-exclude") is True
 
     @property
     def logger_objects(self) -> list[str]:
@@ -88,8 +96,13 @@ class RuffConfig:
     def excluding(self, path: Path) -> list[Glob]:
         """The `excludes` that match this very file or folder."""
         if path not in self._excluding:
-            self._excluding[path] = [glob for glob in self.excludes if glob.matches(path)]
+            candidates = (self.excludes[number] for number in self._exclude_index.candidates(path.as_posix()))
+            self._excluding[path] = [glob for glob in candidates if glob.matches(path)]
         return self._excluding[path]
+
+    @cached_property
+    def _exclude_index(self) -> PatternIndex:
+        return PatternIndex(globs.literal_in(glob.entry.pattern) for glob in self.excludes)
 
     @cached_property
     def job_excludes(self) -> dict[Job, list[Glob]]:
@@ -106,6 +119,11 @@ class RuffConfig:
         """None where ruff's default applies."""
         include = self._values("include")[:1]
         return self._globs(include + self._values("extend-include")) if include else None
+
+    @cached_property
+    def added_includes(self) -> list[Glob]:
+        """What the project has ruff take, beyond or in place of its default."""
+        return self.includes or self._globs(self._values("extend-include"))
 
     @cached_property
     def per_file_ignores(self) -> list[PerFileIgnore]:
@@ -184,7 +202,9 @@ class RuffConfigs:
             yield source
             extend = look_up(_document(self._files, source), (*table_key(path), "extend"))
             if isinstance(extend, str):
-                path = Path(os.path.normpath(path.parent / Path(os.path.expandvars(extend)).expanduser()))
+                # Not `Path.expanduser`, which raises for an unknown home.
+                named = os.path.expanduser(os.path.expandvars(extend))  # noqa: PTH111
+                path = Path(os.path.normpath(path.parent / named))
 
 
 def table_key(path: Path) -> Key:

@@ -1,0 +1,116 @@
+"""YAML and TOML files as plain data that knows where each value is written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+from typing import TYPE_CHECKING, Any
+
+from lintfront.errors import LintfrontError
+from lintfront.text import Source, Span
+from lintfront.tools.config_files import Entry, Key, Place, locate_value, look_up, parse_toml
+
+if TYPE_CHECKING:
+    import yaml
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    source: Source
+    data: Any
+    span: Callable[[Key], Span]
+    """Of the value at a key, or else of the nearest value around it."""
+
+    def get(self, *key: str | int) -> Any:
+        return look_up(self.data, key)
+
+    def table(self, *key: str | int) -> dict[Any, Any]:
+        """Empty if something else is there."""
+        value = self.get(*key)
+        return value if isinstance(value, dict) else {}
+
+    def keys_of_items(self, *key: str | int) -> list[Key]:
+        """The key of each item of a list. A single value counts as a list of one."""
+        value = self.get(*key)
+        if isinstance(value, list):
+            return [(*key, index) for index in range(len(value))]
+        return [] if value is None else [key]
+
+    def strings(self, *key: str | int) -> list[str]:
+        items = (self.get(*each) for each in self.keys_of_items(*key))
+        return [str(item) for item in items if not isinstance(item, dict | list)]
+
+    def entry(self, key: Key, pattern: str) -> Entry:
+        return Entry(self.source, key, pattern, partial(self.span, key))
+
+    def place(self, *key: str | int) -> Place:
+        """Where the text of the value starts: for YAML's `|` and `>`, that is the next line."""
+        start = self.span(key).start
+        return Place(
+            self.source.path, self.source.position(start).row + 1 + self.source.text.startswith(("|", ">"), start)
+        )
+
+
+@lru_cache(maxsize=256)
+def read_document(source: Source) -> Document:
+    if source.path.suffix == ".toml":
+        return Document(source, parse_toml(source), partial(locate_value, source))
+    return _read_yaml(source)
+
+
+def _read_yaml(source: Source) -> Document:
+    import yaml
+
+    try:
+        loader = _loader()(source.text)
+        trees = list(iter(loader.get_node, None))
+        # GitLab allows a header document before the pipeline.
+        tree = trees[-1] if trees else None
+        return Document(source, tree and loader.construct_document(tree), partial(_span_in_yaml, source, tree))
+    except yaml.MarkedYAMLError as error:
+        line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise LintfrontError(f"cannot parse {source.path}: {error.problem}{line}") from error
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise LintfrontError(f"cannot parse {source.path}: {error}") from error
+
+
+@cache
+def _loader() -> Any:
+    import yaml
+    from yaml.composer import Composer
+
+    quick: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+    class Loader(quick):  # type: ignore[misc]
+        """Builds the tree in Python, where deep nesting is an error. In C it would crash the process."""
+
+        def __init__(self, text: str) -> None:
+            super().__init__(text)
+            self.anchors: dict[str, object] = {}
+
+        def get_node(self) -> yaml.Node | None:
+            return Composer.get_node(self) if Composer.check_node(self) else None  # type: ignore[no-untyped-call]
+
+        compose_document, compose_node = Composer.compose_document, Composer.compose_node
+        compose_scalar_node, compose_sequence_node = Composer.compose_scalar_node, Composer.compose_sequence_node
+        compose_mapping_node = Composer.compose_mapping_node
+
+    # A version such as 0.10 is no number, and GitLab's `!reference [job, script]` becomes a tuple.
+    Loader.add_constructor("tag:yaml.org,2002:float", Loader.construct_yaml_str)
+    Loader.add_constructor("!reference", lambda loader, node: tuple(loader.construct_sequence(node)))
+    return Loader
+
+
+def _span_in_yaml(source: Source, node: Any, key: Key) -> Span:
+    if node is None:
+        return Span(0, 0)
+    for step in key:
+        if node.id == "scalar":
+            break
+        children = enumerate(node.value) if node.id == "sequence" else ((k.value, v) for k, v in node.value)
+        # The last, since a mapping's own keys follow those that `<<` merged in.
+        if (child := dict(children).get(step)) is None:
+            break
+        node = child
+    return Span(*(source.offset(mark.line, mark.column) for mark in (node.start_mark, node.end_mark)))
