@@ -90,7 +90,7 @@ def _loader() -> Any:
             self.anchors: dict[str, object] = {}
 
         def get_node(self) -> yaml.Node | None:
-            return Composer.get_node(self) if Composer.check_node(self) else None  # type: ignore[no-untyped-call]
+            return Composer.get_node(self) if Composer.check_node(self) else None
 
         compose_document, compose_node = Composer.compose_document, Composer.compose_node
         compose_scalar_node, compose_sequence_node = Composer.compose_scalar_node, Composer.compose_sequence_node
