@@ -58,7 +58,7 @@ class Hook:
     def rejections(self, path: Path) -> list[Entry]:
         """The entries that make pre-commit withhold this file from the hook."""
         name = path.relative_to(self.entry.source.path.parent).as_posix()
-        tags = {"file", "text", "pyi" if path.suffix == ".pyi" else "python"}
+        tags = {"file", "text", {".pyi": "pyi", ".ipynb": "jupyter"}.get(path.suffix, "python")}
         tags.add("non-executable" if path.suffix else "executable")
         fits = self.types <= tags and (not self.types_or or self.types_or & tags) and not self.exclude_types & tags
         return [each.entry for each in self.filters if each.rejects(name)] + ([] if fits else [self.entry])

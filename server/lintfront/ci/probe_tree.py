@@ -55,7 +55,7 @@ class ProbeTree:
         The `named` paths are passed on the command line, as pre-commit does.
         """
         for path in set(paths) - self._probes:
-            self._write(path, PROBE.encode())
+            self._write(path, Source(path, PROBE).encode())
         self._probes.update(paths)
         arguments = command.arguments
         walked = [Path(os.path.normpath(command.cwd / path)) for path in arguments.paths]
@@ -67,7 +67,11 @@ class ProbeTree:
         words = [arguments.job.subcommand, *arguments.words, "--no-cache"]
         if arguments.job is Job.FORMAT:
             ruff.run(words, cwd, files=targets)
-            formatted = {path for path in self._probes if self._mirrored(path).stat().st_size != len(PROBE)}
+            formatted = {
+                path
+                for path in self._probes
+                if self._mirrored(path).stat().st_size != len(Source(path, PROBE).encode())
+            }
             self._probes -= formatted
             return {path: set() for path in paths if path in formatted}
         codes = defaultdict(set)

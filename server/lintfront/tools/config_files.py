@@ -52,7 +52,7 @@ class ConfigFiles:
             self._sources[path] = self._read(path)
         return self._sources[path]
 
-    def children(self, folder: Path, pattern: str) -> list[Path]:
+    def children(self, folder: Path, pattern: str = "*") -> list[Path]:
         """The files in the folder whose names match."""
         return sorted(self._children(folder, pattern))
 

@@ -103,7 +103,7 @@ class RuffCommand:
 
     def check(self, source: Source) -> list[Finding]:
         words = [*self._words(), *REPORT_ONLY, *_stdin(source)]
-        return [to_finding(source, found) for found in self.ruff.json(words, self.cwd, text=source.text)]
+        return [to_finding(source, found) for found in self.ruff.json(words, self.cwd, text=source.saved_text)]
 
     def check_files(self, paths: Sequence[Path]) -> dict[Path, list[Diagnostic] | RuffCrash]:
         """Many saved files in one run. A file that crashes ruff costs only itself."""
@@ -128,13 +128,15 @@ class RuffCommand:
     def format(self, source: Source, span: Span | None = None) -> Source:
         """Code that doesn't parse comes back as it is: the linter reports that."""
         words = []
+        if span and source.is_notebook:
+            return source  # Ruff has no ranges there.
         if span:
             start, end = (f"{row + 1}:{column + 1}" for row, column in map(source.position, span))
             words = [f"--range={start}-{end}"]
         try:
             formatted = self._rewrite(source, words)
         except LintfrontError as error:
-            if re.search(r"Failed to parse .*:\d+:\d+: ", str(error)):
+            if re.search(r"Failed to parse .*\d+:\d+: ", str(error)):
                 return source
             raise
         # Given a range, ruff indents a statement that follows a `;` as if it began its line.
@@ -142,10 +144,10 @@ class RuffCommand:
         return source if span and after > before else formatted
 
     def _rewrite(self, source: Source, words: list[str]) -> Source:
-        done = self.ruff.run([*self._words(), *words, *_stdin(source)], self.cwd, text=source.text)
+        done = self.ruff.run([*self._words(), *words, *_stdin(source)], self.cwd, text=source.saved_text)
         if done.returncode and not done.stdout:
             raise LintfrontError(f"ruff {self.ruff.version} failed: {_cause(done.stderr) or 'it gave no output'}")
-        return source.with_text(done.stdout.decode())
+        return source.with_saved_text(done.stdout.decode())
 
     def _words(self) -> list[str]:
         arguments = self.arguments.without("--force-exclude", "--no-force-exclude")
@@ -185,28 +187,30 @@ def to_finding(source: Source, found: Diagnostic) -> Finding:
     # By version, a syntax error has no code, and its message has a prefix.
     code = found["code"] or found.get("name") or SYNTAX_ERROR
     message = found["message"].removeprefix("SyntaxError: ")
-    url, noqa_row, fix = found.get("url"), found.get("noqa_row"), found.get("fix")
-    fixes = []
-    if fix:
-        edits = [Edit(_span(source, edit), edit["content"] or "") for edit in fix["edits"]]
+    url, noqa_row, fix = found.get("url"), found.get("noqa_row") or 0, found.get("fix")
+    cell, fixes = found.get("cell"), []
+    # Ruff doesn't say which cell each edit is in.
+    if fix and (len(source.cells) < 2 or len(fix["edits"]) < 2):
+        edits = [Edit(_span(source, edit, cell), edit["content"] or "") for edit in fix["edits"]]
         # "display-only" in some versions.
         applicability = Applicability(fix["applicability"].replace("-", "").lower())
         fixes.append(Fix.of(fix["message"] or f"Fix {code}", applicability, edits))
+    can_be_silenced = noqa_row and code != SYNTAX_ERROR
     return Finding(
         code=code,
         name=found.get("name") or (url.rstrip("/").rpartition("/")[2] if url else code),
         message=message,
-        span=_span(source, found),
+        span=_span(source, found, cell),
         severity=Severity.ERROR if code in _ERRORS else Severity.WARNING,
         fixes=tuple(fixes),
         url=url,
-        noqa_row=noqa_row - 1 if noqa_row and code != SYNTAX_ERROR else None,
+        noqa_row=source.position(source.cell_offset(cell, noqa_row - 1, 0)).row if can_be_silenced else None,
     )
 
 
-def _span(source: Source, located: Diagnostic) -> Span:
+def _span(source: Source, located: Diagnostic, cell: int | None) -> Span:
     start, end = (located[key] or {"row": 1, "column": 1} for key in ("location", "end_location"))
-    return Span(*(source.offset(place["row"] - 1, place["column"] - 1) for place in (start, end)))
+    return Span(*(source.cell_offset(cell, place["row"] - 1, place["column"] - 1) for place in (start, end)))
 
 
 def _stdin(source: Source) -> list[str]:

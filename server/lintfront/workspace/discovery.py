@@ -10,10 +10,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
+from lintfront.notebook import NOTEBOOK
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
 
-PYTHON_SUFFIXES = (".py", ".pyi", ".pyw")
+PYTHON_SUFFIXES = (".py", ".pyi", ".pyw", NOTEBOOK)
 _SHEBANG = re.compile(rb"#![^\n]*[/ ]python[\d.]*\s")
 
 
