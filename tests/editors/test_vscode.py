@@ -13,6 +13,7 @@ from playwright.sync_api import sync_playwright
 from tests.editors import sample
 from tests.editors.driving import EDITORS, require, wait_for, wait_for_saved, wait_for_text
 from tests.editors.vscode import CHROMIUM_FLAGS, code_server, offline, serve, visit
+from tests.notebooks import markdown, notebook
 from tests.projects import RUFF, SCRIPTS, Project
 
 TRUSTING = {"security.workspace.trust.enabled": False}
@@ -263,3 +264,35 @@ def test_hooks_on_save_the_lazy_rewrite_and_the_list_of_runs(start, project):
     wait_for_text(lambda: vscode.text_of(".quick-input-list"), "(.pre-commit-config.yaml:7)")
     vscode.press("Enter")
     wait_for_text(lambda: vscode.text_of("#status\\.editor\\.selection"), "Ln 7,")
+
+
+def test_a_notebook_is_checked_migrated_and_fixed_on_save(start, project):
+    def cells(name):
+        saved = json.loads((project / "app/legacy" / name).read_text() or '{"cells": []}')
+        return ["".join(cell["source"]) for cell in saved["cells"]]
+
+    setup, bug = "import os\nfrom app.log import logger", "%time x = 1\nlogger.warning('%d of 100%', 1)"
+    (project / "app/legacy/open.ipynb").write_text(notebook(markdown("# Title"), setup, bug))
+    (project / "app/legacy/closed.ipynb").write_text(notebook("x=1"))
+    on_save = {
+        "notebook.formatOnSave.enabled": True,
+        "notebook.codeActionsOnSave": {"source.fixAll.lintfront": "explicit"},
+    }
+    vscode = start("app/legacy/open.ipynb", TRUSTING | ON_SAVE | on_save)
+    vscode.show_problems()
+    wait_for(vscode.codes, ["LF003"])
+
+    vscode.run("Lintfront: Migrate This Batch")
+    wait_for_text(vscode.notifications, "4 rewritten")
+    setup, bug = setup.removeprefix("import os\n"), bug.replace("'", '"')
+    assert cells("open.ipynb") == ["# Title", setup, bug]
+    assert (project / "app/legacy/closed.ipynb").read_text() == notebook("x = 1")
+
+    vscode.page.locator(".notebook-editor .view-line", has_text="app.log").click()
+    vscode.press("End")
+    vscode.page.keyboard.insert_text("\nimport sys\ny=2")
+    wait_for(vscode.codes, ["F401", "LF003"])
+    vscode.press("Control+s")
+    wait_for(lambda: cells("open.ipynb"), ["# Title", f"{setup}\n\ny = 2", bug.replace("100%", "100%%")])
+    wait_for(vscode.codes, [])
+    assert '"scale": 1.5' in (project / "app/legacy/open.ipynb").read_text()

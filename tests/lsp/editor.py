@@ -133,7 +133,7 @@ class Editor:
             self._buffer(uri).apply(change.edits)
 
     def _buffer(self, uri):
-        return self.buffers.get(uri) or self.open(path_of(uri))
+        return self.buffers.get(uri) or self.open(path_of(uri), language="json" if uri.endswith(".ipynb") else "python")
 
     def _make_client(self):
         def publish(params):
@@ -192,7 +192,9 @@ class Buffer:
             self.text = self.text[:start] + edit.new_text + self.text[end:]
             changes.append(types.TextDocumentContentChangePartial(range=edit.range, text=edit.new_text))
         self.version += 1
-        identifier = types.VersionedTextDocumentIdentifier(uri=self.uri, version=self.version)
+        self.send(types.VersionedTextDocumentIdentifier(uri=self.uri, version=self.version), changes)
+
+    def send(self, identifier, changes):
         self.editor.client.text_document_did_change(types.DidChangeTextDocumentParams(identifier, changes))
 
     def save(self):

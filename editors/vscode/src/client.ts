@@ -10,11 +10,13 @@ import {
   type StaticFeature,
 } from "vscode-languageclient/node";
 import { applyAndSave, configSharing } from "./configs";
+import { CELL_SCHEME, NOTEBOOK_MIDDLEWARE, NOTEBOOK_OPTIONS } from "./notebooks";
 import { SECTION, type Settings, settingsAt } from "./settings";
 
 export const DOCUMENTS = [
   { language: "python", scheme: "file" },
   { language: "python", scheme: "untitled" },
+  { language: "python", scheme: CELL_SCHEME },
 ];
 
 type FileState = "migrated" | "pending" | "ignored" | "error";
@@ -69,7 +71,9 @@ export function createClient(command: string, settings: Settings, log: vscode.Lo
       traceOutputChannel: settings.trace ? tracingTo(log) : log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       stdioOptions: { stdout: logLines, stderr: logLines },
+      notebookDocumentOptions: NOTEBOOK_OPTIONS,
       middleware: {
+        ...NOTEBOOK_MIDDLEWARE,
         workspace: {
           // VS Code's own answer would hold the paths as written: unexpanded, and not held to workspace trust.
           configuration: ({ items }) =>

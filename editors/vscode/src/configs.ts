@@ -13,6 +13,7 @@ import {
   TextDocumentSyncKind,
   type WorkspaceEdit,
 } from "vscode-languageclient/node";
+import { notebookOf } from "./notebooks";
 import { plain } from "./text";
 
 const SHARED = {
@@ -79,6 +80,7 @@ function isConfig({ uri }: vscode.TextDocument): boolean {
 
 /** The server looks at the disk afterwards, and says what is missing. */
 async function saveAll(documents: vscode.TextDocument[]): Promise<boolean> {
-  await Promise.allSettled(documents.map((document) => document.save()));
-  return documents.every((document) => !document.isDirty);
+  const files = [...new Set(documents.map((document) => notebookOf(document) ?? document))];
+  await Promise.allSettled(files.map((file) => file.save()));
+  return files.every((file) => !file.isDirty);
 }

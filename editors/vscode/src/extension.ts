@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { BundledServer } from "./bundled";
 import { showCi } from "./ci";
 import { DOCUMENTS } from "./client";
+import { leadingCell } from "./notebooks";
 import { Server } from "./server";
 import { SECTION } from "./settings";
 import { StatusItem } from "./status";
@@ -56,7 +57,8 @@ export async function deactivate(): Promise<void> {
 }
 
 async function onActiveFile(server: Server, command: string, options: object = {}): Promise<void> {
-  const document = vscode.window.activeTextEditor?.document;
+  const notebook = vscode.window.activeNotebookEditor?.notebook;
+  const document = notebook ? leadingCell(notebook) : vscode.window.activeTextEditor?.document;
   if (document && vscode.languages.match(DOCUMENTS, document)) {
     await server.execute(command, { uri: document.uri.toString(), ...options });
   } else {

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { DOCUMENTS, type FileStatus } from "./client";
+import { notebookOf } from "./notebooks";
 import { plain } from "./text";
 
 const SHOW_LOGS = { title: "Show Logs", command: "lintfront.showLogs" };
@@ -25,6 +26,7 @@ export class StatusItem implements vscode.Disposable {
       }
     }),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => this.files.delete(uri.toString())),
+    vscode.workspace.onDidCloseNotebookDocument(({ uri }) => this.files.delete(uri.toString())),
   ];
 
   constructor() {
@@ -33,7 +35,7 @@ export class StatusItem implements vscode.Disposable {
   }
 
   get file(): FileStatus | undefined {
-    return this.active && this.files.get(this.active.uri.toString());
+    return this.active && this.files.get((notebookOf(this.active) ?? this.active).uri.toString());
   }
 
   setServer(state: ServerState): void {

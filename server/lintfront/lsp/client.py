@@ -82,15 +82,14 @@ class Client:
         created = [file.document for file in files if file.creates_file]
         if created and not (self.can.create_files and self.can.versioned_edits):
             raise LintfrontError(f"This editor cannot create {created[0].path}. Run `lintfront migrate` instead.")
+        parts = [part for file in files for part in file.document.edits_by_part(file.edits)]
         if not self.can.versioned_edits:
-            changes = {file.document.uri: file.document.text_edits(file.edits) for file in files}
-            return types.WorkspaceEdit(changes=changes)
+            return types.WorkspaceEdit(changes={part.uri: edits for part, edits in parts})
         edits = [
             types.TextDocumentEdit(
-                types.OptionalVersionedTextDocumentIdentifier(uri=file.document.uri, version=file.document.version),
-                file.document.text_edits(file.edits),
+                types.OptionalVersionedTextDocumentIdentifier(uri=part.uri, version=part.version), own
             )
-            for file in files
+            for part, own in parts
         ]
         return types.WorkspaceEdit(document_changes=[*(types.CreateFile(uri=new.uri) for new in created), *edits])
 

@@ -32,7 +32,7 @@ def diagnostic(finding: Finding, document: Document, files: Files, can: Capabili
     related = [_related(place, files) for place in finding.related] if can.related_information else []
     return types.Diagnostic(
         range=document.range(finding.span),
-        message=finding.message,
+        message=document.whereabouts(finding.span.start) + finding.message,
         severity=_SEVERITIES[finding.severity],
         code=finding.code,
         code_description=types.CodeDescription(finding.url) if finding.url and can.rule_links else None,
@@ -48,4 +48,6 @@ def _related(place: Related, files: Files) -> types.DiagnosticRelatedInformation
     except LintfrontError:
         return None
     span = Span(document.source.offset(*place.start), document.source.offset(*place.end))
-    return types.DiagnosticRelatedInformation(types.Location(document.uri, document.range(span)), place.message)
+    return types.DiagnosticRelatedInformation(
+        types.Location(document.part_at(span.start).uri, document.range(span)), place.message
+    )

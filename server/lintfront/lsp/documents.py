@@ -85,6 +85,25 @@ class Document:
         return [types.TextEdit(self.range(span), text) for span, text in sorted(edits, key=lambda edit: edit.span)]
 
     @property
+    def file_uri(self) -> str:
+        return self.uri
+
+    @property
+    def parts(self) -> list[Document]:
+        """The texts that the editor knows it as. Only a notebook has several."""
+        return [self]
+
+    def part_at(self, offset: int) -> Document:
+        return self
+
+    def edits_by_part(self, edits: Iterable[Edit]) -> list[tuple[Document, list[types.TextEdit]]]:
+        return [(self, self.text_edits(edits))]
+
+    def whereabouts(self, offset: int) -> str:
+        """The start of a message, if its range can't say where the offset is."""
+        return ""
+
+    @property
     def _margin(self) -> int:
         return len(_BOM) if self.buffer.text.startswith(_BOM) else 0
 

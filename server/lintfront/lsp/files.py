@@ -10,7 +10,9 @@ from lsprotocol import types
 
 from lintfront.lsp.client import Client
 from lintfront.lsp.documents import Document
+from lintfront.lsp.notebooks import ClosedNotebook, OpenNotebook
 from lintfront.lsp.uris import file_path, untitled_path
+from lintfront.notebook import NOTEBOOK
 from lintfront.text import Source
 
 
@@ -35,9 +37,25 @@ class Files:
         return self._open[path]
 
     def change(self, params: types.DidChangeTextDocumentParams) -> Document | None:
-        if (old := self.get(params.text_document.uri)) is None:
+        if (old := self.get(params.text_document.uri)) is None or isinstance(old, OpenNotebook):
             return None
         self._open[old.path] = old.changed(params.content_changes, params.text_document.version)
+        return self._open[old.path]
+
+    def open_notebook(self, params: types.DidOpenNotebookDocumentParams) -> Document:
+        uri = params.notebook_document.uri
+        path = file_path(uri)
+        if path is None or path.suffix != NOTEBOOK:
+            path = self._untitled[uri] = untitled_path(uri, self.home).with_suffix(NOTEBOOK)
+        self._open[path] = OpenNotebook.opened_from(params, path, self._client.can.encoding)
+        return self._open[path]
+
+    def change_notebook(self, params: types.DidChangeNotebookDocumentParams) -> Document | None:
+        """None also if only outputs or metadata have changed."""
+        old, cells = self.get(params.notebook_document.uri), params.change.cells
+        if not isinstance(old, OpenNotebook) or not cells or not (cells.structure or cells.text_content):
+            return None
+        self._open[old.path] = old.after(cells)
         return self._open[old.path]
 
     def close(self, uri: str) -> Document | None:
@@ -48,16 +66,17 @@ class Files:
 
     def get(self, uri: str) -> Document | None:
         path = self._untitled.get(uri) or file_path(uri)
-        return self._open.get(path) if path else None
+        return (self._open.get(path) if path else None) or self._cell(uri)
 
     def at(self, path: Path) -> Document | None:
         return self._open.get(path)
 
     def is_current(self, document: Document) -> bool:
-        return self._open.get(document.path) is document
+        current = self._open.get(document.path)
+        return current is not None and current.buffer is document.buffer and current.version == document.version
 
     def is_untitled(self, document: Document) -> bool:
-        return document.uri in self._untitled
+        return document.file_uri in self._untitled
 
     def opened_as(self, path: Path) -> Document | None:
         """The open document for a file, through whichever symbolic link it was opened."""
@@ -79,4 +98,9 @@ class Files:
 
     def closed(self, source: Source) -> Document:
         path = self.editor_path(source.path)
-        return Document(path.as_uri(), None, replace(source, path=path), self._client.can.encoding)
+        kind = ClosedNotebook if source.is_notebook else Document
+        return kind(path.as_uri(), None, replace(source, path=path), self._client.can.encoding)
+
+    def _cell(self, uri: str) -> Document | None:
+        notebooks = (document for document in self if isinstance(document, OpenNotebook))
+        return next((each.at_cell(uri) for each in notebooks if any(cell.uri == uri for cell in each.parts)), None)

@@ -15,7 +15,7 @@ def file_status(workspace: Workspace, document: Document, cancel: Cancellation) 
     state = workspace.status(document.path, cancel)
     ci = file_ci.FileCi() if state.error else file_ci.ci_of(workspace, document.path, cancel)
     return {
-        "uri": document.uri,
+        "uri": document.file_uri,
         "lint": "error" if state.error else state.lint,
         "format": "error" if state.error else state.format,
         "reason": state.reason,

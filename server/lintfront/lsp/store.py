@@ -22,9 +22,8 @@ OURS, RUFF = "ours", "ruff"
 
 @dataclass(frozen=True)
 class _Publication:
-    uri: str
     version: int | None
-    diagnostics: Sequence[types.Diagnostic]
+    diagnostics: list[types.Diagnostic]
 
 
 class DiagnosticStore:
@@ -32,7 +31,8 @@ class DiagnosticStore:
         self._client, self._files = client, files
         self._by_origin: dict[Path, dict[str, tuple[Sequence[Finding], str]]] = {}
         """For each open document, what each check found, with the text that it is about."""
-        self._shown: dict[Path, _Publication] = {}
+        self._shown: dict[Path, dict[str, _Publication]] = {}
+        """By URI: a notebook has one for each cell."""
 
     def set(self, origin: str, document: Document, findings: Sequence[Finding]) -> None:
         self.update(document, {origin: findings})
@@ -58,8 +58,8 @@ class DiagnosticStore:
 
     def clear(self, path: Path) -> None:
         self._by_origin.pop(path, None)
-        if shown := self._shown.pop(path, None):
-            self._client.clear(shown.uri)
+        for uri in self._shown.pop(path, {}):
+            self._client.clear(uri)
 
     def clear_closed(self, path: Path) -> None:
         if self._files.at(path) is None:
@@ -72,13 +72,17 @@ class DiagnosticStore:
         return reduce(merge, (stored[origin][0] for origin in present), list[Finding]())
 
     def _publish(self, document: Document, findings: Sequence[Finding]) -> None:
-        diagnostics = [diagnostic(finding, document, self._files, self._client.can) for finding in findings]
-        old, new = self._shown.get(document.path), _Publication(document.uri, document.version, diagnostics)
-        if document.version is None and not diagnostics:
+        if document.version is None and not findings:
             self.clear(document.path)
-        elif old != new:
-            # The editor may spell the URI of a file that it has opened in another way than we did.
-            if old and old.uri != new.uri:
-                self._client.clear(old.uri)
-            self._client.publish(new.uri, new.version, diagnostics)
-            self._shown[document.path] = new
+            return
+        new = {part.uri: _Publication(part.version, []) for part in document.parts}
+        for finding in findings:
+            if publication := new.get(document.part_at(finding.span.start).uri):
+                publication.diagnostics.append(diagnostic(finding, document, self._files, self._client.can))
+        old, self._shown[document.path] = self._shown.get(document.path, {}), new
+        # A cell was deleted, or the editor spells the URI of a file that it has opened in another way than we did.
+        for uri in old.keys() - new.keys():
+            self._client.clear(uri)
+        for uri, publication in new.items():
+            if publication != old.get(uri):
+                self._client.publish(uri, publication.version, publication.diagnostics)

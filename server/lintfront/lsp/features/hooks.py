@@ -25,6 +25,8 @@ _RELOAD_SECONDS = 2.0
 
 
 async def run_all(session: Session, document: Document, token: types.ProgressToken | None) -> dict[str, Any]:
+    if document.source.is_notebook:
+        raise LintfrontError("Hooks are not run on notebooks, whose lines they count in the JSON.")
     if not is_on_disk(document.source):
         raise LintfrontError("Save the file first: hooks read it from disk.")
     findings, failures = await _run(session, document, [None], token)

@@ -10,7 +10,7 @@ from typing import Any
 from lsprotocol import types
 
 from lintfront.lsp.capabilities import Capabilities, lookup
-from lintfront.lsp.features import code_actions, commands, configuration, disk, installing
+from lintfront.lsp.features import code_actions, commands, configuration, disk, installing, saving
 from lintfront.lsp.session import Session
 from lintfront.lsp.settings import SECTION
 from lintfront.lsp.stdio import watch_editor
@@ -46,8 +46,11 @@ def _offered(can: Capabilities) -> dict[str, Any]:
     return {
         "positionEncoding": can.encoding,
         "textDocumentSync": {"openClose": True, "change": types.TextDocumentSyncKind.Incremental, "save": {}},
+        "notebookDocumentSync": {"notebookSelector": [{"cells": [{"language": "python"}]}], "save": True},
         "codeActionProvider": (
-            {"codeActionKinds": code_actions.KINDS, "resolveProvider": True} if can.action_literals else True
+            {"codeActionKinds": code_actions.KINDS + saving.NOTEBOOK_KINDS, "resolveProvider": True}
+            if can.action_literals
+            else True
         ),
         "executeCommandProvider": {"commands": list(commands.COMMANDS), "workDoneProgress": True},
         "documentFormattingProvider": True,

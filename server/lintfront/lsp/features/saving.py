@@ -6,24 +6,37 @@ from lsprotocol import types
 
 from lintfront.lsp.documents import Document
 from lintfront.lsp.features import code_actions, formatting, hooks, synchronization
+from lintfront.lsp.features.file_actions import FIX_ALL, ORGANIZE_IMPORTS
 from lintfront.lsp.session import Session
 from lintfront.workspace import State
 
+_NOTEBOOK = "notebook."
+"""Before a kind, it asks for the action once for a whole notebook."""
+NOTEBOOK_KINDS = [_NOTEBOOK + action.kind for action in (FIX_ALL, ORGANIZE_IMPORTS)]
+
 
 def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
-    synchronization.did_save(session, params)
-    if document := session.python_document(params.text_document.uri):
-        session.saves.record(document)
+    document = _saved(session, params.text_document.uri)
+    if document and document.is_python:
         hooks.stop(session, document)
         if not session.saves.is_from_migration(document):
             session.workers.spawn(hooks.run_on_save(session, document))
 
 
+def did_save_notebook(session: Session, params: types.DidSaveNotebookDocumentParams) -> None:
+    _saved(session, params.notebook_document.uri)
+
+
 async def actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
-    only = params.context.only
+    asked = params.context.only or []
+    params.context.only = only = [kind.removeprefix(_NOTEBOOK) for kind in asked]
     if only and all(kind.startswith("source") for kind in only) and _must_keep(session, params.text_document.uri):
         return []
-    return await code_actions.code_actions(session, params)
+    offered = await code_actions.code_actions(session, params)
+    for action in offered:
+        if only != list(asked) and isinstance(action, types.CodeAction):
+            action.kind = f"{_NOTEBOOK}{action.kind}"
+    return offered
 
 
 async def format_document(
@@ -37,6 +50,13 @@ async def format_document(
     if edits == [] and is_whole and (document := session.python_document(params.text_document.uri)):
         session.workers.spawn(_say_why_unformatted(session, document))
     return edits
+
+
+def _saved(session: Session, uri: str) -> Document | None:
+    if document := session.files.get(uri):
+        session.saves.record(document)
+        synchronization.saved(session, document)
+    return document
 
 
 def _must_keep(session: Session, uri: str) -> bool:

@@ -5,11 +5,46 @@ from __future__ import annotations
 from lsprotocol import types
 
 from lintfront.lsp.documents import Document
+from lintfront.lsp.notebooks import OpenNotebook
 from lintfront.lsp.session import Session
+from lintfront.notebook import NOTEBOOK
 
 
 def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
-    document = session.files.open(params.text_document)
+    item = params.text_document
+    if item.language_id.startswith("python") or not item.uri.endswith(NOTEBOOK):  # Not a notebook's JSON.
+        _opened(session, session.files.open(item))
+
+
+def did_open_notebook(session: Session, params: types.DidOpenNotebookDocumentParams) -> None:
+    _opened(session, session.files.open_notebook(params))
+
+
+def did_change(session: Session, params: types.DidChangeTextDocumentParams) -> None:
+    _changed(session, session.files.change(params))
+
+
+def did_change_notebook(session: Session, params: types.DidChangeNotebookDocumentParams) -> None:
+    _changed(session, session.files.change_notebook(params))
+
+
+def did_close(session: Session, params: types.DidCloseTextDocumentParams) -> None:
+    # The editor may also have had a notebook open as JSON.
+    if not isinstance(session.files.get(params.text_document.uri), OpenNotebook):
+        _closed(session, params.text_document.uri)
+
+
+def did_close_notebook(session: Session, params: types.DidCloseNotebookDocumentParams) -> None:
+    _closed(session, params.notebook_document.uri)
+
+
+def saved(session: Session, document: Document) -> None:
+    session.tell_workspace(lambda: session.workspace.changed(document.path))
+    session.look_at_disk()
+    session.config_findings.file_saved()
+
+
+def _opened(session: Session, document: Document) -> None:
     # If it is opened through a link, the workspace check knew it by another path.
     session.diagnostics.clear_closed(session.files.editor_path(document.path.resolve()))
     session.look_at_disk()
@@ -18,23 +53,15 @@ def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
         session.scheduler.check(document)
 
 
-def did_change(session: Session, params: types.DidChangeTextDocumentParams) -> None:
-    if document := session.files.change(params):
-        if document.is_python:
-            session.follow_up(session.scheduler.edited(document))
-        else:
-            _update(session, document)
+def _changed(session: Session, document: Document | None) -> None:
+    if document and document.is_python:
+        session.follow_up(session.scheduler.edited(document))
+    elif document:
+        _update(session, document)
 
 
-def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
-    if document := session.files.get(params.text_document.uri):
-        session.tell_workspace(lambda: session.workspace.changed(document.path))
-        session.look_at_disk()
-        session.config_findings.file_saved()
-
-
-def did_close(session: Session, params: types.DidCloseTextDocumentParams) -> None:
-    if document := session.files.close(params.text_document.uri):
+def _closed(session: Session, uri: str) -> None:
+    if document := session.files.close(uri):
         session.scheduler.forget(document)
         session.tell_workspace(lambda: session.workspace.close(document.path))
         session.diagnostics.clear(document.path)

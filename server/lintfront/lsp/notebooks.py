@@ -1,0 +1,121 @@
+"""Notebooks as documents. One is checked as a single text, while the editor knows each cell as a text of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lsprotocol import types
+
+from lintfront.errors import LintfrontError
+from lintfront.lsp.documents import Document
+from lintfront.lsp.positions import Encoding
+from lintfront.text import Edit, Source, Span, minimal_edits
+
+
+@dataclass(frozen=True)
+class OpenNotebook(Document):
+    """Its `uri` is the notebook's, or that of the cell that a request is about."""
+
+    listed: tuple[Document | None, ...] = ()
+    """The editor's array of cells. Those that aren't Python code are None."""
+    notebook_uri: str = ""
+
+    @classmethod
+    def opened_from(cls, params: types.DidOpenNotebookDocumentParams, path: Path, encoding: Encoding) -> OpenNotebook:
+        uri = params.notebook_document.uri
+        empty = cls(uri, -1, Source(path, ""), encoding, notebook_uri=uri)
+        return empty._with_cells(empty._cells(params.notebook_document.cells, params.cell_text_documents))
+
+    def after(self, change: types.NotebookDocumentCellChanges) -> OpenNotebook:
+        listed = list(self.listed)
+        if structure := change.structure:
+            start, end = structure.array.start, structure.array.start + structure.array.delete_count
+            listed[start:end] = self._cells(structure.array.cells or [], structure.did_open or [])
+        for content in change.text_content or []:
+            listed = [
+                cell.changed(content.changes, content.document.version)
+                if cell and cell.uri == content.document.uri
+                else cell
+                for cell in listed
+            ]
+        return self._with_cells(listed)
+
+    def at_cell(self, uri: str) -> OpenNotebook:
+        return replace(self, uri=uri)
+
+    @property
+    def file_uri(self) -> str:
+        return self.notebook_uri
+
+    @property
+    def parts(self) -> list[Document]:
+        return [cell for cell in self.listed if cell]
+
+    def part_at(self, offset: int) -> Document:
+        return self._locate(offset)[0]
+
+    def offset(self, position: types.Position) -> int:
+        for part, cell in zip(self.parts, self.source.cells, strict=False):
+            if part.uri == self.uri:
+                return cell.span.start + part.offset(position)
+        return 0
+
+    def position(self, offset: int) -> types.Position:
+        return self.range(Span(offset, offset)).start
+
+    def range(self, span: Span) -> types.Range:
+        part, start = self._locate(span.start)
+        return part.range(Span(*(min(offset - start, len(part.source.text)) for offset in span)))
+
+    def text_edits(self, edits: Iterable[Edit]) -> list[types.TextEdit]:
+        """Those in the cell that the request is about."""
+        return next((own for part, own in self.edits_by_part(edits) if part.uri == self.uri), [])
+
+    def edits_by_part(self, edits: Iterable[Edit]) -> list[tuple[Document, list[types.TextEdit]]]:
+        new = self.source.edited(edits)
+        if len(new.cells) != len(self.source.cells):
+            raise LintfrontError(f"{self.path.name} was left as it is: the edit would join or split its cells.")
+        changes = (
+            (part, minimal_edits(part.source.text, new[cell.span]))
+            for part, cell in zip(self.parts, new.cells, strict=False)
+        )
+        return [(part, part.text_edits(own)) for part, own in changes if own]
+
+    def _locate(self, offset: int) -> tuple[Document, int]:
+        """The cell that holds the offset, and where it starts."""
+        if self.parts and (cell := self.source.cell_at(offset)):
+            return self.parts[min(cell.number, len(self.parts)) - 1], cell.span.start
+        return Document(self.uri, self.version, self.buffer, self.encoding), 0
+
+    def _cells(
+        self, cells: Sequence[types.NotebookCell], opened: Sequence[types.TextDocumentItem]
+    ) -> list[Document | None]:
+        """A cell that was only moved is not opened again."""
+        known = {cell.uri: cell for cell in self.parts}
+        known |= {item.uri: Document.opened(item, self.path.with_suffix(""), self.encoding) for item in opened}
+        found = (known.get(cell.document) if cell.kind == types.NotebookCellKind.Code else None for cell in cells)
+        return [cell if cell and cell.language.startswith("python") else None for cell in found]
+
+    def _with_cells(self, listed: Sequence[Document | None]) -> OpenNotebook:
+        buffer = Source.of_cells(self.path, [cell.source.text for cell in listed if cell])
+        # The editor's own number for the notebook doesn't rise when a cell's text changes.
+        return replace(self, version=(self.version or 0) + 1, buffer=buffer, listed=tuple(listed))
+
+
+@dataclass(frozen=True)
+class ClosedNotebook(Document):
+    """Its cells have no URIs until it is opened. To the editor it is a file of JSON."""
+
+    def range(self, span: Span) -> types.Range:
+        return types.Range(types.Position(0, 0), types.Position(0, 0))
+
+    def whereabouts(self, offset: int) -> str:
+        cell = self.source.cell_at(offset) if self.source.notebook else None
+        return f"Cell {cell.number}, line {self.source.cell_position(offset).row + 1}: " if cell else ""
+
+    def text_edits(self, edits: Iterable[Edit]) -> list[types.TextEdit]:
+        old, new = self.source.saved_text, self.source.edited(edits).saved_text
+        as_json = Document(self.uri, None, Source(self.path.with_suffix(".json"), old), self.encoding)
+        return as_json.text_edits(minimal_edits(old, new))
