@@ -20,7 +20,8 @@ async def test_a_quick_fix_names_its_finding_and_the_version_that_it_fits(editor
     surplus = (await buffer.shows("LF002", "F401"))["LF002"]
     first, *others = (await buffer.actions(surplus, only=["quickfix"])).values()
     assert (first.kind, first.is_preferred, list(first.diagnostics)) == ("quickfix", True, [surplus])
-    assert first.edit.document_changes[0].text_document.version == 0
+    resolved = await editor.client.code_action_resolve_async(first)
+    assert resolved.edit.document_changes[0].text_document.version == 0
     assert others
     assert all(list(other.diagnostics) == [surplus] and not other.is_preferred for other in others)
 
@@ -109,7 +110,7 @@ async def test_the_fix_all_command_is_answered_after_its_edit(editor, root):
 async def test_an_eager_call_is_offered_a_rewrite_where_the_rule_is_off(editor, root):
     buffer = editor.open(root / "new.py", EAGER)
     await buffer.shows()
-    this_call, whole_file = (await buffer.actions("one", only=["refactor"], trigger_kind=AUTOMATIC)).values()
+    this_call, _, whole_file = (await buffer.actions("one", only=["refactor"], trigger_kind=AUTOMATIC)).values()
     assert this_call.kind == whole_file.kind == "refactor.rewrite"
     await editor.run(this_call)
     assert buffer.text.endswith('logger.info("one %s", name)\nlogger.info(f"two {name!r}")\n')

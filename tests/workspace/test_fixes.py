@@ -3,7 +3,6 @@ import subprocess
 import pytest
 
 from lintfront.errors import LintfrontError
-from lintfront.findings import Applicability, Fix
 from lintfront.fixing.noqa import noqa
 from lintfront.fixing.saving import save
 from lintfront.text import Edit, Span, apply_edits
@@ -165,18 +164,14 @@ def test_a_quick_fix_leaves_the_rest_of_the_file_alone(project, workspace, name)
     source = project.source(name, f"{EAGER}x = ( 1 )\n")
     [finding] = editing.lazy_rewrites(workspace, source)
 
-    fixed = source.edited(editing.fix_edits(workspace, source, finding, finding.fixes[0])).text
+    fixed = source.edited(editing.laid_out(workspace, source, finding.fixes[0].edits)).text
 
     assert fixed.endswith(")\nx = ( 1 )\n")
-    assert (fixed == source.edited(finding.fixes[0].edits).text) == (name == "old/a.py")
-    assert (max(map(len, fixed.splitlines())) <= 60) == (name == "a.py")
+    assert max(map(len, fixed.splitlines())) <= 60
 
 
 def test_a_fix_that_would_break_the_code_is_withheld(project):
-    workspace, source = project.workspace(), project.source("old/a.py", EAGER)
-    [finding] = editing.lazy_rewrites(workspace, source)
-
-    assert editing.fix_edits(workspace, source, finding, Fix.of("", Applicability.SAFE, [Edit(Span(0, 0), "(")])) == []
+    assert editing.breaks_syntax(project.source("old/a.py", EAGER), [Edit(Span(0, 0), "(")])
 
 
 @pytest.mark.parametrize(

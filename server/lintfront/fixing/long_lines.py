@@ -110,28 +110,30 @@ class _LongLine:
         spans = _cut(self.source, literal, self.span, self.limit - 1, reserve=-1)
         edits = [Edit.insert(span.start, "\\" + self.source.newline) for span in spans[1:]]
         continued = apply_edits(string.text, (edit.shifted(-string.span.start) for edit in edits))
-        return edits if _is_same_value(string.text, continued) else []
+        return edits if is_same_value(string.text, continued) else []
 
     def _split_string(self, string: String, literal: Literal) -> list[Edit]:
-        source, indent = self.source, _indentation(self.source.line(self.row))
+        source, indent = self.source, indentation(self.source.line(self.row))
         starts_line = literal.span.start == self.span.start + len(indent)
         is_one_line = self.span.contains(string.span)
         in_place = starts_line and (placement.is_delimited(string) or not is_one_line)
         if not in_place and not is_one_line:
             # As in `key="a"` with more pieces below. Parentheses give each piece a line to itself.
             return self._parenthesize(string)
-        inner = indent if in_place else indent + _indent_step(indent)
+        inner = indent if in_place else indent + indent_step(indent)
         after = source[Span(literal.span.end, self.span.end)]
-        pieces = _pieces(source, literal, self.limit - _width(inner), reserve=int(in_place and after.startswith(",")))
+        pieces = split_literal(
+            source, literal, self.limit - width(inner), reserve=int(in_place and after.startswith(","))
+        )
         if not pieces or (in_place and len(pieces) == 1):
             return []
         separator = source.newline + inner
         before, behind = Span(string.span.start, literal.span.start), Span(literal.span.end, string.span.end)
-        if not _is_same_value(string.text, source[before] + separator.join(pieces) + source[behind]):
+        if not is_same_value(string.text, source[before] + separator.join(pieces) + source[behind]):
             return []
         if in_place:
             return [Edit(literal.span, separator.join(pieces))]
-        if len(pieces) == 1 and is_one_line and _width(string.text) < self.limit // 2:
+        if len(pieces) == 1 and is_one_line and width(string.text) < self.limit // 2:
             return []  # The string isn't what makes the line long.
         lines = [part for each in literals(string) for part in (pieces if each == literal else [source[each.span]])]
         return [self._on_own_lines(string, lines)]
@@ -144,8 +146,8 @@ class _LongLine:
 
     def _on_own_lines(self, string: String, pieces: Sequence[str]) -> Edit:
         source, (start, end) = self.source, string.span
-        indent = _indentation(source.line(source.position(start).row))
-        lines = "".join(source.newline + indent + _indent_step(indent) + piece for piece in pieces)
+        indent = indentation(source.line(source.position(start).row))
+        lines = "".join(source.newline + indent + indent_step(indent) + piece for piece in pieces)
         lines += source.newline + indent
         has_parentheses = source.text[start - 1] + source.text[end : end + 1] == "()"
         return Edit(string.span, lines if has_parentheses else f"({lines})")
@@ -158,8 +160,8 @@ class _LongLine:
         above = self._line_to_comment_on() if code else self.span
         if above is None:
             return []
-        indent = _indentation(source[above])
-        lines = _comment_lines(text, self.limit - _width(indent))
+        indent = indentation(source[above])
+        lines = _comment_lines(text, self.limit - width(indent))
         if not lines or (not code and len(lines) == 1):
             return []
         replaced = self.span
@@ -176,16 +178,16 @@ class _LongLine:
         following = self.source.line(self.row + 1)
         marker, _, words = following.partition("# ")
         is_prose = words[:1].islower() and not (_PRAGMA.search(following) or _DRAWING.search(words) or _is_code(words))
-        goes_on = marker == _indentation(overflow) and (overflow[-1].isalnum() or overflow[-1] == ",")
+        goes_on = marker == indentation(overflow) and (overflow[-1].isalnum() or overflow[-1] == ",")
         joined = f"{overflow} {words.rstrip()}"
-        return joined if is_prose and goes_on and _width(joined) <= self.limit else None
+        return joined if is_prose and goes_on and width(joined) <= self.limit else None
 
     def _line_to_comment_on(self) -> Span | None:
         """This line, or the one whose bracket it closes. None if no comment can stand above that."""
         source, row = self.source, self.row
         while True:
             line = source.line_span(row)
-            first = line.start + len(_indentation(source[line]))
+            first = line.start + len(indentation(source[line]))
             at_start = placement.strings_and_comments(self.module, Span(line.start - 1, line.start))
             in_string = any(
                 literal.span.start < line.start < literal.span.end
@@ -202,7 +204,7 @@ class _LongLine:
                 return None
 
 
-def _pieces(source: Source, literal: Literal, room: int, reserve: int) -> list[str]:
+def split_literal(source: Source, literal: Literal, room: int, reserve: int) -> list[str]:
     """Literals that add up to this one. Empty if it can't be made to fit."""
     room -= len(literal.prefix) + 2 * len(literal.quote)
     spans = _cut(source, literal, literal.content, room, reserve)
@@ -215,18 +217,18 @@ def _cut(source: Source, literal: Literal, whole: Span, room: int, reserve: int)
         return []
     cuts = [whole.start]
     tiers = [list(_breaks(source, literal, whole, pattern)) for pattern in _STRING_BREAKS]
-    while _width(source.text[cuts[-1] : whole.end]) > room - reserve:
+    while width(source.text[cuts[-1] : whole.end]) > room - reserve:
         start = cuts[-1]
         later = [[cut for cut in tier if cut > start] for tier in tiers]
-        fitting = [[cut for cut in tier if _width(source.text[start:cut]) <= room] for tier in later]
-        fitting[0] = [cut for cut in fitting[0] if _width(source.text[start:cut]) > room * _SHORTEST_CLAUSE]
+        fitting = [[cut for cut in tier if width(source.text[start:cut]) <= room] for tier in later]
+        fitting[0] = [cut for cut in fitting[0] if width(source.text[start:cut]) > room * _SHORTEST_CLAUSE]
         # A word that is too long, such as a URL, gets a line to itself, which ruff allows.
         cut = next((tier[-1] for tier in fitting if tier), None) or next(iter(later[1]), None)
         if cut is None:
             break
         cuts.append(cut)
     spans = [Span(*pair) for pair in pairwise([*cuts, whole.end])]
-    return [] if any(_width(source[span]) > room and len(source[span].split()) > 1 for span in spans) else spans
+    return [] if any(width(source[span]) > room and len(source[span].split()) > 1 for span in spans) else spans
 
 
 def _breaks(source: Source, literal: Literal, within: Span, pattern: re.Pattern[str]) -> Iterator[int]:
@@ -246,7 +248,7 @@ def _prefix(source: Source, literal: Literal, piece: Span) -> str:
     return re.sub("[fF]", "", literal.prefix) if has_fields and not re.search("[{}]", source[piece]) else literal.prefix
 
 
-def _is_same_value(old: str, new: str) -> bool:
+def is_same_value(old: str, new: str) -> bool:
     old_tree, new_tree = syntax_tree(f"({old})"), syntax_tree(f"({new})")
     return old_tree is not None and new_tree is not None and ast.dump(old_tree) == ast.dump(new_tree)
 
@@ -254,19 +256,19 @@ def _is_same_value(old: str, new: str) -> bool:
 def _comment_lines(comment: str, room: int) -> Sequence[str]:
     """Empty for a comment that isn't prose and doesn't fit."""
     marker = _COMMENT_MARKER.match(comment)
-    if _width(comment) <= room or marker is None:
+    if width(comment) <= room or marker is None:
         return [comment]
     prefix, words = marker[0], comment[marker.end() :]
     hanging = marker[1] + " " * len(marker[2] or "")
-    if room - _width(prefix) < _NARROWEST or _DRAWING.search(words) or _is_code(words):
+    if room - width(prefix) < _NARROWEST or _DRAWING.search(words) or _is_code(words):
         return []
     lines = []
-    while _width(prefix + words) > room:
+    while width(prefix + words) > room:
         cuts = [gap.end() for gap in _COMMENT_BREAKS.finditer(words) if gap.end() < len(words)]
         cuts = [cut for cut in cuts if not _PRAGMA.match(f"# {words[cut:]}")]
         if not cuts:
             break
-        cut = max((cut for cut in cuts if _width(prefix + words[:cut].rstrip()) <= room), default=cuts[0])
+        cut = max((cut for cut in cuts if width(prefix + words[:cut].rstrip()) <= room), default=cuts[0])
         lines.append(prefix + words[:cut].rstrip())
         prefix, words = hanging, words[cut:]
     return [*lines, prefix + words]
@@ -278,15 +280,15 @@ def _is_code(text: str) -> bool:
     return bool(re.search(r"[=(\[]|import ", text)) and any(syntax_tree(reading) for reading in readings)
 
 
-def _indentation(line: str) -> str:
+def indentation(line: str) -> str:
     return line[: len(line) - len(line.lstrip(" \t"))]
 
 
-def _indent_step(indent: str) -> str:
+def indent_step(indent: str) -> str:
     return "\t" if "\t" in indent else "    "
 
 
-def _width(text: str) -> int:
+def width(text: str) -> int:
     """In columns, as ruff counts them."""
     text = text.expandtabs(_TAB_WIDTH)
     return len(text) if text.isascii() else sum(map(_character_width, text))

@@ -6,7 +6,7 @@ import os
 import sys
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 
@@ -38,6 +38,19 @@ def save_all(changes: Sequence[tuple[Source | None, Source]]) -> None:
                     require_unchanged(new)
                     new.path.unlink()
         raise
+
+
+@contextmanager
+def taking_turns(folder: Path) -> Iterator[None]:
+    """Wait for any other process that is saving under the folder in this way, where the system has such locks."""
+    with ExitStack() as stack:
+        with suppress(OSError, ImportError):
+            import fcntl
+
+            descriptor = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
 
 
 def require_unchanged(old: Source) -> None:

@@ -1,10 +1,11 @@
-"""Comments that silence a finding: our own, ruff's `noqa` for the equivalent rule, and pylint's `disable`."""
+"""Comments that silence a finding: our own, ruff's for the equivalent rule, and pylint's `disable`."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress as ignoring
+from itertools import pairwise
 
 from lintfront.findings import Applicability, Finding, Fix, Rule
 from lintfront.linting.catalog import RULES
@@ -16,9 +17,24 @@ from lintfront.text import Edit, Source, Span
 _OURS = re.compile(r"#\s*lintfront:\s*ignore(?:\[([^\]]*)\]|(?![\w\[-]))")
 _NOQA = re.compile(r"(?i:#\s*noqa)(?::\s*([A-Z]+[0-9]+(?:[,\s]+[A-Z]+[0-9]+)*)|(?![\w:]))")
 _FILE_NOQA = re.compile(r"#\s*(?:ruff|flake8):\s*noqa:\s*([A-Z]+[0-9]+(?:[,\s]+[A-Z]+[0-9]+)*)")
+_RUFFS = re.compile(r"#\s*ruff\s*:\s*(ignore|file-ignore|disable|enable)\s*\[([^\]]*)\]")
 _PYLINT = re.compile(r"#[^\r\n]*?\bpylint:\s*(disable|disable-next|enable)\s*=\s*([\w\-, ]+)")
+_CODE_START = re.compile(r"[\r\n][ \t\f]*[^\s#]")
+_STATEMENT_HOLDERS = ("module", "block", "decorated_definition", "ERROR")
 _WORD = re.compile(r"[\w-]+")
 _BY_NAME = {name: rule for rule in RULES for name in (rule.code, rule.name)}
+# Ruff's comments may name a rule, and some have been renamed.
+_RUFF_NAMES = {
+    "logging-too-many-args": "PLE1205", "logging-too-many-arguments": "PLE1205",
+    "logging-too-few-args": "PLE1206", "logging-too-few-arguments": "PLE1206",
+    "percent-format-positional-count-mismatch": "F507",
+    "string-dot-format-missing-arguments": "F524", "str-format-missing-arguments": "F524",
+    "logging-string-format": "G001", "logging-str-format": "G001",
+    "logging-percent-format": "G002", "logging-string-concat": "G003", "logging-f-string": "G004",
+    "logging-extra-attr-clash": "G101", "banned-api": "TID251",
+    "missing-f-string-syntax": "RUF027", "possibly-missing-f-string-prefix": "RUF027",
+    "log-exception-outside-except-handler": "LOG004", "logging-exception-outside-except-handler": "LOG004",
+}  # fmt: skip
 
 
 def is_suppressed(module: Module, finding: Finding) -> bool:
@@ -31,6 +47,8 @@ def is_suppressed(module: Module, finding: Finding) -> bool:
         if any(ruff_codes if names is None else {rule.code, *ruff_codes} & names for names in _named(_NOQA, comment)):
             return True
     if any(ruff_codes & set(_WORD.findall(m[1])) for _, m in _comments(module, _FILE_NOQA)):
+        return True
+    if _is_disabled_for_ruff(module, lines, {rule.code, *ruff_codes}):
         return True
     return "pylint:" in module.text and _is_disabled_for_pylint(module, lines, rule)
 
@@ -75,6 +93,40 @@ def _comments(module: Module, directive: re.Pattern[str]) -> list[tuple[Span, re
         module.cache[directive] = [(span, m) for span in spans if (m := directive.search(source[span]))]
     found: list[tuple[Span, re.Match[str]]] = module.cache[directive]
     return found
+
+
+def _is_disabled_for_ruff(module: Module, lines: Span, codes: set[str]) -> bool:
+    source, is_disabled = module.source, False
+    for comment, directive in _comments(module, _RUFFS):
+        if not any(_RUFF_NAMES.get(word, word) in codes for word in _WORD.findall(directive[2])):
+            continue
+        row, column = source.position(comment.start)
+        has_own_line = not source.line(row)[:column].strip()
+        if directive[1] == "ignore":
+            if (_next_logical_line(module, comment) if has_own_line else comment).touches(lines):
+                return True
+        elif has_own_line and directive[1] == "file-ignore":
+            return True
+        elif (
+            has_own_line and _rest_of_block(source, row, is_header=False).touches(lines) and comment.start < lines.start
+        ):
+            is_disabled = directive[1] == "disable"
+    return is_disabled
+
+
+def _next_logical_line(module: Module, comment: Span) -> Span:
+    """A whole simple statement, or the header of a compound one. Between brackets, only the next line of code."""
+    source = module.source
+    code = _CODE_START.search(source.text, comment.end)
+    raw = code and module.root.descendant_for_byte_range(code.end() - 1, code.end())
+    if not code or not raw:
+        return comment
+    chain = [*module.ancestors(raw), raw]
+    statement = next(inner for outer, inner in reversed([*pairwise(chain)]) if outer.type in _STATEMENT_HOLDERS)
+    if statement.start_byte < comment.start:
+        return source.line_span(source.position(code.end()).row)
+    colon = next((child for child in statement.children if child.type == ":"), statement)
+    return Span(statement.start_byte, colon.end_byte)
 
 
 def _is_disabled_for_pylint(module: Module, lines: Span, rule: Rule) -> bool:

@@ -27,17 +27,23 @@ def replay_since(codebase: Codebase, revision: str, progress: ReportProgress, *,
     """Each file that was migrated since the revision."""
     history, mechanic = History(codebase, revision), Mechanic(codebase)
     migrated = {each.path: each for each in history.evolutions(codebase.files) if each.gained}
+    actuals = {path: codebase.read(path) for path in migrated}
+    plans = {_as_saved_now(history.source(each), actuals[path]): each.now.plan for path, each in migrated.items()}
+    rewritten = mechanic.rewrite_all(plans, unsafe=unsafe, progress=progress)
 
-    def replay(path: Path) -> Audited:
-        actual, old, plan = codebase.read(path), history.source(migrated[path]), migrated[path].now.plan
-        # Otherwise a change of line ends would bury the edit that matters.
-        text = old.text if old.newline == actual.newline else LINE_END.sub(actual.newline, old.text)
-        replays = [mechanic.rewrite(actual.with_text(text), plan, unsafe=unsafe)]
+    def nearest(path: Path) -> Audited:
+        actual, replays = actuals[path], [rewritten[path]]
         if _suppressions(actual) > _suppressions(replays[0]):
-            replays.append(mechanic.silence(replays[0], plan))  # Nothing records whether `--add-noqa` was given.
+            # Nothing records whether `--add-noqa` was given.
+            replays.append(mechanic.silence(replays[0], migrated[path].now.plan))
         return Audited(actual.with_text(min(replays, key=lambda each: _distance(each, actual)).text), actual)
 
-    return for_each(list(migrated), replay, progress)
+    return for_each(list(migrated), nearest, None)
+
+
+def _as_saved_now(old: Source, actual: Source) -> Source:
+    """Otherwise a change of line ends would bury the edit that matters."""
+    return actual.with_text(old.text if old.newline == actual.newline else LINE_END.sub(actual.newline, old.text))
 
 
 def _distance(one: Source, other: Source) -> int:

@@ -12,6 +12,7 @@ from lintfront.ci.plan import RuffPlan
 from lintfront.fixing.saving import save
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.mechanical import Mechanic
+from lintfront.migration.merge_faults import config_fault, source_fault
 from lintfront.migration.merging import Merged, Sides, merge_bytes, with_merged_lists
 from lintfront.text import Source
 from lintfront.tools.git import Repository
@@ -55,6 +56,11 @@ class Conflict:
         """The base of a file that both sides added is empty."""
         return Sides(*(Source.decode(self.path, self._blob(self.blobs.get(stage))) for stage in _STAGES))
 
+    def both_sides(self) -> Source:
+        """One after the other: unlike the file with its markers, this parses, and it takes all that either takes."""
+        sides = self.sides()
+        return sides.ours.with_text(sides.ours.text + sides.ours.newline + sides.theirs.text)
+
     def labels(self) -> Sides[str]:
         found = {marker[:1]: label.decode(errors="replace") for marker, label in _LABEL.findall(self.path.read_bytes())}
         return Sides(found.get(b"<", "ours"), found.get(b"|", "base"), found.get(b">", "theirs"))
@@ -86,30 +92,43 @@ def conflicts(repository: Repository) -> list[Conflict]:
 
 
 def settle_config(codebase: Codebase, conflict: Conflict) -> Settled:
-    if not conflict.has_both_sides:
-        return _one_sided(conflict)
-    before = Source.read(conflict.path)
-    return _write(conflict, before, conflict.merge(with_merged_lists(codebase, conflict.sides())))
+    if refusal := _refusal(conflict):
+        return refusal
+    before, sides = Source.read(conflict.path), conflict.sides()
+    merged = conflict.merge(with_merged_lists(codebase, sides))
+    fault = None if merged.conflicts else config_fault(sides, Source.decode(conflict.path, merged.data))
+    return _write(conflict, before, merged, fault)
 
 
 def settle_source(mechanic: Mechanic, conflict: Conflict, plan: RuffPlan) -> Settled:
-    if not conflict.has_both_sides:
-        return _one_sided(conflict)
+    if refusal := _refusal(conflict):
+        return refusal
     if not plan.lint and not plan.format:
         return Settled(conflict.path, Result.LEFT_ALONE, "it is not migrated")
-    before = Source.read(conflict.path)
-    merged = conflict.merge(Sides(*(mechanic.rewrite(side, plan) for side in conflict.sides())))
-    if not merged.conflicts:
-        # Two tidy edits can add up to an untidy file.
-        merged = Merged(mechanic.rewrite(Source.decode(conflict.path, merged.data), plan).encode(), 0)
-    return _write(conflict, before, merged)
+    before, sides = Source.read(conflict.path), conflict.sides()
+    base = mechanic.rewrite(sides.base, plan)
+    # An import that one side stopped using stays until they are merged, since the other may have begun to use it.
+    shared = mechanic.guard.structure(base).outline.bindings
+    ours, theirs = (mechanic.rewrite(side, plan, keeping=shared) for side in (sides.ours, sides.theirs))
+    merged = conflict.merge(Sides(ours, base, theirs))
+    if merged.conflicts:
+        return _write(conflict, before, merged)
+    # Two tidy edits can add up to an untidy file, or to a broken one.
+    result = Source.decode(conflict.path, merged.data)
+    if not (fault := source_fault(mechanic, Sides(ours, base, theirs), result, plan)):
+        result = mechanic.rewrite(result, plan)
+    return _write(conflict, before, Merged(result.encode(), 0), fault)
 
 
-def _one_sided(conflict: Conflict) -> Settled:
-    return Settled(conflict.path, Result.LEFT_ALONE, "one side deleted or moved it")
+def _refusal(conflict: Conflict) -> Settled | None:
+    if not conflict.has_both_sides:
+        return Settled(conflict.path, Result.LEFT_ALONE, "one side deleted or moved it")
+    if name := conflict.repository.filter_of(conflict.path):
+        return Settled(conflict.path, Result.LEFT_ALONE, f"it needs git's filter `{name}`, and Lintfront runs none")
+    return None
 
 
-def _write(conflict: Conflict, before: Source, merged: Merged) -> Settled:
+def _write(conflict: Conflict, before: Source, merged: Merged, fault: str | None = None) -> Settled:
     """A file that is already what would be written comes from an earlier run."""
     path, repository = conflict.path, conflict.repository
     if before.encode() != merged.data:
@@ -119,6 +138,10 @@ def _write(conflict: Conflict, before: Source, merged: Merged) -> Settled:
     if merged.conflicts:
         detail = "1 real conflict remains" if merged.conflicts == 1 else f"{merged.conflicts} real conflicts remain"
         return Settled(path, Result.CONFLICTS_REMAIN, detail)
+    if fault:
+        return Settled(
+            path, Result.CONFLICTS_REMAIN, f"merged but not staged, since it is worse than both sides: {fault}"
+        )
     repository.run("add", "--", f":(literal){repository.relative(path)}")
     return Settled(path, Result.RESOLVED)
 

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import ast
 import warnings
+from threading import Lock
 
 _PARSED_NAME = "<lintfront>"
 
 # Such as "invalid escape sequence", about code that we only parse.
 warnings.filterwarnings("ignore", module=_PARSED_NAME)
 
+# Before Python 3.11.8, two threads that parse at once can raise SystemError.
+_parsing = Lock()
+
 
 def syntax_tree(code: str) -> ast.Module | None:
     """None for code that is broken, or newer than this Python."""
     try:
-        return ast.parse(code, _PARSED_NAME)
+        with _parsing:
+            return ast.parse(code, _PARSED_NAME)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None

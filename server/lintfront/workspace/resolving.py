@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -52,6 +53,11 @@ def _ruff_configs_before_merge(codebase: Codebase) -> set[Path]:
 def _resolve_sources(project: Project, found: Sequence[Conflict], unsettled: Sequence[Path]) -> Iterator[Settled]:
     codebase = project.codebase()
     mechanic, python_files = Mechanic(codebase), set(codebase.files)
+    for conflict in found:
+        with suppress(LintfrontError):  # It fails again below, where it is reported.
+            mechanic.assume(
+                [conflict.both_sides()] if conflict.path in python_files and conflict.has_both_sides else []
+            )
     for conflict in found:
         path = conflict.path
         try:

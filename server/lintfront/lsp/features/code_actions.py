@@ -16,10 +16,13 @@ from lintfront.lsp.documents import Document
 from lintfront.lsp.features import commands, file_actions, migration
 from lintfront.lsp.features.offers import QUICK_FIX, Asked, Offer, wants
 from lintfront.lsp.session import Session
+from lintfront.text import Edit, Span
+from lintfront.workspace import editing
 
 KINDS = [QUICK_FIX, *file_actions.BY_KIND]
 
 _STALLED_RUFF_SECONDS = 2.0
+_LAY_OUT = "layOut"
 
 
 async def code_actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
@@ -54,16 +57,15 @@ async def _offers(session: Session, document: Document, params: types.CodeAction
     checks = session.scheduler if document.is_python else session.config_findings
     findings = await checks.findings(document) if wants(params, QUICK_FIX) else []
     asked = partial(Asked, session, document, params, findings)
-    patience = _STALLED_RUFF_SECONDS if findings and session.scheduler.is_waiting_for_ruff(document) else None
     try:
-        async with asyncio.timeout(patience):
+        async with asyncio.timeout(_patience(session, document) if findings else None):
             return await session.compute(document, lambda cancel: asked(cancel).offers()) or []
     except TimeoutError:
         return await session.compute(document, lambda cancel: asked(cancel, may_run_ruff=False).offers()) or []
 
 
 async def _complete(session: Session, action: types.CodeAction) -> None:
-    """Only actions on whole files are left incomplete, so their edits can be computed for the text as it is now."""
+    """An action on a whole file is computed for the text as it is now, but a fix fits only the text that it had."""
     name = str(lookup(action.data, "name"))
     if (document := session.python_document(str(lookup(action.data, "uri")))) is None:
         return
@@ -72,16 +74,37 @@ async def _complete(session: Session, action: types.CodeAction) -> None:
         action.edit = session.client.workspace_edit(*files)
         if session.client.can.action_resolve:  # Otherwise the action is only being offered.
             migration.warn_of_manual_steps(session, plan)
+    elif name == _LAY_OUT:
+        edits = await _laid_out(session, document, action.data)
+        action.edit = session.client.workspace_edit(FileEdit(document, edits))
     elif whole := file_actions.BY_KIND.get(name):
-        edits = await session.compute(document, lambda cancel: whole.edits(session.workspace, document.source, cancel))
-        action.edit = session.client.workspace_edit(FileEdit(document, edits or []))
+        found = await session.compute(document, lambda cancel: whole.edits(session.workspace, document.source, cancel))
+        action.edit = session.client.workspace_edit(FileEdit(document, found or []))
+
+
+async def _laid_out(session: Session, document: Document, data: object) -> list[Edit]:
+    if lookup(data, "version") != document.version:
+        raise LintfrontError("The file has changed since this fix was offered. Ask for it again.")
+    edits = [Edit(Span(start, end), text) for start, end, text in lookup(data, "edits")]
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_patience(session, document)):
+            lay_out = partial(editing.laid_out, session.workspace, document.source, edits)
+            return await session.compute(document, lay_out) or edits
+    return edits
+
+
+def _patience(session: Session, document: Document) -> float | None:
+    return _STALLED_RUFF_SECONDS if session.scheduler.is_waiting_for_ruff(document) else None
 
 
 def _literal(session: Session, document: Document, offer: Offer) -> types.CodeAction:
     action = types.CodeAction(title=offer.title, kind=offer.kind, is_preferred=offer.is_preferred or None)
     if offer.finding:
         action.diagnostics = [diagnostic(offer.finding, document, session.files, session.client.can)]
-    if offer.edits:
+    if offer.needs_layout:
+        edits = [[*span, text] for span, text in offer.edits]
+        action.data = {"uri": document.uri, "name": _LAY_OUT, "version": document.version, "edits": edits}
+    elif offer.edits:
         action.edit = session.client.workspace_edit(FileEdit(document, offer.edits))
     elif offer.command and (session.client.can.apply_edit or offer.command not in migration.BY_COMMAND):
         action.command = _command(document, offer)
@@ -92,5 +115,9 @@ def _literal(session: Session, document: Document, offer: Offer) -> types.CodeAc
 
 def _command(document: Document, offer: Offer) -> types.Command:
     if offer.command:
-        return types.Command(title=offer.title, command=offer.command, arguments=[{"uri": document.uri}])
+        target: dict[str, object] = {"uri": document.uri}
+        if offer.place:
+            start = document.range(offer.place).start
+            target["position"] = {"line": start.line, "character": start.character}
+        return types.Command(title=offer.title, command=offer.command, arguments=[target])
     return commands.applying(offer.title, document, offer.edits)

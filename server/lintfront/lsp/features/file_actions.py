@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from lintfront.text import Edit, Source
 from lintfront.workspace import Cancellation, Workspace, editing
@@ -20,8 +21,13 @@ FIX_ALL = FileAction("Fix all that is safe to fix (Lintfront)", "source.fixAll.l
 ORGANIZE_IMPORTS = FileAction(
     "Organize imports (Lintfront)", "source.organizeImports.lintfront", editing.organize_imports
 )
+REWRITE_SAFELY = FileAction(
+    "Pass lazy arguments wherever that is safe",
+    "refactor.rewrite.lazy",
+    partial(editing.rewrite_all_lazy, unsafe=False),
+)
 REWRITE_ALL = FileAction(
     "Pass lazy arguments in the whole file (unsafe rewrites too)", "refactor.rewrite", editing.rewrite_all_lazy
 )
 
-BY_KIND = {action.kind: action for action in (FIX_ALL, ORGANIZE_IMPORTS, REWRITE_ALL)}
+BY_KIND = {action.kind: action for action in (FIX_ALL, ORGANIZE_IMPORTS, REWRITE_SAFELY, REWRITE_ALL)}

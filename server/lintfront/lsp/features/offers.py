@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import logging
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lsprotocol import types
@@ -14,12 +15,11 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix
 from lintfront.lsp.documents import Document
 from lintfront.lsp.features import commands
-from lintfront.lsp.features.file_actions import FIX_ALL, ORGANIZE_IMPORTS, REWRITE_ALL, FileAction
-from lintfront.lsp.features.migration import MIGRATIONS
+from lintfront.lsp.features.file_actions import FIX_ALL, ORGANIZE_IMPORTS, REWRITE_ALL, REWRITE_SAFELY, FileAction
+from lintfront.lsp.features.migration import LIFT_RULES, MIGRATIONS
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Span
-from lintfront.workspace import Cancellation, Cancelled, State, editing, is_ours
-from lintfront.workspace.editing import is_harmless, noqa, suppress
+from lintfront.workspace import Cancellation, Cancelled, State, editing, is_ours, migrating
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +38,10 @@ class Offer:
     is_preferred: bool = False
     edits: Sequence[Edit] = ()
     command: str | None = None
+    place: Span | None = None
+    """Of the finding or the call that it is for."""
+    needs_layout: bool = False
+    """The edits are still to be laid out, if it is chosen."""
 
 
 @dataclass(frozen=True)
@@ -52,17 +56,17 @@ class Asked:
 
     def offers(self) -> list[Offer]:
         at_cursor = self._at_cursor()
-        offers = [offer for finding in at_cursor for offer in self._fixes(finding, QUICK_FIX)]
+        offers = list(self._fixes(at_cursor, QUICK_FIX))
         if not self.document.is_python:
-            return offers
+            return [*self._told_apart(offers), *self._rule_lifts()]
         offers += self._suppressions(at_cursor)
         if not self.may_run_ruff:
-            return offers
-        offers += [*self._lazy_rewrites(at_cursor), *self._hint_actions(at_cursor)]
+            return self._told_apart(offers)
+        offers += [*self._lazy_rewrites(at_cursor), *self._hint_actions(at_cursor), *self._rule_lifts()]
         # A migration rewrites many files. It has no place among the choices for one line's finding or call.
         if not at_cursor and not self._eager_here:
             offers += self._migrations_without_hint()
-        return [*offers, *self._source_actions()]
+        return [*self._told_apart(offers), *self._source_actions()]
 
     @cached_property
     def _selection(self) -> Span:
@@ -95,33 +99,66 @@ class Asked:
         first, last = source.position(selection.start).row, source.position(max(selection.start, selection.end - 1)).row
         return Span(source.line_span(first).start, source.line_span(last).end)
 
-    def _fixes(self, finding: Finding, kind: str) -> Iterator[Offer]:
-        is_quick_fix = is_preferred = kind == QUICK_FIX
-        for fix in finding.fixes:
-            if fix.applicability is not Applicability.DISPLAY_ONLY and (edits := self._edits(finding, fix)):
+    def _fixes(self, findings: Sequence[Finding], kind: str) -> Iterator[Offer]:
+        """A fix that a save holds back can still be chosen. Its title says why it shouldn't be."""
+        usable = {finding: [fix for fix in finding.fixes if self._is_usable(finding, fix)] for finding in findings}
+        held = self._held_back([each for each, fixes in usable.items() if fixes and fixes[0] is each.fixes[0]])
+        is_quick_fix = kind == QUICK_FIX
+        for finding, fixes in usable.items():
+            for fix in fixes:
+                reason = held.get(finding) if fix is finding.fixes[0] else None
                 notes = [finding.code] * is_quick_fix + ["unsafe"] * (fix.applicability is Applicability.UNSAFE)
+                notes += [f"held back: {reason}"] if reason else []
                 title = f"{fix.title} ({', '.join(notes)})" if notes else fix.title
-                yield Offer(title, kind, finding if is_quick_fix else None, is_preferred, edits)
-                is_preferred = False
+                is_preferred = is_quick_fix and fix is fixes[0] and not reason
+                offer = Offer(
+                    title, kind, finding if is_quick_fix else None, is_preferred, fix.edits, place=finding.span
+                )
+                yield self._laid_out(offer) if is_ours(finding) and self.document.is_python else offer
 
-    def _edits(self, finding: Finding, fix: Fix) -> Sequence[Edit]:
+    def _is_usable(self, finding: Finding, fix: Fix) -> bool:
         try:
-            if not self.document.is_python:
-                return fix.edits
-            if not self.may_run_ruff:
-                return fix.edits if is_harmless(self.document.source, fix.edits) else ()
-            return editing.fix_edits(self.session.workspace, self.document.source, finding, fix, self.cancel)
+            if fix.applicability is Applicability.DISPLAY_ONLY or not fix.edits:
+                return False
+            is_our_python = is_ours(finding) and self.document.is_python
+            return not (is_our_python and editing.breaks_syntax(self.document.source, fix.edits))
         except Cancelled:
             raise
         except Exception:
             logger.exception("The fix %r for %s could not be built", fix.title, finding.code)
-            return ()
+            return False
+
+    def _held_back(self, findings: Sequence[Finding]) -> dict[Finding, str]:
+        workspace, source = self.session.workspace, self.document.source
+        if not self.document.is_python:
+            return {}
+        return editing.held_back(workspace, source, findings, self.cancel, may_run_ruff=self.may_run_ruff)
+
+    def _laid_out(self, offer: Offer) -> Offer:
+        workspace, source = self.session.workspace, self.document.source
+        if not self.may_run_ruff:
+            return offer
+        if self.session.client.can.action_resolve and editing.is_laid_out_by_ruff(workspace, source, self.cancel):
+            return replace(offer, needs_layout=True)
+        return replace(offer, edits=editing.laid_out(workspace, source, offer.edits, self.cancel))
 
     def _suppressions(self, at_cursor: Sequence[Finding]) -> Iterator[Offer]:
         for finding in at_cursor:
-            fix = (suppress if is_ours(finding) else noqa)(self.document.source, finding)
-            if fix and fix.edits:
-                yield Offer(fix.title, QUICK_FIX, finding, edits=fix.edits)
+            if (fix := editing.silencing_fix(self.document.source, finding)) and fix.edits:
+                yield Offer(fix.title, QUICK_FIX, finding, edits=fix.edits, place=finding.span)
+
+    def _told_apart(self, offers: Sequence[Offer]) -> list[Offer]:
+        """Of those with one title, any that do the same become one, and the others say where they act."""
+        distinct = list({(offer.title, tuple(offer.edits)): offer for offer in offers}.values())
+        uses = Counter(offer.title for offer in distinct)
+
+        def with_place(offer: Offer) -> Offer:
+            if uses[offer.title] == 1 or offer.place is None:
+                return offer
+            row, column = self.document.source.cell_position(offer.place.start)
+            return replace(offer, title=f"{offer.title} at {row + 1}:{column + 1}")
+
+        return list(map(with_place, distinct))
 
     @cached_property
     def _eager(self) -> list[Finding]:
@@ -141,11 +178,20 @@ class Asked:
 
     def _lazy_rewrites(self, at_cursor: Sequence[Finding]) -> Iterator[Offer]:
         quick_fixes = {(finding.code, finding.span) for finding in at_cursor}
-        for finding in self._eager_here:
-            if (finding.code, finding.span) not in quick_fixes:
-                yield from self._fixes(finding, _REWRITE)
+        yield from self._fixes(
+            [each for each in self._eager_here if (each.code, each.span) not in quick_fixes], _REWRITE
+        )
         if self._eager_here or (self._eager and self._is_invoked):
+            if any(editing.automatic_fix(each, unsafe=False) for each in self._eager):
+                yield from self._whole_file(REWRITE_SAFELY)
             yield from self._whole_file(REWRITE_ALL)
+
+    def _rule_lifts(self) -> Iterator[Offer]:
+        if wants(self.params, _REWRITE) and self.session.client.can.apply_edit:
+            rules = migrating.liftable_at(self.session.workspace, self.document.source, self._selection.start)
+            if rules:
+                title = f"Stop ignoring {rules}, and fix what is safe to fix"
+                yield Offer(title, _REWRITE, command=LIFT_RULES, place=self._selection)
 
     def _hint_actions(self, at_cursor: Sequence[Finding]) -> Iterator[Offer]:
         if hint := next((finding for finding in at_cursor if finding.code == _PENDING_FILE), None):
@@ -158,7 +204,8 @@ class Asked:
         can = self.session.client.can
         if wants(self.params, _REWRITE) and self._is_invoked and (can.apply_edit or can.action_resolve):
             status = self.session.workspace.status(self.document.path, self.cancel)
-            if State.PENDING in (status.lint, status.format) and self.session.settings.preferences.ruff_enabled:
+            preferences = self.session.settings.at(self.document.path).preferences
+            if State.PENDING in (status.lint, status.format) and preferences.ruff_enabled:
                 yield from self._migrations(_REWRITE, None)
 
     def _migrations(self, kind: str, hint: Finding | None) -> list[Offer]:
@@ -173,7 +220,7 @@ class Asked:
             yield from self._whole_file(ORGANIZE_IMPORTS)
 
     def _has_safe_fix(self) -> bool:
-        return any(finding.fixes[0].applicability is Applicability.SAFE for finding in self.findings if finding.fixes)
+        return any(editing.automatic_fix(finding, unsafe=False) for finding in self.findings)
 
     def _is_migrated(self) -> bool:
         return self.session.workspace.status(self.document.path, self.cancel).lint is State.MIGRATED

@@ -1,0 +1,158 @@
+"""The one way to change a file's code. Whoever asks, each edit is put before the guards."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from lintfront.ci.plan import EAGER_MESSAGE, EAGER_RUFF_CODES, RuffPlan
+from lintfront.findings import Applicability, Finding
+from lintfront.fixing.choosing import Choice, Harm, Policy
+from lintfront.fixing.guard import Guard
+from lintfront.fixing.guards import log_calls
+from lintfront.fixing.guards.second_opinions import Objection, commit_only
+from lintfront.fixing.layout import LineLimits, laid_out
+from lintfront.fixing.loop import converge
+from lintfront.fixing.structure.surroundings import Surroundings
+from lintfront.linting.linter import Linter
+from lintfront.linting.results import is_ours, merge
+from lintfront.text import Source, Span
+from lintfront.tools.config_files import ConfigFiles
+from lintfront.tools.ruff import RuffCommand
+
+_UNREADABLE = "Python {}.{}, which runs Lintfront, cannot parse this file to check the fix".format(*sys.version_info)
+
+
+@dataclass(frozen=True)
+class Fixer:
+    """It reads each of the project's files once, so make a new one for each job."""
+
+    linter: Linter
+    guard: Guard
+    policy: Policy
+    line_limits: LineLimits
+    names_held_in: set[Path] = field(default_factory=set)
+    """The files in which a name has had to stay."""
+
+    @classmethod
+    def of(cls, linter: Linter, configs: ConfigFiles, policy: Policy, line_limits: LineLimits) -> Fixer:
+        return cls(linter, Guard(Surroundings.of(linter.analysis), configs), policy, line_limits)
+
+    def having(self, sources: Iterable[Source]) -> Fixer:
+        """For when these files have been changed, or are about to be."""
+        return replace(self, guard=self.guard.having(sources))
+
+    def fix(
+        self, source: Source, plan: RuffPlan, *, codes: Collection[str] | None = None, reformat: bool = False
+    ) -> Source:
+        """Apply our fixes and ruff's, and with `reformat` the formatter, until nothing changes.
+
+        `codes` replaces our selected rules; LF101 still stands in for the enabled G rules.
+        """
+        narrowed = self.linter.selection.narrow(plan)
+        commands = narrowed.lint
+        if narrowed.eager_codes or EAGER_MESSAGE in self.linter.selection.codes:
+            # Ruff's own rewrite can change the logged text.
+            commands = tuple(command.adding("--unfixable", ",".join(EAGER_RUFF_CODES)) for command in commands)
+
+        def one_round(source: Source) -> Source:
+            # Ours first: ruff would turn a `%` message into an f-string, and remove imports that a fix may need.
+            findings = merge(self.linter.own_within_limits(source, codes), self.linter.eager_messages(source, narrowed))
+            source = self.apply_ours(source, findings, plan)
+            for command in commands:
+                source = self.apply_ruffs(source, command, narrowed)
+            for command in plan.format if reformat else ():
+                source = self.format(source, command)
+            return source
+
+        return converge(source, one_round)
+
+    def apply_ours(self, source: Source, findings: Sequence[Finding], plan: RuffPlan) -> Source:
+        """One round. Fixes that collide with others get their turn in the next."""
+        findings = list(filter(self.policy.allows, findings))
+        wrong = {} if self.policy.unsafe else log_calls.left_wrong(self.linter, source, findings)
+        choice = Choice(source, partial(self.guard.harms, source)).among(
+            [each for each in findings if each not in wrong]
+        )
+        return laid_out(source, choice.edits, plan, self.line_limits)
+
+    def apply_ruffs(self, source: Source, command: RuffCommand, plan: RuffPlan) -> Source:
+        """All that ruff would do if that is harmless, and otherwise one round of the fixes that are."""
+        fixed = command.fix(source, unsafe=self.policy.unsafe)
+        if fixed.text == source.text:
+            return source
+        objections, judge = self._objections(command, source.path), partial(self._harms_of_ruff, plan, source)
+        if not objections and not self.policy.unfixable and not any(judge(fixed)):
+            return fixed
+
+        def choose(seen_by_ruff: Source) -> Choice:
+            findings = list(filter(self.policy.allows, command.check(seen_by_ruff)))
+            refused = {finding for objection in objections for finding in objection(seen_by_ruff, findings)}
+            inside = (
+                each for each in findings if max(edit.span.end for edit in each.fixes[0].edits) <= len(source.text)
+            )
+            return Choice(source, judge).among([each for each in inside if each not in refused])
+
+        choice = choose(source)
+        if any(harm.name for harm in choice.held.values()):
+            self.names_held_in.add(source.path)
+        if not choice.taken and len(choice.held) > 1:
+            # Ruff removes all of an import's unused names at once. Shown a use of some, it removes only the rest.
+            harms = (harm for each in choice.held for harm in judge(source.edited(each.fixes[0].edits)))
+            uses = "".join(f"{source.newline}{name}" for name in sorted({harm.name for harm in harms if harm.name}))
+            choice = choose(source.with_text(source.text + uses + source.newline)) if uses else choice
+        return source.edited(choice.edits)
+
+    def format(self, source: Source, command: RuffCommand, span: Span | None = None) -> Source:
+        formatted = command.format(source, span)
+        if formatted.text != source.text and (older := self.guard.older_python(command, source.path)):
+            older.require_same_syntax(source, formatted)
+        return formatted
+
+    def held_back(self, source: Source, findings: Sequence[Finding], plan: RuffPlan) -> dict[Finding, str]:
+        """Those whose first fix must not be applied unasked, each with the reason."""
+        fixable = [each for each in findings if _grade(each) is not Applicability.DISPLAY_ONLY and each.fixes[0].edits]
+        ours, ruffs = [each for each in fixable if is_ours(each)], [each for each in fixable if not is_ours(each)]
+        plan = self.linter.selection.narrow(plan)
+        reasons = log_calls.left_wrong(
+            self.linter, source, [each for each in ours if _grade(each) is Applicability.SAFE]
+        )
+        for waiting, judge in ((ours, self.guard.harms), (ruffs, partial(self._harms_of_ruff, plan))):
+            while waiting:
+                choice = Choice(source, partial(judge, source)).among(waiting)
+                reasons |= {finding: harm.reason for finding, harm in choice.held.items()}
+                waiting = choice.waiting
+        by_place = {(each.code, each.span): each for each in ruffs}
+        for command in plan.lint if ruffs else ():
+            if objections := self._objections(command, source.path):
+                found = [each for each in command.check(source) if each.fixes and (each.code, each.span) in by_place]
+                for objection in objections:
+                    reasons |= {by_place[each.code, each.span]: why for each, why in objection(source, found).items()}
+        return reasons
+
+    def explained(self, source: Source, findings: Sequence[Finding], plan: RuffPlan) -> list[Finding]:
+        """The findings, of which those with a held-back fix say why, and offer it only for display."""
+        reasons = self.held_back(source, findings, plan)
+        return [_with_fix_held(each, reasons[each]) if each in reasons else each for each in findings]
+
+    def _harms_of_ruff(self, plan: RuffPlan, old: Source, new: Source) -> Iterator[Harm]:
+        if not self.guard.structure(old).is_readable:
+            yield Harm(_UNREADABLE)
+        yield from self.guard.harms(old, new)
+        yield from log_calls.unsilenced(self.linter, plan, old, new)
+
+    def _objections(self, command: RuffCommand, path: Path) -> list[Objection]:
+        older = self.guard.older_python(command, path)
+        return [*([older.objections] if older else []), *(commit_only(command) if self.policy.is_on_save else ())]
+
+
+def _grade(finding: Finding) -> Applicability:
+    return finding.fixes[0].applicability if finding.fixes else Applicability.DISPLAY_ONLY
+
+
+def _with_fix_held(finding: Finding, reason: str) -> Finding:
+    fixes = (replace(finding.fixes[0], applicability=Applicability.DISPLAY_ONLY), *finding.fixes[1:])
+    return replace(finding, message=f"{finding.message.rstrip('.')}. The fix was held back: {reason}.", fixes=fixes)

@@ -1,0 +1,67 @@
+"""The judge of every edit: given two texts of a file, it says what the second would break."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from lintfront.fixing.choosing import Harm
+from lintfront.fixing.guards import import_cycles, import_effects, own_names, runners, taken_names, unions
+from lintfront.fixing.guards.proposal import Proposal
+from lintfront.fixing.guards.second_opinions import OlderPython
+from lintfront.fixing.structure.one_file import Structure
+from lintfront.fixing.structure.surroundings import Surroundings
+from lintfront.text import Source
+from lintfront.tools.config_files import ConfigFiles
+from lintfront.tools.declared_python import oldest_python
+from lintfront.tools.ruff import RuffCommand
+
+# The cheapest first, since the first harm is usually all that is asked for.
+_GUARDS = (own_names, unions, runners, taken_names, import_cycles, import_effects)
+_LAZY_ANNOTATIONS = (3, 14)
+
+# One text is compared with many, and then the one that was chosen is.
+_recent_structure = lru_cache(maxsize=16)(Structure)
+
+
+@dataclass(frozen=True)
+class Guard:
+    surroundings: Surroundings
+    configs: ConfigFiles
+    keeping: Collection[str] = ()
+    """Names that have to stay for a reason that the files don't show."""
+
+    def having(self, sources: Iterable[Source]) -> Guard:
+        """With these files as they are about to be."""
+        return replace(self, surroundings=self.surroundings.with_texts(sources))
+
+    def structure(self, source: Source) -> Structure:
+        declared = oldest_python(self.configs, source.path.parent, self._top)
+        return _recent_structure(source, has_lazy_annotations=bool(declared and declared.version >= _LAZY_ANNOTATIONS))
+
+    def harms(self, old: Source, new: Source) -> Iterator[Harm]:
+        """Only what the edit brings. Code that can't be parsed has nothing to lose."""
+        proposal = Proposal(self.surroundings, self.structure(old), self.structure(new))
+        if old.text == new.text or not proposal.old.is_readable:
+            return
+        if not proposal.new.is_readable:
+            yield Harm("the code would no longer parse")
+            return
+        yield from (Harm(f"`{name}` is still needed", name) for name in proposal.lost_names if name in self.keeping)
+        for guard in _GUARDS:
+            yield from guard.harms(proposal)
+
+    def harms_to_imports(self, old: Source, new: Source) -> Iterator[Harm]:
+        """Those that can come from a change to another file, made since this edit was judged."""
+        proposal = Proposal(self.surroundings, self.structure(old), self.structure(new))
+        yield from import_cycles.harms(proposal)
+        yield from import_effects.harms(proposal)
+
+    def older_python(self, command: RuffCommand, path: Path) -> OlderPython | None:
+        return OlderPython.of(command, path, self.configs, self._top)
+
+    @property
+    def _top(self) -> Path:
+        return self.surroundings.files.layout.root

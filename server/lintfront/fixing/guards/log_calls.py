@@ -1,0 +1,61 @@
+"""A silenced logging call stays silenced, and a safe fix of ours leaves its call right."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
+from lintfront.findings import Finding
+from lintfront.fixing.choosing import Harm, automatic_fix, without_collisions
+from lintfront.fixing.offsets import OffsetMap
+from lintfront.linting.catalog import RULES
+from lintfront.linting.linter import Linter
+from lintfront.text import Source
+
+_FAILURES = frozenset(rule.code for rule in RULES if rule.code.startswith("LF0"))
+_MOST_FIXES_PER_CALL = 5
+_FROM_HASH = re.compile("#.*")
+
+
+def unsilenced(linter: Linter, plan: RuffPlan, old: Source, new: Source) -> Iterator[Harm]:
+    """Ruff removes a comment that none of its own rules needs. The next save would then fix the call."""
+    if not Counter(_FROM_HASH.findall(old.text)) - Counter(_FROM_HASH.findall(new.text)):
+        return
+    selected = linter.selection.codes or _FAILURES
+
+    def counts(source: Source) -> Counter[str]:
+        found = linter.own_within_limits(source, selected | ({EAGER_MESSAGE} if plan.eager_codes else set()))
+        return Counter(each.code for each in found if each.code in selected or each.ruff_code in plan.eager_codes)
+
+    if after := counts(new):
+        for code in sorted(after - counts(old)):
+            yield Harm(f"the comment also silences {code}, as `# lintfront: ignore[{code}]` would")
+
+
+def left_wrong(linter: Linter, source: Source, findings: Sequence[Finding]) -> dict[Finding, str]:
+    """Those whose call still fails after its safe fixes, each with the reason."""
+    reasons: dict[Finding, str] = {}
+    while findings:
+        tried, findings = without_collisions(findings)
+        reasons |= _left_wrong(linter, source, tried)
+    return reasons
+
+
+def _left_wrong(linter: Linter, source: Source, fixing: Sequence[Finding]) -> dict[Finding, str]:
+    calls = {_call_start(finding): finding for finding in fixing}
+    wrong: list[Finding] = []
+    for _ in range(_MOST_FIXES_PER_CALL):
+        edits = list(dict.fromkeys(edit for finding in fixing for edit in finding.fixes[0].edits))
+        source, moved = source.edited(edits), OffsetMap(edits)
+        calls = {moved.start(start): finding for start, finding in calls.items()}
+        wrong = [found for found in linter.own_within_limits(source, _FAILURES) if _call_start(found) in calls]
+        fixing, _ = without_collisions([found for found in wrong if automatic_fix(found, unsafe=False)])
+        if not fixing:
+            break
+    return {calls[_call_start(found)]: f"the call would still be wrong ({found.code})" for found in wrong}
+
+
+def _call_start(finding: Finding) -> int:
+    return (finding.extent or finding.span).start

@@ -1,0 +1,43 @@
+"""A file still has each name that it reads, by the time that it reads it."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Iterator
+
+from lintfront.fixing.choosing import Harm
+from lintfront.fixing.guards.proposal import Proposal
+from lintfront.fixing.structure.one_file import Structure
+from lintfront.fixing.structure.outline import ReadStep
+
+_ALWAYS_THERE = {*dir(builtins), "__file__", "__path__", "__class__"}
+
+
+def harms(proposal: Proposal) -> Iterator[Harm]:
+    old, new = proposal.old, proposal.new
+    for name in sorted(undefined_names(new) - undefined_names(old)):
+        # A name that is new to the file may well come from a star import.
+        if name in old.usage.globals_bound or not new.outline.stars:
+            yield Harm(f"`{name}` would be undefined where this file's code, annotations or doctests use it", name)
+    for name in sorted(_read_too_early(new) - _read_too_early(old)):
+        yield Harm(f"`{name}` would be evaluated before it is defined", name)
+    if "globals" in new.usage.globals_read or "eval" in new.usage.globals_read:
+        named = {dotted[0] for dotted in new.usage.strings}
+        for name in sorted(named.intersection(proposal.lost_names)):
+            yield Harm(f"this file looks `{name}` up by a string", name)
+
+
+def undefined_names(file: Structure) -> set[str]:
+    return file.usage.globals_read - file.usage.globals_bound - _ALWAYS_THERE
+
+
+def _read_too_early(file: Structure) -> set[str]:
+    if file.path.suffix == ".pyi":
+        return set()
+    unbound, early = file.outline.bindings.keys() - _ALWAYS_THERE, set()
+    for step in file.outline.steps:
+        if not isinstance(step, ReadStep):
+            unbound.discard(step.name)
+        elif step.dotted[0] in unbound:
+            early.add(step.dotted[0])
+    return early

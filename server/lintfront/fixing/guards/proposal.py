@@ -1,0 +1,50 @@
+"""What each guard is asked about."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from lintfront.fixing.structure.modules import module_of
+from lintfront.fixing.structure.nodes import ImportStep
+from lintfront.fixing.structure.one_file import Structure
+from lintfront.fixing.structure.surroundings import Surroundings
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """To replace one text of a file with another."""
+
+    others: Surroundings
+    old: Structure
+    new: Structure
+
+    @property
+    def path(self) -> Path:
+        return self.old.path
+
+    @property
+    def module(self) -> Path:
+        return module_of(self.path)
+
+    @cached_property
+    def before(self) -> Surroundings:
+        return self.others.having([self.old])
+
+    @cached_property
+    def after(self) -> Surroundings:
+        return self.others.having([self.new])
+
+    @cached_property
+    def lost_names(self) -> list[str]:
+        """Those that are gone at run time or for a type checker, or that one import fewer provides."""
+        old, new = self.old.outline, self.new.outline
+        lost = {name for name in old.typing_names if name not in new.typing_names and name not in new.bindings}
+        for name, steps in old.bindings.items():
+            counts = [
+                sum(isinstance(step, ImportStep) for step in each) for each in (steps, new.bindings.get(name, ()))
+            ]
+            if name not in new.bindings or counts[1] < counts[0]:
+                lost.add(name)
+        return sorted(lost - {"*"})

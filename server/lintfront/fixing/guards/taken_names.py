@@ -1,0 +1,100 @@
+"""Every name that another file takes from the module is still there."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from lintfront.fixing.choosing import Harm
+from lintfront.fixing.guards.proposal import Proposal
+from lintfront.fixing.structure.modules import module_of
+from lintfront.fixing.structure.nodes import Dotted
+from lintfront.fixing.structure.surroundings import Surroundings
+from lintfront.fixing.structure.trail import Trail
+from lintfront.fixing.structure.usage import Usage
+
+_PACKAGING_FILES = ("pyproject.toml", "setup.cfg")
+
+
+def harms(proposal: Proposal) -> Iterator[Harm]:
+    # A file's own use of the name counts only if the edit leaves that use.
+    surroundings, module = proposal.after, proposal.module
+    for name in proposal.lost_names:
+        if taker := next(takers(surroundings, module, name), None) or _entry_point(surroundings, module, name):
+            verb = (
+                "imports"
+                if any(step.member == name for step in surroundings.structure(taker).usage.imports)
+                else "takes"
+            )
+            yield Harm(f"{surroundings.name(taker)} {verb} `{name}` from this module", name)
+
+
+def takers(surroundings: Surroundings, module: Path, name: str) -> Iterator[Path]:
+    """The files that may take the name from the module, in any way."""
+    holders = list(surroundings.holding(name))
+    exposing = _with_star_importers(surroundings, module) if holders else set()
+    as_attribute = re.compile(rf"""[.'"]{re.escape(name)}\b""")
+    for source in holders:
+        if any(_may_name(source.path, source.text, each) for each in exposing):
+            if not surroundings.structure(source.path).is_readable or _takes(surroundings, source.path, module, name):
+                yield source.path
+        elif as_attribute.search(source.text) and _takes(surroundings, source.path, module, name):
+            yield source.path
+
+
+def _may_name(path: Path, text: str, module: Path) -> bool:
+    """A quick look that spares most files from being parsed."""
+    return module.name in text or path.is_relative_to(module) or module_of(path) == module
+
+
+def _with_star_importers(surroundings: Surroundings, module: Path) -> set[Path]:
+    starring = [source for source in surroundings.holding("*") if re.search(r"import[\s\\]*\*", source.text)]
+    found, pending = {module}, [module]
+    while pending:
+        exposed = pending.pop()
+        for source in starring:
+            if module_of(source.path) not in found and _may_name(source.path, source.text, exposed):
+                stars = surroundings.structure(source.path).outline.stars
+                if any(exposed in Trail(surroundings).of_import(star, source.path) for star in stars):
+                    found.add(module_of(source.path))
+                    pending.append(module_of(source.path))
+    return found
+
+
+def _takes(surroundings: Surroundings, path: Path, module: Path, name: str) -> bool:
+    usage, trail = surroundings.structure(path).usage, Trail(surroundings)
+    values = list(_routes(usage, path))
+    for route in [*values, *(step.target for step in usage.imports)]:
+        if name in route:
+            trail.of_import(route, path)
+    if (module, name) in trail.passed:
+        return True
+    # Once the module itself is handed on, as to `getattr` or `patch.object`, anything of that name may be its member.
+    imported = {step.name for step in usage.imports}
+    is_named = name in usage.words or any(name in chain[1:] for chain in usage.chains if chain[0] not in imported)
+    return is_named and any(module in trail.of_import(route, path) for route in values if route[-1] == module.name)
+
+
+def _routes(usage: Usage, path: Path) -> Iterator[Dotted]:
+    """The values that the file reads from modules, each by the import that would give it."""
+    targets: dict[str, list[Dotted]] = {}
+    for step in usage.imports:
+        targets.setdefault(step.name, []).append(step.target)
+    own = (".",) if path.stem == "__init__" else (".", path.stem)
+    listed = [dotted for dotted in usage.strings if len(dotted) == 1] if "__all__" in usage.globals_bound else []
+    for first, *rest in [*usage.chains, *listed]:
+        if rest[-1:] == ["__name__"]:  # As in `patch(f"{module.__name__}.name")`.
+            rest.pop()
+        yield from ((*target, *rest) for target in targets.get(first, ()))
+        if first not in targets and first not in usage.globals_bound:
+            yield from ((*star[:-1], first, *rest) for star in targets.get("*", ()))
+    yield from usage.strings
+    yield from ((*own, *rest) for rest in usage.own_members)
+
+
+def _entry_point(surroundings: Surroundings, module: Path, name: str) -> Path | None:
+    reference = re.compile(rf"\b{re.escape(module.name)}\s*[:.]\s*{re.escape(name)}\b")
+    folders = (folder for folder in module.parents if folder.is_relative_to(surroundings.files.layout.root))
+    sources = (surroundings.files.read(folder / each) for folder in folders for each in _PACKAGING_FILES)
+    return next((source.path for source in sources if source and reference.search(source.text)), None)

@@ -1,0 +1,73 @@
+"""No annotation starts to raise. `Optional[X]` takes almost any `X`, but `X | None` takes only a type."""
+
+from __future__ import annotations
+
+import builtins
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from lintfront.fixing.choosing import Harm
+from lintfront.fixing.guards.proposal import Proposal
+from lintfront.fixing.structure.nodes import Dotted, spelled
+from lintfront.fixing.structure.outline import DefineStep
+from lintfront.fixing.structure.trail import End, Foreign, Made, Trail
+
+_NONE = "`None`"
+# Functions that pass for classes, in libraries that are compiled or that make their names at run time.
+_FACTORIES = re.compile(
+    r"numpy\.array|torch\.tensor|threading\.R?Lock"
+    r"|(?:torch\.)?multiprocessing\.(?:\w*Queue|R?Lock|Event|Pool|Manager|Pipe|Value|Array|\w*Semaphore|Condition|Barrier)"
+)
+_PLACEHOLDERS = re.compile(r"builtins\.object|(?:unittest\.)?mock\.\w*Mock")
+
+
+def harms(proposal: Proposal) -> Iterator[Harm]:
+    if proposal.path.suffix == ".pyi":
+        return
+    old, types = proposal.old.usage, _RunTimeValues(proposal)
+    for pair in sorted(proposal.new.usage.unions - old.unions):
+        kinds = [types.non_type(operand) if operand in (("None",), *old.type_arguments) else None for operand in pair]
+        for operand, kind in zip(pair, kinds, strict=True):
+            if kind and operand != ("None",) and (kind != _NONE or all(kinds)):
+                yield Harm(f"`{spelled(operand)}` can be {kind} at run time, where `|` raises TypeError")
+
+
+class _RunTimeValues:
+    def __init__(self, proposal: Proposal) -> None:
+        self._path, self._surroundings, self._modules = proposal.path, proposal.after, proposal.after.modules
+        self._trails = [Trail(proposal.after), Trail(proposal.after, into_installed=True)]
+
+    def non_type(self, dotted: Dotted) -> str | None:
+        """What the name may stand for, if that has no `|`."""
+        if dotted == ("None",):
+            return _NONE
+        ends = (end for trail in self._trails for end in trail.of_name(dotted, self._path))
+        return max(filter(None, map(self._kind, ends)), default=None)
+
+    def _kind(self, end: End) -> str | None:
+        if isinstance(end, Path):
+            # `from .node import node` hides the submodule of that name.
+            return None if end.name in self._surroundings.outline(end.parent).bindings else "a module"
+        if isinstance(end, Foreign):
+            if end.dotted[0] == "builtins" and not isinstance(getattr(builtins, end.dotted[-1], type), type):
+                return "a function"
+            is_module = len(end.dotted) == 1
+            return "a module" if is_module else "a function" if _FACTORIES.fullmatch(spelled(end.dotted)) else None
+        if isinstance(end.step, DefineStep):
+            # A library's decorator may well make a type of a function, as `typing_extensions` does.
+            is_remade = end.step.decorators and self._modules.is_installed(end.path)
+            return None if end.step.is_class or is_remade else "a function"
+        if self._modules.is_installed(end.path):
+            return None
+        if end.step.literal:
+            return _NONE if end.step.literal == "None" else f"a `{end.step.literal}`"
+        return "an object" if end.step.made_by and self._makes_instance(end.step.made_by, end.path) else None
+
+    def _makes_instance(self, maker: Dotted, path: Path) -> bool:
+        return any(
+            _PLACEHOLDERS.fullmatch(spelled(end.dotted))
+            if isinstance(end, Foreign)
+            else isinstance(end, Made) and isinstance(end.step, DefineStep) and end.step.is_class
+            for end in self._trails[0].of_name(maker, path)
+        )

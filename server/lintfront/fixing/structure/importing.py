@@ -1,0 +1,137 @@
+"""Playing through what importing a module of the project would do, without running anything."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from lintfront.fixing.structure.nodes import Dotted, ImportStep
+from lintfront.fixing.structure.outline import ReadStep
+from lintfront.fixing.structure.surroundings import Surroundings
+
+
+class Need(NamedTuple):
+    """While `user` is imported, `owner` must already have the name."""
+
+    user: Path
+    owner: Path
+    name: str
+
+
+Event = Path | str | Need
+"""A module is imported, a name is bound, or a name is needed."""
+
+
+class ImportGraph:
+    def __init__(self, surroundings: Surroundings) -> None:
+        self._surroundings, self._modules = surroundings, surroundings.modules
+        self._events: dict[Path, list[Event]] = {}
+        self._star_names: dict[Path, set[str]] = {}
+
+    def events(self, module: Path) -> list[Event]:
+        if module not in self._events:
+            self._events[module] = list(dict.fromkeys(self._list_events(module)))
+        return self._events[module]
+
+    def imported_by(self, step: ImportStep, path: Path) -> list[Path]:
+        """The project's modules that the import runs, the outermost package first."""
+        found = list(filter(None, [self._modules.find(step.module[0], path)]))
+        for name in (*step.module[1:], *filter(None, [step.member])):
+            if found and self._modules.exists(found[-1] / name):
+                found.append(found[-1] / name)
+            else:
+                break
+        return found
+
+    def module_at(self, dotted: Dotted, path: Path) -> Path | None:
+        found = self._modules.find(dotted[0], path)
+        module = found and found.joinpath(*dotted[1:])
+        return module if module and self._modules.exists(module) else None
+
+    def star_names(self, module: Path) -> set[str]:
+        """What a star import of it brings, as far as its own star imports can be followed."""
+        if module not in self._star_names:
+            outline, path = self._surroundings.outline(module), self._modules.file_of(module)
+            self._star_names[module] = names = outline.bindings.keys() - {"*"}
+            for source in filter(None, (self.module_at(star, path) for star in outline.stars if path)):
+                names |= self.star_names(source) - {"__all__"}
+            if path and "__all__" in names:
+                # However the list is put together, its names are among the file's strings.
+                names &= {dotted[0] for dotted in self._surroundings.structure(path).usage.strings}
+            else:
+                names -= {name for name in names if name.startswith("_")}
+        return self._star_names[module]
+
+    def with_packages(self, module: Path) -> list[Path]:
+        """What Python imports to get at the module, in order."""
+        chain = [module]
+        while (file := self._modules.file_of(chain[0].parent)) and file.parent == chain[0].parent:
+            chain.insert(0, chain[0].parent)
+        return chain
+
+    def reach(self, modules: Iterable[Path]) -> set[Path]:
+        """These, and all that they import."""
+        reached = set(modules)
+        pending = list(reached)
+        while pending:
+            found = {event for event in self.events(pending.pop()) if isinstance(event, Path)} - reached
+            reached |= found
+            pending += found
+        return reached
+
+    def unmet_needs(self, entry: Path, within: Collection[Path]) -> tuple[set[Need], set[Path]]:
+        """What is missing when a program imports `entry` first, and what gets imported. Other modules count as done."""
+        bound: dict[Path, set[str]] = {}
+        unmet = set()
+        running: list[tuple[Path | None, Iterator[Event]]] = [(None, iter(self.with_packages(entry)))]
+        while running:
+            module, events = running[-1]
+            for event in events:
+                if isinstance(event, str):
+                    bound.setdefault(module or entry, set()).add(event)
+                elif isinstance(event, Need):
+                    if event.owner in within and event.name not in bound.get(event.owner, ()):
+                        unmet.add(event)
+                elif event in within and event not in bound:
+                    bound[event] = set()
+                    running.append((event, iter(self.events(event))))
+                    break
+                elif event not in within and event.parent in bound:
+                    bound[event.parent].add(event.name)
+            else:
+                running.pop()
+                if module and module.parent in bound:
+                    bound[module.parent].add(module.name)
+        return unmet, set(bound)
+
+    def _list_events(self, module: Path) -> Iterator[Event]:
+        if (path := self._modules.file_of(module)) is None:
+            return
+        yield from self.with_packages(module)[:-1]
+        aliases: dict[str, Path | None] = {}
+        for step in self._surroundings.outline(module).steps:
+            if isinstance(step, ReadStep):
+                yield from self._attribute_needs(module, aliases.get(step.dotted[0]), step.dotted[1:])
+            elif not isinstance(step, ImportStep):
+                aliases.pop(step.name, None)
+                yield step.name
+            else:
+                yield from self.imported_by(step, path)
+                source, aliases[step.name] = self.module_at(step.module, path), self.module_at(step.target, path)
+                if source and step.is_star:
+                    names = sorted(self.star_names(source))
+                    used = self._surroundings.structure(path).usage.globals_read
+                    yield from (Need(module, source, name) for name in names if name in used)
+                    yield from names
+                elif source and step.member and not aliases[step.name]:
+                    yield Need(module, source, step.member)
+                yield step.name
+
+    def _attribute_needs(self, user: Path, owner: Path | None, names: Dotted) -> Iterator[Need]:
+        for name in names:
+            if owner is None:
+                return
+            if "__getattr__" not in self._surroundings.outline(owner).bindings:
+                yield Need(user, owner, name)
+            owner = owner / name if self._modules.exists(owner / name) else None

@@ -1,0 +1,70 @@
+"""Which modules an import may mean. A module is named by its path without a suffix, and a package by its folder."""
+
+from __future__ import annotations
+
+import sys
+from functools import cached_property
+from pathlib import Path
+from threading import Lock
+
+from lintfront.index.index import Index
+from lintfront.semantics.program import Location, Program
+
+_PACKAGE_FILE = "__init__.py"
+
+
+def module_of(path: Path) -> Path:
+    return path.parent if path.stem == "__init__" else path.with_suffix("")
+
+
+def _path_of(location: Location) -> Path | None:
+    return module_of(location.file) if location.file else location.folder
+
+
+class ModuleFinder:
+    """Any thread may ask."""
+
+    def __init__(self, index: Index) -> None:
+        self._files, self._program, self._lock = index.files, Program(index), Lock()
+        self._found: dict[tuple[str, Path], Path | None] = {}
+        self._module_files: dict[Path, Path | None] = {}
+
+    def file_of(self, module: Path) -> Path | None:
+        """None for a namespace package, and for what doesn't exist."""
+        if module not in self._module_files:
+            entries = self._files.entries(module.parent)
+            is_package = module.name in entries and _PACKAGE_FILE in self._files.entries(module)
+            plain = module.parent / f"{module.name}.py"
+            self._module_files[module] = (
+                module / _PACKAGE_FILE if is_package else plain if plain.name in entries else None
+            )
+        return self._module_files[module]
+
+    def exists(self, module: Path) -> bool:
+        is_listed = module.name in self._files.entries(module.parent)
+        return self.file_of(module) is not None or (is_listed and bool(self._files.entries(module)))
+
+    def is_installed(self, path: Path) -> bool:
+        return not path.is_relative_to(self._files.layout.root) or self._program.is_installed(path)
+
+    def find(self, first: str, importer: Path, *, or_installed: bool = False) -> Path | None:
+        """The module that the first part of an import means."""
+        if (first, importer) not in self._found:
+            with self._lock:
+                location = self._program.locate(first, importer)
+            self._found[first, importer] = _path_of(location) if location else None
+        module = self._found[first, importer]
+        return module if module and (or_installed or not self.is_installed(module)) else None
+
+    def named(self, first: str) -> list[Path]:
+        """What it could mean once a folder is added to `sys.path`, as scripts and tests often do."""
+        return [] if first in sys.stdlib_module_names else self._by_name.get(first, [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        modules = set(map(module_of, self._files.members()))
+        modules |= {module.parent for module in modules if module != self._files.layout.root}
+        by_name: dict[str, list[Path]] = {}
+        for module in sorted(modules):
+            by_name.setdefault(module.name, []).append(module)
+        return by_name

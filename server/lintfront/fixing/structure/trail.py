@@ -1,0 +1,78 @@
+"""Following a name through imports and aliases, to whatever it may stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from lintfront.fixing.structure.nodes import Dotted, ImportStep
+from lintfront.fixing.structure.outline import AssignStep, DefineStep
+from lintfront.fixing.structure.surroundings import Surroundings
+
+
+class Made(NamedTuple):
+    """A value that a file defines or assigns."""
+
+    path: Path
+    step: DefineStep | AssignStep
+
+
+class Foreign(NamedTuple):
+    """Something in a module that can't be read, by its full name."""
+
+    dotted: Dotted
+
+
+End = Path | Made | Foreign
+"""A path is a module."""
+
+
+class Trail:
+    def __init__(self, surroundings: Surroundings, *, into_installed: bool = False) -> None:
+        self._surroundings, self._modules = surroundings, surroundings.modules
+        self._into_installed = into_installed
+        self.passed: dict[tuple[Path, str], set[End]] = {}
+        """Each name that was taken from a module on the way."""
+
+    def of_import(self, target: Dotted, importer: Path) -> set[End]:
+        module = self._modules.find(target[0], importer, or_installed=self._into_installed)
+        found = [module] if module else self._modules.named(target[0])
+        return self.of_attributes(found, target[1:]) if found else {Foreign(target)}
+
+    def of_name(self, dotted: Dotted, path: Path) -> set[End]:
+        """As the file's top level would read it."""
+        return self.of_attributes(self._global(path, dotted[0]) or {Foreign(("builtins", dotted[0]))}, dotted[1:])
+
+    def of_attributes(self, owners: Iterable[End], names: Dotted) -> set[End]:
+        ends = set(owners)
+        for name in names:
+            ends = {end for owner in ends for end in self._attribute(owner, name)}
+        return ends
+
+    def _attribute(self, owner: End, name: str) -> set[End]:
+        if isinstance(owner, Foreign):
+            return {Foreign((*owner.dotted, name))}
+        if isinstance(owner, Made):
+            return set()
+        if (owner, name) not in self.passed:
+            self.passed[owner, name] = set()  # In case it leads back here.
+            path = self._modules.file_of(owner)
+            submodules: set[End] = {owner / name} if self._modules.exists(owner / name) else set()
+            self.passed[owner, name] = submodules | (self._global(path, name) if path else set())
+        return self.passed[owner, name]
+
+    def _global(self, path: Path, name: str, aliases: Dotted = ()) -> set[End]:
+        outline, ends = self._surroundings.structure(path).outline, set[End]()
+        for step in outline.bindings.get(name, ()):
+            if isinstance(step, ImportStep):
+                ends |= self.of_import(step.target, path)
+            elif isinstance(step, AssignStep) and step.alias_of and step.alias_of[0] not in (name, *aliases):
+                first, *rest = step.alias_of
+                owners = self._global(path, first, (name, *aliases)) or {Foreign(("builtins", first))}
+                ends |= self.of_attributes(owners, tuple(rest))
+            else:
+                ends.add(Made(path, step))
+        if name not in outline.bindings:
+            ends = {end for star in outline.stars for end in self.of_import((*star, name), path)}
+        return ends

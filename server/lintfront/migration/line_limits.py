@@ -1,0 +1,37 @@
+"""How long a line may be in a file that ruff doesn't format."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from lintfront.errors import LintfrontError
+from lintfront.fixing.layout import LineLimits
+from lintfront.fixing.wrapping import LineLimit
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.old_tools.catalog import BLACK
+from lintfront.migration.old_tools.style import old_line_length
+
+_RUFF_DEFAULT = 88
+
+
+def line_limits(codebase: Codebase) -> LineLimits:
+    """That of the tool that checks the file today, or else of the ruff that will."""
+
+    @cache
+    def of_old_tool() -> LineLimit | None:
+        found = old_line_length(codebase)
+        return found and LineLimit(found[1], is_black=found[0] is BLACK)
+
+    def limit(path: Path) -> LineLimit | None:
+        # A broken config is reported by the tool that needs it. The fix is right without it.
+        with suppress(LintfrontError):
+            if found := of_old_tool():
+                return found
+            if config := codebase.decider.configs.nearest(path.parent):
+                length = config.value("line-length")
+                return LineLimit(length if isinstance(length, int) else _RUFF_DEFAULT)
+        return None
+
+    return limit
