@@ -9,6 +9,7 @@ import os
 import subprocess
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
@@ -95,7 +96,16 @@ class Repository:
             target = read(Path(os.path.normpath(path.parent / source.text)), links_left - 1)
             return target and replace(target, path=path)
 
-        return ConfigFiles(read, lambda folder: [path for path in modes if path.parent == folder])
+        @cache
+        def mentioning(text: str) -> set[Path]:
+            done = self._run("grep", "--no-recurse-submodules", "-zlIF", "-e", text, commit, "--", ok=(0, 1))
+            return {self.root / name.removeprefix(f"{commit}:") for name in _names(done.stdout)}
+
+        return ConfigFiles(
+            read,
+            lambda folder, pattern: [path for path in modes if path.parent == folder and path.match(pattern)],
+            lambda path, text: path in mentioning(text),
+        )
 
     def git_path(self, name: str) -> Path:
         """Where a file such as `logs/HEAD` is, in a linked work tree too."""
