@@ -1,5 +1,6 @@
 """`migrate` lifts the exclusion wherever it is written, and for no other file."""
 
+import os
 import re
 
 import pytest
@@ -18,6 +19,7 @@ STYLES = {
     "nested": {"ruff.toml": 'exclude = ["rest"]\n', "old/ruff.toml": 'exclude = ["*.py"]\n'},
     "include": {"ruff.toml": 'include = ["new/**/*.py"]\n'},
     "ours": {"pyproject.toml": '[tool.ruff]\n[tool.lintfront]\nmigrated = ["new"]\n'},
+    "our own file": {"ruff.toml": "", "lintfront.toml": 'migrated = ["new"]\n'},
     "ours, empty": {"pyproject.toml": "[tool.ruff]\n[tool.lintfront]\nmigrated = []\n"},
     "ignores": {"ruff.toml": f'{RULES}[lint.per-file-ignores]\n"old/**" = ["ALL"]\n"rest/*" = ["ALL"]\n"*" = ["E7"]\n'},
     "hook files": {HOOKS: hooks("files: ^(new|newer)/.*")},
@@ -129,3 +131,24 @@ def test_the_first_config_lists_the_rest(tmp_path):
     project.run("migrate", "old/deep")
     entries = re.findall(r'"(.*)"', project.read("ruff.toml"))
     assert entries == ["new/**", "old/a.py", "old/b.py", "rest/**", "./setup.py"]
+
+
+def test_other_kinds_of_file_stay_excluded_unless_they_pass(tmp_path):
+    others = {"old/ugly.md": "```python\nx=[ 1 ]\n```\n", "old/fine.md": "Text.\n", "old/service.tac": "import os\n"}
+    project = Project(tmp_path, FILES | others | {"ruff.toml": 'extend-include = ["*.tac"]\nexclude = ["old"]\n'})
+    assert "old/service.tac, old/ugly.md" in project.run("migrate", "old").stderr
+    assert project.read("ruff.toml").endswith('exclude = ["old/service.tac", "old/ugly.md"]\n')
+
+
+def test_files_outside_a_sparse_checkout_stay_excluded(tmp_path):
+    project = Project(tmp_path, FILES | {"ruff.toml": 'exclude = ["old"]\n'})
+    project.git("sparse-checkout", "set", "--no-cone", "/*", "!/old/deep/")
+    assert project.run("migrate", "old").exit_code == 0
+    assert project.read("ruff.toml") == 'exclude = ["old/deep"]\n'
+
+
+def test_a_name_that_no_config_can_hold_is_named(tmp_path):
+    project = Project(tmp_path, FILES | {"ruff.toml": 'exclude = ["old"]\n', os.fsdecode(b"old/caf\xe9.py"): MESSY})
+    result = project.run("migrate", "old/a.py")
+    assert (result.exit_code, project.read("old/a.py")) == (2, MESSY)
+    assert "which is not UTF-8" in result.stderr

@@ -54,7 +54,7 @@ def plan_rules(
         for source, found in hidden_findings(codebase, concerned).items()
     }
     touched = [path for path in concerned if hidden.get(path, True) or path in edits.headers]
-    if not lifted and not edits.headers:
+    if not (lifted or edits.headers or edits.manual):
         edits.notes.append(f"No ignore or header hides {', '.join(selectors)} there.")
     if pending := sorted(lifted.difference(linted)):
         edits.notes.append(f"Nothing was fixed in files that are pending: {codebase.names(pending)}.")

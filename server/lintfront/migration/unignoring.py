@@ -110,7 +110,9 @@ def _spellings(
 
     if pattern == "*" or pattern.startswith("!"):
         # One key for "everywhere but here", which also holds for tomorrow's folders.
-        done = spelt(files - rest, rest)
+        listed = pattern[2:-1].split(",") if pattern.startswith("!{") else [pattern[1:]] if pattern != "*" else []
+        for_tomorrow = [each for each in listed if not table.matching(each, files)]
+        done = [*for_tomorrow, *spelt(files - rest, rest)]
         yield ["!" + done[0] if len(done) == 1 else f"!{{{','.join(each.removeprefix('./') for each in done)}}}"]
     name = pattern.rpartition("/")[2]
     if name.strip("*") and not pattern.startswith("!"):

@@ -98,7 +98,7 @@ class GlobList(Patterns):
         return f"{name}/**"
 
     def replacing(self, pattern: str, others: Sequence[str]) -> Self:
-        if self._is_table and pattern.startswith("!"):
+        if self._is_table and pattern.startswith("!") and others:
             raise Uncertain
         index = self.patterns.index(pattern)
         if others:

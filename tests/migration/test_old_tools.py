@@ -1,0 +1,209 @@
+"""`init` carries the old tools' settings over, and `migrate` takes each batch off their hooks."""
+
+import subprocess
+import tomllib
+
+import pytest
+
+from tests.migration.samples import MESSY, MIGRATED, PENDING, TIDY, snapshot
+from tests.projects import RUFFS, SCRIPTS, Project
+
+HOOKS = ".pre-commit-config.yaml"
+NAMES = ["a/deep/m.py", "a/m.py", "b/m.py", "top.py"]
+FILES = dict.fromkeys(NAMES, MESSY)
+
+
+def hooks(*lines):
+    return "repos:\n  - repo: mirror\n    rev: v1\n    hooks:\n" + "".join(f"      {line}\n" for line in lines)
+
+
+def initialised(root, files, *arguments):
+    project = Project(root, FILES | files)
+    result = project.run("init", *arguments)
+    assert result.exit_code == 0, result.output
+    is_inside = "pyproject.toml" in files
+    config = tomllib.loads(project.read("pyproject.toml" if is_inside else "ruff.toml"))
+    return project, config["tool"]["ruff"] if is_inside else config, result.stdout
+
+
+@pytest.mark.parametrize("ruff", RUFFS)
+def test_flake8_isort_and_black(tmp_path, ruff):
+    setup = """
+        [flake8]
+        max-line-length = 110
+        max-complexity = 12
+        extend-select = X123
+        extend-ignore =
+            E203,  # black
+            E731, W503
+        per-file-ignores =
+            __init__.py: F401, F403
+            a/m.py b/*.py:E5
+        hang-closing = true
+        [options]
+        python_requires = >=3.9
+        """
+    pyproject = """
+        [tool.black]
+        line-length = 100
+        skip-string-normalization = true
+        [tool.isort]
+        profile = "black"
+        known_django = ["django"]
+        sections = ["FUTURE", "STDLIB", "DJANGO", "THIRDPARTY", "FIRSTPARTY", "LOCALFOLDER"]
+        """
+    config = hooks("- id: flake8", "  additional_dependencies: [flake8-bugbear==24.1, flake8-spelling]")
+    files = {"setup.cfg": setup, "pyproject.toml": pyproject, HOOKS: config}
+    project, written, told = initialised(tmp_path, files, "--ruff", ruff)
+
+    order = ["future", "standard-library", "django", "third-party", "first-party", "local-folder"]
+    assert written == {
+        "target-version": "py39",
+        "line-length": 100,
+        "extend-exclude": ["a/**", "b/**", "./top.py"],
+        "lint": {
+            "select": ["E", "F", "W", "B0", "C90", "I"],
+            "ignore": ["E731"],
+            "per-file-ignores": {"__init__.py": ["F401", "F403"], "a/m.py": ["E5"], "b/*.py": ["E5"]},
+            "pycodestyle": {"max-line-length": 110},
+            "mccabe": {"max-complexity": 12},
+            "isort": {"section-order": order, "sections": {"django": ["django"]}},
+        },
+        "format": {"quote-style": "preserve"},
+    }
+    assert [word for word in ("X123", "W503", "flake8-spelling", "hang-closing") if word not in told] == []
+    assert set(project.states("--ruff", ruff).values()) == {PENDING}
+    assert project.read(HOOKS).startswith(f"{config}  - repo: https://github.com/astral-sh/ruff-pre-commit\n    rev: v")
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({HOOKS: hooks("- {id: black, args: [-l 79, -t, py38]}")}, {"line-length": 79, "target-version": "py38"}),
+        ({HOOKS: hooks("- id: double-quote-string-fixer")}, {"format": {"quote-style": "single"}}),
+        ({HOOKS: hooks("- {id: pyupgrade, args: [--py310-plus]}")}, {"target-version": "py310"}),
+        ({".style.yapf": "[style]\nbased_on_style = yapf\n"}, {"line-length": 80, "indent-width": 2}),
+        ({"Makefile": "lint:\n\tpython -m flake8 \\\n\t  --max-line-length 99 a\n"}, {"line-length": 99}),
+        (
+            {".flake8": "\ufeff[flake8]\r\nselect = E9,F\r\nignore = E,F841\r\n"},
+            {"lint": {"select": ["E9", "F"], "ignore": ["F841"]}},
+        ),
+        ({"setup.py": 'from setuptools import setup\nsetup(python_requires=">=3.5")\n'}, {"target-version": "py37"}),
+    ],
+)
+def test_each_place_that_a_setting_can_come_from(tmp_path, files, expected):
+    _, written, _ = initialised(tmp_path, files)
+    assert {name: written.get(name) for name in expected} == expected
+
+
+def test_a_value_that_ruff_refuses_is_listed(tmp_path):
+    _, written, told = initialised(tmp_path, {".flake8": "[flake8]\nmax-line-length = 99999\n"})
+    assert "line-length" not in written
+    assert "`line-length = 99999`, which this ruff refuses" in told
+
+
+@pytest.mark.parametrize(
+    "files", [{"ruff.toml": ""}, {".flake8": "[flake8\n"}, {HOOKS: "repos: 1\n"}], ids=["set up", "ini", "yaml"]
+)
+def test_a_refusal_names_the_file_and_writes_nothing(tmp_path, files):
+    project = Project(tmp_path, FILES | files)
+    before, result = snapshot(project), project.run("init")
+    assert (result.exit_code, snapshot(project)) == (2, before)
+    assert next(iter(files)) in result.stderr
+
+
+def test_a_first_migration_sets_up_as_init_does(tmp_path):
+    files = {
+        ".flake8": "[flake8]\nextend-ignore = F401\n",
+        HOOKS: hooks("- id: flake8", "- id: double-quote-string-fixer"),
+    }
+    first, second = initialised(tmp_path / "first", files)[0], Project(tmp_path / "second", FILES | files)
+    for project in (first, second):
+        assert project.run("migrate", "a").exit_code == 0
+    assert [first.read(name) for name in ("ruff.toml", HOOKS)] == [second.read(name) for name in ("ruff.toml", HOOKS)]
+    assert first.read("a/m.py") == second.read("a/m.py") == "import os\n\n\n" + TIDY.replace('"', "'")
+
+
+def test_what_the_old_tools_left_out_stays_out(tmp_path):
+    files = {
+        ".flake8": "[flake8]\nexclude = .git, deep, *_pb2.py\n",
+        HOOKS: "exclude: ^b/\n" + hooks("- id: flake8", "- {id: black, exclude: '_pb2|top'}"),
+        "a/x_pb2.py": MESSY,
+    }
+    project, _, _ = initialised(tmp_path, files)
+    assert project.run("migrate", ".").exit_code == 0
+    assert project.states() == {
+        "a/deep/m.py": ("pending", "migrated"),
+        "a/m.py": MIGRATED,
+        "a/x_pb2.py": PENDING,
+        "b/m.py": PENDING,
+        "top.py": ("migrated", "pending"),
+    }
+    assert project.read(HOOKS).startswith("exclude: ^b/\n")
+    assert "Every file is migrated, but for 4" in project.run("status").stdout
+
+
+def local_hooks(*settings):
+    """Hooks that print the files that they get, under the old tools' names."""
+    lines = "".join(f"  - {each}\n" for each in settings)
+    return f"repos:\n- repo: local\n  hooks:\n{lines}"
+
+
+def echoing(name, more=""):
+    return f"id: {name}\n    name: {name}\n    entry: bin/{name}\n    language: script\n    types: [python]{more}"
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("", ""),
+        ("\n    exclude: ^gone/  # old", "\n    exclude: |\n      (?x)^(\n        gone\n      )/"),
+        ("\n    exclude: &shared ^(gone|lost)/", "\n    exclude: *shared"),
+    ],
+)
+def test_the_old_hooks_go_on_checking_only_the_rest(tmp_path, first, second):
+    ruff = "{id: ruff, name: ruff, entry: ruff check --force-exclude, language: system, types: [python]}"
+    config = local_hooks(echoing("flake8", first), echoing("black", second), ruff, ruff.replace("check", "format"))
+    project = Project(tmp_path, FILES | {HOOKS: config, "ruff.toml": 'exclude = ["a", "b", "top.py"]\n'})
+    for name in ("flake8", "black"):
+        project.script(f"bin/{name}", 'for name; do echo "got $name"; done')
+
+    def checked_by(hook):
+        command = [SCRIPTS / "pre-commit", "run", hook, "--all-files", "--verbose"]
+        environment = {"PATH": "/usr/bin:/bin", "PRE_COMMIT_HOME": str(tmp_path / ".git/cache")}
+        output = subprocess.run(command, cwd=project.root, env=environment, capture_output=True, text=True).stdout
+        return sorted(line.removeprefix("got ") for line in output.splitlines() if line.startswith("got "))
+
+    for path, rest in (("a/m.py", ["a/deep/m.py", "b/m.py", "top.py"]), ("a", ["b/m.py", "top.py"])):
+        result = project.run("migrate", path)
+        assert (result.exit_code, "can go" in result.stderr) == (0, False), result.output
+        assert checked_by("flake8") == checked_by("black") == rest
+    assert "m\\.py" not in project.read(HOOKS)
+    assert "can go with their settings: flake8 (" in project.run("migrate", ".").stderr
+
+
+def test_a_tool_keeps_the_files_whose_job_ruff_does_not_do(tmp_path):
+    config = hooks("- id: ruff-check", "- id: isort", "- id: black", "- {id: flake8}")
+    project = Project(tmp_path, FILES | {HOOKS: config, "ruff.toml": 'exclude = ["a"]\nlint.select = ["F"]\n'})
+    assert "isort keeps its files" in project.run("migrate", "a").stderr
+    assert project.read(HOOKS) == config.replace("flake8}", "flake8, exclude: '^(a/)'}")
+
+
+def test_a_tool_outside_pre_commit_gets_a_to_do_until_it_is_done(tmp_path):
+    tox = "[testenv]\ndeps =\n    flake8\ncommands =\n    flake8 a b\n"
+    project, _, _ = initialised(tmp_path, {"tox.ini": tox})
+    result = project.run("migrate", "a")
+    assert result.exit_code == 1
+    assert "to do: flake8 runs in tox.ini:5" in result.stdout
+    assert "add a to its `extend-exclude`" in result.stdout
+    project.write({"tox.ini": tox + "[flake8]\nextend-exclude = a\n"})
+    assert project.run("migrate", "a").exit_code == 0
+    assert "Remove flake8 from tox.ini:5" in project.run("migrate", "b").stdout
+
+
+def test_a_comment_that_a_hook_searches_for_survives(tmp_path):
+    config = local_hooks("{id: prints, name: prints, entry: python check.py, language: system}")
+    text = f"print( '{'x' * 90}' ) #allow-print\ny = 1 #other\n"
+    project = Project(tmp_path, {HOOKS: config, "check.py": 'ALLOWED = "#allow-print"\n', "a.py": text})
+    assert "`# fmt: skip`" in project.run("migrate", "a.py").stderr
+    assert project.read("a.py") == f"print( '{'x' * 90}' )  # fmt: skip #allow-print\ny = 1  # other\n"
