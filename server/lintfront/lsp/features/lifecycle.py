@@ -46,7 +46,11 @@ def _offered(can: Capabilities) -> dict[str, Any]:
     return {
         "positionEncoding": can.encoding,
         "textDocumentSync": {"openClose": True, "change": types.TextDocumentSyncKind.Incremental, "save": {}},
-        "notebookDocumentSync": {"notebookSelector": [{"cells": [{"language": "python"}]}], "save": True},
+        # Clients built on lsprotocol can't read a selector without `notebook`.
+        "notebookDocumentSync": {
+            "notebookSelector": [{"notebook": "*", "cells": [{"language": "python"}]}],
+            "save": True,
+        },
         "codeActionProvider": (
             {"codeActionKinds": code_actions.KINDS + saving.NOTEBOOK_KINDS, "resolveProvider": True}
             if can.action_literals
