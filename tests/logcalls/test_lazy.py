@@ -48,7 +48,12 @@ REWRITES = {
             SAFE,
         ),
         ('\n    "a " +  # one\n    name\n', '\n    "a "  # one\n    "%s",\n    name\n', SAFE),
-        ('"%s %s" % (\n    name,  # one\n    count,\n)', '"%s %s", name,  # one\n    count', SAFE),
+        ('"%s %s" % (\n    name,  # one\n    count,\n)', '"%s %s",\n         name,  # one\n         count', SAFE),
+        ('"{} {}"\n         .format(name, count)', '"%s %s",\n         name, count', SAFE),
+        ('("a {} "\n          "b").format(name)', '"a %s "\n         "b",\n         name', SAFE),
+        ('(f"a {name} "\n          "b")', '"a %s "\n         "b",\n         name', SAFE),
+        ('"a \\\n{}".format(name)', '"a \\\n%s",\n         name', SAFE),
+        ('f"{Colour.RED.name} {price} {day}"', '"%s %s %s", Colour.RED.name, price, day', SAFE),
     ],
     "loguru": [
         ('f"{{{name}}} {price:.2f} 5%"', '"{{{}}} {:.2f} 5%", name, price', SAFE),
@@ -90,6 +95,23 @@ def test_rewrites(tmp_path, dialect, before, after, is_safe):
 def test_there_is_no_fix_where_it_would_change_something(tmp_path, body):
     [finding] = findings(tmp_path, program("stdlib", VARIABLES + body), LAZY)
     assert finding.fixes == ()
+
+
+@pytest.mark.parametrize(
+    ("message", "oldest_python", "is_safe"),
+    [
+        ('f"{error}"', None, SAFE),
+        ('f"{label!r}"', None, SAFE),
+        ('"%s" % label', None, SAFE),
+        ('f"{label}"', (3, 10), UNSAFE),
+        ('f"{label}"', (3, 11), SAFE),
+        ('"a " + label', (3, 11), UNSAFE),
+        ('f"{rows}"', (3, 11), UNSAFE),
+    ],
+)
+def test_an_annotation_proves_a_rewrite_safe_unless_an_enum_could_differ(tmp_path, message, oldest_python, is_safe):
+    text = program("stdlib", f"def show(label: str, rows: list, error: OSError): log.info({message})")
+    assert (fixed(tmp_path, text, LAZY, unsafe=False, oldest_python=oldest_python) != text) == is_safe
 
 
 def test_a_caller_shows_that_a_parameter_needs_care(tmp_path):

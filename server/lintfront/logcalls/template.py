@@ -65,12 +65,12 @@ class Template:
         """Whether any of it is written in the call."""
         return any(piece.literal for piece in self.pieces)
 
-    def cut(self, within: Span) -> list[Piece]:
-        """The pieces that make up this part of the text."""
+    def cut(self, within: Span, *, keep_empty: bool = False) -> list[Piece]:
+        """The pieces that make up this part of the text. A backslash at the end of a line is an empty one."""
         cut, start = [], 0
         for piece in self.pieces:
             first, last = max(within.start - start, 0), min(within.end - start, len(piece.text))
-            if first < last:
+            if first < last or (keep_empty and not piece.text and within.start <= start <= within.end):
                 span = Span(first, last).shifted(piece.span.start) if piece.is_verbatim else piece.span
                 cut.append(replace(piece, text=piece.text[first:last], span=span))
             start += len(piece.text)
@@ -142,9 +142,9 @@ def _filled(inner: Template, style: Style, values: Sequence[Node], call: Call | 
         whole = Piece(inner.text[span.start], inner.source_span(span), literal, covered[0].doubled)
         if isinstance(special, Placeholder):
             whole = replace(whole, text=HOLE, hole=Hole(_value_for(special, values, call), special, style))
-        pieces += [*inner.cut(Span(done, span.start)), whole]
+        pieces += [*inner.cut(Span(done, span.start), keep_empty=True), whole]
         done = span.end
-    pieces += inner.cut(Span(done, len(inner.text))) if inner.text else inner.pieces
+    pieces += inner.cut(Span(done, len(inner.text)), keep_empty=True)
     return Template(tuple(replace(piece, doubled=piece.doubled + style.special_characters) for piece in pieces))
 
 

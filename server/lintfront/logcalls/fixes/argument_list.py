@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import libcst as cst
 
-from lintfront.logcalls.fixes.new_argument import NewArgument
+from lintfront.logcalls.fixes.new_argument import NewArgument, margin
 from lintfront.semantics.syntax import Argument, Call
 from lintfront.text import LINE_END, Edit, apply_edits
 
@@ -43,9 +43,7 @@ def rearrange(
         return None
     parsed = cst.ensure_type(cst.parse_expression("call" + LINE_END.sub("\n", skeleton)), cst.Call)
 
-    row = source.position(call.span.start).row
-    hanging = re.match(r"\s*", source.line(row))
-    line_break = _line_break(parsed) or _break_to((hanging[0] if hanging else "") + "    ")
+    line_break = _line_break(parsed) or _break_to(margin(source, call.arguments[0].span.start))
     items: list[_PlacedArgument] = []
     for index, (argument, arg) in enumerate(zip(call.arguments, parsed.args, strict=True)):
         item = _PlacedArgument(texts[argument], _gap_after(arg))
@@ -92,6 +90,8 @@ def _line_break(call: cst.Call) -> cst.ParenthesizedWhitespace | None:
 
 
 def _is_one_per_line(call: cst.Call, index: int) -> bool:
+    if len(call.args) == 1 and not isinstance(call.args[0].comma, cst.Comma):
+        return False
     gaps = [call.whitespace_before_args, *map(_gap_after, call.args[:-1])]
     return isinstance(gaps[min(index + 1, len(gaps) - 1)], cst.ParenthesizedWhitespace)
 
@@ -99,14 +99,13 @@ def _is_one_per_line(call: cst.Call, index: int) -> bool:
 def _append(
     items: list[_PlacedArgument], added: Sequence[NewArgument], separator: Gap, line_break: cst.ParenthesizedWhitespace
 ) -> None:
-    anchor = items[-1]
-    closing, anchor.gap = anchor.gap, separator
-    if isinstance(closing, cst.ParenthesizedWhitespace) and isinstance(separator, cst.ParenthesizedWhitespace):
+    anchor, separators = items[-1], [line_break if new.starts_line else separator for new in added]
+    closing, anchor.gap = anchor.gap, separators[0]
+    if isinstance(closing, cst.ParenthesizedWhitespace) and isinstance(anchor.gap, cst.ParenthesizedWhitespace):
         # A comment at the end of the line stays with the argument that it is about.
-        anchor.gap = separator.with_changes(first_line=closing.first_line)
+        anchor.gap = anchor.gap.with_changes(first_line=closing.first_line)
         closing = closing.with_changes(first_line=cst.TrailingWhitespace())
-    for new in added:
-        gap = closing if new is added[-1] else separator
+    for new, gap in zip(added, [*separators[1:], closing], strict=True):
         if new.comments:
             gap = _with_comments(gap if isinstance(gap, cst.ParenthesizedWhitespace) else line_break, new.comments)
         items.append(_PlacedArgument(new.text, gap))

@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.template import Piece, Template
 from lintfront.semantics import search
 from lintfront.semantics.parsing import Module
-from lintfront.semantics.strings import Literal, constant_text
-from lintfront.semantics.syntax import view
-from lintfront.text import LINE_END, Source, Span
+from lintfront.semantics.strings import Literal, constant_text, literals
+from lintfront.semantics.syntax import Node, String, view
+from lintfront.text import LINE_END, Edit, Source, Span, apply_edits
+
+_LAST_INDENTATION = re.compile(r"(?<=[\r\n])[ \t]*\Z")
 
 
 @dataclass
@@ -44,7 +46,7 @@ def lazy_literal(template: Template, placeholders: Mapping[Piece, str], escaping
         written, previous, delimiters = written + token.content, token, own
     written += delimiters[1]
     expected = "".join(placeholders[piece] if piece.hole else escaping.escape(piece.text) for piece in template.pieces)
-    return written if _value_of(written, module) == expected else None
+    return written if constant_text(_parsed(written, module)) == expected else None
 
 
 def _tokens(template: Template, placeholders: Mapping[Piece, str], escaping: Style, source: Source) -> list[_Token]:
@@ -79,8 +81,17 @@ def _comment_or_nothing(match: re.Match[str]) -> str:
     return match[1] or ("  " if before_comment else "")
 
 
-def _value_of(written: str, module: Module) -> str | None:
+def realigned(written: str, margin: str, module: Module) -> str:
+    """A message of several strings, with this margin before each that starts a line."""
+    string = _parsed(written, module)
+    edits = []
+    for first, second in pairwise(literals(string)) if isinstance(string, String) else ():
+        # The offsets count the bracket that it was parsed in.
+        if indented := _LAST_INDENTATION.search(written, first.span.end - 1, second.span.start - 1):
+            edits.append(Edit(Span(*indented.span()), margin))
+    return apply_edits(written, edits)
+
+
+def _parsed(written: str, module: Module) -> Node | None:
     parsed = Module(module.source.with_text(f"({written})"))
-    if parsed.root.has_error or parsed.half_typed:
-        return None
-    return constant_text(view(parsed.root.children[0].children[0], parsed))
+    return None if parsed.root.has_error or parsed.half_typed else view(parsed.root.children[0].children[0], parsed)

@@ -9,10 +9,20 @@ from lintfront.logcalls.fixes.moving import Moved, move_values
 from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.template import written_template
 from lintfront.logcalls.value_types import is_certainly, objection
-from lintfront.semantics.effects import is_immutable
+from lintfront.semantics.effects import has_lasting_text, is_immutable
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.possible_values import possible_values
-from lintfront.semantics.syntax import Argument, Attribute, BinaryOperation, Call, Display, Name, Node, last_name
+from lintfront.semantics.syntax import (
+    Argument,
+    Attribute,
+    BinaryOperation,
+    Call,
+    Display,
+    Name,
+    Node,
+    Subscript,
+    last_name,
+)
 from lintfront.semantics.values import Builtin, External, Instance, Value
 
 _USUALLY_TUPLES = frozenset({"shape", "args", "version_info"})
@@ -42,6 +52,9 @@ def from_percent(call: LogCall, message: Argument, operation: BinaryOperation) -
         return []
     if call.method.signature.is_cached and not is_certain:
         return []
+    # The logger applies the same `%`, only later. A value that is only said to be a number may fail there unseen.
+    takes_anything = all(placeholder.conversion in "sra" for placeholder in parsed.placeholders)
+    is_certain |= takes_anything and all(has_lasting_text(value, inference) for value in values)
     moved = [Moved(as_argument(value), value.span, message) for value in values]
     return move_values(call, message, operation.left.text, moved, is_certain=is_certain)
 
@@ -59,8 +72,13 @@ def _is_tuple(value: Value) -> bool:
         case External():
             return "namedtuple" in value.path
         case Instance():
-            return any("tuple" in base.text.lower() for base in value.definition.bases)
+            return any(_is_tuple_class(base) for base in value.definition.bases)
     return False
+
+
+def _is_tuple_class(base: Node) -> bool:
+    named = base.callee if isinstance(base, Call) else base.owner if isinstance(base, Subscript) else base
+    return last_name(named).lower() in ("tuple", "namedtuple")
 
 
 def _unpacked(value: Node) -> str:

@@ -18,7 +18,7 @@ from lintfront.semantics.values import Builtin, Class, External, Instance, Readi
 # Types that read a spec in their own way, where `%f` would turn them into a float first.
 _OWN_SPECS = re.compile(r"(?:datetime|decimal|fractions|mpmath|sympy)\.")
 # Types whose `format` isn't their `str`.
-_FORMATS_ITSELF = re.compile(r"torch\.[Tt]ensor\(\)|enum\.(?!Enum$|Flag$)|numpy\.float32\(\)")
+_FORMATS_ITSELF = re.compile(r"torch\.[Tt]ensor\(\)|enum\.(?:Int|Str|Repr)\w+$|numpy\.float32\(\)")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,16 @@ def lazy_form(slot: Slot, call: LogCall, *, must_format_now: bool) -> Lazy | Non
         return Lazy(echo + call.style.value, slot.formatted, is_certain=True) if slot.formatted else None
     # loguru formats at once and with `format`, as the eager message did.
     is_same_formatting = call.dialect.formats_at_once and not slot.conversion and effects.is_pure(slot.value)
-    return Lazy(echo + placeholder, slot.source, is_certain=slot.is_exact and (is_immutable or is_same_formatting))
+    is_certain = is_immutable or is_same_formatting or (is_whole and _keeps_its_text(slot, call))
+    return Lazy(echo + placeholder, slot.source, is_certain=slot.is_exact and is_certain)
+
+
+def _keeps_its_text(slot: Slot, call: LogCall) -> bool:
+    if slot.spec or slot.is_joined or not effects.has_lasting_text(slot.value, call.inference):
+        return False
+    # Before Python 3.11, `format` and `str` differ for an enum that is also a string or a number.
+    is_recent = call.oldest_python is not None and call.oldest_python >= (3, 11)
+    return bool(slot.conversion) or is_recent or not effects.may_be_mixed_enum(slot.value, call.inference)
 
 
 def _brace_field(slot: Slot, possible: Readings, inference: Inference) -> str | None:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from lintfront.findings import Fix
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import by_position, repair
-from lintfront.logcalls.fixes.new_argument import NewArgument
+from lintfront.logcalls.fixes.lazy_literal import realigned
+from lintfront.logcalls.fixes.new_argument import NewArgument, margin
 from lintfront.semantics import search
 from lintfront.semantics.syntax import Argument
 from lintfront.text import LINE_END, Edit, Span
@@ -25,8 +26,9 @@ class Moved:
 
 def move_values(call: LogCall, message: Argument, text: str, moved: Sequence[Moved], *, is_certain: bool) -> list[Fix]:
     module = call.node.module
-    # Brackets around a message of several lines stay, since its lines are indented to suit them.
-    replaced = message.value.span if LINE_END.search(text) else message.value_span
+    replaced = message.value_span
+    if module.source[replaced].startswith("(") and LINE_END.search(text):
+        text = realigned(text, margin(module.source, replaced.start), module)
     stray = [
         comment
         for comment in search.comments(module, replaced)
@@ -39,8 +41,20 @@ def move_values(call: LogCall, message: Argument, text: str, moved: Sequence[Mov
         following = moved[index + 1].origin.start if index + 1 < len(moved) else message.span.end
         comments = tuple(module.source[comment] for comment in stray if comment.start < following)
         stray = stray[len(comments) :]
-        added.setdefault(value.after, []).append(NewArgument(value.text, comments))
+        added.setdefault(value.after, []).append(NewArgument(value.text, comments, _starts_line(call, moved, index)))
     edits: list[Edit | None] = [Edit(replaced, text), *(by_position(call, message) if moved else ())]
     is_safe = is_certain and (not moved or (call.method.is_exact and not call.dialect.is_configurable))
     title = "Pass the values as lazy arguments" if moved else "Use a plain string"
     return repair(call.node, title, edits, add_after=added, is_safe=is_safe)
+
+
+def _starts_line(call: LogCall, moved: Sequence[Moved], index: int) -> bool:
+    """Whether its author broke the line before the value. Values start a new line after a long message too."""
+    assert call.template
+    source, origin = call.node.module.source, moved[index].origin
+    quoted = [piece.literal.span for piece in call.template.pieces if piece.literal] or [origin]
+    text = Span(quoted[0].start, quoted[-1].end)
+    if index == 0:
+        return bool(LINE_END.search(source[Span(text.start, max(text.end, origin.start))]))
+    previous = moved[index - 1].origin
+    return previous.start >= text.end and bool(LINE_END.search(source[Span(previous.end, origin.start)]))

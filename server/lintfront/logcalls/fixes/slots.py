@@ -37,6 +37,8 @@ class Slot:
     """An expression for the finished text."""
     is_exact: bool = True
     """False if conversion and spec only approximate how it was formatted."""
+    is_joined: bool = False
+    """Whether `+` took its characters, with no formatting at all."""
 
 
 def slot_for(piece: Piece, inference: Inference) -> Slot | None:
@@ -60,7 +62,7 @@ def slot_for(piece: Piece, inference: Inference) -> Slot | None:
     elif _has_own_text(value, inference):
         return None
     else:
-        slot = Slot(value, source, "s", formatted=source)
+        slot = Slot(value, source, "s", formatted=source, is_joined=True)
     return _without_converter(slot)
 
 

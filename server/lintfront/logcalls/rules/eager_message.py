@@ -29,7 +29,9 @@ dates, the formatting stays in the argument. So it does where the code shows a v
 differently, and for a cached method such as vLLM's `info_once`, which would hash the value. Where no exact form
 exists, there is no fix.
 
-The fix is safe when every value is evidently a plain string, number, boolean or None, or is formatted as before.
+The fix is safe when every value is formatted as before, or is evidently one whose text can't change: a string, number,
+boolean, None, exception, enum, path, date or `Decimal`. For an f-string or `.format`, an annotation of `str` or `int`
+is enough only where the project requires Python 3.11, since enums format differently before that.
 Otherwise it is unsafe, because these can differ:
 
 | If the value is | Before | After |
