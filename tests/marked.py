@@ -10,7 +10,7 @@ import loguru
 import structlog
 import twisted.logger
 
-from lintfront.fixing.loop import automatic_edits
+from lintfront.fixing.choosing import Choice, Policy
 from lintfront.linting.analysis import Analysis
 from lintfront.linting.catalog import RULES
 from lintfront.text import Source
@@ -58,7 +58,8 @@ def findings(root, text, codes=MISMATCHES, **options):
 def fixed(root, text, codes=MISMATCHES, *, unsafe=True, **options):
     source = Source(root / "main.py", text)
     for _ in range(5):
-        source = source.edited(automatic_edits(source, findings(root, source.text, codes, **options), unsafe=unsafe))
+        allowed = list(filter(Policy(unsafe=unsafe).allows, findings(root, source.text, codes, **options)))
+        source = source.edited(Choice(source, lambda _: ()).among(allowed).edits)
     return source.text
 
 

@@ -91,6 +91,7 @@ def _fixes(call: LogCall, bad: list[Argument], free: frozenset[str]) -> list[Fix
         return _remove(call, [argument for argument in bad if argument.keyword in _PRINT_KEYWORDS])
     if call.arguments.message is None:
         is_message = call.node.arguments.index(first) == len(call.method.signature.leading) == len(call.node.positional)
+        is_message &= not nearest(name, call.method.signature.leading)
         unnamed = Edit(Span(first.span.start, first.value_span.start), "")
         return repair(call.node, "Pass it as the message", [unnamed]) if is_message else []
     fixes = _pass_as_values(call, first) if name == "args" else _fill_placeholders(call, bad)

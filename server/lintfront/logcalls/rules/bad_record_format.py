@@ -55,7 +55,8 @@ def check_setting(call: Call, setting: RecordFormat, inference: Inference) -> Fi
             text, parsed = template.text, parse(template.text, style)
         case _:
             return None
-    fault, edits = _bad_syntax(text, parsed, style), slips.keyed(text, _FIELDS) if style is Style.PERCENT else []
+    fault = _bad_syntax(text, parsed, style, is_validated="validate" not in options)
+    edits = slips.keyed(text, _FIELDS) if style is Style.PERCENT else []
     if fault is None:
         fault, edits = _misspelt_field(text, parsed, setting, inference)
     if fault is None or HOLE in text[slice(*fault.span)]:
@@ -69,10 +70,10 @@ def check_setting(call: Call, setting: RecordFormat, inference: Inference) -> Fi
     )
 
 
-def _bad_syntax(text: str, parsed: Format, style: Style) -> FormatError | None:
+def _bad_syntax(text: str, parsed: Format, style: Style, *, is_validated: bool) -> FormatError | None:
     if parsed.error:
         return FormatError(parsed.error.span, f"isn't a valid placeholder ({parsed.error.reason}), so {_LOST}")
-    if not parsed.named:
+    if not parsed.named and is_validated and HOLE not in text:
         return FormatError(Span(0, len(text)), f"has no field in the style `{style.value[0]}`, so logging refuses it")
     for placeholder in parsed.placeholders:
         if isinstance(placeholder.key, int):
