@@ -12,7 +12,7 @@ from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan, version_warnings
 from lintfront.ci.states import LISTS_OF_EXCLUDED
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.fixing.loop import automatic_fix
+from lintfront.fixing.choosing import automatic_fix
 from lintfront.fixing.saving import save_all
 from lintfront.linting.results import is_ours
 from lintfront.migration.codebase import Codebase

@@ -16,7 +16,7 @@ from lintfront.ci.plan import RuffPlan
 from lintfront.ci.states import Blocker, Decision
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.fixing.loop import automatic_fix
+from lintfront.fixing.choosing import automatic_fix
 from lintfront.linting.results import Checked
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits

@@ -57,11 +57,10 @@ def project_copy(codebase: Codebase, decider: Decider, paths: Sequence[Path]) ->
     try:
         with tempfile.TemporaryDirectory(prefix="lintfront-") as name:
             copy = ProjectCopy(Path(name).resolve())
-            for folder in {path.parent for path in codebase.all_files}:
+            for folder in {path.parent for path in codebase.all_files | codebase.python_sources}:
                 copy.place(folder).mkdir(parents=True, exist_ok=True)
-            for path in codebase.all_files:
-                if path.suffix in (".py", ".pyi"):
-                    copy.place(path).touch()
+            for path in codebase.python_sources:
+                copy.place(path).touch()
             copy.write([*configs, *pyprojects])
             yield copy
     except OSError as error:

@@ -41,13 +41,8 @@ def rewrite_files(
         _require_utf8(source)
     starts = {source.path: pinned(source, plan, sought) for source, plan in plans.items()}
     given = {source.path: (source, plan) for source, plan in plans.items()}
-    rewritten = dict(
-        zip(
-            starts,
-            for_each(list(starts), lambda p: mechanic.rewrite(starts[p], given[p][1], unsafe=unsafe), progress),
-            strict=True,
-        )
-    )
+    pinned_plans = {starts[source.path]: plan for source, plan in plans.items()}
+    rewritten = mechanic.rewrite_all(pinned_plans, unsafe=unsafe, progress=progress)
 
     def finish(path: Path) -> Rewritten:
         (old, jobs), new = given[path], rewritten[path]
