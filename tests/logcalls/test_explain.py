@@ -12,6 +12,7 @@ from tests.marked import analysis_of, findings, program
         ("stdlib", '"{0.name!r}".format(a)', "{a.name!r}"),
         ("stdlib", '"%s, %s and %r", a, *rest', "{a}, {rest[0]} and {rest[1]!r}"),
         ("stdlib", '"%s %s", *rest, a', "{…} {…}"),
+        ("stdlib", '"%s %d%%", *rest', "{rest[0]} {rest[1]}%"),
         ("stdlib", '"%(k)s", rest', "{rest['k']}"),
         ("loguru", '"{k:>3}", **rest', "{rest['k']:>3}"),
     ],

@@ -21,6 +21,9 @@ ONE_FILE = """
         log.exception("given the exception")
     def inspect():
         log.exception("looks at it: %s", sys.exc_info()[0])
+    def verify(size):
+        if size > 9:
+            log.exception("found by a test of its own")  # LF013
     def unused():
         log.exception("may be called from outside the project")
     def post():

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.checker import CallChecker
+from lintfront.logcalls.dialects import varied
 from lintfront.logcalls.fixes.conversions import brace_for, brace_options
 from lintfront.logcalls.formats import Placeholder, Style
 from lintfront.logcalls.loggers.values import Method
@@ -40,7 +41,7 @@ def explain(call: Call, checker: CallChecker) -> ExplainedCall | None:
     methods = [reading for reading in callee.readings if isinstance(reading, Method)]
     if not methods:
         return None
-    readings = [reading for branch in checker.readings(call, methods[0]) for reading in branch]
+    readings = [_as_formatted(reading) for branch in checker.readings(call, methods[0]) for reading in branch]
     is_clear = len({method.dialect.style for method in methods}) == 1
     previews = [_preview(reading) for reading in readings]
     return ExplainedCall(
@@ -50,6 +51,13 @@ def explain(call: Call, checker: CallChecker) -> ExplainedCall | None:
         str(methods[0].evidence),
         tuple(link for reading in readings if is_clear for link in _links(reading)),
     )
+
+
+def _as_formatted(call: LogCall) -> LogCall:
+    """`*args` may be empty, so no rule counts on it, but it is there to fill the placeholders."""
+    if call.is_formatted or call.is_logged_as_written or call.style is Style.PLAIN:
+        return call
+    return replace(call, method=replace(call.method, dialect=varied(call.dialect, always_formats=True)))
 
 
 def _links(call: LogCall) -> list[Link]:

@@ -7,16 +7,18 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from lintfront.semantics import search
+from lintfront.semantics import scopes, search
 from lintfront.semantics.annotations import declared_by
+from lintfront.semantics.imports import Import
 from lintfront.semantics.inference import Inference
-from lintfront.semantics.syntax import Attribute, Call, Definition, FunctionDef, Node, code_children, view
+from lintfront.semantics.syntax import Attribute, Call, Definition, FunctionDef, Name, Node, code_children, view
 from lintfront.semantics.values import Builtin, Class, External, Function, Instance, Value
 
 _CALLER_DEPTH = 3
 _MAX_CALLERS = 10
 _MAX_FILES = 30
 _READS_THE_EXCEPTION = ("exc_info", "format_exc", "print_exc", "save_and_reraise_exception")
+_ABOUT_FAILURE = re.compile(r"(?i)err|exc|fail|traceback|crash")
 _EXCEPTION_PARAMETER = re.compile(r"(?:\w+_)?(?:e|ex|exc|err|error|exception|failure|tb|traceback)|exc_\w+")
 
 
@@ -60,9 +62,12 @@ def is_outside_handlers(node: Node, inference: Inference) -> bool:
     # The `else` of a `try` runs because nothing was raised, so one caller that handles something else is no excuse.
     if _is_in_else_of_try(node, function):
         return not uses or not all(map(_is_in_handler, uses))
-    # A function that catches its own exceptions isn't written for its caller's. Any other may be a framework's hook.
-    is_only_called = bool(uses) and all(map(_is_called, uses)) and not _is_hook(function, inference)
-    if not (is_only_called or _has_own_handler(node, function)):
+    is_only_called = all(map(_is_called, uses))
+    has_known_callers = is_only_called and bool(uses) and not _is_hook(function, inference)
+    # Others may be called by a framework's handler, unless they show that they aren't written for that: by catching
+    # their own exceptions, or by logging what a test of their own has found.
+    is_own_failure = is_only_called and _is_conditional(node, function) and not _ABOUT_FAILURE.search(function.name)
+    if not (has_known_callers or is_own_failure or _has_own_handler(node, function)):
         return False
     return not _is_reached_from_handler(uses, {function}, inference)
 
@@ -90,6 +95,11 @@ def _is_in_handler(node: Node) -> bool:
 def _is_in_else_of_try(node: Node, function: FunctionDef) -> bool:
     chain = pairwise(raw for raw in node.module.ancestors(node.raw) if raw.start_byte > function.span.start)
     return any(outer.type == "try_statement" and inner.type == "else_clause" for outer, inner in chain)
+
+
+def _is_conditional(node: Node, function: FunctionDef) -> bool:
+    ancestors = node.module.ancestors(node.raw)
+    return any(raw.type == "if_statement" and raw.start_byte > function.span.start for raw in ancestors)
 
 
 def _has_own_handler(node: Node, function: FunctionDef) -> bool:
@@ -132,20 +142,20 @@ def _uses(function: FunctionDef, inference: Inference) -> list[Node] | None:
 
 
 def _is_declaration(mention: Node) -> bool:
-    parent = mention.parent
-    return (isinstance(parent, Definition) and parent.name == mention.text) or (
-        parent is not None and parent.raw.type == "dotted_name" and not _is_renamed(parent)
-    )
-
-
-def _is_renamed(imported: Node) -> bool:
-    return imported.parent is not None and imported.parent.raw.type == "aliased_import"
+    """The name in a `def`, a parameter list or an import. An import that renames it hides the real uses."""
+    *_, outer, parent = [mention.module.root, *mention.module.ancestors(mention.raw)]
+    if parent.type == "dotted_name":
+        return outer.type != "aliased_import"
+    return parent.type in ("function_definition", "class_definition", "parameters")
 
 
 def _may_mean(mention: Node, function: FunctionDef, inference: Inference) -> bool:
     """A method may be reached through any object, a plain function only through its module."""
     if function.owner and function.name != "__init__":
         return isinstance(mention, Attribute) or search.enclosing_class(mention) == function.owner
+    variable = scopes.lookup(mention.text, mention) if isinstance(mention, Name) else None
+    if variable and not any(isinstance(b.origin, Import | Definition) for b in variable.bindings):
+        return False
     readings = inference.evaluate(mention)
     return not all(isinstance(value, Function) and value.definition != function for value in readings)
 
