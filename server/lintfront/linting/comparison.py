@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher, get_close_matches
+from functools import partial
 
 from lintfront.findings import Finding
 from lintfront.linting.outline import Outline, gist
@@ -62,7 +63,7 @@ class Rewrite:
         self.replaced: dict[int, range] = {}
         """For each of the other old statements, the new ones that took the place of it and its neighbours."""
         self.added: set[int] = set()
-        for change, start, end, new_start, new_end in SequenceMatcher(None, old.gists, new.gists).get_opcodes():
+        for change, start, end, new_start, new_end in SequenceMatcher(None, old.keys, new.keys).get_opcodes():
             before, after = range(start, end), range(new_start, new_end)
             if change == "equal":
                 self.kept.update(zip(before, after, strict=True))
@@ -72,7 +73,7 @@ class Rewrite:
 
     def unexplained(self, earlier: Sequence[Sighting], today: Sequence[Sighting]) -> list[Sighting]:
         """Those of today's that the earlier ones don't account for."""
-        kept = self.kept
+        kept, faulty = self.kept, {(each.finding.code, each.first) for each in today}
         earlier, today = _pair_off(
             earlier,
             today,
@@ -86,7 +87,7 @@ class Rewrite:
             lambda old: [(old.fault, kept[number]) for number in old.statements if number in kept],
             lambda new: [(new.fault, number) for number in new.statements],
         )
-        return self._without(earlier, today, self, self._lives_on)
+        return self._without(earlier, today, self, partial(self._lives_on, faulty))
 
     def without_arrivals(
         self, other: Rewrite, earlier: Sequence[Sighting], today: Sequence[Sighting]
@@ -121,7 +122,7 @@ class Rewrite:
                 left.append(new)
         return left
 
-    def _lives_on(self, old: Sighting, new: Sighting) -> bool:
+    def _lives_on(self, faulty: set[tuple[str, int]], old: Sighting, new: Sighting) -> bool:
         before, after = self.old.gists[old.first], self.new.gists[new.first]
         if before != after and old.marked != new.marked:
             return False
@@ -135,7 +136,9 @@ class Rewrite:
         is_recognisable = len(old.marked) >= _UNMISTAKABLE or (
             before == after and not self.old.statements[old.first].is_header
         )
-        rivals = set(in_its_place) - {after, *self.old.gists}
+        # It hasn't moved if it was mended where it stood.
+        sound = (number for number in self.replaced[old.first] if (old.finding.code, number) not in faulty)
+        rivals = {self.new.gists[number] for number in sound}.difference(self.old.gists)
         return is_recognisable and not get_close_matches(before, rivals, 1, _MENDED)
 
     def _moved_in_a_block(self, origin: Rewrite, old: int, new: int) -> bool:

@@ -34,6 +34,8 @@ class Statement(NamedTuple):
     in_function: bool = False
     exports: tuple[str, ...] = ()
     """The top-level names that it binds, or whose definition it is a part of."""
+    member: str = ""
+    """The same within a class."""
 
 
 class Outline:
@@ -46,6 +48,8 @@ class Outline:
         self._starts = [statement.start for statement in self.statements]
         self.texts = [source.text[start:end] for start, end in pairwise([*self._starts, len(source.text)])]
         self.gists = [*map(gist, self.texts)]
+        self.keys = [(each.exports, each.member, text) for each, text in zip(self.statements, self.gists, strict=True)]
+        """Statements such as `except:` recur, so where they stand helps to line them up."""
 
     def touching(self, span: Span) -> range:
         """The numbers of the statements at the span. The space after a statement belongs to it."""
@@ -59,11 +63,12 @@ def _statements(parent: Raw, source: Source, outer: Statement) -> Iterator[State
         if kind in _GROUPS:
             yield from _statements(node, source, outer)
         elif parent.type not in _COMPOUND or kind in _CLAUSES or kind == "comment":
-            exports = outer.exports or tuple(source[span_of(name)] for name in _bound_names(node))
-            yield Statement(node.start_byte, kind in _COMPOUND, outer.in_function, exports)
+            names = () if outer.in_function else tuple(source[span_of(name)] for name in _bound_names(node))
+            exports, member = (outer.exports, outer.member or "".join(names)) if outer.exports else (names, "")
+            yield Statement(node.start_byte, kind in _COMPOUND, outer.in_function, exports, member)
             if kind in _COMPOUND:
                 in_function = outer.in_function or kind == "function_definition"
-                yield from _statements(node, source, Statement(0, in_function=in_function, exports=exports))
+                yield from _statements(node, source, Statement(0, False, in_function, exports, member))
 
 
 def _bound_names(node: Raw) -> list[Raw]:

@@ -7,9 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from lintfront.findings import Finding, Related, Rule
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.hidden import hidden_findings
 from lintfront.migration.history import Evolution, History
-from lintfront.migration.ignores import Ignore, config_ignores_of, ignores_of
 from lintfront.text import Source
 from lintfront.tools.config_files import Entry
 from lintfront.tools.ruff_arguments import Job
@@ -38,6 +36,10 @@ _MOST_EXAMPLES = 3
 def widened_ignores(
     codebase: Codebase, history: History, files: Sequence[Evolution]
 ) -> Iterator[tuple[Source, Finding]]:
+    # Start-up time counts, and every run lists this rule.
+    from lintfront.migration.hidden import hidden_findings
+    from lintfront.migration.ignores import Ignore, config_ignores_of, ignores_of
+
     before: dict[Source, list[Ignore]] = {}
     for source, file in history.readable([file for file in files if _was_judged(file)]).items():
         if now := ignores_of(history.today, source):

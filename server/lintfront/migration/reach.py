@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from lintfront.errors import LintfrontError
 from lintfront.linting.baseline import Past
@@ -17,83 +18,100 @@ from lintfront.linting.comparison import Rewrite
 from lintfront.linting.outline import Outline
 from lintfront.text import Source
 
-_WORD = re.compile(r"\w+")
 _CALL = re.compile(r"(\w+)\(")
 # Its message is written out, and it passes on no `*args`, so it is no part of a wrapper.
 _ORDINARY_CALL = re.compile(r"""[\w.]+(?:\(\)[\w.]+)?\(\s*\w*\(?["'](?!.*,\s*\*)""", re.DOTALL)
-_LOGGER_CLASS = re.compile(r"LoggerClass|LogRecordFactory|\bLogger(?:Adapter)?\.\w+\s*=|setattr\(|\.configure\(")
+_PASSED_LOGGER = re.compile(r"[(,=]\s*[\w.]*log(?:ger)?\s*(?:\([^()]*\)\s*)?[,)]", re.IGNORECASE)
+_STORED_ATTRIBUTE = re.compile(r"\w+\.(\w+)\s*[:=]")
+_PATCH = re.compile(r"LoggerClass|LogRecordFactory|\bLogger(?:Adapter)?(?:\.\w+\s*=|,)|log\w*\.configure\(")
+_MOST_DEFINITIONS = 300
+"""Following more takes longer than checking every file."""
+
+
+class _Definition(NamedTuple):
+    module: str
+    name: str
+    member: str
+    """Of a class, the one member that matters. Otherwise empty."""
 
 
 def reached(past: Past, files: Sequence[Path]) -> set[Path]:
     """`files` are all of the project's."""
-    found, uses = set(past.changes.origins), []
-    for path in sorted(each for each in past.changes.paths if each.suffix == ".py"):
-        rewrite = Rewrite(past.outline(path if path in past.changes.old_paths else None), _outline(path))
-        removed, added = [*_telling(rewrite.old, rewrite.replaced)], [*_about_logging(rewrite.new, rewrite.added)]
-        texts = [rewrite.old.texts[each] for each in _about_logging(rewrite.old, removed)]
-        texts += [rewrite.new.texts[each] for each in added]
-        if any(map(_LOGGER_CLASS.search, texts)):
+    found, redefined = set(past.changes.origins), set()
+    old_paths = past.changes.old_paths
+    for path in (each for each in past.changes.paths if each.suffix == ".py"):
+        old, new = past.outline(path if path in old_paths else None), _outline(path)
+        rewrite = Rewrite(old, new)
+        # What is merely added can't be in use in an unchanged file, unless it alters a logger.
+        removed = [each for each in rewrite.replaced if _can_be_imported(old, each) or _is_about_logging(old, each)]
+        added = [each for each in rewrite.added if _is_about_logging(new, each)]
+        texts = [*(old.texts[each] for each in removed), *(new.texts[each] for each in added)]
+        if any(map(_PATCH.search, texts)):
             return set(files)
-        # A logger that is passed to a function makes that function's calls.
-        found.update(_defining(files, rewrite.new.source, {name for text in texts for name in _CALL.findall(text)}))
-        uses += [(_module(path), name) for name in _exports(rewrite.old, removed) | _exports(rewrite.new, added)]
-    return found | _users(uses, files)
+        found.update(_callees(new.source, filter(_PASSED_LOGGER.search, texts), files))
+        redefined.update(_definitions(old, removed), _definitions(new, added))
+    return found | _users(redefined, files)
 
 
-def _users(uses: list[tuple[str, str]], files: Sequence[Path]) -> set[Path]:
-    """The files that mention one of these pairs of module and name, and the users of what they make of it."""
-
-    @cache
-    def importers(module: str) -> dict[Path, set[str]]:
-        texts = ((path, text(path)) for path in files)
-        return {path: set(_WORD.findall(text)) for path, text in texts if _may_import(path, text, module)}
-
+def _users(definitions: set[_Definition], files: Sequence[Path]) -> set[Path]:
+    """The files that use these, or what another file has made of them."""
     text, outline = cache(_text), cache(_outline)
-    found, seen = set(), set(uses)
-    while uses:
-        module, name = uses.pop()
-        for path, words in importers(module).items():
-            if name not in words and "import *" not in text(path):
-                continue
-            found.add(path)
-            user = outline(path)
-            mentions = (number for number, code in enumerate(user.texts) if name in code)
-            passed_on = _exports(user, _telling(user, mentions)) | ({name} if "import *" in text(path) else set())
-            fresh = {(_module(path), each) for each in passed_on} - seen
-            seen |= fresh
-            uses += fresh
+    found, waiting = set(), list(definitions)
+    while waiting:
+        if len(definitions) > _MOST_DEFINITIONS:
+            return set(files)
+        module, name, member = waiting.pop()
+        for path in files:
+            if (name in text(path) or "import *" in text(path)) and _imports(path, text(path), module, name):
+                found.update([path] if member in text(path) else [])
+                fresh = set(_passed_on(outline(path), name, member)) - definitions
+                definitions |= fresh
+                waiting += fresh
     return found
 
 
-def _telling(outline: Outline, numbers: Iterable[int]) -> Iterator[int]:
-    """Those of the statements that can tell other files something about a logger or a message."""
+def _imports(path: Path, text: str, module: str, name: str) -> bool:
+    # `from . import name` doesn't spell out the package.
+    source = rf"(?:{re.escape(module)}|\.)" if module in path.parts else re.escape(module)
+    return bool(re.search(rf"{source}(?:\.{name}\b| as | import (?:\*|(?:\([^)]*|(?:\\\s+|.)*)\b{name}\b))", text))
+
+
+def _passed_on(user: Outline, name: str, member: str) -> Iterator[_Definition]:
+    if "import *" in user.source.text:
+        yield _Definition(_module(user.source.path), name, member)
+    mention = re.compile(rf"\b{name}\b")
+    for number in (number for number, text in enumerate(user.texts) if mention.search(text)):
+        if _can_be_imported(user, number) or _is_about_logging(user, number):
+            yield from (each._replace(member=member or each.member) for each in _definitions(user, [number]))
+
+
+def _definitions(outline: Outline, numbers: Iterable[int]) -> Iterator[_Definition]:
     for number in numbers:
-        is_function = outline.texts[number].startswith(("def ", "async def "))
-        if not (outline.statements[number].in_function or is_function) or any(_about_logging(outline, [number])):
-            yield number
+        statement, stored = outline.statements[number], _STORED_ATTRIBUTE.match(outline.texts[number])
+        for name in filter(str.isidentifier, statement.exports):
+            # The library calls a logger's own methods, so no user mentions them.
+            member = "" if "log" in name.lower() else stored[1] if stored else statement.member
+            yield _Definition(_module(outline.source.path), name, member)
 
 
-def _about_logging(outline: Outline, numbers: Iterable[int]) -> Iterator[int]:
-    for number in numbers:
-        text = outline.texts[number]
-        names_it = "log" in "".join([text, *outline.statements[number].exports]).lower()
-        if names_it and not text.startswith(("#", '"', "'")) and not _ORDINARY_CALL.match(text):
-            yield number
+def _can_be_imported(outline: Outline, number: int) -> bool:
+    """An import, a variable or a class's header, where a logger or a message may get a name."""
+    is_prose_or_function = outline.texts[number].startswith(("def ", "async def ", "@", "#", '"', "'"))
+    return not (outline.statements[number].in_function or is_prose_or_function)
 
 
-def _exports(outline: Outline, numbers: Iterable[int]) -> set[str]:
-    return {name for number in numbers for name in outline.statements[number].exports}
+def _is_about_logging(outline: Outline, number: int) -> bool:
+    text, statement = outline.texts[number], outline.statements[number]
+    names_it = "log" in "".join([text, *statement.exports, statement.member]).lower()
+    return names_it and not text.startswith(("#", '"', "'")) and not _ORDINARY_CALL.match(text)
 
 
-def _defining(files: Sequence[Path], caller: Source, names: set[str]) -> Iterator[Path]:
-    words = set(_WORD.findall(caller.text)) if names else set()
+def _callees(caller: Source, statements: Iterable[str], files: Sequence[Path]) -> list[Path]:
+    """A function that is passed a logger makes its calls on that."""
+    names = {name for text in statements for name in _CALL.findall(text)}
+    words = set(re.findall(r"\w+", caller.text)) if names else set()
     definition = re.compile(rf"\b(?:def|class) (?:{'|'.join(names)})\b")
-    return (path for path in files if _module(path) in words and definition.search(_text(path)))
-
-
-def _may_import(path: Path, text: str, module: str) -> bool:
-    """`from . import name` doesn't spell out the package."""
-    return module in text or module in path.parts
+    return [path for path in files if names and _module(path) in words and definition.search(_text(path))]
 
 
 def _module(path: Path) -> str:

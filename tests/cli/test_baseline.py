@@ -1,0 +1,205 @@
+"""`check --baseline` as the whole gate for a change."""
+
+import pytest
+
+from tests.projects import Project
+
+BUG = 'import logging\n\nlogging.info("rows:", 1)\n'
+NEW_BUG = 'logging.info("cols:", 2)\n'
+CONFIG = 'exclude = ["old/**"]\nlint.select = ["F"]\n'
+JOB = 'def job():\n    x = 1\n    logging.info("rows:", 1)\n'
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path, {"ruff.toml": CONFIG, "a.py": f"import os\n{BUG}", "old/b.py": f"import os\n{BUG}"})
+
+
+def new(project, *flags):
+    return project.findings("--baseline=main", *flags)
+
+
+def test_new_findings_fail_the_run_in_pending_files_too(project):
+    assert project.run("check", "--baseline=main").stdout == "All checks passed!\n"
+    project.write({name: f"import re\n{project.read(name)}{NEW_BUG}" for name in ("a.py", "old/b.py")})
+
+    assert new(project) == [
+        ("a.py", 1, "F401"),
+        ("a.py", 6, "LF002"),
+        ("old/b.py", 1, "F401"),
+        ("old/b.py", 6, "LF002"),
+    ]
+    result = project.run("check", "--baseline=main", "--select=F", "old")
+    assert (result.exit_code, "fixable" in result.stdout) == (1, False)
+
+
+def test_a_file_that_is_excluded_for_good_gets_no_ruff(project):
+    project.write({"ruff.toml": CONFIG.replace("]\n", "]  # lintfront: keep\n", 1), "old/c.py": "import re\n"})
+
+    assert new(project) == []
+
+
+def test_the_setting_and_the_way_round_it(project):
+    project.write({"lintfront.toml": 'baseline = "main"\n', "a.py": project.read("a.py") + NEW_BUG})
+
+    assert project.findings() == project.findings("a.py", "--no-ruff") == [("a.py", 5, "LF002")]
+    assert len(project.findings("--no-baseline")) == 4
+    assert project.run("check", "--stdin-filename=a.py", stdin=BUG).exit_code == 0
+
+
+def test_fix_leaves_our_old_findings(project):
+    project.write({"old/b.py": project.read("old/b.py") + NEW_BUG})
+
+    assert new(project, "--fix", "--unsafe-fixes") == []
+    assert project.read("old/b.py") == f"import os\n{BUG}" + NEW_BUG.replace("cols:", "cols: %s")
+
+
+def test_what_the_other_branch_did_since_the_fork_does_not_count(project):
+    project.git("branch", "feature")
+    project.write({"a.py": "", "c.py": BUG})
+    project.commit()
+    project.git("switch", "feature")
+    project.write({"d.py": "x = 1\n"})
+    project.commit()
+    assert new(project) == []
+
+    project.git("merge", "--no-commit", "main")
+    assert new(project) == []
+
+
+@pytest.mark.parametrize("is_staged", [True, False])
+def test_a_renamed_package_keeps_its_findings(tmp_path, is_staged):
+    user = 'from .logs import log\n\nlog.info("rows: %s", 1)\n'
+    project = Project(
+        tmp_path, {"one/__init__.py": "", "one/logs.py": "from loguru import logger as log\n", "one/a.py": user}
+    )
+    (project / "one").rename(project / "two")
+    if is_staged:
+        project.git("add", "--all")
+
+    assert (len(project.findings()), new(project)) == (1, [])
+
+
+def test_code_that_moves_to_another_file_keeps_its_findings(tmp_path):
+    project = Project(tmp_path, {"a.py": f"import logging\n{JOB}", "b.py": "import logging\n"})
+    project.write({"b.py": f"import logging\n{JOB}"})
+    assert new(project) == [("b.py", 4, "LF002")]
+
+    project.write({"a.py": "import logging\n"})
+    assert new(project) == []
+
+
+def test_mending_one_file_does_not_excuse_another(project):
+    project.write({"a.py": project.read("a.py").replace("rows:", "rows: %s"), "c.py": BUG})
+
+    assert new(project) == [("c.py", 3, "LF002")]
+
+
+@pytest.mark.parametrize(
+    ("logs", "user"),
+    [
+        ("log = {}", "from app import log\nlog"),
+        ("def make():\n    made = {}\n    return made", "from app import make\nmake()"),
+        ("class Base:\n    def __init__(self):\n        self.out = {}", "from app import Base\nBase().out"),
+    ],
+    ids=["variable", "factory", "attribute"],
+)
+def test_a_change_is_blamed_for_what_it_breaks_in_other_files(tmp_path, logs, user):
+    logs = f"import logging, loguru\n{logs}\n"
+    files = {"app/__init__.py": "from app.logs import *\n", "user.py": f'{user}.info("rows: %s", 1)\n'}
+    project = Project(tmp_path, {**files, "app/logs.py": logs.format("logging.getLogger()")})
+    project.write({"app/logs.py": logs.format("loguru.logger")})
+
+    assert new(project) == project.findings() != []
+
+
+def test_files_that_a_change_cannot_reach_are_not_read(project):
+    project.write({"broken.py": b"\xff"})
+    project.commit()
+    project.write({"a.py": project.read("a.py") + "x = 1\n"})
+
+    assert new(project) == []
+
+
+@pytest.mark.parametrize(
+    ("files", "place"),
+    [
+        ({"ruff.toml": CONFIG + 'lint.ignore = ["F4"]\n'}, ("ruff.toml", 3)),
+        ({"ruff.toml": CONFIG + 'lint.per-file-ignores."a.py" = ["F401"]\n'}, ("ruff.toml", 3)),
+        ({"a.py": f"# ruff: noqa: F401\nimport os\n{BUG}"}, ("a.py", 1)),
+        ({"c.py": "# ruff: noqa: F401\nimport re\n"}, ("c.py", 1)),
+        ({"lintfront.toml": '\nselect = ["LF0"]\nignore = ["LF002"]\n'}, ("lintfront.toml", 2)),
+        ({"lintfront.toml": 'per-file-ignores = { "a.py" = ["LF0"] }\n'}, ("lintfront.toml", 1)),
+        ({"lintfront.toml": 'exclude = ["old"]\n'}, ("lintfront.toml", 1)),
+    ],
+)
+def test_a_widened_ignore(project, files, place):
+    project.write({"lintfront.toml": ""})
+    project.commit()
+    project.write(files)
+
+    assert new(project) == project.findings("--since=main", "--select=LF305") == [(*place, "LF305")]
+    assert "LF305" not in project.run("check", "--since=main").stdout
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (CONFIG, CONFIG + 'lint.ignore = ["F841"]\n'),
+        (CONFIG + 'lint.ignore = ["F"]\n', CONFIG + 'lint.per-file-ignores = { "*.py" = ["F401"] }\n'),
+        (CONFIG, 'lint.select = ["F"]\nlint.per-file-ignores = { "old/*" = ["F401"] }\n'),
+    ],
+    ids=["hides nothing", "narrowed", "just migrated"],
+)
+def test_an_ignore_that_loses_no_ground(project, before, after):
+    project.write({"ruff.toml": before})
+    project.commit()
+    project.write({"ruff.toml": after})
+
+    assert new(project) == []
+
+
+def test_unformatted_files(project):
+    project.write({"was.py": "x=1\n", "long.py": "x = [1111111111, 2222222222]\n"})
+    project.commit()
+    project.write(
+        {"a.py": project.read("a.py") + "x=1\n", "was.py": "x=2\n", "old/b.py": "x=1\n", "bom.py": b"\xef\xbb\xbf"}
+    )
+
+    assert new(project) == [("a.py", 5, "LF306"), ("bom.py", 1, "LF306")]
+    assert [path for path, _, _ in project.findings("--select=LF306")] == ["a.py", "bom.py", "was.py"]
+    assert "LF306" not in project.run("check", "--select=LF").stdout
+    project.write({"ruff.toml": f"line-length = 25\n{CONFIG}"})
+    assert ("long.py", 1, "LF306") in new(project)
+
+
+def test_it_does_what_since_does(project):
+    project.write({"ruff.toml": CONFIG.replace('"old/**"', '"old/**", "a.py"'), "old/c.py": ""})
+
+    assert new(project) == [("a.py", 1, "LF302"), ("old/c.py", 1, "LF303")]
+
+
+@pytest.mark.parametrize("flag", ["--since", "--baseline"])
+def test_without_a_merge_base_it_asks_for_more_history(project, flag):
+    project.git("switch", "--orphan", "other")
+    project.write({"a.py": ""})
+    project.commit()
+
+    result = project.run("check", flag, "main")
+
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "git fetch --unshallow" in result.stderr
+
+
+def test_before_the_first_commit_everything_is_new(tmp_path):
+    project = Project(tmp_path, {"a.py": BUG}, git=False)
+    project.git("init")
+
+    assert project.findings("--baseline=HEAD") == [("a.py", 3, "LF002")]
+
+
+def test_changed_means_new_since_the_last_commit(project):
+    project.write({"lintfront.toml": 'pending = "changed"\n', "old/b.py": f"import re\n{BUG}import os\n"})
+
+    assert project.findings("old", "--select=F") == [("old/b.py", 1, "F401")]
+    assert project.run("check", "old", "--select=F").exit_code == 0
