@@ -1,11 +1,13 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 
 import pytest
 
+from lintfront.linting.linter import Linter
 from tests.projects import Project
 
 BUG = 'import logging\n\nlogging.info("rows:", 1)\n'
@@ -239,3 +241,84 @@ def test_hints_that_a_fix_uncovers_do_not_change_its_count(project):
     project.commit()
 
     assert project.run("check", "--diff", "old").stderr == "Would fix 2 errors.\n"
+
+
+def test_add_noqa_suppresses_what_is_reported(project):
+    project.write({"new/b.py": "def f(:\n"})
+
+    assert project.run("check", "--add-noqa", "--diff").stderr == "Would suppress 3 errors.\n"
+    result = project.run("check", "--add-noqa")
+
+    silenced = BUG.replace("1)", "1)  # lintfront: ignore[LF002]")
+    assert (result.exit_code, "(3 suppressed, " in result.stdout) == (1, True)
+    assert project.read("new/a.py") == f"import os  # noqa: F401\n{silenced}"
+    assert project.read("old/a.py") == f"import os\n{silenced}"
+    assert {path for path, _, _ in project.findings()} == {"new/b.py"}
+
+
+@pytest.mark.parametrize(
+    ("ignores", "left"),
+    [
+        ('[tool.lintfront.per-file-ignores]\n"old/*" = ["too-many-args"]', ["new/a.py"]),
+        ('[tool.lintfront.per-file-ignores]\n"!old/*" = ["LF0"]', ["old/a.py"]),
+        ('[tool.ruff.lint.per-file-ignores]\n"new/*" = ["PLE1205"]', ["old/a.py"]),
+        ('[tool.ruff.lint.per-file-ignores]\n"new/*" = ["ALL"]', ["new/a.py", "old/a.py"]),
+    ],
+)
+def test_per_file_ignores(project, ignores, left):
+    project.write({"pyproject.toml": f"{CONFIG}{ignores}\n"})
+
+    assert [path for path, _, _ in project.findings("--no-ruff")] == left
+
+
+@pytest.mark.parametrize("name", ["a b.py", 'a"b\tc.py'])
+def test_the_diff_of_an_oddly_named_file_applies(project, name):
+    project.write({name: "import os\nx = 1\n"})
+
+    patch = project.run("check", "--diff", name).stdout_bytes
+    subprocess.run(["git", "apply", "-p0"], input=patch, cwd=project.root, check=True)
+
+    assert project.read(name) == "x = 1\n"
+
+
+def test_sarif_has_no_stray_placeholder_and_describes_ruffs_rules(project):
+    project.write({"b.py": 'import os\nfrom loguru import logger\n\nlogger.info("{0} to {1}", 1)\n'})
+
+    [run] = json.loads(project.run("check", "b.py", "--output-format=sarif").stdout)["runs"]
+
+    assert "{{1}}" in run["results"][1]["message"]["text"]
+    assert all(rule["fullDescription"]["text"] and rule["help"]["text"] for rule in run["tool"]["driver"]["rules"])
+
+
+def test_github_annotations_are_utf8_in_any_pipe(project):
+    project.write({"é.py": BUG})
+
+    result = project.spawn("check", "--output-format=github", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+
+    assert "file=é.py" in result.stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_behind_stdout_gets_a_message(project):
+    command = f"'{sys.executable}' -m lintfront check > /dev/full"
+    done = subprocess.run(command, shell=True, cwd=project.root, capture_output=True, text=True, check=False)
+
+    assert (done.returncode, done.stderr) == (2, "error: [Errno 28] No space left on device\n")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker inherits the patch")
+def test_a_worker_that_dies_costs_only_its_file(project, monkeypatch):
+    project.write({f"old/m{number:02}.py": BUG for number in range(70)})
+    check = Linter.own
+
+    def dying(linter, source, *rest):
+        if source.path.name in ("m07.py", "m50.py"):
+            os.kill(os.getpid(), signal.SIGKILL)
+        return check(linter, source, *rest)
+
+    monkeypatch.setattr(Linter, "own", dying)
+    monkeypatch.setattr("lintfront.cli.check_run.most_workers", lambda: 2)
+    found = project.findings("--no-ruff")
+
+    assert [path for path, _, code in found if code == "E902"] == ["old/m07.py", "old/m50.py"]
+    assert len(found) == 72

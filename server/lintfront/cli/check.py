@@ -50,6 +50,7 @@ def _selectors(_context: click.Context, _parameter: click.Parameter, lists: Sequ
 @click.option("--ignore", multiple=True, metavar="CODES", callback=_selectors, help="Rules to leave out.")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, and show what is left.")
 @click.option("--unsafe-fixes", "unsafe", is_flag=True, help="Include the fixes that may change behaviour.")
+@click.option("--add-noqa", is_flag=True, help="Suppress each finding with a comment on its line.")
 @click.option("--diff", is_flag=True, help="Print the fixes as a diff and write nothing. Exits 1 if there are any.")
 @click.option("--exit-zero", is_flag=True, help="Exit 0 even if there are findings.")
 @click.option("--statistics", is_flag=True, help="Count the findings of each rule.")
@@ -76,6 +77,7 @@ def check(
     ignore: tuple[str, ...] | None,
     fix: bool,
     unsafe: bool,
+    add_noqa: bool,
     diff: bool,
     exit_zero: bool,
     statistics: bool,
@@ -111,19 +113,20 @@ def check(
             baseline="" if no_baseline else baseline,
         ),
         folders_of(paths),
-        fix=fix or diff,
+        fix=fix or (diff and not add_noqa),
         unsafe=unsafe,
+        add_noqa=add_noqa,
         write=not (diff or from_stdin),
         with_edits=output_format in ("json", "sarif") and not (statistics or diff),
     )
-    run = Run(request)
+    run, rewrites_stdin = Run(request), from_stdin and (fix or add_noqa)
     needs_revision = select and all(find_rule(each) in NEED_A_REVISION for each in select)
     if needs_revision and not (since or run.workspace.project(paths[0] if paths else Path.cwd()).linter.baseline):
         raise click.UsageError(
             "The selected rules compare with an earlier revision. Name it with --since or --baseline."
         )
     if from_stdin:
-        outcome = _check_stdin(run, stdin_filename or Path("stdin.py"), echo_source=fix and not diff)
+        outcome = _check_stdin(run, stdin_filename or Path("stdin.py"), echo_source=rewrites_stdin and not diff)
     else:
         outcome = _check_paths(run, paths or [Path.cwd()], since)
 
@@ -133,10 +136,10 @@ def check(
     if diff:
         _print_diff(outcome)
     else:
-        outcome.reports.sort(key=lambda report: (report.path, report.start, report.code))
+        outcome.reports.sort(key=lambda report: (report.path, report.cell or 0, report.start, report.code))
         for text in _render(outcome, output_format, statistics=statistics, unsafe=unsafe):
             # Fixed source from stdin has stdout to itself.
-            terminal.echo(text, err=from_stdin and fix)
+            terminal.echo(text, err=rewrites_stdin)
     for warning in dict.fromkeys(outcome.warnings):
         terminal.warning(warning)
     for problem in dict.fromkeys(outcome.problems):
@@ -185,5 +188,6 @@ def _render(outcome: Outcome, output_format: str, *, statistics: bool, unsafe: b
 def _print_diff(outcome: Outcome) -> None:
     for old, new in sorted(outcome.changes, key=lambda change: change[0].path):
         click.echo(text_output.diff(old, new, for_terminal=terminal.is_styled()), nl=False)
-    if outcome.fixed:
-        terminal.echo(f"Would fix {terminal.count(outcome.fixed, 'error')}.", err=True)
+    for verb, number in (("fix", outcome.fixed), ("suppress", outcome.suppressed)):
+        if number:
+            terminal.echo(f"Would {verb} {terminal.count(number, 'error')}.", err=True)

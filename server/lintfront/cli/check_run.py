@@ -32,6 +32,7 @@ class Request:
     folders: Sequence[Path]
     fix: bool
     unsafe: bool
+    add_noqa: bool
     write: bool
     with_edits: bool
 
@@ -40,6 +41,7 @@ class Run:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.workspace = Workspace(request.preferences, request.folders)
+        self._fixing = editing.Fixing(self.workspace, unsafe=request.unsafe)
 
     def check_all(self, paths: Sequence[Path]) -> Outcome:
         workers = min(most_workers(), len(paths) // _FEWEST_FILES_PER_WORKER)
@@ -61,7 +63,7 @@ class Run:
             except Exception as error:
                 checked.include(Checked([unchecked(f"a fix failed, which is a bug in Lintfront: {error!r}")]))
                 outcome.reports += [
-                    Report.of(source, replace(found, fixes=()), with_edits=False) for found in checked.findings
+                    Report.of(source, replace(found, fixes=()), with_edits=False) for found in _failing(checked)
                 ]
         return outcome
 
@@ -81,17 +83,13 @@ class Run:
 
     def review_configs(self, paths: Sequence[Path]) -> Outcome:
         """LF304, in the configs that are named, and where it is asked for, in those under the folders."""
-        outcome, places = Outcome(), []
-        for path in map(Path.resolve, paths):
-            if is_config(path) or (
-                path.is_dir() and NEEDLESS in self.workspace.project(path).linter.selection.asked_for
-            ):
-                places.append(path)
-        has_folders = any(map(Path.is_dir, places))
-        for root in dict.fromkeys(self.workspace.project(path).root for path in places):
-            for config, findings in config_review.needless_excludes(
-                self.workspace, root, with_headers=has_folders
-            ).items():
+        outcome, project = Outcome(), self.workspace.project
+        named = [path.resolve() for path in paths]
+        folders = [path for path in named if path.is_dir() and NEEDLESS in project(path).linter.selection.asked_for]
+        places = [*filter(is_config, named), *folders]
+        for root in dict.fromkeys(project(path).root for path in places):
+            found = config_review.needless_excludes(self.workspace, root, with_headers=bool(folders))
+            for config, findings in found.items():
                 if any(map(config.path.is_relative_to, places)):
                     outcome.include(self._settle_config(root, config, findings))
         return outcome
@@ -100,41 +98,45 @@ class Run:
         if not self.request.fix:
             return Outcome([Report.of(config, found, with_edits=self.request.with_edits) for found in findings])
         outcome = Outcome(fixed=len(findings))
-        self._keep(config, without_needless_excludes(self.workspace.codebase(root), config), outcome)
-        return outcome
-
-    def _keep(self, old: Source, new: Source, outcome: Outcome) -> None:
+        fixed = without_needless_excludes(self.workspace.codebase(root), config)
         if self.request.write:
-            save(old, new)
+            save(config, fixed)
         else:
-            outcome.changes.append((old, new))
+            outcome.changes.append((config, fixed))
+        return outcome
 
     def check_text(self, source: Source) -> Outcome:
         self.workspace.update(source)
-        return self._settle(source, self._findings(source))
-
-    def _findings(self, source: Source) -> Checked:
-        checked = checking.own_findings(self.workspace, source)
-        checked.include(checking.ruff_findings(self.workspace, source))
-        return checked
+        return self._settle(source, checking.check_text(self.workspace, source))
 
     def _settle(self, source: Source, checked: Checked) -> Outcome:
-        """Fix the file if that was asked for, and report what is left."""
-        outcome, request = Outcome(), self.request
-        if request.fix and any(automatic_fix(found, unsafe=request.unsafe) for found in _failing(checked)):
-            try:
-                fixed = editing.fixed(self.workspace, source, unsafe=request.unsafe)
-                if fixed.text != source.text:
-                    self._keep(source, fixed, outcome)
-                    left = self._findings(fixed)
-                    outcome.fixed = max(1, len(_failing(checked)) - len(_failing(left)))
-                    source, checked = fixed, left
-            except LintfrontError as error:
-                outcome.problems.append(str(error))
+        """Fix the file and suppress what is left, if those were asked for, and report the rest."""
+        outcome, request, original = Outcome(), self.request, source
+
+        def adopt(changed: Source) -> int:
+            """Returns how many findings went with the change."""
+            nonlocal source, checked
+            if request.write and changed.text != source.text:
+                changed = self._fixing.save(source, changed)
+            if changed.text == source.text:
+                return 0
+            before, source, checked = checked, changed, checking.check_text(self.workspace, changed)
+            return max(1, len(_failing(before)) - len(_failing(checked)))
+
+        try:
+            if request.fix and any(automatic_fix(found, unsafe=request.unsafe) for found in checked.findings):
+                outcome.fixed = adopt(self._fixing.fixed(source))
+            if request.add_noqa and _failing(checked):
+                self.workspace.project(source.path).require_settings()
+                outcome.suppressed = adopt(editing.with_suppressions(self.workspace, source, _failing(checked)))
+        except LintfrontError as error:
+            outcome.problems.append(str(error))
+        if source is not original and not request.write:
+            outcome.changes.append((original, source))
+        left = [found for found in checked.findings if not found.is_old]
         outcome.reports = [
             Report.of(source, found, with_edits=request.with_edits, is_pending=checked.is_pending)
-            for found in checked.findings
-            if not found.is_old
+            for found in (self._fixing.explained(source, left) if request.fix else left)
         ]
         outcome.problems += checked.problems
         outcome.warnings += checked.warnings

@@ -52,6 +52,7 @@ def _json_item(report: Report) -> _JSON:
     }
     return {
         "filename": str(report.path),
+        "cell": report.cell,
         "code": report.code,
         "name": report.name,
         "message": report.message,
@@ -71,16 +72,16 @@ def _json_range(start: Position, end: Position) -> _JSON:
 
 def _annotation(report: Report) -> str:
     start, end, name = report.start, report.end, Path(relative(report.path)).as_posix()
-    properties = {"title": f"lintfront ({report.code})", "file": name, "line": start.row + 1, "endLine": end.row + 1}
-    if start.row == end.row:  # GitHub rejects columns on several lines.
+    properties: _JSON = {"title": f"lintfront ({report.code})", "file": name}
+    if not report.cell:  # GitHub shows a notebook's JSON, in which a cell's rows mean nothing.
+        properties |= {"line": start.row + 1, "endLine": end.row + 1}
+    if not report.cell and start.row == end.row:  # It rejects columns on several lines.
         properties |= {"col": start.column + 1, "endColumn": end.column + 1}
     listed = ",".join(
         f"{key}={_escape(str(value)).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items()
     )
     level = "notice" if report.severity is Severity.HINT else "error"
-    return (
-        f"::{level} {listed}::{_escape(f'{name}:{start.row + 1}:{start.column + 1}: {report.code} {report.message}')}"
-    )
+    return f"::{level} {listed}::{_escape(f'{name}:{report.place}: {report.code} {report.message}')}"
 
 
 def _escape(text: str) -> str:
@@ -110,6 +111,10 @@ def _sarif_result(report: Report) -> _JSON:
             {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": _region(report.start, report.end)}}
         ],
     }
+    if report.cell:
+        # A region would be one of the notebook's JSON.
+        location = {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": 1}}}
+        return result | {"message": _sarif_text(f"{report.place}: {report.message}"), "locations": [location]}
     if fix := report.fix:
         replacements = [
             {"deletedRegion": _region(start, end), "insertedContent": {"text": text}} for start, end, text in fix.edits

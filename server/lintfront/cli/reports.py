@@ -35,6 +35,8 @@ class Report:
     name: str
     message: str
     severity: Severity
+    cell: int | None
+    """In a notebook, whose rows are counted within the cell."""
     start: Position
     end: Position
     url: str | None
@@ -47,21 +49,31 @@ class Report:
 
     @classmethod
     def of(cls, source: Source, finding: Finding, *, with_edits: bool, is_pending: bool = False) -> Report:
-        start, end = map(source.position, finding.span)
+        # A notebook that can't be read has no cells to point at.
+        cell = source.cell_at(finding.span.start) if source.text else None
+        start, end = map(source.cell_position, finding.span)
+        if cell and finding.span.end > cell.span.end:
+            end = source.cell_position(cell.span.end)
         return cls(
             source.path,
             finding.code,
             finding.name,
             finding.message,
             finding.severity,
+            cell.number if cell else None,
             start,
             end,
             finding.url,
             _reported_fix(source, finding.fixes[0], with_edits) if finding.fixes else None,
             finding.related,
-            _excerpt(source, start.row, end.row),
+            _excerpt(Source(source.path, source[cell.span]) if cell else source, start.row, end.row),
             finding.severity is Severity.HINT or (is_pending and not is_ours(finding)),
         )
+
+    @property
+    def place(self) -> str:
+        """Within the file, as ruff writes it."""
+        return f"{f'cell {self.cell}:' if self.cell else ''}{self.start.row + 1}:{self.start.column + 1}"
 
     def is_fixable(self, *, unsafe: bool) -> bool:
         if self.fix is None or self.is_left_alone:
@@ -78,6 +90,7 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)
     fixed: int = 0
     """How many findings the fixes removed."""
+    suppressed: int = 0
     changes: list[tuple[Source, Source]] = field(default_factory=list)
     """Each file before and after its fixes, where those weren't written."""
 
@@ -86,13 +99,16 @@ class Outcome:
         self.problems += other.problems
         self.warnings += other.warnings
         self.fixed += other.fixed
+        self.suppressed += other.suppressed
         self.changes += other.changes
 
 
 def _reported_fix(source: Source, fix: Fix, with_edits: bool) -> ReportedFix | None:
     if not with_edits:
         return ReportedFix(fix.title, fix.applicability, ())
-    edits = tuple(Replacement(source.position(span.start), source.position(span.end), text) for span, text in fix.edits)
+    edits = tuple(
+        Replacement(source.cell_position(span.start), source.cell_position(span.end), text) for span, text in fix.edits
+    )
     return ReportedFix(fix.title, fix.applicability, edits) if edits else None
 
 

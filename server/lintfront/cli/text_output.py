@@ -12,25 +12,23 @@ from click import style
 
 from lintfront.cli.reports import Outcome, Report
 from lintfront.cli.terminal import count, printable, relative
-from lintfront.findings import Severity
-from lintfront.text import Position, Source
+from lintfront.findings import Related, Severity
+from lintfront.text import Source
 
 _WIDEST_LINE = 160
 _DIFF_COLORS = {b"+": "green", b"-": "red", b"@": "cyan"}
 
 
 def concise(report: Report, *, unsafe: bool) -> str:
-    return f"{style(_place(report.path, report.start), bold=True)}: {_headline(report, unsafe)}"
+    return f"{style(_place(report), bold=True)}: {_headline(report, unsafe)}"
 
 
 def full(report: Report, *, unsafe: bool) -> str:
     margin = " " * len(str(max(report.excerpt, default=0) + 1))
-    lines = [_headline(report, unsafe), f"{margin}{_frame('-->')} {_place(report.path, report.start)}"]
+    lines = [_headline(report, unsafe), f"{margin}{_frame('-->')} {_place(report)}"]
     if report.excerpt:
         lines += [_frame(f"{margin} |"), *_excerpt(report, margin), _frame(f"{margin} |")]
-    lines += [
-        f"{_frame('note')}: {_place(each.path, each.start)}: {printable(each.message)}" for each in report.related
-    ]
+    lines += map(_note, report.related)
     if report.fix:
         lines.append(f"{style('help', fg='cyan', bold=True)}: {printable(report.fix.title)}")
     return "\n".join([*lines, ""])
@@ -47,9 +45,10 @@ def statistics(reports: Sequence[Report], *, unsafe: bool) -> Iterator[str]:
 
 def summary(outcome: Outcome, *, unsafe: bool) -> Iterator[str]:
     errors = [report for report in outcome.reports if report.severity is not Severity.HINT]
-    if outcome.fixed:
-        total = count(len(errors) + outcome.fixed, "error")
-        yield f"Found {total} ({outcome.fixed:,} fixed, {len(errors):,} remaining)."
+    if outcome.fixed or outcome.suppressed:
+        total = count(len(errors) + outcome.fixed + outcome.suppressed, "error")
+        gone = (f"{n:,} {how}, " for n, how in ((outcome.fixed, "fixed"), (outcome.suppressed, "suppressed")) if n)
+        yield f"Found {total} ({''.join(gone)}{len(errors):,} remaining)."
     elif errors:
         yield f"Found {count(len(errors), 'error')}."
     elif not outcome.problems:
@@ -128,8 +127,13 @@ def _width(text: str) -> int:
     return cell_len(text)
 
 
-def _place(path: Path, position: Position) -> str:
-    return f"{printable(relative(path))}:{position.row + 1}:{position.column + 1}"
+def _place(report: Report) -> str:
+    return f"{printable(relative(report.path))}:{report.place}"
+
+
+def _note(related: Related) -> str:
+    place = f"{relative(related.path)}:{related.start.row + 1}:{related.start.column + 1}"
+    return f"{_frame('note')}: {printable(f'{place}: {related.message}')}"
 
 
 def _frame(text: str) -> str:

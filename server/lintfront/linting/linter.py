@@ -42,7 +42,9 @@ class Linter:
         checked.findings = [
             replace(found, severity=Severity.HINT) if found.code in self.selection.hints else found
             for found in checked.findings
-            if not any(is_prefix(selector, code) for selector in ignored for code in equivalents(found))
+            # LF101 is here only if it was selected, which goes beyond what ruff's config asks for.
+            if found.code == EAGER_MESSAGE
+            or not any(is_prefix(selector, code) for selector in ignored for code in equivalents(found))
         ]
 
         def earlier(analysis: Analysis, old: Source) -> list[Finding]:

@@ -37,8 +37,8 @@ class _Definition(NamedTuple):
 
 def reached(past: Past, files: Sequence[Path]) -> set[Path]:
     """`files` are all of the project's."""
-    found, redefined = set(past.changes.origins), set()
-    old_paths = past.changes.old_paths
+    found, old_paths = set(past.changes.origins), past.changes.old_paths
+    redefined: set[_Definition] = set()
     for path in (each for each in past.changes.paths if each.suffix == ".py"):
         old, new = past.outline(path if path in old_paths else None), _outline(path)
         rewrite = Rewrite(old, new)

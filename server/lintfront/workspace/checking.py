@@ -21,7 +21,7 @@ from lintfront.workspace.config_review import needless_headers
 from lintfront.workspace.project import Project
 from lintfront.workspace.workspace import Workspace
 
-__all__ = ["check_files", "own_findings", "pending_hint", "ruff_findings", "unchecked"]
+__all__ = ["check_files", "check_text", "own_findings", "pending_hint", "ruff_findings", "unchecked"]
 
 
 def own_findings(workspace: Workspace, source: Source) -> Checked:
@@ -44,6 +44,22 @@ def ruff_findings(
         if entered := workspace.enter(source):
             project, source = entered
             checked.include(_ruff_findings(project, source, preview=preview))
+            if _runs_ruff(project) and needless.RULE.code in project.linter.selection.codes_for(source.path):
+                checked.include(Checked(needless_headers(source, project.plan(source.path))))
+            if not preview:
+                checked.include(_unformatted(project, [source]).get(source, Checked()))
+    return checked
+
+
+def check_text(workspace: Workspace, source: Source) -> Checked:
+    """What `check_files` would give if this text were saved."""
+    checked = own_findings(workspace, source)
+    with checked.surviving():
+        if entered := workspace.enter(source):
+            project, source = entered
+            checked.include(_ruff_findings(project, source, preview=False))
+            if not project.linter.baseline:
+                checked.include(_unformatted(project, [source]).get(source, Checked()))
     return checked
 
 
@@ -89,20 +105,15 @@ def check_files(
 
 
 def _ruff_findings(project: Project, source: Source, *, preview: bool) -> Checked:
-    checked = Checked()
-    if _runs_ruff(project):
-        plan = _shown_plan(project, source.path, preview=preview)
-        checked = _as_shown(project, source, Checked(project.linter.ruff(source, plan)), plan, preview=preview)
-        if needless.RULE.code in project.linter.selection.codes_for(source.path) and not checked.is_pending:
-            checked.include(Checked(needless_headers(source, plan)))
-    if _checks_format(project) and not preview:
-        checked.include(_unformatted(project, [source]).get(source, Checked()))
-    return checked
+    if not _runs_ruff(project):
+        return Checked()
+    plan = _shown_plan(project, source.path, preview=preview)
+    return _as_shown(project, source, Checked(project.linter.ruff(source, plan)), plan, preview=preview)
 
 
 def _ruff_findings_on_saved(project: Project, sources: Sequence[Source]) -> dict[Source, Checked]:
     # With a baseline, the comparison of the whole change reports it.
-    results = _unformatted(project, sources) if _checks_format(project) and not project.linter.baseline else {}
+    results = _unformatted(project, sources) if not project.linter.baseline else {}
     if _runs_ruff(project):
         project.decider.decide(source.path for source in sources)
         plans = {source: _shown_plan(project, source.path, preview=False) for source in sources}
@@ -116,12 +127,11 @@ def _runs_ruff(project: Project) -> bool:
     return project.preferences.ruff_enabled and project.linter.selection.runs_ruff
 
 
-def _checks_format(project: Project) -> bool:
-    return project.preferences.ruff_enabled and unformatted.RULE.code in project.linter.selection.asked_for
-
-
 def _unformatted(project: Project, sources: Sequence[Source]) -> dict[Source, Checked]:
-    wanted = [source for source in sources if unformatted.RULE.code in project.linter.selection.codes_for(source.path)]
+    selection, code = project.linter.selection, unformatted.RULE.code
+    if not project.preferences.ruff_enabled or code not in selection.asked_for:
+        return {}
+    wanted = [source for source in sources if code in selection.codes_for(source.path)]
     return {source: Checked([found]) for source, found in unformatted.among(project.decider, wanted).items()}
 
 
