@@ -251,7 +251,7 @@ def test_add_noqa_suppresses_what_is_reported(project):
 
     silenced = BUG.replace("1)", "1)  # lintfront: ignore[LF002]")
     assert (result.exit_code, "(3 suppressed, " in result.stdout) == (1, True)
-    assert project.read("new/a.py") == f"import os  # noqa: F401\n{silenced}"
+    assert project.read("new/a.py") == f"import os  # noqa: F401\n{silenced[:-1]}  # noqa: PLE1205\n"
     assert project.read("old/a.py") == f"import os\n{silenced}"
     assert {path for path, _, _ in project.findings()} == {"new/b.py"}
 

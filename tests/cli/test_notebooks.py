@@ -27,8 +27,8 @@ def places(project, *flags):
 
 @pytest.mark.parametrize("ruff", RUFFS, ids=ruff_version)
 def test_the_cells_are_one_module_and_ruff_runs_where_ci_runs_it(project, ruff):
-    assert places(project, "a.ipynb", f"--ruff={ruff}") == [("F401", 2, 2), ("LF005", 4, 3)]
-    assert places(project, "old", f"--ruff={ruff}") == [("LF005", 4, 3)]
+    assert places(project, "a.ipynb", f"--ruff={ruff}") == [("F401", 2, 2), ("LF006", 4, 3)]
+    assert places(project, "old", f"--ruff={ruff}") == [("LF006", 4, 3)]
 
 
 def test_a_finding_shows_its_own_cell(project):
@@ -48,7 +48,7 @@ def test_a_fix_changes_only_its_cell(project, ruff):
 
 def test_add_noqa(project):
     assert project.run("check", "--add-noqa", "a.ipynb").exit_code == 0
-    setup, work = SETUP.replace("os\n", "os  # noqa: F401\n"), WORK.replace("1)", "1)  # lintfront: ignore[LF005]")
+    setup, work = SETUP.replace("os\n", "os  # noqa: F401\n"), WORK.replace("1)", "1)  # lintfront: ignore[LF006]")
     assert (project / "a.ipynb").read_bytes() == sample(setup, work)
 
 

@@ -127,8 +127,7 @@ class Run:
             if request.fix and any(automatic_fix(found, unsafe=request.unsafe) for found in checked.findings):
                 outcome.fixed = adopt(self._fixing.fixed(source))
             if request.add_noqa and _failing(checked):
-                self.workspace.project(source.path).require_settings()
-                outcome.suppressed = adopt(editing.with_suppressions(self.workspace, source, _failing(checked)))
+                outcome.suppressed = adopt(self._suppressed(source, checked))
         except LintfrontError as error:
             outcome.problems.append(str(error))
         if source is not original and not request.write:
@@ -141,6 +140,12 @@ class Run:
         outcome.problems += checked.problems
         outcome.warnings += checked.warnings
         return outcome
+
+    def _suppressed(self, source: Source, checked: Checked) -> Source:
+        self.workspace.project(source.path).require_settings()
+        once = editing.with_suppressions(self.workspace, source, _failing(checked))
+        # Silencing a finding of ours uncovers ruff's for the same defect, which CI would report.
+        return editing.with_suppressions(self.workspace, once, _failing(checking.check_text(self.workspace, once)))
 
 
 def _failing(checked: Checked) -> list[Finding]:

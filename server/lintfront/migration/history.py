@@ -82,11 +82,11 @@ class History:
             consulted.update([path, path.resolve()] if (source := files.source(path)) else [path])
             return source
 
-        def children(folder: Path) -> list[Path]:
-            consulted.update(path for path in self.changes.deleted if path.parent == folder and path.suffix != ".py")
-            return files.children(folder)
+        def children(folder: Path, pattern: str) -> list[Path]:
+            consulted.update(path for path in self.changes.deleted if path.parent == folder and path.match(pattern))
+            return files.children(folder, pattern)
 
-        watched = self.today.under(ConfigFiles(read, children))
+        watched = self.today.under(ConfigFiles(read, children, files.mentions))
         watched.files.own_settings(watched.root)
         watched.pipeline(paths)
         list(watched.configs_affecting(paths))
