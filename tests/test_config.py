@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from lintfront.config import Settings
@@ -20,18 +22,67 @@ BUG = 'import logging\nlogging.info("rows:", 1)\n'
         ("loggers = []", "`loggers` must be a table"),
         ('preferred-imports = {re = "re gex"}', "'re gex', which is not a module's name"),
         ("select = [", "cannot parse"),
+        ("baseline = true", "`baseline` must name a revision"),
+        ('per-file-ignores = {a.py = ["LF0"]}', "A pattern with a dot needs quotes"),
+        ('per-file-ignores = {"a.py" = ["F401"]}', "`per-file-ignores` has the unknown rule `F401`"),
     ],
 )
-def test_a_bad_setting_is_named_and_the_logging_rules_carry_on(tmp_path, setting, complaint):
-    project = Project(tmp_path, {"pyproject.toml": f"[tool.lintfront]\n{setting}\n", "a.py": BUG}, git=False)
+@pytest.mark.parametrize(("name", "head"), [("pyproject.toml", "[tool.lintfront]\n"), ("lintfront.toml", "")])
+def test_a_bad_setting_is_named_and_the_logging_rules_carry_on(tmp_path, name, head, setting, complaint):
+    project = Project(tmp_path, {name: f"{head}{setting}\n", "a.py": BUG}, git=False)
 
     result = project.run("check", "--fix")
 
     assert result.exit_code == 2
     assert complaint in result.stderr
+    assert name in result.stderr
     assert result.stderr.count("error:") == 1
     assert "LF002" in result.stdout
     assert project.read("a.py") == BUG
+
+
+def test_our_own_file_marks_a_project_and_wins_over_pyproject(tmp_path):
+    settings = {
+        "api/lintfront.toml": b'\xef\xbb\xbfexclude = ["gen"]\r\n',
+        "api/pyproject.toml": '[tool.lintfront]\nignore = ["LF"]',
+    }
+    project = Project(tmp_path, settings | dict.fromkeys(["gen/a.py", "api/gen/a.py", "api/a.py"], BUG))
+
+    assert [path for path, _, _ in project.findings()] == ["api/a.py", "gen/a.py"]
+    assert "tool.lintfront" not in project.run("check", "api/gen/a.py").stderr
+
+
+def test_a_table_that_was_copied_from_pyproject_is_pointed_out(tmp_path):
+    project = Project(tmp_path, {"lintfront.toml": "[tool.lintfront]\nignore = []\n", "a.py": BUG})
+
+    assert "without a `[tool...]` table" in project.run("check").stderr
+
+
+def test_a_logger_can_be_declared_to_fill_braces(tmp_path):
+    code = 'from absent import log\nlog.info("{0} to {1}", 1, 2)\nlog.info("{0} to {1}", 1)\n'
+    project = Project(tmp_path, {"lintfront.toml": 'loggers = { "absent.log" = "str-format" }', "a.py": code})
+
+    assert project.findings() == [("a.py", 3, "LF001")]
+
+
+@pytest.mark.parametrize(
+    ("settings", "flags", "severity"),
+    [
+        ("", [], "hint"),
+        ("", ["--extend-select=LF4"], "warning"),
+        ('select = ["LF0", "missing-space"]', [], "warning"),
+        ('select = ["LF0"]', [], None),
+        ('ignore = ["LF4"]', [], None),
+    ],
+)
+def test_a_garbled_message_fails_the_run_only_if_selected(tmp_path, settings, flags, severity):
+    code = 'import logging\nlogging.info(\n    "we could not"\n    "connect to it"\n)\n'
+    project = Project(tmp_path, {"lintfront.toml": settings, "a.py": code}, git=False)
+
+    result = project.run("check", "--output-format=json", *flags)
+
+    assert [each["severity"] for each in json.loads(result.stdout)] == [severity] * bool(severity)
+    assert result.exit_code == (severity == "warning")
 
 
 @pytest.mark.parametrize("name", ['"app.log"', "app.log"])
