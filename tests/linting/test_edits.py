@@ -86,6 +86,12 @@ def test_findings_survive_a_half_typed_line(tmp_path, line):
         assert [finding.message for finding in findings(tmp_path, text)] == expected, line[:length]
 
 
+@pytest.mark.parametrize("around", ["lazy import os\n{}", "{}" + "\n" * 400 + "x = = 1\n", "{}x = = 1\n"])
+def test_an_f_string_that_reuses_its_quotes_is_not_taken_for_half_typed(tmp_path, around):
+    call = 'log.info("%s %s", f"{name.replace("(", "")}")\n'
+    assert [finding.code for finding in findings(tmp_path, around.format(program("stdlib", call)))] == ["LF001"]
+
+
 def test_editing_a_module_updates_the_open_files_that_depend_on_it(tmp_path):
     files = {
         "logs.py": "import logging\nout = logging.getLogger()",

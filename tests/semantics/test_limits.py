@@ -7,6 +7,7 @@ PAST_THE_LIMITS = {
     "longer than": "#" * 5_000_001,
     "indented more than": "".join(" " * depth + "if x:\n" for depth in range(600)) + " " * 600 + "pass\n",
     "levels deep": "".join("\t" * (depth // 8) + " " * (depth % 8) + "if x:\n" for depth in range(600)),
+    "than 200 levels": "".join(" " * depth + "if (x,\n0):\n" for depth in range(600)),
     "nests or chains": "log.info(" + "(" * 3_000 + "1" + ")" * 3_000 + ")",
     "2,500 expressions": "log.info('a'" + " + x" * 50_000 + ")",
 }

@@ -125,8 +125,8 @@ class Index:
     def trim(self, in_use: Collection[Fact]) -> None:
         """Bound what is kept. Typing a name asks a question about each of its beginnings."""
         self.modules.trim(in_use)
-        unread = [question for question in self._surveys if not self.dependencies.facts_about(question)]
-        if self._is_live and len(unread) > 2 * _UNREAD_SURVEYS:
+        unread = [each for each in self._surveys if not self.dependencies.facts_about(each)] if self._is_live else []
+        if len(unread) > 2 * _UNREAD_SURVEYS:
             dropped = set(unread[:-_UNREAD_SURVEYS])
             self._surveys = {question: each for question, each in self._surveys.items() if question not in dropped}
             self.memo.forget(set(map(Fact, dropped)))

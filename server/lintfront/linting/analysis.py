@@ -55,16 +55,17 @@ class Analysis:
         hidden: frozenset[Path] = frozenset(),
         loggers: Mapping[str, str] = MappingProxyType({}),
         preferred_imports: Mapping[str, str] = MappingProxyType({}),
+        oldest_python: tuple[int, int] | None = None,
         is_live: bool = False,
     ) -> None:
         """If it `is_live`, as in a server, it keeps track of what each result rests on."""
         layout = Layout(root, project_files, takes_buffer, site_dirs)
         self._repository = replace(layout, root=top or root, project_files=whole_repository or project_files)
         self._buffers, self._loggers, self._preferred_imports = buffers, loggers, preferred_imports
-        self._is_live = is_live
+        self._oldest_python, self._is_live = oldest_python, is_live
         self._index = Index(Files(layout, buffers, hidden), self, is_live=is_live)
         libraries = KnownLibraries(loggers)
-        self._checker = CallChecker(Inference(Program(self._index), libraries), libraries)
+        self._checker = CallChecker(Inference(Program(self._index), libraries), libraries, oldest_python)
         self._turns = turns.Turns()
         self._results: dict[Path, set[_Result]] = {}
         self._sound_calls: dict[_Result, SoundCalls] = {}
@@ -86,6 +87,7 @@ class Analysis:
             hidden=frozenset(path for path, source in texts.items() if source is None),
             loggers=self._loggers,
             preferred_imports=self._preferred_imports,
+            oldest_python=self._oldest_python,
         )
 
     def check(self, source: Source, codes: Collection[str]) -> Checked:

@@ -40,12 +40,17 @@ class Change:
 
     def __init__(self, old: Module, new: Module) -> None:
         self._old, self._new = old, new
-        is_garbled = old.root.is_error or new.root.is_error
-        whole = [_Run(module, search.whole(module)) for module in (old, new)]
-        self._runs = whole if is_garbled else list(self._compare(old.root, new.root))
         self.growth = len(new.text) - len(old.text)
         start, end = single_edit(old.text, new.text).span
         self._edited = [_Run(old, Span(start, end)), _Run(new, Span(start, end + self.growth))]
+        # What is blanked out as half typed reaches beyond the edit.
+        blanked = [*old.half_typed, *new.half_typed, *(span.shifted(-self.growth) for span in new.half_typed)]
+        self._differing = Span(
+            min([start, *(span.start for span in blanked)]), max([end, *(span.end for span in blanked)])
+        )
+        is_garbled = old.root.is_error or new.root.is_error
+        whole = [_Run(module, search.whole(module)) for module in (old, new)]
+        self._runs = whole if is_garbled else list(self._compare(old.root, new.root))
 
     @cached_property
     def texts(self) -> list[str]:
@@ -73,9 +78,27 @@ class Change:
         return Span(head, len(self._old.text) - tail)
 
     def _compare(self, old_block: Raw, new_block: Raw) -> Iterator[_Run]:
-        olds, news = _statements(old_block), _statements(new_block)
-        for gone, come in _differences(_keys(self._old, olds), _keys(self._new, news)):
-            yield from self._compare_insides(olds[gone], news[come])
+        olds, news = self._without_common_ends(old_block.children, new_block.children)
+        if len(olds) == len(news) == 1 and olds[0].type in COMPOUND_STATEMENTS:
+            yield from self._compare_insides(olds, news)
+            return
+        steps = SequenceMatcher(None, _keys(self._old, olds), _keys(self._new, news)).get_opcodes()
+        for tag, start, end, new_start, new_end in steps:
+            if tag != "equal":
+                yield from self._compare_insides(olds[start:end], news[new_start:new_end])
+
+    def _without_common_ends(self, olds: Sequence[Raw], news: Sequence[Raw]) -> tuple[list[Raw], list[Raw]]:
+        """Outside the edit, places are enough to go by. After a keystroke, this leaves one statement of each."""
+        (start, end), head, tail = self._differing, 0, 0
+        for old, new in zip(olds, news, strict=False):
+            if not (old.end_byte == new.end_byte < start and _is_alike(old, new)):
+                break
+            head += 1
+        for old, new in zip(reversed(olds[head:]), reversed(news[head:]), strict=False):
+            if not (old.start_byte == new.start_byte - self.growth > end and _is_alike(old, new)):
+                break
+            tail += 1
+        return _statements(olds[head : len(olds) - tail]), _statements(news[head : len(news) - tail])
 
     def _compare_insides(self, olds: Sequence[Raw], news: Sequence[Raw]) -> Iterator[_Run]:
         """A compound statement whose headers are the same has changed only inside its blocks."""
@@ -92,13 +115,17 @@ class Change:
                     yield _Run(module, Span(statements[0].start_byte, statements[-1].end_byte))
 
 
-def _statements(block: Raw) -> list[Raw]:
+def _is_alike(old: Raw, new: Raw) -> bool:
+    return old.descendant_count == new.descendant_count and not (old.has_error or new.has_error)
+
+
+def _statements(children: Sequence[Raw]) -> list[Raw]:
     """With what could not be parsed, since searches find names there too."""
-    return [raw for raw in block.children if raw.type != "comment"]
+    return [raw for raw in children if raw.type != "comment"]
 
 
 def _keys(module: Module, statements: Sequence[Raw]) -> list[object]:
-    """Equal for statements that are certainly parsed alike. Where a block's statements start decides their nesting."""
+    """Equal for statements that are certainly parsed alike."""
     text, code = module.text, module.code
     return [
         object()
@@ -106,19 +133,6 @@ def _keys(module: Module, statements: Sequence[Raw]) -> list[object]:
         else (text[raw.start_byte : raw.end_byte], code[raw.start_byte : raw.end_byte], raw.descendant_count)
         for raw in statements
     ]
-
-
-def _differences(old: Sequence[object], new: Sequence[object]) -> Iterator[tuple[slice, slice]]:
-    # Trimming the ends first leaves one statement to align after a keystroke.
-    head, tail, shorter = 0, 0, min(len(old), len(new))
-    while head < shorter and old[head] == new[head]:
-        head += 1
-    while tail < shorter - head and old[-1 - tail] == new[-1 - tail]:
-        tail += 1
-    matcher = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail])
-    for tag, start, end, new_start, new_end in matcher.get_opcodes():
-        if tag != "equal":
-            yield slice(head + start, head + end), slice(head + new_start, head + new_end)
 
 
 def _frame(module: Module, statement: Raw) -> object:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 
 from tree_sitter import Node
 
@@ -34,14 +35,14 @@ def refuse_deep_indentation(source: Source, code: str) -> None:
     indentations = _INDENTATION.findall(code)
     if len(set(indentations)) <= MAX_INDENTATION_LEVELS:
         return
-    open_levels = [0]
+    # The longest run of ever deeper lines, wherever they stand: lines between them may be in brackets or strings.
+    narrowest_at_depth: list[int] = []
     for indentation in indentations:
         width = len(indentation.rpartition("\f")[2].replace("\t", " " * 8))
-        while open_levels and open_levels[-1] >= width:
-            open_levels.pop()
-        open_levels.append(width)
-        if len(open_levels) > MAX_INDENTATION_LEVELS:
-            raise PastLimitError(source, f"it is indented more than {MAX_INDENTATION_LEVELS} levels deep")
+        depth = bisect_left(narrowest_at_depth, width)
+        narrowest_at_depth[depth : depth + 1] = [width]
+    if len(narrowest_at_depth) > MAX_INDENTATION_LEVELS:
+        raise PastLimitError(source, f"it is indented more than {MAX_INDENTATION_LEVELS} levels deep")
 
 
 def refuse_deep_syntax(source: Source, root: Node) -> None:

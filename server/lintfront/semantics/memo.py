@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Set
 from contextlib import contextmanager
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from lintfront.semantics.reads import Fact, Recorder
@@ -21,7 +22,9 @@ class Memo:
 
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
-        self._answers: dict[Hashable, tuple[Any, set[Fact]]] = {}
+        self._answers: dict[Hashable, tuple[Any, set[Fact], int]] = {}
+        self.clock = 0
+        """Counts the answers that were remembered."""
         self._in_progress: dict[Hashable, int] = {}
         self._cut_at = _MAX_DEPTH
         self._steps = 0
@@ -30,7 +33,7 @@ class Memo:
         """`otherwise` answers a question that is too deep to follow, and `in_cycle` one that leads back to itself."""
         answer: T
         if known := self._answers.get(key):
-            answer, facts = known
+            answer, facts, _ = known
             self._recorder.facts |= facts
             return answer
         depth = len(self._in_progress)
@@ -48,7 +51,8 @@ class Memo:
                 answer = compute()
             # An answer that was cut short by an outer question would depend on the order of the questions.
             if self._cut_at >= depth:
-                self._answers[key] = answer, facts
+                self.clock += 1
+                self._answers[key] = answer, facts, self.clock
             return answer
         finally:
             del self._in_progress[key]
@@ -65,7 +69,9 @@ class Memo:
         finally:
             self._in_progress, self._cut_at, self._steps = outer
 
-    def forget(self, changed: Set[Fact]) -> None:
-        # Deleting in place spares hashing every key that stays, and this runs after each file.
-        for key in [key for key, (_, facts) in self._answers.items() if not facts.isdisjoint(changed)]:
+    def forget(self, changed: Set[Fact], *, since: int = 0) -> None:
+        """`since` spares looking at the answers from before that `clock`, if none of them can have read these facts."""
+        newer = takewhile(lambda item: item[1][2] >= since, reversed(self._answers.items()))
+        # Deleting in place spares hashing every key that stays.
+        for key in [key for key, (_, facts, _) in newer if not facts.isdisjoint(changed)]:
             del self._answers[key]

@@ -31,7 +31,8 @@ class Module:
         self.fact = Fact(str(source.path))
         self._recorder = recorder
 
-        code = _for_tree_sitter(source.code)
+        self._unblanked: str = previous._translated(source.code) if previous else _for_tree_sitter(source.code)
+        code = self._unblanked
         limits.refuse_deep_indentation(source, code)
         tree = _parse_again(code, previous._tree, previous.code) if previous else _parse(code)
         limits.refuse_deep_syntax(source, tree.root_node)
@@ -47,6 +48,14 @@ class Module:
         self._tree: Tree = tree
         self.root = tree.root_node
         self.half_typed = [edit.span for edit in blankings]
+
+    def _translated(self, code: str) -> str:
+        """The next version's code for tree-sitter. Only the edited lines are gone through again."""
+        edited = single_edit(self.source.code, code).span
+        start = code.rfind("\n", 0, edited.start) + 1
+        end = self.source.code.find("\n", edited.end) + 1 or len(self.source.code)
+        lines = code[start : end + len(code) - len(self.source.code)]
+        return "".join([self._unblanked[:start], _for_tree_sitter(lines), self._unblanked[end:]])
 
     def release(self) -> None:
         """The cached nodes refer back to the module, and the cycle collector doesn't know how large a tree is."""
@@ -113,9 +122,9 @@ def _for_tree_sitter(text: str) -> str:
     """A text of the same length and structure, with one byte for each character. Values are read from the original."""
     # Outside strings and comments only names hold other than ASCII, so a letter can stand in.
     if not text.isascii() or "\0" in text:
-        text = text.replace("\ufeff", "\f").replace("\0", "?").encode("ascii", "replace").decode().replace("?", "Z")
+        text = text.replace("\ufeff", "\f").replace("\0", "?").encode("ascii", "replace").decode()
     # tree-sitter reads `type(x).y = z` as a type alias.
-    text = text.replace("type(", "Type(")
+    text = text.replace("type(", "Type(").replace("?", "Z")
     # It doesn't count a lone CR as a line break.
     return _LONE_CR.sub("\n", text) if "\r" in text else text
 
@@ -129,9 +138,11 @@ def _parse_again(code: str, old_tree: Tree, old_code: str) -> Tree:
     (start, old_end), inserted = single_edit(old_code, code)
     new_end = start + len(inserted)
     tree = old_tree.copy()
-    tree.edit(start, old_end, new_end, _point(code, start), _point(old_code, old_end), _point(code, new_end))
+    row = code.count("\n", 0, start)
+    points = (_point(text, end, start, row) for text, end in ((code, start), (old_code, old_end), (code, new_end)))
+    tree.edit(start, old_end, new_end, *points)
     return Parser(_PYTHON).parse(code.encode("ascii"), tree)
 
 
-def _point(code: str, offset: int) -> tuple[int, int]:
-    return code.count("\n", 0, offset), offset - code.rfind("\n", 0, offset) - 1
+def _point(code: str, offset: int, earlier: int, earlier_row: int) -> tuple[int, int]:
+    return earlier_row + code.count("\n", earlier, offset), offset - code.rfind("\n", 0, offset) - 1

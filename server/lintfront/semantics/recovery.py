@@ -31,6 +31,7 @@ def _balanced(depth: int, line_end: str) -> str:
 
 _LOGICAL_LINE = _balanced(_MAX_BRACKET_DEPTH, r"\n") + r"(?:\n|\Z)"
 _DOT_AT_LINE_END = re.compile(r"\.[ \t]*\r?\n(?=\s*[\w.]+(\()?)")
+_AFTER_INDENTATION = re.compile(r"[ \t\f]*")
 _HEADER = re.compile(
     r"(?:async +)?(?:(def|class)|if|elif|while|for|with)\b(?:.*?:[ \t]*(?=\r?$)|[^\r\n]*)", re.DOTALL | re.MULTILINE
 )
@@ -60,20 +61,31 @@ def _broken_statements(code: str, root: Node, parse: Callable[[str], Tree]) -> I
     logical_line = re.compile(_LOGICAL_LINE, re.DOTALL)
     suspect = [Span(start - _ERROR_LAG, end + _ERROR_LAG) for start, end in islice(errors(root), _MAX_HALF_TYPED)]
     first, last = min(span.start for span in suspect), max(span.end for span in suspect)
-    offset = 0
-    while offset < len(code):
+    offset = _line_before(code, root, first)
+    while offset < min(len(code), last):
         line = logical_line.match(code, offset)
-        is_suspect = (
-            line and first <= line.end() and offset <= last and any(s.touches(Span(*line.span())) for s in suspect)
-        )
+        is_suspect = line and any(span.touches(Span(*line.span())) for span in suspect)
         if line and not (is_suspect and _is_broken(line[0].strip(), parse)):
             offset = line.end()
             continue
         span, filler = _statement_at(code, offset, line)
-        if filler:
+        # The pattern doesn't know all of Python, such as an f-string that uses its own quotes in a field.
+        if filler and (line or filler != "0" or parse(code[span.start : span.end]).root_node.has_error):
             blank = re.sub(r"[^\r\n]", " ", code[span.start : span.end])
             yield Edit(span, (filler + blank[len(filler) :])[: len(blank)])
         offset = code.find("\n", span.end) + 1 or len(code)
+
+
+def _line_before(code: str, root: Node, offset: int) -> int:
+    """The start of a logical line at or before the offset, up to which all was parsed."""
+    start, node = 0, root
+    while not node.is_error and (earlier := [child for child in node.children if child.start_byte <= offset]):
+        line_start = code.rfind("\n", 0, earlier[-1].start_byte) + 1
+        is_statement = node.type in ("module", "block") and not code.endswith(("\\\n", "\\\r\n"), 0, line_start)
+        node = earlier[-1]
+        if is_statement and not code[line_start : node.start_byte].strip():
+            start = line_start
+    return start
 
 
 def _is_broken(statement: str, parse: Callable[[str], Tree]) -> bool:
@@ -82,7 +94,7 @@ def _is_broken(statement: str, parse: Callable[[str], Tree]) -> bool:
 
 def _statement_at(code: str, line_start: int, balanced: re.Match[str] | None) -> tuple[Span, str | None]:
     """What to blank out, and the code to put in its place."""
-    start = len(code) - len(code[line_start:].lstrip(" \t\f"))
+    start = next(_AFTER_INDENTATION.finditer(code, line_start)).end()
     if code.startswith(("lazy import ", "lazy from "), start):
         return Span(start, start + len("lazy")), "0;"
     # It reaches at most to the next line that is indented no deeper and doesn't close a bracket.

@@ -17,6 +17,7 @@ from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import ConfigFiles, Disk, signature
+from lintfront.tools.declared_python import oldest_python
 from lintfront.tools.environment import environments, site_dirs
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff import Ruff
@@ -84,6 +85,7 @@ class Project:
                 list(python_files(top, repository, ending)) if repository else self._found(ending)
             ),
             top=top,
+            oldest_python=_oldest_python(files, root, top),
             is_live=listings is not None,
             buffers=buffers,
             site_dirs=lambda: site_dirs(found),
@@ -198,3 +200,11 @@ class Project:
             if config := self.decider.configs.nearest(self.root):
                 return config.logger_objects
         return []
+
+
+def _oldest_python(files: ConfigFiles, root: Path, top: Path) -> tuple[int, int] | None:
+    # A config that doesn't parse is reported where it is needed.
+    with suppress(LintfrontError):
+        if declared := oldest_python(files, root, top):
+            return declared.version
+    return None
