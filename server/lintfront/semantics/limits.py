@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from tree_sitter import Node
 
@@ -22,6 +24,24 @@ _INDENTATION = re.compile(r"\n([ \t\f]*)(?=[^\s#])")
 class PastLimitError(LintfrontError):
     def __init__(self, source: Source, excess: str) -> None:
         super().__init__(f"{source.path} is not checked: {excess}")
+
+
+ParserGuard = Callable[[Source], AbstractContextManager[bool]]
+"""Stands around each use of the parser, and gives False for a text that must not reach it."""
+_guards: list[ParserGuard] = [lambda _: nullcontext(True)]
+
+
+def guard_parsers(guard: ParserGuard) -> None:
+    """No limit can foresee every crash, so a process that is watched for crashes says what it parses."""
+    _guards.append(guard)
+
+
+@contextmanager
+def parsing(source: Source) -> Iterator[None]:
+    with _guards[-1](source) as is_allowed:
+        if not is_allowed:
+            raise PastLimitError(source, "it crashed the parser")
+        yield
 
 
 def refuse_oversized(source: Source) -> None:

@@ -34,15 +34,16 @@ class Module:
         self._unblanked: str = previous._translated(source.code) if previous else _for_tree_sitter(source.code)
         code = self._unblanked
         limits.refuse_deep_indentation(source, code)
-        tree = _parse_again(code, previous._tree, previous.code) if previous else _parse(code)
-        limits.refuse_deep_syntax(source, tree.root_node)
-        if blankings := recovery.blankings(code, tree.root_node, _parse):
-            known = (previous._tree, previous.code) if previous else (tree, code)
-            code = apply_edits(code, blankings)
-            tree = _parse_again(code, *known)
-        if (previous or blankings) and tree.root_node.has_error:
-            # Only recovery from scratch gives the same tree whatever edits led here.
-            tree = _parse(code)
+        with limits.parsing(source):
+            tree = _parse_again(code, previous._tree, previous.code) if previous else _parse(code)
+            limits.refuse_deep_syntax(source, tree.root_node)
+            if blankings := recovery.blankings(code, tree.root_node, _parse):
+                known = (previous._tree, previous.code) if previous else (tree, code)
+                code = apply_edits(code, blankings)
+                tree = _parse_again(code, *known)
+            if (previous or blankings) and tree.root_node.has_error:
+                # Only recovery from scratch gives the same tree whatever edits led here.
+                tree = _parse(code)
         self.code: str = code
         """What tree-sitter read: ASCII, with the same offsets as the text."""
         self._tree: Tree = tree

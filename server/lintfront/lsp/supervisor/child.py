@@ -1,0 +1,50 @@
+"""The supervised process. After a crash it announces each file that it parses, so that the next crash names one."""
+
+from __future__ import annotations
+
+import gc
+import json
+import os
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lintfront.text import Source
+
+ANNOUNCEMENT = b"lintfront parses: "
+"""Starts a line on stderr. The rest is JSON: a path and a checksum of its text, or null when the parser is done."""
+_MOST_CRASHES_PER_FILE = 3
+
+
+def main(crashes: str) -> None:
+    """`crashes` is JSON: for each earlier crash, the announcement that came last."""
+    # Loading the protocol's types leaves no garbage, and looking for some would add a tenth to the start-up.
+    gc.disable()
+    from lintfront.lsp.server import serve
+    from lintfront.workspace import guard_parsers
+
+    if earlier := json.loads(crashes):
+        guard_parsers(partial(_announcing, list(filter(None, earlier))))
+    # Nor is it looked through later: a full collection would stall a keystroke for several times its usual cost.
+    gc.freeze()
+    gc.enable()
+    serve()
+
+
+@contextmanager
+def _announcing(culprits: Sequence[Sequence[object]], source: Source) -> Iterator[bool]:
+    """Gives False for a text that has crashed a parser, and for a file that keeps doing so as it is edited."""
+    checksum = zlib.crc32(source.text.encode(errors="replace"))
+    crashed_on = [crashed for path, crashed in culprits if path == str(source.path)]
+    _announce([str(source.path), checksum])
+    try:
+        yield checksum not in crashed_on and len(crashed_on) < _MOST_CRASHES_PER_FILE
+    finally:
+        _announce(None)
+
+
+def _announce(what: object) -> None:
+    os.write(2, b"%b%b\n" % (ANNOUNCEMENT, json.dumps(what).encode()))
