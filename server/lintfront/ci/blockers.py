@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import io
+import os
 import re
+import tokenize
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -10,24 +13,83 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from lintfront.ci.lists.patterns import Patterns, Uncertain
-from lintfront.ci.precommit import Hook
+from lintfront.ci.runs import Run
 from lintfront.ci.states import Blocker, Cause
+from lintfront.errors import LintfrontError
+from lintfront.text import Source, Span
 from lintfront.tools import globs
-from lintfront.tools.config_files import Entry
+from lintfront.tools.config_files import ConfigFiles, Entry
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_config import RuffConfig, RuffConfigs
 
-_FILTER_CAUSES = {"exclude": Cause.HOOK_EXCLUDE, "files": Cause.HOOK_FILES, "id": Cause.HOOK_ARGUMENTS}
+_PLAIN_SUFFIXES = (".py", ".pyi")
+_NOQA_SPELLINGS = ("ruff: noqa", "ruff:noqa")
+_FILE_NOQA = re.compile(r"(?im)^[ \t]*(#[ \t]*ruff[ \t]*:[ \t]*noqa)(?![ \t]*:|\w)")
 
 
-def hook_blockers(hook: Hook, path: Path) -> Iterator[Blocker]:
-    for entry in hook.rejections(path) if hook.passes_filenames else ():
-        cause = _FILTER_CAUSES[str(entry.key[-1])]
-        for part in _matching_alternatives(entry, path) if cause is Cause.HOOK_EXCLUDE else [entry]:
-            yield Blocker(cause, part)
+def run_blockers(run: Run, configs: RuffConfigs, path: Path) -> tuple[Blocker, ...]:
+    is_walked = run.walks_to(path) and not run.is_given(path)
+    found = [] if is_walked else list(_choice_blockers(run, path))
+    if config := configs.used_by(run.arguments, run.cwd, path):
+        starts = (Path(os.path.normpath(run.cwd / name)) for name in run.arguments.paths)
+        start = next((each for each in starts if path.is_relative_to(each)), run.cwd)
+        if start == path or (run.names_files and not is_walked):
+            found += _named_file_blockers(config, run.arguments, path)
+        else:
+            found += _walked_file_blockers(configs, configs.named_by(run.arguments, run.cwd), run.job, start, path)
+    if any(_is_about_its_kind(blocker, config, path) for blocker in found):
+        return (Blocker(Cause.OTHER_KIND),)
+    return tuple(dict.fromkeys(found))
 
 
-def named_file_blockers(config: RuffConfig, arguments: RuffArguments, path: Path) -> Iterator[Blocker]:
+def unexplained(run: Run, path: Path) -> Blocker:
+    """For a file that ruff passed over, though no entry of a config matches it."""
+    if path.suffix not in _PLAIN_SUFFIXES:
+        return Blocker(Cause.OTHER_KIND)
+    has_own_excludes = run.names_files or run.arguments.has("--exclude") or run.arguments.has("--extend-exclude")
+    return Blocker(Cause.RUN_PATHS, run.origin) if has_own_excludes else Blocker(Cause.NOT_WALKED)
+
+
+def file_noqa(files: ConfigFiles, path: Path) -> Blocker | None:
+    """A `# ruff: noqa` without codes, on a line of its own."""
+    with suppress(LintfrontError):
+        source = files.source(path) if any(files.mentions(path, each) for each in _NOQA_SPELLINGS) else None
+        if source and (span := _first_comment(source)):
+            return Blocker(Cause.FILE_NOQA, Entry(source, ("noqa",), source[span], lambda: span))
+    return None
+
+
+@lru_cache(maxsize=256)
+def _first_comment(source: Source) -> Span | None:
+    """The same words in a string mean nothing."""
+    with suppress(tokenize.TokenError, SyntaxError):
+        for token in tokenize.generate_tokens(io.StringIO(source.text, newline=None).readline):
+            if token.type == tokenize.COMMENT and (found := _FILE_NOQA.match(token.line)):
+                return Span(*found.span(1)).shifted(source.offset(token.start[0] - 1, 0))
+    return None
+
+
+def _choice_blockers(run: Run, path: Path) -> Iterator[Blocker]:
+    """What keeps the file off ruff's command line."""
+    if not run.names_files:
+        yield Blocker(Cause.RUN_PATHS, run.origin)
+        return
+    for rejecting in (each for each in run.filters if each.rejects(path)):
+        is_list = rejecting.cause is Cause.HOOK_EXCLUDE and rejecting.base == rejecting.entry.source.path.parent
+        for part in _matching_alternatives(rejecting.entry, path) if is_list else [rejecting.entry]:
+            yield Blocker(rejecting.cause, part)
+
+
+def _is_about_its_kind(blocker: Blocker, config: RuffConfig | None, path: Path) -> bool:
+    """A notebook that a hook's types leave out, say, is no work that waits."""
+    if path.suffix in _PLAIN_SUFFIXES:
+        return False
+    if blocker.cause is Cause.RUFF_INCLUDE and config:
+        return not any(glob.entry.pattern.endswith((path.suffix or "*", "*")) for glob in config.includes or ())
+    return blocker.cause is Cause.HOOK_ARGUMENTS
+
+
+def _named_file_blockers(config: RuffConfig, arguments: RuffArguments, path: Path) -> Iterator[Blocker]:
     """For a file that is named on ruff's command line."""
     forced = arguments.has("--force-exclude") or (config.forces_exclude and not arguments.has("--no-force-exclude"))
     if forced:
@@ -37,7 +99,7 @@ def named_file_blockers(config: RuffConfig, arguments: RuffArguments, path: Path
     yield from blanket_ignores(config, arguments.job, path)
 
 
-def walked_file_blockers(
+def _walked_file_blockers(
     configs: RuffConfigs, named: RuffConfig | None, job: Job, cwd: Path, path: Path
 ) -> Iterator[Blocker]:
     """For a file that ruff would find by walking down from `cwd`, asking each folder's config about its children."""
@@ -61,7 +123,7 @@ def _matching_alternatives(entry: Entry, path: Path) -> list[Entry]:
     """Teams write such an expression as a list, so each alternative is an entry and a batch of its own."""
     listed = _alternatives(entry)
     with suppress(Uncertain, re.error):
-        matching = [pattern for pattern in listed.patterns if listed.matches(pattern, path)]
+        matching = listed.patterns_matching(path)
         if matching and len(listed.patterns) > 1:
             return [replace(entry, pattern=pattern, locate=partial(listed.span_of, pattern)) for pattern in matching]
     return [entry]

@@ -4,71 +4,78 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lintfront.ci.blockers import blanket_ignores, hook_blockers, named_file_blockers, walked_file_blockers
+from lintfront.ci.blockers import blanket_ignores, file_noqa, run_blockers, unexplained
 from lintfront.ci.plan import EAGER_RUFF_CODES, RuffPlan
-from lintfront.ci.precommit import PRE_COMMIT_CONFIG, Hook, ruff_hooks
 from lintfront.ci.probe_tree import PROBE, SENTINEL, probe_tree
 from lintfront.ci.runs import Pipeline, Run
 from lintfront.ci.states import Blocker, Cause, Decision
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import ConfigFiles, Entry, look_up
+from lintfront.tools.git import Repository
 from lintfront.tools.ruff import Ruff, RuffCommand
 from lintfront.tools.ruff_arguments import Job, RuffArguments
-from lintfront.tools.ruff_config import RuffConfig, RuffConfigs
+from lintfront.tools.ruff_config import RuffConfig, RuffConfigs, is_prefix
 from lintfront.tools.ruff_finder import RuffFinder
+
+if TYPE_CHECKING:
+    from lintfront.ci.pipelines import Pipelines
+    from lintfront.ci.readers.commands import Command
 
 _IGNORE_FILES = (".gitignore", ".ignore")
 
-
-@dataclass(frozen=True, eq=False)
-class _Step:
-    """A run of ruff in CI: a hook, or plain `ruff check .` and `ruff format .` in a project that has none."""
-
-    arguments: RuffArguments
-    cwd: Path
-    hook: Hook | None = None
-
-    @property
-    def names_files(self) -> bool:
-        return self.hook is not None and self.hook.passes_filenames
-
-    def is_given(self, path: Path) -> bool:
-        return self.hook is not None and self.names_files and not self.hook.rejections(path)
-
-
-_Touches = dict[_Step, set[str]]
-"""The steps that touch a file, each with the codes that it reported on the file's probe file."""
+_Touches = dict[Run, set[str]]
+"""The runs that touch a file, each with the codes that it reported on the file's probe file."""
 
 
 class Decider:
     """Decides under one version of the configs. It knows nothing of ignored files: don't ask about those."""
 
-    def __init__(self, root: Path, repository_root: Path | None, files: ConfigFiles, finder: RuffFinder) -> None:
+    def __init__(
+        self,
+        root: Path,
+        repository: Repository | None,
+        files: ConfigFiles,
+        finder: RuffFinder,
+        opened: Collection[Path],
+    ) -> None:
+        """`opened` are the folders that the user works in."""
         self.root, self.files = root, files
         self.configs = RuffConfigs(files)
-        self._repository_root, self._finder = repository_root, finder
+        self._repository, self._finder, self._opened = repository, finder, opened
         self._decided: dict[Path, Decision] = {}
+        self._commands: dict[tuple[Run, Path], RuffCommand] = {}
 
     def under(self, files: ConfigFiles) -> Decider:
         """The same project with other configs: those of a revision, or the planned ones."""
-        return Decider(self.root, self._repository_root, files, self._finder)
+        return Decider(self.root, self._repository, files, self._finder, self._opened)
 
     def decide(self, paths: Iterable[Path]) -> dict[Path, Decision]:
-        """The paths need not exist. Ask about many at once: it costs one run of ruff for each hook."""
+        """The paths need not exist. Ask about many at once: it costs one start of ruff for each of CI's runs."""
         paths = list(paths)
         if undecided := [path for path in paths if path not in self._decided]:
             touches = self._probe([path for path in undecided if self._is_adopted(path)])
             self._decided.update({path: self._decision(path, touches[path]) for path in undecided})
-        return {path: self._decided[path] for path in paths}
+        return {path: self._with_file_noqa(self._decided[path], path) for path in paths}
 
     def decide_one(self, path: Path) -> Decision:
         return self.decide([path])[path]
+
+    def partial(self, path: Path) -> tuple[Blocker, ...]:
+        """The entries of ruff's config that keep some runs of a job off a file that other runs of it take."""
+        decision = self.decide_one(path)
+        done = decision.plan.lint + decision.plan.format
+        others = (run for run in self._runs(path) if not decision.blockers_of(run.job))
+        found = (run_blockers(run, self.configs, path) for run in others if self._command(run, path) not in done)
+        ruffs_own = (Cause.RUFF_EXCLUDE, Cause.RUFF_INCLUDE)
+        kept = (group for group in found if all(each.cause in ruffs_own for each in group))
+        return tuple(dict.fromkeys(blocker for group in kept for blocker in group))
 
     def as_migrated(self, path: Path, *, ask_eager_codes: bool = True) -> RuffPlan:
         """What ruff would do to the file if nothing held it back. Its eager codes cost a run of ruff."""
@@ -82,71 +89,83 @@ class Decider:
 
     def main_command(self, job: Job, path: Path) -> RuffCommand:
         """How CI would most likely do this job on the file."""
-        step = self._main_step(job, path)
-        return self._command(step or replace(self._steps[0], arguments=RuffArguments(job)), path)
+        plain = RuffArguments(job)
+        nearest = [*self._runs(path), *self._pipelines.at(path.parent).runs, Run(plain, self.root, None)][0]
+        return self._command(self._main_run(job, path) or replace(nearest, arguments=plain), path)
 
     def pipeline(self, paths: Iterable[Path]) -> Pipeline:
-        """The runs that bear on these files, and what had to be assumed."""
-        steps = self._steps if any(map(self._is_adopted, paths)) else []
-        return Pipeline(
-            tuple(
-                Run(step.arguments, step.cwd, step.hook.entry.place, step.hook.pin)
-                if step.hook
-                else Run(step.arguments, step.cwd, None)
-                for step in steps
-            )
-        )
+        """The runs in whose part of the repository these files are, and what had to be assumed."""
+        one_per_folder = [path for path in {path.parent: path for path in paths}.values() if self._is_adopted(path)]
+        runs = (run for path in one_per_folder for run in self._runs(path))
+        assumptions = (each for path in one_per_folder for each in self._pipelines.at(path.parent).assumptions)
+        return Pipeline(tuple(dict.fromkeys(runs)), tuple(dict.fromkeys(assumptions)))
 
-    def ruff_of(self, run: Run) -> Ruff:
-        """The ruff that stands in for the run's."""
-        return self._finder.find([run.pin] if run.pin else [])
+    def ruff_of(self, run: Run, path: Path) -> Ruff:
+        """The one that we run on the file in place of CI's."""
+        return self._command(run, path).ruff
+
+    def commands(self) -> list[Command]:
+        """All that CI runs, ruff or not."""
+        return self._pipelines.commands()
+
+    @property
+    def hooks(self) -> list[Run]:
+        """The runs at the project's root whose files a hook or the like chooses."""
+        return [run for run in self._pipelines.at(self.root).runs if run.filters]
 
     def configs_affecting(self, paths: Sequence[Path]) -> Iterator[Source]:
-        top = self._repository_root or self.root
+        top = self._repository.root if self._repository else self.root
         parents = {path.parent for path in paths}
         folders = {folder for parent in parents for folder in (parent, *parent.parents) if folder.is_relative_to(top)}
-        configs = [*map(self.configs.nearest, folders), *map(self._named_config, self._steps)]
-        for config in filter(None, dict.fromkeys(configs)):
+        runs = self.pipeline(paths).runs
+        named = (self.configs.named_by(run.arguments, run.cwd) for run in runs)
+        for config in filter(None, dict.fromkeys([*map(self.configs.nearest, folders), *named])):
             yield from config.chain
-        if any(step.arguments.paths for step in self._steps):
+        if any(run.arguments.paths for run in runs):
             yield from filter(None, (self.files.source(folder / name) for folder in folders for name in _IGNORE_FILES))
 
     @cached_property
-    def hooks(self) -> list[Hook]:
-        """Pre-commit reads its config at the top of the repository."""
-        folders = filter(None, (self._repository_root, self.root))
-        source = next(filter(None, (self.files.source(folder / PRE_COMMIT_CONFIG) for folder in folders)), None)
-        return ruff_hooks(source) if source else []
+    def _pipelines(self) -> Pipelines:
+        from lintfront.ci.pipelines import Pipelines  # Start-up time counts, and `--no-ruff` needs no reader.
 
-    @cached_property
-    def _steps(self) -> list[_Step]:
-        steps = []
-        for hook in self.hooks:
-            paths = hook.arguments.paths or (() if hook.passes_filenames else (".",))
-            steps.append(_Step(replace(hook.arguments, paths=paths), hook.entry.source.path.parent, hook))
-        return steps or [_Step(RuffArguments(job, paths=(".",)), self.root) for job in Job]
+        return Pipelines(self.root, self._repository, self.files, self._opened)
+
+    def _runs(self, path: Path) -> list[Run]:
+        return [run for run in self._pipelines.at(path.parent).runs if run.surrounds(path)]
 
     def _is_adopted(self, path: Path) -> bool:
-        return bool(self.hooks or self.configs.nearest(path.parent))
+        return not self._pipelines.at(path.parent).is_assumed or bool(self.configs.nearest(path.parent))
 
     def _probe(self, paths: Sequence[Path]) -> dict[Path, _Touches]:
-        batches: dict[tuple[_Step, RuffCommand], list[Path]] = defaultdict(list)
-        for step in self._steps if paths else ():
-            for path in paths:
-                if step.arguments.paths or step.is_given(path):
-                    batches[step, self._command(step, path)].append(path)
+        # Runs that differ only in where they are written share one start of ruff.
+        batches: dict[tuple[RuffCommand, bool], list[tuple[Path, Run]]] = defaultdict(list)
+        for path in paths:
+            for run in self._runs(path):
+                if (is_given := run.is_given(path)) or run.walks_to(path):
+                    batches[self._command(run, path), is_given].append((path, run))
         touches: dict[Path, _Touches] = defaultdict(dict)
         if not batches:
             return touches
-        with probe_tree() as tree:
-            tree.add_configs(dict.fromkeys(self.configs_affecting(paths)))
-            if self._repository_root:
-                tree.add_repository(self._repository_root)
-            for (step, command), batch in batches.items():
-                named = [path for path in batch if step.is_given(path)]
-                for path, codes in tree.touched_by(command, batch, named=named).items():
-                    touches[path][step] = codes
+        configs = list(dict.fromkeys(self.configs_affecting(paths)))
+        with probe_tree(self._repository.root if self._repository else self.root, configs) as tree:
+            if self._repository:
+                tree.add_repository(self._repository.root)
+            for (command, are_named), batch in batches.items():
+                silenced = [path for path, run in batch if self._ignores_sentinel(run, path)]
+                codes = tree.touched_by(command, [path for path, _ in batch], silenced, are_named=are_named)
+                for path, run in batch:
+                    if path in codes:
+                        touches[path][run] = codes[path]
         return touches
+
+    def _ignores_sentinel(self, run: Run, path: Path) -> bool:
+        """Along with a few other rules, and not with all."""
+        config = self._config(run, path)
+        ignores = config.per_file_ignores if config and run.job is Job.LINT else ()
+        return any(
+            any(code != "ALL" and is_prefix(code, SENTINEL) for code in each.codes) and each.matches(path)
+            for each in ignores
+        )
 
     def _decision(self, path: Path, touches: _Touches) -> Decision:
         if not self._is_adopted(path):
@@ -155,19 +174,25 @@ class Decider:
         commands: dict[Job, tuple[RuffCommand, ...]] = {}
         blockers: dict[Job, tuple[Blocker, ...]] = {}
         for job in Job:
-            steps = [step for step in touches if step.arguments.job is job and not self._is_mute(step, path, touches)]
-            blockers[job] = unlisted + (() if steps else self._blockers(job, path))
-            commands[job] = () if blockers[job] else tuple(dict.fromkeys(self._command(step, path) for step in steps))
+            runs = [run for run, codes in touches.items() if run.job is job and not self._is_mute(run, path, codes)]
+            blockers[job] = unlisted + (() if runs else self._blockers(job, path))
+            commands[job] = () if blockers[job] else tuple(dict.fromkeys(self._command(run, path) for run in runs))
         reported = set().union(*touches.values()) if commands[Job.LINT] else set()
-        plan = RuffPlan(commands[Job.LINT], commands[Job.FORMAT], frozenset(reported.intersection(EAGER_RUFF_CODES)))
+        risks = tuple(each.text for each in self._pipelines.at(path.parent).assumptions if each.is_risky)
+        plan = RuffPlan(commands[Job.LINT], commands[Job.FORMAT], frozenset(reported) & {*EAGER_RUFF_CODES}, risks)
         return Decision(plan, blockers[Job.LINT], blockers[Job.FORMAT])
 
-    def _is_mute(self, step: _Step, path: Path, touches: _Touches) -> bool:
+    def _with_file_noqa(self, decision: Decision, path: Path) -> Decision:
+        """Not kept, since it goes by the file's text. The plan stays: ruff still reads the file for syntax errors."""
+        blocker = file_noqa(self.files, path) if decision.is_possible(Job.LINT) and decision.adopted else None
+        return replace(decision, lint_blockers=(*decision.lint_blockers, blocker)) if blocker else decision
+
+    def _is_mute(self, run: Run, path: Path, codes: set[str]) -> bool:
         """Ruff reads the file, but a per-file ignore lists every rule that the project selects."""
-        config = self._config(step, path)
-        if touches[step] != {SENTINEL} or config is None or step.arguments.has("--select"):
+        config = self._config(run, path)
+        if codes - {SENTINEL} or config is None or run.arguments.has("--select"):
             return False
-        return any(blanket_ignores(config, step.arguments.job, path))
+        return any(blanket_ignores(config, run.job, path))
 
     def _unlisted(self, path: Path) -> Iterator[Blocker]:
         table = self.files.own_settings(self.root)
@@ -180,49 +205,32 @@ class Decider:
             yield Blocker(Cause.NOT_LISTED, Entry.in_toml(table.source, (*table.key, "migrated"), ""))
 
     def _blockers(self, job: Job, path: Path) -> tuple[Blocker, ...]:
-        step = self._main_step(job, path)
-        if step is None:
-            return (Blocker(Cause.NO_HOOK, replace(self.hooks[0].entry, pattern=job.subcommand)),)
-        unexplained = Blocker(Cause.HOOK_ARGUMENTS, step.hook.entry) if step.hook else Blocker(Cause.NOT_WALKED)
-        return self._named_blockers(step, path) or (unexplained,)
+        if run := self._main_run(job, path):
+            return run_blockers(run, self.configs, path) or (unexplained(run, path),)
+        origin = next((each.origin for each in self._runs(path)), None)
+        return (Blocker(Cause.NO_RUN, replace(origin, pattern=job.subcommand)) if origin else Blocker(Cause.NO_RUNS),)
 
-    def _named_blockers(self, step: _Step, path: Path) -> tuple[Blocker, ...]:
-        found = list(hook_blockers(step.hook, path)) if step.hook else []
-        if config := self._config(step, path):
-            if step.names_files:
-                found += named_file_blockers(config, step.arguments, path)
-            else:
-                found += walked_file_blockers(
-                    self.configs, self._named_config(step), step.arguments.job, step.cwd, path
-                )
-        return tuple(dict.fromkeys(found))
-
-    def _main_step(self, job: Job, path: Path) -> _Step | None:
+    def _main_run(self, job: Job, path: Path) -> Run | None:
         """Of several, one that uses the config's rules, and the nearest to taking the file."""
-        steps = [step for step in self._steps if step.arguments.job is job]
-        if len(steps) > 1:
-            steps.sort(key=lambda step: (step.arguments.has("--select"), len(self._named_blockers(step, path))))
-        return steps[0] if steps else None
+        runs = [run for run in self._runs(path) if run.job is job]
+        if len(runs) > 1:
+            runs.sort(key=lambda run: (run.arguments.has("--select"), len(run_blockers(run, self.configs, path))))
+        return runs[0] if runs else None
 
-    def _named_config(self, step: _Step) -> RuffConfig | None:
-        name = step.arguments.config_file
-        return self.configs.named(Path(name), step.cwd) if name else None
+    def _config(self, run: Run, path: Path) -> RuffConfig | None:
+        return self.configs.used_by(run.arguments, run.cwd, path)
 
-    def _config(self, step: _Step, path: Path) -> RuffConfig | None:
-        if step.arguments.has("--isolated"):
-            return None
-        return self._named_config(step) or self.configs.nearest(path.parent)
-
-    def _command(self, step: _Step, path: Path) -> RuffCommand:
-        config = self._config(step, path)
-        pins = [step.hook.pin] if step.hook and step.hook.pin else []
-        if config and config.required_version:
-            pins.insert(0, config.required_version)
-        return RuffCommand(self._finder.find(pins), step.arguments, step.cwd)
+    def _command(self, run: Run, path: Path) -> RuffCommand:
+        if (command := self._commands.get((run, path.parent))) is None:
+            config = self._config(run, path)
+            pins = [pin for pin in (config and config.required_version, run.pin) if pin and pin.specifier]
+            ruff = self._finder.find(pins, self._pipelines.subprojects(run.cwd if run.origin else path.parent))
+            command = self._commands[run, path.parent] = RuffCommand(ruff, run.arguments, run.cwd)
+        return command
 
     def _without_blanket_ignores(self, command: RuffCommand, path: Path) -> RuffCommand:
         """`--no-force-exclude` gets past the excludes, but per-file ignores have to be overridden."""
-        config = self._config(_Step(command.arguments, command.cwd), path)
+        config = self.configs.used_by(command.arguments, command.cwd, path)
         if config is None or not any(blanket_ignores(config, Job.LINT, path)):
             return command
         kept = [each for each in config.per_file_ignores if each not in config.blanket_ignores and each.matches(path)]

@@ -1,4 +1,4 @@
-"""The hooks in `.pre-commit-config.yaml` that run ruff, and the filters that choose their files."""
+"""A config of pre-commit or prek: its hooks, and the filters that choose their files."""
 
 from __future__ import annotations
 
@@ -6,20 +6,21 @@ import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from lintfront.ci.runs import NameFilter, TypeFilter
+from lintfront.ci.states import Cause
 from lintfront.errors import LintfrontError
 from lintfront.text import Source, Span
+from lintfront.tools import globs
 from lintfront.tools.config_files import Entry, Key
-from lintfront.tools.ruff_arguments import RuffArguments
+from lintfront.tools.documents import read_document
 from lintfront.tools.ruff_finder import Pin
 
-if TYPE_CHECKING:
-    import yaml
-
 PRE_COMMIT_CONFIG = ".pre-commit-config.yaml"
+HOOK_CONFIGS = ("prek.toml", PRE_COMMIT_CONFIG, ".pre-commit-config.yml")
+"""In prek's order of precedence."""
 
 # What ruff's own hook repository declares.
 _PUBLISHED_ENTRIES = {
@@ -29,120 +30,124 @@ _PUBLISHED_ENTRIES = {
 }
 _PUBLISHED_TYPES = ["python", "pyi", "jupyter"]
 _KINDS: dict[type, str] = {str: "a string", list: "a list", bool: "true or false"}
-_RUFF_WORD = re.compile(r"(?:.*/)?ruff(?:\.exe)?(?:(?:@|==)(?P<version>\d[\d.]*)|@latest)?")
-_REQUIREMENT = re.compile(r"ruff\s*(?P<version>[=<>~!][^;]*)")
+
+
+class InvalidHooks(LintfrontError):
+    """Pre-commit would refuse this config too."""
 
 
 @dataclass(frozen=True)
-class Filter:
-    entry: Entry
-    regex: re.Pattern[str]
-
-    def rejects(self, name: str) -> bool:
-        return bool(self.regex.search(name)) == (self.entry.key[-1] == "exclude")
-
-
-@dataclass(frozen=True, eq=False)
 class Hook:
     entry: Entry
     """The hook's `id`."""
-    arguments: RuffArguments
+    names: frozenset[str]
+    """Its id and its alias."""
+    folder: Path
+    words: tuple[str, ...]
     pin: Pin | None
-    filters: tuple[Filter, ...]
+    dependencies: tuple[str, ...]
+    filters: tuple[NameFilter, ...]
     """`files` and `exclude`, from the top of the config and from the hook."""
-    types: frozenset[str]
-    types_or: frozenset[str]
-    exclude_types: frozenset[str]
+    types: TypeFilter
+    stages: frozenset[str]
     passes_filenames: bool
+    always_runs: bool
 
-    def rejections(self, path: Path) -> list[Entry]:
-        """The entries that make pre-commit withhold this file from the hook."""
-        name = path.relative_to(self.entry.source.path.parent).as_posix()
-        tags = {"file", "text", {".pyi": "pyi", ".ipynb": "jupyter"}.get(path.suffix, "python")}
-        tags.add("non-executable" if path.suffix else "executable")
-        fits = self.types <= tags and (not self.types_or or self.types_or & tags) and not self.exclude_types & tags
-        return [each.entry for each in self.filters if each.rejects(name)] + ([] if fits else [self.entry])
+    def runs_at(self, stage: str) -> bool:
+        # `commit` is the old name of `pre-commit`, and so on.
+        return not self.stages or bool(self.stages & {stage, stage.removeprefix("pre-"), f"pre-{stage}"})
 
 
 def ruff_hooks(source: Source) -> list[Hook]:
-    import yaml
-
-    try:
-        tree = yaml.compose(source.text, yaml.SafeLoader)
-        # The values need no positions, so they can come from the quicker loader that pre-commit itself uses.
-        document = yaml.load(source.text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-        return list(_Reader(source, document, tree).hooks())
-    except yaml.MarkedYAMLError as error:
-        line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise LintfrontError(f"cannot parse {source.path}: {error.problem}{line}") from error
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise LintfrontError(f"cannot parse {source.path}: {error}") from error
+    """Those that name ruff themselves."""
+    return [hook for hook in HookConfig(source).hooks() if "ruff" in " ".join(hook.words)]
 
 
-@dataclass(frozen=True)
-class _Reader:
-    source: Source
-    document: object
-    tree: yaml.Node | None
+class HookConfig:
+    def __init__(self, source: Source, folder: Path | None = None) -> None:
+        """`folder` is where the hooks run, if that isn't where the config is."""
+        self._source, self._folder = source, folder or source.path.parent
+        try:
+            self._document = read_document(source)
+        except LintfrontError as error:
+            raise InvalidHooks(str(error)) from error
+
+    @property
+    def is_orphan(self) -> bool:
+        """Prek then keeps the hooks of the configs around it off its files."""
+        return self._document.get("orphan") is True
 
     def hooks(self) -> Iterator[Hook]:
+        """Those whose command is known: a hook from another repository keeps its own there."""
         for index in range(len(self._get(("repos",), list, []))):
             repo = ("repos", index)
             for number in range(len(self._get((*repo, "hooks"), list, []))):
-                yield from self._hooks_at(repo, (*repo, "hooks", number))
+                if hook := self._hook(repo, (*repo, "hooks", number)):
+                    yield hook
 
-    def _hooks_at(self, repo: Key, hook: Key) -> Iterator[Hook]:
-        """Several, if the entry is a shell command that runs ruff more than once."""
+    def hosted_hooks(self) -> Iterator[Hook]:
+        """Those that the service pre-commit.ci runs, if the config has settings for it."""
+        skipped = set(self._document.strings("ci", "skip"))
+        hooks = self.hooks() if "ci" in self._document.table() else ()
+        return (hook for hook in hooks if hook.runs_at("pre-commit") and not hook.names & skipped)
+
+    def _hook(self, repo: Key, hook: Key) -> Hook | None:
         identifier = str(self._get((*hook, "id"), object, ""))
         published = self._get((*repo, "repo"), str, "") != "local" and identifier in _PUBLISHED_ENTRIES
-        entry = self._get((*hook, "entry"), str, _PUBLISHED_ENTRIES[identifier] if published else "")
-        arguments = self._strings((*hook, "args"), [])
-        if "ruff" not in " ".join([entry, *arguments]):
-            return
-        for words, receives_files in _commands([*shlex.split(entry), *arguments]):
-            # The last, as in `uv run --with ruff ruff check`.
-            position = max((at for at in range(len(words)) if _starts_ruff(words, at)), default=None)
-            if position is None or not (parsed := RuffArguments.parse(words[position + 1 :])):
-                continue
-            version = self._rev(repo) if published else None
-            version = version or self._pinned_in([*words, *self._strings((*hook, "additional_dependencies"), [])])
-            yield Hook(
-                entry=self._entry((*hook, "id"), identifier),
-                arguments=parsed,
-                pin=Pin.of(version, self._entry((*repo, "rev") if published else hook, "").place) if version else None,
-                filters=(*self._filters(()), *self._filters(hook)),
-                types=frozenset(self._strings((*hook, "types"), [])),
-                types_or=frozenset(self._strings((*hook, "types_or"), _PUBLISHED_TYPES if published else [])),
-                exclude_types=frozenset(self._strings((*hook, "exclude_types"), [])),
-                passes_filenames=receives_files and self._get((*hook, "pass_filenames"), bool, True),
-            )
+        command = self._get((*hook, "entry"), str, _PUBLISHED_ENTRIES[identifier] if published else "")
+        if not command.strip() or self._get((*hook, "language"), str, "") in ("fail", "pygrep"):
+            return None
+        try:
+            words = shlex.split(command)
+        except ValueError as error:
+            raise self._invalid((*hook, "entry"), f"is not a command: {error}") from error
+        entry = self._document.entry((*hook, "id"), identifier)
+        types = (("types", []), ("types_or", _PUBLISHED_TYPES * published), ("exclude_types", []))
+        every, some, none = (frozenset(self._strings((*hook, name), default)) for name, default in types)
+        return Hook(
+            entry=entry,
+            names=frozenset([identifier, *self._document.strings(*hook, "alias")]),
+            folder=self._folder,
+            words=(*words, *self._strings((*hook, "args"), [])),
+            pin=self._rev(repo) if published else None,
+            dependencies=tuple(self._strings((*hook, "additional_dependencies"), [])),
+            filters=(*self._filters(()), *self._filters(hook)),
+            types=TypeFilter(entry, self._folder, every, some, none),
+            stages=frozenset(self._document.strings(*hook, "stages") or self._document.strings("default_stages")),
+            passes_filenames=bool(self._get((*hook, "pass_filenames"), object, True)),
+            always_runs=self._get((*hook, "always_run"), bool, False),
+        )
 
-    def _rev(self, repo: Key) -> str | None:
+    def _rev(self, repo: Key) -> Pin | None:
         """A tag, or the comment that `pre-commit autoupdate --freeze` puts after a commit's hash."""
-        rev, span = str(self._get((*repo, "rev"), object, "")), self._span((*repo, "rev"))
-        line = self.source.line_span(self.source.position(span.end).row)
-        comment = self.source[Span(span.end, line.end)]
-        version = re.fullmatch(r"v?(\d+\.\d+\.\d+)", rev) or re.search(r"#.*?(\d+\.\d+\.\d+)", comment)
-        return version[1] if version else None
+        entry = self._document.entry((*repo, "rev"), str(self._get((*repo, "rev"), object, "")))
+        end = entry.locate().end
+        comment = self._source[Span(end, self._source.line_span(self._source.position(end).row).end)]
+        version = re.fullmatch(r"v?(\d+\.\d+\.\d+)", entry.pattern) or re.search(r"#.*?(\d+\.\d+\.\d+)", comment)
+        return Pin.of(version[1], entry.place) if version else None
 
-    @staticmethod
-    def _pinned_in(words: list[str]) -> str | None:
-        found = (_RUFF_WORD.fullmatch(word) or _REQUIREMENT.match(word) for word in words)
-        return next((match["version"] for match in found if match and match["version"]), None)
-
-    def _filters(self, owner: Key) -> Iterator[Filter]:
-        for key in ((*owner, "files"), (*owner, "exclude")):
-            if (pattern := self._get(key, str, None)) is not None:
-                try:
-                    yield Filter(self._entry(key, pattern), re.compile(pattern))
-                except re.error as error:
-                    raise self._invalid(key, f"is not a valid regular expression: {error}") from error
+    def _filters(self, owner: Key) -> Iterator[NameFilter]:
+        for name, excludes in (("files", False), ("exclude", True)):
+            key: Key = (*owner, name)
+            if patterns := self._document.strings(*key, "glob"):
+                key, written = (*key, "glob"), ", ".join(patterns)
+                expression = f"^(?:{'|'.join(map(globs.expression, patterns))})$"
+            elif (written := self._get(key, str, None)) is not None:
+                expression = written
+            else:
+                continue
+            # Only a regular expression in YAML is a list that `migrate` can edit.
+            if patterns or self._source.path.suffix == ".toml":
+                cause = Cause.RUN_EXCLUDE if excludes else Cause.RUN_FILES
+            else:
+                cause = Cause.HOOK_EXCLUDE if excludes else Cause.HOOK_FILES
+            yield NameFilter(self._document.entry(key, written), cause, self._folder, expression, excludes)
 
     def _strings(self, key: Key, default: list[str]) -> list[str]:
         return [str(item) for item in self._get(key, list, default)]
 
     def _get(self, key: Key, kind: type, default: object) -> Any:
-        value: Any = self.document
+        value: Any = self._document.data
         for depth, step in enumerate(key):
             if isinstance(step, str) and not isinstance(value, dict):
                 raise self._invalid(key[:depth], "must be a mapping")
@@ -153,42 +158,7 @@ class _Reader:
             raise self._invalid(key, f"must be {_KINDS[kind]}")
         return value
 
-    def _invalid(self, key: Key, problem: str) -> LintfrontError:
+    def _invalid(self, key: Key, problem: str) -> InvalidHooks:
         name = f"`{key[-1]}`" if key and isinstance(key[-1], str) else "the item" if key else "the document"
-        row = self.source.position(self._span(key).start).row + 1
-        return LintfrontError(f"invalid {self.source.path}: {name} at line {row} {problem}")
-
-    def _entry(self, key: Key, pattern: str) -> Entry:
-        return Entry(self.source, key, pattern, lambda: self._span(key))
-
-    def _span(self, key: Key) -> Span:
-        """Of the value, or of its mapping where that merged the key in with `<<`."""
-        node = self.tree
-        if node is None:
-            return Span(0, 0)
-        for step in key:
-            children = enumerate(node.value) if isinstance(step, int) else ((k.value, v) for k, v in node.value)
-            if (child := next((value for name, value in children if name == step), None)) is None:
-                break
-            node = child
-        return Span(node.start_mark.index, node.end_mark.index)
-
-
-def _starts_ruff(words: list[str], at: int) -> bool:
-    """Is this word the program, rather than a package to install or an argument of some other tool?"""
-    if not _RUFF_WORD.fullmatch(words[at]):
-        return False
-    return at == 0 or words[at + 1 : at + 2] in (["check"], ["format"]) or words[at - 1] in ("run", "-m", "uvx")
-
-
-def _commands(words: list[str]) -> Iterator[tuple[list[str], bool]]:
-    """Each command that the words run, and whether pre-commit's file names reach it."""
-    if not (len(words) > 2 and Path(words[0]).name in ("sh", "bash", "zsh") and re.fullmatch(r"-\w*c", words[1])):
-        yield words, True
-        return
-    lexer = shlex.shlex(words[2].replace("\\\n", " "), posix=True, punctuation_chars="&|;\n")
-    lexer.whitespace, lexer.whitespace_split = " \t\r", True
-    for separator, group in groupby(lexer, key=lambda word: not word.strip("&|;\n")):
-        if not separator:
-            command = list(group)
-            yield [word for word in command if "$" not in word], any(word in ("$@", "$*", "${@}") for word in command)
+        line = self._document.entry(key, "").line
+        return InvalidHooks(f"invalid {self._source.path}: {name} at line {line} {problem}")

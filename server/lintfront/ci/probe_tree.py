@@ -6,22 +6,23 @@ answer, for thousands of paths in one run, whether or not they exist, and under 
 
 from __future__ import annotations
 
+import glob
 import os
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
-from lintfront.tools.ruff import REPORT_ONLY, RuffCommand, reported_name
+from lintfront.tools.ruff import REPORT_ONLY, Ruff, RuffCommand, reported_name
 from lintfront.tools.ruff_arguments import Job
 
 SENTINEL = "YTT101"
-"""A rule that we turn on and the probe file breaks. No project ignores it per file, except along with all others."""
+"""A rule that we turn on and the probe file breaks."""
 
 # It is badly formatted, and also breaks each of G001 to G004.
 PROBE = """\
@@ -31,74 +32,118 @@ logging.error("%s" % sys.prefix)
 logging.error("at " + sys.prefix)
 logging.error(f"at {sys.prefix}")
 """
+_UNPARSABLE = "def (\n"
+"""No setting hides a syntax error."""
 
 
 class ProbeTree:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, base: Path) -> None:
+        """`folder` stands for `base`. Leaving out what is above keeps the paths short enough for Windows."""
+        self._folder, self._base = folder, base
         self._made: set[Path] = set()
-        self._probes: set[Path] = set()
+        self._written: dict[Path, bytes] = {}
 
-    def add_configs(self, sources: Iterable[Source]) -> None:
-        for source in sources:
-            # Which files are skipped can be answered by a ruff of the wrong version too.
-            text = re.sub(r"(?m)^[ \t]*required-version[ \t]*=[^\r\n]*", "", source.text)
-            self._write(source.path, source.with_text(text).encode())
+    def add_config(self, source: Source) -> None:
+        # Which files are skipped can be answered by a ruff of the wrong version too.
+        text = re.sub(r"(?m)^[ \t]*required-version[ \t]*=[^\r\n]*", "", source.text)
+        for quote in "\"'":
+            text = text.replace(f"{quote}{self._base.as_posix()}/", f"{quote}{self._folder.as_posix()}/")
+        self._write(source.path, source.with_text(text).encode())
 
     def add_repository(self, root: Path) -> None:
         """Ruff reads `.gitignore` only inside one."""
         self._mirrored(root / ".git").mkdir(parents=True, exist_ok=True)
 
-    def touched_by(self, command: RuffCommand, paths: Sequence[Path], *, named: Sequence[Path]) -> dict[Path, set[str]]:
+    def touched_by(
+        self, command: RuffCommand, paths: Sequence[Path], silenced: Collection[Path], *, are_named: bool
+    ) -> dict[Path, set[str]]:
         """Those of the paths that the command touches, each with the codes that it reported there.
 
-        The `named` paths are passed on the command line, as pre-commit does.
+        If they `are_named`, they are passed on the command line, as pre-commit does. For the `silenced`, a per-file
+        ignore turns off the sentinel.
         """
-        for path in set(paths) - self._probes:
-            self._write(path, Source(path, PROBE).encode())
-        self._probes.update(paths)
-        arguments = command.arguments
-        walked = [Path(os.path.normpath(command.cwd / path)) for path in arguments.paths]
-        targets = [*map(self._mirrored, named), *filter(Path.exists, map(self._mirrored, walked))]
-        if not targets:
+        self._mirrored(command.cwd).mkdir(parents=True, exist_ok=True)
+        configs = [path for path in paths if path.suffix == ".toml"]
+        for path in paths:
+            if path.suffix != ".toml" or path not in self._written:
+                self._write(path, _probe_at(path, PROBE))
+        if not self._targets(command, paths, are_named):
             return {}
+        if command.arguments.job is Job.FORMAT:
+            return {path: set() for path in self._formatted(command, paths, are_named)}
+        touched = self._reported(command, paths, are_named)
+        if unsure := [path for path in silenced if path not in touched]:
+            for path in unsure:
+                self._write(path, _probe_at(path, _UNPARSABLE))
+            touched |= {path: set() for path in self._reported(command, unsure, are_named)}
+        if configs:
+            # A config has to stay as it is, so it can't be made faulty.
+            listed = self._run(command, configs, are_named, "--show-files").decode(errors="replace").splitlines()
+            touched |= {path: set() for path in configs if reported_name(self._mirrored(path)) in listed}
+        return touched
 
-        ruff, cwd = replace(command.ruff, refuses=False), self._mirrored(command.cwd)
-        words = [arguments.job.subcommand, *arguments.words, "--no-cache"]
-        if arguments.job is Job.FORMAT:
-            ruff.run(words, cwd, files=targets)
-            formatted = {
-                path
-                for path in self._probes
-                if self._mirrored(path).stat().st_size != len(Source(path, PROBE).encode())
-            }
-            self._probes -= formatted
-            return {path: set() for path in paths if path in formatted}
+    def _formatted(self, command: RuffCommand, paths: Sequence[Path], are_named: bool) -> list[Path]:
+        self._run(command, paths, are_named)
+        changed = {path for path, data in self._written.items() if self._mirrored(path).stat().st_size != len(data)}
+        self._written = {path: data for path, data in self._written.items() if path not in changed}
+        return [path for path in paths if path in changed]
+
+    def _reported(self, command: RuffCommand, paths: Sequence[Path], are_named: bool) -> dict[Path, set[str]]:
+        ruff, words, cwd = self._parts(command, f"--extend-select={SENTINEL}", *REPORT_ONLY)
         codes = defaultdict(set)
-        for found in ruff.json([*words, f"--extend-select={SENTINEL}", *REPORT_ONLY], cwd, files=targets):
+        for found in ruff.json(words, cwd, files=self._targets(command, paths, are_named)):
             codes[found["filename"]].add(found["code"])
         return {path: reported for path in paths if (reported := codes.get(reported_name(self._mirrored(path))))}
 
+    def _run(self, command: RuffCommand, paths: Sequence[Path], are_named: bool, *options: str) -> bytes:
+        ruff, words, cwd = self._parts(command, *options)
+        return ruff.run(words, cwd, files=self._targets(command, paths, are_named)).stdout
+
+    def _parts(self, command: RuffCommand, *options: str) -> tuple[Ruff, list[str], Path]:
+        words = [command.arguments.job.subcommand, *command.arguments.words, "--no-cache", *options]
+        return replace(command.ruff, refuses=False), words, self._mirrored(command.cwd)
+
+    def _targets(self, command: RuffCommand, paths: Sequence[Path], are_named: bool) -> list[Path]:
+        if are_named:
+            return [*map(self._mirrored, paths)]
+        cwd = self._mirrored(command.cwd)
+        # The shell expands a glob before ruff sees it.
+        names = (name for each in command.arguments.paths for name in glob.glob(each, root_dir=cwd))  # noqa: PTH207
+        return [Path(os.path.normpath(cwd / name)) for name in names]
+
     def _mirrored(self, path: Path) -> Path:
-        # The whole path is mirrored, so that an `extend` from outside the project still resolves.
-        return self._folder.joinpath(*path.parts[1:])
+        return self._folder.joinpath(*path.parts[len(self._base.parts) :])
 
     def _write(self, path: Path, data: bytes) -> None:
+        if self._written.get(path) == data:
+            return
         mirrored = self._mirrored(path)
         if mirrored.parent not in self._made:
             mirrored.parent.mkdir(parents=True, exist_ok=True)
             self._made.add(mirrored.parent)
         mirrored.write_bytes(data)
+        self._written[path] = data
+
+
+def _probe_at(path: Path, code: str) -> bytes:
+    text = {".md": f"```python\n{code}```\n", ".toml": ""}.get(path.suffix, code)
+    return Source(path, text).encode()
 
 
 @contextmanager
-def probe_tree() -> Iterator[ProbeTree]:
+def probe_tree(top: Path, configs: Sequence[Source]) -> Iterator[ProbeTree]:
+    # Up to the outermost config, so that an `extend` from outside the project still resolves.
+    configs = [source for source in configs if source.path.anchor == top.anchor]
+    base = Path(os.path.commonpath([top, *(source.path.parent for source in configs)]))
     try:
-        with tempfile.TemporaryDirectory(prefix="lintfront-") as name:
-            folder = Path(name).resolve()
+        with tempfile.TemporaryDirectory(prefix="lf") as name:
+            folder = Path(name).resolve() / base.name
             try:
-                yield ProbeTree(folder)
+                tree = ProbeTree(folder, base)
+                for source in configs:
+                    tree.add_config(source)
+                yield tree
             except LintfrontError as error:
-                raise LintfrontError(str(error).replace(str(folder), "")) from error
+                raise LintfrontError(str(error).replace(str(folder), str(base).rstrip("/"))) from error
     except OSError as error:
         raise LintfrontError(f"cannot write temporary files: {error}") from error

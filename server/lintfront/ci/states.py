@@ -26,12 +26,19 @@ class Cause(Enum):
     HOOK_EXCLUDE = 'pre-commit\'s `exclude` has "{pattern}"'
     HOOK_FILES = 'pre-commit\'s `files` takes only "{pattern}"'
     HOOK_ARGUMENTS = "the paths, types or arguments of the hook `{pattern}` leave the file out"
-    NO_HOOK = "no hook runs `ruff {pattern}`"
+    RUN_EXCLUDE = 'the run leaves out "{pattern}"'
+    RUN_FILES = 'the run takes only "{pattern}"'
+    RUN_PATHS = "`{pattern}` leaves the file out"
+    FILE_NOQA = "a `# ruff: noqa` in the file turns off every rule"
+    NO_RUN = "CI doesn't run `ruff {pattern}`"
+    NO_RUNS = "CI doesn't run ruff here"
+    OTHER_KIND = "CI doesn't run ruff on files of this kind"
     NOT_LISTED = "`migrated` in [tool.lintfront] does not match the file"
     NOT_WALKED = "`ruff check .` passes over the file: it is not in `include`, or an ignore file lists it"
     NOT_ADOPTED = "the project has no ruff config and no ruff hook"
 
 
+_OFF = (Cause.NO_RUN, Cause.NO_RUNS, Cause.OTHER_KIND)
 LISTS_OF_EXCLUDED = (Cause.RUFF_EXCLUDE, Cause.PER_FILE_IGNORES, Cause.HOOK_EXCLUDE)
 LISTS_OF_INCLUDED = (Cause.RUFF_INCLUDE, Cause.NOT_LISTED, Cause.HOOK_FILES)
 
@@ -46,7 +53,7 @@ class Blocker:
     @property
     def is_exclusion(self) -> bool:
         """False where CI doesn't do the job on any file of this kind, so that there is nothing to lift."""
-        return self.cause not in (Cause.NO_HOOK, Cause.NOT_WALKED)
+        return self.cause not in (*_OFF, Cause.NOT_WALKED)
 
     @property
     def explanation(self) -> str:
@@ -88,16 +95,16 @@ class Decision:
 
     @property
     def can_be_previewed(self) -> bool:
-        """No option of ruff gets past `extend-per-file-ignores`."""
+        """No option of ruff gets past `extend-per-file-ignores`, or past a file's own `noqa` alone."""
         entries = (blocker.entry for blocker in self.lint_blockers if blocker.entry)
-        return self.adopted and all(entry.key[-1] != "extend-per-file-ignores" for entry in entries)
+        return self.adopted and all(entry.key[-1] not in ("extend-per-file-ignores", "noqa") for entry in entries)
 
     def blockers_of(self, job: Job) -> tuple[Blocker, ...]:
         return self.lint_blockers if job is Job.LINT else self.format_blockers
 
     def is_off(self, job: Job) -> bool:
         """CI doesn't have the job, here. Its state is `pending`, but it is no backlog."""
-        return any(blocker.cause is Cause.NO_HOOK for blocker in self.blockers_of(job))
+        return any(blocker.cause in _OFF for blocker in self.blockers_of(job))
 
     def is_possible(self, job: Job) -> bool:
         """Would CI do the job once the exclusions are lifted?"""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,15 +36,18 @@ class Environment:
 def environments(
     root: Path, repository_root: Path, interpreter: Path | None, disk: Disk | None = None
 ) -> list[Environment]:
+    return environments_in([root, repository_root], interpreter, disk or Disk())
+
+
+def environments_in(folders: Sequence[Path], interpreter: Path | None, disk: Disk) -> list[Environment]:
     """The likeliest first."""
-    disk = disk or Disk()
     if interpreter:
         # Not resolved: a virtual environment's interpreter is a link out of it.
         folder = interpreter if interpreter.is_dir() else interpreter.parent
         return [Environment(folder.parent if folder.name in ("bin", "Scripts") else folder, chosen=True)]
     local = [
         Environment(folder / name, chosen=False)
-        for folder in dict.fromkeys([root, repository_root])
+        for folder in dict.fromkeys(folders)
         for name in _LOCAL_NAMES
         if disk.exists(folder / name / "pyvenv.cfg")
     ]

@@ -1,8 +1,9 @@
-"""A ruff command line as a hook spells it, reduced to what decides its files and its findings."""
+"""A ruff command line as CI spells it, reduced to what decides its files and its findings."""
 
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -47,7 +48,14 @@ class RuffArguments:
             elif name in _KEPT_WITH_VALUE or name in _KEPT_FLAGS:
                 options.append((name, value))
         first = paths[0] if paths else ""
-        if first in _SUBCOMMANDS_WITHOUT_JOB or {"--version", "--help"} & set(words):
+        if first in _SUBCOMMANDS_WITHOUT_JOB or {
+            "--version",
+            "-V",
+            "--help",
+            "-h",
+            "--show-files",
+            "--show-settings",
+        } & set(words):
             return None
         # Before 0.5, `check` could be left out.
         paths = paths[1:] if first in ("check", "format") else paths
@@ -56,6 +64,11 @@ class RuffArguments:
     @property
     def words(self) -> list[str]:
         return [name if value is None else f"{name}={value}" for name, value in self.options]
+
+    @property
+    def command(self) -> str:
+        """As it is typed."""
+        return shlex.join(["ruff", self.job.subcommand, *self.words, *self.paths])
 
     @property
     def config_file(self) -> str | None:

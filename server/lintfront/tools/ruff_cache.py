@@ -1,4 +1,4 @@
-"""The versions of ruff that the user asked us to install, each in a folder of our cache."""
+"""The ruffs in caches: those that hook runners have built, and those that the user asked us to install."""
 
 from __future__ import annotations
 
@@ -17,6 +17,19 @@ _TIME_LIMIT = 300.0
 
 def installed(disk: Disk) -> list[Path]:
     return sorted(disk.children(_home(), "[0-9]*/ruff*"))
+
+
+def built_for_hooks(disk: Disk) -> list[Path]:
+    """Those in the environments that pre-commit and prek have made."""
+    from platformdirs import user_cache_path
+
+    # Both follow the XDG convention on macOS too.
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
+    prek = user_cache_path("prek", appauthor=False, opinion=False) if sys.platform == "win32" else cache / "prek"
+    program = "Scripts/ruff.exe" if sys.platform == "win32" else "bin/ruff"
+    places = (("PRE_COMMIT_HOME", cache / "pre-commit", "repo*/py_env-*"), ("PREK_HOME", prek, "hooks/python-*"))
+    homes = ((Path(os.environ.get(variable) or default).absolute(), pattern) for variable, default, pattern in places)
+    return [path for home, pattern in homes for path in sorted(disk.children(home, f"{pattern}/{program}"))]
 
 
 def install(specifier: str) -> Path:

@@ -14,7 +14,7 @@ from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Entry, Key, look_up
 from lintfront.tools.pattern_index import PatternIndex
-from lintfront.tools.ruff_arguments import Job
+from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_finder import Pin
 
 RUFF_CONFIG_NAMES = (".ruff.toml", "ruff.toml", PYPROJECT)
@@ -187,6 +187,13 @@ class RuffConfigs:
             chain = tuple(self._chain(Path(os.path.normpath(cwd / path))))
             self._named[path, cwd] = RuffConfig(self._files, chain, cwd) if chain else None
         return self._named[path, cwd]
+
+    def named_by(self, arguments: RuffArguments, cwd: Path) -> RuffConfig | None:
+        return self.named(Path(name), cwd) if (name := arguments.config_file) else None
+
+    def used_by(self, arguments: RuffArguments, cwd: Path, path: Path) -> RuffConfig | None:
+        """The config that a command applies to a file."""
+        return None if arguments.has("--isolated") else self.named_by(arguments, cwd) or self.nearest(path.parent)
 
     def _in_folder(self, folder: Path) -> RuffConfig | None:
         for name in RUFF_CONFIG_NAMES:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sysconfig
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,7 @@ from pathlib import Path
 from lintfront.errors import LintfrontError
 from lintfront.tools import process, ruff_cache
 from lintfront.tools.config_files import Disk, Place
-from lintfront.tools.environment import Environment
+from lintfront.tools.environment import Environment, environments_in
 from lintfront.tools.ruff import Ruff, run_ruff
 
 OLDEST = "0.6"
@@ -25,7 +26,7 @@ _OUR_SCRIPTS = [
 @dataclass(frozen=True)
 class Pin:
     specifier: str
-    """As `==0.14.0` or `>=0.8`."""
+    """As `==0.14.0` or `>=0.8`. Empty where CI installs the newest."""
     origin: Place
     enforced: bool
     """True for `required-version`: any other ruff refuses to run."""
@@ -35,6 +36,11 @@ class Pin:
         version = version.replace(" ", "")
         return cls(f"=={version}" if version[:1].isdigit() else version, origin, enforced)
 
+    @property
+    def looseness(self) -> int:
+        """0 for one version, 1 for a range, 2 for any."""
+        return 0 if re.fullmatch(r"==[\d.]+", self.specifier) else 1 if self.specifier else 2
+
 
 class RuffFinder:
     def __init__(
@@ -43,74 +49,85 @@ class RuffFinder:
         cwd: Path,
         *,
         named: Path | None,
-        environments: Sequence[Environment],
+        interpreter: Path | None,
         untrusted: Sequence[Path],
         may_install: bool,
     ) -> None:
         self._disk, self._cwd, self._named = disk, cwd, named
-        self._environments, self._untrusted, self._may_install = environments, untrusted, may_install
+        self._interpreter, self._untrusted, self._may_install = interpreter, untrusted, may_install
         self._probed: dict[Path, Ruff] = {}
-        self._found: dict[tuple[Pin, ...], Ruff] = {}
+        self._found: dict[object, Ruff] = {}
 
-    def find(self, pins: Sequence[Pin]) -> Ruff:
-        key = tuple(pins)
+    def find(self, pins: Sequence[Pin], folders: Sequence[Path]) -> Ruff:
+        """`folders` are those that may hold the project's environment, the innermost first."""
+        key = (*pins, *folders)
         if key not in self._found:
-            self._found[key] = self._choose(key)
+            self._found[key] = self._choose(pins, environments_in(folders, self._interpreter, self._disk))
         return self._found[key]
 
-    def _choose(self, pins: tuple[Pin, ...]) -> Ruff:
+    def _choose(self, pins: Sequence[Pin], environments: Sequence[Environment]) -> Ruff:
         usable, failures = [], []
-        for path in self._candidates():
+        for path in self._candidates(environments, is_pinned=bool(pins)):
             try:
                 ruff = self._probe(path)
             except LintfrontError as failure:
                 failures.append(failure)
                 continue
-            if not _unmet(ruff, pins):
+            if not _unmet(ruff.version, pins):
                 return ruff
             usable.append(ruff)
+        wanted = _wanted(pins)
+        installable = wanted if pins and not self._named and _is_supported(wanted) else None
+        if installable and self._may_install:
+            usable.insert(0, self._probe(ruff_cache.install(installable)))
+            if not _unmet(usable[0].version, pins):
+                return usable[0]
         if not usable:
-            raise failures[0] if failures else LintfrontError(f"ruff was not found. {self._cure(pins)}")
+            cure = self._cure(wanted, installable, environments)
+            raise failures[0] if failures else LintfrontError(f"ruff was not found. {cure}")
 
-        ruff = min(usable, key=lambda ruff: any(pin.enforced for pin in _unmet(ruff, pins)))
-        pin = max(_unmet(ruff, pins), key=lambda pin: pin.enforced)
-        if self._may_install and not self._named:
-            return self._probe(ruff_cache.install(pin.specifier))
+        ruff = min(usable, key=lambda ruff: any(pin.enforced for pin in _unmet(ruff.version, pins)))
+        pin = max(_unmet(ruff.version, pins), key=lambda pin: pin.enforced)
+        problem = f"{pin.origin.path}:{pin.origin.line} asks for ruff{pin.specifier}, but {ruff.path} is {ruff.version}"
         consequence = "ruff will not run" if pin.enforced else "findings may differ from CI's"
-        mismatch = (
-            f"{pin.origin.path} asks for ruff{pin.specifier}, but {ruff.path} is {ruff.version}, so {consequence}. "
-            f"{self._cure([pin])}"
-        )
-        return replace(
-            ruff, mismatch=mismatch, refuses=pin.enforced, installable=None if self._named else pin.specifier
-        )
+        if _unmet(ruff.version, [replace(pin, specifier=wanted)]):
+            cure = self._cure(wanted, installable, environments)
+        else:
+            cure, installable = f"It conflicts with the pin ruff{wanted}: change one of them.", None
+        mismatch = f"{problem}, so {consequence}. {cure}"
+        return replace(ruff, mismatch=mismatch, refuses=pin.enforced, installable=installable)
 
-    def _cure(self, pins: Sequence[Pin]) -> str:
-        cure = f'Install it with: pip install "ruff{pins[0].specifier if pins else ""}"'
-        for environment in self._environments:
+    def _cure(self, specifier: str, installable: str | None, environments: Sequence[Environment]) -> str:
+        if not _is_supported(specifier):
+            return f"Lintfront needs ruff {OLDEST} or later: raise the pin to agree with CI."
+        cure = f'Install it with: pip install "ruff{specifier}"'
+        cure += ", or into Lintfront's cache with --install-ruff." if installable else ""
+        for environment in environments:
             path = process.executable(environment.scripts, "ruff")
-            if path and not self._named and not self._may_run(path):
+            if path and not self._named and not self._may_run(path, environments):
                 return f"{cure} ({path} was not tried: activate its environment, name it or trust the workspace.)"
         return cure
 
-    def _candidates(self) -> Iterator[Path]:
+    def _candidates(self, environments: Sequence[Environment], *, is_pinned: bool) -> Iterator[Path]:
         if self._named:
-            named = self._named.expanduser()
+            named = Path(os.path.expanduser(self._named))  # noqa: PTH111 (`Path.expanduser` can raise)
             on_path = process.find_on_path(named.name) if len(named.parts) == 1 else None
             self._disk.watch(named := on_path or named.absolute())
             yield named
             return
-        folders = [*(environment.scripts for environment in self._environments), *process.search_path(), *_OUR_SCRIPTS]
+        folders = [*(environment.scripts for environment in environments), *process.search_path(), *_OUR_SCRIPTS]
         for folder in dict.fromkeys(folders):
             path = process.executable(folder, "ruff")
             self._disk.watch(path or folder / "ruff")
-            if path and self._may_run(path):
+            if path and self._may_run(path, environments):
                 yield path
-        yield from ruff_cache.installed(self._disk)
+        if is_pinned:
+            cached = [*ruff_cache.installed(self._disk), *ruff_cache.built_for_hooks(self._disk)]
+            yield from (path for path in cached if self._may_run(path, environments))
 
-    def _may_run(self, path: Path) -> bool:
+    def _may_run(self, path: Path, environments: Sequence[Environment]) -> bool:
         folder = path.parent
-        chosen = [environment.scripts for environment in self._environments if environment.chosen]
+        chosen = [environment.scripts for environment in environments if environment.chosen]
         activated_by_path = folder in process.search_path() and (folder.parent / "pyvenv.cfg").is_file()
         if activated_by_path or folder.resolve() in (each.resolve() for each in (*chosen, *_OUR_SCRIPTS)):
             return True
@@ -134,8 +151,22 @@ def _numbers(version: str) -> list[int]:
     return [int(part) for part in version.split(".")]
 
 
-def _unmet(ruff: Ruff, pins: Sequence[Pin]) -> list[Pin]:
-    return [pin for pin in pins if not _allows(pin, ruff.version)]
+def _unmet(version: str, pins: Sequence[Pin]) -> list[Pin]:
+    return [pin for pin in pins if not _allows(pin, version)]
+
+
+def _wanted(pins: Sequence[Pin]) -> str:
+    """What to install: one version if every pin allows it, or else what ruff itself insists on."""
+    exact = (pin for pin in pins if not pin.looseness and not _unmet(pin.specifier[2:], pins))
+    return next((pin.specifier for pin in [*exact, *sorted(pins, key=lambda pin: not pin.enforced)]), "")
+
+
+def _is_supported(specifier: str) -> bool:
+    """Unless it has an upper bound below the oldest version."""
+    bounds = re.findall(r"(==|~=|<=?)(\d+(?:\.\d+)*)", specifier)
+    oldest = _numbers(f"{OLDEST}.0")
+    limits = ((operator, _numbers(f"{version}.0.0")[:3]) for operator, version in bounds)
+    return all(limit > oldest or (limit == oldest and operator != "<") for operator, limit in limits)
 
 
 def _allows(pin: Pin, version: str) -> bool:

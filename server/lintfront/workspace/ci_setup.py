@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
+from lintfront.ci.runs import Run, TypeFilter
 from lintfront.tools import ruff_cache
 from lintfront.tools.config_files import ConfigFiles, Disk, Place
-from lintfront.tools.environment import environments
 from lintfront.tools.git import Repository
 from lintfront.tools.process import Cancellation, cancellable
 from lintfront.tools.ruff import Ruff
@@ -29,17 +29,16 @@ def make_decider(
     files: ConfigFiles,
 ) -> Decider:
     top = repository.root if repository else root
-    found = environments(root, top, preferences.interpreter, disk)
     untrusted = [] if preferences.trusted else [each for each in (top, *folders) if not is_home_or_above(each)]
     finder = RuffFinder(
         disk,
         top,
         named=preferences.ruff_path,
-        environments=found,
+        interpreter=preferences.interpreter,
         untrusted=untrusted,
         may_install=preferences.install_ruff,
     )
-    return Decider(root, repository.root if repository else None, files, finder)
+    return Decider(root, repository, files, finder, folders)
 
 
 @dataclass(frozen=True)
@@ -94,12 +93,27 @@ class CiReport:
 
 def report_ci(decider: Decider, paths: Iterable[Path], root: Path | None = None) -> CiReport:
     """What CI runs where these files are, whether or not it reaches them."""
-    root, pipeline = root or decider.root, decider.pipeline(paths)
-    runs = (
-        RunReport(run.job, run.command, run.folder(root), None, run.origin, run.pin, decider.ruff_of(run), root)
-        for run in pipeline.runs
+    root, paths = root or decider.root, list(paths)
+    pipeline = decider.pipeline(paths)
+    samples = {
+        run: path for path in {path.parent: path for path in paths}.values() for run in decider.pipeline([path]).runs
+    }
+    runs = (_report(run, decider.ruff_of(run, samples[run]), root) for run in pipeline.runs)
+    return CiReport(tuple(runs), tuple(each.text for each in pipeline.assumptions))
+
+
+def _report(run: Run, ruff: Ruff, root: Path) -> RunReport:
+    is_hook = any(isinstance(each, TypeFilter) for each in run.filters)
+    return RunReport(
+        job=run.job,
+        command=run.arguments.command,
+        folder=Path(os.path.relpath(run.cwd, root)).as_posix(),
+        files=("the hook's files" if is_hook else "listed files") if run.names_files else None,
+        origin=run.origin.place if run.origin else None,
+        pin=run.pin if run.pin and run.pin.specifier else None,
+        ruff=ruff,
+        root=root,
     )
-    return CiReport(tuple(runs), pipeline.assumptions)
 
 
 def install_ruff(specifier: str, cancel: Cancellation | None = None) -> Path:

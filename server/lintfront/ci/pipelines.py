@@ -1,0 +1,158 @@
+"""Which runs count for a folder: the `ci` setting, or else CI's, or else the hooks, or else plain ruff."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from lintfront.ci.precommit import HOOK_CONFIGS, HookConfig
+from lintfront.ci.readers import hooks, installs, services
+from lintfront.ci.readers.commands import Command, Doubt, Step
+from lintfront.ci.readers.following import Trail
+from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.runs import Assumption, NameFilter, Pipeline, Run
+from lintfront.config import settings_error
+from lintfront.errors import LintfrontError
+from lintfront.text import Source
+from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Place
+from lintfront.tools.documents import read_document
+from lintfront.tools.git import Repository
+from lintfront.tools.ruff_arguments import Job, RuffArguments
+from lintfront.tools.ruff_finder import Pin
+
+_CURE = 'To settle it, list CI\'s commands in [tool.lintfront], as in ci = ["ruff check src"].'
+_SUBPROJECT_MARKS = (PYPROJECT, "setup.cfg", *HOOK_CONFIGS)
+
+Subprojects = tuple[Path, ...]
+"""The folders around a file that have a project or hooks of their own, from the innermost to the repository's top."""
+
+
+class Pipelines:
+    def __init__(self, root: Path, repository: Repository | None, files: ConfigFiles, opened: Collection[Path]) -> None:
+        self._root, self._repository, self._files, self._opened = root, repository, files, opened
+        top = repository.root if repository else root
+        self._start = Command(files, top, top, Place(top, 1), variables={"CI": "true"})
+        self._subprojects: dict[Path, Subprojects] = {top: (top,)}
+        self._found: dict[Subprojects, Pipeline] = {}
+
+    def at(self, folder: Path) -> Pipeline:
+        around = self.subprojects(folder)
+        if around not in self._found:
+            self._found[around] = self._stated(around) or self._detected(around)
+        return self._found[around]
+
+    def subprojects(self, folder: Path) -> Subprojects:
+        if folder not in self._subprojects:
+            outer = self.subprojects(folder.parent if folder.is_relative_to(self._start.top) else self._start.top)
+            is_one = folder == self._root or any(self._files.source(folder / name) for name in _SUBPROJECT_MARKS)
+            self._subprojects[folder] = (folder, *outer) if is_one else outer
+        return self._subprojects[folder]
+
+    def commands(self) -> list[Command]:
+        """All that CI runs, ruff or not."""
+        return [command for _, trail in self._jobs for command in trail.commands]
+
+    def _stated(self, around: Subprojects) -> Pipeline | None:
+        table = self._files.own_settings(self._root)
+        document = read_document(table.source) if table else None
+        if not table or not document or not isinstance(document.get(*table.key, "ci"), list):
+            return None
+        runs, doubts = [], []
+        for key in document.keys_of_items(*table.key, "ci"):
+            text = str(document.get(*key))
+            trail = _followed(commands_in(text, self._start.inside(self._root).at(document.place(*key))), around)
+            if not trail.runs and not trail.depends_on_subprojects:
+                raise settings_error(table.source.path, f"`ci` has {text!r}, in which no run of ruff can be found.")
+            runs += trail.runs
+            doubts += trail.doubts
+        pinned = (run if run.pin else replace(run, pin=self._pin_of_detected(run, around)) for run in runs)
+        return Pipeline(self._settled(pinned, around), self._said(doubts))
+
+    def _pin_of_detected(self, stated: Run, around: Subprojects) -> Pin | None:
+        """The setting replaces CI's commands, but seldom says which ruff they use."""
+        with suppress(LintfrontError):
+            return next((run.pin for run in self._detected(around).runs if run.origin and run.cwd == stated.cwd), None)
+        return None
+
+    def _detected(self, around: Subprojects) -> Pipeline:
+        trails = [_followed(steps, around) if trail.depends_on_subprojects else trail for steps, trail in self._jobs]
+        doubts = self._said(doubt for trail in trails for doubt in trail.doubts)
+        if runs := self._settled((run for trail in trails for run in trail.runs), around):
+            return Pipeline(runs, doubts)
+        every_hook = (hook for source in self._hook_configs(around) for hook in HookConfig(source).hooks())
+        trail = _followed((hooks.of_hook(hook, self._start) for hook in every_hook), around)
+        if trail.runs:
+            text = f"CI isn't seen to run ruff, so it is assumed to run the hooks. {_CURE}"
+            return Pipeline(
+                self._settled(trail.runs, around), (Assumption(text, False), *doubts, *self._said(trail.doubts))
+            )
+        # A subproject that is opened by itself is checked as ruff would check it from there.
+        alone = (each for each in around if each in self._opened and self._files.configures(each, "ruff"))
+        cwd, pin = next(alone, self._root), installs.declared_around(self._start.inside(around[0]))
+        text = f"CI isn't seen to run ruff, so `ruff check .` and `ruff format .` are assumed. {_CURE}"
+        runs = tuple(Run(RuffArguments(job, paths=(".",)), cwd, None, pin) for job in Job)
+        return Pipeline(runs, (Assumption(text, is_risky=bool(self._ci_configs)), *doubts, *self._said(trail.doubts)))
+
+    @cached_property
+    def _ci_configs(self) -> list[tuple[str, Source]]:
+        top, found = self._start.top, []
+        for pattern in services.READERS:
+            paths = (
+                self._files.children((top / pattern).parent, Path(pattern).name) if "*" in pattern else [top / pattern]
+            )
+            for path in paths:
+                with suppress(LintfrontError):
+                    found += [(pattern, source)] if (source := self._files.source(path)) else []
+        return found
+
+    @cached_property
+    def _jobs(self) -> list[tuple[list[Step], Trail]]:
+        """Each with where it leads from the top of the repository."""
+        top = (self._start.top,)
+        hosted = (hook for source in self._hook_configs(top) for hook in HookConfig(source).hosted_hooks())
+        jobs: list[list[Step]] = [[hooks.of_hook(hook, self._start) for hook in hosted]]
+        for pattern, source in self._ci_configs:
+            jobs += services.jobs(pattern, source, self._start)
+        return [(steps, _followed(steps, top)) for steps in jobs]
+
+    def _hook_configs(self, around: Subprojects) -> Iterator[Source]:
+        """The innermost first, up to one that prek keeps apart from those around it."""
+        for source in filter(None, (self._start.inside(folder).read(*HOOK_CONFIGS) for folder in around)):
+            yield source
+            if HookConfig(source).is_orphan:
+                return
+
+    def _settled(self, runs: Iterable[Run], around: Subprojects) -> tuple[Run, ...]:
+        """Each with its pin, and without those that repeat another, never start or decide nothing."""
+        distinct: dict[Run, Run] = {}
+        for run in filter(self._ever_starts, runs):
+            pin = run.pin or self._declared_pin(run.cwd, around)
+            same = replace(run, origin=None, pin=pin and replace(pin, origin=self._start.origin))
+            distinct.setdefault(same, replace(run, pin=pin))
+        decided = {run.job for run in distinct if not run.is_advisory}
+        return tuple(run for run in distinct.values() if not run.is_advisory or run.job not in decided)
+
+    def _declared_pin(self, folder: Path, around: Subprojects) -> Pin | None:
+        pins = (hook.pin for source in self._hook_configs(around) for hook in HookConfig(source).hooks())
+        return installs.declared_around(self._start.inside(folder)) or next(filter(None, pins), None)
+
+    def _ever_starts(self, run: Run) -> bool:
+        """A hook that is given no files still starts only if its `files` match one."""
+        needed = [each for each in run.filters if isinstance(each, NameFilter) and not each.excludes]
+        if run.names_files or not needed or not self._repository:
+            return True
+        paths = (self._start.top / name for name in self._repository.files(needed[0].base))
+        return any(not any(each.rejects(path) for each in run.filters) for path in paths)
+
+    def _said(self, doubts: Iterable[Doubt]) -> tuple[Assumption, ...]:
+        texts = (f"{doubt.origin.describe(self._root)} {doubt.text}. {_CURE}" for doubt in doubts)
+        return tuple(Assumption(text, is_risky=True) for text in dict.fromkeys(texts))
+
+
+def _followed(steps: Iterable[Step], subprojects: Sequence[Path]) -> Trail:
+    trail = Trail(subprojects)
+    trail.follow(steps)
+    return trail

@@ -1,0 +1,126 @@
+"""What the readers pass to one another: commands, with a mark for each part that only running could tell."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from lintfront.ci.runs import Filter
+from lintfront.text import Source
+from lintfront.tools.config_files import ConfigFiles, Place
+from lintfront.tools.ruff_finder import Pin
+
+# From Unicode's private use area, so that no script has them and every parser takes them for letters.
+UNKNOWN = "\ue000"
+"""Stands for a text that is computed when CI runs."""
+FILES = "\ue001"
+"""Starts a word that stands for a list of files. The rest is a regular expression that their names match."""
+LONGEST_VALUE = 20_000
+"""A longer one counts as unknown. A few variables that each double the last would otherwise fill the memory."""
+
+
+@dataclass(frozen=True)
+class Command:
+    files: ConfigFiles = field(repr=False)
+    top: Path
+    """Of the repository, where CI starts."""
+    cwd: Path
+    origin: Place
+    words: tuple[str, ...] = ()
+    variables: Mapping[str, str] = field(default_factory=dict)
+    filters: tuple[Filter, ...] = ()
+    """Those of the hook that it is part of."""
+
+    @property
+    def program(self) -> str:
+        """Its bare name. What comes before may be unknown, as in `${PREFIX}ruff`."""
+        return self.words[0].replace(UNKNOWN, "/").rpartition("/")[2].removesuffix(".exe")
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        return self.words[1:]
+
+    def running(self, *words: str) -> Command:
+        return replace(self, words=words)
+
+    def at(self, origin: Place) -> Command:
+        return replace(self, origin=origin)
+
+    def inside(self, folder: str | Path | None) -> Command:
+        return replace(self, cwd=self.path(folder)) if folder else self
+
+    def setting(self, variables: Mapping[Any, Any]) -> Command:
+        return replace(self, variables={**self.variables, **{str(name): str(text) for name, text in variables.items()}})
+
+    def path(self, name: str | Path) -> Path:
+        return Path(os.path.normpath(self.cwd / name))
+
+    def read(self, *names: str | Path) -> Source | None:
+        """The first that exists. Nothing outside the repository is read, since CI's machine isn't this one."""
+        paths = (path for path in map(self.path, names) if path.is_relative_to(self.top))
+        return next(filter(None, map(self.files.source, paths)), None)
+
+    def read_nearest(self, *names: str) -> Source | None:
+        """In the working directory or above it."""
+        return self.read(*(folder / name for folder in (self.cwd, *self.cwd.parents) for name in names))
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A place where ruff may be run in a way that can't be read."""
+
+    origin: Place
+    text: str
+    """Goes on from the place: "computes ruff's paths, so ... is assumed"."""
+
+
+@dataclass(frozen=True)
+class Isolated:
+    """Steps in an environment of their own: what they install is gone afterwards."""
+
+    steps: Sequence[Step]
+
+
+Step = Command | Doubt | Isolated | Pin
+"""A pin says that this ruff is installed."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """A command line, split up."""
+
+    values: Mapping[str, list[str]]
+    rest: list[str]
+
+    @classmethod
+    def of(cls, words: Sequence[str], valued: Collection[str], *, anywhere: bool = False) -> Options:
+        """The `valued` options take a value. Unless options may stand `anywhere`, the first other word ends them."""
+        values, rest, remaining = defaultdict(list), [], iter(words)
+        for word in remaining:
+            name, equals, value = word.partition("=")
+            if word == "--" or not (word.startswith("-") or anywhere):
+                rest += [word, *remaining][word == "--" and not anywhere :]
+            elif not word.startswith("-"):
+                rest.append(word)
+            elif name not in valued and word[:2] in valued:
+                values[word[:2]].append(word[2:])
+            else:
+                values[name].append(value if equals or name not in valued else next(remaining, ""))
+        return cls(dict(values), rest)
+
+    def all(self, *names: str) -> list[str]:
+        return [value for name in names for value in self.values.get(name, ())]
+
+    def last(self, *names: str) -> str | None:
+        return next(reversed(self.all(*names)), None)
+
+    def has(self, *names: str) -> bool:
+        return any(name in self.values for name in names)
+
+
+def bounded(value: str) -> str:
+    return value if len(value) <= LONGEST_VALUE else UNKNOWN

@@ -1,0 +1,115 @@
+"""The `${{ ... }}` expressions of GitHub Actions, as far as they can be told from the workflow."""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
+
+from lintfront.ci.readers.commands import UNKNOWN, bounded
+
+Contexts = Mapping[str, object]
+"""As `{"matrix": {"os": "ubuntu"}}`. A key that is missing from one of `_COMPLETE` is empty, and any other unknown."""
+
+_COMPLETE = ("matrix", "inputs")
+_EMBEDDED = re.compile(r"\$\{\{(.*?)\}\}", re.DOTALL)
+_TOKEN = re.compile(r"'((?:[^']|'')*)'|([A-Za-z_][\w.*-]*)(\s*\()?|&&|\|\||!=?|\s+")
+_OPERATORS = {"&&": " and ", "||": " or ", "!": " not ", "!=": "!="}
+_LITERALS = {"true": True, "false": False, "null": None}
+
+
+def filled(value: object, contexts: Contexts) -> str:
+    return bounded(_EMBEDDED.sub(lambda found: _text(_value_of(found[1], contexts)), _text(value)))
+
+
+def resolved(value: object, contexts: Contexts) -> object:
+    """As `filled`, but a value that is one expression keeps its type."""
+    if not isinstance(value, str):
+        return value
+    found = _EMBEDDED.match(value.strip())
+    return _value_of(found[1], contexts) if found and found[0] == value.strip() else filled(value, contexts)
+
+
+def may_hold(condition: object, contexts: Contexts) -> bool:
+    """Of an `if`. Unknown is a text like any other, and so counts as true."""
+    if isinstance(condition, str) and "${{" not in condition:
+        return bool(_value_of(condition, contexts))
+    return condition is None or bool(resolved(condition, contexts))
+
+
+def _value_of(expression: str, contexts: Contexts) -> object:
+    with suppress(SyntaxError, ValueError):
+        return _evaluate(_parse(expression), contexts)
+    return UNKNOWN
+
+
+@lru_cache(maxsize=4096)
+def _parse(expression: str) -> ast.expr:
+    """The syntax is Python's but for the operators, the quotes and the dashes in names."""
+
+    def as_python(token: re.Match[str]) -> str:
+        if token[1] is not None:
+            return repr(token[1].replace("''", "'"))
+        if token[2] and not token[3]:
+            return repr(_LITERALS[token[2]]) if token[2] in _LITERALS else f"context({token[2].lower()!r})"
+        return token[0].lower() if token[2] else _OPERATORS.get(token[0], " ")
+
+    return ast.parse(_TOKEN.sub(as_python, expression).strip(), mode="eval").body
+
+
+def _evaluate(node: ast.expr, contexts: Contexts) -> object:
+    match node:
+        case ast.Constant(value):
+            return value
+        case ast.BoolOp(operator, operands):
+            values = [_evaluate(operand, contexts) for operand in operands]
+            # The first that settles the result, if there is one.
+            at = next((at for at, each in enumerate(values) if bool(each) == isinstance(operator, ast.Or)), -1)
+            return UNKNOWN if values[at] and UNKNOWN in values[:at] else values[at]
+        case ast.UnaryOp(ast.Not(), operand):
+            result = _evaluate(operand, contexts)
+            return UNKNOWN if result == UNKNOWN else not result
+        case ast.Compare(left, [ast.Eq() | ast.NotEq() as comparison], [right]):
+            one, other = (_text(_evaluate(each, contexts)).lower() for each in (left, right))
+            return UNKNOWN if UNKNOWN in one + other else (one == other) == isinstance(comparison, ast.Eq)
+        case ast.Call(ast.Name(function), arguments):
+            return _call(function, [_text(_evaluate(each, contexts)) for each in arguments], contexts)
+    return UNKNOWN
+
+
+def _call(function: str, arguments: list[str], contexts: Contexts) -> object:
+    match function, arguments:
+        case _ if any(UNKNOWN in each for each in arguments):
+            return UNKNOWN
+        case "context", [name]:
+            return _look_up(name.split("."), contexts)
+        case "failure" | "cancelled", []:
+            return False
+        case "contains", [text, part]:
+            return part.lower() in text.lower()
+        case "startswith", [text, part]:
+            return text.lower().startswith(part.lower())
+        case "fromjson", [text]:
+            return json.loads(text)
+    return UNKNOWN
+
+
+def _look_up(names: list[str], contexts: Contexts) -> object:
+    value: object = contexts
+    for name in names:
+        if not isinstance(value, Mapping):
+            return value and UNKNOWN
+        missing = None if names[0] in _COMPLETE else UNKNOWN
+        value = next((each for key, each in value.items() if str(key).lower() == name), missing)
+    return value
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list):
+        return " ".join(item for item in value if isinstance(item, str))
+    if isinstance(value, dict):
+        return UNKNOWN
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,117 @@
+"""Follows a job's commands, through every program that has a reader, to the runs of ruff at their ends."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from lintfront.ci.precommit import HOOK_CONFIGS, InvalidHooks
+from lintfront.ci.readers import hatch, hooks, installs, just, launchers, lintrunner, make, nox, tasks, tox
+from lintfront.ci.readers.commands import UNKNOWN, Command, Doubt, Isolated, Step
+from lintfront.ci.readers.ruff import read_run
+from lintfront.ci.runs import Run
+from lintfront.errors import LintfrontError
+from lintfront.tools import globs
+from lintfront.tools.config_files import PYPROJECT
+from lintfront.tools.ruff_finder import Pin
+
+_READERS: dict[str, Callable[[Command], Iterable[Step]]] = {
+    "make": make.steps,
+    "just": just.steps,
+    "tox": tox.steps,
+    "nox": nox.steps,
+    "hatch": hatch.steps,
+    "lintrunner": lintrunner.steps,
+    "uv": launchers.uv,
+    "uvx": launchers.uvx,
+    "pipx": launchers.pipx,
+    "poetry": launchers.poetry,
+    "python": launchers.python,
+    **dict.fromkeys(("sh", "bash", "zsh", "dash"), launchers.shell),
+    **dict.fromkeys(("poe", "pdm", "rye", "task"), tasks.steps),
+    "pip": installs.steps,
+}
+_HOOK_RUNNERS = ("pre-commit", "prek")
+_KNOWN = {*_READERS, *_HOOK_RUNNERS, "ruff"}
+_MOST_NESTED = 16
+_MOST_COMMANDS = 20_000
+
+
+@dataclass
+class Trail:
+    """What one job leads to."""
+
+    subprojects: Sequence[Path]
+    """The folders to try where the job's own choice of folder can't be read."""
+    runs: list[Run] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    commands: list[Command] = field(default_factory=list)
+    depends_on_subprojects: bool = False
+    _installed: list[Pin | None] = field(default_factory=lambda: [None])
+    """The ruff of each environment that is open, the innermost last."""
+
+    def follow(self, steps: Iterable[Step], depth: int = _MOST_NESTED) -> None:
+        for step in steps:
+            if isinstance(step, Doubt):
+                self.doubts.append(step)
+            elif isinstance(step, Pin):
+                # As with pip, a looser requirement leaves the installed version alone.
+                self._installed[-1] = installs.tightest(filter(None, [step, self._installed[-1]]))[0]
+            elif isinstance(step, Isolated):
+                self._installed.append(None)
+                self.follow(step.steps, depth)
+                self._installed.pop()
+            elif depth and len(self.commands) < _MOST_COMMANDS:
+                self._command(step, depth)
+
+    def _command(self, command: Command, depth: int) -> None:
+        if {UNKNOWN, "*"} & set(str(command.cwd)[len(str(command.top)) :]):
+            self._in_subprojects(command, depth)
+            return
+        self.commands.append(command)
+        try:
+            self.follow(self._steps(command), depth - 1)
+        except InvalidHooks:
+            raise
+        except (LintfrontError, RecursionError) as error:
+            text = f"runs `{command.program}`, which is assumed not to run ruff, since it can't be read ({error})"
+            self.doubts.append(Doubt(command.origin, text))
+
+    def _steps(self, command: Command) -> Iterable[Step]:
+        program = re.sub(r"^(python|pip)[\d.]*$", r"\1", command.program)
+        if program == "ruff":
+            return self._ruff(command)
+        if program in _HOOK_RUNNERS:
+            self.depends_on_subprojects |= program == "prek"
+            return hooks.steps(
+                command, filter(None, (command.inside(each).read(*HOOK_CONFIGS) for each in self.subprojects))
+            )
+        return _READERS[program](command) if program in _READERS else launchers.other(command, _KNOWN)
+
+    def _ruff(self, command: Command) -> Iterable[Doubt]:
+        if not command.cwd.is_dir():
+            yield Doubt(command.origin, "runs ruff in a folder that isn't here, so that run is assumed not to count")
+            return
+        for found in read_run(command, next(filter(None, reversed(self._installed)), None)):
+            if isinstance(found, Doubt):
+                yield found
+            else:
+                self.runs.append(found)
+
+    def _in_subprojects(self, command: Command, depth: int) -> None:
+        """The innermost that fits what is known of the folder."""
+        self.depends_on_subprojects = True
+        pattern = globs.escape(str(command.cwd)).replace("[*]", "*").replace(UNKNOWN, "*")
+        fitting = (
+            each for each in self.subprojects if fnmatchcase(str(each), pattern) or each / UNKNOWN == command.cwd
+        )
+        if folder := next((each for each in fitting if command.read(each / PYPROJECT)), None):
+            before = len(self.runs)
+            self._command(replace(command, cwd=folder), depth)
+            if len(self.runs) > before and UNKNOWN in str(command.cwd):
+                self.doubts.append(
+                    Doubt(command.origin, "computes its folder, so it is assumed to run in every subproject")
+                )

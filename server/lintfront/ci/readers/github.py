@@ -1,0 +1,132 @@
+"""GitHub Actions: the workflows that a push or a pull request starts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice, product
+from typing import Any
+
+from lintfront.ci.readers import installs
+from lintfront.ci.readers.commands import UNKNOWN, Command, Doubt, Step
+from lintfront.ci.readers.expressions import Contexts, filled, may_hold, resolved
+from lintfront.ci.readers.shell import commands_in
+from lintfront.text import Source
+from lintfront.tools.config_files import Key
+from lintfront.tools.documents import Document, read_document
+
+_EVENTS = ("pull_request", "pull_request_target", "merge_group", "push")
+_MOST_COMBINATIONS = 256
+"""GitHub's own limit."""
+_MOST_NESTED = 4
+
+
+def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
+    workflow = read_document(source)
+    triggers = workflow.get(_on(workflow))
+    named = [triggers] if isinstance(triggers, str) else triggers if isinstance(triggers, list | dict) else ()
+    if event := next((each for each in _EVENTS if each in named), None):
+        github = {"event_name": event, "workspace": start.top.as_posix()}
+        start = start.setting({"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": start.top.as_posix()})
+        yield from _jobs(workflow, start, {"github": github, "inputs": {}}, _MOST_NESTED)
+
+
+def _on(workflow: Document) -> str | bool:
+    """YAML reads a bare `on` as true."""
+    return True if True in workflow.table() else "on"
+
+
+def _jobs(workflow: Document, start: Command, outer: Contexts, depth: int) -> Iterator[list[Step]]:
+    for name in workflow.table("jobs"):
+        job = ("jobs", name)
+        if not may_hold(workflow.get(*job, "if"), outer):
+            continue
+        for matrix in _combinations(workflow.get(*job, "strategy", "matrix"), outer):
+            contexts = _with_env(workflow, job, _with_env(workflow, (), {**outer, "matrix": matrix, "env": {}}))
+            uses = str(workflow.get(*job, "uses"))
+            if depth and uses.startswith("./") and (source := start.read(uses)):
+                called = read_document(source)
+                inputs = _inputs(called.table(_on(called), "workflow_call", "inputs"), workflow, job, contexts)
+                yield from _jobs(called, start, {**outer, "inputs": inputs}, depth - 1)
+            elif workflow.get(*job, "uses"):
+                yield list(_action(workflow, job, start.at(workflow.place(*job, "uses")), contexts))
+            else:
+                folders = (workflow.get(*each, "defaults", "run", "working-directory") for each in (job, ()))
+                folder = filled(next(filter(None, folders), "."), contexts)
+                yield list(_steps(workflow, (*job, "steps"), start, folder, contexts, depth))
+
+
+def _combinations(matrix: object, contexts: Contexts) -> list[object]:
+    matrix = resolved(matrix, contexts)
+    if not isinstance(matrix, dict):
+        return [UNKNOWN if matrix else {}]
+    values = {name: resolved(each, contexts) for name, each in matrix.items()}
+    axes: dict[str, list[Any]] = {name: each if isinstance(each, list) else [UNKNOWN] for name, each in values.items()}
+    included, excluded = axes.pop("include", []), [each for each in axes.pop("exclude", []) if isinstance(each, dict)]
+    rows = [dict(zip(axes, row, strict=True)) for row in islice(product(*axes.values()), _MOST_COMBINATIONS) if row]
+    rows = [row for row in rows if not any(each.items() <= row.items() for each in excluded)]
+    added: list[object] = []
+    for extra in included:
+        is_known = isinstance(extra, dict)
+        fitting = [row for row in rows if is_known and all(row[name] == extra[name] for name in axes.keys() & extra)]
+        for row in fitting:
+            row.update(extra)
+        added += [] if fitting else [extra]
+    return [*rows, *added]
+
+
+def _with_env(document: Document, key: Key, contexts: Contexts) -> dict[str, Any]:
+    outer: Any = contexts["env"]
+    own = {name: filled(value, contexts) for name, value in document.table(*key, "env").items()}
+    return {**contexts, "env": outer | own}
+
+
+def _inputs(declared: dict[str, Any], caller: Document, key: Key, contexts: Contexts) -> dict[str, object]:
+    defaults = {name: each.get("default") for name, each in declared.items() if isinstance(each, dict)}
+    return {name: resolved(value, contexts) for name, value in (defaults | caller.table(*key, "with")).items()}
+
+
+def _steps(document: Document, key: Key, start: Command, folder: str, outer: Contexts, depth: int) -> Iterator[Step]:
+    for step in document.keys_of_items(*key):
+        contexts = _with_env(document, step, outer)
+        if not may_hold(document.get(*step, "if"), contexts):
+            continue
+        command, uses = start.setting(contexts["env"]), str(document.get(*step, "uses"))
+        if script := document.get(*step, "run"):
+            command = command.inside(filled(document.get(*step, "working-directory") or folder, contexts))
+            yield from commands_in(filled(script, contexts), command.at(document.place(*step, "run")))
+        elif not uses.startswith("./"):
+            yield from _action(document, step, command.at(document.place(*step, "uses")), contexts)
+        elif depth and (source := start.read(f"{uses}/action.yml", f"{uses}/action.yaml")):
+            action = read_document(source)
+            contexts["inputs"] = _inputs(action.table("inputs"), document, step, contexts)
+            contexts["github"] = contexts["github"] | {"action_path": source.path.parent.as_posix()}
+            yield from _steps(action, ("runs", "steps"), start, ".", contexts, depth - 1)
+
+
+def _action(document: Document, key: Key, command: Command, contexts: Contexts) -> Iterator[Step]:
+    """One from another repository, known by its name."""
+    name = str(document.get(*key, "uses")).partition("@")[0].lower()
+    given = {each: filled(value, contexts) for each, value in document.table(*key, "with").items()}
+    hook_arguments = given.get("extra_args") or given.get("extra-args") or "--all-files"
+    if name.endswith("/ruff-action"):
+        yield from _ruff_action(given, command)
+    elif "prek" in name and given.get("install-only") != "true":
+        yield from commands_in(f"prek run {hook_arguments}", command.inside(given.get("working-directory")))
+    elif "pre-commit" in name and not any(word in name for word in ("pre-commit-ci/", "update", "setup")):
+        yield from commands_in(f"pre-commit run {hook_arguments}", command)
+    elif "ruff" in name:
+        yield Doubt(command.origin, f"uses {name}, which can't be read from here, so it is assumed to run nothing")
+    for script in ("run", "command"):
+        # As in the actions that retry a command or annotate its output.
+        if script in given:
+            yield from commands_in(given[script], command.at(document.place(*key, "with", script)))
+
+
+def _ruff_action(given: dict[str, str], command: Command) -> Iterator[Step]:
+    source = given.get("src") or "."
+    if version := given.get("version"):
+        yield from installs.named([f"ruff@{version}"], command)
+    else:
+        names = [given.get("version-file") or f"{source}/pyproject.toml", "pyproject.toml"]
+        yield from installs.declared_in(command.read(*names), command) or installs.named(["ruff"], command)
+    yield from commands_in(f"ruff {given.get('args') or 'check'} {source}".replace("\n", " "), command)

@@ -1,0 +1,43 @@
+"""Pre-commit and prek: the hooks that a command selects, each with the filters that choose its files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from lintfront.ci.precommit import HOOK_CONFIGS, Hook, HookConfig
+from lintfront.ci.readers import installs
+from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Isolated, Options, Step
+from lintfront.text import Source
+
+_VALUED = ("-c", "--config", "--hook-stage", "--stage", "--from-ref", "--to-ref", "-s", "-o", "--source", "--origin",
+           "--color", "--skip", "-C", "--cd", "-d", "--directory")  # fmt: skip
+
+
+def steps(command: Command, nested: Iterable[Source]) -> Iterator[Step]:
+    """`nested` are the configs in subfolders, which only prek finds."""
+    words = command.arguments
+    options = Options.of(words[: words.index("--files")] if "--files" in words else words, _VALUED, anywhere=True)
+    is_prek = command.program == "prek"
+    if options.rest[:1] != ["run"] and (options.rest or not is_prek or options.has("--version")):
+        return
+    start = command.inside(options.last("-C", "--cd"))
+    if named := options.last("-c", "--config"):
+        configs = [HookConfig(source, start.top) for source in filter(None, [start.read(named)])]
+    else:
+        own = start.read_nearest(*HOOK_CONFIGS) if is_prek else start.inside(start.top).read(*reversed(HOOK_CONFIGS))
+        below = [each for each in nested if is_prek and each.path.is_relative_to(start.cwd)]
+        configs = [HookConfig(source) for source in dict.fromkeys(filter(None, [own, *below]))]
+    wanted = {word.rpartition(":")[2] for word in options.rest[1:] if UNKNOWN not in word and not word.endswith("/")}
+    skipped = {*options.all("--skip"), *(each.strip() for each in command.variables.get("SKIP", "").split(","))}
+    stage = options.last("--hook-stage", "--stage") or "pre-commit"
+    for hook in (hook for config in configs for hook in config.hooks()):
+        if (not wanted or wanted & hook.names) and not skipped & hook.names and hook.runs_at(stage):
+            yield of_hook(hook, start)
+
+
+def of_hook(hook: Hook, start: Command) -> Step:
+    filters = () if hook.always_runs and not hook.passes_filenames else (*hook.filters, hook.types)
+    command = replace(start.inside(hook.folder).at(hook.entry.place), filters=filters)
+    pins = [hook.pin] if hook.pin else installs.named(hook.dependencies, command)
+    return Isolated([*pins, command.running(*hook.words, *[FILES] * hook.passes_filenames)])

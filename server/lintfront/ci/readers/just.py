@@ -1,0 +1,121 @@
+"""Just: the recipes that a command names, and those that they depend on."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lintfront.ci.readers.commands import UNKNOWN, Command, Options, Step, bounded
+from lintfront.ci.readers.shell import commands_in
+from lintfront.text import Source, split_lines
+from lintfront.tools.config_files import Place
+
+_STRING = r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|`[^`]*`)"""
+_RECIPE = re.compile(rf"@?([\w-]+)((?:{_STRING}|[^:'\"`])*):(?!=)([^#]*)")
+_PARAMETER = re.compile(rf"([+*]?)\$?([\w-]+)(?:=({_STRING}|\S+))?")
+_TERM = re.compile(rf"{_STRING}|[\w-]+\((?:{_STRING}|[^()'\"`])*\)|#.*|[\w-]+|\S")
+_NAMES = ("justfile", "Justfile", ".justfile", "JUSTFILE")
+_VALUED = ("-f", "--justfile", "-d", "--working-directory", "--color", "--shell")
+
+
+def steps(command: Command) -> Iterator[Step]:
+    options = Options.of(command.arguments, _VALUED)
+    named = options.last("-f", "--justfile")
+    if source := command.read(named) if named else command.read_nearest(*_NAMES):
+        words = list(options.rest)
+        justfile = _Justfile(command.inside(options.last("-d", "--working-directory") or source.path.parent))
+        justfile.read(source)
+        while words and "=" in words[0]:
+            name, _, value = words.pop(0).partition("=")
+            justfile.variables[name] = value
+        yield from justfile.run(words or list(justfile.recipes)[:1])
+
+
+@dataclass
+class _Recipe:
+    parameters: str
+    dependencies: str
+    folder: str | None
+    origin: Place
+    lines: list[str] = field(default_factory=list)
+
+
+class _Justfile:
+    def __init__(self, command: Command) -> None:
+        self._command = command
+        self.variables: dict[str, str] = {}
+        self.recipes: dict[str, _Recipe] = {}
+        self._aliases: dict[str, str] = {}
+        self._seen: set[Path | tuple[str, ...]] = set()
+
+    def read(self, source: Source) -> None:
+        self._seen.add(source.path)
+        recipe, folder = None, None
+        for row, line in enumerate(each.rstrip() for each in split_lines(source.text)):
+            if recipe and line[:1] in " \t":
+                recipe.lines.append(line.strip())
+                continue
+            recipe = None
+            if found := re.match(r"(?:(export|alias|set)\s+)?([\w-]+)\s*:=\s*(.*)", line):
+                self._define(found[1], found[2], found[3])
+            elif found := re.match(rf"\[working-directory[:(]\s*({_STRING})", line):
+                folder = found[1][1:-1]
+            elif found := re.match(rf"import\??\s+({_STRING})", line):
+                if (other := self._command.read(source.path.parent / found[1][1:-1])) and other.path not in self._seen:
+                    self.read(other)
+            elif found := _RECIPE.match(line):
+                recipe = self.recipes[found[1]] = _Recipe(found[2], found[3], folder, Place(source.path, row + 2))
+                folder = None
+
+    def run(self, words: Sequence[str]) -> Iterator[Command]:
+        """Each recipe takes as many of the words after it as it has parameters."""
+        while words and (recipe := self.recipes.get(self._aliases.get(words[0], words[0]))):
+            parameters = _PARAMETER.findall(recipe.parameters)
+            end = len(words) if any(repeat for repeat, _, _ in parameters) else len(parameters) + 1
+            call, words = tuple(words[:end]), words[end:]
+            if call not in self._seen:
+                self._seen.add(call)
+                yield from self._call(recipe, parameters, call[1:])
+
+    def _call(self, recipe: _Recipe, parameters: list[tuple[str, ...]], given: Sequence[str]) -> Iterator[Command]:
+        values = dict(self.variables)
+        for at, (repeat, name, default) in enumerate(parameters):
+            values[name] = " ".join(given[at : None if repeat else at + 1]) or self._value(default, values)
+        for inside, bare in re.findall(r"\(([^)]*)\)|([\w-]+)", recipe.dependencies):
+            name, *terms = _TERM.findall(inside) or [bare]
+            yield from self.run([name, *(self._value(term, values) for term in terms)])
+        script = "\n".join(line.lstrip("@") for line in recipe.lines)
+        script = re.sub(r"\{\{(.*?)\}\}", lambda found: self._value(found[1], values), script)
+        start = self._command.inside(recipe.folder).setting(values)
+        # Without a shebang, each line has a shell of its own.
+        for part in re.finditer(r"(?s).+" if script.startswith("#!") else r"(?:\\\n|.)+", script):
+            origin = Place(recipe.origin.path, recipe.origin.line + script.count("\n", 0, part.start()))
+            yield from commands_in(part[0].removeprefix("-"), start.at(origin), given)
+
+    def _define(self, kind: str | None, name: str, expression: str) -> None:
+        if kind == "alias":
+            self._aliases[name] = expression.partition("#")[0].strip()
+        elif kind != "set":
+            self.variables[name] = self._value(expression, self.variables)
+        elif name == "working-directory":
+            self._command = self._command.inside(self._value(expression, self.variables))
+
+    def _value(self, expression: str, values: Mapping[str, str]) -> str:
+        """Of strings and variables, joined with `+` or `/`."""
+        terms = [term for term in _TERM.findall(expression) if term != "+" and term[0] != "#"]
+        return UNKNOWN if "if" in terms else bounded("".join(self._term(term, values) for term in terms))
+
+    def _term(self, term: str, values: Mapping[str, str]) -> str:
+        if term[0] in "\"'`":
+            return f"$({term[1:-1]})" if term[0] == "`" else term[1:-1]
+        if found := re.fullmatch(rf"env\w*\(.(\w+).,\s*({_STRING})\)", term):
+            return self._command.variables.get(found[1], found[2][1:-1])
+        known = {
+            "/": "/",
+            "justfile_directory()": shlex.quote(self._command.cwd.as_posix()),
+            "just_executable()": "just",
+        }
+        return known.get(term) or values.get(term, UNKNOWN)

@@ -1,0 +1,120 @@
+"""Programs whose job is to start another one: uv, poetry, Python, shells and plain wrappers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from lintfront.ci.readers import installs, nox
+from lintfront.ci.readers.commands import Command, Isolated, Options, Step
+from lintfront.ci.readers.shell import commands_in
+from lintfront.text import Source
+from lintfront.tools.config_files import Place
+
+_UV_VALUED = (
+    "--directory", "--project", "--package", "--with", "-w", "--with-requirements", "--with-editable", "--from",
+    "--python", "-p", "--group", "--only-group", "--no-group", "--extra", "--no-extra", "--env-file", "--index",
+    "--index-url", "--extra-index-url", "--resolution", "--prerelease", "--exclude-newer", "--color", "--cache-dir",
+    "--config-file", "--constraints", "-c", "--spec", "--python-preference", "--link-mode",
+)  # fmt: skip
+_SILENT = ("echo", "printf", "git", "gh", "grep", "which", "type")
+
+
+def uv(command: Command) -> Iterator[Step]:
+    before = Options.of(command.arguments, _UV_VALUED)
+    start = command.inside(before.last("--directory"))
+    match before.rest:
+        case ["pip" | "tool", "install" | "sync", *_]:
+            yield start.running("pip", *before.rest[1:])
+        case ["tool", "run", *words]:
+            yield start.running("uvx", *words)
+        case ["sync" | "run" as verb, *words]:
+            options = Options.of(words, _UV_VALUED)
+            start = start.inside(options.last("--directory"))
+            project = start.inside(options.last("--project") or before.last("--project"))
+            synced = [] if options.has("--no-project", "--no-sync") else installs.locked_for(project)
+            if verb == "sync":
+                yield from synced
+            elif options.rest:
+                yield Isolated([*(_added(start, options) or synced), start.running(*options.rest)])
+
+
+def uvx(command: Command) -> Iterator[Step]:
+    options = Options.of(command.arguments, _UV_VALUED)
+    if options.rest:
+        start, (tool, *words) = command.inside(options.last("--directory")), options.rest
+        pins = _added(start, options) or installs.named([tool], start)
+        yield Isolated([*pins, start.running(re.split(r"[@=<>~]", tool)[0], *words)])
+
+
+def pipx(command: Command) -> Iterator[Step]:
+    yield (
+        command.running("uvx", *command.words[2:])
+        if command.words[1:2] == ("run",)
+        else command.running("pip", *command.arguments)
+    )
+
+
+def poetry(command: Command) -> Iterator[Step]:
+    options = Options.of(command.arguments, ("-C", "--directory", "-P", "--project"))
+    start = command.inside(options.last("-C", "--directory"))
+    locked = installs.locked_for(start.inside(options.last("-P", "--project")))
+    match options.rest:
+        case ["install" | "sync", *_]:
+            yield from locked
+        case ["run", *words] if rest := Options.of(words, ()).rest:
+            yield Isolated([*locked, start.running(*rest)])
+        case ["poe", *_]:
+            yield start.running(*options.rest)
+
+
+def python(command: Command) -> Iterator[Step]:
+    words = command.arguments
+    if "-m" in words[:-1]:
+        module, *rest = words[words.index("-m") + 1 :]
+        yield command.running(module.replace("_", "-"), *rest)
+    elif source := command.read(*[word for word in words if word.endswith(".py")][:1]):
+        yield from nox.script_doubts(source)
+
+
+def shell(command: Command) -> Iterator[Step]:
+    options = Options.of(command.arguments, ())
+    words = [word for word in options.rest if word != "pipefail"]
+    words = words[next((at for at, word in enumerate(words) if not word.startswith("-")), 0) :]
+    if words and any(re.fullmatch(r"-\w*c", word) for word in command.arguments[: -len(words)]):
+        yield from commands_in(words[0], command, words[2:])
+    elif source := command.read(*words[:1]):
+        yield from _script(source, command, words[1:])
+
+
+def other(command: Command, known: Collection[str]) -> Iterator[Step]:
+    """A script of the project's, or a wrapper such as `env`, `xargs` or `conda run` around a program that we know."""
+    words = command.words
+    if ("/" in words[0] or words[0].endswith((".sh", ".py"))) and (source := command.read(words[0])):
+        shebang = source.text.partition("\n")[0]
+        if source.path.suffix == ".py" or re.match(r"#!.*(python|uv)", shebang):
+            yield from nox.script_doubts(source)
+        elif re.match(r"#!.*sh\b|(?!#!)", shebang):
+            yield from _script(source, command, words[1:])
+    elif command.program not in _SILENT and "install" not in words[:3]:
+        for at in range(1, len(words)):
+            inner = command.running(*words[at:])
+            if inner.program in known or (words[at].startswith("./") and command.program in ("env", "exec", "sudo")):
+                yield inner.setting(dict(word.split("=", 1) for word in words[1:at] if re.match(r"\w+=", word)))
+                return
+
+
+def _script(source: Source, command: Command, arguments: Sequence[str]) -> list[Command]:
+    return commands_in(source.text, command.at(Place(source.path, 1)), arguments)
+
+
+def _added(command: Command, options: Options) -> list[Step]:
+    """The ruff that the command line itself asks for."""
+    requirements = (
+        each for value in options.all("--with", "-w", "--from", "--spec") for each in re.split(r",(?=\w)", value)
+    )
+    sources = map(command.read, options.all("--with-requirements", "--constraints", "-c"))
+    return [
+        *installs.named(requirements, command),
+        *(pin for each in sources for pin in installs.declared_in(each, command)),
+    ]

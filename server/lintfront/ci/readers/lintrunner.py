@@ -1,0 +1,59 @@
+"""Lintrunner: the linters in `.lintrunner.toml`, with the patterns that choose their files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from lintfront.ci.readers import installs
+from lintfront.ci.readers.commands import FILES, Command, Isolated, Options, Step
+from lintfront.ci.runs import Filter, NameFilter
+from lintfront.ci.states import Cause
+from lintfront.tools import globs
+from lintfront.tools.config_files import Key
+from lintfront.tools.documents import Document, read_document
+
+_ADAPTERS = {"ruff_linter": "check", "ruff_fix_linter": "check", "ruff_format_linter": "format"}
+_VALUED = ("--take", "--skip", "--config", "--configs", "-m", "--merge-base-with", "-r", "--revision", "--output")
+
+
+def steps(command: Command) -> Iterator[Step]:
+    options = Options.of(command.arguments, _VALUED, anywhere=True)
+    source = command.read_nearest(options.last("--config", "--configs") or ".lintrunner.toml")
+    if not source or options.rest[:1] == ["init"] or options.has("--version"):
+        return
+    document = read_document(source)
+    taken, skipped = (",".join(options.all(name)).split(",") for name in ("--take", "--skip"))
+    for linter in document.keys_of_items("linter"):
+        code = document.get(*linter, "code")
+        if code not in skipped and (code in taken or not options.has("--take")):
+            yield Isolated(list(_linter(document, linter, command.inside(source.path.parent))))
+
+
+def _linter(document: Document, linter: Key, start: Command) -> Iterator[Step]:
+    words = [FILES if "{{PATHSFILE}}" in word else word for word in document.strings(*linter, "command")]
+    adapter = next((word for word in words if PurePosixPath(word).stem in _ADAPTERS), None)
+    if adapter is None:
+        return
+    start = start.at(document.place(*linter, "code"))
+    yield start.running("pip", "install", *document.strings(*linter, "init_command"))
+    # An adapter that is a script may declare its own dependencies.
+    yield from installs.declared_in(start.read(adapter) if adapter.endswith(".py") else None, start)
+    configs = [word for word in words if word.startswith("--config=")]
+    command = start.running("ruff", _ADAPTERS[PurePosixPath(adapter).stem], *configs, FILES)
+    yield replace(command, filters=tuple(_filters(document, linter)))
+
+
+def _filters(document: Document, linter: Key) -> Iterator[Filter]:
+    base = document.source.path.parent
+    included = document.strings(*linter, "include_patterns")
+    entry = document.entry((*linter, "include_patterns"), ", ".join(included))
+    yield NameFilter(entry, Cause.RUN_FILES, base, _expression(included), excludes=False)
+    for key in document.keys_of_items(*linter, "exclude_patterns"):
+        patterns = document.strings(*key)
+        yield NameFilter(document.entry(key, "".join(patterns)), Cause.RUN_EXCLUDE, base, _expression(patterns), True)
+
+
+def _expression(patterns: list[str]) -> str:
+    return "^(?:{})$".format("|".join(globs.expression(pattern, crosses_folders=False) for pattern in patterns))

@@ -1,0 +1,61 @@
+"""The CI services whose configs are read, and the jobs of each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from lintfront.ci.readers import github, gitlab
+from lintfront.ci.readers.commands import Command, Doubt, Step
+from lintfront.ci.readers.shell import commands_in
+from lintfront.errors import LintfrontError
+from lintfront.text import Source
+from lintfront.tools.config_files import Key, Place
+from lintfront.tools.documents import Document, read_document
+
+JobReader = Callable[[Source, Command], Iterator[list[Step]]]
+
+_SCRIPT_KEYS = ("install", "script", "run", "command", "commands", "bash")
+_MOST_VALUES = 50_000
+
+
+def _every_script(source: Source, start: Command) -> Iterator[list[Step]]:
+    """The other services' configs differ in their conditions and variables, but not in how they hold commands."""
+    document = read_document(source)
+    keys = (key for key in islice(_keys(document, ()), _MOST_VALUES) if isinstance(document.get(*key), str))
+    scripts = (key for key in keys if [None, *(step for step in key if isinstance(step, str))][-1] in _SCRIPT_KEYS)
+    yield [each for key in scripts for each in commands_in(document.get(*key), start.at(document.place(*key)))]
+
+
+def _keys(document: Document, key: Key) -> Iterator[Key]:
+    yield key
+    value = document.get(*key)
+    for step in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield from _keys(document, (*key, step))
+
+
+def jobs(pattern: str, source: Source, start: Command) -> list[list[Step]]:
+    """Of the config that one of the patterns below found."""
+    try:
+        return list(READERS[pattern](source, start))
+    except (LintfrontError, RecursionError) as error:
+        return [[Doubt(Place(source.path, 1), f"can't be read, so it is assumed not to run ruff ({error})")]]
+
+
+def _unread(source: Source, start: Command) -> Iterator[list[Step]]:
+    if "ruff" in source.text:
+        yield [Doubt(Place(source.path, 1), "names ruff but can't be read, so it is assumed not to run it")]
+
+
+READERS: dict[str, JobReader] = {
+    ".github/workflows/*.y*ml": github.jobs,
+    ".gitlab-ci.yml": gitlab.jobs,
+    ".circleci/config.yml": _every_script,
+    ".buildkite/pipeline.yml": _every_script,
+    ".travis.yml": _every_script,
+    ".woodpecker.yml": _every_script,
+    "azure-pipelines.yml": _every_script,
+    "bitbucket-pipelines.yml": _every_script,
+    ".zuul.yaml": _unread,
+    "Jenkinsfile": _unread,
+}

@@ -1,0 +1,121 @@
+"""The shell's expansion of words, and its tests on them."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from tree_sitter import Node
+
+from lintfront.ci.readers.commands import FILES, UNKNOWN, bounded
+
+# While a word is expanded: where it splits, and that it was quoted and so stays a word even if it is empty.
+_BREAK, _QUOTED = "\ue002", "\ue003"
+_PARAMETER = re.compile(r"\$\{?(\w+|[@*#])(\[[@*0]\])?(:?[-=+?]|%/\*)?")
+_COMPARISONS = {"-eq": operator.eq, "-ne": operator.ne, "-gt": operator.gt, "-ge": operator.ge, "-lt": operator.lt}
+
+
+@dataclass
+class WordExpander:
+    variable: Callable[[str], str | None]
+    output: Callable[[Node], str]
+    arguments: Sequence[str]
+
+    def of(self, nodes: Iterable[Node]) -> list[str]:
+        words = (word for node in nodes for word in self._expand(node).split(_BREAK))
+        return [word.replace(_QUOTED, "") for word in words if word]
+
+    def value(self, node: Node | None) -> str:
+        """Of an assignment. An array's items stay apart."""
+        if node and node.type == "array":
+            return "".join(_BREAK + word for word in self.of(node.named_children))
+        return " ".join(self.of([node])) if node else ""
+
+    def of_test(self, node: Node) -> list[str]:
+        """The words between the brackets."""
+        words = []
+        for child in node.children:
+            if child.type.endswith("_expression"):
+                words += self.of_test(child)
+            elif child.type not in ("[", "]", "[[", "]]"):
+                words.append(" ".join(self.of([child])))
+        return words
+
+    def _expand(self, node: Node, *, quoted: bool = False) -> str:
+        text = text_of(node)
+        match node.type:
+            case "concatenation" | "command_name":
+                return "".join(self._expand(child) for child in node.children)
+            case "string":
+                inside = "".join(self._expand(child, quoted=True) for child in node.named_children)
+                # "$@" gives no word at all if there are no arguments.
+                return (
+                    inside if ("@" in text and not inside.strip(_BREAK)) or inside[:1] == _BREAK else _QUOTED + inside
+                )
+            case "string_content":
+                return re.sub(r'\\\n|\\([$`"\\])', r"\1", text)
+            case "raw_string":
+                return _QUOTED + text[1:-1]
+            case "simple_expansion" | "expansion" | "command_substitution":
+                value = bounded(self.output(node) if node.type == "command_substitution" else self._parameter(node))
+                return value if quoted else re.sub(r"\s+", _BREAK, value)
+            case "comment":
+                return ""
+            case "arithmetic_expansion" | "process_substitution" | "ansi_c_string":
+                return UNKNOWN
+        return re.sub(r"\\(.)", r"\1", text)
+
+    def _parameter(self, node: Node) -> str:
+        text = text_of(node).strip()
+        found = _PARAMETER.match(text)
+        if not found or not (found[3] or text[found.end() :] in ("", "}")):
+            return UNKNOWN
+        name, modifier = found[1], (found[3] or "").lstrip(":")
+        if name in "@*":
+            value: str | None = _BREAK.join(self.arguments)
+        elif name == "#":
+            value = UNKNOWN if any(map(_is_open, self.arguments)) else str(len(self.arguments))
+        elif name.isdecimal() and int(name):
+            value = "".join(self.arguments[int(name) - 1 : int(name)])
+        else:
+            value = self.variable(name)
+        if modifier in ("-", "=", "+") and bool(value) == (modifier == "+"):
+            return "".join(self._expand(child, quoted=True) for child in node.named_children[1:])
+        if modifier == "+":
+            return ""
+        return UNKNOWN if value is None else value.rpartition("/")[0] if modifier == "%/*" else value
+
+
+def holds(test: Sequence[str]) -> bool | None:
+    """None where it takes the files or the variables of CI's machine to tell."""
+    if any(UNKNOWN in word for word in test):
+        return None
+    match test:
+        case ["!", *rest] if not {"&&", "||", "-a", "-o"} & set(rest):
+            result = holds(rest)
+            return None if result is None else not result
+        case [text] | ["-n", text]:
+            return bool(text)
+        case ["-z", text]:
+            return not text
+        case [text, "=" | "==" | "!=" as comparison, pattern]:
+            return fnmatchcase(text, pattern) == (comparison != "!=")
+        case [left, comparison, right] if comparison in _COMPARISONS and left.isdecimal() and right.isdecimal():
+            return bool(_COMPARISONS[comparison](int(left), int(right)))
+    return None
+
+
+def fields(output: str) -> list[str]:
+    return output.replace(_BREAK, " ").split()
+
+
+def text_of(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def _is_open(word: str) -> bool:
+    """It may turn into any number of words."""
+    return UNKNOWN in word or FILES in word

@@ -1,0 +1,196 @@
+"""Tox: what the environments that a command selects install and run, from an INI or a TOML config."""
+
+from __future__ import annotations
+
+import configparser
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from lintfront.ci.readers import installs
+from lintfront.ci.readers.commands import UNKNOWN, Command, Isolated, Options, Step, bounded
+from lintfront.ci.readers.shell import commands_in
+from lintfront.errors import LintfrontError
+from lintfront.text import Source, split_lines
+from lintfront.tools import globs
+from lintfront.tools.config_files import PYPROJECT, Key, Place
+from lintfront.tools.documents import Document, read_document
+
+_VALUED = ("-e", "-c", "--conf", "-m", "-f", "-x", "--override", "--installpkg", "--workdir", "--colored")
+_RUNNING = ("run", "r", "run-parallel", "p", "legacy", "le", "auto", "all")
+_INNERMOST = re.compile(r"\{([^{}]*)\}")
+_MOST_NESTED = 8
+_Lines = list[tuple[str, Place]]
+
+
+class _Settings(Protocol):
+    def core(self, *names: str) -> _Lines: ...
+    def of(self, environment: str, *names: str) -> _Lines: ...
+    def environments(self) -> list[str]: ...
+
+
+def steps(command: Command) -> Iterator[Step]:
+    options = Options.of(command.arguments, _VALUED, anywhere=True)
+    end = options.rest.index("--") if "--" in options.rest else len(options.rest)
+    if options.has("--version", "--notest", "-l", "-a") or not set(options.rest[:end][:1]) <= set(_RUNNING):
+        return
+    place = command.path(options.last("-c", "--conf") or ".")
+    names = [place.name] if place.suffix else ["tox.ini", "setup.cfg", PYPROJECT, "tox.toml"]
+    start = command.inside(place.parent if place.suffix else place)
+    for source in filter(None, map(start.read_nearest, names)):
+        inside = start.inside(source.path.parent)
+        if settings := _read(source, inside, options.rest[end + 1 :]):
+            for name in _selected(settings, options, command.variables.get("TOXENV")):
+                yield Isolated(list(_environment(settings, name, inside)))
+            return
+
+
+def _read(source: Source, command: Command, posargs: Sequence[str]) -> _Settings | None:
+    if source.path.suffix != ".toml":
+        ini = _Ini(source.text, source, command, posargs)
+        return ini if ini.is_for_tox else None
+    document, key = read_document(source), ("tool", "tox") if source.path.name == PYPROJECT else ()
+    if legacy := document.get(*key, "legacy_tox_ini"):
+        return _Ini(str(legacy), source, command, posargs)
+    return _Toml(document, key, command, posargs) if document.table(*key) else None
+
+
+def _selected(settings: _Settings, options: Options, variable: str | None) -> list[str]:
+    if labels := options.all("-m"):
+        listed = (text.partition("=") for text, _ in settings.core("labels"))
+        named = _names([names for label, _, names in listed if label.strip() in labels])
+        return named + [each for each in settings.environments() if set(labels) & set(_texts(settings, each, "labels"))]
+    default = _names([text for text, _ in settings.core("env_list", "envlist")])
+    if factors := set(options.all("-f")):
+        return [name for name in dict.fromkeys(default + settings.environments()) if factors & set(name.split("-"))]
+    return _names(options.all("-e") or [variable or ""]) or default
+
+
+def _names(lists: Sequence[str]) -> list[str]:
+    """`py{311,312}, lint` names three."""
+    names = (name for each in lists for name in globs.alternatives("{" + re.sub(r"\s", "", each) + "}"))
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _texts(settings: _Settings, environment: str, *names: str) -> list[str]:
+    return [text for text, _ in settings.of(environment, *names)]
+
+
+def _environment(settings: _Settings, name: str, command: Command) -> Iterator[Step]:
+    if "uv-venv-lock-runner" in _texts(settings, name, "runner"):
+        yield command.running("uv", "sync")
+    elif settings.of(name, "extras", "dependency_groups"):
+        yield from installs.declared_for(command)
+    for text, place in settings.of(name, "deps"):
+        yield command.at(place).running("pip", "install", *(text.split() if text.startswith("-") else [text]))
+    variables = (text.partition("=") for text in _texts(settings, name, "set_env", "setenv"))
+    start = command.setting({variable.strip(): value.strip() for variable, _, value in variables})
+    start = start.inside("".join(_texts(settings, name, "change_dir", "changedir")))
+    for text, place in settings.of(name, "commands_pre") + settings.of(name, "commands"):
+        yield from commands_in(text.lstrip("-! "), start.at(place))
+
+
+def _builtin(name: str, environment: str, command: Command, posargs: Sequence[str]) -> str:
+    """The value of a `{substitution}` that needs no other setting."""
+    kind, _, default = name.partition(":")
+    if kind == "posargs":
+        return shlex.join(posargs) or default
+    if kind == "env":
+        variable, _, default = default.partition(":")
+        return command.variables.get(variable, default)
+    root = command.cwd.as_posix()
+    known = {"toxinidir": root, "toxroot": root, "envpython": "python", "envname": environment, "/": "/"}
+    return known.get(name.replace("_", ""), UNKNOWN)
+
+
+class _Ini:
+    def __init__(self, text: str, source: Source, command: Command, posargs: Sequence[str]) -> None:
+        self._source, self._command, self._posargs = source, command, posargs
+        self._parser = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=("#",))
+        try:
+            self._parser.read_string(text)
+        except configparser.Error as error:
+            raise LintfrontError(f"cannot parse {source.path}: {error.message.partition(chr(10))[0]}") from error
+        prefixed = (section for section in self._parser if section.startswith("testenv:"))
+        self._sections = {name: section for section in prefixed for name in _names([section.partition(":")[2]])}
+        self.is_for_tox = bool(self._sections or {"tox", "tox:tox", "testenv"} & set(self._parser))
+
+    def core(self, *names: str) -> _Lines:
+        return self._first(["tox", "tox:tox"], names, "")
+
+    def of(self, environment: str, *names: str) -> _Lines:
+        return self._first([self._sections.get(environment, ""), "testenv"], names, environment)
+
+    def environments(self) -> list[str]:
+        return list(self._sections)
+
+    def _first(self, sections: Sequence[str], names: Sequence[str], environment: str) -> _Lines:
+        found = ((section, name) for section in sections for name in names if self._parser.has_option(section, name))
+        return next((self._lines(*each, environment, _MOST_NESTED) for each in found), [])
+
+    def _lines(self, section: str, name: str, environment: str, depth: int) -> _Lines:
+        def substitute(found: re.Match[str]) -> str:
+            if other := re.fullmatch(r"\[(.+)\]([\w-]+)", found[1]):
+                return " ".join(text for text, _ in self._lines(other[1], other[2], environment, depth - 1))
+            return _builtin(found[1], environment, self._command, self._posargs)
+
+        lines: _Lines = []
+        for written in filter(None, re.split(r"(?<!\\)\n", self._parser.get(section, name, fallback="") * bool(depth))):
+            condition = re.match(r"([\w.!,{}-]+(?:,\s*[\w.!,{}-]+)*):\s+", written)
+            if condition and not any(_applies(each, environment) for each in _names([condition[1]])):
+                continue
+            text = written[condition.end() if condition else 0 :].replace("\\\n", " ")
+            if whole := re.fullmatch(r"\{\[(.+)\]([\w-]+)\}", text):
+                lines += self._lines(whole[1], whole[2], environment, depth - 1)
+                continue
+            for _ in range(_MOST_NESTED if environment else 0):
+                text = bounded(_INNERMOST.sub(substitute, text))
+            lines.append((text, self._place(section, written)))
+        return lines
+
+    def _place(self, section: str, written: str) -> Place:
+        text = self._source.text
+        offset = text.find(split_lines(written)[0].strip(), max(text.find(f"[{section}]"), 0))
+        return Place(self._source.path, self._source.position(max(offset, 0)).row + 1)
+
+
+def _applies(factors: str, environment: str) -> bool:
+    return all((each.lstrip("!") in environment.split("-")) != each.startswith("!") for each in factors.split("-"))
+
+
+@dataclass(frozen=True)
+class _Toml:
+    document: Document
+    key: Key
+    command: Command
+    posargs: Sequence[str]
+
+    def core(self, *names: str) -> _Lines:
+        return self._first([self.key], names, "")
+
+    def of(self, environment: str, *names: str) -> _Lines:
+        return self._first([(*self.key, "env", environment), (*self.key, "env_run_base")], names, environment)
+
+    def environments(self) -> list[str]:
+        return list(self.document.table(*self.key, "env"))
+
+    def _first(self, tables: Sequence[Key], names: Sequence[str], environment: str) -> _Lines:
+        keys = ((*table, name) for table in tables for name in names)
+        if (key := next((key for key in keys if self.document.get(*key) is not None), None)) is None:
+            return []
+        place = self.document.place
+        if table := self.document.table(*key):
+            return [(f"{name}={','.join(self.document.strings(*key, name))}", place(*key, name)) for name in table]
+        return [(self._text(each, environment), place(*each)) for each in self.document.keys_of_items(*key)]
+
+    def _text(self, key: Key, environment: str) -> str:
+        """As the INI format would have it."""
+        value = self.document.get(*key)
+        if isinstance(value, list):
+            return " ".join(self._text(each, environment) for each in self.document.keys_of_items(*key))
+        if isinstance(value, dict):
+            is_posargs = value.get("replace") == "posargs"
+            return shlex.join(self.posargs or self.document.strings(*key, "default")) if is_posargs else UNKNOWN
+        return _INNERMOST.sub(lambda found: _builtin(found[1], environment, self.command, self.posargs), str(value))
