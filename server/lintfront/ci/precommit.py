@@ -32,6 +32,15 @@ _PUBLISHED_TYPES = ["python", "pyi", "jupyter"]
 _KINDS: dict[type, str] = {str: "a string", list: "a list", bool: "true or false"}
 
 
+@dataclass(frozen=True)
+class Filter:
+    entry: Entry
+    regex: re.Pattern[str]
+
+    def rejects(self, name: str) -> bool:
+        return bool(self.regex.search(name)) == (self.entry.key[-1] == "exclude")
+
+
 class InvalidHooks(LintfrontError):
     """Pre-commit would refuse this config too."""
 
@@ -102,8 +111,8 @@ class HookConfig:
         except ValueError as error:
             raise self._invalid((*hook, "entry"), f"is not a command: {error}") from error
         entry = self._document.entry((*hook, "id"), identifier)
-        types = (("types", []), ("types_or", _PUBLISHED_TYPES * published), ("exclude_types", []))
-        every, some, none = (frozenset(self._strings((*hook, name), default)) for name, default in types)
+        every, none = (frozenset(self._strings((*hook, name), [])) for name in ("types", "exclude_types"))
+        some = frozenset(self._strings((*hook, "types_or"), _PUBLISHED_TYPES * published))
         return Hook(
             entry=entry,
             names=frozenset([identifier, *self._document.strings(*hook, "alias")]),

@@ -188,6 +188,16 @@ class RuffConfigs:
             self._named[path, cwd] = RuffConfig(self._files, chain, cwd) if chain else None
         return self._named[path, cwd]
 
+    def default_exclude(self, root: Path, path: Path) -> str | None:
+        """The folder around the file that ruff skips by default, unless a config's `exclude` replaces that list."""
+        for folder in reversed(globs.steps(root, path)[1:]) if DEFAULT_EXCLUDES.intersection(path.parts) else ():
+            if folder.name in DEFAULT_EXCLUDES:
+                config = self.nearest(folder.parent)
+                is_environment = folder.name == "site-packages" or self._files.source(folder / "pyvenv.cfg")
+                if not config or config.value("exclude") is None or config.excluding(folder) or is_environment:
+                    return folder.name
+        return None
+
     def named_by(self, arguments: RuffArguments, cwd: Path) -> RuffConfig | None:
         return self.named(Path(name), cwd) if (name := arguments.config_file) else None
 

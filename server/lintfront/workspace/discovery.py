@@ -5,24 +5,34 @@ from __future__ import annotations
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from identify.extensions import EXTENSIONS, NAMES
+
 from lintfront.errors import LintfrontError
 from lintfront.notebook import NOTEBOOK
+from lintfront.tools.config_files import ConfigFiles, Disk
 from lintfront.tools.git import Repository
-from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
+from lintfront.tools.ruff_config import DEFAULT_EXCLUDES, RUFF_CONFIG_NAMES, RuffConfigs
 
-PYTHON_SUFFIXES = (".py", ".pyi", ".pyw", NOTEBOOK)
+# With all that pre-commit calls Python, such as `.wsgi` and `SConstruct`.
+PYTHON_SUFFIXES = (".pyi", ".pyw", NOTEBOOK, *(f".{suffix}" for suffix, tags in EXTENSIONS.items() if "python" in tags))
+_PYTHON_NAMES = {name for name, tags in NAMES.items() if "python" in tags}
+_NOT_CODE = (".toml", ".md", ".qmd")
 _SHEBANG = re.compile(rb"#![^\n]*[/ ]python[\d.]*\s")
 
 
 def python_files(folder: Path, repository: Repository | None, ending: str = "") -> Iterator[Path]:
     """Those that git doesn't ignore. Like pre-commit, this passes over links and submodules."""
 
-    def among(names: Iterable[str], base: Path) -> Iterator[Path]:
-        return filter(_is_python_file, (base / name for name in names if name.endswith(ending) and may_be_python(name)))
+    configs = RuffConfigs(ConfigFiles(Disk().read))
+
+    def among(names: Collection[str], base: Path) -> Iterator[Path]:
+        paths = (base / name for name in names if name.endswith(ending) and may_be_python(name))
+        found = dict.fromkeys(filter(_is_python_file, paths))
+        return iter(found if ending else found | dict.fromkeys(_included(names, base, configs)))
 
     if repository:
         # Where git is missing, or refuses a repository that another user owns, the folder is still worth checking.
@@ -48,12 +58,25 @@ def may_be_python(name: str) -> bool:
     return name.endswith(PYTHON_SUFFIXES) or "." not in name.rpartition("/")[2]
 
 
+def _included(names: Collection[str], base: Path, configs: RuffConfigs) -> Iterator[Path]:
+    """The files of other names that `include` or `extend-include` has ruff take for Python."""
+    folders = {base, *((base / name).parent for name in names if name.endswith(RUFF_CONFIG_NAMES))}
+    with suppress(LintfrontError):
+        includes = {glob for config in filter(None, map(configs.nearest, folders)) for glob in config.added_includes}
+        if unusual := [glob for glob in includes if not glob.entry.pattern.endswith(PYTHON_SUFFIXES + _NOT_CODE)]:
+            paths = (base / name for name in names if not name.endswith(_NOT_CODE))
+            matching = (path for path in paths if any(glob.matches(path) for glob in unusual))
+            yield from (path for path in matching if path.is_file() and not path.is_symlink())
+
+
 def _is_python_file(path: Path) -> bool:
     try:
         if not stat.S_ISREG(path.lstat().st_mode):
             return False
-        if path.suffix or not os.access(path, os.X_OK):
-            return bool(path.suffix)
+        if path.suffix or path.name in _PYTHON_NAMES:
+            return True
+        if not os.access(path, os.X_OK):
+            return False
         with path.open("rb") as file:
             return bool(_SHEBANG.match(file.read(200)))
     except (FileNotFoundError, NotADirectoryError):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import islice, product
 from typing import Any
@@ -114,7 +115,7 @@ def _action(document: Document, key: Key, command: Command, contexts: Contexts) 
         yield from commands_in(f"prek run {hook_arguments}", command.inside(given.get("working-directory")))
     elif "pre-commit" in name and not any(word in name for word in ("pre-commit-ci/", "update", "setup")):
         yield from commands_in(f"pre-commit run {hook_arguments}", command)
-    elif "ruff" in name:
+    elif re.search(r"\bruff\b", name):
         yield Doubt(command.origin, f"uses {name}, which can't be read from here, so it is assumed to run nothing")
     for script in ("run", "command"):
         # As in the actions that retry a command or annotate its output.

@@ -37,7 +37,8 @@ def steps(command: Command, nested: Iterable[Source]) -> Iterator[Step]:
 
 
 def of_hook(hook: Hook, start: Command) -> Step:
-    filters = () if hook.always_runs and not hook.passes_filenames else (*hook.filters, hook.types)
-    command = replace(start.inside(hook.folder).at(hook.entry.place), filters=filters)
+    command = start.inside(hook.folder).at(hook.entry.place)
+    if hook.passes_filenames or not hook.always_runs:
+        command = replace(command, filters=(*hook.filters, hook.types))
     pins = [hook.pin] if hook.pin else installs.named(hook.dependencies, command)
     return Isolated([*pins, command.running(*hook.words, *[FILES] * hook.passes_filenames)])
