@@ -6,6 +6,7 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from lintfront.ci.readers.commands import UNKNOWN, Command, Options, Step
@@ -18,8 +19,9 @@ from lintfront.tools.ruff_finder import Pin
 _VERSIONS = r"(?:(?:[=<>~!]=|[<>])\s*\d[\w.*]*\s*,?\s*)+"
 _REQUIREMENT = re.compile(rf"\s*ruff\s*(?:\(?(?P<range>{_VERSIONS})|@v?(?P<exact>\d[\d.]*)|@latest|(?=[;#]|$))", re.I)
 _IN_TEXT = re.compile(rf"(?im)^(?:[^#\n]*?[ \t\"'=:]|# +[\"']|)(?P<requirement>ruff *(?:{_VERSIONS}|$|(?=\r)))")
-_IN_LOCK = re.compile(r'(?m)^name = "ruff"\r?\nversion = "([^"]+)"')
-_LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "requirements-dev.lock")
+_IN_LOCK = re.compile(r'\nname = "ruff"\r?\nversion = "([^"]+)"')
+_TOML_LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
+_LOCKS = (*_TOML_LOCKS, "requirements-dev.lock")
 _METADATA = (PYPROJECT, "setup.py", "setup.cfg")
 _FILE_OPTIONS = ("-r", "--requirement", "--requirements", "-c", "--constraint", "--constraints", "--with-requirements")
 
@@ -75,18 +77,23 @@ def tightest(pins: Iterable[Pin]) -> list[Pin]:
 def declared_in(source: Source | None, command: Command, including: Sequence[Path] = ()) -> list[Pin]:
     if source is None or source.path in including:
         return []
+    pins, included = _read(source)
+    others = (command.read(source.path.parent / name) for name in included)
+    return tightest([*pins, *(pin for each in others for pin in declared_in(each, command, [*including, source.path]))])
+
+
+@lru_cache(maxsize=256)
+def _read(source: Source) -> tuple[list[Pin], list[str]]:
+    """A file's pins, and the requirements files that it includes."""
     if source.path.name == PYPROJECT:
-        return tightest(_in_table(read_document(source), ())) if "ruff" in source.text else []
+        return list(_in_table(read_document(source), ())) if "ruff" in source.text else [], []
     if source.path.name == "setup.py":
-        return tightest(_in_python(source))
-    if locked := _IN_LOCK.search(source.text):
-        return [Pin.of(locked[1], _place(source, locked.start(1)))]
-    if source.path.name in _LOCKS[:3]:
-        return []
-    pins = [_pin(found["requirement"], _place(source, found.start())) for found in _IN_TEXT.finditer(source.text)]
-    for name in re.findall(r"(?m)^(?:-[rc]|--requirement|--constraint)[ =]*(\S+)", source.text):
-        pins += declared_in(command.read(source.path.parent / name), command, [*including, source.path])
-    return tightest(filter(None, pins))
+        return list(_in_python(source)), []
+    if source.path.name in _TOML_LOCKS:
+        return [Pin.of(found[1], _place(source, found.start(1))) for found in _IN_LOCK.finditer(source.text)], []
+    lines = _IN_TEXT.finditer(source.text) if "ruff" in source.text else ()
+    pins = (_pin(found["requirement"], _place(source, found.start())) for found in lines)
+    return list(filter(None, pins)), re.findall(r"(?m)^(?:-[rc]|--requirement|--constraint)[ =]*(\S+)", source.text)
 
 
 def _requirements_files(command: Command, folder: Path) -> list[Path]:
@@ -134,4 +141,4 @@ def _pin(requirement: str, origin: Place) -> Pin | None:
 
 
 def _place(source: Source, offset: int) -> Place:
-    return Place(source.path, source.position(offset).row + 1)
+    return Place(source.path, source.text.count("\n", 0, offset) + 1)
