@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from lintfront.ci.precommit import PRE_COMMIT_CONFIG
+from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.config import OWN_CONFIG
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
@@ -19,8 +19,16 @@ from lintfront.workspace.listings import Listings
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.project import Project
 
-CONFIG_NAMES = (*RUFF_CONFIG_NAMES, OWN_CONFIG, PRE_COMMIT_CONFIG, ".gitignore", ".ignore")
-_ROOT_MARKERS = (*RUFF_CONFIG_NAMES, PRE_COMMIT_CONFIG, "setup.py", "setup.cfg")
+CONFIG_NAMES = (*RUFF_CONFIG_NAMES, OWN_CONFIG, *HOOK_CONFIGS, ".gitignore", ".ignore")
+CI_PATTERNS = (
+    "**/.github/**/*.{yml,yaml}",
+    "**/{.gitlab-ci.yml,Makefile,justfile,Justfile,tox.ini,tox.toml,hatch.toml,.lintrunner.toml,setup.cfg,pyvenv.cfg}",
+    "**/{uv,poetry,pdm}.lock",
+    "**/*requirements*.txt",
+    "**/*.sh",
+)
+"""For a file watcher: the usual files that CI's runs are read from. A change to any other shows at the next refresh."""
+_ROOT_MARKERS = (*RUFF_CONFIG_NAMES, *HOOK_CONFIGS, "setup.py", "setup.cfg")
 
 
 class Projects:
