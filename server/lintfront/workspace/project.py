@@ -22,7 +22,6 @@ from lintfront.tools.environment import environments, site_dirs
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
-from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
 from lintfront.workspace.ci_setup import make_decider
 from lintfront.workspace.discovery import python_files
 from lintfront.workspace.linter_setup import make_linter, read_settings
@@ -124,8 +123,7 @@ class Project:
 
     def why_excluded(self, path: Path) -> str | None:
         """Why a file is ignored, leaving git aside."""
-        names = path.parts[len(self.root.parts) :]
-        if name := next((name for name in names[:-1] if name in DEFAULT_EXCLUDES), None):
+        if name := self.decider.configs.default_exclude(self.root, path):
             return f"ruff excludes `{name}` folders by default"
         if self._is_installed:
             return "it belongs to an installed package"
