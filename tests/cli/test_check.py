@@ -322,3 +322,17 @@ def test_a_worker_that_dies_costs_only_its_file(project, monkeypatch):
 
     assert [path for path, _, code in found if code == "E902"] == ["old/m07.py", "old/m50.py"]
     assert len(found) == 72
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere only a worker's crash is survived")
+@pytest.mark.parametrize(("others", "flags"), [(1, []), (40, []), (1, ["--baseline=HEAD"])])
+def test_a_file_that_crashes_the_parser_costs_not_even_its_importers(tmp_path, others, flags):
+    crashing = "".join(" \\\n" * depth + "if 'x':\n" for depth in range(600)) + " \\\n" * 600 + "log = 1\n"
+    importer = f'from bad import log\n{BUG}log.info("rows:", 1)\n'
+    project = Project(tmp_path)
+    project.write({"bad.py": crashing} | {f"m{number}.py": importer for number in range(others)})
+
+    result = project.spawn("check", "--output-format=concise", *flags)
+
+    assert (result.returncode, result.stdout.count("E902"), result.stdout.count(":4:23: LF002")) == (1, 1, others)
+    assert "bad.py is not checked: it crashed the parser" in result.stdout

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from lintfront.cli import machine_output, terminal, text_output
+from lintfront.cli import crashes, machine_output, terminal, text_output
 from lintfront.cli.check_run import Request, Run
 from lintfront.cli.reports import Outcome
 from lintfront.cli.targets import find_targets, folders_of, install_ruff_option, is_config, ruff_option
@@ -125,8 +125,12 @@ def check(
         raise click.UsageError(
             "The selected rules compare with an earlier revision. Name it with --since or --baseline."
         )
-    if from_stdin:
-        outcome = _check_stdin(run, stdin_filename or Path("stdin.py"), echo_source=rewrites_stdin and not diff)
+    stdin = (
+        Source.decode((stdin_filename or Path("stdin.py")).resolve(), sys.stdin.buffer.read()) if from_stdin else None
+    )
+    crashes.continue_in_a_child()
+    if stdin:
+        outcome = _check_stdin(run, stdin, echo_source=rewrites_stdin and not diff)
     else:
         outcome = _check_paths(run, paths or [Path.cwd()], since)
 
@@ -164,8 +168,7 @@ def _check_paths(run: Run, paths: Sequence[Path], since: str | None) -> Outcome:
     return outcome
 
 
-def _check_stdin(run: Run, path: Path, *, echo_source: bool) -> Outcome:
-    source = Source.decode(path.resolve(), sys.stdin.buffer.read())
+def _check_stdin(run: Run, source: Source, *, echo_source: bool) -> Outcome:
     outcome = run.check_text(source)
     if echo_source:
         click.echo((outcome.changes[0][1] if outcome.changes else source).encode(), nl=False)

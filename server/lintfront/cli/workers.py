@@ -12,7 +12,7 @@ from pathlib import Path
 from threading import Thread
 from typing import NoReturn
 
-from lintfront.cli import terminal
+from lintfront.cli import crashes, terminal
 from lintfront.cli.reports import Outcome, Report
 from lintfront.text import Source
 from lintfront.workspace import kill_children
@@ -40,6 +40,8 @@ def in_workers(prepare: Callable[[], Work], chunks: list[Chunk], workers: int) -
         suspects: list[Chunk] = [[path] for chunk in chunks[:workers] for path in chunk]
         chunks = chunks[workers:]
         while suspects := _until_a_crash(prepare, suspects, 1, outcome):
+            if crashes.found_culprit():
+                continue  # It may be a module that this file only imports.
             [path] = suspects.pop(0)
             crash = unchecked(f"{path} is not checked: it crashed the process that was checking it")
             outcome.reports.append(Report.of(Source(path, ""), crash, with_edits=False))
