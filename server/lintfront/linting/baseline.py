@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
@@ -53,10 +53,12 @@ class Baseline:
         sightings = [Sighting.of(finding, today) for finding in findings]
         origin = past.changes.origin(source.path)
         rewrite = Rewrite(past.outline(origin), today)
-        new = rewrite.unexplained(past.sightings(origin, find, key), sightings)
+        # Checking the old text costs as much as checking today's.
+        earlier = past.sightings(origin, find, key) if any(map(rewrite.may_explain, sightings)) else []
+        new = rewrite.unexplained(earlier, sightings)
         moved = {today.gists[each.first] for each in new if each.first in rewrite.added}
-        for path in past.files_holding(moved):
-            if path != origin and new:
+        for path in past.files_holding(moved, besides=origin):
+            if new:
                 other = Rewrite(past.outline(path), self._outline_today(past.successors.get(path)))
                 new = rewrite.without_arrivals(other, past.sightings(path, find, key), new)
         unexplained = set(new)
@@ -83,6 +85,7 @@ class Past:
         self.changes, self._revision, self._today = changes, revision, analysis
         self.successors = {old: new for new, old in changes.origins.items() if old}
         self._outlines: dict[Path | None, Outline] = {None: _NO_FILE}
+        self._gist = cache(lambda path: gist(self._changed[path].text))
         self._sightings: dict[Hashable, list[Sighting]] = {}
 
     def outline(self, path: Path | None) -> Outline:
@@ -99,19 +102,15 @@ class Past:
             self._sightings[path, key] = [Sighting.of(finding, outline) for finding in findings]
         return self._sightings[path, key]
 
-    def files_holding(self, gists: set[str]) -> Iterator[Path]:
+    def files_holding(self, gists: set[str], besides: Path | None) -> Iterator[Path]:
         """The changed files that may have had one of these statements."""
-        for path, whole in self._gists.items() if gists else ():
-            if any(each in whole for each in gists):
+        for path in self._changed if gists else ():
+            if path != besides and any(each in self._gist(path) for each in gists):
                 yield path
 
     @cached_property
     def _changed(self) -> dict[Path, Source]:
         return self._revision.sources(sorted(path for path in self.changes.old_paths if path.suffix in _CODE_SUFFIXES))
-
-    @cached_property
-    def _gists(self) -> dict[Path, str]:
-        return {path: gist(source.text) for path, source in self._changed.items()}
 
     @cached_property
     def _analysis(self) -> Analysis:

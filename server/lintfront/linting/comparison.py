@@ -71,6 +71,12 @@ class Rewrite:
                 self.replaced.update(dict.fromkeys(before, after))
                 self.added.update(after)
 
+    def may_explain(self, new: Sighting) -> bool:
+        """False if the old version lacks both the statement and the marked code."""
+        if new.first not in self.added or len(new.statements) > 1:
+            return True
+        return any(text == self.new.gists[new.first] or new.marked in text for text in self.old.gists)
+
     def unexplained(self, earlier: Sequence[Sighting], today: Sequence[Sighting]) -> list[Sighting]:
         """Those of today's that the earlier ones don't account for."""
         kept, faulty = self.kept, {(each.finding.code, each.first) for each in today}
