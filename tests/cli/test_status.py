@@ -26,9 +26,10 @@ def test_progress_then_the_batches_cheapest_first(project):
     lines = rows(project.run("status"))
 
     assert lines[1] == "ruff check . (assumed); ruff is not pinned"
-    assert lines[4].endswith("25% 1 of 4 files, 6 of 10 lines")
-    assert lines[5].endswith("0% 0 of 4 files, 0 of 10 lines")
-    assert lines[7:11] == [
+    assert "are assumed. To settle it" in lines[3]
+    assert lines[5].endswith("25% 1 of 4 files, 6 of 10 lines")
+    assert lines[6].endswith("0% 0 of 4 files, 0 of 10 lines")
+    assert lines[8:12] == [
         "Files Findings Fixable By hand Pending in ruff.toml, cheapest first Line",
         "1 - - - wide.py (format only) 3",
         "2 3 3 0 [e]asy 1",
@@ -68,7 +69,7 @@ def test_findings_that_cannot_be_counted_are_not_shown_as_none(project):
 
 
 def test_a_path_says_why(project):
-    assert rows(project.run("status", "hard/a.py", "venv/new.py")) == [
+    assert rows(project.run("status", "hard/a.py", "venv/new.py"))[:-1] == [
         "venv/new.py ignored (ruff excludes `venv` folders by default)",
         "hard/a.py",
         'lint pending ruff\'s `exclude` has "hard" (ruff.toml:1)',
@@ -107,7 +108,7 @@ def test_a_folder_is_not_taken_for_the_whole_project(project):
 def test_a_broad_entry_is_broken_down_by_folder(project):
     project.write({"hard/clean/a.py": "x  = 1\n", "hard/deep/er/a.py": "import os\n"})
 
-    assert rows(project.run("status"))[10:14] == [
+    assert rows(project.run("status"))[11:15] == [
         "3 2 1 1 hard 1",
         "1 0 0 0 hard/clean",
         "1 1 1 0 hard/deep",
@@ -148,7 +149,7 @@ def test_by_rule_counts_what_each_kind_of_ignore_hides(tmp_path):
     project = Project(tmp_path, {"ruff.toml": config, **files})
 
     assert "`lintfront status --by rule`" in project.run("status").stdout
-    assert rows(project.run("status", "--by", "rule"))[8:11] == [
+    assert rows(project.run("status", "--by", "rule"))[9:12] == [
         "2 2 2 0 F401 unused-import per-file-ignores, header",
         "1 1 0 1 E741 ambiguous-variable-name ignore",
         "1 1 0 1 F821 undefined-name header",

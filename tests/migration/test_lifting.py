@@ -92,7 +92,7 @@ def test_a_job_without_a_hook_is_not_done(tmp_path):
     project = Project(tmp_path, FILES | {HOOKS: hooks("exclude: ^old/").partition("  - id: ruff-format")[0]})
     result = project.run("migrate", "old")
     assert (result.exit_code, project.read("old/a.py")) == (0, MESSY.removeprefix("import os\n"))
-    assert "no hook runs `ruff format`" in result.stderr
+    assert "CI doesn't run `ruff format`" in result.stderr
 
 
 def test_a_script_that_ruff_would_pass_over_is_not_touched(tmp_path):
@@ -112,11 +112,11 @@ def test_other_hooks_are_kept_from_the_rest_of_the_folder(tmp_path):
     assert project.read(HOOKS) == hooks(top="exclude: ^old/b\\.py$|^old/docs/\n")
 
 
-def test_vendored_code_and_notebooks_stay_excluded(tmp_path):
+def test_vendored_code_stays_excluded(tmp_path):
     config = '[tool.lintfront]\nexclude = ["old/deep"]\n[tool.ruff]\nexclude = ["old"]\n'
-    project = Project(tmp_path, FILES | {"pyproject.toml": config, "old/n.ipynb": "{}"})
-    assert "old/n.ipynb" in project.run("migrate", "old").stderr
-    assert project.read("pyproject.toml") == config.replace('["old"]', '["old/deep", "old/n.ipynb"]')
+    project = Project(tmp_path, FILES | {"pyproject.toml": config})
+    assert project.run("migrate", "old").exit_code == 0
+    assert project.read("pyproject.toml") == config.replace('["old"]', '["old/deep"]')
 
 
 def test_a_submodule_stays_excluded(tmp_path):
@@ -134,10 +134,10 @@ def test_the_first_config_lists_the_rest(tmp_path):
 
 
 def test_other_kinds_of_file_stay_excluded_unless_they_pass(tmp_path):
-    others = {"old/ugly.md": "```python\nx=[ 1 ]\n```\n", "old/fine.md": "Text.\n", "old/service.tac": "import os\n"}
-    project = Project(tmp_path, FILES | others | {"ruff.toml": 'extend-include = ["*.tac"]\nexclude = ["old"]\n'})
-    assert "old/service.tac, old/ugly.md" in project.run("migrate", "old").stderr
-    assert project.read("ruff.toml").endswith('exclude = ["old/service.tac", "old/ugly.md"]\n')
+    others = {"old/ugly.md": "```python\nx=[ 1 ]\n```\n", "old/fine.md": "Text.\n", "old/a.tmpl": "import os\n"}
+    project = Project(tmp_path, FILES | others | {"ruff.toml": 'extend-include = ["*.tmpl"]\nexclude = ["old"]\n'})
+    assert "old/a.tmpl, old/ugly.md" in project.run("migrate", "old").stderr
+    assert project.read("ruff.toml").endswith('exclude = ["old/a.tmpl", "old/ugly.md"]\n')
 
 
 def test_files_outside_a_sparse_checkout_stay_excluded(tmp_path):
@@ -152,3 +152,27 @@ def test_a_name_that_no_config_can_hold_is_named(tmp_path):
     result = project.run("migrate", "old/a.py")
     assert (result.exit_code, project.read("old/a.py")) == (2, MESSY)
     assert "which is not UTF-8" in result.stderr
+
+
+def workflow(command):
+    return {".github/workflows/lint.yml": f"on: push\njobs:\n  lint:\n    steps:\n    - run: {command}\n"}
+
+
+def test_include_is_extended_where_only_one_of_the_runs_goes_by_it(tmp_path):
+    configs = {HOOKS: hooks(), "ruff.toml": 'include = ["new/*.py"]\n', **workflow("pre-commit run -a && ruff check .")}
+    project = Project(tmp_path, FILES | configs)
+    assert project.run("migrate", "old").exit_code == 0
+    assert project.read("ruff.toml") == 'include = ["new/*.py", "old/**/*.py"]\n'
+
+
+def test_the_line_of_a_command_that_leaves_the_files_out_is_named(tmp_path):
+    project = Project(tmp_path, FILES | {"Makefile": "lint:\n\truff check new\n", **workflow("make lint")})
+    result = project.run("migrate", "rest")
+    assert result.exit_code == 1
+    assert re.search(r"to do: Let ruff reach rest/d.py: .*\(Makefile:2\)", result.stdout)
+
+
+def test_a_blanket_header_is_removed(tmp_path):
+    project = Project(tmp_path, {"ruff.toml": RULES, "a.py": f"# ruff: noqa\n# ruff: noqa\n{MESSY}"})
+    assert project.run("migrate", "a.py").exit_code == 0
+    assert (project.read("a.py"), project.states()["a.py"]) == (TIDY, MIGRATED)

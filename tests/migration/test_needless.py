@@ -79,9 +79,9 @@ def test_check_removes_neighbouring_entries(tmp_path):
     assert project.read(".pre-commit-config.yaml") == config.replace("|gone|lost", "")
 
 
-@pytest.mark.parametrize(("name", "text"), [("service.tac", "import os\n"), ("README.md", "```python\nx=[ 1 ]\n```\n")])
+@pytest.mark.parametrize(("name", "text"), [("a.tmpl", "import os\n"), ("README.md", "```python\nx=[ 1 ]\n```\n")])
 def test_an_entry_that_holds_back_another_kind_of_file_is_needed(tmp_path, name, text):
-    config = 'extend-include = ["*.tac"]\n' + ruff_toml("old/**", "docs")
+    config = 'extend-include = ["*.tmpl"]\n' + ruff_toml("old/**", "docs")
     project = half_migrated(tmp_path, {"ruff.toml": config, "docs/conf.py": TIDY, f"docs/{name}": text})
     assert needless(project) == {}
 

@@ -52,10 +52,15 @@ def print_status(measured: Sequence[Backlog], skipped: Mapping[Path, str], place
             if number or named:
                 console.print()
             _print_project(console, backlog, _scope(backlog.root, places))
-        elif backlog.rules:
-            console.print("", _rule_table(backlog.rules))
-        for assumption in backlog.ci.assumptions:
-            console.print(Text(printable(assumption), "yellow"), soft_wrap=True)
+        else:
+            _print_assumptions(console, backlog)
+            if backlog.rules:
+                console.print("", _rule_table(backlog.rules))
+
+
+def _print_assumptions(console: Console, backlog: Backlog) -> None:
+    for assumption in backlog.ci.assumptions:
+        console.print(Text(f"  {printable(assumption)}", "yellow"), soft_wrap=True)
 
 
 def _scope(root: Path, places: Sequence[Path]) -> Path:
@@ -85,6 +90,7 @@ def _print_project(console: Console, backlog: Backlog, scope: Path) -> None:
     console.print(Text(printable(str(scope)), "bold") + Text(printable("".join(ruffs)), "dim"), soft_wrap=True)
     for run in backlog.ci.runs:
         console.print(Text(f"  {printable(run.describe())}", "dim"), soft_wrap=True)
+    _print_assumptions(console, backlog)
     bars = Table.grid(padding=(0, 2))
     for job in Job:
         is_off = all(decision.is_off(job) for decision in backlog.progress.decisions.values())

@@ -42,6 +42,8 @@ def set_up(codebase: Codebase, edits: ConfigEdits) -> None:
     decisions = codebase.decider.decide(sorted(path for path in codebase.python_sources if path.is_relative_to(root)))
     pending = {path for path, decision in decisions.items() if not decision.adopted}
     sample = next((path for path in codebase.files if path in pending), None)
+    if runs := [run.origin for run in codebase.decider.pipeline(codebase.files).runs if run.origin and not pending]:
+        raise LintfrontError(f"ruff is set up already: it runs in {runs[0].place.describe(root)}, with its defaults")
     if sample is None:
         raise LintfrontError(f"{root} has no Python file to set ruff up for")
     command = codebase.decider.main_command(Job.LINT, sample).adding("--isolated")

@@ -119,9 +119,7 @@ def ignores_at(source: Source, offset: int) -> list[Ignore]:
 def config_of(decider: Decider, path: Path) -> RuffConfig | None:
     """The one by which CI lints the file, or would."""
     command = decider.main_command(Job.LINT, path)
-    if name := command.arguments.config_file:
-        return decider.configs.named(Path(name), command.cwd)
-    return decider.configs.nearest(path.parent)
+    return decider.configs.used_by(command.arguments, command.cwd, path)
 
 
 def headers(source: Source) -> list[Header]:

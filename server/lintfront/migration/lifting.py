@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Collection, Iterable, Sequence, Set
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,17 +12,20 @@ from lintfront.ci.decision import Decider
 from lintfront.ci.lists.patterns import Patterns, Uncertain, outline
 from lintfront.ci.lists.regex import Alternatives, alternatives
 from lintfront.ci.lists.toml import GlobList
+from lintfront.ci.runs import Filter, Run
 from lintfront.ci.states import LISTS_OF_EXCLUDED, LISTS_OF_INCLUDED, Blocker, Cause
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.kept import KEEP, backlog_blockers, is_kept
 from lintfront.migration.passing import passing_others
-from lintfront.text import Source
+from lintfront.migration.unignoring import comment_extent
+from lintfront.text import Edit, Source
 from lintfront.tools.config_files import Entry
 
 
 def lift(codebase: Codebase, edits: ConfigEdits, paths: Sequence[Path]) -> None:
+    _remove_blanket_headers(edits, paths)
     tried: set[object] = set()
     # One list at a time, since an edit can move the entries of the next, or lift that one too.
     while held := [item for item in _held(edits.decider, paths).items() if _list_of(item[0]) not in tried]:
@@ -33,7 +36,7 @@ def lift(codebase: Codebase, edits: ConfigEdits, paths: Sequence[Path]) -> None:
             _lift_from_list(codebase, edits, blocker, lifted)
     for blocker, group in _held(edits.decider, paths).items():
         if blocker.is_exclusion:
-            edits.manual.append(_instruction(codebase, blocker, group))
+            edits.manual.append(_instruction(codebase, edits.decider, blocker, group))
     undone = defaultdict(list)
     for path, decision in edits.decider.decide(paths).items():
         for blocker in decision.blockers:
@@ -48,21 +51,38 @@ def lift(codebase: Codebase, edits: ConfigEdits, paths: Sequence[Path]) -> None:
 
 def list_at(codebase: Codebase, decider: Decider, entry: Entry) -> Patterns:
     """The list that holds the entry."""
-    source = entry.source
+    source, runs = entry.source, decider.pipeline(codebase.files).runs
     if source.path.suffix != ".toml":
+        if _filter_at(runs, entry).base != source.path.parent:
+            raise Uncertain
         return Alternatives(source, entry.key, codebase.all_files)
-    # Under `--config FILE`, patterns are relative to the hook's working directory.
-    for hook in decider.hooks:
-        cwd, name = hook.entry.source.path.parent, hook.arguments.config_file
-        if name and entry.key[-1] != "migrated" and (config := decider.configs.named(Path(name), cwd)):
-            return GlobList(source, entry.key, cwd if source in config.chain else source.path.parent)
+    # Under `--config FILE`, patterns are relative to the run's working directory.
+    for run in runs if entry.key[-1] != "migrated" else ():
+        if (config := decider.configs.named_by(run.arguments, run.cwd)) and source in config.chain:
+            return GlobList(source, entry.key, run.cwd)
     return GlobList(source, entry.key, source.path.parent)
+
+
+def _filter_at(runs: Iterable[Run], entry: Entry) -> Filter:
+    """The whole expression, of which the entry may be only one alternative."""
+    filters = (each for run in runs for each in run.filters)
+    return next(each for each in filters if (each.entry.source.path, each.entry.key) == (entry.source.path, entry.key))
+
+
+def _remove_blanket_headers(edits: ConfigEdits, paths: Sequence[Path]) -> None:
+    """A file may have several."""
+    while entries := [x.entry for x in _held(edits.decider, paths) if x.entry and x.cause is Cause.FILE_NOQA]:
+        for entry in entries:
+            source = entry.source
+            edits.headers[source.path] = source.edited([Edit(comment_extent(source, entry.locate()), "")])
+        edits.decider = edits.decider.under(edits.decider.files.replacing(dict(edits.headers)))
 
 
 def _held(decider: Decider, paths: Sequence[Path]) -> dict[Blocker, list[Path]]:
     held = defaultdict(list)
     for path, decision in decider.decide(paths).items():
-        for blocker in backlog_blockers(decision):
+        of_some_runs = [blocker for blocker in decider.partial(path) if not is_kept(blocker.entry)]
+        for blocker in dict.fromkeys(backlog_blockers(decision) + of_some_runs):
             held[blocker].append(path)
     return held
 
@@ -135,18 +155,17 @@ def _without_blanket_ignores(decider: Decider, table: Patterns, paths: Collectio
     return table
 
 
-def _instruction(codebase: Codebase, blocker: Blocker, paths: Sequence[Path]) -> str:
+def _instruction(codebase: Codebase, decider: Decider, blocker: Blocker, paths: Sequence[Path]) -> str:
     entry, place = blocker.entry, blocker.place(codebase.root)
     if entry and blocker.cause in (Cause.HOOK_EXCLUDE, Cause.HOOK_FILES):
-        return f"In {place}, {_regex_instruction(codebase, entry, paths)}"
+        return f"In {place}, {_regex_instruction(codebase, decider, entry, paths)}"
     return f"Let ruff reach {codebase.names(paths)}: {blocker.describe(codebase.root)}."
 
 
-def _regex_instruction(codebase: Codebase, entry: Entry, paths: Collection[Path]) -> str:
+def _regex_instruction(codebase: Codebase, decider: Decider, entry: Entry, paths: Collection[Path]) -> str:
     """A wrapping that is right whatever the expression holds."""
-    # The entry may name only one alternative.
-    entry = next(each.entry for hook in codebase.decider.hooks for each in hook.filters if each.entry.key == entry.key)
-    names = "|".join(alternatives(paths, codebase.ruff_files.difference(paths), entry.source.path.parent))
+    whole = _filter_at(decider.pipeline(paths).runs, entry)
+    entry, names = whole.entry, "|".join(alternatives(paths, codebase.ruff_files.difference(paths), whole.base))
     before, after = (f"^(?!{names}).*?(?:", ")") if entry.setting == "exclude" else (f"^(?:{names})|", "")
     flags = re.match(r"\(\?[a-zA-Z]+\)", entry.pattern)
     if flags or "\n" in entry.pattern:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from lintfront.ci.lists.patterns import Patterns, Uncertain
 from lintfront.ci.plan import RuffPlan
+from lintfront.ci.states import Cause
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix, Rule
 from lintfront.migration.codebase import Codebase
@@ -101,7 +102,7 @@ def _candidates(codebase: Codebase) -> Iterator[Exclude]:
         with suppress(Uncertain):
             if (entry.source.path, entry.key) not in lists:
                 listed = list_at(codebase, codebase.decider, entry)
-                listed.span_of(listed.patterns[0])  # Raises unless it can be edited.
+                _ = listed.span  # Raises unless it can be edited.
                 lists[entry.source.path, entry.key] = listed, listed.files_by_pattern(codebase.all_files)
             listed, matched = lists[entry.source.path, entry.key]
             for pattern in [entry.pattern] if entry.source.path.suffix == ".toml" else listed.patterns:
@@ -121,11 +122,11 @@ def _entries(codebase: Codebase) -> dict[Entry, tuple[Job, ...]]:
         entries |= {glob.entry: (Job.LINT,) for glob in config.blanket_ignores}
     entries = {entry: jobs for entry, jobs in entries.items() if entry.source.path.is_relative_to(codebase.root)}
     by_place: dict[object, Entry] = {}
-    for hook in decider.hooks:
-        for entry in (each.entry for each in hook.filters):
-            if entry.setting == "exclude" and len(entry.key) > 1 and entry.pattern != "^$":
-                first = by_place.setdefault(entry.locate(), entry)
-                entries[first] = (*entries.get(first, ()), hook.arguments.job)
+    for run in decider.pipeline(codebase.files).runs:
+        for entry in (each.entry for each in run.filters if each.cause is Cause.HOOK_EXCLUDE):
+            if len(entry.key) > 1 and entry.pattern != "^$":
+                first = by_place.setdefault((entry.source.path, entry.locate()), entry)
+                entries[first] = (*entries.get(first, ()), run.job)
     return entries
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from lintfront.ci.decision import Decider
 from lintfront.ci.plan import RuffPlan
-from lintfront.ci.states import Blocker, Decision
+from lintfront.ci.states import Blocker, Cause, Decision
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.fixing.choosing import automatic_fix
@@ -23,7 +23,8 @@ from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.first_config import set_up
 from lintfront.migration.kept import backlog_blockers, is_backlog
 from lintfront.migration.project_copy import project_copy
-from lintfront.text import Source, split_lines
+from lintfront.migration.unignoring import comment_extent
+from lintfront.text import Edit, Source, split_lines
 from lintfront.tools.ruff_arguments import Job
 
 _REVIEWABLE = 40
@@ -150,6 +151,11 @@ def measure(codebase: Codebase, paths: Sequence[Path]) -> Progress:
     failures, set_aside = Checked(), set()
     previewed = [source for source in pending if decisions[source.path].can_be_previewed]
     waiting = _count(codebase, decider, _as_migrated(decider, previewed), failures)
+    for source in pending:
+        if entry := next((x.entry for x in decisions[source.path].lint_blockers if x.cause is Cause.FILE_NOQA), None):
+            with failures.surviving():
+                unsilenced = source.edited([Edit(comment_extent(source, entry.locate()), "")])
+                waiting[source.path] = codebase.linter.ruff(unsilenced, _as_migrated(decider, [source])[source])
     if unadopted := [source for source in pending if not decisions[source.path].adopted]:
         with failures.surviving():
             edits = ConfigEdits(decider)

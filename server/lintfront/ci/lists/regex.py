@@ -17,6 +17,7 @@ from lintfront.ci.lists.patterns import Patterns, Uncertain, outline
 from lintfront.ci.precommit import ruff_hooks
 from lintfront.errors import LintfrontError
 from lintfront.text import Edit, Source, Span
+from lintfront.tools import timed_regex
 from lintfront.tools.config_files import Entry, Key
 
 _ATOM = r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?(?:[aiLmsux]+\)|.)|"
@@ -66,7 +67,7 @@ class Alternatives(Patterns):
         return self._layout.items[self.patterns.index(pattern)].shifted(self.span.start)
 
     def matches(self, pattern: str, path: Path) -> bool:
-        return path.is_relative_to(self.base) and bool(self._alone(pattern).search(self._name(path)))
+        return path.is_relative_to(self.base) and self._finds(pattern, self._name(path))
 
     def literal_in(self, pattern: str) -> str:
         start = None if "i" in self._flags else _LITERAL_START.match(pattern)
@@ -81,10 +82,11 @@ class Alternatives(Patterns):
         python = [each for each in names if each.endswith(".py")]
         opening = re.sub(r"[\s^]|\(\?:|\(|\\(?=\W)", "", self._opening.removeprefix(self._flags))
         stem = escape(name.removeprefix(opening))
+        bare = self.literal_in(stem)
         wanted = {each for each in names if (each.startswith(inside) if inside else each == name)}
         for start in ("", "^"):
             for end in ("", "/", "/.*") if is_folder else ("", "$"):
-                found = set(filter(self._alone(start + stem + end).search, names))
+                found = {each for each in names if bare in each and self._finds(start + stem + end, each)}
                 if wanted.intersection(python) <= found <= wanted and found:
                     return start + stem + end
         raise Uncertain
@@ -197,11 +199,11 @@ class Alternatives(Patterns):
         items = tuple(Span(part[0].start(), part[-1].end()) for part in parts)
         return Layout(self._expression, inside, items, tuple(bars), "|")
 
-    @property
+    @cached_property
     def _opening(self) -> str:
         return self._expression.text[: self._layout.inside.start]
 
-    @property
+    @cached_property
     def _closing(self) -> str:
         return self._expression.text[self._layout.inside.end :]
 
@@ -209,8 +211,9 @@ class Alternatives(Patterns):
     def _names(self) -> list[str]:
         return [self._name(path) for path in self.files if path.is_relative_to(self.base)]
 
-    def _alone(self, pattern: str) -> re.Pattern[str]:
-        return re.compile(self._opening + pattern + self._closing)
+    def _finds(self, pattern: str, name: str) -> bool:
+        """As the only alternative."""
+        return timed_regex.search(self._opening + pattern + self._closing, name)
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self.base).as_posix()

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from lintfront.ci.lists.patterns import Uncertain, outline
 from lintfront.ci.lists.regex import alternatives
 from lintfront.ci.plan import RuffPlan
+from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.ignores import config_of, selects
 from lintfront.migration.kept import is_backlog
 from lintfront.migration.old_tools.catalog import BLACK, YAPF, OldTool
-from lintfront.migration.old_tools.hooks import all_hooks, excluding
+from lintfront.migration.old_tools.hooks import AnyHook, all_hooks, excluding
 from lintfront.migration.old_tools.uses import Use, hook_config, hooked_uses, scripted_uses
 from lintfront.migration.ruff_settings import enabled_rules
+from lintfront.tools.config_files import Key
+from lintfront.tools.documents import read_document
 from lintfront.tools.ruff_arguments import Job
 
 
@@ -49,18 +52,18 @@ def _replaced(tool: OldTool, edits: ConfigEdits, plans: Mapping[Path, RuffPlan])
 
 
 def _exclude_from_hook(
-    codebase: Codebase, edits: ConfigEdits, use: Use, paths: Collection[Path], sharers: Sequence[tuple[str | int, ...]]
+    codebase: Codebase, edits: ConfigEdits, use: Use, paths: Collection[Path], sharers: Collection[Key]
 ) -> None:
     config = hook_config(codebase, edits.decider.files)
     assert config and use.hook and use.place
     # An earlier edit may have moved the hook, or reached it through an alias.
-    hook = next(each for each in all_hooks(config) if each.key == use.hook.key)
+    hook = AnyHook(read_document(config), use.hook.key)
     taken = {path for path in codebase.python_sources if hook.takes(path)}
     if not (added := {path for path in taken.intersection(paths) if use.takes(path)}):
         return
-    with suppress(Uncertain):
+    with suppress(Uncertain, LintfrontError):
         edited = excluding(hook, added, codebase.python_sources, sharers)
-        after = next(each for each in all_hooks(edited) if each.key == hook.key)
+        after = AnyHook(read_document(edited), hook.key)
         if {path for path in codebase.python_sources if after.takes(path)} == taken - added:
             edits.record(edited)
             return

@@ -25,7 +25,7 @@ def sought_comments(codebase: Codebase) -> set[str]:
     texts = []
     for hook in all_hooks(config) if config else ():
         if hook.is_local:
-            texts.append(entry := str(hook.values.get("entry")))
+            texts.append(entry := str(hook.get("entry")))
             scripts = codebase.all_files.intersection(hook.source.path.parent / word for word in entry.split())
             with suppress(LintfrontError):
                 texts += [codebase.read(script).text for script in scripts]

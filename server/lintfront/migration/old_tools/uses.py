@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import groupby
 from pathlib import Path, PurePosixPath
 
-from lintfront.ci.precommit import PRE_COMMIT_CONFIG
+from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import NOTEBOOK, Codebase
 from lintfront.migration.old_tools.catalog import BLACK, BY_NAME, ISORT, OLD_TOOLS, YAPF, OldTool
@@ -82,17 +82,17 @@ class Use:
 
 def hook_config(codebase: Codebase, files: ConfigFiles) -> Source | None:
     folders = [codebase.repository.root if codebase.repository else codebase.root, codebase.root]
-    return next(filter(None, (files.source(folder / PRE_COMMIT_CONFIG) for folder in folders)), None)
+    return next(filter(None, (files.source(folder / name) for folder in folders for name in HOOK_CONFIGS)), None)
 
 
 def hooked_uses(codebase: Codebase, files: ConfigFiles) -> Iterator[Use]:
     config = hook_config(codebase, files)
     for hook in all_hooks(config) if config else ():
-        entry = str(hook.values.get("entry", hook.entry.pattern))
+        entry = str(hook.get("entry") or hook.entry.pattern)
         for tool, words in _commands(entry):
             options = _options(tool, [*words, *hook.strings("args")], files, codebase.root)
             options.values |= {"plugins": hook.strings("additional_dependencies")}
-            is_filtered = hook.values.get("pass_filenames", True) and not options.paths
+            is_filtered = hook.get("pass_filenames") is not False and not options.paths
             yield Use(tool, options, codebase.root, hook.entry.place, hook if is_filtered else None)
 
 
