@@ -31,7 +31,7 @@ class Piece:
     literal: Literal | None
     """The quotes that it stands in; None if there are none in the call, so that it can't be edited."""
     doubled: str = ""
-    """Characters that have to be written twice here."""
+    """Characters that have to be written twice here, once more for each time that they are listed."""
     hole: Hole | None = None
 
     @property
@@ -90,7 +90,7 @@ class Template:
             return None
         if not is_insertion and any(piece.hole for piece in pieces):
             return None
-        written = "".join(character * 2 if character in pieces[0].doubled else character for character in text)
+        written = "".join(character * 2 ** pieces[0].doubled.count(character) for character in text)
         return Edit(Span(pieces[0].span.end if is_insertion else pieces[0].span.start, pieces[-1].span.end), written)
 
 

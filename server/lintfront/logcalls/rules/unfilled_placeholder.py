@@ -6,13 +6,13 @@ from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import messages, prose
 from lintfront.logcalls.call import LogCall, dict_items, tuple_items
 from lintfront.logcalls.dialects import STDLIB
-from lintfront.logcalls.fixes.change import by_position, dict_source, repair
+from lintfront.logcalls.fixes.change import as_argument, by_position, dict_source, repair
 from lintfront.logcalls.fixes.names import FILLER_WORDS, is_usable, is_variable, pass_fitting_names
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Placeholder, Style, parse
 from lintfront.semantics import search, surroundings
 from lintfront.semantics.effects import is_pure
-from lintfront.semantics.syntax import Attribute, DictDisplay, Display, Name, last_name
+from lintfront.semantics.syntax import Argument, Attribute, DictDisplay, Display, Name, Node, last_name
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -78,18 +78,25 @@ def check_tuple(call: LogCall) -> Finding | None:
     template = next(iter(messages.templates(items[0], call.inference)), None) if len(items) > 1 else None
     if template is None or not _takes(template.text, len(items) - 1):
         return None
-    if isinstance(message.value, Display):
-        start, end = message.value.span
-        title, edits = "Remove the brackets", [Edit(Span(start, start + 1), ""), Edit(Span(end - 1, end), "")]
-        has_comma = call.node.module.source[Span(items[-1].span.end, end)].lstrip().startswith(",")
-        can_fix = message.span == message.value.span and not (has_comma and len(call.node.arguments) > 1)
-    else:
-        title, edits, can_fix = "Unpack it with `*`", [Edit.insert(message.span.start, "*")], not message.keyword
+    parsed = parse(template.text, call.style)
+    fits = not parsed.error and len(items) - 1 == (
+        1 if parsed.named and call.style is Style.PERCENT else parsed.value_count
+    )
     return RULE.finding(
         "The message and its values are one tuple, so it is logged as it stands",
         message.value.span,
-        fixes=repair(call.node, title, edits) if can_fix and parse(template.text, call.style).placeholders else [],
+        fixes=_unpack(call, message, items) if fits and not message.keyword else [],
     )
+
+
+def _unpack(call: LogCall, message: Argument, items: list[Node]) -> list[Fix]:
+    if not isinstance(message.value, Display):
+        return repair(call.node, "Unpack it with `*`", [Edit.insert(message.span.start, "*")])
+    if search.comments(call.node.module, message.span):
+        return []
+    first, *values = map(as_argument, items)
+    added = {message: [NewArgument(value) for value in values]}
+    return repair(call.node, "Remove the brackets", [Edit(message.span, first)], add_after=added)
 
 
 def _takes(text: str, count: int) -> bool:
