@@ -136,8 +136,9 @@ def test_the_first_config_lists_the_rest(tmp_path):
 def test_other_kinds_of_file_stay_excluded_unless_they_pass(tmp_path):
     others = {"old/ugly.md": "```python\nx=[ 1 ]\n```\n", "old/fine.md": "Text.\n", "old/a.tmpl": "import os\n"}
     project = Project(tmp_path, FILES | others | {"ruff.toml": 'extend-include = ["*.tmpl"]\nexclude = ["old"]\n'})
-    assert "old/a.tmpl, old/ugly.md" in project.run("migrate", "old").stderr
-    assert project.read("ruff.toml").endswith('exclude = ["old/a.tmpl", "old/ugly.md"]\n')
+    assert "them: old/ugly.md." in project.run("migrate", "old").stderr
+    assert project.read("ruff.toml").endswith('exclude = ["old/ugly.md"]\n')
+    assert project.read("old/a.tmpl") == ""
 
 
 def test_files_outside_a_sparse_checkout_stay_excluded(tmp_path):

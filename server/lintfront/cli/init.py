@@ -9,7 +9,7 @@ import click
 
 from lintfront.cli import terminal
 from lintfront.cli.plan_output import diff_option, print_diff, print_to_dos
-from lintfront.cli.targets import ruff_option
+from lintfront.cli.targets import install_ruff_option, ruff_option
 from lintfront.workspace import Preferences, Workspace
 from lintfront.workspace.migrating import plan_set_up
 
@@ -17,12 +17,13 @@ from lintfront.workspace.migrating import plan_set_up
 @click.command(short_help="Set ruff up from flake8, isort, black or yapf, with every file pending.")
 @diff_option
 @ruff_option
-def init(diff: bool, ruff_path: Path | None) -> None:
+@install_ruff_option
+def init(diff: bool, ruff_path: Path | None, install_ruff: bool) -> None:
     """Write ruff's config from the settings of the tools that it replaces, and add its pre-commit hooks.
 
     Every file starts out pending, so CI stays as it is. What can't be carried over is listed.
     """
-    workspace = Workspace(Preferences(ruff_path=ruff_path), [Path.cwd()])
+    workspace = Workspace(Preferences(ruff_path=ruff_path, install_ruff=install_ruff), [Path.cwd()])
     with terminal.progress("Reading"):
         plan = plan_set_up(workspace, Path.cwd())
     if diff:

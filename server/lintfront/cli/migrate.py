@@ -12,7 +12,7 @@ import click
 from lintfront.cli import terminal, text_output
 from lintfront.cli.plan_output import diff_option, print_diff, print_to_dos
 from lintfront.cli.reports import Report
-from lintfront.cli.targets import find_targets, folders_of, ruff_option
+from lintfront.cli.targets import find_targets, folders_of, install_ruff_option, ruff_option
 from lintfront.errors import LintfrontError
 from lintfront.workspace import Preferences, Workspace
 from lintfront.workspace.migrating import Plan, files_matching, plan_for_files
@@ -27,8 +27,15 @@ from lintfront.workspace.migrating import Plan, files_matching, plan_for_files
 @click.option("--add-noqa", is_flag=True, help="Suppress the findings that are left, instead of listing them.")
 @click.option("--unsafe-fixes", "unsafe", is_flag=True, help="Include the fixes that may change behaviour.")
 @ruff_option
+@install_ruff_option
 def migrate(
-    paths: tuple[Path, ...], rule: tuple[str, ...], diff: bool, add_noqa: bool, unsafe: bool, ruff_path: Path | None
+    paths: tuple[Path, ...],
+    rule: tuple[str, ...],
+    diff: bool,
+    add_noqa: bool,
+    unsafe: bool,
+    ruff_path: Path | None,
+    install_ruff: bool,
 ) -> None:
     """Take PATHS off the exclude lists, apply ruff's fixes and formatter, and break long strings and comments.
 
@@ -40,7 +47,7 @@ def migrate(
     rules = " ".join(rule).replace(",", " ").split()
     if not rules and (rule or not paths):
         raise click.UsageError("Option '--rule' names no rule." if rule else "Missing argument 'PATHS...'.")
-    workspace = Workspace(Preferences(ruff_path=ruff_path), folders_of(paths))
+    workspace = Workspace(Preferences(ruff_path=ruff_path, install_ruff=install_ruff), folders_of(paths))
     files = _files(workspace, paths or [workspace.project(Path.cwd()).root])
     with terminal.steps("Migrating") as progress:
         plan = plan_for_files(workspace, files, rules=rules, unsafe=unsafe, add_noqa=add_noqa, progress=progress)

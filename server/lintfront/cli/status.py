@@ -13,7 +13,7 @@ import click
 from lintfront.cli import terminal, text_output
 from lintfront.cli.reports import Report
 from lintfront.cli.status_text import print_status
-from lintfront.cli.targets import find_targets, folders_of, ruff_option
+from lintfront.cli.targets import find_targets, folders_of, install_ruff_option, ruff_option
 from lintfront.workspace import Preferences, Workspace
 from lintfront.workspace.backlog import Backlog, Job, Workload, backlogs
 from lintfront.workspace.workspace import real_path
@@ -30,7 +30,8 @@ from lintfront.workspace.workspace import real_path
 )
 @click.option("--output-format", type=click.Choice(["text", "json"]), default="text", show_default=True)
 @ruff_option
-def status(paths: tuple[Path, ...], by: str, output_format: str, ruff_path: Path | None) -> None:
+@install_ruff_option
+def status(paths: tuple[Path, ...], by: str, output_format: str, ruff_path: Path | None, install_ruff: bool) -> None:
     """Show what CI runs, how much of a folder is under ruff, and the remaining batches, cheapest first.
 
     For a file, which need not exist yet, show its state and the config entry behind it.
@@ -38,7 +39,7 @@ def status(paths: tuple[Path, ...], by: str, output_format: str, ruff_path: Path
     for path in paths:
         if not path.exists() and not path.suffix:
             raise click.BadParameter(f"Path {str(path)!r} does not exist.", param_hint="PATHS")
-    workspace = Workspace(Preferences(ruff_path=ruff_path), folders_of(paths))
+    workspace = Workspace(Preferences(ruff_path=ruff_path, install_ruff=install_ruff), folders_of(paths))
     targets, places = find_targets(workspace, paths), [*map(real_path, paths or [Path.cwd()])]
     with terminal.progress("Measuring"):
         measured = backlogs(workspace, targets.files, places, with_rules=by == "rule")
