@@ -41,9 +41,9 @@ class Classes:
 
     def instance_attribute(self, definition: ClassDef, name: str) -> Readings:
         def find() -> Readings:
-            lineage = self.lineage(definition)
-            own = self._assigned_or_defined(lineage, name)
-            return own or self._from_foreign_bases(lineage, name, definition) or self._delegated(definition, name)
+            own = self.own_attribute(definition, name)
+            foreign = self._foreign_bases(definition)
+            return own or self._from_foreign_bases(foreign, name, definition) or self._delegated(definition, name)
 
         return self._inference.remember((Instance(definition), name), find, definition.module)
 
@@ -53,10 +53,22 @@ class Classes:
 
     def own_attribute(self, definition: ClassDef, name: str) -> Readings:
         """An instance's attribute, from the classes whose source can be read."""
-        return self._assigned_or_defined(self.lineage(definition), name)
+
+        def find() -> Readings:
+            if (parent := self._only_parent(definition)) is None:
+                return self._assigned_or_defined(self.lineage(definition), name)
+            # Building on the parent's answer keeps a long chain of classes from taking quadratic time.
+            own = self._assigned_or_defined([Class(definition)], name)
+            return (
+                own if any(map(self._inference.is_something, own)) else merge([own, self.own_attribute(parent, name)])
+            )
+
+        return self._inference.remember((Classes.own_attribute, definition, name), find, definition.module)
 
     def is_enum(self, definition: ClassDef) -> bool:
-        return any(isinstance(base, External) and base.path.startswith("enum.") for base in self.lineage(definition))
+        return any(
+            isinstance(base, External) and base.path.startswith("enum.") for base in self._foreign_bases(definition)
+        )
 
     def class_attribute(self, definition: ClassDef, name: str) -> Readings:
         members = scopes.members(definition, name)
@@ -80,6 +92,22 @@ class Classes:
                 return False
         return True
 
+    def _only_parent(self, definition: ClassDef) -> ClassDef | None:
+        match self.lineage(definition):
+            case [_, Class(parent), *_] as lineage if len(self.lineage(parent)) == len(lineage) - 1:
+                return parent
+        return None
+
+    def _foreign_bases(self, definition: ClassDef) -> Readings:
+        """Those whose source can't be read."""
+
+        def find() -> Readings:
+            parent = self._only_parent(definition)
+            lineage = self._foreign_bases(parent) if parent else self.lineage(definition)
+            return tuple(base for base in lineage if not isinstance(base, Class))
+
+        return self._inference.remember((Classes._foreign_bases, definition), find, definition.module)
+
     def _lineage(self, definition: ClassDef) -> Readings:
         chains: list[Value] = []
         for base in definition.bases:
@@ -88,6 +116,8 @@ class Classes:
                     chains += self.lineage(value.definition)
                 elif not (isinstance(value, External) and value.path in _EMPTY_BASES):
                     chains.append(value)
+        if len(definition.bases) == 1 and len(self._inference.evaluate(definition.bases[0])) == 1:
+            return (Class(definition), *chains)
         # A base that several classes share comes after all of them.
         return (Class(definition), *reversed(dict.fromkeys(reversed(chains))))
 

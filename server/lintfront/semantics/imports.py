@@ -49,11 +49,7 @@ def import_binding(module: Module, ancestors: list[Raw], name: Raw) -> Import | 
 
 
 def star_imports(module: Module) -> list[str]:
-    module.record(_star_imports, "*")
-    if star_imports not in module.cache:
-        module.cache[star_imports] = _star_imports(module, "*", Span(0, len(module.text)))
-    found: list[str] = module.cache[star_imports]
-    return found
+    return module.search(_star_imports, "*")
 
 
 def _star_imports(module: Module, star: str, within: Span) -> list[str]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any, TypeVar
 
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser, Tree
@@ -12,6 +12,8 @@ from tree_sitter import Language, Node, Parser, Tree
 from lintfront.semantics import limits, recovery
 from lintfront.semantics.reads import Fact, Recorder, Search
 from lintfront.text import Source, Span, apply_edits, single_edit
+
+T = TypeVar("T")
 
 _PYTHON = Language(tree_sitter_python.language())
 _DEFINITIONS = ("function_definition", "class_definition")
@@ -62,8 +64,18 @@ class Module:
         """The cached nodes refer back to the module, and the cycle collector doesn't know how large a tree is."""
         self.cache.clear()
 
+    def search(
+        self, search: Callable[[Module, str, Span], Iterable[T]], word: str, within: Span | None = None
+    ) -> list[T]:
+        """What a search finds in the span, which it must go by alone. It is run once, and recorded every time."""
+        self.record(search, word, within)
+        key = (search, word, within)
+        if (found := self.cache.get(key)) is None:
+            found = self.cache[key] = list(search(self, word, within or Span(0, len(self.text))))
+        return found
+
     def record(self, search: Search, word: str, within: Span | None = None) -> None:
-        """Take note that an answer rests on what this search finds. Every search that analysis uses calls this."""
+        """Take note that an answer rests on what this search finds."""
         if self._recorder:
             scopes = self.definitions_around(within) if within else ()
             self._recorder.facts.add(Fact(self.fact.subject, search, word, scopes[-1] if scopes else ""))
@@ -89,11 +101,12 @@ class Module:
         return self.find_word(word, within)
 
     def find_word(self, word: str, within: Span | None = None) -> Iterator[int]:
-        """The same, for a narrower search that records itself."""
+        """The same, for use inside a narrower `search`."""
         text, (offset, end) = self.text, within or (0, len(self.text))
         while word and (offset := text.find(word, offset, end)) >= 0:
             after = offset + len(word)
-            if not (_continues_word(text[offset - 1 : offset]) or _continues_word(text[after : after + 1])):
+            following, preceding = text[after : after + 1], text[offset - 1 : offset]
+            if not (following.isalnum() or preceding.isalnum() or following == "_" or preceding == "_"):
                 yield offset
             offset = after
 
@@ -113,10 +126,6 @@ class Module:
 
 def _anything(module: Module, word: str, within: Span) -> list[Span]:
     return [within]
-
-
-def _continues_word(character: str) -> bool:
-    return character.isalnum() or character == "_"
 
 
 def _for_tree_sitter(text: str) -> str:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 import sys
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from lintfront.semantics.imports import Import, import_binding
 from lintfront.semantics.parsing import Module
@@ -32,6 +34,7 @@ _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "list_splat_patter
 _GROUPS = (*_PATTERNS, "tuple", "list", "expression_list", "parenthesized_expression")
 _PARAMETER_LISTS = ("parameters", "lambda_parameters")
 _NAMED_PARAMETERS = ("default_parameter", "typed_parameter", "typed_default_parameter")
+_END = attrgetter("end")
 _NEAR = 3_000
 """Characters. Reading all of a long function for each of its findings would take quadratic time."""
 _BEFORE_DEFINED_NAME = re.compile(r"(?:def|class)\s+$")
@@ -106,15 +109,16 @@ def lookup(name: str, use: Node) -> Variable | None:
     module = use.module
     ancestors = module.ancestors(use.raw)
     scopes = _scopes(ancestors, use.span.start)
-    loops = [raw for raw in ancestors[ancestors.index(scopes[0]) :] if raw.type in _LOOPS]
     for depth, scope in enumerate(scopes):
         if depth and scope.type == "class_definition":
             continue
-        bindings = _bindings(module, scope, name)
-        if not bindings or (scope != module.root and any(isinstance(found.origin, Declared) for found in bindings)):
+        every = _bindings(module, scope, name)
+        if not every.all or (every.is_declared and scope != module.root):
             continue
+        bindings: Sequence[Binding] = every.all
         if depth == 0:
-            bindings = _reaching(bindings, use.span.start, loops)
+            loops = [raw for raw in ancestors[ancestors.index(scope) :] if raw.type in _LOOPS]
+            bindings = every.reaching(use.span.start, loops)
             if not bindings and scope.type == "class_definition":
                 continue
         is_bound = any(found.certain_in and found.certain_in.contains(use.span) for found in bindings)
@@ -125,28 +129,27 @@ def lookup(name: str, use: Node) -> Variable | None:
 
 def exported(module: Module, name: str) -> tuple[Binding, ...]:
     """The bindings of a global that an importer can see."""
-    return _without_declarations(_reaching(_bindings(module, module.root, name), len(module.text)))
+    return _without_declarations(_bindings(module, module.root, name).reaching(len(module.text)))
 
 
 def members(definition: ClassDef, name: str) -> tuple[Binding, ...]:
     """The bindings of the name in the class's body."""
     bindings = [
         binding
-        for binding in _bindings(definition.module, definition.raw, name)
+        for binding in _bindings(definition.module, definition.raw, name).all
         # A property's setter binds the name again, but it is the getter that gives the value.
         if not (isinstance(binding.origin, Definition) and binding.origin.decorator_names & {"setter", "deleter"})
     ]
-    return _without_declarations(_reaching(bindings, definition.span.end))
+    return _without_declarations(_Bindings(bindings).reaching(definition.span.end)) if bindings else ()
 
 
 def bindings_in(function: FunctionDef, name: str) -> list[Binding]:
-    return _bindings(function.module, function.raw, name)
+    return _bindings(function.module, function.raw, name).all
 
 
 def attribute_assignments(module: Module, name: str, within: Span | None = None) -> Iterator[tuple[Attribute, Origin]]:
     """Each `something.name = ...`, and any other way to bind that attribute."""
-    module.record(_attribute_assignments, name, within)
-    return _attribute_assignments(module, name, within)
+    return iter(module.search(_attribute_assignments, name, within))
 
 
 def _attribute_assignments(module: Module, name: str, within: Span | None) -> Iterator[tuple[Attribute, Origin]]:
@@ -165,20 +168,33 @@ def names_bound_before(use: Node) -> list[str]:
     use.module.record_all_of(span_of(scope))
     before = use.module.text[scope.start_byte : use.span.start]
     words = dict.fromkeys(re.findall(r"[^\W\d]\w*", f"{before[: _NEAR // 4]} {before[-_NEAR:]}"))
-    return [word for word in words if _reaching(_bindings(use.module, scope, word), use.span.start)]
+    return [word for word in words if _bindings(use.module, scope, word).reaching(use.span.start)]
 
 
 def _without_declarations(bindings: Sequence[Binding]) -> tuple[Binding, ...]:
     return tuple(binding for binding in bindings if not isinstance(binding.origin, Declared))
 
 
-def _reaching(bindings: Sequence[Binding], offset: int, loops: Sequence[Raw] = ()) -> list[Binding]:
-    here = Span(offset, offset)
-    certain = (b.end for b in bindings if b.end <= offset and b.certain_in and b.certain_in.contains(here))
-    latest = max(certain, default=-1)
-    # A later binding comes round again in any loop that starts after the latest certain one.
-    horizon = max([offset, *(loop.end_byte for loop in loops if loop.start_byte >= latest)])
-    return [binding for binding in bindings if binding.is_remote or latest <= binding.end <= horizon]
+class _Bindings:
+    """All those of one variable."""
+
+    def __init__(self, bindings: list[Binding]) -> None:
+        self.all = bindings
+        self.is_declared = any(isinstance(binding.origin, Declared) for binding in bindings)
+        self._remote = [binding for binding in bindings if binding.is_remote]
+        self._in_order = sorted((binding for binding in bindings if not binding.is_remote), key=_END)
+
+    def reaching(self, offset: int, loops: Sequence[Raw] = ()) -> list[Binding]:
+        here, in_order = Span(offset, offset), self._in_order
+        earlier = (in_order[index] for index in reversed(range(bisect_right(in_order, offset, key=_END))))
+        latest = next((each.end for each in earlier if each.certain_in and each.certain_in.contains(here)), -1)
+        # A later binding comes round again in any loop that starts after the latest certain one.
+        horizon = max([offset, *(loop.end_byte for loop in loops if loop.start_byte >= latest)])
+        first, last = bisect_left(in_order, latest, key=_END), bisect_right(in_order, horizon, key=_END)
+        return [*in_order[first:last], *self._remote]
+
+
+_NO_BINDINGS = _Bindings([])
 
 
 def _scopes(ancestors: Sequence[Raw], offset: int) -> list[Raw]:
@@ -195,12 +211,12 @@ def _in_body(definition: Raw, offset: int) -> bool:
     return body is not None and body.start_byte <= offset
 
 
-def _bindings(module: Module, scope: Raw, name: str) -> list[Binding]:
+def _bindings(module: Module, scope: Raw, name: str) -> _Bindings:
     module.record(_all_bindings, name, None if scope.type == "module" else span_of(scope))
     key = (_bindings, scope.id, name)
     if key not in module.cache:
-        module.cache[key] = _find_bindings(module, scope, name)
-    found: list[Binding] = module.cache[key]
+        module.cache[key] = _Bindings(own) if (own := _find_bindings(module, scope, name)) else _NO_BINDINGS
+    found: _Bindings = module.cache[key]
     return found
 
 

@@ -47,7 +47,11 @@ def call_at(module: Module, span: Span) -> Call | None:
 
 def mentions(module: Module, word: str, within: Span | None = None) -> Iterator[Name | Attribute]:
     """Each use of the word as a variable or as an attribute."""
-    for offset in module.word_offsets(word, within):
+    return iter(module.search(_mentions, word, within))
+
+
+def _mentions(module: Module, word: str, within: Span) -> Iterator[Name | Attribute]:
+    for offset in module.find_word(word, within):
         if (raw := module.identifier_at(offset, len(word))) is None or (parent := raw.parent) is None:
             continue
         if parent.type == "attribute" and parent.end_byte == raw.end_byte:
@@ -64,8 +68,7 @@ def calls_to(module: Module, word: str, within: Span | None = None) -> Iterator[
 
 def assignments_matching(module: Module, pattern: re.Pattern[str]) -> Iterator[Assignment]:
     """The assignments whose `=` ends a match of the pattern."""
-    module.record(_AssignmentsMatching(pattern), "=")
-    return _AssignmentsMatching(pattern)(module, "=", whole(module))
+    return iter(module.search(_AssignmentsMatching(pattern), "="))
 
 
 @dataclass(frozen=True)
