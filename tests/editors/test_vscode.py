@@ -278,7 +278,9 @@ def test_a_notebook_is_checked_migrated_and_fixed_on_save(start, project):
         "notebook.formatOnSave.enabled": True,
         "notebook.codeActionsOnSave": {"source.fixAll.lintfront": "explicit"},
     }
-    vscode = start("app/legacy/open.ipynb", TRUSTING | ON_SAVE | on_save)
+    vscode = start("app/log.py", TRUSTING | ON_SAVE | on_save)
+    wait_for_text(vscode.status, "Lintfront: migrated")  # Any sooner, and VS Code opens a notebook as JSON.
+    vscode.pick("open.ipynb", "open.ipynb")
     vscode.show_problems()
     wait_for(vscode.codes, ["LF003"])
 

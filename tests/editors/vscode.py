@@ -136,5 +136,5 @@ def visit(browser, address, folder, path, workspace=None, **page_options):
         payload = json.dumps([["openFile", f"vscode-remote://{address}{folder / path}"]])
         opened = {"workspace": workspace} if workspace else {"folder": folder}
         page.goto(f"http://{address}/?{urlencode({**opened, 'payload': payload})}")
-        page.locator(".editor-instance .view-lines, .notebook-editor .view-lines").first.wait_for()
+        page.locator(".editor-instance .view-lines").wait_for()
         yield VSCode(page)

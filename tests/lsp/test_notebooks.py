@@ -78,7 +78,7 @@ async def test_a_logger_from_an_earlier_cell_is_known_and_a_fix_changes_only_its
     await setup.shows()
     found = (await bug.shows("LF002"))["LF002"]
     assert bug[found.range] == "3"
-    assert "größe" in (await bug.hover("info")).contents.value
+    assert "stdlib logger" in (await bug.hover("info")).contents.value
     await bug.fix(found)
     assert book.texts == [LOGGER, FIXED]
     await bug.shows()
@@ -105,13 +105,13 @@ async def test_findings_follow_cells_that_are_added_moved_and_deleted(editor, ro
 
 @pytest.mark.parametrize("kind", ["source.fixAll", "notebook.source.fixAll"])
 async def test_fix_all_takes_the_notebook_and_formatting_one_cell(editor, root, kind):
-    book = OpenedNotebook(editor, root / "a.ipynb", "import os\nimport sys", "a=sys\nf'b'", "", "c=1")
+    book = OpenedNotebook(editor, root / "a.ipynb", "import os\nimport sys", "a=sys, f'b'", "", "c=1")
     (action,) = (await book.cells[0].actions("", only=[kind])).values()
     assert action.kind == f"{kind}.lintfront"
     await editor.run(action)
-    assert book.texts == ["import sys", "a=sys\n'b'", "", "c=1"]
+    assert book.texts == ["import sys", "a=sys, 'b'", "", "c=1"]
     book.cells[1].apply(await book.cells[1].format())
-    assert book.texts == ["import sys", 'a = sys\n"b"', "", "c=1"]
+    assert book.texts == ["import sys", 'a = sys, "b"', "", "c=1"]
 
 
 async def test_a_batch_migrates_an_open_notebook_by_cell_and_a_closed_one_in_its_json(editor, root):

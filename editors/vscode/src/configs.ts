@@ -48,7 +48,7 @@ export function configSharing(client: LanguageClient): StaticFeature {
 /** An edit that reaches a config is a migration, and takes effect only once it is saved. */
 export const applyAndSave: NonNullable<Middleware["workspace"]>["handleApplyEdit"] = async (params, next) => {
   const unseen = editedDocuments(params.edit).find(
-    (document) => isConfig(document) && document.isDirty && !vscode.languages.match(SHARED, document),
+    (document) => document.isDirty && !vscode.languages.match([SHARED, "python"], document),
   );
   if (unseen) {
     const failureReason = `Save ${vscode.workspace.asRelativePath(unseen.uri)} first: Lintfront has to edit it.`;

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { BundledServer } from "./bundled";
 import { showCi } from "./ci";
 import { DOCUMENTS } from "./client";
-import { leadingCell } from "./notebooks";
+import { APPLY_TO_CELLS, leadingCell } from "./notebooks";
 import { Server } from "./server";
 import { SECTION } from "./settings";
 import { StatusItem } from "./status";
@@ -37,6 +37,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerCommand("lintfront.runHooks", () => runHooks(server)),
     registerCommand("lintfront.showCi", () => showCi(status.file)),
     registerCommand("lintfront.checkWorkspace", () => checkWorkspace(server)),
+    registerCommand(APPLY_TO_CELLS, (edit: vscode.WorkspaceEdit) => vscode.workspace.applyEdit(edit)),
     registerCommand("lintfront.restart", () => server.restart()),
     registerCommand("lintfront.showLogs", () => {
       log.show();

@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import type { LanguageClientOptions, Middleware } from "vscode-languageclient/node";
 
 export const CELL_SCHEME = "vscode-notebook-cell";
+export const APPLY_TO_CELLS = "lintfront.applyToCells";
 
 /** Not the Interactive window, nor the old side of a diff. */
 export const NOTEBOOK_OPTIONS: LanguageClientOptions["notebookDocumentOptions"] = {
@@ -15,12 +16,28 @@ export const NOTEBOOK_MIDDLEWARE: Middleware = {
   // A cell by itself would be checked without the names of those above it.
   didOpen: (document, next) => (document.uri.scheme === CELL_SCHEME ? Promise.resolve() : next(document)),
 
-  // On save, VS Code asks every cell at once and applies every answer. Each would hold the whole notebook's edits.
-  provideCodeActions(document, range, context, token, next) {
+  // On save, VS Code asks every cell at once, and drops an action whose edit reaches another cell. A fix may need to,
+  // so one cell answers for the notebook, with a command.
+  async provideCodeActions(document, range, context, token, next) {
     const notebook = context.only && vscode.CodeActionKind.Source.contains(context.only) && notebookOf(document);
-    return notebook && document !== leadingCell(notebook) ? [] : next(document, range, context, token);
+    if (!notebook) {
+      return next(document, range, context, token);
+    }
+    const actions = document === leadingCell(notebook) ? await next(document, range, context, token) : [];
+    return actions?.map(withEditAsCommand);
   },
+
+  resolveCodeAction: (action, token, next) =>
+    action.command?.command === APPLY_TO_CELLS ? action : next(action, token),
 };
+
+function withEditAsCommand(action: vscode.CodeAction | vscode.Command): vscode.CodeAction | vscode.Command {
+  if (!(action instanceof vscode.CodeAction && action.edit)) {
+    return action;
+  }
+  const command = { title: action.title, command: APPLY_TO_CELLS, arguments: [action.edit] };
+  return Object.assign(new vscode.CodeAction(action.title, action.kind), { command });
+}
 
 export function notebookOf(cell: vscode.TextDocument): vscode.NotebookDocument | undefined {
   return cell.uri.scheme === CELL_SCHEME

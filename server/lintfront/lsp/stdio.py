@@ -8,12 +8,12 @@ import logging
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from typing import BinaryIO
+from collections.abc import Callable
 
 from pygls.exceptions import JsonRpcParseError
 from pygls.io_ import StdoutWriter
 
+from lintfront.lsp.framing import bodies
 from lintfront.lsp.protocol import StrictProtocol
 
 logger = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ def connect(protocol: StrictProtocol, on_close: Callable[[], None]) -> None:
     # Not pygls's reader: it changes threads three times per message, and its thread keeps the process alive.
     def read() -> None:
         try:
-            for body in _bodies(incoming):
+            for body in bodies(incoming):
                 try:
                     loop.call_soon_threadsafe(protocol.receive, json.loads(body))
                 except (ValueError, RecursionError) as error:
@@ -61,14 +61,3 @@ def _is_alive(process_id: int) -> bool:
     except (OSError, OverflowError):
         return False
     return True
-
-
-def _bodies(stream: BinaryIO) -> Iterator[bytes]:
-    length = None
-    for line in stream:
-        name, _, value = line.strip().partition(b":")
-        if name.lower() == b"content-length" and value.strip().isdigit():
-            length = int(value)
-        elif not name and length is not None:
-            yield stream.read(length)
-            length = None

@@ -65,7 +65,9 @@ end
 ---@type lsp.Handler
 function M.apply_and_write(err, params, context)
   local sources, configs = edited_buffers(params.edit)
-  for _, bufnr in ipairs(configs) do
+  -- The config goes last, so that a file is never under ruff before it has been fixed.
+  local edited = vim.list_extend(sources, configs)
+  for _, bufnr in ipairs(edited) do
     if vim.bo[bufnr].modified and not vim.lsp.buf_is_attached(bufnr, context.client_id) then
       local reason = ('Write %s first: Lintfront has to edit it.'):format(vim.fn.bufname(bufnr))
       vim.notify(reason, vim.log.levels.WARN)
@@ -74,8 +76,7 @@ function M.apply_and_write(err, params, context)
   end
   local result = vim.lsp.handlers['workspace/applyEdit'](err, params, context)
   if result.applied and #configs > 0 then
-    -- The config goes last, so that a file is never under ruff before it has been fixed.
-    vim.iter(vim.list_extend(sources, configs)):all(write)
+    vim.iter(edited):all(write)
   end
   return result
 end
