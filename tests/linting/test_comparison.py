@@ -30,6 +30,7 @@ CASES = {
     "call edited around the fault": (G, G.replace("info", "error").replace('")', '", exc_info=True)')),
     "statement edited around the fault": ("x = [1, nope, 2]\n", "x = [1, nope, 2, 3]\n"),
     "count in the message": ("def f(a, b):\n    pass\n", "def f(a, b, c):\n    pass\n"),
+    "signature rewritten": ("def f(a, b):\n    pass\n", "def f(first: int, second: str = None) -> dict:\n    pass\n"),
     "imports split": ("def f():\n    import os, sys\n", "def f():\n    import os\n    import sys\n"),
     "unsorted imports grow": ("f()\nimport re\nimport os\nre, os\n", "f()\nimport re\nimport os\nre, os, 1\n"),
     "long line in an edited table": (f"x = [\n    1,\n    '{WORDS}',\n]\n", f"x = [\n    2,\n    '{WORDS}',\n]\n"),

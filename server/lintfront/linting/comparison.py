@@ -54,6 +54,9 @@ class Sighting:
         return self.statements.start
 
 
+Sightings = Sequence[Sighting]
+
+
 class Rewrite:
     """What became of each statement of a file."""
 
@@ -77,90 +80,92 @@ class Rewrite:
             return True
         return any(text == self.new.gists[new.first] or new.marked in text for text in self.old.gists)
 
-    def unexplained(self, earlier: Sequence[Sighting], today: Sequence[Sighting]) -> list[Sighting]:
-        """Those of today's that the earlier ones don't account for."""
+    def unexplained(self, earlier: Sightings, today: Sightings) -> Sightings:
+        """Those of today's that the earlier ones don't account for. The surest pairs are taken out first."""
         kept, faulty = self.kept, {(each.finding.code, each.first) for each in today}
-        earlier, today = _pair_off(
+        earlier, today = _pair_by_key(
             earlier,
             today,
             lambda old: [(old.fault, old.marked, kept.get(old.first))],
             lambda new: [(new.fault, new.marked, new.first)],
         )
         # A line that was wrapped in another way, or a block of imports that has grown.
-        earlier, today = _pair_off(
+        earlier, today = _pair_by_key(
             earlier,
             today,
             lambda old: [(old.fault, kept[number]) for number in old.statements if number in kept],
             lambda new: [(new.fault, number) for number in new.statements],
         )
-        return self._without(earlier, today, self, partial(self._lives_on, faulty))
+        for is_same in (self._edited_in_place, partial(self._moved_in_a_block, self), partial(self._moved, faulty)):
+            earlier, today = self._pair_changed(self, earlier, today, is_same)
+        return today
 
-    def without_arrivals(
-        self, other: Rewrite, earlier: Sequence[Sighting], today: Sequence[Sighting]
-    ) -> list[Sighting]:
+    def without_arrivals(self, other: Rewrite, earlier: Sightings, today: Sightings) -> Sightings:
         """Today's, less those that came along with code from another file, whose findings are the earlier ones."""
+
+        def is_alike(old: Sighting, new: Sighting) -> bool:
+            return other.old.gists[old.first] == self.new.gists[new.first]
+
+        # Git sees no rename before the new name is added.
         is_renamed = not (other.new.statements or self.old.statements)
+        is_same = is_alike if is_renamed else partial(self._moved_in_a_block, other)
+        return self._pair_changed(other, earlier, today, is_same)[1]
 
-        def arrived(old: Sighting, new: Sighting) -> bool:
-            if is_renamed:
-                return other.old.gists[old.first] == self.new.gists[new.first]
-            return self._moved_in_a_block(other, old.first, new.first)
+    def _pair_changed(
+        self, origin: Rewrite, earlier: Sightings, today: Sightings, is_same: Callable[[Sighting, Sighting], bool]
+    ) -> tuple[Sightings, Sightings]:
+        """Among statements that have left their place in `origin`, and those that are added here."""
+        return _pair_by_key(
+            earlier,
+            today,
+            lambda old: [old.fault] if old.first in origin.replaced else [],
+            lambda new: [new.fault] if new.first in self.added else [],
+            is_same,
+        )
 
-        return self._without(earlier, today, other, arrived)
-
-    def _without(
-        self,
-        earlier: Sequence[Sighting],
-        today: Sequence[Sighting],
-        origin: Rewrite,
-        is_same: Callable[[Sighting, Sighting], bool],
-    ) -> list[Sighting]:
-        departed = defaultdict(list)
-        for old in earlier:
-            if old.first in origin.replaced:
-                departed[old.fault].append(old)
-        left = []
-        for new in today:
-            candidates = departed[new.fault] if new.first in self.added else []
-            if same := next((old for old in candidates if is_same(old, new)), None):
-                candidates.remove(same)
-            else:
-                left.append(new)
-        return left
-
-    def _lives_on(self, faulty: set[tuple[str, int]], old: Sighting, new: Sighting) -> bool:
+    def _edited_in_place(self, old: Sighting, new: Sighting) -> bool:
         before, after = self.old.gists[old.first], self.new.gists[new.first]
         if before != after and old.marked != new.marked:
             return False
-        in_its_place = [self.new.gists[number] for number in self.replaced[old.first]]
-        if new.first in self.replaced[old.first]:
-            closest = get_close_matches(before, [each for each in in_its_place if new.marked in each], 1, _EDITED)
-            if before == after or closest == [after]:
-                return True
-        if self._moved_in_a_block(self, old.first, new.first):
+        if (name := self.old.statements[old.first].defined_name) and name == self.new.statements[
+            new.first
+        ].defined_name:
             return True
-        is_recognisable = len(old.marked) >= _UNMISTAKABLE or (
-            before == after and not self.old.statements[old.first].is_header
-        )
-        # It hasn't moved if it was mended where it stood.
-        sound = (number for number in self.replaced[old.first] if (old.finding.code, number) not in faulty)
-        rivals = {self.new.gists[number] for number in sound}.difference(self.old.gists)
-        return is_recognisable and not get_close_matches(before, rivals, 1, _MENDED)
+        if new.first not in (in_its_place := self.replaced[old.first]):
+            return False
+        rivals = (text for number in in_its_place if new.marked in (text := self.new.gists[number]))
+        return before == after or get_close_matches(before, rivals, 1, _EDITED) == [after]
 
-    def _moved_in_a_block(self, origin: Rewrite, old: int, new: int) -> bool:
+    def _moved_in_a_block(self, origin: Rewrite, old: Sighting, new: Sighting) -> bool:
         def moved(step: int) -> bool:
-            is_changed = old + step in origin.replaced and new + step in self.added
-            return is_changed and origin.old.gists[old + step] == self.new.gists[new + step]
+            before, after = old.first + step, new.first + step
+            is_changed = before in origin.replaced and after in self.added
+            return is_changed and origin.old.gists[before] == self.new.gists[after]
 
         return moved(0) and (moved(-1) or moved(1))
 
+    def _moved(self, faulty: set[tuple[str, int]], old: Sighting, new: Sighting) -> bool:
+        """On its own, and perhaps edited too."""
+        before, after = self.old.gists[old.first], self.new.gists[new.first]
+        if old.marked == new.marked and len(old.marked) >= _UNMISTAKABLE:
+            is_recognisable = bool(get_close_matches(before, [after], 1, _EDITED))
+        else:
+            is_recognisable = before == after and not self.old.statements[old.first].is_header
+        if not is_recognisable:
+            return False
+        # It hasn't moved if it was mended where it stood.
+        sound = (number for number in self.replaced[old.first] if (old.finding.code, number) not in faulty)
+        rivals = {self.new.gists[number] for number in sound}.difference(self.old.gists)
+        return not get_close_matches(before, rivals, 1, _MENDED)
 
-def _pair_off(
-    earlier: Sequence[Sighting],
-    today: Sequence[Sighting],
+
+def _pair_by_key(
+    earlier: Sightings,
+    today: Sightings,
     old_keys: Callable[[Sighting], Iterable[Hashable]],
     new_keys: Callable[[Sighting], Iterable[Hashable]],
-) -> tuple[list[Sighting], list[Sighting]]:
+    is_same: Callable[[Sighting, Sighting], bool] = lambda old, new: True,
+) -> tuple[Sightings, Sightings]:
     """What is left of each list, once those that share a key have been taken out in pairs."""
     by_key = defaultdict(list)
     for new in today:
@@ -168,6 +173,7 @@ def _pair_off(
             by_key[key].append(new)
     paired: set[Sighting] = set()
     for old in earlier:
-        if partner := next((new for key in old_keys(old) for new in by_key[key] if new not in paired), None):
+        candidates = (new for key in old_keys(old) for new in by_key[key] if new not in paired)
+        if partner := next((new for new in candidates if is_same(old, new)), None):
             paired |= {old, partner}
     return [old for old in earlier if old not in paired], [new for new in today if new not in paired]

@@ -37,6 +37,11 @@ class Statement(NamedTuple):
     member: str = ""
     """The same within a class."""
 
+    @property
+    def defined_name(self) -> tuple[str, ...]:
+        """Of a class, or a function that isn't nested in another."""
+        return (*self.exports, self.member) if self.is_header and self.exports and not self.in_function else ()
+
 
 class Outline:
     def __init__(self, source: Source) -> None:
