@@ -207,3 +207,20 @@ def test_a_comment_that_a_hook_searches_for_survives(tmp_path):
     project = Project(tmp_path, {HOOKS: config, "check.py": 'ALLOWED = "#allow-print"\n', "a.py": text})
     assert "`# fmt: skip`" in project.run("migrate", "a.py").stderr
     assert project.read("a.py") == f"print( '{'x' * 90}' )  # fmt: skip #allow-print\ny = 1  # other\n"
+
+
+@pytest.mark.parametrize("hook", ["mypy", "typos"])
+def test_a_type_ignore_stays_beside_its_code_where_a_type_checker_runs(tmp_path, hook):
+    name = "argument_" * 6
+    text = f"def f({name}):\n    print({name}.a, {name}.b)  # type: ignore\n    print( {name}.c )  # type: ignore\n"
+    project = Project(tmp_path, {HOOKS: hooks(f"- id: {hook}"), "a.py": text})
+    assert project.run("migrate", "a.py").exit_code == 0
+    pinned = text.replace("ignore\n", "ignore  # fmt: skip\n", 1).replace(f" {name}.c ", f"{name}.c")
+    assert (project.read("a.py") == pinned) == (hook == "mypy")
+
+
+def test_a_noqa_inside_a_docstring_goes_on_working(tmp_path):
+    text = f'"""Title.\n\n{"word " * 20} # noqa: E501\n"""\n'
+    project = Project(tmp_path, {HOOKS: hooks("- id: flake8"), "a.py": text})
+    assert project.run("migrate", "a.py").exit_code == 0
+    assert project.read("a.py") == f"{text.rstrip()}  # noqa: E501\n"

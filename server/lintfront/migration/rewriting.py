@@ -10,9 +10,10 @@ from lintfront.ci.plan import RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.fixing.loop import parses
+from lintfront.fixing.silencing import with_comments
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.mechanical import Mechanic
-from lintfront.migration.old_tools.markers import pinned, sought_comments
+from lintfront.migration.old_tools.markers import pinned, silenced_in_strings, sought_comments
 from lintfront.migration.parallel import ReportProgress, for_each
 from lintfront.text import Source
 from lintfront.tools.ruff import SYNTAX_ERROR
@@ -47,6 +48,9 @@ def rewrite_files(
     def finish(path: Path) -> Rewritten:
         (old, jobs), new = given[path], rewritten[path]
         left = found = mechanic.left(new, jobs)
+        if silenced := list(silenced_in_strings(new, left)):
+            new = with_comments(new, silenced)
+            left = found = mechanic.left(new, jobs)
         _require_parsing(old, new, left)
         if found and add_noqa:
             new = mechanic.silence(new, jobs)
@@ -59,7 +63,7 @@ def rewrite_files(
 
 def rewriting_notes(codebase: Codebase, files: Collection[Rewritten]) -> Iterator[str]:
     if paths := [file.new.path for file in files if file.has_pins]:
-        yield f"`# fmt: skip` now guards comments that a hook of yours searches for, in {codebase.names(paths)}."
+        yield f"`# fmt: skip` now guards comments that a type checker or a hook reads, in {codebase.names(paths)}."
 
 
 def _require_utf8(source: Source) -> None:

@@ -1,49 +1,92 @@
-"""Comments that a project's own hooks search for, such as `#allow-print`, which must stay as and where they are."""
+"""Comments that other tools of the project read, which have to go on meaning what they did."""
 
 from __future__ import annotations
 
+import io
 import re
-from collections.abc import Collection
+import tokenize
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from tokenize import TokenInfo
 
 from lintfront.ci.plan import RuffPlan
 from lintfront.errors import LintfrontError
+from lintfront.findings import Finding
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.hooks import all_hooks
-from lintfront.migration.old_tools.uses import hook_config
-from lintfront.semantics import search
-from lintfront.semantics.parsing import Module
-from lintfront.text import Edit, Source, Span
+from lintfront.migration.old_tools.uses import hook_config, scripts
+from lintfront.text import Edit, Source, split_lines
 
 _QUOTED_COMMENT = re.compile(r"""["'](# ?[A-Za-z][\w :-]{3,}?)["']""")
 _PRAGMA = re.compile(r"#\s*(?:noqa|type:|fmt:|pylint:|ruff:|pyright:)")
+_TYPE_CHECKERS = {"mypy": ("type: ignore",), "pyright": ("type: ignore", "pyright: ignore")}
+_FLAKE8_NOQA = re.compile(r"(?i)# noqa(?::\s?([A-Z]+[0-9]+(?:[,\s]+[A-Z]+[0-9]+)*))?")
+_WORD = re.compile(r"\w+")
+_SKIP = "# fmt: skip"
 
 
 def sought_comments(codebase: Codebase) -> set[str]:
-    """Those that stand as a string in a local hook, or in the script that it runs."""
+    """Those of a type checker that the project runs, and those that stand as a string in a local hook or its script."""
     config = hook_config(codebase, codebase.decider.files)
     texts = []
     for hook in all_hooks(config) if config else ():
         if hook.is_local:
             texts.append(entry := str(hook.get("entry")))
-            scripts = codebase.all_files.intersection(hook.source.path.parent / word for word in entry.split())
+            named = codebase.all_files.intersection(hook.source.path.parent / word for word in entry.split())
             with suppress(LintfrontError):
-                texts += [codebase.read(script).text for script in scripts]
-    return {comment for text in texts for comment in _QUOTED_COMMENT.findall(text) if not _PRAGMA.match(comment)}
+                texts += [codebase.read(script).text for script in named]
+    sought = {comment for text in texts for comment in _QUOTED_COMMENT.findall(text) if not _PRAGMA.match(comment)}
+    runners = [source.text for source in (config, *scripts(codebase, codebase.decider.files)) if source]
+    return sought.union(*(comments for name, comments in _TYPE_CHECKERS.items() if any(name in x for x in runners)))
 
 
 def pinned(source: Source, plan: RuffPlan, sought: Collection[str]) -> Source:
-    """With `# fmt: skip` before each such comment whose line the formatter would change."""
-    found = (match for each in sought for match in re.finditer(re.escape(each), source.text))
-    lines = {source.line_span(source.position(match.start()).row) for match in found}
-    if not lines or not plan.format:
+    """With `# fmt: skip` on each statement in which the formatter would respell such a comment, or move its code."""
+    if not plan.format or not any(each in source.text for each in sought):
         return source
-    formatted, module = plan.format[-1].format(source).text, Module(source)
-    return source.edited(
-        Edit.insert(comment.start, "# fmt: skip ")
-        for line in lines
-        if source[line].strip() not in formatted
-        for comment in search.comments(module, line)
-        if any(each in source[comment] for each in sought) and "fmt:" not in source[comment]
-        if source[Span(line.start, comment.start)].strip()
-    )
+    formatted = split_lines(plan.format[-1].format(source).text)
+    homes = {each: [set(_WORD.findall(line)) for line in formatted if each in line] for each in sought}
+
+    def is_displaced(comment: TokenInfo) -> bool:
+        code = set(_WORD.findall(comment.line[: comment.start[1]]))
+        return any(each in comment.string and not any(map(code.issubset, homes[each])) for each in sought)
+
+    edits = []
+    for statement in _logical_lines(source):
+        comments = [token for token in statement if token.type == tokenize.COMMENT]
+        if any(map(is_displaced, comments)) and not any("fmt:" in comment.string for comment in comments):
+            last = statement[-1]
+            # The formatter would still respell the start of a comment, and `# type:` has to stay first.
+            if last.type == tokenize.COMMENT and not _PRAGMA.match(last.string):
+                edits.append(Edit.insert(source.offset(last.start[0] - 1, last.start[1]), f"{_SKIP} "))
+            else:
+                edits.append(Edit.insert(source.offset(last.end[0] - 1, last.end[1]), f"  {_SKIP}"))
+    return source.edited(edits)
+
+
+def silenced_in_strings(source: Source, findings: Sequence[Finding]) -> Iterator[Finding]:
+    """Flake8 takes a `# noqa` inside a string of several lines. Ruff wants it after the string."""
+    if not any(each.noqa_row not in (None, source.position(each.span.start).row) for each in findings):
+        return
+    strings = {
+        x.end[0] - 1: x.string
+        for line in _logical_lines(source)
+        for x in line
+        if x.type == tokenize.STRING and x.start[0] < x.end[0]
+    }
+    for finding in findings:
+        directives = _FLAKE8_NOQA.findall(strings.get(finding.noqa_row or 0, ""))
+        if any(finding.code.startswith(tuple(_WORD.findall(codes)) or "") for codes in directives):
+            yield finding
+
+
+def _logical_lines(source: Source) -> Iterator[list[TokenInfo]]:
+    """The tokens of each simple statement or block header, with the comments in and after it."""
+    line: list[TokenInfo] = []
+    with suppress(tokenize.TokenError, SyntaxError):
+        for token in tokenize.generate_tokens(io.StringIO(source.code, newline=None).readline):
+            if token.type == tokenize.NEWLINE and line:
+                yield line
+                line = []
+            elif token.string.strip() and (line or token.type != tokenize.COMMENT):
+                line.append(token)

@@ -97,15 +97,20 @@ def hooked_uses(codebase: Codebase, files: ConfigFiles) -> Iterator[Use]:
 
 
 def scripted_uses(codebase: Codebase, files: ConfigFiles) -> Iterator[Use]:
-    """In CI's configs, task runners and shell scripts."""
+    for source in scripts(codebase, files):
+        for row, line in _command_lines(source):
+            for tool, words in _commands(line):
+                if not {"--exit-zero", "--version"}.intersection(words):
+                    yield Use(
+                        tool, _options(tool, words, files, codebase.root), codebase.root, Place(source.path, row + 1)
+                    )
+
+
+def scripts(codebase: Codebase, files: ConfigFiles) -> Iterator[Source]:
+    """CI's configs, task runners and shell scripts."""
     for path in sorted(path for path in codebase.all_files if _is_script(path, codebase.root)):
         with suppress(LintfrontError):
-            source = files.source(path)
-            for row, line in _command_lines(source) if source else ():
-                for tool, words in _commands(line):
-                    if not {"--exit-zero", "--version"}.intersection(words):
-                        options = _options(tool, words, files, codebase.root)
-                        yield Use(tool, options, codebase.root, Place(path, row + 1))
+            yield from filter(None, [files.source(path)])
 
 
 def main_uses(codebase: Codebase) -> dict[OldTool, list[Use]]:
