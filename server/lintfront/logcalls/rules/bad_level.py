@@ -42,10 +42,12 @@ _MAX_FILES = 50
 
 def check(call: LogCall) -> Finding | None:
     """For a `log` method that takes the level by name."""
-    signature, level = call.method.signature, next(iter(call.node.positional), None)
-    if level is None or level.stars or signature.leading != ("level",) or signature.has_integer_level:
+    method, level = call.method, next(iter(call.node.positional), None)
+    # A wrapper may turn the name into anything.
+    is_own = method.name == "log" and method.is_exact and method.signature == call.dialect.methods.get("log")
+    if not is_own or method.signature.has_integer_level or call.dialect.family not in levels.BY_NAME:
         return None
-    if call.dialect.family not in levels.BY_NAME:
+    if level is None or level.stars:
         return None
     return check_setting(call.node, Level(level.value, call.dialect), call.inference)
 
