@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lintfront.errors import LintfrontError
-from lintfront.text import Source, apply_edits, minimal_edits, single_edit
+from lintfront.text import LINE_END, Source, apply_edits, minimal_edits, single_edit
 
 PATH = Path("a.py")
 TEXTS = st.text("ab\r\n\f\u2028😀", max_size=12)
@@ -39,6 +39,14 @@ def test_a_file_is_saved_as_it_was_read(data):
 def test_an_undecodable_file_is_named():
     with pytest.raises(LintfrontError, match=r"cannot decode a\.py"):
         Source.decode(PATH, "x = 1".encode("utf-16"))
+
+
+@given(TEXTS, TEXTS)
+def test_an_edited_source_knows_its_lines(old, new):
+    source = Source(PATH, old)
+    assert [source.line(row) for row in range(len(source.line_starts))] == LINE_END.split(old)
+
+    assert source.edited([single_edit(old, new)]).line_starts == Source(PATH, new).line_starts
 
 
 def test_a_pipe_and_a_huge_file_are_refused_unread(tmp_path):

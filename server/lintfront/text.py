@@ -176,7 +176,15 @@ class Source:
         return min(self.offset(self.position(cell.span.start).row + row, column), cell.span.end)
 
     def edited(self, edits: Iterable[Edit]) -> Source:
-        return self.with_text(apply_edits(self.text, edits))
+        edits = list(edits)
+        new = self.with_text(apply_edits(self.text, edits))
+        # On a keystroke, moving the lines' starts is several times faster than finding them again.
+        if len(edits) == 1 and "line_starts" in vars(self) and "\r" not in self.text and "\r" not in new.text:
+            [((start, end), text)], starts, growth = edits, self.line_starts, len(new.text) - len(self.text)
+            inserted = [start + line_end.end() for line_end in LINE_END.finditer(text)]
+            later = [each + growth for each in starts[bisect_right(starts, end) :]]
+            vars(new)["line_starts"] = starts[: bisect_right(starts, start)] + inserted + later
+        return new
 
     def __getitem__(self, span: Span) -> str:
         return self.text[span.start : span.end]
@@ -207,8 +215,10 @@ class Source:
         if row >= len(self.line_starts):
             return Span(len(self.text), len(self.text))
         start = self.line_starts[row]
-        end = LINE_END.search(self.text, start)
-        return Span(start, end.start() if end else len(self.text))
+        if row + 1 == len(self.line_starts):
+            return Span(start, len(self.text))
+        after = self.line_starts[row + 1]
+        return Span(start, after - 1 - self.text.endswith("\r\n", start, after))
 
     def line(self, row: int) -> str:
         return self[self.line_span(row)]

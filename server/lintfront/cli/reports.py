@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,9 @@ from lintfront.workspace import is_ours
 
 _CONTEXT_LINES = 2
 _MOST_MARKED_LINES = 8
+
+_line = lru_cache(maxsize=32)(Source.line)
+"""So that many findings on one long line share it."""
 
 
 class Replacement(NamedTuple):
@@ -118,6 +122,6 @@ def _excerpt(source: Source, first: int, last: int) -> dict[int, str]:
     after = first + _MOST_MARKED_LINES - 1 if last - first >= _MOST_MARKED_LINES else last + _CONTEXT_LINES
     rows = list(range(max(0, first - _CONTEXT_LINES), after + 1))
     for edge in (0, -1):
-        while not first <= rows[edge] <= last and not source.line(rows[edge]).strip():
+        while not first <= rows[edge] <= last and not _line(source, rows[edge]).strip():
             del rows[edge]
-    return {row: source.line(row) for row in rows}
+    return {row: _line(source, row) for row in rows}
