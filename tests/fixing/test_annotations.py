@@ -1,0 +1,87 @@
+"""No annotation starts to raise, here or on the oldest Python that the project declares."""
+
+import pytest
+
+from tests.fixing.guarded import runs, save, selecting
+from tests.projects import RUFFS, ruff_version
+
+LAZY = "from __future__ import annotations\n"
+NONE_AT_RUN_TIME = "import typing\nif typing.TYPE_CHECKING:\n    from absent import X\nelse:\n    X = None\n"
+USE = "from typing import Optional\n\ndef f(a: Optional[{}], b: Optional[int]): ...\n"
+
+
+@pytest.mark.parametrize(
+    ("setup", "name"),
+    [
+        (NONE_AT_RUN_TIME, "X"),
+        ("try:\n    from absent import X\nexcept ImportError:\n    X = None\n", "X"),
+        ("from b import X\n", "X"),
+        ("from b import *\n", "X"),
+        ("import b\n", "b.X"),
+        ("import b\nX = b.X\n", "X"),
+        ("X = 'Later'\n", "X"),
+        ("def X(): ...\n", "X"),
+        ("X = object()\n", "X"),
+        ("import datetime\n", "datetime"),
+        ("import multiprocessing as mp\n", "mp.Queue"),
+        ("", "callable"),
+        (f"{LAZY}from typing import get_type_hints\nX = None\nhints = lambda: get_type_hints(f)\n", "X"),
+    ],
+)
+def test_a_union_that_would_raise_is_held_back(tmp_path, setup, name):
+    project = selecting(tmp_path, "UP007 UP045", {"a.py": setup + USE.format(name), "b.py": NONE_AT_RUN_TIME})
+    [reason] = save(project, "a.py")
+    assert reason.startswith(f"`{name}` can be ")
+    assert f"def f(a: Optional[{name}], b: int | None): ..." in project.read("a.py")
+    assert runs(project, "a.py")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LAZY + NONE_AT_RUN_TIME + USE.format("X"),
+        "class X: ...\n" + USE.format("X"),
+        "import typing\nX = typing.TypeVar('X')\n" + USE.format("X"),
+        "from typing import Union\nX = None\na: Union[X, int]\n",
+        "from typing import Optional\nX = None\ndef f():\n    a: Optional[X] = None\n    return a\n",
+    ],
+)
+def test_a_harmless_union_is_rewritten(tmp_path, text):
+    project = selecting(tmp_path, "UP007 UP045", {"a.py": text})
+    assert save(project, "a.py") == []
+    assert "a: X | " in project.read("a.py")
+    assert runs(project, "a.py")
+
+
+@pytest.mark.parametrize(("head", "is_held"), [("class A(Model)", True), ("@dataclass\nclass A", False)])
+def test_lazy_annotations_that_a_library_may_evaluate(tmp_path, head, is_held):
+    imports = "from dataclasses import dataclass\nfrom decimal import Decimal\nfrom schemas import Model\n"
+    project = selecting(tmp_path, "TC003", {"a.py": f"{LAZY}{imports}{head}:\n    price: Decimal\n"})
+    assert bool(save(project, "a.py", unsafe=True)) == ("TYPE_CHECKING" not in project.read("a.py")) == is_held
+
+
+@pytest.mark.parametrize("ruff", RUFFS, ids=ruff_version)
+def test_only_the_fixes_that_the_oldest_python_can_run(tmp_path, ruff):
+    old = "import zlib\nimport datetime\nfrom typing import List\nclass A(object):\n    a: List[int] = datetime.timezone.utc\n"
+    project = selecting(tmp_path, "UP I", {"a.py": old, "setup.cfg": "[options]\npython_requires = >=3.8\n"})
+    assert save(project, "a.py", ruff_path=ruff) == [
+        "setup.cfg declares Python 3.8, and ruff's `target-version` is newer"
+    ]
+    assert project.read("a.py").startswith("import datetime\nimport zlib\n")
+    assert project.read("a.py").endswith("class A:\n    a: List[int] = datetime.timezone.utc\n")
+
+
+def test_a_python_that_ruff_does_not_know(tmp_path):
+    files = {"a.py": "import os\nclass A(object): ...\n", "setup.py": 'setup(python_requires=">=2.7")\n'}
+    project = selecting(tmp_path, "UP F401", files)
+    assert "declares Python 2.7" in save(project, "a.py")[0]
+    assert project.read("a.py") == "class A(object): ...\n"
+
+
+def test_the_formatter_may_not_bring_newer_syntax(tmp_path):
+    text = f"with open('{'a' * 40}') as one, open('{'b' * 40}') as other:\n    pass\n"
+    files = {"old/a.py": text, "setup.py": 'setup(python_requires=">=3.8")\n'}
+    project = selecting(tmp_path, "F401", files, 'target-version = "py311"\nexclude = ["old"]\n')
+    result = project.run("migrate", "old")
+    assert (result.exit_code, project.read("old/a.py")) == (2, text)
+    assert 'target-version = "py38"' in result.stderr
