@@ -117,6 +117,21 @@ def test_a_submodule_that_others_use_without_importing_it(tmp_path):
     assert save(project, "app/core.py") == ["main.py uses app/extra.py without importing it"]
 
 
+@pytest.mark.parametrize(
+    ("files", "is_held"),
+    [
+        ({"tests/b.py": "import typing_extensions\n"}, True),
+        ({"app/b.py": "try:\n    import typing_extensions\nexcept ImportError:\n    pass\n"}, True),
+        ({"app/b.py": "from typing_extensions import Literal\n"}, False),
+    ],
+)
+def test_a_fix_brings_no_new_dependency(tmp_path, files, is_held):
+    text = "class A:\n    def __enter__(self) -> 'A':\n        return self\n"
+    files = {"app/__init__.py": "", "app/a.py": text, **files}
+    project = selecting(tmp_path, "PYI034", files, 'target-version = "py39"\n')
+    assert bool(save(project, "app/a.py", unsafe=True)) == (project.read("app/a.py") == text) == is_held
+
+
 MODULES = "abcd"
 LINES = [line.format(name) for name in MODULES for line in ("import {}", "from {0} import {0}_value", "{0}.{0}_value")]
 

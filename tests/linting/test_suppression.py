@@ -1,8 +1,14 @@
+import json
+import subprocess
+
 import pytest
 
+from lintfront.linting.catalog import RULES
+from lintfront.linting.ruff_names import RUFF_CODE_BY_NAME
 from lintfront.linting.suppression import suppress, suppressed_at
 from lintfront.text import Source
 from tests.marked import assert_as_marked, findings, program
+from tests.projects import RUFFS, ruff_version
 
 
 def test_comments_that_silence_a_finding(tmp_path):
@@ -25,6 +31,46 @@ def test_comments_that_silence_a_finding(tmp_path):
         log.info("# lintfront: ignore[LF002]", 1)  # LF002
     """
     assert_as_marked(tmp_path, program("stdlib", body))
+
+
+def test_ruffs_ignore_and_disable_comments(tmp_path):
+    body = """
+        log.info("a", 1)  # ruff: ignore[E501, PLE1205]
+        log.info("a", 1)  # ruff:ignore[logging-too-many-args]
+        log.info("a", 1)  # ruff: ignore[E501]  # LF002
+        # ruff: ignore[PLE1205]
+        # why
+        results = [
+            log.info("a", 1),
+        ]
+        results = [
+            # ruff: ignore[PLE1205]
+            log.info("a", 1),
+            log.info("a", 1),  # LF002
+        ]
+        # ruff: ignore[PLE1205]
+        if results:
+            log.info("a", 1)  # LF002
+        # ruff: disable[PLE1205]
+        log.info("a", 1)
+        # ruff: enable[PLE1205]
+        log.info("a", 1)  # LF002
+        def block():
+            # ruff: disable[PLE1205]
+            log.info("a", 1)
+        log.info("a", 1)  # LF002
+    """
+    assert_as_marked(tmp_path, program("stdlib", body))
+    assert findings(tmp_path, program("stdlib", body) + "# ruff: file-ignore[PLE1205]\n") == []
+
+
+@pytest.mark.parametrize("ruff", RUFFS, ids=ruff_version)
+def test_each_of_ruffs_equivalent_rules_is_known_by_name(ruff):
+    listed = json.loads(subprocess.check_output([ruff, "rule", "--all", "--output-format=json"]))
+    equivalent = {code for rule in RULES for code in rule.ruff_codes}
+    assert {
+        each["name"]: each["code"] for each in listed if each["code"] in equivalent
+    }.items() <= RUFF_CODE_BY_NAME.items()
 
 
 @pytest.mark.parametrize(

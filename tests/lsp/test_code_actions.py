@@ -164,3 +164,48 @@ async def test_a_client_without_literals_gets_commands_that_refuse_a_changed_tex
     await editor.run(first)
     assert buffer.text == SURPLUS
     assert "has changed" in editor.messages[0]
+
+
+async def test_a_held_back_fix_says_why_and_can_still_be_chosen(editor, root):
+    editor.open(root / "user.py", "from new import os\n\nos.sep\n")
+    buffer = editor.open(root / "new.py", "import os\n")
+    await buffer.on_save("source.fixAll")
+    fix = the(await buffer.actions((await buffer.shows("F401"))["F401"]), "held back: user.py imports `os`")
+    assert not fix.is_preferred
+    await editor.run(fix)
+    assert buffer.text == ""
+
+
+async def test_only_the_chosen_fix_is_laid_out(start, root, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bin")
+    editor = await start(root, settings={"ruff": {"path": ruff_with(folder, 'echo "$1" >> runs')}})
+    buffer = editor.open(root / "new.py", BOTH)
+    surplus = (await buffer.shows("LF002", "F401"))["LF002"]
+    (folder / "runs").write_text("")
+    first, *_ = (await buffer.actions(surplus, only=["quickfix"])).values()
+    assert (folder / "runs").read_text() == ""
+    await editor.run(first)
+    assert '"rows: %s", 3' in buffer.text
+    await editor.run(first)
+    assert "has changed" in editor.messages[0]
+
+
+async def test_two_fixes_on_one_line_have_different_titles(editor, root):
+    buffer = editor.open(root / "new.py", 'x = f"a", f"b"\n')
+    await buffer.shows("F541")
+    titles = list(await buffer.actions("x =", only=["quickfix"]))
+    assert [title.partition("(F541)")[2] for title in titles] == [" at 1:5", " at 1:11", ""]
+
+
+async def test_the_safe_whole_file_rewrite_leaves_what_could_change_the_text(editor, root):
+    buffer = editor.open(root / "new.py", EAGER + 'def f(x):\n    logger.info(f"three {x:>8}")\n')
+    await editor.run(the(await buffer.actions("name = "), "wherever that is safe"))
+    assert '"one %s", name' in buffer.text
+    assert 'f"three {x:>8}"' in buffer.text
+
+
+async def test_a_header_offers_to_lift_its_rules(editor, root):
+    (root / "hidden.py").write_text("# ruff: noqa: F401\nimport os\n\nx = 1\n")
+    buffer = editor.open(root / "hidden.py")
+    await editor.run(the(await buffer.actions("F401"), "Stop ignoring F401"))
+    assert buffer.text.strip() == "x = 1"

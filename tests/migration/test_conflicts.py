@@ -135,3 +135,51 @@ def test_a_per_file_ignore_that_the_other_side_changed_is_a_real_conflict(tmp_pa
     project = half_migrated(tmp_path, {"ruff.toml": config})
     conflict(project, ["old"], [{"ruff.toml": config.replace("ALL", "F401")}])
     assert (project.run("resolve").exit_code, unmerged(project)) == (1, ["ruff.toml"])
+
+
+SPACED = "import os\ndef a( ):\n  return {}\ndef b():\n  return 0\ndef c():\n  return {}\n"
+
+
+def test_an_import_stays_that_one_side_stopped_using_and_the_other_began_to_use(tmp_path):
+    project = half_migrated(tmp_path, {"old/a.py": SPACED.format("os.sep", 1)})
+    project.git("switch", "--create", "scratch")
+    project.run("migrate", "old/a.py")
+    migrated = project.read("old/a.py").replace("return 1", "return os.curdir")
+    project.git("switch", "--force", "main")
+    conflict(project, ["old", {"old/a.py": migrated}], [{"old/a.py": SPACED.format(2, 1)}])
+    assert project.run("resolve").exit_code == 0
+    assert project.read("old/a.py") == migrated.replace("os.sep", "2")
+
+
+@pytest.mark.parametrize(
+    ("on_main", "on_branch", "fault"),
+    [
+        (("def b():", "def renamed():"), "def d():\n  return b()\n", "`b` would be undefined"),
+        (("def b():", "def d():\n    return 3\n\n\ndef b():"), "def d():\n  return 4\n", "F811"),
+    ],
+)
+def test_a_merge_that_is_worse_than_both_sides_is_not_staged(tmp_path, on_main, on_branch, fault):
+    base = SPACED.format("os.sep", 1)
+    project = half_migrated(tmp_path, {"old/a.py": base})
+    project.run("migrate", "old/a.py")
+    migrated = project.read("old/a.py").replace(*on_main)
+    project.git("checkout", ".")
+    conflict(project, ["old", {"old/a.py": migrated}], [{"old/a.py": base + on_branch}])
+    result = project.run("resolve")
+    assert (result.exit_code, unmerged(project)) == (1, ["old/a.py"])
+    assert fault in result.stdout.partition("worse than both sides")[2]
+
+
+def test_a_config_that_merges_into_nonsense_is_not_staged(tmp_path):
+    project = half_migrated(tmp_path, {"ruff.toml": f"# Top\n\n{ruff_toml('old/a.py', 'old/b.py')}"})
+    main = {"ruff.toml": f"line-length = 90\n# Top\n\n{ruff_toml('old/a.py')}"}
+    branch = {"ruff.toml": f"# Top\n\nline-length = 99\n{ruff_toml('old/b.py')}"}
+    assert (conflict(project, [main], [branch]).run("resolve").exit_code, unmerged(project)) == (1, ["ruff.toml"])
+
+
+def test_a_file_with_a_git_filter_is_left_alone(tmp_path):
+    project = conflict(
+        half_migrated(tmp_path, {".gitattributes": "a.py filter=vault\n"}), ["old"], [{"old/a.py": EDITED}]
+    )
+    project.git("config", "filter.vault.clean", "cat")
+    assert "old/a.py: it needs git's filter `vault`" in project.run("resolve").stdout

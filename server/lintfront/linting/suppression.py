@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from lintfront.findings import Applicability, Finding, Fix, Rule
 from lintfront.linting.catalog import RULES
+from lintfront.linting.ruff_names import RUFF_CODE_BY_NAME
 from lintfront.semantics import search
 from lintfront.semantics.limits import PastLimitError
 from lintfront.semantics.parsing import Module
@@ -23,18 +24,6 @@ _CODE_START = re.compile(r"[\r\n][ \t\f]*[^\s#]")
 _STATEMENT_HOLDERS = ("module", "block", "decorated_definition", "ERROR")
 _WORD = re.compile(r"[\w-]+")
 _BY_NAME = {name: rule for rule in RULES for name in (rule.code, rule.name)}
-# Ruff's comments may name a rule, and some have been renamed.
-_RUFF_NAMES = {
-    "logging-too-many-args": "PLE1205", "logging-too-many-arguments": "PLE1205",
-    "logging-too-few-args": "PLE1206", "logging-too-few-arguments": "PLE1206",
-    "percent-format-positional-count-mismatch": "F507",
-    "string-dot-format-missing-arguments": "F524", "str-format-missing-arguments": "F524",
-    "logging-string-format": "G001", "logging-str-format": "G001",
-    "logging-percent-format": "G002", "logging-string-concat": "G003", "logging-f-string": "G004",
-    "logging-extra-attr-clash": "G101", "banned-api": "TID251",
-    "missing-f-string-syntax": "RUF027", "possibly-missing-f-string-prefix": "RUF027",
-    "log-exception-outside-except-handler": "LOG004", "logging-exception-outside-except-handler": "LOG004",
-}  # fmt: skip
 
 
 def is_suppressed(module: Module, finding: Finding) -> bool:
@@ -98,7 +87,7 @@ def _comments(module: Module, directive: re.Pattern[str]) -> list[tuple[Span, re
 def _is_disabled_for_ruff(module: Module, lines: Span, codes: set[str]) -> bool:
     source, is_disabled = module.source, False
     for comment, directive in _comments(module, _RUFFS):
-        if not any(_RUFF_NAMES.get(word, word) in codes for word in _WORD.findall(directive[2])):
+        if not any(RUFF_CODE_BY_NAME.get(word, word) in codes for word in _WORD.findall(directive[2])):
             continue
         row, column = source.position(comment.start)
         has_own_line = not source.line(row)[:column].strip()

@@ -45,7 +45,7 @@ class _Imports:
     def swapped(self) -> Iterator[Harm]:
         places = {step: place for place, step in enumerate(self._new)}
         for first, second in combinations((step for step in self._old if step in places), 2):
-            if places[first] < places[second]:
+            if places[first] < places[second] or first.is_local != second.is_local:
                 continue
             if clash := self._clash(first, second):
                 yield Harm(

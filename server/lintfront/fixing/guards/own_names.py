@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
 from lintfront.fixing.structure.one_file import Structure
-from lintfront.fixing.structure.outline import ReadStep
+from lintfront.fixing.structure.outline import ReadStep, binds
 
 _ALWAYS_THERE = {*dir(builtins), "__file__", "__path__", "__class__"}
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
     old, new = proposal.old, proposal.new
-    for name in sorted(undefined_names(new) - undefined_names(old)):
+    for name in sorted(_undefined_names(new) - _undefined_names(old)):
         # A name that is new to the file may well come from a star import.
         if name in old.usage.globals_bound or not new.outline.stars:
             yield Harm(f"`{name}` would be undefined where this file's code, annotations or doctests use it", name)
@@ -27,7 +27,7 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
             yield Harm(f"this file looks `{name}` up by a string", name)
 
 
-def undefined_names(file: Structure) -> set[str]:
+def _undefined_names(file: Structure) -> set[str]:
     return file.usage.globals_read - file.usage.globals_bound - _ALWAYS_THERE
 
 
@@ -36,8 +36,8 @@ def _read_too_early(file: Structure) -> set[str]:
         return set()
     unbound, early = file.outline.bindings.keys() - _ALWAYS_THERE, set()
     for step in file.outline.steps:
-        if not isinstance(step, ReadStep):
+        if binds(step):
             unbound.discard(step.name)
-        elif step.dotted[0] in unbound:
+        elif isinstance(step, ReadStep) and step.dotted[0] in unbound:
             early.add(step.dotted[0])
     return early

@@ -15,6 +15,7 @@ from lintfront.text import Source
 from lintfront.tools.config_files import ConfigFiles
 from lintfront.tools.declared_python import DeclaredPython, oldest_python
 from lintfront.tools.ruff import SYNTAX_ERROR, RuffCommand
+from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.shown_settings import target_python
 
 _OLDEST_FOR_RUFF = (3, 7)
@@ -37,7 +38,7 @@ class OlderPython:
         declared = oldest_python(configs, path.parent, top)
         # Ruff shows its settings only for a file that exists.
         if declared and declared.version < _target(command, path if path.is_file() else declared.path, configs):
-            arguments = command.arguments.without("--target-version")
+            arguments = replace(command.arguments, job=Job.LINT).without("--target-version")
             name = "py{}{}".format(*max(declared.version, _OLDEST_FOR_RUFF))
             return cls(declared, replace(command, arguments=arguments.adding("--target-version", name)))
         return None

@@ -83,11 +83,13 @@ def _routes(usage: Usage, path: Path) -> Iterator[Dotted]:
         targets.setdefault(step.name, []).append(step.target)
     own = (".",) if path.stem == "__init__" else (".", path.stem)
     listed = [dotted for dotted in usage.strings if len(dotted) == 1] if "__all__" in usage.globals_bound else []
+    typed = {dotted[0] for dotted in (*usage.type_arguments, *listed)}
+    unbound = (usage.globals_read | typed) - usage.globals_bound - targets.keys()
     for first, *rest in [*usage.chains, *listed]:
         if rest[-1:] == ["__name__"]:  # As in `patch(f"{module.__name__}.name")`.
             rest.pop()
         yield from ((*target, *rest) for target in targets.get(first, ()))
-        if first not in targets and first not in usage.globals_bound:
+        if first in unbound:
             yield from ((*star[:-1], first, *rest) for star in targets.get("*", ()))
     yield from usage.strings
     yield from ((*own, *rest) for rest in usage.own_members)

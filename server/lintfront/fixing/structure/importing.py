@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lintfront.fixing.structure.nodes import Dotted, ImportStep
-from lintfront.fixing.structure.outline import ReadStep
+from lintfront.fixing.structure.outline import ReadStep, binds
 from lintfront.fixing.structure.surroundings import Surroundings
 
 
@@ -126,7 +126,7 @@ class ImportGraph:
                     yield from names
                 elif source and step.member and not aliases[step.name]:
                     yield Need(module, source, step.member)
-                yield step.name
+                yield from [step.name] if binds(step) else []
 
     def _attribute_needs(self, user: Path, owner: Path | None, names: Dotted) -> Iterator[Need]:
         for name in names:

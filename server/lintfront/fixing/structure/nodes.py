@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 Dotted = tuple[str, ...]
@@ -20,6 +20,8 @@ class ImportStep:
     member: str | None
     """What a `from` import takes, which may be `*`."""
     alias: str | None
+    is_local: bool = False
+    """In a class or a function, where it runs the module but binds nothing that others see."""
 
     @property
     def name(self) -> str:
@@ -40,6 +42,11 @@ def import_steps(statement: ast.Import | ast.ImportFrom) -> list[ImportStep]:
         return [ImportStep(tuple(each.name.split(".")), None, each.asname) for each in statement.names]
     module = tuple(filter(None, ("." * statement.level, *(statement.module or "").split("."))))
     return [ImportStep(module, each.name, each.asname) for each in statement.names]
+
+
+def imports_among(statements: Iterable[ast.stmt]) -> Iterator[ImportStep]:
+    for statement in statements:
+        yield from import_steps(statement) if isinstance(statement, ast.Import | ast.ImportFrom) else ()
 
 
 def spelled(dotted: Dotted) -> str:
@@ -90,5 +97,4 @@ def branches(statement: ast.If) -> tuple[list[ast.stmt], list[ast.stmt]]:
 
 
 def defers_annotations(tree: ast.Module) -> bool:
-    imports = (step for node in tree.body if isinstance(node, ast.ImportFrom) for step in import_steps(node))
-    return any(step.target == ("__future__", "annotations") for step in imports)
+    return any(step.target == ("__future__", "annotations") for step in imports_among(tree.body))

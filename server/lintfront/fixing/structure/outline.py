@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeGuard
 
 from lintfront.fixing.structure import nodes
 from lintfront.fixing.structure.nodes import Dotted, Function, ImportStep, dotted_name, leading_name
-
-_UNSEEN = "<local>"
 
 
 @dataclass(frozen=True)
@@ -43,17 +42,25 @@ BindStep = ImportStep | DefineStep | AssignStep
 Step = BindStep | ReadStep
 
 
+def binds(step: Step) -> TypeGuard[BindStep]:
+    """Does it give the module a name?"""
+    return not isinstance(step, ReadStep) and not (isinstance(step, ImportStep) and step.is_local)
+
+
 @dataclass(frozen=True)
 class Outline:
     steps: tuple[Step, ...] = ()
     typing_names: frozenset[str] = frozenset()
     """Imported under `if TYPE_CHECKING`."""
+    required: frozenset[str] = frozenset()
+    """The packages that it imports under no condition."""
 
     @classmethod
     def of(cls, tree: ast.Module, *, defers_annotations: bool) -> Outline:
         reader = _ImportTime(defers_annotations)
         reader.visit(tree)
-        return cls(tuple(reader.steps), frozenset(reader.typing_names))
+        required = (step.module[0] for step in nodes.imports_among(tree.body))
+        return cls(tuple(reader.steps), frozenset(reader.typing_names), frozenset(required))
 
     @cached_property
     def imports(self) -> list[ImportStep]:
@@ -64,7 +71,7 @@ class Outline:
         """The star imports are under `*`."""
         bindings: dict[str, list[BindStep]] = {}
         for step in dict.fromkeys(self.steps):
-            if not isinstance(step, ReadStep) and step.name != _UNSEEN:
+            if binds(step):
                 bindings.setdefault(step.name, []).append(step)
         return bindings
 
@@ -84,8 +91,7 @@ class _ImportTime(ast.NodeVisitor):
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> None:
         for step in nodes.import_steps(node):
-            # Below the top level it still runs the module, but binds nothing that others see.
-            self.steps.append(step if self._locals is None else ImportStep(step.module, step.member, _UNSEEN))
+            self.steps.append(replace(step, is_local=self._locals is not None))
             if self._locals is not None:
                 self._locals.add(step.name)
 
@@ -99,8 +105,7 @@ class _ImportTime(ast.NodeVisitor):
             case _:
                 running, typing = nodes.branches(node)
                 self._visit_all([node.test, *running])
-                imports = (each for each in typing if isinstance(each, ast.Import | ast.ImportFrom))
-                self.typing_names.update(step.name for each in imports for step in nodes.import_steps(each))
+                self.typing_names.update(step.name for step in nodes.imports_among(typing))
 
     def visit_FunctionDef(self, node: Function) -> None:
         annotations = () if self._defers_annotations else nodes.annotations_of(node)
