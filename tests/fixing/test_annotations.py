@@ -62,7 +62,8 @@ def test_lazy_annotations_that_a_library_may_evaluate(tmp_path, head, is_held):
 
 @pytest.mark.parametrize("ruff", RUFFS, ids=ruff_version)
 def test_only_the_fixes_that_the_oldest_python_can_run(tmp_path, ruff):
-    old = "import zlib\nimport datetime\nfrom typing import List\nclass A(object):\n    a: List[int] = datetime.timezone.utc\n"
+    old = "import zlib\nimport datetime\nfrom typing import List\n"
+    old += "class A(object):\n    a: List[int] = datetime.timezone.utc\n"
     project = selecting(tmp_path, "UP I", {"a.py": old, "setup.cfg": "[options]\npython_requires = >=3.8\n"})
     assert save(project, "a.py", ruff_path=ruff) == [
         "setup.cfg declares Python 3.8, and ruff's `target-version` is newer"

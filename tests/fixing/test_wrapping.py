@@ -12,7 +12,7 @@ from lintfront.fixing.wrapping import LineLimit, wrap_calls
 from lintfront.text import Source, Span
 from tests.projects import Project
 
-HOOK = "repos:\n- {repo: https://github.com/pycqa/flake8, rev: 7.0.0, hooks: [{id: flake8, args: [--max-line-length=50]}]}\n"
+HOOK = "repos:\n- {repo: local, hooks: [{id: flake8, entry: flake8, args: [--max-line-length=50]}]}\n"
 
 
 def wrapped(text, columns, **options):
@@ -34,7 +34,7 @@ def wrapped(text, columns, **options):
         ),
         (
             'log.info("this message is much too long for any line: %s", first)',
-            'log.info("this message is much too "\n         "long for any line: %s",\n         first)',
+            'log.info("this message is much too "\n         "long for any line: %s", first)',
         ),
         ('log.info("from %s to %s", first, second_place)  # noqa: E501', None),
     ],

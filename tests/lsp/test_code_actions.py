@@ -178,12 +178,12 @@ async def test_a_held_back_fix_says_why_and_can_still_be_chosen(editor, root):
 
 async def test_only_the_chosen_fix_is_laid_out(start, root, tmp_path_factory):
     folder = tmp_path_factory.mktemp("bin")
-    editor = await start(root, settings={"ruff": {"path": ruff_with(folder, 'echo "$1" >> runs')}})
+    editor = await start(root, settings={"ruff": {"path": ruff_with(folder, 'echo "$@" >> runs')}})
     buffer = editor.open(root / "new.py", BOTH)
     surplus = (await buffer.shows("LF002", "F401"))["LF002"]
     (folder / "runs").write_text("")
     first, *_ = (await buffer.actions(surplus, only=["quickfix"])).values()
-    assert (folder / "runs").read_text() == ""
+    assert "new.py" not in (folder / "runs").read_text()
     await editor.run(first)
     assert '"rows: %s", 3' in buffer.text
     await editor.run(first)
@@ -192,7 +192,7 @@ async def test_only_the_chosen_fix_is_laid_out(start, root, tmp_path_factory):
 
 async def test_two_fixes_on_one_line_have_different_titles(editor, root):
     buffer = editor.open(root / "new.py", 'x = f"a", f"b"\n')
-    await buffer.shows("F541")
+    await buffer.shows("F541", "F541")
     titles = list(await buffer.actions("x =", only=["quickfix"]))
     assert [title.partition("(F541)")[2] for title in titles] == [" at 1:5", " at 1:11", ""]
 

@@ -35,7 +35,7 @@ class Guard:
 
     def having(self, sources: Iterable[Source]) -> Guard:
         """With these files as they are about to be."""
-        return replace(self, surroundings=self.surroundings.with_texts(sources))
+        return replace(self, surroundings=self.surroundings.having(sources))
 
     def structure(self, source: Source) -> Structure:
         declared = oldest_python(self.configs, source.path.parent, self._top)

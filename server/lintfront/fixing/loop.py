@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from lintfront.errors import LintfrontError
-from lintfront.fixing.choosing import automatic_fix
 from lintfront.text import Source
 from lintfront.tools.process import raise_if_cancelled
 from lintfront.tools.python_parser import syntax_tree
-
-__all__ = ["automatic_fix", "converge", "parses"]
 
 _MAX_ROUNDS = 50
 

@@ -12,7 +12,10 @@ _DIRECTIVE = re.compile(rf"(?i:#\s*(?:(?:ruff|flake8)\s*:\s*)?noqa)\s*:\s*({_COD
 
 
 def noqa(source: Source, finding: Finding) -> Fix | None:
-    """Add the code of one of ruff's findings to its line's `noqa`. None where that can't silence it."""
+    """Add the code of one of ruff's findings to its line's `noqa`. None where that can't silence it.
+
+    A rule that has only a name gets ruff's newer comment.
+    """
     if finding.noqa_row is None:
         return None
     line = source.line_span(finding.noqa_row)
@@ -20,11 +23,13 @@ def noqa(source: Source, finding: Finding) -> Fix | None:
     if text.endswith("\\") or (line.start == 0 and text.startswith("#!")):
         return None
     directives = [found for found in _DIRECTIVE.finditer(text) if not _is_in_string(text, found.start())]
-    if directives:
+    has_code = _CODE.fullmatch(finding.code)
+    if directives and has_code:
         edit = Edit.insert(line.start + directives[0].end(), f", {finding.code}")
     else:
         code = text.rstrip()
-        edit = Edit(Span(line.start + len(code), line.end), f"{'  ' if code else ''}# noqa: {finding.code}")
+        comment = f"# noqa: {finding.code}" if has_code else f"# ruff: ignore[{finding.code}]"
+        edit = Edit(Span(line.start + len(code), line.end), f"{'  ' if code else ''}{comment}")
     return Fix.of(f"Disable {finding.code} for this line", Applicability.SAFE, [edit])
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.history import History
-from lintfront.migration.mechanical import Mechanic
+from lintfront.migration.mechanical import Mechanic, pins_in
 from lintfront.migration.parallel import ReportProgress, for_each
 from lintfront.text import LINE_END, Source, minimal_edits
 
@@ -28,7 +28,10 @@ def replay_since(codebase: Codebase, revision: str, progress: ReportProgress, *,
     history, mechanic = History(codebase, revision), Mechanic(codebase)
     migrated = {each.path: each for each in history.evolutions(codebase.files) if each.gained}
     actuals = {path: codebase.read(path) for path in migrated}
-    plans = {_as_saved_now(history.source(each), actuals[path]): each.now.plan for path, each in migrated.items()}
+    plans = {}
+    for path, each in migrated.items():
+        old = _as_saved_now(history.source(each), actuals[path])
+        plans[mechanic.pinned(old, each.now.plan) if pins_in(actuals[path]) > pins_in(old) else old] = each.now.plan
     rewritten = mechanic.rewrite_all(plans, unsafe=unsafe, progress=progress)
 
     def nearest(path: Path) -> Audited:

@@ -19,14 +19,19 @@ from lintfront.fixing.silencing import with_comments
 from lintfront.linting.results import is_ours, merge
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.line_limits import line_limits
+from lintfront.migration.old_tools.markers import pinned, sought_comments
 from lintfront.migration.parallel import ReportProgress, for_each
 from lintfront.semantics.limits import PastLimitError
 from lintfront.text import Source
 
 
+def pins_in(source: Source) -> int:
+    return source.text.count("# fmt: skip")
+
+
 class Mechanic:
     def __init__(self, codebase: Codebase) -> None:
-        self._linter = codebase.linter
+        self._codebase, self._linter = codebase, codebase.linter
         self._fixer = Fixer.of(codebase.linter, codebase.decider.files, Policy(), line_limits(codebase))
 
     @property
@@ -36,6 +41,10 @@ class Mechanic:
     def assume(self, sources: Iterable[Source]) -> None:
         """From now on, judge fixes as if the files had these texts."""
         self._fixer = self._fixer.having(sources)
+
+    def pinned(self, source: Source, plan: RuffPlan) -> Source:
+        """With the `# fmt: skip` comments that `migrate` adds. A file that plain ruff migrated has none."""
+        return pinned(source, plan, sought_comments(self._codebase))
 
     def rewrite_all(
         self, plans: Mapping[Source, RuffPlan], *, unsafe: bool = False, progress: ReportProgress | None = None

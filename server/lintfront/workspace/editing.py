@@ -89,10 +89,6 @@ class Fixing:
         return self._fixers[project]
 
 
-def fixed(workspace: Workspace, source: Source, *, unsafe: bool = False) -> Source:
-    return Fixing(workspace, unsafe=unsafe).fixed(source)
-
-
 def fix_all(
     workspace: Workspace, source: Source, cancel: Cancellation | None = None, *, unsafe: bool = False
 ) -> list[Edit]:

@@ -19,7 +19,7 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
             continue
         # What only the tests or the scripts import, a user of the package may not have.
         top = ImportGraph(others).with_packages(proposal.module)[0]
-        neighbours = (each.path for each in others.holding(package) if each.path.suffix == ".py")
+        neighbours = (path for path in others.holding(package) if path.suffix == ".py")
         within = (path for path in neighbours if path.is_relative_to(top if top.is_dir() else top.parent))
         if not any(package in others.structure(path).outline.required for path in within):
             yield Harm(f"it would import `{package}`, which the code around it doesn't depend on")

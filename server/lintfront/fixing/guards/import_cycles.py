@@ -49,12 +49,11 @@ def _changes_the_order(old: Sequence[Event], new: Sequence[Event]) -> bool:
 
 
 def _leading_to(module: Path, among: Collection[Path], graphs: Sequence[ImportGraph]) -> set[Path]:
-    importers: dict[Event, set[Path]] = {}
+    importers: dict[Path, set[Path]] = {}
     for graph in graphs:
         for each in among:
-            for event in graph.events(each):
-                if isinstance(event, Path):
-                    importers.setdefault(event, set()).add(each)
+            for imported in graph.imports(each):
+                importers.setdefault(imported, set()).add(each)
     found, pending = {module}, [module]
     while pending:
         new = importers.get(pending.pop(), set()) - found

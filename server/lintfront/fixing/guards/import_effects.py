@@ -32,15 +32,15 @@ class _Imports:
 
     def dropped(self) -> Iterator[Harm]:
         kept = {module for step in self._new for module in self._graph.imported_by(step, self._path)}
-        kept.update(self._graph.with_packages(self._proposal.module))
+        kept.update(self._graph.with_packages(self._proposal.module)[:-1])
         for step in self._old:
             for module in self._graph.imported_by(step, self._path)[-1:]:
                 if (
                     module not in kept
-                    and (harm := self._loss_of(module, step))
                     and module not in self._graph.reach(kept)
+                    and (loss := self._loss_of(module, step))
                 ):
-                    yield Harm(harm, step.name)
+                    yield Harm(loss, step.name)
 
     def swapped(self) -> Iterator[Harm]:
         places = {step: place for place, step in enumerate(self._new)}
@@ -58,11 +58,11 @@ class _Imports:
         name = self._surroundings.name(self._surroundings.modules.file_of(module) or module)
         if self._has_effects(module, None if self._binds_module(step) else step.member):
             return f"importing {name} registers or sets up something, and it would no longer be imported here"
-        if len(self._graph.with_packages(module)) > 1:
+        own = self._proposal.module
+        if len(self._graph.with_packages(module)) > 1 and self._surroundings.naming(own) - {self._path}:
             for taker in takers(self._surroundings, module.parent, module.name):
-                usage = self._surroundings.structure(taker).usage
-                is_attribute = any(module.name in chain[1:] for chain in usage.chains)
-                if is_attribute and module not in self._imported_anywhere_in(taker):
+                imported = self._imported_anywhere_in(taker)
+                if own in imported and module not in imported:
                     return f"{self._surroundings.name(taker)} uses {name} without importing it"
         return None
 

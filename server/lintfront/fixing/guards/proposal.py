@@ -30,11 +30,11 @@ class Proposal:
 
     @cached_property
     def before(self) -> Surroundings:
-        return self.others.having([self.old])
+        return self.others.trying(self.old)
 
     @cached_property
     def after(self) -> Surroundings:
-        return self.others.having([self.new])
+        return self.others.trying(self.new)
 
     @cached_property
     def lost_names(self) -> list[str]:

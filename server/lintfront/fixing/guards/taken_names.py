@@ -10,11 +10,12 @@ from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
 from lintfront.fixing.structure.modules import module_of
 from lintfront.fixing.structure.nodes import Dotted
-from lintfront.fixing.structure.surroundings import Surroundings
+from lintfront.fixing.structure.surroundings import Surroundings, whole_word
 from lintfront.fixing.structure.trail import Trail
 from lintfront.fixing.structure.usage import Usage
 
 _PACKAGING_FILES = ("pyproject.toml", "setup.cfg")
+_STAR_IMPORT = re.compile(r"import[\s\\]*\*")
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
@@ -32,33 +33,22 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
 
 def takers(surroundings: Surroundings, module: Path, name: str) -> Iterator[Path]:
     """The files that may take the name from the module, in any way."""
-    holders = list(surroundings.holding(name))
-    exposing = _with_star_importers(surroundings, module) if holders else set()
-    as_attribute = re.compile(rf"""[.'"]{re.escape(name)}\b""")
-    for source in holders:
-        if any(_may_name(source.path, source.text, each) for each in exposing):
-            if not surroundings.structure(source.path).is_readable or _takes(surroundings, source.path, module, name):
-                yield source.path
-        elif as_attribute.search(source.text) and _takes(surroundings, source.path, module, name):
-            yield source.path
-
-
-def _may_name(path: Path, text: str, module: Path) -> bool:
-    """A quick look that spares most files from being parsed."""
-    return module.name in text or path.is_relative_to(module) or module_of(path) == module
+    exposing = _with_star_importers(surroundings, module)
+    near = {path for each in exposing for path in surroundings.naming(each)}
+    for path in sorted(near & surroundings.holding(whole_word(name)), key=str):
+        if not surroundings.structure(path).is_readable or _takes(surroundings, path, module, name):
+            yield path
 
 
 def _with_star_importers(surroundings: Surroundings, module: Path) -> set[Path]:
-    starring = [source for source in surroundings.holding("*") if re.search(r"import[\s\\]*\*", source.text)]
-    found, pending = {module}, [module]
+    starring, found, pending = surroundings.holding(_STAR_IMPORT), {module}, [module]
     while pending:
         exposed = pending.pop()
-        for source in starring:
-            if module_of(source.path) not in found and _may_name(source.path, source.text, exposed):
-                stars = surroundings.structure(source.path).outline.stars
-                if any(exposed in Trail(surroundings).of_import(star, source.path) for star in stars):
-                    found.add(module_of(source.path))
-                    pending.append(module_of(source.path))
+        for path in surroundings.naming(exposed) & starring:
+            stars = surroundings.structure(path).outline.stars if module_of(path) not in found else ()
+            if any(exposed in Trail(surroundings).of_import(star, path) for star in stars):
+                found.add(module_of(path))
+                pending.append(module_of(path))
     return found
 
 

@@ -23,31 +23,30 @@ Event = Path | str | Need
 """A module is imported, a name is bound, or a name is needed."""
 
 
+class _Script(NamedTuple):
+    events: list[Event]
+    imports: frozenset[Path]
+
+
 class ImportGraph:
     def __init__(self, surroundings: Surroundings) -> None:
         self._surroundings, self._modules = surroundings, surroundings.modules
-        self._events: dict[Path, list[Event]] = {}
+        self._scripts: dict[Path, _Script] = {}
         self._star_names: dict[Path, set[str]] = {}
 
     def events(self, module: Path) -> list[Event]:
-        if module not in self._events:
-            self._events[module] = list(dict.fromkeys(self._list_events(module)))
-        return self._events[module]
+        return self._script(module).events
+
+    def imports(self, module: Path) -> frozenset[Path]:
+        return self._script(module).imports
 
     def imported_by(self, step: ImportStep, path: Path) -> list[Path]:
         """The project's modules that the import runs, the outermost package first."""
-        found = list(filter(None, [self._modules.find(step.module[0], path)]))
-        for name in (*step.module[1:], *filter(None, [step.member])):
-            if found and self._modules.exists(found[-1] / name):
-                found.append(found[-1] / name)
-            else:
-                break
-        return found
+        return self._modules_along((*step.module, step.member) if step.member else step.module, path)
 
     def module_at(self, dotted: Dotted, path: Path) -> Path | None:
-        found = self._modules.find(dotted[0], path)
-        module = found and found.joinpath(*dotted[1:])
-        return module if module and self._modules.exists(module) else None
+        found = self._modules_along(dotted, path)
+        return found[-1] if len(found) == len(dotted) else None
 
     def star_names(self, module: Path) -> set[str]:
         """What a star import of it brings, as far as its own star imports can be followed."""
@@ -75,7 +74,7 @@ class ImportGraph:
         reached = set(modules)
         pending = list(reached)
         while pending:
-            found = {event for event in self.events(pending.pop()) if isinstance(event, Path)} - reached
+            found = self.imports(pending.pop()) - reached
             reached |= found
             pending += found
         return reached
@@ -104,6 +103,28 @@ class ImportGraph:
                 if module and module.parent in bound:
                     bound[module.parent].add(module.name)
         return unmet, set(bound)
+
+    def _modules_along(self, dotted: Dotted, path: Path) -> list[Path]:
+        module, found = self._modules.find(dotted[0], path), []
+        for name in (*dotted[1:], None):
+            if module is None:
+                break
+            found.append(module)
+            module = self._modules.submodule(module, name) if name else None
+        return found
+
+    def _script(self, module: Path) -> _Script:
+        if module not in self._scripts:
+            path = self._modules.file_of(module)
+            file = self._surroundings.structure(path) if path else None
+            stars = (self.module_at(star, file.path) for star in file.outline.stars) if file else ()
+            key = (_Script, file, *(frozenset(self.star_names(source)) for source in stars if source))
+            if key not in self._surroundings.shared:
+                events = list(dict.fromkeys(self._list_events(module)))
+                imports = frozenset(event for event in events if isinstance(event, Path))
+                self._surroundings.shared[key] = _Script(events, imports)
+            self._scripts[module] = self._surroundings.shared[key]
+        return self._scripts[module]
 
     def _list_events(self, module: Path) -> Iterator[Event]:
         if (path := self._modules.file_of(module)) is None:
@@ -134,4 +155,4 @@ class ImportGraph:
                 return
             if "__getattr__" not in self._surroundings.outline(owner).bindings:
                 yield Need(user, owner, name)
-            owner = owner / name if self._modules.exists(owner / name) else None
+            owner = self._modules.submodule(owner, name)

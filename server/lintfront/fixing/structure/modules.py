@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
 
@@ -13,12 +13,9 @@ from lintfront.semantics.program import Location, Program
 _PACKAGE_FILE = "__init__.py"
 
 
+@lru_cache(maxsize=16_384)
 def module_of(path: Path) -> Path:
     return path.parent if path.stem == "__init__" else path.with_suffix("")
-
-
-def _path_of(location: Location) -> Path | None:
-    return module_of(location.file) if location.file else location.folder
 
 
 class ModuleFinder:
@@ -26,7 +23,8 @@ class ModuleFinder:
 
     def __init__(self, index: Index) -> None:
         self._files, self._program, self._lock = index.files, Program(index), Lock()
-        self._found: dict[tuple[str, Path], Path | None] = {}
+        self._found: dict[tuple[str, Path], Location | None] = {}
+        self._submodules: dict[tuple[Path, str], Path | None] = {}
         self._module_files: dict[Path, Path | None] = {}
 
     def file_of(self, module: Path) -> Path | None:
@@ -40,9 +38,12 @@ class ModuleFinder:
             )
         return self._module_files[module]
 
-    def exists(self, module: Path) -> bool:
-        is_listed = module.name in self._files.entries(module.parent)
-        return self.file_of(module) is not None or (is_listed and bool(self._files.entries(module)))
+    def submodule(self, package: Path, name: str) -> Path | None:
+        if (package, name) not in self._submodules:
+            module = package / name
+            is_folder = name in self._files.entries(package) and self._files.entries(module)
+            self._submodules[package, name] = module if is_folder or self.file_of(module) else None
+        return self._submodules[package, name]
 
     def is_installed(self, path: Path) -> bool:
         return not path.is_relative_to(self._files.layout.root) or self._program.is_installed(path)
@@ -51,10 +52,11 @@ class ModuleFinder:
         """The module that the first part of an import means."""
         if (first, importer) not in self._found:
             with self._lock:
-                location = self._program.locate(first, importer)
-            self._found[first, importer] = _path_of(location) if location else None
-        module = self._found[first, importer]
-        return module if module and (or_installed or not self.is_installed(module)) else None
+                self._found[first, importer] = self._program.locate(first, importer)
+        location = self._found[first, importer]
+        if location is None or (location.is_installed and not or_installed):
+            return None
+        return module_of(location.file) if location.file else location.folder
 
     def named(self, first: str) -> list[Path]:
         """What it could mean once a folder is added to `sys.path`, as scripts and tests often do."""

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+import os
+import re
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
 from lintfront.fixing.structure.modules import ModuleFinder
 from lintfront.fixing.structure.one_file import Structure
@@ -19,38 +22,95 @@ from lintfront.tools.process import raise_if_cancelled
 # Each save looks at the disk afresh, and finds most texts as they were.
 _known_structure = lru_cache(maxsize=4096)(Structure)
 
+_Sought = str | re.Pattern[str]
+
+
+def whole_word(word: str) -> re.Pattern[str]:
+    """It starts with the word itself, which makes searching many times faster."""
+    return re.compile(rf"{re.escape(word)}\b(?<!\w{re.escape(word)})")
+
+
+class _TextSearch:
+    """Which files have held something, in any of their texts. No text is searched twice for the same thing."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self.planned: list[Source] = []
+        self._found: dict[_Sought, tuple[int, frozenset[Path]]] = {}
+
+    @cached_property
+    def _saved(self) -> list[Source]:
+        return list(filter(None, map(self._files.read, self._files.members())))
+
+    def find(self, sought: _Sought) -> frozenset[Path]:
+        searched, paths = self._found.get(sought) or (0, _holding(self._saved, sought))
+        planned = self.planned[searched:]
+        self._found[sought] = searched + len(planned), paths | _holding(planned, sought)
+        return self._found[sought][1]
+
+
+def _holding(sources: Iterable[Source], sought: _Sought) -> frozenset[Path]:
+    if isinstance(sought, str):
+        return frozenset(source.path for source in sources if sought in source.text)
+    return frozenset(source.path for source in sources if sought.search(source.text))
+
 
 @dataclass(frozen=True)
 class Surroundings:
     files: Files
     modules: ModuleFinder
-    edited: Mapping[Path, Structure] = field(default_factory=dict)
+    _search: _TextSearch
+    _planned: Mapping[Path, Structure] = field(default_factory=dict)
+    _tried: Structure | None = None
+    _saved: dict[Path, Structure] = field(default_factory=dict)
+    shared: dict[Hashable, Any] = field(default_factory=dict)
+    """For what depends only on its key and on which files exist."""
 
     @classmethod
     def of(cls, analysis: Analysis) -> Surroundings:
         files = analysis.snapshot()
-        return cls(files, ModuleFinder(Index(files, analysis.as_of({}), is_live=False)))
+        return cls(files, ModuleFinder(Index(files, analysis.as_of({}), is_live=False)), _TextSearch(files))
 
-    def having(self, edited: Iterable[Structure]) -> Surroundings:
-        return replace(self, edited={**self.edited, **{each.path: each for each in edited}})
+    def having(self, sources: Iterable[Source]) -> Surroundings:
+        """With these files as they are about to be."""
+        planned = {source.path: _known_structure(source) for source in sources}
+        self._search.planned += (each.source for each in planned.values())
+        return replace(self, _planned={**self._planned, **planned})
 
-    def with_texts(self, sources: Iterable[Source]) -> Surroundings:
-        return self.having(map(_known_structure, sources))
+    def trying(self, file: Structure) -> Surroundings:
+        """With one of the many texts that are tried for one file."""
+        return replace(self, _tried=file)
 
     def structure(self, path: Path) -> Structure:
-        raise_if_cancelled()
-        return self.edited.get(path) or _known_structure(self.files.read(path) or Source(path, ""))
+        if self._tried and self._tried.path == path:
+            return self._tried
+        if path not in self._saved:
+            raise_if_cancelled()
+            self._saved[path] = _known_structure(self.files.read(path) or Source(path, ""))
+        return self._planned.get(path) or self._saved[path]
 
     def outline(self, module: Path) -> Outline:
         path = self.modules.file_of(module)
         return self.structure(path).outline if path else Outline()
 
-    def holding(self, word: str) -> Iterator[Source]:
-        """The files whose text holds it."""
-        for path in sorted(self.files.members(), key=str):
-            source = self.edited[path].source if path in self.edited else self.files.read(path)
-            if source and word in source.text:
-                yield source
+    def holding(self, sought: _Sought) -> frozenset[Path]:
+        """The files whose text may hold it."""
+        return self._search.find(sought) | _holding([self._tried.source] if self._tried else [], sought)
+
+    def naming(self, module: Path) -> frozenset[Path]:
+        """The files that may refer to the module: by its name, by an alias, or by dots from inside it."""
+        name, holders = re.escape(module.name), self.holding(whole_word(module.name))
+        key = (Surroundings.naming, module, holders)
+        if key not in self.shared:
+            renaming = re.compile(rf"(?m)\b{name}\s+as\s+(\w+)|^(\w+) *= *[\w.]*\b{name}\s")
+            found = (each for path in holders for each in renaming.finditer(self.structure(path).source.text))
+            aliased = (self.holding(whole_word(alias)) for alias in {each[1] or each[2] for each in found})
+            inside = (
+                path for path in self.files.members() if str(path).startswith((f"{module}{os.sep}", f"{module}."))
+            )
+            self.shared[key] = holders.union(inside, *aliased)
+        paths: frozenset[Path] = self.shared[key]
+        return paths
 
     def name(self, path: Path) -> str:
         """For a message."""

@@ -58,8 +58,10 @@ class Trail:
         if (owner, name) not in self.passed:
             self.passed[owner, name] = set()  # In case it leads back here.
             path = self._modules.file_of(owner)
-            submodules: set[End] = {owner / name} if self._modules.exists(owner / name) else set()
-            self.passed[owner, name] = submodules | (self._global(path, name) if path else set())
+            ends = self._global(path, name) if path else set()
+            if submodule := self._modules.submodule(owner, name):
+                ends = {submodule, *(end for end in ends if not isinstance(end, Foreign))}
+            self.passed[owner, name] = ends
         return self.passed[owner, name]
 
     def _global(self, path: Path, name: str, aliases: Dotted = ()) -> set[End]:

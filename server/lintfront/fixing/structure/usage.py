@@ -39,9 +39,11 @@ class Usage:
 
     @classmethod
     def of(cls, tree: ast.Module, *, defers_annotations: bool) -> Usage:
-        reader = _References(tree, defers_annotations)
-        reader.visit(tree)
-        return reader.finished()
+        reader = _References(defers_annotations)
+        usage = reader.read(tree)
+        if defers_annotations and any(chain[-1] == "get_type_hints" for chain in usage.chains):
+            return cls.of(tree, defers_annotations=False)
+        return usage
 
 
 @dataclass
@@ -56,15 +58,15 @@ class _Scope:
 
 
 class _References(ast.NodeVisitor):
-    def __init__(self, tree: ast.Module, defers_annotations: bool) -> None:
+    def __init__(self, defers_annotations: bool) -> None:
         self._usage = Usage()
         self._scopes = [_Scope()]
         self._defers_annotations = defers_annotations
-        self._asks_for_hints = any(dotted_name(node)[-1:] == ("get_type_hints",) for node in ast.walk(tree))
         self._runs = True
         self._is_in_type = False
 
-    def finished(self) -> Usage:
+    def read(self, tree: ast.Module) -> Usage:
+        self.visit(tree)
         top = self._scopes[0]
         self._usage.globals_read = top.read | top.read_below
         self._usage.globals_bound = top.bound
@@ -179,7 +181,7 @@ class _References(ast.NodeVisitor):
 
     def _visit_annotations(self, annotations: Iterable[ast.expr], is_handed_over: bool) -> None:
         with self._in_type():
-            self._visit_all(annotations, runs=not self._defers_annotations or is_handed_over or self._asks_for_hints)
+            self._visit_all(annotations, runs=not self._defers_annotations or is_handed_over)
 
     def _bind(self, name: str) -> None:
         if self._runs:
