@@ -1,7 +1,8 @@
-"""The logging rules on a whole package from a cold start, beside pylint's."""
+"""The logging rules on a whole package from a cold start, beside pylint's or an earlier Lintfront."""
 
 import os
 import sys
+from functools import partial
 from importlib.util import find_spec
 
 import click
@@ -25,3 +26,15 @@ def measure(subject):
         lambda: run_to_end([*PYLINT, "--recursive=y", "--exit-zero", package], subject.root, exit_codes={0})[0],
     )
     yield Row("check --select LF0, cold", ours * 1000, "pylint -j2", theirs * 1000, "ms", at_most=1 / 15)
+
+
+def measure_against_earlier(subject):
+    if subject.earlier:
+        commands = ([program, *CHECK[1:], str(subject.package)] for program in (CHECK[0], subject.earlier))
+        runs = (partial(_milliseconds, command, subject.root) for command in commands)
+        ours, theirs = alternately(ROUNDS, *runs)
+        yield Row("check --select LF0, cold", ours, "the earlier version", theirs, "ms", at_most=0.75)
+
+
+def _milliseconds(command, cwd):
+    return run_to_end(command, cwd, exit_codes={0, 1})[0] * 1000

@@ -14,6 +14,9 @@ class Subject:
     package: Path
     file: Path
     ruff: str
+    seed: int
+    earlier: str | None
+    """Another version of `lintfront`, to compare with."""
 
     @property
     def text(self):
@@ -62,4 +65,6 @@ def run_to_end(command, cwd, *, exit_codes):
 
 
 def resident_megabytes(process):
-    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(process.pid)])) / 1024
+    """With the server that it supervises."""
+    sizes = subprocess.check_output(["ps", "-o", "rss=", "-p", str(process.pid), "--ppid", str(process.pid)])
+    return sum(map(int, sizes.split())) / 1024

@@ -1,11 +1,12 @@
 """Ten times the file, and ten times the tree: time and memory may grow at most tenfold."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 from tests.benchmarks.cold_check import CHECK
-from tests.benchmarks.keystrokes import typing_in
+from tests.benchmarks.keystrokes import statement_in_the_middle, typing_in
 from tests.benchmarks.measuring import Row, alternately, resident_megabytes, run_to_end
 
 FACTOR = 10
@@ -19,7 +20,9 @@ def measure(subject):
 
 def _file(subject):
     with typing_in(subject, subject.text * FACTOR) as large, typing_in(subject, subject.text) as small:
-        times = alternately(20, large.logging_mistake, small.logging_mistake)
+        statement = statement_in_the_middle(subject.text)
+        with large.probing(statement), small.probing(statement):
+            times = alternately(10, *(partial(each.slip, statement, "%", "%", "LF002") for each in (large, small)))
         sizes = [resident_megabytes(typist.wire.process) for typist in (large, small)]
     yield _row("Keystroke in a file", *times, "ms")
     yield _row("Server memory with a file", *sizes, "MB")

@@ -100,8 +100,8 @@ class Wire:
 
         return self.until(fits)["params"]["diagnostics"]
 
-    def until(self, wanted):
-        deadline = time.monotonic() + PATIENCE
+    def until(self, wanted, patience=PATIENCE):
+        deadline = time.monotonic() + patience
         while True:
             self.arrived_at, message = self._inbox.get(timeout=max(deadline - time.monotonic(), 0))
             assert message is not None, "the server closed its output"
