@@ -29,6 +29,8 @@ class Signature:
     supplied_fields: frozenset[str] = frozenset()
     """Named placeholders that are filled without an argument."""
     has_integer_level: bool = False
+    has_named_level: bool = False
+    """The level may be given by its name."""
     is_cached: bool = False
     """Every argument is hashed."""
     reads_message: bool = False
@@ -61,8 +63,15 @@ class Dialect:
     reads_markup: bool = False
     derivers: frozenset[str] = frozenset()
     """Methods that return another logger."""
+    option_method: str | None = None
     options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    """Keywords of those methods, with the fields of the dialect that each changes."""
+    """The keywords of that method, with the fields of the dialect that each changes."""
+    pipeline: tuple[str, ...] = ()
+    """The methods that every call goes through, in order. A subclass may override them."""
+    other_forms: Mapping[str, Dialect] = field(default_factory=dict)
+    """How a method takes a call that doesn't start with text."""
+    joins_values: bool = False
+    """It logs the values after the message, as `print` does."""
     supplied_fields: frozenset[str] = frozenset()
     attributes: frozenset[str] | None = None
     """All the other attributes; None if a logger may have any."""
@@ -99,44 +108,51 @@ STDLIB = Dialect(
     on_failure="logging prints a traceback and loses the record",
     family="stdlib",
     derivers=frozenset({"getChild"}),
+    pipeline=("_log", "makeRecord", "handle"),
     attributes=frozenset({*dir(logging.Logger("")), "getChildren"}),
     reserved_extras=frozenset({*vars(logging.makeLogRecord({})), "message", "asctime"}) - {"taskName"},
 )
 # What becomes of a call's `extra` depends on the adapter's class, and on how it was made.
 ADAPTER = replace(
     STDLIB,
+    methods={name: call for name, call in _STDLIB_METHODS.items() if name != "fatal"},
     is_adapter=True,
+    pipeline=("log", "process"),
     attributes=frozenset({*dir(logging.LoggerAdapter), "logger", "extra", "merge_extra"}),
     derivers=frozenset(),
     reserved_extras=frozenset(),
 )
 DROPPING_ADAPTER = replace(ADAPTER, drops_extra=True)
 MERGING_ADAPTER = replace(ADAPTER, reserved_extras=STDLIB.reserved_extras)
-_CACHED = Signature(message="msg", keywords=frozenset({"scope"}), is_cached=True)
-VLLM = replace(STDLIB, methods={**_STDLIB_METHODS, **_each("debug_once info_once warning_once", _CACHED)})
-TRANSFORMERS = replace(
-    STDLIB,
-    methods={
-        **_STDLIB_METHODS,
-        **_each("info_once warning_once", replace(_STDLIB_CALL, is_cached=True)),
-        "warning_advice": _STDLIB_CALL,
-    },
-)
-# For adapters and subclasses that keep `%` formatting and add methods or keywords of their own.
+# For a logger that takes `%` placeholders, and may have methods or keywords of its own.
 STDLIB_LIKE = replace(
-    ADAPTER,
+    STDLIB,
     methods={name: replace(call, keywords=None) for name, call in _STDLIB_METHODS.items()},
-    derivers=STDLIB.derivers,
-    is_adapter=False,
     attributes=None,
+    reserved_extras=frozenset(),
 )
+STR_FORMAT = Dialect(
+    "str-format",
+    Style.BRACE,
+    STDLIB_LIKE.methods,
+    on_failure="formatting fails",
+    family="str-format",
+    ignores_surplus=True,
+    keywords_are_fields=True,
+    derivers=STDLIB.derivers,
+)
+FILLED = {
+    Style.BRACE: STR_FORMAT,
+    Style.PERCENT: Dialect("%-style", Style.PERCENT, STDLIB_LIKE.methods, STR_FORMAT.on_failure),
+}
+"""For the project's own code that fills a message in."""
 
 LOGURU = Dialect(
     "loguru",
     Style.BRACE,
     {
         **_each("trace debug info success warning error critical exception", Signature()),
-        "log": Signature(leading=("level",)),
+        "log": Signature(leading=("level",), has_named_level=True),
     },
     on_failure="loguru raises into the caller",
     family="loguru",
@@ -144,7 +160,10 @@ LOGURU = Dialect(
     keywords_are_fields=True,
     formats_at_once=True,
     derivers=frozenset({"bind", "opt", "patch"}),
+    pipeline=("_log",),
+    option_method="opt",
     options={
+        **{name: {} for name in ("exception", "raw", "capture", "depth")},
         "lazy": {"calls_values": True},
         "record": {"always_formats": True, "supplied_fields": frozenset({"record"})},
         "colors": {"reads_markup": True},
@@ -169,6 +188,7 @@ STRUCTLOG = Dialect(
     family="structlog",
     is_configurable=True,
     derivers=frozenset({"bind", "new", "unbind", "try_unbind"}),
+    pipeline=("_proxy_to_logger",),
     # Only where the project sets it up so. That takes a survey, so it is assumed until a finding rests on it.
     keywords_are_extra=True,
     reserved_extras=STDLIB.reserved_extras - {"exc_info", "stack_info"},
@@ -186,6 +206,7 @@ TWISTED = Dialect(
     _TWISTED_METHODS,
     on_failure='the line is logged as "Unable to format event"',
     family="twisted",
+    pipeline=("emit",),
     keywords_are_fields=True,
     always_formats=True,
     supplied_fields=frozenset(f"log_{name}" for name in "format level logger namespace source system time".split()),
@@ -201,6 +222,29 @@ TXAIO = replace(
     message_replacing_keyword="log_category",
 )
 
+_JOINS = Dialect(
+    "twisted.python.log",
+    Style.PLAIN,
+    {
+        "msg": Signature(needs_message=False),
+        "err": Signature(message="_stuff", needs_message=False, trailing=("_why",), takes_values=False),
+    },
+    on_failure='the line is logged as "Invalid format string"',
+    family="twisted.python.log",
+    joins_values=True,
+)
+_FORMAT_KEYWORD = Signature(message="format", supplied_fields=frozenset({"isError", "message", "system", "time"}))
+_REASON = Signature(leading=("_stuff",), message="_why", needs_message=False, takes_values=False)
+TWISTED_LEGACY = replace(
+    _JOINS,
+    other_forms={
+        "msg": replace(
+            _JOINS, style=Style.PERCENT, methods={"msg": _FORMAT_KEYWORD}, keywords_are_fields=True, always_formats=True
+        ),
+        "err": replace(_JOINS, methods={"err": _REASON}),
+    },
+)
+
 PLAIN = Dialect(
     "plain-text",
     Style.PLAIN,
@@ -208,6 +252,28 @@ PLAIN = Dialect(
     on_failure="",
 )
 
-DIALECTS = {"stdlib": STDLIB, "loguru": LOGURU, "structlog": STRUCTLOG, "twisted": TWISTED, "txaio": TXAIO}
+DIALECTS = {
+    "stdlib": STDLIB,
+    "str-format": STR_FORMAT,
+    "loguru": LOGURU,
+    "structlog": STRUCTLOG,
+    "twisted": TWISTED,
+    "txaio": TXAIO,
+}
 DIALECT_NAMES = (*DIALECTS, "none")
 LEVEL_NAMES = frozenset({*PLAIN.methods, "notice", "verbose"})
+SEVERITIES = {
+    name: severity
+    for severity, names in {
+        5: "trace",
+        10: "debug",
+        14: "verbose",
+        20: "info msg",
+        24: "notice success",
+        30: "warning warn",
+        40: "error err",
+        50: "critical fatal",
+    }.items()
+    for name in names.split()
+}
+"""Of the methods that name a level in some library."""

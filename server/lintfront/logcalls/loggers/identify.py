@@ -2,30 +2,37 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from lintfront.logcalls.dialects import PLAIN, STDLIB, STDLIB_LIKE, varied
+from lintfront.logcalls.dialects import LEVEL_NAMES, PLAIN, STDLIB, STDLIB_LIKE, STRUCTLOG, varied
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers import homemade, usage, wrappers
+from lintfront.logcalls.loggers.causes import Cause
 from lintfront.logcalls.loggers.libraries import KnownLibraries
-from lintfront.logcalls.loggers.patches import Patches
-from lintfront.logcalls.loggers.values import OPAQUE, Evidence, Logger, Method, MissingMethod
+from lintfront.logcalls.loggers.origins import Untraced, is_unresolved, origins
+from lintfront.logcalls.loggers.patches import Patches, Replacement
+from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, MissingMethod, Opaque, unchecked
+from lintfront.logcalls.template import written_template
 from lintfront.semantics import scopes, search
 from lintfront.semantics.imports import Import
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.possible_values import possible_values
 from lintfront.semantics.syntax import Attribute, Call, ClassDef, Name, Node
-from lintfront.semantics.values import ANYTHING, External, Function, Instance, Partial, Readings, Value, merge
+from lintfront.semantics.values import ANYTHING, Builtin, Function, Instance, Partial, Readings, Value, merge
 
 _BRACE_FILTERED = replace(STDLIB, style=Style.BRACE, ignores_surplus=True)
+_METHOD_NAMES = LEVEL_NAMES | {"log"}
 
 
 @dataclass(frozen=True)
 class Callee:
     readings: tuple[Method | MissingMethod, ...] = ()
     """None at all if it is, or may be, something that can't be checked."""
+    cause: Evidence | None = None
+    """Why it can't be checked, or only in part. None too if it doesn't log."""
     is_guessed: bool = False
-    """Whether it rests on other calls, rather than on the callee's own definitions."""
+    """Whether it rests on the receiver's name and on how it is called."""
 
 
 class Identifier:
@@ -36,35 +43,84 @@ class Identifier:
     def identify(self, call: Call) -> Callee:
         """What the call's own chain of definitions shows. Before anything is reported, `confirm` it."""
         readings = self._readings(call)
-        known = [value for value in readings if not _is_unresolved(value)]
+        known = [value for value in readings if not is_unresolved(value)]
         if known:
-            return _checkable(known, is_exact=len(known) == len(readings))
+            return self._checkable(known, call, is_exact=len(known) == len(readings))
         callee = call.callee
-        if not isinstance(callee, Attribute) or (name := callee.member.text) not in {*PLAIN.methods, "log"}:
+        if not isinstance(callee, Attribute) or not self._is_unknown(receiver := callee.owner):
             return Callee()
-        if not all(map(_is_unresolved, filter(self._inference.is_something, self._inference.evaluate(callee.owner)))):
-            return Callee()
-        if name in STDLIB_LIKE.methods and self._libraries.is_stated_logger(self._qualified_name(callee.owner)):
+        if (name := callee.member.text) not in _METHOD_NAMES:
+            is_odd = name not in (STDLIB.attributes or ()) and usage.is_named_logger(receiver, self._inference)
+            is_logged = is_odd and bool(call.positional and written_template(call.positional[0].value))
+            return self._checkable(self._passed_in(callee, call, is_doubtful=True) if is_logged else (), call)
+        if name in STDLIB_LIKE.methods and self._libraries.is_stated_logger(self._qualified_name(receiver)):
             return Callee((Logger(STDLIB_LIKE, Evidence("ruff's `logger-objects` names it"), False).method(name),))
+        if passed := self._passed_in(callee, call):
+            return self._checkable(passed, call)
         # Trackers of metrics have a `log` method too.
-        if name == "log":
-            return Callee()
-        if passed := self._passed_in(callee.owner, name):
-            return replace(_checkable(passed, is_exact=False), is_guessed=True)
-        if usage.is_evidently_logger(callee.owner, self._inference):
+        if name in PLAIN.methods and usage.is_evidently_logger(call, receiver, self._inference):
             return Callee(tuple(usage.guess_methods(call, callee, self._inference)), is_guessed=True)
         return Callee()
 
     def confirm(self, callee: Callee, call: Call) -> Callee:
-        """Allow for subclasses and for what the project patches, which takes a survey of its files."""
-        if not callee.readings or _is_replaced(call, callee.readings[0]):
-            return Callee(is_guessed=callee.is_guessed)
-        overriding = (value for value in self._in_subclasses(call.callee) if not _is_unresolved(value))
-        readings = merge([callee.readings, overriding])
+        """Allow for callers, subclasses and what the project patches, which takes a survey of its files."""
+        if callee.cause and not callee.readings:
+            return callee
+        if callee.is_guessed or not callee.readings:
+            callee = self._traced(callee, call)
+            if callee.is_guessed or not callee.readings:
+                return callee
+        if replaced := _replacement(call, callee.readings[0]):
+            return Callee(cause=Evidence(f"`{replaced.text}` is replaced", replaced))
+        is_exact = all(reading.is_exact for reading in callee.readings)
+        others = [*self._in_subclasses(call.callee), *(() if is_exact else self._from_origins(call.callee))]
+        readings = merge([callee.readings, (_inexact(value) for value in others if not is_unresolved(value))])
         if any(map(_family, readings)):
             patches = Patches(self._inference, call.module.path)
             readings = merge(self._patched(reading, patches) for reading in readings)
-        return replace(_checkable(readings, is_exact=True), is_guessed=callee.is_guessed)
+        return self._checkable(readings, call, is_exact=True)
+
+    def cause(self, call: Call) -> Cause | None:
+        """Why the call can't be checked in full. None if it can, or if it doesn't log."""
+        callee = self.confirm(self.identify(call), call)
+        return Cause.of(callee.cause, call, is_partly_checked=bool(callee.readings)) if callee.cause else None
+
+    def _is_unknown(self, receiver: Node) -> bool:
+        return all(map(is_unresolved, filter(self._inference.is_something, self._inference.evaluate(receiver))))
+
+    def _traced(self, guess: Callee, call: Call) -> Callee:
+        """What other files show of an unknown receiver; or else the guess, with the place where its trail ends."""
+        callee = call.callee
+        if not isinstance(callee, Attribute) or not (guess.readings or usage.may_log(call, callee, self._inference)):
+            return guess
+        traced = self._from_origins(callee)
+        if known := [value for value in traced if not is_unresolved(value)]:
+            return self._checkable(known, call)
+        unknown = Evidence(f"nothing shows what `{callee.member.text}` is", callee)
+        return replace(guess, cause=next((end.cause for end in traced if isinstance(end, Untraced)), unknown))
+
+    def _checkable(self, values: Sequence[Value], call: Call, *, is_exact: bool = False) -> Callee:
+        readings = [value for value in values if isinstance(value, Method | MissingMethod)]
+        if len(readings) == len(values):
+            doubt = next((value.doubt for value in readings if isinstance(value, Method) and value.doubt), None)
+            formed = (self._in_form(reading, call) for reading in readings)
+            return Callee(tuple(each if is_exact else replace(each, is_exact=False) for each in formed), doubt)
+        cause = next((value.cause for value in values if isinstance(value, Opaque) and value.cause), None)
+        if cause is None and any(isinstance(reading, Method) for reading in readings):
+            cause = Evidence("it isn't always a logger that is called", call.callee)
+        return Callee(cause=cause)
+
+    def _in_form(self, reading: Method | MissingMethod, call: Call) -> Method | MissingMethod:
+        other = reading.dialect.other_forms.get(reading.name) if isinstance(reading, Method) else None
+        if other is None or not isinstance(reading, Method):
+            return reading
+        signature = other.methods[reading.name]
+        if call.positional:
+            first = self._inference.evaluate(call.positional[0].value)
+            fits = bool(signature.leading) and not all(isinstance(v, Builtin) and v.type is str for v in first)
+        else:
+            fits = bool(call.keyword(signature.message or ""))
+        return replace(reading, dialect=other, signature=signature) if fits else reading
 
     def _readings(self, call: Call) -> Readings:
         callee, inference = call.callee, self._inference
@@ -76,13 +132,26 @@ class Identifier:
         is_own = callee.owner.text in ("self", "cls")
         return merge(self._member(owner, callee.member.text, is_own=is_own) for owner in owners)
 
-    def _passed_in(self, receiver: Node, name: str) -> Readings:
-        """The methods of what the same file is seen to pass for a parameter, or to put in a container."""
-        if isinstance(receiver, Attribute) and not self._is_own_attribute(receiver):
+    def _passed_in(self, callee: Attribute, call: Call, *, is_doubtful: bool = False) -> Readings:
+        """The methods of what is seen to be passed for a parameter, or to be put in a container.
+
+        Other files are searched only for a call that may be wrong.
+        """
+        receiver, inference = callee.owner, self._inference
+        is_local = not isinstance(receiver, Attribute) or self._is_own_attribute(receiver)
+        readings = self._members(possible_values(receiver, inference) if is_local else (), callee.member.text)
+        if all(map(is_unresolved, readings)) and (is_doubtful or usage.may_be_wrong(call, inference)):
+            readings = self._from_origins(callee)
+        return tuple(value for value in readings if not is_unresolved(value))
+
+    def _from_origins(self, callee: Node) -> Readings:
+        if not isinstance(callee, Attribute):
             return ()
-        possible = filter(self._inference.is_something, possible_values(receiver, self._inference))
-        readings = merge(self._member(owner, name, is_own=False) for owner in possible if not _is_unresolved(owner))
-        return tuple(value for value in readings if not _is_unresolved(value))
+        return self._members(origins(callee.owner, self._inference), callee.member.text)
+
+    def _members(self, owners: Readings, name: str) -> Readings:
+        present = filter(self._inference.is_something, owners)
+        return merge(self._member(owner, name, is_own=False) for owner in present)
 
     def _is_own_attribute(self, receiver: Attribute) -> bool:
         owner = search.enclosing_class(receiver) if receiver.owner.text == "self" else None
@@ -96,8 +165,7 @@ class Identifier:
                 users = (mention.parent for mention in search.mentions(base.module, base.name))
                 heirs = (Instance(user) for user in users if isinstance(user, ClassDef) and user != base)
                 owners = merge(heir.attribute(receiver.member.text, self._inference) for heir in heirs)
-                present = filter(self._inference.is_something, owners)
-                return merge(self._member(owner, callee.member.text, is_own=False) for owner in present)
+                return self._members(owners, callee.member.text)
         return ()
 
     def _member(self, owner: Value, name: str, *, is_own: bool) -> Readings:
@@ -105,9 +173,11 @@ class Identifier:
         for value in filter(inference.is_something, owner.attribute(name, inference)):
             readings = self._as_method(value)
             # A subclass may give `self` other methods and other signatures.
-            if not is_own and readings in ((OPAQUE,), (ANYTHING,)) and homemade.is_homemade_logger(owner, inference):
+            is_unread = readings == (ANYTHING,) or all(isinstance(reading, Opaque) for reading in readings)
+            if not is_own and is_unread and homemade.is_homemade_logger(owner, inference):
                 if isinstance(value, Function):
-                    readings = (homemade.homemade_method(value, name),)
+                    doubt = next((each.cause for each in readings if isinstance(each, Opaque)), None)
+                    readings = (homemade.homemade_method(value, name, doubt, inference),)
                 elif isinstance(owner, Instance) and not inference.classes.instance_attribute(owner.definition, name):
                     readings = (homemade.missing_method(owner, name, inference),)
             found.append(readings)
@@ -116,15 +186,14 @@ class Identifier:
     def _as_method(self, value: Value, patched_into: Logger | None = None) -> Readings:
         match value:
             case Function():
-                key = (wrappers.wrapped_method, value, patched_into)
                 return self._inference.remember(
-                    key,
-                    lambda: wrappers.wrapped_method(value, self._readings, self._inference, patched_into),
+                    (wrappers.Wrapper, value, patched_into),
+                    lambda: wrappers.Wrapper(value, self._readings, self._inference, patched_into).readings(),
                     value.definition.module,
-                ) or (OPAQUE,)
+                ) or (NOT_LOGGING,)
             case Partial():
                 targets = self._as_method(value.target, patched_into)
-                return tuple(wrappers.partially_applied(replace(value, target=target)) or OPAQUE for target in targets)
+                return tuple(wrappers.partially_applied(replace(value, target=target)) for target in targets)
             case Logger() if type(value) is Logger:
                 return (value.missing(""),)
         return (value,)
@@ -133,16 +202,16 @@ class Identifier:
         family = _family(reading)
         if not isinstance(reading, Method | MissingMethod):
             return (reading,)
-        if patches.reformats(family):
-            return (OPAQUE,)
+        if obstacles := patches.obstacles(family):
+            return obstacles
         logger = reading.logger if isinstance(reading, MissingMethod) else Logger(reading.dialect, reading.evidence)
         if logger is None:
             return (reading,)
-        custom = [self._as_method(value, logger) for value in patches.method(family, reading.name)]
+        custom = [self._replaced(reading.name, each, logger) for each in patches.replacements(family, reading.name)]
         if family == STDLIB.family and not logger.dialect.is_adapter:
-            custom += [self._from_class(reading, Instance(definition)) for definition in patches.logger_classes()]
+            custom += [self._from_class(reading, each) for each in patches.instances(is_exact=reading.is_exact)]
         if isinstance(reading, Method):
-            if reading.dialect.keywords_are_extra and not patches.passes_keywords_as_extra():
+            if family == STRUCTLOG.family and not patches.passes_keywords_as_extra():
                 dialect = varied(reading.dialect, keywords_are_extra=False, reserved_extras=frozenset())
                 reading = replace(reading, dialect=dialect)
             if reading.dialect.drops_extra and patches.may_merge_extra(is_exact=reading.is_exact):
@@ -152,13 +221,26 @@ class Identifier:
             return merge([[reading], *custom])
         if present := [value for value in merge(custom) if not isinstance(value, MissingMethod)]:
             return tuple(present)
-        return (OPAQUE if patches.may_add(family, reading.name) else reading,)
+        return patches.additions(family, reading.name) or (reading,)
 
-    def _from_class(self, reading: Method | MissingMethod, instance: Instance) -> Readings:
+    def _replaced(self, name: str, replacement: Replacement, logger: Logger) -> Readings:
+        readings = self._as_method(replacement.value, logger)
+        unknown = unchecked(f"`{name}` is set to something that isn't followed", replacement.place)
+        return tuple(v if isinstance(v, Method) or (isinstance(v, Opaque) and v.cause) else unknown for v in readings)
+
+    def _from_class(self, reading: Method | MissingMethod, instance: Value) -> Readings:
         """What a class given to `setLoggerClass` makes of the method."""
         is_wrapper = isinstance(reading, Method) and reading.signature != reading.dialect.methods.get(reading.name)
         found = merge(map(self._as_method, instance.attribute("info" if is_wrapper else reading.name, self._inference)))
-        return tuple(value for value in found if not (is_wrapper and isinstance(value, Method)))
+        kept = (
+            value
+            for value in found
+            if not (is_wrapper and isinstance(value, Method) and _family(value) == STDLIB.family)
+        )
+        if isinstance(instance, Instance) and reading.name in _METHOD_NAMES:
+            unknown = unchecked(f"{instance.definition.name} has its own `{reading.name}`", instance.definition)
+            return tuple(unknown if value == NOT_LOGGING else value for value in kept)
+        return tuple(kept)
 
     def _qualified_name(self, receiver: Node) -> str:
         if isinstance(receiver, Attribute):
@@ -170,18 +252,17 @@ class Identifier:
         return f"{self._inference.program.module_name(receiver.module.path)}.{receiver.text}"
 
 
-def _is_unresolved(value: Value) -> bool:
-    return value is ANYTHING or isinstance(value, External)
+def _inexact(value: Value) -> Value:
+    return replace(value, is_exact=False) if isinstance(value, Method | MissingMethod) else value
 
 
-def _is_replaced(call: Call, reading: Value) -> bool:
-    """Whether the file assigns to the very method, as in `out.info = print`."""
+def _replacement(call: Call, reading: Value) -> Node | None:
+    """Where the file assigns to the very method, as in `out.info = print`."""
     callee = call.callee
     if not (isinstance(callee, Attribute) and isinstance(reading, Method)):
-        return False
-    return any(
-        target.text == callee.text for target, _ in scopes.attribute_assignments(call.module, callee.member.text)
-    )
+        return None
+    stores = scopes.attribute_assignments(call.module, callee.member.text)
+    return next((target for target, _ in stores if target.text == callee.text), None)
 
 
 def _family(reading: Value) -> str:
@@ -189,10 +270,3 @@ def _family(reading: Value) -> str:
         case Method(dialect=dialect) | MissingMethod(logger=Logger(dialect=dialect)):
             return dialect.family
     return ""
-
-
-def _checkable(values: Readings | list[Value], *, is_exact: bool) -> Callee:
-    readings = [value for value in values if isinstance(value, Method | MissingMethod)]
-    if len(readings) < len(values):
-        return Callee()
-    return Callee(tuple(reading if is_exact else replace(reading, is_exact=False) for reading in readings))

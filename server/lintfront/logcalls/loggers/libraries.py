@@ -3,65 +3,30 @@
 from __future__ import annotations
 
 import logging
-import re
 from collections.abc import Collection, Mapping
 
-from lintfront.logcalls import dialects
-from lintfront.logcalls.dialects import ADAPTER, DIALECTS, LOGURU, STDLIB, STDLIB_LIKE, STRUCTLOG, TWISTED, Dialect
-from lintfront.logcalls.loggers.subclasses import LoggerClass
-from lintfront.logcalls.loggers.values import OPAQUE, Evidence, Logger, LoggerFactory, MissingMethod
+from lintfront.logcalls.dialects import DIALECTS, STDLIB
+from lintfront.logcalls.loggers.packages import CLASSES, FACTORIES, FUNCTIONS, LOGGERS, VLLM
+from lintfront.logcalls.loggers.subclasses import MANAGER_CLASS, GetLogger, LoggerClass
+from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, LoggerFactory, MissingMethod
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.syntax import Call
 from lintfront.semantics.values import Readings, Value
 
-_MODELLED_PACKAGES = frozenset({"loguru", "structlog", "twisted.logger", "txaio"})
+_MODELLED_PACKAGES = frozenset({"loguru", "structlog", "twisted.logger", "twisted.python.log", "txaio"})
 
-_LOGGERS: dict[Dialect, str] = {
-    STDLIB: """
-        logging.root asyncio.log.logger concurrent.futures._base.LOGGER
-        flask.current_app.logger flask.Flask().logger quart.current_app.logger quart.Quart().logger
-        sanic.log.logger sanic.log.error_logger sanic.log.access_logger fastapi.logger.logger
-        tornado.log.app_log tornado.log.gen_log tornado.log.access_log
-        airflow.utils.log.logging_mixin.LoggingMixin().log
-        traitlets.config.LoggingConfigurable().log traitlets.config.configurable.LoggingConfigurable().log
-        traitlets.config.Application().log traitlets.config.application.Application().log
-    """,
-    STDLIB_LIKE: "absl.logging scrapy.Spider().logger scrapy.spiders.Spider().logger deepspeed.utils.logger",
-    LOGURU: "loguru.logger",
-}
-_FACTORIES: dict[Dialect, str] = {
-    STDLIB: """
-        logging.getLogger multiprocessing.get_logger multiprocessing.log_to_stderr colorlog.getLogger
-        celery.utils.log.get_logger celery.utils.log.get_task_logger kombu.log.get_logger traitlets.log.get_logger
-        diffusers.utils.logging.get_logger datasets.utils.logging.get_logger datasets.logging.get_logger
-        huggingface_hub.utils.logging.get_logger
-    """,
-    STDLIB_LIKE: """
-        oslo_log.log.getLogger sphinx.util.logging.getLogger accelerate.logging.get_logger
-        prefect.get_run_logger prefect.logging.get_run_logger dagster.get_dagster_logger
-    """,
-    dialects.VLLM: "vllm.logger.init_logger",
-    dialects.TRANSFORMERS: "transformers.utils.logging.get_logger transformers.logging.get_logger",
-    STRUCTLOG: "structlog.get_logger structlog.getLogger structlog.wrap_logger structlog.stdlib.get_logger",
-    dialects.TXAIO: "txaio.make_logger",
-}
-_CLASSES: dict[Dialect, str] = {
-    STDLIB: "logging.Logger logging.RootLogger logging.getLoggerClass()",
-    ADAPTER: "logging.LoggerAdapter",
-    LOGURU: "loguru.Logger loguru._logger.Logger",
-    STRUCTLOG: """
-        structlog.BoundLogger structlog.stdlib.BoundLogger structlog.stdlib.AsyncBoundLogger
-        structlog.typing.FilteringBoundLogger structlog.types.FilteringBoundLogger
-    """,
-    TWISTED: "twisted.logger.Logger",
-}
 _KNOWN: dict[str, Value] = {
-    **{name: Logger(d, Evidence(f"{name} is well known")) for d, names in _LOGGERS.items() for name in names.split()},
-    **{name: LoggerFactory(d, name) for d, names in _FACTORIES.items() for name in names.split()},
-    **{name: LoggerClass(d, name) for d, names in _CLASSES.items() for name in names.split()},
+    **{name: Logger(d, Evidence(f"{name} is well known")) for d, names in LOGGERS.items() for name in names.split()},
+    **{name: LoggerFactory(d, name) for d, names in FACTORIES.items() for name in names.split()},
+    **{name: LoggerClass(d, name) for d, names in CLASSES.items() for name in names.split()},
+    **{
+        f"{module}.{name}": Logger(dialect, Evidence(f"a function of the {module} module")).method(name)
+        for dialect, module in FUNCTIONS.items()
+        for name in dialect.methods
+    },
+    "logging.getLogger": GetLogger(STDLIB, "logging.getLogger"),
+    "logging.Manager": MANAGER_CLASS,
 }
-# Plugins import `logger` from all over vLLM, and each module makes it with `init_logger`.
-_VLLM_LOGGER = re.compile(r"vllm\.(?:\w+\.)+logger")
 _ROOT = Logger(STDLIB, Evidence("a function of the logging module"))
 _LOGGING_NAMES = frozenset({*dir(logging), "config", "handlers", "getHandlerByName", "getHandlerNames"})
 
@@ -79,14 +44,15 @@ class KnownLibraries:
         if known := self._stated.get(dotted) or _KNOWN.get(dotted):
             return known
         module, _, name = dotted.rpartition(".")
-        if module == "logging" and name.isidentifier():
-            if name in STDLIB.methods:
-                return _ROOT.method(name)
-            if name not in _LOGGING_NAMES or name.lower() in STDLIB.methods:
-                return MissingMethod(
-                    name, "the logging module", (*STDLIB.methods, *sorted(_LOGGING_NAMES)), True, _ROOT
-                )
-        return Logger(dialects.VLLM, Evidence(f"{dotted} is well known")) if _VLLM_LOGGER.fullmatch(dotted) else None
+        if (
+            module == "logging"
+            and name.isidentifier()
+            and (name not in _LOGGING_NAMES or name.lower() in STDLIB.methods)
+        ):
+            return MissingMethod(name, "the logging module", (*STDLIB.methods, *sorted(_LOGGING_NAMES)), True, _ROOT)
+        # Plugins import `logger` from all over vLLM, and each module makes it with `init_logger`.
+        is_vllm = name == "logger" and module.startswith("vllm.") and "(" not in module
+        return Logger(VLLM, Evidence(f"{dotted} is well known")) if is_vllm else None
 
     def is_exported(self, module: str, name: str) -> bool:
         return module != "logging" or name in logging.__all__
@@ -113,4 +79,4 @@ class _StatedLogger(Logger):
 
 def _stated(name: str, dialect: str) -> Value:
     evidence = Evidence(f"the `loggers` setting names {name}")
-    return _StatedLogger(DIALECTS[dialect], evidence, is_exact=False) if dialect in DIALECTS else OPAQUE
+    return _StatedLogger(DIALECTS[dialect], evidence, is_exact=False) if dialect in DIALECTS else NOT_LOGGING

@@ -11,20 +11,21 @@ from typing import NamedTuple
 
 from lintfront.logcalls.dialects import STDLIB, STRUCTLOG
 from lintfront.logcalls.loggers import records
-from lintfront.logcalls.loggers.subclasses import LoggerClass
-from lintfront.logcalls.loggers.values import Logger, LoggerType
+from lintfront.logcalls.loggers.names import is_test
+from lintfront.logcalls.loggers.subclasses import LoggerClass, installed_classes, restyles
+from lintfront.logcalls.loggers.values import Logger, LoggerType, unchecked
 from lintfront.semantics import search
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.questions import Mentions, Question
 from lintfront.semantics.strings import constant_text
-from lintfront.semantics.syntax import Attribute, ClassDef, Node, last_name
-from lintfront.semantics.values import UNKNOWN, Class, External, Readings, merge
+from lintfront.semantics.syntax import Attribute, Call, Node, last_name
+from lintfront.semantics.values import Class, External, Instance, Readings, Value, merge
 
 _SETS_ATTRIBUTE = r"\w*(?:\.__class__|\([^()\n]*\)|\))?\.(?!propagate|level|disabled|handlers)\w+ *=(?!=)"
 _ASSIGNMENT = re.compile(rf"(?:og|OG){_SETS_ATTRIBUTE}")
 _PICKS = (
-    re.compile(rf"og(?:gerClass\(|RecordFactory\(|ging\.addLevelName\(|{_SETS_ATTRIBUTE})"),
+    re.compile(rf"og(?:gerClass\b|RecordFactory\(|ging\.addLevelName\(|{_SETS_ATTRIBUTE})"),
     re.compile(rf"LOG{_SETS_ATTRIBUTE}"),
     re.compile(r"setattr\(\s*[\w.(]*(?:og|OG)"),
     re.compile("wrapper_class"),
@@ -32,13 +33,15 @@ _PICKS = (
     re.compile("PositionalArgumentsFormatter"),
     re.compile(r"\.msg\)?\.format\(\*"),
 )
-_TEST_FILE = re.compile(r"test_.*|.*_tests?\.py|tests?\.py")
 
 
 class _Kind(Enum):
     METHOD = auto()
-    UNNAMED_METHODS = auto()
+    ADDS = auto()
+    """The method is there, or any may be, but its code isn't known."""
     LOGGER_CLASS = auto()
+    OTHER_STYLE = auto()
+    """A logger class with a style of its own is in use, so a logger that is known only by its annotation may be one."""
     REFORMATS = auto()
     """Messages get their arguments in some other way, or not at all."""
     FILLS_BRACES = auto()
@@ -62,18 +65,28 @@ class _Patch(NamedTuple):
     method: str = ""
 
 
+@dataclass(frozen=True)
+class Replacement(Value):
+    """What is set as a method of loggers, and where."""
+
+    value: Value
+    place: Node
+
+
 class Patches:
     """Those that hold in one file. A test's patches are taken to end with it, so they count only in its own file."""
 
     def __init__(self, inference: Inference, seen_from: Path) -> None:
         self._inference = inference
         self._by_file = dict(inference.survey(_PatchesOutsideTests()))
-        if _TEST_FILE.fullmatch(seen_from.name) and (own := inference.program.load(seen_from)):
+        if is_test(seen_from) and (own := inference.program.load(seen_from)):
             self._by_file[seen_from] = frozenset(_patches_in(own, inference))
 
-    def reformats(self, family: str) -> bool:
-        is_unfilled = self._has(_Kind.LEAVES_ARGUMENTS, family) and not self._has(_Kind.PROCESSES_ARGUMENTS, family)
-        return is_unfilled or self._has(_Kind.REFORMATS, family)
+    def obstacles(self, family: str) -> Readings:
+        """Why no call of this family can be checked. Empty if nothing stands in the way."""
+        is_processed = self._has(_Kind.PROCESSES_ARGUMENTS, family)
+        kinds = [_Kind.REFORMATS] if is_processed else [_Kind.REFORMATS, _Kind.LEAVES_ARGUMENTS]
+        return merge(self._values(_Patch(kind, family)) for kind in kinds)
 
     def also_fills_braces(self) -> bool:
         return self._has(_Kind.FILLS_BRACES, STDLIB.family)
@@ -87,14 +100,17 @@ class Patches:
         is_patched = any(self._has(_Kind.METHOD, STDLIB.family, name) for name in ("process", "merge_extra"))
         return is_patched or (not is_exact and bool(self._inference.survey(Mentions("merge_extra"))))
 
-    def may_add(self, family: str, method: str) -> bool:
-        return self._has(_Kind.UNNAMED_METHODS, family) or self._has(_Kind.METHOD, family, method)
+    def additions(self, family: str, method: str) -> Readings:
+        """What may give the loggers this method, without showing what it does."""
+        return merge(self._values(_Patch(_Kind.ADDS, family, name)) for name in (method, ""))
 
-    def method(self, family: str, name: str) -> Readings:
-        return self._values(_Patch(_Kind.METHOD, family, name))
+    def replacements(self, family: str, name: str) -> list[Replacement]:
+        return [each for each in self._values(_Patch(_Kind.METHOD, family, name)) if isinstance(each, Replacement)]
 
-    def logger_classes(self) -> list[ClassDef]:
-        return [value.definition for value in self._values(_Patch(_Kind.LOGGER_CLASS)) if isinstance(value, Class)]
+    def instances(self, *, is_exact: bool) -> Readings:
+        """Of the project's classes that a logger of the standard library may really have."""
+        kinds = [_Kind.LOGGER_CLASS] if is_exact else [_Kind.LOGGER_CLASS, _Kind.OTHER_STYLE]
+        return merge(self._values(_Patch(kind)) for kind in kinds)
 
     def _has(self, kind: _Kind, family: str, method: str = "") -> bool:
         return any(_Patch(kind, family, method) in patches for patches in self._by_file.values())
@@ -111,7 +127,7 @@ class _PatchesOutsideTests(Question[frozenset[_Patch]]):
         return _PICKS
 
     def concerns(self, path: Path) -> bool:
-        return not _TEST_FILE.fullmatch(path.name)
+        return not is_test(path)
 
     def summarize(self, module: Module, inference: Inference) -> frozenset[_Patch]:
         return frozenset(_patches_in(module, inference))
@@ -143,35 +159,52 @@ def _assignment(owner: Node, name: str | None, value: Node, inference: Inference
     for patched in inference.evaluate(owner):
         match patched:
             case External("logging.LogRecord") if name in ("getMessage", None):
-                yield _Patch(_Kind.REFORMATS), ()
+                yield _Patch(_Kind.REFORMATS), (unchecked("`LogRecord.getMessage` is replaced", owner),)
             case External("logging"):
-                yield _method_patch(STDLIB.family, name), UNKNOWN
+                yield _addition(STDLIB.family, name, owner)
             case LoggerClass(dialect) | LoggerType(Logger(dialect)):
-                yield _method_patch(dialect.family, name), merge(v.bound(inference) for v in inference.evaluate(value))
+                yield _method_patch(
+                    dialect.family, name, merge(v.bound(inference) for v in inference.evaluate(value)), owner
+                )
             case Logger(dialect):
-                yield _method_patch(dialect.family, name), inference.evaluate(value)
+                yield _method_patch(dialect.family, name, inference.evaluate(value), owner)
 
 
-def _method_patch(family: str, name: str | None) -> _Patch:
+def _method_patch(family: str, name: str | None, values: Readings, place: Node) -> tuple[_Patch, Readings]:
     if name is None:
-        return _Patch(_Kind.UNNAMED_METHODS, family)
-    return _Patch(_Kind.REFORMATS, family) if name == "_log" else _Patch(_Kind.METHOD, family, name)
+        return _addition(family, None, place)
+    if name == "_log":
+        return _Patch(_Kind.REFORMATS, family), (unchecked("`_log` is replaced", place),)
+    return _Patch(_Kind.METHOD, family, name), tuple(Replacement(value, place) for value in values)
+
+
+def _addition(family: str, name: str | None, place: Node) -> tuple[_Patch, Readings]:
+    reason = f"`{name}` is added to the loggers" if name else "methods of any name may be added to the loggers"
+    return _Patch(_Kind.ADDS, family, name or ""), (unchecked(reason, place),)
 
 
 def _settings(module: Module, inference: Inference) -> Iterator[tuple[_Patch, Readings]]:
     """What is set up through the libraries' own functions."""
-    for value in merge(map(inference.evaluate, _arguments_of(module, "setLoggerClass"))):
-        if not isinstance(value, LoggerClass):
-            yield _Patch(_Kind.LOGGER_CLASS if isinstance(value, Class) else _Kind.UNNAMED_METHODS), (value,)
-    for level in filter(None, map(constant_text, _arguments_of(module, "addLevelName"))):
-        if level.lower() not in STDLIB.methods:
-            yield _Patch(_Kind.METHOD, method=level.lower()), ()
-    if any(records.may_reformat(factory, inference) for factory in _arguments_of(module, "setLogRecordFactory")):
-        yield _Patch(_Kind.REFORMATS), ()
+    for given in installed_classes(module):
+        for value in inference.evaluate(given):
+            if not isinstance(value, Class):
+                yield from [] if isinstance(value, LoggerClass) else [_addition(STDLIB.family, None, given)]
+            elif isinstance(given.parent, Call):
+                yield _Patch(_Kind.LOGGER_CLASS), (Instance(value.definition),)
+            elif restyles(Instance(value.definition), inference):
+                yield _Patch(_Kind.OTHER_STYLE), (Instance(value.definition),)
+    for given in _arguments_of(module, "addLevelName"):
+        if (level := constant_text(given)) and level.lower() not in STDLIB.methods:
+            yield _addition(STDLIB.family, level.lower(), given)
+    for factory in _arguments_of(module, "setLogRecordFactory"):
+        if place := records.reformatting(factory, inference):
+            yield _Patch(_Kind.REFORMATS), (unchecked("the record factory changes how messages are filled", place),)
     if records.fills_braces(module, inference):
         yield _Patch(_Kind.FILLS_BRACES), ()
-    if any(last_name(value) == "BoundLogger" for value in search.values_named(module, "wrapper_class")):
-        yield _Patch(_Kind.LEAVES_ARGUMENTS, STRUCTLOG.family), ()
+    for wrapper in search.values_named(module, "wrapper_class"):
+        if last_name(wrapper) == "BoundLogger":
+            reason = "no `PositionalArgumentsFormatter` fills in the values for this `wrapper_class`"
+            yield _Patch(_Kind.LEAVES_ARGUMENTS, STRUCTLOG.family), (unchecked(reason, wrapper),)
     # A dict config names its processors in strings.
     for processor, kind in _STRUCTLOG_PROCESSORS.items():
         if any(search.is_code(module, offset) for offset in module.word_offsets(processor)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from lintfront.semantics import scopes, search
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.parsing import Module
-from lintfront.semantics.syntax import Attribute, Call, Node, last_name
+from lintfront.semantics.syntax import Attribute, Call, ClassDef, Definition, FunctionDef, Node, last_name
 from lintfront.semantics.values import ANYTHING, Class, External, Function, Instance, Value
 
 # The methods through which logging hands out a record, and the functions that install such code.
@@ -13,14 +13,39 @@ _RECORD_HOOKS = ("filter", "format", "formatMessage", "emit", "handle", "getMess
 _INSTALLERS = ("addFilter", "setLogRecordFactory")
 
 
-def may_reformat(factory: Node, inference: Inference) -> bool:
-    """Whether a record factory may bring a `getMessage` of its own, or change the records' arguments."""
-    defined = (value.definition for value in inference.evaluate(factory) if isinstance(value, Class | Function))
-    return any(
-        any(scopes.attribute_assignments(module, "args"))
-        or not all(map(_is_called, search.mentions(module, "getMessage")))
-        for module in {factory.module, *(definition.module for definition in defined)}
+def reformatting(factory: Node, inference: Inference) -> Node | None:
+    """Where a record factory, or a class that it makes, takes the filling of messages into its own hands."""
+    made = list(inference.evaluate(factory))
+    functions = [value.definition for value in made if isinstance(value, Function)]
+    for call in (node for function in functions for node in function.body.walk() if isinstance(node, Call)):
+        made += (value for value in inference.evaluate(call.callee) if isinstance(value, Class))
+    classes = (
+        base for value in made if isinstance(value, Class) for base in inference.classes.lineage(value.definition)
     )
+    records = [base.definition for base in classes if isinstance(base, Class) and is_record_class(base, inference)]
+    places = [*(change_of_filling(holder) for holder in (*functions, *records)), *map(own_filling, records)]
+    return next(filter(None, places), None)
+
+
+def is_record_class(value: Class, inference: Inference) -> bool:
+    return External("logging.LogRecord") in inference.classes.lineage(value.definition)
+
+
+def change_of_filling(code: Definition) -> Node | None:
+    """Where it sets an attribute that decides how a record's message is filled."""
+    names = ("args", "getMessage", "__class__")
+    stores = (scopes.attribute_assignments(code.module, name, code.body.span) for name in names)
+    return next((target for found in stores for target, _ in found), None)
+
+
+def own_filling(record: ClassDef) -> FunctionDef | None:
+    """The class's `getMessage`, if it reads the values itself, or never asks the base class to fill them in."""
+    for method in (binding.origin for binding in scopes.members(record, "getMessage")):
+        if isinstance(method, FunctionDef):
+            module, body = method.module, method.body.span
+            if any(search.mentions(module, "args", body)) or not any(search.calls_to(module, "getMessage", body)):
+                return method
+    return None
 
 
 def fills_braces(module: Module, inference: Inference) -> bool:
@@ -52,10 +77,6 @@ def _is_record(node: Node, inference: Inference) -> bool:
 def _is_from_logging(value: Value, inference: Inference) -> bool:
     kinds = inference.classes.lineage(value.definition) if isinstance(value, Instance) else (value,)
     return any(isinstance(kind, External) and kind.path.startswith("logging.") for kind in kinds)
-
-
-def _is_called(mention: Node) -> bool:
-    return isinstance(call := mention.parent, Call) and call.callee == mention
 
 
 def _is_call_of(node: Node | None, name: str) -> bool:

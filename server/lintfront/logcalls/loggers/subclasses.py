@@ -1,32 +1,21 @@
-"""Logger classes, and what a project's subclass of one leaves of its behaviour."""
+"""Logger classes, and what a project's subclass of one makes of its methods."""
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from lintfront.logcalls.dialects import DROPPING_ADAPTER, MERGING_ADAPTER, Dialect
-from lintfront.logcalls.loggers.values import OPAQUE, Evidence, Logger, LoggerType, Method
-from lintfront.logcalls.loggers.wrappers import is_passed_on, positional_parameters
-from lintfront.semantics import search
+from lintfront.logcalls.dialects import DROPPING_ADAPTER, MERGING_ADAPTER, STDLIB, Dialect
+from lintfront.logcalls.formats import Style
+from lintfront.logcalls.loggers import overrides
+from lintfront.logcalls.loggers.values import Deriver, Evidence, Logger, LoggerFactory, LoggerType, Method, Opaque
+from lintfront.semantics import scopes, search
 from lintfront.semantics.inference import Inference
-from lintfront.semantics.syntax import (
-    Attribute,
-    BinaryOperation,
-    Call,
-    ClassDef,
-    FunctionDef,
-    Node,
-    ParameterKind,
-    String,
-    last_name,
-)
-from lintfront.semantics.values import Function, Readings, Value
+from lintfront.semantics.parsing import Module
+from lintfront.semantics.syntax import Attribute, Call, ClassDef, Node
+from lintfront.semantics.values import UNKNOWN, Class, Factory, Instance, Readings, Value, merge
 
-# The methods that every call goes through on its way to a record. The first two get a level before the message.
-_PIPELINE = ("_log", "log", "process", "makeRecord", "handle", "_proxy_to_logger", "emit")
-_TOUCHES_FORMATTING = re.compile(r"getMessage|\.msg\b|\.args\b|__class__ *=|Record\w*\(\w")
-_HARMLESS_KEYWORD_USE = re.compile(r"""\s*(?:\[|\.get\(|\.setdefault\()\s*["'](?:extra|stacklevel|exc_info)["']""")
+# The standard library's `Logger` writes each of these in terms of another method.
+_CALLS_OWN_METHOD = {"exception": "error", "warn": "warning", "fatal": "critical"}
 
 
 @dataclass(frozen=True)
@@ -35,30 +24,105 @@ class LoggerClass(Value):
     name: str
 
     def attribute(self, name: str, inference: Inference) -> Readings:
-        return LoggerType(Logger(self.dialect, Evidence(f"a method of {self.name}"))).attribute(name, inference)
+        logger = Logger(self.dialect, Evidence(f"a method of {self.name}"))
+        if self.dialect is STDLIB and name in ("manager", "root"):
+            return (MANAGER if name == "manager" else Logger(STDLIB, Evidence("the root logger")),)
+        return LoggerType(logger).attribute(name, inference)
 
     def called(self, call: Call, inference: Inference) -> Readings:
-        dialect = _adapter_made_by(call, self.dialect) if self.dialect.is_adapter else self.dialect
-        return (Logger(dialect, Evidence(f"made by {self.name}()", call)),)
+        evidence = Evidence(f"made by {self.name}()", call)
+        if not self.dialect.is_adapter:
+            return (Logger(self.dialect, evidence),)
+        adapter = Logger(_adapter_made_by(call, self.dialect), evidence)
+        wrapped = call.keyword("logger") or next(iter(call.positional), None)
+        inner = inference.evaluate(wrapped.value) if wrapped else UNKNOWN
+        return merge((_AdapterAround(adapter, each) if restyles(each, inference) else adapter,) for each in inner)
 
     def declared(self, inference: Inference) -> Readings:
         return (Logger(self.dialect, Evidence(f"annotated as {self.name}"), is_exact=False),)
 
     def inherited(self, name: str, heir: ClassDef, inference: Inference) -> Readings:
-        is_plain = self.dialect.is_adapter and not any(
-            inference.classes.own_attribute(heir, step) for step in ("process", "log")
-        )
+        own = inference.classes.own_attribute
+        is_plain = self.dialect.is_adapter and not any(own(heir, step) for step in self.dialect.pipeline)
         dialect = DROPPING_ADAPTER if is_plain else self.dialect
         logger = Logger(dialect, Evidence(f"{heir.name}, a subclass of {self.name},", heir), is_exact=False)
-        if name not in self.dialect.methods:
-            return logger.attribute(name, inference)
-        method: Method | None = logger.method(name)
-        for step in _PIPELINE:
-            # Only an adapter sends its other methods through `log`.
-            is_on_the_way = step != name and (step != "log" or dialect.is_adapter)
-            for override in inference.classes.own_attribute(heir, step) if is_on_the_way else ():
-                method = method and _through(override, step, method)
-        return (method or OPAQUE,)
+        if dialect is STDLIB and name in _CALLS_OWN_METHOD and (other := own(heir, _CALLS_OWN_METHOD[name])):
+            return other
+        if name in dialect.methods:
+            return overrides.applied(logger.method(name), heir, inference)
+        if name == "getChild" and name in dialect.derivers and restyles(Instance(heir), inference):
+            # A child comes from the logger's manager, which makes this class only if it was told to.
+            is_installed = Class(heir) in merge(map(inference.evaluate, installed_classes(heir.module)))
+            return (Deriver((Instance(heir, is_exact=False), *([] if is_installed else [logger]))),)
+        is_missing = name not in dialect.derivers and name not in (dialect.attributes or ())
+        return () if is_missing and own(heir, "__getattr__") else logger.attribute(name, inference)
+
+
+@dataclass(frozen=True)
+class GetLogger(LoggerFactory):
+    """`logging.getLogger`, which makes the class that the code before it has installed."""
+
+    def called(self, call: Call, inference: Inference) -> Readings:
+        before = (node for node in installed_classes(call.module) if _runs_before(node, call)) if call.arguments else ()
+        latest = max(before, key=lambda node: node.span, default=None)
+        made = merge(value.called(call, inference) for value in inference.evaluate(latest)) if latest else ()
+        return made if made and all(restyles(each, inference) for each in made) else super().called(call, inference)
+
+
+@dataclass(frozen=True)
+class _ManagerGetLogger(Value):
+    def called(self, call: Call, inference: Inference) -> Readings:
+        manager = call.callee.owner.text if isinstance(call.callee, Attribute) else ""
+        classes = merge(map(inference.evaluate, installed_classes(call.module, manager)))
+        made = merge(value.called(call, inference) for value in classes)
+        return made or (Logger(STDLIB, Evidence("made by a logger's manager", call), is_exact=False),)
+
+
+class _Manager(Value):
+    def attribute(self, name: str, inference: Inference) -> Readings:
+        return (_ManagerGetLogger(),) if name == "getLogger" else UNKNOWN
+
+
+MANAGER = _Manager()
+MANAGER_CLASS = Factory(MANAGER)
+
+
+@dataclass(frozen=True)
+class _AdapterAround(Value):
+    """An adapter hands the message on unfilled, so the logger inside it decides the style."""
+
+    adapter: Logger
+    inner: Value
+
+    def attribute(self, name: str, inference: Inference) -> Readings:
+        is_passed_on = name in self.adapter.dialect.methods
+        return (self.inner if is_passed_on else self.adapter).attribute(name, inference)
+
+
+def restyles(logger: Value, inference: Inference) -> bool:
+    """Whether it takes its messages in another way than the standard library, or may."""
+    methods = logger.attribute("log", inference) if isinstance(logger, Logger | Instance | _AdapterAround) else ()
+    return any(m.dialect.style is Style.BRACE if isinstance(m, Method) else isinstance(m, Opaque) for m in methods)
+
+
+def installed_classes(module: Module, manager: str | None = None) -> list[Node]:
+    """What the module tells this manager to make its loggers from; by default, any manager or `logging` itself."""
+    calls = (call for call in search.calls_to(module, "setLoggerClass") if call.arguments)
+    stores = scopes.attribute_assignments(module, "loggerClass")
+    found = [
+        *((call.callee, call.arguments[0].value) for call in calls),
+        *((target, origin.value) for target, origin in stores if isinstance(origin, scopes.Assigned) and origin.value),
+    ]
+    return [given for on, given in found if manager is None or (isinstance(on, Attribute) and on.owner.text == manager)]
+
+
+def _runs_before(installed: Node, call: Call) -> bool:
+    """Whether `logging.setLoggerClass` is given the class at the top of the module, or earlier in the same function."""
+    setter, function = installed.parent, search.enclosing_function(installed)
+    if not (isinstance(setter, Call) and setter.callee.text in ("setLoggerClass", "logging.setLoggerClass")):
+        return False
+    around = search.enclosing_function(call)
+    return setter.span.end <= call.span.start if function == around else function is None
 
 
 def _adapter_made_by(call: Call, otherwise: Dialect) -> Dialect:
@@ -66,74 +130,3 @@ def _adapter_made_by(call: Call, otherwise: Dialect) -> Dialect:
         return otherwise
     merges = call.keyword("merge_extra") or next(iter(call.positional[2:]), None)
     return {"False": DROPPING_ADAPTER, "True": MERGING_ADAPTER}.get(merges.value.text if merges else "False", otherwise)
-
-
-def _through(override: Value, step: str, method: Method) -> Method | None:
-    """The method as it behaves with this override on its way; None if formatting may have changed."""
-    if not isinstance(override, Function):
-        return None
-    function = override.definition
-    names = [parameter.name for parameter in positional_parameters(override)]
-    if step == "process" and len(names) >= 2:
-        if not _only_decorates(function, names[0]):
-            return None
-        return _accepting_any(method) if _consumes(function, names[1]) else method
-    if step in ("_log", "log") and len(names) >= 2 and is_passed_on(function, names[1], _values_name(function, names)):
-        rest = next((p.name for p in function.parameters if p.kind is ParameterKind.KEYWORDS), None)
-        if rest and _consumes(function, rest):
-            return _accepting_any(method)
-        return replace(method, signature=method.signature.accepting(*(p.name for p in function.parameters[3:])))
-    if step in ("makeRecord", "handle"):
-        body = re.sub(rf"super\([^)]*\)\.{step}\(", "", function.body.text)
-        return method if body != function.body.text and not _TOUCHES_FORMATTING.search(body) else None
-    return None
-
-
-def _values_name(function: FunctionDef, names: list[str]) -> str:
-    return next((p.name for p in function.parameters if p.kind is ParameterKind.VARIADIC), "".join(names[2:3]))
-
-
-def _accepting_any(method: Method) -> Method:
-    return replace(method, signature=replace(method.signature, keywords=None))
-
-
-def _consumes(function: FunctionDef, keywords: str) -> bool:
-    """Whether keywords that the logger would refuse may be taken out before it sees them."""
-    mentions = list(search.mentions(function.module, keywords, function.body.span))
-    handed_on = [
-        mention
-        for mention in mentions
-        if any(result.span.contains(mention.span) and mention.parent == result for result in function.results)
-        or _is_passed_to_super(mention)
-    ]
-    harmless = [m for m in mentions if _HARMLESS_KEYWORD_USE.match(function.module.text, m.span.end)]
-    return not handed_on or len({*handed_on, *harmless}) < len(mentions)
-
-
-def _is_passed_to_super(mention: Node) -> bool:
-    call = mention.parent
-    call = call if isinstance(call, Call) else call and call.parent
-    if not isinstance(call, Call) or last_name(call.callee) not in _PIPELINE:
-        return False
-    stars = 0 if last_name(call.callee) == "process" else 2
-    return any(a.value == mention and a.keyword is None and a.stars == stars for a in call.arguments)
-
-
-def _only_decorates(function: FunctionDef, message: str) -> bool:
-    """Whether `process` at most puts text around the message, and no placeholders."""
-    for mention in search.mentions(function.module, message, function.body.span):
-        match parent := mention.parent:
-            case Attribute():
-                return False
-            case Call() if last_name(parent.callee) not in ("format", "process", "str"):
-                return False
-            case BinaryOperation() if parent.operator == "%" and parent.left == mention:
-                return False
-    return not any(_adds_placeholder(node) for node in function.body.walk() if isinstance(node, String))
-
-
-def _adds_placeholder(string: String) -> bool:
-    parent = string.parent
-    if isinstance(parent, BinaryOperation) and parent.operator == "%":
-        return "%%" in string.text
-    return "%" in string.text

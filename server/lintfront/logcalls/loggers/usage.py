@@ -9,20 +9,23 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from lintfront.logcalls import prose
-from lintfront.logcalls.dialects import LOGURU, PLAIN, STDLIB_LIKE, TWISTED, Dialect
+from lintfront.logcalls.dialects import LOGURU, PLAIN, SEVERITIES, STDLIB, STDLIB_LIKE, TWISTED, Dialect
 from lintfront.logcalls.formats import Style, parse
+from lintfront.logcalls.loggers.names import names_a_logger
+from lintfront.logcalls.loggers.origins import is_unresolved
 from lintfront.logcalls.loggers.values import Evidence, Method
+from lintfront.logcalls.template import written_template
 from lintfront.semantics import scopes, search
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.parsing import Module
-from lintfront.semantics.questions import Question
+from lintfront.semantics.questions import Mentions, Question
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Attribute, Call, Name, Node, last_name
 from lintfront.semantics.values import External
 
-_LOGGER_NAME = re.compile(r"_*(?:\w+_)?(?:log|logger|LOG|LOGGER|logging)|\w*[a-z]Log(?:ger)?|Logger")
 _LEVELS = "|".join(PLAIN.methods)
 _MAX_WITNESS_FILES = 30
+_ENOUGH_WITNESSES = 2
 
 
 def _guessed(dialect: Dialect, name: str) -> Dialect:
@@ -39,13 +42,64 @@ _BRACES = replace(
 )
 
 
-def is_evidently_logger(receiver: Node, inference: Inference) -> bool:
-    paths = [value.path for value in inference.evaluate(receiver) if isinstance(value, External)]
-    if any(path.partition(".")[0] in sys.stdlib_module_names for path in paths):
-        return False
+def is_named_logger(receiver: Node, inference: Inference) -> bool:
+    paths = _packaged(receiver, inference)
     names = [path.removesuffix("()").rpartition(".")[2] for path in paths]
     written = last_name(receiver.callee if isinstance(receiver, Call) else receiver)
-    return any(map(_LOGGER_NAME.fullmatch, [written, *names]))
+    return any(map(names_a_logger, [written, *names])) and not any(map(_is_standard, paths))
+
+
+def may_log(call: Call, callee: Attribute, inference: Inference) -> bool:
+    """Whether a call on an unknown receiver reads as a logging call, though it can't be checked as one."""
+    name, receiver = callee.member.text, callee.owner
+    is_unknown = any(map(is_unresolved, inference.attribute(inference.evaluate(receiver), name)))
+    if not is_unknown or not (name in STDLIB.methods or name in SEVERITIES):
+        return False
+    if is_named_logger(receiver, inference):
+        return True
+    # Parsers, responses and dialogs have an `error` too.
+    has_text = bool(call.positional and written_template(call.positional[0].value))
+    return has_text and name in STDLIB.methods.keys() - {"error", "log"} and not _packaged(receiver, inference)
+
+
+def is_evidently_logger(call: Call, receiver: Node, inference: Inference) -> bool:
+    """It is named like one, or other calls on it fill in their messages as only a logger does."""
+    if is_named_logger(receiver, inference):
+        return True
+    if any(map(_is_standard, _packaged(receiver, inference))):
+        return False
+    if _witnessed(call) is _PERCENT or not _has_something_to_fill(call):
+        return False
+    tally = _tallies(call.module, receiver.text, inference).get(_identity(receiver, inference), Counter())
+    return tally[_PERCENT] >= _ENOUGH_WITNESSES
+
+
+def may_be_wrong(call: Call, inference: Inference) -> bool:
+    """Whether a logger of a kind that the project may well have would take the call amiss."""
+    has_own_keywords = any(
+        a.keyword and a.keyword not in (STDLIB.methods["info"].keywords or ()) for a in call.arguments
+    )
+    if not has_own_keywords and _witnessed(call) is _PERCENT:
+        return bool(inference.survey(Mentions("loguru")))
+    return has_own_keywords or _has_something_to_fill(call)
+
+
+def _packaged(receiver: Node, inference: Inference) -> list[str]:
+    return [value.path for value in inference.evaluate(receiver) if isinstance(value, External)]
+
+
+def _is_standard(path: str) -> bool:
+    return path.partition(".")[0] in sys.stdlib_module_names
+
+
+def _has_something_to_fill(call: Call) -> bool:
+    """Whether it starts with text, and has values or placeholders."""
+    template = written_template(call.positional[0].value) if call.positional else None
+    if template is None:
+        return False
+    return len(call.positional) > 1 or bool(
+        prose.percent_placeholders(template.text) or prose.brace_placeholders(template.text)
+    )
 
 
 def guess_methods(call: Call, callee: Attribute, inference: Inference) -> list[Method]:

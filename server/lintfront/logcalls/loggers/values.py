@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from itertools import product
 
-from lintfront.logcalls.dialects import STDLIB, Dialect, Signature, varied
+from lintfront.logcalls.dialects import PLAIN, STDLIB, Dialect, Signature, varied
 from lintfront.semantics.inference import Inference
-from lintfront.semantics.syntax import Call, Node
-from lintfront.semantics.values import COMPUTED_NAME, UNKNOWN, Readings, Value
+from lintfront.semantics.syntax import Call, Constant, Node
+from lintfront.semantics.values import COMPUTED_NAME, UNKNOWN, Builtin, Readings, Value, merge
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """How a logger is known."""
+    """How a logger is known, or why it isn't."""
 
     reason: str
     place: Node | None = None
@@ -34,6 +35,8 @@ class Method(Value):
     evidence: Evidence = field(compare=False)
     is_exact: bool = True
     """False if the logger may be of a class that does more than its dialect says."""
+    doubt: Evidence | None = field(default=None, compare=False)
+    """Why its calls can be checked only in part."""
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,12 @@ class MissingMethod(Value):
     logger: Logger | None = None
 
 
+@dataclass(frozen=True)
 class Opaque(Value):
-    """Known not to be a logger that can be checked, so nothing is guessed about it either."""
+    """Something whose calls aren't checked, and about which nothing is guessed either."""
+
+    cause: Evidence | None
+    """None if it isn't for logging."""
 
     def attribute(self, name: str, inference: Inference) -> Readings:
         return (self,)
@@ -56,7 +63,11 @@ class Opaque(Value):
         return (self,)
 
 
-OPAQUE = Opaque()
+NOT_LOGGING = Opaque(None)
+
+
+def unchecked(reason: str, place: Node) -> Opaque:
+    return Opaque(Evidence(reason, place))
 
 
 @dataclass(frozen=True)
@@ -69,24 +80,27 @@ class Logger(Value):
         dialect = self.dialect
         if name in dialect.methods:
             return (self.method(name),)
-        if name == COMPUTED_NAME:
+        if name == COMPUTED_NAME and "info" in dialect.methods:
             # `getattr(logger, level)`: all the level methods take the same arguments.
             return (replace(self.method("info"), is_exact=False),)
+        if name == dialect.option_method:
+            signature = Signature(needs_message=False, takes_values=False, keywords=frozenset(dialect.options))
+            return (_OptionMethod(name, PLAIN, signature, self.evidence, self.is_exact, logger=self),)
         if name in dialect.derivers:
-            return (_Deriver(self),)
+            return (Deriver((self,)),)
         if name == "__class__":
             return (LoggerType(self),)
         if dialect.family == STDLIB.family and name in ("logger", "parent", "root"):
             return (Logger(STDLIB, self.evidence, is_exact=False),)
         if name.startswith("_") or name in (dialect.attributes or ()):
-            return (OPAQUE,)
+            return (NOT_LOGGING,)
         return (self.missing(name),)
 
     def method(self, name: str) -> Method:
         return Method(name, self.dialect, self.dialect.methods[name], self.evidence, self.is_exact)
 
     def missing(self, name: str) -> MissingMethod:
-        names = (*self.dialect.methods, *self.dialect.derivers, *sorted(self.dialect.attributes or ()))
+        names = (*self.dialect.methods, *sorted(self.dialect.derivers), *sorted(self.dialect.attributes or ()))
         return MissingMethod(name, f"a {self.dialect.name} logger", names, self.is_exact, self)
 
 
@@ -113,14 +127,39 @@ class LoggerType(Value):
 
 
 @dataclass(frozen=True)
-class _Deriver(Value):
+class Deriver(Value):
+    """A method that returns another logger."""
+
+    loggers: Readings
+
+    def called(self, call: Call, inference: Inference) -> Readings:
+        return self.loggers
+
+
+@dataclass(frozen=True, kw_only=True)
+class _OptionMethod(Method):
+    """It logs nothing, but its keywords are checked. Each that a call leaves out is switched off again."""
+
     logger: Logger
 
     def called(self, call: Call, inference: Inference) -> Readings:
         dialect = self.logger.dialect
-        for argument in call.arguments if call.callee.text.endswith("opt") else ():
-            if argument.stars:
-                return (OPAQUE,)
-            if argument.keyword and argument.keyword in dialect.options and argument.value.text != "False":
-                dialect = varied(dialect, **dialect.options[argument.keyword])
-        return (replace(self.logger, dialect=dialect),)
+        if any(argument.stars for argument in call.arguments):
+            return (unchecked(f"the options of {self.name}() are unpacked", call),)
+        off = {name: getattr(PLAIN, name) for changes in dialect.options.values() for name in changes}
+        choices = [
+            [changes if is_on else {} for is_on in _truth_values(argument.value, inference)]
+            for option, changes in dialect.options.items()
+            if changes and (argument := call.keyword(option))
+        ]
+        settings = (
+            off | {name: on for changes in chosen for name, on in changes.items()} for chosen in product(*choices)
+        )
+        return merge([(replace(self.logger, dialect=varied(dialect, **fields)) for fields in settings)])
+
+
+def _truth_values(node: Node, inference: Inference) -> list[bool]:
+    match inference.evaluate(node):
+        case [Builtin(literal=Constant() as constant)]:
+            return [constant.text not in ("False", "None", "0")]
+    return [False, True]

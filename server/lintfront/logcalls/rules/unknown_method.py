@@ -1,12 +1,15 @@
 from __future__ import annotations
 
+import logging
 import re
 from dataclasses import dataclass
+from string import digits
 
 from lintfront.findings import Finding, Rule
-from lintfront.logcalls.dialects import LEVEL_NAMES
+from lintfront.logcalls.dialects import LEVEL_NAMES, SEVERITIES
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.names import is_respelling, nearest
+from lintfront.logcalls.loggers.packages import PATCHED_IN
 from lintfront.logcalls.loggers.values import MissingMethod
 from lintfront.semantics import search
 from lintfront.semantics.inference import Inference
@@ -38,16 +41,6 @@ logger.error("lost the connection")  # after
     pylint_names=("no-member", "not-callable"),
 )
 
-_SYNONYMS = {"warn": "warning", "warning": "warn", "fatal": "critical", "critical": "fatal", "err": "error"}
-_NEAREST_LEVEL = {
-    "success": "info",
-    "notice": "info",
-    "msg": "info",
-    "print": "info",
-    "trace": "debug",
-    "verbose": "debug",
-    "": "info",
-}
 # A method that this many files call can hardly be missing: some package patches it in.
 _ESTABLISHED_FILES = 3
 
@@ -57,14 +50,15 @@ def check(call: Call, missing: MissingMethod, inference: Inference) -> Finding |
     if name and not isinstance(callee, Attribute):
         return None
     may_have_any = missing.logger is not None and missing.logger.dialect.attributes is None
-    synonym = None if may_have_any else _SYNONYMS.get(name.lower())
-    meant = synonym if synonym in missing.available else _misspelt(name, missing, 0.9 if may_have_any else 0.74)
+    level = _nearest_level(name.lower() or "info", missing)
+    is_synonym = not may_have_any and level and SEVERITIES[level] == SEVERITIES.get(name.lower(), 0) >= logging.WARNING
+    meant = level if is_synonym else _misspelt(name, missing, 0.9 if may_have_any else 0.74)
     if (meant is None and (may_have_any or not _is_certain(missing, inference))) or _is_guarded(call, name):
         return None
     span = callee.member.span if isinstance(callee, Attribute) and name else callee.span
-    replacement = meant or _NEAREST_LEVEL.get(name)
+    replacement = meant or level
     fixes = []
-    if replacement in missing.available:
+    if replacement:
         edit = Edit(span, replacement) if name else Edit.insert(callee.span.end, f".{replacement}")
         is_same = is_respelling(name, replacement) or {name, replacement} == {"warn", "warning"}
         is_safe = is_same and replacement in LEVEL_NAMES
@@ -77,12 +71,25 @@ def check(call: Call, missing: MissingMethod, inference: Inference) -> Finding |
 def _misspelt(name: str, missing: MissingMethod, likeness: float) -> str | None:
     meant = nearest(name, [known for known in missing.available if not known.startswith("_")], likeness)
     # `warning_once` and `debug2` extend a name rather than misspell it.
-    is_extension = meant and re.fullmatch(rf"(?:\w+_|[av])?{meant}(?:_\w+|\d+|[A-Z]\w*|[fv])?", name) and name != meant
-    return None if is_extension else meant
+    before, found, after = name.partition(meant) if meant else ("", "", "")
+    has_affix = (
+        before.endswith("_")
+        or before in ("a", "v")
+        or after[:1] in ("_", *digits)
+        or after[:1].isupper()
+        or after in ("f", "v")
+    )
+    return None if found and has_affix else meant
+
+
+def _nearest_level(name: str, missing: MissingMethod) -> str | None:
+    """The method that the logger has for the level that another library calls so."""
+    levels = [level for level in SEVERITIES if level in missing.available] if name in SEVERITIES else []
+    return min(levels, key=lambda level: (abs(SEVERITIES[level] - SEVERITIES[name]), level != name), default=None)
 
 
 def _is_certain(missing: MissingMethod, inference: Inference) -> bool:
-    if not missing.is_exact or missing.name.endswith("_once"):
+    if not missing.is_exact or missing.name in PATCHED_IN:
         return False
     return not missing.name or len(inference.survey(_CallsOfMethod(missing.name))) < _ESTABLISHED_FILES
 

@@ -1,0 +1,30 @@
+"""Why a logging call can't be checked, as plain data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lintfront.logcalls.loggers.values import Evidence
+from lintfront.semantics.syntax import Call
+
+
+@dataclass(frozen=True, order=True)
+class Cause:
+    """Calls that are unchecked for the same reason, because of the same line, have equal causes."""
+
+    path: Path
+    line: int
+    """Counted from 1."""
+    reason: str
+    is_partly_checked: bool
+    """Whether the call is still held to its own placeholders, and to how other calls use its logger."""
+
+    @classmethod
+    def of(cls, evidence: Evidence, call: Call, *, is_partly_checked: bool) -> Cause:
+        place = evidence.place or call
+        source = place.module.source
+        return cls(source.path, source.position(place.span.start).row + 1, evidence.reason, is_partly_checked)
+
+    def __str__(self) -> str:
+        return f"{self.reason} ({self.path.name}:{self.line})"

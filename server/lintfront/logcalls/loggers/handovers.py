@@ -1,0 +1,196 @@
+"""The calls through which a wrapper or an override hands a message and its values on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from lintfront.logcalls.dialects import FILLED, STDLIB, varied
+from lintfront.logcalls.loggers.tracing import Altered, Carried, Filled, Part, Trace, altered, is_message
+from lintfront.logcalls.loggers.values import Evidence, Method
+from lintfront.semantics import search, surroundings
+from lintfront.semantics.strings import constant_text
+from lintfront.semantics.syntax import (
+    Assignment,
+    Attribute,
+    Call,
+    Conditional,
+    Display,
+    FunctionDef,
+    Name,
+    Node,
+    Parameter,
+    ParameterKind,
+    ShortCircuit,
+    Subscript,
+    last_name,
+)
+from lintfront.semantics.values import Function
+
+
+@dataclass(frozen=True)
+class Handover:
+    trace: Trace
+    call: Call
+    position: int
+    """Of the message among the call's arguments."""
+    message: Part | Filled | Altered
+    has_values: bool
+    """Whether the values follow the message."""
+    is_packed: bool = False
+    """Whether they do so as one tuple."""
+
+    @property
+    def is_bare(self) -> bool:
+        return self.message is Part.MESSAGE and not self.has_values
+
+
+def positional_parameters(function: Function) -> list[Parameter]:
+    kinds = (ParameterKind.POSITIONAL_ONLY, ParameterKind.EITHER)
+    return [parameter for parameter in function.definition.parameters if parameter.kind in kinds][function.is_bound :]
+
+
+def starred(function: FunctionDef, kind: ParameterKind) -> str | None:
+    return next((parameter.name for parameter in function.parameters if parameter.kind is kind), None)
+
+
+def parts_given(function: Function, position: int, *, is_packed: bool = False) -> dict[str, Carried]:
+    """What the parameters hold, if the function gets a message at this position and the values after it:
+    as one tuple if it `is_packed`, or else as `*args`."""
+    rest = starred(function.definition, ParameterKind.VARIADIC)
+    names = [parameter.name for parameter in positional_parameters(function)[position:]][: 2 if is_packed else 1]
+    parts = [Part.MESSAGE, Part.VALUES]
+    given: dict[str, Carried] = {name: (part,) for name, part in zip(names, parts, strict=False)}
+    if rest and len(names) < len(parts):
+        given[rest] = tuple(parts[len(names) :])
+    if keywords := starred(function.definition, ParameterKind.KEYWORDS):
+        given[keywords] = (Part.KEYWORDS,)
+    return given
+
+
+def follow(trace: Trace, is_target: Callable[[Handover], bool]) -> tuple[list[Handover], Node | None]:
+    """The handovers to a target, through any helpers, and the first place that does something else with the values."""
+    calls = [node for node in trace.function.body.walk() if isinstance(node, Call)]
+    every = [handover for call in calls for handover in handovers_in(call, trace)]
+    if all(handover.is_bare for handover in every):
+        return [], None
+    reached, explained, obstacles = [], [], []
+    for handover in every:
+        if isinstance(handover.message, Filled):
+            explained.append(handover.message.place)
+        if is_target(handover):
+            reached.append(handover)
+            explained.append(handover.call)
+            obstacles += [handover.message.place] if isinstance(handover.message, Altered) else []
+        elif handover.has_values and (helper := _helper(handover)):
+            inner, obstacle = follow(helper, is_target)
+            reached += inner
+            explained += [handover.call] if inner else []
+            obstacles += [obstacle] if obstacle else []
+    values = (use for name in trace.holders(Part.VALUES) for use in uses(trace.function, name))
+    stray = (use for use in values if not (_is_tested(use) or _is_assigned(use) or _is_inside(use, explained)))
+    return reached, next(iter(obstacles), None) or next(stray, None)
+
+
+def handovers_in(call: Call, trace: Trace) -> Iterator[Handover]:
+    """One for each state that the message may be in."""
+    arguments = [a for a in call.arguments if a.is_positional or a.keyword in ("msg", "args")]
+    for position, argument in enumerate(arguments):
+        carried = trace.of(argument.value)
+        if not (is_message(carried) or altered(carried)):
+            continue
+        holder = argument if argument.stars else next(iter(arguments[position + 1 :]), None)
+        values = trace.of(holder.value) if holder else ()
+        if change := altered([*carried, *values]):
+            yield Handover(trace, call, position, change, has_values=False)
+            return
+        # After `if args: msg, args = msg % args, ()`, only a message without values is still as it came.
+        is_emptied = Part.NONE in values and _tests_values(trace)
+        for state in carried:
+            if isinstance(state, Filled):
+                is_filled_twice = set(values) == {Part.VALUES}
+                yield Handover(trace, call, position, Altered(call) if is_filled_twice else state, has_values=False)
+            elif state is Part.MESSAGE:
+                has_values = Part.VALUES in values and not is_emptied
+                yield Handover(trace, call, position, state, has_values, is_packed=bool(holder and not holder.stars))
+        return
+
+
+def filled_method(method: Method, filled: Filled, *, is_always: bool) -> Method:
+    """The method as it behaves where the project's own code fills the values in."""
+    dialect = varied(FILLED[filled.style], always_formats=is_always, formats_at_once=not filled.is_lazy)
+    outcome = STDLIB.on_failure if filled.is_lazy else "the call raises into the caller"
+    signature = replace(method.signature, keywords=None) if filled.takes_keywords else method.signature
+    evidence = Evidence("its messages are filled in", filled.place)
+    return Method(method.name, varied(dialect, on_failure=outcome), signature, evidence, is_exact=False)
+
+
+def taken_keywords(function: FunctionDef, name: str) -> frozenset[str] | None:
+    """The keywords that a function takes out of this dict before it hands that on. None if it may take any."""
+    taken, is_handed_on = set(), False
+    for use in uses(function, name):
+        parent = use.parent
+        outer = parent and parent.parent
+        if is_unpacked(use) or _is_processed(use) or (isinstance(parent, Display) and parent in function.results):
+            is_handed_on = True
+        elif isinstance(parent, Attribute) and isinstance(outer, Call) and parent.member.text == "pop":
+            taken.add(constant_text(outer.arguments[0].value) if outer.arguments else None)
+        elif isinstance(parent, Subscript) and outer and outer.raw.type == "delete_statement":
+            taken.add(constant_text(parent.indices[0]))
+        elif not _is_only_looked_at(use):
+            return None
+    return frozenset(filter(None, taken)) if is_handed_on and None not in taken else None
+
+
+def uses(function: FunctionDef, name: str) -> list[Name]:
+    return [use for use in search.mentions(function.module, name, function.body.span) if isinstance(use, Name)]
+
+
+def is_unpacked(use: Node) -> bool:
+    """Whether it is the `**keywords` of a call."""
+    call = use.parent and use.parent.parent
+    return isinstance(call, Call) and any(argument.stars == 2 and argument.value == use for argument in call.arguments)
+
+
+def _helper(handover: Handover) -> Trace | None:
+    match handover.trace.inference.evaluate(handover.call.callee):
+        case [Function() as function]:
+            return handover.trace.into(function, handover.call)
+    return None
+
+
+def _tests_values(trace: Trace) -> bool:
+    return any(_is_tested(use) for name in trace.holders(Part.VALUES) for use in uses(trace.function, name))
+
+
+def _is_tested(use: Node) -> bool:
+    """Whether it only decides if there is anything to fill in."""
+    parent = use.parent
+    if isinstance(parent, ShortCircuit):
+        return all(isinstance(branch, Name) for branch in parent.branches) and _is_tested(parent)
+    return use.is_condition or (isinstance(parent, Conditional) and use not in parent.branches)
+
+
+def _is_assigned(use: Node) -> bool:
+    """Whether it is part of an assignment. If that matters, the trace sees what comes of it."""
+    return any(raw.type in ("assignment", "augmented_assignment") for raw in use.module.ancestors(use.raw))
+
+
+def _is_inside(use: Node, places: list[Node]) -> bool:
+    return any(place.module is use.module and place.span.contains(use.span) for place in places)
+
+
+def _is_processed(use: Node) -> bool:
+    """Whether it is one of the two in `msg, kwargs = self.process(msg, kwargs)`."""
+    parent = use.parent
+    statement = parent and parent.parent
+    call = statement.value if isinstance(statement, Assignment) else parent
+    return isinstance(call, Call) and last_name(call.callee) == "process"
+
+
+def _is_only_looked_at(keywords: Node) -> bool:
+    """Setting an item takes none out either."""
+    parent = keywords.parent
+    is_lookup = isinstance(parent, Attribute) and parent.member.text in ("get", "setdefault", "update")
+    is_searched = parent is not None and any(map(surroundings.is_looked_up, parent.walk()))
+    return is_lookup or isinstance(parent, Subscript) or _is_tested(keywords) or is_searched

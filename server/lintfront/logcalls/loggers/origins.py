@@ -1,0 +1,208 @@
+"""Following a receiver that inference gives up on: to what the project's callers pass, or to where its trail ends."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+
+from lintfront.logcalls.loggers.names import is_test
+from lintfront.logcalls.loggers.values import Evidence, Logger
+from lintfront.semantics import scopes, search
+from lintfront.semantics.imports import Import
+from lintfront.semantics.inference import Inference, argument_for
+from lintfront.semantics.parsing import Module
+from lintfront.semantics.program import Location
+from lintfront.semantics.syntax import Attribute, Call, ClassDef, Conditional, FunctionDef, Name, Node, ShortCircuit
+from lintfront.semantics.values import (
+    ANYTHING,
+    UNKNOWN,
+    Class,
+    External,
+    Function,
+    Instance,
+    ModuleValue,
+    Readings,
+    Value,
+    merge,
+)
+
+# Each function's callers take a search of the whole project, and each file that it picks is parsed.
+_MAX_SEARCHES = 6
+_MAX_FILES = 40
+_MAX_DEPTH = 20
+
+
+@dataclass(frozen=True)
+class Untraced(Value):
+    """Where the trail of a value ends."""
+
+    cause: Evidence
+
+    def attribute(self, name: str, inference: Inference) -> Readings:
+        return (self,)
+
+    def called(self, call: Call, inference: Inference) -> Readings:
+        return (self,)
+
+
+def is_unresolved(value: Value) -> bool:
+    return value is ANYTHING or isinstance(value, External | Untraced)
+
+
+def origins(receiver: Node, inference: Inference) -> Readings:
+    """What the receiver can be, with an `Untraced` for each way to it that can't be followed."""
+    return inference.remember((origins, receiver), lambda: _Trail(inference).of(receiver), receiver.module)
+
+
+class _Trail:
+    def __init__(self, inference: Inference) -> None:
+        self._inference = inference
+        self._found: dict[Hashable, Readings] = {}
+        self._depth = self._searches = 0
+
+    def of(self, node: Node) -> Readings:
+        values = self._inference.evaluate(node)
+        return self._follow(node, values, lambda: self._sources(node), f"nothing shows what `{_short(node)}` is", node)
+
+    def _follow(
+        self, key: Hashable, known: Readings, trace: Callable[[], Readings], reason: str, place: Node
+    ) -> Readings:
+        """What is known, and what tracing adds to it. Where that leads nowhere, the trail ends at this place."""
+        if not _may_be_more(known):
+            return known
+        if key not in self._found and self._depth < _MAX_DEPTH:
+            # A cycle adds nothing.
+            self._found[key] = ()
+            self._depth += 1
+            found = merge([(value for value in known if not is_unresolved(value)), trace()]) or UNKNOWN
+            self._depth -= 1
+            end = Untraced(Evidence(reason, place))
+            self._found[key] = merge([(end if v is ANYTHING or isinstance(v, External) else v for v in found)])
+        return self._found.get(key, ())
+
+    def _sources(self, node: Node) -> Readings:
+        match node:
+            case Name() if variable := scopes.lookup(node.text, node):
+                return self._of_bindings(variable.bindings, node.text, node.module)
+            case Attribute():
+                owners = filter(self._inference.is_something, self.of(node.owner))
+                return merge(self._attribute(owner, node.member.text) for owner in owners)
+            case Call():
+                return merge(self._result(callee, node) for callee in self.of(node.callee))
+            case Conditional() | ShortCircuit():
+                return merge(map(self.of, node.branches))
+        return ()
+
+    def _of_bindings(self, bindings: Iterable[scopes.Binding], name: str, module: Module) -> Readings:
+        return merge(self._of_origin(binding.origin, _place(binding, name, module)) for binding in bindings)
+
+    def _of_origin(self, origin: scopes.Origin, place: Node) -> Readings:
+        values, reason = self._inference.of_origin(origin, place.module), f"nothing shows what `{_short(place)}` is"
+        if isinstance(origin, scopes.Passed):
+            reason = f"no caller shows what the parameter `{origin.parameter.name}` is"
+        elif isinstance(origin, Import):
+            reason = f"`{origin.member or origin.module}` comes from `{origin.module}`, whose source doesn't show it"
+            if self._inference.program.locate(origin.module, place.module.path) is None:
+                reason = f"`{origin.module}` isn't installed"
+        return self._follow((origin, place), values, lambda: self._behind(origin, place.module), reason, place)
+
+    def _behind(self, origin: scopes.Origin, module: Module) -> Readings:
+        match origin:
+            case scopes.Assigned(Node() as value):
+                return self.of(value)
+            case scopes.Passed(function, parameter):
+                called = Function(function, bool(function.owner) and "staticmethod" not in function.decorator_names)
+                arguments = (argument_for(parameter, called, call) for call in self._calls_of(function))
+                passed = merge(self.of(argument) for argument in arguments if argument)
+                return passed if any(map(self._inference.is_something, passed)) else UNKNOWN
+            case Import(dotted, str(member)) if location := self._inference.program.locate(dotted, module.path):
+                return self._global(location, member)
+        return UNKNOWN
+
+    def _global(self, location: Location, name: str) -> Readings:
+        module = self._inference.program.load(location.file) if location.file else None
+        return self._of_bindings(scopes.exported(module, name), name, module) if module else ()
+
+    def _attribute(self, owner: Value, name: str) -> Readings:
+        values = owner.attribute(name, self._inference)
+        if isinstance(owner, ModuleValue) and _may_be_more(values):
+            return self._global(owner.location, name)
+        if not isinstance(owner, Class | Instance):
+            return values
+        holder = owner.definition
+        reason = f"neither {holder.name} nor a base that can be read sets `{name}`"
+        return self._follow((holder, name), values, lambda: self._stored(holder, name), reason, holder)
+
+    def _stored(self, holder: ClassDef, name: str) -> Readings:
+        for base in (base.definition for base in self._inference.classes.lineage(holder) if isinstance(base, Class)):
+            stores = scopes.attribute_assignments(base.module, name, base.span)
+            assigned = (self._of_origin(origin, to) for to, origin in stores if to.owner.text in ("self", "cls"))
+            found = merge([*assigned, self._of_bindings(scopes.members(base, name), name, base.module)])
+            # A function here is a property, or inference would have had an answer.
+            found = merge(self._result(each, None) if isinstance(each, Function) else (each,) for each in found)
+            if any(map(self._inference.is_something, found)):
+                return found
+        return UNKNOWN
+
+    def _result(self, callee: Value, call: Call | None) -> Readings:
+        values = callee.called(call, self._inference) if call else UNKNOWN
+        if isinstance(callee, Function) and any(map(is_unresolved, values)):
+            return merge(map(self.of, callee.definition.results))
+        return values
+
+    def _calls_of(self, function: FunctionDef) -> Iterator[Call]:
+        """Those that certainly call it. What a test passes says little about the code that it tests."""
+        is_constructor = function.owner is not None and function.name == "__init__"
+        names = [function.owner.name if function.owner and is_constructor else function.name]
+        for name in names:
+            self._searches += 1
+            modules = (
+                self._inference.modules_mentioning(name, most=_MAX_FILES) if self._searches <= _MAX_SEARCHES else None
+            )
+            for module in dict.fromkeys([function.module, *(modules or ())]):
+                if module is not function.module and is_test(module.path):
+                    continue
+                calls = list(search.calls_to(module, name))
+                for heir in _heirs(module, name) if is_constructor else ():
+                    calls += (call for call in search.calls_to(module, "__init__", heir.span) if _is_on_super(call))
+                    if heir.name not in names and not scopes.members(heir, "__init__"):
+                        names.append(heir.name)
+                yield from (call for call in calls if self._calls(call, function))
+
+    def _calls(self, call: Call, function: FunctionDef) -> bool:
+        inference = self._inference
+        callees = merge(
+            inference.classes.own_attribute(value.definition, "__init__") if isinstance(value, Class) else (value,)
+            for value in inference.evaluate(call.callee)
+        )
+        return any(isinstance(callee, Function) and callee.definition == function for callee in callees)
+
+
+def _may_be_more(values: Readings) -> bool:
+    """An annotation may be untrue: loguru's logger is often passed for a `logging.Logger`."""
+    return any(is_unresolved(value) or (type(value) is Logger and not value.is_exact) for value in values)
+
+
+def _heirs(module: Module, name: str) -> list[ClassDef]:
+    return [
+        user
+        for mention in search.mentions(module, name)
+        if isinstance(user := mention.parent, ClassDef) and user.name != name
+    ]
+
+
+def _is_on_super(call: Call) -> bool:
+    return isinstance(call.callee, Attribute) and isinstance(call.callee.owner, Call)
+
+
+def _place(binding: scopes.Binding, name: str, module: Module) -> Node:
+    """The mention of the name that makes the binding."""
+    mentions = list(search.mentions(module, name))
+    if isinstance(binding.origin, scopes.Passed):
+        return next((each for each in mentions if each.span.start >= binding.end), binding.origin.function)
+    start = binding.drawn_from.span.start if binding.drawn_from else binding.end
+    return next((each for each in reversed(mentions) if each.span.end <= start), mentions[0])
+
+
+def _short(node: Node) -> str:
+    return _short(node.callee) + "()" if isinstance(node, Call) else node.text.partition("\n")[0][:60]

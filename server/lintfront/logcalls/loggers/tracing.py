@@ -1,0 +1,282 @@
+"""What a function does with the message and the values that it is given, on their way to a logger."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from lintfront.logcalls.formats import Style
+from lintfront.logcalls.template import written_template
+from lintfront.semantics import scopes
+from lintfront.semantics.inference import Inference, argument_for
+from lintfront.semantics.strings import constant_text
+from lintfront.semantics.syntax import (
+    Assignment,
+    Attribute,
+    BinaryOperation,
+    Call,
+    ClassDef,
+    Comprehension,
+    Conditional,
+    Display,
+    FunctionDef,
+    Name,
+    Node,
+    ParameterKind,
+    ShortCircuit,
+    last_name,
+)
+from lintfront.semantics.values import Class, Function, Value
+
+_MAX_DEPTH = 3
+_COPIERS = frozenset({"str", "tuple", "list", "dict"})
+# Given no `%` or brace themselves, these leave a text's placeholders as they are.
+_TIDIERS = frozenset({"strip", "lstrip", "rstrip", "replace", "expandtabs", "encode", "decode"})
+
+
+class Part(Enum):
+    """A part of a logging call, still as the logger would take it."""
+
+    MESSAGE = auto()
+    """Perhaps with text around it that holds no placeholders."""
+    VALUES = auto()
+    KEYWORDS = auto()
+    NONE = auto()
+
+
+@dataclass(frozen=True)
+class Filled:
+    """The message with the values in it, or an object that fills them in when it is shown."""
+
+    style: Style
+    takes_keywords: bool
+    is_lazy: bool
+    place: Node = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Altered:
+    """Something made from the message or the values, in a way that isn't followed."""
+
+    place: Node
+
+
+Carried = tuple[Part | Filled | Altered, ...]
+"""What an expression may hold of the logging call: one item for each way in which the code can reach it."""
+_NOTHING: Carried = (Part.NONE,)
+
+
+class Trace:
+    def __init__(
+        self, function: FunctionDef, given: Mapping[str, Carried], inference: Inference, depth: int = 0
+    ) -> None:
+        """`given` is what the parameters hold, and attributes such as `self.args`."""
+        self.function, self.inference = function, inference
+        self._given, self._depth = given, depth
+        self._found: dict[Node, Carried] = {}
+
+    def of(self, node: Node) -> Carried:
+        if node not in self._found:
+            # A loop may lead back here.
+            self._found[node] = ()
+            self._found[node] = tuple(dict.fromkeys(self._of(node)))
+        return self._found[node]
+
+    def holders(self, part: Part) -> list[str]:
+        """The parameters that are given this part."""
+        return [name for name, carried in self._given.items() if part in carried]
+
+    def results(self) -> Carried:
+        return tuple(dict.fromkeys(each for result in self.function.results for each in self.of(result)))
+
+    def into(self, function: Function, call: Call) -> Trace | None:
+        """The same parts inside a function that this one calls. None if that is too far, or they can't be placed."""
+        definition = function.definition
+        if self._depth >= _MAX_DEPTH or definition.decorator_names - {"staticmethod", "classmethod"}:
+            return None
+        given = {
+            parameter.name: self.of(argument)
+            for parameter in definition.parameters[function.is_bound :]
+            if (argument := argument_for(parameter, function, call) or _unpacked_into(parameter.name, function, call))
+        }
+        passed = {each for argument in call.arguments for each in self.of(argument.value)} - {Part.NONE}
+        is_placed = passed <= {each for carried in given.values() for each in carried}
+        return Trace(definition, given, self.inference, self._depth + 1) if is_placed else None
+
+    def shown_by(self, definition: ClassDef, method: str, attributes: Mapping[str, Carried]) -> Carried | None:
+        """What a method of an object with these attributes returns, if it is the message, filled in."""
+        match self.inference.classes.own_attribute(definition, method):
+            case [Function(definition=shows)] if shows.parameters:
+                own = {f"{shows.parameters[0].name}.{name}": carried for name, carried in attributes.items()}
+                shown = Trace(shows, own, self.inference, self._depth + 1).results()
+                if any(isinstance(each, Filled) for each in shown) and not altered(shown):
+                    return tuple(
+                        Filled(each.style, each.takes_keywords, True, each.place) if isinstance(each, Filled) else each
+                        for each in shown
+                    )
+        return None
+
+    def _of(self, node: Node) -> Iterable[Part | Filled | Altered]:
+        match node:
+            case Name():
+                variable = scopes.lookup(node.text, node)
+                is_own = variable and not variable.is_global and self.function.span.contains(variable.scope)
+                bindings = variable.bindings if variable and is_own else ()
+                return [each for binding in bindings for each in self._bound(node, binding)] or _NOTHING
+            case Attribute():
+                return self._given.get(node.text) or self._made_from(node, [node.owner])
+            case Conditional() | ShortCircuit():
+                return [each for branch in node.branches for each in self.of(branch)]
+            case BinaryOperation(operator="%") if Part.MESSAGE in self.of(node.left):
+                return self._filled(node, node.left, Style.PERCENT, self.of(node.right), ())
+            case _ if isinstance(node, Comprehension) or node.raw.type == "generator_expression":
+                return self._each_converted(node)
+        if template := written_template(node):
+            values = [hole.value for hole in template.holes if hole.value]
+            if len(values) == len(template.holes):
+                return self._joined(node, values, template.text)
+        if isinstance(node, BinaryOperation) and node.operator == "+":
+            return self._joined(node, node.terms(), "")
+        return self._result(node) if isinstance(node, Call) else self._made_from(node, _variables(node))
+
+    def _bound(self, name: Name, binding: scopes.Binding) -> Carried:
+        source = binding.drawn_from
+        match binding.origin:
+            case scopes.Passed(function) if function == self.function:
+                return self._given.get(name.text, _NOTHING)
+            case scopes.Assigned(Node() as value):
+                return self.of(value)
+        if source is None or (statement := source.parent) is None:
+            return _NOTHING
+        if statement.raw.type == "augmented_assignment":
+            before = next(part for part in statement.walk() if isinstance(part, Name))
+            is_appended = statement.raw.children[1].type == "+="
+            return self._joined(statement, [before, source], "") if is_appended else (Altered(statement),)
+        # An adapter's `process` gives back the message and the keywords. Its own code is followed by itself.
+        if isinstance(statement, Assignment) and isinstance(source, Call) and last_name(source.callee) == "process":
+            targets = [target.text for target in _variables(statement.target)]
+            if len(targets) == 2 <= len(source.positional):
+                return self.of(source.positional[targets.index(name.text) - 2].value)
+        return self._made_from(statement, [source])
+
+    def _result(self, call: Call) -> Carried:
+        callee, arguments = call.callee, [argument.value for argument in call.arguments]
+        if isinstance(callee, Attribute) and is_message(self.of(callee.owner)):
+            starred = [[each for a in call.arguments if a.stars == n for each in self.of(a.value)] for n in (1, 2)]
+            if callee.member.text == "format" and all(argument.stars for argument in call.arguments):
+                return self._filled(call, callee.owner, Style.BRACE, *starred)
+            texts = [constant_text(argument) for argument in arguments]
+            if callee.member.text in _TIDIERS and not any(text is None or _has_specials(text) for text in texts):
+                return self.of(callee.owner)
+        if callee.text in _COPIERS and len(arguments) == 1 and not scopes.lookup(callee.text, call):
+            carried = self.of(arguments[0])
+            is_copy = (callee.text == "str") == is_message(carried)
+            return carried if is_copy else self._made_from(call, arguments)
+        unfollowed = self._made_from(call, [callee, *arguments])
+        if unfollowed == _NOTHING or not (callees := self.inference.evaluate(callee)):
+            return unfollowed
+        return tuple(each for value in callees for each in self._returned_by(value, call) or unfollowed)
+
+    def _returned_by(self, callee: Value, call: Call) -> Carried | None:
+        if isinstance(callee, Function):
+            inner = self.into(callee, call)
+            return inner.results() if inner else None
+        if not isinstance(callee, Class):
+            return None
+        match self.inference.classes.own_attribute(callee.definition, "__init__"):
+            case [Function() as constructor] if inner := self.into(constructor, call):
+                stores = (node for node in constructor.definition.body.walk() if isinstance(node, Assignment))
+                attributes = {
+                    target.member.text: inner.of(value)
+                    for store in stores
+                    for target, value in _stored(store)
+                    if isinstance(target, Attribute)
+                }
+            case [] if not any(argument.stars for argument in call.arguments):
+                # The fields of a dataclass or a named tuple.
+                stores = (n for n in callee.definition.body.walk(into_scopes=False) if isinstance(n, Assignment))
+                fields = [store.target.text for store in stores if store.annotation]
+                attributes = {
+                    a.keyword or name: self.of(a.value) for name, a in zip(fields, call.arguments, strict=False)
+                }
+            case _:
+                return None
+        return self.shown_by(callee.definition, "__str__", attributes)
+
+    def _filled(
+        self, place: Node, text: Node, style: Style, values: Iterable[object], fields: Iterable[object]
+    ) -> Carried:
+        given, named = set(values), set(fields)
+        is_followed = given - {Part.NONE} == {Part.VALUES} and named <= {Part.KEYWORDS, Part.NONE}
+        # Other values that fill fields leave no way to tell which fields the message may have.
+        if not is_followed or named == {Part.NONE} or self.of(text) != (Part.MESSAGE,):
+            return (Altered(place),)
+        return (Filled(style, Part.KEYWORDS in named, False, place),)
+
+    def _each_converted(self, comprehension: Node) -> Carried:
+        """`[safe(value) for value in values]` still has one item for each."""
+        clauses = [child for child in comprehension.raw.named_children if child.type.endswith("_clause")]
+        sources = {each for name in _variables(comprehension) for each in self.of(name) if isinstance(each, Part)}
+        sources.discard(Part.NONE)
+        if sources == {Part.KEYWORDS} or (sources == {Part.VALUES} and len(clauses) == 1):
+            return (*sources,)
+        return self._made_from(comprehension, _variables(comprehension))
+
+    def _joined(self, place: Node, values: list[Node], text: str) -> Carried:
+        """Text with these values in it."""
+        held = [carried for carried in map(self.of, values) if set(carried) - {Part.NONE, Part.KEYWORDS}]
+        if not held:
+            return _NOTHING
+        if len(held) > 1 or Part.VALUES in held[0]:
+            return (Altered(place),)
+        others = (written_template(value) for value in values if self.of(value) is not held[0])
+        adds_placeholders = _has_specials(text) or any(other and _has_specials(other.text) for other in others)
+        return tuple(Altered(place) if each is Part.MESSAGE and adds_placeholders else each for each in held[0])
+
+    def _made_from(self, place: Node, parts: Iterable[Node]) -> Carried:
+        carried = [each for part in parts for each in self.of(part) if each not in (Part.NONE, Part.KEYWORDS)]
+        if carried and all(isinstance(each, Filled) for each in carried):
+            # Whatever is done to the finished text, it was filled in first.
+            return tuple(carried)
+        return (altered(carried) or Altered(place),) if carried else _NOTHING
+
+
+def altered(carried: Iterable[object]) -> Altered | None:
+    return next((each for each in carried if isinstance(each, Altered)), None)
+
+
+def is_message(carried: Carried) -> bool:
+    return any(each is Part.MESSAGE or isinstance(each, Filled) for each in carried)
+
+
+def _has_specials(text: str) -> bool:
+    return any(character in text for style in Style for character in style.special_characters)
+
+
+def _variables(node: Node) -> list[Node]:
+    """The names and the attributes that it reads."""
+    parts = [part for part in node.walk() if part != node or isinstance(part, Name)]
+    members = {part.member for part in parts if isinstance(part, Attribute)}
+    return [part for part in parts if isinstance(part, Name | Attribute) and part not in members]
+
+
+def _unpacked_into(name: str, function: Function, call: Call) -> Node | None:
+    """What `*values` or `**keywords` hands to a starred parameter, if it is all that the parameter gets."""
+    parameters = function.definition.parameters[function.is_bound :]
+    index, parameter = next((index, each) for index, each in enumerate(parameters) if each.name == name)
+    match parameter.kind:
+        case ParameterKind.VARIADIC:
+            unpacked = call.positional[index:]
+            return unpacked[0].value if len(unpacked) == 1 and unpacked[0].stars else None
+        case ParameterKind.KEYWORDS:
+            return next((argument.value for argument in call.arguments if argument.stars == 2), None)
+    return None
+
+
+def _stored(assignment: Assignment) -> list[tuple[Node, Node]]:
+    value = assignment.value
+    if isinstance(value, Display) and not isinstance(assignment.target, Attribute):
+        targets = [part for part in assignment.target.walk() if isinstance(part, Attribute)]
+        return list(zip(targets, value.items, strict=False))
+    return [(assignment.target, value)] if value else []
