@@ -25,7 +25,8 @@ _STEMS = "log debug info warn err exception critical fa trace success verbose no
 _NAMED = [re.compile(rf"{stem}\w*+(?:(?:\(\))?\s*+\.\w++)?\s*+\(") for stem in _STEMS]
 _ALWAYS = [
     *(re.compile(rf"{name}\(") for name in sorted(_SETUP_NAMES) if not mentions_logging(name)),
-    re.compile(r"getattr\([^\n]*\)\("),
+    # `getattr(logger, level)("...")`
+    re.compile(r"""\)\((?=\s*+[rf]?["'])"""),
 ]
 # A wrapper can have any name, but its message comes early: a literal or a translation, with placeholders, or else
 # with more after it that a label or a sentence leads up to. A constant may hold any of these.
