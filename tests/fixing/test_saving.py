@@ -1,4 +1,5 @@
 import errno
+import fcntl
 import os
 import resource
 import signal
@@ -66,6 +67,13 @@ def test_attributes_are_neither_lost_nor_gained(project, holder, name, value):
     before = attributes(project / "a.py")
     rewrite(project)
     assert attributes(project / "a.py") == before
+
+
+def test_a_file_that_another_run_is_writing_is_refused(project):
+    with (project / "a.py").open() as other:
+        fcntl.flock(other, fcntl.LOCK_EX)
+        with pytest.raises(LintfrontError, match="another program"):
+            rewrite(project)
 
 
 def test_bytes_that_would_not_survive_decoding_are_refused(project):

@@ -106,6 +106,16 @@ def test_noqa_silences_the_finding(project, workspace, line, silenced):
     assert checking.ruff_findings(workspace, fixed).findings == []
 
 
+def test_a_rule_without_a_code_is_silenced_by_its_name(project):
+    fixture = "import pytest\n\n\n@pytest.fixture(autouse=True)\ndef f():\n    pass\n"
+    project.write({"ruff.toml": 'preview = true\nlint.select = ["pytest-fixture-autouse"]\n', "a.py": fixture})
+
+    project.run("check", "--add-noqa")
+
+    assert project.read("a.py") == fixture.replace("True)", "True)  # ruff: ignore[pytest-fixture-autouse]")
+    assert project.findings() == []
+
+
 def test_a_noqa_code_has_ruffs_documentation(project, workspace):
     source = project.source("a.py", "import os  # noqa: XYZ1, F401\n")
 

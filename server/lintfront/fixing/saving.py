@@ -107,7 +107,7 @@ def _swap_for_replica(file: FileIO, target: Path, old: Source, data: bytes) -> b
                 os.setxattr(draft, name, value)
             require_unchanged(old)
             draft.replace(target)
-    except PermissionError:
+    except OSError:
         return False
     return True
 

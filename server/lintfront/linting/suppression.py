@@ -29,7 +29,7 @@ _BY_NAME = {name: rule for rule in RULES for name in (rule.code, rule.name)}
 def is_suppressed(module: Module, finding: Finding) -> bool:
     rule, lines = _BY_NAME[finding.code], _lines(module.source, finding)
     ruff_codes = {finding.ruff_code} if finding.ruff_code else set(rule.ruff_codes)
-    for comment in map(module.source.__getitem__, search.comments(module, lines)):
+    for comment in _comments_on(module, lines):
         if any(names is None or {rule.code, rule.name} & names for names in _named(_OURS, comment)):
             return True
         # A bare `noqa` is about ruff's rules, so it counts only where ruff has one for this defect.
@@ -37,9 +37,9 @@ def is_suppressed(module: Module, finding: Finding) -> bool:
             return True
     if any(ruff_codes & set(_WORD.findall(m[1])) for _, m in _comments(module, _FILE_NOQA)):
         return True
-    if _is_disabled_for_ruff(module, lines, {rule.code, *ruff_codes}):
-        return True
-    return "pylint:" in module.text and _is_disabled_for_pylint(module, lines, rule)
+    return _is_disabled_for_ruff(module, lines, {rule.code, *ruff_codes}) or _is_disabled_for_pylint(
+        module, lines, rule
+    )
 
 
 def suppress(source: Source, finding: Finding) -> Fix | None:
@@ -65,8 +65,17 @@ def suppressed_at(source: Source, offset: int) -> tuple[Span, Rule] | None:
 
 
 def _lines(source: Source, finding: Finding) -> Span:
-    start, end = finding.extent or finding.span
-    return Span(source.line_span(source.position(start).row).start, source.line_span(source.position(end).row).end)
+    """Without searching for the line's end, since one line can have thousands of findings."""
+    first, last = (source.position(offset).row for offset in finding.extent or finding.span)
+    starts = source.line_starts
+    return Span(starts[first], starts[last + 1] - 1 if last + 1 < len(starts) else len(source.text))
+
+
+def _comments_on(module: Module, lines: Span) -> list[str]:
+    if (_comments_on, lines) not in module.cache:
+        module.cache[_comments_on, lines] = [module.source[span] for span in search.comments(module, lines)]
+    found: list[str] = module.cache[_comments_on, lines]
+    return found
 
 
 def _named(directive: re.Pattern[str], comment: str) -> Iterator[set[str] | None]:
