@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
@@ -13,8 +13,11 @@ from lintfront.findings import Finding, Severity
 from lintfront.linting.analysis import Analysis
 from lintfront.linting.comparison import Rewrite, Sighting
 from lintfront.linting.outline import Outline, gist
+from lintfront.semantics.parsing import Module
 from lintfront.text import Source
-from lintfront.tools.revision import Changes, Revision
+from lintfront.tools.config_files import Disk
+from lintfront.tools.git import Repository
+from lintfront.tools.revision import Changes, Revision, moving_with
 
 Find = Callable[[Analysis, Source], Sequence[Finding]]
 """Checks an old text, within the project as it was."""
@@ -23,11 +26,17 @@ _CODE_SUFFIXES = (".py", ".pyi", ".pyw", ".ipynb")
 
 
 class Baseline:
-    def __init__(self, locate: Callable[[], Revision], analysis: Analysis, buffers: Mapping[Path, Source]) -> None:
+    def __init__(
+        self, name: str, repository: Repository | None, disk: Disk, analysis: Analysis, buffers: Mapping[Path, Source]
+    ) -> None:
         """Git isn't run before the revision is needed."""
-        self._locate, self._analysis, self._buffers = locate, analysis, buffers
+        self._name, self._repository, self._disk = name, repository, disk
+        self._analysis, self._buffers = analysis, buffers
         self._past: Past | None = None
         self._asked_about: set[Path] = set()
+        # In the editor each version is compared twice, for our findings and for ruff's.
+        self._outline = lru_cache(maxsize=1)(lambda source: Outline(source, self._parse))
+        self._last_parsed: Module | None = None
 
     @property
     def revision(self) -> Revision:
@@ -49,7 +58,7 @@ class Baseline:
         if not findings:
             return []
         past = self.past(source.path)
-        today = Outline(source)
+        today = self._outline(source)
         sightings = [Sighting.of(finding, today) for finding in findings]
         origin = past.changes.origin(source.path)
         rewrite = Rewrite(past.outline(origin), today)
@@ -66,10 +75,19 @@ class Baseline:
 
     @cached_property
     def _located(self) -> Revision | str:
+        """Or why it can't be, so that git isn't asked again on every keystroke."""
+        if self._repository is None:
+            return f"the baseline {self._name} needs a git repository, and the project is not in one"
         try:
-            return self._locate()
+            self._disk.watch(*moving_with(self._repository, self._name))
+            return Revision.forked_from(self._repository, self._name)
         except LintfrontError as error:
             return str(error)
+
+    def _parse(self, source: Source) -> Module:
+        last = self._last_parsed
+        self._last_parsed = module = Module(source, last if last and last.path == source.path else None)
+        return module
 
     def _outline_today(self, path: Path | None) -> Outline:
         with suppress(LintfrontError):

@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.linting.analysis import Analysis
-from lintfront.linting.baseline import Baseline
 from lintfront.linting.results import Checked, equivalents, merge
 from lintfront.linting.ruff_directives import unsilenced
 from lintfront.linting.ruff_results import RuffResults
@@ -20,6 +20,9 @@ from lintfront.text import Source
 from lintfront.tools.process import Cancelled
 from lintfront.tools.ruff import RuffCommand
 from lintfront.tools.ruff_config import is_prefix
+
+if TYPE_CHECKING:
+    from lintfront.linting.baseline import Baseline
 
 
 @dataclass(frozen=True)

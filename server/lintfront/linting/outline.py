@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,6 +27,10 @@ def gist(code: str) -> str:
     return _STRING_PREFIX.sub("", code.lower()).translate(_LAYOUT)
 
 
+_remembered_gist = lru_cache(maxsize=8192)(gist)
+"""Two versions of a file share most of their statements."""
+
+
 class Statement(NamedTuple):
     """A simple statement, a comment, or the header of a compound statement."""
 
@@ -44,15 +49,15 @@ class Statement(NamedTuple):
 
 
 class Outline:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, parse: Callable[[Source], Module] = Module) -> None:
         self.source = source
         try:
-            self.statements = list(_statements(Module(source).root, source, Statement(0)))
+            self.statements = list(_statements(parse(source).root, source, Statement(0)))
         except PastLimitError:
             self.statements = [*map(Statement, source.line_starts)]
         self._starts = [statement.start for statement in self.statements]
         self.texts = [source.text[start:end] for start, end in pairwise([*self._starts, len(source.text)])]
-        self.gists = [*map(gist, self.texts)]
+        self.gists = [*map(_remembered_gist, self.texts)]
         self.keys = [(each.exports, each.member, text) for each, text in zip(self.statements, self.gists, strict=True)]
         """Statements such as `except:` recur, so where they stand helps to line them up."""
 

@@ -6,16 +6,15 @@ import io
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools.git import Repository
 
 
-@dataclass(frozen=True)
-class Changes:
+class Changes(NamedTuple):
     origins: Mapping[Path, Path | None]
     """Each of today's files that differs, with the name that it had. None if it is new."""
     deleted: frozenset[Path]
@@ -32,8 +31,7 @@ class Changes:
         return {*self.origins, *self.old_paths}
 
 
-@dataclass(frozen=True)
-class Revision:
+class Revision(NamedTuple):
     repository: Repository
     name: str
     """As the user wrote it."""

@@ -6,20 +6,22 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lintfront.ci.decision import Decider
-from lintfront.config import Settings, parse_settings, settings_error
+from lintfront.config import Pending, Settings, parse_settings, settings_error
 from lintfront.errors import LintfrontError
 from lintfront.linting.analysis import Analysis
-from lintfront.linting.baseline import Baseline
 from lintfront.linting.linter import Linter
 from lintfront.logcalls.dialects import DIALECT_NAMES
 from lintfront.text import Source
 from lintfront.tools.config_files import ConfigFiles, Disk
 from lintfront.tools.git import Repository
-from lintfront.tools.revision import Revision, moving_with
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.rules import require_known, select_rules
+
+if TYPE_CHECKING:
+    from lintfront.linting.baseline import Baseline
 
 
 def read_settings(files: ConfigFiles, root: Path) -> Settings:
@@ -44,19 +46,19 @@ def make_linter(
     disk: Disk,
     buffers: Mapping[Path, Source],
 ) -> Linter:
-    def locate(name: str) -> Revision:
-        if repository is None:
-            raise LintfrontError(f"{decider.root} is not in a git repository, so it has no baseline {name}")
-        disk.watch(*moving_with(repository, name))
-        return Revision.forked_from(repository, name)
+    def baseline(name: str) -> Baseline:
+        from lintfront.linting.baseline import Baseline  # Start-up time counts.
+
+        return Baseline(name, repository, disk, analysis, buffers)
 
     name = settings.baseline if preferences.baseline is None else preferences.baseline
+    shows_changes = repository and (preferences.pending or settings.pending) is Pending.CHANGED
     return Linter(
         analysis,
         select_rules(settings, preferences.select, preferences.extend_select, preferences.ignore, decider.root),
         ignored_by_ruff=partial(_ignored_by_ruff, decider),
-        baseline=Baseline(partial(locate, name), analysis, buffers) if name else None,
-        last_commit=Baseline(partial(locate, "HEAD"), analysis, buffers) if repository else None,
+        baseline=baseline(name) if name else None,
+        last_commit=baseline("HEAD") if shows_changes else None,
     )
 
 
