@@ -73,6 +73,13 @@ FIXES = {
         ('log.info("dock % is shut", dock)', 'log.info("dock %s is shut", dock)', "dock 4 is shut", UNSAFE),
         ('log.info("%s from $s", crate, dock)', 'log.info("%s from %s", crate, dock)', "c1 from 4", UNSAFE),
         ('log.info("get(id=): %s", dock, crate)', 'log.info("get(id=%s): %s", dock, crate)', "get(id=4): c1", UNSAFE),
+        ('log.info("put", crate, "on", dock)', 'log.info("put %s on %s", crate, dock)', "put c1 on 4", UNSAFE),
+        (
+            'if crate not in extra: log.info("no %s")',
+            'if crate not in extra: log.info("no %s", crate)',
+            "no c1",
+            UNSAFE,
+        ),
         ('log.info("pick one:", "blue")', 'log.info("pick one:")', "pick one:", UNSAFE),
         ('log.info("done", logging.INFO)', 'log.info("done %s", logging.INFO)', "done 20", UNSAFE),
         ('log.info("is off", "try again")', 'log.info("is off " "try again")', "is off try again", UNSAFE),

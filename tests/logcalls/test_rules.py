@@ -94,6 +94,8 @@ BUILT = """
         log.info("a %s" + " and %s" % (1, 2))  # LF002
         log.info("%s %s" % pair)
         log.info("%s %s" % name)  # LF001
+        if depot.exists():
+            log.info("%s %s" % depot)  # LF001
         log.info("%(a)s" % {"b": 1})  # LF005
         log.info("%d% done" % count)  # LF001
         log.info("{} {}".format(1))  # LF001
@@ -166,6 +168,8 @@ SPACES = """
                  "b for more")
         log.info("set the option app.long"
                  "_name")
+        log.info("set the option app.main."
+                 "retries to 1")
         log.info("it took %d"
                  "ms", n)
         log.info("with a=%s,b=%s,"
@@ -264,6 +268,7 @@ LOGURU = """
     def refuse(faults: list[dict], names: list[str], error: OSError, crate):
         log.info(f"refused: {faults}", crate=crate)  # LF011
         log.info(f"refused: {error!r}", crate=crate)  # LF011
+        log.info(f"refused: {crate.json()}", crate=crate)  # LF011
         log.info(f"refused: {names} {crate}", crate=crate)
         log.bind(crate=crate).info(f"refused: {faults}")
 """

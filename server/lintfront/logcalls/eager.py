@@ -10,8 +10,10 @@ from lintfront.logcalls.call import CallArguments, LogCall
 from lintfront.logcalls.dialects import Dialect, Signature
 from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.template import HOLE, Template
+from lintfront.semantics import scopes, search, surroundings
 from lintfront.semantics.strings import Field
-from lintfront.semantics.syntax import Argument, Attribute, BinaryOperation, Call, Display, Node
+from lintfront.semantics.syntax import Argument, Attribute, BinaryOperation, Call, Display, Name, Node
+from lintfront.text import Span
 
 RAISES = "Python raises before the logger is called"
 _PERCENT = Dialect("`%`", Style.PERCENT, {}, RAISES, always_formats=True)
@@ -66,11 +68,27 @@ def _operands(call: LogCall, right: Node, template: Template) -> list[Argument]:
     if parsed.named:
         is_one_value = True
     elif parsed.placeholders:
-        is_one_value = value_types.is_certainly_not(readings, tuple)
+        is_one_value = value_types.is_certainly_not(readings, tuple) or _has_other_methods(right)
     else:
         # Whatever else it is, it is either dropped or refused.
         is_one_value = not value_types.is_certainly(readings, tuple, dict)
     return [_argument(right, stars=0 if is_one_value else 1)]
+
+
+def _has_other_methods(value: Node) -> bool:
+    """Whether its function calls a method on the variable that no tuple has, and never binds it again."""
+    variable = scopes.lookup(value.text, value) if isinstance(value, Name) else None
+    if variable is None or not variable.is_local or variable.is_global or len(variable.bindings) != 1:
+        return False
+    since = Span(variable.bindings[0].end, value.span.start)
+    users = (
+        mention.parent for mention in search.mentions(value.module, value.text, since) if isinstance(mention, Name)
+    )
+    methods = (user for user in users if isinstance(user, Attribute) and surroundings.is_called(user))
+    is_tested = surroundings.is_type_tested(value, variable.scope)
+    return not is_tested and any(
+        not m.member.text.startswith("_") and not hasattr(tuple, m.member.text) for m in methods
+    )
 
 
 def _argument(value: Node, stars: int = 0) -> Argument:

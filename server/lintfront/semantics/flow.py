@@ -11,7 +11,8 @@ from lintfront.semantics import scopes, search
 from lintfront.semantics.annotations import declared_by
 from lintfront.semantics.imports import Import
 from lintfront.semantics.inference import Inference
-from lintfront.semantics.syntax import Attribute, Call, Definition, FunctionDef, Name, Node, code_children, view
+from lintfront.semantics.surroundings import is_called
+from lintfront.semantics.syntax import Attribute, Definition, FunctionDef, Name, Node, code_children, view
 from lintfront.semantics.values import Builtin, Class, External, Function, Instance, Value
 
 _CALLER_DEPTH = 3
@@ -62,7 +63,7 @@ def is_outside_handlers(node: Node, inference: Inference) -> bool:
     # The `else` of a `try` runs because nothing was raised, so one caller that handles something else is no excuse.
     if _is_in_else_of_try(node, function):
         return not uses or not all(map(_is_in_handler, uses))
-    is_only_called = all(map(_is_called, uses))
+    is_only_called = all(map(is_called, uses))
     has_known_callers = is_only_called and bool(uses) and not _is_hook(function, inference)
     # Others may be called by a framework's handler, unless they show that they aren't written for that: by catching
     # their own exceptions, or by logging what a test of their own has found.
@@ -158,10 +159,6 @@ def _may_mean(mention: Node, function: FunctionDef, inference: Inference) -> boo
         return False
     readings = inference.evaluate(mention)
     return not all(isinstance(value, Function) and value.definition != function for value in readings)
-
-
-def _is_called(mention: Node) -> bool:
-    return isinstance(call := mention.parent, Call) and call.callee == mention
 
 
 def _is_builtin_exception(path: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from lintfront.semantics import search
-from lintfront.semantics.syntax import Comparison, Node, Raw, code_children, view
+from lintfront.semantics.syntax import Call, Comparison, Node, Raw, code_children, view
 from lintfront.text import Span
 
 
@@ -33,6 +33,10 @@ def condition(node: Node) -> Node | None:
     holder = next((outer for outer, inner in reversed(list(pairwise(ancestors))) if inner.type == "block"), None)
     raw = holder.child_by_field_name("condition") if holder and holder.type in ("if_statement", "elif_clause") else None
     return view(raw, node.module) if raw else None
+
+
+def is_called(node: Node) -> bool:
+    return isinstance(call := node.parent, Call) and call.callee == node
 
 
 def is_looked_up(node: Node) -> bool:

@@ -35,13 +35,22 @@ logger.error("weighing failed: {}", error, crate=crate)  # after
 """,
 )
 
-_KEEPS_TEXT = frozenset({"strip", "lstrip", "rstrip", "lower", "upper"})
-_READS_TEXT = frozenset({"read", "readline", "read_text", "recv", "decode"})
+_KEEPS_TEXT = frozenset({"decode", "strip", "lstrip", "rstrip", "lower", "upper"})
+# What the standard library and the HTTP clients call the ways to get at text from outside.
+_READERS = frozenset({"read", "readline", "read_text", "recv", "format_exc"})
+_CALLS_FOR_TEXT = {Style.PERCENT: _READERS | {"quote", "urlencode"}, Style.BRACE: _READERS | {"json", "dumps"}}
+_OUTPUT_ATTRIBUTES = frozenset({"stdout", "stderr", "text"})
 
 
 def check(call: LogCall) -> Finding | None:
     template, parsed = call.template, call.format
-    if template is None or parsed is None or not template.holes or call.arguments.has_more_values:
+    if (
+        template is None
+        or parsed is None
+        or not template.holes
+        or call.style is Style.PLAIN
+        or call.arguments.has_more_values
+    ):
         return None
     # With a spare value, the data may be what brings its placeholder.
     is_filled = parsed.value_count == len(call.values) or (call.style is Style.PERCENT and parsed.named)
@@ -70,19 +79,21 @@ def _is_risky(call: LogCall, piece: Piece, hole: Hole, value: Node) -> bool:
 
 def _is_free_text(value: Node, style: Style, inference: Inference, depth: int = 0) -> bool:
     if isinstance(value, Call):
-        callee = value.callee
-        if isinstance(callee, Attribute) and callee.member.text in _KEEPS_TEXT:
-            return _is_free_text(callee.owner, style, inference, depth)
-        if last_name(callee) in ("str", "repr", "dumps", "pformat") and value.arguments:
-            return _is_free_text(value.arguments[0].value, style, inference, depth)
-        if last_name(callee) in ("format_exc", *_READS_TEXT):
+        name = last_name(value.callee)
+        if name in _CALLS_FOR_TEXT[style]:
             return True
+        if isinstance(value.callee, Attribute) and name in _KEEPS_TEXT:
+            return _is_free_text(value.callee.owner, style, inference, depth)
+        if name in ("str", "repr", "pformat") and value.arguments:
+            return _is_free_text(value.arguments[0].value, style, inference, depth)
+    if isinstance(value, Attribute) and value.member.text in _OUTPUT_ATTRIBUTES:
+        return True
     readings = [each for each in inference.evaluate(value) if inference.is_something(each)]
     if readings and all(_shows_specials(each, style, value, inference) for each in readings):
         return True
     variable = scopes.lookup(value.text, value) if isinstance(value, Name) and depth < 2 else None
     match variable.bindings if variable else ():
-        case [scopes.Binding(origin=scopes.Assigned(value=Call() | Name() as assigned))]:
+        case [scopes.Binding(origin=scopes.Assigned(value=Attribute() | Call() | Name() as assigned))]:
             return _is_free_text(assigned, style, inference, depth + 1)
     return False
 

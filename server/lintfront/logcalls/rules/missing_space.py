@@ -42,8 +42,9 @@ logger.error(
 )
 
 _WORD_END = re.compile(rf"(?:[^\W_]|{HOLE})(?P<closing>[)\]'\"`]*)(?P<mark>[.,;:!?]?)\Z")
-_WORD_START = re.compile(rf"['\"`]?(?:[^\W_]|{HOLE})")
+_WORD_START = re.compile(rf"['\"`(]?(?:[^\W_]|{HOLE})")
 _COMPOUND = re.compile(r"[/\\]|\w\.\w")
+_SENTENCE = re.compile(rf"['\"`]?(?:{HOLE}|[^\W\d_]+(?:[:,]? |[:.]?\Z|'))")
 _FILE_THEN_WORDS = re.compile(r"\.[a-z]{2,4}\0[A-Za-z][a-z]* ")
 
 
@@ -83,10 +84,14 @@ def _runs_together(left: str, right: str, whole: str) -> bool:
     word, mark = left.split()[-1], ending["mark"]
     if "/" in word and _FILE_THEN_WORDS.search(f"{word}\0{right}"):
         return True
-    if " " not in left or (_COMPOUND.search(word) and mark != ","):
+    if " " not in left:
         return False
     if mark == ".":
-        return right[0].isupper() or right[0] == HOLE
+        # A dotted name may go on, but not with a word of a sentence, nor with a value if it has only begun.
+        is_name = bool(_COMPOUND.search(word))
+        return bool(_SENTENCE.match(right)) and (right[0].isupper() or not is_name)
+    if _COMPOUND.search(word) and mark != ",":
+        return False
     if mark in (",", ";", ":"):
         # `a=%s,b=%s` is a style of its own.
         return len(re.findall(rf"{mark}\s", whole)) >= len(re.findall(rf"{mark}\S", whole)) - (mark != ":")
