@@ -62,8 +62,8 @@ def test_flake8_isort_and_black(tmp_path, ruff):
         "line-length": 100,
         "extend-exclude": ["a/**", "b/**", "./top.py"],
         "lint": {
-            "select": ["E", "F", "W", "B0", "C90", "I"],
-            "ignore": ["E731"],
+            "select": ["E", "F", "W", "B", "C90", "I"],
+            "ignore": ["E731", "B9"],
             "per-file-ignores": {"__init__.py": ["F401", "F403"], "a/m.py": ["E5"], "b/*.py": ["E5"]},
             "pycodestyle": {"max-line-length": 110},
             "mccabe": {"max-complexity": 12},

@@ -104,9 +104,12 @@ def _print_project(console: Console, backlog: Backlog, scope: Path) -> None:
 def _by_path(backlog: Backlog, scope: Path) -> Iterator[str | Table]:
     batches, decisions = backlog.progress.batches, backlog.progress.decisions.values()
     if not batches:
+        off = sum(all(map(each.is_off, Job)) for each in decisions)
         kept = sum(any(each.blockers_of(job) and not each.is_off(job) for job in Job) for each in decisions)
-        but = f", but for {kept:,} that `{KEEP}` excludes" if kept else ""
-        yield f"Every file{' here' * (scope != backlog.root)} is migrated{but}."
+        exceptions = {f"{kept:,} that `{KEEP}` excludes": kept, f"{off:,} that CI doesn't run ruff on": off}
+        but = " and ".join(text for text, number in exceptions.items() if number)
+        if off < len(decisions):
+            yield f"Every file{' here' * (scope != backlog.root)} is migrated{but and f', but for {but}'}."
     else:
         yield _batch_table(batches, backlog.root)
     if not any(decision.adopted for decision in decisions):

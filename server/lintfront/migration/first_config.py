@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from lintfront.ci.lists.patterns import Uncertain, outline
-from lintfront.ci.lists.toml import GlobList, array, assignments, inline, quoted
+from lintfront.ci.lists.toml import GlobList, inline
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
-from lintfront.migration.kept import KEEP
+from lintfront.migration.config_text import config_lines
 from lintfront.migration.old_tools.carried import Carried
-from lintfront.migration.old_tools.catalog import FLAKE8, ISORT, PYUPGRADE, QUOTE_FIXER, OldTool
-from lintfront.migration.old_tools.excludes import left_out_by
-from lintfront.migration.old_tools.flake8 import carry_flake8, plugins_in
+from lintfront.migration.old_tools.catalog import FLAKE8, ISORT, PYUPGRADE, OldTool
+from lintfront.migration.old_tools.excludes import carry_excludes
+from lintfront.migration.old_tools.flake8 import carry_flake8, installed_plugins
 from lintfront.migration.old_tools.hooks import with_ruff_hooks
 from lintfront.migration.old_tools.isort import carry_isort
 from lintfront.migration.old_tools.style import carry_style, targeted_pythons
@@ -26,9 +26,9 @@ from lintfront.tools.config_files import PYPROJECT
 from lintfront.tools.declared_python import oldest_python
 from lintfront.tools.ruff import RuffCommand
 from lintfront.tools.ruff_arguments import Job
+from lintfront.tools.ruff_config import table_key
 
 _OLDEST_TARGET = (3, 7)
-_LONGEST_LINE = 100
 # Pyupgrade rewrites only the simple cases, where these rules report all.
 _BEYOND_PYUPGRADE = ("UP031", "UP035")
 # `ALL` leaves them out, since each contradicts another rule.
@@ -49,12 +49,11 @@ def set_up(codebase: Codebase, edits: ConfigEdits) -> None:
     command = codebase.decider.main_command(Job.LINT, sample).adding("--isolated")
     uses = main_uses(codebase)
     carried = Carried()
-    kept = _carry_excludes(codebase, uses, pending, carried)
+    kept = carry_excludes(codebase, uses, pending, carried)
     _carry_settings(codebase, uses, [*enabled_rules(command.selecting(["ALL"]), sample), *_RIVAL_RULES], carried)
     _drop_refused(command, sample, carried)
 
-    pyproject = files.source(root / PYPROJECT)
-    config = pyproject or Source(root / "ruff.toml", "")
+    config = files.source(root / PYPROJECT) or Source(root / "ruff.toml", "")
     speller = GlobList(config, ("extend-exclude",), root)
     others = {path for path in codebase.ruff_files - codebase.python_sources if path.is_relative_to(root)}
     if any(path.suffix == ".md" for path in others):
@@ -62,7 +61,7 @@ def set_up(codebase: Codebase, edits: ConfigEdits) -> None:
     backlog = pending - kept
     places = outline(backlog, decisions.keys() - pending, root)
     entries = [speller.spell(place, is_folder=place not in backlog, like="") for place in places]
-    edits.record(_appended(config, list(_lines(carried, entries, "tool.ruff" if pyproject else ""))))
+    edits.record(_appended(config, config_lines(carried, entries, table_key(config.path))))
     edits.changes_rules = True
 
     if uses:
@@ -70,6 +69,8 @@ def set_up(codebase: Codebase, edits: ConfigEdits) -> None:
     edits.notes += [f"Not carried over: {each}." for each in carried.lost]
     if "target-version" not in carried.settings:
         edits.notes.append("The project declares no oldest Python, so ruff assumes one. Set `target-version`.")
+    if adopted := sorted(decisions.keys() - pending):
+        edits.notes.append(f"Not pending, since they have a ruff config of their own: {codebase.names(adopted)}.")
     _add_hooks(codebase, edits, command.ruff.version)
 
 
@@ -82,7 +83,7 @@ def _carry_settings(codebase: Codebase, uses: _Uses, known: Collection[str], car
         carried.settings["target-version"] = "py{}{}".format(*max(min(versions), _OLDEST_TARGET))
         if min(versions) < _OLDEST_TARGET:
             carried.lost.append("support for Python {}.{}: ruff's oldest is 3.7".format(*min(versions)))
-    plugins = _plugins(codebase, uses[FLAKE8][0]) if FLAKE8 in uses else []
+    plugins = installed_plugins(codebase, uses[FLAKE8][0]) if FLAKE8 in uses else []
     carry_style(tools, plugins, carried)
     if FLAKE8 in tools:
         carry_flake8(tools[FLAKE8], plugins, known, carried)
@@ -102,86 +103,21 @@ def _carry_settings(codebase: Codebase, uses: _Uses, known: Collection[str], car
                 carried.lost.append(f"the other options of {tool.name} in {use.place.describe(codebase.root)}")
 
 
-def _plugins(codebase: Codebase, flake8: Use) -> list[str]:
-    """A published hook has an environment of its own. Otherwise any list of requirements may install them."""
-    texts = [flake8.options.text("plugins") or ""]
-    if flake8.hook is None or flake8.hook.is_local:
-        names = (PYPROJECT, "setup.cfg", "setup.py", "tox.ini", "Pipfile")
-        lists = {path for path in codebase.all_files if path.suffix in (".txt", ".in") and "req" in codebase.name(path)}
-        paths = [
-            *(codebase.root / name for name in names),
-            *sorted(lists),
-            *([flake8.place.path] if flake8.place else []),
-        ]
-        texts += [source.text for source in map(codebase.decider.files.source, paths) if source]
-        return plugins_in("\n".join(line.partition("#")[0] for text in texts for line in text.splitlines()))
-    return [(plugins_in(line) or [line])[0] for line in texts[0].splitlines()]
-
-
-def _carry_excludes(codebase: Codebase, uses: _Uses, pending: Collection[Path], carried: Carried) -> set[Path]:
-    """Returns the files that ruff is to leave alone altogether."""
-    paths = [path for path in pending if path.suffix == ".py"]
-    main = [tool for tool in uses if tool not in (ISORT, PYUPGRADE, QUOTE_FIXER)]
-    by_job = {job: [use for tool in main if tool.job is job for use in uses[tool]] for job in Job}
-    left_out = {job: left_out_by(codebase, each, paths) for job, each in by_job.items() if each}
-    by_all = frozenset(paths).intersection(*(each.all_files for each in left_out.values())) if left_out else frozenset()
-    for job, each in left_out.items():
-        for glob, files in each.files.items():
-            if files <= by_all:
-                carried.extend("extend-exclude", [glob])
-            else:
-                carried.extend(f"{job}.exclude", each.file_globs(glob))
-    unlinted = left_out[Job.LINT].all_files if Job.LINT in left_out else by_all
-    for tool in uses:
-        if tool.rules:
-            each = left_out_by(codebase, uses[tool], paths)
-            for glob in (glob for glob, files in each.files.items() if not files <= unlinted):
-                for spelt in each.file_globs(glob):
-                    carried.ignore_in(spelt, [tool.rules])
-    kept = GlobList(Source(codebase.root / "ruff.toml", ""), ("extend-exclude",), codebase.root)
-    listed = carried.settings.get("extend-exclude", ())
-    return {path for glob in listed for path in kept.matching(glob, pending)}
-
-
 def _drop_refused(command: RuffCommand, sample: Path, carried: Carried) -> None:
     """Ruff has the last word on which settings and values its version takes."""
 
-    def refusal(names: Collection[str]) -> str | None:
+    def is_refused(names: Collection[str]) -> bool:
         trial = command
         for name in names:
             trial = trial.adding("--config", f"{name} = {inline(carried.settings[name])}")
-        try:
+        with suppress(LintfrontError):
             trial.check(Source(sample, ""))
-        except LintfrontError as error:
-            return str(error)
-        return None
+            return False
+        return True
 
-    if refusal(carried.settings):
-        for name in [name for name in carried.settings if refusal([name])]:
+    if is_refused(carried.settings):
+        for name in [name for name in carried.settings if is_refused([name])]:
             carried.lost.append(f"`{name} = {inline(carried.settings.pop(name))}`, which this ruff refuses")
-
-
-def _lines(carried: Carried, backlog: Sequence[str], prefix: str) -> Iterator[str]:
-    tables: dict[str, dict[str, object]] = defaultdict(dict, {"": {}, "lint": {}})
-    for dotted, value in carried.settings.items():
-        table, _, name = dotted.rpartition(".")
-        tables[table][name] = value
-    tables[""]["extend-exclude"] = tables[""].pop("extend-exclude", [])
-    tables["lint.per-file-ignores"] = dict(carried.per_file_ignores)
-    for table in sorted((name for name in tables if tables[name]), key=lambda name: (name == "format", name)):
-        yield from [""] * bool(table) + [f"[{'.'.join(filter(None, (prefix, table)))}]"] * bool(prefix or table)
-        for name, value in tables[table].items():
-            [line] = assignments({name: value})
-            if isinstance(value, list) and name.endswith("exclude") and table != "lint.per-file-ignores":
-                items = [f"    {quoted(glob)},  {KEEP}" for glob in value]
-                if not table:
-                    yield "# Not migrated yet. `lintfront migrate PATH` takes a path off this list."
-                    items += [f"    {quoted(glob)}," for glob in backlog]
-                yield from [f"{name} = [", *items, "]"] if items else [line]
-            elif isinstance(value, list) and len(line) > _LONGEST_LINE:
-                yield from (line.partition("= [")[0] + "= " + array([*map(inline, value)], "\n")).split("\n")
-            else:
-                yield line
 
 
 def _appended(config: Source, lines: Sequence[str]) -> Source:

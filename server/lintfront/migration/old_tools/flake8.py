@@ -6,9 +6,11 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores import selects
 from lintfront.migration.old_tools.carried import Carried
-from lintfront.migration.old_tools.options import Options
+from lintfront.migration.old_tools.options import Options, lines_of
+from lintfront.migration.old_tools.uses import Use
 
 
 class _Family(NamedTuple):
@@ -59,6 +61,7 @@ _PLUGINS = {
 # Bugbear's B9 rules are off unless they are selected.
 _OPT_IN = (_Family("B9", "B9"),)
 _NEEDLESS_PLUGINS = {"flake8", "flake8-black", "flake8-commas", "flake8-pyproject", "flake8-quotes", "pyproject-flake8"}
+_DECLARING = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "Pipfile")
 _PLUGIN = re.compile(r"(?<![\w/.-])(?:flake8-[a-z0-9-]+|pep8-naming|pandas-vet)")
 _OPTIONS: dict[str, tuple[str, type]] = {
     "builtins": ("builtins", list),
@@ -70,9 +73,19 @@ _OPTIONS: dict[str, tuple[str, type]] = {
 }
 
 
-def plugins_in(text: str) -> list[str]:
-    """Those that a list of requirements names."""
-    return _PLUGIN.findall(text.lower().replace("_", "-"))
+def installed_plugins(codebase: Codebase, flake8: Use) -> list[str]:
+    """A published hook has an environment of its own. Otherwise any list of requirements may install them."""
+    given = (flake8.options.text("plugins") or "").splitlines()
+    if flake8.hook and not flake8.hook.is_local:
+        return [next(iter(_plugins_in([line])), line) for line in given]
+    paths = {path for path in codebase.all_files if path.suffix in (".txt", ".in") and "req" in codebase.name(path)}
+    paths |= {codebase.root / name for name in _DECLARING} | ({flake8.place.path} if flake8.place else set())
+    sources = filter(None, map(codebase.decider.files.source, sorted(paths)))
+    return _plugins_in([*given, *(line for source in sources for line in lines_of(source.text))])
+
+
+def _plugins_in(requirements: Sequence[str]) -> list[str]:
+    return _PLUGIN.findall("\n".join(requirements).lower().replace("_", "-"))
 
 
 def is_on(options: Options, code: str) -> bool:
@@ -98,8 +111,10 @@ def carry_flake8(options: Options, plugins: Collection[str], known: Collection[s
         return [new for new in dict.fromkeys(found) if any(selects(new, code) for code in known)]
 
     select, ignored = translated([*defaults, *chosen]), options.words("ignore", "extend-ignore")
-    select = ["B" if code == "B0" and "B9" in select else code for code in select]
     ignore = [code for code in translated(ignored) if any(selects(prefix, code) for prefix in select)]
+    if "B0" in select and "B0" not in ignore:
+        ignore += [] if "B9" in select else ["B9"]
+        select = ["B" if code == "B0" else code for code in select if code != "B9"]
     carried.settings["lint.select"] = [code for code in select if code not in ignore]
     carried.extend("lint.ignore", (code for code in ignore if code not in select))
     for glob, codes in _per_file_ignores(options.words("per-file-ignores")):

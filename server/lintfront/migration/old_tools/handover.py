@@ -31,7 +31,7 @@ def hand_over(codebase: Codebase, edits: ConfigEdits, plans: Mapping[Path, RuffP
         if use.hook:
             sharers = [other.hook.key for other in uses if other.hook and replaced[other.tool] >= replaced[use.tool]]
             _exclude_from_hook(codebase, edits, use, replaced[use.tool], sharers)
-        elif paths := {path for path in replaced[use.tool] if use.takes(path) and not use.excludes(path)}:
+        elif paths := {path for path in replaced[use.tool] if use.checks(path)}:
             edits.manual.append(_instruction(codebase, edits, use, paths))
     _name_idle_hooks(codebase, edits, replaced)
 
@@ -79,7 +79,7 @@ def _instruction(codebase: Codebase, edits: ConfigEdits, use: Use, paths: Collec
     place, tool, root = use.place.describe(codebase.root), use.tool, codebase.root
     if not _has_files_left(codebase, edits, use):
         return f"Remove {tool.name} from {place}: ruff now has all of its files."
-    others = {path for path in codebase.python_sources if use.takes(path) and not use.excludes(path)}.difference(paths)
+    others = {path for path in codebase.python_sources if use.checks(path)}.difference(paths)
     if tool is BLACK:
         names = f"^/({'|'.join(alternatives(paths, others, root))})"
     else:
@@ -101,5 +101,5 @@ def _name_idle_hooks(codebase: Codebase, edits: ConfigEdits, replaced: Mapping[O
 
 
 def _has_files_left(codebase: Codebase, edits: ConfigEdits, use: Use) -> bool:
-    taken = [path for path in codebase.files if use.takes(path) and not use.excludes(path)]
+    taken = [path for path in codebase.files if use.checks(path)]
     return any(is_backlog(decision, use.tool.job) for decision in edits.decider.decide(taken).values())

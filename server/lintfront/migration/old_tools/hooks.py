@@ -12,7 +12,7 @@ from pathlib import Path
 from lintfront.ci.lists.patterns import Uncertain
 from lintfront.ci.lists.regex import Alternatives, alternatives
 from lintfront.ci.precommit import HookConfig
-from lintfront.ci.runs import NameFilter
+from lintfront.ci.runs import Filter, NameFilter, TypeFilter
 from lintfront.text import Edit, Source
 from lintfront.tools.config_files import Entry, Key
 from lintfront.tools.documents import Document, read_document
@@ -51,7 +51,14 @@ class AnyHook:
         return self.document.strings(*self.key, name)
 
     def takes(self, path: Path) -> bool:
-        return path.is_relative_to(self.source.path.parent) and not any(each.rejects(path) for each in self.filters)
+        filters: list[Filter] = [*self.filters, *self._types]
+        return path.is_relative_to(self.source.path.parent) and not any(each.rejects(path) for each in filters)
+
+    @cached_property
+    def _types(self) -> list[TypeFilter]:
+        """Only where the config overrides them, as for a second hook on Cython files."""
+        every, some, none = (frozenset(self.strings(name)) for name in ("types", "types_or", "exclude_types"))
+        return [TypeFilter(self.entry, self.source.path.parent, every, some, none)] if every or some or none else []
 
 
 @lru_cache(maxsize=8)

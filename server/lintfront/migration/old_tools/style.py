@@ -61,7 +61,7 @@ def _line_lengths(tools: Mapping[OldTool, Options]) -> Iterator[tuple[OldTool, i
     flake8 = tools[FLAKE8].number("max-line-length") if FLAKE8 in tools else None
     if autopep8 := tools.get(AUTOPEP8):
         yield AUTOPEP8, autopep8.number("max-line-length") or flake8 or _PEP8_LENGTH
-    if FLAKE8 in tools:
+    if FLAKE8 in tools and (flake8 or is_on(tools[FLAKE8], "E501")):
         yield FLAKE8, flake8 or _PEP8_LENGTH
     if ISORT in tools and (length := tools[ISORT].number("line-length")):
         yield ISORT, length

@@ -42,14 +42,20 @@ class Use:
     """Only one whose filters choose the files."""
 
     def takes(self, path: Path) -> bool:
+        """Is the tool given the file, or a folder that has it?"""
         if path.suffix == NOTEBOOK:
             return self.hook is not None and self.hook.entry.pattern.endswith("jupyter")
         if self.hook:
             return self.hook.takes(path)
         return path.suffix in (".py", ".pyi") and (not self._folders or any(map(path.is_relative_to, self._folders)))
 
+    def checks(self, path: Path) -> bool:
+        return self.takes(path) and not self.excludes(path)
+
     def excludes(self, path: Path) -> bool:
-        """By the tool's own options."""
+        """On purpose, by the tool's options or the hook's, rather than by not being given the file."""
+        if self.hook and any(each.excludes and each.rejects(path) for each in self.hook.filters):
+            return True
         if any(globs.covers(glob, self.root, path) for glob in self.excluded_globs):
             return True
         name = f"/{path.relative_to(self.root).as_posix()}"
