@@ -72,6 +72,15 @@ def test_only_the_fixes_that_the_oldest_python_can_run(tmp_path, ruff):
     assert project.read("a.py").endswith("class A:\n    a: List[int] = datetime.timezone.utc\n")
 
 
+def test_a_lazy_union_that_a_library_would_evaluate_on_an_old_python(tmp_path):
+    text = f"{LAZY}from schemas import Model\n{USE.format('str')}class A(Model):\n    size: Optional[float]\n"
+    files = {"a.py": text, "setup.py": 'setup(python_requires=">=3.9")\n'}
+    project = selecting(tmp_path, "UP007 UP045", files, 'target-version = "py39"\n')
+    assert "declares Python 3.9" in save(project, "a.py", unsafe=True)[0]
+    assert "a: str | None" in project.read("a.py")
+    assert "size: Optional[float]" in project.read("a.py")
+
+
 def test_a_python_that_ruff_does_not_know(tmp_path):
     files = {"a.py": "import os\nclass A(object): ...\n", "setup.py": 'setup(python_requires=">=2.7")\n'}
     project = selecting(tmp_path, "UP F401", files)

@@ -118,6 +118,7 @@ def test_a_name_that_is_taken_is_not_left_to_type_checkers(tmp_path):
         ("plugin.py", "from shared import coin", True),
         ("conftest.py", "from shared import pytest_configure", True),
         ("test_a.py", "from shared import MoreChecks", True),
+        ("tests/__main__.py", "from shared import Checks", True),
         ("conftest.py", "from elsewhere import database", True),
         ("test_a.py", "from elsewhere import database\ndef test_a(database): ...", True),
         ("test_a.py", "from elsewhere import database", False),

@@ -15,7 +15,7 @@ from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.surroundings import Surroundings
 from lintfront.text import Source
 from lintfront.tools.config_files import ConfigFiles
-from lintfront.tools.declared_python import oldest_python
+from lintfront.tools.declared_python import DeclaredPython, oldest_python
 from lintfront.tools.ruff import RuffCommand
 
 # The cheapest first, since the first harm is usually all that is asked for.
@@ -38,12 +38,12 @@ class Guard:
         return replace(self, surroundings=self.surroundings.having(sources))
 
     def structure(self, source: Source) -> Structure:
-        declared = oldest_python(self.configs, source.path.parent, self._top)
+        declared = self._python(source)
         return _recent_structure(source, has_lazy_annotations=bool(declared and declared.version >= _LAZY_ANNOTATIONS))
 
     def harms(self, old: Source, new: Source) -> Iterator[Harm]:
         """Only what the edit brings. Code that can't be parsed has nothing to lose."""
-        proposal = Proposal(self.surroundings, self.structure(old), self.structure(new))
+        proposal = self._proposal(old, new)
         if old.text == new.text or not proposal.old.is_readable:
             return
         if not proposal.new.is_readable:
@@ -55,12 +55,18 @@ class Guard:
 
     def harms_to_imports(self, old: Source, new: Source) -> Iterator[Harm]:
         """Those that can come from a change to another file, made since this edit was judged."""
-        proposal = Proposal(self.surroundings, self.structure(old), self.structure(new))
+        proposal = self._proposal(old, new)
         yield from import_cycles.harms(proposal)
         yield from import_effects.harms(proposal)
 
     def older_python(self, command: RuffCommand, path: Path) -> OlderPython | None:
         return OlderPython.of(command, path, self.configs, self._top)
+
+    def _proposal(self, old: Source, new: Source) -> Proposal:
+        return Proposal(self.surroundings, self.structure(old), self.structure(new), self._python(old))
+
+    def _python(self, source: Source) -> DeclaredPython | None:
+        return oldest_python(self.configs, source.path.parent, self._top)
 
     @property
     def _top(self) -> Path:

@@ -10,6 +10,7 @@ from lintfront.fixing.structure.modules import module_of
 from lintfront.fixing.structure.nodes import ImportStep
 from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.surroundings import Surroundings
+from lintfront.tools.declared_python import DeclaredPython
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Proposal:
     others: Surroundings
     old: Structure
     new: Structure
+    python: DeclaredPython | None
+    """The oldest that the project supports."""
 
     @property
     def path(self) -> Path:

@@ -20,7 +20,7 @@ _MOST_BASES = 8
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
     trail, usage = Trail(proposal.before, into_installed=True), proposal.new.usage
-    is_conftest, is_test = proposal.path.stem == "conftest", "test" in proposal.path.stem
+    is_conftest, is_test = proposal.path.stem == "conftest", "test" in proposal.others.name(proposal.path).lower()
     for name in proposal.lost_names:
         steps = [step for step in proposal.old.outline.bindings.get(name, ()) if isinstance(step, ImportStep)]
         if not any(step.member and step.module[0] not in sys.stdlib_module_names for step in steps):

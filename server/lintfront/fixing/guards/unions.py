@@ -14,6 +14,7 @@ from lintfront.fixing.structure.outline import DefineStep
 from lintfront.fixing.structure.trail import End, Foreign, Made, Trail
 
 _NONE = "`None`"
+_UNION_OPERATOR = (3, 10)
 # Functions that pass for classes, in libraries that are compiled or that make their names at run time.
 _FACTORIES = re.compile(
     r"numpy\.array|torch\.tensor|threading\.R?Lock"
@@ -25,9 +26,12 @@ _PLACEHOLDERS = re.compile(r"builtins\.object|(?:unittest\.)?mock\.\w*Mock")
 def harms(proposal: Proposal) -> Iterator[Harm]:
     if proposal.path.suffix == ".pyi":
         return
-    old, types = proposal.old.usage, _RunTimeValues(proposal)
+    old, python, types = proposal.old.usage, proposal.python, _RunTimeValues(proposal)
     for pair in sorted(proposal.new.usage.unions - old.unions):
-        kinds = [types.non_type(operand) if operand in (("None",), *old.type_arguments) else None for operand in pair]
+        are_types = [operand == ("None",) or operand in old.type_arguments for operand in pair]
+        if python and python.version < _UNION_OPERATOR and any(are_types):
+            yield Harm(f"{python.path.name} declares Python {python}, where evaluating this `|` raises TypeError")
+        kinds = [types.non_type(operand) if is_type else None for operand, is_type in zip(pair, are_types, strict=True)]
         for operand, kind in zip(pair, kinds, strict=True):
             if kind and operand != ("None",) and (kind != _NONE or all(kinds)):
                 yield Harm(f"`{spelled(operand)}` can be {kind} at run time, where `|` raises TypeError")
