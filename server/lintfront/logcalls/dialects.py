@@ -29,8 +29,6 @@ class Signature:
     supplied_fields: frozenset[str] = frozenset()
     """Named placeholders that are filled without an argument."""
     has_integer_level: bool = False
-    has_named_level: bool = False
-    """The level may be given by its name."""
     is_cached: bool = False
     """Every argument is hashed."""
     reads_message: bool = False
@@ -84,6 +82,11 @@ class Dialect:
     traceback_option: tuple[str, str] | None = None
     """The method and keyword that ask for a traceback, where `exc_info=` is accepted and ignored."""
     message_replacing_keyword: str | None = None
+
+    @property
+    def only_records_keywords(self) -> bool:
+        """Whether it takes any keyword for the record, and certainly fills no placeholder with it."""
+        return self.keywords_are_extra and not self.is_configurable
 
 
 @cache
@@ -152,7 +155,7 @@ LOGURU = Dialect(
     Style.BRACE,
     {
         **_each("trace debug info success warning error critical exception", Signature()),
-        "log": Signature(leading=("level",), has_named_level=True),
+        "log": Signature(leading=("level",)),
     },
     on_failure="loguru raises into the caller",
     family="loguru",

@@ -79,9 +79,11 @@ def may_be_wrong(call: Call, inference: Inference) -> bool:
     has_own_keywords = any(
         a.keyword and a.keyword not in (STDLIB.methods["info"].keywords or ()) for a in call.arguments
     )
-    if not has_own_keywords and _witnessed(call) is _PERCENT:
-        return bool(inference.survey(Mentions("loguru")))
-    return has_own_keywords or _has_something_to_fill(call)
+    name, is_percent = last_name(call.callee), _witnessed(call) is _PERCENT
+    if has_own_keywords or name not in STDLIB.methods or (not is_percent and _has_something_to_fill(call)):
+        return True
+    # It suits the standard library.
+    return (is_percent or name not in LOGURU.methods) and bool(inference.survey(Mentions("loguru")))
 
 
 def _packaged(receiver: Node, inference: Inference) -> list[str]:

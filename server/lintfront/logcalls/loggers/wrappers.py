@@ -33,7 +33,6 @@ def partially_applied(partial: Partial) -> Value:
         method.signature,
         leading=leading,
         has_integer_level=method.signature.has_integer_level and bool(leading),
-        has_named_level=method.signature.has_named_level and bool(leading),
         supplied_fields=method.signature.supplied_fields | partial.keywords,
     )
     return replace(method, signature=signature)
@@ -144,7 +143,6 @@ class Wrapper:
             keywords=self._keywords(handover, inner.keywords),
             supplied_fields=inner.supplied_fields | {a.keyword for a in call.arguments if a.keyword},
             has_integer_level=False,
-            has_named_level=False,
             is_cached=inner.is_cached or bool(definition.decorator_names & _CACHING_DECORATORS),
             reads_message=inner.reads_message or bool(message and _is_read(handover, definition, message.name)),
         )
