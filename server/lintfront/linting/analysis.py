@@ -19,8 +19,10 @@ from lintfront.linting.suppression import is_suppressed
 from lintfront.logcalls.candidates import possible_log_calls
 from lintfront.logcalls.checker import CallChecker
 from lintfront.logcalls.explain import ExplainedCall, explain
+from lintfront.logcalls.loggers.causes import Cause
 from lintfront.logcalls.loggers.libraries import KnownLibraries
-from lintfront.semantics import search
+from lintfront.logcalls.loggers.patches import Patches
+from lintfront.semantics import limits, parsing, search
 from lintfront.semantics.changes import Change
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.parsing import Module
@@ -65,7 +67,8 @@ class Analysis:
         self._oldest_python, self._is_live = oldest_python, is_live
         self._index = Index(Files(layout, buffers, hidden), self, is_live=is_live)
         libraries = KnownLibraries(loggers)
-        self._checker = CallChecker(Inference(Program(self._index), libraries), libraries, oldest_python)
+        self._inference = Inference(Program(self._index), libraries)
+        self._checker = CallChecker(self._inference, libraries, oldest_python)
         self._turns = turns.Turns()
         self._results: dict[Path, set[_Result]] = {}
         self._sound_calls: dict[_Result, SoundCalls] = {}
@@ -97,6 +100,27 @@ class Analysis:
     def explain(self, source: Source, within: Span) -> list[ExplainedCall]:
         """The logging calls that touch the span."""
         return self._turns.take(lambda: self._explain(source, within))
+
+    def unchecked(self, source: Source) -> list[tuple[Span, Cause]]:
+        """The logging calls that can't be checked in full, each with why."""
+
+        def find() -> list[tuple[Span, Cause]]:
+            with self._index.seeing(source), self._index.recorder.recording(is_part=False):
+                module = self._module(source)
+                calls = possible_log_calls(module, search.whole(module))
+                return [(call.span, cause) for call in calls if (cause := self._checker.identifier.cause(call))]
+
+        return self._turns.take(find)
+
+    def prepare(self) -> None:
+        """Survey the project's patches, which every finding depends on, before a keystroke needs them."""
+
+        def survey() -> None:
+            with self._index.recorder.recording(is_part=False):
+                Patches(self._inference, self._index.root)
+            self._index.trim(self._typed_in)
+
+        self._turns.take(survey)
 
     def sources_with(self, words: Collection[str]) -> list[Source]:
         """The project's files whose text holds any of these words, unsaved buffers first."""
@@ -170,25 +194,37 @@ class Analysis:
                 self._index.settle()
             if result in self._clean:
                 return Checked()
-            module = self._module(source)
-            calls = self._sound_calls.get(result) or SoundCalls(module)
-            checked = self._check_calls(module, calls, result.codes)
-            if preferred_import.RULE.code in result.codes:
-                checked.findings.extend(preferred_import.check(module, self._preferred_imports))
-            findings = [finding for finding in checked.findings if not is_suppressed(module, finding)]
+            calls, checked = self._check_text(source, result)
             if self._is_live:
                 facts |= calls.facts()
-                self._keep(result, calls, facts, is_real=is_real, is_clean=not (findings or checked.problems))
-        if turns.current_keystroke():
+                self._keep(result, calls, facts, is_real=is_real, is_clean=not (checked.findings or checked.problems))
+        if turns.current_keystroke() or (source.path in self._buffers and not self._typed_in):
             self._typed_in = facts
         if source.path not in self._buffers:
             self._index.release(source.path)
         self._index.trim(facts | self._typed_in)
-        return replace(checked, findings=sorted(findings, key=lambda finding: finding.span))
+        return checked
+
+    def _check_text(self, source: Source, result: _Result) -> tuple[SoundCalls, Checked]:
+        checks_imports = preferred_import.RULE.code in result.codes and bool(self._preferred_imports)
+        code = None
+        if (calls := self._sound_calls.get(result)) is None:
+            calls = SoundCalls(code := parsing.code_within_limits(source))
+            # Parsing takes most of the time, and many files have no call that could log.
+            if not (calls.picked or checks_imports or source.path in self._buffers or limits.may_be_too_deep(code)):
+                return calls, Checked()
+        module = self._module(source)
+        if code is not None and module.half_typed:
+            calls = SoundCalls(module.code)
+        checked = self._check_calls(module, calls, result.codes)
+        if checks_imports:
+            checked.findings.extend(preferred_import.check(module, self._preferred_imports))
+        findings = (finding for finding in checked.findings if not is_suppressed(module, finding))
+        return calls, replace(checked, findings=sorted(findings, key=lambda finding: finding.span))
 
     def _check_calls(self, module: Module, calls: SoundCalls, codes: frozenset[str]) -> Checked:
         checked, sound = Checked(), []
-        for call in calls.to_check(module, possible_log_calls):
+        for call in calls.to_check(module):
             self.before_work(module.path)
             with self._unless_hurried(), self._surviving(call, checked), self._index.recorder.recording() as facts:
                 findings = self._checker.check(call, codes)

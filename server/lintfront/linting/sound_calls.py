@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Set
 
+from lintfront.logcalls.candidates import logger_aliases, picks
 from lintfront.semantics import search
 from lintfront.semantics.changes import Change
 from lintfront.semantics.parsing import Module
@@ -15,15 +16,23 @@ from lintfront.text import Span
 class SoundCalls:
     """A call with a finding is always checked again, since its fixes hold nodes of the text that they were made for."""
 
-    def __init__(self, module: Module) -> None:
+    def __init__(self, code: str) -> None:
         self._reads: dict[Span, Set[Fact] | None] = {}
         """For each call, what its soundness rests on; None if it has to be checked."""
-        self._unsearched: Span | None = search.whole(module)
+        self._aliases = logger_aliases(code)
+        self._may_have_other_aliases = False
+        self._unsearched: Span | None = None
+        self.picked = picks(code, Span(0, len(code)), self._aliases)
+        """The opening brackets of calls that have yet to be looked up in the tree."""
 
-    def to_check(self, module: Module, find_calls: Callable[[Module, Span], Iterable[Call]]) -> list[Call]:
-        found = {call.span: call for call in find_calls(module, self._unsearched)} if self._unsearched else {}
+    def to_check(self, module: Module) -> list[Call]:
+        if self._may_have_other_aliases and (aliases := logger_aliases(module.code)) != self._aliases:
+            self._aliases, self._reads, self._unsearched = aliases, {}, search.whole(module)
+        if self._unsearched:
+            self.picked = picks(module.code, self._unsearched, self._aliases)
+        found = {call.span: call for offset in self.picked if (call := search.call_opened_at(module, offset))}
         self._reads.update(dict.fromkeys(found))
-        self._unsearched = None
+        self.picked, self._unsearched, self._may_have_other_aliases = [], None, False
         spans = sorted(span for span, facts in self._reads.items() if facts is None)
         return [call for span in spans if (call := found.get(span) or search.call_at(module, span))]
 
@@ -34,6 +43,7 @@ class SoundCalls:
         return set().union(*filter(None, self._reads.values()))
 
     def follow(self, change: Change) -> None:
+        self._may_have_other_aliases |= any(map(logger_aliases, change.texts))
         start, end = change.region
         if self._unsearched:
             start, end = min(start, self._unsearched.start), max(end, self._unsearched.end)

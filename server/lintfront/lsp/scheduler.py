@@ -125,7 +125,8 @@ class Scheduler:
 
     async def _check(self, document: Document, tracked: _Tracked, ours: Checked | None = None) -> None:
         await self.configured.wait()
-        if ours is None:
+        is_edit = ours is not None
+        if not is_edit:
             await self._workers.caught_up()
         ruff = self._workers.in_background(lambda cancel: _guarded(self._run_ruff, document, tracked.preview, cancel))
         try:
@@ -145,6 +146,11 @@ class Scheduler:
         self._store.update(document, {OURS: ours.findings, RUFF: ruffs.findings})
         if self._client.can.status:
             await self._send_status(document, tracked)
+        if not is_edit:
+            self._workers.spawn(self._prepare(document))
+
+    async def _prepare(self, document: Document) -> None:
+        await self._workers.analyze(lambda: self._workspace.prepare(document.path))
 
     def _run_ruff(self, document: Document, preview: bool, cancel: Cancellation) -> Checked:
         ruffs = checking.ruff_findings(self._workspace, document.source, cancel, preview=preview)

@@ -16,6 +16,7 @@ from lintfront.semantics.modules import Modules
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.program import Program
 from lintfront.semantics.questions import Mentions, Question
+from lintfront.semantics.returns import reachable_results
 from lintfront.semantics.search import enclosing_class
 from lintfront.semantics.strings import constant_text, literals
 from lintfront.semantics.syntax import Call, Node, ParameterKind
@@ -148,6 +149,10 @@ class Inference:
             return self._best(merge(map(self.evaluate, definition.results)), definition.return_annotation)
 
         results = self.remember((Inference.result_of, definition), returned, definition.module)
+        if call and len(results) > 1:
+            reachable = reachable_results(definition, lambda parameter: argument_for(parameter, function, call))
+            if 0 < len(reachable) < len(definition.results):
+                results = self._best(merge(map(self.evaluate, reachable)), definition.return_annotation)
         if call and ANYTHING in results and (given := self._returned_argument(function, call)):
             return self.evaluate(given)
         return results if definition.results else results or UNKNOWN

@@ -65,6 +65,13 @@ def refuse_deep_indentation(source: Source, code: str) -> None:
         raise PastLimitError(source, f"it is indented more than {MAX_INDENTATION_LEVELS} levels deep")
 
 
+def may_be_too_deep(code: str) -> bool:
+    """Whether a line is long enough for that. Such a file is refused even if it never logs."""
+    return any(
+        "\n" not in code[at - MAX_SYNTAX_DEPTH : at] for at in range(MAX_SYNTAX_DEPTH, len(code), MAX_SYNTAX_DEPTH)
+    )
+
+
 def refuse_deep_syntax(source: Source, root: Node) -> None:
     pending = [(root, 0)]
     while pending:

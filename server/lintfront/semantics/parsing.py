@@ -124,6 +124,13 @@ class Module:
         return chain
 
 
+def code_within_limits(source: Source) -> str:
+    """The code that tree-sitter would read. Raises if the text alone shows that it is past the limits."""
+    limits.refuse_oversized(source)
+    limits.refuse_deep_indentation(source, code := _for_tree_sitter(source.code))
+    return code
+
+
 def _anything(module: Module, word: str, within: Span) -> list[Span]:
     return [within]
 

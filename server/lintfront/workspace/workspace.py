@@ -71,6 +71,12 @@ class Workspace:
             self.update(source)
             yield keystroke
 
+    def prepare(self, path: Path) -> None:
+        """Do in the background what the first keystroke in this file would otherwise have to put off."""
+        project = self.project(path)
+        if not project.why_ignored(self.real(path)):
+            project.linter.analysis.prepare()
+
     def close(self, path: Path) -> None:
         real = self._real_paths.pop(path, path)
         if real not in self._real_paths.copy().values():

@@ -11,6 +11,7 @@ from lsprotocol import types
 from lintfront.lsp.session import Session
 from lintfront.lsp.uris import file_path
 from lintfront.workspace import CONFIG_NAMES
+from lintfront.workspace.projects import CI_PATTERNS
 
 _POLL_SECONDS = 0.5
 _POLL_CPU_SHARE = 0.02
@@ -57,6 +58,7 @@ async def look(session: Session) -> float:
 
 async def _ask_for_watcher(session: Session) -> None:
     method = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
-    watchers = [types.FileSystemWatcher(f"**/{name}") for name in ["*.py", "*.pyi", *sorted(CONFIG_NAMES)]]
+    names = ["*.py", "*.pyi", "*.ipynb", *sorted(CONFIG_NAMES)]
+    watchers = [types.FileSystemWatcher(glob) for glob in (*(f"**/{name}" for name in names), *CI_PATTERNS)]
     registration = types.Registration(method, method, types.DidChangeWatchedFilesRegistrationOptions(watchers))
     await session.client.request(types.CLIENT_REGISTER_CAPABILITY, types.RegistrationParams([registration]))
