@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 import tokenize
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from tokenize import TokenInfo
@@ -15,7 +16,7 @@ from lintfront.findings import Finding
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.hooks import all_hooks
 from lintfront.migration.old_tools.uses import hook_config, scripts
-from lintfront.text import Edit, Source, split_lines
+from lintfront.text import Edit, Source
 
 _QUOTED_COMMENT = re.compile(r"""["'](# ?[A-Za-z][\w :-]{3,}?)["']""")
 _PRAGMA = re.compile(r"#\s*(?:noqa|type:|fmt:|pylint:|ruff:|pyright:)")
@@ -44,17 +45,12 @@ def pinned(source: Source, plan: RuffPlan, sought: Collection[str]) -> Source:
     """With `# fmt: skip` on each statement in which the formatter would respell such a comment, or move its code."""
     if not plan.format or not any(each in source.text for each in sought):
         return source
-    formatted = split_lines(plan.format[-1].format(source).text)
-    homes = {each: [set(_WORD.findall(line)) for line in formatted if each in line] for each in sought}
-
-    def is_displaced(comment: TokenInfo) -> bool:
-        code = set(_WORD.findall(comment.line[: comment.start[1]]))
-        return any(each in comment.string and not any(map(code.issubset, homes[each])) for each in sought)
-
+    formatted = plan.format[-1].format(source)
+    displaced = {row for each in sought for row in _displaced_rows(source, formatted, each)}
     edits = []
     for statement in _logical_lines(source):
         comments = [token for token in statement if token.type == tokenize.COMMENT]
-        if any(map(is_displaced, comments)) and not any("fmt:" in comment.string for comment in comments):
+        if any(x.start[0] - 1 in displaced for x in comments) and not any("fmt:" in x.string for x in comments):
             last = statement[-1]
             # The formatter would still respell the start of a comment, and `# type:` has to stay first.
             if last.type == tokenize.COMMENT and not _PRAGMA.match(last.string):
@@ -78,6 +74,20 @@ def silenced_in_strings(source: Source, findings: Sequence[Finding]) -> Iterator
         directives = _FLAKE8_NOQA.findall(strings.get(finding.noqa_row or 0, ""))
         if any(finding.code.startswith(tuple(_WORD.findall(codes)) or "") for codes in directives):
             yield finding
+
+
+def _displaced_rows(old: Source, new: Source, comment: str) -> Iterator[int]:
+    """Those whose code is no longer all beside the comment. The formatter keeps comments in order."""
+    before, after = (
+        [each.position(found.start()) for found in re.finditer(re.escape(comment), each.text)] for each in (old, new)
+    )
+    if len(before) != len(after):
+        yield from (row for row, _ in before if old.line(row).strip() not in new.text)
+        return
+    for (row, _), (new_row, _) in zip(before, after, strict=True):
+        code, beside = (Counter(_WORD.findall(line.partition("#")[0])) for line in (old.line(row), new.line(new_row)))
+        if code - beside:
+            yield row
 
 
 def _logical_lines(source: Source) -> Iterator[list[TokenInfo]]:
