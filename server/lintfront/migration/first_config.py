@@ -87,6 +87,9 @@ def _carry_settings(codebase: Codebase, uses: _Uses, known: Collection[str], car
     carry_style(tools, plugins, carried)
     if FLAKE8 in tools:
         carry_flake8(tools[FLAKE8], plugins, known, carried)
+        configs = (codebase.decider.files.source(codebase.root / name) for name, _ in FLAKE8.configs)
+        if any(config and "[flake8:local-plugins]" in config.text for config in configs):
+            carried.lost.append("flake8's local plugins")
     select = "lint.select" if FLAKE8 in tools else "lint.extend-select"
     carried.extend(select, (tool.rules for tool in tools if tool.rules))
     if PYUPGRADE in tools:

@@ -79,9 +79,11 @@ def installed_plugins(codebase: Codebase, flake8: Use) -> list[str]:
     if flake8.hook and not flake8.hook.is_local:
         return [next(iter(_plugins_in([line])), line) for line in given]
     paths = {path for path in codebase.all_files if path.suffix in (".txt", ".in") and "req" in codebase.name(path)}
-    paths |= {codebase.root / name for name in _DECLARING} | ({flake8.place.path} if flake8.place else set())
-    sources = filter(None, map(codebase.decider.files.source, sorted(paths)))
-    return _plugins_in([*given, *(line for source in sources for line in lines_of(source.text))])
+    sources = map(codebase.decider.files.source, sorted(paths | {codebase.root / name for name in _DECLARING}))
+    lines = [line for source in sources if source for line in lines_of(source.text)]
+    if script := flake8.place and codebase.decider.files.source(flake8.place.path):
+        lines += [line for line in lines_of(script.text) if "install" in line]
+    return _plugins_in([*given, *lines])
 
 
 def _plugins_in(requirements: Sequence[str]) -> list[str]:
@@ -126,8 +128,8 @@ def carry_flake8(options: Options, plugins: Collection[str], known: Collection[s
     for name in dict.fromkeys(plugins):
         carried.lost += [] if name in _PLUGINS or name in _NEEDLESS_PLUGINS else [f"the plugin {name}"]
     for verb, codes in (("selects", chosen), ("ignores", ignored)):
-        if missing := [code for code in codes if not translated([code])]:
-            carried.lost.append(f"{', '.join(missing)}, which flake8 {verb}: ruff has no such stable rule for it")
+        if missing := [code for code in codes if not translated([code]) and not any(selects(code, x) for x in known)]:
+            carried.lost.append(f"{', '.join(missing)}, which flake8 {verb}: ruff has no stable rule for that")
 
 
 def _names(code: str, family: _Family) -> bool:
