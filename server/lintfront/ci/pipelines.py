@@ -148,8 +148,10 @@ class Pipelines:
         return any(not any(each.rejects(path) for each in run.filters) for path in paths)
 
     def _said(self, doubts: Iterable[Doubt]) -> tuple[Assumption, ...]:
-        texts = (f"{doubt.origin.describe(self._root)} {doubt.text}. {_CURE}" for doubt in doubts)
-        return tuple(Assumption(text, is_risky=True) for text in dict.fromkeys(texts))
+        return tuple(
+            Assumption(f"{doubt.origin.describe(self._root)} {doubt.text}. {_CURE}", doubt.is_risky)
+            for doubt in dict.fromkeys(doubts)
+        )
 
 
 def _followed(steps: Iterable[Step], subprojects: Sequence[Path]) -> Trail:

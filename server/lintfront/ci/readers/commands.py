@@ -6,6 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -34,11 +35,12 @@ class Command:
     variables: Mapping[str, str] = field(default_factory=dict)
     filters: tuple[Filter, ...] = ()
     """Those of the hook that it is part of."""
+    alternative_at: Place | None = None
+    """The script with a condition that can't be told, if the command is in its `else`."""
 
     @property
     def program(self) -> str:
-        """Its bare name. What comes before may be unknown, as in `${PREFIX}ruff`."""
-        return self.words[0].replace(UNKNOWN, "/").rpartition("/")[2].removesuffix(".exe")
+        return program_named(self.words[0])
 
     @property
     def arguments(self) -> tuple[str, ...]:
@@ -76,6 +78,7 @@ class Doubt:
     origin: Place
     text: str
     """Goes on from the place: "computes ruff's paths, so ... is assumed"."""
+    is_risky: bool = True
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,14 @@ class Options:
                 values[name].append(value if equals or name not in valued else next(remaining, ""))
         return cls(dict(values), rest)
 
+    @property
+    def before_dashes(self) -> list[str]:
+        return list(takewhile(lambda word: word != "--", self.rest))
+
+    @property
+    def after_dashes(self) -> list[str]:
+        return self.rest[len(self.before_dashes) + 1 :]
+
     def all(self, *names: str) -> list[str]:
         return [value for name in names for value in self.values.get(name, ())]
 
@@ -120,6 +131,12 @@ class Options:
 
     def has(self, *names: str) -> bool:
         return any(name in self.values for name in names)
+
+
+def program_named(word: str) -> str:
+    """Without its folder, which may be unknown, as in `${PREFIX}ruff`, and without a version, as in `python3.12`."""
+    name = word.replace(UNKNOWN, "/").rpartition("/")[2].removesuffix(".exe")
+    return bare if (bare := name.rstrip("0123456789.")) in ("python", "pip") else name
 
 
 def bounded(value: str) -> str:

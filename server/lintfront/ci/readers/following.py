@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from lintfront.ci.precommit import HOOK_CONFIGS, InvalidHooks
-from lintfront.ci.readers import hatch, hooks, installs, just, launchers, lintrunner, make, nox, tasks, tox
+from lintfront.ci.readers import hatch, hooks, installs, just, launchers, lintrunner, make, python_tasks, tasks, tox
 from lintfront.ci.readers.commands import UNKNOWN, Command, Doubt, Isolated, Step
 from lintfront.ci.readers.ruff import read_run
 from lintfront.ci.runs import Run
@@ -22,7 +21,8 @@ _READERS: dict[str, Callable[[Command], Iterable[Step]]] = {
     "make": make.steps,
     "just": just.steps,
     "tox": tox.steps,
-    "nox": nox.steps,
+    "nox": python_tasks.nox,
+    **dict.fromkeys(("invoke", "inv"), python_tasks.invoke),
     "hatch": hatch.steps,
     "lintrunner": lintrunner.steps,
     "uv": launchers.uv,
@@ -81,7 +81,7 @@ class Trail:
             self.doubts.append(Doubt(command.origin, text))
 
     def _steps(self, command: Command) -> Iterable[Step]:
-        program = re.sub(r"^(python|pip)[\d.]*$", r"\1", command.program)
+        program = command.program
         if program == "ruff":
             return self._ruff(command)
         if program in _HOOK_RUNNERS:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from typing import Any
 
@@ -22,6 +22,8 @@ _MOST_NESTED = 4
 
 
 def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
+    if not any(event in source.text for event in _EVENTS):
+        return
     workflow = read_document(source)
     triggers = workflow.get(_on(workflow))
     named = [triggers] if isinstance(triggers, str) else triggers if isinstance(triggers, list | dict) else ()
@@ -41,7 +43,7 @@ def _jobs(workflow: Document, start: Command, outer: Contexts, depth: int) -> It
         job = ("jobs", name)
         if not may_hold(workflow.get(*job, "if"), outer):
             continue
-        for matrix in _combinations(workflow.get(*job, "strategy", "matrix"), outer):
+        for matrix in _distinct(workflow, job, outer):
             contexts = _with_env(workflow, job, _with_env(workflow, (), {**outer, "matrix": matrix, "env": {}}))
             uses = str(workflow.get(*job, "uses"))
             if depth and uses.startswith("./") and (source := start.read(uses)):
@@ -54,6 +56,16 @@ def _jobs(workflow: Document, start: Command, outer: Contexts, depth: int) -> It
                 folders = (workflow.get(*each, "defaults", "run", "working-directory") for each in (job, ()))
                 folder = filled(next(filter(None, folders), "."), contexts)
                 yield list(_steps(workflow, (*job, "steps"), start, folder, contexts, depth))
+
+
+def _distinct(workflow: Document, job: Key, outer: Contexts) -> Iterable[object]:
+    """Of the combinations that differ only in version numbers and take the same steps, one is enough."""
+    conditions = [workflow.get(*step, "if") for step in workflow.keys_of_items(*job, "steps")]
+    distinct = {}
+    for row in _combinations(workflow.get(*job, "strategy", "matrix"), outer):
+        taken = (may_hold(each, {**outer, "matrix": row}) for each in conditions)
+        distinct[re.sub(r"\d+(\.\d+)+", "", str(row)), *taken] = row
+    return distinct.values()
 
 
 def _combinations(matrix: object, contexts: Contexts) -> list[object]:
@@ -117,7 +129,7 @@ def _action(document: Document, key: Key, command: Command, contexts: Contexts) 
         yield from commands_in(f"pre-commit run {hook_arguments}", command)
     elif re.search(r"\bruff\b", name):
         yield Doubt(command.origin, f"uses {name}, which can't be read from here, so it is assumed to run nothing")
-    for script in ("run", "command"):
+    for script in ("run", "command", "cmd"):
         # As in the actions that retry a command or annotate its output.
         if script in given:
             yield from commands_in(given[script], command.at(document.place(*key, "with", script)))

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from lintfront.ci.readers import installs, nox
-from lintfront.ci.readers.commands import Command, Isolated, Options, Step
+from lintfront.ci.readers import installs, python_tasks
+from lintfront.ci.readers.commands import Command, Isolated, Options, Step, program_named
 from lintfront.ci.readers.shell import commands_in
 from lintfront.text import Source
 from lintfront.tools.config_files import Place
@@ -74,7 +74,7 @@ def python(command: Command) -> Iterator[Step]:
         module, *rest = words[words.index("-m") + 1 :]
         yield command.running(module.replace("_", "-"), *rest)
     elif source := command.read(*[word for word in words if word.endswith(".py")][:1]):
-        yield from nox.script_doubts(source)
+        yield from python_tasks.script_doubts(source)
 
 
 def shell(command: Command) -> Iterator[Step]:
@@ -93,14 +93,17 @@ def other(command: Command, known: Collection[str]) -> Iterator[Step]:
     if ("/" in words[0] or words[0].endswith((".sh", ".py"))) and (source := command.read(words[0])):
         shebang = source.text.partition("\n")[0]
         if source.path.suffix == ".py" or re.match(r"#!.*(python|uv)", shebang):
-            yield from nox.script_doubts(source)
+            yield from python_tasks.script_doubts(source)
         elif re.match(r"#!.*sh\b|(?!#!)", shebang):
             yield from _script(source, command, words[1:])
     elif command.program not in _SILENT and "install" not in words[:3]:
         for at in range(1, len(words)):
-            inner = command.running(*words[at:])
-            if inner.program in known or (words[at].startswith("./") and command.program in ("env", "exec", "sudo")):
-                yield inner.setting(dict(word.split("=", 1) for word in words[1:at] if re.match(r"\w+=", word)))
+            if program_named(words[at]) in known or (
+                words[at].startswith("./") and command.program in ("env", "exec", "sudo")
+            ):
+                yield command.running(*words[at:]).setting(
+                    dict(word.split("=", 1) for word in words[1:at] if re.match(r"\w+=", word))
+                )
                 return
 
 

@@ -32,10 +32,12 @@ def read_run(command: Command, pin: Pin | None) -> Iterator[Run | Doubt]:
     filters = command.filters
     if any(lists):
         filters += (NameFilter(entry, Cause.RUN_PATHS, command.cwd, f"^(?:{'|'.join(lists)})", excludes=False),)
-    is_advisory = "--exit-zero" in command.words and "--fix" not in command.words
+    is_advisory = "--fix-only" in command.words or ("--exit-zero" in command.words and "--fix" not in command.words)
     yield Run(arguments, command.cwd, entry, pin, filters, names_files=bool(lists), is_advisory=is_advisory)
     if len(lists) + len(known) < len(parsed.paths) or len(options) < len(parsed.options):
         yield Doubt(command.origin, f"computes some of ruff's arguments, so `{arguments.command}` is assumed")
+    if command.alternative_at:
+        yield Doubt(command.alternative_at, "has a condition that can't be told, so both branches are assumed to run")
 
 
 def _is_inside(path: str, command: Command) -> bool:

@@ -150,13 +150,15 @@ class _Shell:
             return
         start, ends = self._state, []
         for branch in (then, otherwise):
-            self._state = start
+            self._state = replace(start, alternative_at=start.origin) if branch is otherwise else start
             branch()
             ends += [] if self._has_ended else [self._state]
             self._has_ended = False
         first, last = (ends[0], ends[-1]) if ends else (start, start)
         differing = first.variables.items() ^ last.variables.items()
-        self._state = first.setting({name: UNKNOWN for name, _ in differing})
+        self._state = replace(first, alternative_at=start.alternative_at).setting(
+            {name: UNKNOWN for name, _ in differing}
+        )
 
     def _assignment(self, node: Node) -> dict[str, str]:
         name, value = text_of(node.named_children[0]), node.child_by_field_name("value")

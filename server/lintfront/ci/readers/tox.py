@@ -33,16 +33,17 @@ class _Settings(Protocol):
 
 def steps(command: Command) -> Iterator[Step]:
     options = Options.of(command.arguments, _VALUED, anywhere=True)
-    end = options.rest.index("--") if "--" in options.rest else len(options.rest)
-    if options.has("--version", "--notest", "-l", "-a") or not set(options.rest[:end][:1]) <= set(_RUNNING):
+    if options.has("--version", "--notest", "-l", "-a") or not set(options.before_dashes[:1]) <= set(_RUNNING):
         return
     place = command.path(options.last("-c", "--conf") or ".")
     names = [place.name] if place.suffix else ["tox.ini", "setup.cfg", PYPROJECT, "tox.toml"]
     start = command.inside(place.parent if place.suffix else place)
     for source in filter(None, map(start.read_nearest, names)):
         inside = start.inside(source.path.parent)
-        if settings := _read(source, inside, options.rest[end + 1 :]):
-            for name in _selected(settings, options, command.variables.get("TOXENV")):
+        if settings := _read(source, inside, options.after_dashes):
+            # Hundreds of environments may differ only in their Python and their dependencies.
+            selected = _selected(settings, options, command.variables.get("TOXENV"))
+            for name in {tuple(settings.of(name, "commands")): name for name in selected}.values():
                 yield Isolated(list(_environment(settings, name, inside)))
             return
 
@@ -132,17 +133,17 @@ class _Ini:
 
     def _lines(self, section: str, name: str, environment: str, depth: int) -> _Lines:
         def substitute(found: re.Match[str]) -> str:
-            if other := re.fullmatch(r"\[(.+)\]([\w-]+)", found[1]):
+            if other := re.fullmatch(r"\[([^\]]+)\]([\w-]+)", found[1]):
                 return " ".join(text for text, _ in self._lines(other[1], other[2], environment, depth - 1))
             return _builtin(found[1], environment, self._command, self._posargs)
 
         lines: _Lines = []
         for written in filter(None, re.split(r"(?<!\\)\n", self._parser.get(section, name, fallback="") * bool(depth))):
-            condition = re.match(r"([\w.!,{}-]+(?:,\s*[\w.!,{}-]+)*):\s+", written)
+            condition = re.match(r"([\w.!{}-]+(?:,+\s*[\w.!{}-]+)*):\s+", written)
             if condition and not any(_applies(each, environment) for each in _names([condition[1]])):
                 continue
             text = written[condition.end() if condition else 0 :].replace("\\\n", " ")
-            if whole := re.fullmatch(r"\{\[(.+)\]([\w-]+)\}", text):
+            if whole := re.fullmatch(r"\{\[([^\]]+)\]([\w-]+)\}", text):
                 lines += self._lines(whole[1], whole[2], environment, depth - 1)
                 continue
             for _ in range(_MOST_NESTED if environment else 0):

@@ -1,0 +1,117 @@
+"""Nox, invoke and other Python scripts. Only a call that spells out its command can be read, and that is said."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from lintfront.ci.readers.commands import UNKNOWN, Command, Doubt, Isolated, Options, Step
+from lintfront.ci.readers.shell import commands_in
+from lintfront.errors import LintfrontError
+from lintfront.text import Source
+from lintfront.tools.config_files import Place
+
+_NOX_VALUED = ("-f", "--noxfile", "-p", "--python", "-db", "--default-venv-backend", "--force-python", "-P")
+_NOX_PREFIXES = {"run": (), "run_install": (), "run_always": (), "install": ("pip", "install")}
+_SPELT = "runs ruff from Python, so it is assumed to run as it is spelt there"
+_Values = Mapping[str, ast.expr]
+
+
+def nox(command: Command) -> Iterator[Step]:
+    options = Options.of(command.arguments, _NOX_VALUED, anywhere=True)
+    if not (source := command.read(options.last("-f", "--noxfile") or "noxfile.py")):
+        return
+    values = _assigned(_parse(source).body)
+    named = [*options.before_dashes, *options.all("--session", "--sessions")]
+    wanted = [name for name in named or command.variables.get("NOXSESSION", "").split(",") if name]
+    if not wanted and "nox.options.sessions" in values:
+        wanted = _words([values["nox.options.sessions"]], values)
+    # Without the Python version or the parameters, as in `tests-3.12(django)`.
+    for session in _tasks(source, "session", {re.split(r"-\d|\(", name)[0] for name in wanted}):
+        start, steps = command.inside(source.path.parent), list[Step]()
+        for name, words, place in _calls(source, session):
+            if name in _NOX_PREFIXES:
+                steps.append(start.at(place).running(*_NOX_PREFIXES[name], *words))
+        yield Isolated([*steps, *_doubt(steps)])
+
+
+def invoke(command: Command) -> Iterator[Step]:
+    wanted = Options.of(command.arguments, (), anywhere=True).rest
+    if wanted and (source := command.read_nearest("tasks.py")):
+        for task in _tasks(source, "task", {name.replace("-", "_") for name in wanted}):
+            scripts = ((words[0], place) for name, words, place in _calls(source, task) if name == "run")
+            steps = [each for script, place in scripts for each in commands_in(script, command.at(place))]
+            yield from (*steps, *_doubt(steps))
+
+
+def script_doubts(source: Source) -> Iterator[Doubt]:
+    """For any other script with a ruff command in its strings. Most such only tidy the code that they generate."""
+    nodes = ast.walk(_parse(source)) if re.search(r"\bruff\b", source.text) else ()
+    strings = [node for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+    for one, following in zip(strings, [*strings[1:], *strings[-1:]], strict=True):
+        if re.match(r"(.* )?ruff (check|format)\b", f"{one.value!s} {following.value!s}") and "ruff" in str(one.value):
+            text = "may run ruff, but it takes running Python to know, so it is assumed not to"
+            yield Doubt(Place(source.path, one.lineno), text, is_risky=False)
+            return
+
+
+def _doubt(steps: Sequence[Step]) -> list[Doubt]:
+    runs = (each for each in steps if isinstance(each, Command) and "ruff" in each.words and each.program != "pip")
+    return [Doubt(each.origin, _SPELT) for each in runs][:1]
+
+
+@lru_cache(maxsize=16)
+def _parse(source: Source) -> ast.Module:
+    try:
+        return ast.parse(source.text)
+    except (SyntaxError, ValueError, MemoryError) as error:
+        raise LintfrontError(f"cannot parse {source.path}: {error}") from error
+
+
+def _tasks(source: Source, decorator: str, wanted: Collection[str]) -> Iterator[ast.FunctionDef]:
+    """Those with one of these names or tags, or else all."""
+    for function in (node for node in _parse(source).body if isinstance(node, ast.FunctionDef)):
+        marks = [each for each in function.decorator_list if decorator in ast.unparse(each).partition("(")[0]]
+        keywords = (keyword for each in marks if isinstance(each, ast.Call) for keyword in each.keywords)
+        given = _words([keyword.value for keyword in keywords if keyword.arg in ("name", "tags")], {})
+        if marks and (not wanted or any(name in wanted for name in (function.name, *given))):
+            yield function
+
+
+def _calls(source: Source, function: ast.FunctionDef) -> Iterator[tuple[str, list[str], Place]]:
+    """The last name of what is called, its arguments and its place, in the order of the text."""
+    values = _assigned([*_parse(source).body, *function.body])
+    for call in sorted(
+        (node for node in ast.walk(function) if isinstance(node, ast.Call)), key=lambda node: node.lineno
+    ):
+        if words := _words(call.args, values):
+            yield ast.unparse(call.func).rpartition(".")[2], words, Place(source.path, call.lineno)
+
+
+def _assigned(body: Sequence[ast.stmt]) -> dict[str, ast.expr]:
+    return {ast.unparse(node.targets[0]): node.value for node in body if isinstance(node, ast.Assign)}
+
+
+def _words(nodes: Sequence[ast.expr], values: _Values) -> list[str]:
+    words = []
+    for node in nodes:
+        match node:
+            case ast.Constant(str(text)):
+                words.append(text)
+            case ast.Starred(inner) | ast.FormattedValue(inner):
+                words += _words([inner], values)
+            case ast.List(items) | ast.Tuple(items):
+                words += _words(items, values)
+            case ast.JoinedStr(parts):
+                words.append("".join(_words(parts, values)))
+            case ast.Attribute(attr="posargs"):
+                pass
+            case ast.BoolOp(ast.Or(), [ast.Attribute(attr="posargs"), default]):
+                words += _words([default], values)
+            case ast.Name(name) if name in values:
+                words += _words([values[name]], {each: value for each, value in values.items() if each != name})
+            case _:
+                words.append(UNKNOWN)
+    return words
