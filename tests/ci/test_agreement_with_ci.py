@@ -101,6 +101,17 @@ STYLES = {
             """entry: "bash -c 'echo ruff && ruff format'", types: [python]""",
         ),
     ),
+    "local hooks that change folder, or whose files match nothing": (
+        {"ruff.toml": RULES},
+        local(
+            """entry: "bash -c 'cd app && ruff check ops *.py'", pass_filenames: false""",
+            "entry: ruff format, pass_filenames: false, files: ^nothing/",
+        ),
+    ),
+    "a local hook that calls a script": (
+        {"ruff.toml": RULES, "lint.sh": 'set -e\nARGS="--select I"\nruff format "$@"\nruff check $ARGS legacy\n'},
+        local("entry: sh lint.sh, files: ^app/ops/, require_serial: true"),
+    ),
     "a template with a broken config in an excluded folder": (
         {"ruff.toml": 'exclude = ["legacy"]\n' + RULES, "legacy/pyproject.toml": "[tool.ruff]\n{% if lint %}\n"},
         None,

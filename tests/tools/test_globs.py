@@ -22,9 +22,17 @@ def test_our_matching_is_ruffs(tmp_path):
         kept = {str(project / name) for name in names if not globs.covers(pattern, project.root, project / name)}
 
         assert kept == set(listed.splitlines()), pattern
+        assert all(
+            globs.literal_in(pattern) in str(project / name) for name in names if str(project / name) not in kept
+        )
 
 
 def test_the_base_folder_is_not_a_pattern(tmp_path):
     base = tmp_path / "[v1] {old}"
 
     assert globs.covers("vendor/**", base, base / "vendor/a.py")
+
+
+def test_many_stars_do_not_backtrack(tmp_path):
+    assert not globs.matches("*a" * 30 + "*b", tmp_path, tmp_path / ("a" * 200))
+    assert globs.matches("*a" * 30 + "*b", tmp_path, tmp_path / ("a" * 200 + "b"))

@@ -1,6 +1,7 @@
 """Which ruff runs. Each fake ruff here claims a version, records that it ran, and otherwise is the real ruff."""
 
 import os
+import zipfile
 
 import pytest
 
@@ -14,6 +15,14 @@ HOOK = "repos:\n- {{repo: mirror, rev: v{}, hooks: [{{id: ruff}}]}}\n"
 def no_active_environment(monkeypatch):
     monkeypatch.delenv("VIRTUAL_ENV", raising=False)
     monkeypatch.delenv("CONDA_PREFIX", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.delenv("PRE_COMMIT_HOME", raising=False)
+    monkeypatch.delenv("PREK_HOME", raising=False)
+    return Project(tmp_path / "cache", git=False)
 
 
 @pytest.fixture
@@ -59,7 +68,8 @@ def test_an_unmet_required_version_is_one_error_and_states_are_still_known(proje
 
     assert result.exit_code == 2
     [message] = result.stderr.splitlines()
-    assert 'pip install "ruff>=0.7,<0.7.2"' in message
+    assert "asks for ruff>=0.7,<0.7.2" in message
+    assert 'pip install "ruff==0.7.1"' in message
     assert "passed" not in result.stdout
     assert project.workspace().status(project / "a.py").lint == "migrated"
 
@@ -86,12 +96,73 @@ def test_it_is_run_if_trusted_named_or_active(project, monkeypatch):
     assert chosen(project) == ruff
 
 
-def test_installing_the_right_ruff_takes_effect_without_a_restart(project):
-    workspace = project.workspace(trusted=True)
-    workspace.update(source := project.source("a.py"))
+@pytest.mark.parametrize("environment", [".venv", "venv"], ids=["existing", "new"])
+def test_installing_the_right_ruff_takes_effect_without_a_restart(project, environment):
+    workspace, source = project.workspace(trusted=True), project.source("a.py")
     assert checking.ruff_findings(workspace, source).warnings
 
-    install(project, ".venv/bin/ruff", "0.7.1")
+    project.write({f"{environment}/pyvenv.cfg": ""})
+    install(project, f"{environment}/bin/ruff", "0.7.1")
+    workspace.refresh()
 
-    assert workspace.refresh() == {source.path}
     assert checking.ruff_findings(workspace, source).warnings == []
+
+
+@pytest.mark.parametrize("environment", ["pre-commit/repoq1w2/py_env-python3", "prek/hooks/python-Ab3"])
+def test_the_one_that_a_hook_runner_has_built(project, cache, environment):
+    ruff = install(cache, f"{environment}/bin/ruff", "0.7.1")
+
+    assert chosen(project) == ruff
+
+
+def test_each_subproject_has_its_own(tmp_path):
+    project, ruffs = Project(tmp_path / "many"), {}
+    for name, version in (("api", "0.7.1"), ("web", "0.8.0")):
+        config = f'[dependency-groups]\ndev = ["ruff=={version}"]\n[tool.ruff]'
+        project.write({f"{name}/pyproject.toml": config, f"{name}/.venv/pyvenv.cfg": ""})
+        ruffs[name] = install(project, f"{name}/.venv/bin/ruff", version)
+    workspace = project.workspace(trusted=True)
+
+    assert {name: workspace.status(project / name / "a.py").ruff.path for name in ruffs} == ruffs
+
+
+@pytest.fixture
+def index(tmp_path, monkeypatch):
+    """A package index on disk that has only ruff 0.7.1."""
+    folder = Project(tmp_path / "index", git=False)
+    with zipfile.ZipFile(folder / "ruff-0.7.1-py3-none-any.whl", "w") as wheel:
+        wheel.write(install(folder, "ruff", "0.7.1"), "ruff-0.7.1.data/scripts/ruff")
+        wheel.writestr("ruff-0.7.1.dist-info/METADATA", "Metadata-Version: 2.1\nName: ruff\nVersion: 0.7.1\n")
+        wheel.writestr("ruff-0.7.1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        wheel.writestr("ruff-0.7.1.dist-info/RECORD", "")
+    for installer in ("PIP", "UV"):
+        monkeypatch.setenv(f"{installer}_NO_INDEX", "1")
+        monkeypatch.setenv(f"{installer}_FIND_LINKS", str(folder.root))
+
+
+def test_the_pinned_ruff_is_installed_only_when_asked(project, cache, index):
+    assert "--install-ruff" in project.run("check").stderr
+    assert list(cache.root.iterdir()) == []
+
+    assert "asks for" not in project.run("check", "--install-ruff").stderr
+    assert chosen(project) == cache / "lintfront/ruff/0.7.1/ruff"
+
+
+def test_a_failed_install_says_why_and_leaves_nothing(project, cache, index):
+    project.write({".pre-commit-config.yaml": HOOK.format("0.7.2")})
+
+    result = project.run("check", "--install-ruff")
+
+    assert result.exit_code == 2
+    assert result.stderr.count("cannot install ruff==0.7.2") == 1
+    assert list((cache / "lintfront/ruff").iterdir()) == []
+
+
+def test_a_version_that_is_not_supported_is_not_advised(project):
+    project.write({".pre-commit-config.yaml": HOOK.format("0.4.3")})
+
+    message = project.run("check").stderr
+
+    assert "asks for ruff==0.4.3" in message
+    assert "0.6 or later" in message
+    assert "install" not in message.replace(str(project.root), "")

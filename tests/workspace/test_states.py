@@ -2,10 +2,12 @@ import pytest
 
 from lintfront.findings import Severity
 from lintfront.text import Source
+from lintfront.tools.ruff_arguments import Job
 from lintfront.workspace import Pending, Preferences, Workspace, checking
 from tests.projects import RUFFS, Project, ruff_version
 
 UNUSED = "import os\n"
+HOOKS = "\nrepos:\n- {repo: mirror, hooks: [{id: ruff}]}\n"
 PYPROJECT = """
     [tool.other]
     paths = ["old/**"]
@@ -30,6 +32,20 @@ def codes(checked):
     return [finding.code for finding in checked.findings]
 
 
+def outdated_after(workspace, *changed):
+    """As a watcher would tell it, or else as polling finds it."""
+    workspace.changed(*changed) if changed else workspace.refresh()
+    return workspace.take_outdated().open_files
+
+
+def serving(project, source, **preferences):
+    workspace = Workspace(Preferences(**preferences), [project.root], is_live=True)
+    workspace.update(source)
+    workspace.status(source.path)
+    outdated_after(workspace)
+    return workspace
+
+
 def test_the_hint_points_at_the_entry_and_counts_what_waits(project):
     workspace = project.workspace()
 
@@ -49,7 +65,7 @@ def test_every_blocker_is_named(project):
     assert project.workspace().status(project / "old/a.py").reason == (
         'not linted: pre-commit\'s `exclude` has "^old/" (.pre-commit-config.yaml:1), '
         'and ruff\'s `exclude` has "old/**" (pyproject.toml:8); '
-        "not formatted: no hook runs `ruff format` (.pre-commit-config.yaml:3)"
+        "not formatted: CI doesn't run `ruff format` (.pre-commit-config.yaml:3)"
     )
 
 
@@ -117,7 +133,6 @@ def test_several_roots_a_linked_root_and_a_file_outside_them_all(project, tmp_pa
     ]
 
     assert found == [["F401"], [], [], ["F401"], ["F401"]]
-    assert workspace.update(Source(link / "new/a.py", UNUSED)) == {link / "new/a.py"}
 
 
 @pytest.mark.parametrize("watched", [True, False])
@@ -127,26 +142,26 @@ def test_several_roots_a_linked_root_and_a_file_outside_them_all(project, tmp_pa
         ("pyproject.toml", '[tool.ruff]\nexclude = ["new"]', "pending"),
         ("new/ruff.toml", 'exclude = ["a.py"]', "pending"),
         (".pre-commit-config.yaml", "repos:\n- {repo: mirror, hooks: [{id: ruff-format}]}", "pending"),
+        ("new/prek.toml", 'repos = [{repo = "mirror", hooks = [{id = "ruff-format"}]}]', "pending"),
+        (".github/workflows/lint.yml", "on: push\njobs: {lint: {steps: [run: ruff check old]}}", "pending"),
         ("new/.gitignore", "b*.py", "ignored"),
     ],
 )
 def test_a_config_change_takes_effect(project, watched, name, text, state):
-    workspace = project.workspace()
     source = project.source("new/b.py" if state == "ignored" else "new/a.py", UNUSED)
-    workspace.update(source)
+    workspace = serving(project, source)
     assert workspace.status(source.path).lint == "migrated"
-    assert workspace.refresh() == set()
+    assert outdated_after(workspace) == set()
 
     project.write({name: text})
 
-    assert (workspace.changed(project / name) if watched else workspace.refresh()) == {source.path}
+    assert outdated_after(workspace, *[project / name] * watched) == {source.path}
     assert workspace.status(source.path).lint == state
 
 
 def test_pending_changed_shows_hints_on_the_lines_changed_since_head(project):
-    workspace = project.workspace(pending=Pending.CHANGED)
     source = project.source("old/a.py", "import sys\r\nimport os\r\n")
-    workspace.update(source)
+    workspace = serving(project, source, pending=Pending.CHANGED)
 
     [finding] = checking.ruff_findings(workspace, source).findings
     assert (source[finding.span], finding.severity) == ("sys", Severity.HINT)
@@ -154,7 +169,7 @@ def test_pending_changed_shows_hints_on_the_lines_changed_since_head(project):
 
     project.write({"old/a.py": source.encode()})
     project.commit()
-    assert workspace.refresh() == {source.path}
+    assert outdated_after(workspace) == {source.path}
     assert codes(checking.ruff_findings(workspace, source)) == []
 
 
@@ -186,3 +201,81 @@ def test_configs_as_windows_saves_them(project, save):
 
     assert project.states() == {"new/a.py": ("migrated", "pending"), "old/a.py": ("pending", "pending")}
     assert "pyproject.toml:8" in project.workspace().status(project / "old/a.py").reason
+
+
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [
+        ("# ruff: noqa\nimport os\n", "pending"),
+        ("import os\r\nif os:\r\n    #ruff:noqa  (old code)\r\n    pass\r\n", "pending"),
+        ("# ruff: noqa: F401\nimport os\n", "migrated"),
+        ("import os  # ruff: noqa\n", "migrated"),
+        ('HEADER = """\n# ruff: noqa\n"""\n', "migrated"),
+    ],
+)
+def test_a_blanket_noqa_makes_lint_pending(project, text, state):
+    workspace = project.workspace()
+    assert workspace.status(project / "new/a.py").lint == "migrated"
+
+    project.write({"new/a.py": text.encode()})
+
+    status = workspace.status(project / "new/a.py")
+    assert (status.lint, status.format) == (state, "migrated")
+    assert ("(new/a.py:" in status.reason) == (state == "pending")
+
+
+@pytest.mark.parametrize(
+    ("name", "files"),
+    [
+        ("app.wsgi", {".pre-commit-config.yaml": "repos:\n- {repo: mirror, hooks: [{id: ruff}]}\n"}),
+        ("tools/build.rules", {"tools/ruff.toml": 'extend-include = ["*.rules"]\nlint.select = ["F"]'}),
+        ("new/dist/b.py", {}),
+        ("new/b.py", {"ruff.toml": 'lint = {select = ["F821"], per-file-ignores = {"b.py" = ["YTT"]}}'}),
+    ],
+)
+def test_whatever_ruff_lints_is_linted(project, name, files):
+    project.write({**files, name: "print(undefined)\n"})
+
+    assert (name, 1, "F821") in project.findings()
+
+
+def test_an_absolute_exclude_counts(project):
+    project.write({"ruff.toml": f'exclude = ["{(project / "new").as_posix()}"]'})
+
+    assert project.states() == {"new/a.py": ("pending", "pending"), "old/a.py": ("migrated", "migrated")}
+
+
+def test_a_subproject_that_its_parent_excludes_is_linted_when_opened_alone(project):
+    project.write({"old/pyproject.toml": '[tool.ruff]\nlint.select = ["F"]'})
+
+    assert project.workspace().status(project / "old/a.py").lint == "pending"
+    assert Workspace(Preferences(), [project / "old"]).status(project / "old/a.py").lint == "migrated"
+
+
+def test_files_of_other_kinds_are_decided_too(project):
+    names = ["new/a.ipynb", "old/a.ipynb", "pyproject.toml", "old/pyproject.toml", "new/notes.md", "app.wsgi"]
+    project.write({"old/pyproject.toml": ""})
+
+    decisions = project.workspace().project(project.root).decider.decide(project / name for name in names)
+
+    states = ["off" if each.is_off(Job.LINT) else each.lint for each in decisions.values()]
+    assert states == ["migrated", "pending", "migrated", "pending", "off", "off"]
+
+
+@pytest.mark.parametrize(
+    ("files", "complaint"),
+    [
+        ({"ruff.toml": 'extend = "~nobody-of-this-name/ruff.toml"'}, "ruff.toml"),
+        ({".pre-commit-config.yaml": "exclude: 'a{99999999999}'" + HOOKS}, "`exclude` at line 1 repeats"),
+        ({".pre-commit-config.yaml": "exclude: '('" + HOOKS}, "`exclude` at line 1 is not a valid regular"),
+        ({".pre-commit-config.yaml": "files: '^(a|aa)+$'" + HOOKS, "a" * 80 + ".py": ""}, "takes too long"),
+        ({"lintfront.toml": 'ci = ["rough check"]'}, "'rough check', in which no run of ruff"),
+    ],
+)
+def test_a_config_that_cannot_be_used_is_named(project, files, complaint):
+    project.write(files)
+
+    result = project.run("check")
+
+    assert result.exit_code == 2
+    assert complaint in result.stderr

@@ -26,7 +26,6 @@ from lintfront.tools.ruff_finder import RuffFinder
 
 if TYPE_CHECKING:
     from lintfront.ci.pipelines import Pipelines
-    from lintfront.ci.readers.commands import Command
 
 _IGNORE_FILES = (".gitignore", ".ignore")
 
@@ -103,15 +102,6 @@ class Decider:
     def ruff_of(self, run: Run, path: Path) -> Ruff:
         """The one that we run on the file in place of CI's."""
         return self._command(run, path).ruff
-
-    def commands(self) -> list[Command]:
-        """All that CI runs, ruff or not."""
-        return self._pipelines.commands()
-
-    @property
-    def hooks(self) -> list[Run]:
-        """The runs at the project's root whose files a hook or the like chooses."""
-        return [run for run in self._pipelines.at(self.root).runs if run.filters]
 
     def configs_affecting(self, paths: Sequence[Path]) -> Iterator[Source]:
         top = self._repository.root if self._repository else self.root

@@ -51,10 +51,6 @@ class Pipelines:
             self._subprojects[folder] = (folder, *outer) if is_one else outer
         return self._subprojects[folder]
 
-    def commands(self) -> list[Command]:
-        """All that CI runs, ruff or not."""
-        return [command for _, trail in self._jobs for command in trail.commands]
-
     def _stated(self, around: Subprojects) -> Pipeline | None:
         table = self._files.own_settings(self._root)
         document = read_document(table.source) if table else None

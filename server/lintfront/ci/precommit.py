@@ -32,15 +32,6 @@ _PUBLISHED_TYPES = ["python", "pyi", "jupyter"]
 _KINDS: dict[type, str] = {str: "a string", list: "a list", bool: "true or false"}
 
 
-@dataclass(frozen=True)
-class Filter:
-    entry: Entry
-    regex: re.Pattern[str]
-
-    def rejects(self, name: str) -> bool:
-        return bool(self.regex.search(name)) == (self.entry.key[-1] == "exclude")
-
-
 class InvalidHooks(LintfrontError):
     """Pre-commit would refuse this config too."""
 
@@ -120,7 +111,7 @@ class HookConfig:
             words=(*words, *self._strings((*hook, "args"), [])),
             pin=self._rev(repo) if published else None,
             dependencies=tuple(self._strings((*hook, "additional_dependencies"), [])),
-            filters=(*self._filters(()), *self._filters(hook)),
+            filters=(*self.filters(()), *self.filters(hook)),
             types=TypeFilter(entry, self._folder, every, some, none),
             stages=frozenset(self._document.strings(*hook, "stages") or self._document.strings("default_stages")),
             passes_filenames=bool(self._get((*hook, "pass_filenames"), object, True)),
@@ -135,7 +126,8 @@ class HookConfig:
         version = re.fullmatch(r"v?(\d+\.\d+\.\d+)", entry.pattern) or re.search(r"#.*?(\d+\.\d+\.\d+)", comment)
         return Pin.of(version[1], entry.place) if version else None
 
-    def _filters(self, owner: Key) -> Iterator[NameFilter]:
+    def filters(self, owner: Key) -> Iterator[NameFilter]:
+        """`files` and `exclude` of a hook, or of the whole config for an empty key."""
         for name, excludes in (("files", False), ("exclude", True)):
             key: Key = (*owner, name)
             if patterns := self._document.strings(*key, "glob"):
@@ -151,6 +143,8 @@ class HookConfig:
             else:
                 cause = Cause.HOOK_EXCLUDE if excludes else Cause.HOOK_FILES
             yield NameFilter(self._document.entry(key, written), cause, self._folder, expression, excludes)
+
+    _filters = filters
 
     def _strings(self, key: Key, default: list[str]) -> list[str]:
         return [str(item) for item in self._get(key, list, default)]

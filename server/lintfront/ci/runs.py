@@ -73,10 +73,6 @@ class Run:
     def job(self) -> Job:
         return self.arguments.job
 
-    @property
-    def entry(self) -> Entry:
-        return self.filters[-1].entry
-
     def is_given(self, path: Path) -> bool:
         """Is the file added to the command?"""
         return self.names_files and self.surrounds(path) and not any(each.rejects(path) for each in self.filters)

@@ -48,8 +48,8 @@ class Trail:
     """The folders to try where the job's own choice of folder can't be read."""
     runs: list[Run] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
-    commands: list[Command] = field(default_factory=list)
     depends_on_subprojects: bool = False
+    _commands_left: int = _MOST_COMMANDS
     _installed: list[Pin | None] = field(default_factory=lambda: [None])
     """The ruff of each environment that is open, the innermost last."""
 
@@ -64,14 +64,14 @@ class Trail:
                 self._installed.append(None)
                 self.follow(step.steps, depth)
                 self._installed.pop()
-            elif depth and len(self.commands) < _MOST_COMMANDS:
+            elif depth and self._commands_left:
                 self._command(step, depth)
 
     def _command(self, command: Command, depth: int) -> None:
         if {UNKNOWN, "*"} & set(str(command.cwd)[len(str(command.top)) :]):
             self._in_subprojects(command, depth)
             return
-        self.commands.append(command)
+        self._commands_left -= 1
         try:
             self.follow(self._steps(command), depth - 1)
         except InvalidHooks:

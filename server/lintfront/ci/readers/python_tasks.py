@@ -43,7 +43,8 @@ def invoke(command: Command) -> Iterator[Step]:
         for task in _tasks(source, "task", {name.replace("-", "_") for name in wanted}):
             scripts = ((words[0], place) for name, words, place in _calls(source, task) if name == "run")
             steps = [each for script, place in scripts for each in commands_in(script, command.at(place))]
-            yield from (*steps, *_doubt(steps))
+            yield from steps
+            yield from _doubt(steps)
 
 
 def script_doubts(source: Source) -> Iterator[Doubt]:

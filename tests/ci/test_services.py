@@ -1,0 +1,166 @@
+"""The configs of the CI services."""
+
+import pytest
+
+from tests.ci.reading import WORKFLOW, Reading
+
+LINT = "{lint: {steps: [run: ruff check api]}}"
+
+
+@pytest.mark.parametrize(
+    ("triggers", "counts"),
+    [("push", True), ("[pull_request]", True), ("{merge_group: }", True), ("{schedule: [push]}", False)],
+)
+def test_only_a_workflow_that_gates_changes_counts(tmp_path, triggers, counts):
+    assert Reading(tmp_path, {WORKFLOW: f"on: {triggers}\njobs: {LINT}"}).commands == ["check api"] * counts
+
+
+def test_conditions_matrices_folders_and_variables(tmp_path):
+    text = """
+        on: [push, workflow_dispatch]
+        env: {DIRS: src}
+        jobs:
+          lint:
+            defaults: {run: {working-directory: api}}
+            strategy:
+              matrix:
+                python: [3.9, 3.10]
+                job: [check, format]
+                exclude: [{python: 3.10, job: format}]
+                include: [{job: check, more: tests}]
+            steps:
+              - if: matrix.python == '3.10' && !cancelled()
+                run: ruff ${{ matrix.job }} $DIRS ${{ matrix.more || 'docs' }}
+              - if: ${{ github.event_name == 'workflow_dispatch' }}
+                run: ruff format by-hand
+              - if: failure()
+                run: ruff check --statistics
+              - if: needs.changes.outputs.python == 'true'
+                working-directory: .
+                run: |
+                  echo start
+                  ruff format ${{ env.DIRS }}
+                  ruff check --select ALL --exit-zero
+        """
+
+    reading = Reading(tmp_path, {WORKFLOW: text})
+
+    assert dict(zip(reading.commands, reading.origins, strict=True)) == {
+        "format src": f"{WORKFLOW}:23",
+        "api: check src tests": f"{WORKFLOW}:14",
+    }
+
+
+def test_reusable_workflows_and_composite_actions(tmp_path):
+    files = {
+        WORKFLOW: "on: push\njobs: {a: {uses: ./.github/workflows/lint.yml, with: {folder: api}}}",
+        ".github/workflows/lint.yml": """
+            on: {workflow_call: {inputs: {folder: {}, paths: {default: src}}}}
+            jobs:
+              a:
+                steps:
+                  - uses: ./tools/lint
+                    with: {words: "${{ inputs.folder }}/${{ inputs.paths }}"}
+            """,
+        "tools/lint/action.yml": "runs:\n  steps:\n  - run: ruff check ${{ inputs.words }}",
+    }
+
+    reading = Reading(tmp_path, files)
+
+    assert (reading.commands, reading.origins) == (["check api/src"], ["tools/lint/action.yml:3"])
+
+
+@pytest.mark.parametrize(
+    ("given", "commands", "pin"),
+    [
+        ("{}", ["check ."], "==0.9.1 pyproject.toml:2"),
+        ("{args: format --check, src: api docs, version: 0.10.0}", ["format api docs"], f"==0.10.0 {WORKFLOW}:2"),
+        ("{version: latest}", ["check ."], f"newest {WORKFLOW}:2"),
+        ("{version: '>=0.8'}", ["check ."], f">=0.8 {WORKFLOW}:2"),
+    ],
+)
+def test_ruff_action(tmp_path, given, commands, pin):
+    text = f"on: push\njobs: {{a: {{steps: [{{uses: astral-sh/ruff-action@v3, with: {given}}}]}}}}"
+
+    reading = Reading(tmp_path, {WORKFLOW: text, "pyproject.toml": '[dependency-groups]\ndev = ["ruff==0.9.1"]'})
+
+    assert (reading.commands, reading.pin) == (commands, pin)
+
+
+def test_a_computed_folder_is_taken_to_be_each_subproject(tmp_path):
+    files = {
+        WORKFLOW: """
+            on: push
+            jobs:
+              lint:
+                strategy: {matrix: {folder: "${{ fromJson(needs.plan.outputs.folders) }}"}}
+                steps:
+                  - {run: make lint, working-directory: "${{ matrix.folder }}"}
+            """,
+        **{f"{name}/Makefile": f"lint:\n\truff check {name}_src" for name in ("api", "web")},
+        **{f"{name}/pyproject.toml": "" for name in ("api", "web")},
+    }
+
+    readings = [Reading(tmp_path, files, folder) for folder in ("api/deep", "web")]
+
+    assert [each.commands for each in readings] == [["api: check api_src"], ["web: check web_src"]]
+    assert "assumed to run in every subproject" in readings[0].assumed
+
+
+def test_gitlab(tmp_path):
+    main = """
+        include: [{local: /ci/base.yml}]
+        variables: {DIRS: src}
+        lint:
+          extends: .python
+          variables: {MORE: $DIRS/more}
+          script:
+            - !reference [.setup, script]
+            - ruff check $DIRS $MORE
+        by hand: {when: manual, script: ruff format}
+        """
+    base = """
+        .python:
+          image: {name: "ghcr.io/astral-sh/ruff:0.9.1-alpine"}
+          script: [ruff check overridden]
+        .setup: {script: [cd api]}
+        """
+
+    reading = Reading(tmp_path, {".gitlab-ci.yml": main, "ci/base.yml": base})
+
+    assert (reading.commands, reading.origins) == (["api: check src src/more"], [".gitlab-ci.yml:8"])
+    assert reading.pin == "==0.9.1 ci/base.yml:2"
+
+
+def test_another_service(tmp_path):
+    text = "jobs:\n  lint:\n    steps:\n    - run: pip install ruff==0.9.1\n    - run: {name: ruff, command: ruff check api}"
+
+    reading = Reading(tmp_path, {".circleci/config.yml": text})
+
+    assert (reading.commands, reading.pin) == (["check api"], "==0.9.1 .circleci/config.yml:4")
+
+
+ODD_VALUES = ["", "3", "[]", "[[1], {a: [b]}]", "{a: {b: c}, 1: 2}", "'${{ ( }}'", "&a [*a]", "null"]
+ODD_PLACES = [
+    (".github/workflows/odd.yml", "on: push\njobs: {}"),
+    (".github/workflows/odd.yml", "# push\non: {}"),
+    (".github/workflows/odd.yml", "on: push\njobs:\n  a: {}"),
+    (".github/workflows/odd.yml", "on: push\njobs:\n a:\n  steps: {}"),
+    (".github/workflows/odd.yml", "on: push\njobs:\n a:\n  steps:\n  - if: {0}\n  - run: {0}\n  - uses: {0}"),
+    (".github/workflows/odd.yml", "on: push\njobs:\n a:\n  steps: [run: x]\n  strategy:\n   matrix: {}"),
+    (".github/workflows/odd.yml", "on: push\njobs:\n a:\n  strategy:\n   matrix:\n    a: [1]\n    include: {}"),
+    (".gitlab-ci.yml", "include: {}"),
+    (".gitlab-ci.yml", "a:\n script: {}"),
+    (".gitlab-ci.yml", "a:\n script: x\n extends: {}"),
+    (".gitlab-ci.yml", "a:\n script: x\n variables: {}"),
+    (".gitlab-ci.yml", "a:\n script: x\n parallel:\n  matrix: {}"),
+    (".travis.yml", "script: {}"),
+]
+
+
+@pytest.mark.parametrize(("name", "template"), ODD_PLACES)
+def test_no_config_stops_the_reader(tmp_path, name, template):
+    for value in [*ODD_VALUES, "[" * 50_000]:
+        reading = Reading(tmp_path, {name: template.format(value), WORKFLOW: f"on: push\njobs: {LINT}"})
+
+        assert reading.commands == ["check api"]
