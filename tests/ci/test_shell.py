@@ -15,7 +15,7 @@ SCRIPTS = [
     'ruff check "$@" "${2:-a}"; shift; ruff format "$@" b',
     'if [ "$1" = --fix ]; then ruff check a; elif [[ $1 == fi* ]]; then ruff check b; else ruff check c; fi',
     'if [ -z "$CI" ]; then ruff check a; exit; fi; ruff check b',
-    'if [ $# -gt 0 ]; then X=a; else X=b; fi; test -n "$X" && ruff check $X || ruff check c',
+    'if [ $# -gt 0 ]; then X=a; else X=b; fi; test -n "$X" && ruff check $X; [ "$X" ] || ruff check c',
     'case "$1" in fix) ruff check a;; x|first) ruff check b;; *) ruff check c;; esac',
     "for each in a b; do ruff check $each; done",
     'lint() { ruff check "$1"; return; ruff check c; }\nunused() { ruff format; }\nlint a; lint b',

@@ -246,7 +246,7 @@ def test_an_absolute_exclude_counts(project):
 
 
 def test_a_subproject_that_its_parent_excludes_is_linted_when_opened_alone(project):
-    project.write({"old/pyproject.toml": '[tool.ruff]\nlint.select = ["F"]'})
+    project.write({"ruff.toml": 'exclude = ["old"]', "old/pyproject.toml": "[tool.ruff]"})
 
     assert project.workspace().status(project / "old/a.py").lint == "pending"
     assert Workspace(Preferences(), [project / "old"]).status(project / "old/a.py").lint == "migrated"

@@ -25,6 +25,8 @@ DEFAULT_EXCLUDES = frozenset({
     ".pants.d", ".pyenv", ".pytest_cache", ".pytype", ".ruff_cache", ".svn", ".tox", ".venv", ".vscode",
     "__pypackages__", "_build", "buck-out", "dist", "node_modules", "site-packages", "venv",
 })  # fmt: skip
+_BUILD_FOLDERS = ("_build", "buck-out", "dist")
+"""The others belong to tools and environments, and never hold the project's own code."""
 
 
 @dataclass(frozen=True)
@@ -192,9 +194,8 @@ class RuffConfigs:
         """The folder around the file that ruff skips by default, unless a config's `exclude` replaces that list."""
         for folder in reversed(globs.steps(root, path)[1:]) if DEFAULT_EXCLUDES.intersection(path.parts) else ():
             if folder.name in DEFAULT_EXCLUDES:
-                config = self.nearest(folder.parent)
-                is_environment = folder.name == "site-packages" or self._files.source(folder / "pyvenv.cfg")
-                if not config or config.value("exclude") is None or config.excluding(folder) or is_environment:
+                config = self.nearest(folder.parent) if folder.name in _BUILD_FOLDERS else None
+                if not config or config.value("exclude") is None or config.excluding(folder):
                     return folder.name
         return None
 

@@ -11,7 +11,7 @@ from lintfront.errors import LintfrontError
 if TYPE_CHECKING:
     import regex
 
-_TIME_LIMIT = 2.0
+_TIME_LIMIT = 1.0
 """Seconds for one file name, which normally takes millionths."""
 
 _too_slow: set[str] = set()

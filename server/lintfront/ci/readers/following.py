@@ -37,7 +37,7 @@ _READERS: dict[str, Callable[[Command], Iterable[Step]]] = {
 _HOOK_RUNNERS = ("pre-commit", "prek")
 _KNOWN = {*_READERS, *_HOOK_RUNNERS, "ruff"}
 _MOST_NESTED = 16
-_MOST_COMMANDS = 20_000
+_MOST_COMMANDS = 5_000
 
 
 @dataclass
@@ -53,7 +53,7 @@ class Trail:
     _installed: list[Pin | None] = field(default_factory=lambda: [None])
     """The ruff of each environment that is open, the innermost last."""
 
-    def follow(self, steps: Iterable[Step], depth: int = _MOST_NESTED) -> None:
+    def follow(self, steps: Iterable[Step], callers: Sequence[Command] = ()) -> None:
         for step in steps:
             if isinstance(step, Doubt):
                 self.doubts.append(step)
@@ -62,21 +62,27 @@ class Trail:
                 self._installed[-1] = installs.tightest(filter(None, [step, self._installed[-1]]))[0]
             elif isinstance(step, Isolated):
                 self._installed.append(None)
-                self.follow(step.steps, depth)
-                self._installed.pop()
-            elif depth and self._commands_left:
-                self._command(step, depth)
+                try:
+                    self.follow(step.steps, callers)
+                finally:
+                    self._installed.pop()
+            elif not any((step.words, step.cwd) == (each.words, each.cwd) for each in callers):
+                self._command(step, callers)
 
-    def _command(self, command: Command, depth: int) -> None:
+    def _command(self, command: Command, callers: Sequence[Command]) -> None:
         if {UNKNOWN, "*"} & set(str(command.cwd)[len(str(command.top)) :]):
-            self._in_subprojects(command, depth)
+            self._in_subprojects(command, callers)
             return
         self._commands_left -= 1
+        if callers and (self._commands_left < 0 or len(callers) > _MOST_NESTED):
+            raise LintfrontError("it leads to too many commands")
         try:
-            self.follow(self._steps(command), depth - 1)
+            self.follow(self._steps(command), [*callers, command])
         except InvalidHooks:
             raise
         except (LintfrontError, RecursionError) as error:
+            if callers and self._commands_left < 0:
+                raise
             text = f"runs `{command.program}`, which is assumed not to run ruff, since it can't be read ({error})"
             self.doubts.append(Doubt(command.origin, text))
 
@@ -101,7 +107,7 @@ class Trail:
             else:
                 self.runs.append(found)
 
-    def _in_subprojects(self, command: Command, depth: int) -> None:
+    def _in_subprojects(self, command: Command, callers: Sequence[Command]) -> None:
         """The innermost that fits what is known of the folder."""
         self.depends_on_subprojects = True
         pattern = globs.escape(str(command.cwd)).replace("[*]", "*").replace(UNKNOWN, "*")
@@ -110,7 +116,7 @@ class Trail:
         )
         if folder := next((each for each in fitting if command.read(each / PYPROJECT)), None):
             before = len(self.runs)
-            self._command(replace(command, cwd=folder), depth)
+            self._command(replace(command, cwd=folder), callers)
             if len(self.runs) > before and UNKNOWN in str(command.cwd):
                 self.doubts.append(
                     Doubt(command.origin, "computes its folder, so it is assumed to run in every subproject")

@@ -138,7 +138,7 @@ def _action(document: Document, key: Key, command: Command, contexts: Contexts) 
 def _ruff_action(given: dict[str, str], command: Command) -> Iterator[Step]:
     source = given.get("src") or "."
     if version := given.get("version"):
-        yield from installs.named([f"ruff@{version}"], command)
+        yield from installs.named([f"ruff{version}" if version[0] in "<>=~" else f"ruff@{version}"], command)
     else:
         names = [given.get("version-file") or f"{source}/pyproject.toml", "pyproject.toml"]
         yield from installs.declared_in(command.read(*names), command) or installs.named(["ruff"], command)

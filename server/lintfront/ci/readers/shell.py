@@ -18,8 +18,7 @@ from lintfront.errors import LintfrontError
 from lintfront.tools.config_files import Place
 
 _BASH = Language(tree_sitter_bash.language())
-_MOST_STATEMENTS = 20_000
-_MOST_NESTED_CALLS = 8
+_MOST_STATEMENTS = 10_000
 
 
 def commands_in(script: str, start: Command, arguments: Sequence[str] = ()) -> list[Command]:
@@ -54,7 +53,8 @@ class _Shell:
         self._state = start
         self._words = WordExpander(self._variable, self._output, arguments)
         self._functions: dict[str, tuple[Node, Place]] = {}
-        self._statements = self._calls = 0
+        self._calling: list[Node] = []
+        self._statements = 0
         self._has_ended = False
 
     def run_script(self, text: str, origin: Place) -> None:
@@ -197,12 +197,14 @@ class _Shell:
         self._state = self._state.setting({"OLDPWD": self._state.cwd}).inside(folder)
 
     def _call(self, body: Node, origin: Place, arguments: Sequence[str]) -> None:
-        if self._calls < _MOST_NESTED_CALLS:
-            outer_origin, outer_arguments = self._state.origin, self._words.arguments
-            self._state, self._words.arguments, self._calls = self._state.at(origin), arguments, self._calls + 1
-            self.run(body)
-            self._state, self._words.arguments = self._state.at(outer_origin), outer_arguments
-            self._calls, self._has_ended = self._calls - 1, False
+        if body in self._calling:
+            return
+        outer_origin, outer_arguments = self._state.origin, self._words.arguments
+        self._state, self._words.arguments = self._state.at(origin), arguments
+        self._calling.append(body)
+        self.run(body)
+        self._calling.pop()
+        self._state, self._words.arguments, self._has_ended = self._state.at(outer_origin), outer_arguments, False
 
     def _variable(self, name: str) -> str | None:
         own = {"0": self._state.origin.path, "BASH_SOURCE": self._state.origin.path, "PWD": self._state.cwd}

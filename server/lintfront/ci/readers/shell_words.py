@@ -36,12 +36,12 @@ class WordExpander:
 
     def of_test(self, node: Node) -> list[str]:
         """The words between the brackets."""
-        words = []
-        for child in node.children:
-            if child.type.endswith("_expression"):
-                words += self.of_test(child)
-            elif child.type not in ("[", "]", "[[", "]]"):
-                words.append(" ".join(self.of([child])))
+        words: list[str] = []
+        end = None
+        # The grammar takes `--fix` for an operator and a word, so pieces that touch are joined again.
+        for piece in _pieces(node)[1:-1]:
+            words.append((words.pop() if piece.start_byte == end else "") + self.value(piece))
+            end = piece.end_byte
         return words
 
     def _expand(self, node: Node, *, quoted: bool = False) -> str:
@@ -114,6 +114,12 @@ def fields(output: str) -> list[str]:
 
 def text_of(node: Node) -> str:
     return (node.text or b"").decode(errors="replace")
+
+
+def _pieces(test: Node) -> list[Node]:
+    return [
+        each for child in test.children for each in (_pieces(child) if child.type.endswith("_expression") else [child])
+    ]
 
 
 def _is_open(word: str) -> bool:
