@@ -21,7 +21,9 @@ class Reading:
     def __init__(self, root, files, folder="."):
         project, disk = Project(root, {"api/a.py": "", **files}, git=False), Disk()
         self.root = project.root
-        self.pipeline = Pipelines(self.root, None, ConfigFiles(disk.read, disk.children), ()).at(project / folder)
+        self.pipeline = Pipelines(self.root, None, ConfigFiles(disk.read, disk.children, disk.mentions), ()).at(
+            project / folder
+        )
 
     @property
     def commands(self):

@@ -133,7 +133,7 @@ def test_gitlab(tmp_path):
 
 
 def test_another_service(tmp_path):
-    text = "jobs:\n  lint:\n    steps:\n    - run: pip install ruff==0.9.1\n    - run: {name: ruff, command: ruff check api}"
+    text = "jobs:\n  lint:\n    steps:\n    - run: pip install ruff==0.9.1\n    - run: {command: ruff check api}"
 
     reading = Reading(tmp_path, {".circleci/config.yml": text})
 

@@ -23,8 +23,7 @@ from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_config import RuffConfig, RuffConfigs
 
 _PLAIN_SUFFIXES = (".py", ".pyi")
-_NOQA_SPELLINGS = ("ruff: noqa", "ruff:noqa")
-_FILE_NOQA = re.compile(r"(?im)^[ \t]*(#[ \t]*ruff[ \t]*:[ \t]*noqa)(?![ \t]*:|\w)")
+_FILE_NOQA = re.compile(r"(?im)^[ \t]*(#[ \t]*ruff:[ \t]*noqa)(?![ \t]*:|\w)")
 
 
 def run_blockers(run: Run, configs: RuffConfigs, path: Path) -> tuple[Blocker, ...]:
@@ -53,13 +52,13 @@ def unexplained(run: Run, path: Path) -> Blocker:
 def file_noqa(files: ConfigFiles, path: Path) -> Blocker | None:
     """A `# ruff: noqa` without codes, on a line of its own."""
     with suppress(LintfrontError):
-        source = files.source(path) if any(files.mentions(path, each) for each in _NOQA_SPELLINGS) else None
-        if source and (span := _first_comment(source)):
+        source = files.glance(path) if files.mentions(path, "ruff:") else None
+        if source and _FILE_NOQA.search(source.text) and (span := _first_comment(source)):
             return Blocker(Cause.FILE_NOQA, Entry(source, ("noqa",), source[span], lambda: span))
     return None
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=16)
 def _first_comment(source: Source) -> Span | None:
     """The same words in a string mean nothing."""
     with suppress(tokenize.TokenError, SyntaxError):

@@ -40,10 +40,13 @@ class ConfigFiles:
         read: Callable[[Path], Source | None],
         children: Callable[..., Iterable[Path]] = lambda folder, pattern: (),
         mentions: Callable[[Path, str], bool] = lambda path, text: False,
+        glance: Callable[[Path], Source | None] | None = None,
     ) -> None:
         self._read, self._children = read, children
         self.mentions = mentions
         """Does a file hold this text? Cheap enough to ask of every source file, which `source` is not."""
+        self.glance = glance or self.source
+        """As `source`, for a file that is no config: it isn't kept, and its changes don't outdate the configs."""
         self._sources: dict[Path, Source | None] = {}
         self._documents: dict[Path, dict[str, Any]] = {}
 
@@ -87,6 +90,7 @@ class ConfigFiles:
             lambda path: sources.get(path) or self.source(path),
             self._children,
             lambda path, text: text in sources[path].text if path in sources else self.mentions(path, text),
+            lambda path: sources.get(path) or self.glance(path),
         )
 
 
@@ -117,6 +121,9 @@ class Disk:
     def mentions(self, path: Path, text: str) -> bool:
         """The answer is of this moment, so the file isn't remembered."""
         return _mentions(path, signature(path), text)
+
+    def glance(self, path: Path) -> Source | None:
+        return _source(path, signature(path))
 
     def has_changed(self, path: Path) -> bool:
         """Also if the path is a folder that came or went with a known file in it, which watchers report as one."""
@@ -221,6 +228,11 @@ def _children(folder: Path, pattern: str) -> frozenset[Path]:
         return frozenset(folder.glob(pattern))
     except (OSError, ValueError):
         return frozenset()
+
+
+@lru_cache(maxsize=16)
+def _source(path: Path, version: tuple[int, ...] | None) -> Source | None:
+    return Source.read(path) if version and path.is_file() else None
 
 
 @lru_cache(maxsize=65536)

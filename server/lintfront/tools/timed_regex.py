@@ -35,7 +35,7 @@ def search(pattern: str, name: str) -> bool:
     """Raises with the end of a sentence about the pattern. One that ran out of time isn't tried again."""
     if pattern not in _too_slow:
         try:
-            return bool(compiled(pattern).search(name, timeout=_TIME_LIMIT, concurrent=True))
+            return bool(compiled(pattern).search(name, timeout=_TIME_LIMIT))
         except TimeoutError:
             _too_slow.add(pattern)
     raise LintfrontError("takes too long to match: it backtracks, as a repeat inside a repeat does")

@@ -44,7 +44,7 @@ class Projects:
     ) -> None:
         """`by_folder` has the preferences of the workspace folders that have their own."""
         self.disk = Disk()
-        self._files = ConfigFiles(self.disk.read, self.disk.children, self.disk.mentions)
+        self._files = ConfigFiles(self.disk.read, self.disk.children, self.disk.mentions, self.disk.glance)
         self._preferences, self._folders, self._buffers = preferences, folders, buffers
         self._own_preferences, self._listings = by_folder or {}, listings
         self._by_root: dict[tuple[Path, Path | None], Project] = {}

@@ -45,7 +45,7 @@ def _fmt(config: _Environments, options: Options) -> Iterator[Step]:
         if job == skipped:
             continue
         words = [script] if config.find(_ANALYSIS, "scripts", script) else ["ruff", subcommand]
-        if words[0] == "ruff" and not config.find(_ANALYSIS, "config-path"):
+        if words[0] == "ruff":
             yield Doubt(
                 config.start.origin, "runs `hatch fmt`, whose own rules and ruff are assumed to be the project's"
             )

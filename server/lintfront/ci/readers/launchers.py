@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 
 from lintfront.ci.readers import installs, python_tasks
 from lintfront.ci.readers.commands import Command, Isolated, Options, Step, program_named
 from lintfront.ci.readers.shell import commands_in
+from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools.config_files import Place
 
@@ -73,8 +75,8 @@ def python(command: Command) -> Iterator[Step]:
     if "-m" in words[:-1]:
         module, *rest = words[words.index("-m") + 1 :]
         yield command.running(module.replace("_", "-"), *rest)
-    elif source := command.read(*[word for word in words if word.endswith(".py")][:1]):
-        yield from python_tasks.script_doubts(source)
+    elif script := next((word for word in words if word.endswith(".py")), None):
+        yield from python_tasks.script_doubts(command, script)
 
 
 def shell(command: Command) -> Iterator[Step]:
@@ -90,11 +92,12 @@ def shell(command: Command) -> Iterator[Step]:
 def other(command: Command, known: Collection[str]) -> Iterator[Step]:
     """A script of the project's, or a wrapper such as `env`, `xargs` or `conda run` around a program that we know."""
     words = command.words
-    if ("/" in words[0] or words[0].endswith((".sh", ".py"))) and (source := command.read(words[0])):
-        shebang = source.text.partition("\n")[0]
-        if source.path.suffix == ".py" or re.match(r"#!.*(python|uv)", shebang):
-            yield from python_tasks.script_doubts(source)
-        elif re.match(r"#!.*sh\b|(?!#!)", shebang):
+    if words[0].endswith(".py"):
+        yield from python_tasks.script_doubts(command, words[0])
+    elif ("/" in words[0] or words[0].endswith(".sh")) and (source := _text_at(command, words[0])):
+        if re.match(r"#!.*(python|uv)", source.text):
+            yield from python_tasks.script_doubts(command, words[0])
+        elif re.match(r"#!.*sh\b|(?!#!)", source.text):
             yield from _script(source, command, words[1:])
     elif command.program not in _SILENT and "install" not in words[:3]:
         for at in range(1, len(words)):
@@ -105,6 +108,13 @@ def other(command: Command, known: Collection[str]) -> Iterator[Step]:
                     dict(word.split("=", 1) for word in words[1:at] if re.match(r"\w+=", word))
                 )
                 return
+
+
+def _text_at(command: Command, name: str) -> Source | None:
+    """None for a compiled program."""
+    with suppress(LintfrontError):
+        return command.read(name)
+    return None
 
 
 def _script(source: Source, command: Command, arguments: Sequence[str]) -> list[Command]:

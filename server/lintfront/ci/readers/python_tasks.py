@@ -47,9 +47,11 @@ def invoke(command: Command) -> Iterator[Step]:
             yield from _doubt(steps)
 
 
-def script_doubts(source: Source) -> Iterator[Doubt]:
+def script_doubts(command: Command, name: str) -> Iterator[Doubt]:
     """For any other script with a ruff command in its strings. Most such only tidy the code that they generate."""
-    nodes = ast.walk(_parse(source)) if re.search(r"\bruff\b", source.text) else ()
+    if not command.files.mentions(command.path(name), "ruff") or not (source := command.read(name)):
+        return
+    nodes = ast.walk(_parse(source))
     strings = [node for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
     for one, following in zip(strings, [*strings[1:], *strings[-1:]], strict=True):
         if re.match(r"(.* )?ruff (check|format)\b", f"{one.value!s} {following.value!s}") and "ruff" in str(one.value):

@@ -11,7 +11,7 @@ from lintfront.ci.runs import NameFilter, Run
 from lintfront.ci.states import Cause
 from lintfront.tools import globs
 from lintfront.tools.config_files import Entry
-from lintfront.tools.ruff_arguments import RuffArguments
+from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_finder import Pin
 
 
@@ -32,7 +32,8 @@ def read_run(command: Command, pin: Pin | None) -> Iterator[Run | Doubt]:
     filters = command.filters
     if any(lists):
         filters += (NameFilter(entry, Cause.RUN_PATHS, command.cwd, f"^(?:{'|'.join(lists)})", excludes=False),)
-    is_advisory = "--fix-only" in command.words or ("--exit-zero" in command.words and "--fix" not in command.words)
+    only_fixes = arguments.job is Job.LINT and not {"--fix-only", "--diff"}.isdisjoint(command.words)
+    is_advisory = only_fixes or ("--exit-zero" in command.words and "--fix" not in command.words)
     yield Run(arguments, command.cwd, entry, pin, filters, names_files=bool(lists), is_advisory=is_advisory)
     if len(lists) + len(known) < len(parsed.paths) or len(options) < len(parsed.options):
         yield Doubt(command.origin, f"computes some of ruff's arguments, so `{arguments.command}` is assumed")
