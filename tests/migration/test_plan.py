@@ -8,7 +8,8 @@ from lintfront.errors import LintfrontError
 from lintfront.fixing import saving
 from lintfront.workspace import Cancellation, Cancelled, migrating
 from tests.migration.samples import MESSY, MIGRATED, PENDING, RULES, TIDY, half_migrated, hooks, ruff_toml, snapshot
-from tests.projects import RUFF, RUFFS
+from tests.notebooks import notebook
+from tests.projects import RUFF, RUFFS, Project
 
 LEFTOVERS = 'import logging\n\nlog = logging.getLogger()\nlog.info("rows:", missing)\nl = 1\n'
 
@@ -179,3 +180,17 @@ def test_the_version_warning_is_told_once_and_apart_from_the_notes(tmp_path):
     project = half_migrated(tmp_path, {".pre-commit-config.yaml": hooks().replace("main", "v0.6.1")})
     assert migrating.plan_for_file(project.workspace(), project / "old/a.py").notes == []
     assert project.run("migrate", "old").stderr.count("asks for ruff==0.6.1") == 1
+
+
+def test_a_notebook_is_migrated_with_its_outputs_and_layout(tmp_path):
+    project = half_migrated(tmp_path, {"old/n.ipynb": notebook("%time x=1\nimport os", "y  =  os.sep").encode()})
+    assert project.run("migrate", "old").exit_code == 0
+    assert project.read("old/n.ipynb") == notebook("%time x=1\nimport os", "y = os.sep")
+
+
+def test_a_first_migration_keeps_to_the_oldest_python(tmp_path):
+    text = "from typing import Optional\n\n\ndef f(n: Optional[int] = None):\n    return n\n"
+    project = Project(tmp_path, {"setup.cfg": "[options]\npython_requires = >=3.8\n", "a.py": text})
+    project.run("migrate", "a.py")
+    assert 'target-version = "py38"' in project.read("ruff.toml")
+    assert project.read("a.py") == text

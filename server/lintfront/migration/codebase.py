@@ -14,13 +14,13 @@ from lintfront.ci.decision import Decider
 from lintfront.errors import LintfrontError
 from lintfront.linting.linter import Linter
 from lintfront.migration.ruff_settings import included_globs
+from lintfront.notebook import NOTEBOOK
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
 
-NOTEBOOK = ".ipynb"
 _MOST_NAMED = 3
 _SUBMODULE, _NOT_CHECKED_OUT = "160000", "S"
 

@@ -25,6 +25,7 @@ from lintfront.tools.config_files import Entry
 
 
 def lift(codebase: Codebase, edits: ConfigEdits, paths: Sequence[Path]) -> None:
+    before = edits.decider
     _remove_blanket_headers(edits, paths)
     tried: set[object] = set()
     # One list at a time, since an edit can move the entries of the next, or lift that one too.
@@ -45,8 +46,8 @@ def lift(codebase: Codebase, edits: ConfigEdits, paths: Sequence[Path]) -> None:
     for blocker, group in undone.items():
         mark = f", marked `{KEEP}`" if is_kept(blocker.entry) else ""
         edits.notes.append(f"Not done for {codebase.names(group)}: {blocker.describe(codebase.root)}{mark}.")
-    if edits.configs:
-        _require_others_unchanged(codebase, edits.decider, paths)
+    if edits.decider is not before:
+        _require_others_unchanged(codebase, before, edits.decider, paths)
 
 
 def list_at(codebase: Codebase, decider: Decider, entry: Entry) -> Patterns:
@@ -174,10 +175,10 @@ def _regex_instruction(codebase: Codebase, decider: Decider, entry: Entry, paths
     return f"change `{entry.setting}` to '" + (before + entry.pattern + after).replace("'", "''") + "'"
 
 
-def _require_others_unchanged(codebase: Codebase, edited: Decider, paths: Collection[Path]) -> None:
+def _require_others_unchanged(codebase: Codebase, current: Decider, edited: Decider, paths: Collection[Path]) -> None:
     """Ruff has the last word on what the new patterns match."""
     others = sorted(set(codebase.python_files).difference(paths))
-    before, after = codebase.decider.decide(others), edited.decide(others)
+    before, after = current.decide(others), edited.decide(others)
     for path in others:
         if (before[path].lint, before[path].format) != (after[path].lint, after[path].format):
             raise LintfrontError(

@@ -85,7 +85,8 @@ def without_excludes(config: Source, excludes: Iterable[Exclude]) -> Source:
     """One entry after another, since neighbours share a separator or a comment."""
     for exclude in excludes:
         if exclude.listed.source.path == config.path:
-            config = exclude.listed.reread(config).replacing(exclude.pattern, []).source
+            with suppress(Uncertain):
+                config = exclude.listed.reread(config).replacing(exclude.pattern, []).source
     return config
 
 

@@ -87,7 +87,6 @@ def plan_set_up(codebase: Codebase) -> Plan:
         raise LintfrontError(f"ruff is set up already, in {config.path}. `lintfront status` shows what is left.")
     edits = ConfigEdits(codebase.decider)
     set_up(codebase, edits)
-    lift(codebase, edits, [])
     pending = [path for path, each in edits.decider.decide(codebase.files).items() if backlog_blockers(each)]
     return plan_of(codebase, edits, {}, pending)
 

@@ -40,10 +40,9 @@ def rewrite_files(
     mechanic, sought = Mechanic(codebase), sought_comments(codebase)
     for source in plans:
         _require_utf8(source)
-    starts = {source.path: pinned(source, plan, sought) for source, plan in plans.items()}
     given = {source.path: (source, plan) for source, plan in plans.items()}
-    pinned_plans = {starts[source.path]: plan for source, plan in plans.items()}
-    rewritten = mechanic.rewrite_all(pinned_plans, unsafe=unsafe, progress=progress)
+    starts = {pinned(source, plan, sought): plan for source, plan in plans.items()}
+    rewritten = mechanic.rewrite_all(starts, unsafe=unsafe, progress=progress)
 
     def finish(path: Path) -> Rewritten:
         (old, jobs), new = given[path], rewritten[path]
@@ -56,7 +55,7 @@ def rewrite_files(
             new = mechanic.silence(new, jobs)
             left = mechanic.left(new, jobs)
             _require_parsing(old, new, left)
-        return Rewritten(codebase.read(path), new, jobs, left, len(found) - len(left), starts[path] != old)
+        return Rewritten(codebase.read(path), new, jobs, left, len(found) - len(left), old not in starts)
 
     return {file.new.path: file for file in for_each(list(given), finish, None)}
 

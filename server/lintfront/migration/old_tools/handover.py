@@ -101,5 +101,8 @@ def _name_idle_hooks(codebase: Codebase, edits: ConfigEdits, replaced: Mapping[O
 
 
 def _has_files_left(codebase: Codebase, edits: ConfigEdits, use: Use) -> bool:
+    # A hook at the top of the repository also serves the other projects in it.
+    if any(use.checks(path) for path in codebase.python_sources if not path.is_relative_to(codebase.root)):
+        return True
     taken = [path for path in codebase.files if use.checks(path)]
     return any(is_backlog(decision, use.tool.job) for decision in edits.decider.decide(taken).values())

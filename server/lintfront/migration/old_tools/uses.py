@@ -13,10 +13,11 @@ from pathlib import Path, PurePosixPath
 
 from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.errors import LintfrontError
-from lintfront.migration.codebase import NOTEBOOK, Codebase
+from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.catalog import BLACK, BY_NAME, ISORT, OLD_TOOLS, YAPF, OldTool
 from lintfront.migration.old_tools.hooks import AnyHook, all_hooks
 from lintfront.migration.old_tools.options import Options, lines_of, read_options
+from lintfront.notebook import NOTEBOOK
 from lintfront.text import Source, split_lines
 from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Place, look_up
@@ -47,7 +48,7 @@ class Use:
             return self.hook is not None and self.hook.entry.pattern.endswith("jupyter")
         if self.hook:
             return self.hook.takes(path)
-        return path.suffix in (".py", ".pyi") and (not self._folders or any(map(path.is_relative_to, self._folders)))
+        return path.suffix in (".py", ".pyi") and any(map(path.is_relative_to, self._folders or [self.root]))
 
     def checks(self, path: Path) -> bool:
         return self.takes(path) and not self.excludes(path)
@@ -58,7 +59,7 @@ class Use:
             return True
         if any(globs.covers(glob, self.root, path) for glob in self.excluded_globs):
             return True
-        name = f"/{path.relative_to(self.root).as_posix()}"
+        name = path.as_posix().removeprefix(self.root.as_posix())
         return any(expression.search(name) for expression in self._excluded_expressions)
 
     @cached_property
