@@ -336,3 +336,30 @@ def test_a_file_that_crashes_the_parser_costs_not_even_its_importers(tmp_path, o
 
     assert (result.returncode, result.stdout.count("E902"), result.stdout.count(":4:23: LF002")) == (1, 1, others)
     assert "bad.py is not checked: it crashed the parser" in result.stdout
+
+
+def test_unchecked_lists_calls_under_the_line_that_causes_it(tmp_path):
+    logs = """
+        import logging
+        from absent import mangle
+
+
+        class Odd(logging.Logger):
+            def info(self, msg, *args):
+                super().info(mangle(msg, args))
+
+
+        log = Odd("odd")
+    """
+    user = 'from logs import log\n\nlog.info("a %s", 1)\nlog.info("b", 2)\n'
+    project = Project(tmp_path, {"logs.py": logs, "a.py": user, "b.py": BUG})
+
+    result = project.run("check", "--unchecked", "a.py", "b.py")
+    [cause] = json.loads(project.run("check", "--unchecked", "--output-format=json", "a.py").stdout)
+
+    assert result.exit_code == 0
+    assert re.match(
+        r"logs\.py:[67]:1: .*checked: .* \(2 calls\)\n    a\.py:3:1\n    a\.py:4:1\n2 logging calls", result.stdout
+    )
+    assert (cause["filename"], len(cause["calls"])) == (str(project / "logs.py"), 2)
+    assert project.run("check", "--unchecked", "b.py").stdout.startswith("Every logging call")

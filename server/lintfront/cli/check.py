@@ -5,11 +5,12 @@ from __future__ import annotations
 import io
 import sys
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import click
 
-from lintfront.cli import crashes, machine_output, terminal, text_output
+from lintfront.cli import crashes, machine_output, terminal, text_output, unchecked_output
 from lintfront.cli.check_run import Request, Run
 from lintfront.cli.reports import Outcome
 from lintfront.cli.targets import find_targets, folders_of, install_ruff_option, is_config, ruff_option
@@ -52,6 +53,9 @@ def _selectors(_context: click.Context, _parameter: click.Parameter, lists: Sequ
 @click.option("--unsafe-fixes", "unsafe", is_flag=True, help="Include the fixes that may change behaviour.")
 @click.option("--add-noqa", is_flag=True, help="Suppress each finding with a comment on its line.")
 @click.option("--diff", is_flag=True, help="Print the fixes as a diff and write nothing. Exits 1 if there are any.")
+@click.option(
+    "--unchecked", is_flag=True, help="List the logging calls that can't be checked, by cause, and no findings."
+)
 @click.option("--exit-zero", is_flag=True, help="Exit 0 even if there are findings.")
 @click.option("--statistics", is_flag=True, help="Count the findings of each rule.")
 @click.option(
@@ -79,6 +83,7 @@ def check(
     unsafe: bool,
     add_noqa: bool,
     diff: bool,
+    unchecked: bool,
     exit_zero: bool,
     statistics: bool,
     stdin_filename: Path | None,
@@ -100,6 +105,8 @@ def check(
         raise click.UsageError("The revision to compare with is empty. Is it a variable that isn't set?")
     if baseline and (no_baseline or since not in (None, baseline)):
         raise click.UsageError("--baseline can't be used with --no-baseline, or with another revision for --since.")
+    if unchecked and (fix or add_noqa or diff or since or baseline):
+        raise click.UsageError("--unchecked only lists calls, so it can't fix, suppress or compare.")
     if statistics and output_format in ("github", "sarif"):
         raise click.UsageError(f"--statistics has no {output_format} format.")
     request = Request(
@@ -118,6 +125,7 @@ def check(
         add_noqa=add_noqa,
         write=not (diff or from_stdin),
         with_edits=output_format in ("json", "sarif") and not (statistics or diff),
+        lists_unchecked=unchecked,
     )
     run, rewrites_stdin = Run(request), from_stdin and (fix or add_noqa)
     needs_revision = select and all(find_rule(each) in NEED_A_REVISION for each in select)
@@ -134,14 +142,15 @@ def check(
     else:
         outcome = _check_paths(run, paths or [Path.cwd()], since)
 
-    if output_format == "github" and isinstance(sys.stdout, io.TextIOWrapper):
-        # The runner reads UTF-8, whatever the encoding of its pipe.
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    outcome.reports.sort(key=lambda report: (report.path, report.cell or 0, report.start, report.code))
     if diff:
         _print_diff(outcome)
     else:
-        outcome.reports.sort(key=lambda report: (report.path, report.cell or 0, report.start, report.code))
-        for text in _render(outcome, output_format, statistics=statistics, unsafe=unsafe):
+        if output_format == "github" and isinstance(sys.stdout, io.TextIOWrapper):
+            # The runner reads UTF-8, whatever the encoding of its pipe.
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        render = _render_unchecked if unchecked else partial(_render, unsafe=unsafe)
+        for text in render(outcome, output_format, statistics=statistics):
             # Fixed source from stdin has stdout to itself.
             terminal.echo(text, err=rewrites_stdin)
     for warning in dict.fromkeys(outcome.warnings):
@@ -158,7 +167,8 @@ def check(
 def _check_paths(run: Run, paths: Sequence[Path], since: str | None) -> Outcome:
     targets = find_targets(run.workspace, paths)
     outcome = run.check_change(targets.files, [path.resolve() for path in paths], since)
-    outcome.include(run.review_configs(paths))
+    if not run.request.lists_unchecked:
+        outcome.include(run.review_configs(paths))
     if targets.files or any(map(is_config, paths)):
         return outcome
     projects = map(run.workspace.project, paths)
@@ -185,6 +195,18 @@ def _render(outcome: Outcome, output_format: str, *, statistics: bool, unsafe: b
     elif statistics:
         yield machine_output.statistics_as_json(outcome.reports, unsafe=unsafe)
     elif text := _MACHINE_FORMATS[output_format](outcome.reports):
+        yield text
+
+
+def _render_unchecked(outcome: Outcome, output_format: str, *, statistics: bool) -> Iterator[str]:
+    # A file that crashed its worker has no calls to show.
+    outcome.problems += [report.message for report in outcome.reports if not report.notes]
+    calls = [report for report in outcome.reports if report.notes]
+    if output_format in _TEXT_FORMATS:
+        yield from unchecked_output.as_text(calls, lists_calls=not statistics)
+    elif output_format == "json":
+        yield unchecked_output.as_json(calls)
+    elif text := _MACHINE_FORMATS[output_format](calls):
         yield text
 
 

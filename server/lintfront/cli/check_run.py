@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -35,6 +35,7 @@ class Request:
     add_noqa: bool
     write: bool
     with_edits: bool
+    lists_unchecked: bool
 
 
 class Run:
@@ -57,6 +58,12 @@ class Run:
 
     def check_saved(self, paths: Sequence[Path]) -> Outcome:
         outcome = Outcome()
+        if self.request.lists_unchecked:
+            for project, files in self.workspace.by_project(paths).items():
+                project.ask_git_about(files)
+            for path in paths:
+                outcome.include(self._unchecked_calls(partial(Source.read, path)))
+            return outcome
         for source, checked in checking.check_files(self.workspace, paths):
             try:
                 outcome.include(self._settle(source, checked))
@@ -71,7 +78,9 @@ class Run:
         """Check the files, and compare each project that has a revision to compare with."""
         gates, to_check = {}, []
         for project, files in self.workspace.by_project(paths).items():
-            if since or project.linter.baseline:
+            if self.request.lists_unchecked:
+                project.require_settings()
+            elif since or project.linter.baseline:
                 from lintfront.workspace.gating import Gate  # Start-up time counts.
 
                 gates[project] = Gate(project, since, files)
@@ -107,7 +116,16 @@ class Run:
 
     def check_text(self, source: Source) -> Outcome:
         self.workspace.update(source)
+        if self.request.lists_unchecked:
+            return self._unchecked_calls(lambda: source)
         return self._settle(source, checking.check_text(self.workspace, source))
+
+    def _unchecked_calls(self, read: Callable[[], Source]) -> Outcome:
+        try:
+            calls = checking.unchecked_calls(self.workspace, source := read())
+        except LintfrontError as error:
+            return Outcome(warnings=[str(error)])
+        return Outcome([Report.of(source, call, with_edits=False) for call in calls])
 
     def _settle(self, source: Source, checked: Checked) -> Outcome:
         """Fix the file and suppress what is left, if those were asked for, and report the rest."""

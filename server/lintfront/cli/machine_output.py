@@ -44,6 +44,10 @@ def as_sarif(reports: Sequence[Report]) -> str:
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
+def json_place(report: Report) -> _JSON:
+    return {"filename": str(report.path), "cell": report.cell, **_json_range(report.start, report.end)}
+
+
 def _json_item(report: Report) -> _JSON:
     fix = report.fix and {
         "applicability": report.fix.applicability,
@@ -51,13 +55,11 @@ def _json_item(report: Report) -> _JSON:
         "edits": [{"content": text, **_json_range(start, end)} for start, end, text in report.fix.edits],
     }
     return {
-        "filename": str(report.path),
-        "cell": report.cell,
+        **json_place(report),
         "code": report.code,
         "name": report.name,
         "message": report.message,
         "severity": report.severity,
-        **_json_range(report.start, report.end),
         "fix": fix,
         "url": report.url,
     }
@@ -95,7 +97,7 @@ def _sarif_rule(report: Report) -> _JSON:
         text = _sarif_text(summary(rule))
         described |= {"fullDescription": text, "help": text | {"markdown": rule.documentation}}
     else:
-        text = _sarif_text(f"Ruff's rule {report.code}, {report.name}.")
+        text = _sarif_text(f"{report.name} ({report.code})")
         described |= {"fullDescription": text, "help": _sarif_text(report.url or report.message)}
     return described | ({"helpUri": report.url} if report.url else {})
 

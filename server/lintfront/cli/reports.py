@@ -24,6 +24,25 @@ class Replacement(NamedTuple):
     text: str
 
 
+class Note(NamedTuple):
+    """Another place that explains a finding."""
+
+    path: Path
+    cell: int | None
+    start: Position
+    message: str
+
+    @classmethod
+    def of(cls, source: Source, related: Related) -> Note:
+        if related.path != source.path or not (cell := source.cell_at(offset := source.offset(*related.start))):
+            return cls(related.path, None, related.start, related.message)
+        return cls(related.path, cell.number, source.cell_position(offset), related.message)
+
+    @property
+    def place(self) -> str:
+        return _place(self.cell, self.start)
+
+
 @dataclass(frozen=True)
 class ReportedFix:
     title: str
@@ -45,7 +64,7 @@ class Report:
     end: Position
     url: str | None
     fix: ReportedFix | None
-    related: tuple[Related, ...]
+    notes: tuple[Note, ...]
     excerpt: dict[int, str]
     """The lines at and around the finding, by row."""
     is_left_alone: bool
@@ -69,15 +88,14 @@ class Report:
             end,
             finding.url,
             _reported_fix(source, finding.fixes[0], with_edits) if finding.fixes else None,
-            finding.related,
+            tuple(Note.of(source, related) for related in finding.related),
             _excerpt(Source(source.path, source[cell.span]) if cell else source, start.row, end.row),
             finding.severity is Severity.HINT or (is_pending and not is_ours(finding)),
         )
 
     @property
     def place(self) -> str:
-        """Within the file, as ruff writes it."""
-        return f"{f'cell {self.cell}:' if self.cell else ''}{self.start.row + 1}:{self.start.column + 1}"
+        return _place(self.cell, self.start)
 
     def is_fixable(self, *, unsafe: bool) -> bool:
         if self.fix is None or self.is_left_alone:
@@ -105,6 +123,11 @@ class Outcome:
         self.fixed += other.fixed
         self.suppressed += other.suppressed
         self.changes += other.changes
+
+
+def _place(cell: int | None, start: Position) -> str:
+    """Within a file, as ruff writes it."""
+    return f"{f'cell {cell}:' if cell else ''}{start.row + 1}:{start.column + 1}"
 
 
 def _reported_fix(source: Source, fix: Fix, with_edits: bool) -> ReportedFix | None:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from click import style
 
-from lintfront.cli.reports import Outcome, Report
+from lintfront.cli.reports import Note, Outcome, Report
 from lintfront.cli.terminal import count, printable, relative
-from lintfront.findings import Related, Severity
+from lintfront.findings import Severity
 from lintfront.text import Source
 
 _WIDEST_LINE = 160
@@ -28,7 +28,7 @@ def full(report: Report, *, unsafe: bool) -> str:
     lines = [_headline(report, unsafe), f"{margin}{_frame('-->')} {_place(report)}"]
     if report.excerpt:
         lines += [_frame(f"{margin} |"), *_excerpt(report, margin), _frame(f"{margin} |")]
-    lines += map(_note, report.related)
+    lines += [f"{_frame('note')}: {_place(note)}: {printable(note.message)}" for note in report.notes]
     if report.fix:
         lines.append(f"{style('help', fg='cyan', bold=True)}: {printable(report.fix.title)}")
     return "\n".join([*lines, ""])
@@ -127,13 +127,8 @@ def _width(text: str) -> int:
     return cell_len(text)
 
 
-def _place(report: Report) -> str:
+def _place(report: Report | Note) -> str:
     return f"{printable(relative(report.path))}:{report.place}"
-
-
-def _note(related: Related) -> str:
-    place = f"{relative(related.path)}:{related.start.row + 1}:{related.start.column + 1}"
-    return f"{_frame('note')}: {printable(f'{place}: {related.message}')}"
 
 
 def _frame(text: str) -> str:

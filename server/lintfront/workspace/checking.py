@@ -10,18 +10,19 @@ from lintfront.ci.plan import RuffPlan, version_warnings
 from lintfront.ci.states import Decision, State
 from lintfront.config import Pending
 from lintfront.errors import LintfrontError
+from lintfront.findings import Finding, Related, Severity
 from lintfront.linting.results import Checked, unchecked
 from lintfront.migration import needless, pending_file, unformatted
 from lintfront.migration.kept import is_backlog
 from lintfront.migration.pending_file import as_hints
-from lintfront.text import Source
+from lintfront.text import Position, Source
 from lintfront.tools.process import Cancellation, cancellable, raise_if_cancelled
 from lintfront.tools.ruff_arguments import Job
 from lintfront.workspace.config_review import needless_headers
 from lintfront.workspace.project import Project
 from lintfront.workspace.workspace import Workspace
 
-__all__ = ["check_files", "check_text", "own_findings", "pending_hint", "ruff_findings", "unchecked"]
+__all__ = ["check_files", "check_text", "own_findings", "pending_hint", "ruff_findings", "unchecked", "unchecked_calls"]
 
 
 def own_findings(workspace: Workspace, source: Source) -> Checked:
@@ -102,6 +103,21 @@ def check_files(
             checked.report_problems_as_findings()
             checked.include(shared)
             yield source, checked
+
+
+def unchecked_calls(workspace: Workspace, source: Source) -> list[Finding]:
+    """A hint for each logging call that can't be checked in full. Its one related place is the cause."""
+    if not (entered := workspace.enter(source)):
+        return []
+    hints = []
+    for span, cause in entered[0].linter.analysis.unchecked(entered[1]):
+        line = Position(cause.line - 1, 0)
+        reason = f"{'only partly checked' if cause.is_partly_checked else 'not checked'}: {cause.reason}"
+        related = (Related(cause.path, line, line, reason),)
+        hints.append(
+            Finding("unchecked", "unchecked-call", f"This call is {reason}", span, Severity.HINT, related=related)
+        )
+    return hints
 
 
 def _ruff_findings(project: Project, source: Source, *, preview: bool) -> Checked:
