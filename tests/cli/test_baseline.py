@@ -118,7 +118,20 @@ def test_files_that_a_change_cannot_reach_are_not_read(project):
     project.commit()
     project.write({"a.py": project.read("a.py") + "x = 1\n"})
 
+    assert project.run("check", "--baseline=main").output == "All checks passed!\n"
+
+    # Any file's loggers may be of this class.
+    project.write({"c.py": "import logging\n\nlogging.setLoggerClass(logging.Logger)\n"})
+    result = project.run("check", "--baseline=main")
+    assert (result.exit_code, "broken.py" in result.stderr) == (0, True)
+
+
+def test_a_projects_first_settings_may_choose_but_not_ignore(project):
+    project.write({"lintfront.toml": 'select = ["LF101"]\nexclude = ["old"]\n'})
     assert new(project) == []
+
+    project.write({"lintfront.toml": 'ignore = ["LF002"]\n'})
+    assert new(project) == [("lintfront.toml", 1, "LF305")]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +141,7 @@ def test_files_that_a_change_cannot_reach_are_not_read(project):
         ({"ruff.toml": CONFIG + 'lint.per-file-ignores."a.py" = ["F401"]\n'}, ("ruff.toml", 3)),
         ({"a.py": f"# ruff: noqa: F401\nimport os\n{BUG}"}, ("a.py", 1)),
         ({"c.py": "# ruff: noqa: F401\nimport re\n"}, ("c.py", 1)),
-        ({"lintfront.toml": '\nselect = ["LF0"]\nignore = ["LF002"]\n'}, ("lintfront.toml", 2)),
+        ({"lintfront.toml": 'select = ["LF0"]\nignore = ["LF002"]\n'}, ("lintfront.toml", 2)),
         ({"lintfront.toml": 'per-file-ignores = { "a.py" = ["LF0"] }\n'}, ("lintfront.toml", 1)),
         ({"lintfront.toml": 'exclude = ["old"]\n'}, ("lintfront.toml", 1)),
     ],

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
 from lintfront.cli import terminal
@@ -76,8 +77,8 @@ class Run:
 
     def check_change(self, paths: Sequence[Path], places: Sequence[Path], since: str | None) -> Outcome:
         """Check the files, and compare each project that has a revision to compare with."""
-        gates, to_check = {}, []
-        for project, files in self.workspace.by_project(paths).items():
+        by_project, gates, to_check = self.workspace.by_project(paths), {}, []
+        for project, files in by_project.items():
             if self.request.lists_unchecked:
                 project.require_settings()
             elif since or project.linter.baseline:
@@ -86,7 +87,9 @@ class Run:
                 gates[project] = Gate(project, since, files)
             to_check += gates[project].files_to_check() if project in gates else files
         outcome = self.check_all(to_check)
-        for gate in gates.values():
+        for project, gate in gates.items():
+            if project.linter.baseline:
+                _excuse_unreadable(outcome, {*filterfalse(gate.is_changed, by_project[project])})
             outcome.reports += [Report.of(*each, with_edits=False) for each in gate.lost_ground(places)]
         return outcome
 
@@ -169,6 +172,13 @@ class Run:
 def _failing(checked: Checked) -> list[Finding]:
     """Hints are neither fixed nor counted."""
     return [found for found in checked.findings if found.severity is not Severity.HINT]
+
+
+def _excuse_unreadable(outcome: Outcome, unchanged: set[Path]) -> None:
+    """That a file can't be checked is still said, but it is no fault of a change that left the file alone."""
+    excused = [report for report in outcome.reports if report.code == "E902" and report.path in unchanged]
+    outcome.warnings += [report.message for report in excused]
+    outcome.reports = [report for report in outcome.reports if report not in excused]
 
 
 def _start_run(request: Request) -> Work:

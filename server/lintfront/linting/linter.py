@@ -64,7 +64,9 @@ class Linter:
 
         def earlier(analysis: Analysis, old: Source) -> list[Finding]:
             renamed = replace(old, path=source.path)
-            ruffs = [finding for command in narrowed.lint for finding in command.check(renamed)]
+            # Ruff has just judged a file that is unchanged.
+            check = self.ruff_results.check if renamed.text == source.text else RuffCommand.check
+            ruffs = [finding for command in narrowed.lint for finding in check(command, renamed)]
             return merge(Linter(analysis, self.selection).eager_messages(old, narrowed), ruffs)
 
         return baseline.marked(source, findings, earlier, (source.path, plan))

@@ -87,7 +87,7 @@ class History:
             return files.children(folder, pattern)
 
         watched = self.today.under(ConfigFiles(read, children, files.mentions))
-        watched.files.own_settings(watched.root)
+        watched.files.own_settings(watched.root)  # `migrated` and `ci`.
         watched.pipeline(paths)
         list(watched.configs_affecting(paths))
         return not consulted.isdisjoint(changed)

@@ -53,11 +53,8 @@ def newly_unformatted(history: History, files: Sequence[Evolution]) -> Iterator[
     by_source = history.readable([file for file in files if file.now.plan.format])
     for source, finding in among(history.today, list(by_source)).items():
         file = by_source[source]
-        has_same_formatter = (
-            file.origin
-            and file.then
-            and file.then.plan.format == file.now.plan.format
-            and _settings(history.earlier, file.origin) == _settings(history.today, file.path)
+        has_same_formatter = file.origin and _formatter(history.earlier, file.origin) == _formatter(
+            history.today, file.path
         )
         if not (has_same_formatter and _finding(history.source(file), file.now.plan.format, history.today.root)):
             yield source, finding
@@ -95,11 +92,13 @@ def _finding(source: Source, commands: Sequence[RuffCommand], root: Path) -> Fin
     return None
 
 
-def _settings(decider: Decider, path: Path) -> list[object]:
+def _formatter(decider: Decider, path: Path) -> list[object]:
+    """All that decides how the file is formatted."""
     config = decider.configs.nearest(path.parent)
-    return [
+    settings = [
         (name, value)
         for source in (config.chain if config else ())
         for name in _FORMATTER_SETTINGS
         if (value := look_up(decider.files.toml(source), (*table_key(source.path), name))) is not None
     ]
+    return [*settings, *((each.ruff.version, each.arguments.words) for each in decider.decide_one(path).plan.format)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -11,12 +12,13 @@ from lintfront.config import Settings
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.migration import ignored_again, unformatted
-from lintfront.migration.history import History
+from lintfront.migration.history import Evolution, History
 from lintfront.migration.reach import reached
+from lintfront.migration.regressions import RULES as REGRESSION_RULES
 from lintfront.migration.regressions import regressions
 from lintfront.text import Source
 from lintfront.tools import globs
-from lintfront.tools.config_files import Entry, SettingsTable
+from lintfront.tools.config_files import Entry
 from lintfront.workspace.linter_setup import read_settings
 from lintfront.workspace.project import Project
 from lintfront.workspace.rules import select_rules
@@ -32,7 +34,7 @@ class Gate:
         assert revision
         self._history = History(self._codebase, revision)
         # `--no-ruff` leaves out what only the setting asks for.
-        self._runs_ruff = bool(preferences.ruff_enabled or since or preferences.baseline)
+        self._judges_states = bool(preferences.ruff_enabled or since or preferences.baseline)
 
     def files_to_check(self) -> list[Path]:
         """With a baseline, only those that can have a new finding."""
@@ -41,64 +43,69 @@ class Gate:
         concerned = reached(baseline.past(), self._codebase.files)
         return [path for path in self._paths if path in concerned]
 
-    def lost_ground(self, places: Sequence[Path]) -> Iterator[tuple[Source, Finding]]:
+    def is_changed(self, path: Path) -> bool:
+        return path in self._history.changes.origins
+
+    def lost_ground(self, places: Sequence[Path]) -> list[tuple[Source, Finding]]:
         """LF302, LF303, LF305 and LF306. `places` are the files and folders that were named."""
-        linter = self._project.linter
-        gate_codes = linter.selection.codes if linter.baseline else linter.selection.asked_for
-        if ignored_again.RULE.code in gate_codes and self._has_new_configs:
-            yield from self._hidden_by_our_settings(places)
-        if not self._runs_ruff:
-            return
-        changed = self._history.changes.origins
-        files = list(
-            self._history.evolutions([each for each in self._paths if each in changed or self._has_new_configs])
-        )
-        found = list(regressions(self._codebase, files, self._history.revision.name))
-        if self._project.preferences.ruff_enabled and ignored_again.RULE.code in gate_codes:
-            found += ignored_again.widened_ignores(self._codebase, self._history, files)
-        if self._project.preferences.ruff_enabled and linter.baseline and unformatted.RULE.code in gate_codes:
-            found += unformatted.newly_unformatted(self._history, files)
-        yield from (each for each in found if each[1].code in linter.selection.codes_for(each[0].path))
+        history, linter = self._history, self._project.linter
+        found: list[tuple[Source, Finding]] = []
+        selection, is_ruff_on = linter.selection, self._project.preferences.ruff_enabled
+        judges_ignores = ignored_again.RULE.code in (selection.codes if linter.baseline else selection.asked_for)
+        if judges_ignores:
+            found += self._hidden_by_our_settings(places)
+        if self._judges_states and any(rule.code in selection.codes for rule in REGRESSION_RULES):
+            found += regressions(self._codebase, self._files, history.revision.name)
+        if is_ruff_on and judges_ignores:
+            found += ignored_again.widened_ignores(self._codebase, history, self._files)
+        if is_ruff_on and linter.baseline and unformatted.RULE.code in selection.codes:
+            found += unformatted.newly_unformatted(history, self._files)
+        return [(source, finding) for source, finding in found if finding.code in selection.codes_for(source.path)]
 
     @cached_property
-    def _has_new_configs(self) -> bool:
-        return self._history.has_new_configs(self._paths)
+    def _files(self) -> list[Evolution]:
+        """Those for which CI may do something else than it did."""
+        paths = self._paths if self._history.has_new_configs(self._paths) else filter(self.is_changed, self._paths)
+        return list(self._history.evolutions(list(paths)))
 
     def _hidden_by_our_settings(self, places: Sequence[Path]) -> Iterator[tuple[Source, Finding]]:
-        project, history = self._project, self._history
-        table = history.today.files.own_settings(project.root)
+        root, today, history = self._project.root, self._project.settings, self._history
+        if (table := history.today.files.own_settings(root)) is None:
+            return
         try:
-            earlier = read_settings(history.earlier.files, project.root)
+            earlier = read_settings(history.earlier.files, root)
         except LintfrontError:
             return  # Broken settings checked nothing that could now be hidden.
-        # A project's first settings take nothing away.
-        if table is None or history.earlier.files.own_settings(project.root) is None:
+        if earlier == today:
             return
-        then, now = (select_rules(each, root=project.root) for each in (earlier, project.settings))
+        if history.earlier.files.own_settings(root) is None:
+            # A project's first choice of rules and files takes nothing away.
+            earlier = Settings(select=today.select, exclude=today.exclude)
+        then, selected, now = (select_rules(each, root=root) for each in (earlier, Settings(today.select), today))
         hides = defaultdict(list)
         for path in self._codebase.python_files:
-            if not any(map(path.is_relative_to, places)) or _excluding(earlier, project.root, path):
+            if not any(map(path.is_relative_to, places)) or _is_excluded(earlier, root, path):
                 continue
-            pattern = _excluding(project.settings, project.root, path)
-            lost = then.codes_for(path) - then.hints - (frozenset() if pattern else now.codes_for(path))
+            left_by = {
+                "exclude": frozenset() if _is_excluded(today, root, path) else then.codes,
+                "select": selected.codes,
+                "ignore": now.codes,
+                "per-file-ignores": now.codes_for(path),
+            }
+            lost = then.codes_for(path) - then.hints - frozenset.intersection(*left_by.values())
             for source, finding in self._findings(path, lost):
-                key = "exclude" if pattern else "per-file-ignores" if finding.code in now.codes else "ignore"
-                hides[key].append((source, finding))
+                hides[next(key for key, left in left_by.items() if finding.code not in left)].append((source, finding))
         for key, hidden in hides.items():
-            entry = _entry(table, key if key in table.values else "select")
-            yield ignored_again.hiding(entry, f"`{entry.pattern}`", hidden, history.revision.name)
+            entry = Entry.in_toml(table.source, (*table.key, key), key)
+            yield ignored_again.hiding(entry, f"`{key}`", hidden, history.revision.name)
 
     def _findings(self, path: Path, codes: frozenset[str]) -> list[tuple[Source, Finding]]:
-        try:
-            source = Source.read(path) if codes else Source(path, "")
-        except LintfrontError:
-            return []
-        return [(source, found) for found in self._project.linter.own_within_limits(source, codes)]
+        with suppress(LintfrontError):  # A file that can't be checked has no findings to hide.
+            if codes:
+                source = Source.read(path)
+                return [(source, found) for found in self._project.linter.own(source, codes).findings]
+        return []
 
 
-def _excluding(settings: Settings, root: Path, path: Path) -> bool:
+def _is_excluded(settings: Settings, root: Path, path: Path) -> bool:
     return any(globs.covers(pattern, root, path) for pattern in settings.exclude)
-
-
-def _entry(table: SettingsTable, key: str) -> Entry:
-    return Entry.in_toml(table.source, (*table.key, key), key)
