@@ -135,6 +135,16 @@ PROGRAMS = {
             out.info(text, *values)
         def braces(text, *values):
             out.info(text.format(*values))
+        def tagged(text, *values):
+            out.info(f"[{unit}] {text}", *values)
+        def helper(level, text, values):
+            out.log(level, text, *values)
+        def through_helper(text, *values):
+            helper(10, text, values)
+        def at_once(text, *values):
+            out.info(text % values if values else text)
+        def with_hint(text, hint=None, *values):
+            out.info(text, *values)
         class Job:
             def say(self, text, *values):
                 out.log(10, text, *values)
@@ -147,6 +157,12 @@ PROGRAMS = {
         prefixed("a", 1)
         rebound("a", 1)
         braces("{}", 1)
+        braces("%s", 1)  # LF006
+        tagged("a", 1)  # LF002
+        through_helper("a", 1)  # LF002
+        at_once("%s and %s", 1)  # LF001
+        with_hint("a %s", "hint", 1)
+        with_hint("a %s", "hint", 1, 2)  # LF002
     """,
     "subclasses": """
         import logging
@@ -175,7 +191,229 @@ PROGRAMS = {
         Tagged(None).info("a", 1)  # LF002
         Tagged(None).info("a", tenant=1)  # LF010
         Consuming(None).info("a", tenant=1)
+        Consuming(None).info("a", tenant=1, user=2)  # LF010
         Wrapping(None).info("a {}", 1)
+    """,
+    "overrides that keep the style": """
+        import logging
+        class ByName(logging.Logger):
+            def makeRecord(self, name, level, fn, lno, msg, args, *more):
+                if isinstance(msg, str):
+                    msg = msg.replace("\\n", " ")
+                return logging.Logger.makeRecord(self, name, level, fn, lno, msg, args, *more)
+        class Starred(logging.Logger):
+            def makeRecord(self, *args, **kwargs):
+                record = super().makeRecord(*args, **kwargs)
+                record.task = "a"
+                return record
+        class Prefixed(logging.LoggerAdapter):
+            def log(self, level, msg, *args, **kwargs):
+                msg, kwargs = self.process(msg, kwargs)
+                msg += " (done)"
+                self.logger.log(level, msg, *args, **kwargs)
+        class Padded(logging.Logger):
+            def _log(self, level, msg, args, **kwargs):
+                super()._log(level, "%s: " + msg, ("unit", *args), **kwargs)
+        class Delegating(logging.LoggerAdapter):
+            def __getattr__(self, name):
+                return getattr(self.logger, name)
+        ByName("x").info("a", 1)  # LF002
+        Starred("x").info("a", 1)  # LF002
+        Prefixed(None).info("a", 1)  # LF002
+        Prefixed(None).info("a", user=1)  # LF010
+        Padded("x").info("a", 1)
+        Delegating(None).fatal("a")
+        logging.LoggerAdapter(None).fatal("a")  # LF009
+    """,
+    "str.format": """
+        import dataclasses, logging
+        class Lazy:
+            def __init__(self, text, values, fields):
+                self.text, self.values, self.fields = text, values, fields
+            def __str__(self):
+                values = [str(value) for value in self.values]
+                return self.text.format(*values, **self.fields)
+        @dataclasses.dataclass
+        class Message:
+            text: str
+            values: tuple
+            def __str__(self):
+                return self.text.format(*self.values)
+        class Lazily(logging.Logger):
+            def _log(self, level, msg, args, exc_info=None, **fields):
+                if isinstance(msg, str):
+                    msg = Lazy(msg, args, fields)
+                super()._log(level, msg, (), exc_info)
+        class IfAny(logging.Logger):
+            def _log(self, level, msg, args, **options):
+                if args:
+                    msg, args = msg.format(*args), ()
+                super()._log(level, msg, args, **options)
+        class Styled(logging.LoggerAdapter):
+            def log(self, level, msg, /, *args, **kwargs):
+                msg, kwargs = self.process(msg, kwargs)
+                self.logger.log(level, Message(msg, args), **kwargs)
+        class Errors(logging.Logger):
+            def error(self, msg, *args, **options):
+                super().error(msg.format(*args), **options)
+        class Console:
+            def debug(self, text, *values): self._show(text, *values)
+            def info(self, text, *values): self._show(text, *values)
+            def error(self, text, *values): self._show(text, *values)
+            def _show(self, text, *values): print(text.format(*values))
+        Lazily("x").info("{} at {pier}", 1, pier=2, exc_info=True)
+        Lazily("x").info("{} at {pier}", 1)  # LF005
+        Lazily("x").info("%s", 1)  # LF006
+        IfAny("x").info("{'a': 1}")
+        IfAny("x").info("%s", 1)  # LF006
+        Styled(None).info("{}", 1)
+        Styled(None).info("{} {}", 1)  # LF001
+        Styled(None).log(10, "%s", 1)  # LF006
+        Styled(None).info("{}", 1, user=2)  # LF010
+        Errors("x").exception("{}", 1)
+        Errors("x").info("{}", 1)  # LF006
+        Console().info("{}", 1)
+        Console().info("%s", 1)  # LF006
+        logging.LoggerAdapter(Lazily("x")).info("{}", 1)
+        logging.LoggerAdapter(Lazily("x")).info("%s", 1)  # LF006
+    """,
+    "str.format in a logger's own records": """
+        import logging
+        class Record(logging.LogRecord):
+            def getMessage(self):
+                return str(self.msg).format(*self.args)
+        class Recording(logging.Logger):
+            def makeRecord(self, name, level, fn, lno, msg, args, *more):
+                return Record(name, level, fn, lno, msg, args, None)
+        Recording("x").info("{}", 1)
+        Recording("x").info("%s", 1)  # LF006
+    """,
+    "a manager of str.format loggers": {
+        "app/logs.py": """
+            import copy, logging
+            class Braces(logging.Logger):
+                def _log(self, level, msg, args, **fields):
+                    super()._log(level, msg.format(*args, **fields), ())
+            manager = copy.copy(logging.Logger.manager)
+            manager.loggerClass = Braces
+            def named(name=None):
+                if name:
+                    return manager.getLogger(name)
+                return logging.Logger.root
+        """,
+        "main.py": """
+            import logging
+            from app.logs import named
+            named("a").getChild("b").info("{}", 1)
+            named(__name__).getChild("b").info("%s", 1)  # LF006
+            named().info("%s", 1)
+            logging.getLogger("a").info("{}", 1)  # LF006
+            def annotated(out: logging.Logger):
+                out.info("{}", 1)
+                out.info("a", 1)  # LF002
+        """,
+    },
+    "a str.format class that is installed first": """
+        import logging
+        class Braces(logging.Logger):
+            def _log(self, level, msg, args, **options):
+                super()._log(level, msg.format(*args), (), **options)
+        early = logging.getLogger("early")
+        logging.setLoggerClass(Braces)
+        late = logging.getLogger("late")
+        early.info("%s", 1)
+        late.info("{}", 1)
+        late.getChild("x").info("%s", 1)  # LF006
+    """,
+    "passed in by other files": {
+        "work.py": """
+            import logging
+            class Base:
+                def __init__(self, sink):
+                    self.sink = sink
+            class Worker(Base):
+                def run(self):
+                    self.sink.info("a {}", 1)  # LF006
+                    self.sink.getChild("x").info("a", 1)  # LF002
+            def relay(out):
+                report(out)
+            def report(log):
+                log.info("a %s", 1)  # LF006
+                log.warn("a")  # LF009
+            def annotated(out: logging.Logger):
+                out.info("a {}", 1)
+        """,
+        "main.py": """
+            import logging, loguru, work
+            work.Worker(logging.getLogger())
+            work.relay(out=loguru.logger)
+            work.annotated(loguru.logger)
+        """,
+        "test_work.py": "import work\nclass Fake:\n    def info(self, *parts): ...\nwork.Worker(Fake())",
+    },
+    "under a name that says nothing": {
+        "logs.py": "from loguru import logger as trail\ntrail.isEnabledFor(10)  # LF009",
+        "main.py": """
+            import logging
+            from logs import trail
+            audit = logging.getLogger()
+            trail.setLevel(10)  # LF009
+            audit.eror("a")  # LF009
+            audit("a")  # LF009
+        """,
+    },
+    "loguru's options": """
+        from loguru import logger
+        logger.opt(record=True).info("{record[line]} {b}")  # LF005
+        logger.opt(record=True).bind(a=1).info("{b}")  # LF005
+        logger.opt(record=True).opt(depth=1).info("{b}")
+        logger.opt(colors=is_terminal).info("<loaf>")
+        logger.opt(exception=error, raw=True, capture=False).info("a", 1)  # LF002
+        logger.opt(lazy=True).info("{} {}", lambda: 1, 2)  # LF004
+        logger.opt(exc_info=True).info("a")  # LF010
+    """,
+    "Twisted's older functions": """
+        from twisted.python import log
+        log.msg("a", 1, "b", system="x")
+        log.msg("a %s", 1)  # LF006
+        log.msg("cannot open %s")  # LF007
+        log.msg(format="%(a)s in %(system)s", a=1)
+        log.msg(format="%(a)s", b=1)  # LF005
+        log.err()
+        log.err(failure, "a")
+        log.err(failure, "cannot open %s")  # LF007
+        log.err(failure, "a", 1)  # LF002
+        log.err("a %s", 1)  # LF006
+    """,
+    "what each package's source says": """
+        import accelerate.logging, logbook, scrapy
+        from absl import logging as absl
+        from airflow.utils.log.logging_mixin import LoggingMixin
+        from oslo_log import log as oslo
+        from sphinx.util import logging as sphinx
+        LoggingMixin().log.bind(a=1).info("a %s", 1, b=2)
+        LoggingMixin().log.info("a", 1)  # LF002
+        sphinx.getLogger("x").log("WARNING", "a %s", 1, location="b")
+        sphinx.getLogger("x").verbose("a", colour="red")  # LF010
+        accelerate.logging.get_logger("x").info("a", main_process_only=False)
+        scrapy.Spider().logger.info("a", item=1)  # LF010
+        absl.log_every_n(absl.INFO, "a %s", 10, 1)
+        absl.vlog(1, "a", 1)  # LF002
+        logbook.Logger("x").notice("%s", 1)  # LF006
+        LOG = oslo.getLogger("x")
+        LOG.info("a %s", 1, instance=2)
+        LOG.info("a", name=1)  # LF010
+        LOG.info("a", extra={"name": 1})  # LF010
+        LOG.info("port {port}", port=1, instance=2)  # LF006
+        LOG.info("port %(port)s", port=1)  # LF007
+    """,
+    "a record class that leaves the filling alone": """
+        import logging
+        class Record(logging.LogRecord):
+            def getMessage(self):
+                return self.__dict__.get("text") or super().getMessage()
+        logging.setLogRecordFactory(Record)
+        logging.info("a", 1)  # LF002
     """,
     "a class of the project's own": """
         class Logger:
@@ -220,6 +458,10 @@ PROGRAMS = {
         def mixed(log):
             log.info("a %s", 1)
             log.info("a {}", 1)
+        def unnamed(out):
+            out.info("a %s", 1)
+            out.info("b %s", 1)
+            out.info("a", 1)  # LF002
     """,
     "well known, and not installed": """
         import flask, txaio
@@ -329,12 +571,13 @@ def test_the_loggers_setting_overrules_inference(tmp_path):
         "app.py": "import logging\nodd = logging.getLogger()\nodd.info('a', 1)",
         "main.py": """
             from app import odd
-            from hidden import events, make, sink
+            from hidden import braces, events, make, sink
             odd.info("a", 1)
             events.info("a %s", 1)  # LF006
             make().info("a", 1)  # LF002
+            braces.getChild("x").info("a %s", 1)  # LF006
             sink.info("a", 1)  # LF002
         """,
     }
     loggers = {"app.odd": "none", "hidden.events": "loguru", "hidden.make": "stdlib", "hidden.sink": "auto"}
-    assert_as_marked(tmp_path, files, loggers=loggers)
+    assert_as_marked(tmp_path, files, loggers={**loggers, "hidden.braces": "str-format"})
