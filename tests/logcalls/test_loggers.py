@@ -307,7 +307,7 @@ PROGRAMS = {
             named("a").getChild("b").info("{}", 1)
             named(__name__).getChild("b").info("%s", 1)  # LF006
             named().info("%s", 1)
-            logging.getLogger("a").info("{}", 1)  # LF006
+            logging.getLogger("a").info("{}", 1)
             def annotated(out: logging.Logger):
                 out.info("{}", 1)
                 out.info("a", 1)  # LF002
@@ -335,6 +335,10 @@ PROGRAMS = {
                 def run(self):
                     self.sink.info("a {}", 1)  # LF006
                     self.sink.getChild("x").info("a", 1)  # LF002
+            class Mixin:
+                trail = None
+                def run(self):
+                    self.trail.info("a", 1)  # LF002
             def relay(out):
                 report(out)
             def report(log):
@@ -348,6 +352,8 @@ PROGRAMS = {
             work.Worker(logging.getLogger())
             work.relay(out=loguru.logger)
             work.annotated(loguru.logger)
+            class Mixed(work.Mixin):
+                trail = loguru.logger
         """,
         "test_work.py": "import work\nclass Fake:\n    def info(self, *parts): ...\nwork.Worker(Fake())",
     },
@@ -360,6 +366,8 @@ PROGRAMS = {
             trail.setLevel(10)  # LF009
             audit.eror("a")  # LF009
             audit("a")  # LF009
+            audit.announce = print
+            audit.announce("a")
         """,
     },
     "loguru's options": """

@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from lintfront.logcalls.dialects import LEVEL_NAMES, PLAIN, STDLIB, STDLIB_LIKE, STRUCTLOG, varied
-from lintfront.logcalls.formats import Style
-from lintfront.logcalls.loggers import homemade, usage, wrappers
+from lintfront.logcalls.dialects import LEVEL_NAMES, PLAIN, STDLIB, STDLIB_LIKE
+from lintfront.logcalls.loggers import usage
 from lintfront.logcalls.loggers.causes import Cause
 from lintfront.logcalls.loggers.libraries import KnownLibraries
+from lintfront.logcalls.loggers.members import Members
 from lintfront.logcalls.loggers.origins import Untraced, is_unresolved, origins
-from lintfront.logcalls.loggers.patches import Patches, Replacement
-from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, MissingMethod, Opaque, unchecked
+from lintfront.logcalls.loggers.patched import family_of, patched
+from lintfront.logcalls.loggers.patches import Patches
+from lintfront.logcalls.loggers.values import Evidence, Logger, Method, MissingMethod, Opaque
 from lintfront.logcalls.template import written_template
 from lintfront.semantics import scopes, search
 from lintfront.semantics.imports import Import
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.possible_values import possible_values
 from lintfront.semantics.syntax import Attribute, Call, ClassDef, Name, Node
-from lintfront.semantics.values import ANYTHING, Builtin, Function, Instance, Partial, Readings, Value, merge
+from lintfront.semantics.values import Builtin, Instance, Readings, Value, merge
 
-_BRACE_FILTERED = replace(STDLIB, style=Style.BRACE, ignores_surplus=True)
 _METHOD_NAMES = LEVEL_NAMES | {"log"}
 
 
@@ -39,10 +39,11 @@ class Identifier:
     def __init__(self, inference: Inference, libraries: KnownLibraries) -> None:
         self._inference = inference
         self._libraries = libraries
+        self._members = Members(inference)
 
     def identify(self, call: Call) -> Callee:
         """What the call's own chain of definitions shows. Before anything is reported, `confirm` it."""
-        readings = self._readings(call)
+        readings = self._members.of_call(call)
         known = [value for value in readings if not is_unresolved(value)]
         if known:
             return self._checkable(known, call, is_exact=len(known) == len(readings))
@@ -70,14 +71,15 @@ class Identifier:
             callee = self._traced(callee, call)
             if callee.is_guessed or not callee.readings:
                 return callee
-        if replaced := _replacement(call, callee.readings[0]):
+        # The project's patches say what a method is that the library lacks.
+        if isinstance(callee.readings[0], Method) and (replaced := _replacement(call)):
             return Callee(cause=Evidence(f"`{replaced.text}` is replaced", replaced))
         is_exact = all(reading.is_exact for reading in callee.readings)
         others = [*self._in_subclasses(call.callee), *(() if is_exact else self._from_origins(call.callee))]
         readings = merge([callee.readings, (_inexact(value) for value in others if not is_unresolved(value))])
-        if any(map(_family, readings)):
+        if any(map(family_of, readings)):
             patches = Patches(self._inference, call.module.path)
-            readings = merge(self._patched(reading, patches) for reading in readings)
+            readings = merge(patched(reading, patches, self._inference) for reading in readings)
         return self._checkable(readings, call, is_exact=True)
 
     def cause(self, call: Call) -> Cause | None:
@@ -102,9 +104,10 @@ class Identifier:
     def _checkable(self, values: Sequence[Value], call: Call, *, is_exact: bool = False) -> Callee:
         readings = [value for value in values if isinstance(value, Method | MissingMethod)]
         if len(readings) == len(values):
-            doubt = next((value.doubt for value in readings if isinstance(value, Method) and value.doubt), None)
             formed = (self._in_form(reading, call) for reading in readings)
-            return Callee(tuple(each if is_exact else replace(each, is_exact=False) for each in formed), doubt)
+            return Callee(
+                tuple(each if is_exact else replace(each, is_exact=False) for each in formed), _doubt(readings)
+            )
         cause = next((value.cause for value in values if isinstance(value, Opaque) and value.cause), None)
         if cause is None and any(isinstance(reading, Method) for reading in readings):
             cause = Evidence("it isn't always a logger that is called", call.callee)
@@ -122,16 +125,6 @@ class Identifier:
             fits = bool(call.keyword(signature.message or ""))
         return replace(reading, dialect=other, signature=signature) if fits else reading
 
-    def _readings(self, call: Call) -> Readings:
-        callee, inference = call.callee, self._inference
-        if not isinstance(callee, Attribute):
-            return merge(
-                self._as_method(value) for value in inference.evaluate(callee) if inference.is_something(value)
-            )
-        owners = [owner for owner in inference.evaluate(callee.owner) if inference.is_something(owner)]
-        is_own = callee.owner.text in ("self", "cls")
-        return merge(self._member(owner, callee.member.text, is_own=is_own) for owner in owners)
-
     def _passed_in(self, callee: Attribute, call: Call, *, is_doubtful: bool = False) -> Readings:
         """The methods of what is seen to be passed for a parameter, or to be put in a container.
 
@@ -139,7 +132,7 @@ class Identifier:
         """
         receiver, inference = callee.owner, self._inference
         is_local = not isinstance(receiver, Attribute) or self._is_own_attribute(receiver)
-        readings = self._members(possible_values(receiver, inference) if is_local else (), callee.member.text)
+        readings = self._members.of(possible_values(receiver, inference) if is_local else (), callee.member.text)
         if all(map(is_unresolved, readings)) and (is_doubtful or usage.may_be_wrong(call, inference)):
             readings = self._from_origins(callee)
         return tuple(value for value in readings if not is_unresolved(value))
@@ -147,11 +140,7 @@ class Identifier:
     def _from_origins(self, callee: Node) -> Readings:
         if not isinstance(callee, Attribute):
             return ()
-        return self._members(origins(callee.owner, self._inference), callee.member.text)
-
-    def _members(self, owners: Readings, name: str) -> Readings:
-        present = filter(self._inference.is_something, owners)
-        return merge(self._member(owner, name, is_own=False) for owner in present)
+        return self._members.of(origins(callee.owner, self._inference), callee.member.text)
 
     def _is_own_attribute(self, receiver: Attribute) -> bool:
         owner = search.enclosing_class(receiver) if receiver.owner.text == "self" else None
@@ -165,82 +154,8 @@ class Identifier:
                 users = (mention.parent for mention in search.mentions(base.module, base.name))
                 heirs = (Instance(user) for user in users if isinstance(user, ClassDef) and user != base)
                 owners = merge(heir.attribute(receiver.member.text, self._inference) for heir in heirs)
-                return self._members(owners, callee.member.text)
+                return self._members.of(owners, callee.member.text)
         return ()
-
-    def _member(self, owner: Value, name: str, *, is_own: bool) -> Readings:
-        inference, found = self._inference, []
-        for value in filter(inference.is_something, owner.attribute(name, inference)):
-            readings = self._as_method(value)
-            # A subclass may give `self` other methods and other signatures.
-            is_unread = readings == (ANYTHING,) or all(isinstance(reading, Opaque) for reading in readings)
-            if not is_own and is_unread and homemade.is_homemade_logger(owner, inference):
-                if isinstance(value, Function):
-                    doubt = next((each.cause for each in readings if isinstance(each, Opaque)), None)
-                    readings = (homemade.homemade_method(value, name, doubt, inference),)
-                elif isinstance(owner, Instance) and not inference.classes.instance_attribute(owner.definition, name):
-                    readings = (homemade.missing_method(owner, name, inference),)
-            found.append(readings)
-        return merge(found)
-
-    def _as_method(self, value: Value, patched_into: Logger | None = None) -> Readings:
-        match value:
-            case Function():
-                return self._inference.remember(
-                    (wrappers.Wrapper, value, patched_into),
-                    lambda: wrappers.Wrapper(value, self._readings, self._inference, patched_into).readings(),
-                    value.definition.module,
-                ) or (NOT_LOGGING,)
-            case Partial():
-                targets = self._as_method(value.target, patched_into)
-                return tuple(wrappers.partially_applied(replace(value, target=target)) for target in targets)
-            case Logger() if type(value) is Logger:
-                return (value.missing(""),)
-        return (value,)
-
-    def _patched(self, reading: Value, patches: Patches) -> Readings:
-        family = _family(reading)
-        if not isinstance(reading, Method | MissingMethod):
-            return (reading,)
-        if obstacles := patches.obstacles(family):
-            return obstacles
-        logger = reading.logger if isinstance(reading, MissingMethod) else Logger(reading.dialect, reading.evidence)
-        if logger is None:
-            return (reading,)
-        custom = [self._replaced(reading.name, each, logger) for each in patches.replacements(family, reading.name)]
-        if family == STDLIB.family and not logger.dialect.is_adapter:
-            custom += [self._from_class(reading, each) for each in patches.instances(is_exact=reading.is_exact)]
-        if isinstance(reading, Method):
-            if family == STRUCTLOG.family and not patches.passes_keywords_as_extra():
-                dialect = varied(reading.dialect, keywords_are_extra=False, reserved_extras=frozenset())
-                reading = replace(reading, dialect=dialect)
-            if reading.dialect.drops_extra and patches.may_merge_extra(is_exact=reading.is_exact):
-                reading = replace(reading, dialect=varied(reading.dialect, drops_extra=False))
-            if family == STDLIB.family and patches.also_fills_braces():
-                custom.append((replace(reading, dialect=_BRACE_FILTERED),))
-            return merge([[reading], *custom])
-        if present := [value for value in merge(custom) if not isinstance(value, MissingMethod)]:
-            return tuple(present)
-        return patches.additions(family, reading.name) or (reading,)
-
-    def _replaced(self, name: str, replacement: Replacement, logger: Logger) -> Readings:
-        readings = self._as_method(replacement.value, logger)
-        unknown = unchecked(f"`{name}` is set to something that isn't followed", replacement.place)
-        return tuple(v if isinstance(v, Method) or (isinstance(v, Opaque) and v.cause) else unknown for v in readings)
-
-    def _from_class(self, reading: Method | MissingMethod, instance: Value) -> Readings:
-        """What a class given to `setLoggerClass` makes of the method."""
-        is_wrapper = isinstance(reading, Method) and reading.signature != reading.dialect.methods.get(reading.name)
-        found = merge(map(self._as_method, instance.attribute("info" if is_wrapper else reading.name, self._inference)))
-        kept = (
-            value
-            for value in found
-            if not (is_wrapper and isinstance(value, Method) and _family(value) == STDLIB.family)
-        )
-        if isinstance(instance, Instance) and reading.name in _METHOD_NAMES:
-            unknown = unchecked(f"{instance.definition.name} has its own `{reading.name}`", instance.definition)
-            return tuple(unknown if value == NOT_LOGGING else value for value in kept)
-        return tuple(kept)
 
     def _qualified_name(self, receiver: Node) -> str:
         if isinstance(receiver, Attribute):
@@ -252,21 +167,24 @@ class Identifier:
         return f"{self._inference.program.module_name(receiver.module.path)}.{receiver.text}"
 
 
+def _doubt(readings: Sequence[Value]) -> Evidence | None:
+    methods = [reading for reading in readings if isinstance(reading, Method)]
+    for method in methods:
+        if method.doubt:
+            return method.doubt
+        if method.dialect.style is not methods[0].dialect.style:
+            return Evidence("its logger may be of two kinds, which fill messages differently", method.evidence.place)
+    return None
+
+
 def _inexact(value: Value) -> Value:
     return replace(value, is_exact=False) if isinstance(value, Method | MissingMethod) else value
 
 
-def _replacement(call: Call, reading: Value) -> Node | None:
+def _replacement(call: Call) -> Node | None:
     """Where the file assigns to the very method, as in `out.info = print`."""
     callee = call.callee
-    if not (isinstance(callee, Attribute) and isinstance(reading, Method)):
+    if not isinstance(callee, Attribute):
         return None
     stores = scopes.attribute_assignments(call.module, callee.member.text)
     return next((target for target, _ in stores if target.text == callee.text), None)
-
-
-def _family(reading: Value) -> str:
-    match reading:
-        case Method(dialect=dialect) | MissingMethod(logger=Logger(dialect=dialect)):
-            return dialect.family
-    return ""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from types import NoneType
 
 from lintfront.logcalls.loggers.names import is_test
 from lintfront.logcalls.loggers.values import Evidence, Logger
@@ -12,10 +13,21 @@ from lintfront.semantics.imports import Import
 from lintfront.semantics.inference import Inference, argument_for
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.program import Location
-from lintfront.semantics.syntax import Attribute, Call, ClassDef, Conditional, FunctionDef, Name, Node, ShortCircuit
+from lintfront.semantics.syntax import (
+    Attribute,
+    Call,
+    ClassDef,
+    Conditional,
+    Constant,
+    FunctionDef,
+    Name,
+    Node,
+    ShortCircuit,
+)
 from lintfront.semantics.values import (
     ANYTHING,
     UNKNOWN,
+    Builtin,
     Class,
     External,
     Function,
@@ -62,6 +74,8 @@ class _Trail:
 
     def of(self, node: Node) -> Readings:
         values = self._inference.evaluate(node)
+        if isinstance(node, Constant):
+            return values
         return self._follow(node, values, lambda: self._sources(node), f"nothing shows what `{_short(node)}` is", node)
 
     def _follow(
@@ -131,10 +145,13 @@ class _Trail:
             return values
         holder = owner.definition
         reason = f"neither {holder.name} nor a base that can be read sets `{name}`"
-        return self._follow((holder, name), values, lambda: self._stored(holder, name), reason, holder)
+        if unread := next((value.path for value in values if isinstance(value, External)), None):
+            reason = f"{holder.name} may inherit `{name}` from `{unread.partition('.')[0]}`, which isn't installed"
+        return self._follow((owner, name), values, lambda: self._stored(owner, name), reason, holder)
 
-    def _stored(self, holder: ClassDef, name: str) -> Readings:
-        for base in (base.definition for base in self._inference.classes.lineage(holder) if isinstance(base, Class)):
+    def _stored(self, owner: Class | Instance, name: str) -> Readings:
+        lineage = self._inference.classes.lineage(owner.definition)
+        for base in (base.definition for base in lineage if isinstance(base, Class)):
             stores = scopes.attribute_assignments(base.module, name, base.span)
             assigned = (self._of_origin(origin, to) for to, origin in stores if to.owner.text in ("self", "cls"))
             found = merge([*assigned, self._of_bindings(scopes.members(base, name), name, base.module)])
@@ -142,7 +159,11 @@ class _Trail:
             found = merge(self._result(each, None) if isinstance(each, Function) else (each,) for each in found)
             if any(map(self._inference.is_something, found)):
                 return found
-        return UNKNOWN
+        # A mixin or an abstract class counts on its subclasses to bring the attribute.
+        modules = self._modules_naming(owner.definition.name, owner.definition.module)
+        heirs = (heir for module in modules for heir in _heirs(module, owner.definition.name))
+        own = (heir for heir in heirs if Class(owner.definition) in self._inference.classes.lineage(heir))
+        return merge(self._attribute(Instance(heir), name) for heir in own) or UNKNOWN
 
     def _result(self, callee: Value, call: Call | None) -> Readings:
         values = callee.called(call, self._inference) if call else UNKNOWN
@@ -151,23 +172,23 @@ class _Trail:
         return values
 
     def _calls_of(self, function: FunctionDef) -> Iterator[Call]:
-        """Those that certainly call it. What a test passes says little about the code that it tests."""
-        is_constructor = function.owner is not None and function.name == "__init__"
-        names = [function.owner.name if function.owner and is_constructor else function.name]
+        """Those that certainly call it."""
+        constructed = function.owner if function.name == "__init__" else None
+        names = [constructed.name if constructed else function.name]
         for name in names:
-            self._searches += 1
-            modules = (
-                self._inference.modules_mentioning(name, most=_MAX_FILES) if self._searches <= _MAX_SEARCHES else None
-            )
-            for module in dict.fromkeys([function.module, *(modules or ())]):
-                if module is not function.module and is_test(module.path):
-                    continue
+            for module in self._modules_naming(name, function.module):
                 calls = list(search.calls_to(module, name))
-                for heir in _heirs(module, name) if is_constructor else ():
-                    calls += (call for call in search.calls_to(module, "__init__", heir.span) if _is_on_super(call))
+                for heir in _heirs(module, name) if constructed else ():
+                    calls += filter(_is_on_super, search.calls_to(module, "__init__", heir.span))
                     if heir.name not in names and not scopes.members(heir, "__init__"):
                         names.append(heir.name)
                 yield from (call for call in calls if self._calls(call, function))
+
+    def _modules_naming(self, name: str, home: Module) -> list[Module]:
+        """Without the tests, whose doubles say little about the code that they test."""
+        self._searches += 1
+        found = self._inference.modules_mentioning(name, most=_MAX_FILES) if self._searches <= _MAX_SEARCHES else None
+        return [home, *(module for module in found or () if module is not home and not is_test(module.path))]
 
     def _calls(self, call: Call, function: FunctionDef) -> bool:
         inference = self._inference
@@ -180,7 +201,8 @@ class _Trail:
 
 def _may_be_more(values: Readings) -> bool:
     """An annotation may be untrue: loguru's logger is often passed for a `logging.Logger`."""
-    return any(is_unresolved(value) or (type(value) is Logger and not value.is_exact) for value in values)
+    is_unset = all(isinstance(value, Builtin) and value.type is NoneType for value in values)
+    return is_unset or any(is_unresolved(value) or (type(value) is Logger and not value.is_exact) for value in values)
 
 
 def _heirs(module: Module, name: str) -> list[ClassDef]:

@@ -12,15 +12,15 @@ from typing import NamedTuple
 from lintfront.logcalls.dialects import STDLIB, STRUCTLOG
 from lintfront.logcalls.loggers import records
 from lintfront.logcalls.loggers.names import is_test
-from lintfront.logcalls.loggers.subclasses import LoggerClass, installed_classes, restyles
+from lintfront.logcalls.loggers.subclasses import LoggerClass, installed_classes
 from lintfront.logcalls.loggers.values import Logger, LoggerType, unchecked
-from lintfront.semantics import search
+from lintfront.semantics import scopes, search
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.questions import Mentions, Question
 from lintfront.semantics.strings import constant_text
-from lintfront.semantics.syntax import Attribute, Call, Node, last_name
-from lintfront.semantics.values import Class, External, Instance, Readings, Value, merge
+from lintfront.semantics.syntax import Attribute, Node, last_name
+from lintfront.semantics.values import ANYTHING, Class, External, Instance, Readings, Value, merge
 
 _SETS_ATTRIBUTE = r"\w*(?:\.__class__|\([^()\n]*\)|\))?\.(?!propagate|level|disabled|handlers)\w+ *=(?!=)"
 _ASSIGNMENT = re.compile(rf"(?:og|OG){_SETS_ATTRIBUTE}")
@@ -40,8 +40,7 @@ class _Kind(Enum):
     ADDS = auto()
     """The method is there, or any may be, but its code isn't known."""
     LOGGER_CLASS = auto()
-    OTHER_STYLE = auto()
-    """A logger class with a style of its own is in use, so a logger that is known only by its annotation may be one."""
+    """Given to any manager: a copy of the standard one shares its loggers with it."""
     REFORMATS = auto()
     """Messages get their arguments in some other way, or not at all."""
     FILLS_BRACES = auto()
@@ -67,7 +66,7 @@ class _Patch(NamedTuple):
 
 @dataclass(frozen=True)
 class Replacement(Value):
-    """What is set as a method of loggers, and where."""
+    """What takes the place of a part of the library, and where."""
 
     value: Value
     place: Node
@@ -88,8 +87,8 @@ class Patches:
         kinds = [_Kind.REFORMATS] if is_processed else [_Kind.REFORMATS, _Kind.LEAVES_ARGUMENTS]
         return merge(self._values(_Patch(kind, family)) for kind in kinds)
 
-    def also_fills_braces(self) -> bool:
-        return self._has(_Kind.FILLS_BRACES, STDLIB.family)
+    def brace_fillers(self) -> list[Node]:
+        return [each.place for each in self._values(_Patch(_Kind.FILLS_BRACES)) if isinstance(each, Replacement)]
 
     def passes_keywords_as_extra(self) -> bool:
         return self._has(_Kind.KEYWORDS_AS_EXTRA, STRUCTLOG.family)
@@ -102,15 +101,18 @@ class Patches:
 
     def additions(self, family: str, method: str) -> Readings:
         """What may give the loggers this method, without showing what it does."""
-        return merge(self._values(_Patch(_Kind.ADDS, family, name)) for name in (method, ""))
+        added = merge(self._values(_Patch(_Kind.ADDS, family, name)) for name in (method, ""))
+        paths = self._inference.survey(_StoresOnLoggers(method)) if method and not added else ()
+        modules = filter(None, map(self._inference.program.load, paths))
+        stores = (owner for module in modules for owner in _stores_on_loggers(module, method, self._inference))
+        return added or tuple(unchecked(f"`{method}` is added to a logger", owner) for owner in stores)
 
     def replacements(self, family: str, name: str) -> list[Replacement]:
         return [each for each in self._values(_Patch(_Kind.METHOD, family, name)) if isinstance(each, Replacement)]
 
-    def instances(self, *, is_exact: bool) -> Readings:
+    def instances(self) -> list[Instance]:
         """Of the project's classes that a logger of the standard library may really have."""
-        kinds = [_Kind.LOGGER_CLASS] if is_exact else [_Kind.LOGGER_CLASS, _Kind.OTHER_STYLE]
-        return merge(self._values(_Patch(kind)) for kind in kinds)
+        return [value for value in self._values(_Patch(_Kind.LOGGER_CLASS)) if isinstance(value, Instance)]
 
     def _has(self, kind: _Kind, family: str, method: str = "") -> bool:
         return any(_Patch(kind, family, method) in patches for patches in self._by_file.values())
@@ -133,6 +135,33 @@ class _PatchesOutsideTests(Question[frozenset[_Patch]]):
         return frozenset(_patches_in(module, inference))
 
 
+@dataclass(frozen=True)
+class _StoresOnLoggers(Question[bool]):
+    """The search for patches goes by the logger's name. This one finds a method on a logger of any name."""
+
+    method: str
+
+    def patterns(self) -> list[re.Pattern[str]]:
+        return [re.compile(rf"""{re.escape(self.method)}(?: *=(?!=)|["'],)""")]
+
+    def concerns(self, path: Path) -> bool:
+        return not is_test(path)
+
+    def summarize(self, module: Module, inference: Inference) -> bool:
+        return any(_stores_on_loggers(module, self.method, inference))
+
+
+def _stores_on_loggers(module: Module, method: str, inference: Inference) -> Iterator[Node]:
+    owners = [target.owner for target, _ in scopes.attribute_assignments(module, method)]
+    owners += (owner for owner, name, _ in _setattr_calls(module) if constant_text(name) == method)
+    return (owner for owner in owners if any(isinstance(value, Logger) for value in inference.evaluate(owner)))
+
+
+def _setattr_calls(module: Module) -> list[list[Node]]:
+    calls = search.calls_to(module, "setattr")
+    return [[argument.value for argument in call.arguments] for call in calls if len(call.arguments) == 3]
+
+
 def _patches_in(module: Module, inference: Inference) -> dict[_Patch, Readings]:
     """Each with what is patched in."""
 
@@ -149,10 +178,8 @@ def _assignments(module: Module, inference: Inference) -> Iterator[tuple[_Patch,
     for assignment in search.assignments_matching(module, _ASSIGNMENT):
         if isinstance(target := assignment.target, Attribute) and assignment.value:
             yield from _assignment(target.owner, target.member.text, assignment.value, inference)
-    for call in search.calls_to(module, "setattr"):
-        if len(call.arguments) == 3:
-            owner, name, value = (argument.value for argument in call.arguments)
-            yield from _assignment(owner, constant_text(name), value, inference)
+    for owner, name, value in _setattr_calls(module):
+        yield from _assignment(owner, constant_text(name), value, inference)
 
 
 def _assignment(owner: Node, name: str | None, value: Node, inference: Inference) -> Iterator[tuple[_Patch, Readings]]:
@@ -187,20 +214,18 @@ def _settings(module: Module, inference: Inference) -> Iterator[tuple[_Patch, Re
     """What is set up through the libraries' own functions."""
     for given in installed_classes(module):
         for value in inference.evaluate(given):
-            if not isinstance(value, Class):
-                yield from [] if isinstance(value, LoggerClass) else [_addition(STDLIB.family, None, given)]
-            elif isinstance(given.parent, Call):
+            if isinstance(value, Class):
                 yield _Patch(_Kind.LOGGER_CLASS), (Instance(value.definition),)
-            elif restyles(Instance(value.definition), inference):
-                yield _Patch(_Kind.OTHER_STYLE), (Instance(value.definition),)
+            elif not isinstance(value, LoggerClass):
+                yield _addition(STDLIB.family, None, given)
     for given in _arguments_of(module, "addLevelName"):
         if (level := constant_text(given)) and level.lower() not in STDLIB.methods:
             yield _addition(STDLIB.family, level.lower(), given)
     for factory in _arguments_of(module, "setLogRecordFactory"):
         if place := records.reformatting(factory, inference):
             yield _Patch(_Kind.REFORMATS), (unchecked("the record factory changes how messages are filled", place),)
-    if records.fills_braces(module, inference):
-        yield _Patch(_Kind.FILLS_BRACES), ()
+    if filling := records.brace_filling(module, inference):
+        yield _Patch(_Kind.FILLS_BRACES), (Replacement(ANYTHING, filling),)
     for wrapper in search.values_named(module, "wrapper_class"):
         if last_name(wrapper) == "BoundLogger":
             reason = "no `PositionalArgumentsFormatter` fills in the values for this `wrapper_class`"

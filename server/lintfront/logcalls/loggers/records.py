@@ -48,15 +48,15 @@ def own_filling(record: ClassDef) -> FunctionDef | None:
     return None
 
 
-def fills_braces(module: Module, inference: Inference) -> bool:
-    """Whether it has `record.msg.format(*record.args)`."""
+def brace_filling(module: Module, inference: Inference) -> Node | None:
+    """Where it has `record.msg.format(*record.args)`."""
     for mention in search.mentions(module, "msg"):
         message = mention.parent if _is_call_of(mention.parent, "str") else mention
         call = message and message.parent and message.parent.parent
         is_filled = isinstance(call, Call) and _is_call_of(call, "format") and any(a.stars for a in call.arguments)
         if is_filled and isinstance(mention, Attribute) and _is_record(mention.owner, inference):
-            return True
-    return False
+            return mention
+    return None
 
 
 def _is_record(node: Node, inference: Inference) -> bool:
