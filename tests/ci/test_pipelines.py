@@ -76,7 +76,9 @@ def test_what_ci_runs_outranks_the_other_hooks(tmp_path, script, commands):
 
     reading = Reading(tmp_path, files)
 
-    assert (reading.commands, reading.assumed) == (commands, "")
+    assert reading.commands == commands
+    assert not any(each.is_risky for each in reading.pipeline.assumptions)
+    assert (f"{CONFIG}:6 is a hook that CI isn't seen to run" in reading.assumed) == (FORMAT not in commands)
 
 
 def test_hooks_that_the_hosted_service_runs_count_beside_a_workflow(tmp_path):
@@ -112,7 +114,7 @@ def test_only_prek_runs_the_configs_in_subfolders(tmp_path, runner, count):
 
     reading = Reading(tmp_path, {**files, **workflow(f"{runner} run -a")}, "api/deep")
 
-    assert reading.commands == [CHECK, FORMAT, "api: check FILES"][:count]
+    assert reading.commands == ["api: check FILES", CHECK, FORMAT][-count:]
 
 
 @pytest.mark.parametrize(
@@ -125,6 +127,12 @@ def test_only_prek_runs_the_configs_in_subfolders(tmp_path, runner, count):
 )
 def test_filters(tmp_path, files):
     assert Reading(tmp_path, files).given("a.py", "api/b.py", "old/c.py", "d.txt") == ["a.py", "api/b.py"]
+
+
+def test_a_template_of_a_config_in_a_subfolder_is_passed_over(tmp_path):
+    reading = Reading(tmp_path, {CONFIG: HOOKS, f"api/{CONFIG}": "{% if hooks %}"}, "api")
+
+    assert reading.commands == [CHECK, FORMAT, SORT]
 
 
 def test_types_are_those_of_the_file_on_disk(tmp_path):

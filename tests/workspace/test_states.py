@@ -239,6 +239,17 @@ def test_whatever_ruff_lints_is_linted(project, name, files):
     assert (name, 1, "F821") in project.findings()
 
 
+def test_saving_a_file_with_a_directive_keeps_what_was_learnt_from_the_configs(project):
+    project.write({"new/a.py": "# ruff: noqa: E501\n"})
+    workspace = serving(project, project.source("new/a.py"))
+    before = workspace.project(project.root)
+
+    project.write({"new/a.py": "# ruff: noqa: E501, F401\n"})
+    workspace.refresh()
+
+    assert workspace.project(project.root) is before
+
+
 def test_an_absolute_exclude_counts(project):
     project.write({"ruff.toml": f'exclude = ["{(project / "new").as_posix()}"]'})
 

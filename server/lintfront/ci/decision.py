@@ -214,7 +214,9 @@ class Decider:
         if (command := self._commands.get((run, path.parent))) is None:
             config = self._config(run, path)
             pins = [pin for pin in (config and config.required_version, run.pin) if pin and pin.specifier]
-            ruff = self._finder.find(pins, self._pipelines.subprojects(run.cwd if run.origin else path.parent))
+            ruff = self._finder.find(
+                pins, self._pipelines.subprojects(path.parent if pins or not run.origin else run.cwd)
+            )
             command = self._commands[run, path.parent] = RuffCommand(ruff, run.arguments, run.cwd)
         return command
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from lintfront.ci.precommit import HOOK_CONFIGS, HookConfig
+from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.ci.readers import hooks, installs, services
 from lintfront.ci.readers.commands import Command, Doubt, Step
 from lintfront.ci.readers.following import Trail
@@ -47,7 +47,9 @@ class Pipelines:
     def subprojects(self, folder: Path) -> Subprojects:
         if folder not in self._subprojects:
             outer = self.subprojects(folder.parent if folder.is_relative_to(self._start.top) else self._start.top)
-            is_one = folder == self._root or any(self._files.source(folder / name) for name in _SUBPROJECT_MARKS)
+            is_one = folder in (self._root, *self._opened) or any(
+                self._files.source(folder / name) for name in _SUBPROJECT_MARKS
+            )
             self._subprojects[folder] = (folder, *outer) if is_one else outer
         return self._subprojects[folder]
 
@@ -75,22 +77,27 @@ class Pipelines:
 
     def _detected(self, around: Subprojects) -> Pipeline:
         trails = [_followed(steps, around) if trail.depends_on_subprojects else trail for steps, trail in self._jobs]
-        doubts = self._said(doubt for trail in trails for doubt in trail.doubts)
+        doubts = [doubt for trail in trails for doubt in trail.doubts]
+        every_hook = (hook for config in hooks.configs_in(self._start, around) for hook in config.hooks())
+        hooked = _followed((hooks.of_hook(hook, self._start) for hook in every_hook), around)
         if runs := self._settled((run for trail in trails for run in trail.runs), around):
-            return Pipeline(runs, doubts)
-        every_hook = (hook for source in self._hook_configs(around) for hook in HookConfig(source).hooks())
-        trail = _followed((hooks.of_hook(hook, self._start) for hook in every_hook), around)
-        if trail.runs:
-            text = f"CI isn't seen to run ruff, so it is assumed to run the hooks. {_CURE}"
-            return Pipeline(
-                self._settled(trail.runs, around), (Assumption(text, False), *doubts, *self._said(trail.doubts))
-            )
-        # A subproject that is opened by itself is checked as ruff would check it from there.
-        alone = (each for each in around if each in self._opened and self._files.configures(each, "ruff"))
-        cwd, pin = next(alone, self._root), installs.declared_around(self._start.inside(around[0]))
-        text = f"CI isn't seen to run ruff, so `ruff check .` and `ruff format .` are assumed. {_CURE}"
-        runs = tuple(Run(RuffArguments(job, paths=(".",)), cwd, None, pin) for job in Job)
-        return Pipeline(runs, (Assumption(text, is_risky=bool(self._ci_configs)), *doubts, *self._said(trail.doubts)))
+            idle = [run.origin for run in hooked.runs if run.origin and run.job not in {each.job for each in runs}]
+            text = "is a hook that CI isn't seen to run, so it is assumed not to count"
+            return Pipeline(runs, self._said([*doubts, *(Doubt(each.place, text, is_risky=False) for each in idle)]))
+        if hooked.runs:
+            runs, assumed, is_risky = self._settled(hooked.runs, around), "it is assumed to run the hooks", False
+        else:
+            runs, assumed = self._plain_runs(around), "`ruff check .` and `ruff format .` are assumed"
+            is_risky = bool(self._ci_configs)
+        assumption = Assumption(f"CI isn't seen to run ruff, so {assumed}. {_CURE}", is_risky)
+        return Pipeline(runs, (assumption, *self._said([*doubts, *hooked.doubts])))
+
+    def _plain_runs(self, around: Subprojects) -> tuple[Run, ...]:
+        """At the root, unless the user has opened only a subproject: that is checked as ruff would from there."""
+        opened = next((each for each in reversed(around) if each in self._opened), self._root)
+        cwd = opened if opened.is_relative_to(self._root) and self._files.configures(opened, "ruff") else self._root
+        pin = installs.declared_around(self._start.inside(around[0]))
+        return tuple(Run(RuffArguments(job, paths=(".",)), cwd, None, pin) for job in Job)
 
     @cached_property
     def _ci_configs(self) -> list[tuple[str, Source]]:
@@ -108,18 +115,11 @@ class Pipelines:
     def _jobs(self) -> list[tuple[list[Step], Trail]]:
         """Each with where it leads from the top of the repository."""
         top = (self._start.top,)
-        hosted = (hook for source in self._hook_configs(top) for hook in HookConfig(source).hosted_hooks())
+        hosted = (hook for config in hooks.configs_in(self._start, top) for hook in config.hosted_hooks())
         jobs: list[list[Step]] = [[hooks.of_hook(hook, self._start) for hook in hosted]]
         for pattern, source in self._ci_configs:
             jobs += services.jobs(pattern, source, self._start)
         return [(steps, _followed(steps, top)) for steps in jobs]
-
-    def _hook_configs(self, around: Subprojects) -> Iterator[Source]:
-        """The innermost first, up to one that prek keeps apart from those around it."""
-        for source in filter(None, (self._start.inside(folder).read(*HOOK_CONFIGS) for folder in around)):
-            yield source
-            if HookConfig(source).is_orphan:
-                return
 
     def _settled(self, runs: Iterable[Run], around: Subprojects) -> tuple[Run, ...]:
         """Each with its pin, and without those that repeat another, never start or decide nothing."""
@@ -132,7 +132,7 @@ class Pipelines:
         return tuple(run for run in distinct.values() if not run.is_advisory or run.job not in decided)
 
     def _declared_pin(self, folder: Path, around: Subprojects) -> Pin | None:
-        pins = (hook.pin for source in self._hook_configs(around) for hook in HookConfig(source).hooks())
+        pins = (hook.pin for config in hooks.configs_in(self._start, around) for hook in config.hooks())
         return installs.declared_around(self._start.inside(folder)) or next(filter(None, pins), None)
 
     def _ever_starts(self, run: Run) -> bool:

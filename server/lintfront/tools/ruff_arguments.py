@@ -19,8 +19,9 @@ _KEPT_FLAGS = {
     "--preview", "--respect-gitignore",
 }  # fmt: skip
 # Any other option is about output or fixing, which are ours to choose. These take a value, which isn't a path.
-_DROPPED_WITH_VALUE = {"--cache-dir", "--color", "--output-file", "--output-format", "--range", "-o"}
+_DROPPED_WITH_VALUE = {"--cache-dir", "--color", "--format", "--output-file", "--output-format", "--range", "-o"}
 _SUBCOMMANDS_WITHOUT_JOB = {"analyze", "clean", "config", "help", "linter", "rule", "server", "version"}
+_WORDS_WITHOUT_JOB = {"--version", "-V", "--help", "-h", "--show-files", "--show-settings", "-"}
 
 
 class Job(StrEnum):
@@ -48,14 +49,7 @@ class RuffArguments:
             elif name in _KEPT_WITH_VALUE or name in _KEPT_FLAGS:
                 options.append((name, value))
         first = paths[0] if paths else ""
-        if first in _SUBCOMMANDS_WITHOUT_JOB or {
-            "--version",
-            "-V",
-            "--help",
-            "-h",
-            "--show-files",
-            "--show-settings",
-        } & set(words):
+        if first in _SUBCOMMANDS_WITHOUT_JOB or _WORDS_WITHOUT_JOB & set(words):
             return None
         # Before 0.5, `check` could be left out.
         paths = paths[1:] if first in ("check", "format") else paths

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from lintfront.ci.precommit import HOOK_CONFIGS, InvalidHooks
+from lintfront.ci.precommit import InvalidHooks
 from lintfront.ci.readers import hatch, hooks, installs, just, launchers, lintrunner, make, python_tasks, tasks, tox
 from lintfront.ci.readers.commands import UNKNOWN, Command, Doubt, Isolated, Step
 from lintfront.ci.readers.ruff import read_run
@@ -92,9 +92,7 @@ class Trail:
             return self._ruff(command)
         if program in _HOOK_RUNNERS:
             self.depends_on_subprojects |= program == "prek"
-            return hooks.steps(
-                command, filter(None, (command.inside(each).read(*HOOK_CONFIGS) for each in self.subprojects))
-            )
+            return hooks.steps(command, self.subprojects)
         return _READERS[program](command) if program in _READERS else launchers.other(command, _KNOWN)
 
     def _ruff(self, command: Command) -> Iterable[Doubt]:

@@ -22,6 +22,8 @@ _MOST_VALUES = 50_000
 def _every_script(source: Source, start: Command) -> Iterator[list[Step]]:
     """The other services' configs differ in their conditions and variables, but not in how they hold commands."""
     document = read_document(source)
+    if "ruff" in source.text:
+        yield [Doubt(Place(source.path, 1), "is read without its conditions, so each script is assumed to run", False)]
     keys = (key for key in islice(_keys(document, ()), _MOST_VALUES) if isinstance(document.get(*key), str))
     scripts = (key for key in keys if [None, *(step for step in key if isinstance(step, str))][-1] in _SCRIPT_KEYS)
     yield [each for key in scripts for each in commands_in(document.get(*key), start.at(document.place(*key)))]
