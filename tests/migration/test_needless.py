@@ -133,3 +133,8 @@ def test_an_ignore_is_needed_for_a_pending_file_a_former_code_and_a_file_that_do
     config = f'exclude = ["old"]\n[lint]\nselect = ["E", "F", "TC"]\n[lint.per-file-ignores]\n{ignores}'
     typed = "from __future__ import annotations\n\nfrom pathlib import Path\n\n\ndef f(x: Path): ...\n"
     assert needless(half_migrated(tmp_path, {"ruff.toml": config, "new.py": typed, "broken.py": "def f(:\n"})) == {}
+
+
+def test_a_key_for_a_rule_that_is_off_everywhere_is_left_for_later(tmp_path):
+    config = '[lint]\nselect = ["F"]\nignore = ["F4"]\nper-file-ignores = {"a.py" = ["F401"]}\n'
+    assert needless(Project(tmp_path, {"ruff.toml": config, "a.py": "import os\n"})) == {}

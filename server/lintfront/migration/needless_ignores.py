@@ -97,7 +97,9 @@ def _per_file_ignores(codebase: Codebase) -> dict[Ignore, set[Path]]:
         own = [x for x in ignores_in(config) if x.source.path.is_relative_to(codebase.root)] if config else []
         keys = {x.files for x in own if x.files}
         matched = {key: set(filter(key.matches, paths)) for key in keys if _is_about_code(codebase, key)}
-        for ignore in own:
+        # A key for a rule that is off everywhere is needed again once that is lifted.
+        off = [x.selector for x in own if not x.files]
+        for ignore in (x for x in own if not any(selects(each, x.selector) for each in off)):
             if ignore.files and ignore.files in matched and _is_for_ruff_alone(ignore):
                 reach[ignore] |= matched[ignore.files]
     judged = set(codebase.files)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lintfront.ci.lists.patterns import Uncertain
-from lintfront.ci.plan import RuffPlan
+from lintfront.ci.plan import EAGER_RUFF_CODES, RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
@@ -59,9 +59,13 @@ def plan_rules(
     if pending := sorted(lifted.difference(linted)):
         edits.notes.append(f"Nothing was fixed in files that are pending: {codebase.names(pending)}.")
 
-    # Our own rules have no part in this.
+    # Our own rules have no part in this, unless one stands in for a rule that is lifted.
+    eager = {code for code in EAGER_RUFF_CODES if any(selects(each, code) for each in asked)}
     linter = replace(codebase.linter, selection=replace(codebase.linter.selection, codes=frozenset()))
-    plans = {path: decision.plan for path, decision in edits.decider.decide(touched).items()}
+    plans = {
+        path: replace(decision.plan, eager_codes=decision.plan.eager_codes & eager)
+        for path, decision in edits.decider.decide(touched).items()
+    }
     with under_edited_configs(codebase, edits, plans) as redirected:
         sources = {edits.headers.get(path) or codebase.read(path): plan for path, plan in redirected.items()}
         files = rewrite_files(

@@ -42,7 +42,7 @@ class AnyHook:
     @cached_property
     def filters(self) -> list[NameFilter]:
         config = HookConfig(self.source)
-        return [*config._filters(()), *config._filters(self.key)]
+        return [*config.filters(()), *config.filters(self.key)]
 
     def get(self, name: str) -> object:
         return self.document.get(*self.key, name)
