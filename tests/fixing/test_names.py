@@ -103,6 +103,12 @@ def test_a_use_in_the_file_itself_that_ruff_cannot_see(tmp_path, use):
     assert project.read("a.py") == f"import zlib\n{use}"
 
 
+@pytest.mark.parametrize(("use", "is_held"), [("print(f.__doc__)\n", True), ("", False)])
+def test_a_docstring_that_the_file_reads(tmp_path, use, is_held):
+    project = selecting(tmp_path, "D403 D210", {"a.py": f'def f():\n    """ usage of f"""\n{use}'})
+    assert bool(save(project, "a.py")) == ('"""usage of f"""' in project.read("a.py")) == is_held
+
+
 def test_a_name_that_is_taken_is_not_left_to_type_checkers(tmp_path):
     text = "from __future__ import annotations\nfrom decimal import Decimal\ndef f(a: Decimal): ...\n"
     project = selecting(tmp_path, "TC", {"a.py": text, "b.py": "from a import Decimal\n", "c.py": text})

@@ -8,7 +8,16 @@ from functools import lru_cache
 from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
-from lintfront.fixing.guards import dependencies, import_cycles, import_effects, own_names, runners, taken_names, unions
+from lintfront.fixing.guards import (
+    dependencies,
+    docstrings,
+    import_cycles,
+    import_effects,
+    own_names,
+    runners,
+    taken_names,
+    unions,
+)
 from lintfront.fixing.guards.proposal import Proposal
 from lintfront.fixing.guards.second_opinions import OlderPython
 from lintfront.fixing.structure.one_file import Structure
@@ -19,7 +28,7 @@ from lintfront.tools.declared_python import DeclaredPython, oldest_python
 from lintfront.tools.ruff import RuffCommand
 
 # The cheapest first, since the first harm is usually all that is asked for.
-_GUARDS = (own_names, unions, dependencies, runners, taken_names, import_cycles, import_effects)
+_GUARDS = (own_names, docstrings, unions, dependencies, runners, taken_names, import_cycles, import_effects)
 _LAZY_ANNOTATIONS = (3, 14)
 
 # One text is compared with many, and then the one that was chosen is.

@@ -33,9 +33,9 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
 
 def takers(surroundings: Surroundings, module: Path, name: str) -> Iterator[Path]:
     """The files that may take the name from the module, in any way."""
-    exposing = _with_star_importers(surroundings, module)
-    near = {path for each in exposing for path in surroundings.naming(each)}
-    for path in sorted(near & surroundings.holding(whole_word(name)), key=str):
+    holders = surroundings.holding(whole_word(name))
+    near = {path for each in _with_star_importers(surroundings, module) for path in surroundings.naming(each)}
+    for path in sorted(near & holders, key=str):
         if not surroundings.structure(path).is_readable or _takes(surroundings, path, module, name):
             yield path
 
@@ -44,7 +44,7 @@ def _with_star_importers(surroundings: Surroundings, module: Path) -> set[Path]:
     starring, found, pending = surroundings.holding(_STAR_IMPORT), {module}, [module]
     while pending:
         exposed = pending.pop()
-        for path in surroundings.naming(exposed) & starring:
+        for path in surroundings.naming(exposed) & starring if starring else ():
             stars = surroundings.structure(path).outline.stars if module_of(path) not in found else ()
             if any(exposed in Trail(surroundings).of_import(star, path) for star in stars):
                 found.add(module_of(path))

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from lintfront.fixing.structure.modules import ModuleFinder
+from lintfront.fixing.structure.modules import ModuleFinder, module_of
 from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.outline import Outline
 from lintfront.index.files import Files
@@ -28,6 +28,12 @@ _Sought = str | re.Pattern[str]
 def whole_word(word: str) -> re.Pattern[str]:
     """It starts with the word itself, which makes searching many times faster."""
     return re.compile(rf"{re.escape(word)}\b(?<!\w{re.escape(word)})")
+
+
+def _aliases(text: str, name: str) -> list[str]:
+    """The words that may be other names for it, from `name as word` or `word = package.name`."""
+    name = re.escape(name)
+    return re.findall(rf"{name}(?<!\w{name})\s+as\s+(\w+)", text) + re.findall(rf"\n(\w+) *= *[\w.]*\b{name}\s", text)
 
 
 class _TextSearch:
@@ -99,18 +105,14 @@ class Surroundings:
 
     def naming(self, module: Path) -> frozenset[Path]:
         """The files that may refer to the module: by its name, by an alias, or by dots from inside it."""
-        name, holders = re.escape(module.name), self.holding(whole_word(module.name))
+        holders = self.holding(whole_word(module.name))
         key = (Surroundings.naming, module, holders)
         if key not in self.shared:
-            renaming = re.compile(rf"(?m)\b{name}\s+as\s+(\w+)|^(\w+) *= *[\w.]*\b{name}\s")
-            found = (each for path in holders for each in renaming.finditer(self.structure(path).source.text))
-            aliased = (self.holding(whole_word(alias)) for alias in {each[1] or each[2] for each in found})
-            inside = (
-                path for path in self.files.members() if str(path).startswith((f"{module}{os.sep}", f"{module}."))
-            )
-            self.shared[key] = holders.union(inside, *aliased)
+            aliases = {each for path in holders for each in _aliases(self.structure(path).source.text, module.name)}
+            inside = (path for path in self.files.members() if str(path).startswith(f"{module}{os.sep}"))
+            self.shared[key] = holders.union(inside, *(self.holding(whole_word(alias)) for alias in aliases))
         paths: frozenset[Path] = self.shared[key]
-        return paths
+        return paths | {self._tried.path} if self._tried and module_of(self._tried.path) == module else paths
 
     def name(self, path: Path) -> str:
         """For a message."""

@@ -32,6 +32,8 @@ class Usage:
     globals_read: set[str] = field(default_factory=set)
     """By code that can run, doctests included."""
     globals_bound: set[str] = field(default_factory=set)
+    docstrings: set[int] = field(default_factory=set)
+    """A hash of the words of each."""
     unions: set[tuple[Dotted, Dotted]] = field(default_factory=set)
     """The neighbouring operands of each `|` that is evaluated. One that is not a name or `None` is empty."""
     type_arguments: set[Dotted] = field(default_factory=set)
@@ -165,6 +167,8 @@ class _References(ast.NodeVisitor):
                 return
             case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
                 self._bind(name)
+            case ast.Expr(ast.Constant(str(text))):
+                self._usage.docstrings.add(hash(tuple(text.split())))
             case ast.keyword(str(name)):
                 self._usage.words.add(name)
             case ast.JoinedStr([ast.FormattedValue(ast.Name("__name__")), ast.Constant(str(rest))]) | ast.BinOp(

@@ -1,0 +1,14 @@
+"""In a file that reads `__doc__`, as docopt's users do, a docstring's words are data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from lintfront.fixing.choosing import Harm
+from lintfront.fixing.guards.proposal import Proposal
+
+
+def harms(proposal: Proposal) -> Iterator[Harm]:
+    old, new = proposal.old.usage, proposal.new.usage
+    if old.docstrings - new.docstrings and any("__doc__" in chain for chain in (*new.chains, new.words)):
+        yield Harm("this file reads `__doc__`, and a docstring's words would change")
