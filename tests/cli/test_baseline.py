@@ -89,6 +89,16 @@ def test_code_that_moves_to_another_file_keeps_its_findings(tmp_path):
     assert new(project) == []
 
 
+def test_a_call_that_is_extracted_to_another_file_keeps_its_finding(tmp_path):
+    call = 'logging.info("the rows that were read today:", 1)'
+    project = Project(tmp_path, {"a.py": f"import logging\n\nif logging:\n    {call}\n"})
+    project.write({"a.py": "import b\n\nb.report()\n", "b.py": f"import logging\n\n\ndef report():\n    {call}\n"})
+    assert new(project) == []
+
+    project.write({"a.py": f"import logging\n\nif logging:\n    {call.replace(':', ': %s')}\n"})
+    assert new(project) == [("b.py", 5, "LF002")]
+
+
 def test_mending_one_file_does_not_excuse_another(project):
     project.write({"a.py": project.read("a.py").replace("rows:", "rows: %s"), "c.py": BUG})
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.linting.analysis import Analysis
-from lintfront.linting.comparison import Rewrite, Sighting
+from lintfront.linting.comparison import UNMISTAKABLE, Rewrite, Sighting
 from lintfront.linting.outline import Outline, gist
 from lintfront.semantics.parsing import Module
 from lintfront.text import Source
@@ -65,7 +65,8 @@ class Baseline:
         # Checking the old text costs as much as checking today's.
         earlier = past.sightings(origin, find, key) if any(map(rewrite.may_explain, sightings)) else []
         new = rewrite.unexplained(earlier, sightings)
-        moved = {today.gists[each.first] for each in new if each.first in rewrite.added}
+        added = (each for each in new if each.first in rewrite.added)
+        moved = {each.marked if len(each.marked) >= UNMISTAKABLE else today.gists[each.first] for each in added}
         for path in past.files_holding(moved, besides=origin):
             if new:
                 other = Rewrite(past.outline(path), self._outline_today(past.successors.get(path)))
@@ -121,7 +122,7 @@ class Past:
         return self._sightings[path, key]
 
     def files_holding(self, gists: set[str], besides: Path | None) -> Iterator[Path]:
-        """The changed files that may have had one of these statements."""
+        """The changed files that may have had one of these pieces of code."""
         for path in self._changed if gists else ():
             if path != besides and any(each in self._gist(path) for each in gists):
                 yield path

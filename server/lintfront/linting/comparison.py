@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher, get_close_matches
 from functools import partial
@@ -22,9 +22,9 @@ _NUMBER = re.compile(r"\b\d+\b")
 _QUOTE = re.compile("[\"']")
 _WHOLE_FILE = -1
 """In place of a statement's number."""
-_EDITED, _MENDED = 0.5, 0.75
+_EDITED, _TOUCHED_UP = 0.5, 0.75
 """How alike two statements must be for one to count as such a version of the other."""
-_UNMISTAKABLE = 20
+UNMISTAKABLE = 20
 """Marked code of this length isn't written twice by chance."""
 
 
@@ -96,20 +96,24 @@ class Rewrite:
             lambda old: [(old.fault, kept[number]) for number in old.statements if number in kept],
             lambda new: [(new.fault, number) for number in new.statements],
         )
-        for is_same in (self._edited_in_place, partial(self._moved_in_a_block, self), partial(self._moved, faulty)):
+        moves = partial(self._moved_in_a_block, self), partial(self._moved_alone, self, faulty)
+        for is_same in (self._edited_in_place, *moves):
             earlier, today = self._pair_changed(self, earlier, today, is_same)
         return today
 
     def without_arrivals(self, other: Rewrite, earlier: Sightings, today: Sightings) -> Sightings:
         """Today's, less those that came along with code from another file, whose findings are the earlier ones."""
 
-        def is_alike(old: Sighting, new: Sighting) -> bool:
-            return other.old.gists[old.first] == self.new.gists[new.first]
+        def has_arrived(old: Sighting, new: Sighting) -> bool:
+            # Git sees no rename before the new name is added.
+            if (
+                not (other.new.statements or self.old.statements)
+                and other.old.gists[old.first] == self.new.gists[new.first]
+            ):
+                return True
+            return self._moved_in_a_block(other, old, new) or self._moved_alone(other, set(), old, new)
 
-        # Git sees no rename before the new name is added.
-        is_renamed = not (other.new.statements or self.old.statements)
-        is_same = is_alike if is_renamed else partial(self._moved_in_a_block, other)
-        return self._pair_changed(other, earlier, today, is_same)[1]
+        return self._pair_changed(other, earlier, today, has_arrived)[1]
 
     def _pair_changed(
         self, origin: Rewrite, earlier: Sightings, today: Sightings, is_same: Callable[[Sighting, Sighting], bool]
@@ -137,26 +141,30 @@ class Rewrite:
         return before == after or get_close_matches(before, rivals, 1, _EDITED) == [after]
 
     def _moved_in_a_block(self, origin: Rewrite, old: Sighting, new: Sighting) -> bool:
-        def moved(step: int) -> bool:
+        def moved(step: int, likeness: float) -> bool:
             before, after = old.first + step, new.first + step
             is_changed = before in origin.replaced and after in self.added
-            return is_changed and origin.old.gists[before] == self.new.gists[after]
+            return is_changed and _resembles(origin.old.gists[before], [self.new.gists[after]], likeness)
 
-        return moved(0) and (moved(-1) or moved(1))
+        return moved(0, 1) and (moved(-1, _TOUCHED_UP) or moved(1, _TOUCHED_UP))
 
-    def _moved(self, faulty: set[tuple[str, int]], old: Sighting, new: Sighting) -> bool:
-        """On its own, and perhaps edited too."""
-        before, after = self.old.gists[old.first], self.new.gists[new.first]
-        if old.marked == new.marked and len(old.marked) >= _UNMISTAKABLE:
-            is_recognisable = bool(get_close_matches(before, [after], 1, _EDITED))
+    def _moved_alone(self, origin: Rewrite, faulty: set[tuple[str, int]], old: Sighting, new: Sighting) -> bool:
+        """`faulty` has the rule and the statement of each finding that `origin` has today."""
+        before, after = origin.old.gists[old.first], self.new.gists[new.first]
+        if old.marked == new.marked and len(old.marked) >= UNMISTAKABLE:
+            is_recognisable = _resembles(before, [after], _EDITED)
         else:
-            is_recognisable = before == after and not self.old.statements[old.first].is_header
+            is_recognisable = before == after and origin is self and not self.old.statements[old.first].is_header
         if not is_recognisable:
             return False
         # It hasn't moved if it was mended where it stood.
-        sound = (number for number in self.replaced[old.first] if (old.finding.code, number) not in faulty)
-        rivals = {self.new.gists[number] for number in sound}.difference(self.old.gists)
-        return not get_close_matches(before, rivals, 1, _MENDED)
+        sound = (number for number in origin.replaced[old.first] if (old.finding.code, number) not in faulty)
+        rivals = {origin.new.gists[number] for number in sound}.difference(origin.old.gists)
+        return not _resembles(before, rivals, _TOUCHED_UP)
+
+
+def _resembles(text: str, others: Collection[str], likeness: float) -> bool:
+    return text in others or (likeness < 1 and bool(get_close_matches(text, others, 1, likeness)))
 
 
 def _pair_by_key(

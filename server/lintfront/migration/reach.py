@@ -49,7 +49,9 @@ def reached(past: Past, files: Sequence[Path]) -> set[Path]:
         if any(map(_PATCH.search, texts)):
             return set(files)
         found.update(_callees(new.source, filter(_PASSED_LOGGER.search, texts), files))
-        redefined.update(_definitions(old, removed), _definitions(new, added))
+        # A module that comes or goes takes changes to its importers.
+        if old.statements and new.statements:
+            redefined.update(_definitions(old, removed), _definitions(new, added))
     return found | _users(redefined, files)
 
 
