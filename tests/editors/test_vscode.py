@@ -298,3 +298,22 @@ def test_a_notebook_is_checked_migrated_and_fixed_on_save(start, project):
     wait_for(lambda: cells("open.ipynb"), ["# Title", f"{setup}\n\ny = 2", bug.replace("100%", "100%%")])
     wait_for(vscode.codes, [])
     assert '"scale": 1.5' in (project / "app/legacy/open.ipynb").read_text()
+
+
+def test_undoing_a_first_migration_takes_its_new_config_away(start, project):
+    (project / "pyproject.toml").unlink()
+    Project(project, {"app/legacy/first.py": "\ufeffimport os\r\nsize = { 'é':1 }".encode()})
+    before = tree(project)
+    copy = Project(shutil.copytree(project, project.with_name("copy")))
+    copy.run("migrate", "app/legacy")
+    vscode = start("app/legacy/second.py", TRUSTING | ON_SAVE)
+    wait_for_text(vscode.status, "Lintfront: pending")
+    vscode.run("Lintfront: Migrate This Batch")
+    wait_for_text(vscode.notifications, "2 rewritten")
+    assert tree(project) == tree(copy.root)
+
+    vscode.open("second.py")
+    vscode.press("Control+z")
+    wait_for(lambda: vscode.unsaved_tabs() >= 2, True)
+    vscode.run("File: Save All Files")
+    wait_for(lambda: tree(project), before)

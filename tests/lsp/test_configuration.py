@@ -46,6 +46,7 @@ async def test_a_broken_config_is_one_message_until_it_is_cured(editor, root):
         assert not await buffer.format()
     assert len(editor.messages) == 1
     assert "NOPE999" in editor.messages[0]
+    assert (await eventually(lambda: editor.statuses.get(buffers[0].uri))).lint == "error"
 
     (root / "pyproject.toml").write_text(CONFIG)
     for buffer in buffers:
@@ -158,3 +159,13 @@ async def test_the_status_names_each_run_its_pin_and_the_job_that_is_off(editor,
     )
     assert ".pre-commit-config.yaml:5" in run.description
     assert (status.off, status.assumptions) == (["format"], [])
+
+
+async def test_saving_leaves_an_unfixable_rule_alone_while_it_keeps_its_quick_fix(start, root):
+    editor = await start(root, settings={"unfixable": ["F401"], "hooksOnSave": "mypy"})
+    buffer = editor.open(root / "new.py", 'import os\n\nprint(f"a")\n')
+    await buffer.shows("F401", "F541")
+    await buffer.on_save("source.fixAll")
+    await buffer.fix((await buffer.shows("F401"))["F401"])
+    await buffer.shows()
+    assert editor.messages == ['Lintfront: The setting lintfront.hooksOnSave must be a list of hook ids, not "mypy".']

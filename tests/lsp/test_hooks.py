@@ -63,6 +63,8 @@ async def test_places_become_findings_and_other_failures_one_message(hooked):
     )
     buffer.replace("first", "# above\nfirst")
     await eventually(lambda: buffer.publications and underlined(buffer) == expected)
+    buffer.save()
+    await buffer.shows("LF301")
 
 
 async def test_chosen_hooks_run_on_save_whatever_their_stage(hooked, root):
@@ -132,3 +134,10 @@ async def test_nothing_runs_in_an_untrusted_workspace(hooked, root):
     assert await editor.execute(RUN, {"uri": buffer.uri}) is None
     assert set(editor.messages) == {"Lintfront: The project's hooks run only in a trusted workspace."}
     assert not (root / "ran").exists()
+
+
+async def test_trust_does_not_reach_a_repository_outside_the_workspace(hooked, tmp_path_factory):
+    editor, _ = await hooked({})
+    outside = editor.open(Project(tmp_path_factory.mktemp("other"), {"a.py": TEXT}) / "a.py")
+    assert await editor.execute(RUN, {"uri": outside.uri}) is None
+    assert "inside the workspace" in editor.messages[-1]

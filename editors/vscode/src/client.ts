@@ -5,13 +5,19 @@ import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import {
   LanguageClient,
+  type MessageActionItem,
+  MessageType,
   NotificationType,
   RevealOutputChannelOn,
+  ShowMessageNotification,
+  ShowMessageRequest,
+  type ShowMessageRequestParams,
   type StaticFeature,
 } from "vscode-languageclient/node";
 import { applyAndSave, configSharing } from "./configs";
 import { CELL_SCHEME, NOTEBOOK_MIDDLEWARE, NOTEBOOK_OPTIONS } from "./notebooks";
 import { SECTION, type Settings, settingsAt } from "./settings";
+import { plain } from "./text";
 
 export const DOCUMENTS = [
   { language: "python", scheme: "file" },
@@ -83,10 +89,24 @@ export function createClient(command: string, settings: Settings, log: vscode.Lo
       },
     },
   );
+  // The library would let a file's name, or a hook's output, put a link to a command into a message.
+  client.onNotification(ShowMessageNotification.type, (message) => void show(message));
+  client.onRequest(ShowMessageRequest.type, show);
   // VS Code reloads a changed file by itself.
   client.onNotification("lintfront/fileRewritten", () => undefined);
   client.registerFeatures([OWN_CAPABILITIES, configSharing(client)]);
   return client;
+}
+
+async function show({ type, message, actions = [] }: ShowMessageRequestParams): Promise<MessageActionItem | null> {
+  const { showErrorMessage, showWarningMessage, showInformationMessage } = vscode.window;
+  const notify =
+    type === MessageType.Error
+      ? showErrorMessage
+      : type === MessageType.Warning
+        ? showWarningMessage
+        : showInformationMessage;
+  return (await notify(plain(message), ...actions)) ?? null;
 }
 
 /** The server's log lines carry their own level. The library would mark them all as errors. */

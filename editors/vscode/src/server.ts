@@ -71,7 +71,7 @@ export class Server {
       this.status.setServer("stopped");
       // The client shows its own failures.
       if (error instanceof ServerNotFound) {
-        void this.offerInstallation(error.message);
+        void this.reportProblem(error.message, "Install");
       } else if (error instanceof WrongServer) {
         void this.reportProblem(error.message);
       }
@@ -114,16 +114,12 @@ export class Server {
     return null;
   };
 
-  private offerInstallation(message: string): Promise<void> {
-    return this.reportProblem(message, "Install");
-  }
-
   private async install(): Promise<void> {
     try {
       await this.bundled.install(interpreters(await this.readSettings()));
     } catch (error) {
       const reason = error instanceof vscode.CancellationError ? "It was cancelled." : (error as Error).message;
-      await this.offerInstallation(`The Lintfront server was not installed. ${reason}`);
+      await this.reportProblem(`The Lintfront server was not installed. ${reason}`, "Install");
       return;
     }
     await this.restart();

@@ -42,7 +42,7 @@ class Document:
 
     @property
     def is_config(self) -> bool:
-        return self.path.name in CONFIG_NAMES or self.path.suffix in (".toml", ".yaml")
+        return self.path.name in CONFIG_NAMES or self.path.suffix in (".toml", ".yaml", ".yml")
 
     @property
     def is_python(self) -> bool:

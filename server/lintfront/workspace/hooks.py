@@ -10,16 +10,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import shorten
 
+from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.fixing.saving import save
 from lintfront.text import Source, Span
-from lintfront.tools.environment import environments
+from lintfront.tools.config_files import Disk
+from lintfront.tools.environment import environments_in
 from lintfront.tools.hook_runner import HookFailure, HookRunner
 from lintfront.tools.process import Cancellation, cancellable
 from lintfront.workspace.workspace import Workspace
 
-_CONFIG_NAMES = ("prek.toml", ".pre-commit-config.yaml", ".pre-commit-config.yml")
 _OUR_HOOKS = ("lintfront", "lintfront-logging")
 _RUFFS_HOOKS = ("ruff", "ruff-check", "ruff-format")
 _ANY_PLACE = re.compile(r"\w\.[a-z]+:\d")
@@ -39,7 +40,7 @@ def hook_config(workspace: Workspace, path: Path) -> Path | None:
     """The nearest one in the file's repository."""
     repository, real = workspace.project(path).repository, workspace.real(path)
     folders = [folder for folder in real.parents if repository and folder.is_relative_to(repository.root)]
-    return next(filter(os.path.isfile, (folder / name for folder in folders for name in _CONFIG_NAMES)), None)
+    return next(filter(os.path.isfile, (folder / name for folder in folders for name in HOOK_CONFIGS)), None)
 
 
 def run_hooks(workspace: Workspace, path: Path, hook: str | None, cancel: Cancellation | None = None) -> HookResult:
@@ -50,7 +51,7 @@ def run_hooks(workspace: Workspace, path: Path, hook: str | None, cancel: Cancel
     if not project.repository or not (config := hook_config(workspace, path)):
         raise LintfrontError(f"There are no hooks to run: {path.name} is under no pre-commit or prek config.")
     top = project.repository.root
-    found = environments(project.root, top, project.preferences.interpreter)
+    found = environments_in([config.parent, project.root, top], project.preferences.interpreter, Disk())
     runner = HookRunner.find(config, top, [environment.scripts for environment in found])
     skip = () if hook else _OUR_HOOKS + _RUFFS_HOOKS * project.preferences.ruff_enabled
     with cancellable(cancel):

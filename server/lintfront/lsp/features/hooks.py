@@ -19,6 +19,7 @@ from lintfront.lsp.session import Session
 from lintfront.text import Source
 from lintfront.workspace import Cancellation, hooks
 
+_ORIGIN = "hooks"
 _REWRITTEN = "lintfront/fileRewritten"
 _LOOK_SECONDS = 0.05
 _RELOAD_SECONDS = 2.0
@@ -27,6 +28,8 @@ _RELOAD_SECONDS = 2.0
 async def run_all(session: Session, document: Document, token: types.ProgressToken | None) -> dict[str, Any]:
     if document.source.is_notebook:
         raise LintfrontError("Hooks are not run on notebooks, whose lines they count in the JSON.")
+    if not _is_in_workspace(session, document):
+        raise LintfrontError("Hooks run only on files inside the workspace's folders.")
     if not is_on_disk(document.source):
         raise LintfrontError("Save the file first: hooks read it from disk.")
     findings, failures = await _run(session, document, [None], token)
@@ -39,23 +42,36 @@ async def run_all(session: Session, document: Document, token: types.ProgressTok
     return {"findings": len(findings), "failures": failures}
 
 
-async def run_on_save(session: Session, document: Document) -> None:
+def after_save(session: Session, document: Document) -> None:
+    had_run = _stop(session, document)
     wanted = session.settings.at(document.path).hooks_on_save
+    if wanted and _is_in_workspace(session, document) and not session.saves.is_from_migration(document):
+        session.workers.spawn(_run_on_save(session, document, wanted))
+    elif had_run:  # Nothing would ever renew its findings.
+        session.diagnostics.set(_ORIGIN, document, [])
+
+
+async def _run_on_save(session: Session, document: Document, wanted: Sequence[str]) -> None:
     # The setting may be the user's for every project.
-    if not wanted or not await session.workers.on_request(
-        lambda _: hooks.hook_config(session.workspace, document.path)
-    ):
+    if not await session.workers.on_request(lambda _: hooks.hook_config(session.workspace, document.path)):
         return
     try:
         _, failures = await _run(session, document, wanted, None)
     except LintfrontError as error:
         failures = [str(error)]
-    session.client.complain((document.path, "hooks"), [], [" ".join(failures)] if failures else [])
+    session.client.complain((document.path, _ORIGIN), [], [" ".join(failures)] if failures else [])
 
 
-def stop(session: Session, document: Document) -> None:
-    if running := session.hook_runs.pop(document.path, None):
-        running.cancel()
+def _stop(session: Session, document: Document) -> bool:
+    """Returns whether hooks have run on the file since its last save."""
+    if run := session.hook_runs.pop(document.path, None):
+        run.cancel()
+    return run is not None
+
+
+def _is_in_workspace(session: Session, document: Document) -> bool:
+    """Trust is given to the workspace's folders, and not to whichever repository a file is opened from."""
+    return any(map(document.path.is_relative_to, session.files.folders))
 
 
 async def _run(
@@ -63,7 +79,7 @@ async def _run(
 ) -> tuple[list[Finding], list[str]]:
     task = asyncio.current_task()
     assert task
-    stop(session, document)
+    _stop(session, document)
     session.hook_runs[document.path] = task
     run = _WatchedRun(session, document)
     # One file at a time: pre-commit takes any change in the repository for the work of the running hook.
@@ -77,7 +93,7 @@ async def _run(
         return [], failures
     text = current.source.text
     findings = [each for result in results for each in moved_findings(result.findings, result.source.text, text)]
-    session.diagnostics.set("hooks", current, findings)
+    session.diagnostics.set(_ORIGIN, current, findings)
     return findings, failures
 
 

@@ -18,9 +18,7 @@ NOTEBOOK_KINDS = [_NOTEBOOK + action.kind for action in (FIX_ALL, ORGANIZE_IMPOR
 def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
     document = _saved(session, params.text_document.uri)
     if document and document.is_python:
-        hooks.stop(session, document)
-        if not session.saves.is_from_migration(document):
-            session.workers.spawn(hooks.run_on_save(session, document))
+        hooks.after_save(session, document)
 
 
 def did_save_notebook(session: Session, params: types.DidSaveNotebookDocumentParams) -> None:
