@@ -302,7 +302,8 @@ def test_a_notebook_is_checked_migrated_and_fixed_on_save(start, project):
 
 def test_undoing_a_first_migration_takes_its_new_config_away(start, project):
     (project / "pyproject.toml").unlink()
-    Project(project, {"app/legacy/first.py": "\ufeffimport os\r\nsize = { 'é':1 }".encode()})
+    Project(project, {"app/legacy/first.py": "\ufeffimport os\r\nsize = { 'é':1 }\r\n".encode()})
+    Project(project, {"app/legacy/second.py": "\ufeffb=2\n".encode()})
     before = tree(project)
     copy = Project(shutil.copytree(project, project.with_name("copy")))
     copy.run("migrate", "app/legacy")

@@ -158,7 +158,8 @@ async def test_the_status_names_each_run_its_pin_and_the_job_that_is_off(editor,
         3,
     )
     assert ".pre-commit-config.yaml:5" in run.description
-    assert (status.off, status.assumptions) == (["format"], [])
+    assert status.off == ["format"]
+    assert "assumed to run the hooks" in status.assumptions[0]
 
 
 async def test_saving_leaves_an_unfixable_rule_alone_while_it_keeps_its_quick_fix(start, root):

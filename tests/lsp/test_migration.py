@@ -180,3 +180,22 @@ async def test_a_configs_ignore_is_lifted_in_every_file_that_it_reaches(editor, 
     assert config.text == CONFIG + 'ignore = ["F821"]\n'
     assert editor.buffers[(root / "a.py").as_uri()].text == ""
     assert await lift(config, "select") is None
+
+
+async def test_a_byte_order_mark_goes_with_a_migration_and_comes_back_with_its_undoing(start, root):
+    path = root / "old/a.py"
+    path.write_bytes(b"\xef\xbb\xbfx=1\r\n")
+    editor = await start(root, capabilities=CAPABLE | {"experimental": {"lintfrontSavesMigrations": True}})
+    buffer, apply = editor.open(path, "x=1\r\n"), editor.apply
+
+    def apply_and_save(edit):
+        apply(edit)
+        path.write_bytes(buffer.text.encode("utf-8-sig"))
+        editor.buffers[(root / "pyproject.toml").as_uri()].save()
+
+    editor.apply = apply_and_save
+    await editor.execute("lintfront.applyMigrateFile", {"uri": buffer.uri})
+    assert path.read_bytes() == b"x = 1\r\n"
+    buffer.replace(" = ", "=")
+    buffer.save()
+    await eventually(lambda: path.read_bytes() == b"\xef\xbb\xbfx=1\r\n")

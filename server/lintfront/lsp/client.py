@@ -77,6 +77,11 @@ class Client:
     def clear(self, uri: str) -> None:
         self.publish(uri, None, [])
 
+    def offer_reload(self, document: Document) -> None:
+        """The file of an open document was rewritten on disk."""
+        if self.can.reloads and document.version is not None:
+            self.notify("lintfront/fileRewritten", {"uri": document.file_uri})
+
     def workspace_edit(self, *files: FileEdit) -> types.WorkspaceEdit:
         """Each file's edits name the version that they were computed for, where the client can check it."""
         created = [file.document for file in files if file.creates_file]

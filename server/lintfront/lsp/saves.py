@@ -20,11 +20,14 @@ class Saves:
         self._latest: dict[Path, Document] = {}
         self._migrated: dict[Path, set[int]] = {}
         """The texts of each file before and after its migration, until another text is saved."""
+        self.had_bom: dict[Path, str] = {}
+        """The text that each file had before a migration took its byte order mark, for just as long."""
 
     def record(self, document: Document) -> None:
         self._latest[document.path] = copy(document)  # Each save is its own object, even of one version.
         if not self.is_from_migration(document):
             self._migrated.pop(document.path, None)
+            self.had_bom.pop(document.path, None)
 
     def latest(self, path: Path) -> Document | None:
         return self._latest.get(path)

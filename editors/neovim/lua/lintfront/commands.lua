@@ -15,7 +15,7 @@ function M.offer_installation(_, params)
   return vim.NIL
 end
 
---- After a hook has rewritten the file.
+--- After the server, or a hook, has rewritten the file.
 ---@type lsp.Handler
 function M.reload(_, params)
   vim.cmd.checktime(tostring(vim.uri_to_bufnr(params.uri)))

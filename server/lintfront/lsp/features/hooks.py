@@ -20,7 +20,6 @@ from lintfront.text import Source
 from lintfront.workspace import Cancellation, hooks
 
 _ORIGIN = "hooks"
-_REWRITTEN = "lintfront/fileRewritten"
 _LOOK_SECONDS = 0.05
 _RELOAD_SECONDS = 2.0
 
@@ -156,7 +155,7 @@ async def _reload(session: Session, path: Path) -> None:
     if not session.client.can.reloads:
         session.client.show(f"The hooks rewrote {path.name}. Reload it.")
         return
-    session.client.notify(_REWRITTEN, {"uri": document.uri})
+    session.client.offer_reload(document)
     with suppress(TimeoutError):
         async with asyncio.timeout(_RELOAD_SECONDS):
             while session.files.is_current(document):

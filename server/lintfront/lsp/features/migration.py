@@ -16,7 +16,7 @@ from lintfront.lsp.documents import Document
 from lintfront.lsp.saves import is_on_disk
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Source, minimal_edits
-from lintfront.workspace import CONFIG_NAMES, Cancellation, Workspace, migrating
+from lintfront.workspace import CONFIG_NAMES, Cancellation, Workspace, boms, migrating
 from lintfront.workspace.migrating import Change, Plan
 from lintfront.workspace.unsaved_configs import require_saved
 
@@ -42,7 +42,7 @@ class Migration:
         applied = bool(files) and await session.client.apply(self.title, *files, is_refactoring=True)
         configs = [file.document for file, change in zip(files, plan.changes, strict=True) if change.is_config]
         if applied or not files:
-            _report(session, plan)
+            await _finish(session, plan)
         return {
             "applied": applied,
             "changed": [file.document.uri for file in files],
@@ -86,21 +86,39 @@ def warn_of_manual_steps(session: Session, plan: Plan) -> None:
         session.client.show(instruction, types.MessageType.Warning)
 
 
-def _report(session: Session, plan: Plan) -> None:
+async def _finish(session: Session, plan: Plan) -> None:
     """Success is claimed only for what the disk shows, if the client has promised to save."""
     configs = [change.new.path.name for change in plan.changes if change.is_config]
     reminders = []
     if not session.client.can.saves_migrations:
         reminders = [f"Ruff sees the change once {name} is saved." for name in configs]
-    elif configs and (strays := [change.new.path.name for change in plan.changes if not is_on_disk(change.new)]):
-        session.client.show(
-            f"The migration is not finished: {_some(strays)} could not be saved, or changed while being saved. "
-            "Check and save, or undo.",
-            types.MessageType.Error,
-        )
-        return
+    elif configs:
+        if strays := [change.new.path.name for change in plan.changes if not is_on_disk(change.new)]:
+            message = (
+                f"The migration is not finished: {_some(strays)} could not be saved, or changed while being saved."
+            )
+            session.client.show(f"{message} Check and save, or undo.", types.MessageType.Error)
+            return
+        await _drop_boms(session, plan)
+        if names := [new.path.name for new in (change.new for change in plan.changes) if _has_other_line_ends(new)]:
+            reminders = [f"The editor kept the line ends of {_some(names)}: run ruff's formatter to change them."]
     session.client.show(" ".join([plan.summary, *plan.notes, *reminders]))
     warn_of_manual_steps(session, plan)
+
+
+async def _drop_boms(session: Session, plan: Plan) -> None:
+    session.look_at_disk()
+    dropped = await session.workers.on_request(lambda _: boms.drop_boms(session.workspace, plan.files))
+    for old in (
+        _old(change) for change in plan.changes if change.new.path in dropped and _old(change).text != change.new.text
+    ):
+        document = session.files.read(old.path)
+        session.saves.had_bom[document.path] = old.text
+        session.client.offer_reload(document)
+
+
+def _has_other_line_ends(planned: Source) -> bool:
+    return Source.read(planned.path).newline != planned.newline
 
 
 def _some(names: list[str]) -> str:

@@ -8,7 +8,8 @@ from lintfront.lsp.documents import Document
 from lintfront.lsp.features import code_actions, formatting, hooks, synchronization
 from lintfront.lsp.features.file_actions import FIX_ALL, ORGANIZE_IMPORTS
 from lintfront.lsp.session import Session
-from lintfront.workspace import State
+from lintfront.lsp.uris import file_path
+from lintfront.workspace import State, boms
 
 _NOTEBOOK = "notebook."
 """Before a kind, it asks for the action once for a whole notebook."""
@@ -51,6 +52,9 @@ async def format_document(
 
 
 def _saved(session: Session, uri: str) -> Document | None:
+    # By path: VS Code closes a file that it has in the background before it says that it has saved it.
+    if (path := file_path(uri)) and (old_text := session.saves.had_bom.get(path)):
+        session.workers.spawn(session.workers.on_request(lambda _: boms.restore_bom(path, old_text)))
     if document := session.files.get(uri):
         session.saves.record(document)
         synchronization.saved(session, document)
