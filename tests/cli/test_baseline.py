@@ -85,6 +85,9 @@ def test_code_that_moves_to_another_file_keeps_its_findings(tmp_path):
     project.write({"b.py": f"import logging\n{JOB}"})
     assert new(project) == [("b.py", 4, "LF002")]
 
+    project.write({"a.py": f"{JOB}import logging\n".replace("job", "other")})
+    assert ("b.py", 4, "LF002") in new(project)
+
     project.write({"a.py": "import logging\n"})
     assert new(project) == []
 

@@ -1,7 +1,5 @@
 """Which findings are new. In each case, the lines that end in `# new` have them, and no others."""
 
-from textwrap import dedent
-
 import pytest
 
 from tests.projects import Project
@@ -58,18 +56,12 @@ CASES = {
 }
 
 
-@pytest.fixture(scope="module")
-def new_rows(tmp_path_factory):
-    names = {name: f"m{number}.py" for number, name in enumerate(CASES)}
-    before, after = ({names[name]: f"{LOG}\n{case[side]}" for name, case in CASES.items()} for side in (0, 1))
-    project = Project(tmp_path_factory.mktemp("cases"), {"ruff.toml": RULES, **before})
-    project.write(after)
-    found = project.findings("--baseline=HEAD", "--extend-select=LF101", "--ignore=LF306")
-    return {name: [row for path, row, _ in found if path == names[name]] for name in CASES}
+@pytest.mark.parametrize(("before", "after"), CASES.values(), ids=CASES)
+def test_only_what_the_change_brought_is_new(tmp_path, before, after):
+    project = Project(tmp_path, {"ruff.toml": RULES, "a.py": f"{LOG}\n{before}"})
+    project.write({"a.py": f"{LOG}\n{after}"})
 
+    found = project.findings("--baseline=HEAD", "--extend-select=LF101", "--ignore=LF3")
 
-@pytest.mark.parametrize("name", CASES)
-def test_only_what_the_change_brought_is_new(new_rows, name):
-    lines = dedent(f"{LOG}\n{CASES[name][1]}").splitlines()
-
-    assert new_rows[name] == [row for row, line in enumerate(lines, 1) if line.endswith("# new")]
+    lines = enumerate(project.read("a.py").splitlines(), 1)
+    assert [row for _, row, _ in found] == [row for row, line in lines if line.endswith("# new")]

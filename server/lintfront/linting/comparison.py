@@ -113,7 +113,9 @@ class Rewrite:
                 return True
             return self._moved_in_a_block(other, old, new) or self._moved_alone(other, set(), old, new)
 
-        return self._pair_changed(other, earlier, today, has_arrived)[1]
+        stayed = {other.new.gists[number] for number in other.added}
+        departed = [old for old in earlier if old.first in other.replaced and other.old.gists[old.first] not in stayed]
+        return self._pair_changed(other, departed, today, has_arrived)[1]
 
     def _pair_changed(
         self, origin: Rewrite, earlier: Sightings, today: Sightings, is_same: Callable[[Sighting, Sighting], bool]
