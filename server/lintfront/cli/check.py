@@ -10,10 +10,11 @@ from pathlib import Path
 
 import click
 
-from lintfront.cli import crashes, machine_output, terminal, text_output, unchecked_output
+from lintfront.cli import crashes, machine_output, terminal, text_output
 from lintfront.cli.check_run import Request, Run
 from lintfront.cli.reports import Outcome
 from lintfront.cli.targets import find_targets, folders_of, install_ruff_option, is_config, ruff_option
+from lintfront.cli.unchecked import UncheckedRun, render_unchecked
 from lintfront.errors import LintfrontError
 from lintfront.findings import Severity
 from lintfront.text import Source
@@ -21,11 +22,6 @@ from lintfront.workspace import Preferences
 from lintfront.workspace.rules import NEED_A_REVISION, find_rule, is_our_selector, require_known
 
 _TEXT_FORMATS = {"full": text_output.full, "concise": text_output.concise}
-_MACHINE_FORMATS = {
-    "json": machine_output.as_json,
-    "github": machine_output.as_github,
-    "sarif": machine_output.as_sarif,
-}
 _STDIN = Path("-")
 
 
@@ -69,7 +65,7 @@ def _selectors(_context: click.Context, _parameter: click.Parameter, lists: Sequ
 )
 @click.option("--no-baseline", is_flag=True, help="Report old findings too, despite the `baseline` setting.")
 @click.option(
-    "--output-format", type=click.Choice([*_TEXT_FORMATS, *_MACHINE_FORMATS]), default="full", show_default=True
+    "--output-format", type=click.Choice([*_TEXT_FORMATS, *machine_output.FORMATS]), default="full", show_default=True
 )
 @ruff_option
 @install_ruff_option
@@ -125,9 +121,8 @@ def check(
         add_noqa=add_noqa,
         write=not (diff or from_stdin),
         with_edits=output_format in ("json", "sarif") and not (statistics or diff),
-        lists_unchecked=unchecked,
     )
-    run, rewrites_stdin = Run(request), from_stdin and (fix or add_noqa)
+    run, rewrites_stdin = (UncheckedRun if unchecked else Run)(request), from_stdin and (fix or add_noqa)
     needs_revision = select and all(find_rule(each) in NEED_A_REVISION for each in select)
     if needs_revision and not (since or run.workspace.project(paths[0] if paths else Path.cwd()).linter.baseline):
         raise click.UsageError(
@@ -149,7 +144,7 @@ def check(
         if output_format == "github" and isinstance(sys.stdout, io.TextIOWrapper):
             # The runner reads UTF-8, whatever the encoding of its pipe.
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-        render = _render_unchecked if unchecked else partial(_render, unsafe=unsafe)
+        render = render_unchecked if unchecked else partial(_render, unsafe=unsafe)
         for text in render(outcome, output_format, statistics=statistics):
             # Fixed source from stdin has stdout to itself.
             terminal.echo(text, err=rewrites_stdin)
@@ -166,9 +161,7 @@ def check(
 
 def _check_paths(run: Run, paths: Sequence[Path], since: str | None) -> Outcome:
     targets = find_targets(run.workspace, paths)
-    outcome = run.check_change(targets.files, [path.resolve() for path in paths], since)
-    if not run.request.lists_unchecked:
-        outcome.include(run.review_configs(paths))
+    outcome = run.check_paths(targets.files, [path.resolve() for path in paths], since)
     if targets.files or any(map(is_config, paths)):
         return outcome
     projects = map(run.workspace.project, paths)
@@ -194,19 +187,7 @@ def _render(outcome: Outcome, output_format: str, *, statistics: bool, unsafe: b
         yield from text_output.summary(outcome, unsafe=unsafe)
     elif statistics:
         yield machine_output.statistics_as_json(outcome.reports, unsafe=unsafe)
-    elif text := _MACHINE_FORMATS[output_format](outcome.reports):
-        yield text
-
-
-def _render_unchecked(outcome: Outcome, output_format: str, *, statistics: bool) -> Iterator[str]:
-    # A file that crashed its worker has no calls to show.
-    outcome.problems += [report.message for report in outcome.reports if not report.notes]
-    calls = [report for report in outcome.reports if report.notes]
-    if output_format in _TEXT_FORMATS:
-        yield from unchecked_output.as_text(calls, lists_calls=not statistics)
-    elif output_format == "json":
-        yield unchecked_output.as_json(calls)
-    elif text := _MACHINE_FORMATS[output_format](calls):
+    elif text := machine_output.FORMATS[output_format](outcome.reports):
         yield text
 
 

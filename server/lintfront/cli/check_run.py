@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import filterfalse
@@ -36,7 +36,6 @@ class Request:
     add_noqa: bool
     write: bool
     with_edits: bool
-    lists_unchecked: bool
 
 
 class Run:
@@ -49,7 +48,7 @@ class Run:
         workers = min(most_workers(), len(paths) // _FEWEST_FILES_PER_WORKER)
         if workers > 1:
             chunks = _chunks(paths, max(workers * _CHUNKS_PER_WORKER, len(paths) // _FILES_PER_STEP))
-            return in_workers(partial(_start_run, self.request), chunks, workers)
+            return in_workers(partial(_start, type(self), self.request), chunks, workers)
         outcome = Outcome()
         with terminal.progress("Checking", len(paths)) as advance:
             for chunk in _chunks(paths, max(1, len(paths) // _FILES_PER_STEP)):
@@ -59,12 +58,6 @@ class Run:
 
     def check_saved(self, paths: Sequence[Path]) -> Outcome:
         outcome = Outcome()
-        if self.request.lists_unchecked:
-            for project, files in self.workspace.by_project(paths).items():
-                project.ask_git_about(files)
-            for path in paths:
-                outcome.include(self._unchecked_calls(partial(Source.read, path)))
-            return outcome
         for source, checked in checking.check_files(self.workspace, paths):
             try:
                 outcome.include(self._settle(source, checked))
@@ -75,13 +68,11 @@ class Run:
                 ]
         return outcome
 
-    def check_change(self, paths: Sequence[Path], places: Sequence[Path], since: str | None) -> Outcome:
-        """Check the files, and compare each project that has a revision to compare with."""
+    def check_paths(self, paths: Sequence[Path], places: Sequence[Path], since: str | None) -> Outcome:
+        """The files that were found in the named places, the configs there, and each project's change as a whole."""
         by_project, gates, to_check = self.workspace.by_project(paths), {}, []
         for project, files in by_project.items():
-            if self.request.lists_unchecked:
-                project.require_settings()
-            elif since or project.linter.baseline:
+            if since or project.linter.baseline:
                 from lintfront.workspace.gating import Gate  # Start-up time counts.
 
                 gates[project] = Gate(project, since, files)
@@ -91,12 +82,12 @@ class Run:
             if project.linter.baseline:
                 _excuse_unreadable(outcome, {*filterfalse(gate.is_changed, by_project[project])})
             outcome.reports += [Report.of(*each, with_edits=False) for each in gate.lost_ground(places)]
+        outcome.include(self._review_configs(places))
         return outcome
 
-    def review_configs(self, paths: Sequence[Path]) -> Outcome:
+    def _review_configs(self, named: Sequence[Path]) -> Outcome:
         """LF304, in the configs that are named, and where it is asked for, in those under the folders."""
         outcome, project = Outcome(), self.workspace.project
-        named = [path.resolve() for path in paths]
         folders = [path for path in named if path.is_dir() and NEEDLESS in project(path).linter.selection.asked_for]
         places = [*filter(is_config, named), *folders]
         for root in dict.fromkeys(project(path).root for path in places):
@@ -119,16 +110,7 @@ class Run:
 
     def check_text(self, source: Source) -> Outcome:
         self.workspace.update(source)
-        if self.request.lists_unchecked:
-            return self._unchecked_calls(lambda: source)
         return self._settle(source, checking.check_text(self.workspace, source))
-
-    def _unchecked_calls(self, read: Callable[[], Source]) -> Outcome:
-        try:
-            calls = checking.unchecked_calls(self.workspace, source := read())
-        except LintfrontError as error:
-            return Outcome(warnings=[str(error)])
-        return Outcome([Report.of(source, call, with_edits=False) for call in calls])
 
     def _settle(self, source: Source, checked: Checked) -> Outcome:
         """Fix the file and suppress what is left, if those were asked for, and report the rest."""
@@ -181,8 +163,8 @@ def _excuse_unreadable(outcome: Outcome, unchanged: set[Path]) -> None:
     outcome.reports = [report for report in outcome.reports if report not in excused]
 
 
-def _start_run(request: Request) -> Work:
-    return Run(request).check_saved
+def _start(kind: type[Run], request: Request) -> Work:
+    return kind(request).check_saved
 
 
 def _chunks(paths: Sequence[Path], number: int) -> list[Chunk]:

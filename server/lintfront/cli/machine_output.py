@@ -44,6 +44,9 @@ def as_sarif(reports: Sequence[Report]) -> str:
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
+FORMATS = {"json": as_json, "github": as_github, "sarif": as_sarif}
+
+
 def json_place(report: Report) -> _JSON:
     return {"filename": str(report.path), "cell": report.cell, **_json_range(report.start, report.end)}
 

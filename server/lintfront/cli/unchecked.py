@@ -1,0 +1,88 @@
+"""`check --unchecked`: the logging calls that can't be checked, by cause."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from click import style
+
+from lintfront.cli.check_run import Run
+from lintfront.cli.machine_output import FORMATS, json_place
+from lintfront.cli.reports import Note, Outcome, Report
+from lintfront.cli.terminal import count, printable, relative
+from lintfront.errors import LintfrontError
+from lintfront.text import Source
+from lintfront.workspace.checking import unchecked_calls
+
+
+class UncheckedRun(Run):
+    """Its reports are the calls, each with its cause as the one note."""
+
+    def check_paths(self, paths: Sequence[Path], places: Sequence[Path], since: str | None) -> Outcome:
+        for project in self.workspace.by_project(paths):
+            project.require_settings()
+        return self.check_all(paths)
+
+    def check_saved(self, paths: Sequence[Path]) -> Outcome:
+        outcome = Outcome()
+        for project, files in self.workspace.by_project(paths).items():
+            project.ask_git_about(files)
+        for path in paths:
+            try:
+                outcome.include(self.check_text(Source.read(path)))
+            except LintfrontError as error:
+                outcome.warnings.append(str(error))
+        return outcome
+
+    def check_text(self, source: Source) -> Outcome:
+        return Outcome([Report.of(source, call, with_edits=False) for call in unchecked_calls(self.workspace, source)])
+
+
+def render_unchecked(outcome: Outcome, output_format: str, *, statistics: bool) -> Iterator[str]:
+    # A file that crashed its worker has no calls to show.
+    outcome.warnings += [report.message for report in outcome.reports if not report.notes]
+    calls = [report for report in outcome.reports if report.notes]
+    if output_format == "json":
+        yield _as_json(calls)
+    elif output_format not in FORMATS:
+        yield from _as_text(calls, lists_calls=not statistics)
+    elif text := FORMATS[output_format](calls):
+        yield text
+
+
+def _as_text(calls: Sequence[Report], *, lists_calls: bool) -> Iterator[str]:
+    causes = _by_cause(calls)
+    for cause, group in causes:
+        place = style(printable(f"{relative(cause.path)}:{cause.place}"), bold=True)
+        yield f"{place}: {printable(cause.message)} ({count(len(group), 'call')})"
+        for call in group if lists_calls else ():
+            yield printable(f"    {relative(call.path)}:{call.place}")
+    if calls:
+        yield f"{count(len(calls), 'logging call')} can't be checked in full, for {count(len(causes), 'cause')}."
+    else:
+        yield "Every logging call that was found can be checked."
+
+
+def _as_json(calls: Sequence[Report]) -> str:
+    causes = [
+        {
+            "reason": cause.message,
+            "filename": str(cause.path),
+            "cell": cause.cell,
+            "row": cause.start.row + 1,
+            "calls": [*map(json_place, group)],
+        }
+        for cause, group in _by_cause(calls)
+    ]
+    return json.dumps(causes, indent=2)
+
+
+def _by_cause(calls: Sequence[Report]) -> list[tuple[Note, list[Report]]]:
+    """The cause that costs the most calls comes first."""
+    groups = defaultdict(list)
+    for call in calls:
+        groups[call.notes[0]].append(call)
+    return sorted(groups.items(), key=lambda item: -len(item[1]))
