@@ -1,9 +1,11 @@
 """`init` carries the old tools' settings over, and `migrate` takes each batch off their hooks."""
 
+import re
 import subprocess
 import tomllib
 
 import pytest
+from pre_commit.clientlib import load_config
 
 from tests.migration.samples import MESSY, MIGRATED, PENDING, TIDY, snapshot
 from tests.projects import RUFFS, SCRIPTS, Project
@@ -158,6 +160,7 @@ def echoing(name, more=""):
     [
         ("", ""),
         ("\n    exclude: ^gone/  # old", "\n    exclude: |\n      (?x)^(\n        gone\n      )/"),
+        ("\n    exclude: (?<!x)gone", "\n    files: \\.py$"),
         ("\n    exclude: &shared ^(gone|lost)/", "\n    exclude: *shared"),
     ],
 )
@@ -178,7 +181,7 @@ def test_the_old_hooks_go_on_checking_only_the_rest(tmp_path, first, second):
         result = project.run("migrate", path)
         assert (result.exit_code, "can go" in result.stderr) == (0, False), result.output
         assert checked_by("flake8") == checked_by("black") == rest
-    assert "m\\.py" not in project.read(HOOKS)
+    assert "m\\.py" not in project.read(HOOKS).rpartition("id: black")[2]
     assert "can go with their settings: flake8 (" in project.run("migrate", ".").stderr
 
 
@@ -224,3 +227,33 @@ def test_a_noqa_inside_a_docstring_goes_on_working(tmp_path):
     project = Project(tmp_path, {HOOKS: hooks("- id: flake8"), "a.py": text})
     assert project.run("migrate", "a.py").exit_code == 0
     assert project.read("a.py") == f"{text.rstrip()}  # noqa: E501\n"
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        hooks("- id: flake8").replace("\n", "\r\n").rstrip(),
+        "\ufeff" + hooks("- id: flake8  # for now", "# - id: black") + "\n# Hosted.\nci:\n  skip: []\n",
+        hooks("- id: flake8", "  exclude: &old ^gone/", "- id: mypy", "  exclude: *old"),
+        hooks("- &base", "  id: mypy", "  exclude: ^gone/", "- <<: *base", "  id: flake8"),
+        "repos:\n-\n  repo: mirror\n  rev: v1\n  hooks: [{id: flake8}]\n",
+        '{"repos": [{"repo": "mirror", "rev": "v1", "hooks": [{"id": "flake8"}]}]}',
+    ],
+    ids=["crlf", "comments", "alias", "merge", "bare dash", "json"],
+)
+def test_each_way_of_writing_the_hooks(tmp_path, config):
+    project = Project(tmp_path, FILES | {HOOKS: config.encode()})
+    for path in ("a", "top.py"):
+        result = project.run("migrate", path)
+        assert result.exit_code == 0, result.output
+
+    def taken(hook):
+        return [
+            name
+            for name in NAMES
+            if re.search(hook.get("files", ""), name) and not re.search(hook.get("exclude", "^$"), name)
+        ]
+
+    repos = load_config(str(project / HOOKS))["repos"]
+    by_id = {hook["id"]: taken(hook) for repo in repos for hook in repo["hooks"]}
+    assert by_id == dict.fromkeys(by_id, NAMES) | {"flake8": ["b/m.py"], "ruff-check": NAMES, "ruff-format": NAMES}

@@ -9,13 +9,12 @@ from pathlib import Path
 from lintfront.ci.lists.patterns import Uncertain, outline
 from lintfront.ci.lists.regex import alternatives
 from lintfront.ci.plan import RuffPlan
-from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.ignores import config_of, selects
 from lintfront.migration.kept import is_backlog
 from lintfront.migration.old_tools.catalog import BLACK, YAPF, OldTool
-from lintfront.migration.old_tools.hooks import AnyHook, all_hooks, excluding
+from lintfront.migration.old_tools.hooks import AnyHook, all_hooks, withholding
 from lintfront.migration.old_tools.uses import Use, hook_config, hooked_uses, scripted_uses
 from lintfront.migration.ruff_settings import enabled_rules
 from lintfront.tools.config_files import Key
@@ -61,12 +60,9 @@ def _exclude_from_hook(
     taken = {path for path in codebase.python_sources if hook.takes(path)}
     if not (added := {path for path in taken.intersection(paths) if use.takes(path)}):
         return
-    with suppress(Uncertain, LintfrontError):
-        edited = excluding(hook, added, codebase.python_sources, sharers)
-        after = AnyHook(read_document(edited), hook.key)
-        if {path for path in codebase.python_sources if after.takes(path)} == taken - added:
-            edits.record(edited)
-            return
+    with suppress(Uncertain):
+        edits.record(withholding(hook, added, codebase.python_sources, sharers))
+        return
     names = "|".join(alternatives(added, taken - added, config.path.parent))
     edits.manual.append(
         f"In {hook.entry.place.describe(codebase.root)}, keep {use.tool.name} off the migrated files: "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -9,15 +10,20 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from packaging.version import Version
+
 from lintfront.ci.lists.patterns import Uncertain
 from lintfront.ci.lists.regex import Alternatives, alternatives
 from lintfront.ci.precommit import HookConfig
 from lintfront.ci.runs import Filter, NameFilter, TypeFilter
+from lintfront.errors import LintfrontError
 from lintfront.text import Edit, Source
 from lintfront.tools.config_files import Entry, Key
 from lintfront.tools.documents import Document, read_document
 
 _RUFF_HOOKS = "https://github.com/astral-sh/ruff-pre-commit"
+_RENAMED_IN = Version("0.12")
+_ALL_BUT = re.compile(r"\^\(\?!((?:\\.|[^()\\])*)\)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,16 +73,49 @@ def all_hooks(source: Source) -> list[AnyHook]:
     return [AnyHook(document, key) for key in _hook_keys(document)]
 
 
-def excluding(hook: AnyHook, added: Collection[Path], files: Collection[Path], sharers: Collection[Key]) -> Source:
-    """With the `added` files, and no other of the `files`, in the hook's `exclude`. The `sharers` may be affected."""
-    source, folder = hook.source, hook.source.path.parent
+def withholding(hook: AnyHook, added: Collection[Path], files: Collection[Path], sharers: Collection[Key]) -> Source:
+    """So that the hook doesn't take the `added` files, and treats the other `files` as before.
+
+    The `sharers` are the hooks that may lose them too, through an alias.
+    """
+
+    def others(config: Source) -> list[object]:
+        return [(each.get("files"), each.get("exclude")) for each in all_hooks(config) if each.key not in sharers]
+
+    wanted = {path for path in files if hook.takes(path)}.difference(added)
+    for way in (_with_longer_exclude, _with_narrower_files) if hook.source.path.suffix != ".toml" else ():
+        with suppress(Uncertain, LintfrontError):
+            edited = way(hook, added, files, sharers)
+            after = AnyHook(read_document(edited), hook.key)
+            if set(filter(after.takes, files)) == wanted and others(edited) == others(hook.source):
+                return edited
+    raise Uncertain
+
+
+def _with_narrower_files(hook: AnyHook, added: Collection[Path], files: Collection[Path], _: Collection[Key]) -> Source:
+    """Unless `files` has a job of its own."""
+    earlier = _ALL_BUT.fullmatch(str(hook.get("files") or "^(?!)"))
+    if earlier is None:
+        raise Uncertain
+    names = alternatives(added, set(filter(hook.takes, files)).difference(added), hook.source.path.parent)
+    expression = f"^(?!{'|'.join(filter(None, [earlier[1], *names]))})"
+    if hook.get("files"):
+        return hook.source.edited([Edit(hook.document.span((*hook.key, "files")), _quoted(expression))])
+    return _with_key(hook, "files", expression, [])
+
+
+def _with_longer_exclude(
+    hook: AnyHook, added: Collection[Path], files: Collection[Path], sharers: Collection[Key]
+) -> Source:
     if hook.get("exclude") is None:
-        return _with_exclude(hook, alternatives(added, set(files).difference(added), folder))
+        names = alternatives(added, set(files).difference(added), hook.source.path.parent)
+        verbose = ["(?x)^(", *(f"  {name}|" for name in names[:-1]), f"  {names[-1]}", ")"]
+        return _with_key(hook, "exclude", f"^({'|'.join(names)})", verbose)
 
     def filters_in(config: Source) -> list[Entry]:
         return [each.entry for other in all_hooks(config) if other.key in sharers for each in other.filters]
 
-    for listed in Alternatives(source, (*hook.key, "exclude"), files, filters_in=filters_in).readings():
+    for listed in Alternatives(hook.source, (*hook.key, "exclude"), files, filters_in=filters_in).readings():
         with suppress(Uncertain):
             edited = listed.including(added, files)
             # What earlier batches listed one by one can now be a whole folder.
@@ -91,35 +130,40 @@ def excluding(hook: AnyHook, added: Collection[Path], files: Collection[Path], s
 def with_ruff_hooks(source: Source, version: str) -> Source:
     """At the end, in the style of the last repository. Without `--fix`, which would apply held-back fixes."""
     document = read_document(source)
-    hooks = list(_hook_keys(document))
-    if not hooks or source.path.suffix == ".toml":
+    names = ["ruff-check" if Version(version) >= _RENAMED_IN else "ruff", "ruff-format"]
+    if source.path.suffix == ".toml" or not isinstance(document.get("repos"), list):
         raise Uncertain
-    dash, item = (_opening(document, key) for key in (hooks[-1][:2], hooks[-1]))
-    if dash.strip() != "-":
-        raise Uncertain
+    repos, hooks = document.keys_of_items("repos"), list(_hook_keys(document))
+    whole = document.span(("repos",))
+    if source.text.startswith("[", whole.start):
+        repo = json.dumps({"repo": _RUFF_HOOKS, "rev": f"v{version}", "hooks": [{"id": name} for name in names]})
+        edit = Edit.insert(document.span(repos[-1]).end, f", {repo}") if repos else Edit(whole, f"[{repo}]")
+        return source.edited([edit])
+    dash, item = _opening(document, repos[-1]), _opening(document, hooks[-1]) if hooks else ""
+    dash = dash if dash.strip() == "-" else _opening(document, ("repos",)) + "- "
     inner = " " * len(dash)
-    item = item if item.strip() == "-" else inner + dash.lstrip()
-    lint = "ruff-check" if tuple(map(int, re.findall(r"\d+", version)[:2])) >= (0, 12) else "ruff"
+    item = item if item.strip() == "-" and hooks[-1][:2] == repos[-1] else inner + dash.lstrip()
     lines = [f"{dash}repo: {_RUFF_HOOKS}", f"{inner}rev: v{version}", f"{inner}hooks:"]
-    lines += [f"{item}id: {name}" for name in (lint, "ruff-format")]
-    # The list's node reaches over any comments up to the next key.
-    row = source.position(len(source.text[: document.span(("repos",)).end].rstrip())).row
+    # The list's span reaches over any comments up to the next key.
+    row = source.position(len(source.text[: whole.end].rstrip())).row
     while source.line(row).lstrip()[:1] in ("", "#"):
         row -= 1
-    return _with_lines(source, row, lines)
+    return _with_lines(source, row, [*lines, *(f"{item}id: {name}" for name in names)])
 
 
-def _with_exclude(hook: AnyHook, names: Sequence[str]) -> Source:
+def _with_key(hook: AnyHook, name: str, value: str, as_block: Sequence[str]) -> Source:
+    """After the hook's `id`. The block, if there is one, is the same value on several lines."""
     source, start, end = hook.source, hook.document.span(hook.key).start, hook.entry.locate().end
-    if source.path.suffix == ".toml":
-        raise Uncertain
     if source.text.startswith("{", start):
-        expression = f"^({'|'.join(names)})".replace("'", "''")
-        return source.edited([Edit.insert(end, f", exclude: '{expression}'")])
-    lines = ["exclude: |", "  (?x)^(", *(f"    {name}|" for name in names[:-1]), f"    {names[-1]}", "  )"]
+        return source.edited([Edit.insert(end, f", {name}: {_quoted(value)}")])
+    lines = [f"{name}: |", *(f"  {line}" for line in as_block)] if as_block else [f"{name}: {_quoted(value)}"]
     row = source.position(end).row
     indent = " " * len(source.line(row).partition("id:")[0])
     return _with_lines(source, row, [indent + line for line in lines])
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
 
 
 def _opening(document: Document, key: Key) -> str:
