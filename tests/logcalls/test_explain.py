@@ -27,3 +27,9 @@ def test_the_preview_shows_what_fills_each_placeholder(tmp_path, dialect, argume
 def test_a_finding_quotes_only_the_start_of_a_bad_placeholder(tmp_path, dialect, text):
     [finding] = findings(tmp_path, program(dialect, f"log.info('{text}{' and on' * 30}}}', rest)"))
     assert len(finding.message.split("`")[1]) <= 32
+
+
+def test_a_call_that_cannot_be_checked_says_why(tmp_path):
+    text = program("stdlib", "def relay(text): log.info(text, 1)")
+    [call] = analysis_of(tmp_path).explain(Source(tmp_path / "main.py", text), Span(len(text) - 1, len(text)))
+    assert call.evidence.endswith("Checked only in part: its message isn't known (main.py:2)")

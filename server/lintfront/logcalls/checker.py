@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from lintfront.findings import Finding
 from lintfront.logcalls import messages, rulebook, setup_calls
 from lintfront.logcalls.call import CallArguments, LogCall
+from lintfront.logcalls.loggers.causes import Cause
 from lintfront.logcalls.loggers.identify import Callee, Identifier
 from lintfront.logcalls.loggers.libraries import KnownLibraries
-from lintfront.logcalls.loggers.values import Method, MissingMethod
+from lintfront.logcalls.loggers.values import Evidence, Method, MissingMethod
 from lintfront.logcalls.rules import (
     eager_message,
     missing_space,
@@ -33,13 +35,29 @@ class CallChecker:
         self.identifier = Identifier(inference, libraries)
 
     def check(self, call: Call, codes: Collection[str]) -> list[Finding]:
-        if setup_calls.is_candidate(call):
-            findings = rulebook.check_setup(call, self._inference, self._oldest_python)
-        else:
-            findings = self._check_logging(call, codes)
+        is_setup = setup_calls.is_candidate(call)
+        findings = rulebook.check_setup(call, self._inference, self._oldest_python) if is_setup else []
+        # Not every logger has `setLevel`.
+        findings = findings or self._check_logging(call, codes)
         if findings and _is_expected_to_fail(call):
             return []
         return [replace(finding, extent=call.span) for finding in findings if finding.code in codes]
+
+    def cause(self, call: Call) -> Cause | None:
+        """Why the call can't be checked in full. None if it can, or if it doesn't log."""
+        callee = self.identifier.confirm(self.identifier.identify(call), call)
+        evidence = callee.cause or next(filter(None, (self._unread(call, each) for each in callee.readings)), None)
+        return Cause.of(evidence, call, is_partly_checked=bool(callee.readings)) if evidence else None
+
+    def _unread(self, call: Call, method: Method | MissingMethod) -> Evidence | None:
+        """What keeps the values of a known logger's call from being held against its message."""
+        for reading in chain.from_iterable(self.readings(call, method)) if isinstance(method, Method) else ():
+            arguments = reading.arguments
+            if not arguments.is_readable or arguments.has_more_values:
+                return Evidence("its arguments are unpacked", call)
+            if reading.is_formatted and reading.template is None and arguments.message:
+                return Evidence("its message isn't known", arguments.message.value)
+        return None
 
     def readings(self, call: Call, method: Method) -> Iterator[list[LogCall]]:
         """For each branch of the message, a reading for each template that it may be."""

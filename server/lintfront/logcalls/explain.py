@@ -32,6 +32,7 @@ class ExplainedCall:
     preview: str | None
     """The line that it logs, with `{expression}` for each value."""
     logger: str
+    """Which kind it is, or that the call isn't checked."""
     evidence: str
     links: tuple[Link, ...]
 
@@ -39,8 +40,9 @@ class ExplainedCall:
 def explain(call: Call, checker: CallChecker) -> ExplainedCall | None:
     callee = checker.identifier.confirm(checker.identifier.identify(call), call)
     methods = [reading for reading in callee.readings if isinstance(reading, Method)]
+    cause = checker.cause(call)
     if not methods:
-        return None
+        return ExplainedCall(call.span, None, "Not checked", str(cause), ()) if cause else None
     readings = [_as_formatted(reading) for branch in checker.readings(call, methods[0]) for reading in branch]
     is_clear = len({method.dialect.style for method in methods}) == 1
     previews = [_preview(reading) for reading in readings]
@@ -48,7 +50,7 @@ def explain(call: Call, checker: CallChecker) -> ExplainedCall | None:
         call.span,
         "\n".join(filter(None, previews)) if is_clear and all(previews) else None,
         " or ".join(dict.fromkeys(method.dialect.name for method in methods)) + " logger",
-        str(methods[0].evidence),
+        f"{methods[0].evidence}. Checked only in part: {cause}" if cause else str(methods[0].evidence),
         tuple(link for reading in readings if is_clear for link in _links(reading)),
     )
 

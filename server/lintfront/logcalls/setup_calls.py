@@ -8,12 +8,9 @@ from dataclasses import dataclass
 from lintfront.logcalls.call import dict_contents
 from lintfront.logcalls.dialects import LOGURU, STDLIB, Dialect
 from lintfront.logcalls.loggers.values import Logger
-from lintfront.semantics import search
 from lintfront.semantics.inference import Inference
-from lintfront.semantics.parsing import Module
 from lintfront.semantics.syntax import Attribute, Call, Node, last_name
 from lintfront.semantics.values import External, Value
-from lintfront.text import Span
 
 # The parameters of each, as far as they can be given by position.
 _FUNCTIONS = {
@@ -46,11 +43,6 @@ class AdapterExtra:
 
 
 Setting = RecordFormat | Level | AdapterExtra
-
-
-def possible_setup_calls(module: Module, within: Span) -> list[Call]:
-    calls = (call for name in NAMES for call in search.calls_to(module, name, within))
-    return sorted(filter(is_candidate, calls), key=lambda call: call.span)
 
 
 def is_candidate(call: Call) -> bool:

@@ -89,7 +89,7 @@ def _fixes(call: LogCall, bad: list[Argument], free: frozenset[str]) -> list[Fix
     first, name = bad[0], bad[0].keyword or ""
     if name in _PRINT_KEYWORDS:
         return _remove(call, [argument for argument in bad if argument.keyword in _PRINT_KEYWORDS])
-    if call.arguments.message is None:
+    if call.arguments.message is None and call.method.signature.needs_message:
         is_message = call.node.arguments.index(first) == len(call.method.signature.leading) == len(call.node.positional)
         is_message &= not nearest(name, call.method.signature.leading)
         unnamed = Edit(Span(first.span.start, first.value_span.start), "")
@@ -120,11 +120,11 @@ def _bad_extra(call: LogCall) -> Finding | None:
     dialect, keywords = call.dialect, call.arguments.keywords
     reserved = reserved_keys(dialect, call.oldest_python)
     if dialect.keywords_are_extra:
-        # structlog hands the first three to the standard library as they are, and renames `event` to `msg`.
-        taken = (a for name, a in keywords.items() if name in reserved - {"exc_info", "stack_info", "stacklevel"})
-        return next((_reserved_keyword(call, argument) for argument in taken), None)
+        taken = (argument for name, argument in keywords.items() if name in reserved)
+        if argument := next(taken, None):
+            return _reserved_keyword(call, argument)
     extra = keywords.get("extra")
-    if extra is None:
+    if extra is None or (dialect.keywords_are_extra and dialect.is_configurable):
         return None
     if dialect.drops_extra and dict_contents(extra.value, call.inference).items:
         return RULE.finding(

@@ -94,12 +94,9 @@ def check_precedence(call: LogCall) -> Finding | None:
         return None
     between = call.node.module.source[Span(left.span.end, right.span.start)]
     if call.style is Style.PERCENT and between.strip() == "%":
-        title, spacing = "Write a comma for the `%`", between.replace("%", "").lstrip(" ")
-        edits = [
-            Edit(
-                Span(left.span.end, right.span.start), "," + (spacing.removesuffix(" " * (between[-2:] == "% ")) or " ")
-            )
-        ]
+        # The line may break on either side of the `%`.
+        spacing = between.replace("% ", "").replace("%", "").lstrip(" ") or " "
+        title, edits = "Write a comma for the `%`", [Edit(Span(left.span.end, right.span.start), f",{spacing}")]
     else:
         title = "Put brackets around the values"
         edits = [Edit.insert(right.span.start, "("), Edit.insert(call.values[-1].argument.span.end, ")")]

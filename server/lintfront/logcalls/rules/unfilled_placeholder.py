@@ -142,7 +142,8 @@ def _percent(call: LogCall) -> list[Placeholder]:
     if re.search(r"%[A-Za-z0-9]", _without(call.text, meant)):
         return []
     # A processor may fill named ones from keywords, and `%(asctime)s` is a formatter's own syntax.
-    given = call.arguments.keywords.keys() | STDLIB.reserved_extras - {"name"}
+    keywords = () if call.dialect.only_records_keywords else call.arguments.keywords
+    given = {*keywords, *(STDLIB.reserved_extras - {"name"})}
     if any(placeholder.key in given for placeholder in parsed.named):
         return []
     return [placeholder for placeholder in meant if not _was_escaped(call, placeholder)]

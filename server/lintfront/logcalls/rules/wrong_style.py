@@ -13,6 +13,8 @@ from lintfront.logcalls.fixes.names import field_names, is_out_of_order
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Placeholder, Style, parse
 from lintfront.logcalls.template import HOLE
+from lintfront.semantics import search
+from lintfront.semantics.syntax import Argument, String
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -22,7 +24,8 @@ RULE = Rule(
 The placeholders are written for another logging library.
 
 The standard library and structlog fill `%s`. loguru fills `{}`, and logs a `%s` as it stands, without the value.
-Twisted and txaio fill `{name}` from keyword arguments, and take no positional ones.
+Twisted and txaio fill `{name}` from keyword arguments, and take no positional ones. Twisted's older `log.msg`
+and `log.err` fill nothing from positional arguments.
 
 ```python
 logger.info("hive {} inspected", hive)  # before
@@ -32,6 +35,7 @@ logger.info("hive %s inspected", hive)  # after
 | Fix | Safe |
 |---|---|
 | Convert the placeholders | if each has an exact counterpart, and the arguments stay as they are |
+| Fill the message before the call | no |
 """,
     ruff_codes=("PLE1205",),
     pylint_names=("logging-too-many-args",),
@@ -39,6 +43,8 @@ logger.info("hive %s inspected", hive)  # after
 
 
 def check(call: LogCall) -> Finding | None:
+    if call.dialect.joins_values and call.style is Style.PLAIN:
+        return _never_filled(call)
     if call.template is None or call.style is Style.PLAIN or not call.values:
         return None
     if not call.method.signature.takes_values:
@@ -48,12 +54,14 @@ def check(call: LogCall) -> Finding | None:
 
 def check_keywords(call: LogCall) -> Finding | None:
     """`info("at {depot}", depot=depot)` is refused for its keyword, but the cause is the style."""
-    keywords, accepted = call.arguments.keywords, call.method.signature.keywords
-    if call.template is None or call.style is not Style.PERCENT or accepted is None or call.arguments.after_message:
+    keywords = call.arguments.keywords
+    if call.template is None or call.style is not Style.PERCENT or call.arguments.after_message:
         return None
-    fields = prose.brace_placeholders(call.text)
+    is_recorded = call.dialect.only_records_keywords
+    fields = prose.brace_placeholders(call.text) if is_recorded or call.arguments.refused_keywords else []
     keys = [str(field.key) for field in fields]
-    if not fields or set(keys) != keywords.keys() - accepted:
+    refused = {argument.keyword for argument in call.arguments.refused_keywords}
+    if not fields or not (keywords.keys() >= set(keys) if is_recorded else refused == set(keys)):
         return None
     fixes = []
     has_counterparts = all(percent_for(field.conversion, field.spec) for field in fields)
@@ -71,7 +79,39 @@ def check_keywords(call: LogCall) -> Finding | None:
             add_after={message: [NewArgument(source[keywords[key].value_span]) for key in keys]},
             remove=[keywords[key] for key in keys],
         )
-    return _finding(call, fields[0], "the call raises TypeError for the keyword", fixes)
+    outcome = "it is logged as it stands" if is_recorded else "the call raises TypeError for the keyword"
+    return _finding(call, fields[0], outcome, fixes)
+
+
+def _never_filled(call: LogCall) -> Finding | None:
+    message, after = call.arguments.message, call.arguments.after_message
+    meant = prose.percent_placeholders(call.text) or prose.brace_placeholders(call.text)
+    if message is None or not meant or not after or (len(after) != len(meant) and call.mapping is None):
+        return None
+    return RULE.finding(
+        f"`{call.method.name}` fills no placeholders, so {call.quote(meant[0].span)} is logged as it stands",
+        call.span_of(meant[0].span),
+        fixes=_fill_first(call, message, meant),
+    )
+
+
+def _fill_first(call: LogCall, message: Argument, meant: list[Placeholder]) -> list[Fix]:
+    after = call.arguments.after_message
+    between = Span(message.span.end, after[0].span.start)
+    style = Style.PERCENT if call.text[meant[0].span.start] == "%" else Style.BRACE
+    parsed = parse(call.text, style)
+    if not isinstance(message.value, String) or not call.can_change_arguments or any(a.stars for a in after):
+        return []
+    if parsed.error or len(parsed.placeholders) != len(meant) or search.comments(call.node.module, between):
+        return []
+    if parsed.named and (style is Style.BRACE or not call.mapping):
+        return []
+    if style is Style.BRACE:
+        opening, closing = ".format(", ")"
+    else:
+        opening, closing = (" % ", "") if parsed.named else (" % (", ",)" if len(after) == 1 else ")")
+    edits = [Edit(between, opening), Edit.insert(after[-1].span.end, closing)]
+    return repair(call.node, "Fill the message before the call", edits)
 
 
 def _finding(call: LogCall, placeholder: Placeholder, outcome: str, fixes: list[Fix]) -> Finding:

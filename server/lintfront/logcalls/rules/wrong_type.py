@@ -13,6 +13,7 @@ from lintfront.logcalls.value_types import evident_types, is_certainly, is_certa
 from lintfront.logcalls.wording import quoted
 from lintfront.semantics import scopes
 from lintfront.semantics.syntax import Attribute, Node
+from lintfront.semantics.values import Builtin
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -42,7 +43,7 @@ logger.info("adding %d of %s", amount, name)  # after
 
 def check(call: LogCall) -> Finding | None:
     if call.dialect.calls_values:
-        return None
+        return _uncallable(call)
     for placeholder, value, span in call.filled():
         if error := _objection(call, placeholder, value):
             return RULE.finding(
@@ -50,6 +51,19 @@ def check(call: LogCall) -> Finding | None:
                 f"so {call.dialect.on_failure}",
                 span,
                 fixes=[*_swap(call), *_use_text(call, placeholder)],
+            )
+    return None
+
+
+def _uncallable(call: LogCall) -> Finding | None:
+    for argument in (*call.arguments.after_message, *call.arguments.keywords.values()):
+        readings = () if argument.stars else evident_types(argument.value, call.inference)
+        if readings and all(isinstance(value, Builtin) for value in readings):
+            return RULE.finding(
+                f"A lazy logger calls each value, and {quoted(argument.value.text)} is no function, "
+                f"so {call.dialect.on_failure}",
+                argument.value.span,
+                fixes=repair(call.node, "Put it in a lambda", [Edit.insert(argument.value_span.start, "lambda: ")]),
             )
     return None
 
