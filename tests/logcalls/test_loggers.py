@@ -409,7 +409,7 @@ PROGRAMS = {
         absl.vlog(1, "a", 1)  # LF002
         logbook.Logger("x").notice("%s", 1)  # LF006
         LOG = oslo.getLogger("x")
-        LOG.info("a %s", 1, instance=2)
+        LOG.info("a %s", 1, instance=2, exc_info=error)
         LOG.info("a", name=1)  # LF010
         LOG.info("a", extra={"name": 1})  # LF010
         LOG.info("port {port}", port=1, instance=2)  # LF006

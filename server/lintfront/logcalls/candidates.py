@@ -99,7 +99,7 @@ def _with_message(code: str, within: Span) -> Iterator[int]:
     for match in _WITH_MESSAGE.finditer(code, *within):
         name, owner, is_raised = _callee(code, match.start())
         is_common = hasattr(builtins, name) if owner is None else name in _BUILTIN_METHODS or match["constant"]
-        if not (is_common or is_raised or name.startswith("assert")):
+        if not (is_common or is_raised or name == "_" or name.startswith("assert")):
             yield match.start()
 
 
@@ -122,6 +122,8 @@ def _callee(code: str, bracket: int) -> _CalleeText:
 
 @lru_cache(maxsize=4096)
 def _is_named_for_logging(name: str, owner: str | None) -> bool:
+    if owner is None and hasattr(builtins, name):
+        return False
     if name.strip("_").lower() in _METHOD_NAMES or mentions_logging(name):
         return True
     # An empty owner is the result of a call with arguments, such as `get_logger(name)`.

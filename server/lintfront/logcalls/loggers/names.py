@@ -23,5 +23,11 @@ def is_test(path: Path) -> bool:
     return path.stem in ("test", "tests") or path.stem.startswith("test_") or path.stem.endswith(("_test", "_tests"))
 
 
+def is_among_tests(path: Path, root: Path) -> bool:
+    """Their helpers and fixtures too."""
+    folders = (folder.name for folder in path.parents if root in folder.parents)
+    return is_test(path) or path.stem == "conftest" or any(name.endswith("tests") or name == "test" for name in folders)
+
+
 def _words(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]

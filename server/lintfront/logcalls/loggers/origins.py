@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from types import NoneType
 
-from lintfront.logcalls.loggers.names import is_test
+from lintfront.logcalls.loggers.names import is_among_tests
 from lintfront.logcalls.loggers.values import Evidence, Logger
 from lintfront.semantics import scopes, search
 from lintfront.semantics.imports import Import
@@ -23,6 +23,7 @@ from lintfront.semantics.syntax import (
     Name,
     Node,
     ShortCircuit,
+    Subscript,
 )
 from lintfront.semantics.values import (
     ANYTHING,
@@ -186,9 +187,12 @@ class _Trail:
 
     def _modules_naming(self, name: str, home: Module) -> list[Module]:
         """Without the tests, whose doubles say little about the code that they test."""
+        root = self._inference.program.sources.root
+        if is_among_tests(home.path, root) or self._searches == _MAX_SEARCHES:
+            return [home]
         self._searches += 1
-        found = self._inference.modules_mentioning(name, most=_MAX_FILES) if self._searches <= _MAX_SEARCHES else None
-        return [home, *(module for module in found or () if module is not home and not is_test(module.path))]
+        found = self._inference.modules_mentioning(name, most=_MAX_FILES) or ()
+        return [home, *(module for module in found if module is not home and not is_among_tests(module.path, root))]
 
     def _calls(self, call: Call, function: FunctionDef) -> bool:
         inference = self._inference
@@ -227,4 +231,8 @@ def _place(binding: scopes.Binding, name: str, module: Module) -> Node:
 
 
 def _short(node: Node) -> str:
-    return _short(node.callee) + "()" if isinstance(node, Call) else node.text.partition("\n")[0][:60]
+    if isinstance(node, Attribute):
+        return f"{_short(node.owner)}.{node.member.text}"
+    if isinstance(node, Call | Subscript):
+        return f"{_short(node.callee)}()" if isinstance(node, Call) else f"{_short(node.owner)}[…]"
+    return node.text if isinstance(node, Name) else "…"

@@ -40,6 +40,7 @@ _OSLO = replace(
     _open(MERGING_ADAPTER),
     methods={name: replace(call, keywords=None) for name, call in _extended(ADAPTER, trace=_CALL).methods.items()},
     keywords_are_extra=True,
+    reserved_extras=STDLIB.reserved_extras - {"exc_info"},
 )
 # The standard library's logger in Airflow 2, and structlog's in Airflow 3.
 _AIRFLOW = replace(

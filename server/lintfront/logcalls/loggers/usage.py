@@ -56,7 +56,8 @@ def may_log(call: Call, callee: Attribute, inference: Inference) -> bool:
     if not is_unknown or not (name in STDLIB.methods or name in SEVERITIES):
         return False
     if is_named_logger(receiver, inference):
-        return True
+        # Trackers of metrics have a `log` that takes one dict.
+        return name != "log" or len(call.positional) > 1
     # Parsers, responses and dialogs have an `error` too.
     has_text = bool(call.positional and written_template(call.positional[0].value))
     return has_text and name in STDLIB.methods.keys() - {"error", "log"} and not _packaged(receiver, inference)
