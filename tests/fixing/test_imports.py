@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lintfront.workspace import editing
 from tests.fixing.guarded import runs, save, selecting
 
 INIT = "from .zest import peel\nfrom .apple import eat\n"
@@ -56,18 +57,27 @@ def test_a_cycle_that_works_from_only_one_end(tmp_path):
     assert runs(project, "main.py")
 
 
+HARMLESS_APART = {
+    "pie/__init__.py": "import pie.zed\nimport pie.mid\n",
+    "pie/mid.py": "import pie.zed\nimport pie.abe\n",
+    "pie/zed.py": "Z = 1\nfrom pie.abe import A\n",
+    "pie/abe.py": "from pie.zed import Z\nA = 1\n",
+}
+
+
 @pytest.mark.parametrize("command", [["migrate", "pie"], ["check", "--fix"]])
 def test_two_sortings_that_are_harmless_only_alone(tmp_path, command):
-    files = {
-        "pie/__init__.py": "",
-        "pie/top.py": "import pie.zed\nimport pie.mid\n",
-        "pie/mid.py": "import pie.zed\nimport pie.abe\n",
-        "pie/zed.py": "Z = 1\nfrom pie.abe import A\n",
-        "pie/abe.py": "from pie.zed import Z\nA = 1\n",
-    }
-    project = selecting(tmp_path, "I", files, 'exclude = ["pie"]\n' * (command[0] == "migrate"))
-    project.run(*command)
-    assert runs(project, "-c", "import pie.top")
+    project = selecting(tmp_path, "I", HARMLESS_APART, 'exclude = ["pie"]\n' * (command[0] == "migrate"))
+    assert project.run(*command).stdout.count("held back") == 1
+    assert runs(project, "-c", "import pie")
+
+
+def test_two_workers_that_each_make_one_of_them(tmp_path):
+    project = selecting(tmp_path, "I", HARMLESS_APART)
+    jobs = [(editing.Fixing(project.workspace()), project.source(name)) for name in ("pie/__init__.py", "pie/mid.py")]
+    planned = [(worker, old, worker.fixed(old)) for worker, old in jobs]
+    assert [(new != old, worker.save(old, new) != old) for worker, old, new in planned] == [(True, True), (True, False)]
+    assert runs(project, "-c", "import pie")
 
 
 @pytest.mark.parametrize(

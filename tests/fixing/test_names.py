@@ -4,6 +4,7 @@ import pytest
 
 from lintfront.workspace import editing
 from tests.fixing.guarded import runs, save, selecting
+from tests.notebooks import notebook
 
 PACKAGE = {"shop/__init__.py": "", "shop/till.py": "import re\nimport zlib\n"}
 FIXTURES = """
@@ -49,6 +50,7 @@ FIXTURES = """
         {"use.py": "'''\n>>> from shop.till import zlib\n'''\n"},
         {"use.py": "from shop.till import zlib\ntype Pair[T] = tuple[T, T]\nprint(f'{zlib['a']}')\n"},
         {"use.py": "from shop.till import zlib\nhalf_typed(\n"},
+        {"use.ipynb": notebook("%time 1", "from shop.till import zlib")},
         {"use.pyi": "from shop.till import zlib as zlib\n"},
         {"use/old.py": "from shop.till import zlib\n", "pyproject.toml": '[tool.lintfront]\nexclude = ["use"]\n'},
         {"setup.cfg": "[options.entry_points]\nconsole_scripts =\n    pack = shop.till:zlib\n"},

@@ -44,6 +44,16 @@ def test_a_comment_that_silences_us_outlives_ruffs_need_of_it(tmp_path, comment)
     assert project.read("a.py") == f"{SURPLUS}  # {comment}\nx = 1\n"
 
 
+def test_a_call_stays_silenced_when_the_formatter_moves_its_comment(tmp_path):
+    project = selecting(tmp_path, "F", {})
+    workspace = project.workspace()
+    source = project.source("a.py", f'{SURPLUS}; x = 1  # noqa: PLE1205\nlogging.info( "loud:", 1)\n')
+    formatted = source.edited(editing.format_edits(workspace, source))
+    fixed = formatted.edited(editing.fix_all(workspace, formatted)).text
+    assert '"rows:", 1)  # lintfront: ignore[LF002]\n' in fixed
+    assert '"loud: %s", 1)\n' in fixed
+
+
 def test_a_fix_of_ours_that_leaves_the_call_wrong(tmp_path):
     project = selecting(tmp_path, "F", {"a.py": f"{SURPLUS}\n"})
     source, linter = project.source("a.py"), project.workspace().project(tmp_path).linter

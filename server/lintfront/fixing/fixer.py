@@ -16,6 +16,7 @@ from lintfront.fixing.guards import log_calls
 from lintfront.fixing.guards.second_opinions import Objection, commit_only
 from lintfront.fixing.layout import LineLimits, laid_out
 from lintfront.fixing.loop import converge
+from lintfront.fixing.silencing import with_comments
 from lintfront.fixing.structure.surroundings import Surroundings
 from lintfront.linting.linter import Linter
 from lintfront.linting.results import is_ours, merge
@@ -23,6 +24,7 @@ from lintfront.text import Source, Span
 from lintfront.tools.config_files import ConfigFiles
 from lintfront.tools.ruff import RuffCommand
 
+_NOT_PYTHON = (".md", ".toml")
 _UNREADABLE = "Python {}.{}, which runs Lintfront, cannot parse this file to check the fix".format(*sys.version_info)
 
 
@@ -74,9 +76,8 @@ class Fixer:
         """One round. Fixes that collide with others get their turn in the next."""
         findings = list(filter(self.policy.allows, findings))
         wrong = {} if self.policy.unsafe else log_calls.left_wrong(self.linter, source, findings)
-        choice = Choice(source, partial(self.guard.harms, source)).among(
-            [each for each in findings if each not in wrong]
-        )
+        right = [each for each in findings if each not in wrong]
+        choice = Choice(source, partial(self.guard.harms, source)).among(right)
         return laid_out(source, choice.edits, plan, self.line_limits)
 
     def apply_ruffs(self, source: Source, command: RuffCommand, plan: RuffPlan) -> Source:
@@ -91,9 +92,8 @@ class Fixer:
         def choose(seen_by_ruff: Source) -> Choice:
             findings = list(filter(self.policy.allows, command.check(seen_by_ruff)))
             refused = {finding for objection in objections for finding in objection(seen_by_ruff, findings)}
-            inside = (
-                each for each in findings if max(edit.span.end for edit in each.fixes[0].edits) <= len(source.text)
-            )
+            end = len(source.text)
+            inside = (each for each in findings if all(edit.span.end <= end for edit in each.fixes[0].edits))
             return Choice(source, judge).among([each for each in inside if each not in refused])
 
         choice = choose(source)
@@ -108,18 +108,19 @@ class Fixer:
 
     def format(self, source: Source, command: RuffCommand, span: Span | None = None) -> Source:
         formatted = command.format(source, span)
-        if formatted.text != source.text and (older := self.guard.older_python(command, source.path)):
+        if formatted.text == source.text or source.path.suffix in _NOT_PYTHON:
+            return formatted
+        if older := self.guard.older_python(command, source.path):
             older.require_same_syntax(source, formatted)
-        return formatted
+        return with_comments(formatted, log_calls.parted_from_comments(self.linter, source, formatted))
 
     def held_back(self, source: Source, findings: Sequence[Finding], plan: RuffPlan) -> dict[Finding, str]:
         """Those whose first fix must not be applied unasked, each with the reason."""
         fixable = [each for each in findings if _grade(each) is not Applicability.DISPLAY_ONLY and each.fixes[0].edits]
         ours, ruffs = [each for each in fixable if is_ours(each)], [each for each in fixable if not is_ours(each)]
         plan = self.linter.selection.narrow(plan)
-        reasons = log_calls.left_wrong(
-            self.linter, source, [each for each in ours if _grade(each) is Applicability.SAFE]
-        )
+        safe = [each for each in ours if _grade(each) is Applicability.SAFE]
+        reasons = log_calls.left_wrong(self.linter, source, safe)
         for waiting, judge in ((ours, self.guard.harms), (ruffs, partial(self._harms_of_ruff, plan))):
             while waiting:
                 choice = Choice(source, partial(judge, source)).among(waiting)
@@ -139,7 +140,7 @@ class Fixer:
         return [_with_fix_held(each, reasons[each]) if each in reasons else each for each in findings]
 
     def _harms_of_ruff(self, plan: RuffPlan, old: Source, new: Source) -> Iterator[Harm]:
-        if not self.guard.structure(old).is_readable:
+        if not self.guard.structure(old).is_readable and old.path.suffix not in _NOT_PYTHON:
             yield Harm(_UNREADABLE)
         yield from self.guard.harms(old, new)
         yield from log_calls.unsilenced(self.linter, plan, old, new)

@@ -15,6 +15,7 @@ from lintfront.fixing.guards import (
     import_effects,
     own_names,
     runners,
+    shadowing,
     taken_names,
     unions,
 )
@@ -28,7 +29,7 @@ from lintfront.tools.declared_python import DeclaredPython, oldest_python
 from lintfront.tools.ruff import RuffCommand
 
 # The cheapest first, since the first harm is usually all that is asked for.
-_GUARDS = (own_names, docstrings, unions, dependencies, runners, taken_names, import_cycles, import_effects)
+_GUARDS = (own_names, docstrings, unions, dependencies, runners, taken_names, shadowing, import_cycles, import_effects)
 _LAZY_ANNOTATIONS = (3, 14)
 
 # One text is compared with many, and then the one that was chosen is.
@@ -59,8 +60,11 @@ class Guard:
             yield Harm("the code would no longer parse")
             return
         yield from (Harm(f"`{name}` is still needed", name) for name in proposal.lost_names if name in self.keeping)
-        for guard in _GUARDS:
-            yield from guard.harms(proposal)
+        try:
+            for guard in _GUARDS:
+                yield from guard.harms(proposal)
+        except RecursionError:
+            yield Harm("its imports lead too far to be followed")
 
     def harms_to_imports(self, old: Source, new: Source) -> Iterator[Harm]:
         """Those that can come from a change to another file, made since this edit was judged."""

@@ -64,9 +64,9 @@ class Fixing:
         """Gives what was written: less than `new`, if that would break what another worker has just saved."""
         project, real = self._workspace.enter(old) or (self._workspace.project(old.path), old)
         with taking_turns(project.root):
-            current = _new_fixer(project, self._policy)
-            if any(current.guard.harms_to_imports(real, real.with_text(new.text))):
-                self._fixers[project] = current
+            fixer = self._fixer(project)
+            self._fixers[project] = fixer = fixer.having(fixer.guard.surroundings.saved_meanwhile())
+            if any(fixer.guard.harms_to_imports(real, real.with_text(new.text))):
                 new = self.fixed(old)
             if new.text != old.text:
                 save(old, new)

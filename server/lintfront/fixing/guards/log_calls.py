@@ -17,6 +17,7 @@ from lintfront.text import Source
 _FAILURES = frozenset(rule.code for rule in RULES if rule.code.startswith("LF0"))
 _MOST_FIXES_PER_CALL = 5
 _FROM_HASH = re.compile("#.*")
+_SILENCING = re.compile("(?i)#.*(?:noqa|ignore|disable)")
 
 
 def unsilenced(linter: Linter, plan: RuffPlan, old: Source, new: Source) -> Iterator[Harm]:
@@ -32,6 +33,19 @@ def unsilenced(linter: Linter, plan: RuffPlan, old: Source, new: Source) -> Iter
     if after := counts(new):
         for code in sorted(after - counts(old)):
             yield Harm(f"the comment also silences {code}, as `# lintfront: ignore[{code}]` would")
+
+
+def parted_from_comments(linter: Linter, old: Source, formatted: Source) -> list[Finding]:
+    """The findings that were silenced until the formatter put their call and its comment on different lines."""
+    codes = linter.selection.codes
+    after = linter.own_within_limits(formatted, codes) if _SILENCING.search(old.text) else []
+    before = linter.own_within_limits(old, codes) if after else []
+
+    def gist(source: Source, finding: Finding) -> object:
+        return finding.code, *re.findall(r"\w+", _FROM_HASH.sub("", source[finding.extent or finding.span]))
+
+    reported = {gist(old, each) for each in before}
+    return [each for each in after if gist(formatted, each) not in reported] if len(after) > len(before) else []
 
 
 def left_wrong(linter: Linter, source: Source, findings: Sequence[Finding]) -> dict[Finding, str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 
 from lintfront.fixing.structure.modules import module_of
@@ -51,3 +52,14 @@ class Proposal:
             if name not in new.bindings or counts[1] < counts[0]:
                 lost.add(name)
         return sorted(lost - {"*"})
+
+    @cached_property
+    def overtaken_imports(self) -> dict[ImportStep, list[ImportStep]]:
+        """For each import, those that came after it and would come before it."""
+        places = {step: place for place, step in enumerate(dict.fromkeys(self.new.outline.imports))}
+        kept = [(places[step], step) for step in dict.fromkeys(self.old.outline.imports) if step in places]
+        overtaken: dict[ImportStep, list[ImportStep]] = {}
+        for (place, first), (other_place, second) in combinations(kept, 2):
+            if other_place < place and first.is_local == second.is_local:
+                overtaken.setdefault(first, []).append(second)
+        return overtaken

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from lintfront.errors import LintfrontError
 from lintfront.fixing.structure.modules import ModuleFinder, module_of
 from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.outline import Outline
@@ -82,6 +84,12 @@ class Surroundings:
         planned = {source.path: _known_structure(source) for source in sources}
         self._search.planned += (each.source for each in planned.values())
         return replace(self, _planned={**self._planned, **planned})
+
+    def saved_meanwhile(self) -> Iterator[Source]:
+        """The files that were read, and that something has written since."""
+        for path in self.files.stamps.suspects():
+            with suppress(LintfrontError):
+                yield Source.read(path)
 
     def trying(self, file: Structure) -> Surroundings:
         """With one of the many texts that are tried for one file."""
