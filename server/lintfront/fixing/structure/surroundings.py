@@ -18,6 +18,7 @@ from lintfront.fixing.structure.outline import Outline
 from lintfront.index.files import Files
 from lintfront.index.index import Index
 from lintfront.linting.analysis import Analysis
+from lintfront.notebook import NOTEBOOK
 from lintfront.text import Source
 from lintfront.tools.process import raise_if_cancelled
 
@@ -48,7 +49,8 @@ class _TextSearch:
 
     @cached_property
     def _saved(self) -> list[Source]:
-        return list(filter(None, map(self._files.read, self._files.members())))
+        paths = self._files.members().union(self._files.layout.project_files(NOTEBOOK))
+        return list(filter(None, map(self._files.read, paths)))
 
     def find(self, sought: _Sought) -> frozenset[Path]:
         searched, paths = self._found.get(sought) or (0, _holding(self._saved, sought))
