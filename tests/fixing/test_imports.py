@@ -50,6 +50,13 @@ def test_a_cycle_that_needs_no_order_is_sorted(tmp_path, use):
     assert runs(project, "-c", "import pie")
 
 
+def test_a_function_that_has_its_modules_name(tmp_path):
+    files = {"pie/__init__.py": INIT.replace("zest", "peel"), "pie/peel.py": ZEST}
+    project = selecting(tmp_path, "I", files | {"pie/apple.py": "from pie import peel\ndef eat(): peel()\n"})
+    assert save(project, "pie/__init__.py")
+    assert runs(project, "-c", "import pie; pie.eat()")
+
+
 def test_a_cycle_that_works_from_only_one_end(tmp_path):
     files = {"main.py": "import zed\nimport abe\n", "zed.py": "Z = 1\nfrom abe import A\n"}
     project = selecting(tmp_path, "I", files | {"abe.py": "from zed import Z\nA = 1\n"})

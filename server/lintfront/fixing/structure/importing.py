@@ -138,16 +138,24 @@ class ImportGraph:
                 aliases.pop(step.name, None)
                 yield step.name
             else:
-                yield from self.imported_by(step, path)
-                source, aliases[step.name] = self.module_at(step.module, path), self.module_at(step.target, path)
+                source, target = self.module_at(step.module, path), self.module_at(step.target, path)
+                if source and step.member and target and self._is_hidden(target):
+                    target = None
+                aliases[step.name] = target
+                yield from self.imported_by(step, path) if target else self._modules_along(step.module, path)
                 if source and step.is_star:
                     names = sorted(self.star_names(source))
                     used = self._surroundings.structure(path).usage.globals_read
                     yield from (Need(module, source, name) for name in names if name in used)
                     yield from names
-                elif source and step.member and not aliases[step.name]:
+                elif source and step.member and not target:
                     yield Need(module, source, step.member)
                 yield from [step.name] if binds(step) else []
+
+    def _is_hidden(self, submodule: Path) -> bool:
+        """Does its package give its name to something in it, as `from .peel import peel` does?"""
+        steps = self._surroundings.outline(submodule.parent).bindings.get(submodule.name, ())
+        return any(isinstance(step, ImportStep) and step.member and step.module[-1] == submodule.name for step in steps)
 
     def _attribute_needs(self, user: Path, owner: Path | None, names: Dotted) -> Iterator[Need]:
         for name in names:
