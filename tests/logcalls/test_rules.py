@@ -170,6 +170,10 @@ SPACES = """
                  "_name")
         log.info("set the option app.main."
                  "retries to 1")
+        log.info("the image is %("
+                 "id)s", n)
+        log.info("set the option app."
+                 f"{n}.retries")
         log.info("it took %d"
                  "ms", n)
         log.info("with a=%s,b=%s,"

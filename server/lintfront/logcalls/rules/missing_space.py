@@ -44,7 +44,7 @@ logger.error(
 _WORD_END = re.compile(rf"(?:[^\W_]|{HOLE})(?P<closing>[)\]'\"`]*)(?P<mark>[.,;:!?]?)\Z")
 _WORD_START = re.compile(rf"['\"`(]?(?:[^\W_]|{HOLE})")
 _COMPOUND = re.compile(r"[/\\]|\w\.\w")
-_SENTENCE = re.compile(rf"['\"`]?(?:{HOLE}|[^\W\d_]+(?:[:,]? |[:.]?\Z|'))")
+_SENTENCE = re.compile(rf"['\"`]?(?:{HOLE}|[^\W\d_]+)(?:[:,]? |[:.]?\Z|')")
 _FILE_THEN_WORDS = re.compile(r"\.[a-z]{2,4}\0[A-Za-z][a-z]* ")
 
 
@@ -54,6 +54,8 @@ def check(call: LogCall) -> Iterator[Finding]:
     if template is None or not joints:
         return
     text = call.masked_text(HOLE)
+    placeholders = [placeholder.span for placeholder in call.format.placeholders] if call.format else []
+    joints = [joint for joint in joints if not any(start < joint < end for start, end in placeholders)]
     for start, joint, end in zip([0, *joints], joints, [*joints[1:], len(text)], strict=False):
         left, right = (re.sub(f"{HOLE}+", HOLE, side) for side in (text[start:joint], text[joint:end]))
         if _runs_together(left, right, text) and not _may_bring_space(call, template, joint):
@@ -95,6 +97,9 @@ def _runs_together(left: str, right: str, whole: str) -> bool:
     if mark in (",", ";", ":"):
         # `a=%s,b=%s` is a style of its own.
         return len(re.findall(rf"{mark}\s", whole)) >= len(re.findall(rf"{mark}\S", whole)) - (mark != ":")
+    # `[section]option` is how some projects name a setting.
+    if left.endswith("]") and right[0].islower():
+        return False
     # The quote may be the one that opens or closes the word.
     if ending["closing"][-1:] in ("'", '"', "`") and left.count(left[-1]) % 2:
         return False
