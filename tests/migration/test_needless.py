@@ -138,3 +138,8 @@ def test_an_ignore_is_needed_for_a_pending_file_a_former_code_and_a_file_that_do
 def test_a_key_for_a_rule_that_is_off_everywhere_is_left_for_later(tmp_path):
     config = '[lint]\nselect = ["F"]\nignore = ["F4"]\nper-file-ignores = {"a.py" = ["F401"]}\n'
     assert needless(Project(tmp_path, {"ruff.toml": config, "a.py": "import os\n"})) == {}
+
+
+def test_a_key_that_hides_an_unused_header_is_needed(tmp_path):
+    config = '[lint]\nselect = ["F", "RUF100"]\nper-file-ignores = {"a.py" = ["RUF100"]}\n'
+    assert needless(Project(tmp_path, {"ruff.toml": config, "a.py": "# ruff: noqa: F401\n"})) == {}

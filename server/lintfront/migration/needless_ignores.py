@@ -22,6 +22,7 @@ from lintfront.tools.ruff import SYNTAX_ERROR
 from lintfront.tools.ruff_config import PerFileIgnore
 
 _UNUSED_NOQA = "RUF100"
+_ABOUT_COMMENTS = (_UNUSED_NOQA, "RUF101", "RUF102")
 
 
 def needless_ignores(codebase: Codebase, *, with_headers: bool = False) -> list[Ignore]:
@@ -100,7 +101,7 @@ def _per_file_ignores(codebase: Codebase) -> dict[Ignore, set[Path]]:
         # A key for a rule that is off everywhere is needed again once that is lifted.
         off = [x.selector for x in own if not x.files]
         for ignore in (x for x in own if not any(selects(each, x.selector) for each in off)):
-            if ignore.files and ignore.files in matched and _is_for_ruff_alone(ignore):
+            if ignore.files and ignore.files in matched and _can_be_judged(ignore):
                 reach[ignore] |= matched[ignore.files]
     judged = set(codebase.files)
     return {ignore: paths for ignore, paths in reach.items() if paths <= judged}
@@ -109,12 +110,13 @@ def _per_file_ignores(codebase: Codebase) -> dict[Ignore, set[Path]]:
 def _header_ignores(source: Source) -> list[Ignore]:
     """A header that names flake8 may be there for flake8."""
     ours = (header for header in headers(source) if "flake8" not in source[header.span])
-    return [ignore for header in ours for ignore in header.ignores if _is_for_ruff_alone(ignore)]
+    return [ignore for header in ours for ignore in header.ignores if _can_be_judged(ignore)]
 
 
-def _is_for_ruff_alone(ignore: Ignore) -> bool:
-    """Ruff's code for one of our defects silences our rule too."""
-    return not any(selects(ignore.selector, code) for rule in RULES for code in rule.ruff_codes)
+def _can_be_judged(ignore: Ignore) -> bool:
+    """Ruff's code for one of our defects silences our rule too, and lifting ignores changes what `noqa` rules find."""
+    codes = (*_ABOUT_COMMENTS, *(code for rule in RULES for code in rule.ruff_codes))
+    return not any(selects(ignore.selector, code) for code in codes)
 
 
 def _is_about_code(codebase: Codebase, key: PerFileIgnore) -> bool:
