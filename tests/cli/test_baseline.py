@@ -39,6 +39,14 @@ def test_a_file_that_is_excluded_for_good_gets_no_ruff(project):
     assert new(project) == []
 
 
+def test_a_blanket_noqa_hides_only_the_old_findings(project):
+    project.write({"c.py": "# ruff: noqa\nimport os\n"})
+    project.commit()
+    project.write({"c.py": "# ruff: noqa\nimport os\nimport re\n"})
+
+    assert new(project) == [("c.py", 3, "F401")]
+
+
 def test_the_setting_and_the_way_round_it(project):
     project.write({"lintfront.toml": 'baseline = "main"\n', "a.py": project.read("a.py") + NEW_BUG})
 

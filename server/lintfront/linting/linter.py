@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -23,6 +24,8 @@ from lintfront.tools.ruff_config import is_prefix
 
 if TYPE_CHECKING:
     from lintfront.linting.baseline import Baseline
+
+_BLANKET_NOQA = re.compile(r"#[ \t]*ruff:[ \t]*noqa(?![ \t]*:|\w)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -61,11 +64,14 @@ class Linter:
     def compared(self, baseline: Baseline, source: Source, findings: list[Finding], plan: RuffPlan) -> list[Finding]:
         """Ruff's findings under the plan, with the old ones marked. Today's rules judge the old text too."""
         narrowed = self.selection.narrow(plan)
+        if (unmuted := _unmuted(source)).text != source.text:
+            findings = self.ruff(unmuted, plan)
 
         def earlier(analysis: Analysis, old: Source) -> list[Finding]:
+            old = _unmuted(old)
             renamed = replace(old, path=source.path)
             # Ruff has just judged a file that is unchanged.
-            check = self.ruff_results.check if renamed.text == source.text else RuffCommand.check
+            check = self.ruff_results.check if renamed.text == unmuted.text else RuffCommand.check
             ruffs = [finding for command in narrowed.lint for finding in check(command, renamed)]
             return merge(Linter(analysis, self.selection).eager_messages(old, narrowed), ruffs)
 
@@ -115,3 +121,8 @@ class Linter:
             return self.own(source, codes).findings
         except LintfrontError:
             return []
+
+
+def _unmuted(source: Source) -> Source:
+    """A file under a blanket `noqa` is only pending. The comment is overwritten, so that no offset moves."""
+    return source.with_text(_BLANKET_NOQA.sub(lambda found: "# ".ljust(len(found[0]), "x"), source.text))
