@@ -7,7 +7,9 @@
 (defun act-on-finding (title)
   "Take the action starting with TITLE on the current buffer's first finding, and save all.
 Print the finding's message and what it underlines, as JSON."
-  (apply #'eglot (eglot--guess-contact))
+  ;; By default Eglot waits only three seconds, which a loaded machine can exceed.
+  (let ((eglot-sync-connect t))
+    (apply #'eglot (eglot--guess-contact)))
   ;; A batch run has no idle time, and so never starts a check by itself.
   (flymake-start)
   (while (not (flymake-diagnostics))

@@ -94,13 +94,11 @@ async def _finish(session: Session, plan: Plan) -> None:
         reminders = [f"Ruff sees the change once {name} is saved." for name in configs]
     elif configs:
         if strays := [change.new.path.name for change in plan.changes if not is_on_disk(change.new)]:
-            message = (
-                f"The migration is not finished: {_some(strays)} could not be saved, or changed while being saved."
-            )
-            session.client.show(f"{message} Check and save, or undo.", types.MessageType.Error)
+            fault = f"{_some(strays)} could not be saved, or changed while being saved"
+            session.client.show(f"The migration is not finished: {fault}. Save it, or undo.", types.MessageType.Error)
             return
         await _drop_boms(session, plan)
-        if names := [new.path.name for new in (change.new for change in plan.changes) if _has_other_line_ends(new)]:
+        if names := [change.new.path.name for change in plan.changes if _has_other_line_ends(change.new)]:
             reminders = [f"The editor kept the line ends of {_some(names)}: run ruff's formatter to change them."]
     session.client.show(" ".join([plan.summary, *plan.notes, *reminders]))
     warn_of_manual_steps(session, plan)
@@ -109,12 +107,12 @@ async def _finish(session: Session, plan: Plan) -> None:
 async def _drop_boms(session: Session, plan: Plan) -> None:
     session.look_at_disk()
     dropped = await session.workers.on_request(lambda _: boms.drop_boms(session.workspace, plan.files))
-    for old in (
-        _old(change) for change in plan.changes if change.new.path in dropped and _old(change).text != change.new.text
-    ):
-        document = session.files.read(old.path)
-        session.saves.had_bom[document.path] = old.text
-        session.client.offer_reload(document)
+    for change in plan.changes:
+        if change.new.path in dropped:
+            document = session.files.read(change.new.path)
+            session.client.offer_reload(document)
+            if _old(change).text != change.new.text:  # Otherwise there is nothing to undo.
+                session.saves.had_bom[document.path] = _old(change).text
 
 
 def _has_other_line_ends(planned: Source) -> bool:
