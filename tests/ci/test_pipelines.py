@@ -38,6 +38,8 @@ def local(fields):
         ("""bash -c 'ruff check "$@"; ruff format' --""", ["check FILES", "format ."]),
         ("bash -c 'pip install ruff && mypy'", []),
         ("ruff --version", []),
+        ("sudo A=1 apt-get -qy install ruff", []),
+        ("ls ruff", []),
         ("python tools/ruff_report.py", []),
         ("echo we like ruff", []),
     ],

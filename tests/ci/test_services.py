@@ -98,7 +98,7 @@ def test_a_computed_folder_is_taken_to_be_each_subproject(tmp_path):
                   - {run: make lint, working-directory: "${{ matrix.folder }}"}
             """,
         **{f"{name}/Makefile": f"lint:\n\truff check {name}_src" for name in ("api", "web")},
-        **{f"{name}/pyproject.toml": "" for name in ("api", "web")},
+        **{f"{name}/pyproject.toml": "" for name in ("api", "api/deep", "web")},
     }
 
     readings = [Reading(tmp_path, files, folder) for folder in ("api/deep", "web")]

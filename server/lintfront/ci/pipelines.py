@@ -140,8 +140,11 @@ class Pipelines:
         needed = [each for each in run.filters if isinstance(each, NameFilter) and not each.excludes]
         if run.names_files or not needed or not self._repository:
             return True
-        paths = (self._start.top / name for name in self._repository.files(needed[0].base))
-        return any(not any(each.rejects(path) for each in run.filters) for path in paths)
+        try:
+            names = self._repository.files(needed[0].base)
+        except LintfrontError:
+            return True
+        return any(not any(each.rejects(self._start.top / name) for each in run.filters) for name in names)
 
     def _said(self, doubts: Iterable[Doubt]) -> tuple[Assumption, ...]:
         return tuple(

@@ -144,8 +144,6 @@ class HookConfig:
                 cause = Cause.HOOK_EXCLUDE if excludes else Cause.HOOK_FILES
             yield NameFilter(self._document.entry(key, written), cause, self._folder, expression, excludes)
 
-    _filters = filters
-
     def _strings(self, key: Key, default: list[str]) -> list[str]:
         return [str(item) for item in self._get(key, list, default)]
 

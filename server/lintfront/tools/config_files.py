@@ -263,7 +263,8 @@ def _locate_in_toml(source: Source, key: Key, pattern: str) -> Span:
 def _occurrence(source: Source, text: str, marker: str, shows: Callable[[object], bool]) -> Span | None:
     """No TOML library keeps positions. The right occurrence of a text is the one whose change shows where it should."""
     spans = [Span(*match.span()) for match in re.finditer(re.escape(text), source.text)] if text else []
-    if len(spans) == 1 and source.text.count(text.strip("\"'")) == 1:
+    in_other_quotes = text.translate(str.maketrans("\"'", "'\""))
+    if len(spans) == 1 and (in_other_quotes == text or in_other_quotes not in source.text):
         return spans[0]
     for span in spans:
         with suppress(tomli.TOMLDecodeError):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -96,7 +97,8 @@ class Trail:
         return _READERS[program](command) if program in _READERS else launchers.other(command, _KNOWN)
 
     def _ruff(self, command: Command) -> Iterable[Doubt]:
-        if not command.cwd.is_dir():
+        command.files.source(command.cwd)  # So that its coming or going is noticed.
+        if not os.path.isdir(command.cwd):  # noqa: PTH112 (`Path.is_dir` raises for a long name)
             yield Doubt(command.origin, "runs ruff in a folder that isn't here, so that run is assumed not to count")
             return
         for found in read_run(command, next(filter(None, reversed(self._installed)), None)):
@@ -106,16 +108,16 @@ class Trail:
                 self.runs.append(found)
 
     def _in_subprojects(self, command: Command, callers: Sequence[Command]) -> None:
-        """The innermost that fits what is known of the folder."""
+        """The innermost that fits what is known of the folder, and where the command leads to ruff."""
         self.depends_on_subprojects = True
         pattern = globs.escape(str(command.cwd)).replace("[*]", "*").replace(UNKNOWN, "*")
         fitting = (
             each for each in self.subprojects if fnmatchcase(str(each), pattern) or each / UNKNOWN == command.cwd
         )
-        if folder := next((each for each in fitting if command.read(each / PYPROJECT)), None):
-            before = len(self.runs)
-            self._command(replace(command, cwd=folder), callers)
-            if len(self.runs) > before and UNKNOWN in str(command.cwd):
-                self.doubts.append(
-                    Doubt(command.origin, "computes its folder, so it is assumed to run in every subproject")
-                )
+        before = len(self.runs)
+        for folder in fitting:
+            if len(self.runs) == before and command.read(folder / PYPROJECT):
+                self._command(replace(command, cwd=folder), callers)
+        if len(self.runs) > before and UNKNOWN in str(command.cwd):
+            text = "computes its folder, so it is assumed to run in every subproject"
+            self.doubts.append(Doubt(command.origin, text))

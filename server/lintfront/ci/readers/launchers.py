@@ -19,7 +19,8 @@ _UV_VALUED = (
     "--index-url", "--extra-index-url", "--resolution", "--prerelease", "--exclude-newer", "--color", "--cache-dir",
     "--config-file", "--constraints", "-c", "--spec", "--python-preference", "--link-mode",
 )  # fmt: skip
-_SILENT = ("echo", "printf", "git", "gh", "grep", "which", "type")
+_WRAPPERS = ("env", "sudo", "exec", "time", "timeout", "nice", "xargs", "xvfb-run")
+_QUOTERS = ("echo", "printf", "git", "gh", "grep")
 
 
 def uv(command: Command) -> Iterator[Step]:
@@ -90,7 +91,7 @@ def shell(command: Command) -> Iterator[Step]:
 
 
 def other(command: Command, known: Collection[str]) -> Iterator[Step]:
-    """A script of the project's, or a wrapper such as `env`, `xargs` or `conda run` around a program that we know."""
+    """A script of the project's, a wrapper such as `env`, or something like `conda run` around a `known` program."""
     words = command.words
     if words[0].endswith(".py"):
         yield from python_tasks.script_doubts(command, words[0])
@@ -99,14 +100,18 @@ def other(command: Command, known: Collection[str]) -> Iterator[Step]:
             yield from python_tasks.script_doubts(command, words[0])
         elif re.match(r"#!.*sh\b|(?!#!)", source.text):
             yield from _script(source, command, words[1:])
-    elif command.program not in _SILENT and "install" not in words[:3]:
-        for at in range(1, len(words)):
-            if program_named(words[at]) in known or (
-                words[at].startswith("./") and command.program in ("env", "exec", "sudo")
-            ):
-                yield command.running(*words[at:]).setting(
-                    dict(word.split("=", 1) for word in words[1:at] if re.match(r"\w+=", word))
-                )
+    elif command.program in _WRAPPERS:
+        # Past its options, its variables, and a number such as a time limit.
+        at = next((at for at, word in enumerate(words) if at and not re.match(r"-|\w+=|\d|\{\}$", word)), 0)
+        variables = dict(word.split("=", 1) for word in words[1:at] if re.match(r"\w+=", word))
+        yield from [command.setting(variables).running(*words[at:])] if at else []
+    elif command.program not in _QUOTERS:
+        for at, word in enumerate(words[1:], 1):
+            is_started = (
+                program_named(word) in known and {"run", "exec"} & set(words[:at]) and "install" not in words[:at]
+            )
+            if is_started or words[at : at + 2] in (("ruff", "check"), ("ruff", "format")):
+                yield command.running(*words[at:])
                 return
 
 

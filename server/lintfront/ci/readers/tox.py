@@ -142,7 +142,7 @@ class _Ini:
             condition = re.match(r"([\w.!{}-]+(?:,+\s*[\w.!{}-]+)*):\s+", written)
             if condition and not any(_applies(each, environment) for each in _names([condition[1]])):
                 continue
-            text = written[condition.end() if condition else 0 :].replace("\\\n", " ")
+            text = written[condition.end() if condition else 0 :].replace("\\\n", " ").replace(" []", " {posargs}")
             if whole := re.fullmatch(r"\{\[([^\]]+)\]([\w-]+)\}", text):
                 lines += self._lines(whole[1], whole[2], environment, depth - 1)
                 continue
