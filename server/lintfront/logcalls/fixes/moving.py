@@ -11,6 +11,7 @@ from lintfront.logcalls.fixes.change import by_position, repair
 from lintfront.logcalls.fixes.lazy_literal import realigned
 from lintfront.logcalls.fixes.new_argument import NewArgument, margin
 from lintfront.semantics import search
+from lintfront.semantics.parsing import Module
 from lintfront.semantics.syntax import Argument
 from lintfront.text import LINE_END, Edit, Span
 
@@ -41,7 +42,9 @@ def move_values(call: LogCall, message: Argument, text: str, moved: Sequence[Mov
         following = moved[index + 1].origin.start if index + 1 < len(moved) else message.span.end
         comments = tuple(module.source[comment] for comment in stray if comment.start < following)
         stray = stray[len(comments) :]
-        added.setdefault(value.after, []).append(NewArgument(value.text, comments, _starts_line(call, moved, index)))
+        added.setdefault(value.after, []).append(
+            NewArgument(value.text, comments, _starts_line(call, moved, index), _column(value, module))
+        )
     edits: list[Edit | None] = [Edit(replaced, text), *(by_position(call, message) if moved else ())]
     is_safe = is_certain and (not moved or (call.method.is_exact and not call.dialect.is_configurable))
     title = "Pass the values as lazy arguments" if moved else "Use a plain string"
@@ -58,3 +61,12 @@ def _starts_line(call: LogCall, moved: Sequence[Moved], index: int) -> bool:
         return bool(LINE_END.search(source[Span(text.start, max(text.end, origin.start))]))
     previous = moved[index - 1].origin
     return previous.start >= text.end and bool(LINE_END.search(source[Span(previous.end, origin.start)]))
+
+
+def _column(value: Moved, module: Module) -> int | None:
+    first, *later = LINE_END.split(value.text)
+    if not later or first.rstrip().endswith(("(", "[", "{")) or value.text != module.source[value.origin]:
+        return None
+    breaks = (value.origin.start + line_end.start() for line_end in LINE_END.finditer(value.text))
+    is_in_string = any(search.is_inside_string(module, offset) for offset in breaks)
+    return None if is_in_string else module.source.position(value.origin.start).column
