@@ -108,7 +108,7 @@ class Analysis:
             with self._index.seeing(source), self._index.recorder.recording(is_part=False):
                 module = self._module(source)
                 calls = possible_log_calls(module, search.whole(module))
-                return [(call.span, cause) for call in calls if (cause := self._checker.identifier.cause(call))]
+                return [(call.span, cause) for call in calls if (cause := self._checker.cause(call))]
 
         return self._turns.take(find)
 
