@@ -101,10 +101,10 @@ STYLES = {
             """entry: "bash -c 'echo ruff && ruff format'", types: [python]""",
         ),
     ),
-    "local hooks that change folder, or whose files match nothing": (
+    "local hooks that use a glob, or whose files match nothing": (
         {"ruff.toml": RULES},
         local(
-            """entry: "bash -c 'cd app && ruff check ops *.py'", pass_filenames: false""",
+            """entry: "bash -c 'ruff check app/ops app/*.py'", pass_filenames: false""",
             "entry: ruff format, pass_filenames: false, files: ^nothing/",
         ),
     ),

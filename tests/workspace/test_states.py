@@ -4,6 +4,7 @@ from lintfront.findings import Severity
 from lintfront.text import Source
 from lintfront.tools.ruff_arguments import Job
 from lintfront.workspace import Pending, Preferences, Workspace, checking
+from tests.ci.reading import workflow
 from tests.projects import RUFFS, Project, ruff_version
 
 UNUSED = "import os\n"
@@ -102,7 +103,7 @@ def test_only_listed_files_can_be_migrated(project):
     project.write({"b.py": UNUSED, "pyproject.toml": PYPROJECT + '[tool.lintfront]\nmigrated = ["new", "old/*.py"]'})
 
     assert [name for name, state in project.states().items() if state == ("migrated", "migrated")] == ["new/a.py"]
-    assert "`migrated` in [tool.lintfront]" in project.workspace().status(project / "b.py").reason
+    assert "Lintfront's `migrated`" in project.workspace().status(project / "b.py").reason
 
 
 def test_scripts_count_as_they_do_for_pre_commit(project):
@@ -248,6 +249,17 @@ def test_saving_a_file_with_a_directive_keeps_what_was_learnt_from_the_configs(p
     workspace.refresh()
 
     assert workspace.project(project.root) is before
+
+
+def test_lintrunner_passes_over_a_blank_file_until_it_has_text(project):
+    linter = '{include_patterns = ["**/*.py"], command = ["python", "ruff_linter.py", "@{{PATHSFILE}}"]}'
+    project.write({".lintrunner.toml": f"linter = [{linter}]", "new/b.py": "", **workflow("lintrunner --all-files")})
+    decider = project.workspace().project(project.root).decider
+    assert decider.decide_one(project / "new/b.py").is_off(Job.LINT)
+
+    project.write({"new/b.py": UNUSED})
+
+    assert decider.decide_one(project / "new/b.py").lint == "migrated"
 
 
 def test_an_absolute_exclude_counts(project):

@@ -49,6 +49,12 @@ def unexplained(run: Run, path: Path) -> Blocker:
     return Blocker(Cause.RUN_PATHS, run.origin) if has_own_excludes else Blocker(Cause.NOT_WALKED)
 
 
+def is_blank(files: ConfigFiles, path: Path) -> bool:
+    with suppress(LintfrontError):
+        return (source := files.glance(path)) is not None and not source.text.strip("\n")
+    return False
+
+
 def file_noqa(files: ConfigFiles, path: Path) -> Blocker | None:
     """A `# ruff: noqa` without codes, on a line of its own."""
     with suppress(LintfrontError):

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lintfront.ci.blockers import blanket_ignores, file_noqa, run_blockers, unexplained
+from lintfront.ci.blockers import blanket_ignores, file_noqa, is_blank, run_blockers, unexplained
 from lintfront.ci.plan import EAGER_RUFF_CODES, RuffPlan
 from lintfront.ci.probe_tree import PROBE, SENTINEL, probe_tree
 from lintfront.ci.runs import Pipeline, Run
@@ -61,7 +61,7 @@ class Decider:
         if undecided := [path for path in paths if path not in self._decided]:
             touches = self._probe([path for path in undecided if self._is_adopted(path)])
             self._decided.update({path: self._decision(path, touches[path]) for path in undecided})
-        return {path: self._with_file_noqa(self._decided[path], path) for path in paths}
+        return {path: self._given_its_text(self._decided[path], path) for path in paths}
 
     def decide_one(self, path: Path) -> Decision:
         return self.decide([path])[path]
@@ -172,8 +172,12 @@ class Decider:
         plan = RuffPlan(commands[Job.LINT], commands[Job.FORMAT], frozenset(reported) & {*EAGER_RUFF_CODES}, risks)
         return Decision(plan, blockers[Job.LINT], blockers[Job.FORMAT])
 
-    def _with_file_noqa(self, decision: Decision, path: Path) -> Decision:
-        """Not kept, since it goes by the file's text. The plan stays: ruff still reads the file for syntax errors."""
+    def _given_its_text(self, decision: Decision, path: Path) -> Decision:
+        """Not kept, since the text changes with every save."""
+        runs = self._pipelines.at(path.parent).runs
+        if runs and all(run.skips_blank_files for run in runs) and is_blank(self.files, path):
+            return Decision(RuffPlan(), (Blocker(Cause.BLANK),), (Blocker(Cause.BLANK),))
+        # The plan stays, since ruff still reads such a file for syntax errors.
         blocker = file_noqa(self.files, path) if decision.is_possible(Job.LINT) and decision.adopted else None
         return replace(decision, lint_blockers=(*decision.lint_blockers, blocker)) if blocker else decision
 

@@ -23,7 +23,7 @@ from lintfront.tools.git import Repository
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_finder import Pin
 
-_CURE = 'To settle it, list CI\'s commands in [tool.lintfront], as in ci = ["ruff check src"].'
+_CURE = "To settle it, list CI's commands in Lintfront's `ci` setting, as in ci = [\"ruff check src\"]."
 _SUBPROJECT_MARKS = (PYPROJECT, "setup.cfg", *HOOK_CONFIGS)
 
 Subprojects = tuple[Path, ...]

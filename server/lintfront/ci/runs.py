@@ -68,6 +68,7 @@ class Run:
     """The files that pass the filters are added to the command, as pre-commit adds them."""
     is_advisory: bool = False
     """Its findings don't fail the job."""
+    skips_blank_files: bool = False
 
     @property
     def job(self) -> Job:

@@ -32,13 +32,14 @@ class Cause(Enum):
     FILE_NOQA = "a `# ruff: noqa` in the file turns off every rule"
     NO_RUN = "CI doesn't run `ruff {pattern}`"
     NO_RUNS = "CI doesn't run ruff here"
+    BLANK = "CI doesn't run ruff on a blank file"
     OTHER_KIND = "CI doesn't run ruff on files of this kind"
-    NOT_LISTED = "`migrated` in [tool.lintfront] does not match the file"
+    NOT_LISTED = "Lintfront's `migrated` does not match the file"
     NOT_WALKED = "`ruff check .` passes over the file: it is not in `include`, or an ignore file lists it"
     NOT_ADOPTED = "the project has no ruff config and no ruff hook"
 
 
-_OFF = (Cause.NO_RUN, Cause.NO_RUNS, Cause.OTHER_KIND)
+_OFF = (Cause.NO_RUN, Cause.NO_RUNS, Cause.BLANK, Cause.OTHER_KIND)
 LISTS_OF_EXCLUDED = (Cause.RUFF_EXCLUDE, Cause.PER_FILE_IGNORES, Cause.HOOK_EXCLUDE)
 LISTS_OF_INCLUDED = (Cause.RUFF_INCLUDE, Cause.NOT_LISTED, Cause.HOOK_FILES)
 

@@ -13,11 +13,15 @@ from pathlib import Path
 from lintfront.errors import LintfrontError
 
 _TOKEN = re.compile(r"(?:^|(?<=/))\*\*/|\*+|\[[!^]?\]?[^\]]*\]|\\.|.", re.DOTALL)
+_SPECIAL = frozenset("*?[{\\")
 _MOST_ALTERNATIVES = 4096
 
 
 def matches(pattern: str, base: Path, path: Path) -> bool:
     """Does the pattern, written in a config in the folder `base`, match the path or its last name?"""
+    if _SPECIAL.isdisjoint(pattern):
+        # Long lists are mostly of plain names, which aren't worth compiling.
+        return pattern == path.name or os.path.normpath(base / pattern) == str(path)
     anchored, bare = _compile(pattern, base)
     return bool(anchored.fullmatch(path.as_posix()) or bare.fullmatch(path.name))
 

@@ -35,6 +35,7 @@ class Command:
     variables: Mapping[str, str] = field(default_factory=dict)
     filters: tuple[Filter, ...] = ()
     """Those of the hook that it is part of."""
+    skips_blank_files: bool = False
     alternative_at: Place | None = None
     """The script with a condition that can't be told, if the command is in its `else`."""
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import FILES, Command, Isolated, Options, Step
+from lintfront.ci.readers.commands import FILES, Command, Doubt, Isolated, Options, Step
 from lintfront.ci.runs import Filter, NameFilter
 from lintfront.ci.states import Cause
 from lintfront.tools import globs
@@ -25,10 +25,12 @@ def steps(command: Command) -> Iterator[Step]:
         return
     document = read_document(source)
     taken, skipped = (",".join(options.all(name)).split(",") for name in ("--take", "--skip"))
+    # It lists all files with `git grep -l .`, which finds no blank one.
+    start = replace(command.inside(source.path.parent), skips_blank_files=options.has("--all-files", "-a"))
     for linter in document.keys_of_items("linter"):
         code = document.get(*linter, "code")
         if code not in skipped and (code in taken or not options.has("--take")):
-            yield Isolated(list(_linter(document, linter, command.inside(source.path.parent))))
+            yield Isolated(list(_linter(document, linter, start)))
 
 
 def _linter(document: Document, linter: Key, start: Command) -> Iterator[Step]:
@@ -37,6 +39,7 @@ def _linter(document: Document, linter: Key, start: Command) -> Iterator[Step]:
     if adapter is None:
         return
     start = start.at(document.place(*linter, "code"))
+    yield Doubt(start.origin, "runs ruff through an adapter, which is assumed to pass it the files as they are", False)
     yield start.running("pip", "install", *document.strings(*linter, "init_command"))
     # An adapter that is a script may declare its own dependencies.
     yield from installs.declared_in(start.read(adapter) if adapter.endswith(".py") else None, start)

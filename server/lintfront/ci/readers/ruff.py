@@ -34,7 +34,7 @@ def read_run(command: Command, pin: Pin | None) -> Iterator[Run | Doubt]:
         filters += (NameFilter(entry, Cause.RUN_PATHS, command.cwd, f"^(?:{'|'.join(lists)})", excludes=False),)
     only_fixes = arguments.job is Job.LINT and not {"--fix-only", "--diff"}.isdisjoint(command.words)
     is_advisory = only_fixes or ("--exit-zero" in command.words and "--fix" not in command.words)
-    yield Run(arguments, command.cwd, entry, pin, filters, names_files=bool(lists), is_advisory=is_advisory)
+    yield Run(arguments, command.cwd, entry, pin, filters, bool(lists), is_advisory, command.skips_blank_files)
     if len(lists) + len(known) < len(parsed.paths) or len(options) < len(parsed.options):
         yield Doubt(command.origin, f"computes some of ruff's arguments, so `{arguments.command}` is assumed")
     if command.alternative_at:
