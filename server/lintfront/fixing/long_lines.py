@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,6 +21,8 @@ from lintfront.tools.python_parser import syntax_tree
 _TOO_LONG = ("E501", "W505")
 _LIMIT = re.compile(r"> (\d+)")
 _TAB_WIDTH = 4
+_MOST_CHARACTERS_PER_COLUMN = 4
+"""Combining marks take no room."""
 _NARROWEST = 20
 """Columns. With less room than this, the pieces would read worse than the long line."""
 _SHORTEST_CLAUSE = 0.4
@@ -217,9 +220,10 @@ def _cut(source: Source, literal: Literal, whole: Span, room: int, reserve: int)
         return []
     cuts = [whole.start]
     tiers = [list(_breaks(source, literal, whole, pattern)) for pattern in _STRING_BREAKS]
-    while width(source.text[cuts[-1] : whole.end]) > room - reserve:
+    reach = room * _MOST_CHARACTERS_PER_COLUMN
+    while width(source.text[cuts[-1] : min(whole.end, cuts[-1] + reach)]) > room - reserve:
         start = cuts[-1]
-        later = [[cut for cut in tier if cut > start] for tier in tiers]
+        later = [tier[bisect_right(tier, start) : bisect_right(tier, start + reach) + 1] for tier in tiers]
         fitting = [[cut for cut in tier if width(source.text[start:cut]) <= room] for tier in later]
         fitting[0] = [cut for cut in fitting[0] if width(source.text[start:cut]) > room * _SHORTEST_CLAUSE]
         # A word that is too long, such as a URL, gets a line to itself, which ruff allows.
@@ -236,10 +240,10 @@ def _breaks(source: Source, literal: Literal, within: Span, pattern: re.Pattern[
     start, end = max(within.start, literal.content.start), min(within.end, literal.content.end)
     whole = [part.span for part in literal.parts if isinstance(part, Field) or part.value != source[part.span]]
     whole += [Span(*url.span()) for url in _URL.finditer(source.text, start, end)]
-    for match in pattern.finditer(source.text, start, end):
-        cut = match.end()
-        if source.text[start:cut].strip() and cut < end and not any(span.start < cut < span.end for span in whole):
-            yield cut
+    inside = {offset for span in whole for offset in range(span.start + 1, span.end)}
+    first_word = end - len(source.text[start:end].lstrip())
+    cuts = (match.end() for match in pattern.finditer(source.text, start, end))
+    return (cut for cut in cuts if first_word < cut < end and cut not in inside)
 
 
 def _prefix(source: Source, literal: Literal, piece: Span) -> str:
