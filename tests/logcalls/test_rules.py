@@ -138,6 +138,28 @@ MAPPINGS = """
             log.info("a", extra=body)  # LF010
             log.info("a", extra={"till", "four"})  # LF010
             log.info("a", extra=None); log.info("a", extra=[]); log.info("a", extra={"taskName": 1})
+    def basics():
+        return {"a": 1}
+    def more():
+        fields = basics()
+        fields["b"] = 2
+        return fields
+    class Base:
+        def __init__(self):
+            self.kept = basics()
+        @property
+        def context(self):
+            return {"a": 1}
+        def work(self):
+            log.info("%(b)s", basics())  # LF005
+            log.info("%(b)s", more()); log.info("%(b)s", self.kept); log.info("%(b)s", self.context)
+            first = second = {"a": 1}
+            second["b"] = 2
+            log.info("%(b)s", first)
+    class Heir(Base):
+        @property
+        def context(self):
+            return {"b": 1}
 """
 TWICE = """
     def work(host, text, prefix, count: int, *rest):

@@ -72,6 +72,11 @@ class Format:
         return max((p.key + 1 for p in self.placeholders if isinstance(p.key, int)), default=0)
 
 
+def spec_span(field: Span, spec: str) -> Span:
+    """Where a field in braces has its spec, with the colon."""
+    return Span(field.end - len(spec) - 2, field.end - 1)
+
+
 class _InvalidFormatError(Exception):
     def __init__(self, start: int, end: int, reason: str) -> None:
         self.error = FormatError(Span(start, end), reason)

@@ -52,7 +52,9 @@ def _mended(text: str, match: re.Match[str]) -> Edit | None:
         as_written = next(iter(parse(text[match.start() :], Style.PERCENT).placeholders), None)
         if as_written and as_written.key == key and not swallows_text(text, as_written.moved(match.start())):
             return None
-    elif opening[0] != "%" and not (match["closing"] and (conversion or opening == "$(")):
+    elif (opening == "%" and len(key) == 1) or (
+        opening[0] != "%" and not (match["closing"] and (conversion or opening == "$("))
+    ):
         return None
     end = match.end()
     # In `(%(key)s)` and `(%(key))` the last bracket belongs to the sentence.

@@ -9,6 +9,7 @@ from itertools import islice
 from lintfront.semantics import scopes, search
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.parsing import Module
+from lintfront.semantics.rebinding import is_rebound
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import (
     Assignment,
@@ -24,7 +25,7 @@ from lintfront.semantics.syntax import (
     last_name,
     view,
 )
-from lintfront.semantics.values import Builtin
+from lintfront.semantics.values import UNKNOWN, Builtin, Function, Instance
 
 # Past this, a variable is taken to be anything, which keeps a long function from costing the square of its length.
 _MAX_MENTIONS = 40
@@ -52,15 +53,13 @@ def contents(node: Node, inference: Inference, only_reads: Callable[[Call], bool
             found = _written(written, lambda inner: contents(inner, inference, only_reads, depth + 1))
         case _:
             return _UNKNOWN
-    # A function that returns a display makes a new dict for each caller.
-    is_fresh = written == node or isinstance(written.parent, Return)
-    if isinstance(node, Name) and (variable := scopes.lookup(node.text, node)):
-        match variable.bindings:
-            case [scopes.Binding(origin=scopes.Assigned(value=Node() as assigned))] if not variable.is_global:
-                is_fresh = assigned == written or (is_fresh and isinstance(assigned, Call))
-            case _:
-                is_fresh = variable.is_local and isinstance(written.parent, Assignment) and _is_private(written, node)
+    variable = scopes.lookup(node.text, node) if isinstance(node, Name) else None
+    if isinstance(node, Name) and variable:
+        source = _only_value(variable)
         found = _after_changes(found, node, variable, only_reads)
+    else:
+        source = node
+    is_fresh = source is not None and (source == written or _is_returned_by(source, written, inference))
     return found if is_fresh else found | _UNKNOWN
 
 
@@ -98,10 +97,29 @@ def _written(written: Call | DictDisplay, unpack: Callable[[Node], Contents]) ->
     return found
 
 
-def _is_private(written: Node, use: Name) -> bool:
-    """Whether the display is assigned to this very variable."""
-    assignment = written.parent
-    return isinstance(assignment, Assignment) and written.module is use.module and assignment.target.text == use.text
+def _only_value(variable: scopes.Variable) -> Node | None:
+    """What is assigned to it and to no other, if code outside its own scope can't have changed that."""
+    match variable.bindings:
+        case [scopes.Binding(origin=scopes.Assigned(value=Node() as value))] if variable.is_local:
+            assignment = value.parent
+            return None if assignment is None or isinstance(assignment.parent, Assignment) else value
+    return None
+
+
+def _is_returned_by(source: Node, written: Node, inference: Inference) -> bool:
+    """Whether it is a call or a property that makes a new dict from this display, and that no subclass replaces."""
+    function = search.enclosing_function(written) if isinstance(written.parent, Return) else None
+    if function is None or function.decorator_names - {"property", "staticmethod", "classmethod"}:
+        return False
+    if isinstance(source, Call):
+        named = source.callee
+        is_direct = all(isinstance(v, Function) and v.definition == function for v in inference.evaluate(named))
+    else:
+        named = source
+        owners = inference.evaluate(source.owner) if isinstance(source, Attribute) else UNKNOWN
+        is_direct = all(isinstance(v, Instance) and v.definition == function.owner for v in owners)
+    is_direct &= last_name(named) == function.name
+    return is_direct and not (function.owner and is_rebound(named, inference))
 
 
 def _after_changes(

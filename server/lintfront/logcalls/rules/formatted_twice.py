@@ -31,7 +31,7 @@ logger.error("weighing failed: {}", error, crate=crate)  # after
 
 | Fix | Safe |
 |---|---|
-| Pass the data as arguments | no |
+| Pass the values as lazy arguments | no |
 """,
 )
 

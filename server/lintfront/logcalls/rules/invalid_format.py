@@ -9,7 +9,7 @@ from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.conversions import brace_options
 from lintfront.logcalls.fixes.escaping import escape_prose, mend_keys, restore_letters, rewording
 from lintfront.logcalls.fixes.names import nearest
-from lintfront.logcalls.formats import FormatError, Style
+from lintfront.logcalls.formats import FormatError, Style, spec_span
 from lintfront.semantics.syntax import Node
 from lintfront.semantics.values import External, Instance
 from lintfront.text import Edit, Span
@@ -88,7 +88,7 @@ def check_fields(call: LogCall) -> Finding | None:
     """The fields of an f-string."""
     for field in eager.fields(call):
         if _is_percent_only(field.spec, field.value, call):
-            spec = Span(field.span.end - len(field.spec) - 2, field.span.end - 1)
+            spec = spec_span(field.span, field.spec)
             meant = _spec_for(field.spec)
             return RULE.finding(
                 f"`format` has no code `{field.spec[-1]}`, so {eager.RAISES}",
@@ -140,7 +140,7 @@ def _misplaced_key(call: LogCall) -> Finding | None:
 def _percent_only_spec(call: LogCall) -> Finding | None:
     for field, value, _ in call.filled() if call.style is Style.BRACE else ():
         if not field.lookup and _is_percent_only(field.spec, value, call):
-            spec = Span(field.span.end - len(field.spec) - 2, field.span.end - 1)
+            spec = spec_span(field.span, field.spec)
             meant = _spec_for(field.spec)
             return RULE.finding(
                 f"`format` has no code `{field.spec[-1]}`, so {call.dialect.on_failure}",

@@ -7,14 +7,14 @@ from lintfront.logcalls import eager, levels, prose, slips
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.escaping import escape_prose, restore_letters, rewording
-from lintfront.logcalls.formats import Placeholder, Style
+from lintfront.logcalls.formats import Placeholder, Style, spec_span
 from lintfront.logcalls.template import written_template
 from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not, is_no_number, objection
 from lintfront.logcalls.wording import quoted
 from lintfront.semantics import scopes
 from lintfront.semantics.syntax import Attribute, Node
 from lintfront.semantics.values import Builtin
-from lintfront.text import Edit, Span
+from lintfront.text import Edit
 
 RULE = Rule(
     "LF004",
@@ -73,7 +73,7 @@ def check_fields(call: LogCall) -> Finding | None:
     for field in eager.fields(call):
         placeholder = Placeholder(field.span, 0, field.conversion, field.spec)
         if field.spec and (error := objection(Style.BRACE, placeholder, evident_types(field.value, call.inference))):
-            spec = Span(field.span.end - len(field.spec) - 2, field.span.end - 1)
+            spec = spec_span(field.span, field.spec)
             return RULE.finding(
                 f"{quoted(':' + field.spec)} can't format {quoted(field.value.text)} ({error}), so {eager.RAISES}",
                 field.span,
