@@ -49,7 +49,7 @@ class Baseline:
         if self._past is None or (path in self._buffers and path not in self._asked_about):
             changes = self.revision.changes()
             if self._past is None or self._past.changes != changes:
-                self._past = Past(self.revision, changes, self._analysis)
+                self._past = Past(self.revision, changes, self._analysis, self._buffers)
             self._asked_about.update(filter(None, [path]))
         return self._past
 
@@ -100,8 +100,10 @@ class Baseline:
 class Past:
     """The project as it was: the old text of the files that have changed, and the others as they are."""
 
-    def __init__(self, revision: Revision, changes: Changes, analysis: Analysis) -> None:
-        self.changes, self._revision, self._today = changes, revision, analysis
+    def __init__(
+        self, revision: Revision, changes: Changes, analysis: Analysis, buffers: Mapping[Path, Source]
+    ) -> None:
+        self.changes, self._revision, self._today, self._buffers = changes, revision, analysis, buffers
         self.successors = {old: new for new, old in changes.origins.items() if old}
         self._outlines: dict[Path | None, Outline] = {None: _NO_FILE}
         self._gist = cache(lambda path: gist(self._changed[path].text))
@@ -117,7 +119,7 @@ class Past:
     def sightings(self, path: Path | None, find: Find, key: Hashable) -> list[Sighting]:
         if (path, key) not in self._sightings:
             outline = self.outline(path)
-            findings = find(self._analysis, outline.source) if outline.statements else ()
+            findings = find(self._analysis_for(outline.source.path), outline.source) if outline.statements else ()
             self._sightings[path, key] = [Sighting.of(finding, outline) for finding in findings]
         return self._sightings[path, key]
 
@@ -127,14 +129,21 @@ class Past:
             if path != besides and any(each in self._gist(path) for each in gists):
                 yield path
 
+    def _analysis_for(self, path: Path) -> Analysis:
+        """If no other file differs, today's will do, and has already read what this one imports."""
+        return self._today if self._code_paths == [path] and not self._buffers else self._analysis
+
+    @cached_property
+    def _code_paths(self) -> list[Path]:
+        return [path for path in self.changes.paths if path.suffix in _CODE_SUFFIXES]
+
     @cached_property
     def _changed(self) -> dict[Path, Source]:
         return self._revision.sources(sorted(path for path in self.changes.old_paths if path.suffix in _CODE_SUFFIXES))
 
     @cached_property
     def _analysis(self) -> Analysis:
-        paths = (path for path in self.changes.paths if path.suffix in _CODE_SUFFIXES)
-        return self._today.as_of({path: self._changed.get(path) for path in paths})
+        return self._today.as_of({path: self._changed.get(path) for path in self._code_paths})
 
 
 def as_old(finding: Finding) -> Finding:
