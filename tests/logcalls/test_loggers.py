@@ -133,6 +133,10 @@ PROGRAMS = {
         def rebound(text, *values):
             text += " %s"
             out.info(text, *values)
+        def extended(text, *values):
+            longer = list(values)
+            longer.append(1)
+            out.info(text, *longer)
         def braces(text, *values):
             out.info(text.format(*values))
         def tagged(text, *values):
@@ -156,6 +160,7 @@ PROGRAMS = {
         functools.partial(out.log, 10)("a", 1)  # LF002
         prefixed("a", 1)
         rebound("a", 1)
+        extended("%s and %s", 1)
         braces("{}", 1)
         braces("%s", 1)  # LF006
         tagged("a", 1)  # LF002
@@ -225,6 +230,17 @@ PROGRAMS = {
         Delegating(None).fatal("a")
         logging.LoggerAdapter(None).fatal("a")  # LF009
     """,
+    "declared as a base class": """
+        import logging
+        class Base(logging.LoggerAdapter): ...
+        class Fields(Base):
+            def process(self, msg, kwargs):
+                return msg, {"extra": kwargs}
+        def work(base: Base, adapter: logging.LoggerAdapter):
+            base.info("a", user=1)
+            base.info("a", 1)  # LF002
+            adapter.info("a", user=1)
+    """,
     "str.format": """
         import dataclasses, logging
         class Lazy:
@@ -246,7 +262,7 @@ PROGRAMS = {
                 super()._log(level, msg, (), exc_info)
         class IfAny(logging.Logger):
             def _log(self, level, msg, args, **options):
-                if args:
+                if len(args) > 0:
                     msg, args = msg.format(*args), ()
                 super()._log(level, msg, args, **options)
         class Styled(logging.LoggerAdapter):

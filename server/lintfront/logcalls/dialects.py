@@ -125,6 +125,8 @@ ADAPTER = replace(
     derivers=frozenset(),
     reserved_extras=frozenset(),
 )
+# Most subclasses are written to take keywords of their own.
+ANY_ADAPTER = replace(ADAPTER, methods={name: replace(call, keywords=None) for name, call in ADAPTER.methods.items()})
 DROPPING_ADAPTER = replace(ADAPTER, drops_extra=True)
 MERGING_ADAPTER = replace(ADAPTER, reserved_extras=STDLIB.reserved_extras)
 # For a logger that takes `%` placeholders, and may have methods or keywords of its own.

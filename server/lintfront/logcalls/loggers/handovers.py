@@ -14,6 +14,7 @@ from lintfront.semantics.syntax import (
     Assignment,
     Attribute,
     Call,
+    Comparison,
     Conditional,
     Display,
     FunctionDef,
@@ -70,8 +71,8 @@ def parts_given(function: Function, position: int, *, is_packed: bool = False) -
 
 def follow(trace: Trace, is_target: Callable[[Handover], bool]) -> tuple[list[Handover], Node | None]:
     """The handovers to a target, through any helpers, and the first place that does something else with the values."""
-    calls = [node for node in trace.function.body.walk() if isinstance(node, Call)]
-    every = [handover for call in calls for handover in handovers_in(call, trace)]
+    nodes = list(trace.function.body.walk())
+    every = [handover for call in nodes if isinstance(call, Call) for handover in handovers_in(call, trace)]
     if all(handover.is_bare for handover in every):
         return [], None
     reached, explained, obstacles = [], [], []
@@ -87,7 +88,11 @@ def follow(trace: Trace, is_target: Callable[[Handover], bool]) -> tuple[list[Ha
             reached += inner
             explained += [handover.call] if inner else []
             obstacles += [obstacle] if obstacle else []
-    values = (use for name in trace.holders(Part.VALUES) for use in uses(trace.function, name))
+    assigned = (node.target.text for node in nodes if isinstance(node, Assignment) and isinstance(node.target, Name))
+    named = (
+        use for name in dict.fromkeys([*trace.holders(Part.VALUES), *assigned]) for use in uses(trace.function, name)
+    )
+    values = (use for use in named if Part.VALUES in trace.of(use))
     stray = (use for use in values if not (_is_tested(use) or _is_assigned(use) or _is_inside(use, explained)))
     return reached, next(iter(obstacles), None) or next(stray, None)
 
@@ -166,6 +171,8 @@ def _tests_values(trace: Trace) -> bool:
 def _is_tested(use: Node) -> bool:
     """Whether it only decides if there is anything to fill in."""
     parent = use.parent
+    if isinstance(parent, Call) and parent.callee.text == "len":
+        return _is_tested(parent.parent if isinstance(parent.parent, Comparison) else parent)
     if isinstance(parent, ShortCircuit):
         return all(isinstance(branch, Name) for branch in parent.branches) and _is_tested(parent)
     return use.is_condition or (isinstance(parent, Conditional) and use not in parent.branches)

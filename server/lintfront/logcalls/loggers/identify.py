@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from lintfront.logcalls.dialects import LEVEL_NAMES, PLAIN, STDLIB, STDLIB_LIKE
 from lintfront.logcalls.loggers import usage
-from lintfront.logcalls.loggers.causes import Cause
 from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.logcalls.loggers.members import Members
 from lintfront.logcalls.loggers.origins import Untraced, is_unresolved, origins
@@ -81,11 +80,6 @@ class Identifier:
             patches = Patches(self._inference, call.module.path)
             readings = merge(patched(reading, patches, self._inference) for reading in readings)
         return self._checkable(readings, call, is_exact=True)
-
-    def cause(self, call: Call) -> Cause | None:
-        """Why the call can't be checked in full. None if it can, or if it doesn't log."""
-        callee = self.confirm(self.identify(call), call)
-        return Cause.of(callee.cause, call, is_partly_checked=bool(callee.readings)) if callee.cause else None
 
     def _is_unknown(self, receiver: Node) -> bool:
         return all(map(is_unresolved, filter(self._inference.is_something, self._inference.evaluate(receiver))))

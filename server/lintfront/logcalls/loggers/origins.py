@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from types import NoneType
 
 from lintfront.logcalls.loggers.names import is_among_tests
+from lintfront.logcalls.loggers.subclasses import LoggerClass
 from lintfront.logcalls.loggers.values import Evidence, Logger
 from lintfront.semantics import scopes, search
 from lintfront.semantics.imports import Import
@@ -64,7 +65,7 @@ def is_unresolved(value: Value) -> bool:
 
 def origins(receiver: Node, inference: Inference) -> Readings:
     """What the receiver can be, with an `Untraced` for each way to it that can't be followed."""
-    return inference.remember((origins, receiver), lambda: _Trail(inference).of(receiver), receiver.module)
+    return inference.remember((origins, receiver), lambda: _Trail(inference).start(receiver), receiver.module)
 
 
 class _Trail:
@@ -72,6 +73,15 @@ class _Trail:
         self._inference = inference
         self._found: dict[Hashable, Readings] = {}
         self._depth = self._searches = 0
+
+    def start(self, receiver: Node) -> Readings:
+        found = list(self.of(receiver))
+        for value in found:
+            # What is declared as one of the project's logger classes may be of any of its subclasses.
+            if isinstance(value, Instance) and not value.is_exact and self._is_logger_class(value.definition):
+                heirs = (Instance(heir, is_exact=False) for heir in self._heirs(value.definition))
+                found += [heir for heir in heirs if heir not in found]
+        return tuple(found)
 
     def of(self, node: Node) -> Readings:
         values = self._inference.evaluate(node)
@@ -161,10 +171,16 @@ class _Trail:
             if any(map(self._inference.is_something, found)):
                 return found
         # A mixin or an abstract class counts on its subclasses to bring the attribute.
-        modules = self._modules_naming(owner.definition.name, owner.definition.module)
-        heirs = (heir for module in modules for heir in _heirs(module, owner.definition.name))
-        own = (heir for heir in heirs if Class(owner.definition) in self._inference.classes.lineage(heir))
-        return merge(self._attribute(Instance(heir), name) for heir in own) or UNKNOWN
+        return merge(self._attribute(Instance(heir), name) for heir in self._heirs(owner.definition)) or UNKNOWN
+
+    def _heirs(self, base: ClassDef) -> list[ClassDef]:
+        named = (
+            heir for module in self._modules_naming(base.name, base.module) for heir in _derived_in(module, base.name)
+        )
+        return [heir for heir in named if Class(base) in self._inference.classes.lineage(heir)]
+
+    def _is_logger_class(self, definition: ClassDef) -> bool:
+        return any(isinstance(base, LoggerClass) for base in self._inference.classes.lineage(definition))
 
     def _result(self, callee: Value, call: Call | None) -> Readings:
         values = callee.called(call, self._inference) if call else UNKNOWN
@@ -179,7 +195,7 @@ class _Trail:
         for name in names:
             for module in self._modules_naming(name, function.module):
                 calls = list(search.calls_to(module, name))
-                for heir in _heirs(module, name) if constructed else ():
+                for heir in _derived_in(module, name) if constructed else ():
                     calls += filter(_is_on_super, search.calls_to(module, "__init__", heir.span))
                     if heir.name not in names and not scopes.members(heir, "__init__"):
                         names.append(heir.name)
@@ -209,7 +225,7 @@ def _may_be_more(values: Readings) -> bool:
     return is_unset or any(is_unresolved(value) or (type(value) is Logger and not value.is_exact) for value in values)
 
 
-def _heirs(module: Module, name: str) -> list[ClassDef]:
+def _derived_in(module: Module, name: str) -> list[ClassDef]:
     return [
         user
         for mention in search.mentions(module, name)

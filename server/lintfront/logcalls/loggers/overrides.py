@@ -11,7 +11,7 @@ from lintfront.logcalls.loggers.tracing import Filled, Part, Trace, altered
 from lintfront.logcalls.loggers.values import Method, Opaque, unchecked
 from lintfront.semantics.inference import Inference
 from lintfront.semantics.syntax import Call, ClassDef, Display, FunctionDef, Node, ParameterKind, last_name
-from lintfront.semantics.values import Class, External, Function, Readings, Value, merge
+from lintfront.semantics.values import Builtin, Class, External, Function, Readings, Value, merge
 
 # Where each takes its message. The values come right after it.
 _MESSAGE_POSITIONS = {"log": 1, "_log": 1, "makeRecord": 4}
@@ -95,7 +95,7 @@ def _through_process(override: Function, method: Method, inference: Inference) -
         return unchecked(f"{_title(function)} takes its arguments in an unusual way", function)
     trace = Trace(function, {names[0]: (Part.MESSAGE,), names[1]: (Part.KEYWORDS,)}, inference)
     for result in function.results or [function]:
-        message = _first_of_pair(result)
+        message = _first_of_pair(result, inference)
         carried = trace.of(message) if message else ()
         if set(carried) != {Part.MESSAGE}:
             change = altered(carried)
@@ -103,10 +103,13 @@ def _through_process(override: Function, method: Method, inference: Inference) -
     return _accepting(method, function, names[1])
 
 
-def _first_of_pair(result: Node) -> Node | None:
+def _first_of_pair(result: Node, inference: Inference) -> Node | None:
     if isinstance(result, Call) and last_name(result.callee) == "process" and len(result.positional) >= 2:
         return result.positional[-2].value
-    return result.items[0] if isinstance(result, Display) and result.items else None
+    match inference.evaluate(result):
+        case [Builtin(literal=Display(items=[message, _]))]:
+            return message
+    return None
 
 
 def _accepting(method: Method, function: FunctionDef, keywords: str | None) -> Method:

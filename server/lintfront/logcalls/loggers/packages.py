@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from lintfront.logcalls import dialects
-from lintfront.logcalls.dialects import ADAPTER, MERGING_ADAPTER, STDLIB, STDLIB_LIKE, Dialect, Signature
+from lintfront.logcalls.dialects import ADAPTER, ANY_ADAPTER, MERGING_ADAPTER, STDLIB, STDLIB_LIKE, Dialect, Signature
 
 _CALL = STDLIB.methods["info"]
 _CACHED_CALL = replace(_CALL, is_cached=True)
@@ -38,7 +38,7 @@ _SPHINX = _extended(
 )
 _OSLO = replace(
     _open(MERGING_ADAPTER),
-    methods={name: replace(call, keywords=None) for name, call in _extended(ADAPTER, trace=_CALL).methods.items()},
+    methods={**ANY_ADAPTER.methods, "trace": ANY_ADAPTER.methods["info"]},
     keywords_are_extra=True,
     reserved_extras=STDLIB.reserved_extras - {"exc_info"},
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from lintfront.logcalls.dialects import DROPPING_ADAPTER, MERGING_ADAPTER, STDLIB, Dialect
+from lintfront.logcalls.dialects import ANY_ADAPTER, DROPPING_ADAPTER, MERGING_ADAPTER, STDLIB, Dialect
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers import overrides
 from lintfront.logcalls.loggers.values import Deriver, Evidence, Logger, LoggerFactory, LoggerType, Method, Opaque
@@ -39,7 +39,8 @@ class LoggerClass(Value):
         return merge((_AdapterAround(adapter, each) if restyles(each, inference) else adapter,) for each in inner)
 
     def declared(self, inference: Inference) -> Readings:
-        return (Logger(self.dialect, Evidence(f"annotated as {self.name}"), is_exact=False),)
+        dialect = ANY_ADAPTER if self.dialect.is_adapter else self.dialect
+        return (Logger(dialect, Evidence(f"annotated as {self.name}"), is_exact=False),)
 
     def inherited(self, name: str, heir: ClassDef, inference: Inference) -> Readings:
         own = inference.classes.own_attribute

@@ -12,6 +12,7 @@ from lintfront.semantics import scopes
 from lintfront.semantics.inference import Inference, argument_for
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import (
+    Argument,
     Assignment,
     Attribute,
     BinaryOperation,
@@ -27,7 +28,7 @@ from lintfront.semantics.syntax import (
     ShortCircuit,
     last_name,
 )
-from lintfront.semantics.values import Class, Function, Value
+from lintfront.semantics.values import Builtin, Class, Function, Value, merge
 
 _MAX_DEPTH = 3
 _COPIERS = frozenset({"str", "tuple", "list", "dict"})
@@ -128,6 +129,12 @@ class Trace:
                 return self._given.get(node.text) or self._made_from(node, [node.owner])
             case Conditional() | ShortCircuit():
                 return [each for branch in node.branches for each in self.of(branch)]
+            case Display():
+                return self._made_from(node, node.items)
+            case Call(
+                callee=Attribute(member=Name(text="join")) as join, arguments=[Argument(value=Display() as items)]
+            ):
+                return self._joined(node, [join.owner, *items.items], "")
             case BinaryOperation(operator="%") if Part.MESSAGE in self.of(node.left):
                 return self._filled(node, node.left, Style.PERCENT, self.of(node.right), ())
             case _ if isinstance(node, Comprehension) or node.raw.type == "generator_expression":
@@ -230,8 +237,9 @@ class Trace:
             return _NOTHING
         if len(held) > 1 or Part.VALUES in held[0]:
             return (Altered(place),)
-        others = (written_template(value) for value in values if self.of(value) is not held[0])
-        adds_placeholders = _has_specials(text) or any(other and _has_specials(other.text) for other in others)
+        others = merge(self.inference.evaluate(value) for value in values if self.of(value) is not held[0])
+        written = (written_template(other.literal) for other in others if isinstance(other, Builtin) and other.literal)
+        adds_placeholders = _has_specials(text) or any(other and _has_specials(other.text) for other in written)
         return tuple(Altered(place) if each is Part.MESSAGE and adds_placeholders else each for each in held[0])
 
     def _made_from(self, place: Node, parts: Iterable[Node]) -> Carried:
