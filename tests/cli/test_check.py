@@ -214,7 +214,7 @@ def test_rules_that_need_a_revision_do_not_pass_without_one(project):
 
 
 def test_a_crash_does_not_look_like_findings(project, monkeypatch):
-    monkeypatch.setattr("lintfront.cli.check_run.Run.check_all", lambda *_: 1 / 0)
+    monkeypatch.setattr("lintfront.cli.check_run.CheckRun.check_all", lambda *_: 1 / 0)
 
     result = project.run("check")
 

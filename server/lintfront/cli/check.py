@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from lintfront.cli import crashes, machine_output, terminal, text_output
-from lintfront.cli.check_run import Request, Run
+from lintfront.cli.check_run import CheckRun, Request
 from lintfront.cli.reports import Outcome
 from lintfront.cli.targets import find_targets, folders_of, install_ruff_option, is_config, ruff_option
 from lintfront.cli.unchecked import UncheckedRun, render_unchecked
@@ -122,7 +122,7 @@ def check(
         write=not (diff or from_stdin),
         with_edits=output_format in ("json", "sarif") and not (statistics or diff),
     )
-    run, rewrites_stdin = (UncheckedRun if unchecked else Run)(request), from_stdin and (fix or add_noqa)
+    run, rewrites_stdin = (UncheckedRun if unchecked else CheckRun)(request), from_stdin and (fix or add_noqa)
     needs_revision = select and all(find_rule(each) in NEED_A_REVISION for each in select)
     if needs_revision and not (since or run.workspace.project(paths[0] if paths else Path.cwd()).linter.baseline):
         raise click.UsageError(
@@ -159,7 +159,7 @@ def check(
     sys.exit(terminal.FINDINGS if failing and not exit_zero else terminal.CLEAN)
 
 
-def _check_paths(run: Run, paths: Sequence[Path], since: str | None) -> Outcome:
+def _check_paths(run: CheckRun, paths: Sequence[Path], since: str | None) -> Outcome:
     targets = find_targets(run.workspace, paths)
     outcome = run.check_paths(targets.files, [path.resolve() for path in paths], since)
     if targets.files or any(map(is_config, paths)):
@@ -171,7 +171,7 @@ def _check_paths(run: Run, paths: Sequence[Path], since: str | None) -> Outcome:
     return outcome
 
 
-def _check_stdin(run: Run, source: Source, *, echo_source: bool) -> Outcome:
+def _check_stdin(run: CheckRun, source: Source, *, echo_source: bool) -> Outcome:
     outcome = run.check_text(source)
     if echo_source:
         click.echo((outcome.changes[0][1] if outcome.changes else source).encode(), nl=False)

@@ -38,7 +38,7 @@ class Request:
     with_edits: bool
 
 
-class Run:
+class CheckRun:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.workspace = Workspace(request.preferences, request.folders)
@@ -163,7 +163,7 @@ def _excuse_unreadable(outcome: Outcome, unchanged: set[Path]) -> None:
     outcome.reports = [report for report in outcome.reports if report not in excused]
 
 
-def _start(kind: type[Run], request: Request) -> Work:
+def _start(kind: type[CheckRun], request: Request) -> Work:
     return kind(request).check_saved
 
 

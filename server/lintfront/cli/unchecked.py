@@ -9,7 +9,7 @@ from pathlib import Path
 
 from click import style
 
-from lintfront.cli.check_run import Run
+from lintfront.cli.check_run import CheckRun
 from lintfront.cli.machine_output import FORMATS, json_place
 from lintfront.cli.reports import Note, Outcome, Report
 from lintfront.cli.terminal import count, printable, relative
@@ -18,7 +18,7 @@ from lintfront.text import Source
 from lintfront.workspace.checking import unchecked_calls
 
 
-class UncheckedRun(Run):
+class UncheckedRun(CheckRun):
     """Its reports are the calls, each with its cause as the one note."""
 
     def check_paths(self, paths: Sequence[Path], places: Sequence[Path], since: str | None) -> Outcome:

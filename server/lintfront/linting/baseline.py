@@ -12,7 +12,7 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.linting.analysis import Analysis
 from lintfront.linting.comparison import UNMISTAKABLE, Rewrite, Sighting
-from lintfront.linting.outline import Outline, gist
+from lintfront.linting.digest import Digest, gist
 from lintfront.semantics.parsing import Module
 from lintfront.text import Source
 from lintfront.tools.config_files import Disk
@@ -35,7 +35,7 @@ class Baseline:
         self._past: Past | None = None
         self._asked_about: set[Path] = set()
         # In the editor each version is compared twice, for our findings and for ruff's.
-        self._outline = lru_cache(maxsize=1)(lambda source: Outline(source, self._parse))
+        self._digest = lru_cache(maxsize=1)(lambda source: Digest(source, self._parse))
         self._last_parsed: Module | None = None
 
     @property
@@ -58,10 +58,10 @@ class Baseline:
         if not findings:
             return []
         past = self.past(source.path)
-        today = self._outline(source)
+        today = self._digest(source)
         sightings = [Sighting.of(finding, today) for finding in findings]
         origin = past.changes.origin(source.path)
-        rewrite = Rewrite(past.outline(origin), today)
+        rewrite = Rewrite(past.digest(origin), today)
         # Checking the old text costs as much as checking today's.
         earlier = past.sightings(origin, find, key) if any(map(rewrite.may_explain, sightings)) else []
         new = rewrite.unexplained(earlier, sightings)
@@ -69,7 +69,7 @@ class Baseline:
         moved = {each.marked if len(each.marked) >= UNMISTAKABLE else today.gists[each.first] for each in added}
         for path in past.files_holding(moved, besides=origin):
             if new:
-                other = Rewrite(past.outline(path), self._outline_today(past.successors.get(path)))
+                other = Rewrite(past.digest(path), self._digest_today(past.successors.get(path)))
                 new = rewrite.without_arrivals(other, past.sightings(path, find, key), new)
         unexplained = set(new)
         return [each.finding if each in unexplained else as_old(each.finding) for each in sightings]
@@ -90,10 +90,10 @@ class Baseline:
         self._last_parsed = module = Module(source, last if last and last.path == source.path else None)
         return module
 
-    def _outline_today(self, path: Path | None) -> Outline:
+    def _digest_today(self, path: Path | None) -> Digest:
         with suppress(LintfrontError):
             if path:
-                return Outline(self._buffers.get(path) or Source.read(path))
+                return Digest(self._buffers.get(path) or Source.read(path))
         return _NO_FILE
 
 
@@ -105,22 +105,22 @@ class Past:
     ) -> None:
         self.changes, self._revision, self._today, self._buffers = changes, revision, analysis, buffers
         self.successors = {old: new for new, old in changes.origins.items() if old}
-        self._outlines: dict[Path | None, Outline] = {None: _NO_FILE}
+        self._digests: dict[Path | None, Digest] = {None: _NO_FILE}
         self._gist = cache(lambda path: gist(self._changed[path].text))
         self._sightings: dict[Hashable, list[Sighting]] = {}
 
-    def outline(self, path: Path | None) -> Outline:
+    def digest(self, path: Path | None) -> Digest:
         """Empty if there was no such file."""
-        if path and path not in self._outlines:
+        if path and path not in self._digests:
             source = self._changed.get(path) or self._revision.sources([path]).get(path)
-            self._outlines[path] = Outline(source) if source else _NO_FILE
-        return self._outlines[path]
+            self._digests[path] = Digest(source) if source else _NO_FILE
+        return self._digests[path]
 
     def sightings(self, path: Path | None, find: Find, key: Hashable) -> list[Sighting]:
         if (path, key) not in self._sightings:
-            outline = self.outline(path)
-            findings = find(self._analysis_for(outline.source.path), outline.source) if outline.statements else ()
-            self._sightings[path, key] = [Sighting.of(finding, outline) for finding in findings]
+            digest = self.digest(path)
+            findings = find(self._analysis_for(digest.source.path), digest.source) if digest.statements else ()
+            self._sightings[path, key] = [Sighting.of(finding, digest) for finding in findings]
         return self._sightings[path, key]
 
     def files_holding(self, gists: set[str], besides: Path | None) -> Iterator[Path]:
@@ -150,4 +150,4 @@ def as_old(finding: Finding) -> Finding:
     return replace(finding, severity=Severity.HINT, is_old=True)
 
 
-_NO_FILE = Outline(Source(Path(), ""))
+_NO_FILE = Digest(Source(Path(), ""))

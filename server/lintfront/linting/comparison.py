@@ -15,7 +15,7 @@ from difflib import SequenceMatcher, get_close_matches
 from functools import partial
 
 from lintfront.findings import Finding
-from lintfront.linting.outline import Outline, gist
+from lintfront.linting.digest import Digest, gist
 from lintfront.text import Span
 
 _NUMBER = re.compile(r"\b\d+\b")
@@ -39,12 +39,12 @@ class Sighting:
     statements: range
 
     @classmethod
-    def of(cls, finding: Finding, outline: Outline) -> Sighting:
-        source, (start, end) = outline.source, finding.span
+    def of(cls, finding: Finding, digest: Digest) -> Sighting:
+        source, (start, end) = digest.source, finding.span
         # A logging call is known by its message, also where only an argument is marked.
         message = finding.extent and _QUOTE.search(source.text, finding.extent.start, start)
         marked = gist(source.text[message.start() if message else start : end])
-        statements = outline.touching(finding.span) if finding.span != Span(0, 0) else range(_WHOLE_FILE, 0)
+        statements = digest.touching(finding.span) if finding.span != Span(0, 0) else range(_WHOLE_FILE, 0)
         if not source.line(source.position(start).row).strip():
             statements = range(statements.start, statements.stop + 1)  # A blank line lies between two.
         return cls(finding, (finding.code, gist(_NUMBER.sub("", finding.message))), marked, statements)
@@ -60,7 +60,7 @@ Sightings = Sequence[Sighting]
 class Rewrite:
     """What became of each statement of a file."""
 
-    def __init__(self, old: Outline, new: Outline) -> None:
+    def __init__(self, old: Digest, new: Digest) -> None:
         self.old, self.new = old, new
         self.kept = {_WHOLE_FILE: _WHOLE_FILE}
         self.replaced: dict[int, range] = {}

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from lintfront.errors import LintfrontError
 from lintfront.linting.baseline import Past
 from lintfront.linting.comparison import Rewrite
-from lintfront.linting.outline import Outline
+from lintfront.linting.digest import Digest
 from lintfront.text import Source
 
 _CALL = re.compile(r"(\w+)\(")
@@ -40,7 +40,7 @@ def reached(past: Past, files: Sequence[Path]) -> set[Path]:
     found, old_paths = set(past.changes.origins), past.changes.old_paths
     redefined: set[_Definition] = set()
     for path in (each for each in past.changes.paths if each.suffix == ".py"):
-        old, new = past.outline(path if path in old_paths else None), _outline(path)
+        old, new = past.digest(path if path in old_paths else None), _digest(path)
         rewrite = Rewrite(old, new)
         # What is merely added can't be in use in an unchanged file, unless it alters a logger.
         removed = [each for each in rewrite.replaced if _can_be_imported(old, each) or _is_about_logging(old, each)]
@@ -57,7 +57,7 @@ def reached(past: Past, files: Sequence[Path]) -> set[Path]:
 
 def _users(definitions: set[_Definition], files: Sequence[Path]) -> set[Path]:
     """The files that use these, or what another file has made of them."""
-    text, outline = cache(_text), cache(_outline)
+    text, digest = cache(_text), cache(_digest)
     found, waiting = set(), list(definitions)
     while waiting:
         if len(definitions) > _MOST_DEFINITIONS:
@@ -66,7 +66,7 @@ def _users(definitions: set[_Definition], files: Sequence[Path]) -> set[Path]:
         for path in files:
             if (name in text(path) or "import *" in text(path)) and _imports(path, text(path), module, name):
                 found.update([path] if member in text(path) else [])
-                fresh = set(_passed_on(outline(path), name, member)) - definitions
+                fresh = set(_passed_on(digest(path), name, member)) - definitions
                 definitions |= fresh
                 waiting += fresh
     return found
@@ -78,7 +78,7 @@ def _imports(path: Path, text: str, module: str, name: str) -> bool:
     return bool(re.search(rf"{source}(?:\.{name}\b| as | import (?:\*|(?:\([^)]*|(?:\\\s+|.)*)\b{name}\b))", text))
 
 
-def _passed_on(user: Outline, name: str, member: str) -> Iterator[_Definition]:
+def _passed_on(user: Digest, name: str, member: str) -> Iterator[_Definition]:
     if "import *" in user.source.text:
         yield _Definition(_module(user.source.path), name, member)
     mention = re.compile(rf"\b{name}\b")
@@ -87,23 +87,23 @@ def _passed_on(user: Outline, name: str, member: str) -> Iterator[_Definition]:
             yield from (each._replace(member=member or each.member) for each in _definitions(user, [number]))
 
 
-def _definitions(outline: Outline, numbers: Iterable[int]) -> Iterator[_Definition]:
+def _definitions(digest: Digest, numbers: Iterable[int]) -> Iterator[_Definition]:
     for number in numbers:
-        statement, stored = outline.statements[number], _STORED_ATTRIBUTE.match(outline.texts[number])
+        statement, stored = digest.statements[number], _STORED_ATTRIBUTE.match(digest.texts[number])
         for name in filter(str.isidentifier, statement.exports):
             # The library calls a logger's own methods, so no user mentions them.
             member = "" if "log" in name.lower() else stored[1] if stored else statement.member
-            yield _Definition(_module(outline.source.path), name, member)
+            yield _Definition(_module(digest.source.path), name, member)
 
 
-def _can_be_imported(outline: Outline, number: int) -> bool:
+def _can_be_imported(digest: Digest, number: int) -> bool:
     """An import, a variable or a class's header, where a logger or a message may get a name."""
-    is_prose_or_function = outline.texts[number].startswith(("def ", "async def ", "@", "#", '"', "'"))
-    return not (outline.statements[number].in_function or is_prose_or_function)
+    is_prose_or_function = digest.texts[number].startswith(("def ", "async def ", "@", "#", '"', "'"))
+    return not (digest.statements[number].in_function or is_prose_or_function)
 
 
-def _is_about_logging(outline: Outline, number: int) -> bool:
-    text, statement = outline.texts[number], outline.statements[number]
+def _is_about_logging(digest: Digest, number: int) -> bool:
+    text, statement = digest.texts[number], digest.statements[number]
     names_it = "log" in "".join([text, *statement.exports, statement.member]).lower()
     return names_it and not text.startswith(("#", '"', "'")) and not _ORDINARY_CALL.match(text)
 
@@ -120,8 +120,8 @@ def _module(path: Path) -> str:
     return path.parent.name if path.stem == "__init__" else path.stem
 
 
-def _outline(path: Path) -> Outline:
-    return Outline(Source(path, _text(path)))
+def _digest(path: Path) -> Digest:
+    return Digest(Source(path, _text(path)))
 
 
 def _text(path: Path) -> str:

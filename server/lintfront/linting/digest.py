@@ -48,7 +48,7 @@ class Statement(NamedTuple):
         return (*self.exports, self.member) if self.is_header and self.exports and not self.in_function else ()
 
 
-class Outline:
+class Digest:
     def __init__(self, source: Source, parse: Callable[[Source], Module] = Module) -> None:
         self.source = source
         try:
