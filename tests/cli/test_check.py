@@ -327,7 +327,7 @@ def test_a_worker_that_dies_costs_only_its_file(project, monkeypatch):
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere only a worker's crash is survived")
 @pytest.mark.parametrize(("others", "flags"), [(1, []), (40, []), (1, ["--baseline=HEAD"])])
 def test_a_file_that_crashes_the_parser_costs_not_even_its_importers(tmp_path, others, flags):
-    crashing = "".join(" \\\n" * depth + "if 'x':\n" for depth in range(600)) + " \\\n" * 600 + "log = 1\n"
+    crashing = "".join(" \\\n" * depth + "if 'x':\n" for depth in range(600)) + " \\\n" * 600 + 'log.info("x", 1)\n'
     importer = f'from bad import log\n{BUG}log.info("rows:", 1)\n'
     project = Project(tmp_path)
     project.write({"bad.py": crashing} | {f"m{number}.py": importer for number in range(others)})
