@@ -241,8 +241,9 @@ def test_each_folder_has_its_settings_and_the_interpreter_selected_for_it(start,
     wait_for(vscode.codes, ["F401"])
 
 
-def test_hooks_on_save_the_lazy_rewrite_and_the_list_of_runs(start, project):
-    ruff = "  - { repo: ruff-pre-commit, rev: main, hooks: [id: ruff] }\n"
+def test_hooks_on_save_the_lazy_rewrite_and_what_ci_runs(start, project, environment):
+    environment["PIP_NO_INDEX"] = "1"
+    ruff = "  - { repo: ruff-pre-commit, rev: v0.13.99, hooks: [id: ruff] }\n"
     Project(project, {"app/eager.py": sample.EAGER, ".pre-commit-config.yaml": sample.HOOKS})
     vscode = start("app/pending.py", TRUSTING | {"lintfront.hooksOnSave": ["quotes", "spare"]})
     wait_for_text(vscode.status, "Lintfront: pending")
@@ -260,6 +261,8 @@ def test_hooks_on_save_the_lazy_rewrite_and_the_list_of_runs(start, project):
 
     (project / ".pre-commit-config.yaml").write_text(sample.HOOKS + ruff)
     wait_for_text(vscode.status, "lint migrated, format off")
+    vscode.click("Install ruff 0.13.99")
+    wait_for_text(vscode.notifications, "cannot install ruff==0.13.99")
     vscode.run("Lintfront: Show What CI Runs")
     wait_for_text(lambda: vscode.text_of(".quick-input-list"), "(.pre-commit-config.yaml:7)")
     vscode.press("Enter")
