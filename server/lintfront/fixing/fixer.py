@@ -143,6 +143,7 @@ class Fixer:
         if not self.guard.structure(old).is_readable and old.path.suffix not in _NOT_PYTHON:
             yield Harm(_UNREADABLE)
         yield from self.guard.harms(old, new)
+        yield from self.guard.new_dependencies(old, new)
         yield from log_calls.unsilenced(self.linter, plan, old, new)
 
     def _objections(self, command: RuffCommand, path: Path) -> list[Objection]:

@@ -29,7 +29,7 @@ from lintfront.tools.declared_python import DeclaredPython, oldest_python
 from lintfront.tools.ruff import RuffCommand
 
 # The cheapest first, since the first harm is usually all that is asked for.
-_GUARDS = (own_names, docstrings, unions, dependencies, runners, taken_names, shadowing, import_cycles, import_effects)
+_GUARDS = (own_names, docstrings, unions, runners, taken_names, shadowing, import_cycles, import_effects)
 _LAZY_ANNOTATIONS = (3, 14)
 
 # One text is compared with many, and then the one that was chosen is.
@@ -65,6 +65,10 @@ class Guard:
                 yield from guard.harms(proposal)
         except RecursionError:
             yield Harm("its imports lead too far to be followed")
+
+    def new_dependencies(self, old: Source, new: Source) -> Iterator[Harm]:
+        """A harm in ruff's fixes only. Ours import a package only when the project's settings ask for it."""
+        return dependencies.harms(self._proposal(old, new))
 
     def harms_to_imports(self, old: Source, new: Source) -> Iterator[Harm]:
         """Those that can come from a change to another file, made since this edit was judged."""
