@@ -373,6 +373,20 @@ PROGRAMS = {
         """,
         "test_work.py": "import work\nclass Fake:\n    def info(self, *parts): ...\nwork.Worker(Fake())",
     },
+    "kept in a cache, or passed as a method": """
+        import logging
+        made = {}
+        def cached(name):
+            if name not in made:
+                made[name] = logging.getLogger(name)
+            return made[name]
+        def work(log):
+            log("a", 1)  # LF002
+        logger = cached("a")
+        logger.info("a {}", 1)  # LF006
+        logger("a")  # LF009
+        work(logger.info)
+    """,
     "under a name that says nothing": {
         "logs.py": "from loguru import logger as trail\ntrail.isEnabledFor(10)  # LF009",
         "main.py": """
@@ -540,6 +554,9 @@ PROGRAMS = {
             def trace(self, text, *values):
                 self.log(5, text, *values)
             logging.Logger.trace = trace
+            def notice(self, text, *values):
+                self.opt(depth=1).log("NOTICE", text, *values)
+            logger.__class__.notice = notice
             type(logger).verbose = functools.partialmethod(type(logger).log, "VERBOSE")
         """,
         "main.py": """
@@ -548,6 +565,7 @@ PROGRAMS = {
             logging.getLogger().trace("a", 1)  # LF002
             logging.getLogger().verbose("a")  # LF009
             loguru.logger.verbose("a %s", 1)  # LF006
+            loguru.logger.notice("a", 1)  # LF002
         """,
     },
     "setLoggerClass": {

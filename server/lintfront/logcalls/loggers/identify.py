@@ -47,6 +47,11 @@ class Identifier:
         if known:
             return self._checkable(known, call, is_exact=len(known) == len(readings))
         callee = call.callee
+        if usage.may_call_logger_itself(call):
+            present = filter(self._inference.is_something, origins(callee, self._inference))
+            traced = merge(map(self._members.as_method, present))
+            if known := [value for value in traced if not is_unresolved(value)]:
+                return self._checkable(known, call, is_exact=len(known) == len(traced))
         if not isinstance(callee, Attribute) or not self._is_unknown(receiver := callee.owner):
             return Callee()
         if (name := callee.member.text) not in _METHOD_NAMES:
@@ -163,12 +168,10 @@ class Identifier:
 
 def _doubt(readings: Sequence[Value]) -> Evidence | None:
     methods = [reading for reading in readings if isinstance(reading, Method)]
-    for method in methods:
-        if method.doubt:
-            return method.doubt
-        if method.dialect.style is not methods[0].dialect.style:
-            return Evidence("its logger may be of two kinds, which fill messages differently", method.evidence.place)
-    return None
+    if len({method.dialect.style for method in methods}) <= 1:
+        return next((method.doubt for method in methods if method.doubt), None)
+    place = next((method.evidence.place for method in reversed(methods) if method.evidence.place), None)
+    return Evidence("its logger may be of two kinds, which fill messages differently", place)
 
 
 def _inexact(value: Value) -> Value:

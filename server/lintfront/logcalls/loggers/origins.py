@@ -15,6 +15,7 @@ from lintfront.semantics.inference import Inference, argument_for
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.program import Location
 from lintfront.semantics.syntax import (
+    Assignment,
     Attribute,
     Call,
     ClassDef,
@@ -25,6 +26,7 @@ from lintfront.semantics.syntax import (
     Node,
     ShortCircuit,
     Subscript,
+    last_name,
 )
 from lintfront.semantics.values import (
     ANYTHING,
@@ -112,6 +114,10 @@ class _Trail:
             case Attribute():
                 owners = filter(self._inference.is_something, self.of(node.owner))
                 return merge(self._attribute(owner, node.member.text) for owner in owners)
+            case Subscript():
+                return merge(map(self.of, _items(node.owner)))
+            case Call(callee=Attribute(member=Name(text="get")) as getter) if items := list(_items(getter.owner)):
+                return merge(map(self.of, items))
             case Call():
                 return merge(self._result(callee, node) for callee in self.of(node.callee))
             case Conditional() | ShortCircuit():
@@ -223,6 +229,15 @@ def _may_be_more(values: Readings) -> bool:
     """An annotation may be untrue: loguru's logger is often passed for a `logging.Logger`."""
     is_unset = all(isinstance(value, Builtin) and value.type is NoneType for value in values)
     return is_unset or any(is_unresolved(value) or (type(value) is Logger and not value.is_exact) for value in values)
+
+
+def _items(container: Node) -> Iterator[Node]:
+    """What the same file stores in a dict, as a cache of loggers does."""
+    for mention in search.mentions(container.module, last_name(container)):
+        item = mention.parent
+        store = item.parent if isinstance(item, Subscript) and mention.text == container.text else None
+        if isinstance(store, Assignment) and store.target == item and store.value:
+            yield store.value
 
 
 def _derived_in(module: Module, name: str) -> list[ClassDef]:

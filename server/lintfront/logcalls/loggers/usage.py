@@ -75,6 +75,12 @@ def is_evidently_logger(call: Call, receiver: Node, inference: Inference) -> boo
     return tally[_PERCENT] >= _ENOUGH_WITNESSES
 
 
+def may_call_logger_itself(call: Call) -> bool:
+    """As in `self.logger("text")`, which is right only if a logger's method was passed in."""
+    name, has_text = last_name(call.callee), bool(call.positional and written_template(call.positional[0].value))
+    return has_text and names_a_logger(name) and (name.strip("_").lower() == "logger" or _has_something_to_fill(call))
+
+
 def may_be_wrong(call: Call, inference: Inference) -> bool:
     """Whether a logger of a kind that the project may well have would take the call amiss."""
     has_own_keywords = any(

@@ -92,7 +92,8 @@ class Logger(Value):
             return (LoggerType(self),)
         if dialect.family == STDLIB.family and name in ("logger", "parent", "root"):
             return (Logger(STDLIB, self.evidence, is_exact=False),)
-        if name.startswith("_") or name in (dialect.attributes or ()):
+        inherited = STDLIB.attributes if dialect.family == STDLIB.family else None
+        if name.startswith("_") or name in (dialect.attributes or inherited or ()):
             return (NOT_LOGGING,)
         return (self.missing(name),)
 

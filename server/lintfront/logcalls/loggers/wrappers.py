@@ -13,7 +13,7 @@ from lintfront.logcalls.loggers.names import mentions_logging
 from lintfront.logcalls.loggers.tracing import Altered, Filled, Part, Trace
 from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, Opaque, unchecked
 from lintfront.semantics.inference import Inference
-from lintfront.semantics.syntax import Attribute, Call, FunctionDef, Name, ParameterKind, last_name
+from lintfront.semantics.syntax import Attribute, Call, FunctionDef, Name, Node, ParameterKind, last_name
 from lintfront.semantics.values import Function, Partial, Readings, Value, merge
 
 _CACHING_DECORATORS = frozenset({"cache", "lru_cache"})
@@ -114,11 +114,22 @@ class Wrapper:
             return self._methods_of(handover.call)
         # `_log(level, message, args)` behaves as `log(level, message, *args)`.
         name = "log" if callee.member.text == "_log" and handover.is_packed else callee.member.text
-        if self._patched_into and callee.owner.text == self._definition.parameters[0].name:
-            return self._patched_into.attribute(name, inference)
+        if loggers := self._from_patched(callee.owner):
+            return inference.attribute(loggers, name)
         if name == callee.member.text:
             return self._methods_of(handover.call)
         return inference.attribute(inference.evaluate(callee.owner), name)
+
+    def _from_patched(self, node: Node) -> Readings:
+        """What `self`, or a chain such as `self.opt(depth=1)`, is in a function that is patched into a logger."""
+        match node:
+            case Name() if self._patched_into and node.text == self._definition.parameters[0].name:
+                return (self._patched_into,)
+            case Attribute():
+                return self._inference.attribute(self._from_patched(node.owner), node.member.text)
+            case Call():
+                return merge(callee.called(node, self._inference) for callee in self._from_patched(node.callee))
+        return ()
 
     def _seen_through(self, handover: Handover, target: Value, *, is_always_filled: bool) -> Value:
         if not isinstance(target, Method):
