@@ -16,7 +16,8 @@ from lintfront.linting.catalog import RULES
 from lintfront.text import Source
 from tests.projects import Project
 
-MISMATCHES = frozenset(rule.code for rule in RULES if rule.code.startswith(("LF0", "LF4")))
+MISMATCHES = frozenset(rule.code for rule in RULES if rule.code.startswith("LF0"))
+WITH_HINTS = MISMATCHES | {rule.code for rule in RULES if rule.code.startswith("LF4")}
 LAZY = frozenset({"LF101"})
 
 HEADERS = {
@@ -34,7 +35,7 @@ def analysis_of(root, **options):
     return Analysis(root, project_files=files, site_dirs=lambda: [root / "site-packages"], **options)
 
 
-def assert_as_marked(root, files, codes=MISMATCHES, **options):
+def assert_as_marked(root, files, codes=WITH_HINTS, **options):
     """`files` is one module's text, or several by path."""
     project = Project(root, files if isinstance(files, dict) else {"main.py": files}, git=False)
     analysis, found, marked = analysis_of(project.root, **options), [], []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.marked import findings, fixed, logged, program
+from tests.marked import WITH_HINTS, findings, fixed, logged, program
 
 VARIABLES = "crate, dock, pair, share = 'c1', 4, (1, 2), 0.5; extra, error = {'k': 1}, OSError('x')\n"
 SAFE, UNSAFE = True, False
@@ -140,10 +140,10 @@ FIXES = {
 )
 def test_the_fixed_call_logs_what_was_meant(tmp_path, dialect, before, after, line, is_safe):
     broken, repaired = (program(dialect, VARIABLES + call) for call in (before, after))
-    assert fixed(tmp_path, broken) == repaired
-    assert fixed(tmp_path, broken, unsafe=False) == (repaired if is_safe else broken)
+    assert fixed(tmp_path, broken, WITH_HINTS) == repaired
+    assert fixed(tmp_path, broken, WITH_HINTS, unsafe=False) == (repaired if is_safe else broken)
     assert logged(repaired) == [line]
-    assert findings(tmp_path, repaired) == []
+    assert findings(tmp_path, repaired, WITH_HINTS) == []
 
 
 @pytest.mark.parametrize(
