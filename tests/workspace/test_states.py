@@ -262,6 +262,12 @@ def test_lintrunner_passes_over_a_blank_file_until_it_has_text(project):
     assert decider.decide_one(project / "new/b.py").lint == "migrated"
 
 
+def test_a_pin_without_a_config_or_a_run_is_an_assumption(tmp_path):
+    project = Project(tmp_path, {"requirements.txt": "ruff==0.9.1", "a.py": UNUSED})
+
+    assert "requirements.txt:1 pins ruff" in project.run("status").stdout
+
+
 def test_an_absolute_exclude_counts(project):
     project.write({"ruff.toml": f'exclude = ["{(project / "new").as_posix()}"]'})
 

@@ -94,7 +94,9 @@ class Decider:
 
     def pipeline(self, paths: Iterable[Path]) -> Pipeline:
         """The runs in whose part of the repository these files are, and what had to be assumed."""
-        one_per_folder = [path for path in {path.parent: path for path in paths}.values() if self._is_adopted(path)]
+        samples = {path.parent: path for path in paths}.values()
+        if not (one_per_folder := [path for path in samples if self._is_adopted(path)]):
+            return self._pipelines.without_ruff()
         runs = (run for path in one_per_folder for run in self._runs(path))
         assumptions = (each for path in one_per_folder for each in self._pipelines.at(path.parent).assumptions)
         return Pipeline(tuple(dict.fromkeys(runs)), tuple(dict.fromkeys(assumptions)))

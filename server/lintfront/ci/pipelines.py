@@ -44,6 +44,12 @@ class Pipelines:
             self._found[around] = self._stated(around) or self._detected(around)
         return self._found[around]
 
+    def without_ruff(self) -> Pipeline:
+        """For files that nothing configures or runs ruff for. A pin hints that something does after all."""
+        pin = installs.declared_around(self._start.inside(self._root))
+        text = "pins ruff, but no config or run of it is found for these files, so CI is assumed not to run it"
+        return Pipeline((), self._said([Doubt(pin.origin, text, is_risky=False)] if pin else []))
+
     def subprojects(self, folder: Path) -> Subprojects:
         if folder not in self._subprojects:
             outer = self.subprojects(folder.parent if folder.is_relative_to(self._start.top) else self._start.top)

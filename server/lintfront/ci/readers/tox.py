@@ -5,15 +5,16 @@ from __future__ import annotations
 import configparser
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from typing import Protocol
 
 from lintfront.ci.readers import installs
 from lintfront.ci.readers.commands import UNKNOWN, Command, Isolated, Options, Step, bounded
 from lintfront.ci.readers.shell import commands_in
 from lintfront.errors import LintfrontError
-from lintfront.text import Source, split_lines
+from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT, Key, Place
 from lintfront.tools.documents import Document, read_document
@@ -21,6 +22,7 @@ from lintfront.tools.documents import Document, read_document
 _VALUED = ("-e", "-c", "--conf", "-m", "-f", "-x", "--override", "--installpkg", "--workdir", "--colored")
 _RUNNING = ("run", "r", "run-parallel", "p", "legacy", "le", "auto", "all")
 _INNERMOST = re.compile(r"\{([^{}]*)\}")
+_REFERENCE = re.compile(r"\{\[([^\]]+)\]([\w-]+)\}")
 _MOST_NESTED = 8
 _Lines = list[tuple[str, Place]]
 
@@ -33,7 +35,9 @@ class _Settings(Protocol):
 
 def steps(command: Command) -> Iterator[Step]:
     options = Options.of(command.arguments, _VALUED, anywhere=True)
-    if options.has("--version", "--notest", "-l", "-a") or not set(options.before_dashes[:1]) <= set(_RUNNING):
+    if options.has("--version", "--notest", "-l", "--listenvs", "-a", "--listenvs-all", "--showconfig") or not set(
+        options.before_dashes[:1]
+    ) <= set(_RUNNING):
         return
     place = command.path(options.last("-c", "--conf") or ".")
     names = [place.name] if place.suffix else ["tox.ini", "setup.cfg", PYPROJECT, "tox.toml"]
@@ -49,13 +53,13 @@ def steps(command: Command) -> Iterator[Step]:
 
 
 def _read(source: Source, command: Command, posargs: Sequence[str]) -> _Settings | None:
-    if source.path.suffix != ".toml":
-        ini = _Ini(source.text, source, command, posargs)
-        return ini if ini.is_for_tox else None
-    document, key = read_document(source), ("tool", "tox") if source.path.name == PYPROJECT else ()
-    if legacy := document.get(*key, "legacy_tox_ini"):
-        return _Ini(str(legacy), source, command, posargs)
-    return _Toml(document, key, command, posargs) if document.table(*key) else None
+    text = source.text
+    if source.path.suffix == ".toml":
+        document, key = read_document(source), ("tool", "tox") if source.path.name == PYPROJECT else ()
+        if not (text := "".join(document.strings(*key, "legacy_tox_ini"))):
+            return _Toml(document, key, command, posargs) if document.table(*key) else None
+    file = _read_ini(text, source)
+    return _Ini(file, command, posargs) if file.is_for_tox else None
 
 
 def _selected(settings: _Settings, options: Options, variable: str | None) -> list[str]:
@@ -63,10 +67,12 @@ def _selected(settings: _Settings, options: Options, variable: str | None) -> li
         listed = (text.partition("=") for text, _ in settings.core("labels"))
         named = _names([names for label, _, names in listed if label.strip() in labels])
         return named + [each for each in settings.environments() if set(labels) & set(_texts(settings, each, "labels"))]
+    if named := _names(options.all("-e") or [variable or ""]):
+        return named
     default = _names([text for text, _ in settings.core("env_list", "envlist")])
     if factors := set(options.all("-f")):
         return [name for name in dict.fromkeys(default + settings.environments()) if factors & set(name.split("-"))]
-    return _names(options.all("-e") or [variable or ""]) or default
+    return default
 
 
 def _names(lists: Sequence[str]) -> list[str]:
@@ -106,59 +112,87 @@ def _builtin(name: str, environment: str, command: Command, posargs: Sequence[st
     return known.get(name.replace("_", ""), UNKNOWN)
 
 
-class _Ini:
-    def __init__(self, text: str, source: Source, command: Command, posargs: Sequence[str]) -> None:
-        self._source, self._command, self._posargs = source, command, posargs
-        self._parser = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=("#",))
+@dataclass(frozen=True)
+class _Line:
+    conditions: list[list[str]]
+    """The line applies to an environment that has all the factors of any of these."""
+    text: str
+    place: Place
+
+    def applies(self, factors: Collection[str]) -> bool:
+        return any(
+            all((each.lstrip("!") in factors) != each.startswith("!") for each in group) for group in self.conditions
+        )
+
+
+class _IniFile:
+    """What is the same for every command. A big project starts tox hundreds of times, on thousands of lines."""
+
+    def __init__(self, text: str, source: Source) -> None:
+        self._source = source
+        self.parser = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=("#",))
         try:
-            self._parser.read_string(text)
+            self.parser.read_string(text)
         except configparser.Error as error:
-            raise LintfrontError(f"cannot parse {source.path}: {error.message.partition(chr(10))[0]}") from error
-        prefixed = (section for section in self._parser if section.startswith("testenv:"))
-        self._sections = {name: section for section in prefixed for name in _names([section.partition(":")[2]])}
-        self.is_for_tox = bool(self._sections or {"tox", "tox:tox", "testenv"} & set(self._parser))
+            raise LintfrontError(f"cannot parse {source.path}: {error.message.splitlines()[0]}") from error
+        prefixed = (section for section in self.parser if section.startswith("testenv:"))
+        self.sections = {name: section for section in prefixed for name in _names([section.partition(":")[2]])}
+        self.is_for_tox = bool(self.sections or {"tox", "tox:tox", "testenv"} & set(self.parser))
+        self.lines = cache(self._lines)
+
+    def _lines(self, section: str, name: str) -> list[_Line]:
+        whole, lines = self._source.text, []
+        offset = max(whole.find(f"[{section}]"), 0)
+        for written in filter(None, re.split(r"(?<!\\)\n", self.parser.get(section, name, fallback=""))):
+            offset = max(whole.find(written.partition("\n")[0], offset), offset)
+            condition = re.match(r"([\w.!{}-]+(?:,+\s*[\w.!{}-]+)*):\s+", written)
+            text = written[condition.end() if condition else 0 :].replace("\\\n", " ").replace(" []", " {posargs}")
+            conditions = [each.split("-") for each in _names([condition[1]])] if condition else [[]]
+            lines.append(_Line(conditions, text, Place(self._source.path, self._source.position(offset).row + 1)))
+        return lines
+
+
+_read_ini = lru_cache(maxsize=16)(_IniFile)
+
+
+@dataclass(frozen=True)
+class _Ini:
+    file: _IniFile
+    command: Command
+    posargs: Sequence[str]
 
     def core(self, *names: str) -> _Lines:
         return self._first(["tox", "tox:tox"], names, "")
 
     def of(self, environment: str, *names: str) -> _Lines:
-        return self._first([self._sections.get(environment, ""), "testenv"], names, environment)
+        return self._first([self.file.sections.get(environment, "testenv"), "testenv"], names, environment)
 
     def environments(self) -> list[str]:
-        return list(self._sections)
+        return list(self.file.sections)
 
     def _first(self, sections: Sequence[str], names: Sequence[str], environment: str) -> _Lines:
-        found = ((section, name) for section in sections for name in names if self._parser.has_option(section, name))
+        found = (
+            (section, name) for section in sections for name in names if self.file.parser.has_option(section, name)
+        )
         return next((self._lines(*each, environment, _MOST_NESTED) for each in found), [])
 
     def _lines(self, section: str, name: str, environment: str, depth: int) -> _Lines:
         def substitute(found: re.Match[str]) -> str:
-            if other := re.fullmatch(r"\[([^\]]+)\]([\w-]+)", found[1]):
+            if other := _REFERENCE.fullmatch(found[0]):
                 return " ".join(text for text, _ in self._lines(other[1], other[2], environment, depth - 1))
-            return _builtin(found[1], environment, self._command, self._posargs)
+            return _builtin(found[1], environment, self.command, self.posargs)
 
         lines: _Lines = []
-        for written in filter(None, re.split(r"(?<!\\)\n", self._parser.get(section, name, fallback="") * bool(depth))):
-            condition = re.match(r"([\w.!{}-]+(?:,+\s*[\w.!{}-]+)*):\s+", written)
-            if condition and not any(_applies(each, environment) for each in _names([condition[1]])):
-                continue
-            text = written[condition.end() if condition else 0 :].replace("\\\n", " ").replace(" []", " {posargs}")
-            if whole := re.fullmatch(r"\{\[([^\]]+)\]([\w-]+)\}", text):
+        factors = environment.split("-")
+        for line in (each for each in self.file.lines(section, name) if depth and each.applies(factors)):
+            text = line.text
+            if whole := _REFERENCE.fullmatch(text):
                 lines += self._lines(whole[1], whole[2], environment, depth - 1)
                 continue
-            for _ in range(_MOST_NESTED if environment else 0):
+            for _ in range(_MOST_NESTED if environment and "{" in text else 0):
                 text = bounded(_INNERMOST.sub(substitute, text))
-            lines.append((text, self._place(section, written)))
+            lines.append((text, line.place))
         return lines
-
-    def _place(self, section: str, written: str) -> Place:
-        text = self._source.text
-        offset = text.find(split_lines(written)[0].strip(), max(text.find(f"[{section}]"), 0))
-        return Place(self._source.path, self._source.position(max(offset, 0)).row + 1)
-
-
-def _applies(factors: str, environment: str) -> bool:
-    return all((each.lstrip("!") in environment.split("-")) != each.startswith("!") for each in factors.split("-"))
 
 
 @dataclass(frozen=True)
