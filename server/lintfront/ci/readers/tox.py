@@ -138,9 +138,13 @@ class _IniFile:
         prefixed = (section for section in self.parser if section.startswith("testenv:"))
         self.sections = {name: section for section in prefixed for name in _names([section.partition(":")[2]])}
         self.is_for_tox = bool(self.sections or {"tox", "tox:tox", "testenv"} & set(self.parser))
-        self.lines = cache(self._lines)
+        self._written, self.lines = cache(self._parse), cache(self._applying)
 
-    def _lines(self, section: str, name: str) -> list[_Line]:
+    def _applying(self, section: str, name: str, environment: str) -> list[_Line]:
+        factors = environment.split("-")
+        return [line for line in self._written(section, name) if line.applies(factors)]
+
+    def _parse(self, section: str, name: str) -> list[_Line]:
         whole, lines = self._source.text, []
         offset = max(whole.find(f"[{section}]"), 0)
         for written in filter(None, re.split(r"(?<!\\)\n", self.parser.get(section, name, fallback=""))):
@@ -183,8 +187,7 @@ class _Ini:
             return _builtin(found[1], environment, self.command, self.posargs)
 
         lines: _Lines = []
-        factors = environment.split("-")
-        for line in (each for each in self.file.lines(section, name) if depth and each.applies(factors)):
+        for line in self.file.lines(section, name, environment) if depth else ():
             text = line.text
             if whole := _REFERENCE.fullmatch(text):
                 lines += self._lines(whole[1], whole[2], environment, depth - 1)
