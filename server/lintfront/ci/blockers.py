@@ -14,7 +14,7 @@ from pathlib import Path
 
 from lintfront.ci.lists.patterns import Patterns, Uncertain
 from lintfront.ci.runs import Run
-from lintfront.ci.states import Blocker, Cause
+from lintfront.ci.states import Blocker, Obstacle
 from lintfront.errors import LintfrontError
 from lintfront.text import Source, Span
 from lintfront.tools import globs
@@ -37,16 +37,16 @@ def run_blockers(run: Run, configs: RuffConfigs, path: Path) -> tuple[Blocker, .
         else:
             found += _walked_file_blockers(configs, configs.named_by(run.arguments, run.cwd), run.job, start, path)
     if any(_is_about_its_kind(blocker, config, path) for blocker in found):
-        return (Blocker(Cause.OTHER_KIND),)
+        return (Blocker(Obstacle.OTHER_KIND),)
     return tuple(dict.fromkeys(found))
 
 
 def unexplained(run: Run, path: Path) -> Blocker:
     """For a file that ruff passed over, though no entry of a config matches it."""
     if path.suffix not in _PLAIN_SUFFIXES:
-        return Blocker(Cause.OTHER_KIND)
+        return Blocker(Obstacle.OTHER_KIND)
     has_own_excludes = run.names_files or run.arguments.has("--exclude") or run.arguments.has("--extend-exclude")
-    return Blocker(Cause.RUN_PATHS, run.origin) if has_own_excludes else Blocker(Cause.NOT_WALKED)
+    return Blocker(Obstacle.RUN_PATHS, run.origin) if has_own_excludes else Blocker(Obstacle.NOT_WALKED)
 
 
 def is_blank(files: ConfigFiles, path: Path) -> bool:
@@ -60,7 +60,7 @@ def file_noqa(files: ConfigFiles, path: Path) -> Blocker | None:
     with suppress(LintfrontError):
         source = files.glance(path) if files.mentions(path, "ruff:") else None
         if source and _FILE_NOQA.search(source.text) and (span := _first_comment(source)):
-            return Blocker(Cause.FILE_NOQA, Entry(source, ("noqa",), source[span], lambda: span))
+            return Blocker(Obstacle.FILE_NOQA, Entry(source, ("noqa",), source[span], lambda: span))
     return None
 
 
@@ -77,21 +77,21 @@ def _first_comment(source: Source) -> Span | None:
 def _choice_blockers(run: Run, path: Path) -> Iterator[Blocker]:
     """What keeps the file off ruff's command line."""
     if not run.names_files:
-        yield Blocker(Cause.RUN_PATHS, run.origin)
+        yield Blocker(Obstacle.RUN_PATHS, run.origin)
         return
     for rejecting in (each for each in run.filters if each.rejects(path)):
-        is_list = rejecting.cause is Cause.HOOK_EXCLUDE and rejecting.base == rejecting.entry.source.path.parent
+        is_list = rejecting.obstacle is Obstacle.HOOK_EXCLUDE and rejecting.base == rejecting.entry.source.path.parent
         for part in _matching_alternatives(rejecting.entry, path) if is_list else [rejecting.entry]:
-            yield Blocker(rejecting.cause, part)
+            yield Blocker(rejecting.obstacle, part)
 
 
 def _is_about_its_kind(blocker: Blocker, config: RuffConfig | None, path: Path) -> bool:
     """A notebook that a hook's types leave out, say, is no work that waits."""
     if path.suffix in _PLAIN_SUFFIXES:
         return False
-    if blocker.cause is Cause.RUFF_INCLUDE and config:
+    if blocker.obstacle is Obstacle.RUFF_INCLUDE and config:
         return not any(glob.entry.pattern.endswith((path.suffix or "*", "*")) for glob in config.includes or ())
-    return blocker.cause is Cause.HOOK_ARGUMENTS
+    return blocker.obstacle is Obstacle.HOOK_ARGUMENTS
 
 
 def _named_file_blockers(config: RuffConfig, arguments: RuffArguments, path: Path) -> Iterator[Blocker]:
@@ -113,7 +113,7 @@ def _walked_file_blockers(
             yield from _excludes(outer, step)
     if config := named or configs.nearest(path.parent):
         if config.includes and not any(glob.matches(path) for glob in config.includes):
-            yield Blocker(Cause.RUFF_INCLUDE, config.includes[0].entry)
+            yield Blocker(Obstacle.RUFF_INCLUDE, config.includes[0].entry)
         yield from _job_excludes(config, job, path)
         yield from blanket_ignores(config, job, path)
 
@@ -121,7 +121,7 @@ def _walked_file_blockers(
 def blanket_ignores(config: RuffConfig, job: Job, path: Path) -> Iterator[Blocker]:
     for ignore in config.blanket_ignores if job is Job.LINT else ():
         if ignore.matches(path):
-            yield Blocker(Cause.PER_FILE_IGNORES, ignore.entry)
+            yield Blocker(Obstacle.PER_FILE_IGNORES, ignore.entry)
 
 
 def _matching_alternatives(entry: Entry, path: Path) -> list[Entry]:
@@ -142,8 +142,8 @@ def _alternatives(entry: Entry) -> Patterns:
 
 
 def _excludes(config: RuffConfig, step: Path) -> Iterator[Blocker]:
-    return (Blocker(Cause.RUFF_EXCLUDE, glob.entry) for glob in config.excluding(step))
+    return (Blocker(Obstacle.RUFF_EXCLUDE, glob.entry) for glob in config.excluding(step))
 
 
 def _job_excludes(config: RuffConfig, job: Job, path: Path) -> Iterator[Blocker]:
-    return (Blocker(Cause.RUFF_EXCLUDE, glob.entry) for glob in config.job_excludes[job] if glob.matches(path))
+    return (Blocker(Obstacle.RUFF_EXCLUDE, glob.entry) for glob in config.job_excludes[job] if glob.matches(path))

@@ -14,7 +14,7 @@ from lintfront.ci.blockers import blanket_ignores, file_noqa, is_blank, run_bloc
 from lintfront.ci.plan import EAGER_RUFF_CODES, RuffPlan
 from lintfront.ci.probe_tree import PROBE, SENTINEL, probe_tree
 from lintfront.ci.runs import Pipeline, Run
-from lintfront.ci.states import Blocker, Cause, Decision
+from lintfront.ci.states import Blocker, Decision, Obstacle
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import ConfigFiles, Entry, look_up
@@ -72,8 +72,8 @@ class Decider:
         done = decision.plan.lint + decision.plan.format
         others = (run for run in self._runs(path) if not decision.blockers_of(run.job))
         found = (run_blockers(run, self.configs, path) for run in others if self._command(run, path) not in done)
-        ruffs_own = (Cause.RUFF_EXCLUDE, Cause.RUFF_INCLUDE)
-        kept = (group for group in found if all(each.cause in ruffs_own for each in group))
+        ruffs_own = (Obstacle.RUFF_EXCLUDE, Obstacle.RUFF_INCLUDE)
+        kept = (group for group in found if all(each.obstacle in ruffs_own for each in group))
         return tuple(dict.fromkeys(blocker for group in kept for blocker in group))
 
     def as_migrated(self, path: Path, *, ask_eager_codes: bool = True) -> RuffPlan:
@@ -161,7 +161,7 @@ class Decider:
 
     def _decision(self, path: Path, touches: _Touches) -> Decision:
         if not self._is_adopted(path):
-            return Decision(RuffPlan(), (Blocker(Cause.NOT_ADOPTED),), (Blocker(Cause.NOT_ADOPTED),))
+            return Decision(RuffPlan(), (Blocker(Obstacle.NOT_ADOPTED),), (Blocker(Obstacle.NOT_ADOPTED),))
         unlisted = tuple(self._unlisted(path))
         commands: dict[Job, tuple[RuffCommand, ...]] = {}
         blockers: dict[Job, tuple[Blocker, ...]] = {}
@@ -178,7 +178,7 @@ class Decider:
         """Not kept, since the text changes with every save."""
         runs = self._pipelines.at(path.parent).runs
         if runs and all(run.skips_blank_files for run in runs) and is_blank(self.files, path):
-            return Decision(RuffPlan(), (Blocker(Cause.BLANK),), (Blocker(Cause.BLANK),))
+            return Decision(RuffPlan(), (Blocker(Obstacle.BLANK),), (Blocker(Obstacle.BLANK),))
         # The plan stays, since ruff still reads such a file for syntax errors.
         blocker = file_noqa(self.files, path) if decision.is_possible(Job.LINT) and decision.adopted else None
         return replace(decision, lint_blockers=(*decision.lint_blockers, blocker)) if blocker else decision
@@ -198,13 +198,15 @@ class Decider:
             and isinstance(patterns, list)
             and not any(globs.covers(str(each), self.root, path) for each in patterns)
         ):
-            yield Blocker(Cause.NOT_LISTED, Entry.in_toml(table.source, (*table.key, "migrated"), ""))
+            yield Blocker(Obstacle.NOT_LISTED, Entry.in_toml(table.source, (*table.key, "migrated"), ""))
 
     def _blockers(self, job: Job, path: Path) -> tuple[Blocker, ...]:
         if run := self._main_run(job, path):
             return run_blockers(run, self.configs, path) or (unexplained(run, path),)
         origin = next((each.origin for each in self._runs(path)), None)
-        return (Blocker(Cause.NO_RUN, replace(origin, pattern=job.subcommand)) if origin else Blocker(Cause.NO_RUNS),)
+        return (
+            Blocker(Obstacle.NO_RUN, replace(origin, pattern=job.subcommand)) if origin else Blocker(Obstacle.NO_RUNS),
+        )
 
     def _main_run(self, job: Job, path: Path) -> Run | None:
         """Of several, one that uses the config's rules, and the nearest to taking the file."""

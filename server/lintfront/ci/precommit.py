@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from lintfront.ci.runs import NameFilter, TypeFilter
-from lintfront.ci.states import Cause
+from lintfront.ci.states import Obstacle
 from lintfront.errors import LintfrontError
 from lintfront.text import Source, Span
 from lintfront.tools import globs
@@ -139,10 +139,10 @@ class HookConfig:
                 continue
             # Only a regular expression in YAML is a list that `migrate` can edit.
             if patterns or self._source.path.suffix == ".toml":
-                cause = Cause.RUN_EXCLUDE if excludes else Cause.RUN_FILES
+                obstacle = Obstacle.RUN_EXCLUDE if excludes else Obstacle.RUN_FILES
             else:
-                cause = Cause.HOOK_EXCLUDE if excludes else Cause.HOOK_FILES
-            yield NameFilter(self._document.entry(key, written), cause, self._folder, expression, excludes)
+                obstacle = Obstacle.HOOK_EXCLUDE if excludes else Obstacle.HOOK_FILES
+            yield NameFilter(self._document.entry(key, written), obstacle, self._folder, expression, excludes)
 
     def _strings(self, key: Key, default: list[str]) -> list[str]:
         return [str(item) for item in self._get(key, list, default)]

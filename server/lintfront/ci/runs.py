@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lintfront.ci.states import Cause
+from lintfront.ci.states import Obstacle
 from lintfront.errors import LintfrontError
 from lintfront.tools import globs, timed_regex
 from lintfront.tools.config_files import Entry
@@ -18,7 +18,7 @@ from lintfront.tools.ruff_finder import Pin
 @dataclass(frozen=True)
 class NameFilter:
     entry: Entry
-    cause: Cause
+    obstacle: Obstacle
     base: Path
     """The folder that names are relative to."""
     expression: str
@@ -43,7 +43,7 @@ class TypeFilter:
     every: frozenset[str]
     some: frozenset[str]
     none: frozenset[str]
-    cause = Cause.HOOK_ARGUMENTS
+    obstacle = Obstacle.HOOK_ARGUMENTS
 
     def rejects(self, path: Path) -> bool:
         tags = file_tags(path)

@@ -17,8 +17,8 @@ class State(StrEnum):
     IGNORED = "ignored"
 
 
-class Cause(Enum):
-    """Each value is how the cause reads."""
+class Obstacle(Enum):
+    """What keeps a job from a file. Each value is how it reads."""
 
     RUFF_EXCLUDE = 'ruff\'s `{setting}` has "{pattern}"'
     RUFF_INCLUDE = "ruff's `{setting}` does not match the file"
@@ -39,28 +39,28 @@ class Cause(Enum):
     NOT_ADOPTED = "the project has no ruff config and no ruff hook"
 
 
-_OFF = (Cause.NO_RUN, Cause.NO_RUNS, Cause.BLANK, Cause.OTHER_KIND)
-LISTS_OF_EXCLUDED = (Cause.RUFF_EXCLUDE, Cause.PER_FILE_IGNORES, Cause.HOOK_EXCLUDE)
-LISTS_OF_INCLUDED = (Cause.RUFF_INCLUDE, Cause.NOT_LISTED, Cause.HOOK_FILES)
+_OFF = (Obstacle.NO_RUN, Obstacle.NO_RUNS, Obstacle.BLANK, Obstacle.OTHER_KIND)
+LISTS_OF_EXCLUDED = (Obstacle.RUFF_EXCLUDE, Obstacle.PER_FILE_IGNORES, Obstacle.HOOK_EXCLUDE)
+LISTS_OF_INCLUDED = (Obstacle.RUFF_INCLUDE, Obstacle.NOT_LISTED, Obstacle.HOOK_FILES)
 
 
 @dataclass(frozen=True)
 class Blocker:
     """One thing that keeps ruff away from a file."""
 
-    cause: Cause
+    obstacle: Obstacle
     entry: Entry | None = None
 
     @property
     def is_exclusion(self) -> bool:
         """False where CI doesn't do the job on any file of this kind, so that there is nothing to lift."""
-        return self.cause not in (*_OFF, Cause.NOT_WALKED)
+        return self.obstacle not in (*_OFF, Obstacle.NOT_WALKED)
 
     @property
     def explanation(self) -> str:
         if self.entry is None:
-            return self.cause.value
-        return self.cause.value.format(setting=self.entry.setting, pattern=brief(self.entry.pattern))
+            return self.obstacle.value
+        return self.obstacle.value.format(setting=self.entry.setting, pattern=brief(self.entry.pattern))
 
     def place(self, root: Path) -> str | None:
         """As `pyproject.toml:12`."""
@@ -92,7 +92,7 @@ class Decision:
 
     @property
     def adopted(self) -> bool:
-        return Blocker(Cause.NOT_ADOPTED) not in self.lint_blockers
+        return Blocker(Obstacle.NOT_ADOPTED) not in self.lint_blockers
 
     @property
     def can_be_previewed(self) -> bool:
@@ -105,7 +105,7 @@ class Decision:
 
     def is_off(self, job: Job) -> bool:
         """CI doesn't have the job, here. Its state is `pending`, but it is no backlog."""
-        return any(blocker.cause in _OFF for blocker in self.blockers_of(job))
+        return any(blocker.obstacle in _OFF for blocker in self.blockers_of(job))
 
     def is_possible(self, job: Job) -> bool:
         """Would CI do the job once the exclusions are lifted?"""

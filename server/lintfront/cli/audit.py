@@ -10,7 +10,7 @@ import click
 from lintfront.cli import terminal, text_output
 from lintfront.cli.targets import folders_of, ruff_option
 from lintfront.workspace import Preferences, Workspace
-from lintfront.workspace.auditing import replay_since, version_warnings
+from lintfront.workspace.auditing import audit_since
 
 
 @click.command(short_help="Show the edits in newly migrated files that the tools did not make.")
@@ -22,13 +22,13 @@ def audit(revision: str, unsafe: bool, ruff_path: Path | None) -> None:
 
     Exits 0 if the migration was purely mechanical, and 1 if there are edits to review.
     """
-    codebase = Workspace(Preferences(ruff_path=ruff_path), folders_of([])).codebase(Path.cwd())
+    workspace = Workspace(Preferences(ruff_path=ruff_path), folders_of([]))
     with terminal.steps("Replaying") as progress:
-        files = replay_since(codebase, revision, progress, unsafe=unsafe)
+        files, warnings = audit_since(workspace, Path.cwd(), revision, progress, unsafe=unsafe)
     edited = [file for file in files if not file.is_mechanical]
     for file in edited:
         click.echo(text_output.diff(file.replayed, file.actual, for_terminal=terminal.is_styled()), nl=False)
-    for warning in version_warnings(*(codebase.decider.decide_one(file.actual.path).plan for file in files)):
+    for warning in warnings:
         terminal.warning(warning)
     since = f"migrated since {terminal.printable(revision)}"
     verdict = f"{len(edited):,} also edited by hand" if edited else "none edited by hand"

@@ -18,7 +18,7 @@ _line = lru_cache(maxsize=32)(Source.line)
 """So that many findings on one long line share it."""
 
 
-class Replacement(NamedTuple):
+class ReportedEdit(NamedTuple):
     start: Position
     end: Position
     text: str
@@ -47,7 +47,7 @@ class Note(NamedTuple):
 class ReportedFix:
     title: str
     applicability: Applicability
-    edits: tuple[Replacement, ...]
+    edits: tuple[ReportedEdit, ...]
     """Empty unless the output format prints them, since building ours loads libcst."""
 
 
@@ -134,7 +134,7 @@ def _reported_fix(source: Source, fix: Fix, with_edits: bool) -> ReportedFix | N
     if not with_edits:
         return ReportedFix(fix.title, fix.applicability, ())
     edits = tuple(
-        Replacement(source.cell_position(span.start), source.cell_position(span.end), text) for span, text in fix.edits
+        ReportedEdit(source.cell_position(span.start), source.cell_position(span.end), text) for span, text in fix.edits
     )
     return ReportedFix(fix.title, fix.applicability, edits) if edits else None
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from lintfront.index.dependencies import Dependencies
 from lintfront.index.files import Files
@@ -16,7 +16,8 @@ from lintfront.semantics.changes import Change
 from lintfront.semantics.limits import PastLimitError
 from lintfront.semantics.memo import Memo
 from lintfront.semantics.parsing import Module
-from lintfront.semantics.questions import Mentions, Question
+from lintfront.semantics.picking import Picker
+from lintfront.semantics.questions import Mentions
 from lintfront.semantics.reads import Fact, Recorder
 from lintfront.text import Source
 
@@ -45,7 +46,7 @@ class Listener(Protocol):
 
 
 class _Summary(NamedTuple):
-    question: Question[Any]
+    question: Picker
     path: Path
 
 
@@ -60,7 +61,7 @@ class Index:
         self.modules = ParsedModules(self.memo, _KEPT_IN_EDITOR if is_live else _KEPT_IN_ONE_RUN)
         self.dependencies = Dependencies()
         self._listener, self._is_live = listener, is_live
-        self._surveys: dict[Question[Any], Survey] = {}
+        self._surveys: dict[Picker, Survey] = {}
         self._unsaved: set[Path] = set()
         self._installed_roots: tuple[Path, ...] | None = None
         self._packages: dict[str, list[Path]] | None = None
@@ -108,7 +109,7 @@ class Index:
             self._installed_roots = self.files.installed_roots()
         return self._installed_roots
 
-    def summaries(self, question: Question[T], summarize: Callable[[Module], T]) -> Mapping[Path, T]:
+    def summaries(self, question: Picker, summarize: Callable[[Module], T]) -> Mapping[Path, T]:
         self.recorder.facts.add(Fact(question))
         if question not in self._surveys:
             self._listener.before_work(self.root)
@@ -169,7 +170,7 @@ class Index:
             self._installed_roots = roots
             self._outdate({_INSTALLED_ROOTS})
 
-    def _summary(self, question: Question[T], summarize: Callable[[Module], T], path: Path) -> object:
+    def _summary(self, question: Picker, summarize: Callable[[Module], T], path: Path) -> object:
         if isinstance(question, Mentions):
             return True
         summary = None
@@ -222,12 +223,12 @@ class Index:
                 self._packages = None
                 self._outdate({Fact(_PACKAGES, word=path.parent.name)})
 
-    def _settle(self, question: Question[Any]) -> None:
+    def _settle(self, question: Picker) -> None:
         survey = self._surveys[question]
         if not survey.is_settled and survey.settle(self._listener.before_work):
             self._outdate({Fact(question)})
 
-    def _unsettle(self, question: Question[Any], path: Path) -> None:
+    def _unsettle(self, question: Picker, path: Path) -> None:
         if self._surveys[question].is_settled:
             self.memo.forget({Fact(question)})
         self._surveys[question].outdate(path)

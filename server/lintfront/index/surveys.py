@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from lintfront.index.files import Files
-from lintfront.semantics.questions import Question
+from lintfront.semantics.picking import Picker
 
 
 class Survey:
     """Work is done only in `settle`, which may be interrupted at any file and goes on from there next time."""
 
-    def __init__(self, question: Question[Any], files: Files, summarize: Callable[[Path], object]) -> None:
+    def __init__(self, question: Picker, files: Files, summarize: Callable[[Path], object]) -> None:
         self._question, self._files, self._summarize = question, files, summarize
         self._patterns = question.patterns()
         self._to_search = set(files.members())

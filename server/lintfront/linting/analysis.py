@@ -24,7 +24,7 @@ from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.logcalls.loggers.patches import Patches
 from lintfront.semantics import limits, parsing, search
 from lintfront.semantics.changes import Change
-from lintfront.semantics.inference import Inference
+from lintfront.semantics.evaluator import Evaluator
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.program import Program
 from lintfront.semantics.reads import Fact
@@ -67,7 +67,7 @@ class Analysis:
         self._oldest_python, self._is_live = oldest_python, is_live
         self._index = Index(Files(layout, buffers, hidden), self, is_live=is_live)
         libraries = KnownLibraries(loggers)
-        self._inference = Inference(Program(self._index), libraries)
+        self._inference = Evaluator(Program(self._index), libraries)
         self._checker = CallChecker(self._inference, libraries, oldest_python)
         self._turns = turns.Turns()
         self._results: dict[Path, set[_Result]] = {}
@@ -121,19 +121,6 @@ class Analysis:
             self._index.trim(self._typed_in)
 
         self._turns.take(survey)
-
-    def sources_with(self, words: Collection[str]) -> list[Source]:
-        """The project's files whose text holds any of these words, unsaved buffers first."""
-
-        def search_files() -> list[Source]:
-            files, found = self._index.files, []
-            for path in sorted(files.members(), key=str):
-                self.before_work(path)
-                if (source := files.read(path)) and any(word in source.text for word in words):
-                    found.append(source)
-            return found
-
-        return self._turns.take(search_files)
 
     def snapshot(self) -> Files:
         """Every Python file of the repository as it is now, excluded ones too. An edit can't go by the last poll."""

@@ -8,11 +8,11 @@ from dataclasses import replace
 
 from lintfront.logcalls.template import HOLE, Hole, Piece, Template, written_template
 from lintfront.semantics import rebinding, scopes
-from lintfront.semantics.inference import Inference
+from lintfront.semantics.inference import Inference, Value
 from lintfront.semantics.possible_values import possible_values
 from lintfront.semantics.strings import Field
 from lintfront.semantics.syntax import Attribute, Call, Conditional, Constant, Name, Node, String, last_name
-from lintfront.semantics.values import Builtin, Value
+from lintfront.semantics.values import Builtin
 
 _TRANSLATORS = re.compile(r"_|_L[CEIW]|u?gettext(?:_lazy)?")
 _TEMPLATE_NAME = re.compile(r"(?i)fmt|format|templ|tmpl|tpl|msg|message|placeholder|prefix|suffix|pattern")

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from lintfront.logcalls.call import dict_contents
 from lintfront.logcalls.dialects import LOGURU, STDLIB, Dialect
 from lintfront.logcalls.loggers.values import Logger
-from lintfront.semantics.inference import Inference
+from lintfront.semantics.inference import Inference, Value
 from lintfront.semantics.syntax import Attribute, Call, Node, last_name
-from lintfront.semantics.values import External, Value
+from lintfront.semantics.values import External
 
 # The parameters of each, as far as they can be given by position.
 _FUNCTIONS = {

@@ -8,10 +8,10 @@ from typing import Any
 
 from lintfront.logcalls.formats import Placeholder, Style
 from lintfront.semantics import scopes, surroundings
-from lintfront.semantics.inference import Inference
+from lintfront.semantics.inference import UNKNOWN, Inference, Readings, Value
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Attribute, Name, Node
-from lintfront.semantics.values import UNKNOWN, Builtin, Class, External, Instance, Readings, Value
+from lintfront.semantics.values import Builtin, Class, External, Instance
 
 _SAMPLES: dict[type, Any] = {str: "x", int: 1, float: 1.5, bool: True, BaseException: Exception()}
 _TIMES = frozenset(f"datetime.{name}" for name in ("timedelta", "date", "datetime", "datetime.now", "date.today"))

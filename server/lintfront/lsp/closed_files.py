@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lintfront.errors import LintfrontError
 from lintfront.lsp.client import Client
-from lintfront.lsp.files import Files
+from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.progress import ShowProgress
 from lintfront.lsp.store import DiagnosticStore
 from lintfront.lsp.workers import Workers
@@ -21,7 +21,7 @@ _ORIGIN = "workspace check"
 
 class ClosedFiles:
     def __init__(
-        self, client: Client, files: Files, workspace: Workspace, workers: Workers, store: DiagnosticStore
+        self, client: Client, files: EditorFiles, workspace: Workspace, workers: Workers, store: DiagnosticStore
     ) -> None:
         self._client, self._files, self._workspace, self._workers = client, files, workspace, workers
         self._store = store

@@ -10,7 +10,7 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.lsp.client import Client
 from lintfront.lsp.documents import Document
-from lintfront.lsp.files import Files
+from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.store import DiagnosticStore
 from lintfront.lsp.workers import Workers
 from lintfront.text import Source
@@ -23,7 +23,7 @@ class ConfigFindings:
     """Finding them runs ruff on every pending file, so it is done only when a config or the set of projects changes."""
 
     def __init__(
-        self, client: Client, files: Files, workspace: Workspace, workers: Workers, store: DiagnosticStore
+        self, client: Client, files: EditorFiles, workspace: Workspace, workers: Workers, store: DiagnosticStore
     ) -> None:
         self._store = store
         self._client = client

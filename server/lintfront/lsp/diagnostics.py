@@ -10,7 +10,7 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Related, Severity
 from lintfront.lsp.capabilities import Capabilities
 from lintfront.lsp.documents import Document
-from lintfront.lsp.files import Files
+from lintfront.lsp.files import EditorFiles
 from lintfront.text import Span
 from lintfront.workspace import is_deprecated, is_unused_code
 
@@ -27,7 +27,7 @@ _TAGS: dict[types.DiagnosticTag, Callable[[Finding], bool]] = {
 }
 
 
-def diagnostic(finding: Finding, document: Document, files: Files, can: Capabilities) -> types.Diagnostic:
+def diagnostic(finding: Finding, document: Document, files: EditorFiles, can: Capabilities) -> types.Diagnostic:
     tags = [tag for tag, applies in _TAGS.items() if tag in can.tags and applies(finding)]
     related = [_related(place, files) for place in finding.related] if can.related_information else []
     return types.Diagnostic(
@@ -42,7 +42,7 @@ def diagnostic(finding: Finding, document: Document, files: Files, can: Capabili
     )
 
 
-def _related(place: Related, files: Files) -> types.DiagnosticRelatedInformation | None:
+def _related(place: Related, files: EditorFiles) -> types.DiagnosticRelatedInformation | None:
     try:
         document = files.read(place.path)
     except LintfrontError:

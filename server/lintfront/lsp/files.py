@@ -16,7 +16,7 @@ from lintfront.notebook import NOTEBOOK
 from lintfront.text import Source
 
 
-class Files:
+class EditorFiles:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._open: dict[Path, Document] = {}

@@ -19,7 +19,7 @@ from pygls.exceptions import JsonRpcContentModified
 from lintfront.findings import Finding
 from lintfront.lsp.client import Client
 from lintfront.lsp.documents import Document
-from lintfront.lsp.files import Files
+from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.status import STATUS, file_status
 from lintfront.lsp.store import OURS, RUFF, DiagnosticStore
 from lintfront.lsp.workers import Workers
@@ -46,7 +46,7 @@ class _Tracked:
 
 class Scheduler:
     def __init__(
-        self, client: Client, files: Files, workspace: Workspace, workers: Workers, store: DiagnosticStore
+        self, client: Client, files: EditorFiles, workspace: Workspace, workers: Workers, store: DiagnosticStore
     ) -> None:
         self._client, self._files, self._workspace, self._workers = client, files, workspace, workers
         self._store = store

@@ -15,7 +15,7 @@ from lintfront.lsp.client import Client
 from lintfront.lsp.closed_files import ClosedFiles
 from lintfront.lsp.config_findings import ConfigFindings
 from lintfront.lsp.documents import Document
-from lintfront.lsp.files import Files
+from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.progress import ProgressBars
 from lintfront.lsp.protocol import StrictProtocol
 from lintfront.lsp.saves import Saves
@@ -43,7 +43,7 @@ class Session:
         self.workers = Workers()
         self.client = Client(protocol)
         self.progress = ProgressBars(self.client)
-        self.files = Files(self.client)
+        self.files = EditorFiles(self.client)
         self.diagnostics = DiagnosticStore(self.client, self.files)
         parts = (self.client, self.files, self.workspace, self.workers, self.diagnostics)
         self.scheduler = Scheduler(*parts)

@@ -13,7 +13,7 @@ from lintfront.findings import Finding
 from lintfront.lsp.client import Client
 from lintfront.lsp.diagnostics import diagnostic
 from lintfront.lsp.documents import Document
-from lintfront.lsp.files import Files
+from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.moved_findings import moved_findings
 from lintfront.workspace import merge
 
@@ -27,7 +27,7 @@ class _Publication:
 
 
 class DiagnosticStore:
-    def __init__(self, client: Client, files: Files) -> None:
+    def __init__(self, client: Client, files: EditorFiles) -> None:
         self._client, self._files = client, files
         self._by_origin: dict[Path, dict[str, tuple[Sequence[Finding], str]]] = {}
         """For each open document, what each check found, with the text that it is about."""

@@ -13,7 +13,7 @@ from lintfront.ci.lists.patterns import Patterns, Uncertain, outline
 from lintfront.ci.lists.regex import Alternatives, alternatives
 from lintfront.ci.lists.toml import GlobList
 from lintfront.ci.runs import Filter, Run
-from lintfront.ci.states import LISTS_OF_EXCLUDED, LISTS_OF_INCLUDED, Blocker, Cause
+from lintfront.ci.states import LISTS_OF_EXCLUDED, LISTS_OF_INCLUDED, Blocker, Obstacle
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
@@ -72,7 +72,7 @@ def _filter_at(runs: Iterable[Run], entry: Entry) -> Filter:
 
 def _remove_blanket_headers(edits: ConfigEdits, paths: Sequence[Path]) -> None:
     """A file may have several."""
-    while entries := [x.entry for x in _held(edits.decider, paths) if x.entry and x.cause is Cause.FILE_NOQA]:
+    while entries := [x.entry for x in _held(edits.decider, paths) if x.entry and x.obstacle is Obstacle.FILE_NOQA]:
         for entry in entries:
             source = entry.source
             edits.headers[source.path] = source.edited([Edit(comment_extent(source, entry.locate()), "")])
@@ -93,22 +93,22 @@ def _list_of(blocker: Blocker) -> object:
 
 
 def _lift_from_list(codebase: Codebase, edits: ConfigEdits, blocker: Blocker, paths: Collection[Path]) -> None:
-    if blocker.entry is None or blocker.cause not in LISTS_OF_EXCLUDED + LISTS_OF_INCLUDED:
+    if blocker.entry is None or blocker.obstacle not in LISTS_OF_EXCLUDED + LISTS_OF_INCLUDED:
         raise Uncertain
     listed = list_at(codebase, edits.decider, blocker.entry)
     whole = set(outline(paths, set(codebase.files).difference(paths), codebase.root))
     nearby = {path for path in codebase.ruff_files if not whole.isdisjoint(path.parents)}
-    if blocker.cause in LISTS_OF_EXCLUDED:
+    if blocker.obstacle in LISTS_OF_EXCLUDED:
         by_pattern = listed.files_by_pattern(codebase.ruff_files).values()
         freed = [files for files in by_pattern if not files.isdisjoint(paths)]
         staying = [files for files in by_pattern if files.isdisjoint(paths)]
         at_stake = set().union(*freed).difference(*staying)
     else:
-        at_stake = nearby if blocker.cause is Cause.HOOK_FILES else set()
+        at_stake = nearby if blocker.obstacle is Obstacle.HOOK_FILES else set()
     harmless = passing_others(codebase, at_stake & nearby if _is_for_all_hooks(blocker) else at_stake)
     files = _files_to_keep(codebase, blocker, paths) - harmless
-    edits.record(_lifted(edits.decider, listed, blocker.cause, paths, files))
-    edits.changes_rules |= blocker.cause is Cause.PER_FILE_IGNORES
+    edits.record(_lifted(edits.decider, listed, blocker.obstacle, paths, files))
+    edits.changes_rules |= blocker.obstacle is Obstacle.PER_FILE_IGNORES
     if _is_for_all_hooks(blocker):
         edits.notes.append(
             f"Pre-commit's top-level `{blocker.entry.setting}` changed, so its other hooks see more files too."
@@ -119,27 +119,29 @@ def _lift_from_list(codebase: Codebase, edits: ConfigEdits, blocker: Blocker, pa
         edits.notes.append(f"Still excluded, since ruff might not pass them: {codebase.names(left)}.")
 
 
-def _lifted(decider: Decider, listed: Patterns, cause: Cause, paths: Collection[Path], files: Set[Path]) -> Source:
+def _lifted(
+    decider: Decider, listed: Patterns, obstacle: Obstacle, paths: Collection[Path], files: Set[Path]
+) -> Source:
     """The list treats the other `files` as before."""
     for reading in listed.readings() if isinstance(listed, Alternatives) else [listed]:
         with suppress(Uncertain):
-            if cause is Cause.PER_FILE_IGNORES:
+            if obstacle is Obstacle.PER_FILE_IGNORES:
                 return _without_blanket_ignores(decider, reading, paths, files).source
-            if cause is Cause.RUFF_INCLUDE:
+            if obstacle is Obstacle.RUFF_INCLUDE:
                 # The new entries match only Python files.
                 return reading.including(paths, [path for path in files if path.suffix == ".py"]).source
-            return (reading.without if cause in LISTS_OF_EXCLUDED else reading.including)(paths, files).source
+            return (reading.without if obstacle in LISTS_OF_EXCLUDED else reading.including)(paths, files).source
     raise Uncertain
 
 
 def _is_for_all_hooks(blocker: Blocker) -> bool:
-    is_filter = blocker.cause in (Cause.HOOK_EXCLUDE, Cause.HOOK_FILES)
+    is_filter = blocker.obstacle in (Obstacle.HOOK_EXCLUDE, Obstacle.HOOK_FILES)
     return is_filter and blocker.entry is not None and len(blocker.entry.key) == 1
 
 
 def _files_to_keep(codebase: Codebase, blocker: Blocker, lifted: Collection[Path]) -> frozenset[Path]:
     """Other hooks take files of other kinds. Of those, only the ones in a wholly migrated folder are let go."""
-    if blocker.cause is Cause.NOT_LISTED:
+    if blocker.obstacle is Obstacle.NOT_LISTED:
         return codebase.python_sources
     if not _is_for_all_hooks(blocker):
         return codebase.ruff_files
@@ -151,14 +153,14 @@ def _without_blanket_ignores(decider: Decider, table: Patterns, paths: Collectio
     """The table's other keys, which turn off a few rules on purpose, stay."""
     for blocker, group in _held(decider, list(paths)).items():
         entry = blocker.entry
-        if entry and blocker.cause is Cause.PER_FILE_IGNORES and entry.pattern in table.patterns:
+        if entry and blocker.obstacle is Obstacle.PER_FILE_IGNORES and entry.pattern in table.patterns:
             table = table.narrowed(entry.pattern, group, files)
     return table
 
 
 def _instruction(codebase: Codebase, decider: Decider, blocker: Blocker, paths: Sequence[Path]) -> str:
     entry, place = blocker.entry, blocker.place(codebase.root)
-    if entry and blocker.cause in (Cause.HOOK_EXCLUDE, Cause.HOOK_FILES):
+    if entry and blocker.obstacle in (Obstacle.HOOK_EXCLUDE, Obstacle.HOOK_FILES):
         return f"In {place}, {_regex_instruction(codebase, decider, entry, paths)}"
     return f"Let ruff reach {codebase.names(paths)}: {blocker.describe(codebase.root)}."
 

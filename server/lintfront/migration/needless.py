@@ -11,7 +11,7 @@ from pathlib import Path
 
 from lintfront.ci.lists.patterns import Patterns, Uncertain
 from lintfront.ci.plan import RuffPlan
-from lintfront.ci.states import Cause
+from lintfront.ci.states import Obstacle
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix, Rule
 from lintfront.migration.codebase import Codebase
@@ -124,7 +124,7 @@ def _entries(codebase: Codebase) -> dict[Entry, tuple[Job, ...]]:
     entries = {entry: jobs for entry, jobs in entries.items() if entry.source.path.is_relative_to(codebase.root)}
     by_place: dict[object, Entry] = {}
     for run in decider.pipeline(codebase.files).runs:
-        for entry in (each.entry for each in run.filters if each.cause is Cause.HOOK_EXCLUDE):
+        for entry in (each.entry for each in run.filters if each.obstacle is Obstacle.HOOK_EXCLUDE):
             if len(entry.key) > 1 and entry.pattern != "^$":
                 first = by_place.setdefault((entry.source.path, entry.locate()), entry)
                 entries[first] = (*entries.get(first, ()), run.job)

@@ -29,7 +29,7 @@ from lintfront.tools.ruff_arguments import Job
 
 
 @dataclass(frozen=True)
-class Change:
+class FileChange:
     old: Source | None
     """None for a new config file."""
     new: Source
@@ -39,7 +39,7 @@ class Change:
 @dataclass(frozen=True)
 class Plan:
     files: list[Path]
-    changes: list[Change]
+    changes: list[FileChange]
     """The configs come last."""
     left: list[tuple[Source, list[Finding]]]
     """For a person, in the new texts."""
@@ -125,10 +125,10 @@ def under_edited_configs(
 
 
 def plan_of(codebase: Codebase, edits: ConfigEdits, files: Mapping[Path, Rewritten], paths: list[Path]) -> Plan:
-    changes = [Change(file.old, file.new) for file in files.values() if file.new != file.old]
+    changes = [FileChange(file.old, file.new) for file in files.values() if file.new != file.old]
     return Plan(
         paths,
-        changes + [Change(codebase.decider.files.source(path), new, True) for path, new in edits.configs.items()],
+        changes + [FileChange(codebase.decider.files.source(path), new, True) for path, new in edits.configs.items()],
         [(file.new, file.left) for file in files.values() if file.left],
         list(dict.fromkeys(edits.manual)),
         list(dict.fromkeys([*edits.notes, *rewriting_notes(codebase, files.values())])),
@@ -144,7 +144,7 @@ def batch_of(codebase: Codebase, path: Path) -> list[Path]:
     batches = [sorted(file for file, each in decisions.items() if blocker in each.blockers) for blocker in blockers]
     batch = min(batches, key=len, default=[path])
     # Where a list says which files are in, all the rest of the project is held back. The file's folder is the batch.
-    if not any(blocker.cause in LISTS_OF_EXCLUDED for blocker in blockers):
+    if not any(blocker.obstacle in LISTS_OF_EXCLUDED for blocker in blockers):
         return [file for file in batch if file.parent == path.parent]
     return batch
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from lintfront.ci.decision import Decider
 from lintfront.ci.plan import RuffPlan
-from lintfront.ci.states import Blocker, Cause, Decision
+from lintfront.ci.states import Blocker, Decision, Obstacle
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.fixing.choosing import automatic_fix
@@ -115,7 +115,7 @@ class Progress:
         # The same entry on the lint hook and on the format hook makes one batch.
         twins: dict[object, list[Blocker]] = defaultdict(list)
         for blocker, paths in held.items():
-            twins[blocker.cause, blocker.entry and blocker.entry.pattern, *paths].append(blocker)
+            twins[blocker.obstacle, blocker.entry and blocker.entry.pattern, *paths].append(blocker)
         batches = (self._batch(blockers, held[blockers[0]]) for blockers in twins.values())
         return sorted(batches, key=lambda batch: batch.work.cost)
 
@@ -152,7 +152,9 @@ def measure(codebase: Codebase, paths: Sequence[Path]) -> Progress:
     previewed = [source for source in pending if decisions[source.path].can_be_previewed]
     waiting = _count(codebase, decider, _as_migrated(decider, previewed), failures)
     for source in pending:
-        if entry := next((x.entry for x in decisions[source.path].lint_blockers if x.cause is Cause.FILE_NOQA), None):
+        if entry := next(
+            (x.entry for x in decisions[source.path].lint_blockers if x.obstacle is Obstacle.FILE_NOQA), None
+        ):
             with failures.surviving():
                 unsilenced = source.edited([Edit(comment_extent(source, entry.locate()), "")])
                 waiting[source.path] = codebase.linter.ruff(unsilenced, _as_migrated(decider, [source])[source])

@@ -5,14 +5,11 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from types import NoneType
-from typing import TYPE_CHECKING
 
 from lintfront.semantics import syntax
+from lintfront.semantics.inference import UNKNOWN, Inference, Readings, merge
 from lintfront.semantics.strings import constant_text
-from lintfront.semantics.values import UNKNOWN, Builtin, Readings, merge
-
-if TYPE_CHECKING:
-    from lintfront.semantics.inference import Inference
+from lintfront.semantics.values import Builtin
 
 _NONE: Readings = (Builtin(NoneType),)
 

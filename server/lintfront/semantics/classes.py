@@ -3,38 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from lintfront.semantics import scopes, search
+from lintfront.semantics.inference import ANYTHING, UNKNOWN, ClassLookup, Inference, Readings, Value, merge
 from lintfront.semantics.search import enclosing_class
 from lintfront.semantics.syntax import Call, ClassDef, Name, Subscript
-from lintfront.semantics.values import (
-    ANYTHING,
-    UNKNOWN,
-    Class,
-    External,
-    Function,
-    Instance,
-    Readings,
-    Value,
-    merge,
-)
-
-if TYPE_CHECKING:
-    from lintfront.semantics.inference import Inference
+from lintfront.semantics.values import Class, External, Function, Instance
 
 _EMPTY_BASES = {"builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol", "typing_extensions.Protocol"}
 _DYNAMIC_ACCESS = ("__getattr__", "__getattribute__", "__setattr__", "setattr", "__dict__", "vars", "locals", "__new__")
 
 
-class Classes:
-    """Each lookup gives no readings if the attribute is nowhere to be seen."""
-
+class Classes(ClassLookup):
     def __init__(self, inference: Inference) -> None:
         self._inference = inference
 
     def lineage(self, definition: ClassDef) -> Readings:
-        """The class and its bases, in the order in which Python searches them."""
         return self._inference.remember(
             (Classes.lineage, definition), lambda: self._lineage(definition), definition.module
         )
@@ -52,8 +36,6 @@ class Classes:
         return self._assigned_or_defined(bases, name) or self._from_foreign_bases(bases, name, definition)
 
     def own_attribute(self, definition: ClassDef, name: str) -> Readings:
-        """An instance's attribute, from the classes whose source can be read."""
-
         def find() -> Readings:
             if (parent := self._only_parent(definition)) is None:
                 return self._assigned_or_defined(self.lineage(definition), name)
@@ -82,7 +64,6 @@ class Classes:
         return ()
 
     def is_closed(self, definition: ClassDef) -> bool:
-        """Whether the source shows every attribute that an instance has."""
         for base in self.lineage(definition):
             if not isinstance(base, Class):
                 return False

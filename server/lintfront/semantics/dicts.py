@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from lintfront.semantics import scopes, search
-from lintfront.semantics.inference import Inference
+from lintfront.semantics.inference import UNKNOWN, Inference
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.rebinding import is_rebound
 from lintfront.semantics.strings import constant_text
@@ -25,7 +25,7 @@ from lintfront.semantics.syntax import (
     last_name,
     view,
 )
-from lintfront.semantics.values import UNKNOWN, Builtin, Function, Instance
+from lintfront.semantics.values import Builtin, Function, Instance
 
 # Past this, a variable is taken to be anything, which keeps a long function from costing the square of its length.
 _MAX_MENTIONS = 40

@@ -9,11 +9,11 @@ from types import MappingProxyType, NoneType
 
 from lintfront.semantics import scopes
 from lintfront.semantics.flow import is_exception
-from lintfront.semantics.inference import Inference
+from lintfront.semantics.inference import Inference, Value
 from lintfront.semantics.possible_values import possible_values
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Attribute, Call, Constant, Effect, Name, Node, String
-from lintfront.semantics.values import Builtin, External, Instance, Value
+from lintfront.semantics.values import Builtin, External, Instance
 
 _IMMUTABLE = (str, bytes, int, float, bool, NoneType)
 _MUTABLE = (list, dict, set, bytearray)

@@ -10,10 +10,11 @@ from itertools import pairwise
 from lintfront.semantics import scopes, search
 from lintfront.semantics.annotations import declared_by
 from lintfront.semantics.imports import Import
-from lintfront.semantics.inference import Inference
+from lintfront.semantics.inference import Inference, Value
+from lintfront.semantics.questions import Mentions
 from lintfront.semantics.surroundings import is_called
 from lintfront.semantics.syntax import Attribute, Definition, FunctionDef, Name, Node, code_children, view
-from lintfront.semantics.values import Builtin, Class, External, Function, Instance, Value
+from lintfront.semantics.values import Builtin, Class, External, Function, Instance
 
 _CALLER_DEPTH = 3
 _MAX_CALLERS = 10
@@ -136,7 +137,7 @@ def _uses(function: FunctionDef, inference: Inference) -> list[Node] | None:
     name = function.owner.name if function.owner and function.name == "__init__" else function.name
     if name == "lambda":
         return [function]
-    if (modules := inference.modules_mentioning(name, most=_MAX_FILES)) is None:
+    if (modules := Mentions(name).modules(inference, most=_MAX_FILES)) is None:
         return None
     mentions = (mention for module in modules for mention in search.mentions(module, name))
     return [each for each in mentions if not _is_declaration(each) and _may_mean(each, function, inference)]

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from lintfront.semantics import scopes, search
 from lintfront.semantics.imports import Import, star_imports
+from lintfront.semantics.inference import UNKNOWN, Inference, ModuleLookup, Readings, Value, merge
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.program import Location
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Attribute, Display
-from lintfront.semantics.values import UNKNOWN, External, ModuleValue, Readings, Value, merge
-
-if TYPE_CHECKING:
-    from lintfront.semantics.inference import Inference
+from lintfront.semantics.values import External, ModuleValue
 
 
-class Modules:
+class Modules(ModuleLookup):
     def __init__(self, inference: Inference) -> None:
         self._inference = inference
         self._program = inference.program

@@ -11,9 +11,9 @@ from itertools import islice
 
 from lintfront.semantics import scopes, search, syntax
 from lintfront.semantics.annotations import declared_by
-from lintfront.semantics.inference import Inference, argument_for
+from lintfront.semantics.inference import Inference, Readings, merge
 from lintfront.semantics.syntax import Node
-from lintfront.semantics.values import Builtin, Class, Function, Instance, Readings, merge
+from lintfront.semantics.values import Builtin, Class, Function, Instance, argument_for
 
 _KEEPS_TYPE = frozenset({"abs", "max", "min", "next", "round", "sum"})
 _READS_ITEM = frozenset({"get", "items", "pop", "values"})

@@ -11,7 +11,7 @@ from typing import Protocol, TypeVar
 from lintfront.semantics.imports import imports_of
 from lintfront.semantics.memo import Memo
 from lintfront.semantics.parsing import Module
-from lintfront.semantics.questions import Question
+from lintfront.semantics.picking import Picker
 from lintfront.semantics.reads import Recorder
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ class Sources(Protocol):
 
     def installed_roots(self) -> Sequence[Path]: ...
 
-    def summaries(self, question: Question[T], summarize: Callable[[Module], T]) -> Mapping[Path, T]: ...
+    def summaries(self, question: Picker, summarize: Callable[[Module], T]) -> Mapping[Path, T]: ...
 
 
 @dataclass(frozen=True)

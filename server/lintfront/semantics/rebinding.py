@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lintfront.semantics import scopes, search
-from lintfront.semantics.inference import Inference
+from lintfront.semantics.inference import ANYTHING, Inference, Readings, Value
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.questions import Question
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Attribute, Call, ClassDef, Name, Node, Subscript, last_name
-from lintfront.semantics.values import ANYTHING, Builtin, Class, Instance, ModuleValue, Readings, Value
+from lintfront.semantics.values import Builtin, Class, Instance, ModuleValue
 
 _ANY_MODULE, _ANY_INSTANCE = "a module that is looked up by name", "an object of an unknown class"
 
@@ -37,9 +37,9 @@ def is_rebound(variable: Node, inference: Inference) -> bool:
     else:
         literals = [value.literal for value in inference.evaluate(variable) if isinstance(value, Builtin)]
         holders |= {_ANY_MODULE, *(_Holder(node.module.path) for node in (variable, *literals) if node)}
-    if any(not holders.isdisjoint(stored) for stored in inference.survey(_Stores(name)).values()):
+    if any(not holders.isdisjoint(stored) for stored in _Stores(name).survey(inference).values()):
         return True
-    return any(inference.survey(_Overrides(_holder(definition), name)) for definition in classes)
+    return any(_Overrides(_holder(definition), name).survey(inference) for definition in classes)
 
 
 @dataclass(frozen=True)

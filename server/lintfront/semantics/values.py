@@ -1,68 +1,12 @@
-"""What an expression can be. Inference gives a tuple of readings: one for each value that can reach it."""
+"""The kinds of value that Python itself has, and what using each gives."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
 
+from lintfront.semantics.inference import UNKNOWN, Inference, Readings, Value, merge
 from lintfront.semantics.program import Location
-from lintfront.semantics.syntax import Call, ClassDef, FunctionDef, Node
-
-if TYPE_CHECKING:
-    from lintfront.semantics.inference import Inference
-
-
-class Value:
-    """A value that nothing is known about. Subclasses say what using theirs gives."""
-
-    def attribute(self, name: str, inference: Inference) -> Readings:
-        return UNKNOWN
-
-    def called(self, call: Call, inference: Inference) -> Readings:
-        return UNKNOWN
-
-    def declared(self, inference: Inference) -> Readings:
-        """The values that have this one as their annotation."""
-        return UNKNOWN
-
-    def inherited(self, name: str, heir: ClassDef, inference: Inference) -> Readings:
-        """An attribute that instances of `heir` get from this base class. Empty if it certainly has none."""
-        return UNKNOWN
-
-    def bound(self, inference: Inference) -> Readings:
-        """This class attribute, when it is read through an instance."""
-        return (self,)
-
-
-COMPUTED_NAME = "<computed>"
-"""The attribute that `getattr(owner, name)` asks for."""
-
-Readings = tuple[Value, ...]
-ANYTHING = Value()
-UNKNOWN: Readings = (ANYTHING,)
-
-
-def merge(alternatives: Iterable[Iterable[Value]]) -> Readings:
-    return tuple(dict.fromkeys(value for readings in alternatives for value in readings))
-
-
-class Libraries(Protocol):
-    """Knowledge of names whose source is not read."""
-
-    overridden_names: Collection[str]
-    """The last parts of the names that `override` knows."""
-
-    def value_of(self, dotted: str) -> Value | None: ...
-
-    def is_exported(self, module: str, name: str) -> bool:
-        """Whether a star import of the module binds the name."""
-
-    def is_modelled(self, package: str) -> bool:
-        """Whether what is known of the package counts over its source, even in its own repository."""
-
-    def override(self, module: str, name: str) -> Value | None:
-        """What the project's settings say that a module's variable is."""
+from lintfront.semantics.syntax import Call, ClassDef, FunctionDef, Node, Parameter, ParameterKind
 
 
 @dataclass(frozen=True)
@@ -143,12 +87,12 @@ class Function(Value):
     is_bound: bool = False
 
     def called(self, call: Call, inference: Inference) -> Readings:
-        return inference.result_of(self, call)
+        return inference.result_of(self.definition, call, is_bound=self.is_bound)
 
     def bound(self, inference: Inference) -> Readings:
         decorators = self.definition.decorator_names
         if any(name.lower().endswith("property") or name in ("reify", "lazy_attribute") for name in decorators):
-            return inference.result_of(self, None)
+            return inference.result_of(self.definition)
         return (self if "staticmethod" in decorators else Function(self.definition, is_bound=True),)
 
 
@@ -188,7 +132,7 @@ class Instance(Value):
 
     def bound(self, inference: Inference) -> Readings:
         getters = inference.classes.own_attribute(self.definition, "__get__")
-        return merge(inference.result_of(g, None) for g in getters if isinstance(g, Function)) or (self,)
+        return merge(inference.result_of(g.definition) for g in getters if isinstance(g, Function)) or (self,)
 
 
 @dataclass(frozen=True)
@@ -199,3 +143,12 @@ class Super(Value):
 
     def attribute(self, name: str, inference: Inference) -> Readings:
         return inference.classes.super_attribute(self.definition, name) or UNKNOWN
+
+
+def argument_for(parameter: Parameter, function: Function, call: Call) -> Node | None:
+    if named := call.keyword(parameter.name):
+        return named.value
+    index = function.definition.parameters.index(parameter) - function.is_bound
+    leading = call.positional[: index + 1]
+    fits = parameter.kind in (ParameterKind.POSITIONAL_ONLY, ParameterKind.EITHER) and 0 <= index < len(leading)
+    return leading[index].value if fits and not any(argument.stars for argument in leading) else None

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Document:
+class DataFile:
     source: Source
     data: Any
     span: Callable[[Key], Span]
@@ -53,13 +53,13 @@ class Document:
 
 
 @lru_cache(maxsize=256)
-def read_document(source: Source) -> Document:
+def read_document(source: Source) -> DataFile:
     if source.path.suffix == ".toml":
-        return Document(source, parse_toml(source), partial(locate_value, source))
+        return DataFile(source, parse_toml(source), partial(locate_value, source))
     return _read_yaml(source)
 
 
-def _read_yaml(source: Source) -> Document:
+def _read_yaml(source: Source) -> DataFile:
     import yaml
 
     try:
@@ -67,7 +67,7 @@ def _read_yaml(source: Source) -> Document:
         trees = list(iter(loader.get_node, None))
         # GitLab allows a header document before the pipeline.
         tree = trees[-1] if trees else None
-        return Document(source, tree and loader.construct_document(tree), partial(_span_in_yaml, source, tree))
+        return DataFile(source, tree and loader.construct_document(tree), partial(_span_in_yaml, source, tree))
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise LintfrontError(f"cannot parse {source.path}: {error.problem}{line}") from error

@@ -82,4 +82,6 @@ def _backlog(codebase: Codebase, paths: Sequence[Path], is_whole: bool, with_rul
 def title_of(batch: Batch) -> str:
     """The entry itself, where that says it all."""
     blocker = batch.blocker
-    return brief(blocker.entry.pattern) if blocker.entry and blocker.cause in LISTS_OF_EXCLUDED else blocker.explanation
+    return (
+        brief(blocker.entry.pattern) if blocker.entry and blocker.obstacle in LISTS_OF_EXCLUDED else blocker.explanation
+    )

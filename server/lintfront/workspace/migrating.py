@@ -10,7 +10,7 @@ from lintfront.migration import plan as plans
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores import Ignore, config_ignores_of, ignores_at
 from lintfront.migration.parallel import ReportProgress
-from lintfront.migration.plan import Change, Plan
+from lintfront.migration.plan import FileChange, Plan
 from lintfront.migration.rule_plan import plan_rules
 from lintfront.text import Source
 from lintfront.tools import globs
@@ -18,7 +18,7 @@ from lintfront.tools.process import Cancellation, cancellable
 from lintfront.workspace.workspace import Workspace, real_path
 
 __all__ = [
-    "Change",
+    "FileChange",
     "Plan",
     "files_matching",
     "liftable_at",

@@ -12,7 +12,7 @@ _DISABLED_ITEM = re.compile(r"""\s*#\s*(["']).*\1\s*(?:,|=.*)?\s*(?:#.*)?""")
 
 
 @dataclass(frozen=True)
-class Layout:
+class ListLayout:
     source: Source
     inside: Span
     items: tuple[Span, ...]

@@ -12,7 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
-from lintfront.ci.lists.layout import Layout
+from lintfront.ci.lists.layout import ListLayout
 from lintfront.ci.lists.patterns import Patterns, Uncertain, outline
 from lintfront.ci.precommit import ruff_hooks
 from lintfront.errors import LintfrontError
@@ -180,7 +180,7 @@ class Alternatives(Patterns):
         return flags[0] if flags else ""
 
     @cached_property
-    def _layout(self) -> Layout:
+    def _layout(self) -> ListLayout:
         text = self._expression.text
         lexer = _VERBOSE_TOKEN if "x" in self._flags else _TOKEN
         tokens = [token for token in lexer.finditer(text, len(self._flags)) if not token.lastgroup]
@@ -197,7 +197,7 @@ class Alternatives(Patterns):
         if not all(parts):
             raise Uncertain
         items = tuple(Span(part[0].start(), part[-1].end()) for part in parts)
-        return Layout(self._expression, inside, items, tuple(bars), "|")
+        return ListLayout(self._expression, inside, items, tuple(bars), "|")
 
     @cached_property
     def _opening(self) -> str:

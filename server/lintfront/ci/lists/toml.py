@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, Self
 
 import tomli
 
-from lintfront.ci.lists.layout import Layout
+from lintfront.ci.lists.layout import ListLayout
 from lintfront.ci.lists.patterns import Patterns, Uncertain
 from lintfront.errors import LintfrontError
 from lintfront.text import LINE_END, Edit, Source, Span
@@ -164,7 +164,7 @@ class GlobList(Patterns):
         return (_PAIRS if self._is_table else _STRINGS).finditer(self.source.text, *span)
 
     @property
-    def _layout(self) -> Layout:
+    def _layout(self) -> ListLayout:
         inside, joint = Span(self.span.start + 1, self.span.end - 1), ", "
         if self._is_table:
             # From the table's header or opening brace, so that a heading above the first key is inside.
@@ -173,7 +173,7 @@ class GlobList(Patterns):
                 raise Uncertain
             inside, joint = Span(opening.start() + 1, self.span.end), ", " if opening[0][0] == "{" else ""
         separators = tuple(token.start() for token in self._tokens(self.span) if token["separator"])
-        return Layout(self.source, inside, tuple(item.span for item in self._items), separators, joint)
+        return ListLayout(self.source, inside, tuple(item.span for item in self._items), separators, joint)
 
 
 def with_pair(source: Source, table: Key, pattern: str, codes: Sequence[str], near: Key) -> Source:

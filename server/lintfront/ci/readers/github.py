@@ -13,7 +13,7 @@ from lintfront.ci.readers.expressions import Contexts, filled, may_hold, resolve
 from lintfront.ci.readers.shell import commands_in
 from lintfront.text import Source
 from lintfront.tools.config_files import Key
-from lintfront.tools.documents import Document, read_document
+from lintfront.tools.documents import DataFile, read_document
 
 _EVENTS = ("pull_request", "pull_request_target", "merge_group", "push")
 _MOST_COMBINATIONS = 256
@@ -33,12 +33,12 @@ def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
         yield from _jobs(workflow, start, {"github": github, "inputs": {}}, _MOST_NESTED)
 
 
-def _on(workflow: Document) -> str | bool:
+def _on(workflow: DataFile) -> str | bool:
     """YAML reads a bare `on` as true."""
     return True if True in workflow.table() else "on"
 
 
-def _jobs(workflow: Document, start: Command, outer: Contexts, depth: int) -> Iterator[list[Step]]:
+def _jobs(workflow: DataFile, start: Command, outer: Contexts, depth: int) -> Iterator[list[Step]]:
     for name in workflow.table("jobs"):
         job = ("jobs", name)
         if not may_hold(workflow.get(*job, "if"), outer):
@@ -58,7 +58,7 @@ def _jobs(workflow: Document, start: Command, outer: Contexts, depth: int) -> It
                 yield list(_steps(workflow, (*job, "steps"), start, folder, contexts, depth))
 
 
-def _distinct(workflow: Document, job: Key, outer: Contexts) -> Iterable[object]:
+def _distinct(workflow: DataFile, job: Key, outer: Contexts) -> Iterable[object]:
     """Of the combinations that differ only in version numbers and take the same steps, one is enough."""
     conditions = [workflow.get(*step, "if") for step in workflow.keys_of_items(*job, "steps")]
     distinct = {}
@@ -87,18 +87,18 @@ def _combinations(matrix: object, contexts: Contexts) -> list[object]:
     return [*rows, *added]
 
 
-def _with_env(document: Document, key: Key, contexts: Contexts) -> dict[str, Any]:
+def _with_env(document: DataFile, key: Key, contexts: Contexts) -> dict[str, Any]:
     outer: Any = contexts["env"]
     own = {name: filled(value, contexts) for name, value in document.table(*key, "env").items()}
     return {**contexts, "env": outer | own}
 
 
-def _inputs(declared: dict[str, Any], caller: Document, key: Key, contexts: Contexts) -> dict[str, object]:
+def _inputs(declared: dict[str, Any], caller: DataFile, key: Key, contexts: Contexts) -> dict[str, object]:
     defaults = {name: each.get("default") for name, each in declared.items() if isinstance(each, dict)}
     return {name: resolved(value, contexts) for name, value in (defaults | caller.table(*key, "with")).items()}
 
 
-def _steps(document: Document, key: Key, start: Command, folder: str, outer: Contexts, depth: int) -> Iterator[Step]:
+def _steps(document: DataFile, key: Key, start: Command, folder: str, outer: Contexts, depth: int) -> Iterator[Step]:
     for step in document.keys_of_items(*key):
         contexts = _with_env(document, step, outer)
         if not may_hold(document.get(*step, "if"), contexts):
@@ -116,7 +116,7 @@ def _steps(document: Document, key: Key, start: Command, folder: str, outer: Con
             yield from _steps(action, ("runs", "steps"), start, ".", contexts, depth - 1)
 
 
-def _action(document: Document, key: Key, command: Command, contexts: Contexts) -> Iterator[Step]:
+def _action(document: DataFile, key: Key, command: Command, contexts: Contexts) -> Iterator[Step]:
     """One from another repository, known by its name."""
     name = str(document.get(*key, "uses")).partition("@")[0].lower()
     given = {each: filled(value, contexts) for each, value in document.table(*key, "with").items()}

@@ -12,11 +12,11 @@ from lintfront.ci.readers.commands import UNKNOWN, Command, Step, bounded
 from lintfront.ci.readers.shell import commands_in_lines
 from lintfront.text import Source
 from lintfront.tools.config_files import Key, Place
-from lintfront.tools.documents import Document, read_document
+from lintfront.tools.documents import DataFile, read_document
 
 _MOST_NESTED = 5
 _MOST_ITEMS = 500
-_Found = tuple[Document, Key]
+_Found = tuple[DataFile, Key]
 
 
 def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
@@ -28,7 +28,7 @@ def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
                 yield list(_steps(config, name, _with_variables(start, variables)))
 
 
-def _with_includes(document: Document, start: Command, depth: int) -> Iterator[Document]:
+def _with_includes(document: DataFile, start: Command, depth: int) -> Iterator[DataFile]:
     """The including file first, since its settings win."""
     yield document
     for key in document.keys_of_items("include") if depth else ():
@@ -60,7 +60,7 @@ def _steps(config: _Config, job: str, start: Command) -> Iterator[Step]:
 
 @dataclass(frozen=True)
 class _Config:
-    documents: list[Document]
+    documents: list[DataFile]
 
     def setting(self, job: str, name: str) -> _Found | None:
         """The job's own, or else that of what it extends, or else the default."""

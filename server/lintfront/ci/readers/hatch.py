@@ -11,7 +11,7 @@ from lintfront.ci.readers import installs
 from lintfront.ci.readers.commands import UNKNOWN, Command, Doubt, Isolated, Options, Step, bounded
 from lintfront.ci.readers.shell import commands_in
 from lintfront.tools.config_files import PYPROJECT, Key
-from lintfront.tools.documents import Document, read_document
+from lintfront.tools.documents import DataFile, read_document
 
 _ANALYSIS = "hatch-static-analysis"
 _FIELD = re.compile(r"(?<!\$)\{(\w+)(?::([^{}]*))?\}")
@@ -54,7 +54,7 @@ def _fmt(config: _Environments, options: Options) -> Iterator[Step]:
 
 @dataclass(frozen=True)
 class _Environments:
-    document: Document
+    document: DataFile
     key: Key
     start: Command
 

@@ -13,7 +13,7 @@ from lintfront.ci.readers.commands import UNKNOWN, Command, Options, Step
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT, Key, Place
-from lintfront.tools.documents import Document, read_document
+from lintfront.tools.documents import DataFile, read_document
 from lintfront.tools.ruff_finder import Pin
 
 _VERSIONS = r"(?:(?:[=<>~!]=|[<>])\s*\d[\w.*]*\s*,?\s*)+"
@@ -43,7 +43,7 @@ def named(requirements: Iterable[str], command: Command) -> list[Pin]:
     return [pin for each in requirements if UNKNOWN not in each and (pin := _pin(each, command.origin))]
 
 
-def listed(document: Document, key: Key) -> list[Pin]:
+def listed(document: DataFile, key: Key) -> list[Pin]:
     """In a list of requirements."""
     items = (each for each in document.keys_of_items(*key) if _REQUIREMENT.match(str(document.get(*each))))
     return [pin for each in items if (pin := _pin(document.get(*each), document.place(*each)))]
@@ -107,7 +107,7 @@ def _if_readable(path: Path, command: Command) -> list[Pin]:
     return []
 
 
-def _in_table(document: Document, key: Key) -> Iterator[Pin]:
+def _in_table(document: DataFile, key: Key) -> Iterator[Pin]:
     """Every tool has tables of its own for dependencies, with that word somewhere in the key."""
     for name, value in document.table(*key).items():
         inner = (*key, name)

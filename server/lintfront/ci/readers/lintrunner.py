@@ -9,10 +9,10 @@ from pathlib import PurePosixPath
 from lintfront.ci.readers import installs
 from lintfront.ci.readers.commands import FILES, Command, Doubt, Isolated, Options, Step
 from lintfront.ci.runs import Filter, NameFilter
-from lintfront.ci.states import Cause
+from lintfront.ci.states import Obstacle
 from lintfront.tools import globs
 from lintfront.tools.config_files import Key
-from lintfront.tools.documents import Document, read_document
+from lintfront.tools.documents import DataFile, read_document
 
 _ADAPTERS = {"ruff_linter": "check", "ruff_fix_linter": "check", "ruff_format_linter": "format"}
 _VALUED = ("--take", "--skip", "--config", "--configs", "-m", "--merge-base-with", "-r", "--revision", "--output")
@@ -33,7 +33,7 @@ def steps(command: Command) -> Iterator[Step]:
             yield Isolated(list(_linter(document, linter, start)))
 
 
-def _linter(document: Document, linter: Key, start: Command) -> Iterator[Step]:
+def _linter(document: DataFile, linter: Key, start: Command) -> Iterator[Step]:
     words = [FILES if "{{PATHSFILE}}" in word else word for word in document.strings(*linter, "command")]
     adapter = next((word for word in words if PurePosixPath(word).stem in _ADAPTERS), None)
     if adapter is None:
@@ -48,14 +48,16 @@ def _linter(document: Document, linter: Key, start: Command) -> Iterator[Step]:
     yield replace(command, filters=tuple(_filters(document, linter)))
 
 
-def _filters(document: Document, linter: Key) -> Iterator[Filter]:
+def _filters(document: DataFile, linter: Key) -> Iterator[Filter]:
     base = document.source.path.parent
     included = document.strings(*linter, "include_patterns")
     entry = document.entry((*linter, "include_patterns"), ", ".join(included))
-    yield NameFilter(entry, Cause.RUN_FILES, base, _expression(included), excludes=False)
+    yield NameFilter(entry, Obstacle.RUN_FILES, base, _expression(included), excludes=False)
     for key in document.keys_of_items(*linter, "exclude_patterns"):
         patterns = document.strings(*key)
-        yield NameFilter(document.entry(key, "".join(patterns)), Cause.RUN_EXCLUDE, base, _expression(patterns), True)
+        yield NameFilter(
+            document.entry(key, "".join(patterns)), Obstacle.RUN_EXCLUDE, base, _expression(patterns), True
+        )
 
 
 def _expression(patterns: list[str]) -> str:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Doubt
 from lintfront.ci.runs import NameFilter, Run
-from lintfront.ci.states import Cause
+from lintfront.ci.states import Obstacle
 from lintfront.tools import globs
 from lintfront.tools.config_files import Entry
 from lintfront.tools.ruff_arguments import Job, RuffArguments
@@ -31,7 +31,7 @@ def read_run(command: Command, pin: Pin | None) -> Iterator[Run | Doubt]:
     entry = Entry(source, ("run",), arguments.command, lambda: source.line_span(command.origin.line - 1))
     filters = command.filters
     if any(lists):
-        filters += (NameFilter(entry, Cause.RUN_PATHS, command.cwd, f"^(?:{'|'.join(lists)})", excludes=False),)
+        filters += (NameFilter(entry, Obstacle.RUN_PATHS, command.cwd, f"^(?:{'|'.join(lists)})", excludes=False),)
     only_fixes = arguments.job is Job.LINT and not {"--fix-only", "--diff"}.isdisjoint(command.words)
     is_advisory = only_fixes or ("--exit-zero" in command.words and "--fix" not in command.words)
     yield Run(arguments, command.cwd, entry, pin, filters, bool(lists), is_advisory, command.skips_blank_files)

@@ -11,7 +11,7 @@ from lintfront.ci.readers.shell import commands_in
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools.config_files import Key, Place
-from lintfront.tools.documents import Document, read_document
+from lintfront.tools.documents import DataFile, read_document
 
 JobReader = Callable[[Source, Command], Iterator[list[Step]]]
 
@@ -29,7 +29,7 @@ def _every_script(source: Source, start: Command) -> Iterator[list[Step]]:
     yield [each for key in scripts for each in commands_in(document.get(*key), start.at(document.place(*key)))]
 
 
-def _keys(document: Document, key: Key) -> Iterator[Key]:
+def _keys(document: DataFile, key: Key) -> Iterator[Key]:
     yield key
     value = document.get(*key)
     for step in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():

@@ -11,7 +11,7 @@ from lintfront.ci.readers import installs
 from lintfront.ci.readers.commands import Command, Isolated, Options, Step
 from lintfront.ci.readers.shell import commands_in
 from lintfront.tools.config_files import PYPROJECT, Key
-from lintfront.tools.documents import Document, read_document
+from lintfront.tools.documents import DataFile, read_document
 
 _TABLES = {"poe": ("poe", "tasks"), "pdm": ("pdm", "scripts"), "rye": ("rye", "scripts"), "task": ("taskipy", "tasks")}
 _VALUED = ("-C", "--directory", "--root", "-p", "--project", "--pyproject", "--venv")
@@ -39,7 +39,7 @@ def steps(command: Command) -> Iterator[Step]:
 
 @dataclass(frozen=True)
 class _Task:
-    document: Document
+    document: DataFile
     start: Command
 
     def commands(self, key: Key, arguments: Sequence[str]) -> Iterator[Command]:

@@ -17,7 +17,7 @@ from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT, Key, Place
-from lintfront.tools.documents import Document, read_document
+from lintfront.tools.documents import DataFile, read_document
 
 _VALUED = ("-e", "-c", "--conf", "-m", "-f", "-x", "--override", "--installpkg", "--workdir", "--colored")
 _RUNNING = ("run", "r", "run-parallel", "p", "legacy", "le", "auto", "all")
@@ -200,7 +200,7 @@ class _Ini:
 
 @dataclass(frozen=True)
 class _Toml:
-    document: Document
+    document: DataFile
     key: Key
     command: Command
     posargs: Sequence[str]

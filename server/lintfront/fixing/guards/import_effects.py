@@ -13,7 +13,7 @@ from lintfront.fixing.structure.importing import ImportGraph
 from lintfront.fixing.structure.modules import module_of
 from lintfront.fixing.structure.nodes import Dotted, ImportStep, spelled
 from lintfront.fixing.structure.outline import DefineStep, ReadStep
-from lintfront.fixing.structure.trail import End, Foreign, Made, Trail
+from lintfront.fixing.structure.trail import End, Foreign, Made, NameTrail
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
@@ -26,7 +26,7 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
 class _Imports:
     def __init__(self, proposal: Proposal) -> None:
         self._proposal, self._path, self._surroundings = proposal, proposal.path, proposal.after
-        self._graph, self._trail = ImportGraph(proposal.after), Trail(proposal.before)
+        self._graph, self._trail = ImportGraph(proposal.after), NameTrail(proposal.before)
 
     def dropped(self) -> Iterator[Harm]:
         staying = self._proposal.new.outline.imports

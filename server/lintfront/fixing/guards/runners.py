@@ -9,7 +9,7 @@ from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
 from lintfront.fixing.structure.nodes import Dotted, ImportStep
 from lintfront.fixing.structure.outline import DefineStep
-from lintfront.fixing.structure.trail import End, Foreign, Made, Trail
+from lintfront.fixing.structure.trail import End, Foreign, Made, NameTrail
 
 _MODULE_HOOKS = {
     "setup_module", "teardown_module", "setup_function", "teardown_function", "setUpModule", "tearDownModule",
@@ -19,7 +19,7 @@ _MOST_BASES = 8
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
-    trail, usage = Trail(proposal.before, into_installed=True), proposal.new.usage
+    trail, usage = NameTrail(proposal.before, into_installed=True), proposal.new.usage
     is_conftest, is_test = proposal.path.stem == "conftest", "test" in proposal.others.name(proposal.path).lower()
     for name in proposal.lost_names:
         steps = [step for step in proposal.old.outline.bindings.get(name, ()) if isinstance(step, ImportStep)]
@@ -37,14 +37,14 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
             yield Harm(f"`{name}` may be a pytest fixture, and the module that it comes from can't be read", name)
 
 
-def _is_fixture(trail: Trail, end: End) -> bool:
+def _is_fixture(trail: NameTrail, end: End) -> bool:
     if not isinstance(end, Made):
         return False
     makers = end.step.decorators if isinstance(end.step, DefineStep) else (end.step.made_by,)
     return any("fixture" in name for maker in filter(None, makers) for name in _names_of(trail, maker, end))
 
 
-def _names_of(trail: Trail, maker: Dotted, made: Made) -> Iterator[str]:
+def _names_of(trail: NameTrail, maker: Dotted, made: Made) -> Iterator[str]:
     """As it is written, and behind any aliases."""
     yield maker[-1]
     for end in trail.of_name(maker, made.path):
@@ -54,7 +54,7 @@ def _names_of(trail: Trail, maker: Dotted, made: Made) -> Iterator[str]:
             yield from (end.step.name, *(() if isinstance(end.step, DefineStep) else end.step.made_by))
 
 
-def _is_collected(trail: Trail, end: End, name: str, bases_left: int = _MOST_BASES) -> bool:
+def _is_collected(trail: NameTrail, end: End, name: str, bases_left: int = _MOST_BASES) -> bool:
     if not isinstance(end, Made) or not isinstance(end.step, DefineStep):
         return False
     if not end.step.is_class:

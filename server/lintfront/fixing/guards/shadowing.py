@@ -9,11 +9,11 @@ from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
 from lintfront.fixing.structure.importing import ImportGraph
 from lintfront.fixing.structure.nodes import Dotted, ImportStep, spelled
-from lintfront.fixing.structure.trail import Trail
+from lintfront.fixing.structure.trail import NameTrail
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
-    graph, trail, path = ImportGraph(proposal.after), Trail(proposal.before), proposal.path
+    graph, trail, path = ImportGraph(proposal.after), NameTrail(proposal.before), proposal.path
 
     @cache
     def names_bound(step: ImportStep) -> dict[str, Dotted] | None:

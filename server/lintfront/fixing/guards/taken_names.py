@@ -11,7 +11,7 @@ from lintfront.fixing.guards.proposal import Proposal
 from lintfront.fixing.structure.modules import module_of
 from lintfront.fixing.structure.nodes import Dotted
 from lintfront.fixing.structure.surroundings import Surroundings, whole_word
-from lintfront.fixing.structure.trail import Trail
+from lintfront.fixing.structure.trail import NameTrail
 from lintfront.fixing.structure.usage import Usage
 
 _PACKAGING_FILES = ("pyproject.toml", "setup.cfg")
@@ -46,14 +46,14 @@ def _with_star_importers(surroundings: Surroundings, module: Path) -> set[Path]:
         exposed = pending.pop()
         for path in surroundings.naming(exposed) & starring if starring else ():
             stars = surroundings.structure(path).outline.stars if module_of(path) not in found else ()
-            if any(exposed in Trail(surroundings).of_import(star, path) for star in stars):
+            if any(exposed in NameTrail(surroundings).of_import(star, path) for star in stars):
                 found.add(module_of(path))
                 pending.append(module_of(path))
     return found
 
 
 def _takes(surroundings: Surroundings, path: Path, module: Path, name: str) -> bool:
-    usage, trail = surroundings.structure(path).usage, Trail(surroundings)
+    usage, trail = surroundings.structure(path).usage, NameTrail(surroundings)
     values = list(_routes(usage, path))
     for route in [*values, *(step.target for step in usage.imports)]:
         if name in route:

@@ -11,7 +11,7 @@ from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
 from lintfront.fixing.structure.nodes import Dotted, spelled
 from lintfront.fixing.structure.outline import DefineStep
-from lintfront.fixing.structure.trail import End, Foreign, Made, Trail
+from lintfront.fixing.structure.trail import End, Foreign, Made, NameTrail
 
 _NONE = "`None`"
 _UNION_OPERATOR = (3, 10)
@@ -40,7 +40,7 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
 class _RunTimeValues:
     def __init__(self, proposal: Proposal) -> None:
         self._path, self._surroundings, self._modules = proposal.path, proposal.after, proposal.after.modules
-        self._trails = [Trail(proposal.after), Trail(proposal.after, into_installed=True)]
+        self._trails = [NameTrail(proposal.after), NameTrail(proposal.after, into_installed=True)]
 
     def non_type(self, dotted: Dotted) -> str | None:
         """What the name may stand for, if that has no `|`."""

@@ -28,7 +28,7 @@ End = Path | Made | Foreign
 """A path is a module."""
 
 
-class Trail:
+class NameTrail:
     def __init__(self, surroundings: Surroundings, *, into_installed: bool = False) -> None:
         self._surroundings, self._modules = surroundings, surroundings.modules
         self._into_installed = into_installed

@@ -10,7 +10,7 @@ from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.template import written_template
 from lintfront.logcalls.value_types import is_certainly, objection
 from lintfront.semantics.effects import has_lasting_text, is_immutable
-from lintfront.semantics.inference import Inference
+from lintfront.semantics.inference import Inference, Value
 from lintfront.semantics.possible_values import possible_values
 from lintfront.semantics.syntax import (
     Argument,
@@ -23,7 +23,7 @@ from lintfront.semantics.syntax import (
     Subscript,
     last_name,
 )
-from lintfront.semantics.values import Builtin, External, Instance, Value
+from lintfront.semantics.values import Builtin, External, Instance
 
 _USUALLY_TUPLES = frozenset({"shape", "args", "version_info"})
 

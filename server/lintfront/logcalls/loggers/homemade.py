@@ -11,9 +11,9 @@ from lintfront.logcalls.loggers.tracing import Filled
 from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Method, MissingMethod, Opaque, unchecked
 from lintfront.logcalls.loggers.wrappers import TRANSPARENT_DECORATORS, trace_of
 from lintfront.semantics import search
-from lintfront.semantics.inference import Inference
+from lintfront.semantics.inference import Inference, Value
 from lintfront.semantics.syntax import Definition, ParameterKind
-from lintfront.semantics.values import Function, Instance, ModuleValue, Value
+from lintfront.semantics.values import Function, Instance, ModuleValue
 
 # With these, code fills `{name}` from a mapping of its own or from its caller's variables.
 _FILL_FIELDS = ("format_map", "vformat", "substitute", "safe_substitute", "_getframe", "currentframe")

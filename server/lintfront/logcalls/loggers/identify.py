@@ -16,10 +16,10 @@ from lintfront.logcalls.loggers.values import Evidence, Logger, Method, MissingM
 from lintfront.logcalls.template import written_template
 from lintfront.semantics import scopes, search
 from lintfront.semantics.imports import Import
-from lintfront.semantics.inference import Inference
+from lintfront.semantics.inference import Inference, Readings, Value, merge
 from lintfront.semantics.possible_values import possible_values
 from lintfront.semantics.syntax import Attribute, Call, ClassDef, Name, Node
-from lintfront.semantics.values import Builtin, Instance, Readings, Value, merge
+from lintfront.semantics.values import Builtin, Instance
 
 _METHOD_NAMES = LEVEL_NAMES | {"log"}
 

@@ -11,9 +11,10 @@ from lintfront.logcalls.loggers.subclasses import LoggerClass
 from lintfront.logcalls.loggers.values import Evidence, Logger
 from lintfront.semantics import scopes, search
 from lintfront.semantics.imports import Import
-from lintfront.semantics.inference import Inference, argument_for
+from lintfront.semantics.inference import ANYTHING, UNKNOWN, Inference, Readings, Value, merge
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.program import Location
+from lintfront.semantics.questions import Mentions
 from lintfront.semantics.syntax import (
     Assignment,
     Attribute,
@@ -28,19 +29,7 @@ from lintfront.semantics.syntax import (
     Subscript,
     last_name,
 )
-from lintfront.semantics.values import (
-    ANYTHING,
-    UNKNOWN,
-    Builtin,
-    Class,
-    External,
-    Function,
-    Instance,
-    ModuleValue,
-    Readings,
-    Value,
-    merge,
-)
+from lintfront.semantics.values import Builtin, Class, External, Function, Instance, ModuleValue, argument_for
 
 # Each function's callers take a search of the whole project, and each file that it picks is parsed.
 _MAX_SEARCHES = 6
@@ -213,7 +202,7 @@ class _Trail:
         if is_among_tests(home.path, root) or self._searches == _MAX_SEARCHES:
             return [home]
         self._searches += 1
-        found = self._inference.modules_mentioning(name, most=_MAX_FILES) or ()
+        found = Mentions(name).modules(self._inference, most=_MAX_FILES) or ()
         return [home, *(module for module in found if module is not home and not is_among_tests(module.path, root))]
 
     def _calls(self, call: Call, function: FunctionDef) -> bool:

@@ -15,12 +15,12 @@ from lintfront.logcalls.loggers.names import is_test
 from lintfront.logcalls.loggers.subclasses import LoggerClass, installed_classes
 from lintfront.logcalls.loggers.values import Logger, LoggerType, unchecked
 from lintfront.semantics import scopes, search
-from lintfront.semantics.inference import Inference
+from lintfront.semantics.inference import ANYTHING, Inference, Readings, Value, merge
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.questions import Mentions, Question
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Attribute, Node, last_name
-from lintfront.semantics.values import ANYTHING, Class, External, Instance, Readings, Value, merge
+from lintfront.semantics.values import Class, External, Instance
 
 _SETS_ATTRIBUTE = r"\w*(?:\.__class__|\([^()\n]*\)|\))?\.(?!propagate|level|disabled|handlers)\w+ *=(?!=)"
 _ASSIGNMENT = re.compile(rf"(?:og|OG){_SETS_ATTRIBUTE}")
@@ -77,7 +77,7 @@ class Patches:
 
     def __init__(self, inference: Inference, seen_from: Path) -> None:
         self._inference = inference
-        self._by_file = dict(inference.survey(_PatchesOutsideTests()))
+        self._by_file = dict(_PatchesOutsideTests().survey(inference))
         if is_test(seen_from) and (own := inference.program.load(seen_from)):
             self._by_file[seen_from] = frozenset(_patches_in(own, inference))
 
@@ -97,12 +97,12 @@ class Patches:
         """Whether an adapter that is seen to drop `extra` may keep it after all. Unless it `is_exact`, the call that
         made it wasn't seen."""
         is_patched = any(self._has(_Kind.METHOD, STDLIB.family, name) for name in ("process", "merge_extra"))
-        return is_patched or (not is_exact and bool(self._inference.survey(Mentions("merge_extra"))))
+        return is_patched or (not is_exact and bool(Mentions("merge_extra").survey(self._inference)))
 
     def additions(self, family: str, method: str) -> Readings:
         """What may give the loggers this method, without showing what it does."""
         added = merge(self._values(_Patch(_Kind.ADDS, family, name)) for name in (method, ""))
-        paths = self._inference.survey(_StoresOnLoggers(method)) if method and not added else ()
+        paths = _StoresOnLoggers(method).survey(self._inference) if method and not added else ()
         modules = filter(None, map(self._inference.program.load, paths))
         stores = (owner for module in modules for owner in _stores_on_loggers(module, method, self._inference))
         return added or tuple(unchecked(f"`{method}` is added to a logger", owner) for owner in stores)

@@ -9,10 +9,10 @@ from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers import overrides
 from lintfront.logcalls.loggers.values import Deriver, Evidence, Logger, LoggerFactory, LoggerType, Method, Opaque
 from lintfront.semantics import scopes, search
-from lintfront.semantics.inference import Inference
+from lintfront.semantics.inference import UNKNOWN, Inference, Readings, Value, merge
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.syntax import Attribute, Call, ClassDef, Node
-from lintfront.semantics.values import UNKNOWN, Class, Factory, Instance, Readings, Value, merge
+from lintfront.semantics.values import Class, Factory, Instance
 
 # The standard library's `Logger` writes each of these in terms of another method.
 _CALLS_OWN_METHOD = {"exception": "error", "warn": "warning", "fatal": "critical"}

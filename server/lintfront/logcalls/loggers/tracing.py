@@ -9,7 +9,7 @@ from enum import Enum, auto
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.template import written_template
 from lintfront.semantics import scopes
-from lintfront.semantics.inference import Inference, argument_for
+from lintfront.semantics.inference import Inference, Value, merge
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import (
     Argument,
@@ -28,7 +28,7 @@ from lintfront.semantics.syntax import (
     ShortCircuit,
     last_name,
 )
-from lintfront.semantics.values import Builtin, Class, Function, Value, merge
+from lintfront.semantics.values import Builtin, Class, Function, argument_for
 
 _MAX_DEPTH = 3
 _COPIERS = frozenset({"str", "tuple", "list", "dict"})

@@ -90,7 +90,7 @@ def may_be_wrong(call: Call, inference: Inference) -> bool:
     if has_own_keywords or name not in STDLIB.methods or (not is_percent and _has_something_to_fill(call)):
         return True
     # It suits the standard library.
-    return (is_percent or name not in LOGURU.methods) and bool(inference.survey(Mentions("loguru")))
+    return (is_percent or name not in LOGURU.methods) and bool(Mentions("loguru").survey(inference))
 
 
 def _packaged(receiver: Node, inference: Inference) -> list[str]:
@@ -183,7 +183,7 @@ def _identity(receiver: Node, inference: Inference) -> Hashable:
 def _tally_in_project(receiver: Node, own: Counter[Dialect], inference: Inference) -> Counter[Dialect]:
     """With the calls of other files, if the logger comes from a package that they can import too."""
     identity = _identity(receiver, inference)
-    others = inference.survey(_CallsOn(receiver.text, identity)) if isinstance(identity, frozenset) else {}
+    others = _CallsOn(receiver.text, identity).survey(inference) if isinstance(identity, frozenset) else {}
     return sum((tally for path, tally in others.items() if path != receiver.module.path), own)
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 
 from lintfront.logcalls.dialects import PLAIN, STDLIB, Dialect, Signature, varied
-from lintfront.semantics.inference import Inference
+from lintfront.semantics.inference import COMPUTED_NAME, UNKNOWN, Inference, Readings, Value, merge
 from lintfront.semantics.syntax import Call, Constant, Node
-from lintfront.semantics.values import COMPUTED_NAME, UNKNOWN, Builtin, Readings, Value, merge
+from lintfront.semantics.values import Builtin
 
 
 @dataclass(frozen=True)

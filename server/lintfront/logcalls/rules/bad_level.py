@@ -10,6 +10,7 @@ from lintfront.logcalls.value_types import evident_types
 from lintfront.logcalls.wording import quoted
 from lintfront.semantics import search
 from lintfront.semantics.inference import Inference
+from lintfront.semantics.questions import Mentions
 from lintfront.semantics.strings import constant_text, literals
 from lintfront.semantics.syntax import Call, String, last_name
 from lintfront.semantics.values import Builtin
@@ -77,7 +78,7 @@ def check_setting(call: Call, level: Level, inference: Inference) -> Finding | N
 
 
 def _may_be_registered(name: str, inference: Inference) -> bool:
-    if (modules := inference.modules_mentioning("addLevelName", most=_MAX_FILES)) is None:
+    if (modules := Mentions("addLevelName").modules(inference, most=_MAX_FILES)) is None:
         return True
     calls = (call for module in modules for call in search.calls_to(module, "addLevelName"))
     return any(constant_text(call.arguments[-1].value) in (None, name) for call in calls if call.arguments)

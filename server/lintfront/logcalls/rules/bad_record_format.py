@@ -14,6 +14,7 @@ from lintfront.logcalls.value_types import objection
 from lintfront.logcalls.wording import quoted
 from lintfront.semantics import dicts
 from lintfront.semantics.inference import Inference
+from lintfront.semantics.questions import Mentions
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Call
 from lintfront.semantics.values import Builtin
@@ -108,5 +109,5 @@ def _meant(key: str) -> str | None:
 
 
 def _may_be_supplied(field: str, inference: Inference) -> bool:
-    modules = inference.modules_mentioning(field, most=_MAX_FILES)
+    modules = Mentions(field).modules(inference, most=_MAX_FILES)
     return modules is None or any(dicts.may_set(module, field) for module in modules)

@@ -9,10 +9,10 @@ from lintfront.logcalls.template import Hole, Piece
 from lintfront.logcalls.wording import quoted
 from lintfront.semantics import scopes
 from lintfront.semantics.flow import is_exception
-from lintfront.semantics.inference import Inference
+from lintfront.semantics.inference import Inference, Value
 from lintfront.semantics.possible_values import possible_items, possible_values
 from lintfront.semantics.syntax import Attribute, Call, Name, Node, last_name
-from lintfront.semantics.values import Builtin, Value
+from lintfront.semantics.values import Builtin
 
 RULE = Rule(
     "LF011",

@@ -13,10 +13,11 @@ from lintfront.logcalls.formats import Format, Placeholder, Style
 from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not
 from lintfront.logcalls.wording import counted
 from lintfront.semantics import search
+from lintfront.semantics.inference import ANYTHING
 from lintfront.semantics.possible_values import possible_values
 from lintfront.semantics.strings import constant_text, literals
 from lintfront.semantics.syntax import Attribute, Call, DictDisplay, Name, Node, Subscript, last_name
-from lintfront.semantics.values import ANYTHING, Builtin
+from lintfront.semantics.values import Builtin
 from lintfront.text import Edit, Span
 
 RULE = Rule(

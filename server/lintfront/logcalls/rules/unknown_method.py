@@ -91,7 +91,7 @@ def _nearest_level(name: str, missing: MissingMethod) -> str | None:
 def _is_certain(missing: MissingMethod, inference: Inference) -> bool:
     if not missing.is_exact or missing.name in PATCHED_IN:
         return False
-    return not missing.name or len(inference.survey(_CallsOfMethod(missing.name))) < _ESTABLISHED_FILES
+    return not missing.name or len(_CallsOfMethod(missing.name).survey(inference)) < _ESTABLISHED_FILES
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from lintfront.lsp.saves import is_on_disk
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Source, minimal_edits
 from lintfront.workspace import CONFIG_NAMES, Cancellation, Workspace, boms, migrating
-from lintfront.workspace.migrating import Change, Plan
+from lintfront.workspace.migrating import FileChange, Plan
 from lintfront.workspace.unsaved_configs import require_saved
 
 LIFT_RULES = "lintfront.applyLiftRules"
@@ -123,11 +123,11 @@ def _some(names: list[str]) -> str:
     return " and ".join(names if len(names) <= 2 else [names[0], f"{len(names) - 1} other files"])
 
 
-def _old(change: Change) -> Source:
+def _old(change: FileChange) -> Source:
     return change.old or change.new.with_text("")
 
 
-def _file_edit(session: Session, change: Change, edits: list[Edit]) -> FileEdit:
+def _file_edit(session: Session, change: FileChange, edits: list[Edit]) -> FileEdit:
     files, old = session.files, _old(change)
     document = files.read(old.path) if change.old else files.opened_as(old.path) or files.closed(old)
     if document.source.text != old.text:

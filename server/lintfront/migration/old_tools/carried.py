@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from lintfront.migration.old_tools.options import Options
+from lintfront.migration.old_tools.options import ToolOptions
 
 # They choose what a run prints or writes, not what is right.
 _ABOUT_RUNNING = set(
@@ -31,7 +31,7 @@ class Carried:
         if merged := list(dict.fromkeys([*self.per_file_ignores.get(glob, ()), *codes])):
             self.per_file_ignores[glob] = merged
 
-    def copy(self, options: Options, names: Mapping[str, tuple[str, type]]) -> None:
+    def copy(self, options: ToolOptions, names: Mapping[str, tuple[str, type]]) -> None:
         """The options that ruff has too, each with ruff's name and the type of its value."""
         for old, (new, kind) in names.items():
             if old not in options.values:
@@ -43,6 +43,6 @@ class Carried:
             else:
                 self.settings[new] = {bool: options.flag, int: options.number, str: options.text}[kind](old)
 
-    def lose_unread(self, tool: str, options: Options, harmless: Collection[str] = ()) -> None:
+    def lose_unread(self, tool: str, options: ToolOptions, harmless: Collection[str] = ()) -> None:
         if names := [name for name in options.unread if name not in _ABOUT_RUNNING and name not in harmless]:
             self.lost.append(f"{tool}'s {', '.join(f'`{name}`' for name in names)}")

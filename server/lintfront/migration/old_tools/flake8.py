@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores import selects
 from lintfront.migration.old_tools.carried import Carried
-from lintfront.migration.old_tools.options import Options, lines_of
+from lintfront.migration.old_tools.options import ToolOptions, lines_of
 from lintfront.migration.old_tools.uses import Use
 
 
@@ -90,7 +90,7 @@ def _plugins_in(requirements: Sequence[str]) -> list[str]:
     return _PLUGIN.findall("\n".join(requirements).lower().replace("_", "-"))
 
 
-def is_on(options: Options, code: str) -> bool:
+def is_on(options: ToolOptions, code: str) -> bool:
     """For a rule that is on by default. The longest prefix wins."""
     chosen = [*options.words("select", "extend-select"), *([] if "select" in options.values else [code[0]])]
     on, off = (
@@ -100,7 +100,7 @@ def is_on(options: Options, code: str) -> bool:
     return on > off
 
 
-def carry_flake8(options: Options, plugins: Collection[str], known: Collection[str], carried: Carried) -> None:
+def carry_flake8(options: ToolOptions, plugins: Collection[str], known: Collection[str], carried: Carried) -> None:
     """`known` has the codes of ruff's stable rules."""
     chosen = options.words("select", "extend-select")
     families = [*_BUILT_IN, *(_PLUGINS[name] for name in plugins if name in _PLUGINS)]

@@ -19,7 +19,7 @@ from lintfront.ci.runs import Filter, NameFilter, TypeFilter
 from lintfront.errors import LintfrontError
 from lintfront.text import Edit, Source
 from lintfront.tools.config_files import Entry, Key
-from lintfront.tools.documents import Document, read_document
+from lintfront.tools.documents import DataFile, read_document
 
 _RUFF_HOOKS = "https://github.com/astral-sh/ruff-pre-commit"
 _RENAMED_IN = Version("0.12")
@@ -30,7 +30,7 @@ _ALL_BUT = re.compile(r"\^\(\?!((?:\\.|[^()\\])*)\)")
 class AnyHook:
     """A hook of any repository, where `ci.precommit.Hook` is one whose command is known."""
 
-    document: Document
+    document: DataFile
     key: Key
 
     @property
@@ -166,7 +166,7 @@ def _quoted(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def _opening(document: Document, key: Key) -> str:
+def _opening(document: DataFile, key: Key) -> str:
     """What stands before an item on its line."""
     row, column = document.source.position(document.span(key).start)
     return document.source.line(row)[:column]
@@ -180,5 +180,5 @@ def _is_below(name: str, folder: str) -> bool:
     return folder.endswith("/") and name.startswith(folder) and name != folder
 
 
-def _hook_keys(document: Document) -> Iterator[Key]:
+def _hook_keys(document: DataFile) -> Iterator[Key]:
     return (hook for repo in document.keys_of_items("repos") for hook in document.keys_of_items(*repo, "hooks"))

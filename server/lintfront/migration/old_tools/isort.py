@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from lintfront.migration.old_tools.carried import Carried
-from lintfront.migration.old_tools.options import Options
+from lintfront.migration.old_tools.options import ToolOptions
 
 _LISTS = (
     "known-first-party known-third-party known-local-folder extra-standard-library force-to-top forced-separate "
@@ -44,7 +44,7 @@ _SECTIONS = {
 _WRAPPING = {"atomic", "ensure-newline-before-comments", "force-grid-wrap", "include-trailing-comma", "use-parentheses"}
 
 
-def carry_isort(options: Options, carried: Carried) -> None:
+def carry_isort(options: ToolOptions, carried: Carried) -> None:
     if (profile := options.values.get("profile")) in tuple(_PROFILES):
         options.values = _PROFILES[str(options.text("profile"))] | options.values
     carried.copy(options, _OPTIONS)

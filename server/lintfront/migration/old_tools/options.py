@@ -16,7 +16,7 @@ _REPEATABLE = ("target-version", "skip", "extend-skip", "skip-glob", "extend-ski
 
 
 @dataclass
-class Options:
+class ToolOptions:
     """Names are in lower case, with dashes."""
 
     values: dict[str, object]
@@ -43,7 +43,7 @@ class Options:
         return int(words[0]) if words and words[0].isdecimal() else None
 
 
-def read_options(tool: OldTool, words: Sequence[str], files: ConfigFiles, root: Path) -> Options:
+def read_options(tool: OldTool, words: Sequence[str], files: ConfigFiles, root: Path) -> ToolOptions:
     """The command line's, over those of the config that the tool would read."""
     given = _parse(tool, words)
     named = given.text("style" if tool is YAPF else "config")
@@ -55,11 +55,11 @@ def read_options(tool: OldTool, words: Sequence[str], files: ConfigFiles, root: 
         pairs = re.findall(r"([\w-]+)\s*[:=]\s*([^,\s}]+)", named) or [("based-on-style", named)]
         given.values |= _normalised(dict(pairs))
     sections = (_section(files, root / name, section) for name, section in places)
-    return Options(next(filter(None, sections), {}) | given.values, given.paths, {"config", "style"})
+    return ToolOptions(next(filter(None, sections), {}) | given.values, given.paths, {"config", "style"})
 
 
-def _parse(tool: OldTool, words: Sequence[str]) -> Options:
-    options, rest = Options({}), iter(words)
+def _parse(tool: OldTool, words: Sequence[str]) -> ToolOptions:
+    options, rest = ToolOptions({}), iter(words)
     for word in rest:
         if not word.startswith("-"):
             options.paths.append(word)

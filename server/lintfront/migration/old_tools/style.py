@@ -9,13 +9,13 @@ from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.carried import Carried
 from lintfront.migration.old_tools.catalog import AUTOPEP8, BLACK, FLAKE8, ISORT, PYUPGRADE, QUOTE_FIXER, YAPF, OldTool
 from lintfront.migration.old_tools.flake8 import is_on
-from lintfront.migration.old_tools.options import Options
+from lintfront.migration.old_tools.options import ToolOptions
 from lintfront.migration.old_tools.uses import main_uses
 
 _PEP8_LENGTH, _BLACK_LENGTH = 79, 88
 
 
-def carry_style(tools: Mapping[OldTool, Options], plugins: Collection[str], carried: Carried) -> None:
+def carry_style(tools: Mapping[OldTool, ToolOptions], plugins: Collection[str], carried: Carried) -> None:
     settings = carried.settings
     lengths = dict(_line_lengths(tools))
     if lengths:
@@ -44,14 +44,14 @@ def old_line_length(codebase: Codebase) -> tuple[OldTool, int] | None:
     return next(_line_lengths(tools), None)
 
 
-def targeted_pythons(tools: Mapping[OldTool, Options]) -> list[tuple[int, int]]:
+def targeted_pythons(tools: Mapping[OldTool, ToolOptions]) -> list[tuple[int, int]]:
     words = tools[BLACK].words("target-version") if BLACK in tools else []
     if pyupgrade := tools.get(PYUPGRADE):
         words += [name for name in list(pyupgrade.values) if name.startswith("py3") and pyupgrade.flag(name)]
     return [(3, int(minor or 0)) for minor in re.findall(r"py3(\d*)", " ".join(words).lower())]
 
 
-def _line_lengths(tools: Mapping[OldTool, Options]) -> Iterator[tuple[OldTool, int]]:
+def _line_lengths(tools: Mapping[OldTool, ToolOptions]) -> Iterator[tuple[OldTool, int]]:
     """A formatter's comes first."""
     if black := tools.get(BLACK):
         yield BLACK, black.number("line-length") or _BLACK_LENGTH
@@ -67,7 +67,7 @@ def _line_lengths(tools: Mapping[OldTool, Options]) -> Iterator[tuple[OldTool, i
         yield ISORT, length
 
 
-def _quote_style(tools: Mapping[OldTool, Options], plugins: Collection[str]) -> str:
+def _quote_style(tools: Mapping[OldTool, ToolOptions], plugins: Collection[str]) -> str:
     """Where no tool has a say, the formatter gets none either."""
     asked = tools[FLAKE8].text("inline-quotes") if FLAKE8 in tools else None
     if QUOTE_FIXER in tools:

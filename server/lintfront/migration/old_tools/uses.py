@@ -16,7 +16,7 @@ from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.catalog import BLACK, BY_NAME, ISORT, OLD_TOOLS, YAPF, OldTool
 from lintfront.migration.old_tools.hooks import AnyHook, all_hooks
-from lintfront.migration.old_tools.options import Options, lines_of, read_options
+from lintfront.migration.old_tools.options import ToolOptions, lines_of, read_options
 from lintfront.notebook import NOTEBOOK
 from lintfront.text import Source, split_lines
 from lintfront.tools import globs
@@ -36,7 +36,7 @@ class Use:
     """One hook or command that runs an old tool, or only its config if neither was found."""
 
     tool: OldTool
-    options: Options
+    options: ToolOptions
     root: Path
     place: Place | None = None
     hook: AnyHook | None = None
@@ -134,7 +134,7 @@ def _is_configured(use: Use) -> bool:
     return bool(use.options.values) and use.tool.name != "autopep8"
 
 
-def _options(tool: OldTool, words: Sequence[str], files: ConfigFiles, root: Path) -> Options:
+def _options(tool: OldTool, words: Sequence[str], files: ConfigFiles, root: Path) -> ToolOptions:
     options = read_options(tool, words, files, root)
     if tool is YAPF:
         listing, pyproject = files.source(root / ".yapfignore"), files.source(root / PYPROJECT)
