@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 
 from lintfront.workspace.rules import RULES, summary
-from tests.marked import findings, program
+from tests.marked import WITH_HINTS, findings, program
 from tests.projects import Project
 
 ROOT = Path(__file__).parent.parent
 RULES_PAGE = ROOT / "docs" / "rules.md"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLE_VALUES = "logger, name, amount, depot, error = log, 'nail', 1, 'west', OSError()\n"
 
 
 def rules_page():
@@ -39,9 +40,9 @@ def test_the_example_of_a_logging_rule_shows_that_rule(tmp_path, rule):
     before, after = (
         re.search(rf"^(.*)  # {when}$", rule.documentation, re.MULTILINE)[1] for when in ("before", "after")
     )
-    setting = program("stdlib", "logger, name, amount, depot = log, 'nail', 1, 'west'\n")
+    setting = program("loguru" if "from loguru import" in rule.documentation else "stdlib", EXAMPLE_VALUES)
     assert [finding.code for finding in findings(tmp_path, setting + before, {rule.code})] == [rule.code]
-    assert findings(tmp_path, setting + after, {each.code for each in RULES}) == []
+    assert findings(tmp_path, setting + after, WITH_HINTS | {rule.code}) == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

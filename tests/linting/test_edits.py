@@ -110,6 +110,9 @@ def test_editing_a_module_updates_the_open_files_that_depend_on_it(tmp_path):
 
     assert codes() == ["LF006"]
     assert woken_by("other.py") == set()
+    for addition in ("\n# out = 1", "\ndef helper():\n    return 1", "\nlevel = 10"):
+        buffers[project / "logs.py"] = project.source("logs.py", files["logs.py"] + addition)
+        assert woken_by("logs.py") == set()
     buffers[project / "logs.py"] = project.source("logs.py", "from loguru import logger as out")
     assert woken_by("logs.py") == {main.path}
     assert codes() == []

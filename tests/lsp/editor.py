@@ -35,6 +35,7 @@ CAPABLE = {
         "applyEdit": True,
         "configuration": True,
         "didChangeWatchedFiles": {"dynamicRegistration": True},
+        "inlayHint": {"refreshSupport": True},
         "workspaceEdit": {"documentChanges": True, "resourceOperations": ["create"]},
     },
     "experimental": {"lintfrontStatus": True},
@@ -80,6 +81,7 @@ class Editor:
         self.published = []
         self.statuses = {}
         self.workspace_edits = []
+        self.hint_refreshes = []
 
     @property
     def messages(self):
@@ -145,6 +147,9 @@ class Editor:
             self.apply(params.edit)
             return types.ApplyWorkspaceEditResult(applied=True)
 
+        def refresh_hints(params):
+            self.hint_refreshes.append(params)
+
         def status(params):
             self.statuses[params.uri] = params
 
@@ -152,6 +157,7 @@ class Editor:
         ours = {
             types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS: publish,
             types.WORKSPACE_APPLY_EDIT: apply_edit,
+            types.WORKSPACE_INLAY_HINT_REFRESH: refresh_hints,
             "lintfront/status": status,
         }
         register_lsp_features(client, DEFAULT_CLIENT_FEATURES | ours)

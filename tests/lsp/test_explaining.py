@@ -57,3 +57,15 @@ async def test_inlay_hints_are_optional_and_only_for_calls_with_several_placehol
         (buffer.range("%r").end, "last"),
     ]
     assert 'lintfront.logLevel must be error, warning, info or debug, not "loud"' in editor.messages[0]
+
+
+async def test_inlay_hints_are_refreshed_when_an_imported_logger_changes(start, root):
+    (root / "shared.py").write_text(LOGGER)
+    editor = await start(root, settings={"inlayHints": True})
+    buffer = editor.open(root / "new.py", 'from shared import logger\n\nlogger.info("%s to %s", 1, 2)\n')
+    await buffer.shows()
+    assert len(await buffer.inlay_hints()) == 2
+    editor.hint_refreshes.clear()
+    (root / "shared.py").write_text("from loguru import logger\n")
+    await eventually(lambda: editor.hint_refreshes)
+    assert not await buffer.inlay_hints()

@@ -77,9 +77,10 @@ def check_logging(branches: Branches, codes: Collection[str]) -> list[Finding]:
     call = branches[0][0]
     found = [_first((rule.check,), branches) for rule in _INDEPENDENT_RULES if rule.RULE.code in codes]
     in_format = _check_building(call) or _first(_FORMAT_CHECKS, branches)
-    is_explained = bad_keyword.RULE.code in codes and bad_keyword.may_hold_values(call)
-    if in_format and not (is_explained and in_format.code in _LACKING_VALUES):
-        found.append(in_format)
+    if in_format and in_format.code in _LACKING_VALUES and bad_keyword.may_hold_values(call):
+        # The keyword's own fix supplies the value, and two fixes would supply it twice.
+        in_format = replace(in_format, fixes=())
+    found.append(in_format)
     if missing_space.RULE.code in codes:
         found += (finding for readings in branches for finding in missing_space.check(readings[0]))
     if eager_message.RULE.code in codes and len(branches) == 1:

@@ -61,7 +61,7 @@ def check(call: LogCall) -> Finding | None:
 
 
 def may_hold_values(call: LogCall) -> bool:
-    """Whether what the message lacks may have been passed by a refused keyword, which is then the one defect."""
+    """Whether what the message lacks may have been passed by a refused keyword."""
     return any(argument.keyword not in _PRINT_KEYWORDS for argument in call.arguments.refused_keywords)
 
 

@@ -25,6 +25,8 @@ a brace in the data then makes it fail. The rule reports only data that may well
 text that is read from outside, text that `+` puts after the placeholders, and for braces a dict, a set or JSON.
 
 ```python
+from loguru import logger
+
 logger.error(f"weighing failed: {error}", crate=crate)  # before
 logger.error("weighing failed: {}", error, crate=crate)  # after
 ```
