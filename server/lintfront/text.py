@@ -12,7 +12,7 @@ import tokenize
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -240,6 +240,7 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     return "".join([*pieces, text[done:]])
 
 
+@lru_cache(maxsize=4)  # The parser, the index and the findings on screen all ask about the same keystroke.
 def single_edit(old: str, new: str) -> Edit:
     """The one smallest edit that turns `old` into `new`. It never splits a CRLF: no editor can address its middle."""
     shorter = min(len(old), len(new))

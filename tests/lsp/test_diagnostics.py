@@ -151,3 +151,12 @@ async def test_the_status_names_the_state_and_the_ruff(editor, root):
     assert (status.lint, status.format) == ("pending", "pending")
     assert "old" in status.reason
     assert status.ruff.path.endswith("ruff")
+
+
+async def test_a_header_is_reported_once_an_edit_leaves_it_nothing_to_hide(editor, root):
+    buffer = editor.open(root / "new.py", "# ruff: noqa: F401\nimport os\n")
+    await buffer.shows()
+    buffer.replace("import os", "size = 1")
+    await buffer.shows("LF304")
+    buffer.replace("size = 1", "import sys")
+    await buffer.shows()

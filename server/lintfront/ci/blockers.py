@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import io
 import os
 import re
-import tokenize
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -16,6 +14,7 @@ from lintfront.ci.lists.patterns import Patterns, Uncertain
 from lintfront.ci.runs import Run
 from lintfront.ci.states import Blocker, Obstacle
 from lintfront.errors import LintfrontError
+from lintfront.semantics.lexing import own_line_comments
 from lintfront.text import Source, Span
 from lintfront.tools import globs
 from lintfront.tools.config_files import ConfigFiles, Entry
@@ -23,7 +22,7 @@ from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_config import RuffConfig, RuffConfigs
 
 _PLAIN_SUFFIXES = (".py", ".pyi")
-_FILE_NOQA = re.compile(r"(?im)^[ \t]*(#[ \t]*ruff:[ \t]*noqa)(?![ \t]*:|\w)")
+_FILE_NOQA = re.compile(r"(?i)#[ \t]*ruff:[ \t]*noqa(?![ \t]*:|\w)")
 
 
 def run_blockers(run: Run, configs: RuffConfigs, path: Path) -> tuple[Blocker, ...]:
@@ -59,19 +58,16 @@ def file_noqa(files: ConfigFiles, path: Path) -> Blocker | None:
     """A `# ruff: noqa` without codes, on a line of its own."""
     with suppress(LintfrontError):
         source = files.glance(path) if files.mentions(path, "ruff:") else None
-        if source and _FILE_NOQA.search(source.text) and (span := _first_comment(source)):
+        if source and (span := _first_comment(source)):
             return Blocker(Obstacle.FILE_NOQA, Entry(source, ("noqa",), source[span], lambda: span))
     return None
 
 
-@lru_cache(maxsize=16)
 def _first_comment(source: Source) -> Span | None:
     """The same words in a string mean nothing."""
-    with suppress(tokenize.TokenError, SyntaxError):
-        for token in tokenize.generate_tokens(io.StringIO(source.text, newline=None).readline):
-            if token.type == tokenize.COMMENT and (found := _FILE_NOQA.match(token.line)):
-                return Span(*found.span(1)).shifted(source.offset(token.start[0] - 1, 0))
-    return None
+    spans = {found.start(): Span(*found.span()) for found in _FILE_NOQA.finditer(source.text)}
+    comments = own_line_comments(source.text, max(spans, default=-1))
+    return next((spans[comment.start] for comment in comments if comment.start in spans), None)
 
 
 def _choice_blockers(run: Run, path: Path) -> Iterator[Blocker]:

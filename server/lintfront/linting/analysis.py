@@ -22,7 +22,7 @@ from lintfront.logcalls.explain import ExplainedCall, explain
 from lintfront.logcalls.loggers.causes import Cause
 from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.logcalls.loggers.patches import Patches
-from lintfront.semantics import limits, parsing, search
+from lintfront.semantics import limits, parsing, recovery, search
 from lintfront.semantics.changes import Change
 from lintfront.semantics.evaluator import Evaluator
 from lintfront.semantics.parsing import Module
@@ -120,6 +120,7 @@ class Analysis:
                 Patches(self._inference, self._index.root)
             self._index.trim(self._typed_in)
 
+        recovery.logical_line_pattern()
         self._turns.take(survey)
 
     def snapshot(self) -> Files:
@@ -210,8 +211,11 @@ class Analysis:
         return calls, replace(checked, findings=sorted(findings, key=lambda finding: finding.span))
 
     def _check_calls(self, module: Module, calls: SoundCalls, codes: frozenset[str]) -> Checked:
-        checked, sound = Checked(), []
-        for call in calls.to_check(module):
+        checked, sound, keystroke = Checked(), [], turns.current_keystroke()
+        to_check = calls.to_check(module, with_doubted=keystroke is None)
+        if keystroke and calls.has_doubts:
+            keystroke.is_unfinished = True
+        for call in to_check:
             self.before_work(module.path)
             with self._unless_hurried(), self._surviving(call, checked), self._index.recorder.recording() as facts:
                 findings = self._checker.check(call, codes)

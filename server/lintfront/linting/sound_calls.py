@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 
 from lintfront.logcalls.candidates import logger_aliases, picks
 from lintfront.semantics import search
@@ -19,21 +19,29 @@ class SoundCalls:
     def __init__(self, code: str) -> None:
         self._reads: dict[Span, Set[Fact] | None] = {}
         """For each call, what its soundness rests on; None if it has to be checked."""
+        self._doubted: set[Span] = set()
+        """Of the calls to be checked, those that were sound and have not been edited themselves."""
         self._aliases = logger_aliases(code)
         self._may_have_other_aliases = False
         self._unsearched: Span | None = None
         self.picked = picks(code, Span(0, len(code)), self._aliases)
         """The opening brackets of calls that have yet to be looked up in the tree."""
 
-    def to_check(self, module: Module) -> list[Call]:
+    @property
+    def has_doubts(self) -> bool:
+        return bool(self._doubted)
+
+    def to_check(self, module: Module, *, with_doubted: bool) -> list[Call]:
         if self._may_have_other_aliases and (aliases := logger_aliases(module.code)) != self._aliases:
-            self._aliases, self._reads, self._unsearched = aliases, {}, search.whole(module)
+            self._aliases, self._reads, self._doubted, self._unsearched = aliases, {}, set(), search.whole(module)
         if self._unsearched:
             self.picked = picks(module.code, self._unsearched, self._aliases)
         found = {call.span: call for offset in self.picked if (call := search.call_opened_at(module, offset))}
         self._reads.update(dict.fromkeys(found))
         self.picked, self._unsearched, self._may_have_other_aliases = [], None, False
-        spans = sorted(span for span, facts in self._reads.items() if facts is None)
+        if with_doubted:
+            self._doubted = set()
+        spans = sorted(span for span, facts in self._reads.items() if facts is None and span not in self._doubted)
         return [call for span in spans if (call := found.get(span) or search.call_at(module, span))]
 
     def add(self, call: Call, facts: Set[Fact]) -> None:
@@ -44,17 +52,23 @@ class SoundCalls:
 
     def follow(self, change: Change) -> None:
         self._may_have_other_aliases |= any(map(logger_aliases, change.texts))
-        start, end = change.region
+        self._doubt(span for span in self._reads if span.touches(change.functions))
+        start, end = change.statements
         if self._unsearched:
             start, end = min(start, self._unsearched.start), max(end, self._unsearched.end)
-        self._reads = {
-            span if span.end <= start else span.shifted(change.growth): facts
-            for span, facts in self._reads.items()
+        moved = {
+            span: span if span.end <= start else span.shifted(change.growth)
+            for span in self._reads
             if span.end <= start or span.start >= end
         }
+        self._reads = {new: self._reads[old] for old, new in moved.items()}
+        self._doubted = {moved[span] for span in self._doubted if span in moved}
         self._unsearched = Span(start, end + change.growth)
 
     def doubt(self, changed: Set[Fact]) -> None:
-        for span, facts in self._reads.items():
-            if facts and not facts.isdisjoint(changed):
-                self._reads[span] = None
+        self._doubt(span for span, facts in self._reads.items() if facts and not facts.isdisjoint(changed))
+
+    def _doubt(self, spans: Iterable[Span]) -> None:
+        sound = [span for span in spans if self._reads[span] is not None]
+        self._doubted.update(sound)
+        self._reads.update(dict.fromkeys(sound))

@@ -23,7 +23,7 @@ class PutOff(BaseException):
 class Keystroke:
     path: Path
     is_unfinished: bool = False
-    """Whether some calls went unchecked, since they need other files to be read first."""
+    """Whether some calls went unchecked, since they were not edited, or need other files to be read first."""
 
 
 _keystroke: ContextVar[Keystroke | None] = ContextVar("keystroke", default=None)

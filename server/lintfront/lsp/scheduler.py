@@ -1,16 +1,19 @@
 """Checking open Python documents as they are typed.
 
 A keystroke is answered at once by our own rules, with ruff's last findings moved to where their code now is. Then ruff
-runs, and so do any of our checks that need other files to be read first. A newer version cancels those, and kills its
-ruff.
+runs, and so do our checks of calls that the edit only bears on, or that need other files to be read first.
+A newer version cancels those, and kills its ruff.
 """
 
 from __future__ import annotations
 
 import asyncio
 import logging
+import math
+import time
 from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, ParamSpec
 
@@ -21,9 +24,10 @@ from lintfront.lsp.client import Client
 from lintfront.lsp.documents import Document
 from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.status import STATUS, file_status
-from lintfront.lsp.store import OURS, RUFF, DiagnosticStore
+from lintfront.lsp.store import HEADERS, OURS, RUFF, DiagnosticStore
 from lintfront.lsp.workers import Workers
 from lintfront.workspace import Cancellation, Cancelled, Checked, Workspace, checking
+from lintfront.workspace.config_review import may_have_headers
 
 P = ParamSpec("P")
 
@@ -31,6 +35,7 @@ logger = logging.getLogger(__name__)
 
 _RUFF_PATIENCE_SECONDS = 1.0
 """How long the first findings of a file, and a request for actions, wait for a slow ruff."""
+_TYPING_PAUSE_SECONDS = 0.25
 
 
 @dataclass
@@ -51,21 +56,29 @@ class Scheduler:
         self._client, self._files, self._workspace, self._workers = client, files, workspace, workers
         self._store = store
         self._tracked: dict[Path, _Tracked] = {}
+        self._last_keystroke = -math.inf
         self.configured = asyncio.Event()
         """Nothing is checked before the settings are known: they may name another ruff, or none."""
 
     def check(self, document: Document) -> None:
         """A document that the workspace has been told of."""
         tracked = self._tracked.setdefault(document.path, _Tracked())
-        self._start(tracked, self._check(document, tracked))
+        self._start(tracked, self._check_unedited(document, tracked))
 
     def edited(self, document: Document) -> asyncio.Future[Any]:
         """Tell the workspace of a new version, and check it. The result is done once the workspace knows."""
         tracked = self._tracked[document.path]
         may_check = self.configured.is_set()
         answered = self._workers.in_order(lambda: self._answer_keystroke(document, may_check=may_check))
+        # Ahead of all else that waits for the answer.
+        answered.add_done_callback(partial(self._publish_answer, document))
+        self._last_keystroke = time.monotonic()
         self._start(tracked, self._check_edit(document, tracked, answered))
         return answered
+
+    async def pause_in_typing(self) -> None:
+        while (wait := self._last_keystroke + _TYPING_PAUSE_SECONDS - time.monotonic()) > 0:
+            await asyncio.sleep(wait)
 
     def recheck(self, paths: Iterable[Path]) -> None:
         for path in paths:
@@ -115,18 +128,25 @@ class Scheduler:
                 return _guarded(checking.own_findings, self._workspace, document.source), not keystroke.is_unfinished
         return None
 
+    def _publish_answer(self, document: Document, answered: asyncio.Future[tuple[Checked, bool] | None]) -> None:
+        if not (answered.cancelled() or answered.exception()) and (answer := answered.result()):
+            self._store.set(OURS, document, answer[0].findings)
+
     async def _check_edit(
         self, document: Document, tracked: _Tracked, answered: asyncio.Future[tuple[Checked, bool] | None]
     ) -> None:
         ours, is_complete = await asyncio.shield(answered) or (None, False)
-        if ours:
-            self._store.set(OURS, document, ours.findings)
         await self._check(document, tracked, ours if is_complete else None)
+        await self._check_headers(document)
+
+    async def _check_unedited(self, document: Document, tracked: _Tracked) -> None:
+        await self._check(document, tracked)
+        self._workers.spawn(self._prepare(document))
+        await self._check_headers(document)
 
     async def _check(self, document: Document, tracked: _Tracked, ours: Checked | None = None) -> None:
         await self.configured.wait()
-        is_edit = ours is not None
-        if not is_edit:
+        if ours is None:
             await self._workers.caught_up()
         ruff = self._workers.in_background(lambda cancel: _guarded(self._run_ruff, document, tracked.preview, cancel))
         try:
@@ -146,8 +166,16 @@ class Scheduler:
         self._store.update(document, {OURS: ours.findings, RUFF: ruffs.findings})
         if self._client.can.status:
             await self._send_status(document, tracked)
-        if not is_edit:
-            self._workers.spawn(self._prepare(document))
+
+    async def _check_headers(self, document: Document) -> None:
+        """Last, and only once typing pauses, since it takes two more runs of ruff."""
+        checked = Checked()
+        if may_have_headers(document.source):
+            await self.pause_in_typing()
+            checked = await self._workers.in_background(
+                lambda cancel: _guarded(checking.header_findings, self._workspace, document.source, cancel)
+            )
+        self._store.set(HEADERS, document, checked.findings)
 
     async def _prepare(self, document: Document) -> None:
         await self._workers.analyze(lambda: self._workspace.prepare(document.path))

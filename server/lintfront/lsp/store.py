@@ -17,7 +17,7 @@ from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.moved_findings import moved_findings
 from lintfront.workspace import merge
 
-OURS, RUFF = "ours", "ruff"
+OURS, RUFF, HEADERS = "ours", "ruff", "headers"
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class DiagnosticStore:
 
     def findings(self, document: Document) -> list[Finding]:
         """Ours and ruff's. Those that were moved from an earlier text have no fixes."""
-        return self._findings(document, [OURS, RUFF])
+        return self._findings(document, [OURS, RUFF, HEADERS])
 
     def shows(self, path: Path) -> bool:
         return path in self._shown

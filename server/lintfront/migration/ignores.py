@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import io
 import re
-import tokenize
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +13,7 @@ from pathlib import Path
 from lintfront.ci.decision import Decider
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
+from lintfront.semantics.lexing import own_line_comments
 from lintfront.text import Source, Span
 from lintfront.tools.config_files import ConfigFiles, Entry, Key, look_up
 from lintfront.tools.ruff_arguments import Job
@@ -123,11 +122,11 @@ def config_of(decider: Decider, path: Path) -> RuffConfig | None:
 
 
 def headers(source: Source) -> list[Header]:
-    candidates = {source.position(found.start()).row: found for found in _HEADER.finditer(source.text)}
+    last = max((found.start() for found in _HEADER.finditer(source.text)), default=-1)
     return [
         Header(source, Span(*found.span()), tuple(Span(*word.span()) for word in words))
-        for row in (_comment_rows(source, max(candidates)) if candidates else ())
-        if (found := candidates.get(row))
+        for comment in own_line_comments(source.code, last)
+        if (found := _HEADER.search(source.text, *comment))
         for words in [_WORD.finditer(source.text, *found.span(found.lastgroup or 0))]
     ]
 
@@ -135,16 +134,6 @@ def headers(source: Source) -> list[Header]:
 def lint_keys(config: Source, name: str) -> Iterator[Key]:
     """Where a lint setting can stand. Ruff still accepts it at the top level."""
     return ((*table_key(config.path), *section, name) for section in (("lint",), ()))
-
-
-def _comment_rows(source: Source, last_row: int) -> Iterator[int]:
-    """Those with only a comment. Headers are mostly at the top, so this is far quicker than parsing the file."""
-    with suppress(tokenize.TokenError, SyntaxError):
-        for token in tokenize.generate_tokens(io.StringIO(source.code, newline=None).readline):
-            if token.start[0] > last_row + 1:
-                return
-            if token.type == tokenize.COMMENT and not token.line[: token.start[1]].strip():
-                yield token.start[0] - 1
 
 
 @lru_cache(maxsize=64)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -69,11 +70,19 @@ class Change:
         return {fact for fact in facts for run in self._runs if run.holds(fact)}
 
     @cached_property
-    def region(self) -> Span:
-        """In the old version, the edit and the functions around it. Code outside has at most moved by `growth`."""
+    def statements(self) -> Span:
+        """In the old version, the edit and the statements that differ. Code outside has at most moved by `growth`."""
+        return self._covering(search.widened_to_calls)
+
+    @cached_property
+    def functions(self) -> Span:
+        """The same, with the functions around them."""
+        return self._covering(search.widened_to_functions)
+
+    def _covering(self, widened: Callable[[Module, Span], Span]) -> Span:
         head = tail = len(self._old.text)
         for run in (*self._edited, *self._runs):
-            start, end = search.widened_to_functions(run.module, search.widened_to_calls(run.module, run.span))
+            start, end = widened(run.module, run.span)
             head, tail = min(head, start), min(tail, len(run.module.text) - end)
         return Span(head, len(self._old.text) - tail)
 
@@ -89,16 +98,24 @@ class Change:
 
     def _without_common_ends(self, olds: Sequence[Raw], news: Sequence[Raw]) -> tuple[list[Raw], list[Raw]]:
         """Outside the edit, places are enough to go by. After a keystroke, this leaves one statement of each."""
-        (start, end), head, tail = self._differing, 0, 0
-        for old, new in zip(olds, news, strict=False):
-            if not (old.end_byte == new.end_byte < start and _is_alike(old, new)):
-                break
-            head += 1
-        for old, new in zip(reversed(olds[head:]), reversed(news[head:]), strict=False):
-            if not (old.start_byte == new.start_byte - self.growth > end and _is_alike(old, new)):
-                break
-            tail += 1
+        start, end = self._differing
+        head = self._count(olds, news, lambda old, new: old.end_byte == new.end_byte < start)
+        tail = self._count(
+            olds[head:][::-1], news[head:][::-1], lambda old, new: old.start_byte == new.start_byte - self.growth > end
+        )
         return _statements(olds[head : len(olds) - tail]), _statements(news[head : len(news) - tail])
+
+    def _count(self, olds: Sequence[Raw], news: Sequence[Raw], is_in_place: Callable[[Raw, Raw], bool]) -> int:
+        """How many statements are the same before one differs."""
+
+        def differs(index: int) -> bool:
+            return not (is_in_place(olds[index], news[index]) and _is_alike(olds[index], news[index]))
+
+        pairs = range(min(len(olds), len(news)))
+        if self._old.root.has_error or self._new.root.has_error:
+            return next(filter(differs, pairs), len(pairs))
+        # In valid code, a statement that is in its place shows that those further from the edit are too.
+        return bisect_left(pairs, True, key=differs)
 
     def _compare_insides(self, olds: Sequence[Raw], news: Sequence[Raw]) -> Iterator[_Run]:
         """A compound statement whose headers are the same has changed only inside its blocks."""

@@ -8,15 +8,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import islice
 
 from tree_sitter import Node, Tree
 
+from lintfront.semantics.lexing import STRING
 from lintfront.text import Edit, Span
 
-_STRING = "|".join(
-    rf"{q * 3}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q * 3}|{q}(?!{q}{q})(?:[^{q}\\\n]++|\\\r?.)*+{q}" for q in "\"'"
-)
 _MAX_BRACKET_DEPTH = 20
 _MAX_HALF_TYPED = 10
 # tree-sitter may notice a slip only some way after it.
@@ -26,10 +25,9 @@ _ERROR_LAG = 300
 def _balanced(depth: int, line_end: str) -> str:
     """A pattern for code whose brackets and quotes all close. It runs in C, so a whole file takes milliseconds."""
     brackets = rf"|[(\[{{]{_balanced(depth - 1, '')}[)\]}}]" if depth else ""
-    return rf"""(?:[^"'#()\[\]{{}}\\{line_end}]++|{_STRING}|#[^\n]*+|\\\r?.{brackets})*+"""
+    return rf"""(?:[^"'#()\[\]{{}}\\{line_end}]++|{STRING}|#[^\n]*+|\\\r?.{brackets})*+"""
 
 
-_LOGICAL_LINE = _balanced(_MAX_BRACKET_DEPTH, r"\n") + r"(?:\n|\Z)"
 _DOT_AT_LINE_END = re.compile(r"\.[ \t]*\r?\n(?=\s*[\w.]+(\()?)")
 _AFTER_INDENTATION = re.compile(r"[ \t\f]*")
 _HEADER = re.compile(
@@ -46,6 +44,12 @@ def blankings(code: str, root: Node, parse: Callable[[str], Tree]) -> list[Edit]
     return [*statements, *(Edit(dot, " ") for dot in dots)]
 
 
+@cache
+def logical_line_pattern() -> re.Pattern[str]:
+    """Compiling it takes as long as several keystrokes."""
+    return re.compile(_balanced(_MAX_BRACKET_DEPTH, r"\n") + r"(?:\n|\Z)", re.DOTALL)
+
+
 def errors(root: Node) -> Iterator[Span]:
     """The outermost places that tree-sitter couldn't parse."""
     pending = [root] if root.has_error else []
@@ -58,7 +62,7 @@ def errors(root: Node) -> Iterator[Span]:
 
 
 def _broken_statements(code: str, root: Node, parse: Callable[[str], Tree]) -> Iterator[Edit]:
-    logical_line = re.compile(_LOGICAL_LINE, re.DOTALL)
+    logical_line = logical_line_pattern()
     suspect = [Span(start - _ERROR_LAG, end + _ERROR_LAG) for start, end in islice(errors(root), _MAX_HALF_TYPED)]
     first, last = min(span.start for span in suspect), max(span.end for span in suspect)
     offset = _line_before(code, root, first)

@@ -162,13 +162,18 @@ def _attribute_assignments(module: Module, name: str, within: Span | None) -> It
                 yield Attribute(target, module), binding.origin
 
 
-def names_bound_before(use: Node) -> list[str]:
-    """The variables of the use's own scope that are bound before it: at the top of that scope, or near the use."""
+def words_before(use: Node) -> list[str]:
+    """The words of the use's own scope that may name its variables: those at the top of that scope, or near the use."""
     scope = _scopes(use.module.ancestors(use.raw), use.span.start)[0]
     use.module.record_all_of(span_of(scope))
     before = use.module.text[scope.start_byte : use.span.start]
-    words = dict.fromkeys(re.findall(r"[^\W\d]\w*", f"{before[: _NEAR // 4]} {before[-_NEAR:]}"))
-    return [word for word in words if _bindings(use.module, scope, word).reaching(use.span.start)]
+    return list(dict.fromkeys(re.findall(r"[^\W\d]\w*", f"{before[: _NEAR // 4]} {before[-_NEAR:]}")))
+
+
+def is_bound_before(name: str, use: Node) -> bool:
+    """In the use's own scope."""
+    scope = _scopes(use.module.ancestors(use.raw), use.span.start)[0]
+    return bool(_bindings(use.module, scope, name).reaching(use.span.start))
 
 
 def _without_declarations(bindings: Sequence[Binding]) -> tuple[Binding, ...]:

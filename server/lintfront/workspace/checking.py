@@ -22,7 +22,16 @@ from lintfront.workspace.config_review import needless_headers
 from lintfront.workspace.project import Project
 from lintfront.workspace.workspace import Workspace
 
-__all__ = ["check_files", "check_text", "own_findings", "pending_hint", "ruff_findings", "unchecked", "unchecked_calls"]
+__all__ = [
+    "check_files",
+    "check_text",
+    "header_findings",
+    "own_findings",
+    "pending_hint",
+    "ruff_findings",
+    "unchecked",
+    "unchecked_calls",
+]
 
 
 def own_findings(workspace: Workspace, source: Source) -> Checked:
@@ -45,10 +54,19 @@ def ruff_findings(
         if entered := workspace.enter(source):
             project, source = entered
             checked.include(_ruff_findings(project, source, preview=preview))
-            if _runs_ruff(project) and needless.RULE.code in project.linter.selection.codes_for(source.path):
-                checked.include(Checked(needless_headers(source, project.plan(source.path))))
             if not preview:
                 checked.include(_unformatted(project, [source]).get(source, Checked()))
+    return checked
+
+
+def header_findings(workspace: Workspace, source: Source, cancel: Cancellation | None = None) -> Checked:
+    """The `# ruff: noqa: CODES` headers that hide nothing."""
+    checked = Checked()
+    with cancellable(cancel), checked.surviving():
+        if entered := workspace.enter(source):
+            project, source = entered
+            if _runs_ruff(project) and needless.RULE.code in project.linter.selection.codes_for(source.path):
+                checked.findings += needless_headers(source, project.plan(source.path))
     return checked
 
 

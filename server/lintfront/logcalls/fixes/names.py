@@ -54,8 +54,8 @@ def is_respelling(name: str, other: str) -> bool:
 def longer_names(call: LogCall, name: str) -> list[str]:
     """The variables in scope that have the name as a part of theirs, and that the call doesn't show yet."""
     shown = {part.text for part in call.node.walk() if isinstance(part, Name)}
-    longer = (other for other in scopes.names_bound_before(call.node) if f"_{name}_" in f"_{other}_")
-    return [other for other in longer if other not in shown and is_usable(other, call.node)]
+    longer = (other for other in scopes.words_before(call.node) if f"_{name}_" in f"_{other}_")
+    return [other for other in longer if other not in shown and _is_at_hand(other, call.node)]
 
 
 def pass_fitting_names(call: LogCall, placeholders: Sequence[Placeholder]) -> list[Fix]:
@@ -72,13 +72,13 @@ def pass_fitting_names(call: LogCall, placeholders: Sequence[Placeholder]) -> li
         return []
     shown = [*(given.node for given in values), *(hole.value for hole in call.template.holes if hole.value)]
     passed = {part.text for node in (*shown, call.node.callee) for part in node.walk() if isinstance(part, Name)}
-    in_scope = [name for name in scopes.names_bound_before(call.node) if name not in passed]
+    nearby = [name for name in scopes.words_before(call.node) if name not in passed]
     chosen: dict[int, str] = {}
     for index, placeholder in reversed(list(enumerate(placeholders))):
-        unused = [name for name in in_scope if name not in chosen.values()]
+        unused = [name for name in nearby if name not in chosen.values()]
         if len(chosen) < missing and (name := _fitting_name(call, placeholder, unused, passed)):
             chosen[index] = name
-    if not chosen and len(placeholders) == 1 and (tested := _tested_name(call, placeholders[0], in_scope)):
+    if not chosen and len(placeholders) == 1 and (tested := _tested_name(call, placeholders[0], nearby)):
         chosen[0] = tested
     if len(chosen) < missing:
         return []
@@ -90,18 +90,22 @@ def pass_fitting_names(call: LogCall, placeholders: Sequence[Placeholder]) -> li
     return repair(call.node, f"Pass {names}", by_position(call, message), add_after=added)
 
 
-def _fitting_name(call: LogCall, placeholder: Placeholder, in_scope: list[str], passed: set[str]) -> str | None:
+def _fitting_name(call: LogCall, placeholder: Placeholder, nearby: list[str], passed: set[str]) -> str | None:
     cues = _cues(call.text, placeholder)
     if any(cue in _parts(word) for cue in cues[:1] for word in passed):
         return None
-    exact = [name for cue in cues for name in in_scope if _spelling(name) == cue]
+    exact = [name for cue in cues for name in nearby if _spelling(name) == cue and _is_at_hand(name, call.node)]
     outer = [cue for cue in cues if cue not in passed and is_usable(cue, call.node)]
-    partial = [name for cue in cues for name in in_scope if _stem(cue) in map(_stem, _parts(name))]
-    partial = [name for name in partial if is_usable(name, call.node)]
+    partial = [name for cue in cues for name in nearby if _stem(cue) in map(_stem, _parts(name))]
+    partial = [name for name in partial if _is_at_hand(name, call.node)]
     is_last = placeholder.span.end >= len(call.text.rstrip(".'\") \n"))
-    caught = [name for name in in_scope if is_last and _ERROR_WORDS.search(call.text) and _is_caught(name, call.node)]
+    caught = [name for name in nearby if is_last and _ERROR_WORDS.search(call.text) and _is_caught(name, call.node)]
     options = [*exact, *outer, *(partial if len(set(partial)) == 1 else ()), *caught]
     return next((name for name in options if _may_fill(call, placeholder, name)), None)
+
+
+def _is_at_hand(name: str, place: Node) -> bool:
+    return scopes.is_bound_before(name, place) and is_usable(name, place)
 
 
 def _may_fill(call: LogCall, placeholder: Placeholder, name: str) -> bool:
@@ -111,14 +115,14 @@ def _may_fill(call: LogCall, placeholder: Placeholder, name: str) -> bool:
     return not value_types.objection(call.style, placeholder, call.inference.variable(name, call.node))
 
 
-def _tested_name(call: LogCall, placeholder: Placeholder, in_scope: list[str]) -> str | None:
+def _tested_name(call: LogCall, placeholder: Placeholder, nearby: list[str]) -> str | None:
     """The one variable that the `if` around the call asks about, which is then what the line is about."""
     condition = surroundings.condition(call.node)
     parts = [part for part in condition.walk() if isinstance(part, Name)] if condition else []
     # `exists(path)` and `key in table` ask about the value itself. `len(rows)` and `kind == "a"` don't.
     calls = (part for part in parts if isinstance(part.parent, Call) and part.parent.callee.text != "len")
     asked = {part.text for part in (*calls, *filter(surroundings.is_looked_up, parts))}
-    match [name for name in asked if name in in_scope and is_usable(name, call.node)]:
+    match [name for name in asked if name in nearby and _is_at_hand(name, call.node)]:
         case [name] if _may_fill(call, placeholder, name):
             return name
     return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
@@ -38,6 +39,9 @@ async def poll(session: Session) -> None:
             may_watch = False
             session.workers.spawn(_ask_for_watcher(session))
         await asyncio.sleep(interval)
+        # A look slows the keystrokes that it overlaps.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(session.scheduler.pause_in_typing(), _LONGEST_POLL_SECONDS)
         cost = await look(session)
 
 
