@@ -21,7 +21,7 @@ def moved_findings(findings: Sequence[Finding], old: str, new: str) -> list[Find
 def _edits(old: str, new: str) -> list[Edit]:
     # Comparing line by line is slow, so only the lines from the first difference to the last are compared.
     changed = (edit := single_edit(old, new)).span
-    if "\n" not in edit.text or "\n" not in old[changed.start : changed.end]:
+    if "\n" not in edit.text + old[changed.start : changed.end]:
         return [edit]
     start = old.rfind("\n", 0, changed.start) + 1
     end = old.find("\n", changed.end) + 1 or len(old)
