@@ -318,6 +318,6 @@ def test_undoing_a_first_migration_takes_its_new_config_away(start, project):
 
     vscode.open("second.py")
     vscode.press("Control+z")
-    wait_for(lambda: vscode.unsaved_tabs() >= 2, True)
+    wait_for_text(lambda: vscode.text_of(".tab.dirty"), "first.py")  # It is undone last, in the background.
     vscode.run("File: Save All Files")
     wait_for(lambda: tree(project), before)

@@ -66,9 +66,6 @@ class Repository:
             raise LintfrontError(f"git knows no revision {revision!r} in {self.root}. Is the clone shallow?")
         return done.stdout.decode().strip()
 
-    def files_at(self, commit: str) -> list[Path]:
-        return list(self._modes_at(commit))
-
     def source_at(self, commit: str, path: Path) -> Source | None:
         """None if the file isn't in that commit, or there is no such commit."""
         name = f"{commit}:{self.relative(path)}"
