@@ -25,6 +25,9 @@ USE = "from typing import Optional\n\ndef f(a: Optional[{}], b: Optional[int]): 
         ("import datetime\n", "datetime"),
         ("import multiprocessing as mp\n", "mp.Queue"),
         ("", "callable"),
+        ("import csv\n", "csv.writer"),
+        ("from tempfile import NamedTemporaryFile\n", "NamedTemporaryFile"),
+        ("from xml.etree import ElementTree\n", "ElementTree"),
         (f"{LAZY}from typing import get_type_hints\nX = None\nhints = lambda: get_type_hints(f)\n", "X"),
     ],
 )
@@ -42,6 +45,7 @@ def test_a_union_that_would_raise_is_held_back(tmp_path, setup, name):
         LAZY + NONE_AT_RUN_TIME + USE.format("X"),
         "class X: ...\n" + USE.format("X"),
         "import typing\nX = typing.TypeVar('X')\n" + USE.format("X"),
+        "from collections import deque as X\n" + USE.format("X"),
         "from typing import Union\nX = None\na: Union[X, int]\n",
         "from typing import Optional\nX = None\ndef f():\n    a: Optional[X] = None\n    return a\n",
     ],
@@ -50,6 +54,22 @@ def test_a_harmless_union_is_rewritten(tmp_path, text):
     project = selecting(tmp_path, "UP007 UP045", {"a.py": text})
     assert save(project, "a.py") == []
     assert "a: X | " in project.read("a.py")
+    assert runs(project, "a.py")
+
+
+@pytest.mark.parametrize(
+    ("body", "is_held"),
+    [
+        ("date: Optional[date] = None", True),
+        ("def date(self): ...\n    def last(self) -> Optional[date]: ...", True),
+        ("date: Optional[date]", False),
+        ("def date(self) -> Optional[date]: ...", False),
+    ],
+)
+def test_a_member_that_hides_the_type_of_its_name(tmp_path, body, is_held):
+    text = f"from datetime import date\nfrom typing import Optional\nclass A:\n    {body}\n"
+    project = selecting(tmp_path, "UP007 UP045", {"a.py": text})
+    assert bool(save(project, "a.py")) == (project.read("a.py") == text) == is_held
     assert runs(project, "a.py")
 
 

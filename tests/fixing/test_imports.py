@@ -135,6 +135,21 @@ def test_a_submodule_that_others_use_without_importing_it(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("a", "b", "user"),
+    [
+        ("from unittest import mock\n", "import a, unittest\nunittest.mock.ANY\n", "b.py"),
+        ("import unittest\nfrom unittest.mock import patch\nunittest.mock.ANY\n", "import a\n", "a.py"),
+        ("from unittest import mock\n", "import a, unittest.mock\nunittest.mock.ANY\n", None),
+        ("from unittest import TestCase\nimport os.path\n", "import os, unittest\nunittest.TestCase, os.path\n", None),
+    ],
+)
+def test_a_standard_submodule_that_is_used_without_importing_it(tmp_path, a, b, user):
+    project = selecting(tmp_path, "F401", {"a.py": a, "b.py": b})
+    assert save(project, "a.py") == [f"{user} uses unittest.mock without importing it"] * bool(user)
+    assert runs(project, "b.py")
+
+
+@pytest.mark.parametrize(
     ("files", "is_held"),
     [
         ({"tests/b.py": "import typing_extensions\n"}, True),

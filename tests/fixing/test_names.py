@@ -43,6 +43,8 @@ FIXTURES = """
         {"use.py": "patch('shop.till.zlib.crc32')\n"},
         {"use.py": "HERE = 'shop.till'\npatch(f'{HERE}.zlib')\n"},
         {"use.py": "from shop import till\npatch(till.__name__ + '.zlib')\n"},
+        {"use.py": "HERE = 'shop.till.'\npatch(HERE + 'zlib')\n"},
+        {"use.py": "from shop import till\ntill.__dict__['zlib']\n"},
         {"use.py": "from shop import till\npatch.object(till, 'zlib')\n"},
         {"use.py": "from shop import till\npatch.multiple(till, zlib=None)\n"},
         {"use.py": "import importlib\nimportlib.import_module('shop.till').zlib\n"},
@@ -161,3 +163,13 @@ def test_the_command_line_says_why(tmp_path):
     assert (result.exit_code, project.read("a.py")) == (1, "import os\n")
     assert "The fix was held back: b.py imports `os` from this module." in result.stdout
     assert "fixable" not in result.output
+
+
+@pytest.mark.parametrize(
+    ("made", "is_held"), [("type(cls)(cls.__name__, cls.__bases__, dict(vars(cls)))", True), ("cls", False)]
+)
+def test_super_keeps_its_arguments_in_a_class_that_is_copied(tmp_path, made, is_held):
+    text = "from b import remake\n@remake\nclass A:\n    def __init__(self):\n        super(A, self).__init__()\nA()\n"
+    project = selecting(tmp_path, "UP008", {"a.py": text, "b.py": f"def remake(cls):\n    return {made}\n"})
+    assert bool(save(project, "a.py", unsafe=True)) == (project.read("a.py") == text) == is_held
+    assert runs(project, "a.py")

@@ -16,6 +16,7 @@ from lintfront.fixing.guards import (
     own_names,
     runners,
     shadowing,
+    super_calls,
     taken_names,
     unions,
 )
@@ -29,7 +30,7 @@ from lintfront.tools.declared_python import DeclaredPython, oldest_python
 from lintfront.tools.ruff import RuffCommand
 
 # The cheapest first, since the first harm is usually all that is asked for.
-_GUARDS = (own_names, docstrings, unions, runners, taken_names, shadowing, import_cycles, import_effects)
+_GUARDS = (own_names, docstrings, unions, super_calls, runners, taken_names, shadowing, import_cycles, import_effects)
 _LAZY_ANNOTATIONS = (3, 14)
 
 # One text is compared with many, and then the one that was chosen is.

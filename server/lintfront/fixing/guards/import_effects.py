@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,13 +14,18 @@ from lintfront.fixing.structure.importing import ImportGraph
 from lintfront.fixing.structure.modules import module_of
 from lintfront.fixing.structure.nodes import Dotted, ImportStep, spelled
 from lintfront.fixing.structure.outline import DefineStep, ReadStep
+from lintfront.fixing.structure.surroundings import whole_word
 from lintfront.fixing.structure.trail import End, Foreign, Made, NameTrail
+
+# The standard packages whose submodules are there without being asked for.
+_SELF_LOADING = ("asyncio", "collections", "json")
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
     if proposal.old.outline.imports != proposal.new.outline.imports and proposal.path.suffix != ".pyi":
         imports = _Imports(proposal)
         yield from imports.dropped()
+        yield from imports.dropped_standard()
         yield from imports.delayed()
 
 
@@ -41,6 +47,24 @@ class _Imports:
                 yield Harm(f"importing {name} registers or sets up something", step.name)
             elif user := self._dependent(module_of(file)):
                 yield Harm(f"{self._surroundings.name(user)} uses {name} without importing it", step.name)
+
+    def dropped_standard(self) -> Iterator[Harm]:
+        """`import unittest` gives `unittest.mock` only as long as something else imports that."""
+        staying = self._proposal.new.outline.imports
+        for step in self._proposal.old.outline.imports:
+            for submodule in _standard_submodules(step) if step not in staying else ():
+                holders = self._surroundings.holding(whole_word(spelled(submodule)))
+                if user := next((path for path in sorted(holders) if self._counts_on(path, submodule)), None):
+                    name = self._surroundings.name(user)
+                    yield Harm(f"{name} uses {spelled(submodule)} without importing it", step.name)
+
+    def _counts_on(self, path: Path, submodule: Dotted) -> bool:
+        usage = self._surroundings.structure(path).usage
+        if not any(chain[: len(submodule)] == submodule for chain in usage.chains):
+            return False
+        reached = self._graph.reach(self._graph.with_packages(module_of(path)))
+        steps = [*usage.imports, *(step for module in reached for step in self._surroundings.outline(module).imports)]
+        return not any(submodule in _standard_submodules(step) for step in steps)
 
     def delayed(self) -> Iterator[Harm]:
         """An import that is there only to prepare for others, as by extending `sys.path`, stays ahead of them."""
@@ -106,3 +130,12 @@ class _Imports:
 
 def _watches_subclasses(end: End) -> bool:
     return isinstance(end, Made) and isinstance(end.step, DefineStep) and "__init_subclass__" in end.step.members
+
+
+def _standard_submodules(step: ImportStep) -> Iterator[Dotted]:
+    dotted = (*step.module, step.member) if step.member else step.module
+    if dotted[0] in sys.stdlib_module_names and dotted[0] not in _SELF_LOADING:
+        for end in range(2, len(dotted) + 1):
+            place = Path(sysconfig.get_path("stdlib"), *dotted[:end])
+            if place.is_dir() or place.with_suffix(".py").is_file():
+                yield dotted[:end]

@@ -76,7 +76,7 @@ def _routes(usage: Usage, path: Path) -> Iterator[Dotted]:
     typed = {dotted[0] for dotted in (*usage.type_arguments, *listed)}
     unbound = (usage.globals_read | typed) - usage.globals_bound - targets.keys()
     for first, *rest in [*usage.chains, *listed]:
-        if rest[-1:] == ["__name__"]:  # As in `patch(f"{module.__name__}.name")`.
+        if rest[-1:] in (["__name__"], ["__dict__"]):  # As in `patch(f"{module.__name__}.name")`.
             rest.pop()
         yield from ((*target, *rest) for target in targets.get(first, ()))
         if first in unbound:

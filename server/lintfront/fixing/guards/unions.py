@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-import builtins
+import inspect
+import pkgutil
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
@@ -20,6 +22,11 @@ _FACTORIES = re.compile(
     r"numpy\.array|torch\.tensor|threading\.R?Lock"
     r"|(?:torch\.)?multiprocessing\.(?:\w*Queue|R?Lock|Event|Pool|Manager|Pipe|Value|Array|\w*Semaphore|Condition|Barrier)"
 )
+# Importing these has no effect, so Python itself can say what their names are.
+_STANDARD = frozenset(
+    "asyncio builtins codecs collections contextlib copy csv dataclasses datetime functools gzip hashlib io itertools "
+    "json logging os pathlib random re socket subprocess tempfile threading time typing urllib uuid weakref xml".split()
+)
 _PLACEHOLDERS = re.compile(r"builtins\.object|(?:unittest\.)?mock\.\w*Mock")
 
 
@@ -27,6 +34,8 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
     if proposal.path.suffix == ".pyi":
         return
     old, python, types = proposal.old.usage, proposal.python, _RunTimeValues(proposal)
+    for name in sorted(proposal.new.usage.member_operands - old.member_operands):
+        yield Harm(f"`{name}` can be the class's own `{name}` at run time, where `|` raises TypeError")
     for pair in sorted(proposal.new.usage.unions - old.unions):
         are_types = [operand == ("None",) or operand in old.type_arguments for operand in pair]
         if python and python.version < _UNION_OPERATOR and any(are_types):
@@ -54,10 +63,10 @@ class _RunTimeValues:
             # `from .node import node` hides the submodule of that name.
             return None if end.name in self._surroundings.outline(end.parent).bindings else "a module"
         if isinstance(end, Foreign):
-            if end.dotted[0] == "builtins" and not isinstance(getattr(builtins, end.dotted[-1], type), type):
-                return "a function"
-            is_module = len(end.dotted) == 1
-            return "a module" if is_module else "a function" if _FACTORIES.fullmatch(spelled(end.dotted)) else None
+            value = _standard_value(end.dotted)
+            if len(end.dotted) == 1 or inspect.ismodule(value):
+                return "a module"
+            return "a function" if inspect.isroutine(value) or _FACTORIES.fullmatch(spelled(end.dotted)) else None
         if isinstance(end.step, DefineStep):
             # A library's decorator may well make a type of a function, as `typing_extensions` does.
             is_remade = end.step.decorators and self._modules.is_installed(end.path)
@@ -75,3 +84,11 @@ class _RunTimeValues:
             else isinstance(end, Made) and isinstance(end.step, DefineStep) and end.step.is_class
             for end in self._trails[0].of_name(maker, path)
         )
+
+
+def _standard_value(dotted: Dotted) -> object:
+    # A `__main__` would run.
+    if dotted[0] in _STANDARD and not any(part.startswith("_") for part in dotted):
+        with suppress(ImportError, AttributeError, ValueError):
+            return pkgutil.resolve_name(spelled(dotted))
+    return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -13,8 +14,8 @@ from lintfront.fixing.structure import nodes
 from lintfront.fixing.structure.nodes import Dotted, Function, ImportStep, dotted_name
 from lintfront.tools.python_parser import syntax_tree
 
-# As `mock.patch`, `import_module` and entry points take them. Before a leading dot, the rest was computed.
-_NAME_IN_STRING = re.compile(r"(?:[\w-]+\s*=\s*)?(\.*\w+(?:[.:]\w+)*)")
+# As `mock.patch`, `import_module` and entry points take them. Beyond a dot at either end, the rest is computed.
+_NAME_IN_STRING = re.compile(r"(?:[\w-]+\s*=\s*)?(\.*\w+(?:[.:]\w+)*)[.:]?")
 
 
 @dataclass
@@ -36,6 +37,10 @@ class Usage:
     """A hash of the words of each."""
     unions: set[tuple[Dotted, Dotted]] = field(default_factory=set)
     """The neighbouring operands of each `|` that is evaluated. One that is not a name or `None` is empty."""
+    member_operands: set[str] = field(default_factory=set)
+    """Those of them that stand for a method or a field's default, since the class's own names come first."""
+    bare_supers: Counter[Dotted] = field(default_factory=Counter)
+    """How many `super()` calls without arguments are under each class decorator."""
     type_arguments: set[Dotted] = field(default_factory=set)
     """The names in annotations and in square brackets."""
 
@@ -53,6 +58,9 @@ class _Scope:
     is_class: bool = False
     is_handed_over: bool = False
     """A class whose annotations a library may evaluate."""
+    decorators: tuple[Dotted, ...] = ()
+    members: set[str] = field(default_factory=set)
+    """The functions, and the annotated names that have a value, so far."""
     bound: set[str] = field(default_factory=set)
     read: set[str] = field(default_factory=set)
     read_below: set[str] = field(default_factory=set)
@@ -92,6 +100,7 @@ class _References(ast.NodeVisitor):
         self._visit_all([*node.decorator_list, *nodes.defaults(node)])
         self._scopes[0].bound.update(nodes.type_parameters(node))
         self._visit_annotations(nodes.annotations_of(node), self._hands_over(node.decorator_list))
+        self._scopes[-1].members.add(node.name)
         names = {each.arg for each in nodes.parameters(node)}
         self._usage.parameters |= names
         self._in_scope(_Scope(bound=names), node.body)
@@ -107,11 +116,14 @@ class _References(ast.NodeVisitor):
         self._bind(node.name)
         self._scopes[0].bound.update(nodes.type_parameters(node))
         self._visit_all([*node.decorator_list, *node.bases, *node.keywords])
-        self._in_scope(_Scope(True, self._hands_over([*node.decorator_list, *node.bases])), node.body)
+        decorators = tuple(filter(None, map(nodes.leading_name, node.decorator_list)))
+        self._in_scope(_Scope(True, self._hands_over([*node.decorator_list, *node.bases]), decorators), node.body)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> None:
         self._visit_all(filter(None, (node.target, node.value)))
         scope = self._scopes[-1]
+        if node.value and isinstance(node.target, ast.Name):
+            scope.members.add(node.target.id)  # It is assigned before the annotation is evaluated.
         if scope.is_class or scope is self._scopes[0]:
             self._visit_annotations([node.annotation], scope.is_handed_over)
         else:
@@ -145,7 +157,10 @@ class _References(ast.NodeVisitor):
 
     def visit_BinOp(self, node: ast.BinOp) -> None:
         if isinstance(node.op, ast.BitOr) and self._runs:
-            self._usage.unions.add((_operand(node.left), _operand(node.right)))
+            pair, scope = (_operand(node.left), _operand(node.right)), self._scopes[-1]
+            self._usage.unions.add(pair)
+            if scope.is_class and self._is_in_type:
+                self._usage.member_operands.update(name for name in scope.members if (name,) in pair)
         self.generic_visit(node)
 
     def visit_Constant(self, node: ast.Constant) -> None:
@@ -169,6 +184,8 @@ class _References(ast.NodeVisitor):
                 self._bind(name)
             case ast.Expr(ast.Constant(str(text))):
                 self._usage.docstrings.add(hash(tuple(text.split())))
+            case ast.Call(ast.Name("super"), []):
+                self._usage.bare_supers.update(each for scope in self._scopes for each in scope.decorators)
             case ast.keyword(str(name)):
                 self._usage.words.add(name)
             case ast.JoinedStr([ast.FormattedValue(ast.Name("__name__")), ast.Constant(str(rest))]) | ast.BinOp(
