@@ -122,3 +122,11 @@ def test_the_editor_lifts_what_is_at_the_cursor(tmp_path, name, word, offered, c
     assert migrating.liftable_at(workspace, source, len(source.text)) is None
     plan = migrating.plan_rule_lift(workspace, source.path, offset)
     assert [change.new.path.name for change in plan.changes] == changed
+
+
+def test_a_second_run_settles_what_the_first_left(tmp_path):
+    project = Project(tmp_path, {"ruff.toml": f'{SELECT}ignore = ["E741"]\n', "a.py": AMBIGUOUS, "b.py": UNUSED})
+
+    assert [project.run("migrate", "--rule=E741").exit_code for _ in range(2)] == [1, 1]
+    assert project.run("migrate", "--rule=E741", "--add-noqa").exit_code == 0
+    assert (project.read("a.py"), project.read("b.py")) == ("l = 1  # noqa: E741\n", UNUSED)

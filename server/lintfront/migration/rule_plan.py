@@ -28,6 +28,7 @@ from lintfront.migration.unignoring import (
     table_for,
     without_codes,
 )
+from lintfront.tools.ruff import SYNTAX_ERROR
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import RuffConfig
 
@@ -54,7 +55,9 @@ def plan_rules(
         for source, found in hidden_findings(codebase, concerned).items()
     }
     touched = [path for path in concerned if hidden.get(path, True) or path in edits.headers]
-    if not (lifted or edits.headers or edits.manual):
+    # An earlier run may have lifted the rules and left these, with the advice to add `--add-noqa`.
+    unfinished = sorted(_reporting(codebase, asked, set(linted).difference(touched)))
+    if not (lifted or edits.headers or edits.manual or unfinished):
         edits.notes.append(f"No ignore or header hides {', '.join(selectors)} there.")
     if pending := sorted(lifted.difference(linted)):
         edits.notes.append(f"Nothing was fixed in files that are pending: {codebase.names(pending)}.")
@@ -64,14 +67,30 @@ def plan_rules(
     linter = replace(codebase.linter, selection=replace(codebase.linter.selection, codes=frozenset()))
     plans = {
         path: replace(decision.plan, eager_codes=decision.plan.eager_codes & eager)
-        for path, decision in edits.decider.decide(touched).items()
+        for path, decision in edits.decider.decide([*touched, *unfinished]).items()
     }
     with under_edited_configs(codebase, edits, plans) as redirected:
         sources = {edits.headers.get(path) or codebase.read(path): plan for path, plan in redirected.items()}
         files = rewrite_files(
             replace(codebase, linter=linter), sources, unsafe=unsafe, add_noqa=add_noqa, progress=progress
         )
-    return plan_of(codebase, edits, files, concerned)
+    return plan_of(codebase, edits, files, sorted({*concerned, *unfinished}))
+
+
+def _reporting(codebase: Codebase, asked: Collection[str], paths: Collection[Path]) -> set[Path]:
+    """Those in which CI's ruff reports one of the rules already."""
+    batches = defaultdict(list)
+    for path, decision in codebase.decider.decide(paths).items():
+        for command in decision.plan.lint:
+            batches[command].append(path)
+    return {
+        path
+        for command, batch in batches.items()
+        for path, output in command.check_files(batch).items()
+        if isinstance(output, list)
+        for code in {str(found["code"]) for found in output}.difference(["None", SYNTAX_ERROR])
+        if any(selects(each, code) for each in asked)
+    }
 
 
 class _Rules:
