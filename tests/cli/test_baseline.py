@@ -160,6 +160,8 @@ def test_a_projects_first_settings_may_choose_but_not_ignore(project):
     [
         ({"ruff.toml": CONFIG + 'lint.ignore = ["F4"]\n'}, ("ruff.toml", 3)),
         ({"ruff.toml": CONFIG + 'lint.per-file-ignores."a.py" = ["F401"]\n'}, ("ruff.toml", 3)),
+        ({"ruff.toml": CONFIG.replace('"F"', '"F8"')}, ("ruff.toml", 2)),
+        ({"lintfront.toml": 'ci = ["ruff check --ignore F401", "ruff format"]\n'}, ("lintfront.toml", 1)),
         ({"a.py": f"# ruff: noqa: F401\nimport os\n{BUG}"}, ("a.py", 1)),
         ({"c.py": "# ruff: noqa: F401\nimport re\n"}, ("c.py", 1)),
         ({"lintfront.toml": 'select = ["LF0"]\nignore = ["LF002"]\n'}, ("lintfront.toml", 2)),
@@ -182,8 +184,16 @@ def test_a_widened_ignore(project, files, place):
         (CONFIG, CONFIG + 'lint.ignore = ["F841"]\n'),
         (CONFIG + 'lint.ignore = ["F"]\n', CONFIG + 'lint.per-file-ignores = { "*.py" = ["F401"] }\n'),
         (CONFIG, 'lint.select = ["F"]\nlint.per-file-ignores = { "old/*" = ["F401"] }\n'),
+        (CONFIG, CONFIG.replace('"F"', '"F4"')),
+        (CONFIG + 'lint.per-file-ignores."a.py" = ["F401"]\n', CONFIG.replace('"F"', '"F8"')),
     ],
-    ids=["hides nothing", "narrowed", "just migrated"],
+    ids=[
+        "hides nothing",
+        "narrowed",
+        "just migrated",
+        "dropped rules that find nothing",
+        "dropped, and ignored before",
+    ],
 )
 def test_an_ignore_that_loses_no_ground(project, before, after):
     project.write({"ruff.toml": before})

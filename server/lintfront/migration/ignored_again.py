@@ -19,8 +19,8 @@ RULE = Rule(
 An ignore was added or widened since an earlier revision, and it hides findings.
 
 Turning a rule off is the easiest way to a green CI, and the easiest to miss in a review. `lintfront check --baseline
-REV` reports it for ruff's `ignore`, `per-file-ignores` and `# ruff: noqa: CODES` headers, and for Lintfront's own
-`select`, `ignore`, `per-file-ignores` and `exclude`.
+REV` reports it for ruff's `select`, `ignore`, `per-file-ignores` and `# ruff: noqa: CODES` headers, for `--select` and
+`--ignore` in CI's commands, and for Lintfront's own `select`, `ignore`, `per-file-ignores` and `exclude`.
 
 An ignore that hides nothing doesn't count. Nor does a `noqa` on a single line, or an ignore for a file that has only
 just been migrated.
@@ -37,6 +37,7 @@ def widened_ignores(
     codebase: Codebase, history: History, files: Sequence[Evolution]
 ) -> Iterator[tuple[Source, Finding]]:
     # Start-up time counts, and every run lists this rule.
+    from lintfront.migration.dropped_rules import dropped_rules
     from lintfront.migration.hidden import hidden_findings
     from lintfront.migration.ignores import Ignore, config_ignores_of, ignores_of
 
@@ -55,6 +56,9 @@ def widened_ignores(
                 hides[each.ignores[0]].append((source, each.finding))
     for ignore, findings in hides.items():
         yield hiding(ignore.entry, f"Ignoring {ignore.selector} here", findings, history.revision.name)
+    for entry, findings in dropped_rules(codebase, history, files).items():
+        codes = ", ".join(sorted({finding.code for _, finding in findings}))
+        yield hiding(entry, f"Turning off {codes} here", findings, history.revision.name)
 
 
 def hiding(entry: Entry, what: str, hidden: Sequence[tuple[Source, Finding]], revision: str) -> tuple[Source, Finding]:
