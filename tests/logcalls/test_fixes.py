@@ -99,6 +99,7 @@ FIXES = {
         ('log.exception("a")', 'log.error("a")', "a", UNSAFE),
         ('log.info("could not"\n"moor")', 'log.info("could not "\n"moor")', "could not moor", UNSAFE),
         ('log.info(("a b ", "c d"))', 'log.info(("a b " "c d"))', "a b c d", UNSAFE),
+        ('log.info("{b} {b}".format(a=1, b=2))', 'log.info("{a} {b}".format(a=1, b=2))', "1 2", UNSAFE),
         ('dock_id = 1; log.info("%s", id)', 'dock_id = 1; log.info("%s", dock_id)', "1", UNSAFE),
         (
             'log.info("%(b)s to %(b)s", {"a": 1, "b": 2})',
@@ -114,6 +115,8 @@ FIXES = {
         ('log.info("{label}", lable=1)', 'log.info("{label}", label=1)', "1", UNSAFE),
         ('log.info("%s %d%%", crate, dock)', 'log.info("{} {}%", crate, dock)', "c1 4%", SAFE),
         ('log.info("/u/{id} %s", dock)', 'log.info("/u/{{id}} {}", dock)', "/u/{id} 4", SAFE),
+        ('log.opt(exc_info=error).info("a")', 'log.opt(exception=error).info("a")', "a", UNSAFE),
+        ('log.opt(loud=True).info("a")', 'log.opt().info("a")', "a", UNSAFE),
         ('log.warn("a")', 'log.warning("a")', "a", SAFE),
         ('log.info("at {{}}.", dock)', 'log.info("at {}.", dock)', "at 4.", UNSAFE),
         ('log.info("{:i}", dock)', 'log.info("{:d}", dock)', "4", UNSAFE),

@@ -196,6 +196,10 @@ SPACES = """
                  "id)s", n)
         log.info("set the option app."
                  f"{n}.retries")
+        log.info("it is retry"
+                 "ing now")
+        log.info("the digest is 0123456789abcdef0123"
+                 "456789abcdef01234567")
         log.info("it took %d"
                  "ms", n)
         log.info("with a=%s,b=%s,"
@@ -214,10 +218,17 @@ VALUES = """
         log.info(f"order {id}")  # LF402
         log.info("%s is no %s", type, int)
         log.info("%(a)s, then %(a)s", {"a": 1})
+        log.info("%(a)s to %(a)s", dict(a=1, b=2))  # LF402
+        log.info("%(a)s to %(a)s" % {"a": 1, "b": 2})  # LF402
+        log.info("{a} to {a}".format(a=1, b=2))  # LF402
+        log.info("{a} to {a}".format(a=1, b=2, **n))
+        log.info("order %(id)s" % {"id": id})  # LF402
         try: ...
         except Exception:
             log.info("failed: %s", Exception)  # LF402
             log.info("failed: %s", traceback.format_exc)  # LF402
+            log.info("failed: %s", traceback.print_exc())  # LF402
+            log.info(traceback.print_exc())  # LF402
 """
 PROSE = r"""
     def work(id, HOME, n):

@@ -7,7 +7,7 @@ import pytest
 from tests.marked import assert_as_marked, findings, fixed, program
 
 FORMATS = """
-    import logging.config
+    import logging.config, loguru
     LAYOUT = "%(message)s %(lineno)"
     logging.Formatter("%(Levelname)s %(message)s")  # LF012
     logging.Formatter("%(level)s %(message)s")  # LF012
@@ -23,6 +23,16 @@ FORMATS = """
     logging.Formatter("%(levelname) -8s %(lineno)04d %(msecs)03d %(request_id)s %(levelname_colour)s 100%%")
     logging.Formatter("{levelname:<8} {message}", style="{")
     logging.Formatter("$message", style="$")
+    logging.Formatter("$levelname ${mesage}", style="$")  # LF012
+    logging.Formatter("%(message)s", style="$")  # LF012
+    logging.Formatter("%(asctime)s {message}")  # LF012
+    logging.Formatter("{asctime} %(message)s", style="{")  # LF012
+    logging.Formatter("%(asctime)s (message)s")  # LF012
+    logging.Formatter('{"name": "%(name)s"} {%(message)s} (name) {colour}')
+    loguru.logger.add(print, format="{time} {mesage}")  # LF012
+    loguru.logger.add(print, format="%(message)s")  # LF012
+    loguru.logger.add(print, format="<red>{time:HH:mm} {level.name:<8}</> {extra[id]} {line:d} {process.id} {message}")
+    loguru.logger.add(print, format="no field")
     logging.Formatter("no field", validate=False)
     logging.Formatter("%(thread_name)s %(file_name)s %(process_name)s", defaults={"process_name": "-"})
     def add_names(record):
@@ -36,6 +46,10 @@ LEVELS = """
     log.setLevel(QUIET)  # LF014
     log.setLevel("WARNINGS")  # LF014
     log.setLevel(logging.debug)  # LF014
+    log.setLevel("logging.DEBUG")  # LF014
+    log.setLevel("10")  # LF014
+    loguru.logger.add(print, level="WARN")  # LF014
+    loguru.logger.level("FATAL", no=60); loguru.logger.log("FATAL", "a"); loguru.logger.level(QUIET)
     log.isEnabledFor("DEBUG")  # LF014
     logging.StreamHandler().setLevel("info")  # LF014
     logging.basicConfig(level=logging.error)  # LF014
@@ -44,6 +58,7 @@ LEVELS = """
     log.setLevel("DEBUG"); log.setLevel("TRACE"); log.setLevel(logging.DEBUG); log.setLevel(QUIET.upper())
     def tune(widget, level="debug"):
         widget.setLevel("debug")
+        widget.setLevel(logging.debug)  # LF014
         log.setLevel(level)
 """
 ADAPTERS = """
@@ -70,7 +85,16 @@ def test_a_level_that_the_project_names_is_known(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "layout", ["%(Levelname)s: %(message)s", "%(levelname): %(message)", "%(levelname)s: %(messages"]
+    "layout",
+    [
+        "%(Levelname)s: %(message)s",
+        "%(levelname): %(message)",
+        "%(levelname)s: %(messages",
+        "%(levelname)-2: %(message)s",
+        "%(levelname)s: {message}",
+        "{levelname}: {message}",
+        "%(levelname)s: (message)s",
+    ],
 )
 def test_the_fixed_format_lays_a_record_out(tmp_path, layout):
     names = {}

@@ -50,6 +50,42 @@ def test_a_traceback_needs_a_handler_in_the_function_or_above_it(tmp_path):
     assert_as_marked(tmp_path, program("stdlib", ONE_FILE))
 
 
+FAR_CALLERS = """
+    import sys
+    def fourth():
+        log.exception("far below a handler")
+    def third(): fourth()
+    def second(): third()
+    def first(): second()
+    try: ...
+    except OSError: first()
+    def note():
+        log.exception("below `__exit__`")
+    class Guard:
+        def __exit__(self, *details): self.shut()
+        def shut(self): note()
+        def __call__(self):
+            if self.is_loud: log.exception("its callers don't name it")
+    def mail():
+        log.exception("below a framework's handler")
+    @task_failure.connect
+    def notify(sender):
+        if sender: log.exception("in a framework's handler")
+        mail()
+    def peek():
+        if sys.exception(): log.exception("asked first")
+    def lone():
+        log.exception("no handler anywhere above")  # LF013
+    def above(): lone(); above()
+    def start(): above()
+    start()
+"""
+
+
+def test_a_function_that_only_handlers_lead_to_is_left_alone(tmp_path):
+    assert_as_marked(tmp_path, program("stdlib", FAR_CALLERS))
+
+
 def test_callers_in_other_files_count(tmp_path):
     helpers = """
         def handled():

@@ -82,6 +82,8 @@ class Dialect:
     traceback_option: tuple[str, str] | None = None
     """The method and keyword that ask for a traceback, where `exc_info=` is accepted and ignored."""
     message_replacing_keyword: str | None = None
+    record_fields: tuple[str, ...] = ()
+    """What a sink's format can show, where the library doesn't lay records out with a `Formatter`."""
 
     @property
     def only_records_keywords(self) -> bool:
@@ -178,6 +180,9 @@ LOGURU = Dialect(
         "add catch complete configure contextualize disable enable level parse reinstall remove start stop".split()
     ),
     traceback_option=("opt", "exception"),
+    record_fields=tuple(
+        "elapsed exception extra file function level line message module name process thread time".split()
+    ),
 )
 
 _STRUCTLOG_CALL = Signature(message="event", needs_message=False)

@@ -16,6 +16,8 @@ from lintfront.text import Edit
 NAMES = frozenset({"CRITICAL", "FATAL", "ERROR", "WARN", "WARNING", "INFO", "DEBUG", "NOTSET"})
 BY_NAME = {STDLIB.family: NAMES, LOGURU.family: frozenset(map(str.upper, LOGURU.methods.keys() - {"log", "exception"}))}
 """The levels of each family of loggers that takes them by name."""
+ADDED_BY = {STDLIB.family: ("addLevelName", 1), LOGURU.family: ("level", 0)}
+"""The function that gives it another level, and the position of the name beside the number."""
 
 
 def is_method(level: Node, inference: Inference) -> bool:

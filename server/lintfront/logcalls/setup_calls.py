@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from lintfront.logcalls import levels
 from lintfront.logcalls.call import dict_contents
 from lintfront.logcalls.dialects import LOGURU, STDLIB, Dialect
 from lintfront.logcalls.loggers.values import Logger
@@ -28,6 +29,7 @@ class RecordFormat:
     text: Node
     options: Mapping[str, Node]
     """What is given beside it, such as `style`."""
+    dialect: Dialect = STDLIB
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,9 @@ Setting = RecordFormat | Level | AdapterExtra
 
 def is_candidate(call: Call) -> bool:
     name = last_name(call.callee)
-    return name in NAMES and bool(call.keyword("level") if name == "add" else call.arguments)
+    return name in NAMES and bool(
+        (call.keyword("level") or call.keyword("format")) if name == "add" else call.arguments
+    )
 
 
 def settings(call: Call, inference: Inference) -> Iterator[Setting]:
@@ -57,8 +61,12 @@ def settings(call: Call, inference: Inference) -> Iterator[Setting]:
     if isinstance(callee, Attribute) and (dialect := _METHODS.get(name)):
         given = _given(call, ("sink",) if name == "add" else ("level",))
         owners = list(filter(inference.is_something, inference.evaluate(callee.owner)))
-        if "level" in given and owners and all(_is_of(dialect, owner) for owner in owners):
+        is_known = bool(owners) and all(_is_of(dialect, owner) for owner in owners)
+        # Whatever the owner is, a logging function is no level.
+        if "level" in given and (is_known or (name != "add" and levels.is_method(given["level"], inference))):
             yield Level(given["level"], dialect, takes_names=name != "isEnabledFor")
+        if "format" in given and is_known:
+            yield RecordFormat(given["format"], {}, dialect)
         return
     match inference.evaluate(callee):
         case [External(path=path)] if path in _FUNCTIONS:

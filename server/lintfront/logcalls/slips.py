@@ -11,6 +11,7 @@ from lintfront.text import Edit, Span
 
 _LIKELY_KEY = re.compile(r"%[({\[]([\w-]+)|%[sdr]\((\w\w+)\)[sdr]\b")
 _CONVERSION = r"(?:-?[0-9]*(?:\.[0-9]+)?[sdrif]|[0-9]*x)(?![\w)])"
+_WIDTH = re.compile(r"-[0-9]+(?![\w.])")
 _POSITIONAL = {
     # `$s` and `&s` are on the keys beside `%`.
     Style.PERCENT: re.compile(r"(?<![\w$&])(?:[$&]([sdr])|([sd])%(?!%)|%%([sdr]))(?![\w=])"),
@@ -60,6 +61,8 @@ def _mended(text: str, match: re.Match[str]) -> Edit | None:
     # In `(%(key)s)` and `(%(key))` the last bracket belongs to the sentence.
     if match["closing"] and not conversion and text.startswith(("s)", "d)", "r)"), end):
         conversion, end = text[end], end + 1
+    elif match["closing"] and not conversion and (width := _WIDTH.match(text, end)):
+        conversion, end = f"{width[0]}s", width.end()
     early = opening[1] if len(opening) == 3 else "s"
     return Edit(Span(match.start(), end), f"%({key}){conversion or early}")
 

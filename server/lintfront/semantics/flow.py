@@ -13,11 +13,12 @@ from lintfront.semantics.imports import Import
 from lintfront.semantics.inference import Inference, Value
 from lintfront.semantics.questions import Mentions
 from lintfront.semantics.surroundings import is_called
-from lintfront.semantics.syntax import Attribute, Definition, FunctionDef, Name, Node, code_children, view
+from lintfront.semantics.syntax import Attribute, Call, Definition, FunctionDef, Name, Node, code_children, view
 from lintfront.semantics.values import Builtin, Class, External, Function, Instance
 
 _CALLER_DEPTH = 3
 _MAX_CALLERS = 10
+_MAX_CHAIN = 30
 _MAX_FILES = 30
 _READS_THE_EXCEPTION = ("exc_info", "format_exc", "print_exc", "save_and_reraise_exception")
 _ABOUT_FAILURE = re.compile(r"(?i)err|exc|fail|traceback|crash")
@@ -63,18 +64,43 @@ def is_outside_handlers(node: Node, inference: Inference) -> bool:
         return False
     # The `else` of a `try` runs because nothing was raised, so one caller that handles something else is no excuse.
     if _is_in_else_of_try(node, function):
-        return not uses or not all(map(_is_in_handler, uses))
+        return not _is_only_for_handlers(uses, {function}, inference)
     is_only_called = all(map(is_called, uses))
     has_known_callers = is_only_called and bool(uses) and not _is_hook(function, inference)
     # Others may be called by a framework's handler, unless they show that they aren't written for that: by catching
     # their own exceptions, or by logging what a test of their own has found.
-    is_own_failure = is_only_called and _is_conditional(node, function) and not _ABOUT_FAILURE.search(function.name)
+    is_own_failure = is_only_called and _is_conditional(node, function) and not _is_about_failure(function)
     if not (has_known_callers or is_own_failure or _has_own_handler(node, function)):
         return False
-    return not _is_reached_from_handler(uses, {function}, inference)
+    checks = (_is_reached_from_handler, _is_only_for_handlers)
+    return not any(check(uses, {function}, inference) for check in checks)
+
+
+def _is_only_for_handlers(uses: list[Node], seen: set[FunctionDef], inference: Inference) -> bool:
+    """Whether every chain of calls, however long, may start in a handler."""
+    for use in (use for use in uses if not _is_in_handler(use)):
+        caller = search.enclosing_function(use)
+        if caller is None or len(seen) > _MAX_CHAIN:
+            return False
+        if caller in seen or _expects_exception(caller, inference):
+            continue
+        seen.add(caller)
+        above = _uses(caller, inference) or []
+        calls = list(filter(is_called, above))
+        is_callback = len(calls) < len(above) or not calls or _is_hook(caller, inference)
+        if not ((is_callback and _is_about_failure(caller)) or _is_only_for_handlers(above, seen, inference)):
+            return False
+    return bool(uses)
+
+
+def _is_about_failure(function: FunctionDef) -> bool:
+    """By its name, or by what it is registered for, as in `@task_failure.connect`."""
+    decorators = (node.callee if isinstance(node, Call) else node for node in function.decorators)
+    return any(map(_ABOUT_FAILURE.search, (function.name, *(node.text for node in decorators))))
 
 
 def _is_reached_from_handler(uses: list[Node], seen: set[FunctionDef], inference: Inference) -> bool:
+    """Whether any short chain does. Further up, nearly every function has some caller that handles something."""
     for depth in range(_CALLER_DEPTH):
         if any(map(_is_in_handler, uses)):
             return True
@@ -120,7 +146,9 @@ def _expects_exception(function: FunctionDef, inference: Inference) -> bool:
         declared = declared_by(parameter.annotation, inference) if parameter.annotation else ()
         if _EXCEPTION_PARAMETER.fullmatch(parameter.name) or any(is_exception(v, inference) for v in declared):
             return True
-    readers = (call for word in _READS_THE_EXCEPTION for call in search.calls_to(function.module, word, function.span))
+    module, span = function.module, function.span
+    readers = [call for word in _READS_THE_EXCEPTION for call in search.calls_to(module, word, span)]
+    readers += (call for call in search.calls_to(module, "exception", span) if call.callee.text == "sys.exception")
     return function.name in ("__exit__", "__aexit__") or not all(map(_is_in_handler, readers))
 
 
@@ -133,11 +161,11 @@ def _is_hook(function: FunctionDef, inference: Inference) -> bool:
 
 
 def _uses(function: FunctionDef, inference: Inference) -> list[Node] | None:
-    """The mentions that may mean this function. None if there are too many to follow."""
+    """The mentions that may mean this function. None if they can't be followed."""
     name = function.owner.name if function.owner and function.name == "__init__" else function.name
     if name == "lambda":
         return [function]
-    if (modules := Mentions(name).modules(inference, most=_MAX_FILES)) is None:
+    if name == "__call__" or (modules := Mentions(name).modules(inference, most=_MAX_FILES)) is None:
         return None
     mentions = (mention for module in modules for mention in search.mentions(module, name))
     return [each for each in mentions if not _is_declaration(each) and _may_mean(each, function, inference)]

@@ -56,6 +56,8 @@ def rearrange(
         if added := add_after.get(argument):
             _append(items, added, line_break if _is_one_per_line(parsed, index) else _SPACE, line_break)
 
+    if not items:
+        return None if "#" in skeleton else "()"
     has_trailing_comma = isinstance(parsed.args[-1].comma, cst.Comma)
     # A bracket on a line of its own doesn't go with arguments that are lined up under the first.
     is_lined_up = parsed.whitespace_before_args.empty and any(new.starts_line for new in chain(*add_after.values()))

@@ -52,7 +52,7 @@ logger.info("ticket sold", extra={"seat": seat})  # after
     pylint_names=("unexpected-keyword-arg",),
 )
 
-_TRACEBACK_KEYWORDS = frozenset({"exc", "exception", "traceback", "trace"})
+_TRACEBACK_KEYWORDS = frozenset({"exc", "exc_info", "exception", "traceback", "trace"})
 _PRINT_KEYWORDS = frozenset({"end", "file", "flush", "sep"})
 
 
@@ -95,7 +95,8 @@ def _fixes(call: LogCall, bad: list[Argument], free: frozenset[str]) -> list[Fix
         unnamed = Edit(Span(first.span.start, first.value_span.start), "")
         return repair(call.node, "Pass it as the message", [unnamed]) if is_message else []
     fixes = _pass_as_values(call, first) if name == "args" else _fill_placeholders(call, bad)
-    if meant := "exc_info" if name in _TRACEBACK_KEYWORDS and "exc_info" in free else nearest(name, sorted(free)):
+    synonyms = sorted(free & _TRACEBACK_KEYWORDS) if name in _TRACEBACK_KEYWORDS else []
+    if meant := synonyms[0] if synonyms else nearest(name, sorted(free)):
         fixes += repair(
             call.node, f"Write `{meant}`", [rename_keyword(first, meant)], is_safe=is_respelling(name, meant)
         )

@@ -1,8 +1,12 @@
 from __future__ import annotations
 
+import re
+from dataclasses import dataclass
+
 from lintfront.findings import Finding, Rule
 from lintfront.logcalls import levels
 from lintfront.logcalls.call import LogCall, span_in
+from lintfront.logcalls.dialects import SEVERITIES
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.names import nearest
 from lintfront.logcalls.setup_calls import Level
@@ -10,7 +14,8 @@ from lintfront.logcalls.value_types import evident_types
 from lintfront.logcalls.wording import quoted
 from lintfront.semantics import search
 from lintfront.semantics.inference import Inference
-from lintfront.semantics.questions import Mentions
+from lintfront.semantics.parsing import Module
+from lintfront.semantics.questions import Question
 from lintfront.semantics.strings import constant_text, literals
 from lintfront.semantics.syntax import Call, String, last_name
 from lintfront.semantics.values import Builtin
@@ -24,7 +29,7 @@ A level is a function, or a name that no level has.
 
 Level names are written in capitals, and `logging.error` is the function where `logging.ERROR` is the level. The rule
 looks at `setLevel`, `isEnabledFor`, `basicConfig`, `disable` and `dictConfig`, and at loguru's `add` and `log`. A name
-that the project may register with `addLevelName` is left alone.
+that the project may register, with `addLevelName` or loguru's `level`, is left alone.
 
 ```python
 logger.setLevel("debug")  # before
@@ -37,8 +42,6 @@ logger.setLevel("DEBUG")  # after
 | Correct the name, or use the level's constant | no |
 """,
 )
-
-_MAX_FILES = 50
 
 
 def check(call: LogCall) -> Finding | None:
@@ -67,8 +70,11 @@ def check_setting(call: Call, level: Level, inference: Inference) -> Finding | N
     if not level.takes_names:
         message = f"`{last_name(call.callee)}` takes a level as an integer, so the call raises TypeError"
         return RULE.finding(message, span, fixes=levels.use_constant(call, value))
-    meant = None if name in known else nearest(name, sorted(known), 0.85)
-    if meant is None or _may_be_registered(name, inference):
+    meant = None if name in known else _meant(name, known)
+    if meant is None:
+        return None
+    added = _AddedLevels(*levels.ADDED_BY[level.dialect.family]).survey(inference).values()
+    if any(name in names or None in names for names in added):
         return None
     fixes = []
     if is_here and isinstance(value, String) and len(literals(value)) == 1:
@@ -77,8 +83,26 @@ def check_setting(call: Call, level: Level, inference: Inference) -> Finding | N
     return RULE.finding(f"No level is called {quoted(name)}, so the call raises ValueError", span, fixes=fixes)
 
 
-def _may_be_registered(name: str, inference: Inference) -> bool:
-    if (modules := Mentions("addLevelName").modules(inference, most=_MAX_FILES)) is None:
-        return True
-    calls = (call for module in modules for call in search.calls_to(module, "addLevelName"))
-    return any(constant_text(call.arguments[-1].value) in (None, name) for call in calls if call.arguments)
+def _meant(name: str, known: frozenset[str]) -> str | None:
+    """The level that is misspelt, quoted with its module or as a number, or called as another library calls it."""
+    if meant := nearest(name.removeprefix("logging."), sorted(known), 0.85):
+        return meant
+    severity = int(name) if name.isdecimal() else SEVERITIES.get(name.lower()) if name.upper() in levels.NAMES else None
+    same = (level for level, number in SEVERITIES.items() if number == severity)
+    return next((level for level in map(str.upper, same) if level in known), None)
+
+
+@dataclass(frozen=True)
+class _AddedLevels(Question[frozenset[str | None]]):
+    """The names that a file gives to levels of its own, with None for one that it computes."""
+
+    function: str
+    position: int
+
+    def patterns(self) -> list[re.Pattern[str]]:
+        return [re.compile(rf"{self.function}\(")]
+
+    def summarize(self, module: Module, inference: Inference) -> frozenset[str | None]:
+        # With only a name, the call looks a level up.
+        calls = (call for call in search.calls_to(module, self.function) if len(call.arguments) > 1)
+        return frozenset(constant_text(call.arguments[self.position].value) for call in calls)

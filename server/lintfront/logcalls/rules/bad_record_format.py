@@ -1,13 +1,15 @@
 from __future__ import annotations
 
 import logging
+import re
+from collections.abc import Mapping
 
 from lintfront.findings import Finding, Rule
 from lintfront.logcalls import messages, slips
 from lintfront.logcalls.call import dict_contents, span_in
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.names import nearest
-from lintfront.logcalls.formats import Format, FormatError, Style, parse
+from lintfront.logcalls.formats import Format, FormatError, Placeholder, Style, parse
 from lintfront.logcalls.setup_calls import RecordFormat
 from lintfront.logcalls.template import HOLE
 from lintfront.logcalls.value_types import objection
@@ -26,9 +28,9 @@ RULE = Rule(
     """\
 The format that a `Formatter` lays records out with is wrong.
 
-Then every record is lost, or the set-up raises. The rule reads `Formatter`, `basicConfig` and `dictConfig`. It reports
-an invalid format, one in another style than `style=` says, and a misspelt field. A field of your own is left alone, and
-so is any that the project mentions elsewhere, since a filter or `extra` may supply it.
+Then every record is lost, or the set-up raises. The rule reads `Formatter`, `basicConfig`, `dictConfig` and loguru's
+`add`. It reports an invalid format, a field in another style than `style=` says, and a misspelt field. A field of your
+own is left alone, and so is any that the project mentions elsewhere, since a filter or `extra` may supply it.
 
 ```python
 logging.basicConfig(format="%(levelname) %(message)s")  # before
@@ -44,67 +46,94 @@ logging.basicConfig(format="%(levelname)s %(message)s")  # after
 _STYLES = {"%": Style.PERCENT, "{": Style.BRACE}
 _SAMPLE = vars(logging.LogRecord("a", logging.INFO, "a.py", 1, "a", (), None, "a")) | {"message": "", "asctime": ""}
 _FIELDS = (*_SAMPLE, "taskName")
+# For each value of `style=`: how a plain field is written, and how one is recognised.
+_NOTATIONS = {
+    "%": ("%({})s", re.compile(r"%\((\w+)\)[sd]")),
+    "{": ("{{{}}}", re.compile(r"(?<![{$])\{(\w+)\}")),
+    "$": ("${{{}}}", re.compile(r"(?<!\$)\$\{?(\w+)\}?")),
+}
 _MAX_FILES = 50
 _LOST = "every record is lost"
+_Verdict = tuple[FormatError, list[Edit]]
 
 
 def check_setting(call: Call, setting: RecordFormat, inference: Inference) -> Finding | None:
     options = setting.options
-    style = _STYLES.get(constant_text(options["style"]) or "") if "style" in options else Style.PERCENT
+    sign = constant_text(options["style"]) if "style" in options else setting.dialect.style.value[0]
     match messages.templates(setting.text, inference):
-        case [template] if style and template.text and not messages.may_be_rebound(template, inference):
-            text, parsed = template.text, parse(template.text, style)
+        case [template] if sign in _NOTATIONS and template.text and not messages.may_be_rebound(template, inference):
+            verdict = _judge(template.text, sign, setting, inference)
         case _:
             return None
-    fault = _bad_syntax(text, parsed, style, is_validated="validate" not in options)
-    edits = slips.keyed(text, _FIELDS) if style is Style.PERCENT else []
-    if fault is None:
-        fault, edits = _misspelt_field(text, parsed, setting, inference)
-    if fault is None or HOLE in text[slice(*fault.span)]:
+    if verdict is None or HOLE in (written := template.text[slice(*verdict[0].span)]):
         return None
-    is_here = span_in(call, setting.text) == setting.text.span
+    (fault, edits), is_here = verdict, span_in(call, setting.text) == setting.text.span
     title = f"Write {quoted(edits[0].text)}" if edits else ""
     return RULE.finding(
-        f"{quoted(text[slice(*fault.span)])} {fault.reason}",
+        f"{quoted(written)} {fault.reason}",
         template.source_span(fault.span) if is_here else span_in(call, setting.text),
         fixes=repair(call, title, [template.replacing(*edit) for edit in edits]) if edits and is_here else [],
     )
 
 
-def _bad_syntax(text: str, parsed: Format, style: Style, *, is_validated: bool) -> FormatError | None:
+def _judge(text: str, sign: str, setting: RecordFormat, inference: Inference) -> _Verdict | None:
+    style, own_fields = _STYLES.get(sign, Style.PLAIN), setting.dialect.record_fields
+    fields, parsed = own_fields or _FIELDS, _parse_dollars(text) if sign == "$" else parse(text, style)
+    mended = slips.keyed(text, fields) if style is Style.PERCENT else []
+    converted = _from_other_styles(text, sign, fields)
+    if fault := _bad_syntax(text, parsed, style, {} if own_fields else _SAMPLE):
+        return fault, mended
+    if not (parsed.named or own_fields or "validate" in setting.options or HOLE in text):
+        reason = f"has no field in the style `{sign}`, so logging refuses it"
+        return FormatError(Span(0, len(text)), reason), converted or mended
+    if edits := converted or mended:
+        return FormatError(edits[0].span, f"is no field in the style `{sign}`, so it is shown as it stands"), edits
+    return _misspelt_field(text, parsed, fields, setting, inference)
+
+
+def _parse_dollars(text: str) -> Format:
+    return Format(tuple(Placeholder(Span(*field.span()), field[1]) for field in _NOTATIONS["$"][1].finditer(text)))
+
+
+def _from_other_styles(text: str, sign: str, fields: tuple[str, ...]) -> list[Edit]:
+    # A `$name` is too often a mark that the project replaces by itself.
+    found = (field for other in "%{" if other != sign for field in _NOTATIONS[other][1].finditer(text))
+    return [Edit(Span(*field.span()), _NOTATIONS[sign][0].format(field[1])) for field in found if field[1] in fields]
+
+
+def _bad_syntax(text: str, parsed: Format, style: Style, samples: Mapping[str, object]) -> FormatError | None:
     if parsed.error:
         return FormatError(parsed.error.span, f"isn't a valid placeholder ({parsed.error.reason}), so {_LOST}")
-    if not parsed.named and is_validated and HOLE not in text:
-        return FormatError(Span(0, len(text)), f"has no field in the style `{style.value[0]}`, so logging refuses it")
-    for placeholder in parsed.placeholders:
+    for placeholder in parsed.placeholders if style is not Style.PLAIN else ():
         if isinstance(placeholder.key, int):
             return FormatError(placeholder.span, "names no field of the record")
         if style is Style.PERCENT and slips.swallows_text(text, placeholder):
             return FormatError(placeholder.span, "is read as one placeholder, so records are garbled or lost")
-        sample = _SAMPLE.get(placeholder.key)
+        sample = samples.get(placeholder.key)
         if isinstance(sample, str | int) and (error := objection(style, placeholder, (Builtin(type(sample)),))):
             return FormatError(placeholder.span, f"can't format that field ({error}), so {_LOST}")
     return None
 
 
 def _misspelt_field(
-    text: str, parsed: Format, setting: RecordFormat, inference: Inference
-) -> tuple[FormatError | None, list[Edit]]:
+    text: str, parsed: Format, fields: tuple[str, ...], setting: RecordFormat, inference: Inference
+) -> _Verdict | None:
     defaults = setting.options.get("defaults")
     if defaults and not dict_contents(defaults, inference).is_complete:
-        return None, []
+        return None
     for placeholder in parsed.named:
         key = str(placeholder.key)
-        if key not in _FIELDS and (meant := _meant(key)) and not _may_be_supplied(key, inference):
+        if key not in fields and (meant := _meant(key, fields)) and not _may_be_supplied(key, inference):
             fault = FormatError(placeholder.span, f"isn't a field of a log record, so {_LOST}")
             return fault, [Edit(placeholder.span, text[slice(*placeholder.span)].replace(key, meant, 1))]
-    return None, []
+    return None
 
 
-def _meant(key: str) -> str | None:
+def _meant(key: str, fields: tuple[str, ...]) -> str | None:
     """`level` is short for a field, and `levelname_colour` is another one."""
-    longer = [field for field in ("levelname", "lineno", "funcName", "filename", "asctime") if key in field]
-    meant = longer[0] if longer and len(key) > 3 else nearest(key, _FIELDS, 0.8)
+    often_shortened = ("levelname", "lineno", "funcName", "filename", "asctime")
+    longer = [field for field in often_shortened if key in field and field in fields]
+    meant = longer[0] if longer and len(key) > 3 else nearest(key, fields, 0.8)
     return None if meant is None or (meant.lower() in key.lower() and len(key) > len(meant) + 1) else meant
 
 

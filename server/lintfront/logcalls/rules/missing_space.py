@@ -22,7 +22,7 @@ RULE = Rule(
 Two lines of a message are joined without a space.
 
 Python joins adjacent strings as they are, so the words run together. The rule looks only at strings on different
-lines, and leaves a URL, a path or a dotted name alone that goes on in the next one.
+lines, and leaves a URL, a path, a dotted name or a word alone that goes on in the next one.
 
 ```python
 logger.error(
@@ -45,6 +45,9 @@ _WORD_END = re.compile(rf"(?:[^\W_]|{HOLE})(?P<closing>[)\]'\"`]*)(?P<mark>[.,;:
 _WORD_START = re.compile(rf"['\"`(]?(?:[^\W_]|{HOLE})")
 _COMPOUND = re.compile(r"[/\\]|\w\.\w")
 _SENTENCE = re.compile(rf"['\"`]?(?:{HOLE}|[^\W\d_]+)(?:[:,]? |[:.]?\Z|')")
+# No word, so it finishes the one on the line before.
+_SUFFIX = re.compile(r"(?:ings?|ed|e?s|ly|[st]ions?|ments?|ness|ity)\b")
+_DIGEST = re.compile(r"(?=[a-zA-Z]*[0-9])[a-zA-Z0-9]{16,}")
 _FILE_THEN_WORDS = re.compile(r"\.[a-z]{2,4}\0[A-Za-z][a-z]* ")
 
 
@@ -86,7 +89,9 @@ def _runs_together(left: str, right: str, whole: str) -> bool:
     word, mark = left.split()[-1], ending["mark"]
     if "/" in word and _FILE_THEN_WORDS.search(f"{word}\0{right}"):
         return True
-    if " " not in left:
+    if " " not in left or (left[-1].isalpha() and _SUFFIX.match(right)):
+        return False
+    if _DIGEST.fullmatch(word) and _DIGEST.match(right):
         return False
     if mark == ".":
         # A dotted name may go on, but not with a word of a sentence, nor with a value if it has only begun.

@@ -4,14 +4,16 @@ import builtins
 from collections import Counter
 
 from lintfront.findings import Finding, Fix, Rule
+from lintfront.logcalls import eager
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.escaping import rewording
 from lintfront.logcalls.fixes.names import is_usable, longer_names
+from lintfront.logcalls.formats import Style
 from lintfront.logcalls.wording import quoted
 from lintfront.semantics import flow, scopes
 from lintfront.semantics.imports import Import, star_imports
-from lintfront.semantics.syntax import Attribute, DictDisplay, Display, Name, Node, String
+from lintfront.semantics.syntax import Attribute, Call, DictDisplay, Display, Name, Node, String
 from lintfront.semantics.values import External, Factory, ModuleValue
 from lintfront.text import Edit, Span
 
@@ -22,8 +24,9 @@ RULE = Rule(
 A message shows something other than the value that was meant.
 
 The rule reports a builtin such as `id` where no variable has that name, the class of the exception that is being
-handled, a well-known function that isn't called, and a module where a variable has a name like it. It also reports a
-dict with one key that is used twice and another that never is, and a message that a stray comma made a tuple.
+handled, a well-known function that isn't called, the `None` that `traceback.print_exc()` returns, and a module where a
+variable has a name like it. It also reports one key that is used twice while another never is, and a message that a
+stray comma made a tuple.
 
 ```python
 logger.info("moved %(new)s to %(new)s", {"old": a, "new": b})  # before
@@ -33,7 +36,7 @@ logger.info("moved %(old)s to %(new)s", {"old": a, "new": b})  # after
 | Fix | Safe |
 |---|---|
 | Use the variable or the key that was likely meant | no |
-| Call the function | no |
+| Call the function, or the one that returns the text | no |
 """,
 )
 
@@ -46,20 +49,23 @@ _CALLED_FOR_A_VALUE = frozenset({"format_exc", "time", "monotonic", "perf_counte
 
 
 def check(call: LogCall) -> Finding | None:
-    if (finding := _tuple_of_texts(call)) or call.template is None:
+    message = call.arguments.message
+    finding = _tuple_of_texts(call) or (_printed(call, message.value) if message else None)
+    if finding or call.template is None:
         return finding
+    formattings = [call, *(readings[0] for readings in eager.operations(call) if len(readings) == 1)]
     in_text = [piece.hole.value for piece in call.template.pieces if piece.hole and piece.hole.value]
-    passed = [] if call.dialect.calls_values else [value for _, value, _ in call.filled()]
+    passed = [] if call.dialect.calls_values else [value for each in formattings for _, value, _ in each.filled()]
     written = (value for value in (*in_text, *passed) if value.module is call.node.module)
     findings = (_judge(call, value) for value in written if call.node.span.contains(value.span))
-    return next(filter(None, findings), None) or _key_used_twice(call)
+    return next(filter(None, findings), None) or next(filter(None, map(_key_used_twice, formattings)), None)
 
 
 def _judge(call: LogCall, value: Node) -> Finding | None:
     if isinstance(value, Attribute):
         return _uncalled(call, value)
     if not isinstance(value, Name):
-        return None
+        return _printed(call, value)
     name = value.text
     if name[0].isupper():
         return _class_of_exception(call, value)
@@ -79,6 +85,17 @@ def _uncalled(call: LogCall, value: Attribute) -> Finding | None:
         return None
     fixes = repair(call.node, "Call it", [Edit.insert(value.span.end, "()")])
     return RULE.finding(f"{quoted(value.text)} is logged, not called", value.span, fixes=fixes)
+
+
+def _printed(call: LogCall, value: Node) -> Finding | None:
+    callee = value.callee if isinstance(value, Call) else None
+    if not isinstance(callee, Attribute) or callee.member.text != "print_exc":
+        return None
+    if call.inference.evaluate(callee) != (External("traceback.print_exc"),):
+        return None
+    fixes = repair(call.node, "Use `format_exc`", [Edit(callee.member.span, "format_exc")])
+    message = "`print_exc` prints the traceback and returns nothing, so `None` is logged"
+    return RULE.finding(message, value.span, fixes=fixes if value.text.endswith("()") else [])
 
 
 def _is_module(call: LogCall, name: Name) -> bool:
@@ -113,21 +130,30 @@ def _class_of_exception(call: LogCall, value: Name) -> Finding | None:
 
 
 def _key_used_twice(call: LogCall) -> Finding | None:
-    if not (call.format and call.format.named and call.mapping and isinstance(call.values[0].node, DictDisplay)):
+    if not (call.format and call.format.named and (order := _keys_written(call))):
         return None
     uses = Counter(str(placeholder.key) for placeholder in call.format.named)
-    twice, spare = [key for key, count in uses.items() if count == 2], call.mapping.keys() - uses.keys()
-    if len(twice) != 1 or len(spare) != 1 or not uses.keys() <= call.mapping.keys():
+    twice, spare = [key for key, count in uses.items() if count == 2], set(order) - uses.keys()
+    if len(twice) != 1 or len(spare) != 1 or not uses.keys() <= set(order):
         return None
-    key, unused, order = twice[0], spare.pop(), list(call.mapping)
+    key, unused = twice[0], spare.pop()
     first, second = (placeholder for placeholder in call.format.named if placeholder.key == key)
     wrong = first if order.index(unused) < order.index(key) else second
-    edit = Edit(Span(2, 2 + len(key)).shifted(wrong.span.start), unused)
+    edit = Edit(Span(0, len(key)).shifted(wrong.span.start + (2 if call.style is Style.PERCENT else 1)), unused)
     return RULE.finding(
         f"The key {quoted(key)} is used twice, and {quoted(unused)} never",
         call.span_of(wrong.span),
         fixes=rewording(call, f"Use the key `{unused}`", [edit]) if unused.isidentifier() else [],
     )
+
+
+def _keys_written(call: LogCall) -> list[str]:
+    """Those that the call spells out for this message alone. A logger's keywords may be meant for the record."""
+    if call.style is Style.BRACE:
+        return list(call.arguments.keywords) if call.is_eager and not call.arguments.has_more_keywords else []
+    given = call.values[0].node if call.mapping else None
+    is_written = isinstance(given, DictDisplay) or (isinstance(given, Call) and given.callee.text == "dict")
+    return list(call.mapping or ()) if is_written else []
 
 
 def _tuple_of_texts(call: LogCall) -> Finding | None:
