@@ -100,6 +100,9 @@ FIXES = {
         ('log.info("could not"\n"moor")', 'log.info("could not "\n"moor")', "could not moor", UNSAFE),
         ('log.info(("a b ", "c d"))', 'log.info(("a b " "c d"))', "a b c d", UNSAFE),
         ('log.info("{b} {b}".format(a=1, b=2))', 'log.info("{a} {b}".format(a=1, b=2))', "1 2", UNSAFE),
+        ('log.info("at %s" + crate)', 'log.info("at %s", crate)', "at c1", UNSAFE),
+        ('log.info("at " + crate.upper(), dock)', 'log.info("at %s %s", crate.upper(), dock)', "at C1 4", UNSAFE),
+        ('rows = [7]; log.info("%d rows", rows)', 'rows = [7]; log.info("%d rows", len(rows))', "1 rows", UNSAFE),
         ('dock_id = 1; log.info("%s", id)', 'dock_id = 1; log.info("%s", dock_id)', "1", UNSAFE),
         (
             'log.info("%(b)s to %(b)s", {"a": 1, "b": 2})',
@@ -117,6 +120,12 @@ FIXES = {
         ('log.info("/u/{id} %s", dock)', 'log.info("/u/{{id}} {}", dock)', "/u/{id} 4", SAFE),
         ('log.opt(exc_info=error).info("a")', 'log.opt(exception=error).info("a")', "a", UNSAFE),
         ('log.opt(loud=True).info("a")', 'log.opt().info("a")', "a", UNSAFE),
+        (
+            'try: int("{")\nexcept ValueError as e: log.info(str(e), k=1)',
+            'try: int("{")\nexcept ValueError as e: log.info("{}", str(e), k=1)',
+            "invalid literal for int() with base 10: '{'",
+            UNSAFE,
+        ),
         ('log.warn("a")', 'log.warning("a")', "a", SAFE),
         ('log.info("at {{}}.", dock)', 'log.info("at {}.", dock)', "at 4.", UNSAFE),
         ('log.info("{:i}", dock)', 'log.info("{:d}", dock)', "4", UNSAFE),
@@ -128,7 +137,10 @@ FIXES = {
         ('log.error("a", exc_info=error)', 'log.opt(exception=error).error("a")', "a", UNSAFE),
         ('log.opt(depth=0).error("a", exc_info=error)', 'log.opt(exception=error, depth=0).error("a")', "a", UNSAFE),
     ],
-    "structlog": [('log.info("rows:", dock, k=1)', 'log.info("rows: %s", dock, k=1)', "rows: 4", SAFE)],
+    "structlog": [
+        ('log.info("a", event=1)', 'log.info("a", extra_event=1)', "a", UNSAFE),
+        ('log.info("rows:", dock, k=1)', 'log.info("rows: %s", dock, k=1)', "rows: 4", SAFE),
+    ],
     "twisted": [
         ('log.info("{} %", dock)', 'log.info("{dock} %", dock=dock)', "4 %", UNSAFE),
         ('log.info("{n}", dock)', 'log.info("{n}", n=dock)', "4", UNSAFE),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.marked import assert_as_marked
+from tests.marked import assert_as_marked, program
 
 PROGRAMS = {
     "aliases": """
@@ -623,3 +623,21 @@ def test_the_loggers_setting_overrules_inference(tmp_path):
     }
     loggers = {"app.odd": "none", "hidden.events": "loguru", "hidden.make": "stdlib", "hidden.sink": "auto"}
     assert_as_marked(tmp_path, files, loggers={**loggers, "hidden.braces": "str-format"})
+
+
+@pytest.mark.parametrize(
+    ("stand_in", "mark"),
+    [("lambda name: Braces(real(name))", ""), ("lambda name: loguru.logger", ""), ("mock.Mock()", "  # LF006")],
+)
+def test_a_replaced_get_logger_counts_everywhere(tmp_path, stand_in, mark):
+    patch = f"""
+        import logging, loguru
+        from unittest import mock
+        class Braces(logging.LoggerAdapter):
+            def process(self, msg, kwargs):
+                return msg.format(**kwargs), {{}}
+        real = logging.getLogger
+        logging.getLogger = {stand_in}
+    """
+    main = program("stdlib", f'log.info("at {{pier}}", pier=1){mark}')
+    assert_as_marked(tmp_path, {"start.py": patch, "main.py": main})

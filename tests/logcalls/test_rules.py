@@ -132,6 +132,12 @@ MAPPINGS = """
             named = dict(rest)
             named["args"] = 1
             log.info("a", extra=named)  # LF010
+            updated = {"a": 1}
+            updated.update({"b": 1}, module=1)
+            log.info("%(b)s", updated)
+            log.info("a", extra=updated)  # LF010
+            log.info("a", extra=rest | {"name": 1})  # LF010
+            log.info("%(b)s", rest | {"a": 1})
             cleaned = {"name": 1}
             cleaned["label"] = cleaned.pop("name")
             log.info("a", extra=cleaned)
@@ -172,6 +178,8 @@ TWICE = """
         except OSError as error:
             log.info(f"{error} at %s", host)  # LF011
             log.info(f"{error} at {host}", stacklevel=1)
+            log.info(str(error), host)  # LF002
+            log.info(str(error), stacklevel=1); log.info(str(prefix), host)
 """
 SPACES = """
     def work(n, clause):
@@ -294,6 +302,9 @@ LOGURU = """
         log.info("at {}")  # LF007
         log.info("at {depot}")  # LF008
         log.warn("a")  # LF009
+        log.addHandler(Handler())  # LF009
+        log.speak("a")  # LF009
+        log.speak(Speech("a"))
         log.error(f"a {error}", exc_info=True)  # LF010
         log.info("{0} {0.real} {a:>{0}} 100%", 1, a=2, spare=3)
         log.info("{} rows" if depot else "none", 1)

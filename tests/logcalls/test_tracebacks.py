@@ -72,6 +72,11 @@ FAR_CALLERS = """
     def notify(sender):
         if sender: log.exception("in a framework's handler")
         mail()
+    def record():
+        try:
+            log.exception("the `try` only guards the logging")
+        except Exception: ...
+    register(record)
     def peek():
         if sys.exception(): log.exception("asked first")
     def lone():

@@ -38,6 +38,8 @@ def templates(message: Node, inference: Inference, depth: int = 0) -> list[Templ
         return [replace(t, is_translated=True) for t in templates(message.arguments[0].value, inference, depth)]
     if written := written_template(message):
         return [_with_constants(written, inference, depth)]
+    if _is_text_of_exception(message):
+        return [Template((Piece(HOLE, message.span, None, hole=Hole(message)),))]
     found = [_of_value(value, message, inference, depth) for value in inference.evaluate(message)]
     return [template for options in found for template in options] if all(found) else []
 
@@ -54,6 +56,14 @@ def may_hold_placeholders(hole: Hole, inference: Inference) -> bool:
     if any(map(_spells_placeholder, literal if is_known else [value, *_assigned_to(value)])):
         return True
     return not is_known and (hole.field is None or bool(_TEMPLATE_NAME.search(last_name(value))))
+
+
+def _is_text_of_exception(message: Node) -> bool:
+    if not (isinstance(message, Call) and message.callee.text in ("str", "repr") and len(message.arguments) == 1):
+        return False
+    shown = message.arguments[0].value
+    variable = scopes.lookup(shown.text, shown) if isinstance(shown, Name) else None
+    return variable is not None and all(isinstance(binding.origin, scopes.Caught) for binding in variable.bindings)
 
 
 def _spells_placeholder(node: Node) -> bool:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from itertools import islice
+from operator import or_
 
 from lintfront.semantics import scopes, search
 from lintfront.semantics.inference import UNKNOWN, Inference
@@ -48,6 +50,8 @@ _UNKNOWN = Contents({}, is_complete=False)
 
 def contents(node: Node, inference: Inference, only_reads: Callable[[Call], bool], depth: int = 0) -> Contents:
     """`only_reads` tells the calls that leave their arguments unchanged."""
+    if isinstance(node, BinaryOperation) and node.operator == "|" and depth < _MAX_DEPTH:
+        return reduce(or_, (contents(term, inference, only_reads, depth + 1) for term in node.terms()))
     match inference.evaluate(node) if depth < _MAX_DEPTH else ():
         case [Builtin(literal=Call() | DictDisplay() as written) as value] if value.type is dict:
             found = _written(written, lambda inner: contents(inner, inference, only_reads, depth + 1))
@@ -136,9 +140,20 @@ def _after_changes(
         if isinstance(parent, Subscript) and _is_target(parent):
             key = constant_text(parent.indices[0]) if assigned_at <= parent.span.start < use.span.start else None
             found |= _UNKNOWN if key is None else Contents({key: parent}, is_complete=True)
+        elif (update := _update(parent)) and assigned_at <= update.span.start < use.span.start:
+            found |= _written(update, _displayed)
         elif not (_is_target(mention) or _reads(parent, only_reads)):
             found |= _UNKNOWN
     return found
+
+
+def _update(user: Node | None) -> Call | None:
+    call = user.parent if isinstance(user, Attribute) and user.member.text == "update" else None
+    return call if isinstance(call, Call) and call.callee == user else None
+
+
+def _displayed(given: Node) -> Contents:
+    return _written(given, _displayed) if isinstance(given, DictDisplay) else _UNKNOWN
 
 
 def _is_target(node: Node) -> bool:

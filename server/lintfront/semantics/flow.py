@@ -131,11 +131,12 @@ def _is_conditional(node: Node, function: FunctionDef) -> bool:
 
 
 def _has_own_handler(node: Node, function: FunctionDef) -> bool:
-    """Whether the node is inside or after a `try` of its own function."""
+    """Whether the node is after a `try` of its own function, or inside one that does more than guard the logging."""
+    is_conditional = _is_conditional(node, function)
     for outer, inner in pairwise([*node.module.ancestors(node.raw), node.raw]):
         if outer.start_byte > function.span.start and outer.type == "block":
             earlier = (raw for raw in outer.children if raw.start_byte <= inner.start_byte)
-            if any(raw.type == "try_statement" for raw in earlier):
+            if any(raw.type == "try_statement" and (is_conditional or raw != inner) for raw in earlier):
                 return True
     return False
 

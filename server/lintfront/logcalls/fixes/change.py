@@ -73,6 +73,13 @@ def dict_source(call: LogCall, items: Iterable[tuple[str, str]]) -> str:
     return "{" + ", ".join(f"{call.quote_mark}{key}{call.quote_mark}: {value}" for key, value in items) + "}"
 
 
+def comma_for(call: LogCall, between: Span) -> Edit:
+    """For the operator that stands alone between two operands. The line may break on either side of it."""
+    written = call.node.module.source[between]
+    operator = written.strip()
+    return Edit(between, "," + (written.replace(f"{operator} ", "").replace(operator, "").lstrip(" ") or " "))
+
+
 def colons_for_commas(call: LogCall, value: Node) -> list[Fix]:
     """`{"id", x}` is a set, where a dict was meant."""
     items = value.fixed_items if isinstance(value, Display) and value.type is set else None

@@ -32,7 +32,7 @@ def patched(reading: Value, patches: Patches, inference: Inference) -> Readings:
     assert logger
     custom = [_replaced(reading.name, each, logger, inference) for each in patches.replacements(family, reading.name)]
     if family == STDLIB.family and not logger.dialect.is_adapter:
-        custom += [_from_class(reading, instance, inference) for instance in patches.instances()]
+        custom += [_from_stand_in(reading, stand_in, inference) for stand_in in patches.stand_ins()]
     if isinstance(reading, Method):
         return merge([_as_set_up(reading, patches), *custom])
     present = tuple(value for value in merge(custom) if not isinstance(value, MissingMethod))
@@ -56,13 +56,15 @@ def _replaced(name: str, replacement: Replacement, logger: Logger, inference: In
     return tuple(v if isinstance(v, Method) or (isinstance(v, Opaque) and v.cause) else unknown for v in readings)
 
 
-def _from_class(reading: Method | MissingMethod, instance: Instance, inference: Inference) -> Readings:
-    """What a class given to `setLoggerClass` makes of the method."""
+def _from_stand_in(reading: Method | MissingMethod, stand_in: Value, inference: Inference) -> Readings:
+    """What a class given to `setLoggerClass`, or the logger of a replaced `getLogger`, makes of the method."""
     is_wrapper = isinstance(reading, Method) and reading.signature != reading.dialect.methods.get(reading.name)
     name = "info" if is_wrapper else reading.name
-    found = merge(map(Members(inference).as_method, instance.attribute(name, inference)))
+    found = merge(map(Members(inference).as_method, stand_in.attribute(name, inference)))
     if is_wrapper:
         # It has a signature of its own, so the class matters only if it takes messages in another way.
         found = tuple(value for value in found if family_of(value) != STDLIB.family)
-    unknown = unchecked(f"{instance.definition.name} has its own `{name}`", instance.definition)
+    if not isinstance(stand_in, Instance):
+        return found
+    unknown = unchecked(f"{stand_in.definition.name} has its own `{name}`", stand_in.definition)
     return tuple(unknown if value == NOT_LOGGING and name in {*LEVEL_NAMES, "log"} else value for value in found)

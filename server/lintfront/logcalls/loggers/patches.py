@@ -13,14 +13,14 @@ from lintfront.logcalls.dialects import STDLIB, STRUCTLOG
 from lintfront.logcalls.loggers import records
 from lintfront.logcalls.loggers.names import is_test
 from lintfront.logcalls.loggers.subclasses import LoggerClass, installed_classes
-from lintfront.logcalls.loggers.values import Logger, LoggerType, unchecked
+from lintfront.logcalls.loggers.values import Evidence, Logger, LoggerFactory, LoggerType, unchecked
 from lintfront.semantics import scopes, search
 from lintfront.semantics.inference import ANYTHING, Inference, Readings, Value, merge
 from lintfront.semantics.parsing import Module
 from lintfront.semantics.questions import Mentions, Question
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Attribute, Node, last_name
-from lintfront.semantics.values import Class, External, Instance
+from lintfront.semantics.values import Class, External, Function, Instance
 
 _SETS_ATTRIBUTE = r"\w*(?:\.__class__|\([^()\n]*\)|\))?\.(?!propagate|level|disabled|handlers)\w+ *=(?!=)"
 _ASSIGNMENT = re.compile(rf"(?:og|OG){_SETS_ATTRIBUTE}")
@@ -40,7 +40,7 @@ class _Kind(Enum):
     ADDS = auto()
     """The method is there, or any may be, but its code isn't known."""
     LOGGER_CLASS = auto()
-    """Given to any manager: a copy of the standard one shares its loggers with it."""
+    """Given to any manager: a copy of the standard one shares its loggers with it. Or `getLogger` is replaced."""
     REFORMATS = auto()
     """Messages get their arguments in some other way, or not at all."""
     FILLS_BRACES = auto()
@@ -110,9 +110,9 @@ class Patches:
     def replacements(self, family: str, name: str) -> list[Replacement]:
         return [each for each in self._values(_Patch(_Kind.METHOD, family, name)) if isinstance(each, Replacement)]
 
-    def instances(self) -> list[Instance]:
-        """Of the project's classes that a logger of the standard library may really have."""
-        return [value for value in self._values(_Patch(_Kind.LOGGER_CLASS)) if isinstance(value, Instance)]
+    def stand_ins(self) -> Readings:
+        """What a logger of the standard library may really be."""
+        return self._values(_Patch(_Kind.LOGGER_CLASS))
 
     def _has(self, kind: _Kind, family: str, method: str = "") -> bool:
         return any(_Patch(kind, family, method) in patches for patches in self._by_file.values())
@@ -187,6 +187,9 @@ def _assignment(owner: Node, name: str | None, value: Node, inference: Inference
         match patched:
             case External("logging.LogRecord") if name in ("getMessage", None):
                 yield _Patch(_Kind.REFORMATS), (unchecked("`LogRecord.getMessage` is replaced", owner),)
+            case External("logging") if name == "getLogger":
+                if made := _made_by(value, inference):
+                    yield _Patch(_Kind.LOGGER_CLASS), made
             case External("logging"):
                 yield _addition(STDLIB.family, name, owner)
             case LoggerClass(dialect) | LoggerType(Logger(dialect)):
@@ -195,6 +198,17 @@ def _assignment(owner: Node, name: str | None, value: Node, inference: Inference
                 )
             case Logger(dialect):
                 yield _method_patch(dialect.family, name, inference.evaluate(value), owner)
+
+
+def _made_by(factory: Node, inference: Inference) -> Readings:
+    """The loggers that a stand-in for `getLogger` is seen to return. A mock shows none."""
+    made: list[Value] = []
+    for value in inference.evaluate(factory):
+        if isinstance(value, Function):
+            made += inference.result_of(value.definition)
+        elif isinstance(value, LoggerFactory):
+            made.append(Logger(value.dialect, Evidence(f"made by {value.name}()", factory)))
+    return tuple(value for value in made if isinstance(value, Instance | Logger))
 
 
 def _method_patch(family: str, name: str | None, values: Readings, place: Node) -> tuple[_Patch, Readings]:

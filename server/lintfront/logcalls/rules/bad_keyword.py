@@ -45,7 +45,7 @@ logger.info("ticket sold", extra={"seat": seat})  # after
 | Correct the keyword | if only the case or an underscore differs |
 | Remove it | for a constant `flush=` |
 | Pass the values by position or in a dict, where placeholders lack them | no |
-| Move it to `extra`, or rename a key of `extra` | no |
+| Move it to `extra`, or rename it or a key of `extra` | no |
 | Use `opt(exception=...)` on loguru | no |
 """,
     ruff_codes=("G101",),
@@ -71,9 +71,9 @@ def _refused(call: LogCall) -> Finding | None:
     taken = parameters[: len(call.node.positional)] if call.arguments.is_readable else ()
     if twice := next((argument for name, argument in keywords.items() if name in taken and signature.message), None):
         message = f"`{twice.keyword}` is already given by position, so the call raises TypeError"
-        return RULE.finding(
-            message, _name_span(twice), fixes=_fill_placeholders(call, [twice]) or _remove(call, [twice])
-        )
+        renaming = _rename(call, twice) if signature.keywords is None else []
+        fixes = _fill_placeholders(call, [twice]) or [*renaming, *_remove(call, [twice])]
+        return RULE.finding(message, _name_span(twice), fixes=fixes)
     if signature.keywords is None:
         return None
     bad = call.arguments.refused_keywords
@@ -162,12 +162,17 @@ def check_keys(call: Call, extra: Node, reserved: frozenset[str], inference: Inf
 
 
 def _reserved_keyword(call: LogCall, argument: Argument) -> Finding:
-    renamed = f"extra_{argument.keyword}"
     return RULE.finding(
         f"The keywords go into `extra`, and a log record already has `{argument.keyword}`, so the call raises KeyError",
         _name_span(argument),
-        fixes=repair(call.node, f"Rename it to `{renamed}`", [rename_keyword(argument, renamed)]),
+        fixes=_rename(call, argument),
     )
+
+
+def _rename(call: LogCall, argument: Argument) -> list[Fix]:
+    renamed = f"extra_{argument.keyword}"
+    edit = None if renamed in call.arguments.keywords else rename_keyword(argument, renamed)
+    return repair(call.node, f"Rename it to `{renamed}`", [edit])
 
 
 def _is_empty(value: Value) -> bool:

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from lintfront.findings import Applicability, Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.formats import Style
-from lintfront.logcalls.template import Hole, Piece
+from lintfront.logcalls.template import HOLE, Hole, Piece, written_template
 from lintfront.logcalls.wording import quoted
 from lintfront.semantics import scopes
 from lintfront.semantics.flow import is_exception
@@ -13,6 +14,7 @@ from lintfront.semantics.inference import Inference, Value
 from lintfront.semantics.possible_values import possible_items, possible_values
 from lintfront.semantics.syntax import Attribute, Call, Name, Node, last_name
 from lintfront.semantics.values import Builtin
+from lintfront.text import Edit
 
 RULE = Rule(
     "LF011",
@@ -124,4 +126,7 @@ def _pass_as_arguments(call: LogCall) -> list[Fix]:
     message = call.arguments.message
     if message is None or not call.can_change_arguments:
         return []
+    if call.text == HOLE and not written_template(message.value) and call.method.signature.takes_values:
+        edit = None if message.keyword else Edit.insert(message.span.start, f'"{call.style.value}", ')
+        return repair(call.node, "Put a format before it", [edit])
     return [replace(fix, applicability=Applicability.UNSAFE) for fix in lazy_rewrite(call, message, is_data=True)]

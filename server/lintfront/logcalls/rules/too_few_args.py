@@ -5,7 +5,7 @@ from itertools import pairwise
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import eager, messages, value_types
 from lintfront.logcalls.call import LogCall, tuple_items
-from lintfront.logcalls.fixes.change import as_argument, repair
+from lintfront.logcalls.fixes.change import as_argument, comma_for, repair
 from lintfront.logcalls.fixes.escaping import escape_prose, rewording
 from lintfront.logcalls.fixes.names import pass_fitting_names
 from lintfront.logcalls.fixes.new_argument import NewArgument
@@ -92,11 +92,9 @@ def check_precedence(call: LogCall) -> Finding | None:
         return None
     if parse(written.text, Style.PERCENT).value_count != len(call.values) + 1:
         return None
-    between = call.node.module.source[Span(left.span.end, right.span.start)]
-    if call.style is Style.PERCENT and between.strip() == "%":
-        # The line may break on either side of the `%`.
-        spacing = between.replace("% ", "").replace("%", "").lstrip(" ") or " "
-        title, edits = "Write a comma for the `%`", [Edit(Span(left.span.end, right.span.start), f",{spacing}")]
+    between = Span(left.span.end, right.span.start)
+    if call.style is Style.PERCENT and call.node.module.source[between].strip() == "%":
+        title, edits = "Write a comma for the `%`", [comma_for(call, between)]
     else:
         title = "Put brackets around the values"
         edits = [Edit.insert(right.span.start, "("), Edit.insert(call.values[-1].argument.span.end, ")")]

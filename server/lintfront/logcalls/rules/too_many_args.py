@@ -7,11 +7,11 @@ from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import slips, value_types
 from lintfront.logcalls.call import Given, LogCall
 from lintfront.logcalls.dialects import STDLIB
-from lintfront.logcalls.fixes.change import repair
+from lintfront.logcalls.fixes.change import comma_for, repair
 from lintfront.logcalls.fixes.escaping import appending, rewording
 from lintfront.logcalls.fixes.joining import join_message
 from lintfront.logcalls.formats import Format, Style
-from lintfront.logcalls.template import HOLE
+from lintfront.logcalls.template import HOLE, written_template
 from lintfront.logcalls.wording import counted, quoted
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Attribute, BinaryOperation, Call, Name, Node, String, last_name
@@ -101,6 +101,7 @@ def _fixes(call: LogCall, parsed: Format, surplus: list[Given], *, is_dict: bool
     is_plain = not (parsed.placeholders or parsed.escapes or is_dict or is_leftover) and call.can_change_arguments
     is_safe = is_plain and not _looks_unfinished(call) and not any(_is_option(call, given.node) for given in surplus)
     shown = _interleave(call, surplus) or _append(call, parsed, surplus, is_safe=is_safe) or _prepend(call)
+    shown = shown or _append_operand(call, parsed, surplus)
     removed = _remove(call, surplus)
     return [*removed, *shown] if is_leftover else [*shown, *removed]
 
@@ -166,6 +167,20 @@ def _prepend(call: LogCall) -> list[Fix]:
         return []
     template = f'"{" ".join([call.style.value] * (len(call.values) + 1))}"'
     return repair(call.node, f"Put `{template}` before the values", [Edit.insert(message.span.start, f"{template}, ")])
+
+
+def _append_operand(call: LogCall, parsed: Format, surplus: list[Given]) -> list[Fix]:
+    """In `info("row " + name, count)` the last operand becomes a value too, since no string follows it."""
+    message = call.arguments.message
+    joined = message.value if message and call.can_change_arguments and not call.arguments.has_more_values else None
+    if not (isinstance(joined, BinaryOperation) and joined.operator == "+" and message and message.span == joined.span):
+        return []
+    between, end = Span(joined.left.span.end, joined.right.span.start), len(call.text) - 1
+    if parsed.placeholders or written_template(joined.right) or call.node.module.source[between].strip() != "+":
+        return []
+    assert call.template
+    added = call.template.replacing(Span(end, end), " ".join([call.style.value] * (len(surplus) + 1)))
+    return repair(call.node, "Pass the values with placeholders", [added, comma_for(call, between)])
 
 
 def _looks_unfinished(call: LogCall) -> bool:

@@ -6,13 +6,14 @@ from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import messages, prose
 from lintfront.logcalls.call import LogCall, dict_items, tuple_items
 from lintfront.logcalls.dialects import STDLIB
-from lintfront.logcalls.fixes.change import as_argument, by_position, dict_source, repair
+from lintfront.logcalls.fixes.change import as_argument, by_position, comma_for, dict_source, repair
 from lintfront.logcalls.fixes.names import FILLER_WORDS, is_usable, is_variable, pass_fitting_names
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Placeholder, Style, parse
+from lintfront.logcalls.template import HOLE
 from lintfront.semantics import search, surroundings
 from lintfront.semantics.effects import is_pure
-from lintfront.semantics.syntax import Argument, Attribute, DictDisplay, Display, Name, Node, last_name
+from lintfront.semantics.syntax import Argument, Attribute, BinaryOperation, DictDisplay, Display, Name, Node, last_name
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -32,6 +33,7 @@ logger.error("cannot open ledger %s", ledger)  # after
 | Fix | Safe |
 |---|---|
 | Pass a variable whose name matches the words around the placeholder | no |
+| Write a comma for a `+` that adds the value | no |
 | Pass the dict in `extra` to the message too | no |
 | Unpack a tuple that holds the message and its values | no |
 | Remove a placeholder that trails a complete sentence | no |
@@ -57,6 +59,7 @@ def check(call: LogCall) -> Finding | None:
     # With an argument, all of the text is read as a format, so the rest of it must hold no stray `%` or brace.
     if style is call.style and not parsed.error and len(parsed.placeholders) == len(placeholders):
         fixes = _pass_dict(call, placeholders) if parsed.named else pass_fitting_names(call, placeholders)
+        fixes = _comma_for_plus(call, placeholders) or fixes
     if len(placeholders) == 1:
         fixes += _drop_leftover(call, placeholders[0])
     first = placeholders[0].span
@@ -104,6 +107,19 @@ def _takes(text: str, count: int) -> bool:
     return bool(meant) and count == (1 if isinstance(meant[0].key, str) else len(meant))
 
 
+def _comma_for_plus(call: LogCall, placeholders: list[Placeholder]) -> list[Fix]:
+    """In `"at %s" + place`, the last operand is the value."""
+    message = call.arguments.message
+    joined = message.value if message and call.method.signature.takes_values else None
+    if not (isinstance(joined, BinaryOperation) and joined.operator == "+" and message and message.span == joined.span):
+        return []
+    if [placeholder.key for placeholder in placeholders] != [0] or call.text[placeholders[0].span.end :] != HOLE:
+        return []
+    between = Span(joined.left.span.end, joined.right.span.start)
+    edit = comma_for(call, between) if call.node.module.source[between].strip() == "+" else None
+    return repair(call.node, "Write a comma for the `+`", [edit])
+
+
 def _pass_dict(call: LogCall, placeholders: list[Placeholder]) -> list[Fix]:
     message, keys = call.arguments.message, list(dict.fromkeys(str(each.key) for each in placeholders))
     if message is None or not call.can_change_arguments or not all(is_usable(key, call.node) for key in keys):
@@ -142,7 +158,7 @@ def _percent(call: LogCall) -> list[Placeholder]:
     if re.search(r"%[A-Za-z0-9]", _without(call.text, meant)):
         return []
     # A processor may fill named ones from keywords, and `%(asctime)s` is a formatter's own syntax.
-    keywords = () if call.dialect.only_records_keywords else call.arguments.keywords
+    keywords = () if call.dialect.only_records_keywords or call.dialect.joins_values else call.arguments.keywords
     given = {*keywords, *(STDLIB.reserved_extras - {"name"})}
     if any(placeholder.key in given for placeholder in parsed.named):
         return []

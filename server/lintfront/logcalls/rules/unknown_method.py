@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from string import digits
 
 from lintfront.findings import Finding, Rule
-from lintfront.logcalls.dialects import LEVEL_NAMES, SEVERITIES
+from lintfront.logcalls.dialects import LEVEL_NAMES, SEVERITIES, STDLIB
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.names import is_respelling, nearest
 from lintfront.logcalls.loggers.packages import PATCHED_IN
@@ -53,7 +53,7 @@ def check(call: Call, missing: MissingMethod, inference: Inference) -> Finding |
     level = _nearest_level(name.lower() or "info", missing)
     is_synonym = not may_have_any and level and SEVERITIES[level] == SEVERITIES.get(name.lower(), 0) >= logging.WARNING
     meant = level if is_synonym else _misspelt(name, missing, 0.9 if may_have_any else 0.74)
-    if (meant is None and (may_have_any or not _is_certain(missing, inference))) or _is_guarded(call, name):
+    if (meant is None and (may_have_any or not _is_certain(call, missing, inference))) or _is_guarded(call, name):
         return None
     span = callee.member.span if isinstance(callee, Attribute) and name else callee.span
     replacement = meant or level
@@ -88,8 +88,13 @@ def _nearest_level(name: str, missing: MissingMethod) -> str | None:
     return min(levels, key=lambda level: (abs(SEVERITIES[level] - SEVERITIES[name]), level != name), default=None)
 
 
-def _is_certain(missing: MissingMethod, inference: Inference) -> bool:
+def _is_certain(call: Call, missing: MissingMethod, inference: Inference) -> bool:
     if not missing.is_exact or missing.name in PATCHED_IN:
+        return False
+    # No logger has this name, and it is given an object that was made for it: some package's own interface.
+    is_foreign = missing.name not in {"", *SEVERITIES, *(STDLIB.attributes or ())}
+    given = (argument.value for argument in call.positional[:1] if is_foreign)
+    if any(isinstance(value, Call) and last_name(value.callee)[:1].isupper() for value in given):
         return False
     return not missing.name or len(_CallsOfMethod(missing.name).survey(inference)) < _ESTABLISHED_FILES
 

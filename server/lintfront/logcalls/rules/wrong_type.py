@@ -4,7 +4,7 @@ from itertools import combinations
 
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import eager, levels, prose, slips
-from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.call import LogCall, span_in
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.escaping import escape_prose, restore_letters, rewording
 from lintfront.logcalls.formats import Placeholder, Style, spec_span
@@ -12,7 +12,7 @@ from lintfront.logcalls.template import written_template
 from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not, is_no_number, objection
 from lintfront.logcalls.wording import quoted
 from lintfront.semantics import scopes
-from lintfront.semantics.syntax import Attribute, Node
+from lintfront.semantics.syntax import Attribute, Name, Node
 from lintfront.semantics.values import Builtin
 from lintfront.text import Edit
 
@@ -34,6 +34,7 @@ logger.info("adding %d of %s", amount, name)  # after
 | Fix | Safe |
 |---|---|
 | Swap two arguments | no |
+| Pass the length of a list, a set or a dict | no |
 | Use `%s`, or `{}` | no |
 | Pass an operand of `+` through `str` | for a number or an exception |
 | Use the level's constant | no |
@@ -50,7 +51,7 @@ def check(call: LogCall) -> Finding | None:
                 f"{call.quote(placeholder.span)} can't format {quoted(value.text)} ({error}), "
                 f"so {call.dialect.on_failure}",
                 span,
-                fixes=[*_swap(call), *_use_text(call, placeholder)],
+                fixes=[*_swap(call), *_count(call, placeholder, value), *_use_text(call, placeholder)],
             )
     return None
 
@@ -154,6 +155,18 @@ def _swap(call: LogCall) -> list[Fix]:
             edits = [Edit(spans[0], source[spans[1]]), Edit(spans[1], source[spans[0]])]
             return repair(call.node, f"Swap {quoted(one.node.text)} and {quoted(other.node.text)}", edits)
     return []
+
+
+def _count(call: LogCall, placeholder: Placeholder, value: Node) -> list[Fix]:
+    """`%d rows` with the rows themselves."""
+    is_count = (placeholder.conversion + placeholder.spec) in ("d", "i") and call.text[placeholder.span.end :][
+        :1
+    ] == " "
+    if not (is_count and isinstance(value, Name | Attribute) and span_in(call.node, value) == value.span):
+        return []
+    if scopes.lookup("len", value) or not is_certainly(call.inference.evaluate(value), list, set, dict):
+        return []
+    return repair(call.node, f"Pass the length of {quoted(value.text)}", [Edit(value.span, f"len({value.text})")])
 
 
 def _use_text(call: LogCall, placeholder: Placeholder) -> list[Fix]:
