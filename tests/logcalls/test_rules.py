@@ -172,6 +172,8 @@ TWICE = """
         log.info("<%s> " + text, host)  # LF011
         log.info("<%s> " + text.strip(), host)  # LF011
         log.info("<%s> " + text, host, *rest)
+        escaped, margin = text.replace("%", "%%"), " " * count
+        log.info("<%s> " + escaped, host); log.info("<%s>" + margin, host)
         log.info(prefix + " at %s", host)
         log.info(f"{count} at %s", host)
         try: ...
@@ -208,6 +210,17 @@ SPACES = """
                  "ing now")
         log.info("the digest is 0123456789abcdef0123"
                  "456789abcdef01234567")
+        log.info("the clause is the next cla"
+                 "use here")
+        log.info("a row of %-9s"
+                 "%-9s", n, n)
+        log.info(f"a row of {n:<9}"
+                 f"{n} and more{os.linesep}"
+                 f"below {' ' * n}"
+                 "indented \\033[0m"
+                 "and plain")
+        log.info("it calls %s"
+                 "(%s)", n, n)
         log.info("it took %d"
                  "ms", n)
         log.info("with a=%s,b=%s,"

@@ -20,7 +20,7 @@ FORMATS = """
     logging.basicConfig(format="%(levelname) %(message)s")  # LF012
     logging.config.dictConfig({"formatters": {"plain": {"format": "%(name) said %(message)s"}}})  # LF012
     logging.config.dictConfig({"formatters": {"own": {"()": "app.Json", "format": "name message"}}})
-    logging.Formatter("%(levelname) -8s %(lineno)04d %(msecs)03d %(request_id)s %(levelname_colour)s 100%%")
+    logging.Formatter("%(levelname) -8s %(lineno)04d %(msecs)03d %(task_name)s %(levelname_colour)s 100%%")
     logging.Formatter("{levelname:<8} {message}", style="{")
     logging.Formatter("$message", style="$")
     logging.Formatter("$levelname ${mesage}", style="$")  # LF012

@@ -134,6 +134,9 @@ def _meant(key: str, fields: tuple[str, ...]) -> str | None:
     often_shortened = ("levelname", "lineno", "funcName", "filename", "asctime")
     longer = [field for field in often_shortened if key in field and field in fields]
     meant = longer[0] if longer and len(key) > 3 else nearest(key, fields, 0.8)
+    if meant == "taskName":
+        # Task queues had a field of their own with a name like it long before Python did.
+        return None
     return None if meant is None or (meant.lower() in key.lower() and len(key) > len(meant) + 1) else meant
 
 

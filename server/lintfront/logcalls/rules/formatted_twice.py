@@ -12,7 +12,7 @@ from lintfront.semantics import scopes
 from lintfront.semantics.flow import is_exception
 from lintfront.semantics.inference import Inference, Value
 from lintfront.semantics.possible_values import possible_items, possible_values
-from lintfront.semantics.syntax import Attribute, Call, Name, Node, last_name
+from lintfront.semantics.syntax import Attribute, BinaryOperation, Call, Name, Node, last_name
 from lintfront.semantics.values import Builtin
 from lintfront.text import Edit
 
@@ -116,8 +116,17 @@ def _is_unknown_text(value: Node, inference: Inference) -> bool:
     """Not text that the code spells out or builds, and not the likes of `str(count)`."""
     if isinstance(value, Call) and isinstance(value.callee, Attribute) and value.callee.member.text in _KEEPS_TEXT:
         return _is_unknown_text(value.callee.owner, inference)
+    if not isinstance(value, Name):
+        return False
+    variable = scopes.lookup(value.text, value)
+    assigned = (b.origin.value for b in variable.bindings if isinstance(b.origin, scopes.Assigned)) if variable else ()
     is_written = any(isinstance(each, Builtin) and each.literal for each in possible_values(value, inference))
-    return isinstance(value, Name) and not is_written
+    return not (is_written or any(map(_is_built, assigned)))
+
+
+def _is_built(value: Node | None) -> bool:
+    is_made = isinstance(value, Call) and last_name(value.callee) not in _KEEPS_TEXT
+    return is_made or isinstance(value, BinaryOperation)
 
 
 def _pass_as_arguments(call: LogCall) -> list[Fix]:

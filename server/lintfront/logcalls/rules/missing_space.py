@@ -12,6 +12,7 @@ from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.template import HOLE, Piece, Template
 from lintfront.logcalls.wording import quoted
 from lintfront.semantics.possible_values import possible_values
+from lintfront.semantics.syntax import BinaryOperation, String, last_name
 from lintfront.semantics.values import Builtin
 from lintfront.text import LINE_END, Span
 
@@ -46,8 +47,10 @@ _WORD_START = re.compile(rf"['\"`(]?(?:[^\W_]|{HOLE})")
 _COMPOUND = re.compile(r"[/\\]|\w\.\w")
 _SENTENCE = re.compile(rf"['\"`]?(?:{HOLE}|[^\W\d_]+)(?:[:,]? |[:.]?\Z|')")
 # No word, so it finishes the one on the line before.
-_SUFFIX = re.compile(r"(?:ings?|ed|e?s|ly|[st]ions?|ments?|ness|ity)\b")
+_SUFFIX = re.compile(r"ings?|ed|e?s|ly|[st]ions?|ments?|ness|ity")
 _DIGEST = re.compile(r"(?=[a-zA-Z]*[0-9])[a-zA-Z0-9]{16,}")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_WIDTH = re.compile(r"-[1-9]|.?[<>^][1-9]|[1-9][0-9]*s?\Z")
 _FILE_THEN_WORDS = re.compile(r"\.[a-z]{2,4}\0[A-Za-z][a-z]* ")
 
 
@@ -60,8 +63,10 @@ def check(call: LogCall) -> Iterator[Finding]:
     placeholders = [placeholder.span for placeholder in call.format.placeholders] if call.format else []
     joints = [joint for joint in joints if not any(start < joint < end for start, end in placeholders)]
     for start, joint, end in zip([0, *joints], joints, [*joints[1:], len(text)], strict=False):
-        left, right = (re.sub(f"{HOLE}+", HOLE, side) for side in (text[start:joint], text[joint:end]))
-        if _runs_together(left, right, text) and not _may_bring_space(call, template, joint):
+        left, right = (_COLOUR.sub("", re.sub(f"{HOLE}+", HOLE, side)) for side in (text[start:joint], text[joint:end]))
+        if not _runs_together(left, right, text) or _splits_word(call, left, right):
+            continue
+        if not _may_bring_space(call, template, joint):
             words = Span(joint - len(call.text[start:joint].split()[-1]), joint + len(call.text[joint:].split()[0]))
             yield RULE.finding(
                 f"The lines are joined without a space, as {quoted(call.text[slice(*words)].replace(HOLE, '…'))}",
@@ -89,9 +94,8 @@ def _runs_together(left: str, right: str, whole: str) -> bool:
     word, mark = left.split()[-1], ending["mark"]
     if "/" in word and _FILE_THEN_WORDS.search(f"{word}\0{right}"):
         return True
-    if " " not in left or (left[-1].isalpha() and _SUFFIX.match(right)):
-        return False
-    if _DIGEST.fullmatch(word) and _DIGEST.match(right):
+    # `%s(%s)` shows a call.
+    if " " not in left or (left[-1] == HOLE and right.startswith(f"({HOLE})")):
         return False
     if mark == ".":
         # A dotted name may go on, but not with a word of a sentence, nor with a value if it has only begun.
@@ -111,6 +115,17 @@ def _runs_together(left: str, right: str, whole: str) -> bool:
     return not (left[-1] == HOLE and prose.is_unit(right)) and not (right[0] in "'\"`" and left.count(right[0]) % 2)
 
 
+def _splits_word(call: LogCall, left: str, right: str) -> bool:
+    """Whether the break is inside a word: the file has the whole of it elsewhere, and one of its parts nowhere."""
+    head, tail = re.split(r"\W", left)[-1], re.split(r"\W", right)[0]
+    if not (head and tail):
+        return False
+    if _SUFFIX.fullmatch(tail) or (_DIGEST.fullmatch(head) and _DIGEST.fullmatch(tail)):
+        return True
+    whole, *parts = (len(list(call.node.module.word_offsets(word))) for word in (head + tail, head, tail))
+    return whole > 0 and min(parts) <= 1
+
+
 def _may_bring_space(call: LogCall, template: Template, joint: int) -> bool:
     """Whether a value beside the joint may be empty or have a space of its own, as an optional clause does."""
     before, after = (template.cut(Span(offset, offset + 1))[0] for offset in (joint - 1, joint))
@@ -120,10 +135,14 @@ def _may_bring_space(call: LogCall, template: Template, joint: int) -> bool:
 
 
 def _texts(call: LogCall, piece: Piece, offset: int) -> Iterator[str]:
-    filling = (
-        value for placeholder, value, _ in call.filled() if placeholder.span.start <= offset < placeholder.span.end
-    )
-    value = piece.hole.value if piece.hole else next(filling, None)
+    filling = ((each, value) for each, value, _ in call.filled() if each.span.start <= offset < each.span.end)
+    field, value = (piece.hole.field, piece.hole.value) if piece.hole else next(filling, (None, None))
+    # Padding, a line break or a rule parts the words as well as a space does.
+    is_repeated = isinstance(value, BinaryOperation) and value.operator == "*" and isinstance(value.left, String)
+    if (field and _WIDTH.match(field.spec)) or is_repeated or (value and last_name(value) == "linesep"):
+        yield " "
     for possible in possible_values(value, call.inference) if value else ():
         if isinstance(possible, Builtin) and possible.type is str and possible.literal:
-            yield from (template.text for template in messages.templates(possible.literal, call.inference))
+            yield from (
+                _COLOUR.sub("", template.text) for template in messages.templates(possible.literal, call.inference)
+            )
