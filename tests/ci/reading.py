@@ -2,6 +2,7 @@
 
 from lintfront.ci.pipelines import Pipelines
 from lintfront.tools.config_files import ConfigFiles, Disk
+from lintfront.tools.git import Repository
 from tests.projects import Project
 
 WORKFLOW = ".github/workflows/ci.yml"
@@ -18,10 +19,11 @@ def lock(version):
 
 
 class Reading:
-    def __init__(self, root, files, folder="."):
-        project, disk = Project(root, {"api/a.py": "", **files}, git=False), Disk()
+    def __init__(self, root, files, folder=".", *, git=False):
+        project, disk = Project(root, {"api/a.py": "", **files}, git=git), Disk()
         self.root = project.root
-        self.pipeline = Pipelines(self.root, None, ConfigFiles(disk.read, disk.children, disk.mentions), ()).at(
+        repository = Repository(self.root) if git else None
+        self.pipeline = Pipelines(self.root, repository, ConfigFiles(disk.read, disk.children, disk.mentions), ()).at(
             project / folder
         )
 

@@ -30,6 +30,7 @@ FILES = {
         ("poetry run ruff check", "==0.9.2 poetry.lock:5"),
         ("uv run --directory api ruff check", "==0.9.3 api/uv.lock:5"),
         ("python -m pip install -e '.[lint]'; ruff check", "==0.9.4 pyproject.toml:3"),
+        ("pip install 'name[lint] @ .'; ruff check", "==0.9.4 pyproject.toml:3"),
         ("uv pip install -r requirements/dev.txt; ruff check", "==0.9.5 requirements/lint.txt:2"),
         ("uv run tox -e lint", "==0.9.6 tox.ini:4"),
         ("pip install ruff==0.8.0; tox -e other; ruff check", f"==0.8.0 {HERE}"),
@@ -54,6 +55,11 @@ def test_the_pin_of_the_run_wins(tmp_path, script, pin):
             "==0.9.1 test-requirements.txt:1",
         ),
         ("tox.ini", "[testenv]\ndeps = ruff==0.9.1", "==0.9.1 tox.ini:2"),
+        ("pixi.lock", "packages:\n- conda: channel/linux-64/ruff-0.9.1-h0_0.conda", "==0.9.1 pixi.lock:2"),
+        ("Pipfile.lock", '{"ruff": {"hashes": [],\n"version": "==0.9.1"}}', "==0.9.1 Pipfile.lock:2"),
+        ("environment.yml", "dependencies:\n  - conda-forge::ruff=0.9.1", "==0.9.1 environment.yml:2"),
+        ("mise.toml", '[tools]\n"pipx:ruff" = "0.9.1"', "==0.9.1 mise.toml:2"),
+        (".tool-versions", "python 3.12.0\nruff 0.9.1", "==0.9.1 .tool-versions:2"),
     ],
 )
 def test_where_no_command_installs_ruff_the_project_pins_it(tmp_path, name, text, pin):

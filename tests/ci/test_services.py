@@ -2,14 +2,21 @@
 
 import pytest
 
-from tests.ci.reading import WORKFLOW, Reading
+from tests.ci.reading import WORKFLOW, Reading, lock, workflow
 
 LINT = "{lint: {steps: [run: ruff check api]}}"
 
 
 @pytest.mark.parametrize(
     ("triggers", "counts"),
-    [("push", True), ("[pull_request]", True), ("{merge_group: }", True), ("{schedule: [push]}", False)],
+    [
+        ("push", True),
+        ("[pull_request]", True),
+        ("{merge_group: }", True),
+        ("{schedule: [push]}", False),
+        ("{push: {tags: [v*]}}", False),
+        ("{push: {tags: [v*], branches: [main]}}", True),
+    ],
 )
 def test_only_a_workflow_that_gates_changes_counts(tmp_path, triggers, counts):
     assert Reading(tmp_path, {WORKFLOW: f"on: {triggers}\njobs: {LINT}"}).commands == ["check api"] * counts
@@ -105,6 +112,61 @@ def test_a_computed_folder_is_taken_to_be_each_subproject(tmp_path):
 
     assert [each.commands for each in readings] == [["api: check api_src"], ["web: check web_src"]]
     assert "assumed to run in every subproject" in readings[0].assumed
+
+
+@pytest.mark.parametrize(
+    "jobs",
+    [
+        """
+          lint:
+            steps:
+              - id: changed
+                uses: tj-actions/changed-files@v46
+                with: {files: "**.py", files_ignore: old}
+              - run: ruff check ${{ steps.changed.outputs.all_changed_files }}
+        """,
+        """
+          list:
+            outputs: {files: "${{ steps.git.outputs.names }}"}
+            steps:
+              - id: git
+                run: echo "names=$(git diff --name-only main -- '*.py' ':!old' | xargs)" >> "$GITHUB_OUTPUT"
+          lint:
+            steps:
+              - run: ruff check ${{ needs.list.outputs.files }}
+        """,
+        """
+          lint:
+            steps:
+              - run: echo "NAMES=$(git ls-files | grep '.py$' | grep -v ^old)" >> $GITHUB_ENV
+              - run: ruff check $NAMES
+        """,
+    ],
+    ids=["action", "output", "environment"],
+)
+def test_files_that_an_earlier_step_lists(tmp_path, jobs):
+    reading = Reading(tmp_path, {WORKFLOW: f"on: push\njobs:{jobs}"})
+
+    assert reading.given("a.py", "api/b.py", "old/c.py", "d.pyi") == ["a.py", "api/b.py"]
+    assert reading.assumed == ""
+
+
+def test_a_lint_workflow_of_another_repository_is_named(tmp_path):
+    text = "on: push\njobs: {a: {uses: org/shared/.github/workflows/lint.yml@v1}, b: {steps: [run: ruff format]}}"
+
+    assert (
+        "uses org/shared/.github/workflows/lint.yml, which can't be read" in Reading(tmp_path, {WORKFLOW: text}).assumed
+    )
+
+
+def test_a_file_outside_the_subprojects_that_ci_picks_among_has_no_run(tmp_path):
+    files = {**workflow("cd $FOLDER; uv run ruff check"), "api/pyproject.toml": "", "api/uv.lock": lock("0.9.1")}
+
+    reading = Reading(tmp_path, files, git=True)
+
+    assert (reading.commands, reading.pin) == (["api: check ."], "==0.9.1 api/uv.lock:5")
+    assert not reading.pipeline.runs[0].surrounds(reading.root / "a.py")
+    assert "assumed to run in every subproject" in reading.assumed
 
 
 def test_gitlab(tmp_path):

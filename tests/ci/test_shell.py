@@ -25,6 +25,8 @@ SCRIPTS = [
     ". scripts/common.sh; ruff check $SOURCES",
     "echo ruff check a; cat <<END\nruff check b\nEND\nout=$(ruff check c)",
     "env A=1 timeout 9 ruff check a; bash -ec 'ruff format \"$1\"' -- b",
+    "set -- a b; eval 'ruff check $2'; : \"${DIR:=c}\"; ruff check $DIR",
+    'RUFF="$(command -v ruff)"; "$RUFF" check a',
 ]
 
 
@@ -52,12 +54,20 @@ def test_the_runs_are_those_that_bash_starts(tmp_path, script, newline):
         ("git ls-files -z '*.py' ':!api/old' | xargs -0 ruff check", ["a.py", "api/b.py"]),
         ("F=$(git diff --name-only main -- api | grep -vE 'old|new'); ruff check $F", ["api/b.py", "api/d.pyi"]),
         ("ruff check `find ./api -type f -name '*.py'`", ["api/b.py", "api/old/c.py"]),
+        ("find . -name '*.py' -not -path './api/old/*' -exec ruff check {} +", ["a.py", "api/b.py"]),
+        (
+            r"find $PWD/api \( -name '*.py' -o -name '*.pyi' \) ! -path '*/old/*' | xargs ruff check",
+            ["api/b.py", "api/d.pyi"],
+        ),
+        ("git ls-files '*.pyi' | xargs -P 2 -I {} ruff check {}", ["api/d.pyi"]),
+        ('mapfile -t all < <(git ls-files api/old); ruff check "${all[@]}"', ["api/old/c.py"]),
     ],
 )
 def test_listed_files(tmp_path, script, given):
     reading = Reading(tmp_path, workflow(script))
 
     assert reading.given("a.py", "api/b.py", "api/old/c.py", "api/d.pyi") == given
+    assert reading.commands == ["check FILES"]
     assert reading.assumed == ""
 
 
@@ -67,6 +77,7 @@ def test_listed_files(tmp_path, script, given):
         ("ruff check $(python list.py)", ["check ."], "ci.yml:6 computes some of ruff's arguments"),
         ("if [ -d x ]; then D=a; else D=b; fi; ruff check api $D", ["check api"], "`ruff check api` is assumed"),
         ("if probe; then ruff check a; else ruff check b; fi", ["check a", "check b"], "both branches"),
+        ("find . -name x -prune -o -print -exec ruff check {} +", ["check ."], "computes some of ruff's arguments"),
         ("cd elsewhere; ruff check", [], "a folder that isn't here"),
         ("python tools/lint.py", [], "tools/lint.py:2 may run ruff"),
     ],

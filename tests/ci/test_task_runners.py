@@ -1,10 +1,12 @@
 """A command of CI, followed into the task that it names."""
 
+import subprocess
 from textwrap import dedent
 
 import pytest
 
 from tests.ci.reading import Reading, workflow
+from tests.projects import Project
 
 MAKEFILE = """
     include vars.mk
@@ -145,6 +147,113 @@ def test_a_command_leads_to_its_runs(tmp_path, command, runs, newline):
     assert ("from Python" in reading.assumed) if command.startswith(("nox", "invoke")) else not reading.assumed
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "P = a b\nlint:\n\truff check $(addprefix src/,$(filter-out b,$(P))) $(P:%=%/x) $(subst a,c,$(firstword $(P)))",
+        "P = a b\nlint:\n\t$(foreach p,$(P),ruff check $(p);)",
+        "lint: lint-api\nlint-%:\n\tcd $* && ruff check a",
+        "ALL = lint-a lint-b\nlint: $(ALL)\n$(ALL): lint-%:\n\truff check $*",
+        "define run\n@ruff $(1) a\n@ruff $(1) b\nendef\nlint:\n\t$(call run,check)",
+        "lint:\n\truff check $(if $(FIX),a,b) $(or $(DIRS),c) $(notdir $(abspath $(lastword $(MAKEFILE_LIST))))",
+        "export DIRS := a\nlint:\n\tsh -c 'ruff check $$DIRS'",
+        "KIND = one\none_DIRS = a\nRUFF := $(shell command -v ruff)\nlint:\n\t$(RUFF) check $($(KIND)_DIRS)",
+    ],
+)
+def test_the_runs_are_those_that_make_starts(tmp_path, text):
+    project = Project(tmp_path, {"Makefile": f"{text}\n", "api/a.py": "", **workflow("make lint")}, git=False)
+    project.script("bin/ruff", f'echo "${{PWD#{project.root}}}: $*" >> {project / "started"}')
+    environment = {"PATH": f"{project / 'bin'}:/usr/bin:/bin"}
+    subprocess.run(["make", "lint"], cwd=project.root, env=environment, capture_output=True, check=True)
+
+    reading = Reading(tmp_path, {})
+
+    assert reading.commands == [line.lstrip("/: ") for line in project.read("started").splitlines()]
+    assert reading.assumed == ""
+
+
+TASKFILE = """
+    vars: {DIRS: src}
+    includes:
+      api: {taskfile: ./api, dir: api}
+    tasks:
+      default:
+        deps: [lint]
+        cmds: [{task: "api:format", vars: {WHAT: docs}}]
+      lint:
+        aliases: [l]
+        cmds: ["ruff check {{.DIRS}} {{.CLI_ARGS}}"]
+    """
+PIXI = """
+    [tasks]
+    all = { depends-on = ["lint", { task = "hooks" }] }
+    hooks = "lefthook run pre-commit --all-files"
+    [feature.lint.tasks]
+    lint = { cmd = "ruff check {{ path }}", args = [{ arg = "path", default = "src" }] }
+    """
+LEFTHOOK = """
+    pre-commit:
+      exclude: [old/**]
+      jobs:
+        - group:
+            jobs:
+              - {name: format, glob: "*.{py,pyi}", run: "ruff format {staged_files}"}
+    """
+OTHER_FILES = {
+    "Taskfile.yml": TASKFILE,
+    "api/Taskfile.yml": """tasks: {format: 'ruff format {{.WHAT | default "."}}'}""",
+    "pixi.toml": PIXI,
+    "lefthook.yml": LEFTHOOK,
+    "mise.toml": '[tasks.all]\ndepends = ["lint"]\nrun = "ruff format"\n[tasks.lint]\ndir = "api"\nrun = "ruff check"',
+    "mise-tasks/py/lint": "#!/bin/sh\nruff check src",
+    "Pipfile": '[scripts]\nlint = "ruff check src"',
+    "poe_tasks.toml": 'include = "more.toml"\n[tasks]\nall = ["lint"]',
+    "more.toml": '[tool.poe.tasks]\nlint = "ruff check src"',
+    "pyproject.toml": '[tool.hatch.envs.lint.scripts]\nall = "ruff check src"',
+    "justfile": "mod api",
+    "api/justfile": "lint:\n  ruff check",
+    "tox.ini": "[testenv:lint]\ncommands = ruff check src\n[testenv:same]\nbase = lint",
+    "api/tox.toml": '[vars]\na = "a"\nb = ["b"]\n[env.lint]\n'
+    'commands = [["ruff", "check", "{[vars]a}", { replace = "ref", of = ["vars", "b"] }]]',
+    "noxfile.py": 'A: list = ["a"]\ndef _check(s):\n    s.run(*"ruff check".split(), *(A + ["b"]))\n'
+    "@nox.session\ndef lint(session):\n    _check(session)",
+}
+
+
+@pytest.mark.parametrize(
+    ("command", "commands"),
+    [
+        ("task", ["check src", "api: format docs"]),
+        ("task l api:format DIRS=x -- y", ["check x y", "api: format ."]),
+        ("pixi run -e lint all", ["check src", "format FILES"]),
+        ("mise run all", ["api: check .", "format ."]),
+        ("mise run py:lint", ["check src"]),
+        ("mise exec -- ruff check src", ["check src"]),
+        ("pipenv run lint", ["check src"]),
+        ("poe all", ["check src"]),
+        ("hatch env run -e lint -- all", ["check src"]),
+        ("just api::lint", ["api: check ."]),
+        ("just api/lint", ["api: check ."]),
+        ("tox -vve same", ["check src"]),
+        ("python -Im tox --skip-missing-interpreters true -e ALL", ["check src"]),
+        ("tox -c api/tox.toml -e lint", ["api: check a b"]),
+        ("uv run noxfile.py --reuse-venv yes", ["check a b"]),
+        ("docker run -v .:/io ghcr.io/astral-sh/ruff:0.9.1 check src", ["check src"]),
+    ],
+)
+def test_other_ways_to_a_task(tmp_path, command, commands):
+    reading = Reading(tmp_path, {**OTHER_FILES, **workflow(command)})
+
+    assert reading.commands == commands
+    assert ("from Python" in reading.assumed) if "nox" in command else not reading.assumed
+
+
+def test_lefthook_chooses_files_by_glob(tmp_path):
+    reading = Reading(tmp_path, {"lefthook.yml": LEFTHOOK, **workflow("lefthook run pre-commit --job format")})
+
+    assert reading.given("a.py", "api/b.pyi", "old/c.py", "d.ipynb") == ["a.py", "api/b.pyi"]
+
+
 def test_lintrunner(tmp_path):
     config = """
         [[linter]]
@@ -175,6 +284,13 @@ def test_lintrunner(tmp_path):
         ("poe a", {"pyproject.toml": '[tool.poe.tasks]\na = ["b", 1, []]\nb = {ref = "a", args = 3}'}),
         ("hatch run a", {"pyproject.toml": '[tool.hatch.envs.default.scripts]\na = ["a", "", 1]'}),
         ("nox", {"noxfile.py": "def ("}),
+        ("make a.x", {"Makefile": "%.x: %.x.x\n\t$(call) $(if) $(foreach ,) $(subst a) $(:)\ndefine open\n"}),
+        (
+            "task a b c",
+            {"Taskfile.yml": "{includes: {b: ., 1: []}, vars: 3, tasks: {a: [task: a, [], for: 1], 2: {}}}"},
+        ),
+        ("lefthook run a", {"lefthook.yml": "a: &a {run: 1, glob: {}, jobs: [*a, *a, 3]}"}),
+        ("pixi run a", {"pixi.toml": 'include = "pixi.toml"\nfeature = 1\n[tasks]\na = { depends-on = ["a", {}] }'}),
     ],
 )
 def test_no_task_stops_the_reader(tmp_path, command, files):

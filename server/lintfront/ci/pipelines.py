@@ -25,6 +25,7 @@ from lintfront.tools.ruff_finder import Pin
 
 _CURE = "To settle it, list CI's commands in Lintfront's `ci` setting, as in ci = [\"ruff check src\"]."
 _SUBPROJECT_MARKS = (PYPROJECT, "setup.cfg", *HOOK_CONFIGS)
+_MOST_SUBPROJECTS_TRIED = 20
 
 Subprojects = tuple[Path, ...]
 """The folders around a file that have a project or hooks of their own, from the innermost to the repository's top."""
@@ -82,7 +83,7 @@ class Pipelines:
         return None
 
     def _detected(self, around: Subprojects) -> Pipeline:
-        trails = [_followed(steps, around) if trail.depends_on_subprojects else trail for steps, trail in self._jobs]
+        trails = self._trails(around)
         doubts = [doubt for trail in trails for doubt in trail.doubts]
         every_hook = (hook for config in hooks.configs_in(self._start, around) for hook in config.hooks())
         hooked = _followed((hooks.of_hook(hook, self._start) for hook in every_hook), around)
@@ -90,6 +91,8 @@ class Pipelines:
             idle = [run.origin for run in hooked.runs if run.origin and run.job not in {each.job for each in runs}]
             text = "is a hook that CI isn't seen to run, so it is assumed not to count"
             return Pipeline(runs, self._said([*doubts, *(Doubt(each.place, text, is_risky=False) for each in idle)]))
+        if not hooked.runs and self._runs_of_a_subproject:
+            return self._runs_of_a_subproject
         if hooked.runs:
             runs, assumed, is_risky = self._settled(hooked.runs, around), "it is assumed to run the hooks", False
         else:
@@ -97,6 +100,25 @@ class Pipelines:
             is_risky = bool(self._ci_configs)
         assumption = Assumption(f"CI isn't seen to run ruff, so {assumed}. {_CURE}", is_risky)
         return Pipeline(runs, (assumption, *self._said([*doubts, *hooked.doubts])))
+
+    def _trails(self, around: Subprojects) -> list[Trail]:
+        return [_followed(steps, around) if trail.depends_on_subprojects else trail for steps, trail in self._jobs]
+
+    @cached_property
+    def _runs_of_a_subproject(self) -> Pipeline | None:
+        """Where CI picks among subprojects, a file outside them all is off, and is previewed with their ruff."""
+        if not self._repository or not any(trail.depends_on_subprojects for _, trail in self._jobs):
+            return None
+        try:
+            names = self._repository.files(self._start.top)
+        except LintfrontError:
+            return None
+        for name in sorted(each for each in names if each.endswith(f"/{PYPROJECT}"))[:_MOST_SUBPROJECTS_TRIED]:
+            around = self.subprojects((self._start.top / name).parent)
+            trails = self._trails(around)
+            if runs := self._settled((run for trail in trails for run in trail.runs), around):
+                return Pipeline(runs, self._said(doubt for trail in trails for doubt in trail.doubts))
+        return None
 
     def _plain_runs(self, around: Subprojects) -> tuple[Run, ...]:
         """At the root, unless the user has opened only a subproject: that is checked as ruff would from there."""

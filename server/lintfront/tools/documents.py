@@ -54,7 +54,7 @@ class DataFile:
 
 @lru_cache(maxsize=256)
 def read_document(source: Source) -> DataFile:
-    if source.path.suffix == ".toml":
+    if source.path.suffix == ".toml" or source.path.name == "Pipfile":
         return DataFile(source, parse_toml(source), partial(locate_value, source))
     return _read_yaml(source)
 

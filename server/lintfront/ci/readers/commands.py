@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -19,7 +20,7 @@ from lintfront.tools.ruff_finder import Pin
 UNKNOWN = "\ue000"
 """Stands for a text that is computed when CI runs."""
 FILES = "\ue001"
-"""Starts a word that stands for a list of files. The rest is a regular expression that their names match."""
+"""Starts a word that stands for a list of files. See `files_word`."""
 LONGEST_VALUE = 20_000
 """A longer one counts as unknown. A few variables that each double the last would otherwise fill the memory."""
 
@@ -112,6 +113,9 @@ class Options:
                 rest.append(word)
             elif name not in valued and word[:2] in valued:
                 values[word[:2]].append(word[2:])
+            elif name not in valued and re.fullmatch(r"-[A-Za-z]{2,}", word) and f"-{word[-1]}" in valued:
+                # The last of a cluster, as in `-vve lint`.
+                values[f"-{word[-1]}"].append(next(remaining, ""))
             else:
                 values[name].append(value if equals or name not in valued else next(remaining, ""))
         return cls(dict(values), rest)
@@ -138,6 +142,17 @@ def program_named(word: str) -> str:
     """Without its folder, which may be unknown, as in `${PREFIX}ruff`, and without a version, as in `python3.12`."""
     name = word.replace(UNKNOWN, "/").rpartition("/")[2].removesuffix(".exe")
     return bare if (bare := name.rstrip("0123456789.")) in ("python", "pip") else name
+
+
+def files_word(expression: str) -> str:
+    """For the files whose names match the regular expression. In hex, so that it can be pasted into a script."""
+    return UNKNOWN if UNKNOWN in expression else FILES + expression.encode(errors="replace").hex()
+
+
+def expression_in(word: str) -> str | None:
+    """None unless the word is a `files_word` and nothing more."""
+    is_one = re.fullmatch(rf"{FILES}(?:[0-9a-f]{{2}})*", word)
+    return bytes.fromhex(word[1:]).decode(errors="replace") if is_one else None
 
 
 def bounded(value: str) -> str:

@@ -9,7 +9,19 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from lintfront.ci.precommit import InvalidHooks
-from lintfront.ci.readers import hatch, hooks, installs, just, launchers, lintrunner, make, python_tasks, tasks, tox
+from lintfront.ci.readers import (
+    hatch,
+    hooks,
+    installs,
+    just,
+    launchers,
+    lefthook,
+    lintrunner,
+    make,
+    python_tasks,
+    tasks,
+    tox,
+)
 from lintfront.ci.readers.commands import UNKNOWN, Command, Doubt, Isolated, Step
 from lintfront.ci.readers.ruff import read_run
 from lintfront.ci.runs import Run
@@ -26,13 +38,14 @@ _READERS: dict[str, Callable[[Command], Iterable[Step]]] = {
     **dict.fromkeys(("invoke", "inv"), python_tasks.invoke),
     "hatch": hatch.steps,
     "lintrunner": lintrunner.steps,
+    "lefthook": lefthook.steps,
     "uv": launchers.uv,
     "uvx": launchers.uvx,
     "pipx": launchers.pipx,
     "poetry": launchers.poetry,
     "python": launchers.python,
     **dict.fromkeys(("sh", "bash", "zsh", "dash"), launchers.shell),
-    **dict.fromkeys(("poe", "pdm", "rye", "task"), tasks.steps),
+    **dict.fromkeys(tasks.RUNNERS, tasks.steps),
     "pip": installs.steps,
 }
 _HOOK_RUNNERS = ("pre-commit", "prek")

@@ -8,8 +8,9 @@ from itertools import islice, product
 from typing import Any
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import UNKNOWN, Command, Doubt, Step
+from lintfront.ci.readers.commands import UNKNOWN, Command, Doubt, Step, expression_in
 from lintfront.ci.readers.expressions import Contexts, filled, may_hold, resolved
+from lintfront.ci.readers.listings import changed_files
 from lintfront.ci.readers.shell import commands_in
 from lintfront.text import Source
 from lintfront.tools.config_files import Key
@@ -27,7 +28,10 @@ def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
     workflow = read_document(source)
     triggers = workflow.get(_on(workflow))
     named = [triggers] if isinstance(triggers, str) else triggers if isinstance(triggers, list | dict) else ()
-    if event := next((each for each in _EVENTS if each in named), None):
+    pushed = workflow.table(_on(workflow), "push")
+    is_for_releases = "tags" in pushed and not {"branches", "branches-ignore"} & set(pushed)
+    events = (each for each in _EVENTS if each in named and not (each == "push" and is_for_releases))
+    if event := next(events, None):
         github = {"event_name": event, "workspace": start.top.as_posix()}
         start = start.setting({"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": start.top.as_posix()})
         yield from _jobs(workflow, start, {"github": github, "inputs": {}}, _MOST_NESTED)
@@ -39,12 +43,16 @@ def _on(workflow: DataFile) -> str | bool:
 
 
 def _jobs(workflow: DataFile, start: Command, outer: Contexts, depth: int) -> Iterator[list[Step]]:
+    needs: dict[str, object] = {}
+    outer = {**outer, "needs": needs}
     for name in workflow.table("jobs"):
         job = ("jobs", name)
         if not may_hold(workflow.get(*job, "if"), outer):
             continue
         for matrix in _distinct(workflow, job, outer):
-            contexts = _with_env(workflow, job, _with_env(workflow, (), {**outer, "matrix": matrix, "env": {}}))
+            contexts = _with_env(
+                workflow, job, _with_env(workflow, (), {**outer, "matrix": matrix, "env": {}, "steps": {}})
+            )
             uses = str(workflow.get(*job, "uses"))
             if depth and uses.startswith("./") and (source := start.read(uses)):
                 called = read_document(source)
@@ -56,6 +64,8 @@ def _jobs(workflow: DataFile, start: Command, outer: Contexts, depth: int) -> It
                 folders = (workflow.get(*each, "defaults", "run", "working-directory") for each in (job, ()))
                 folder = filled(next(filter(None, folders), "."), contexts)
                 yield list(_steps(workflow, (*job, "steps"), start, folder, contexts, depth))
+                outputs = {each: filled(value, contexts) for each, value in workflow.table(*job, "outputs").items()}
+                needs[name] = {"outputs": _only_listings(outputs)}
 
 
 def _distinct(workflow: DataFile, job: Key, outer: Contexts) -> Iterable[object]:
@@ -98,7 +108,10 @@ def _inputs(declared: dict[str, Any], caller: DataFile, key: Key, contexts: Cont
     return {name: resolved(value, contexts) for name, value in (defaults | caller.table(*key, "with")).items()}
 
 
-def _steps(document: DataFile, key: Key, start: Command, folder: str, outer: Contexts, depth: int) -> Iterator[Step]:
+def _steps(
+    document: DataFile, key: Key, start: Command, folder: str, outer: dict[str, Any], depth: int
+) -> Iterator[Step]:
+    earlier = outer["steps"]
     for step in document.keys_of_items(*key):
         contexts = _with_env(document, step, outer)
         if not may_hold(document.get(*step, "if"), contexts):
@@ -106,14 +119,41 @@ def _steps(document: DataFile, key: Key, start: Command, folder: str, outer: Con
         command, uses = start.setting(contexts["env"]), str(document.get(*step, "uses"))
         if script := document.get(*step, "run"):
             command = command.inside(filled(document.get(*step, "working-directory") or folder, contexts))
-            yield from commands_in(filled(script, contexts), command.at(document.place(*step, "run")))
+            commands = commands_in(filled(script, contexts), command.at(document.place(*step, "run")))
+            yield from commands
+            if "GITHUB_OUTPUT" in str(script):
+                earlier[str(document.get(*step, "id"))] = {"outputs": _echoed(commands)}
+            if "GITHUB_ENV" in str(script):
+                outer = {**outer, "env": {**outer["env"], **_echoed(commands)}}
+        elif uses.partition("@")[0].endswith("/changed-files"):
+            earlier[str(document.get(*step, "id"))] = {"outputs": _changed_files(document, step, contexts)}
         elif not uses.startswith("./"):
             yield from _action(document, step, command.at(document.place(*step, "uses")), contexts)
         elif depth and (source := start.read(f"{uses}/action.yml", f"{uses}/action.yaml")):
             action = read_document(source)
             contexts["inputs"] = _inputs(action.table("inputs"), document, step, contexts)
+            contexts["steps"] = {}
             contexts["github"] = contexts["github"] | {"action_path": source.path.parent.as_posix()}
             yield from _steps(action, ("runs", "steps"), start, ".", contexts, depth - 1)
+
+
+def _echoed(commands: Iterable[Command]) -> dict[str, str]:
+    """The lists of files that a script leaves for later steps."""
+    lines = (" ".join(each.arguments).strip().partition("=") for each in commands if each.program == "echo")
+    return _only_listings({name: value for name, _, value in lines})
+
+
+def _only_listings(values: dict[str, str]) -> dict[str, str]:
+    """Any other value may have been set under a condition, and could then switch off a step that does run."""
+    return {name: value for name, value in values.items() if expression_in(value.strip()) is not None}
+
+
+def _changed_files(document: DataFile, key: Key, contexts: Contexts) -> dict[str, str]:
+    given = {each: filled(value, contexts) for each, value in document.table(*key, "with").items()}
+    if any(re.match(r"path$|json$|dir_names$|files_(?!ignore$)", str(each)) for each in given):
+        return {}
+    listed = changed_files(given.get("files", "").split(), given.get("files_ignore", "").split())
+    return dict.fromkeys(("all_changed_files", "all_changed_and_modified_files", "all_modified_files"), listed)
 
 
 def _action(document: DataFile, key: Key, command: Command, contexts: Contexts) -> Iterator[Step]:
@@ -129,6 +169,10 @@ def _action(document: DataFile, key: Key, command: Command, contexts: Contexts) 
         yield from commands_in(f"pre-commit run {hook_arguments}", command)
     elif re.search(r"\bruff\b", name):
         yield Doubt(command.origin, f"uses {name}, which can't be read from here, so it is assumed to run nothing")
+    elif re.search(r"/\.github/workflows/.*(lint|style|quality)", name):
+        yield Doubt(
+            command.origin, f"uses {name}, which can't be read from here, so it is assumed not to run ruff", False
+        )
     for script in ("run", "command", "cmd"):
         # As in the actions that retry a command or annotate its output.
         if script in given:

@@ -30,7 +30,10 @@ def steps(command: Command) -> Iterator[Step]:
     verb, *words = options.rest
     # Words such as `+py=3.12` pick from the matrix.
     words = [word for at, word in enumerate(words) if at or word[:1] not in "+-" or verb != "run"]
-    if verb == "run" and words:
+    if verb == "env" and words[:1] == ["run"] and (given := Options.of(words[1:], ("-e", "--env", "-i", "-x"))).rest:
+        for name in given.all("-e", "--env") or ["default"]:
+            yield Isolated([*config.installs(name), *config.commands(name, given.rest, ())])
+    elif verb == "run" and words:
         name, _, script = words[0].rpartition(":")
         name = name or options.last("-e", "--env") or command.variables.get("HATCH_ENV", "default")
         yield Isolated([*config.installs(name), *config.commands(name, [script, *words[1:]], ())])

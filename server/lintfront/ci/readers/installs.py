@@ -19,9 +19,19 @@ from lintfront.tools.ruff_finder import Pin
 _VERSIONS = r"(?:(?:[=<>~!]=|[<>])\s*\d[\w.*]*\s*,?\s*)+"
 _REQUIREMENT = re.compile(rf"\s*ruff\s*(?:\(?(?P<range>{_VERSIONS})|@v?(?P<exact>\d[\d.]*)|@latest|(?=[;#]|$))", re.I)
 _IN_TEXT = re.compile(rf"(?im)^(?:[^#\n]*?[ \t\"'=:]|# +[\"']|)(?P<requirement>ruff *(?:{_VERSIONS}|$|(?=\r)))")
-_IN_LOCK = re.compile(r'\nname = "ruff"\r?\nversion = "([^"]+)"')
 _TOML_LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
 _LOCKS = (*_TOML_LOCKS, "requirements-dev.lock")
+_MISE_CONFIGS = ("mise.toml", ".mise.toml")
+_OWN_FILES = {"pixi": ("pixi.lock",), "pipenv": ("Pipfile.lock",), "mise": _MISE_CONFIGS}
+"""What only this program installs from."""
+_ONE_VERSION_IN = {
+    **dict.fromkeys(_TOML_LOCKS, r'\nname = "ruff"\r?\nversion = "([^"]+)"'),
+    "pixi.lock": r"/ruff-(\d+\.\d+\.\d+)-",
+    "Pipfile.lock": r'"ruff": \{[^}]*"version": "==([\d.]+)"',
+    **dict.fromkeys(("environment.yml", "environment.yaml"), r"(?m)^ *- *(?:[\w-]+::)?ruff *==? *(\d+\.\d+\.\d+)"),
+    **dict.fromkeys(_MISE_CONFIGS, r'(?m)^"?(?:[\w:-]+[:/])?ruff"? *= *"v?(\d+\.\d+\.\d+)"'),
+    ".tool-versions": r"(?m)^ruff +(\d+\.\d+\.\d+)",
+}
 _METADATA = (PYPROJECT, "setup.py", "setup.cfg")
 _FILE_OPTIONS = ("-r", "--requirement", "--requirements", "-c", "--constraint", "--constraints", "--with-requirements")
 
@@ -34,7 +44,9 @@ def steps(command: Command) -> Iterator[Step]:
     yield from named(options.rest, command)
     for name in [*options.all(*_FILE_OPTIONS), *(word for word in options.rest if word.endswith(".txt"))]:
         yield from declared_in(command.read(name), command)
-    folders = [word.partition("[")[0] for word in options.rest if re.match(r"[^=]*\[.*\]$", word)]
+    # As in `.[lint]` and `name[lint] @ .`.
+    extras = filter(None, (re.fullmatch(r"([^=\[]*)\[.*\](?: *@ *(.*))?", word) for word in options.rest))
+    folders = [found[2] or found[1] for found in extras]
     for folder in folders + ["."] * options.has("--group"):
         yield from declared_for(command.inside(folder))
 
@@ -51,7 +63,7 @@ def listed(document: DataFile, key: Key) -> list[Pin]:
 
 def locked_for(command: Command) -> list[Pin]:
     """What syncing the project around the working directory installs."""
-    own = [name for name in _LOCKS if name.startswith(command.program)]
+    own = _OWN_FILES.get(command.program) or [name for name in _LOCKS if name.startswith(command.program)]
     return declared_in(command.read_nearest(*own) or command.read_nearest(*_LOCKS), command) or declared_for(command)
 
 
@@ -64,6 +76,7 @@ def declared_around(command: Command) -> Pin | None:
     """For a ruff that no command is seen to install: the pin of the nearest project that has one."""
     for folder in (each for each in (command.cwd, *command.cwd.parents) if each.is_relative_to(command.top)):
         names = [*(folder / name for name in (*_LOCKS, *_METADATA)), *_requirements_files(command, folder)]
+        names += [folder / name for name in _ONE_VERSION_IN if name not in _LOCKS]
         if found := tightest(pin for name in names for pin in _if_readable(name, command) if pin.specifier):
             return found[0]
     return None
@@ -89,10 +102,11 @@ def _read(source: Source) -> tuple[list[Pin], list[str]]:
         return list(_in_table(read_document(source), ())) if "ruff" in source.text else [], []
     if source.path.name == "setup.py":
         return list(_in_python(source)), []
-    if source.path.name in _TOML_LOCKS:
-        return [Pin.of(found[1], _place(source, found.start(1))) for found in _IN_LOCK.finditer(source.text)], []
+    if pattern := _ONE_VERSION_IN.get(source.path.name):
+        found = re.search(pattern, source.text)
+        return [Pin.of(found[1], _place(source, found.start(1)))] if found else [], []
     lines = _IN_TEXT.finditer(source.text) if "ruff" in source.text else ()
-    pins = (_pin(found["requirement"], _place(source, found.start())) for found in lines)
+    pins = (_pin(line["requirement"], _place(source, line.start())) for line in lines)
     return list(filter(None, pins)), re.findall(r"(?m)^(?:-[rc]|--requirement|--constraint)[ =]*(\S+)", source.text)
 
 

@@ -24,8 +24,12 @@ _VALUED = ("-f", "--justfile", "-d", "--working-directory", "--color", "--shell"
 def steps(command: Command) -> Iterator[Step]:
     options = Options.of(command.arguments, _VALUED)
     named = options.last("-f", "--justfile")
+    words = list(options.rest)
+    if words and re.match(r"[^=]*/[\w-]*$", words[0]):
+        # As in `just api/lint`.
+        folder, _, recipe = words[0].rpartition("/")
+        command, words[:1] = command.inside(folder), filter(None, [recipe])
     if source := command.read(named) if named else command.read_nearest(*_NAMES):
-        words = list(options.rest)
         justfile = _Justfile(command.inside(options.last("-d", "--working-directory") or source.path.parent))
         justfile.read(source)
         while words and "=" in words[0]:
@@ -49,6 +53,7 @@ class _Justfile:
         self.variables: dict[str, str] = {}
         self.recipes: dict[str, _Recipe] = {}
         self._aliases: dict[str, str] = {}
+        self._modules: dict[str, Source] = {}
         self._seen: set[Path | tuple[str, ...]] = set()
 
     def read(self, source: Source) -> None:
@@ -66,6 +71,12 @@ class _Justfile:
             elif found := re.match(rf"import\??\s+({_STRING})", line):
                 if (other := self._command.read(source.path.parent / found[1][1:-1])) and other.path not in self._seen:
                     self.read(other)
+            elif found := re.match(rf"mod\??\s+([\w-]+)\s*({_STRING})?\s*(#|$)", line):
+                place = source.path.parent / (found[2][1:-1] if found[2] else found[1])
+                if module := self._command.read(
+                    place, f"{place}.just", *(place / name for name in ("mod.just", *_NAMES))
+                ):
+                    self._modules[found[1]] = module
             elif found := _RECIPE.match(line):
                 recipe = self.recipes[found[1]] = _Recipe(found[2], found[3], folder, Place(source.path, row + 2))
                 folder = None
@@ -79,12 +90,15 @@ class _Justfile:
             if call not in self._seen:
                 self._seen.add(call)
                 yield from self._call(recipe, parameters, call[1:])
+        name, _, inner = "".join(words[:1]).partition("::")
+        if module := self._modules.get(name):
+            yield self._command.running("just", "-f", str(module.path), *filter(None, [inner]), *words[1:])
 
     def _call(self, recipe: _Recipe, parameters: list[tuple[str, ...]], given: Sequence[str]) -> Iterator[Command]:
         values = dict(self.variables)
         for at, (repeat, name, default) in enumerate(parameters):
             values[name] = " ".join(given[at : None if repeat else at + 1]) or self._value(default, values)
-        for inside, bare in re.findall(r"\(([^)]*)\)|([\w-]+)", recipe.dependencies):
+        for inside, bare in re.findall(r"\(([^)]*)\)|([\w:-]+)", recipe.dependencies):
             name, *terms = _TERM.findall(inside) or [bare]
             yield from self.run([name, *(self._value(term, values) for term in terms)])
         script = "\n".join(line.lstrip("@") for line in recipe.lines)

@@ -20,6 +20,8 @@ _UV_VALUED = (
     "--config-file", "--constraints", "-c", "--spec", "--python-preference", "--link-mode",
 )  # fmt: skip
 _WRAPPERS = ("env", "sudo", "exec", "time", "timeout", "nice", "xargs", "xvfb-run")
+_IMAGE = re.compile(r"ghcr\.io/astral-sh/ruff(:[\d.]+|:latest)?$")
+"""The one whose entry point is ruff."""
 _QUOTERS = ("echo", "printf", "git", "gh", "grep")
 
 
@@ -73,11 +75,11 @@ def poetry(command: Command) -> Iterator[Step]:
 
 def python(command: Command) -> Iterator[Step]:
     words = command.arguments
-    if "-m" in words[:-1]:
-        module, *rest = words[words.index("-m") + 1 :]
+    if flag := next((word for word in words[:-1] if re.fullmatch(r"-[A-Zbsu]*m", word)), None):
+        module, *rest = words[words.index(flag) + 1 :]
         yield command.running(module.replace("_", "-"), *rest)
     elif script := next((word for word in words if word.endswith(".py")), None):
-        yield from python_tasks.script_doubts(command, script)
+        yield from python_tasks.script(command, script)
 
 
 def shell(command: Command) -> Iterator[Step]:
@@ -94,10 +96,10 @@ def other(command: Command, known: Collection[str]) -> Iterator[Step]:
     """A script of the project's, a wrapper such as `env`, or something like `conda run` around a `known` program."""
     words = command.words
     if words[0].endswith(".py"):
-        yield from python_tasks.script_doubts(command, words[0])
+        yield from python_tasks.script(command, words[0])
     elif ("/" in words[0] or words[0].endswith(".sh")) and (source := _text_at(command, words[0])):
         if re.match(r"#!.*(python|uv)", source.text):
-            yield from python_tasks.script_doubts(command, words[0])
+            yield from python_tasks.script(command, words[0])
         elif re.match(r"#!.*sh\b|(?!#!)", source.text):
             yield from _script(source, command, words[1:])
     elif command.program in _WRAPPERS:
@@ -105,6 +107,11 @@ def other(command: Command, known: Collection[str]) -> Iterator[Step]:
         at = next((at for at, word in enumerate(words) if at and not re.match(r"-|\w+=|\d|\{\}$", word)), 0)
         variables = dict(word.split("=", 1) for word in words[1:at] if re.match(r"\w+=", word))
         yield from [command.setting(variables).running(*words[at:])] if at else []
+    elif command.program in ("docker", "podman") and (
+        at := next((at for at, word in enumerate(words) if _IMAGE.match(word)), 0)
+    ):
+        pins = installs.named([f"ruff@{words[at].partition(':')[2] or 'latest'}"], command)
+        yield Isolated([*pins, command.running("ruff", *words[at + 1 :])] if "run" in words[:at] else [])
     elif command.program not in _QUOTERS:
         for at, word in enumerate(words[1:], 1):
             is_started = (

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
-from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Options
+from lintfront.ci.readers.commands import UNKNOWN, Command, Options, expression_in, files_word
 from lintfront.tools import globs
 
 _GIT_VALUED = ("--diff-filter", "--exclude", "-x")
@@ -18,9 +20,9 @@ def listing(command: Command, piped: str) -> str | None:
         return _pathspecs([word for word in Options.of(words[2:], _GIT_VALUED, anywhere=True).rest if word != "--"])
     if words[:2] == ("git", "diff") and "--name-only" in words:
         return _pathspecs(words[words.index("--") + 1 :] if "--" in words else ())
-    if command.program == "find" and len(words) > 3:
-        return _found(command.arguments)
-    if not piped.startswith(FILES):
+    if command.program == "find":
+        return _found(command)
+    if (listed := expression_in(piped)) is None:
         return None
     if command.program in ("sort", "uniq", "tr", "xargs") and all(word[:1] in "-\\ " for word in command.arguments):
         return piped
@@ -30,8 +32,21 @@ def listing(command: Command, piped: str) -> str | None:
         if command.program == "grep" and not {"E", "P"} & set(flags):
             # In grep's basic syntax these are operators only after a backslash.
             pattern = re.sub(r"(\\?)([|(){}+?])", lambda match: match[2] if match[1] else f"\\{match[2]}", pattern)
-        return _word(f"{piped[1:]}(?{'!' if 'v' in flags else '='}.*(?:{pattern}))")
+        return files_word(f"{listed}(?{'!' if 'v' in flags else '='}.*(?:{pattern}))")
     return None
+
+
+def changed_files(patterns: Sequence[str], ignored: Sequence[str]) -> str:
+    """What an action lists when it is given these globs, of which those after a `!` are ignored too."""
+
+    def any_of(listed: Sequence[str]) -> str:
+        # There, `**.py` is short for `**/*.py`, and a folder stands for its files.
+        spelt = (re.sub(r"\*\*(?=[^/])", "**/*", each.removeprefix("./").rstrip("/")) for each in listed)
+        return "(?:{})(?:/|$)".format("|".join(globs.expression(each, crosses_folders=False) for each in spelt))
+
+    wanted = [each for each in patterns if not each.startswith("!")]
+    unwanted = [*ignored, *(each[1:] for each in patterns if each.startswith("!"))]
+    return files_word((f"(?={any_of(wanted)})" if wanted else "") + (f"(?!{any_of(unwanted)})" if unwanted else ""))
 
 
 def _pathspecs(words: Sequence[str]) -> str | None:
@@ -39,24 +54,66 @@ def _pathspecs(words: Sequence[str]) -> str | None:
     included = [word for word in words if not word.startswith(":")]
     if len(excluded) + len(included) < len(words):
         return None
-    return _word(f"(?={_any_of(included or ['.'])})" + (f"(?!{_any_of(excluded)})" if excluded else ""))
+    return files_word(f"(?={_any_of(included or ['.'])})" + (f"(?!{_any_of(excluded)})" if excluded else ""))
 
 
-def _found(words: Sequence[str]) -> str | None:
-    """Only `find FOLDERS -name PATTERN`."""
-    options = Options.of(words, ("-name", "-type"), anywhere=True)
-    if set(options.values) - {"-name", "-type", "-print", "-print0"} or len(options.all("-name")) != 1:
+def _found(command: Command) -> str | None:
+    """Only tests on names and paths. At least one is needed, or else folders would be listed too."""
+    written = list(takewhile(lambda word: word[:1] not in "-!(", command.arguments))
+    tests = list(command.arguments[len(written) :])
+    folders = [posixpath.relpath(command.path(each).as_posix(), command.cwd.as_posix()) for each in written]
+    if "-name" not in tests or UNKNOWN in "".join(command.words) or any(each.startswith("..") for each in folders):
         return None
-    name = globs.expression(options.all("-name")[0], crosses_folders=False)
-    return _word(f"(?={_any_of(options.rest)})(?=(?:.*/)?{name}$)")
+    # A path is tested as it is printed, which is with the folder as it is written.
+    prefixes = {
+        each[: -len(folder)] if folder != "." else f"{each.rstrip('/')}/"
+        for each, folder in zip(written, folders, strict=True)
+    }
+    expression = _either(tests, prefixes.pop() if prefixes else "./")
+    if expression is None or tests or (prefixes and "-path" in command.words):
+        return None
+    return files_word(f"(?={_any_of(folders or ['.'])}){expression}")
+
+
+def _either(tests: list[str], prefix: str) -> str | None:
+    """Takes find's tests off the list, up to a closing bracket."""
+    choices = [""]
+    while tests and tests[0] != ")":
+        if tests[0] in ("-o", "-or"):
+            choices.append("")
+            del tests[0]
+        elif (test := _test(tests, prefix)) is None:
+            return None
+        else:
+            choices[-1] += test
+    return f"(?:{'|'.join(choices)})"
+
+
+def _test(tests: list[str], prefix: str) -> str | None:
+    match tests.pop(0), *tests[:1]:
+        case "!" | "-not", _:
+            inner = _test(tests, prefix)
+            return inner and f"(?!{inner})"
+        case "(", _:
+            inner = _either(tests, prefix)
+            del tests[:1]
+            return inner
+        case "-name", _:
+            return f"(?=(?:.*/)?{globs.expression(tests.pop(0), crosses_folders=False)}$)"
+        case "-path", pattern:
+            del tests[0]
+            if pattern.startswith("*"):
+                return f"(?={globs.expression('*' + pattern if prefix and pattern[1:2] == '/' else pattern)}$)"
+            return f"(?={globs.expression(pattern[len(prefix) :])}$)" if pattern.startswith(prefix) else "(?!)"
+        case "-type", "f":
+            del tests[0]
+            return ""
+        case "-print" | "-print0" | "-a" | "-and", *_:
+            return ""
+    return None
 
 
 def _any_of(patterns: Sequence[str]) -> str:
     """Matches the names that these match, and the names inside those."""
     names = (pattern.removeprefix("./").rstrip("/") for pattern in patterns)
     return "(?:{})(?:/|$)".format("|".join(".*" if name in ("", ".") else globs.expression(name) for name in names))
-
-
-def _word(expression: str) -> str | None:
-    # With a space in it, the shell would split the word.
-    return None if UNKNOWN in expression else FILES + re.sub(r"\\? ", r"\\x20", expression)

@@ -8,12 +8,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from lintfront.ci.readers.commands import UNKNOWN, Command, Options, Step, bounded
+from lintfront.ci.readers.make_functions import applied, split_arguments, stem
 from lintfront.ci.readers.shell import commands_in, commands_in_lines
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools.config_files import Place
 
 _LINE = re.compile(r"(?:\\\r?\n|[^\n])+")
+_STATEMENT = re.compile(
+    rf"^ *define +(?P<defined>[\w.-]+).*\n(?P<body>(?s:.*?))^ *endef\b|{_LINE.pattern}", re.MULTILINE
+)
 _ASSIGNMENT = re.compile(r"(?:(?:export|override)\s+)*([\w.-]+)\s*(:{0,3}=|[?+!]=)\s*(.*)", re.DOTALL)
 _CONDITION = re.compile(r"(else\s+)?if(n?)(def|eq)\b\s*(.*)")
 _VALUED = ("-C", "--directory", "-f", "--file", "--makefile", "-I")
@@ -39,6 +43,8 @@ class _Rule:
     prerequisites: list[str] = field(default_factory=list)
     assignments: list[re.Match[str]] = field(default_factory=list)
     recipe: list[tuple[str, Place]] = field(default_factory=list)
+    stem: str = ""
+    """What the `%` of its pattern stands for."""
 
 
 class _Makefile:
@@ -48,31 +54,53 @@ class _Makefile:
         self.variables = {**command.variables, **own}
         self._rules: dict[str, _Rule] = defaultdict(_Rule)
         self._made: set[str] = set()
+        self._exported: set[str] = set()
         self._expansions = 0
 
     def default(self) -> list[str]:
         named = self.variables.get(".DEFAULT_GOAL", "").split()
-        return named or [name for name in self._rules if not name.startswith(".")][:1]
+        return named or [name for name in self._rules if not name.startswith(".") and "%" not in name][:1]
 
     def make(self, target: str, inherited: Mapping[str, str]) -> Iterator[Command]:
-        if target in self._made or target not in self._rules:
+        if target in self._made or not (rule := self._rule_for(target)):
             return
         self._made.add(target)
-        rule = self._rules[target]
         variables = {**inherited, "@": target, "^": " ".join(rule.prerequisites), "<": "".join(rule.prerequisites[:1])}
+        variables["*"] = rule.stem
         for assignment in rule.assignments:
             self._assign(assignment, variables)
         for prerequisite in rule.prerequisites:
             yield from self.make(prerequisite, variables)
-        lines = [(self._expand(text, variables).lstrip("@+- \t"), place) for text, place in rule.recipe]
+        # A `define` may turn one line into several.
+        expanded = (
+            (line, place) for text, place in rule.recipe for line in _LINE.findall(self._expand(text, variables))
+        )
+        lines = [(text.lstrip("@+- \t"), place) for text, place in expanded]
+        start = self._command.setting({name: self._exported_value(name, variables) for name in self._exported})
         if ".ONESHELL" in self._rules:
-            yield from commands_in_lines(lines, self._command)
+            yield from commands_in_lines(lines, start)
         else:
-            yield from (each for text, place in lines for each in commands_in(text, self._command.at(place)))
+            yield from (each for text, place in lines for each in commands_in(text, start.at(place)))
+
+    def _exported_value(self, name: str, variables: Mapping[str, str]) -> str:
+        value = self._expand(variables.get(name, ""), variables)
+        return UNKNOWN if "$" in value else value
+
+    def _rule_for(self, target: str) -> _Rule | None:
+        """Its own, completed by the first pattern that fits if it has no recipe. A lone `%` is only a fallback."""
+        own = self._rules.get(target)
+        for pattern, rule in () if (own and own.recipe) or {"*", UNKNOWN} & set(target) else self._rules.items():
+            if pattern != "%" and rule.recipe and (found := stem(pattern, target)):
+                own, needed = own or _Rule(), [each.replace("%", found) for each in rule.prerequisites]
+                return _Rule(needed + own.prerequisites, rule.assignments + own.assignments, rule.recipe, found)
+        return own
 
     def read(self, source: Source, depth: int) -> None:
         targets: list[str] = []
+        self.variables["MAKEFILE_LIST"] = f"{self.variables.get('MAKEFILE_LIST', '')} {source.path.as_posix()}"
         for text, place in self._active_lines(source):
+            if exported := re.match(r"export\s+([\w\s]+)", text):
+                self._exported.update(exported[1].split())
             if text.startswith("\t"):
                 for target in targets:
                     self._rules[target].recipe.append((text, place))
@@ -85,31 +113,37 @@ class _Makefile:
                 names, _, rest = text.partition(":")
                 targets = self._words(names)
                 for target in targets:
-                    self._add(self._rules[target], rest.lstrip(":").strip(), place)
+                    self._add(target, rest.lstrip(":").strip(), place)
 
-    def _add(self, rule: _Rule, rest: str, place: Place) -> None:
+    def _add(self, target: str, rest: str, place: Place) -> None:
+        rule = self._rules[target]
         if assignment := _ASSIGNMENT.fullmatch(rest):
             rule.assignments.append(assignment)
         else:
             prerequisites, _, recipe = rest.partition(";")
-            rule.prerequisites += self._words(prerequisites)
+            # As in `$(TARGETS): lint-%: install-%`.
+            pattern, _, needed = self._expand(prerequisites, self.variables).rpartition(":")
+            rule.stem = stem(pattern.strip(), target) or rule.stem
+            rule.prerequisites += (needed.replace("%", rule.stem) if pattern else needed).split()
             rule.recipe += [(recipe, place)] if recipe else []
 
     def _active_lines(self, source: Source) -> Iterator[tuple[str, Place]]:
-        """Without comments, `define` blocks, and the branches that aren't taken."""
+        """Without comments and the branches that aren't taken. A `define` block comes as one assignment."""
         # For each open `if`: is this branch taken, and has any been?
         branches: list[tuple[bool, bool]] = []
-        for line in _LINE.finditer(source.text):
+        for line in _STATEMENT.finditer(source.text):
             text = line[0].rstrip("\r")
-            if not text.startswith("\t"):
+            if line["defined"]:
+                text = f"{line['defined']} = {line['body']}"
+            elif not text.startswith("\t"):
                 text = re.sub(r"\\\r?\n\s*", " ", text).partition("#")[0].strip()
             condition = _CONDITION.fullmatch(text)
             if branches and (text == "else" or (condition and condition[1])):
                 is_taken = not branches[-1][1] and (not condition or self._holds(condition))
                 branches[-1] = is_taken, is_taken or branches[-1][1]
-            elif condition or text.startswith("define "):
-                branches.append((bool(condition and self._holds(condition)),) * 2)
-            elif text in ("endif", "endef"):
+            elif condition:
+                branches.append((self._holds(condition),) * 2)
+            elif text == "endif":
                 del branches[-1:]
             elif all(is_taken for is_taken, _ in branches):
                 yield text, Place(source.path, source.position(line.start()).row + 1)
@@ -141,19 +175,56 @@ class _Makefile:
         while "$" in text:
             before, _, text = text.partition("$")
             reference, text = _split_reference(text)
-            function, _, argument = reference.partition(" ")
-            if reference == "$" or not depth:
-                value = "$" if depth else UNKNOWN
-            elif function in ("shell", "wildcard", "strip"):
-                # These are left to the shell, which does the same with `$(...)` and with a glob.
-                value = self._expand(argument, variables, depth - 1)
-                value = f"$({value})" if function == "shell" else value
-            elif re.search(r"[\s:$]", reference):
-                value = UNKNOWN
-            else:
-                value = self._expand(variables.get(reference, ""), variables, depth - 1)
-            pieces += [before, value]
+            pieces += [before, self._value(reference, variables, depth - 1) if depth else UNKNOWN]
         return bounded("".join([*pieces, text]))
+
+    def _value(self, reference: str, variables: Mapping[str, str], depth: int) -> str:
+        if reference == "$":
+            return "$"
+        if call := re.fullmatch(r"(?s)([a-z-]+)\s+(.*)", reference):
+            return self._call(call[1], call[2], variables, depth)
+        name, colon, change = self._expand(reference, variables, depth).partition(":")
+        value = UNKNOWN if UNKNOWN in name else self._expand(variables.get(name, ""), variables, depth)
+        if not colon:
+            return value
+        old, _, new = change.partition("=")
+        return applied(
+            "patsubst", [old, new, value] if "%" in old else [f"%{old}", f"%{new}", value], self._command.cwd
+        )
+
+    def _call(self, function: str, text: str, variables: Mapping[str, str], depth: int) -> str:
+        def expand(part: str, added: Mapping[str, str] | None = None) -> str:
+            escaped = {name: value.replace("$", "$$") for name, value in (added or {}).items()}
+            return self._expand(part, {**variables, **escaped} if escaped else variables, depth)
+
+        match function, *split_arguments(text):
+            # These are left to the shell, which does the same with `$(...)` and with a glob.
+            case "shell", *_:
+                return f"$({expand(text)})"
+            case "wildcard" | "strip", *_:
+                return expand(text)
+            case "info" | "warning", *_:
+                return ""
+            case "if", condition, then, *otherwise:
+                holds = _is_true(condition, expand(condition))
+                return UNKNOWN if holds is None else expand(then if holds else ",".join(otherwise))
+            case "or", *choices:
+                values = ((expand(each).strip(), each) for each in choices)
+                value, written = next((each for each in values if each[0]), ("", ""))
+                return UNKNOWN if _is_true(written, value) is None else value
+            case "foreach", name, listed, *body:
+                items = expand(listed)
+                words = [UNKNOWN] if "$(" in items else items.split()
+                return " ".join(expand(",".join(body), {name.strip(): word}) for word in words)
+            case "call", name, *arguments:
+                given = {str(number): expand(each) for number, each in enumerate(arguments, 1)}
+                return expand(variables.get(expand(name).strip(), ""), given)
+        return applied(function, [expand(each) for each in split_arguments(text)], self._command.cwd)
+
+
+def _is_true(written: str, value: str) -> bool | None:
+    """None where it takes the shell or the files of CI's machine to tell."""
+    return None if "wildcard" in written or UNKNOWN in value or "$(" in value else bool(value.strip())
 
 
 def _split_reference(text: str) -> tuple[str, str]:

@@ -6,6 +6,7 @@ import ast
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
+from pathlib import PurePosixPath
 
 from lintfront.ci.readers.commands import UNKNOWN, Command, Doubt, Isolated, Options, Step
 from lintfront.ci.readers.shell import commands_in
@@ -13,7 +14,8 @@ from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools.config_files import Place
 
-_NOX_VALUED = ("-f", "--noxfile", "-p", "--python", "-db", "--default-venv-backend", "--force-python", "-P")
+_NOX_VALUED = ("-f", "--noxfile", "-p", "--python", "-db", "--default-venv-backend", "--force-python", "-P",
+               "--reuse-venv", "-fb", "--force-venv-backend", "--envdir", "--report", "--extra-python")  # fmt: skip
 _NOX_PREFIXES = {"run": (), "run_install": (), "run_always": (), "install": ("pip", "install")}
 _SPELT = "runs ruff from Python, so it is assumed to run as it is spelt there"
 _Values = Mapping[str, ast.expr]
@@ -42,13 +44,21 @@ def invoke(command: Command) -> Iterator[Step]:
     if wanted and (source := command.read_nearest("tasks.py")):
         for task in _tasks(source, "task", {name.replace("-", "_") for name in wanted}):
             scripts = ((words[0], place) for name, words, place in _calls(source, task) if name == "run")
-            steps = [each for script, place in scripts for each in commands_in(script, command.at(place))]
+            steps = [each for text, place in scripts for each in commands_in(text, command.at(place))]
             yield from steps
             yield from _doubt(steps)
 
 
-def script_doubts(command: Command, name: str) -> Iterator[Doubt]:
-    """For any other script with a ruff command in its strings. Most such only tidy the code that they generate."""
+def script(command: Command, name: str) -> Iterator[Step]:
+    """A Python file that the command starts."""
+    if PurePosixPath(name).name == "noxfile.py":
+        yield command.running("nox", "-f", *command.words[command.words.index(name) :])
+    else:
+        yield from _script_doubts(command, name)
+
+
+def _script_doubts(command: Command, name: str) -> Iterator[Doubt]:
+    """For a script with a ruff command in its strings. Most such only tidy the code that they generate."""
     if not command.files.mentions(command.path(name), "ruff") or not (source := command.read(name)):
         return
     nodes = ast.walk(_parse(source))
@@ -83,18 +93,37 @@ def _tasks(source: Source, decorator: str, wanted: Collection[str]) -> Iterator[
             yield function
 
 
-def _calls(source: Source, function: ast.FunctionDef) -> Iterator[tuple[str, list[str], Place]]:
-    """The last name of what is called, its arguments and its place, in the order of the text."""
-    values = _assigned([*_parse(source).body, *function.body])
+def _calls(
+    source: Source, function: ast.FunctionDef, seen: set[str] | None = None
+) -> Iterator[tuple[str, list[str], Place]]:
+    """The last name of what is called, its arguments and its place, also inside the file's functions that it calls."""
+    seen = seen or set()
+    seen.add(function.name)
+    body = _parse(source).body
+    values, functions = (
+        _assigned([*body, *function.body]),
+        {each.name: each for each in body if isinstance(each, ast.FunctionDef)},
+    )
     for call in sorted(
         (node for node in ast.walk(function) if isinstance(node, ast.Call)), key=lambda node: node.lineno
     ):
+        if isinstance(call.func, ast.Name) and call.func.id in functions.keys() - seen:
+            yield from _calls(source, functions[call.func.id], seen)
         if words := _words(call.args, values):
             yield ast.unparse(call.func).rpartition(".")[2], words, Place(source.path, call.lineno)
 
 
 def _assigned(body: Sequence[ast.stmt]) -> dict[str, ast.expr]:
-    return {ast.unparse(node.targets[0]): node.value for node in body if isinstance(node, ast.Assign)}
+    values = {}
+    for node in body:
+        match node:
+            case ast.Assign([target, *_], value) | ast.AnnAssign(target, _, ast.expr() as value):
+                values[ast.unparse(target)] = value
+    return values
+
+
+def _is_sequence(node: ast.expr, values: _Values) -> bool:
+    return isinstance(values.get(node.id) if isinstance(node, ast.Name) else node, ast.List | ast.Tuple)
 
 
 def _words(nodes: Sequence[ast.expr], values: _Values) -> list[str]:
@@ -111,8 +140,14 @@ def _words(nodes: Sequence[ast.expr], values: _Values) -> list[str]:
                 words.append("".join(_words(parts, values)))
             case ast.Attribute(attr="posargs"):
                 pass
-            case ast.BoolOp(ast.Or(), [ast.Attribute(attr="posargs"), default]):
+            case ast.BoolOp(ast.Or(), [ast.Attribute(attr="posargs"), default]) | ast.IfExp(
+                ast.Attribute(attr="posargs"), _, default
+            ):
                 words += _words([default], values)
+            case ast.BinOp(left, ast.Add(), right) if _is_sequence(left, values) or _is_sequence(right, values):
+                words += _words([left, right], values)
+            case ast.Call(ast.Attribute(ast.Constant(str(text)), "split"), []):
+                words += text.split()
             case ast.Name(name) if name in values:
                 words += _words([values[name]], {each: value for each, value in values.items() if each != name})
             case _:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Doubt
+from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Doubt, expression_in
 from lintfront.ci.runs import NameFilter, Run
 from lintfront.ci.states import Obstacle
 from lintfront.tools import globs
@@ -19,7 +19,7 @@ def read_run(command: Command, pin: Pin | None) -> Iterator[Run | Doubt]:
     parsed, source = RuffArguments.parse(command.arguments), command.files.source(command.origin.path)
     if parsed is None or source is None:
         return
-    lists = [path[1:] for path in parsed.paths if path.startswith(FILES)]
+    lists = [each for each in map(expression_in, parsed.paths) if each is not None]
     known = [path for path in parsed.paths if not {UNKNOWN, FILES} & set(path) and _is_inside(path, command)]
     paths = [_relative(each, command) for path in known for each in globs.alternatives(path)]
     options = tuple(

@@ -26,7 +26,11 @@ def _every_script(source: Source, start: Command) -> Iterator[list[Step]]:
         yield [Doubt(Place(source.path, 1), "is read without its conditions, so each script is assumed to run", False)]
     keys = (key for key in islice(_keys(document, ()), _MOST_VALUES) if isinstance(document.get(*key), str))
     scripts = (key for key in keys if [None, *(step for step in key if isinstance(step, str))][-1] in _SCRIPT_KEYS)
-    yield [each for key in scripts for each in commands_in(document.get(*key), start.at(document.place(*key)))]
+    # A long pipeline repeats a few scripts, which would use up what one job may start.
+    distinct: dict[str, Key] = {}
+    for key in scripts:
+        distinct.setdefault(document.get(*key), key)
+    yield [each for text, key in distinct.items() for each in commands_in(text, start.at(document.place(*key)))]
 
 
 def _keys(document: DataFile, key: Key) -> Iterator[Key]:
@@ -51,11 +55,15 @@ def _unread(source: Source, start: Command) -> Iterator[list[Step]]:
 
 READERS: dict[str, JobReader] = {
     ".github/workflows/*.y*ml": github.jobs,
+    ".forgejo/workflows/*.y*ml": github.jobs,
+    ".gitea/workflows/*.y*ml": github.jobs,
     ".gitlab-ci.yml": gitlab.jobs,
     ".circleci/config.yml": _every_script,
     ".buildkite/pipeline.yml": _every_script,
     ".travis.yml": _every_script,
     ".woodpecker.yml": _every_script,
+    ".woodpecker/*.y*ml": _every_script,
+    ".drone.yml": _every_script,
     "azure-pipelines.yml": _every_script,
     "bitbucket-pipelines.yml": _every_script,
     ".zuul.yaml": _unread,

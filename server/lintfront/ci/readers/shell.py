@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
@@ -11,7 +12,7 @@ from functools import lru_cache
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from lintfront.ci.readers.commands import UNKNOWN, Command, bounded
+from lintfront.ci.readers.commands import UNKNOWN, Command, Options, bounded
 from lintfront.ci.readers.listings import listing
 from lintfront.ci.readers.shell_words import WordExpander, fields, holds, text_of
 from lintfront.errors import LintfrontError
@@ -19,6 +20,7 @@ from lintfront.tools.config_files import Place
 
 _BASH = Language(tree_sitter_bash.language())
 _MOST_STATEMENTS = 10_000
+_XARGS_VALUED = ("-I", "-n", "-P", "-L", "-d", "-s", "-a", "--max-args", "--max-procs", "--delimiter")
 
 
 def commands_in(script: str, start: Command, arguments: Sequence[str] = ()) -> list[Command]:
@@ -51,7 +53,7 @@ class _Shell:
     def __init__(self, start: Command, arguments: Sequence[str]) -> None:
         self.commands: list[Command] = []
         self._state = start
-        self._words = WordExpander(self._variable, self._output, arguments)
+        self._words = WordExpander(self._variable, self._assign, self._output, arguments)
         self._functions: dict[str, tuple[Node, Place]] = {}
         self._calling: list[Node] = []
         self._statements = 0
@@ -85,6 +87,11 @@ class _Shell:
                 for child in children:
                     result = self.run(child, result.output)
                 return result
+            case "redirected_statement" if array := re.match(
+                r"(?:mapfile|readarray) [^<]*?(\w+) *< *<\(", text_of(node)
+            ):
+                listed = self._apart(children[-1].named_children[-1].named_children).output
+                self._state = self._state.setting({array[1]: listed})
             case "redirected_statement":
                 return self.run(children[0], piped)
             case "subshell" | "command_substitution":
@@ -183,12 +190,16 @@ class _Shell:
             self._change_folder(UNKNOWN if len(words) < 2 and words[0] != "popd" else words[-1])
         elif words[0] in ("exit", "return"):
             self._has_ended = True
+        elif words[0] == "eval":
+            self._call(_parse(" ".join(words[1:])), command.origin, self._words.arguments)
+        elif words[:2] == ["set", "--"]:
+            self._words.arguments = words[2:]
         elif words[0] == "shift":
             self._words.arguments = self._words.arguments[int(words[-1]) if words[-1].isdecimal() else 1 :]
         elif words[0] in ("test", "true", "false"):
             return _Result(holds(words[1:]) if words[0] == "test" else words[0] == "true", "")
         else:
-            self.commands.append(command.running(*words, *fields(piped)) if words[0] == "xargs" else command)
+            self.commands.append(_given_its_files(command, piped))
             return _Result(output=_printed(command, piped))
         return _Result()
 
@@ -210,8 +221,26 @@ class _Shell:
         own = {"0": self._state.origin.path, "BASH_SOURCE": self._state.origin.path, "PWD": self._state.cwd}
         return own[name].as_posix() if name in own else self._state.variables.get(name)
 
+    def _assign(self, name: str, value: str) -> None:
+        self._state = self._state.setting({name: value})
+
     def _output(self, substitution: Node) -> str:
         return self.run(substitution).output
+
+
+def _given_its_files(command: Command, piped: str) -> Command:
+    """The command that `xargs` or `find -exec` starts. Any other is left as it is."""
+    words = command.words
+    if words[0] == "xargs":
+        options = Options.of(words[1:], _XARGS_VALUED)
+        if mark := options.last("-I"):
+            return command.running(*(word.replace(mark, piped) for word in options.rest or ["echo"]))
+        return command.running(*options.rest or ["echo"], *fields(piped))
+    if words[0] == "find" and "-exec" in words[:-2]:
+        at = words.index("-exec")
+        found = listing(command.running(*words[:at]), UNKNOWN) or UNKNOWN
+        return command.running(*(word.replace("{}", found) for word in words[at + 1 : -1]))
+    return command
 
 
 def _printed(command: Command, piped: str) -> str:
@@ -225,6 +254,8 @@ def _printed(command: Command, piped: str) -> str:
             return posixpath.dirname(name) or (UNKNOWN if UNKNOWN in name else ".")
         case ("realpath" | "readlink", *_, name):
             return command.path(name).as_posix()
+        case ("which", name) | ("command", "-v", name):
+            return f"{UNKNOWN}/{name}"
         case ("echo", *words):
             return " ".join(words)
     return listing(command, piped) or UNKNOWN

@@ -21,6 +21,7 @@ _COMPARISONS = {"-eq": operator.eq, "-ne": operator.ne, "-gt": operator.gt, "-ge
 @dataclass
 class WordExpander:
     variable: Callable[[str], str | None]
+    assign: Callable[[str, str], None]
     output: Callable[[Node], str]
     arguments: Sequence[str]
 
@@ -83,7 +84,10 @@ class WordExpander:
         else:
             value = self.variable(name)
         if modifier in ("-", "=", "+") and bool(value) == (modifier == "+"):
-            return "".join(self._expand(child, quoted=True) for child in node.named_children[1:])
+            value = "".join(self._expand(child, quoted=True) for child in node.named_children[1:])
+            if modifier == "=":
+                self.assign(name, value.replace(_QUOTED, ""))
+            return value
         if modifier == "+":
             return ""
         return UNKNOWN if value is None else value.rpartition("/")[0] if modifier == "%/*" else value

@@ -20,7 +20,7 @@ from lintfront.tools.config_files import PYPROJECT, Key, Place
 from lintfront.tools.documents import DataFile, read_document
 
 _VALUED = ("-e", "-c", "--conf", "-m", "-f", "-x", "--override", "--installpkg", "--workdir", "--colored")
-_RUNNING = ("run", "r", "run-parallel", "p", "legacy", "le", "auto", "all")
+_NOT_RUNNING = {"config", "c", "list", "l", "devenv", "d", "depends", "de", "exec", "e", "quickstart", "q", "schema"}
 _INNERMOST = re.compile(r"\{([^{}]*)\}")
 _REFERENCE = re.compile(r"\{\[([^\]]+)\]([\w-]+)\}")
 _MOST_NESTED = 8
@@ -35,9 +35,9 @@ class _Settings(Protocol):
 
 def steps(command: Command) -> Iterator[Step]:
     options = Options.of(command.arguments, _VALUED, anywhere=True)
-    if options.has("--version", "--notest", "-l", "--listenvs", "-a", "--listenvs-all", "--showconfig") or not set(
-        options.before_dashes[:1]
-    ) <= set(_RUNNING):
+    if options.has("--version", "--notest", "-l", "--listenvs", "-a", "--listenvs-all", "--showconfig"):
+        return
+    if _NOT_RUNNING & set(options.before_dashes[:1]):
         return
     place = command.path(options.last("-c", "--conf") or ".")
     names = [place.name] if place.suffix else ["tox.ini", "setup.cfg", PYPROJECT, "tox.toml"]
@@ -67,9 +67,11 @@ def _selected(settings: _Settings, options: Options, variable: str | None) -> li
         listed = (text.partition("=") for text, _ in settings.core("labels"))
         named = _names([names for label, _, names in listed if label.strip() in labels])
         return named + [each for each in settings.environments() if set(labels) & set(_texts(settings, each, "labels"))]
-    if named := _names(options.all("-e") or [variable or ""]):
+    if (named := _names(options.all("-e") or [variable or ""])) and named != ["ALL"]:
         return named
     default = _names([text for text, _ in settings.core("env_list", "envlist")])
+    if named:
+        return default + settings.environments()
     if factors := set(options.all("-f")):
         return [name for name in dict.fromkeys(default + settings.environments()) if factors & set(name.split("-"))]
     return default
@@ -169,7 +171,9 @@ class _Ini:
         return self._first(["tox", "tox:tox"], names, "")
 
     def of(self, environment: str, *names: str) -> _Lines:
-        return self._first([self.file.sections.get(environment, "testenv"), "testenv"], names, environment)
+        own = self.file.sections.get(environment, "testenv")
+        bases = [self.file.sections.get(text, text) for text, _ in self._first([own], ["base"], environment)]
+        return self._first([own, *bases, "testenv"], names, environment)
 
     def environments(self) -> list[str]:
         return list(self.file.sections)
@@ -228,7 +232,15 @@ class _Toml:
         value = self.document.get(*key)
         if isinstance(value, list):
             return " ".join(self._text(each, environment) for each in self.document.keys_of_items(*key))
+        if isinstance(value, dict) and value.get("replace") == "ref":
+            strings = self.document.strings
+            other: Key = (*strings(*key, "of"),) or (*self.key, "env", *strings(*key, "env"), *strings(*key, "key"))
+            return " ".join(strings(*other)) or UNKNOWN
         if isinstance(value, dict):
             is_posargs = value.get("replace") == "posargs"
             return shlex.join(self.posargs or self.document.strings(*key, "default")) if is_posargs else UNKNOWN
-        return _INNERMOST.sub(lambda found: _builtin(found[1], environment, self.command, self.posargs), str(value))
+        text = _REFERENCE.sub(self._referred, str(value))
+        return _INNERMOST.sub(lambda found: _builtin(found[1], environment, self.command, self.posargs), text)
+
+    def _referred(self, reference: re.Match[str]) -> str:
+        return " ".join(self.document.strings(*reference[1].split("."), reference[2])) or UNKNOWN
