@@ -183,3 +183,13 @@ def test_a_file_with_a_git_filter_is_left_alone(tmp_path):
     )
     project.git("config", "filter.vault.clean", "cat")
     assert "old/a.py: it needs git's filter `vault`" in project.run("resolve").stdout
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_name_that_the_migration_removed_and_the_branch_takes(tmp_path, is_new):
+    text, taker = "import os\n\nw = 0\ny = 0\nx=1\n", "from old.a import os\nx=1\n"
+    project = half_migrated(tmp_path, {"old/a.py": text, **({} if is_new else {"old/use.py": taker})})
+    branch = {"old/a.py": text.replace("1", "2"), "old/use.py": taker.replace("1", "os" if is_new else "2")}
+    result = conflict(project, ["old"], [branch]).run("resolve")
+    assert unmerged(project) == ["old/a.py"] * is_new
+    assert ("old/use.py imports `os`" in result.stdout) == is_new

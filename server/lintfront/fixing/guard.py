@@ -71,6 +71,10 @@ class Guard:
         """A harm in ruff's fixes only. Ours import a package only when the project's settings ask for it."""
         return dependencies.harms(self._proposal(old, new))
 
+    def harms_to_takers(self, old: Source, new: Source) -> Iterator[Harm]:
+        """Those that are harms even if a person meant the edit."""
+        return taken_names.harms(self._proposal(old, new))
+
     def harms_to_imports(self, old: Source, new: Source) -> Iterator[Harm]:
         """Those that can come from a change to another file, made since this edit was judged."""
         proposal = self._proposal(old, new)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
@@ -12,7 +13,7 @@ from lintfront.ci.plan import RuffPlan
 from lintfront.fixing.saving import save
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.mechanical import Mechanic, pins_in
-from lintfront.migration.merge_faults import config_fault, source_fault
+from lintfront.migration.merge_faults import config_fault, lost_name, source_fault
 from lintfront.migration.merging import Merged, Sides, merge_bytes, with_merged_lists
 from lintfront.text import Source
 from lintfront.tools.git import Repository
@@ -100,7 +101,7 @@ def settle_config(codebase: Codebase, conflict: Conflict) -> Settled:
     return _write(conflict, before, merged, fault)
 
 
-def settle_source(mechanic: Mechanic, conflict: Conflict, plan: RuffPlan) -> Settled:
+def settle_source(mechanic: Mechanic, conflict: Conflict, plan: RuffPlan, conflicted: Collection[Path]) -> Settled:
     if refusal := _refusal(conflict):
         return refusal
     if not plan.lint and not plan.format:
@@ -116,8 +117,8 @@ def settle_source(mechanic: Mechanic, conflict: Conflict, plan: RuffPlan) -> Set
     if merged.conflicts:
         return _write(conflict, before, merged)
     # Two tidy edits can add up to an untidy file, or to a broken one.
-    result = Source.decode(conflict.path, merged.data)
-    if not (fault := source_fault(mechanic, Sides(ours, base, theirs), result, plan)):
+    result, tidy = Source.decode(conflict.path, merged.data), Sides(ours, base, theirs)
+    if not (fault := source_fault(mechanic, tidy, result, plan) or lost_name(mechanic, tidy, result, conflicted)):
         result = mechanic.rewrite(result, plan)
     return _write(conflict, before, Merged(result.encode(), 0), fault)
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from pathlib import Path
+
 import tomli
 
 from lintfront.ci.plan import RuffPlan
@@ -31,6 +34,13 @@ def source_fault(mechanic: Mechanic, sides: Sides[Source], merged: Source, plan:
         if key not in known:
             return f"{found.code} on line {merged.position(found.span.start).row + 1}, {found.message}"
     return None
+
+
+def lost_name(mechanic: Mechanic, sides: Sides[Source], merged: Source, conflicted: Iterable[Path]) -> str | None:
+    """One side removed it, and a file from the other takes it. What a conflicted file will take isn't known yet."""
+    guard = mechanic.guard.having(Source(path, "") for path in conflicted)
+    harms = (harm for side in (sides.ours, sides.theirs) for harm in guard.harms_to_takers(side, merged))
+    return next((harm.reason for harm in harms), None)
 
 
 def config_fault(sides: Sides[Source], merged: Source) -> str | None:

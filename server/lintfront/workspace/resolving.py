@@ -68,6 +68,7 @@ def _resolve_sources(project: Project, found: Sequence[Conflict], unsettled: Seq
             else:
                 project.require_settings()
                 plan = codebase.decider.decide_one(path).plan
-                yield replace(settle_source(mechanic, conflict, plan), warnings=tuple(version_warnings(plan)))
+                settled = settle_source(mechanic, conflict, plan, python_files.intersection(x.path for x in found))
+                yield replace(settled, warnings=tuple(version_warnings(plan)))
         except LintfrontError as error:
             yield Settled(path, Result.FAILED, str(error))
