@@ -90,6 +90,7 @@ def test_flake8_isort_and_black(tmp_path, ruff):
             {".flake8": "\ufeff[flake8]\r\nselect = E9,F\r\nignore = E,F841\r\n"},
             {"lint": {"select": ["E9", "F"], "ignore": ["F841"]}},
         ),
+        ({".flake8": "[flake8]\rmax-line-length = 99\r"}, {"line-length": 99}),
         ({"setup.py": 'from setuptools import setup\nsetup(python_requires=">=3.5")\n'}, {"target-version": "py37"}),
     ],
 )
@@ -257,3 +258,14 @@ def test_each_way_of_writing_the_hooks(tmp_path, config):
     repos = load_config(str(project / HOOKS))["repos"]
     by_id = {hook["id"]: taken(hook) for repo in repos for hook in repo["hooks"]}
     assert by_id == dict.fromkeys(by_id, NAMES) | {"flake8": ["b/m.py"], "ruff-check": NAMES, "ruff-format": NAMES}
+
+
+def test_the_smaller_rewriting_hooks_lose_the_batch_too(tmp_path):
+    project, written, _ = initialised(
+        tmp_path, {HOOKS: hooks("- id: reorder-python-imports", "- id: add-trailing-comma")}
+    )
+    assert written["lint"] == {"extend-select": ["I"], "isort": {"force-single-line": True, "order-by-type": False}}
+
+    assert project.run("migrate", "a").exit_code == 0
+    for hook in load_config(project.root / HOOKS)["repos"][0]["hooks"]:
+        assert [name for name in NAMES if re.search(hook["exclude"], name)] == NAMES[:2]

@@ -13,7 +13,7 @@ from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.config_text import config_lines
 from lintfront.migration.old_tools.carried import Carried
-from lintfront.migration.old_tools.catalog import FLAKE8, ISORT, PYUPGRADE, OldTool
+from lintfront.migration.old_tools.catalog import FLAKE8, IMPORT_REORDERER, ISORT, PYUPGRADE, OldTool
 from lintfront.migration.old_tools.excludes import carry_excludes
 from lintfront.migration.old_tools.flake8 import carry_flake8, installed_plugins
 from lintfront.migration.old_tools.hooks import with_ruff_hooks
@@ -92,6 +92,8 @@ def _carry_settings(codebase: Codebase, uses: _Uses, known: Collection[str], car
             carried.lost.append("flake8's local plugins")
     select = "lint.select" if FLAKE8 in tools else "lint.extend-select"
     carried.extend(select, (tool.rules for tool in tools if tool.rules))
+    if IMPORT_REORDERER in tools:
+        carried.settings |= {"lint.isort.force-single-line": True, "lint.isort.order-by-type": False}
     if PYUPGRADE in tools:
         carried.extend("lint.ignore", _BEYOND_PYUPGRADE)
         if tools[PYUPGRADE].flag("keep-runtime-typing"):

@@ -98,6 +98,8 @@ AUTOPEP8 = OldTool(
     exclude_option="exclude",
 )
 QUOTE_FIXER = OldTool("double-quote-string-fixer", Job.FORMAT)
+COMMA_FIXER = OldTool("add-trailing-comma", Job.FORMAT)
+IMPORT_REORDERER = OldTool("reorder-python-imports", Job.LINT, rules="I")
 
-OLD_TOOLS = (FLAKE8, ISORT, PYUPGRADE, BLACK, YAPF, AUTOPEP8, QUOTE_FIXER)
+OLD_TOOLS = (FLAKE8, ISORT, IMPORT_REORDERER, PYUPGRADE, BLACK, YAPF, AUTOPEP8, QUOTE_FIXER, COMMA_FIXER)
 BY_NAME = {name: tool for tool in OLD_TOOLS for name in (tool.name, *tool.aliases)}

@@ -9,7 +9,7 @@ from pathlib import Path
 from lintfront.ci.lists.patterns import outline
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.carried import Carried
-from lintfront.migration.old_tools.catalog import QUOTE_FIXER, OldTool
+from lintfront.migration.old_tools.catalog import COMMA_FIXER, QUOTE_FIXER, OldTool
 from lintfront.migration.old_tools.uses import Use
 from lintfront.tools import globs
 from lintfront.tools.ruff_arguments import Job
@@ -40,7 +40,7 @@ def carry_excludes(
 ) -> set[Path]:
     """Returns the files that ruff is to leave alone altogether."""
     paths = frozenset(path for path in pending if path.suffix == ".py")
-    main = [tool for tool in uses if not tool.rules and tool is not QUOTE_FIXER]
+    main = [tool for tool in uses if not tool.rules and tool not in (QUOTE_FIXER, COMMA_FIXER)]
     by_job = {job: [use for tool in main if tool.job is job for use in uses[tool]] for job in Job}
     left_out = {job: _left_out_by(codebase, each, paths) for job, each in by_job.items() if each}
     by_all = paths.intersection(*(each.all_files for each in left_out.values())) if left_out else frozenset()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import configparser
+import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -87,7 +88,7 @@ def _section(files: ConfigFiles, path: Path, section: str) -> dict[str, object]:
         return _normalised(table) if isinstance(table, dict) else {}
     parser = configparser.RawConfigParser(strict=False, allow_no_value=True)
     try:
-        parser.read_string(source.text, str(path))
+        parser.read_file(io.StringIO(source.text, newline=None), str(path))
     except configparser.Error as error:
         raise LintfrontError(f"cannot parse {path}: {' '.join(error.message.split())}") from error
     return _normalised(parser[section]) if parser.has_section(section) else {}
