@@ -148,6 +148,21 @@ def test_files_outside_a_sparse_checkout_stay_excluded(tmp_path):
     assert project.read("ruff.toml") == 'exclude = ["old/deep"]\n'
 
 
+def test_a_file_outside_a_sparse_checkout_still_takes_its_names(tmp_path):
+    files = {"old/a.py": "import os\nimport re\n", "far/use.py": "from old.a import os\n"}
+    project = Project(tmp_path, files | {"ruff.toml": 'exclude = ["old"]\nlint.select = ["F"]\n'})
+    project.git("sparse-checkout", "set", "old")
+    assert "far/use.py imports `os`" in project.run("migrate", "old").stdout
+    assert project.read("old/a.py") == "import os\n"
+
+
+def test_a_broken_link_stays_excluded(tmp_path):
+    project = Project(tmp_path, {"old/a.py": MESSY, "ruff.toml": 'exclude = ["old"]\n'})
+    (project.root / "old/gone.py").symlink_to("nowhere")
+    assert project.run("migrate", "old").exit_code == 0
+    assert project.read("ruff.toml") == 'exclude = ["old/gone.py"]\n'
+
+
 def test_a_name_that_no_config_can_hold_is_named(tmp_path):
     project = Project(tmp_path, FILES | {"ruff.toml": 'exclude = ["old"]\n', os.fsdecode(b"old/caf\xe9.py"): MESSY})
     result = project.run("migrate", "old/a.py")

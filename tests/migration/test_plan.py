@@ -101,6 +101,7 @@ def test_a_bom_goes_as_the_formatter_wants(tmp_path):
     ("files", "path", "message"),
     [
         ({"old/b.py": "def f(:\n"}, "old", "old/b.py:1 does not parse"),
+        ({"old/b.py": "def f(:\n", "old/c.py": "print 1\n"}, "old", "Nor do these: old/c.py"),
         ({"old/b.py": b"x = '\xe9'\n"}, "old", "cannot decode"),
         ({"old/b.py": b"# coding: latin-1\nx = '\xe9'\n"}, "old", "ruff reads only UTF-8"),
         ({"ruff.toml": "exclude = [\n"}, "old", "ruff.toml"),
@@ -194,3 +195,13 @@ def test_a_first_migration_keeps_to_the_oldest_python(tmp_path):
     project.run("migrate", "a.py")
     assert 'target-version = "py38"' in project.read("ruff.toml")
     assert project.read("a.py") == text
+
+
+def test_a_hint_is_nothing_to_settle(tmp_path):
+    text = f'import logging\n\nlogging.info(\n    "could not"\n    "connect{" to it" * 12}"\n)\n'
+    project = Project(tmp_path, {"ruff.toml": 'exclude = ["a.py"]\nlint.select = ["F"]\n', "a.py": text})
+
+    assert project.run("migrate", "a.py").exit_code == 0
+    assert project.run("migrate", "a.py", "--add-noqa").exit_code == 0
+    assert project.read("a.py") == text
+    assert "LF401 (hint)" in project.run("check").stdout

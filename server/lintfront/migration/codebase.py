@@ -18,6 +18,7 @@ from lintfront.notebook import NOTEBOOK
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.git import Repository
+from lintfront.tools.revision import Revision
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
 
@@ -69,7 +70,7 @@ class Codebase:
             if status[2:8] == _SUBMODULE or path.is_dir():
                 # Git lists a submodule as one entry, while ruff walks into it. A made-up file stands for its contents.
                 files.add(path / "any.py")
-            elif status[0] == _NOT_CHECKED_OUT or path.exists():
+            elif status[0] == _NOT_CHECKED_OUT or os.path.lexists(path):
                 files.add(path)
         return frozenset(files)
 
@@ -78,6 +79,14 @@ class Codebase:
         """All the Python that ruff would take if nothing excluded it."""
         suffixes = (".py", ".pyi", NOTEBOOK)
         return frozenset([*self.python_files, *(path for path in self.all_files if path.suffix in suffixes)])
+
+    def not_checked_out(self) -> list[Source]:
+        """The Python files outside a sparse checkout, as they were committed."""
+        absent = [path for path in self.python_sources.difference(self.python_files) if not os.path.lexists(path)]
+        with suppress(LintfrontError):  # A partial clone lacks their texts.
+            if absent and self.repository:
+                return list(Revision(self.repository, "HEAD", "HEAD").sources(absent).values())
+        return []
 
     @cached_property
     def ruff_files(self) -> frozenset[Path]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.errors import LintfrontError
-from lintfront.findings import Finding
+from lintfront.findings import Finding, Severity
 from lintfront.fixing.choosing import Policy
 from lintfront.fixing.fixer import Fixer
 from lintfront.fixing.guard import Guard
@@ -33,6 +33,7 @@ class Mechanic:
     def __init__(self, codebase: Codebase) -> None:
         self._codebase, self._linter = codebase, codebase.linter
         self._fixer = Fixer.of(codebase.linter, codebase.decider.files, Policy(), line_limits(codebase))
+        self.assume(codebase.not_checked_out())
 
     @property
     def guard(self) -> Guard:
@@ -108,11 +109,11 @@ class Mechanic:
         return converge(source, one_round)
 
     def ours(self, source: Source) -> list[Finding]:
-        """Our own findings."""
+        """Our own findings. A hint fails no run, so it is nothing to settle."""
         try:
             checked = self._linter.own(source)
         except PastLimitError:
             return []
         if checked.problems:
             raise LintfrontError(checked.problems[0])
-        return checked.findings
+        return [each for each in checked.findings if each.severity is not Severity.HINT]

@@ -40,6 +40,7 @@ def rewrite_files(
     mechanic, sought = Mechanic(codebase), sought_comments(codebase)
     for source in plans:
         _require_utf8(source)
+    _require_readable(codebase, plans)
     given = {source.path: (source, plan) for source, plan in plans.items()}
     starts = {pinned(source, plan, sought): plan for source, plan in plans.items()}
     rewritten = mechanic.rewrite_all(starts, unsafe=unsafe, progress=progress)
@@ -68,6 +69,21 @@ def rewriting_notes(codebase: Codebase, files: Collection[Rewritten]) -> Iterato
 def _require_utf8(source: Source) -> None:
     if not source.encoding.startswith("utf-8") and not source.text.isascii():
         raise LintfrontError(f"nothing was migrated: {source.path} is {source.encoding}, and ruff reads only UTF-8")
+
+
+def _require_readable(codebase: Codebase, plans: Mapping[Source, RuffPlan]) -> None:
+    """Before the slow part, and for all such files at once. Ruff may know syntax that this Python doesn't."""
+    errors = {
+        source.path: f"{source.position(error.span.start).row + 1} does not parse: {error.message}"
+        for source, plan in plans.items()
+        if not parses(source)
+        if (error := next((x for x in codebase.linter.ruff(source, plan) if x.code == SYNTAX_ERROR), None))
+    }
+    if errors:
+        first, *others = sorted(errors)
+        more = f". Nor do these: {', '.join(map(codebase.name, others))}" if others else ""
+        cure = "Mend such a file, or exclude it by an entry marked `# lintfront: keep`."
+        raise LintfrontError(f"nothing was migrated: {first}:{errors[first]}{more}. {cure}")
 
 
 def _require_parsing(old: Source, new: Source, left: Sequence[Finding]) -> None:
