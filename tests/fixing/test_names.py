@@ -173,3 +173,30 @@ def test_super_keeps_its_arguments_in_a_class_that_is_copied(tmp_path, made, is_
     project = selecting(tmp_path, "UP008", {"a.py": text, "b.py": f"def remake(cls):\n    return {made}\n"})
     assert bool(save(project, "a.py", unsafe=True)) == (project.read("a.py") == text) == is_held
     assert runs(project, "a.py")
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "left"),
+    [
+        ("globals()[input()]", "", "Cat"),
+        ("eval(input())", "", "Cat"),
+        ("import sys\ngetattr(sys.modules[__name__], input())", "", "Cat"),
+        ("__all__ = dir()", "", "Cat"),
+        ("", "import a\ngetattr(a, input())", "Cat"),
+        ("", "import a as kinds\nkinds.__dict__[input()]", "Cat"),
+        ("eval('zlib.crc32(b) + 1')", "", "zlib"),
+        ("'{zlib.MAX_WBITS} bits'.format(**globals())", "", "zlib"),
+        ("globals()[input()] = 1", "import a\ngetattr(a, 'x'), getattr(a.x, input())", ""),
+    ],
+)
+def test_names_that_are_looked_up_at_run_time(tmp_path, own, other, left):
+    project = selecting(tmp_path, "F401", {"a.py": f"import zlib\nfrom pets import Cat\n{own}\n", "b.py": other})
+    save(project, "a.py")
+    assert [name for name in ("Cat", "zlib") if f"import {name}" in project.read("a.py")] == left.split()
+
+
+def test_a_grammar_in_docstrings(tmp_path):
+    text = 'from ply import yacc\ndef p_sum(p):\n    """sum : sum PLUS term"""\n'
+    project = selecting(tmp_path, "D403", {"a.py": text})
+    assert "ply reads" in save(project, "a.py")[0]
+    assert project.read("a.py") == text

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards import (
+    computed_names,
     dependencies,
     docstrings,
     import_cycles,
@@ -30,7 +31,18 @@ from lintfront.tools.declared_python import DeclaredPython, oldest_python
 from lintfront.tools.ruff import RuffCommand
 
 # The cheapest first, since the first harm is usually all that is asked for.
-_GUARDS = (own_names, docstrings, unions, super_calls, runners, taken_names, shadowing, import_cycles, import_effects)
+_GUARDS = (
+    own_names,
+    docstrings,
+    unions,
+    super_calls,
+    runners,
+    taken_names,
+    computed_names,
+    shadowing,
+    import_cycles,
+    import_effects,
+)
 _LAZY_ANNOTATIONS = (3, 14)
 
 # One text is compared with many, and then the one that was chosen is.

@@ -10,5 +10,8 @@ from lintfront.fixing.guards.proposal import Proposal
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
     old, new = proposal.old.usage, proposal.new.usage
-    if old.docstrings - new.docstrings and any("__doc__" in chain for chain in (*new.chains, new.words)):
-        yield Harm("this file reads `__doc__`, and a docstring's words would change")
+    if old.docstrings - new.docstrings:
+        if any("__doc__" in chain for chain in (*new.chains, new.words)):
+            yield Harm("this file reads `__doc__`, and a docstring's words would change")
+        elif any("ply" in step.module for step in new.imports):
+            yield Harm("ply reads its grammar from docstrings, and one's words would change")

@@ -21,10 +21,6 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
             yield Harm(f"`{name}` would be undefined where this file's code, annotations or doctests use it", name)
     for name in sorted(_read_too_early(new) - _read_too_early(old)):
         yield Harm(f"`{name}` would be evaluated before it is defined", name)
-    if "globals" in new.usage.globals_read or "eval" in new.usage.globals_read:
-        named = {dotted[0] for dotted in new.usage.strings}
-        for name in sorted(named.intersection(proposal.lost_names)):
-            yield Harm(f"this file looks `{name}` up by a string", name)
 
 
 def _undefined_names(file: Structure) -> set[str]:

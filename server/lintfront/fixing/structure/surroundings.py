@@ -33,7 +33,7 @@ def whole_word(word: str) -> re.Pattern[str]:
     return re.compile(rf"{re.escape(word)}\b(?<!\w{re.escape(word)})")
 
 
-def _aliases(text: str, name: str) -> list[str]:
+def aliases_of(text: str, name: str) -> list[str]:
     """The words that may be other names for it, from `name as word` or `word = package.name`."""
     name = re.escape(name)
     return re.findall(rf"{name}(?<!\w{name})\s+as\s+(\w+)", text) + re.findall(rf"\n(\w+) *= *[\w.]*\b{name}\s", text)
@@ -118,7 +118,7 @@ class Surroundings:
         holders = self.holding(whole_word(module.name))
         key = (Surroundings.naming, module, holders)
         if key not in self.shared:
-            aliases = {each for path in holders for each in _aliases(self.structure(path).source.text, module.name)}
+            aliases = {each for path in holders for each in aliases_of(self.structure(path).source.text, module.name)}
             inside = (path for path in self.files.members() if str(path).startswith(f"{module}{os.sep}"))
             self.shared[key] = holders.union(inside, *(self.holding(whole_word(alias)) for alias in aliases))
         paths: frozenset[Path] = self.shared[key]

@@ -17,6 +17,8 @@ from lintfront.tools.python_parser import syntax_tree
 # As `mock.patch`, `import_module` and entry points take them. Beyond a dot at either end, the rest is computed.
 _NAME_IN_STRING = re.compile(r"(?:[\w-]+\s*=\s*)?(\.*\w+(?:[.:]\w+)*)[.:]?")
 
+OWN_MODULE = ("__name__",)
+
 
 @dataclass
 class Usage:
@@ -29,6 +31,8 @@ class Usage:
     """Attributes, keywords and the ends of strings: what could be taken from an object that can't be followed."""
     own_members: set[Dotted] = field(default_factory=set)
     """What follows `__name__` in a string that is built from it."""
+    searched: set[Dotted] = field(default_factory=set)
+    """The objects whose members are listed, or looked up by a computed name. `OWN_MODULE` is the file's own."""
     parameters: set[str] = field(default_factory=set)
     globals_read: set[str] = field(default_factory=set)
     """By code that can run, doctests included."""
@@ -150,7 +154,30 @@ class _References(ast.NodeVisitor):
             self._usage.words.add(node.attr)
             self.visit(node.value)
 
+    def visit_Call(self, node: ast.Call) -> None:
+        match node:
+            case ast.Call(ast.Name("super"), []):
+                self._usage.bare_supers.update(each for scope in self._scopes for each in scope.decorators)
+            case ast.Call(ast.Name("getattr"), [_, ast.Constant(), *_]) | ast.Call(ast.Name("eval"), [ast.Constant()]):
+                pass
+            case ast.Call(ast.Name("getattr" | "getmembers" | "vars") | ast.Attribute(_, "getmembers"), [owner, *_]):
+                self._search(owner)
+            case ast.Call(ast.Attribute(ast.Call(ast.Name("globals")), "get" | "items" | "values")):
+                self._usage.searched.add(OWN_MODULE)
+            case ast.Call(ast.Name("eval"), [_]):
+                self._usage.searched.add(OWN_MODULE)
+            case ast.Call(ast.Name("dir" | "locals" | "vars"), []) if len(self._scopes) == 1:
+                self._usage.searched.add(OWN_MODULE)
+        self.generic_visit(node)
+
     def visit_Subscript(self, node: ast.Subscript) -> None:
+        match node:
+            case ast.Subscript(_, ast.Constant()):
+                pass
+            case ast.Subscript(ast.Call(ast.Name("globals")), _, ast.Load()):
+                self._usage.searched.add(OWN_MODULE)
+            case ast.Subscript(ast.Attribute(owner, "__dict__"), _, ast.Load()):
+                self._search(owner)
         self.visit(node.value)
         with self._in_type():
             self.visit(node.slice)
@@ -184,8 +211,6 @@ class _References(ast.NodeVisitor):
                 self._bind(name)
             case ast.Expr(ast.Constant(str(text))):
                 self._usage.docstrings.add(hash(tuple(text.split())))
-            case ast.Call(ast.Name("super"), []):
-                self._usage.bare_supers.update(each for scope in self._scopes for each in scope.decorators)
             case ast.keyword(str(name)):
                 self._usage.words.add(name)
             case ast.JoinedStr([ast.FormattedValue(ast.Name("__name__")), ast.Constant(str(rest))]) | ast.BinOp(
@@ -193,6 +218,11 @@ class _References(ast.NodeVisitor):
             ):
                 self._usage.own_members.add(tuple(filter(None, rest.split("."))))
         super().generic_visit(node)
+
+    def _search(self, owner: ast.expr) -> None:
+        # As in `sys.modules[__name__]`.
+        is_own = isinstance(owner, ast.Subscript) and dotted_name(owner.slice) == OWN_MODULE
+        self._usage.searched.update(filter(None, [OWN_MODULE if is_own else dotted_name(owner)]))
 
     def _hands_over(self, receivers: Iterable[ast.expr]) -> bool:
         """Is a decorator or a base from outside the standard library? Many such read annotations, as pydantic does."""
