@@ -94,6 +94,19 @@ def test_ruff_action(tmp_path, given, commands, pin):
     assert (reading.commands, reading.pin) == (commands, pin)
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (WORKFLOW, "on: push\njobs: {a: {steps: [uses: chartboost/ruff-action@v1]}}"),
+        (".gitlab-ci.yml", "a:\n  image: ghcr.io/astral-sh/ruff:alpine\n  script: ruff check"),
+    ],
+)
+def test_what_brings_the_newest_ruff_outranks_the_pin_of_the_project(tmp_path, name, text):
+    reading = Reading(tmp_path, {name: text, "pyproject.toml": '[dependency-groups]\ndev = ["ruff==0.9.1"]'})
+
+    assert reading.pin == f"newest {name}:2"
+
+
 def test_a_computed_folder_is_taken_to_be_each_subproject(tmp_path):
     files = {
         WORKFLOW: """

@@ -52,6 +52,17 @@ def test_the_one_on_path_that_matches_the_pin(project, tmp_path, monkeypatch):
     assert chosen(project, ruff_path=wrong) == wrong
 
 
+def test_for_a_range_the_newest_in_it_unless_the_project_has_its_own(project, tmp_path, monkeypatch):
+    project.write({"lintfront.toml": """ci = ["uvx 'ruff>=0.7,<0.9' check"]"""})
+    elsewhere = Project(tmp_path / "elsewhere", git=False)
+    ruffs = [install(elsewhere, f"{version}/ruff", version) for version in ("0.7.1", "0.8.2", "0.9.0")]
+    own = install(project, ".venv/bin/ruff", "0.7.0")
+    monkeypatch.setenv("PATH", os.pathsep.join([*(str(each.parent) for each in ruffs), os.environ["PATH"]]))
+
+    assert chosen(project) == ruffs[1]
+    assert chosen(project, trusted=True) == own
+
+
 def test_a_mismatch_is_one_warning_with_the_install_command(project):
     project.write({"b.py": "import os\n"})
 
@@ -155,6 +166,7 @@ def test_a_failed_install_says_why_and_leaves_nothing(project, cache, index):
 
     assert result.exit_code == 2
     assert result.stderr.count("cannot install ruff==0.7.2") == 1
+    assert "from versions" not in result.stderr
     assert list((cache / "lintfront/ruff").iterdir()) == []
 
 

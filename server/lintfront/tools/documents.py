@@ -102,15 +102,19 @@ def _loader() -> Any:
     return Loader
 
 
+@lru_cache(maxsize=64)
+def _children(node: Any) -> dict[object, Any]:
+    # The last of a name wins, since a mapping's own keys follow those that `<<` merged in.
+    return dict(enumerate(node.value) if node.id == "sequence" else ((key.value, value) for key, value in node.value))
+
+
 def _span_in_yaml(source: Source, node: Any, key: Key) -> Span:
     if node is None:
         return Span(0, 0)
     for step in key:
         if node.id == "scalar":
             break
-        children = enumerate(node.value) if node.id == "sequence" else ((k.value, v) for k, v in node.value)
-        # The last, since a mapping's own keys follow those that `<<` merged in.
-        if (child := dict(children).get(step)) is None:
+        if (child := _children(node).get(step)) is None:
             break
         node = child
     return Span(*(source.offset(mark.line, mark.column) for mark in (node.start_mark, node.end_mark)))

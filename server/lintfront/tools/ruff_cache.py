@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 import tempfile
 from importlib.util import find_spec
@@ -59,7 +60,8 @@ def _download(requirement: str, folder: Path) -> tuple[str, Path]:
     program = process.executable(folder / "bin", "ruff") or process.executable(folder / "Scripts", "ruff")
     record = next(folder.glob("ruff-*.dist-info"), None)
     if done.returncode or not program or not record:
-        said = " ".join(done.stderr.decode(errors="replace").split())
+        # Without pip's line that lists every release.
+        said = " ".join(re.sub(r".*\(from versions:.*", "", done.stderr.decode(errors="replace")).split())
         raise LintfrontError(f"cannot install {requirement}: {said[-300:] or 'the installer gave no program'}")
     return record.stem.removeprefix("ruff-"), program
 

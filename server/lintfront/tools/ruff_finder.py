@@ -66,16 +66,23 @@ class RuffFinder:
         return self._found[key]
 
     def _choose(self, pins: Sequence[Pin], environments: Sequence[Environment]) -> Ruff:
-        usable, failures = [], []
+        usable, failures, fitting = [], [], []
+        # For a range, CI installs the newest release in it.
+        wants_newest = all(pin.looseness for pin in pins) and any(not pin.enforced for pin in pins)
         for path in self._candidates(environments, is_pinned=bool(pins)):
             try:
                 ruff = self._probe(path)
             except LintfrontError as failure:
                 failures.append(failure)
                 continue
-            if not _unmet(ruff.version, pins):
+            if _unmet(ruff.version, pins):
+                usable.append(ruff)
+            elif wants_newest and all(path.parent != each.scripts for each in environments):
+                fitting.append(ruff)
+            else:
                 return ruff
-            usable.append(ruff)
+        if fitting:
+            return max(fitting, key=lambda ruff: _numbers(ruff.version))
         wanted = _wanted(pins)
         installable = wanted if pins and not self._named and _is_supported(wanted) else None
         if installable and self._may_install:

@@ -6,7 +6,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -49,16 +49,22 @@ class Command:
         return self.words[1:]
 
     def running(self, *words: str) -> Command:
-        return replace(self, words=words)
+        return self._with(words=words)
 
     def at(self, origin: Place) -> Command:
-        return replace(self, origin=origin)
+        return self._with(origin=origin)
 
     def inside(self, folder: str | Path | None) -> Command:
-        return replace(self, cwd=self.path(folder)) if folder else self
+        return self._with(cwd=self.path(folder)) if folder else self
 
     def setting(self, variables: Mapping[Any, Any]) -> Command:
-        return replace(self, variables={**self.variables, **{str(name): str(text) for name, text in variables.items()}})
+        return self._with(variables={**self.variables, **{str(name): str(text) for name, text in variables.items()}})
+
+    def _with(self, **changes: object) -> Command:
+        # Several times faster than `dataclasses.replace`, and done for each statement of each script.
+        copy = object.__new__(Command)
+        vars(copy).update(vars(self), **changes)
+        return copy
 
     def path(self, name: str | Path) -> Path:
         return Path(os.path.normpath(self.cwd / name))

@@ -158,11 +158,11 @@ def _changed_files(document: DataFile, key: Key, contexts: Contexts) -> dict[str
 
 def _action(document: DataFile, key: Key, command: Command, contexts: Contexts) -> Iterator[Step]:
     """One from another repository, known by its name."""
-    name = str(document.get(*key, "uses")).partition("@")[0].lower()
+    name, _, revision = str(document.get(*key, "uses")).lower().partition("@")
     given = {each: filled(value, contexts) for each, value in document.table(*key, "with").items()}
     hook_arguments = given.get("extra_args") or given.get("extra-args") or "--all-files"
     if name.endswith("/ruff-action"):
-        yield from _ruff_action(given, command)
+        yield from _ruff_action(given, command, reads_project=not re.match(r"v[12](\.|$)", revision))
     elif "prek" in name and given.get("install-only") != "true":
         yield from commands_in(f"prek run {hook_arguments}", command.inside(given.get("working-directory")))
     elif "pre-commit" in name and not any(word in name for word in ("pre-commit-ci/", "update", "setup")):
@@ -179,9 +179,10 @@ def _action(document: DataFile, key: Key, command: Command, contexts: Contexts) 
             yield from commands_in(given[script], command.at(document.place(*key, "with", script)))
 
 
-def _ruff_action(given: dict[str, str], command: Command) -> Iterator[Step]:
+def _ruff_action(given: dict[str, str], command: Command, *, reads_project: bool) -> Iterator[Step]:
+    """Before its third version, it took the newest ruff whatever the project pinned."""
     source = given.get("src") or "."
-    if version := given.get("version"):
+    if version := given.get("version") or (None if reads_project else "latest"):
         yield from installs.named([f"ruff{version}" if version[0] in "<>=~" else f"ruff@{version}"], command)
     else:
         names = [given.get("version-file") or f"{source}/pyproject.toml", "pyproject.toml"]

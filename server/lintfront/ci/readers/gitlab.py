@@ -51,8 +51,8 @@ def _filled(text: str, variables: dict[str, str]) -> str:
 
 def _steps(config: _Config, job: str, start: Command) -> Iterator[Step]:
     image = _filled(config.text(job, "image"), dict(start.variables))
-    if (found := config.setting(job, "image")) and (tag := re.search(r"/ruff:(\d+\.\d+\.\d+)", image)):
-        yield from installs.named([f"ruff=={tag[1]}"], start.at(found[0].place(*found[1])))
+    if (found := config.setting(job, "image")) and (tag := re.search(r"/ruff(?::(\d+\.\d+\.\d+)|:[a-z]|$)", image)):
+        yield from installs.named([f"ruff@{tag[1] or 'latest'}"], start.at(found[0].place(*found[1])))
     parts = filter(None, (config.setting(job, name) for name in ("before_script", "script")))
     lines = (line for part in parts for line in config.lines(part, _MOST_NESTED))
     yield from commands_in_lines(islice(lines, _MOST_ITEMS), start)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from lintfront.ci.readers.commands import UNKNOWN, Command, Options, Step, bounded
@@ -38,13 +39,25 @@ def steps(command: Command) -> Iterator[Step]:
         yield from justfile.run(words or list(justfile.recipes)[:1])
 
 
+@lru_cache(maxsize=16)
+def _statements(source: Source) -> list[tuple[int, str, list[str]]]:
+    """Each line that isn't indented or a comment, with its row and the lines below it. CI may call just many times."""
+    found: list[tuple[int, str, list[str]]] = []
+    for row, line in enumerate(each.rstrip() for each in split_lines(source.text)):
+        if line[:1] not in " \t":
+            found.append((row, line, []))
+        elif found:
+            found[-1][2].append(line.strip())
+    return [each for each in found if not each[1].startswith("#")]
+
+
 @dataclass
 class _Recipe:
     parameters: str
     dependencies: str
     folder: str | None
     origin: Place
-    lines: list[str] = field(default_factory=list)
+    lines: Sequence[str]
 
 
 class _Justfile:
@@ -58,12 +71,8 @@ class _Justfile:
 
     def read(self, source: Source) -> None:
         self._seen.add(source.path)
-        recipe, folder = None, None
-        for row, line in enumerate(each.rstrip() for each in split_lines(source.text)):
-            if recipe and line[:1] in " \t":
-                recipe.lines.append(line.strip())
-                continue
-            recipe = None
+        folder = None
+        for row, line, body in _statements(source):
             if found := re.match(r"(?:(export|alias|set)\s+)?([\w-]+)\s*:=\s*(.*)", line):
                 self._define(found[1], found[2], found[3])
             elif found := re.match(rf"\[working-directory[:(]\s*({_STRING})", line):
@@ -78,7 +87,7 @@ class _Justfile:
                 ):
                     self._modules[found[1]] = module
             elif found := _RECIPE.match(line):
-                recipe = self.recipes[found[1]] = _Recipe(found[2], found[3], folder, Place(source.path, row + 2))
+                self.recipes[found[1]] = _Recipe(found[2], found[3], folder, Place(source.path, row + 2), body)
                 folder = None
 
     def run(self, words: Sequence[str]) -> Iterator[Command]:

@@ -12,6 +12,7 @@ from lintfront.ci.readers.shell import commands_in
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools.config_files import Place
+from lintfront.tools.ruff_finder import Pin
 
 _UV_VALUED = (
     "--directory", "--project", "--package", "--with", "-w", "--with-requirements", "--with-editable", "--from",
@@ -22,6 +23,7 @@ _UV_VALUED = (
 _WRAPPERS = ("env", "sudo", "exec", "time", "timeout", "nice", "xargs", "xvfb-run")
 _IMAGE = re.compile(r"ghcr\.io/astral-sh/ruff(:[\d.]+|:latest)?$")
 """The one whose entry point is ruff."""
+_PACKAGE_MANAGERS = ("conda", "mamba", "micromamba", "brew", "snap")
 _QUOTERS = ("echo", "printf", "git", "gh", "grep")
 
 
@@ -41,7 +43,10 @@ def uv(command: Command) -> Iterator[Step]:
             if verb == "sync":
                 yield from synced
             elif options.rest:
-                yield Isolated([*(_added(start, options) or synced), start.running(*options.rest)])
+                # A bare `--with ruff` is met by the ruff of the project, if that has one.
+                added = _added(start, options)
+                pins = [pin for pin in added if pin.specifier] or synced or added
+                yield Isolated([*pins, start.running(*options.rest)])
 
 
 def uvx(command: Command) -> Iterator[Step]:
@@ -107,6 +112,10 @@ def other(command: Command, known: Collection[str]) -> Iterator[Step]:
         at = next((at for at, word in enumerate(words) if at and not re.match(r"-|\w+=|\d|\{\}$", word)), 0)
         variables = dict(word.split("=", 1) for word in words[1:at] if re.match(r"\w+=", word))
         yield from [command.setting(variables).running(*words[at:])] if at else []
+    elif command.program in _PACKAGE_MANAGERS and words[1:2] in (("install",), ("create",)):
+        # Conda spells a version with one `=`, and may leave out its last part.
+        exact = (re.sub(r"(?<=\w)=(?=\d+\.\d+\.)", "==", word) for word in words[2:])
+        yield from installs.named((re.sub(r"(?<=\w)=(\d[\d.]*)$", r"==\1.*", word) for word in exact), command)
     elif command.program in ("docker", "podman") and (
         at := next((at for at, word in enumerate(words) if _IMAGE.match(word)), 0)
     ):
@@ -133,7 +142,7 @@ def _script(source: Source, command: Command, arguments: Sequence[str]) -> list[
     return commands_in(source.text, command.at(Place(source.path, 1)), arguments)
 
 
-def _added(command: Command, options: Options) -> list[Step]:
+def _added(command: Command, options: Options) -> list[Pin]:
     """The ruff that the command line itself asks for."""
     requirements = (
         each for value in options.all("--with", "-w", "--from", "--spec") for each in re.split(r",(?=\w)", value)
