@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from lintfront.semantics.parsing import Module
-from lintfront.semantics.syntax import Comment, Node, Raw, String, code_children, view
+from lintfront.semantics.syntax import Comment, Node, Raw, String, code_children
 from lintfront.text import Span
 
 _STRINGS = ("string", "concatenated_string")
@@ -26,15 +26,6 @@ def strings_and_comments(module: Module, within: Span) -> Iterator[String | Comm
             yield Comment(raw, module)
         else:
             pending += (child for child in reversed(raw.children) if _overlaps(child, within))
-
-
-def expression_at(module: Module, span: Span) -> Node | None:
-    raw = module.root.descendant_for_byte_range(*span)
-    return view(raw, module) if raw is not None else None
-
-
-def is_in_annotation(node: Node) -> bool:
-    return any(raw.type == "type" for raw in node.module.ancestors(node.raw))
 
 
 def is_plain_value(string: String) -> bool:
