@@ -103,6 +103,12 @@ FIXES = {
         ('log.info("at %s" + crate)', 'log.info("at %s", crate)', "at c1", UNSAFE),
         ('log.info("at " + crate.upper(), dock)', 'log.info("at %s %s", crate.upper(), dock)', "at C1 4", UNSAFE),
         ('rows = [7]; log.info("%d rows", rows)', 'rows = [7]; log.info("%d rows", len(rows))', "1 rows", UNSAFE),
+        (
+            'try: int("a")\nexcept ValueError as e: log.exception("no", e)',
+            'try: int("a")\nexcept ValueError as e: log.exception("no: %s", e)',
+            "no: invalid literal for int() with base 10: 'a'",
+            UNSAFE,
+        ),
         ('dock_id = 1; log.info("%s", id)', 'dock_id = 1; log.info("%s", dock_id)', "1", UNSAFE),
         (
             'log.info("%(b)s to %(b)s", {"a": 1, "b": 2})',

@@ -13,6 +13,7 @@ from lintfront.logcalls.fixes.joining import join_message
 from lintfront.logcalls.formats import Format, Style
 from lintfront.logcalls.template import HOLE, written_template
 from lintfront.logcalls.wording import counted, quoted
+from lintfront.semantics.flow import is_exception
 from lintfront.semantics.strings import constant_text
 from lintfront.semantics.syntax import Attribute, BinaryOperation, Call, Name, Node, String, last_name
 from lintfront.semantics.values import Class, External
@@ -125,6 +126,10 @@ def _is_option(call: LogCall, value: Node) -> bool:
     if isinstance(value, Attribute) and last_name(value).isupper():
         return True
     if any(isinstance(v, External) and v.path.startswith(("sys.", "logging.")) for v in call.inference.evaluate(value)):
+        return True
+    # `exception` shows it already, so its author may rather drop it.
+    is_traced = call.method.name == "exception" and not _awaits_value(call)
+    if is_traced and any(is_exception(each, call.inference) for each in call.inference.evaluate(value)):
         return True
     has_own_keywords = call.method.signature.keywords != STDLIB.methods["info"].keywords
     return has_own_keywords and call.style is Style.PERCENT and not _awaits_value(call)
