@@ -68,3 +68,17 @@ def test_the_pin_of_the_run_wins(tmp_path, script, pin):
 )
 def test_where_no_command_installs_ruff_the_project_pins_it(tmp_path, name, text, pin):
     assert Reading(tmp_path, {name: text, **workflow("ruff check")}).pin == pin
+
+
+@pytest.mark.parametrize(
+    ("root", "pin"),
+    [('[tool.uv.workspace]\nmembers = ["api"]', "==0.9.1 uv.lock:5"), ("", ">=0.7 api/pyproject.toml:2")],
+)
+def test_a_member_of_a_uv_workspace_has_the_lock_of_its_root(tmp_path, root, pin):
+    files = {
+        "pyproject.toml": root,
+        "uv.lock": lock("0.9.1"),
+        "api/pyproject.toml": '[dependency-groups]\ndev = ["ruff>=0.7"]',
+    }
+
+    assert Reading(tmp_path, {**files, **workflow("cd api; ruff check")}).pin == pin

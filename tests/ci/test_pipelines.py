@@ -119,6 +119,15 @@ def test_only_prek_runs_the_configs_in_subfolders(tmp_path, runner, count):
     assert reading.commands == ["api: check FILES", CHECK, FORMAT][-count:]
 
 
+@pytest.mark.parametrize("folder", ["api", "$FOLDER"])
+def test_pre_commit_takes_the_config_of_the_folder_that_it_starts_in(tmp_path, folder):
+    files = {CONFIG: HOOKS, f"api/{CONFIG}": local("entry: ruff check")[CONFIG]}
+
+    reading = Reading(tmp_path, {**files, **workflow(f"cd {folder}; pre-commit run -a")}, "api")
+
+    assert reading.commands == ["check FILES"]
+
+
 @pytest.mark.parametrize(
     "files",
     [

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from lintfront.ci.precommit import InvalidHooks
+from lintfront.ci.precommit import HOOK_CONFIGS, InvalidHooks
 from lintfront.ci.readers import (
     hatch,
     hooks,
@@ -127,9 +127,9 @@ class Trail:
         fitting = (
             each for each in self.subprojects if fnmatchcase(str(each), pattern) or each / UNKNOWN == command.cwd
         )
-        before = len(self.runs)
+        before, marks = len(self.runs), (PYPROJECT, *(HOOK_CONFIGS if command.program in _HOOK_RUNNERS else ()))
         for folder in fitting:
-            if len(self.runs) == before and command.read(folder / PYPROJECT):
+            if len(self.runs) == before and command.inside(folder).read(*marks):
                 self._command(replace(command, cwd=folder), callers)
         if len(self.runs) > before and UNKNOWN in str(command.cwd):
             text = "computes its folder, so it is assumed to run in every subproject"

@@ -185,6 +185,7 @@ def _ruff_action(given: dict[str, str], command: Command, *, reads_project: bool
     if version := given.get("version") or (None if reads_project else "latest"):
         yield from installs.named([f"ruff{version}" if version[0] in "<>=~" else f"ruff@{version}"], command)
     else:
-        names = [given.get("version-file") or f"{source}/pyproject.toml", "pyproject.toml"]
-        yield from installs.declared_in(command.read(*names), command) or installs.named(["ruff"], command)
+        named = given.get("version-file")
+        file = command.read(named) if named else command.inside(source).read_nearest("pyproject.toml")
+        yield from installs.declared_in(file, command) or installs.named(["ruff"], command)
     yield from commands_in(f"ruff {given.get('args') or 'check'} {source}".replace("\n", " "), command)

@@ -30,7 +30,9 @@ def steps(command: Command, subprojects: Iterable[Path]) -> Iterator[Step]:
         folders = dict.fromkeys([*(each for each in subprojects if each.is_relative_to(outermost)), outermost])
         configs = list(configs_in(start, folders))
     else:
-        configs = [HookConfig(source) for source in filter(None, [start.inside(start.top).read(*HOOK_CONFIGS[1:])])]
+        # It takes a config in its working directory, but runs the hooks from the top all the same.
+        found = start.read(*HOOK_CONFIGS[1:]) or start.inside(start.top).read(*HOOK_CONFIGS[1:])
+        configs = [HookConfig(found, start.top)] if found else []
     wanted = {word.rpartition(":")[2] for word in options.rest[1:] if UNKNOWN not in word and not word.endswith("/")}
     skipped = {*options.all("--skip"), *(each.strip() for each in command.variables.get("SKIP", "").split(","))}
     stage = options.last("--hook-stage", "--stage") or "pre-commit"

@@ -12,7 +12,7 @@ from pathlib import Path
 from lintfront.ci.readers.commands import UNKNOWN, Command, Options, Step
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
-from lintfront.tools.config_files import PYPROJECT, Key, Place
+from lintfront.tools.config_files import PYPROJECT, Key, Place, look_up
 from lintfront.tools.documents import DataFile, read_document
 from lintfront.tools.ruff_finder import Pin
 
@@ -78,8 +78,17 @@ def declared_around(command: Command) -> Pin | None:
         names = [*(folder / name for name in (*_LOCKS, *_METADATA)), *_requirements_files(command, folder)]
         names += [folder / name for name in _ONE_VERSION_IN if name not in _LOCKS]
         if found := tightest(pin for name in names for pin in _if_readable(name, command) if pin.specifier):
-            return found[0]
+            return tightest([*found, *_locked_by_workspace(command.inside(folder))])[0]
     return None
+
+
+def _locked_by_workspace(command: Command) -> list[Pin]:
+    """The members of a uv workspace have only ranges, and share the lock at its root."""
+    with suppress(LintfrontError):
+        lock = command.read_nearest("uv.lock")
+        if lock and look_up(command.files.tool_table(lock.path.parent, "uv"), ("workspace",)):
+            return declared_in(lock, command)
+    return []
 
 
 def tightest(pins: Iterable[Pin]) -> list[Pin]:
