@@ -5,6 +5,7 @@ import io
 import json
 import random
 import shutil
+from itertools import chain
 
 import pytest
 from pygls.io_ import StdoutWriter
@@ -42,10 +43,15 @@ class Job(Base):
 
     def stop(self):
         self.out.info("rows: %s", 1)
+
+    def weigh(self):
+        size = 1
+        self.out.info("%d", size)
 """
 MAIN = """\
 import helpers
 import os
+import tracing
 from app import logs
 from vendor import sink
 
@@ -54,16 +60,19 @@ logs.log.info(TEXT, 1)
 logs.log.trace("rows:", 1)
 helpers.log.info("rows: {}", 1)
 sink.info("rows: {}", 1)
+tracing.log.info("rows: {}", 1)
 """
+LEGACY = "import os\n" + STDLIB + 'log.info("rows: %s", 1)\n'
 VERSIONS = {
     "app/__init__.py": [""],
     "app/logs.py": [STDLIB, LOGURU, f"# A comment.\n{STDLIB}\n\ndef unrelated():\n    log = 1\n"],
     "app/base.py": [BASE, BASE.replace("%s of %s", "%s"), BASE.replace("= log", "= None")],
-    "app/job.py": [JOB, JOB + '\n    LINE = "%s"\n', JOB.replace("{}", "%s")],
+    "app/job.py": [JOB, JOB + '\n    LINE = "%s"\n', JOB.replace("{}", "%s"), JOB.replace("= 1", "= []")],
     "main.py": [MAIN, MAIN.replace("import os\n", "")],
     "helpers.py": [STDLIB, LOGURU],
+    "libs/tracing/__init__.py": [STDLIB, LOGURU],
     "old/deep/setup.py": ["", PATCH, TRACE, "import main\n\nmain.TEXT = '%s'\n"],
-    "old/legacy.py": ["import os\n" + STDLIB + 'log.info("rows:", 1)\n'],
+    "old/legacy.py": [LEGACY, LEGACY.replace(" %s", "")],
 }
 CONFIG = '[tool.ruff]\nexclude = ["old"]\nlint.select = ["F", "I"]\n'
 CONFIGS = [
@@ -105,8 +114,25 @@ class History:
         is_about_a_buffer = step in (self.type, self.paste, self.save, self.close)
         name = self.chance.choice(sorted(self.buffers if is_about_a_buffer and self.buffers else VERSIONS))
         if name in self.buffers or not is_about_a_buffer:
-            self.log.append((step.__name__, name))
-            step(name)
+            self.take(step, name)
+
+    def take(self, step, name, *text):
+        self.log.append((step.__name__, name))
+        step(name, *text)
+
+    def excursions(self):
+        """Each change by itself, and its undoing. In a random history, one change often hides another."""
+        for name, (first, *others) in VERSIONS.items():
+            for text in others:
+                if name in self.buffers:
+                    yield [(self.edit, name, text), (self.edit, name, first)]
+                else:
+                    yield [(self.write, name, text), (self.write, name, first)]
+                    yield [(self.open, name), (self.edit, name, text), (self.close, name)]
+            yield [(self.delete, name), (self.write, name, first)]
+        for config in CONFIGS[1:]:
+            yield [(self.configure, None, config), (self.configure, None, CONFIG)]
+        yield from ([(step, None)] * times for step, times in [(self.install, 3), (self.ignore, 2), (self.choose, 2)])
 
     def open(self, name):
         if name not in self.buffers:
@@ -135,8 +161,8 @@ class History:
         del self.buffers[name]
         self.notify("textDocument/didClose", textDocument={"uri": self.uri(name)})
 
-    def write(self, name):
-        self.project.write({name: self.chance.choice(VERSIONS[name])})
+    def write(self, name, text=None):
+        self.project.write({name: self.chance.choice(VERSIONS[name]) if text is None else text})
 
     def rename(self, name):
         """A file or its folder, away or back again."""
@@ -148,12 +174,12 @@ class History:
     def delete(self, name):
         (self.project / name).unlink(missing_ok=True)
 
-    def switch(self, _):
-        self.project.git("checkout", "--quiet", "--force", self.chance.choice(["main", "other"]))
+    def switch(self, _, branch=None):
+        self.project.git("checkout", "--quiet", "--force", branch or self.chance.choice(["main", "other"]))
         self.project.git("clean", "--quiet", "--force", "-d")
 
-    def configure(self, _):
-        self.project.write({"pyproject.toml": self.chance.choice(CONFIGS)})
+    def configure(self, _, config=None):
+        self.project.write({"pyproject.toml": config or self.chance.choice(CONFIGS)})
 
     def choose(self, _):
         self.pending = "all" if self.pending == "off" else "off"
@@ -227,7 +253,21 @@ class History:
         return (self.project / name).as_uri()
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("kept_open", [["main.py", "app/job.py"], []], ids=["open", "closed"])
+async def test_each_kind_of_change_reaches_the_screen(tmp_path, kept_open):
+    history = History(tmp_path, seed=0)
+    history.switch(None, "main")
+    await history.start()
+    for name in kept_open:
+        history.open(name)
+    excursions = list(history.excursions())
+    history.chance.shuffle(excursions)
+    for step in chain.from_iterable(excursions):
+        history.take(*step)
+        assert await history.on_screen() == history.cold(), history.log
+
+
+@pytest.mark.parametrize("seed", range(3))
 async def test_the_findings_on_screen_equal_a_cold_run_after_every_step(tmp_path, seed):
     history = History(tmp_path, seed)
     await history.start()
