@@ -24,6 +24,7 @@ def oldest(root, files, folder="."):
         ("pyproject.toml", f'[project]\nrequires-python = ">=3.11"\nclassifiers = {CLASSIFIERS}', "3.11"),
         ("pyproject.toml", "[broken", None),
         ("setup.cfg", b"\xef\xbb\xbf[options]\r\npython_requires = >=3.7\r\nname = 100%\r\n", "3.7"),
+        ("setup.cfg", b"[options]\rpython_requires = >=3.7\r", "3.7"),
         ("setup.cfg", "[flake8]\n", None),
         ("setup.py", 'setup(python_requires=">=2.7, !=3.0.*")', "2.7"),
         ("setup.py", 'NEEDS = ">=3.8"\nsetup(python_requires=NEEDS)', "3.8"),

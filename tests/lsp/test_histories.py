@@ -82,6 +82,7 @@ CONFIGS = [
     CONFIG + '[tool.lintfront]\nloggers = { "helpers.log" = "loguru" }\n',
 ]
 KEYS = [*"\"'(),.:=# \nx", "%s", "log", "\n    ", "log = 1\n", "        self.out = 1\n"]
+NAMESAKE = "packages/tracing/__init__.py"
 SITE = ".venv/lib/python3.11/site-packages"
 
 
@@ -130,6 +131,7 @@ class History:
                     yield [(self.write, name, text), (self.write, name, first)]
                     yield [(self.open, name), (self.edit, name, text), (self.close, name)]
             yield [(self.delete, name), (self.write, name, first)]
+        yield [(self.write, NAMESAKE, LOGURU), (self.delete, NAMESAKE)]
         for config in CONFIGS[1:]:
             yield [(self.configure, None, config), (self.configure, None, CONFIG)]
         yield from ([(step, None)] * times for step, times in [(self.install, 3), (self.ignore, 2), (self.choose, 2)])

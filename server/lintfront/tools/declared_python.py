@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -80,7 +81,7 @@ def _in_setup_cfg(source: Source) -> Iterator[str]:
 
     parser = configparser.RawConfigParser(strict=False)
     with suppress(configparser.Error):
-        parser.read_string(source.text)
+        parser.read_file(io.StringIO(source.text, newline=None))
         yield from (value for key, value in parser.items("options") if key.replace("-", "_") == "python_requires")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import configparser
+import io
 import re
 import shlex
 from collections.abc import Collection, Iterator, Sequence
@@ -134,7 +135,7 @@ class _IniFile:
         self._source = source
         self.parser = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=("#",))
         try:
-            self.parser.read_string(text)
+            self.parser.read_file(io.StringIO(text, newline=None))
         except configparser.Error as error:
             raise LintfrontError(f"cannot parse {source.path}: {error.message.splitlines()[0]}") from error
         prefixed = (section for section in self.parser if section.startswith("testenv:"))
