@@ -52,6 +52,7 @@ class SoundCalls:
 
     def follow(self, change: Change) -> None:
         self._may_have_other_aliases |= any(map(logger_aliases, change.texts))
+        # A rule may walk the function around its call, which no search records.
         self._doubt(span for span in self._reads if span.touches(change.functions))
         start, end = change.statements
         if self._unsearched:
