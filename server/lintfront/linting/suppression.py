@@ -35,7 +35,7 @@ def is_suppressed(module: Module, finding: Finding) -> bool:
         # A bare `noqa` is about ruff's rules, so it counts only where ruff has one for this defect.
         if any(ruff_codes if names is None else {rule.code, *ruff_codes} & names for names in _named(_NOQA, comment)):
             return True
-    if any(ruff_codes & set(_WORD.findall(m[1])) for _, m in _comments(module, _FILE_NOQA)):
+    if any(ruff_codes & set(_WORD.findall(m[1])) for _, m in _comments(module, "noqa", _FILE_NOQA)):
         return True
     return _is_disabled_for_ruff(module, lines, {rule.code, *ruff_codes}) or _is_disabled_for_pylint(
         module, lines, rule
@@ -83,11 +83,13 @@ def _named(directive: re.Pattern[str], comment: str) -> Iterator[set[str] | None
     return (None if match[1] is None else set(_WORD.findall(match[1])) for match in directive.finditer(comment))
 
 
-def _comments(module: Module, directive: re.Pattern[str]) -> list[tuple[Span, re.Match[str]]]:
+def _comments(module: Module, word: str, directive: re.Pattern[str]) -> list[tuple[Span, re.Match[str]]]:
+    """`word` is in every such directive, and is many times quicker to search for."""
     if directive not in module.cache:
         source = module.source
-        lines = (source.line_span(source.position(match.start()).row) for match in directive.finditer(module.text))
-        spans = (span for line in lines for span in search.comments(module, line))
+        lines = map(source.line_span, dict.fromkeys(source.position(at).row for at in module.find_word(word)))
+        likely = (line for line in lines if directive.search(module.text, *line))
+        spans = (span for line in likely for span in search.comments(module, line))
         module.cache[directive] = [(span, m) for span in spans if (m := directive.search(source[span]))]
     found: list[tuple[Span, re.Match[str]]] = module.cache[directive]
     return found
@@ -95,7 +97,7 @@ def _comments(module: Module, directive: re.Pattern[str]) -> list[tuple[Span, re
 
 def _is_disabled_for_ruff(module: Module, lines: Span, codes: set[str]) -> bool:
     source, is_disabled = module.source, False
-    for comment, directive in _comments(module, _RUFFS):
+    for comment, directive in _comments(module, "ruff", _RUFFS):
         if not any(RUFF_CODE_BY_NAME.get(word, word) in codes for word in _WORD.findall(directive[2])):
             continue
         row, column = source.position(comment.start)
@@ -129,7 +131,7 @@ def _next_logical_line(module: Module, comment: Span) -> Span:
 
 def _is_disabled_for_pylint(module: Module, lines: Span, rule: Rule) -> bool:
     source, is_disabled = module.source, False
-    for comment, directive in _comments(module, _PYLINT):
+    for comment, directive in _comments(module, "pylint", _PYLINT):
         if not {*rule.pylint_names, "all"} & set(_WORD.findall(directive[2])) or comment.start > lines.end:
             continue
         row, column = source.position(comment.start)

@@ -19,10 +19,11 @@ def moved_findings(findings: Sequence[Finding], old: str, new: str) -> list[Find
 
 
 def _edits(old: str, new: str) -> list[Edit]:
-    # Comparing line by line is slow, so only the lines from the first difference to the last are compared.
     changed = (edit := single_edit(old, new)).span
-    if "\n" not in edit.text + old[changed.start : changed.end]:
+    typed = edit.text + old[changed.start : changed.end]
+    if "\n" not in typed or typed.isspace():
         return [edit]
+    # Comparing line by line is slow, so only the lines from the first difference to the last are compared.
     start = old.rfind("\n", 0, changed.start) + 1
     end = old.find("\n", changed.end) + 1 or len(old)
     return [edit.shifted(start) for edit in minimal_edits(old[start:end], new[start : end + len(new) - len(old)])]

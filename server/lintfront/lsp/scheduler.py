@@ -35,7 +35,7 @@ logger = logging.getLogger(__name__)
 
 _RUFF_PATIENCE_SECONDS = 1.0
 """How long the first findings of a file, and a request for actions, wait for a slow ruff."""
-_TYPING_PAUSE_SECONDS = 0.25
+_TYPING_PAUSE_SECONDS = 0.5
 
 
 @dataclass
@@ -43,10 +43,16 @@ class _Tracked:
     """What outlives a single check of an open document."""
 
     task: asyncio.Task[None] | None = None
+    header_task: asyncio.Task[None] | None = None
+    """Apart from the other, so that no request waits for it."""
     preview: bool = False
     checked: Document | None = None
     """The latest version that our own rules have finished with."""
     status: dict[str, Any] | None = None
+
+    def cancel(self) -> None:
+        for task in filter(None, (self.task, self.header_task)):
+            task.cancel()
 
 
 class Scheduler:
@@ -63,7 +69,7 @@ class Scheduler:
     def check(self, document: Document) -> None:
         """A document that the workspace has been told of."""
         tracked = self._tracked.setdefault(document.path, _Tracked())
-        self._start(tracked, self._check_unedited(document, tracked))
+        self._start(tracked, self._check(document, tracked))
 
     def edited(self, document: Document) -> asyncio.Future[Any]:
         """Tell the workspace of a new version, and check it. The result is done once the workspace knows."""
@@ -86,9 +92,8 @@ class Scheduler:
                 self.check(document)
 
     def forget(self, document: Document) -> None:
-        tracked = self._tracked.pop(document.path, None)
-        if tracked and tracked.task:
-            tracked.task.cancel()
+        if tracked := self._tracked.pop(document.path, None):
+            tracked.cancel()
 
     def is_previewing(self, document: Document) -> bool:
         return self._tracked[document.path].preview
@@ -117,8 +122,7 @@ class Scheduler:
         raise JsonRpcContentModified
 
     def _start(self, tracked: _Tracked, check: Coroutine[Any, Any, None]) -> None:
-        if tracked.task:
-            tracked.task.cancel()
+        tracked.cancel()
         tracked.task = self._workers.spawn(check)
 
     def _answer_keystroke(self, document: Document, *, may_check: bool) -> tuple[Checked, bool] | None:
@@ -137,12 +141,6 @@ class Scheduler:
     ) -> None:
         ours, is_complete = await asyncio.shield(answered) or (None, False)
         await self._check(document, tracked, ours if is_complete else None)
-        await self._check_headers(document)
-
-    async def _check_unedited(self, document: Document, tracked: _Tracked) -> None:
-        await self._check(document, tracked)
-        self._workers.spawn(self._prepare(document))
-        await self._check_headers(document)
 
     async def _check(self, document: Document, tracked: _Tracked, ours: Checked | None = None) -> None:
         await self.configured.wait()
@@ -150,9 +148,11 @@ class Scheduler:
             await self._workers.caught_up()
         ruff = self._workers.in_background(lambda cancel: _guarded(self._run_ruff, document, tracked.preview, cancel))
         try:
-            ours = ours or await self._workers.analyze(
-                lambda: _guarded(checking.own_findings, self._workspace, document.source)
-            )
+            if ours is None:
+                ours = await self._workers.analyze(
+                    lambda: _guarded(checking.own_findings, self._workspace, document.source)
+                )
+                self._workers.spawn(self._prepare(document))
             self._client.complain((document.path, OURS), ours.problems, ours.warnings)
             if tracked.checked is None:
                 await asyncio.wait([ruff], timeout=_RUFF_PATIENCE_SECONDS)
@@ -166,6 +166,7 @@ class Scheduler:
         self._store.update(document, {OURS: ours.findings, RUFF: ruffs.findings})
         if self._client.can.status:
             await self._send_status(document, tracked)
+        tracked.header_task = self._workers.spawn(self._check_headers(document))
 
     async def _check_headers(self, document: Document) -> None:
         """Last, and only once typing pauses, since it takes two more runs of ruff."""

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 ANNOUNCEMENT = b"lintfront parses: "
 """Starts a line on stderr. The rest is JSON: a path and a checksum of its text, or null when the parser is done."""
 _MOST_CRASHES_PER_FILE = 3
+_YOUNG_COLLECTIONS_PER_FULL_ONE = 100
 
 
 def main(crashes: str) -> None:
@@ -31,6 +32,8 @@ def main(crashes: str) -> None:
     # Nor is it looked through later: a full collection would stall a keystroke for several times its usual cost.
     gc.freeze()
     gc.enable()
+    # With the usual threshold, reading the project brings on a full collection during the first keystrokes.
+    gc.set_threshold(*gc.get_threshold()[:2], _YOUNG_COLLECTIONS_PER_FULL_ONE)
     serve()
 
 
