@@ -51,6 +51,8 @@ class CheckRun:
             return in_workers(partial(_start, type(self), self.request), chunks, workers)
         outcome = Outcome()
         with terminal.progress("Checking", len(paths)) as advance:
+            if len(paths) >= 2 * _FILES_PER_STEP:
+                checking.decide_ahead(self.workspace, paths)
             for chunk in _chunks(paths, max(1, len(paths) // _FILES_PER_STEP)):
                 outcome.include(self.check_saved(chunk))
                 advance(len(chunk))

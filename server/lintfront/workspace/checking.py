@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from lintfront.workspace.workspace import Workspace
 __all__ = [
     "check_files",
     "check_text",
+    "decide_ahead",
     "header_findings",
     "own_findings",
     "pending_hint",
@@ -95,6 +97,15 @@ def pending_hint(workspace: Workspace, source: Source, cancel: Cancellation | No
                 hint = pending_file.pending_hint(source, decision, waiting, project.root)
                 checked.include(replace(preview, findings=[hint]))
     return checked
+
+
+def decide_ahead(workspace: Workspace, paths: Iterable[Path]) -> None:
+    """Before checking many files in steps. Asked for each step, ruff would compile a long exclude list each time."""
+    for project, group in workspace.by_project(paths).items():
+        # The check of each file reports the failure.
+        with suppress(LintfrontError):
+            if _runs_ruff(project):
+                project.decider.decide(group)
 
 
 def check_files(
