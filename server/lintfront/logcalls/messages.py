@@ -62,8 +62,7 @@ def _is_text_of_exception(message: Node) -> bool:
     if not (isinstance(message, Call) and message.callee.text in ("str", "repr") and len(message.arguments) == 1):
         return False
     shown = message.arguments[0].value
-    variable = scopes.lookup(shown.text, shown) if isinstance(shown, Name) else None
-    return variable is not None and all(isinstance(binding.origin, scopes.Caught) for binding in variable.bindings)
+    return isinstance(shown, Name) and scopes.is_caught(shown.text, shown)
 
 
 def _spells_placeholder(node: Node) -> bool:

@@ -176,6 +176,12 @@ def is_bound_before(name: str, use: Node) -> bool:
     return bool(_bindings(use.module, scope, name).reaching(use.span.start))
 
 
+def is_caught(name: str, place: Node) -> bool:
+    """Whether the name can only hold what an `except` caught."""
+    variable = lookup(name, place)
+    return variable is not None and all(isinstance(binding.origin, Caught) for binding in variable.bindings)
+
+
 def _without_declarations(bindings: Sequence[Binding]) -> tuple[Binding, ...]:
     return tuple(binding for binding in bindings if not isinstance(binding.origin, Declared))
 

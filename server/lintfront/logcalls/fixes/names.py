@@ -99,7 +99,9 @@ def _fitting_name(call: LogCall, placeholder: Placeholder, nearby: list[str], pa
     partial = [name for cue in cues for name in nearby if _stem(cue) in map(_stem, _parts(name))]
     partial = [name for name in partial if _is_at_hand(name, call.node)]
     is_last = placeholder.span.end >= len(call.text.rstrip(".'\") \n"))
-    caught = [name for name in nearby if is_last and _ERROR_WORDS.search(call.text) and _is_caught(name, call.node)]
+    caught = [
+        name for name in nearby if is_last and _ERROR_WORDS.search(call.text) and scopes.is_caught(name, call.node)
+    ]
     options = [*exact, *outer, *(partial if len(set(partial)) == 1 else ()), *caught]
     return next((name for name in options if _may_fill(call, placeholder, name)), None)
 
@@ -135,11 +137,6 @@ def _cues(text: str, placeholder: Placeholder) -> list[str]:
     near = [word for word in before[-2:] if word not in FILLER_WORDS]
     following = [after[0]] if after and after[0] not in FILLER_WORDS else []
     return list(dict.fromkeys(filter(None, ["".join(near), *reversed(near), *following])))
-
-
-def _is_caught(name: str, place: Node) -> bool:
-    variable = scopes.lookup(name, place)
-    return variable is not None and all(isinstance(binding.origin, scopes.Caught) for binding in variable.bindings)
 
 
 def _spelling(name: str) -> str:
