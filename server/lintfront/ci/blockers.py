@@ -14,7 +14,7 @@ from lintfront.ci.lists.patterns import Patterns, Uncertain
 from lintfront.ci.runs import Run
 from lintfront.ci.states import Blocker, Obstacle
 from lintfront.errors import LintfrontError
-from lintfront.semantics.lexing import own_line_comments
+from lintfront.semantics.source.lexing import own_line_comments
 from lintfront.text import Source, Span
 from lintfront.tools import globs
 from lintfront.tools.config_files import ConfigFiles, Entry

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from lintfront.findings import Finding
-from lintfront.semantics import placement
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.strings import Field, Literal, literals
-from lintfront.semantics.syntax import Comment, String
+from lintfront.semantics.source import placement
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.strings import Field, Literal, literals
+from lintfront.semantics.source.syntax import Comment, String
 from lintfront.text import Edit, Source, Span, apply_edits
 from lintfront.tools.python_parser import syntax_tree
 

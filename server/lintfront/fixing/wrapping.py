@@ -9,10 +9,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from lintfront.fixing.long_lines import indent_step, indentation, is_same_value, split_literal, width
-from lintfront.semantics import search
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.strings import Literal, literals
-from lintfront.semantics.syntax import Call, String
+from lintfront.semantics.source import search
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.strings import Literal, literals
+from lintfront.semantics.source.syntax import Call, String
 from lintfront.text import LINE_END, Edit, Source, Span
 
 _LONG_LINE_ALLOWED = re.compile(r"(?i)#\s*noqa(?!:)|#\s*noqa:.*E501")

@@ -12,13 +12,13 @@ from lintfront.index.dependencies import Dependencies
 from lintfront.index.files import Files
 from lintfront.index.modules import ParsedModules
 from lintfront.index.surveys import Survey
-from lintfront.semantics.changes import Change
-from lintfront.semantics.limits import PastLimitError
-from lintfront.semantics.memo import Memo
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.picking import Picker
-from lintfront.semantics.questions import Mentions
-from lintfront.semantics.reads import Fact, Recorder
+from lintfront.semantics.inferring.questions import Mentions
+from lintfront.semantics.project.picking import Picker
+from lintfront.semantics.source.changes import Change
+from lintfront.semantics.source.limits import PastLimitError
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.tracking.memo import Memo
+from lintfront.semantics.tracking.reads import Fact, Recorder
 from lintfront.text import Source
 
 T = TypeVar("T")

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection
 from pathlib import Path
 
-from lintfront.semantics.memo import Memo
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.reads import Fact
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.tracking.memo import Memo
+from lintfront.semantics.tracking.reads import Fact
 
 
 class ParsedModules:

@@ -22,13 +22,13 @@ from lintfront.logcalls.explain import ExplainedCall, explain
 from lintfront.logcalls.loggers.causes import Cause
 from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.logcalls.loggers.patches import Patches
-from lintfront.semantics import limits, parsing, recovery, search
-from lintfront.semantics.changes import Change
-from lintfront.semantics.evaluator import Evaluator
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.program import Program
-from lintfront.semantics.reads import Fact
-from lintfront.semantics.syntax import Call
+from lintfront.semantics.inferring.evaluator import Evaluator
+from lintfront.semantics.project.program import Program
+from lintfront.semantics.source import limits, parsing, recovery, search
+from lintfront.semantics.source.changes import Change
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.syntax import Call
+from lintfront.semantics.tracking.reads import Fact
 from lintfront.text import Source, Span
 
 logger = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from lintfront.findings import Finding, Severity
 from lintfront.linting.analysis import Analysis
 from lintfront.linting.comparison import UNMISTAKABLE, Rewrite, Sighting
 from lintfront.linting.digest import Digest, gist
-from lintfront.semantics.parsing import Module
+from lintfront.semantics.source.parsing import Module
 from lintfront.text import Source
 from lintfront.tools.config_files import Disk
 from lintfront.tools.git import Repository

@@ -9,9 +9,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from lintfront.semantics.limits import PastLimitError
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.syntax import Raw, span_of
+from lintfront.semantics.source.limits import PastLimitError
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.syntax import Raw, span_of
 from lintfront.text import Source, Span
 
 _STRING_PREFIX = re.compile(r"""\b[bfru]{1,2}(?=["'])""")

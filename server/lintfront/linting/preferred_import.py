@@ -3,8 +3,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from lintfront.findings import Applicability, Finding, Fix, Rule
-from lintfront.semantics.imports import ImportedModule, imports_of
-from lintfront.semantics.parsing import Module
+from lintfront.semantics.source.imports import ImportedModule, imports_of
+from lintfront.semantics.source.parsing import Module
 from lintfront.text import Edit
 
 RULE = Rule(

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Set
 
 from lintfront.logcalls.candidates import logger_aliases, picks
-from lintfront.semantics import search
-from lintfront.semantics.changes import Change
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.reads import Fact
-from lintfront.semantics.syntax import Call
+from lintfront.semantics.source import search
+from lintfront.semantics.source.changes import Change
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.syntax import Call
+from lintfront.semantics.tracking.reads import Fact
 from lintfront.text import Span
 
 

@@ -10,9 +10,9 @@ from itertools import pairwise
 from lintfront.findings import Applicability, Finding, Fix, Rule
 from lintfront.linting.catalog import RULES
 from lintfront.linting.ruff_names import RUFF_CODE_BY_NAME
-from lintfront.semantics import search
-from lintfront.semantics.limits import PastLimitError
-from lintfront.semantics.parsing import Module
+from lintfront.semantics.source import search
+from lintfront.semantics.source.limits import PastLimitError
+from lintfront.semantics.source.parsing import Module
 from lintfront.text import Edit, Source, Span
 
 _OURS = re.compile(r"#\s*lintfront:\s*ignore(?:\[([^\]]*)\]|(?![\w\[-]))")

@@ -11,11 +11,11 @@ from lintfront.logcalls.formats import Format, Placeholder, Style, parse
 from lintfront.logcalls.loggers.values import Method
 from lintfront.logcalls.template import HOLE, Template
 from lintfront.logcalls.wording import quoted
-from lintfront.semantics import dicts
-from lintfront.semantics.inference import Inference
-from lintfront.semantics.strings import constant_text, literals
-from lintfront.semantics.syntax import Argument, Call, DictDisplay, Display, Name, Node, String, last_name
-from lintfront.semantics.values import Builtin
+from lintfront.semantics.dataflow import dicts
+from lintfront.semantics.inferring.inference import Inference
+from lintfront.semantics.inferring.values import Builtin
+from lintfront.semantics.source.strings import constant_text, literals
+from lintfront.semantics.source.syntax import Argument, Call, DictDisplay, Display, Name, Node, String, last_name
 from lintfront.text import Edit, Span, apply_edits
 
 _QUOTED_PLACEHOLDER = 32

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from lintfront.logcalls import setup_calls
 from lintfront.logcalls.dialects import LEVEL_NAMES
 from lintfront.logcalls.loggers.names import mentions_logging
-from lintfront.semantics import search
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.syntax import Call
+from lintfront.semantics.source import search
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.syntax import Call
 from lintfront.text import Span
 
 _METHOD_NAMES = LEVEL_NAMES | {"err", "failure", "emit", "ainfo", "aerror"}

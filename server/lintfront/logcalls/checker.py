@@ -19,9 +19,9 @@ from lintfront.logcalls.rules import (
     unknown_method,
 )
 from lintfront.logcalls.template import Template
-from lintfront.semantics import surroundings
-from lintfront.semantics.inference import Inference
-from lintfront.semantics.syntax import Call, last_name
+from lintfront.semantics.inferring.inference import Inference
+from lintfront.semantics.source import surroundings
+from lintfront.semantics.source.syntax import Call, last_name
 
 RULES = rulebook.RULES
 

@@ -10,9 +10,9 @@ from lintfront.logcalls.call import CallArguments, LogCall
 from lintfront.logcalls.dialects import Dialect, Signature
 from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.template import HOLE, Template
-from lintfront.semantics import scopes, search, surroundings
-from lintfront.semantics.strings import Field
-from lintfront.semantics.syntax import Argument, Attribute, BinaryOperation, Call, Display, Name, Node
+from lintfront.semantics.source import scopes, search, surroundings
+from lintfront.semantics.source.strings import Field
+from lintfront.semantics.source.syntax import Argument, Attribute, BinaryOperation, Call, Display, Name, Node
 from lintfront.text import Span
 
 RAISES = "Python raises before the logger is called"

@@ -12,8 +12,8 @@ from lintfront.logcalls.fixes.conversions import brace_for, brace_options
 from lintfront.logcalls.formats import Placeholder, Style
 from lintfront.logcalls.loggers.values import Method
 from lintfront.logcalls.template import HOLE, Hole
-from lintfront.semantics.strings import Field
-from lintfront.semantics.syntax import Call
+from lintfront.semantics.source.strings import Field
+from lintfront.semantics.source.syntax import Call
 from lintfront.text import Edit, Span, apply_edits
 
 

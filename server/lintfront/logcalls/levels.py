@@ -6,11 +6,11 @@ from lintfront.findings import Fix
 from lintfront.logcalls.dialects import LOGURU, STDLIB
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.loggers.values import Method
-from lintfront.semantics import scopes
-from lintfront.semantics.imports import Import
-from lintfront.semantics.inference import Inference
-from lintfront.semantics.strings import constant_text
-from lintfront.semantics.syntax import Attribute, Call, Node
+from lintfront.semantics.inferring.inference import Inference
+from lintfront.semantics.source import scopes
+from lintfront.semantics.source.imports import Import
+from lintfront.semantics.source.strings import constant_text
+from lintfront.semantics.source.syntax import Attribute, Call, Node
 from lintfront.text import Edit
 
 NAMES = frozenset({"CRITICAL", "FATAL", "ERROR", "WARN", "WARNING", "INFO", "DEBUG", "NOTSET"})

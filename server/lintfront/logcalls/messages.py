@@ -7,12 +7,13 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from lintfront.logcalls.template import HOLE, Hole, Piece, Template, written_template
-from lintfront.semantics import rebinding, scopes
-from lintfront.semantics.inference import Inference, Value
-from lintfront.semantics.possible_values import possible_values
-from lintfront.semantics.strings import Field
-from lintfront.semantics.syntax import Attribute, Call, Conditional, Constant, Name, Node, String, last_name
-from lintfront.semantics.values import Builtin
+from lintfront.semantics.dataflow import rebinding
+from lintfront.semantics.inferring.inference import Inference, Value
+from lintfront.semantics.inferring.possible_values import possible_values
+from lintfront.semantics.inferring.values import Builtin
+from lintfront.semantics.source import scopes
+from lintfront.semantics.source.strings import Field
+from lintfront.semantics.source.syntax import Attribute, Call, Conditional, Constant, Name, Node, String, last_name
 
 _TRANSLATORS = re.compile(r"_|_L[CEIW]|u?gettext(?:_lazy)?")
 _TEMPLATE_NAME = re.compile(r"(?i)fmt|format|templ|tmpl|tpl|msg|message|placeholder|prefix|suffix|pattern")

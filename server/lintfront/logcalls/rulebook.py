@@ -28,8 +28,8 @@ from lintfront.logcalls.rules import (
     wrong_type,
     wrong_value,
 )
-from lintfront.semantics.inference import Inference
-from lintfront.semantics.syntax import Call
+from lintfront.semantics.inferring.inference import Inference
+from lintfront.semantics.source.syntax import Call
 
 _MISFITS = (
     *(too_few_args, too_many_args, invalid_format, wrong_type, mapping_mismatch, wrong_style),

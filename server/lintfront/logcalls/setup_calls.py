@@ -9,9 +9,9 @@ from lintfront.logcalls import levels
 from lintfront.logcalls.call import dict_contents
 from lintfront.logcalls.dialects import LOGURU, STDLIB, Dialect
 from lintfront.logcalls.loggers.values import Logger
-from lintfront.semantics.inference import Inference, Value
-from lintfront.semantics.syntax import Attribute, Call, Node, last_name
-from lintfront.semantics.values import External
+from lintfront.semantics.inferring.inference import Inference, Value
+from lintfront.semantics.inferring.values import External
+from lintfront.semantics.source.syntax import Attribute, Call, Node, last_name
 
 # The parameters of each, as far as they can be given by position.
 _FUNCTIONS = {

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lintfront.logcalls.formats import Placeholder, Style, parse
-from lintfront.semantics.strings import Chunk, Field, Literal, literals
-from lintfront.semantics.syntax import Attribute, BinaryOperation, Call, Display, Node, String
+from lintfront.semantics.source.strings import Chunk, Field, Literal, literals
+from lintfront.semantics.source.syntax import Attribute, BinaryOperation, Call, Display, Node, String
 from lintfront.text import Edit, Span
 
 HOLE = "\N{OBJECT REPLACEMENT CHARACTER}"

@@ -7,11 +7,11 @@ from types import NoneType
 from typing import Any
 
 from lintfront.logcalls.formats import Placeholder, Style
-from lintfront.semantics import scopes, surroundings
-from lintfront.semantics.inference import UNKNOWN, Inference, Readings, Value
-from lintfront.semantics.strings import constant_text
-from lintfront.semantics.syntax import Attribute, Name, Node
-from lintfront.semantics.values import Builtin, Class, External, Instance
+from lintfront.semantics.inferring.inference import UNKNOWN, Inference, Readings, Value
+from lintfront.semantics.inferring.values import Builtin, Class, External, Instance
+from lintfront.semantics.source import scopes, surroundings
+from lintfront.semantics.source.strings import constant_text
+from lintfront.semantics.source.syntax import Attribute, Name, Node
 
 _SAMPLES: dict[type, Any] = {str: "x", int: 1, float: 1.5, bool: True, BaseException: Exception()}
 _TIMES = frozenset(f"datetime.{name}" for name in ("timedelta", "date", "datetime", "datetime.now", "date.today"))

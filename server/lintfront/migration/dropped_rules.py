@@ -15,7 +15,7 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.history import Evolution, History
-from lintfront.migration.ignores import config_ignores_of, config_of, lint_keys
+from lintfront.migration.ignores.declared import config_ignores_of, config_of, lint_keys
 from lintfront.migration.project_copy import project_copy
 from lintfront.migration.ruff_settings import enabled_rules
 from lintfront.text import Source

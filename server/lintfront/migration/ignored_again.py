@@ -38,8 +38,8 @@ def widened_ignores(
 ) -> Iterator[tuple[Source, Finding]]:
     # Start-up time counts, and every run lists this rule.
     from lintfront.migration.dropped_rules import dropped_rules
-    from lintfront.migration.hidden import hidden_findings
-    from lintfront.migration.ignores import Ignore, config_ignores_of, ignores_of
+    from lintfront.migration.ignores.declared import Ignore, config_ignores_of, ignores_of
+    from lintfront.migration.ignores.hidden_findings import hidden_findings
 
     before: dict[Source, list[Ignore]] = {}
     for source, file in history.readable([file for file in files if _was_judged(file)]).items():

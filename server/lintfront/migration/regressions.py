@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 
 from lintfront.ci.states import describe
 from lintfront.findings import Finding, Rule
+from lintfront.migration.backlog.pending_file import related_entries
 from lintfront.migration.codebase import Codebase
+from lintfront.migration.excludes.permanent import backlog_blockers
 from lintfront.migration.history import Evolution
-from lintfront.migration.kept import backlog_blockers
-from lintfront.migration.pending_file import related_entries
 from lintfront.text import Source, Span
 from lintfront.tools.ruff_arguments import Job
 

@@ -5,7 +5,7 @@ from lintfront.ci.states import State
 from lintfront.config import Pending
 from lintfront.index.stamps import Stamps
 from lintfront.linting.results import Checked, is_deprecated, is_ours, is_unused_code, merge
-from lintfront.semantics.limits import guard_parsers
+from lintfront.semantics.source.limits import guard_parsers
 from lintfront.tools.process import Cancellation, Cancelled, cancellable, kill_children
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.project import FileStatus

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lintfront.ci.plan import version_warnings
-from lintfront.migration.audit import Audited, replay_since
+from lintfront.migration.branches.audit import Audited, replay_since
 from lintfront.migration.parallel import ReportProgress
 from lintfront.workspace.workspace import Workspace
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from lintfront.ci.states import LISTS_OF_EXCLUDED, brief, describe
 from lintfront.findings import Finding
+from lintfront.migration.backlog.progress import Batch, Progress, Share, Waiting, Workload, measure
+from lintfront.migration.backlog.rule_progress import RuleBacklog, by_rule, count_ignores
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.ignores import IgnoreKind
-from lintfront.migration.kept import KEEP
-from lintfront.migration.progress import Batch, Progress, Share, Waiting, Workload, measure
-from lintfront.migration.rule_progress import RuleBacklog, by_rule, count_ignores
+from lintfront.migration.excludes.permanent import KEEP
+from lintfront.migration.ignores.declared import IgnoreKind
 from lintfront.text import Source
 from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job

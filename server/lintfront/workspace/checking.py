@@ -13,9 +13,10 @@ from lintfront.config import Pending
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Related, Severity
 from lintfront.linting.results import Checked, unchecked
-from lintfront.migration import needless, pending_file, unformatted
-from lintfront.migration.kept import is_backlog
-from lintfront.migration.pending_file import as_hints
+from lintfront.migration import unformatted
+from lintfront.migration.backlog import pending_file, unused_excludes
+from lintfront.migration.backlog.pending_file import as_hints
+from lintfront.migration.excludes.permanent import is_backlog
 from lintfront.text import Position, Source
 from lintfront.tools.process import Cancellation, cancellable, raise_if_cancelled
 from lintfront.tools.ruff_arguments import Job
@@ -67,7 +68,7 @@ def header_findings(workspace: Workspace, source: Source, cancel: Cancellation |
     with cancellable(cancel), checked.surviving():
         if entered := workspace.enter(source):
             project, source = entered
-            if _runs_ruff(project) and needless.RULE.code in project.linter.selection.codes_for(source.path):
+            if _runs_ruff(project) and unused_excludes.RULE.code in project.linter.selection.codes_for(source.path):
                 checked.findings += needless_headers(source, project.plan(source.path))
     return checked
 

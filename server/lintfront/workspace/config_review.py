@@ -12,7 +12,7 @@ from pathlib import Path
 from lintfront.ci.plan import RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.migration import needless
+from lintfront.migration.backlog import unused_excludes
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
 from lintfront.tools.process import Cancellation, cancellable
@@ -30,13 +30,13 @@ def needless_excludes(
 
 
 def needless_in(codebase: Codebase, *, with_headers: bool) -> dict[Source, list[Finding]]:
-    from lintfront.migration.needless_ignores import as_findings, needless_ignores
+    from lintfront.migration.backlog.unused_ignores import as_findings, needless_ignores
 
-    if needless.RULE.code not in codebase.linter.selection.codes:
+    if unused_excludes.RULE.code not in codebase.linter.selection.codes:
         return {}
     found = defaultdict(list)
-    for exclude in needless.needless_excludes(codebase):
-        found[exclude.listed.source].append(needless.as_finding(codebase, exclude))
+    for exclude in unused_excludes.needless_excludes(codebase):
+        found[exclude.listed.source].append(unused_excludes.as_finding(codebase, exclude))
     # Where ruff can't check the files, an ignore is taken to be needed.
     with suppress(LintfrontError):
         for source, finding in as_findings(needless_ignores(codebase, with_headers=with_headers)):
@@ -50,18 +50,18 @@ def may_have_headers(source: Source) -> bool:
 
 def needless_headers(source: Source, plan: RuffPlan) -> list[Finding]:
     """In one Python file, as it is being edited."""
-    from lintfront.migration.needless_ignores import as_findings, needless_in_header
+    from lintfront.migration.backlog.unused_ignores import as_findings, needless_in_header
 
     return [finding for _, finding in as_findings(needless_in_header(source, plan))]
 
 
 def without_needless_excludes(codebase: Codebase, source: Source) -> Source:
     """A config, or a Python file, with all of its findings fixed."""
-    from lintfront.migration.hidden import lint_plans
-    from lintfront.migration.needless_ignores import needless_ignores, needless_in_header, without_ignores
+    from lintfront.migration.backlog.unused_ignores import needless_ignores, needless_in_header, without_ignores
+    from lintfront.migration.ignores.hidden_findings import lint_plans
 
     if source.path in codebase.files:
         return without_ignores(source, needless_in_header(source, lint_plans(codebase, [source.path])[source.path]))
-    edited = needless.without_excludes(source, needless.needless_excludes(codebase))
+    edited = unused_excludes.without_excludes(source, unused_excludes.needless_excludes(codebase))
     ignores = [ignore for ignore in needless_ignores(codebase) if ignore.source == source]
     return without_ignores(edited, ignores) if ignores else edited

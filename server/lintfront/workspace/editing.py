@@ -228,6 +228,6 @@ def _new_fixer(project: Project, policy: Policy) -> Fixer:
 @lru_cache(maxsize=1)
 def _line_limits(project: Project) -> LineLimits:
     """It lists the project's files, so it is kept for as long as the configs are."""
-    from lintfront.migration.line_limits import line_limits
+    from lintfront.migration.batch.line_limits import line_limits
 
     return line_limits(project.codebase())

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
-from lintfront.migration import plan as plans
+from lintfront.migration.batch import plan as plans
+from lintfront.migration.batch.plan import FileChange, Plan
+from lintfront.migration.batch.rule_plan import plan_rules
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.ignores import Ignore, config_ignores_of, ignores_at
+from lintfront.migration.ignores.declared import Ignore, config_ignores_of, ignores_at
 from lintfront.migration.parallel import ReportProgress
-from lintfront.migration.plan import FileChange, Plan
-from lintfront.migration.rule_plan import plan_rules
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.process import Cancellation, cancellable

@@ -10,9 +10,9 @@ from pathlib import Path
 from lintfront.ci.plan import version_warnings
 from lintfront.ci.precommit import PRE_COMMIT_CONFIG
 from lintfront.errors import LintfrontError
+from lintfront.migration.batch.mechanical import Mechanic
+from lintfront.migration.branches.conflicts import Conflict, Result, Settled, conflicts, settle_config, settle_source
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.conflicts import Conflict, Result, Settled, conflicts, settle_config, settle_source
-from lintfront.migration.mechanical import Mechanic
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
 from lintfront.workspace.project import Project
 from lintfront.workspace.workspace import Workspace

@@ -12,12 +12,13 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Rule
 from lintfront.linting import catalog
 from lintfront.linting.selection import FilePattern, Selection
-from lintfront.migration import ignored_again, needless, pending_file, regressions, unformatted
+from lintfront.migration import ignored_again, regressions, unformatted
+from lintfront.migration.backlog import pending_file, unused_excludes
 
-_MIGRATION_RULES = (pending_file.RULE, *regressions.RULES, needless.RULE, ignored_again.RULE, unformatted.RULE)
+_MIGRATION_RULES = (pending_file.RULE, *regressions.RULES, unused_excludes.RULE, ignored_again.RULE, unformatted.RULE)
 RULES = tuple(sorted((*catalog.RULES, *_MIGRATION_RULES), key=lambda rule: rule.code))
 
-NEEDLESS = needless.RULE.code
+NEEDLESS = unused_excludes.RULE.code
 NEED_A_REVISION = (*regressions.RULES, ignored_again.RULE)
 
 _HINTS_UNLESS_SELECTED = "LF4"

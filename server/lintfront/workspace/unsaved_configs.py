@@ -12,7 +12,7 @@ from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT, look_up
 
 if TYPE_CHECKING:
-    from lintfront.migration.plan import Plan
+    from lintfront.migration.batch.plan import Plan
 
 _READ_IN_PYPROJECT = (("tool", "ruff"), ("tool", "lintfront"), ("project", "requires-python"))
 _FILE_LISTS = {"exclude", "extend-exclude", "include", "extend-include", "files"}

@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Lock
 
 from lintfront.index.index import Index
-from lintfront.semantics.program import Location, Program
+from lintfront.semantics.project.program import Location, Program
 
 _PACKAGE_FILE = "__init__.py"
 

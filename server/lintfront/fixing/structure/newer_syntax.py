@@ -5,9 +5,9 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from lintfront.semantics.limits import PastLimitError
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.syntax import Raw, code_children, span_of
+from lintfront.semantics.source.limits import PastLimitError
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.syntax import Raw, code_children, span_of
 from lintfront.text import Edit, Source, apply_edits
 from lintfront.tools.python_parser import syntax_tree
 

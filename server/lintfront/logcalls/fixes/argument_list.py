@@ -14,7 +14,7 @@ from itertools import chain
 import libcst as cst
 
 from lintfront.logcalls.fixes.new_argument import NewArgument, margin
-from lintfront.semantics.syntax import Argument, Call
+from lintfront.semantics.source.syntax import Argument, Call
 from lintfront.text import LINE_END, Edit, apply_edits
 
 _DUMMY_NAME = re.compile(r"lintfront_argument_(\d+)")

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from lintfront.findings import Applicability, Fix
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.new_argument import NewArgument
-from lintfront.semantics.strings import constant_text
-from lintfront.semantics.syntax import Argument, Call, Display, Node
+from lintfront.semantics.source.strings import constant_text
+from lintfront.semantics.source.syntax import Argument, Call, Display, Node
 from lintfront.text import Edit, Span, apply_edits, minimal_edits
 
 

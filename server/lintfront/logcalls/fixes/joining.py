@@ -9,7 +9,7 @@ from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.formats import Format, Style, parse
 from lintfront.logcalls.template import HOLE, Template, written_template
-from lintfront.semantics.syntax import Argument, String
+from lintfront.semantics.source.syntax import Argument, String
 from lintfront.text import Edit, Span
 
 

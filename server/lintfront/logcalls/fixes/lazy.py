@@ -13,9 +13,9 @@ from lintfront.logcalls.fixes.slots import slot_for
 from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.messages import may_hold_placeholders
 from lintfront.logcalls.template import HOLE, Piece, Template, written_template
-from lintfront.semantics.effects import is_atom, is_pure, may_be_changed_by
-from lintfront.semantics.strings import Field
-from lintfront.semantics.syntax import Argument, BinaryOperation, Call, Display, Node
+from lintfront.semantics.dataflow.effects import is_atom, is_pure, may_be_changed_by
+from lintfront.semantics.source.strings import Field
+from lintfront.semantics.source.syntax import Argument, BinaryOperation, Call, Display, Node
 
 
 def lazy_rewrite(call: LogCall, message: Argument, *, is_data: bool = False) -> list[Fix]:

@@ -9,10 +9,10 @@ from itertools import groupby, pairwise
 
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.template import Piece, Template
-from lintfront.semantics import search
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.strings import Literal, constant_text, literals
-from lintfront.semantics.syntax import Node, String, view
+from lintfront.semantics.source import search
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.strings import Literal, constant_text, literals
+from lintfront.semantics.source.syntax import Node, String, view
 from lintfront.text import LINE_END, Edit, Source, Span, apply_edits
 
 _LAST_INDENTATION = re.compile(r"(?<=[\r\n])[ \t]*\Z")

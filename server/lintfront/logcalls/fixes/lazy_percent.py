@@ -9,10 +9,11 @@ from lintfront.logcalls.fixes.moving import Moved, move_values
 from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.template import written_template
 from lintfront.logcalls.value_types import is_certainly, objection
-from lintfront.semantics.effects import has_lasting_text, is_immutable
-from lintfront.semantics.inference import Inference, Value
-from lintfront.semantics.possible_values import possible_values
-from lintfront.semantics.syntax import (
+from lintfront.semantics.dataflow.effects import has_lasting_text, is_immutable
+from lintfront.semantics.inferring.inference import Inference, Value
+from lintfront.semantics.inferring.possible_values import possible_values
+from lintfront.semantics.inferring.values import Builtin, External, Instance
+from lintfront.semantics.source.syntax import (
     Argument,
     Attribute,
     BinaryOperation,
@@ -23,7 +24,6 @@ from lintfront.semantics.syntax import (
     Subscript,
     last_name,
 )
-from lintfront.semantics.values import Builtin, External, Instance
 
 _USUALLY_TUPLES = frozenset({"shape", "args", "version_info"})
 

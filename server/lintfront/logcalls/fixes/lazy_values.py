@@ -10,10 +10,10 @@ from lintfront.logcalls.fixes.change import as_argument
 from lintfront.logcalls.fixes.conversions import brace_options, percent_for
 from lintfront.logcalls.fixes.slots import Slot
 from lintfront.logcalls.formats import Style
-from lintfront.semantics import effects
-from lintfront.semantics.inference import Inference, Readings, Value
-from lintfront.semantics.possible_values import possible_values
-from lintfront.semantics.values import Builtin, Class, External, Instance
+from lintfront.semantics.dataflow import effects
+from lintfront.semantics.inferring.inference import Inference, Readings, Value
+from lintfront.semantics.inferring.possible_values import possible_values
+from lintfront.semantics.inferring.values import Builtin, Class, External, Instance
 
 # Types that read a spec in their own way, where `%f` would turn them into a float first.
 _OWN_SPECS = re.compile(r"(?:datetime|decimal|fractions|mpmath|sympy)\.")

@@ -10,9 +10,9 @@ from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import by_position, repair
 from lintfront.logcalls.fixes.lazy_literal import realigned
 from lintfront.logcalls.fixes.new_argument import NewArgument, margin
-from lintfront.semantics import search
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.syntax import Argument
+from lintfront.semantics.source import search
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.syntax import Argument
 from lintfront.text import LINE_END, Edit, Span
 
 

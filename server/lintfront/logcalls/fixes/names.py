@@ -14,9 +14,9 @@ from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import by_position, repair
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Placeholder
-from lintfront.semantics import scopes, surroundings
-from lintfront.semantics.imports import Import
-from lintfront.semantics.syntax import Argument, Call, Definition, Name, Node, last_name
+from lintfront.semantics.source import scopes, surroundings
+from lintfront.semantics.source.imports import Import
+from lintfront.semantics.source.syntax import Argument, Call, Definition, Name, Node, last_name
 
 _WORD = re.compile(r"[^\W\d_]+")
 FILLER_WORDS = frozenset("a an and are as at by for from got has in into is of on or than the to was were with".split())

@@ -12,12 +12,12 @@ from lintfront.logcalls.fixes.conversions import brace_for, brace_options
 from lintfront.logcalls.formats import Placeholder, Style
 from lintfront.logcalls.template import Piece
 from lintfront.logcalls.value_types import is_certainly_not
-from lintfront.semantics import scopes
-from lintfront.semantics.inference import Inference
-from lintfront.semantics.possible_values import possible_values
-from lintfront.semantics.strings import Field
-from lintfront.semantics.syntax import Attribute, Call, Name, Node, Subscript
-from lintfront.semantics.values import Instance
+from lintfront.semantics.inferring.inference import Inference
+from lintfront.semantics.inferring.possible_values import possible_values
+from lintfront.semantics.inferring.values import Instance
+from lintfront.semantics.source import scopes
+from lintfront.semantics.source.strings import Field
+from lintfront.semantics.source.syntax import Attribute, Call, Name, Node, Subscript
 
 _CONVERTERS = {"str": "s", "repr": "r", "ascii": "a"}
 

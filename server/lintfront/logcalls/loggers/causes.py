@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lintfront.logcalls.loggers.values import Evidence
-from lintfront.semantics.syntax import Call
+from lintfront.semantics.source.syntax import Call
 
 
 @dataclass(frozen=True, order=True)

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from lintfront.logcalls.dialects import FILLED, STDLIB, varied
 from lintfront.logcalls.loggers.tracing import Altered, Carried, Filled, Part, Trace, altered, is_message
 from lintfront.logcalls.loggers.values import Evidence, Method
-from lintfront.semantics import search, surroundings
-from lintfront.semantics.strings import constant_text
-from lintfront.semantics.syntax import (
+from lintfront.semantics.inferring.values import Function
+from lintfront.semantics.source import search, surroundings
+from lintfront.semantics.source.strings import constant_text
+from lintfront.semantics.source.syntax import (
     Assignment,
     Attribute,
     Call,
@@ -26,7 +27,6 @@ from lintfront.semantics.syntax import (
     Subscript,
     last_name,
 )
-from lintfront.semantics.values import Function
 
 
 @dataclass(frozen=True)

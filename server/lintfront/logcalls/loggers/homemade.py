@@ -10,10 +10,10 @@ from lintfront.logcalls.loggers.names import mentions_logging
 from lintfront.logcalls.loggers.tracing import Filled
 from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Method, MissingMethod, Opaque, unchecked
 from lintfront.logcalls.loggers.wrappers import TRANSPARENT_DECORATORS, trace_of
-from lintfront.semantics import search
-from lintfront.semantics.inference import Inference, Value
-from lintfront.semantics.syntax import Definition, ParameterKind
-from lintfront.semantics.values import Function, Instance, ModuleValue
+from lintfront.semantics.inferring.inference import Inference, Value
+from lintfront.semantics.inferring.values import Function, Instance, ModuleValue
+from lintfront.semantics.source import search
+from lintfront.semantics.source.syntax import Definition, ParameterKind
 
 # With these, code fills `{name}` from a mapping of its own or from its caller's variables.
 _FILL_FIELDS = ("format_map", "vformat", "substitute", "safe_substitute", "_getframe", "currentframe")

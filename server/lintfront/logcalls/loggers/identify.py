@@ -14,12 +14,12 @@ from lintfront.logcalls.loggers.patched import family_of, patched
 from lintfront.logcalls.loggers.patches import Patches
 from lintfront.logcalls.loggers.values import Evidence, Logger, Method, MissingMethod, Opaque
 from lintfront.logcalls.template import written_template
-from lintfront.semantics import scopes, search
-from lintfront.semantics.imports import Import
-from lintfront.semantics.inference import Inference, Readings, Value, merge
-from lintfront.semantics.possible_values import possible_values
-from lintfront.semantics.syntax import Attribute, Call, ClassDef, Name, Node
-from lintfront.semantics.values import Builtin, Instance
+from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
+from lintfront.semantics.inferring.possible_values import possible_values
+from lintfront.semantics.inferring.values import Builtin, Instance
+from lintfront.semantics.source import scopes, search
+from lintfront.semantics.source.imports import Import
+from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Name, Node
 
 _METHOD_NAMES = LEVEL_NAMES | {"log"}
 

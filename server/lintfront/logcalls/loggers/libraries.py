@@ -9,8 +9,8 @@ from lintfront.logcalls.dialects import DIALECTS, STDLIB
 from lintfront.logcalls.loggers.packages import CLASSES, FACTORIES, FUNCTIONS, LOGGERS, VLLM
 from lintfront.logcalls.loggers.subclasses import MANAGER_CLASS, GetLogger, LoggerClass
 from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, LoggerFactory, MissingMethod
-from lintfront.semantics.inference import Inference, Readings, Value
-from lintfront.semantics.syntax import Call
+from lintfront.semantics.inferring.inference import Inference, Readings, Value
+from lintfront.semantics.source.syntax import Call
 
 _MODELLED_PACKAGES = frozenset({"loguru", "structlog", "twisted.logger", "twisted.python.log", "txaio"})
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from lintfront.logcalls.loggers import homemade, wrappers
 from lintfront.logcalls.loggers.values import NOT_LOGGING, Logger, Opaque
-from lintfront.semantics.inference import ANYTHING, Inference, Readings, Value, merge
-from lintfront.semantics.syntax import Attribute, Call
-from lintfront.semantics.values import Function, Instance, Partial
+from lintfront.semantics.inferring.inference import ANYTHING, Inference, Readings, Value, merge
+from lintfront.semantics.inferring.values import Function, Instance, Partial
+from lintfront.semantics.source.syntax import Attribute, Call
 
 
 class Members:

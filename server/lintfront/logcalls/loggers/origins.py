@@ -9,13 +9,14 @@ from types import NoneType
 from lintfront.logcalls.loggers.names import is_among_tests
 from lintfront.logcalls.loggers.subclasses import LoggerClass
 from lintfront.logcalls.loggers.values import Evidence, Logger
-from lintfront.semantics import scopes, search
-from lintfront.semantics.imports import Import
-from lintfront.semantics.inference import ANYTHING, UNKNOWN, Inference, Readings, Value, merge
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.program import Location
-from lintfront.semantics.questions import Mentions
-from lintfront.semantics.syntax import (
+from lintfront.semantics.inferring.inference import ANYTHING, UNKNOWN, Inference, Readings, Value, merge
+from lintfront.semantics.inferring.questions import Mentions
+from lintfront.semantics.inferring.values import Builtin, Class, External, Function, Instance, ModuleValue, argument_for
+from lintfront.semantics.project.program import Location
+from lintfront.semantics.source import scopes, search
+from lintfront.semantics.source.imports import Import
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.syntax import (
     Assignment,
     Attribute,
     Call,
@@ -29,7 +30,6 @@ from lintfront.semantics.syntax import (
     Subscript,
     last_name,
 )
-from lintfront.semantics.values import Builtin, Class, External, Function, Instance, ModuleValue, argument_for
 
 # Each function's callers take a search of the whole project, and each file that it picks is parsed.
 _MAX_SEARCHES = 6

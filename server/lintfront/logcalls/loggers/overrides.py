@@ -9,9 +9,9 @@ from lintfront.logcalls.loggers import handovers, records
 from lintfront.logcalls.loggers.handovers import Handover, positional_parameters, starred
 from lintfront.logcalls.loggers.tracing import Filled, Part, Trace, altered
 from lintfront.logcalls.loggers.values import Method, Opaque, unchecked
-from lintfront.semantics.inference import Inference, Readings, Value, merge
-from lintfront.semantics.syntax import Call, ClassDef, Display, FunctionDef, Node, ParameterKind, last_name
-from lintfront.semantics.values import Builtin, Class, External, Function
+from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
+from lintfront.semantics.inferring.values import Builtin, Class, External, Function
+from lintfront.semantics.source.syntax import Call, ClassDef, Display, FunctionDef, Node, ParameterKind, last_name
 
 # Where each takes its message. The values come right after it.
 _MESSAGE_POSITIONS = {"log": 1, "_log": 1, "makeRecord": 4}

@@ -9,8 +9,8 @@ from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers.members import Members
 from lintfront.logcalls.loggers.patches import Patches, Replacement
 from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, MissingMethod, Opaque, unchecked
-from lintfront.semantics.inference import Inference, Readings, Value, merge
-from lintfront.semantics.values import Instance
+from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
+from lintfront.semantics.inferring.values import Instance
 
 _BRACE_FILTERED = replace(STDLIB, style=Style.BRACE, ignores_surplus=True)
 

@@ -14,13 +14,13 @@ from lintfront.logcalls.loggers import records
 from lintfront.logcalls.loggers.names import is_test
 from lintfront.logcalls.loggers.subclasses import LoggerClass, installed_classes
 from lintfront.logcalls.loggers.values import Evidence, Logger, LoggerFactory, LoggerType, unchecked
-from lintfront.semantics import scopes, search
-from lintfront.semantics.inference import ANYTHING, Inference, Readings, Value, merge
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.questions import Mentions, Question
-from lintfront.semantics.strings import constant_text
-from lintfront.semantics.syntax import Attribute, Node, last_name
-from lintfront.semantics.values import Class, External, Function, Instance
+from lintfront.semantics.inferring.inference import ANYTHING, Inference, Readings, Value, merge
+from lintfront.semantics.inferring.questions import Mentions, Question
+from lintfront.semantics.inferring.values import Class, External, Function, Instance
+from lintfront.semantics.source import scopes, search
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.strings import constant_text
+from lintfront.semantics.source.syntax import Attribute, Node, last_name
 
 _SETS_ATTRIBUTE = r"\w*(?:\.__class__|\([^()\n]*\)|\))?\.(?!propagate|level|disabled|handlers)\w+ *=(?!=)"
 _ASSIGNMENT = re.compile(rf"(?:og|OG){_SETS_ATTRIBUTE}")

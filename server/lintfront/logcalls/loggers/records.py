@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from lintfront.semantics import scopes, search
-from lintfront.semantics.inference import ANYTHING, Inference, Value
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.syntax import Attribute, Call, ClassDef, Definition, FunctionDef, Node, last_name
-from lintfront.semantics.values import Class, External, Function, Instance
+from lintfront.semantics.inferring.inference import ANYTHING, Inference, Value
+from lintfront.semantics.inferring.values import Class, External, Function, Instance
+from lintfront.semantics.source import scopes, search
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Definition, FunctionDef, Node, last_name
 
 # The methods through which logging hands out a record, and the functions that install such code.
 _RECORD_HOOKS = ("filter", "format", "formatMessage", "emit", "handle", "getMessage")

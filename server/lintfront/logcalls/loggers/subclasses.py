@@ -8,11 +8,11 @@ from lintfront.logcalls.dialects import ANY_ADAPTER, DROPPING_ADAPTER, MERGING_A
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers import overrides
 from lintfront.logcalls.loggers.values import Deriver, Evidence, Logger, LoggerFactory, LoggerType, Method, Opaque
-from lintfront.semantics import scopes, search
-from lintfront.semantics.inference import UNKNOWN, Inference, Readings, Value, merge
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.syntax import Attribute, Call, ClassDef, Node
-from lintfront.semantics.values import Class, Factory, Instance
+from lintfront.semantics.inferring.inference import UNKNOWN, Inference, Readings, Value, merge
+from lintfront.semantics.inferring.values import Class, Factory, Instance
+from lintfront.semantics.source import scopes, search
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Node
 
 # The standard library's `Logger` writes each of these in terms of another method.
 _CALLS_OWN_METHOD = {"exception": "error", "warn": "warning", "fatal": "critical"}

@@ -8,10 +8,11 @@ from enum import Enum, auto
 
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.template import written_template
-from lintfront.semantics import scopes
-from lintfront.semantics.inference import Inference, Value, merge
-from lintfront.semantics.strings import constant_text
-from lintfront.semantics.syntax import (
+from lintfront.semantics.inferring.inference import Inference, Value, merge
+from lintfront.semantics.inferring.values import Builtin, Class, Function, argument_for
+from lintfront.semantics.source import scopes
+from lintfront.semantics.source.strings import constant_text
+from lintfront.semantics.source.syntax import (
     Argument,
     Assignment,
     Attribute,
@@ -28,7 +29,6 @@ from lintfront.semantics.syntax import (
     ShortCircuit,
     last_name,
 )
-from lintfront.semantics.values import Builtin, Class, Function, argument_for
 
 _MAX_DEPTH = 3
 _COPIERS = frozenset({"str", "tuple", "list", "dict"})

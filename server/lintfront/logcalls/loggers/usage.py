@@ -15,13 +15,13 @@ from lintfront.logcalls.loggers.names import names_a_logger
 from lintfront.logcalls.loggers.origins import is_unresolved
 from lintfront.logcalls.loggers.values import Evidence, Method
 from lintfront.logcalls.template import written_template
-from lintfront.semantics import scopes, search
-from lintfront.semantics.inference import Inference
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.questions import Mentions, Question
-from lintfront.semantics.strings import constant_text
-from lintfront.semantics.syntax import Attribute, Call, Name, Node, last_name
-from lintfront.semantics.values import External
+from lintfront.semantics.inferring.inference import Inference
+from lintfront.semantics.inferring.questions import Mentions, Question
+from lintfront.semantics.inferring.values import External
+from lintfront.semantics.source import scopes, search
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.strings import constant_text
+from lintfront.semantics.source.syntax import Attribute, Call, Name, Node, last_name
 
 _LEVELS = "|".join(PLAIN.methods)
 _MAX_WITNESS_FILES = 30

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 
 from lintfront.logcalls.dialects import PLAIN, STDLIB, Dialect, Signature, varied
-from lintfront.semantics.inference import COMPUTED_NAME, UNKNOWN, Inference, Readings, Value, merge
-from lintfront.semantics.syntax import Call, Constant, Node
-from lintfront.semantics.values import Builtin
+from lintfront.semantics.inferring.inference import COMPUTED_NAME, UNKNOWN, Inference, Readings, Value, merge
+from lintfront.semantics.inferring.values import Builtin
+from lintfront.semantics.source.syntax import Call, Constant, Node
 
 
 @dataclass(frozen=True)

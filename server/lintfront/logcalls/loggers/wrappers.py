@@ -12,9 +12,9 @@ from lintfront.logcalls.loggers.handovers import Handover, positional_parameters
 from lintfront.logcalls.loggers.names import mentions_logging
 from lintfront.logcalls.loggers.tracing import Altered, Filled, Part, Trace
 from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, Opaque, unchecked
-from lintfront.semantics.inference import Inference, Readings, Value, merge
-from lintfront.semantics.syntax import Attribute, Call, FunctionDef, Name, Node, ParameterKind, last_name
-from lintfront.semantics.values import Function, Partial
+from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
+from lintfront.semantics.inferring.values import Function, Partial
+from lintfront.semantics.source.syntax import Attribute, Call, FunctionDef, Name, Node, ParameterKind, last_name
 
 _CACHING_DECORATORS = frozenset({"cache", "lru_cache"})
 TRANSPARENT_DECORATORS = _CACHING_DECORATORS | {"classmethod", "final", "override", "staticmethod", "wraps"}

@@ -18,10 +18,20 @@ from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.rules import wrong_style
 from lintfront.logcalls.value_types import evident_types, is_certainly_not
-from lintfront.semantics.inference import Inference, Value
-from lintfront.semantics.strings import constant_text, literals
-from lintfront.semantics.syntax import Argument, Attribute, Call, Constant, DictDisplay, Display, Name, Node, last_name
-from lintfront.semantics.values import Builtin
+from lintfront.semantics.inferring.inference import Inference, Value
+from lintfront.semantics.inferring.values import Builtin
+from lintfront.semantics.source.strings import constant_text, literals
+from lintfront.semantics.source.syntax import (
+    Argument,
+    Attribute,
+    Call,
+    Constant,
+    DictDisplay,
+    Display,
+    Name,
+    Node,
+    last_name,
+)
 from lintfront.text import Edit, Span
 
 RULE = Rule(

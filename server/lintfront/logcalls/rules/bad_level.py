@@ -12,13 +12,13 @@ from lintfront.logcalls.fixes.names import nearest
 from lintfront.logcalls.setup_calls import Level
 from lintfront.logcalls.value_types import evident_types
 from lintfront.logcalls.wording import quoted
-from lintfront.semantics import search
-from lintfront.semantics.inference import Inference
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.questions import Question
-from lintfront.semantics.strings import constant_text, literals
-from lintfront.semantics.syntax import Call, String, last_name
-from lintfront.semantics.values import Builtin
+from lintfront.semantics.inferring.inference import Inference
+from lintfront.semantics.inferring.questions import Question
+from lintfront.semantics.inferring.values import Builtin
+from lintfront.semantics.source import search
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.strings import constant_text, literals
+from lintfront.semantics.source.syntax import Call, String, last_name
 from lintfront.text import Edit
 
 RULE = Rule(

@@ -14,12 +14,12 @@ from lintfront.logcalls.setup_calls import RecordFormat
 from lintfront.logcalls.template import HOLE
 from lintfront.logcalls.value_types import objection
 from lintfront.logcalls.wording import quoted
-from lintfront.semantics import dicts
-from lintfront.semantics.inference import Inference
-from lintfront.semantics.questions import Mentions
-from lintfront.semantics.strings import constant_text
-from lintfront.semantics.syntax import Call
-from lintfront.semantics.values import Builtin
+from lintfront.semantics.dataflow import dicts
+from lintfront.semantics.inferring.inference import Inference
+from lintfront.semantics.inferring.questions import Mentions
+from lintfront.semantics.inferring.values import Builtin
+from lintfront.semantics.source.strings import constant_text
+from lintfront.semantics.source.syntax import Call
 from lintfront.text import Edit, Span
 
 RULE = Rule(

@@ -6,8 +6,8 @@ from lintfront.findings import Finding, Rule
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.template import written_template
-from lintfront.semantics.strings import literals
-from lintfront.semantics.syntax import BinaryOperation, Call, Node, String
+from lintfront.semantics.source.strings import literals
+from lintfront.semantics.source.syntax import BinaryOperation, Call, Node, String
 
 RULE = Rule(
     "LF101",

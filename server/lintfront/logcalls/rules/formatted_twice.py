@@ -8,12 +8,12 @@ from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.template import HOLE, Hole, Piece, written_template
 from lintfront.logcalls.wording import quoted
-from lintfront.semantics import scopes
-from lintfront.semantics.flow import is_exception
-from lintfront.semantics.inference import Inference, Value
-from lintfront.semantics.possible_values import possible_items, possible_values
-from lintfront.semantics.syntax import Attribute, BinaryOperation, Call, Name, Node, last_name
-from lintfront.semantics.values import Builtin
+from lintfront.semantics.dataflow.flow import is_exception
+from lintfront.semantics.inferring.inference import Inference, Value
+from lintfront.semantics.inferring.possible_values import possible_items, possible_values
+from lintfront.semantics.inferring.values import Builtin
+from lintfront.semantics.source import scopes
+from lintfront.semantics.source.syntax import Attribute, BinaryOperation, Call, Name, Node, last_name
 from lintfront.text import Edit
 
 RULE = Rule(

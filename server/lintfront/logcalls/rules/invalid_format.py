@@ -10,8 +10,8 @@ from lintfront.logcalls.fixes.conversions import brace_options
 from lintfront.logcalls.fixes.escaping import escape_prose, mend_keys, restore_letters, rewording
 from lintfront.logcalls.fixes.names import nearest
 from lintfront.logcalls.formats import FormatError, Style, spec_span
-from lintfront.semantics.syntax import Node
-from lintfront.semantics.values import External, Instance
+from lintfront.semantics.inferring.values import External, Instance
+from lintfront.semantics.source.syntax import Node
 from lintfront.text import Edit, Span
 
 RULE = Rule(

@@ -12,12 +12,12 @@ from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Format, Placeholder, Style
 from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not
 from lintfront.logcalls.wording import counted
-from lintfront.semantics import search
-from lintfront.semantics.inference import ANYTHING
-from lintfront.semantics.possible_values import possible_values
-from lintfront.semantics.strings import constant_text, literals
-from lintfront.semantics.syntax import Attribute, Call, DictDisplay, Name, Node, Subscript, last_name
-from lintfront.semantics.values import Builtin
+from lintfront.semantics.inferring.inference import ANYTHING
+from lintfront.semantics.inferring.possible_values import possible_values
+from lintfront.semantics.inferring.values import Builtin
+from lintfront.semantics.source import search
+from lintfront.semantics.source.strings import constant_text, literals
+from lintfront.semantics.source.syntax import Attribute, Call, DictDisplay, Name, Node, Subscript, last_name
 from lintfront.text import Edit, Span
 
 RULE = Rule(

@@ -13,8 +13,8 @@ from lintfront.logcalls.fixes.names import is_variable
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.wording import quoted
-from lintfront.semantics import scopes
-from lintfront.semantics.strings import Literal
+from lintfront.semantics.source import scopes
+from lintfront.semantics.source.strings import Literal
 from lintfront.text import Edit, Span
 
 RULE = Rule(

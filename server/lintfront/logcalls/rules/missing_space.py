@@ -11,9 +11,9 @@ from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.template import HOLE, Piece, Template
 from lintfront.logcalls.wording import quoted
-from lintfront.semantics.possible_values import possible_values
-from lintfront.semantics.syntax import BinaryOperation, String, last_name
-from lintfront.semantics.values import Builtin
+from lintfront.semantics.inferring.possible_values import possible_values
+from lintfront.semantics.inferring.values import Builtin
+from lintfront.semantics.source.syntax import BinaryOperation, String, last_name
 from lintfront.text import LINE_END, Span
 
 RULE = Rule(

@@ -4,8 +4,8 @@ from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.formats import Style
-from lintfront.semantics import flow
-from lintfront.semantics.syntax import Attribute, Call, last_name
+from lintfront.semantics.dataflow import flow
+from lintfront.semantics.source.syntax import Attribute, Call, last_name
 from lintfront.text import Edit, Span
 
 RULE = Rule(

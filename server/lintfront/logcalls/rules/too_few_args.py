@@ -11,9 +11,9 @@ from lintfront.logcalls.fixes.names import pass_fitting_names
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Format, Style, parse
 from lintfront.logcalls.wording import quoted
-from lintfront.semantics import search
-from lintfront.semantics.strings import Chunk, literals
-from lintfront.semantics.syntax import Argument, BinaryOperation, Display, Node, String
+from lintfront.semantics.source import search
+from lintfront.semantics.source.strings import Chunk, literals
+from lintfront.semantics.source.syntax import Argument, BinaryOperation, Display, Node, String
 from lintfront.text import LINE_END, Edit, Span
 
 RULE = Rule(

@@ -13,10 +13,10 @@ from lintfront.logcalls.fixes.joining import join_message
 from lintfront.logcalls.formats import Format, Style
 from lintfront.logcalls.template import HOLE, written_template
 from lintfront.logcalls.wording import counted, quoted
-from lintfront.semantics.flow import is_exception
-from lintfront.semantics.strings import constant_text
-from lintfront.semantics.syntax import Attribute, BinaryOperation, Call, Name, Node, String, last_name
-from lintfront.semantics.values import Class, External
+from lintfront.semantics.dataflow.flow import is_exception
+from lintfront.semantics.inferring.values import Class, External
+from lintfront.semantics.source.strings import constant_text
+from lintfront.semantics.source.syntax import Attribute, BinaryOperation, Call, Name, Node, String, last_name
 from lintfront.text import Edit, Span
 
 RULE = Rule(

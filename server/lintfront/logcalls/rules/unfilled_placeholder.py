@@ -11,9 +11,18 @@ from lintfront.logcalls.fixes.names import FILLER_WORDS, is_usable, is_variable,
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Placeholder, Style, parse
 from lintfront.logcalls.template import HOLE
-from lintfront.semantics import search, surroundings
-from lintfront.semantics.effects import is_pure
-from lintfront.semantics.syntax import Argument, Attribute, BinaryOperation, DictDisplay, Display, Name, Node, last_name
+from lintfront.semantics.dataflow.effects import is_pure
+from lintfront.semantics.source import search, surroundings
+from lintfront.semantics.source.syntax import (
+    Argument,
+    Attribute,
+    BinaryOperation,
+    DictDisplay,
+    Display,
+    Name,
+    Node,
+    last_name,
+)
 from lintfront.text import Edit, Span
 
 RULE = Rule(

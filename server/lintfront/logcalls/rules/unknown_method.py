@@ -11,12 +11,12 @@ from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.names import is_respelling, nearest
 from lintfront.logcalls.loggers.packages import PATCHED_IN
 from lintfront.logcalls.loggers.values import MissingMethod
-from lintfront.semantics import search
-from lintfront.semantics.inference import Inference
-from lintfront.semantics.parsing import Module
-from lintfront.semantics.questions import Question
-from lintfront.semantics.strings import constant_text
-from lintfront.semantics.syntax import Attribute, Call, last_name
+from lintfront.semantics.inferring.inference import Inference
+from lintfront.semantics.inferring.questions import Question
+from lintfront.semantics.source import search
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.strings import constant_text
+from lintfront.semantics.source.syntax import Attribute, Call, last_name
 from lintfront.text import Edit
 
 RULE = Rule(

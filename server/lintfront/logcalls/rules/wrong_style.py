@@ -13,8 +13,8 @@ from lintfront.logcalls.fixes.names import field_names, is_out_of_order
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Placeholder, Style, parse
 from lintfront.logcalls.template import HOLE
-from lintfront.semantics import search
-from lintfront.semantics.syntax import Argument, String
+from lintfront.semantics.source import search
+from lintfront.semantics.source.syntax import Argument, String
 from lintfront.text import Edit, Span
 
 RULE = Rule(

@@ -11,9 +11,9 @@ from lintfront.logcalls.formats import Placeholder, Style, spec_span
 from lintfront.logcalls.template import written_template
 from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not, is_no_number, objection
 from lintfront.logcalls.wording import quoted
-from lintfront.semantics import scopes
-from lintfront.semantics.syntax import Attribute, Name, Node
-from lintfront.semantics.values import Builtin
+from lintfront.semantics.inferring.values import Builtin
+from lintfront.semantics.source import scopes
+from lintfront.semantics.source.syntax import Attribute, Name, Node
 from lintfront.text import Edit
 
 RULE = Rule(

@@ -11,10 +11,11 @@ from lintfront.logcalls.fixes.escaping import rewording
 from lintfront.logcalls.fixes.names import is_usable, longer_names
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.wording import quoted
-from lintfront.semantics import flow, scopes
-from lintfront.semantics.imports import Import, star_imports
-from lintfront.semantics.syntax import Attribute, Call, DictDisplay, Display, Name, Node, String
-from lintfront.semantics.values import External, Factory, ModuleValue
+from lintfront.semantics.dataflow import flow
+from lintfront.semantics.inferring.values import External, Factory, ModuleValue
+from lintfront.semantics.source import scopes
+from lintfront.semantics.source.imports import Import, star_imports
+from lintfront.semantics.source.syntax import Attribute, Call, DictDisplay, Display, Name, Node, String
 from lintfront.text import Edit, Span
 
 RULE = Rule(

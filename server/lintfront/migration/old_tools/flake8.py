@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.ignores import selects
+from lintfront.migration.ignores.declared import selects
 from lintfront.migration.old_tools.carried import Carried
 from lintfront.migration.old_tools.options import ToolOptions, lines_of
 from lintfront.migration.old_tools.uses import Use

@@ -11,8 +11,8 @@ from lintfront.ci.lists.regex import alternatives
 from lintfront.ci.plan import RuffPlan
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
-from lintfront.migration.ignores import config_of, selects
-from lintfront.migration.kept import is_backlog
+from lintfront.migration.excludes.permanent import is_backlog
+from lintfront.migration.ignores.declared import config_of, selects
 from lintfront.migration.old_tools.catalog import BLACK, YAPF, OldTool
 from lintfront.migration.old_tools.hooks import AnyHook, all_hooks, withholding
 from lintfront.migration.old_tools.uses import Use, hook_config, hooked_uses, scripted_uses

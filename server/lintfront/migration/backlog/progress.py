@@ -1,0 +1,205 @@
+"""How far a migration is, and what each remaining batch would cost."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from lintfront.ci.decision import Decider
+from lintfront.ci.plan import RuffPlan
+from lintfront.ci.states import Blocker, Decision, Obstacle
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding
+from lintfront.fixing.choosing import automatic_fix
+from lintfront.linting.results import Checked
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.config_edits import ConfigEdits
+from lintfront.migration.excludes.permanent import backlog_blockers, is_backlog
+from lintfront.migration.ignores.lifting import comment_extent
+from lintfront.migration.project_copy import project_copy
+from lintfront.migration.setup.first_config import set_up
+from lintfront.text import Edit, Source, split_lines
+from lintfront.tools.ruff_arguments import Job
+
+_REVIEWABLE = 40
+"""A folder with more files than this is broken down further."""
+
+
+@dataclass(frozen=True)
+class Share:
+    migrated: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """What ruff would say of a pending file."""
+
+    findings: int
+    fixable: int
+
+    @property
+    def by_hand(self) -> int:
+        return self.findings - self.fixable
+
+    @classmethod
+    def of(cls, findings: Sequence[Finding]) -> Waiting:
+        return cls(len(findings), sum(automatic_fix(finding, unsafe=False) is not None for finding in findings))
+
+
+@dataclass(frozen=True)
+class Workload:
+    """Some pending files, and what it takes to migrate them."""
+
+    files: tuple[Path, ...]
+    lines: int
+    waiting: Waiting | None
+    """None if ruff could count none of the files."""
+
+    @property
+    def cost(self) -> tuple[float, ...]:
+        """What a person must fix weighs most."""
+        return (self.waiting.by_hand, self.waiting.findings, self.lines) if self.waiting else (math.inf,)
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+    has_subfolders: bool
+    """False if they are listed apart."""
+    work: Workload
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The files that one entry holds back. A file with several blockers is in the batch of each."""
+
+    blocker: Blocker
+    jobs: tuple[Job, ...]
+    work: Workload
+    folders: tuple[Folder, ...]
+    """Of a broad entry, the cheapest first."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    decisions: Mapping[Path, Decision]
+    lines: Mapping[Path, int]
+    waiting: Mapping[Path, Sequence[Finding]]
+    """Of the pending files whose findings could be counted."""
+    problems: Sequence[str]
+    """Why some could not be."""
+    set_aside: Collection[Path] = ()
+    """The files that `init` would exclude for good."""
+
+    def shares(self, job: Job) -> tuple[Share, Share]:
+        """Of files and of lines. Where the job is off, or a file is excluded for good, there is nothing to share."""
+        done = [path for path, decision in self.decisions.items() if not decision.blockers_of(job)]
+        total = done + [path for path, each in self.decisions.items() if is_backlog(each, job)]
+        lines = (sum(self.lines[path] for path in paths) for paths in (done, total))
+        return Share(len(done), len(total)), Share(*lines)
+
+    @cached_property
+    def batches(self) -> list[Batch]:
+        """The cheapest first."""
+        held: dict[Blocker, list[Path]] = defaultdict(list)
+        for path, decision in self.decisions.items():
+            for blocker in backlog_blockers(decision):
+                held[blocker].append(path)
+        # The same entry on the lint hook and on the format hook makes one batch.
+        twins: dict[object, list[Blocker]] = defaultdict(list)
+        for blocker, paths in held.items():
+            twins[blocker.obstacle, blocker.entry and blocker.entry.pattern, *paths].append(blocker)
+        batches = (self._batch(blockers, held[blockers[0]]) for blockers in twins.values())
+        return sorted(batches, key=lambda batch: batch.work.cost)
+
+    def _batch(self, blockers: Sequence[Blocker], paths: Sequence[Path]) -> Batch:
+        decisions = [self.decisions[path] for path in paths]
+        jobs = tuple(job for job in Job if any(set(blockers) & set(each.blockers_of(job)) for each in decisions))
+        suggested = [path for path in paths if path not in self.set_aside]
+        is_broad = len({path.parent for path in suggested}) > 1 or (suggested and not decisions[0].adopted)
+        folders = (
+            [Folder(*place, self._workload(files, jobs)) for place, files in _split(suggested)] if is_broad else []
+        )
+        folders.sort(key=lambda folder: folder.work.cost)
+        return Batch(blockers[0], jobs, self._workload(paths, jobs), tuple(folders))
+
+    def _workload(self, paths: Sequence[Path], jobs: Collection[Job]) -> Workload:
+        counted = [self.waiting[path] for path in paths if path in self.waiting and Job.LINT in jobs]
+        waiting = Waiting.of([finding for each in counted for finding in each])
+        is_known = counted or Job.LINT not in jobs
+        return Workload(tuple(paths), sum(self.lines[path] for path in paths), waiting if is_known else None)
+
+
+def measure(codebase: Codebase, paths: Sequence[Path]) -> Progress:
+    """Where there is no ruff config yet, the findings are those under the one that `init` would write."""
+    decider = codebase.decider
+    decisions = decider.decide(paths)
+    sources = {}
+    for path in paths:
+        # An unreadable file still has a state. `check` reports it.
+        with suppress(LintfrontError):
+            sources[path] = Source.read(path)
+    lines = {path: len(split_lines(sources[path].text)) if path in sources else 0 for path in paths}
+    pending = [source for path, source in sources.items() if is_backlog(decisions[path], Job.LINT)]
+    failures, set_aside = Checked(), set()
+    previewed = [source for source in pending if decisions[source.path].can_be_previewed]
+    waiting = _count(codebase, decider, _as_migrated(decider, previewed), failures)
+    for source in pending:
+        if entry := next(
+            (x.entry for x in decisions[source.path].lint_blockers if x.obstacle is Obstacle.FILE_NOQA), None
+        ):
+            with failures.surviving():
+                unsilenced = source.edited([Edit(comment_extent(source, entry.locate()), "")])
+                waiting[source.path] = codebase.linter.ruff(unsilenced, _as_migrated(decider, [source])[source])
+    if unadopted := [source for source in pending if not decisions[source.path].adopted]:
+        with failures.surviving():
+            edits = ConfigEdits(decider)
+            set_up(codebase, edits)
+            planned = edits.decider.decide(source.path for source in unadopted)
+            set_aside = {path for path, decision in planned.items() if not backlog_blockers(decision)}
+            unadopted = [source for source in unadopted if is_backlog(planned[source.path], Job.LINT)]
+            with project_copy(codebase, edits.decider, list(planned)) as copy:
+                copy.write(unadopted)
+                plans = {each: copy.redirect(plan) for each, plan in _as_migrated(edits.decider, unadopted).items()}
+                waiting |= _count(codebase, edits.decider, plans, failures)
+    return Progress(decisions, lines, waiting, failures.problems, set_aside)
+
+
+def _as_migrated(decider: Decider, sources: Iterable[Source]) -> dict[Source, RuffPlan]:
+    return {source: decider.as_migrated(source.path, ask_eager_codes=False) for source in sources}
+
+
+def _count(
+    codebase: Codebase, decider: Decider, plans: Mapping[Source, RuffPlan], failures: Checked
+) -> dict[Path, list[Finding]]:
+    # By config, since a pending folder may hold a broken one that CI never reads.
+    groups: dict[object, dict[Source, RuffPlan]] = defaultdict(dict)
+    for source, plan in plans.items():
+        groups[decider.configs.nearest(source.path.parent)][source] = plan
+    waiting = {}
+    for group in groups.values():
+        with failures.surviving():
+            for source, checked in codebase.linter.ruff_on_saved(group).items():
+                waiting[source.path] = checked.findings
+                failures.problems += checked.problems
+    return waiting
+
+
+def _split(paths: Sequence[Path]) -> Iterator[tuple[tuple[Path, bool], Sequence[Path]]]:
+    """Into the files of their common folder, and those of each of its subfolders."""
+    top = Path(os.path.commonpath([path.parent for path in paths]))
+    groups = defaultdict(list)
+    for path in paths:
+        groups[top if path.parent == top else top / path.parts[len(top.parts)]].append(path)
+    for folder, files in groups.items():
+        if len(files) > _REVIEWABLE and len({path.parent for path in files}) > 1:
+            yield from _split(files)
+        else:
+            yield (folder, folder != top or len(groups) == 1), files

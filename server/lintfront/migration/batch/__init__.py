@@ -1,0 +1,1 @@
+"""`migrate`: planning and rewriting a batch of files or rules."""

@@ -1,0 +1,119 @@
+"""The edits of a migration that need no person. `migrate` makes them; `audit` and `resolve` replay them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding, Severity
+from lintfront.fixing.choosing import Policy
+from lintfront.fixing.fixer import Fixer
+from lintfront.fixing.guard import Guard
+from lintfront.fixing.long_lines import split_long_lines
+from lintfront.fixing.loop import converge
+from lintfront.fixing.silencing import with_comments
+from lintfront.linting.results import is_ours, merge
+from lintfront.migration.batch.line_limits import line_limits
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.old_tools.markers import pinned, sought_comments
+from lintfront.migration.parallel import ReportProgress, for_each
+from lintfront.semantics.source.limits import PastLimitError
+from lintfront.text import Source
+
+
+def pins_in(source: Source) -> int:
+    return source.text.count("# fmt: skip")
+
+
+class Mechanic:
+    def __init__(self, codebase: Codebase) -> None:
+        self._codebase, self._linter = codebase, codebase.linter
+        self._fixer = Fixer.of(codebase.linter, codebase.decider.files, Policy(), line_limits(codebase))
+        self.assume(codebase.not_checked_out())
+
+    @property
+    def guard(self) -> Guard:
+        return self._fixer.guard
+
+    def assume(self, sources: Iterable[Source]) -> None:
+        """From now on, judge fixes as if the files had these texts."""
+        self._fixer = self._fixer.having(sources)
+
+    def pinned(self, source: Source, plan: RuffPlan) -> Source:
+        """With the `# fmt: skip` comments that `migrate` adds. A file that plain ruff migrated has none."""
+        return pinned(source, plan, sought_comments(self._codebase))
+
+    def rewrite_all(
+        self, plans: Mapping[Source, RuffPlan], *, unsafe: bool = False, progress: ReportProgress | None = None
+    ) -> dict[Path, Source]:
+        """Rewrite a batch, so that it does no harm as a whole. Afterwards `left` judges by the new texts."""
+        olds = {source.path: source for source in plans}
+        self.assume(plans)
+
+        def rewrite(source: Source) -> Source:
+            return self.rewrite(source, plans[olds[source.path]], unsafe=unsafe)
+
+        news = dict(zip(olds, for_each(list(olds), lambda path: rewrite(olds[path]), progress), strict=True))
+        # Each was judged beside the others' old texts, but two new orders of imports can add up to a broken cycle.
+        for path in sorted(olds):
+            if any(self.guard.harms_to_imports(olds[path], news[path])):
+                news[path] = rewrite(olds[path])
+            self.assume([news[path]])
+        # What only another file's unused import took is free to go now.
+        previous = None
+        while news != previous:
+            previous = dict(news)
+            for path in sorted(self._fixer.names_held_in & olds.keys()):
+                self._fixer.names_held_in.remove(path)
+                news[path] = rewrite(news[path])
+                self.assume([news[path]])
+        return news
+
+    def rewrite(self, source: Source, plan: RuffPlan, *, unsafe: bool = False, keeping: Collection[str] = ()) -> Source:
+        """Fix, format and break long lines, until nothing changes. The file goes on binding the names in `keeping`."""
+        fixer = replace(self._fixer, policy=Policy(unsafe=unsafe), guard=replace(self.guard, keeping=keeping))
+        codes = self._linter.selection.codes & {EAGER_MESSAGE}
+
+        def one_round(source: Source) -> Source:
+            fixed = fixer.fix(source, plan, codes=codes, reformat=True)
+            with suppress(PastLimitError):
+                return split_long_lines(fixed, self._linter.ruff(fixed, plan))
+            return fixed
+
+        # The formatter removes a BOM, and CI fails a file that it would change.
+        if plan.format and source.encoding == "utf-8-sig":
+            source = replace(source, encoding="utf-8")
+        return converge(source, one_round)
+
+    def left(self, source: Source, plan: RuffPlan) -> list[Finding]:
+        """What a person has to look at: ruff's findings, and ours."""
+        return merge(self.ours(source), self._fixer.explained(source, self._linter.ruff(source, plan), plan))
+
+    def silence(self, source: Source, plan: RuffPlan) -> Source:
+        """Suppress what is left. The comments can make the formatter move code, and other findings appear."""
+
+        def one_round(source: Source) -> Source:
+            # Ruff's first, since a `noqa` for the equivalent rule silences ours too.
+            silenced = with_comments(source, [each for command in plan.lint for each in command.check(source)])
+            if silenced.text == source.text:
+                ours = merge(self.ours(source), filter(is_ours, self._linter.ruff(source, plan)))
+                silenced = with_comments(source, ours)
+            for command in plan.format:
+                silenced = self._fixer.format(silenced, command)
+            return silenced
+
+        return converge(source, one_round)
+
+    def ours(self, source: Source) -> list[Finding]:
+        """Our own findings. A hint fails no run, so it is nothing to settle."""
+        try:
+            checked = self._linter.own(source)
+        except PastLimitError:
+            return []
+        if checked.problems:
+            raise LintfrontError(checked.problems[0])
+        return [each for each in checked.findings if each.severity is not Severity.HINT]

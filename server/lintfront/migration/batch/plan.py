@@ -1,0 +1,159 @@
+"""A migration, worked out in full before anything is written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from lintfront.ci.decision import Decider
+from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan, version_warnings
+from lintfront.ci.states import LISTS_OF_EXCLUDED
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding
+from lintfront.fixing.choosing import automatic_fix
+from lintfront.fixing.saving import save_all
+from lintfront.linting.results import is_ours
+from lintfront.migration.batch.rewriting import Rewritten, rewrite_files, rewriting_notes
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.config_edits import ConfigEdits
+from lintfront.migration.excludes.lifting import lift
+from lintfront.migration.excludes.permanent import backlog_blockers, is_backlog
+from lintfront.migration.old_tools.handover import hand_over
+from lintfront.migration.parallel import ReportProgress
+from lintfront.migration.project_copy import project_copy
+from lintfront.migration.setup.first_config import set_up
+from lintfront.text import Source
+from lintfront.tools.ruff_arguments import Job
+
+
+@dataclass(frozen=True)
+class FileChange:
+    old: Source | None
+    """None for a new config file."""
+    new: Source
+    is_config: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    files: list[Path]
+    changes: list[FileChange]
+    """The configs come last."""
+    left: list[tuple[Source, list[Finding]]]
+    """For a person, in the new texts."""
+    manual: list[str]
+    """Config edits that a person has to make."""
+    notes: list[str]
+    warnings: list[str]
+    """About ruff's version. The editor has shown these already, with the file's findings."""
+    suppressed: int
+
+    @property
+    def summary(self) -> str:
+        rewritten = sum(not change.is_config for change in self.changes)
+        configs = " and ".join(change.new.path.name for change in self.changes if change.is_config)
+        left = sum(len(findings) for _, findings in self.left)
+        parts = {
+            f"{rewritten:,} rewritten": self.changes,
+            "nothing to change": not self.changes,
+            f"{configs} updated": configs,
+            f"{self.suppressed:,} suppressed": self.suppressed,
+            f"{left:,} finding{'s' * (left != 1)} left": left,
+            "a config still needs an edit by hand": self.manual,
+        }
+        told = ", ".join(part for part, applies in parts.items() if applies)
+        return f"{len(self.files):,} file{'s' * (len(self.files) != 1)}: {told}."
+
+    @property
+    def unsafely_fixable(self) -> int:
+        """Of what is left. Logging bugs don't count, since a migration never fixes them."""
+        return sum(
+            bool(automatic_fix(each, unsafe=True)) and not automatic_fix(each, unsafe=False)
+            for _, findings in self.left
+            for each in findings
+            if each.code == EAGER_MESSAGE or not is_ours(each)
+        )
+
+    def apply(self) -> None:
+        """All or nothing. Even if the process is killed, the configs are written last, so a rerun finishes the job."""
+        save_all([(change.old, change.new) for change in self.changes])
+
+
+def plan_set_up(codebase: Codebase) -> Plan:
+    """Ruff's first config and hooks. No other file changes."""
+    if config := codebase.decider.configs.nearest(codebase.root):
+        raise LintfrontError(f"ruff is set up already, in {config.path}. `lintfront status` shows what is left.")
+    edits = ConfigEdits(codebase.decider)
+    set_up(codebase, edits)
+    pending = [path for path, each in edits.decider.decide(codebase.files).items() if backlog_blockers(each)]
+    return plan_of(codebase, edits, {}, pending)
+
+
+def plan_migration(
+    codebase: Codebase,
+    paths: Sequence[Path],
+    *,
+    unsafe: bool = False,
+    add_noqa: bool = False,
+    progress: ReportProgress | None = None,
+) -> Plan:
+    edits = ConfigEdits(codebase.decider)
+    if not all(decision.adopted for decision in codebase.decider.decide(paths).values()):
+        set_up(codebase, edits)
+    lift(codebase, edits, paths)
+    plans = {path: plan for path in paths if (plan := _jobs_once_lifted(edits.decider, path)).lint or plan.format}
+    if not plans:
+        raise LintfrontError(f"nothing was migrated. {' '.join(edits.notes)}")
+    with under_edited_configs(codebase, edits, plans) as redirected:
+        hand_over(codebase, edits, redirected)
+        sources = {edits.headers.get(path) or codebase.read(path): plan for path, plan in redirected.items()}
+        files = rewrite_files(codebase, sources, unsafe=unsafe, add_noqa=add_noqa, progress=progress)
+    return plan_of(codebase, edits, files, list(plans))
+
+
+@contextmanager
+def under_edited_configs(
+    codebase: Codebase, edits: ConfigEdits, plans: Mapping[Path, RuffPlan]
+) -> Iterator[Mapping[Path, RuffPlan]]:
+    if not edits.changes_rules:
+        yield plans
+        return
+    with project_copy(codebase, edits.decider, list(plans)) as copy:
+        yield {path: copy.redirect(plan) for path, plan in plans.items()}
+
+
+def plan_of(codebase: Codebase, edits: ConfigEdits, files: Mapping[Path, Rewritten], paths: list[Path]) -> Plan:
+    changes = [FileChange(file.old, file.new) for file in files.values() if file.new != file.old]
+    return Plan(
+        paths,
+        changes + [FileChange(codebase.decider.files.source(path), new, True) for path, new in edits.configs.items()],
+        [(file.new, file.left) for file in files.values() if file.left],
+        list(dict.fromkeys(edits.manual)),
+        list(dict.fromkeys([*edits.notes, *rewriting_notes(codebase, files.values())])),
+        version_warnings(*(file.jobs for file in files.values())),
+        sum(file.suppressed for file in files.values()),
+    )
+
+
+def batch_of(codebase: Codebase, path: Path) -> list[Path]:
+    """The files that the same entry holds back, as `status` lists them. Of several entries, the narrowest."""
+    decisions = codebase.decider.decide({*codebase.files, path})
+    blockers = [blocker for blocker in backlog_blockers(decisions[path]) if blocker.is_exclusion]
+    batches = [sorted(file for file, each in decisions.items() if blocker in each.blockers) for blocker in blockers]
+    batch = min(batches, key=len, default=[path])
+    # Where a list says which files are in, all the rest of the project is held back. The file's folder is the batch.
+    if not any(blocker.obstacle in LISTS_OF_EXCLUDED for blocker in blockers):
+        return [file for file in batch if file.parent == path.parent]
+    return batch
+
+
+def _jobs_once_lifted(lifted: Decider, path: Path) -> RuffPlan:
+    """What CI will do to the file. A job that it would still not do is left out."""
+    decision = lifted.decide_one(path)
+    lint, formats = (
+        decision.is_possible(job) and (is_backlog(decision, job) or not decision.blockers_of(job)) for job in Job
+    )
+    jobs = lifted.as_migrated(path) if lint or formats else RuffPlan()
+    return RuffPlan(jobs.lint * lint, jobs.format * formats, jobs.eager_codes if lint else frozenset())

@@ -1,0 +1,189 @@
+"""Migrating rule by rule: lifting the ignores of some rules, and fixing what they hid."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from lintfront.ci.lists.patterns import Uncertain
+from lintfront.ci.plan import EAGER_RUFF_CODES, RuffPlan
+from lintfront.errors import LintfrontError
+from lintfront.migration.batch.plan import Plan, plan_of, under_edited_configs
+from lintfront.migration.batch.rewriting import rewrite_files
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.config_edits import ConfigEdits
+from lintfront.migration.ignores.declared import Ignore, config_ignores_of, config_of, headers, selects
+from lintfront.migration.ignores.hidden_findings import copy_without_ignores, hidden_findings
+from lintfront.migration.ignores.lifting import (
+    Division,
+    divide,
+    ignoring_in,
+    patterns_for,
+    replacing_selector,
+    table_for,
+    without_codes,
+)
+from lintfront.migration.parallel import ReportProgress
+from lintfront.migration.ruff_settings import enabled_rules
+from lintfront.tools.ruff import SYNTAX_ERROR
+from lintfront.tools.ruff_arguments import Job
+from lintfront.tools.ruff_config import RuffConfig
+
+
+def plan_rules(
+    codebase: Codebase,
+    selectors: Sequence[str],
+    paths: Sequence[Path],
+    *,
+    unsafe: bool = False,
+    add_noqa: bool = False,
+    progress: ReportProgress | None = None,
+) -> Plan:
+    """The config's ignores are lifted for a pending file too, but the file itself stays as it is."""
+    rules = _Rules(codebase, paths)
+    asked = rules.resolve(selectors)
+    edits = ConfigEdits(codebase.decider)
+    lifted = _lift_from_configs(codebase, edits, rules, asked, paths)
+    linted = [path for path, decision in codebase.decider.decide(paths).items() if decision.plan.lint]
+    _lift_from_headers(codebase, edits, asked, linted)
+    concerned = [path for path in linted if path in lifted or path in edits.headers]
+    hidden = {
+        source.path: any(selects(each, one.finding.code) for one in found for each in asked)
+        for source, found in hidden_findings(codebase, concerned).items()
+    }
+    touched = [path for path in concerned if hidden.get(path, True) or path in edits.headers]
+    # An earlier run may have lifted the rules and left these, with the advice to add `--add-noqa`.
+    unfinished = sorted(_reporting(codebase, asked, set(linted).difference(touched)))
+    if not (lifted or edits.headers or edits.manual or unfinished):
+        edits.notes.append(f"No ignore or header hides {', '.join(selectors)} there.")
+    if pending := sorted(lifted.difference(linted)):
+        edits.notes.append(f"Nothing was fixed in files that are pending: {codebase.names(pending)}.")
+
+    # Our own rules have no part in this, unless one stands in for a rule that is lifted.
+    eager = {code for code in EAGER_RUFF_CODES if any(selects(each, code) for each in asked)}
+    linter = replace(codebase.linter, selection=replace(codebase.linter.selection, codes=frozenset()))
+    plans = {
+        path: replace(decision.plan, eager_codes=decision.plan.eager_codes & eager)
+        for path, decision in edits.decider.decide([*touched, *unfinished]).items()
+    }
+    with under_edited_configs(codebase, edits, plans) as redirected:
+        sources = {edits.headers.get(path) or codebase.read(path): plan for path, plan in redirected.items()}
+        files = rewrite_files(
+            replace(codebase, linter=linter), sources, unsafe=unsafe, add_noqa=add_noqa, progress=progress
+        )
+    return plan_of(codebase, edits, files, sorted({*concerned, *unfinished}))
+
+
+def _reporting(codebase: Codebase, asked: Collection[str], paths: Collection[Path]) -> set[Path]:
+    """Those in which CI's ruff reports one of the rules already."""
+    batches = defaultdict(list)
+    for path, decision in codebase.decider.decide(paths).items():
+        for command in decision.plan.lint:
+            batches[command].append(path)
+    return {
+        path
+        for command, batch in batches.items()
+        for path, output in command.check_files(batch).items()
+        if isinstance(output, list)
+        for code in {str(found["code"]) for found in output}.difference(["None", SYNTAX_ERROR])
+        if any(selects(each, code) for each in asked)
+    }
+
+
+class _Rules:
+    """Which rules the configs of some files select."""
+
+    def __init__(self, codebase: Codebase, paths: Sequence[Path]) -> None:
+        decider = codebase.decider
+        samples = {config: path for path in paths if (config := config_of(decider, path))}
+        if not samples:
+            raise LintfrontError("the project has no ruff config. `lintfront init` writes one.")
+        self.enabled: set[str] = set()
+        self.selected: dict[str, str] = {}
+        """Each code and name, with the ignores left aside."""
+        with copy_without_ignores(codebase, list(samples.values())) as copy:
+            for path in samples.values():
+                command = decider.main_command(Job.LINT, path)
+                copy.write([codebase.read(path)])
+                self.enabled.update(enabled_rules(command, path))
+                self.selected |= enabled_rules(copy.redirect(RuffPlan((command,))).lint[0], path)
+
+    def resolve(self, selectors: Sequence[str]) -> list[str]:
+        """A rule that is asked for by its name or its code is then known by both."""
+        asked = []
+        for selector in selectors:
+            found = {code: name for code, name in self.selected.items() if selector == name or selects(selector, code)}
+            if not found:
+                raise LintfrontError(f"ruff's config selects no rule {selector}, so there is nothing to lift")
+            asked += [selector, *found.values(), *(code for code, name in found.items() if name == selector)]
+        return asked
+
+    def divide(self, ignore: Ignore, asked: Collection[str]) -> Division:
+        hidden = self.selected.keys() if ignore.files else self.selected.keys() - self.enabled
+        return divide(ignore.selector, asked, hidden, self.selected)
+
+
+def _lift_from_headers(codebase: Codebase, edits: ConfigEdits, asked: Collection[str], paths: Sequence[Path]) -> None:
+    for path in paths:
+        with suppress(LintfrontError):  # Ruff can't read the file either, and `check` says so.
+            source = codebase.read(path)
+            found = headers(source)
+            spans = {at for each in found for at in each.codes if any(selects(one, source[at]) for one in asked)}
+            if spans:
+                edits.headers[path] = without_codes(source, found, spans)
+
+
+def _lift_from_configs(
+    codebase: Codebase, edits: ConfigEdits, rules: _Rules, asked: Collection[str], paths: Sequence[Path]
+) -> set[Path]:
+    """Returns the paths for which an ignore was lifted."""
+    decider, chosen = codebase.decider, set(paths)
+    reach: dict[Ignore, set[Path]] = defaultdict(set)
+    for path in codebase.python_sources:
+        for ignore in config_ignores_of(decider, path):
+            reach[ignore].add(path)
+    lifted: set[Path] = set()
+    for ignore, files in sorted(reach.items(), key=lambda item: str(item[0].entry)):
+        if not files.isdisjoint(chosen) and (division := rules.divide(ignore, asked)).lifted:
+            try:
+                _lift_ignore(codebase, edits, ignore, division, files & chosen, files - chosen)
+                lifted |= files & chosen
+            except Uncertain:
+                place, names = ignore.entry.place.describe(codebase.root), codebase.names(sorted(files & chosen))
+                edits.manual.append(f"In {place}, stop ignoring {', '.join(division.lifted)} for {names}.")
+    return lifted
+
+
+def _lift_ignore(
+    codebase: Codebase, edits: ConfigEdits, ignore: Ignore, division: Division, lifted: set[Path], rest: set[Path]
+) -> None:
+    config = edits.configs.get(ignore.source.path, ignore.source)
+    if not config.path.is_relative_to(codebase.repository.root if codebase.repository else codebase.root):
+        raise Uncertain  # Other projects may share it.
+    # What ruff never lints needs no key.
+    rest = _in_reach(codebase, rest)
+    if rest:
+        users = _files_by_config(codebase, ignore)
+        files = _in_reach(codebase, set().union(*users.values()))
+        base = ignore.files.base if ignore.files else next(iter(users)).base or config.path.parent
+        patterns = patterns_for(ignore, base, rest, lifted, files | lifted)
+        config = ignoring_in(config, table_for(ignore, users), patterns, division.lifted, near=ignore.entry.key)
+    edits.record(replacing_selector(config, ignore, division.staying))
+    edits.changes_rules = True
+
+
+def _in_reach(codebase: Codebase, paths: set[Path]) -> set[Path]:
+    ignored = paths.difference(codebase.files)
+    return paths - {path for path, decision in codebase.decider.decide(ignored).items() if not decision.plan.lint}
+
+
+def _files_by_config(codebase: Codebase, ignore: Ignore) -> Mapping[RuffConfig, set[Path]]:
+    """Of the configs that have the ignore's file in their chain."""
+    users = defaultdict(set)
+    for path in codebase.python_sources:
+        if (config := config_of(codebase.decider, path)) and ignore.source in config.chain:
+            users[config].add(path)
+    return users

@@ -1,0 +1,1 @@
+"""`resolve` and `audit`: replaying a migration on other revisions."""

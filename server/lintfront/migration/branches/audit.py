@@ -1,0 +1,57 @@
+"""Telling a person's edits from the tools', in a commit that migrated some files."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lintfront.migration.batch.mechanical import Mechanic, pins_in
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.history import History
+from lintfront.migration.parallel import ReportProgress, for_each
+from lintfront.text import LINE_END, Source, minimal_edits
+
+
+@dataclass(frozen=True)
+class Audited:
+    replayed: Source
+    """What the tools alone make of the old version."""
+    actual: Source
+
+    @property
+    def is_mechanical(self) -> bool:
+        return self.replayed.text == self.actual.text
+
+
+def replay_since(codebase: Codebase, revision: str, progress: ReportProgress, *, unsafe: bool) -> list[Audited]:
+    """Each file that was migrated since the revision."""
+    history, mechanic = History(codebase, revision), Mechanic(codebase)
+    migrated = {each.path: each for each in history.evolutions(codebase.files) if each.gained}
+    actuals = {path: codebase.read(path) for path in migrated}
+    plans = {}
+    for path, each in migrated.items():
+        old = _as_saved_now(history.source(each), actuals[path])
+        plans[mechanic.pinned(old, each.now.plan) if pins_in(actuals[path]) > pins_in(old) else old] = each.now.plan
+    rewritten = mechanic.rewrite_all(plans, unsafe=unsafe, progress=progress)
+
+    def nearest(path: Path) -> Audited:
+        actual, replays = actuals[path], [rewritten[path]]
+        if _suppressions(actual) > _suppressions(replays[0]):
+            # Nothing records whether `--add-noqa` was given.
+            replays.append(mechanic.silence(replays[0], migrated[path].now.plan))
+        return Audited(actual.with_text(min(replays, key=lambda each: _distance(each, actual)).text), actual)
+
+    return for_each(list(migrated), nearest, None)
+
+
+def _as_saved_now(old: Source, actual: Source) -> Source:
+    """Otherwise a change of line ends would bury the edit that matters."""
+    return actual.with_text(old.text if old.newline == actual.newline else LINE_END.sub(actual.newline, old.text))
+
+
+def _distance(one: Source, other: Source) -> int:
+    return len(minimal_edits(one.text, other.text))
+
+
+def _suppressions(source: Source) -> int:
+    return source.text.count("# noqa") + source.text.count("# lintfront: ignore")

@@ -1,0 +1,158 @@
+"""Settling the merge conflicts that a migration caused, by migrating all three versions before they are merged."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+
+from lintfront.ci.plan import RuffPlan
+from lintfront.fixing.saving import save
+from lintfront.migration.batch.mechanical import Mechanic, pins_in
+from lintfront.migration.branches.merge_faults import config_fault, lost_name, source_fault
+from lintfront.migration.branches.merging import Merged, Sides, merge_bytes, with_merged_lists
+from lintfront.migration.codebase import Codebase
+from lintfront.text import Source
+from lintfront.tools.git import Repository
+
+_STAGES = Sides("2", "1", "3")
+_REGULAR_FILE = "100"
+_LABEL = re.compile(rb"(?m)^(<{7,}|\|{7,}|>{7,}) ([^\r\n]*)")
+_CONFLICT = re.compile(rb"(?ms)^<{7}[^\n]*\n(.*?)(?:^\|{7}[^\n]*\n.*?)?^={7}\r?\n(.*?)^>{7}[^\n]*\n")
+
+
+class Result(Enum):
+    RESOLVED = auto()
+    CONFLICTS_REMAIN = auto()
+    LEFT_ALONE = auto()
+    FAILED = auto()
+
+
+@dataclass(frozen=True)
+class Settled:
+    path: Path
+    result: Result
+    detail: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Conflict:
+    repository: Repository
+    path: Path
+    blobs: dict[str, str]
+    """By stage. Only regular files."""
+
+    @property
+    def has_both_sides(self) -> bool:
+        return _STAGES.ours in self.blobs and _STAGES.theirs in self.blobs and self.path.is_file()
+
+    def has_markers(self) -> bool:
+        return self.path.is_file() and bool(_LABEL.search(self.path.read_bytes()))
+
+    def sides(self) -> Sides[Source]:
+        """The base of a file that both sides added is empty."""
+        return Sides(*(Source.decode(self.path, self._blob(self.blobs.get(stage))) for stage in _STAGES))
+
+    def both_sides(self) -> Source:
+        """One after the other: unlike the file with its markers, this parses, and it takes all that either takes."""
+        sides = self.sides()
+        return sides.ours.with_text(sides.ours.text + sides.ours.newline + sides.theirs.text)
+
+    def labels(self) -> Sides[str]:
+        found = {marker[:1]: label.decode(errors="replace") for marker, label in _LABEL.findall(self.path.read_bytes())}
+        return Sides(found.get(b"<", "ours"), found.get(b"|", "base"), found.get(b">", "theirs"))
+
+    def is_untouched(self) -> bool:
+        """Is the file as git left it? Only some merge strategies record that, so it may have to be made again."""
+        current, name = _unlabelled(self.path.read_bytes()), self.repository.relative(self.path)
+        recorded = self.repository.run("cat-file", "--filters", f"AUTO_MERGE:{name}", ok=(0, 128))
+        if not recorded.returncode and _unlabelled(recorded.stdout) == current:
+            return True
+        sides = Sides(*(self._blob(self.blobs.get(stage)) for stage in _STAGES))
+        return _reading(current) == _reading(merge_bytes(self.repository, sides, self.labels()).data)
+
+    def merge(self, sides: Sides[Source]) -> Merged:
+        return merge_bytes(self.repository, Sides(*(side.encode() for side in sides)), self.labels())
+
+    def _blob(self, name: str | None) -> bytes:
+        words = ("cat-file", "--filters", f"--path={self.repository.relative(self.path)}")
+        return self.repository.run(*words, name).stdout if name else b""
+
+
+def conflicts(repository: Repository) -> list[Conflict]:
+    blobs: dict[str, dict[str, str]] = defaultdict(dict)
+    for line in repository.names("ls-files", "--unmerged", "-z"):
+        details, _, name = line.partition("\t")
+        mode, blob, stage = details.split()
+        blobs[name].update({stage: blob} if mode.startswith(_REGULAR_FILE) else {})
+    return [Conflict(repository, repository.root / name, stages) for name, stages in blobs.items()]
+
+
+def settle_config(codebase: Codebase, conflict: Conflict) -> Settled:
+    if refusal := _refusal(conflict):
+        return refusal
+    before, sides = Source.read(conflict.path), conflict.sides()
+    merged = conflict.merge(with_merged_lists(codebase, sides))
+    fault = None if merged.conflicts else config_fault(sides, Source.decode(conflict.path, merged.data))
+    return _write(conflict, before, merged, fault)
+
+
+def settle_source(mechanic: Mechanic, conflict: Conflict, plan: RuffPlan, conflicted: Collection[Path]) -> Settled:
+    if refusal := _refusal(conflict):
+        return refusal
+    if not plan.lint and not plan.format:
+        return Settled(conflict.path, Result.LEFT_ALONE, "it is not migrated")
+    before, sides = Source.read(conflict.path), conflict.sides()
+    if max(map(pins_in, sides)) > pins_in(sides.base):
+        sides = Sides(*(mechanic.pinned(side, plan) for side in sides))
+    base = mechanic.rewrite(sides.base, plan)
+    # An import that one side stopped using stays until they are merged, since the other may have begun to use it.
+    shared = mechanic.guard.structure(base).outline.bindings
+    ours, theirs = (mechanic.rewrite(side, plan, keeping=shared) for side in (sides.ours, sides.theirs))
+    merged = conflict.merge(Sides(ours, base, theirs))
+    if merged.conflicts:
+        return _write(conflict, before, merged)
+    # Two tidy edits can add up to an untidy file, or to a broken one.
+    result, tidy = Source.decode(conflict.path, merged.data), Sides(ours, base, theirs)
+    if not (fault := source_fault(mechanic, tidy, result, plan) or lost_name(mechanic, tidy, result, conflicted)):
+        result = mechanic.rewrite(result, plan)
+    return _write(conflict, before, Merged(result.encode(), 0), fault)
+
+
+def _refusal(conflict: Conflict) -> Settled | None:
+    if not conflict.has_both_sides:
+        return Settled(conflict.path, Result.LEFT_ALONE, "one side deleted or moved it")
+    if name := conflict.repository.filter_of(conflict.path):
+        return Settled(conflict.path, Result.LEFT_ALONE, f"it needs git's filter `{name}`, and Lintfront runs none")
+    return None
+
+
+def _write(conflict: Conflict, before: Source, merged: Merged, fault: str | None = None) -> Settled:
+    """A file that is already what would be written comes from an earlier run."""
+    path, repository = conflict.path, conflict.repository
+    if before.encode() != merged.data:
+        if not conflict.is_untouched():
+            return Settled(path, Result.LEFT_ALONE, "it was edited since the merge")
+        save(before, Source.decode(path, merged.data))
+    if merged.conflicts:
+        detail = "1 real conflict remains" if merged.conflicts == 1 else f"{merged.conflicts} real conflicts remain"
+        return Settled(path, Result.CONFLICTS_REMAIN, detail)
+    if fault:
+        return Settled(
+            path, Result.CONFLICTS_REMAIN, f"merged but not staged, since it is worse than both sides: {fault}"
+        )
+    repository.run("add", "--", f":(literal){repository.relative(path)}")
+    return Settled(path, Result.RESOLVED)
+
+
+def _unlabelled(data: bytes) -> bytes:
+    return _LABEL.sub(rb"\1", data)
+
+
+def _reading(data: bytes) -> tuple[bytes, bytes]:
+    """The file with every conflict settled for ours, and for theirs. That doesn't depend on the markers' style."""
+    return _CONFLICT.sub(rb"\1", data), _CONFLICT.sub(rb"\2", data)

@@ -1,0 +1,58 @@
+"""What is wrong with a merged file and with neither of its sides. Git sees no conflict in that."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import tomli
+
+from lintfront.ci.plan import RuffPlan
+from lintfront.findings import Finding
+from lintfront.migration.batch.mechanical import Mechanic
+from lintfront.migration.branches.merging import Sides
+from lintfront.text import Source
+
+# Names that are undefined, defined twice or used too early, and keys that are given twice.
+_CLASHES = ("F601", "F811", "F821", "F822", "F823")
+
+
+def source_fault(mechanic: Mechanic, sides: Sides[Source], merged: Source, plan: RuffPlan) -> str | None:
+    to_ours = {harm.reason for harm in mechanic.guard.harms(sides.ours, merged)}
+    if harm := next((harm for harm in mechanic.guard.harms(sides.theirs, merged) if harm.reason in to_ours), None):
+        return harm.reason
+
+    def faults(source: Source) -> dict[object, Finding]:
+        ruffs = (each for command in plan.lint[:1] for each in command.selecting(_CLASHES).check(source))
+        ours = (each for each in mechanic.ours(source) if each.code.startswith("LF0"))
+        return {(each.code, source[each.span]): each for each in ruffs} | {
+            (each.code, each.message): each for each in ours
+        }
+
+    known = faults(sides.ours).keys() | faults(sides.theirs).keys()
+    for key, found in faults(merged).items():
+        if key not in known:
+            return f"{found.code} on line {merged.position(found.span.start).row + 1}, {found.message}"
+    return None
+
+
+def lost_name(mechanic: Mechanic, sides: Sides[Source], merged: Source, conflicted: Iterable[Path]) -> str | None:
+    """One side removed it, and a file from the other takes it. What a conflicted file will take isn't known yet."""
+    guard = mechanic.guard.having(Source(path, "") for path in conflicted)
+    harms = (harm for side in (sides.ours, sides.theirs) for harm in guard.harms_to_takers(side, merged))
+    return next((harm.reason for harm in harms), None)
+
+
+def config_fault(sides: Sides[Source], merged: Source) -> str | None:
+    """As when both sides add the same key, in different places."""
+    return None if _syntax_error(sides.ours) or _syntax_error(sides.theirs) else _syntax_error(merged)
+
+
+def _syntax_error(config: Source) -> str | None:
+    import yaml  # Slow to import.
+
+    try:
+        (tomli.loads if config.path.suffix == ".toml" else yaml.safe_load)(config.text)
+    except (tomli.TOMLDecodeError, yaml.YAMLError) as error:
+        return " ".join(str(error).split())
+    return None

@@ -1,0 +1,1 @@
+"""Exclude entries: which are there for good, and taking files out of the others."""

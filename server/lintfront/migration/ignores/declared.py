@@ -1,0 +1,159 @@
+"""Ignores: what turns one of ruff's rules off for whole files, in a config or in a file's header."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache, partial
+from pathlib import Path
+
+from lintfront.ci.decision import Decider
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding
+from lintfront.semantics.source.lexing import own_line_comments
+from lintfront.text import Source, Span
+from lintfront.tools.config_files import ConfigFiles, Entry, Key, look_up
+from lintfront.tools.ruff_arguments import Job
+from lintfront.tools.ruff_config import PerFileIgnore, RuffConfig, is_prefix, table_key
+
+IGNORE_LISTS = ("ignore", "extend-ignore")
+IGNORE_TABLES = ("per-file-ignores", "extend-per-file-ignores")
+
+_CODES = r"[A-Z]+[0-9]+(?:[, \t]+[A-Z]+[0-9]+)*"
+_HEADER = re.compile(
+    rf"#[ \t]*(?:(?:ruff|flake8)[ \t]*:[ \t]*(?i:noqa)[ \t]*:[ \t]*(?P<codes>{_CODES}),?"
+    r"|ruff[ \t]*:[ \t]*file-ignore\[(?P<names>[\w, \t-]+)\])"
+)
+_WORD = re.compile(r"[\w-]+")
+
+
+class IgnoreKind(StrEnum):
+    PROJECT = "ignore"
+    PER_FILE = "per-file-ignores"
+    HEADER = "header"
+
+
+@dataclass(frozen=True)
+class Header:
+    """A comment such as `# ruff: noqa: E501, F401`, on a line of its own."""
+
+    source: Source
+    span: Span
+    codes: tuple[Span, ...]
+
+    @property
+    def ignores(self) -> list[Ignore]:
+        return [Ignore(Entry(self.source, (), self.source[at], partial(Span, *at)), header=self) for at in self.codes]
+
+
+@dataclass(frozen=True)
+class Ignore:
+    """One item of `ignore`, of a key of `per-file-ignores`, or of a header."""
+
+    entry: Entry
+    files: PerFileIgnore | None = None
+    header: Header | None = None
+
+    @property
+    def selector(self) -> str:
+        """A rule's code or name, or a prefix of codes."""
+        return self.entry.pattern
+
+    @property
+    def kind(self) -> IgnoreKind:
+        return IgnoreKind.HEADER if self.header else IgnoreKind.PER_FILE if self.files else IgnoreKind.PROJECT
+
+    @property
+    def source(self) -> Source:
+        return self.entry.source
+
+    @property
+    def span(self) -> Span:
+        return self.entry.locate()
+
+    def hides(self, finding: Finding) -> bool:
+        is_named = self.selector in (finding.code, finding.name)
+        return is_named or (self.header is None and selects(self.selector, finding.code))
+
+
+def selects(selector: str, code: str) -> bool:
+    """Pylint's is the one prefix that more letters follow."""
+    return is_prefix(selector, code) or (selector == "PL" and code.startswith(selector))
+
+
+def ignores_of(decider: Decider, source: Source) -> list[Ignore]:
+    return [*config_ignores_of(decider, source.path), *(each for header in headers(source) for each in header.ignores)]
+
+
+def config_ignores_of(decider: Decider, path: Path) -> list[Ignore]:
+    config = config_of(decider, path)
+    by_files = _by_files(config).items() if config else ()
+    return [ignore for files, ignores in by_files if files is None or files.matches(path) for ignore in ignores]
+
+
+def ignores_in(config: RuffConfig) -> list[Ignore]:
+    return [ignore for ignores in _by_files(config).values() for ignore in ignores]
+
+
+def ignores_at(source: Source, offset: int) -> list[Ignore]:
+    """The one whose code is at the offset, or else all of the header, or of the config's line, that it is in."""
+    line = source.line_span(source.position(offset).row)
+    if source.path.suffix == ".toml":
+        config = RuffConfig(ConfigFiles(lambda _: None), (source,))
+        # Finding a place in TOML is slow, so only what the line mentions is looked for.
+        text = source[line]
+        mentioned = [x for x in ignores_in(config) if x.selector in text or (x.files and x.files.entry.pattern in text)]
+        found = [x for x in mentioned if line.contains(x.span) or (x.files and line.contains(x.files.entry.locate()))]
+    else:
+        is_there = _HEADER.search(source[line])
+        found = [
+            x for header in (headers(source) if is_there else ()) if line.contains(header.span) for x in header.ignores
+        ]
+    return [ignore for ignore in found if ignore.span.start <= offset <= ignore.span.end] or found
+
+
+def config_of(decider: Decider, path: Path) -> RuffConfig | None:
+    """The one by which CI lints the file, or would."""
+    command = decider.main_command(Job.LINT, path)
+    return decider.configs.used_by(command.arguments, command.cwd, path)
+
+
+def headers(source: Source) -> list[Header]:
+    last = max((found.start() for found in _HEADER.finditer(source.text)), default=-1)
+    return [
+        Header(source, Span(*found.span()), tuple(Span(*word.span()) for word in words))
+        for comment in own_line_comments(source.code, last)
+        if (found := _HEADER.search(source.text, *comment))
+        for words in [_WORD.finditer(source.text, *found.span(found.lastgroup or 0))]
+    ]
+
+
+def lint_keys(config: Source, name: str) -> Iterator[Key]:
+    """Where a lint setting can stand. Ruff still accepts it at the top level."""
+    return ((*table_key(config.path), *section, name) for section in (("lint",), ()))
+
+
+@lru_cache(maxsize=64)
+def _by_files(config: RuffConfig) -> dict[PerFileIgnore | None, list[Ignore]]:
+    """A key that leaves no rule on makes its files pending, which is another matter."""
+    grouped: dict[PerFileIgnore | None, list[Ignore]] = {None: list(_project_ignores(config))}
+    for files in config.per_file_ignores:
+        if files not in config.blanket_ignores:
+            source, key = files.entry.source, (*files.entry.key, files.entry.pattern)
+            grouped[files] = [Ignore(Entry.in_toml(source, key, code), files) for code in files.codes]
+    return grouped
+
+
+def _project_ignores(config: RuffConfig) -> Iterator[Ignore]:
+    for source in config.chain:
+        with suppress(LintfrontError):  # Ruff reports broken TOML.
+            document = config.files.toml(source)
+            for key in (key for name in IGNORE_LISTS for key in lint_keys(source, name)):
+                if isinstance(selectors := look_up(document, key), list):
+                    yield from (Ignore(Entry.in_toml(source, key, str(each))) for each in selectors)
+            # A `select` starts afresh.
+            if any(look_up(document, key) for key in lint_keys(source, "select")):
+                return

@@ -1,0 +1,126 @@
+"""The findings that ignores hide. Ruff checks the files as they are, and again without any ignore."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import tomli
+
+from lintfront.ci.lists.toml import assignments
+from lintfront.ci.plan import RuffPlan
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.ignores.declared import IGNORE_LISTS, IGNORE_TABLES, Ignore, config_of, ignores_of, lint_keys
+from lintfront.migration.project_copy import ProjectCopy, project_copy
+from lintfront.text import Edit, Source
+from lintfront.tools.config_files import PYPROJECT, look_up
+from lintfront.tools.ruff import SYNTAX_ERROR, RuffCommand, to_finding
+from lintfront.tools.ruff_arguments import Job
+
+
+@dataclass(frozen=True)
+class Hidden:
+    finding: Finding
+    ignores: tuple[Ignore, ...]
+    """Each would hide it alone. Empty if only ruff knows which does, as with a rule's former code."""
+
+
+def hidden_findings(
+    codebase: Codebase, paths: Iterable[Path], *, project_wide: bool = True
+) -> dict[Source, list[Hidden]]:
+    """For pending files too, as if they were migrated. A file that can't be read or parsed is left out.
+
+    Without `project_wide`, what `ignore` hides stays hidden. That can be most of the work.
+    """
+    ignores = {source: ignores_of(codebase.decider, source) for source in readable(codebase, paths)}
+    plans = lint_plans(codebase, [source.path for source in ignores if ignores[source]])
+    sources = [source for source in ignores if ignores[source]]
+    found: dict[Source, list[Hidden]] = {source: [] for source in ignores if not ignores[source]}
+    if not sources:
+        return found
+    with project_copy(codebase, codebase.decider, list(plans)) as copy:
+        copy.write(sources)
+        shown = _findings(copy, sources, plans)
+        _drop_config_ignores(codebase, copy, plans, IGNORE_TABLES + IGNORE_LISTS * project_wide)
+        copy.write(without_headers(source, ignores[source]) for source in sources)
+        for source, findings in _findings(copy, sources, plans).items():
+            if source in shown:
+                found[source] = revealed(shown[source], findings, ignores[source])
+    return found
+
+
+def revealed(before: Sequence[Finding], after: Sequence[Finding], ignores: Sequence[Ignore]) -> list[Hidden]:
+    shown = {(finding.code, finding.span) for finding in before}
+    new = {(each.code, each.span, each.message): each for each in after if (each.code, each.span) not in shown}
+    one_per_code = {finding.code: finding for finding in new.values()}
+    causes = {code: tuple(each for each in ignores if each.hides(one)) for code, one in one_per_code.items()}
+    return [Hidden(finding, causes[finding.code]) for finding in new.values()]
+
+
+def without_headers(source: Source, ignores: Iterable[Ignore]) -> Source:
+    """Each is overwritten, so that every offset stays the same."""
+    spans = {ignore.header.span for ignore in ignores if ignore.header}
+    return source.edited(Edit(span, "# ".ljust(span.end - span.start, "x")) for span in spans)
+
+
+def lint_plans(codebase: Codebase, paths: Sequence[Path]) -> dict[Path, RuffPlan]:
+    """Every way in which CI lints each file. For a pending file, the way in which it would."""
+    decider = codebase.decider
+    return {
+        path: RuffPlan(decision.plan.lint or (decider.main_command(Job.LINT, path),))
+        for path, decision in decider.decide(paths).items()
+    }
+
+
+@contextmanager
+def copy_without_ignores(codebase: Codebase, paths: Sequence[Path]) -> Iterator[ProjectCopy]:
+    with project_copy(codebase, codebase.decider, paths) as copy:
+        _drop_config_ignores(codebase, copy, paths, IGNORE_TABLES + IGNORE_LISTS)
+        yield copy
+
+
+def readable(codebase: Codebase, paths: Iterable[Path]) -> Iterator[Source]:
+    for path in paths:
+        with suppress(LintfrontError):
+            yield codebase.read(path)
+
+
+def _findings(
+    copy: ProjectCopy, sources: Sequence[Source], plans: Mapping[Path, RuffPlan]
+) -> dict[Source, list[Finding]]:
+    batches: dict[RuffCommand, dict[Path, Source]] = {}
+    for source in sources:
+        for command in plans[source.path].lint:
+            batches.setdefault(command, {})[source.path] = source
+    findings: dict[Source, list[Finding]] = {source: [] for source in sources}
+    failed = set()
+    for command, batch in batches.items():
+        for path, output in copy.redirect(RuffPlan((command,))).lint[0].check_files(list(batch)).items():
+            if isinstance(output, LintfrontError):
+                failed.add(batch[path])
+            else:
+                findings[batch[path]] += [to_finding(batch[path], each) for each in output]
+    failed |= {source for source in sources if any(each.code in (SYNTAX_ERROR, "E902") for each in findings[source])}
+    return {source: found for source, found in findings.items() if source not in failed}
+
+
+def _drop_config_ignores(codebase: Codebase, copy: ProjectCopy, paths: Iterable[Path], names: Sequence[str]) -> None:
+    configs = filter(None, {config_of(codebase.decider, path) for path in paths})
+    copy.write(_without_settings(source, names) for source in {each for config in configs for each in config.chain})
+
+
+def _without_settings(config: Source, names: Sequence[str]) -> Source:
+    try:
+        document = tomli.loads(config.text)
+    except tomli.TOMLDecodeError:
+        return config  # Ruff reports it.
+    for key in (key for name in names for key in lint_keys(config, name)):
+        if isinstance(table := look_up(document, key[:-1]), dict):
+            table.pop(key[-1], None)
+    if config.path.name == PYPROJECT:
+        document["tool"] = {"ruff": look_up(document, ("tool", "ruff")) or {}}
+    return replace(config, text="\n".join(assignments(document)))

@@ -1,0 +1,134 @@
+"""Editing configs and headers so that some rules are on again for some files, and still off for all the others."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass
+from pathlib import Path
+
+from lintfront.ci.lists.patterns import Uncertain, outline
+from lintfront.ci.lists.toml import GlobList, with_pair
+from lintfront.migration.ignores.declared import IGNORE_TABLES, Header, Ignore, lint_keys, selects
+from lintfront.text import Edit, Source, Span
+from lintfront.tools import globs
+from lintfront.tools.config_files import Key
+from lintfront.tools.ruff_config import RuffConfig
+
+
+@dataclass(frozen=True)
+class Division:
+    """What becomes of one selector of an ignore."""
+
+    lifted: tuple[str, ...]
+    staying: tuple[str, ...]
+
+
+def divide(selector: str, asked: Collection[str], hidden: Collection[str], known: Collection[str]) -> Division:
+    """`known` has the codes of the rules that are selected, and `hidden` those that this selector can turn off."""
+    if any(selects(each, selector) for each in asked):
+        return Division((selector,), ())
+    codes = {code for code in hidden if selects(selector, code)}
+    lifted = {code for code in codes if any(selects(each, code) for each in asked)}
+    if not lifted:
+        return Division((), (selector,))
+    return Division(_prefixes(lifted, known), _prefixes(codes - lifted, known))
+
+
+def without_codes(source: Source, headers: Iterable[Header], is_lifted: Collection[Span]) -> Source:
+    """A header that has no code left goes with its line, and with its reason."""
+    edits = []
+    for header in headers:
+        staying = [source[span] for span in header.codes if span not in is_lifted]
+        if not staying:
+            edits.append(Edit(comment_extent(source, header.span), ""))
+        elif len(staying) < len(header.codes):
+            edits.append(Edit(Span(header.codes[0].start, header.codes[-1].end), ", ".join(staying)))
+    return source.edited(edits)
+
+
+def comment_extent(source: Source, directive: Span) -> Span:
+    """What goes when a directive is removed. Another comment on its line stays."""
+    row = source.position(directive.start).row
+    line = source.line_span(row)
+    if before := source.text[line.start : directive.start].rstrip():
+        return Span(line.start + len(before), directive.end)
+    rest = source.text[directive.end : line.end].lstrip()
+    if rest.startswith("#") and ":" in rest.split()[:2][-1]:
+        return Span(directive.start, line.end - len(rest))
+    is_first_of_gap = row == 0 and not source.line(1).strip()
+    return Span(line.start, source.line_span(row + 1 + is_first_of_gap).start)
+
+
+def replacing_selector(config: Source, ignore: Ignore, others: Sequence[str]) -> Source:
+    """A key of `per-file-ignores` goes with its last code."""
+    key, base = ignore.entry.key, config.path.parent
+    listed = GlobList(config, key, base)
+    if ignore.files and listed.patterns == [ignore.selector] and not others:
+        return GlobList(config, key[:-1], base).replacing(ignore.files.entry.pattern, []).source
+    return listed.replacing(ignore.selector, [each for each in others if each not in listed.patterns]).source
+
+
+def ignoring_in(config: Source, table: Key, patterns: Sequence[str], codes: Sequence[str], near: Key) -> Source:
+    """With the codes under these keys of the table. New keys follow what stands at `near`."""
+    for pattern in reversed(patterns):
+        if pattern in GlobList(config, table, config.path.parent).patterns:
+            listed = GlobList(config, (*table, pattern), config.path.parent)
+            config = listed.adding([code for code in codes if code not in listed.patterns]).source
+        else:
+            config = with_pair(config, table, pattern, codes, near)
+    return config
+
+
+def table_for(ignore: Ignore, configs: Collection[RuffConfig]) -> Key:
+    """The table, in the ignore's own file, that reaches all the files of these configs."""
+    if ignore.files:
+        return ignore.files.entry.key
+    source = ignore.source
+    in_force = [{(each.entry.source.path, each.entry.key) for each in config.per_file_ignores} for config in configs]
+    keys = [key for name in IGNORE_TABLES for key in lint_keys(source, name)]
+    existing = (key for key in keys if all((source.path, key) in tables for tables in in_force))
+    # A config that extends another replaces its `per-file-ignores`.
+    is_alone = all(len(config.chain) == 1 for config in configs) and not any(in_force)
+    return next(existing, next(lint_keys(source, IGNORE_TABLES[0 if is_alone else 1])))
+
+
+def patterns_for(ignore: Ignore, base: Path, rest: Set[Path], lifted: Set[Path], files: Set[Path]) -> list[str]:
+    """Keys that match the `rest`, and no other of the `files`. The first way that is exact wins."""
+    table = GlobList(ignore.source, (IGNORE_TABLES[0],), base)
+    for patterns in _spellings(table, ignore.files.entry.pattern if ignore.files else "*", rest, lifted, files):
+        if set().union(*(table.matching(pattern, files) for pattern in patterns)) == rest:
+            return patterns
+    raise Uncertain
+
+
+def _spellings(
+    table: GlobList, pattern: str, rest: Set[Path], lifted: Set[Path], files: Set[Path]
+) -> Iterator[list[str]]:
+    def spelt(paths: Set[Path], others: Set[Path]) -> list[str]:
+        places = outline(paths, others, table.base)
+        return [table.spell(place, is_folder=place not in paths, like="") for place in places]
+
+    if pattern == "*" or pattern.startswith("!"):
+        # One key for "everywhere but here", which also holds for tomorrow's folders.
+        listed = pattern[2:-1].split(",") if pattern.startswith("!{") else [pattern[1:]] if pattern != "*" else []
+        for_tomorrow = [each for each in listed if not table.matching(each, files)]
+        done = [*for_tomorrow, *spelt(files - rest, rest)]
+        yield ["!" + done[0] if len(done) == 1 else f"!{{{','.join(each.removeprefix('./') for each in done)}}}"]
+    name = pattern.rpartition("/")[2]
+    if name.strip("*") and not pattern.startswith("!"):
+        # As `pkg/**/__init__.py`, from `__init__.py`.
+        alike = {path for path in files - rest if globs.matches(name, table.base, path)}
+        yield [f"{each}/{name}" if each.endswith("/**") else each for each in spelt(rest, alike | lifted)]
+    yield spelt(rest, files - rest)
+
+
+def _prefixes(codes: Set[str], known: Collection[str]) -> tuple[str, ...]:
+    """The fewest selectors for these codes that select no other."""
+    others = set(known) - codes
+
+    def shortest(code: str) -> str:
+        prefixes = (code[:end] for end in range(len(code.rstrip("0123456789")) + 1, len(code)))
+        fitting = (each for each in prefixes if not any(selects(each, other) for other in others))
+        return next((each for each in fitting if sum(selects(each, other) for other in codes) > 1), code)
+
+    return tuple(sorted({*map(shortest, codes)}))

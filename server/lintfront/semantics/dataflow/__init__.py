@@ -1,0 +1,1 @@
+"""What can happen to a value between its assignment and its use."""

@@ -1,0 +1,1 @@
+"""What an expression can be, worked out on demand across modules."""

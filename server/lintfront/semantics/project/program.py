@@ -1,0 +1,152 @@
+"""The modules of a project and of its environment: where an import leads."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from lintfront.semantics.project.picking import Picker
+from lintfront.semantics.source.imports import imports_of
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.tracking.memo import Memo
+from lintfront.semantics.tracking.reads import Recorder
+
+T = TypeVar("T")
+
+
+class Sources(Protocol):
+    """All that the analysis may read outside a module that it has. Each read is recorded."""
+
+    root: Path
+    memo: Memo
+    recorder: Recorder
+
+    def load(self, path: Path) -> Module | None: ...
+
+    def has_entry(self, folder: Path, name: str) -> bool: ...
+
+    def is_populated(self, folder: Path) -> bool: ...
+
+    def packages_named(self, name: str) -> Sequence[Path]:
+        """The project's folders of this name that have an `__init__.py`."""
+
+    def installed_roots(self) -> Sequence[Path]: ...
+
+    def summaries(self, question: Picker, summarize: Callable[[Module], T]) -> Mapping[Path, T]: ...
+
+
+@dataclass(frozen=True)
+class Location:
+    """An importable module. A namespace package has only a folder, and a plain module only a file."""
+
+    name: str
+    file: Path | None
+    folder: Path | None
+    is_installed: bool
+
+
+class Program:
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+        self.memo = sources.memo
+        self.load = sources.load
+        self._has = sources.has_entry
+
+    def find(self, package: str, importer: Path) -> Location | None:
+        """A top-level module of the project, as Python would find it from the importer. None for the stdlib's."""
+        for root in self._import_roots(importer.parent):
+            found = self._child(root, package, package, is_installed=False)
+            if found and self._is_importable(found, importer):
+                return found
+        return None
+
+    def locate(self, dotted: str, importer: Path) -> Location | None:
+        """The module that an import statement in that file means by this name, which may start with dots."""
+        names = [name for name in dotted.split(".") if name]
+        if dots := len(dotted) - len(dotted.lstrip(".")):
+            location = self.find_relative(dots, importer)
+        else:
+            package = names.pop(0)
+            location = self.find(package, importer) or self.find_elsewhere(package)
+        for name in names:
+            location = location and self.submodule(location, name)
+        return location
+
+    def find_elsewhere(self, package: str) -> Location | None:
+        """A top-level module in another part of a multi-package project, or else in its environment."""
+        if package in sys.stdlib_module_names:
+            return None
+        folders = [folder for folder in self.sources.packages_named(package) if self._is_distribution(folder.parent)]
+        if len(folders) == 1:
+            return self._child(folders[0].parent, package, package, is_installed=False)
+        return _first(self._child(root, package, package, is_installed=True) for root in self.sources.installed_roots())
+
+    def find_relative(self, dots: int, importer: Path) -> Location | None:
+        if dots > len(importer.parents) - 1:
+            return None
+        folder = importer.parents[dots - 1]
+        return self._package(folder, self.module_name(folder), self.is_installed(folder))
+
+    def submodule(self, parent: Location, name: str) -> Location | None:
+        if parent.folder is None:
+            return None
+        return self._child(parent.folder, name, f"{parent.name}.{name}", parent.is_installed)
+
+    def module_name(self, path: Path) -> str:
+        parts = [] if path.name == "__init__.py" else [path.name.removesuffix(".py")]
+        for folder in path.parents:
+            if not self._has(folder, "__init__.py"):
+                break
+            parts.append(folder.name)
+        return ".".join(reversed(parts))
+
+    def is_installed(self, path: Path) -> bool:
+        return not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+
+    def _import_roots(self, folder: Path) -> Iterator[Path]:
+        if self.is_installed(folder):
+            return
+        root = self.sources.root
+        for ancestor in (folder, *folder.parents):
+            is_package = self._has(ancestor, "__init__.py")
+            if not is_package or ancestor == root:
+                yield ancestor
+                if self._has(ancestor, "src"):
+                    yield ancestor / "src"
+            if not is_package and root not in ancestor.parents:
+                return
+
+    def _is_importable(self, found: Location, importer: Path) -> bool:
+        if found.file is None:
+            # A folder without `__init__.py` loses to any regular package.
+            return found.name not in sys.stdlib_module_names and self.find_elsewhere(found.name) is None
+        if found.file == importer and found.folder is None:
+            return False
+        if found.name not in sys.stdlib_module_names:
+            return True
+        # A `logging.py` that imports `logging` isn't on the path: it's a part of a namespace package.
+        shadow = self.load(found.file)
+        return shadow is not None and not any(imports_of(shadow, found.name))
+
+    def _is_distribution(self, folder: Path) -> bool:
+        """Whether packages here are meant to be imported from elsewhere, unlike stubs and test doubles."""
+        is_conventional = folder.name in ("src", "lib", "libs", "packages", "python")
+        is_built = any(self._has(folder, name) for name in ("pyproject.toml", "setup.py", "setup.cfg"))
+        return (is_conventional or is_built) and not self._has(folder, "__init__.py")
+
+    def _child(self, folder: Path, name: str, dotted: str, is_installed: bool) -> Location | None:
+        package = self._package(folder / name, dotted, is_installed) if self._has(folder, name) else None
+        if (package is None or package.file is None) and self._has(folder, f"{name}.py"):
+            return Location(dotted, folder / f"{name}.py", None, is_installed)
+        return package
+
+    def _package(self, folder: Path, dotted: str, is_installed: bool) -> Location | None:
+        file = folder / "__init__.py" if self._has(folder, "__init__.py") else None
+        return Location(dotted, file, folder, is_installed) if file or self.sources.is_populated(folder) else None
+
+
+def _first(locations: Iterable[Location | None]) -> Location | None:
+    return next(filter(None, locations), None)

@@ -1,0 +1,1 @@
+"""One file's text: parsing, typed nodes, searches and scopes."""

@@ -1,0 +1,152 @@
+"""Finding nodes in a module without walking all of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.syntax import (
+    Assignment,
+    Attribute,
+    Call,
+    ClassDef,
+    FunctionDef,
+    Name,
+    Node,
+    span_of,
+    view,
+)
+from lintfront.text import Span
+
+
+def whole(module: Module) -> Span:
+    return Span(0, len(module.text))
+
+
+def call_opened_at(module: Module, offset: int) -> Call | None:
+    """The intact call whose opening bracket is here."""
+    bracket = module.root.descendant_for_byte_range(offset, offset + 1)
+    brackets = bracket.parent if bracket is not None and bracket.type == "(" else None
+    raw = brackets.parent if brackets is not None and brackets.type != "parenthesized_expression" else None
+    is_call = raw is not None and raw.type == "call" and raw.end_byte == (brackets or raw).end_byte
+    return Call(raw, module) if raw is not None and is_call and not raw.has_error else None
+
+
+def widened_to_calls(module: Module, span: Span) -> Span:
+    """The span, widened to hold all of each call that it starts or ends in."""
+    return _widened(module, span, "call")
+
+
+def _widened(module: Module, span: Span, node_type: str) -> Span:
+    start, end = span
+    for offset in span:
+        if (raw := module.root.descendant_for_byte_range(offset, offset)) is not None:
+            for outer in [*module.ancestors(raw), raw]:
+                if outer.type == node_type:
+                    start, end = min(start, outer.start_byte), max(end, outer.end_byte)
+    return Span(start, end)
+
+
+def call_at(module: Module, span: Span) -> Call | None:
+    raw = module.root.descendant_for_byte_range(*span)
+    return Call(raw, module) if raw is not None and raw.type == "call" and not raw.has_error else None
+
+
+def mentions(module: Module, word: str, within: Span | None = None) -> Iterator[Name | Attribute]:
+    """Each use of the word as a variable or as an attribute."""
+    return iter(module.search(_mentions, word, within))
+
+
+def _mentions(module: Module, word: str, within: Span) -> Iterator[Name | Attribute]:
+    for offset in module.find_word(word, within):
+        if (raw := module.identifier_at(offset, len(word))) is None or (parent := raw.parent) is None:
+            continue
+        if parent.type == "attribute" and parent.end_byte == raw.end_byte:
+            yield Attribute(parent, module)
+        elif parent.type != "keyword_argument" or parent.start_byte != offset:
+            yield Name(raw, module)
+
+
+def calls_to(module: Module, word: str, within: Span | None = None) -> Iterator[Call]:
+    for mention in mentions(module, word, within):
+        if isinstance(call := mention.parent, Call) and call.callee == mention and not call.raw.has_error:
+            yield call
+
+
+def assignments_matching(module: Module, pattern: re.Pattern[str]) -> Iterator[Assignment]:
+    """The assignments whose `=` ends a match of the pattern."""
+    return iter(module.search(_AssignmentsMatching(pattern), "="))
+
+
+@dataclass(frozen=True)
+class _AssignmentsMatching:
+    pattern: re.Pattern[str]
+
+    def __call__(self, module: Module, word: str, within: Span) -> Iterator[Assignment]:
+        for match in self.pattern.finditer(module.text, *within):
+            sign = module.root.descendant_for_byte_range(match.end() - 1, match.end())
+            if sign is not None and (parent := sign.parent) is not None and parent.type == "assignment":
+                yield Assignment(parent, module)
+
+
+def comments(module: Module, within: Span) -> list[Span]:
+    found, offset = [], within.start
+    while (offset := module.text.find("#", offset, within.end)) >= 0:
+        raw = module.root.descendant_for_byte_range(offset, offset + 1)
+        offset += 1
+        if raw is not None and raw.type == "comment":
+            # tree-sitter counts the CR of a CRLF into the comment.
+            found.append(Span(raw.start_byte, raw.start_byte + len(module.source[span_of(raw)].rstrip("\r"))))
+            offset = raw.end_byte
+    return found
+
+
+def is_inside_string(module: Module, offset: int) -> bool:
+    raw = module.root.descendant_for_byte_range(offset, offset + 1)
+    return raw is not None and any(
+        outer.type == "string" and outer.start_byte < offset for outer in [*module.ancestors(raw), raw]
+    )
+
+
+def enclosing_function(node: Node) -> FunctionDef | None:
+    for raw in reversed(node.module.ancestors(node.raw)):
+        if raw.type in ("function_definition", "lambda"):
+            return FunctionDef(raw, node.module)
+    return None
+
+
+def enclosing_class(node: Node) -> ClassDef | None:
+    outer = (raw for raw in reversed(node.module.ancestors(node.raw)) if raw.type == "class_definition")
+    return next((ClassDef(raw, node.module) for raw in outer), None)
+
+
+def widened_to_functions(module: Module, span: Span) -> Span:
+    """The span, widened to hold all of each function that it starts or ends in."""
+    return _widened(module, span, "function_definition")
+
+
+def errors_caught_around(node: Node) -> Iterator[Node]:
+    """Every part of the `except` clauses, and of the `with` items such as `suppress(KeyError)`, that guard the node."""
+    for outer, inner in pairwise([*node.module.ancestors(node.raw), node.raw]):
+        if outer.type in ("with_statement", "try_statement") and inner.type == "block":
+            for clause in outer.children:
+                if guarded := clause if clause.type == "with_clause" else clause.child_by_field_name("value"):
+                    yield from view(guarded, node.module).walk()
+
+
+def values_named(module: Module, word: str) -> Iterator[Node]:
+    """What is passed for a keyword of this name, or assigned to a variable of it."""
+    for offset in module.word_offsets(word):
+        raw = module.identifier_at(offset, len(word))
+        holder = raw and raw.parent
+        if holder and holder.type in ("keyword_argument", "assignment") and holder.start_byte == offset:
+            yield view(holder.children[-1], module)
+
+
+def is_code(module: Module, offset: int) -> bool:
+    """False inside a comment."""
+    raw = module.root.descendant_for_byte_range(offset, offset + 1)
+    return raw is not None and raw.type != "comment"

@@ -1,0 +1,63 @@
+"""The statements and tests that stand around an expression."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from lintfront.semantics.source import search
+from lintfront.semantics.source.syntax import Call, Comparison, Node, Raw, code_children, view
+from lintfront.text import Span
+
+
+def context_managers(node: Node) -> Iterator[Node]:
+    """Those of each `with` whose body holds the node."""
+    for statement in _bodies_around(node, "with_statement"):
+        for clause in (child for child in statement.children if child.type == "with_clause"):
+            for item in code_children(clause):
+                yield _without_target(code_children(item)[0], node)
+
+
+def is_type_tested(name: Node, scope: Span) -> bool:
+    """Whether `isinstance` or `type` asks for the variable's type in this scope, or a `match` around this use does."""
+    tests = (call for word in ("isinstance", "type") for call in search.calls_to(name.module, word, scope))
+    tested = [call.arguments[0].value for call in tests if call.arguments]
+    for statement in _bodies_around(name, "match_statement"):
+        tested += view(code_children(statement)[0], name.module).walk()
+    return any(node.text == name.text for node in tested)
+
+
+def condition(node: Node) -> Node | None:
+    """That of the `if` or `elif` whose own block holds the node's statement."""
+    ancestors = node.module.ancestors(node.raw)
+    holder = next((outer for outer, inner in reversed(list(pairwise(ancestors))) if inner.type == "block"), None)
+    raw = holder.child_by_field_name("condition") if holder and holder.type in ("if_statement", "elif_clause") else None
+    return view(raw, node.module) if raw else None
+
+
+def is_called(node: Node) -> bool:
+    return isinstance(call := node.parent, Call) and call.callee == node
+
+
+def is_looked_up(node: Node) -> bool:
+    """Whether it is the left side of `in` or `not in`."""
+    operator = node.raw.next_sibling if isinstance(node.parent, Comparison) else None
+    return operator is not None and operator.type in ("in", "not in")
+
+
+def neighbours(node: Node) -> Iterator[Node]:
+    """Everything in the statements right before and after the node's own, and in the condition that leads to it."""
+    chain = pairwise([*node.module.ancestors(node.raw), node.raw])
+    statements = [inner for outer, inner in chain if outer.type == "block"]
+    beside = (statements[-1].prev_named_sibling, statements[-1].next_named_sibling) if statements else ()
+    for neighbour in filter(None, [*(view(raw, node.module) for raw in beside if raw), condition(node)]):
+        yield from neighbour.walk()
+
+
+def _bodies_around(node: Node, statement_type: str) -> Iterator[Raw]:
+    chain = pairwise([*node.module.ancestors(node.raw), node.raw])
+    return (outer for outer, inner in chain if outer.type == statement_type and inner.type == "block")
+
+
+def _without_target(raw: Raw, place: Node) -> Node:
+    return view(code_children(raw)[0] if raw.type == "as_pattern" else raw, place.module)
