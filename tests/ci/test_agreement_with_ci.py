@@ -6,7 +6,6 @@ import subprocess
 
 import pytest
 
-from lintfront.workspace import checking
 from tests.projects import RUFFS, SCRIPTS, Project, ruff_version
 
 SAMPLE = "import sys\nimport os\nx = ( 1 )\n"
@@ -164,7 +163,7 @@ def test_states_and_findings_are_those_of_ci(style, ruff, tmp_path, hook_reposit
     in_editor = {
         (name, source.position(finding.span.start).row + 1, finding.code)
         for name, source in zip(FILES, map(project.source, FILES), strict=True)
-        for finding in checking.ruff_findings(workspace, source).findings
+        for finding in workspace.file(source).ruff_findings().findings
     }
     reasons = [workspace.status(project / name).reason for name in FILES]
     ci_findings, ci_formatted = run_ci(project, ruff, hook_repository, bool(hooks))

@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 
-from lintfront.workspace import Cancellation, checking, editing
 from tests.projects import Project
 
 
@@ -15,10 +14,10 @@ def selecting(root, rules, files, config='target-version = "py311"\n'):
 def save(project, name, *, unsafe=False, **preferences):
     """Apply fix-all to the file, as an editor would. Gives the reasons for the fixes that it held back."""
     workspace, source = project.workspace(**preferences), project.source(name)
-    fixed = source.edited(editing.fix_all(workspace, source, unsafe=unsafe))
+    fixed = source.edited(workspace.file(source).fix_all(unsafe=unsafe))
     project.write({name: fixed.encode()})
-    left = [*checking.own_findings(workspace, fixed).findings, *checking.ruff_findings(workspace, fixed).findings]
-    return sorted(set(editing.held_back(workspace, fixed, left, Cancellation(), may_run_ruff=True).values()))
+    left = [*workspace.file(fixed).own_findings().findings, *workspace.file(fixed).ruff_findings().findings]
+    return sorted(set(workspace.file(fixed).held_back(left, may_run_ruff=True).values()))
 
 
 def runs(project, *arguments):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lintfront.workspace import editing
+from lintfront.workspace.fix_run import FixRun
 from tests.fixing.guarded import runs, save, selecting
 
 INIT = "from .zest import peel\nfrom .apple import eat\n"
@@ -81,7 +81,7 @@ def test_two_sortings_that_are_harmless_only_alone(tmp_path, command):
 
 def test_two_workers_that_each_make_one_of_them(tmp_path):
     project = selecting(tmp_path, "I", HARMLESS_APART)
-    jobs = [(editing.Fixing(project.workspace()), project.source(name)) for name in ("pie/__init__.py", "pie/mid.py")]
+    jobs = [(FixRun(project.workspace()), project.source(name)) for name in ("pie/__init__.py", "pie/mid.py")]
     planned = [(worker, old, worker.fixed(old)) for worker, old in jobs]
     assert [(new != old, worker.save(old, new) != old) for worker, old, new in planned] == [(True, True), (True, False)]
     assert runs(project, "-c", "import pie")

@@ -2,7 +2,6 @@
 
 import pytest
 
-from lintfront.workspace import editing
 from tests.fixing.guarded import runs, save, selecting
 from tests.notebooks import notebook
 
@@ -90,7 +89,7 @@ def test_an_unsaved_importer_counts(tmp_path):
     project = selecting(tmp_path, "F401", {"a.py": "import os\n"})
     workspace = project.workspace()
     workspace.update(project.source("b.py", "from a import os\n"))
-    assert editing.fix_all(workspace, project.source("a.py")) == []
+    assert workspace.file(project.source("a.py")).fix_all() == []
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Fix
 from lintfront.fixing.guards.log_calls import left_wrong
 from lintfront.text import Edit
-from lintfront.workspace import editing
+from lintfront.workspace import File
 from tests.fixing.guarded import save, selecting
 
 SURPLUS = 'import logging\nlogging.info("rows:", 1)'
@@ -48,8 +48,8 @@ def test_a_call_stays_silenced_when_the_formatter_moves_its_comment(tmp_path):
     project = selecting(tmp_path, "F", {})
     workspace = project.workspace()
     source = project.source("a.py", f'{SURPLUS}; x = 1  # noqa: PLE1205\nlogging.info( "loud:", 1)\n')
-    formatted = source.edited(editing.format_edits(workspace, source))
-    fixed = formatted.edited(editing.fix_all(workspace, formatted)).text
+    formatted = source.edited(workspace.file(source).format_edits())
+    fixed = formatted.edited(workspace.file(formatted).fix_all()).text
     assert '"rows:", 1)  # lintfront: ignore[LF002]\n' in fixed
     assert '"loud: %s", 1)\n' in fixed
 
@@ -63,16 +63,14 @@ def test_a_fix_of_ours_that_leaves_the_call_wrong(tmp_path):
     assert list(left_wrong(linter, source, [right, wrong])) == [wrong]
 
 
-@pytest.mark.parametrize(
-    "action", [editing.fix_all, editing.organize_imports, editing.format_edits, editing.rewrite_all_lazy]
-)
+@pytest.mark.parametrize("action", [File.fix_all, File.organize_imports, File.format_edits, File.rewrite_all_lazy])
 def test_nothing_is_changed_while_the_settings_are_broken(tmp_path, action):
     project = selecting(tmp_path, "F", {"a.py": UNTIDY, "pyproject.toml": "[tool.lintfront]\nexclud = []\n"})
     with pytest.raises(LintfrontError, match="exclud"):
-        action(project.workspace(), project.source("a.py"))
+        action(project.workspace().file(project.source("a.py")))
 
 
 def test_organizing_imports_is_guarded_too(tmp_path):
     files = {"a.py": "from z import *\nfrom b import *\n", "b.py": "x = 1\n", "z.py": "x = 2\n"}
     project = selecting(tmp_path, "F", files)
-    assert editing.organize_imports(project.workspace(), project.source("a.py")) == []
+    assert project.workspace().file(project.source("a.py")).organize_imports() == []

@@ -13,7 +13,7 @@ from pygls.io_ import StdoutWriter
 from lintfront.lsp.features import disk
 from lintfront.lsp.server import create_session
 from lintfront.text import Source
-from lintfront.workspace import Pending, Preferences, Workspace, checking
+from lintfront.workspace import Pending, Preferences, Workspace
 from tests.projects import Project
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -220,11 +220,11 @@ class History:
         for source in sources:
             workspace.update(source)
         closed = [path for path in workspace.files(self.project.root) if workspace.buffer(path) is None]
-        results = list(checking.check_files(workspace, closed))
+        results = list(workspace.check(closed))
         for source in sources:
-            checked = checking.own_findings(workspace, source)
-            checked.include(checking.ruff_findings(workspace, source))
-            checked.include(checking.pending_hint(workspace, source))
+            checked = workspace.file(source).own_findings()
+            checked.include(workspace.file(source).ruff_findings())
+            checked.include(workspace.file(source).pending_hint())
             results.append((source, checked))
         return {
             source.path.as_uri(): sorted(

@@ -8,7 +8,7 @@ from tests.projects import Project
 
 
 def needless(project):
-    found = config_review.needless_excludes(project.workspace(), project.root)
+    found = config_review.needless_excludes(project.workspace().project(project.root))
     return {config[finding.span]: (config, finding) for config, findings in found.items() for finding in findings}
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from lintfront.errors import LintfrontError
 from lintfront.fixing import saving
-from lintfront.workspace import Cancellation, Cancelled, migrating
+from lintfront.workspace import Cancellation, Cancelled, cancellable, migrating
 from tests.migration.samples import MESSY, MIGRATED, PENDING, RULES, TIDY, half_migrated, hooks, ruff_toml, snapshot
 from tests.notebooks import notebook
 from tests.projects import RUFF, RUFFS, Project
@@ -164,8 +164,8 @@ def test_the_editor_plans_on_unsaved_buffers(tmp_path):
 
 def test_planning_can_be_cancelled(tmp_path):
     project, cancel = half_migrated(tmp_path), Cancellation()
-    with pytest.raises(Cancelled):
-        migrating.plan_for_file(project.workspace(), project / "old/a.py", cancel, progress=lambda *_: cancel.cancel())
+    with pytest.raises(Cancelled), cancellable(cancel):
+        migrating.plan_for_file(project.workspace(), project / "old/a.py", progress=lambda *_: cancel.cancel())
 
 
 def test_the_unsafe_fixes_that_would_help_are_counted(tmp_path):

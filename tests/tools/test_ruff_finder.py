@@ -5,7 +5,6 @@ import zipfile
 
 import pytest
 
-from lintfront.workspace import checking
 from tests.projects import RUFF, Project
 
 HOOK = "repos:\n- {{repo: mirror, rev: v{}, hooks: [{{id: ruff}}]}}\n"
@@ -110,13 +109,13 @@ def test_it_is_run_if_trusted_named_or_active(project, monkeypatch):
 @pytest.mark.parametrize("environment", [".venv", "venv"], ids=["existing", "new"])
 def test_installing_the_right_ruff_takes_effect_without_a_restart(project, environment):
     workspace, source = project.workspace(trusted=True), project.source("a.py")
-    assert checking.ruff_findings(workspace, source).warnings
+    assert workspace.file(source).ruff_findings().warnings
 
     project.write({f"{environment}/pyvenv.cfg": ""})
     install(project, f"{environment}/bin/ruff", "0.7.1")
     workspace.refresh()
 
-    assert checking.ruff_findings(workspace, source).warnings == []
+    assert workspace.file(source).ruff_findings().warnings == []
 
 
 @pytest.mark.parametrize("environment", ["pre-commit/repoq1w2/py_env-python3", "prek/hooks/python-Ab3"])

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from lintfront.workspace import Cancellation, Cancelled, checking
+from lintfront.workspace import Cancellation, Cancelled, cancellable
 from tests.projects import RUFF, RUFFS, Project, ruff_version
 
 BUG = 'import logging\nlogging.info("rows:", 1)\n'
@@ -84,7 +84,7 @@ def test_ruffs_output_settings_do_not_reach_us(project, monkeypatch):
     project.write({"ruff.toml": 'fix = true\nfix-only = true\noutput-format = "junit"\nlint.select = ["F"]\n'})
 
     assert project.findings("b.py") == [("b.py", 1, "F401")]
-    assert [found.code for found in checking.ruff_findings(project.workspace(), project.source("b.py")).findings] == [
+    assert [found.code for found in project.workspace().file(project.source("b.py")).ruff_findings().findings] == [
         "F401"
     ]
     assert project.git("status", "--porcelain", "--ignored").stdout == " M ruff.toml\n"
@@ -101,8 +101,8 @@ def test_cancelling_kills_ruff(project):
         cancellation.cancel()
 
     threading.Thread(target=cancel_once_started, daemon=True).start()
-    with pytest.raises(Cancelled):
-        checking.ruff_findings(workspace, project.source("b.py"), cancellation)
+    with pytest.raises(Cancelled), cancellable(cancellation):
+        workspace.file(project.source("b.py")).ruff_findings()
     with pytest.raises(ProcessLookupError):
         os.kill(int(pid_file.read_text()), 0)
 
@@ -110,6 +110,6 @@ def test_cancelling_kills_ruff(project):
 def test_our_own_findings_never_run_ruff(project):
     ruff = project.script("watched-ruff", 'touch "$0.ran"')
 
-    assert len(checking.own_findings(project.workspace(ruff_path=ruff), project.source("a.py")).findings) == 1
+    assert len(project.workspace(ruff_path=ruff).file(project.source("a.py")).own_findings().findings) == 1
     assert project.findings("--select=LF0,eager-message", "--ruff", ruff) == [("a.py", 2, "LF002")]
     assert not (project / "watched-ruff.ran").exists()

@@ -6,7 +6,7 @@ from lintfront.errors import LintfrontError
 from lintfront.fixing.noqa import noqa
 from lintfront.fixing.saving import save
 from lintfront.text import Edit, Span, apply_edits
-from lintfront.workspace import checking, editing, explaining
+from lintfront.workspace import breaks_syntax
 from tests.projects import RUFFS, Project, ruff_version
 
 CONFIG = 'line-length = 60\nexclude = ["old"]\n[lint]\nselect = ["E", "F", "G", "I"]\nignore = ["G003"]\n'
@@ -46,16 +46,13 @@ def test_format_organize_and_fix_all(project, workspace):
     source = project.source("a.py", MESSY)
     second_last = source.line_span(3)
 
-    assert apply_edits(MESSY, editing.format_edits(workspace, source)).endswith("\nx = (os, sys)\ny = 2\n")
-    assert apply_edits(MESSY, editing.format_edits(workspace, source, second_last)).endswith(
-        "\nx = (os, sys)\ny = ( 2 )\n"
-    )
-    assert apply_edits(MESSY, editing.organize_imports(workspace, source)).startswith(
+    assert apply_edits(MESSY, workspace.file(source).format_edits()).endswith("\nx = (os, sys)\ny = 2\n")
+    assert apply_edits(MESSY, workspace.file(source).format_edits(second_last)).endswith("\nx = (os, sys)\ny = ( 2 )\n")
+    assert apply_edits(MESSY, workspace.file(source).organize_imports()).startswith(
         "import json\nimport os\nimport sys\n"
     )
     assert (
-        apply_edits(MESSY, editing.fix_all(workspace, source))
-        == "import os\nimport sys\n\nx = ( os, sys )\ny = ( 2 )\n"
+        apply_edits(MESSY, workspace.file(source).fix_all()) == "import os\nimport sys\n\nx = ( os, sys )\ny = ( 2 )\n"
     )
 
 
@@ -63,9 +60,9 @@ def test_ruff_changes_nothing_in_a_pending_file(project, workspace):
     source = project.source("old/a.py", MESSY)
 
     assert (
-        editing.format_edits(workspace, source)
-        == editing.organize_imports(workspace, source)
-        == editing.fix_all(workspace, source)
+        workspace.file(source).format_edits()
+        == workspace.file(source).organize_imports()
+        == workspace.file(source).fix_all()
         == []
     )
 
@@ -73,14 +70,14 @@ def test_ruff_changes_nothing_in_a_pending_file(project, workspace):
 def test_half_typed_code_is_left_alone(project, workspace):
     source = project.source("a.py", "import os\nx = ( 1,\n")
 
-    assert editing.format_edits(workspace, source) == editing.fix_all(workspace, source) == []
-    assert "invalid-syntax" in {finding.code for finding in checking.ruff_findings(workspace, source).findings}
+    assert workspace.file(source).format_edits() == workspace.file(source).fix_all() == []
+    assert "invalid-syntax" in {finding.code for finding in workspace.file(source).ruff_findings().findings}
 
 
 def test_ruffs_own_edits_after_wide_characters_and_form_feeds(project, workspace):
     source = project.source("a.py", '\f\rx = "😀\u2028"; y = f"é"\r\n')
 
-    [finding] = [found for found in checking.ruff_findings(workspace, source).findings if found.code == "F541"]
+    [finding] = [found for found in workspace.file(source).ruff_findings().findings if found.code == "F541"]
 
     assert (finding.name, source[finding.span]) == ("f-string-missing-placeholders", 'f"é"')
     assert source.edited(finding.fixes[0].edits).text == '\f\rx = "😀\u2028"; y = "é"\r\n'
@@ -98,12 +95,12 @@ def test_ruffs_own_edits_after_wide_characters_and_form_feeds(project, workspace
 )
 def test_noqa_silences_the_finding(project, workspace, line, silenced):
     source = project.source("a.py", f"{line}\r\n")
-    [finding] = checking.ruff_findings(workspace, source).findings
+    [finding] = workspace.file(source).ruff_findings().findings
 
     fixed = source.edited(noqa(source, finding).edits)
 
     assert fixed.text == f"{silenced}\r\n"
-    assert checking.ruff_findings(workspace, fixed).findings == []
+    assert workspace.file(fixed).ruff_findings().findings == []
 
 
 def test_a_rule_without_a_code_is_silenced_by_its_name(project):
@@ -119,11 +116,11 @@ def test_a_rule_without_a_code_is_silenced_by_its_name(project):
 def test_a_noqa_code_has_ruffs_documentation(project, workspace):
     source = project.source("a.py", "import os  # noqa: XYZ1, F401\n")
 
-    span, text = explaining.noqa_documentation(workspace, source, source.text.index("401"))
+    span, text = workspace.file(source).noqa_documentation(source.text.index("401"))
 
     assert source[span] == "F401"
     assert text.startswith("# unused-import (F401)")
-    assert explaining.noqa_documentation(workspace, source, source.text.index("XYZ")) is None
+    assert workspace.file(source).noqa_documentation(source.text.index("XYZ")) is None
 
 
 def test_lf101_stands_in_for_exactly_the_enabled_g_rules(project, ruff):
@@ -172,16 +169,16 @@ def test_a_fix_that_overfills_a_string_splits_it(project, ruff):
 @pytest.mark.parametrize("name", ["a.py", "old/a.py"])
 def test_a_quick_fix_leaves_the_rest_of_the_file_alone(project, workspace, name):
     source = project.source(name, f"{EAGER}x = ( 1 )\n")
-    [finding] = editing.lazy_rewrites(workspace, source)
+    [finding] = workspace.file(source).lazy_rewrites()
 
-    fixed = source.edited(editing.laid_out(workspace, source, finding.fixes[0].edits)).text
+    fixed = source.edited(workspace.file(source).laid_out(finding.fixes[0].edits)).text
 
     assert fixed.endswith(")\nx = ( 1 )\n")
     assert max(map(len, fixed.splitlines())) <= 60
 
 
 def test_a_fix_that_would_break_the_code_is_withheld(project):
-    assert editing.breaks_syntax(project.source("old/a.py", EAGER), [Edit(Span(0, 0), "(")])
+    assert breaks_syntax(project.source("old/a.py", EAGER), [Edit(Span(0, 0), "(")])
 
 
 @pytest.mark.parametrize(

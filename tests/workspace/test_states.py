@@ -3,7 +3,7 @@ import pytest
 from lintfront.findings import Severity
 from lintfront.text import Source
 from lintfront.tools.ruff_arguments import Job
-from lintfront.workspace import Pending, Preferences, Workspace, checking
+from lintfront.workspace import Pending, Preferences, Workspace
 from tests.ci.reading import workflow
 from tests.projects import RUFFS, Project, ruff_version
 
@@ -50,14 +50,14 @@ def serving(project, source, **preferences):
 def test_the_hint_points_at_the_entry_and_counts_what_waits(project):
     workspace = project.workspace()
 
-    [hint] = checking.pending_hint(workspace, project.source("old/a.py", "import os, sys\n")).findings
+    [hint] = workspace.file(project.source("old/a.py", "import os, sys\n")).pending_hint().findings
 
     assert hint.message == (
         'Ruff is off for this file: ruff\'s `exclude` has "old/**" (pyproject.toml:8). 2 findings wait.'
     )
     [related] = hint.related
     assert (related.path, related.start, related.end) == (project / "pyproject.toml", (7, 4), (7, 12))
-    assert codes(checking.pending_hint(workspace, project.source("new/a.py"))) == []
+    assert codes(workspace.file(project.source("new/a.py")).pending_hint()) == []
 
 
 def test_every_blocker_is_named(project):
@@ -74,8 +74,8 @@ def test_a_project_without_ruff_is_pending_and_gets_no_hint(tmp_path):
     project = Project(tmp_path, {"pyproject.toml": '[project]\nname = "ruff-like"\n', "a.py": UNUSED})
 
     assert project.states() == {"a.py": ("pending", "pending")}
-    assert codes(checking.pending_hint(project.workspace(), project.source("a.py"))) == []
-    assert codes(checking.ruff_findings(project.workspace(pending=Pending.ALL), project.source("a.py"))) == []
+    assert codes(project.workspace().file(project.source("a.py")).pending_hint()) == []
+    assert codes(project.workspace(pending=Pending.ALL).file(project.source("a.py")).ruff_findings()) == []
 
 
 def test_ignored_files_are_neither_checked_nor_counted(project):
@@ -90,7 +90,7 @@ def test_ignored_files_are_neither_checked_nor_counted(project):
     assert project.findings(*ignored) == []
     for name in ignored:
         assert workspace.status(project / name).lint == "ignored"
-        assert codes(checking.own_findings(workspace, project.source(name))) == []
+        assert codes(workspace.file(project.source(name)).own_findings()) == []
 
 
 def test_a_folder_named_on_purpose_is_checked_though_git_ignores_it(project):
@@ -118,8 +118,8 @@ def test_scripts_count_as_they_do_for_pre_commit(project):
 def test_unsaved_files_in_folders_that_do_not_exist(project):
     workspace = project.workspace()
 
-    assert codes(checking.ruff_findings(workspace, project.source("fresh/b.py", UNUSED))) == ["F401"]
-    assert codes(checking.ruff_findings(workspace, project.source("old/fresh/b.py", UNUSED))) == []
+    assert codes(workspace.file(project.source("fresh/b.py", UNUSED)).ruff_findings()) == ["F401"]
+    assert codes(workspace.file(project.source("old/fresh/b.py", UNUSED)).ruff_findings()) == []
 
 
 def test_several_roots_a_linked_root_and_a_file_outside_them_all(project, tmp_path):
@@ -129,7 +129,7 @@ def test_several_roots_a_linked_root_and_a_file_outside_them_all(project, tmp_pa
     workspace = Workspace(Preferences(), [link, other.root])
 
     found = [
-        codes(checking.ruff_findings(workspace, Source(path, UNUSED)))
+        codes(workspace.file(Source(path, UNUSED)).ruff_findings())
         for path in (link / "new/a.py", link / "old/a.py", other / "new/a.py", other / "old/a.py", outside / "a.py")
     ]
 
@@ -164,14 +164,14 @@ def test_pending_changed_shows_hints_on_the_lines_changed_since_head(project):
     source = project.source("old/a.py", "import sys\r\nimport os\r\n")
     workspace = serving(project, source, pending=Pending.CHANGED)
 
-    [finding] = checking.ruff_findings(workspace, source).findings
+    [finding] = workspace.file(source).ruff_findings().findings
     assert (source[finding.span], finding.severity) == ("sys", Severity.HINT)
-    assert codes(checking.ruff_findings(workspace, project.source("old/born.py", UNUSED))) == ["F401"]
+    assert codes(workspace.file(project.source("old/born.py", UNUSED)).ruff_findings()) == ["F401"]
 
     project.write({"old/a.py": source.encode()})
     project.commit()
     assert outdated_after(workspace) == {source.path}
-    assert codes(checking.ruff_findings(workspace, source)) == []
+    assert codes(workspace.file(source).ruff_findings()) == []
 
 
 @pytest.mark.parametrize("ruff", RUFFS, ids=ruff_version)
@@ -179,8 +179,8 @@ def test_a_preview_gets_past_a_blanket_ignore_but_not_the_others(project, ruff):
     project.write({"ruff.toml": '[lint]\nselect = ["F"]\nper-file-ignores = {"old/*" = ["ALL"], "a.py" = ["F821"]}'})
     workspace, source = project.workspace(ruff_path=ruff), project.source("old/a.py", "import os\nundefined\n")
 
-    assert codes(checking.ruff_findings(workspace, source)) == []
-    assert codes(checking.ruff_findings(workspace, source, preview=True)) == ["F401"]
+    assert codes(workspace.file(source).ruff_findings()) == []
+    assert codes(workspace.file(source).ruff_findings(preview=True)) == ["F401"]
 
 
 def test_the_decision_under_the_configs_of_a_revision(project):

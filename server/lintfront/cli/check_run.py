@@ -15,10 +15,9 @@ from lintfront.cli.workers import Chunk, Work, in_workers, most_workers
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.text import Source
-from lintfront.workspace import Checked, Preferences, Workspace, checking, config_review, editing
-from lintfront.workspace.checking import unchecked
+from lintfront.workspace import Checked, Preferences, Workspace, automatic_fix, config_review, save, unchecked
 from lintfront.workspace.config_review import without_needless_excludes
-from lintfront.workspace.editing import automatic_fix, save
+from lintfront.workspace.fix_run import FixRun
 from lintfront.workspace.rules import NEEDLESS
 
 # With fewer files, starting the workers takes longer than they save.
@@ -42,7 +41,7 @@ class CheckRun:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.workspace = Workspace(request.preferences, request.folders)
-        self._fixing = editing.Fixing(self.workspace, unsafe=request.unsafe)
+        self._fixing = FixRun(self.workspace, unsafe=request.unsafe)
 
     def check_all(self, paths: Sequence[Path]) -> Outcome:
         workers = min(most_workers(), len(paths) // _FEWEST_FILES_PER_WORKER)
@@ -52,7 +51,7 @@ class CheckRun:
         outcome = Outcome()
         with terminal.progress("Checking", len(paths)) as advance:
             if len(paths) >= 2 * _FILES_PER_STEP:
-                checking.decide_ahead(self.workspace, paths)
+                self.workspace.decide_ahead(paths)
             for chunk in _chunks(paths, max(1, len(paths) // _FILES_PER_STEP)):
                 outcome.include(self.check_saved(chunk))
                 advance(len(chunk))
@@ -60,7 +59,7 @@ class CheckRun:
 
     def check_saved(self, paths: Sequence[Path]) -> Outcome:
         outcome = Outcome()
-        for source, checked in checking.check_files(self.workspace, paths):
+        for source, checked in self.workspace.check(paths):
             try:
                 outcome.include(self._settle(source, checked))
             except Exception as error:
@@ -93,7 +92,7 @@ class CheckRun:
         folders = [path for path in named if path.is_dir() and NEEDLESS in project(path).linter.selection.asked_for]
         places = [*filter(is_config, named), *folders]
         for root in dict.fromkeys(project(path).root for path in places):
-            found = config_review.needless_excludes(self.workspace, root, with_headers=bool(folders))
+            found = config_review.needless_excludes(project(root), with_headers=bool(folders))
             for config, findings in found.items():
                 if any(map(config.path.is_relative_to, places)):
                     outcome.include(self._settle_config(root, config, findings))
@@ -112,7 +111,7 @@ class CheckRun:
 
     def check_text(self, source: Source) -> Outcome:
         self.workspace.update(source)
-        return self._settle(source, checking.check_text(self.workspace, source))
+        return self._settle(source, self.workspace.file(source).findings())
 
     def _settle(self, source: Source, checked: Checked) -> Outcome:
         """Fix the file and suppress what is left, if those were asked for, and report the rest."""
@@ -125,7 +124,7 @@ class CheckRun:
                 changed = self._fixing.save(source, changed)
             if changed.text == source.text:
                 return 0
-            before, source, checked = checked, changed, checking.check_text(self.workspace, changed)
+            before, source, checked = checked, changed, self.workspace.file(changed).findings()
             return max(1, len(_failing(before)) - len(_failing(checked)))
 
         try:
@@ -148,9 +147,10 @@ class CheckRun:
 
     def _suppressed(self, source: Source, checked: Checked) -> Source:
         self.workspace.project(source.path).require_settings()
-        once = editing.with_suppressions(self.workspace, source, _failing(checked))
+        once = source.edited(self.workspace.file(source).suppressions(_failing(checked)))
         # Silencing a finding of ours uncovers ruff's for the same defect, which CI would report.
-        return editing.with_suppressions(self.workspace, once, _failing(checking.check_text(self.workspace, once)))
+        file = self.workspace.file(once)
+        return once.edited(file.suppressions(_failing(file.findings())))
 
 
 def _failing(checked: Checked) -> list[Finding]:

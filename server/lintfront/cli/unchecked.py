@@ -15,7 +15,6 @@ from lintfront.cli.reports import Note, Outcome, Report
 from lintfront.cli.terminal import count, printable, relative
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
-from lintfront.workspace.checking import unchecked_calls
 
 
 class UncheckedRun(CheckRun):
@@ -38,7 +37,9 @@ class UncheckedRun(CheckRun):
         return outcome
 
     def check_text(self, source: Source) -> Outcome:
-        return Outcome([Report.of(source, call, with_edits=False) for call in unchecked_calls(self.workspace, source)])
+        return Outcome(
+            [Report.of(source, call, with_edits=False) for call in self.workspace.file(source).unchecked_calls()]
+        )
 
 
 def render_unchecked(outcome: Outcome, output_format: str, *, statistics: bool) -> Iterator[str]:

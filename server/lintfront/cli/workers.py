@@ -15,8 +15,7 @@ from typing import NoReturn
 from lintfront.cli import crashes, terminal
 from lintfront.cli.reports import Outcome, Report
 from lintfront.text import Source
-from lintfront.workspace import kill_children
-from lintfront.workspace.checking import unchecked
+from lintfront.workspace import kill_children, unchecked
 
 Chunk = Sequence[Path]
 Work = Callable[[Chunk], Outcome]

@@ -13,7 +13,7 @@ from lintfront.lsp.progress import ShowProgress
 from lintfront.lsp.store import DiagnosticStore
 from lintfront.lsp.workers import Workers
 from lintfront.text import Source
-from lintfront.workspace import Cancellation, Checked, Stamps, Workspace, checking
+from lintfront.workspace import Checked, Stamps, Workspace
 
 _FILES_PER_STEP = 50
 _ORIGIN = "workspace check"
@@ -77,7 +77,7 @@ class ClosedFiles:
         folders = list(self._files.folders)
         async with self._turn:
             before = self._covered
-            self._covered = await self._workers.on_request(lambda _: self._paths_in(folders))
+            self._covered = await self._workers.on_request(lambda: self._paths_in(folders))
             for path in before.keys() - self._covered:
                 self._store.clear_closed(before[path])
 
@@ -85,10 +85,10 @@ class ClosedFiles:
         return {path: self._files.editor_path(path) for folder in folders for path in self._workspace.files(folder)}
 
     async def _check(self, paths: Sequence[Path]) -> int:
-        def check(cancel: Cancellation) -> list[tuple[Source, Checked]]:
+        def check() -> list[tuple[Source, Checked]]:
             for path in paths:
                 self._stamps.take(path)
-            return list(checking.check_files(self._workspace, [path for path in paths if path.exists()], cancel))
+            return list(self._workspace.check(path for path in paths if path.exists()))
 
         async with self._turn:
             paths = [path for path in paths if path in self._covered]

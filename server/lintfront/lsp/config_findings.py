@@ -14,7 +14,7 @@ from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.store import DiagnosticStore
 from lintfront.lsp.workers import Workers
 from lintfront.text import Source
-from lintfront.workspace import Cancellation, Workspace, config_review
+from lintfront.workspace import Workspace, config_review
 
 logger = logging.getLogger(__name__)
 
@@ -60,7 +60,7 @@ class ConfigFindings:
         return [document for document in self._files if document.is_config]
 
     async def _check(self, paths: list[Path]) -> None:
-        found = await self._workers.in_background(lambda cancel: self._needless_excludes(paths, cancel))
+        found = await self._workers.in_background(lambda: self._needless_excludes(paths))
         shown: dict[Document, list[Finding]] = {document: [] for document in self._open_configs()}
         for source, findings in found.items():
             document = self._files.opened_as(source.path) or self._files.closed(source)
@@ -72,11 +72,11 @@ class ConfigFindings:
             self._store.set("config review", document, findings)
         self._shown = shown
 
-    def _needless_excludes(self, paths: list[Path], cancel: Cancellation) -> dict[Source, list[Finding]]:
+    def _needless_excludes(self, paths: list[Path]) -> dict[Source, list[Finding]]:
         found = {}
         for path in paths:
             try:
-                found.update(config_review.needless_excludes(self._workspace, path, cancel))
+                found.update(config_review.needless_excludes(self._workspace.project(path)))
             except LintfrontError as error:
                 # The config may be half typed. Once saved, its faults are reported with the Python files.
                 logger.info("Exclude entries were not checked: %s", error)

@@ -15,10 +15,11 @@ from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, ParamSpec
+from typing import Any
 
 from pygls.exceptions import JsonRpcContentModified
 
+from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.lsp.client import Client
 from lintfront.lsp.documents import Document
@@ -26,10 +27,8 @@ from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.status import STATUS, file_status
 from lintfront.lsp.store import HEADERS, OURS, RUFF, DiagnosticStore
 from lintfront.lsp.workers import Workers
-from lintfront.workspace import Cancellation, Cancelled, Checked, Workspace, checking
+from lintfront.workspace import Cancelled, Checked, File, Workspace
 from lintfront.workspace.config_review import may_have_headers
-
-P = ParamSpec("P")
 
 logger = logging.getLogger(__name__)
 
@@ -129,7 +128,7 @@ class Scheduler:
         """Our findings, and whether they are all there are. None if they aren't wanted."""
         with self._workspace.typing_in(document.source) as keystroke:
             if may_check and self._files.is_current(document):
-                return _guarded(checking.own_findings, self._workspace, document.source), not keystroke.is_unfinished
+                return self._guarded(File.own_findings, document), not keystroke.is_unfinished
         return None
 
     def _publish_answer(self, document: Document, answered: asyncio.Future[tuple[Checked, bool] | None]) -> None:
@@ -146,12 +145,10 @@ class Scheduler:
         await self.configured.wait()
         if ours is None:
             await self._workers.caught_up()
-        ruff = self._workers.in_background(lambda cancel: _guarded(self._run_ruff, document, tracked.preview, cancel))
+        ruff = self._workers.in_background(lambda: self._guarded(partial(_run_ruff, tracked.preview), document))
         try:
             if ours is None:
-                ours = await self._workers.analyze(
-                    lambda: _guarded(checking.own_findings, self._workspace, document.source)
-                )
+                ours = await self._workers.analyze(lambda: self._guarded(File.own_findings, document))
                 self._workers.spawn(self._prepare(document))
             self._client.complain((document.path, OURS), ours.problems, ours.warnings)
             if tracked.checked is None:
@@ -173,32 +170,31 @@ class Scheduler:
         checked = Checked()
         if may_have_headers(document.source):
             await self.pause_in_typing()
-            checked = await self._workers.in_background(
-                lambda cancel: _guarded(checking.header_findings, self._workspace, document.source, cancel)
-            )
+            checked = await self._workers.in_background(lambda: self._guarded(File.header_findings, document))
         self._store.set(HEADERS, document, checked.findings)
 
     async def _prepare(self, document: Document) -> None:
         await self._workers.analyze(lambda: self._workspace.prepare(document.path))
 
-    def _run_ruff(self, document: Document, preview: bool, cancel: Cancellation) -> Checked:
-        ruffs = checking.ruff_findings(self._workspace, document.source, cancel, preview=preview)
-        hint = checking.pending_hint(self._workspace, document.source, cancel)
-        return Checked(hint.findings + ruffs.findings, ruffs.problems + hint.problems, ruffs.warnings + hint.warnings)
-
     async def _send_status(self, document: Document, tracked: _Tracked) -> None:
-        status = await self._workers.in_background(lambda cancel: file_status(self._workspace, document, cancel))
+        status = await self._workers.in_background(lambda: file_status(self._workspace, document))
         if status != tracked.status:
             tracked.status = status
             self._client.notify(STATUS, status)
 
+    def _guarded(self, check: Callable[[File], Checked], document: Document) -> Checked:
+        """A bug in one half of a check is reported, and costs only that half."""
+        try:
+            return check(self._workspace.file(document.source))
+        except Cancelled:
+            raise
+        except LintfrontError as error:
+            return Checked(problems=[str(error)])
+        except Exception as error:
+            logger.exception("A check failed")
+            return Checked([], [f"A check failed with {error!r}. This is a bug; the server's log has the details."], [])
 
-def _guarded(check: Callable[P, Checked], *args: P.args, **kwargs: P.kwargs) -> Checked:
-    """A bug in one half of a check is reported, and costs only that half."""
-    try:
-        return check(*args, **kwargs)
-    except Cancelled:
-        raise
-    except Exception as error:
-        logger.exception("A check failed")
-        return Checked([], [f"A check failed with {error!r}. This is a bug; the server's log has the details."], [])
+
+def _run_ruff(preview: bool, file: File) -> Checked:
+    ruffs, hint = file.ruff_findings(preview=preview), file.pending_hint()
+    return Checked(hint.findings + ruffs.findings, ruffs.problems + hint.problems, ruffs.warnings + hint.warnings)

@@ -23,7 +23,7 @@ from lintfront.lsp.scheduler import Scheduler
 from lintfront.lsp.settings import EditorSettings
 from lintfront.lsp.store import DiagnosticStore
 from lintfront.lsp.workers import Workers
-from lintfront.workspace import Cancellation, Workspace
+from lintfront.workspace import File, Workspace
 
 T = TypeVar("T")
 
@@ -76,10 +76,10 @@ class Session:
         """For moments when it would be wrong to go by a config that has changed since the last poll."""
         self.tell_workspace(self.workspace.refresh)
 
-    async def compute(self, document: Document, work: Callable[[Cancellation], T]) -> T | None:
+    async def compute(self, document: Document, work: Callable[[File], T]) -> T | None:
         """Answer a request about one version of a document: None if that fails, an error if the text has moved on."""
         try:
-            result = await self.workers.on_request(work)
+            result = await self.workers.on_request(lambda: work(self.workspace.file(document.source)))
         except LintfrontError as error:
             if not self.client.has_complained(str(error)):
                 self.client.complain("request", [str(error)])

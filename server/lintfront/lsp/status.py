@@ -5,15 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 from lintfront.lsp.documents import Document
-from lintfront.workspace import Cancellation, Workspace, file_ci
+from lintfront.workspace import Workspace
+from lintfront.workspace.project import FileCi
 
 STATUS = "lintfront/status"
 
 
-def file_status(workspace: Workspace, document: Document, cancel: Cancellation) -> dict[str, Any]:
+def file_status(workspace: Workspace, document: Document) -> dict[str, Any]:
     """The notification's parameters. It may run ruff, so it is for a worker."""
-    state = workspace.status(document.path, cancel)
-    ci = file_ci.FileCi() if state.error else file_ci.ci_of(workspace, document.path, cancel)
+    state = workspace.status(document.path)
+    ci = FileCi() if state.error else workspace.file(document.source).ci()
     return {
         "uri": document.file_uri,
         "lint": "error" if state.error else state.lint,

@@ -37,18 +37,13 @@ class Workers:
 
     def analyze(self, work: Callable[[], T]) -> asyncio.Future[T]:
         """For our own checks, which may have to read much of the project. Cancelling stops them at the next file."""
+        return self._cancellable(self._analysis, work)
 
-        def run(cancellation: Cancellation) -> T:
-            with cancellable(cancellation):
-                return work()
-
-        return self._cancellable(self._analysis, run)
-
-    def in_background(self, work: Callable[[Cancellation], T]) -> asyncio.Future[T]:
+    def in_background(self, work: Callable[[], T]) -> asyncio.Future[T]:
         """For work that nobody asked for and that may run programs. Cancelling kills them."""
         return self._cancellable(self._background, work)
 
-    async def on_request(self, work: Callable[[Cancellation], T]) -> T:
+    async def on_request(self, work: Callable[[], T]) -> T:
         """Like `in_background`, for work that the user waits for. It sees every buffer update so far."""
         await self.caught_up()
         return await self._cancellable(self._requests, work)
@@ -70,9 +65,9 @@ class Workers:
         kill_children()
         futures.wait([future for future in running if future.running()], _STOP_SECONDS)
 
-    def _cancellable(self, lane: futures.Executor, work: Callable[[Cancellation], T]) -> asyncio.Future[T]:
+    def _cancellable(self, lane: futures.Executor, work: Callable[[], T]) -> asyncio.Future[T]:
         cancellation = Cancellation()
-        future = lane.submit(work, cancellation)
+        future = lane.submit(cancellable(cancellation)(work))
         self._running[future] = cancellation
         future.add_done_callback(self._running.pop)
         awaitable = asyncio.wrap_future(future)

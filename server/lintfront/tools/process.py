@@ -41,8 +41,9 @@ _children: dict[subprocess.Popen[bytes], Cancellation | None] = {}
 
 
 @contextmanager
-def cancellable(cancellation: Cancellation | None) -> Iterator[None]:
-    token = _current.set(cancellation or _current.get())
+def cancellable(cancellation: Cancellation) -> Iterator[None]:
+    """As a block, or as a decorator of work for another thread."""
+    token = _current.set(cancellation)
     try:
         yield
     finally:

@@ -3,10 +3,17 @@
 from lintfront.ci.precommit import PRE_COMMIT_CONFIG
 from lintfront.ci.states import State
 from lintfront.config import Pending
+from lintfront.fixing.choosing import automatic_fix
+from lintfront.fixing.saving import save
+from lintfront.fixing.silencing import silencing_fix
 from lintfront.index.stamps import Stamps
-from lintfront.linting.results import Checked, is_deprecated, is_ours, is_unused_code, merge
+from lintfront.linting.results import Checked, is_deprecated, is_ours, is_unused_code, merge, unchecked
+from lintfront.linting.suppression import suppressed_at
+from lintfront.logcalls.explain import ExplainedCall
 from lintfront.semantics.source.limits import guard_parsers
 from lintfront.tools.process import Cancellation, Cancelled, cancellable, kill_children
+from lintfront.workspace.editing import breaks_syntax
+from lintfront.workspace.file import File
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.project import FileStatus
 from lintfront.workspace.projects import CONFIG_NAMES
@@ -18,12 +25,16 @@ __all__ = [
     "Cancellation",
     "Cancelled",
     "Checked",
+    "ExplainedCall",
+    "File",
     "FileStatus",
     "Pending",
     "Preferences",
     "Stamps",
     "State",
     "Workspace",
+    "automatic_fix",
+    "breaks_syntax",
     "cancellable",
     "guard_parsers",
     "is_deprecated",
@@ -31,4 +42,8 @@ __all__ = [
     "is_unused_code",
     "kill_children",
     "merge",
+    "save",
+    "silencing_fix",
+    "suppressed_at",
+    "unchecked",
 ]

@@ -18,129 +18,86 @@ from lintfront.migration.backlog import pending_file, unused_excludes
 from lintfront.migration.backlog.pending_file import as_hints
 from lintfront.migration.excludes.permanent import is_backlog
 from lintfront.text import Position, Source
-from lintfront.tools.process import Cancellation, cancellable, raise_if_cancelled
+from lintfront.tools.process import raise_if_cancelled
 from lintfront.tools.ruff_arguments import Job
 from lintfront.workspace.config_review import needless_headers
 from lintfront.workspace.project import Project
-from lintfront.workspace.workspace import Workspace
-
-__all__ = [
-    "check_files",
-    "check_text",
-    "decide_ahead",
-    "header_findings",
-    "own_findings",
-    "pending_hint",
-    "ruff_findings",
-    "unchecked",
-    "unchecked_calls",
-]
 
 
-def own_findings(workspace: Workspace, source: Source) -> Checked:
-    """The keystroke path. It never waits for ruff, and after a file's first check it runs no program at all."""
+def own_findings(project: Project, source: Source) -> Checked:
+    checked = Checked(problems=list(filter(None, [project.settings_problem])))
+    with checked.surviving():
+        checked.include(project.linter.own(source))
+    return checked
+
+
+def ruff_findings(project: Project, source: Source, *, preview: bool = False) -> Checked:
+    if not _runs_ruff(project):
+        return Checked()
+    plan = _shown_plan(project, source.path, preview=preview)
+    return _as_shown(project, source, Checked(project.linter.ruff(source, plan)), plan, preview=preview)
+
+
+def previewed(project: Project, source: Source) -> Checked:
+    """What ruff would report if the file were migrated."""
     checked = Checked()
     with checked.surviving():
-        if entered := workspace.enter(source):
-            project, source = entered
-            checked.problems += filter(None, [project.settings_problem])
-            checked.include(project.linter.own(source))
+        checked.include(ruff_findings(project, source, preview=True))
     return checked
 
 
-def ruff_findings(
-    workspace: Workspace, source: Source, cancel: Cancellation | None = None, *, preview: bool = False
-) -> Checked:
-    """What the file's state and `pending` call for, with LF101 in place of the G rules."""
-    checked = Checked()
-    with cancellable(cancel), checked.surviving():
-        if entered := workspace.enter(source):
-            project, source = entered
-            checked.include(_ruff_findings(project, source, preview=preview))
-            if not preview:
-                checked.include(_unformatted(project, [source]).get(source, Checked()))
-    return checked
+def unformatted_finding(project: Project, source: Source) -> Checked:
+    return _unformatted(project, [source]).get(source, Checked())
 
 
-def header_findings(workspace: Workspace, source: Source, cancel: Cancellation | None = None) -> Checked:
-    """The `# ruff: noqa: CODES` headers that hide nothing."""
-    checked = Checked()
-    with cancellable(cancel), checked.surviving():
-        if entered := workspace.enter(source):
-            project, source = entered
-            if _runs_ruff(project) and unused_excludes.RULE.code in project.linter.selection.codes_for(source.path):
-                checked.findings += needless_headers(source, project.plan(source.path))
-    return checked
+def header_findings(project: Project, source: Source) -> Checked:
+    if _runs_ruff(project) and unused_excludes.RULE.code in project.linter.selection.codes_for(source.path):
+        return Checked(needless_headers(source, project.plan(source.path)))
+    return Checked()
 
 
-def check_text(workspace: Workspace, source: Source) -> Checked:
-    """What `check_files` would give if this text were saved."""
-    checked = own_findings(workspace, source)
-    with checked.surviving():
-        if entered := workspace.enter(source):
-            project, source = entered
-            checked.include(_ruff_findings(project, source, preview=False))
-            if not project.linter.baseline:
-                checked.include(_unformatted(project, [source]).get(source, Checked()))
-    return checked
+def pending_hint(project: Project, source: Source) -> Checked:
+    if project.preferences.ruff_enabled and pending_file.RULE.code in project.linter.selection.codes_for(source.path):
+        decision = project.decider.decide_one(source.path)
+        if decision.adopted and decision.lint is State.PENDING:
+            preview = previewed(project, source)
+            waiting = len(preview.findings) if decision.can_be_previewed and not preview.problems else None
+            return replace(preview, findings=[pending_file.pending_hint(source, decision, waiting, project.root)])
+    return Checked()
 
 
-def pending_hint(workspace: Workspace, source: Source, cancel: Cancellation | None = None) -> Checked:
-    checked = Checked()
-    with cancellable(cancel), checked.surviving():
-        entered = workspace.enter(source) if workspace.project(source.path).preferences.ruff_enabled else None
-        if entered and pending_file.RULE.code in entered[0].linter.selection.codes_for(entered[1].path):
-            project, source = entered
-            decision = project.decider.decide_one(source.path)
-            if decision.adopted and decision.lint is State.PENDING:
-                preview = ruff_findings(workspace, source, preview=True)
-                waiting = len(preview.findings) if decision.can_be_previewed and not preview.problems else None
-                hint = pending_file.pending_hint(source, decision, waiting, project.root)
-                checked.include(replace(preview, findings=[hint]))
-    return checked
-
-
-def decide_ahead(workspace: Workspace, paths: Iterable[Path]) -> None:
+def decide_ahead(project: Project, paths: Iterable[Path]) -> None:
     """Before checking many files in steps. Asked for each step, ruff would compile a long exclude list each time."""
-    for project, group in workspace.by_project(paths).items():
-        # The check of each file reports the failure.
-        with suppress(LintfrontError):
-            if _runs_ruff(project):
-                project.decider.decide(group)
+    with suppress(LintfrontError):  # The check of each file reports the failure.
+        if _runs_ruff(project):
+            project.decider.decide(paths)
 
 
-def check_files(
-    workspace: Workspace, paths: Iterable[Path], cancel: Cancellation | None = None
-) -> Iterator[tuple[Source, Checked]]:
-    """All findings of saved files from `files`, with ruff run on them together. One bad file costs only itself."""
-    for project, group in workspace.by_project(paths).items():
-        shared = Checked(problems=list(filter(None, [project.settings_problem])))
-        sources, ruffs = [], {}
-        for path in group:
-            try:
-                sources.append(Source.read(path))
-            except LintfrontError as error:
-                yield Source(path, ""), Checked([unchecked(str(error))])
-        with cancellable(cancel), shared.surviving():
-            ruffs = _ruff_findings_on_saved(project, sources)
-        for source in sources:
-            with cancellable(cancel):
-                raise_if_cancelled()
-            checked = Checked()
-            with checked.surviving():
-                checked.include(project.linter.own(source))
-            checked.include(ruffs.get(source, Checked()))
-            checked.report_problems_as_findings()
-            checked.include(shared)
-            yield source, checked
+def check_saved(project: Project, paths: Iterable[Path]) -> Iterator[tuple[Source, Checked]]:
+    """All findings of saved files, with ruff run on them together. One bad file costs only itself."""
+    shared = Checked(problems=list(filter(None, [project.settings_problem])))
+    sources, ruffs = [], {}
+    for path in paths:
+        try:
+            sources.append(Source.read(path))
+        except LintfrontError as error:
+            yield Source(path, ""), Checked([unchecked(str(error))])
+    with shared.surviving():
+        ruffs = _ruff_findings_on_saved(project, sources)
+    for source in sources:
+        raise_if_cancelled()
+        checked = Checked()
+        with checked.surviving():
+            checked.include(project.linter.own(source))
+        checked.include(ruffs.get(source, Checked()))
+        checked.report_problems_as_findings()
+        checked.include(shared)
+        yield source, checked
 
 
-def unchecked_calls(workspace: Workspace, source: Source) -> list[Finding]:
-    """A hint for each logging call that can't be checked in full. Its one related place is the cause."""
-    if not (entered := workspace.enter(source)):
-        return []
+def unchecked_calls(project: Project, source: Source) -> list[Finding]:
     hints = []
-    for span, cause in entered[0].linter.analysis.unchecked(entered[1]):
+    for span, cause in project.linter.analysis.unchecked(source):
         line = Position(cause.line - 1, 0)
         reason = f"{'only partly checked' if cause.is_partly_checked else 'not checked'}: {cause.reason}"
         related = (Related(cause.path, line, line, reason),)
@@ -148,13 +105,6 @@ def unchecked_calls(workspace: Workspace, source: Source) -> list[Finding]:
             Finding("unchecked", "unchecked-call", f"This call is {reason}", span, Severity.HINT, related=related)
         )
     return hints
-
-
-def _ruff_findings(project: Project, source: Source, *, preview: bool) -> Checked:
-    if not _runs_ruff(project):
-        return Checked()
-    plan = _shown_plan(project, source.path, preview=preview)
-    return _as_shown(project, source, Checked(project.linter.ruff(source, plan)), plan, preview=preview)
 
 
 def _ruff_findings_on_saved(project: Project, sources: Sequence[Source]) -> dict[Source, Checked]:

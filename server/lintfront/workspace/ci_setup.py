@@ -12,7 +12,6 @@ from lintfront.ci.runs import Run, TypeFilter
 from lintfront.tools import ruff_cache
 from lintfront.tools.config_files import ConfigFiles, Disk, Place
 from lintfront.tools.git import Repository
-from lintfront.tools.process import Cancellation, cancellable
 from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_finder import Pin, RuffFinder
@@ -116,7 +115,6 @@ def _report(run: Run, ruff: Ruff, root: Path) -> RunReport:
     )
 
 
-def install_ruff(specifier: str, cancel: Cancellation | None = None) -> Path:
+def install_ruff(specifier: str) -> Path:
     """Into our cache, where the next `Workspace.refresh` finds it. Only call this when the user has asked."""
-    with cancellable(cancel):
-        return ruff_cache.install(specifier)
+    return ruff_cache.install(specifier)

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from contextlib import suppress
-from pathlib import Path
 
 from lintfront.ci.plan import RuffPlan
 from lintfront.errors import LintfrontError
@@ -15,18 +14,15 @@ from lintfront.findings import Finding
 from lintfront.migration.backlog import unused_excludes
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
-from lintfront.tools.process import Cancellation, cancellable
-from lintfront.workspace.workspace import Workspace
+from lintfront.workspace.project import Project
 
 
-def needless_excludes(
-    workspace: Workspace, path: Path, cancel: Cancellation | None = None, *, with_headers: bool = False
-) -> dict[Source, list[Finding]]:
-    """In the configs of the path's project, and if asked for, in the headers of its Python files."""
-    if not workspace.project(path).preferences.ruff_enabled:
+def needless_excludes(project: Project, *, with_headers: bool = False) -> dict[Source, list[Finding]]:
+    """In the configs of the project, and if asked for, in the headers of its Python files."""
+    if not project.preferences.ruff_enabled:
         return {}
-    with cancellable(cancel):
-        return needless_in(workspace.codebase(path), with_headers=with_headers)
+    project.require_settings()
+    return needless_in(project.codebase(), with_headers=with_headers)
 
 
 def needless_in(codebase: Codebase, *, with_headers: bool) -> dict[Source, list[Finding]]:

@@ -18,7 +18,6 @@ from lintfront.text import Source, Span
 from lintfront.tools.config_files import Disk
 from lintfront.tools.environment import environments_in
 from lintfront.tools.hook_runner import HookFailure, HookRunner
-from lintfront.tools.process import Cancellation, cancellable
 from lintfront.workspace.workspace import Workspace
 
 _OUR_HOOKS = ("lintfront", "lintfront-logging")
@@ -43,7 +42,7 @@ def hook_config(workspace: Workspace, path: Path) -> Path | None:
     return next(filter(os.path.isfile, (folder / name for folder in folders for name in HOOK_CONFIGS)), None)
 
 
-def run_hooks(workspace: Workspace, path: Path, hook: str | None, cancel: Cancellation | None = None) -> HookResult:
+def run_hooks(workspace: Workspace, path: Path, hook: str | None) -> HookResult:
     """One hook, or else all whose work we don't do ourselves. They may rewrite the file."""
     project, real = workspace.project(path), workspace.real(path)
     if not project.preferences.trusted:
@@ -54,11 +53,10 @@ def run_hooks(workspace: Workspace, path: Path, hook: str | None, cancel: Cancel
     found = environments_in([config.parent, project.root, top], project.preferences.interpreter, Disk())
     runner = HookRunner.find(config, top, [environment.scripts for environment in found])
     skip = () if hook else _OUR_HOOKS + _RUFFS_HOOKS * project.preferences.ruff_enabled
-    with cancellable(cancel):
-        before, failures = Source.read(real), runner.run(real, hook, skip)
-        if failures and Source.read(real) != before:
-            # Their lines are of the old text, and some hooks fail only to say that they have fixed it.
-            failures = runner.run(real, hook, skip)
+    before, failures = Source.read(real), runner.run(real, hook, skip)
+    if failures and Source.read(real) != before:
+        # Their lines are of the old text, and some hooks fail only to say that they have fixed it.
+        failures = runner.run(real, hook, skip)
     return _result(Source.read(real), failures, [top, config.parent])
 
 

@@ -14,7 +14,6 @@ from lintfront.migration.ignores.declared import Ignore, config_ignores_of, igno
 from lintfront.migration.parallel import ReportProgress
 from lintfront.text import Source
 from lintfront.tools import globs
-from lintfront.tools.process import Cancellation, cancellable
 from lintfront.workspace.workspace import Workspace, real_path
 
 __all__ = [
@@ -56,18 +55,16 @@ def plan_for_files(
 def plan_for_file(
     workspace: Workspace,
     path: Path,
-    cancel: Cancellation | None = None,
     *,
     batch: bool = False,
     progress: ReportProgress | None = None,
 ) -> Plan:
     """For the file, or for all that the same entry holds back."""
     real = workspace.real(path)
-    with cancellable(cancel):
-        if reason := workspace.project(path).why_ignored(real):
-            raise LintfrontError(f"cannot migrate {path}: {reason}")
-        codebase = workspace.codebase(path)
-        return plans.plan_migration(codebase, plans.batch_of(codebase, real) if batch else [real], progress=progress)
+    if reason := workspace.project(path).why_ignored(real):
+        raise LintfrontError(f"cannot migrate {path}: {reason}")
+    codebase = workspace.codebase(path)
+    return plans.plan_migration(codebase, plans.batch_of(codebase, real) if batch else [real], progress=progress)
 
 
 def liftable_at(workspace: Workspace, source: Source, offset: int) -> str | None:
@@ -79,18 +76,16 @@ def plan_rule_lift(
     workspace: Workspace,
     path: Path,
     offset: int,
-    cancel: Cancellation | None = None,
     progress: ReportProgress | None = None,
 ) -> Plan:
     """Lift those rules for the header's file, or for all the files that the config's entry reaches."""
-    with cancellable(cancel):
-        codebase = workspace.codebase(path)
-        source = codebase.read(workspace.real(path))
-        ignores = ignores_at(source, offset)
-        paths = [source.path] if source.path.suffix != ".toml" else _reached_by(codebase, ignores)
-        if not ignores or not paths:
-            raise LintfrontError("there is no ignore here that applies to a file")
-        return plan_rules(codebase, [ignore.selector for ignore in ignores], paths, progress=progress)
+    codebase = workspace.codebase(path)
+    source = codebase.read(workspace.real(path))
+    ignores = ignores_at(source, offset)
+    paths = [source.path] if source.path.suffix != ".toml" else _reached_by(codebase, ignores)
+    if not ignores or not paths:
+        raise LintfrontError("there is no ignore here that applies to a file")
+    return plan_rules(codebase, [ignore.selector for ignore in ignores], paths, progress=progress)
 
 
 def files_matching(workspace: Workspace, glob: Path) -> list[Path]:

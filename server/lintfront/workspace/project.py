@@ -22,7 +22,7 @@ from lintfront.tools.environment import environments, site_dirs
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
-from lintfront.workspace.ci_setup import make_decider
+from lintfront.workspace.ci_setup import RunReport, make_decider, report_ci
 from lintfront.workspace.discovery import python_files
 from lintfront.workspace.linter_setup import make_linter, read_settings
 from lintfront.workspace.listings import Listings
@@ -37,6 +37,14 @@ class FileStatus:
     ruff: Ruff | None = None
     error: bool = False
     """Whether a broken config leaves the states unknown. The reason then says what is broken."""
+
+
+@dataclass(frozen=True)
+class FileCi:
+    runs: tuple[RunReport, ...] = ()
+    assumptions: tuple[str, ...] = ()
+    off: tuple[Job, ...] = ()
+    """The jobs that CI doesn't have."""
 
 
 class Project:
@@ -145,6 +153,13 @@ class Project:
         self.require_settings()
         decision = self.decider.decide_one(path)
         return FileStatus(decision.lint, decision.format, decision.reason(self.root), self.ruff_for(path))
+
+    def ci(self, path: Path) -> FileCi:
+        """What CI runs around the file."""
+        if not (decision := self.decider.decide_one(path)).adopted:
+            return FileCi()
+        report = report_ci(self.decider, [path])
+        return FileCi(report.runs, report.assumptions, tuple(filter(decision.is_off, Job)))
 
     def ruff_for(self, path: Path) -> Ruff | None:
         return self.decider.main_command(Job.LINT, path).ruff if self.decider.decide_one(path).adopted else None

@@ -12,11 +12,13 @@ from types import MappingProxyType
 
 from lintfront.ci.states import State
 from lintfront.errors import LintfrontError
+from lintfront.linting.results import Checked
 from lintfront.linting.turns import Keystroke, keystroke_in
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
-from lintfront.tools.process import Cancellation, cancellable
+from lintfront.workspace import checking
 from lintfront.workspace.discovery import is_home_or_above, python_files
+from lintfront.workspace.file import File
 from lintfront.workspace.listings import Listings
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.project import FileStatus, Project
@@ -132,10 +134,9 @@ class Workspace:
             if not project.why_excluded(path) and not self._excluded_from_outside(project, path)
         )
 
-    def status(self, path: Path, cancel: Cancellation | None = None) -> FileStatus:
+    def status(self, path: Path) -> FileStatus:
         try:
-            with cancellable(cancel):
-                return self.project(path).status(self.real(path))
+            return self.project(path).status(self.real(path))
         except LintfrontError as error:
             return FileStatus(State.PENDING, State.PENDING, str(error), error=True)
 
@@ -149,13 +150,21 @@ class Workspace:
         """The unsaved text of a real path, if it is open."""
         return self._buffers.get(path)
 
-    def enter(self, source: Source) -> tuple[Project, Source] | None:
-        """The file's project, and the source under its real path. None if the file is ignored."""
+    def file(self, source: Source) -> File:
         real = self.real(source.path)
         project = self._projects.of_folder(real.parent)
-        if project.why_ignored(real):
-            return None
-        return project, source if real == source.path else replace(source, path=real)
+        return File(
+            project, source if real == source.path else replace(source, path=real), bool(project.why_ignored(real))
+        )
+
+    def check(self, paths: Iterable[Path]) -> Iterator[tuple[Source, Checked]]:
+        """All findings of saved files from `files`."""
+        for project, group in self.by_project(paths).items():
+            yield from checking.check_saved(project, group)
+
+    def decide_ahead(self, paths: Iterable[Path]) -> None:
+        for project, group in self.by_project(paths).items():
+            checking.decide_ahead(project, group)
 
     def _excluded_from_outside(self, project: Project, path: Path) -> bool:
         """A vendored project's own settings don't lift the `exclude` of the project around it."""

@@ -17,7 +17,6 @@ from lintfront.lsp.features import commands, file_actions, migration
 from lintfront.lsp.features.offers import QUICK_FIX, Asked, Offer, wants
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Span
-from lintfront.workspace import editing
 
 KINDS = [QUICK_FIX, *file_actions.BY_KIND]
 
@@ -59,9 +58,9 @@ async def _offers(session: Session, document: Document, params: types.CodeAction
     asked = partial(Asked, session, document, params, findings)
     try:
         async with asyncio.timeout(_patience(session, document) if findings else None):
-            return await session.compute(document, lambda cancel: asked(cancel).offers()) or []
+            return await session.compute(document, lambda file: asked(file).offers()) or []
     except TimeoutError:
-        return await session.compute(document, lambda cancel: asked(cancel, may_run_ruff=False).offers()) or []
+        return await session.compute(document, lambda file: asked(file, may_run_ruff=False).offers()) or []
 
 
 async def _complete(session: Session, action: types.CodeAction) -> None:
@@ -78,7 +77,7 @@ async def _complete(session: Session, action: types.CodeAction) -> None:
         edits = await _laid_out(session, document, action.data)
         action.edit = session.client.workspace_edit(FileEdit(document, edits))
     elif whole := file_actions.BY_KIND.get(name):
-        found = await session.compute(document, lambda cancel: whole.edits(session.workspace, document.source, cancel))
+        found = await session.compute(document, whole.edits)
         action.edit = session.client.workspace_edit(FileEdit(document, found or []))
 
 
@@ -88,8 +87,7 @@ async def _laid_out(session: Session, document: Document, data: object) -> list[
     edits = [Edit(Span(start, end), text) for start, end, text in lookup(data, "edits")]
     with suppress(TimeoutError):
         async with asyncio.timeout(_patience(session, document)):
-            lay_out = partial(editing.laid_out, session.workspace, document.source, edits)
-            return await session.compute(document, lay_out) or edits
+            return await session.compute(document, lambda file: file.laid_out(edits)) or edits
     return edits
 
 

@@ -17,7 +17,7 @@ from lintfront.lsp.features import hooks, installing, migration
 from lintfront.lsp.features.file_actions import FIX_ALL
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Span
-from lintfront.workspace import Cancellation, State, checking, editing
+from lintfront.workspace import State
 
 TOGGLE_PREVIEW = "lintfront.togglePreview"
 _APPLY_EDITS = "lintfront.applyEdits"
@@ -69,15 +69,13 @@ async def _apply_fix_all(session: Session, params: types.ExecuteCommandParams) -
     # Neovim fixes on save with this command.
     if session.saves.must_keep(document) and lookup(_argument(params), "byHand") is not True:
         return {"applied": False}
-    edits = await session.compute(document, lambda cancel: FIX_ALL.edits(session.workspace, document.source, cancel))
+    edits = await session.compute(document, FIX_ALL.edits)
     return {"applied": await session.client.apply(FIX_ALL.title, FileEdit(document, edits)) if edits else False}
 
 
 async def _apply_lazy_rewrite(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
     document, unsafe = _document(session, params), lookup(_argument(params), "unsafe") is True
-    edits = await session.compute(
-        document, lambda cancel: editing.rewrite_all_lazy(session.workspace, document.source, cancel, unsafe=unsafe)
-    )
+    edits = await session.compute(document, lambda file: file.rewrite_all_lazy(unsafe=unsafe))
     if edits == []:
         session.client.show(f"This file has no logging call that can {'' if unsafe else 'safely '}be made lazy.")
     return {"applied": await session.client.apply("Pass lazy arguments", FileEdit(document, edits)) if edits else False}
@@ -115,15 +113,15 @@ async def _toggle_preview(session: Session, params: types.ExecuteCommandParams) 
 
 
 async def _preview_news(session: Session, document: Document) -> str:
-    def look(cancel: Cancellation) -> str:
-        status = session.workspace.status(document.path, cancel)
+    def look() -> str:
+        status = session.workspace.status(document.path)
         if not session.settings.at(document.path).preferences.ruff_enabled:
             return "the setting lintfront.ruff.enable is off."
         if status.error or status.lint is State.IGNORED:
             return f"ruff can't check this file: {status.reason}"
         if status.lint is State.MIGRATED:
             return "this file is migrated, so ruff's findings are shown already."
-        checked = checking.ruff_findings(session.workspace, document.source, cancel, preview=True)
+        checked = session.workspace.file(document.source).ruff_findings(preview=True)
         if checked.problems:
             return f"ruff can't check this file: {checked.problems[0]}"
         counts = Counter(finding.code for finding in checked.findings)

@@ -6,28 +6,26 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from lintfront.text import Edit, Source
-from lintfront.workspace import Cancellation, Workspace, editing
+from lintfront.text import Edit
+from lintfront.workspace import File
 
 
 @dataclass(frozen=True)
 class FileAction:
     title: str
     kind: str
-    edits: Callable[[Workspace, Source, Cancellation], list[Edit]]
+    edits: Callable[[File], list[Edit]]
 
 
-FIX_ALL = FileAction("Fix all that is safe to fix (Lintfront)", "source.fixAll.lintfront", editing.fix_all)
-ORGANIZE_IMPORTS = FileAction(
-    "Organize imports (Lintfront)", "source.organizeImports.lintfront", editing.organize_imports
-)
+FIX_ALL = FileAction("Fix all that is safe to fix (Lintfront)", "source.fixAll.lintfront", File.fix_all)
+ORGANIZE_IMPORTS = FileAction("Organize imports (Lintfront)", "source.organizeImports.lintfront", File.organize_imports)
 REWRITE_SAFELY = FileAction(
     "Pass lazy arguments wherever that is safe",
     "refactor.rewrite.lazy",
-    partial(editing.rewrite_all_lazy, unsafe=False),
+    partial(File.rewrite_all_lazy, unsafe=False),
 )
 REWRITE_ALL = FileAction(
-    "Pass lazy arguments in the whole file (unsafe rewrites too)", "refactor.rewrite", editing.rewrite_all_lazy
+    "Pass lazy arguments in the whole file (unsafe rewrites too)", "refactor.rewrite", File.rewrite_all_lazy
 )
 
 BY_KIND = {action.kind: action for action in (FIX_ALL, ORGANIZE_IMPORTS, REWRITE_SAFELY, REWRITE_ALL)}

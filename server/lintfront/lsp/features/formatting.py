@@ -5,7 +5,6 @@ from __future__ import annotations
 from lsprotocol import types
 
 from lintfront.lsp.session import Session
-from lintfront.workspace import editing
 
 
 async def format_document(
@@ -15,7 +14,4 @@ async def format_document(
         return None
     session.look_at_disk()
     span = document.span(params.range) if isinstance(params, types.DocumentRangeFormattingParams) else None
-    return await session.compute(
-        document,
-        lambda cancel: document.text_edits(editing.format_edits(session.workspace, document.source, span, cancel)),
-    )
+    return await session.compute(document, lambda file: document.text_edits(file.format_edits(span)))

@@ -17,7 +17,7 @@ from lintfront.lsp.moved_findings import moved_findings
 from lintfront.lsp.saves import is_on_disk
 from lintfront.lsp.session import Session
 from lintfront.text import Source
-from lintfront.workspace import Cancellation, hooks
+from lintfront.workspace import Cancellation, cancellable, hooks
 
 _ORIGIN = "hooks"
 _LOOK_SECONDS = 0.05
@@ -52,7 +52,7 @@ def after_save(session: Session, document: Document) -> None:
 
 async def _run_on_save(session: Session, document: Document, wanted: Sequence[str]) -> None:
     # The setting may be the user's for every project.
-    if not await session.workers.on_request(lambda _: hooks.hook_config(session.workspace, document.path)):
+    if not await session.workers.on_request(lambda: hooks.hook_config(session.workspace, document.path)):
         return
     try:
         _, failures = await _run(session, document, wanted, None)
@@ -127,7 +127,7 @@ class _WatchedRun:
         workspace, cancel = self._session.workspace, Cancellation()
         before, status = Source.read(self._path), self._path.stat()
         work = asyncio.ensure_future(
-            self._session.workers.on_request(lambda _: hooks.run_hooks(workspace, self._path, hook, cancel))
+            self._session.workers.on_request(cancellable(cancel)(lambda: hooks.run_hooks(workspace, self._path, hook)))
         )
         try:
             while not work.done():

@@ -7,16 +7,15 @@ import re
 from lsprotocol import types
 
 from lintfront.lsp.session import Session
-from lintfront.text import Source, Span
-from lintfront.workspace import Cancellation, explaining
-from lintfront.workspace.explaining import ExplainedCall, suppressed_at
+from lintfront.text import Span
+from lintfront.workspace import ExplainedCall, File, suppressed_at
 
 
 async def hover(session: Session, params: types.HoverParams) -> types.Hover | None:
     if (document := session.python_document(params.text_document.uri)) is None:
         return None
     offset = document.offset(params.position)
-    found = await session.compute(document, lambda cancel: _describe(session, document.source, offset, cancel))
+    found = await session.compute(document, lambda file: _describe(session, file, offset))
     if found is None:
         return None
     span, text = found
@@ -24,13 +23,13 @@ async def hover(session: Session, params: types.HoverParams) -> types.Hover | No
     return types.Hover(types.MarkupContent(kind, text), document.range(span))
 
 
-def _describe(session: Session, source: Source, offset: int, cancel: Cancellation) -> tuple[Span, str] | None:
-    if suppressed := suppressed_at(source, offset):
+def _describe(session: Session, file: File, offset: int) -> tuple[Span, str] | None:
+    if suppressed := suppressed_at(file.source, offset):
         span, rule = suppressed
         return span, f"# {rule.name} ({rule.code})\n\n{rule.documentation}"
-    if documented := explaining.noqa_documentation(session.workspace, source, offset, cancel):
+    if documented := file.noqa_documentation(offset):
         return documented
-    if calls := explaining.explain(session.workspace, source, Span(offset, offset)):
+    if calls := file.explain(Span(offset, offset)):
         innermost = max(calls, key=lambda call: call.span.start)
         return innermost.span, _markdown(innermost) if session.client.can.markdown else _plain(innermost)
     return None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
@@ -11,7 +10,7 @@ from lsprotocol import types
 from lintfront.errors import LintfrontError
 from lintfront.lsp.documents import Document
 from lintfront.lsp.session import Session
-from lintfront.workspace import Cancellation, ci_setup, file_ci
+from lintfront.workspace import ci_setup
 
 _FLAG = "--install-ruff"
 """Each message that an installation would cure names it."""
@@ -25,7 +24,7 @@ def show_complaint(session: Session, message: str, kind: types.MessageType) -> N
 
 
 async def install_for(session: Session, document: Document, token: types.ProgressToken | None) -> dict[str, Any]:
-    missing = list(dict.fromkeys((await _missing(session, [document.path])).values()))
+    missing = list(dict.fromkeys((await _missing(session, [document])).values()))
     if not missing:
         session.client.show("There is no pinned ruff to install for this file.")
     for specifier in missing:
@@ -34,7 +33,7 @@ async def install_for(session: Session, document: Document, token: types.Progres
 
 
 async def _offer(session: Session, message: str, kind: types.MessageType) -> None:
-    missing = await _missing(session, [document.path for document in session.files if document.is_python])
+    missing = await _missing(session, [document for document in session.files if document.is_python])
     specifier = next((specifier for mismatch, specifier in missing.items() if mismatch in message), None)
     if specifier is None:
         session.client.show(message, kind)
@@ -45,11 +44,11 @@ async def _offer(session: Session, message: str, kind: types.MessageType) -> Non
             session.client.show(str(error), types.MessageType.Error)
 
 
-async def _missing(session: Session, paths: Iterable[Path]) -> dict[str, str]:
+async def _missing(session: Session, documents: Iterable[Document]) -> dict[str, str]:
     """The versions that can be installed, by the message that says that they are missing."""
 
-    def look(cancel: Cancellation) -> dict[str, str]:
-        ruffs = [run.ruff for path in paths for run in file_ci.ci_of(session.workspace, path, cancel).runs]
+    def look() -> dict[str, str]:
+        ruffs = [run.ruff for each in documents for run in session.workspace.file(each.source).ci().runs]
         return {ruff.mismatch: ruff.installable for ruff in ruffs if ruff.mismatch and ruff.installable}
 
     return await session.workers.on_request(look)
@@ -57,6 +56,6 @@ async def _missing(session: Session, paths: Iterable[Path]) -> dict[str, str]:
 
 async def _install(session: Session, specifier: str, token: types.ProgressToken | None) -> None:
     async with session.progress.showing(f"Installing ruff{specifier}", token):
-        program = await session.workers.on_request(lambda cancel: ci_setup.install_ruff(specifier, cancel))
+        program = await session.workers.on_request(lambda: ci_setup.install_ruff(specifier))
     session.look_at_disk()
     session.client.show(f"Installed ruff{specifier} as {program}.")

@@ -16,7 +16,7 @@ from lintfront.lsp.documents import Document
 from lintfront.lsp.saves import is_on_disk
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Source, minimal_edits
-from lintfront.workspace import CONFIG_NAMES, Cancellation, Workspace, boms, migrating
+from lintfront.workspace import CONFIG_NAMES, Workspace, boms, migrating
 from lintfront.workspace.migrating import FileChange, Plan
 from lintfront.workspace.unsaved_configs import require_saved
 
@@ -24,9 +24,7 @@ LIFT_RULES = "lintfront.applyLiftRules"
 
 
 class Planner(Protocol):
-    def __call__(
-        self, workspace: Workspace, path: Path, *, cancel: Cancellation, progress: Callable[[int, int, Path], None]
-    ) -> Plan: ...
+    def __call__(self, workspace: Workspace, path: Path, *, progress: Callable[[int, int, Path], None]) -> Plan: ...
 
 
 @dataclass(frozen=True)
@@ -57,10 +55,8 @@ class Migration:
 
         open_configs = [each.source for each in session.files if each.path.name in CONFIG_NAMES]
 
-        def plan_with_edits(cancel: Cancellation) -> tuple[Plan, list[list[Edit]]]:
-            plan = self.plan(
-                session.workspace, document.path, cancel=cancel, progress=lambda done, total, _: report(done, total)
-            )
+        def plan_with_edits() -> tuple[Plan, list[list[Edit]]]:
+            plan = self.plan(session.workspace, document.path, progress=lambda done, total, _: report(done, total))
             require_saved(plan, open_configs)
             return plan, [minimal_edits(_old(change).text, change.new.text) for change in plan.changes]
 
@@ -106,7 +102,7 @@ async def _finish(session: Session, plan: Plan) -> None:
 
 async def _drop_boms(session: Session, plan: Plan) -> None:
     session.look_at_disk()
-    dropped = await session.workers.on_request(lambda _: boms.drop_boms(session.workspace, plan.files))
+    dropped = await session.workers.on_request(lambda: boms.drop_boms(session.workspace, plan.files))
     for change in plan.changes:
         if change.new.path in dropped:
             document = session.files.read(change.new.path)

@@ -19,7 +19,7 @@ from lintfront.lsp.features.file_actions import FIX_ALL, ORGANIZE_IMPORTS, REWRI
 from lintfront.lsp.features.migration import LIFT_RULES, MIGRATIONS
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Span
-from lintfront.workspace import Cancellation, Cancelled, State, editing, is_ours, migrating
+from lintfront.workspace import Cancelled, File, State, automatic_fix, breaks_syntax, is_ours, migrating, silencing_fix
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ class Asked:
     params: types.CodeActionParams
     findings: Sequence[Finding]
     """Empty if no quick fix is wanted."""
-    cancel: Cancellation
+    file: File
     may_run_ruff: bool = True
 
     def offers(self) -> list[Offer]:
@@ -121,7 +121,7 @@ class Asked:
             if fix.applicability is Applicability.DISPLAY_ONLY or not fix.edits:
                 return False
             is_our_python = is_ours(finding) and self.document.is_python
-            return not (is_our_python and editing.breaks_syntax(self.document.source, fix.edits))
+            return not (is_our_python and breaks_syntax(self.document.source, fix.edits))
         except Cancelled:
             raise
         except Exception:
@@ -129,22 +129,20 @@ class Asked:
             return False
 
     def _held_back(self, findings: Sequence[Finding]) -> dict[Finding, str]:
-        workspace, source = self.session.workspace, self.document.source
         if not self.document.is_python:
             return {}
-        return editing.held_back(workspace, source, findings, self.cancel, may_run_ruff=self.may_run_ruff)
+        return self.file.held_back(findings, may_run_ruff=self.may_run_ruff)
 
     def _laid_out(self, offer: Offer) -> Offer:
-        workspace, source = self.session.workspace, self.document.source
         if not self.may_run_ruff:
             return offer
-        if self.session.client.can.action_resolve and editing.is_laid_out_by_ruff(workspace, source, self.cancel):
+        if self.session.client.can.action_resolve and self.file.is_laid_out_by_ruff():
             return replace(offer, needs_layout=True)
-        return replace(offer, edits=editing.laid_out(workspace, source, offer.edits, self.cancel))
+        return replace(offer, edits=self.file.laid_out(offer.edits))
 
     def _suppressions(self, at_cursor: Sequence[Finding]) -> Iterator[Offer]:
         for finding in at_cursor:
-            if (fix := editing.silencing_fix(self.document.source, finding)) and fix.edits:
+            if (fix := silencing_fix(self.document.source, finding)) and fix.edits:
                 yield Offer(fix.title, QUICK_FIX, finding, edits=fix.edits, place=finding.span)
 
     def _told_apart(self, offers: Sequence[Offer]) -> list[Offer]:
@@ -165,11 +163,7 @@ class Asked:
         if wants(self.params, _REWRITE):
             # A file past our limits still has ruff's fixes.
             with contextlib.suppress(LintfrontError):
-                return [
-                    found
-                    for found in editing.lazy_rewrites(self.session.workspace, self.document.source)
-                    if found.fixes
-                ]
+                return [found for found in self.file.lazy_rewrites() if found.fixes]
         return []
 
     @cached_property
@@ -182,7 +176,7 @@ class Asked:
             [each for each in self._eager_here if (each.code, each.span) not in quick_fixes], _REWRITE
         )
         if self._eager_here or (self._eager and self._is_invoked):
-            if any(editing.automatic_fix(each, unsafe=False) for each in self._eager):
+            if any(automatic_fix(each, unsafe=False) for each in self._eager):
                 yield from self._whole_file(REWRITE_SAFELY)
             yield from self._whole_file(REWRITE_ALL)
 
@@ -203,7 +197,7 @@ class Asked:
         """A project that has no ruff yet gets no hint, nor does a file that only the formatter skips."""
         can = self.session.client.can
         if wants(self.params, _REWRITE) and self._is_invoked and (can.apply_edit or can.action_resolve):
-            status = self.session.workspace.status(self.document.path, self.cancel)
+            status = self.session.workspace.status(self.document.path)
             preferences = self.session.settings.at(self.document.path).preferences
             if State.PENDING in (status.lint, status.format) and preferences.ruff_enabled:
                 yield from self._migrations(_REWRITE, None)
@@ -220,10 +214,10 @@ class Asked:
             yield from self._whole_file(ORGANIZE_IMPORTS)
 
     def _has_safe_fix(self) -> bool:
-        return any(editing.automatic_fix(finding, unsafe=False) for finding in self.findings)
+        return any(automatic_fix(finding, unsafe=False) for finding in self.findings)
 
     def _is_migrated(self) -> bool:
-        return self.session.workspace.status(self.document.path, self.cancel).lint is State.MIGRATED
+        return self.session.workspace.status(self.document.path).lint is State.MIGRATED
 
     def _whole_file(self, action: FileAction) -> Iterator[Offer]:
         # An action that is asked for by its kind is about to be applied, as on save: resolving would only add a trip.
@@ -231,7 +225,7 @@ class Asked:
             yield Offer(action.title, action.kind)
             return
         try:
-            edits = action.edits(self.session.workspace, self.document.source, self.cancel)
+            edits = action.edits(self.file)
         except LintfrontError as error:
             if self.params.context.only:
                 raise

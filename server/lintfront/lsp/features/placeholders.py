@@ -6,7 +6,6 @@ from lsprotocol import types
 
 from lintfront.lsp.session import Session
 from lintfront.text import Span
-from lintfront.workspace import explaining
 
 _LONGEST_HINT = 30
 
@@ -16,9 +15,7 @@ async def highlight(session: Session, params: types.DocumentHighlightParams) -> 
         return None
     offset = document.offset(params.position)
     cursor = Span(offset, offset)
-    calls = (
-        await session.compute(document, lambda _: explaining.explain(session.workspace, document.source, cursor)) or []
-    )
+    calls = await session.compute(document, lambda file: file.explain(cursor)) or []
     links = [link for call in calls for link in call.links]
     ends = [end for link in links for end in (link.placeholder, link.argument) if end.touches(cursor)]
     if not ends:
@@ -39,9 +36,7 @@ async def inlay_hints(session: Session, params: types.InlayHintParams) -> list[t
     if document is None or not session.settings.at(document.path).inlay_hints:
         return None
     visible = document.span(params.range)
-    calls = (
-        await session.compute(document, lambda _: explaining.explain(session.workspace, document.source, visible)) or []
-    )
+    calls = await session.compute(document, lambda file: file.explain(visible)) or []
     return [
         types.InlayHint(
             position=document.position(link.placeholder.end),

@@ -54,7 +54,7 @@ async def format_document(
 def _saved(session: Session, uri: str) -> Document | None:
     # By path: VS Code closes a file that it has in the background before it says that it has saved it.
     if (path := file_path(uri)) and (old_text := session.saves.had_bom.get(path)):
-        session.workers.spawn(session.workers.on_request(lambda _: boms.restore_bom(path, old_text)))
+        session.workers.spawn(session.workers.on_request(lambda: boms.restore_bom(path, old_text)))
     if document := session.files.get(uri):
         session.saves.record(document)
         synchronization.saved(session, document)
@@ -70,7 +70,7 @@ async def _say_why_unformatted(session: Session, document: Document) -> None:
     """Only to somebody who asked by hand: on save, leaving a pending file alone is what is wanted."""
     if await session.saves.follows(document):
         return
-    status = await session.workers.in_background(lambda cancel: session.workspace.status(document.path, cancel))
+    status = await session.workers.in_background(lambda: session.workspace.status(document.path))
     if not session.settings.at(document.path).preferences.ruff_enabled:
         session.client.show(f"{document.path.name} was not formatted: the setting lintfront.ruff.enable is off.")
     elif status.format is not State.MIGRATED and not status.error:

@@ -1,0 +1,170 @@
+"""One version of one file, and all that a driver can ask about it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding
+from lintfront.fixing.choosing import Policy
+from lintfront.fixing.loop import converge
+from lintfront.fixing.noqa import noqa_code_at
+from lintfront.fixing.silencing import silenced
+from lintfront.linting.results import Checked
+from lintfront.logcalls.explain import ExplainedCall
+from lintfront.text import Edit, Source, Span, minimal_edits
+from lintfront.tools.ruff_arguments import Job
+from lintfront.workspace import checking
+from lintfront.workspace.editing import breaks_syntax, fixed_by, line_limits, new_fixer
+from lintfront.workspace.project import FileCi, Project
+
+_IMPORT_RULES = ("I001", "I002")
+
+
+@dataclass(frozen=True)
+class File:
+    """An ignored file has no findings and gets no edits. Most verbs run ruff, so they are for a worker."""
+
+    project: Project
+    source: Source
+    """Under its real path."""
+    is_ignored: bool
+
+    def own_findings(self) -> Checked:
+        """The keystroke path. It never waits for ruff, and after a file's first check it runs no program at all."""
+        return self._checked(checking.own_findings)
+
+    def ruff_findings(self, *, preview: bool = False) -> Checked:
+        """What the file's state and `pending` call for, with LF101 in place of the G rules."""
+        if preview:
+            return self._checked(checking.previewed)
+        return self._checked(checking.ruff_findings, checking.unformatted_finding)
+
+    def header_findings(self) -> Checked:
+        """The `# ruff: noqa: CODES` headers that hide nothing."""
+        return self._checked(checking.header_findings)
+
+    def pending_hint(self) -> Checked:
+        return self._checked(checking.pending_hint)
+
+    def findings(self) -> Checked:
+        """What `Workspace.check` would give if this text were saved."""
+        # With a baseline, the comparison of the whole change reports formatting.
+        formatting = () if self.project.linter.baseline else (checking.unformatted_finding,)
+        return self._checked(checking.own_findings, checking.ruff_findings, *formatting)
+
+    def unchecked_calls(self) -> list[Finding]:
+        """A hint for each logging call that can't be checked in full. Its one related place is the cause."""
+        return [] if self.is_ignored else checking.unchecked_calls(self.project, self.source)
+
+    def lazy_rewrites(self) -> list[Finding]:
+        """LF101, whether it is selected or not."""
+        return [] if self.is_ignored else self.project.linter.own(self.source, {EAGER_MESSAGE}).findings
+
+    def explain(self, span: Span) -> list[ExplainedCall]:
+        """What the logging calls there will print."""
+        return [] if self.is_ignored else self.project.linter.analysis.explain(self.source, span)
+
+    def noqa_documentation(self, offset: int) -> tuple[Span, str] | None:
+        """Markdown about the ruff code under the cursor in a `noqa` comment."""
+        if (
+            not self.is_ignored
+            and self.project.preferences.ruff_enabled
+            and (span := noqa_code_at(self.source, offset))
+        ):
+            with suppress(LintfrontError):  # Ruff fails on the codes of other linters.
+                command = self.project.decider.main_command(Job.LINT, self.source.path)
+                return span, command.ruff.documentation(self.source[span], command.cwd)
+        return None
+
+    def ci(self) -> FileCi:
+        """Empty for an ignored file, in a project without ruff, and under a broken config: the status says which."""
+        with suppress(LintfrontError):
+            if not self.is_ignored:
+                return self.project.ci(self.source.path)
+        return FileCi()
+
+    def fix_all(self, *, unsafe: bool = False) -> list[Edit]:
+        policy = Policy(unsafe=unsafe, is_on_save=True, unfixable=self.project.preferences.unfixable)
+        return self._edits(lambda: fixed_by(new_fixer(self.project, policy), self.project, self.source))
+
+    def rewrite_all_lazy(self, *, unsafe: bool = True) -> list[Edit]:
+        def under(plan: RuffPlan) -> Source:
+            fixer, own = new_fixer(self.project, Policy(unsafe=unsafe)), self.project.linter.own
+            return converge(self.source, lambda text: fixer.apply_ours(text, own(text, {EAGER_MESSAGE}).findings, plan))
+
+        with suppress(LintfrontError):  # A failing ruff is reported with the findings.
+            return self._edits(lambda: under(self._plan()))
+        return self._edits(lambda: under(RuffPlan()))
+
+    def organize_imports(self) -> list[Edit]:
+        def organize() -> Source:
+            if not (plan := self._plan()).lint:
+                return self.source
+            fixer, command = new_fixer(self.project, Policy(is_on_save=True)), plan.lint[0].selecting(_IMPORT_RULES)
+            return converge(self.source, lambda text: fixer.apply_ruffs(text, command, plan))
+
+        return self._edits(organize)
+
+    def format_edits(self, span: Span | None = None) -> list[Edit]:
+        def reformat() -> Source:
+            source, commands, fixer = self.source, self._plan().format, new_fixer(self.project, Policy())
+            # After the first command, the span would be out of date.
+            for command in commands[-1:] if span else commands:
+                source = fixer.format(source, command, span)
+            return source
+
+        return self._edits(reformat)
+
+    def held_back(self, findings: Sequence[Finding], *, may_run_ruff: bool) -> dict[Finding, str]:
+        """Those whose first fix a save would not apply, each with the reason."""
+        if self.is_ignored or not any(each.fixes for each in findings):
+            return {}
+        fixer = new_fixer(self.project, Policy(is_on_save=True))
+        with suppress(LintfrontError):  # A failing ruff is reported with the findings.
+            if may_run_ruff:
+                return fixer.held_back(self.source, findings, self._plan())
+        return fixer.held_back(self.source, findings, RuffPlan())
+
+    def is_laid_out_by_ruff(self) -> bool:
+        """Whether `laid_out` would run ruff."""
+        with suppress(LintfrontError):
+            return not self.is_ignored and bool((plan := self._plan()).lint or plan.format)
+        return False
+
+    def laid_out(self, edits: Sequence[Edit]) -> list[Edit]:
+        """The edits of one of our fixes, with what they change formatted or wrapped as the project wants it."""
+        from lintfront.fixing import layout  # Start-up time counts.
+
+        # A failing ruff and broken settings are reported with the findings. The fix is right without them.
+        with suppress(LintfrontError):
+            tidy = self._edits(lambda: layout.laid_out(self.source, edits, self._plan(), line_limits(self.project)))
+            if tidy and self.source.edited(tidy).text != self.source.edited(edits).text:
+                return tidy
+        return list(edits)
+
+    def suppressions(self, findings: Sequence[Finding]) -> list[Edit]:
+        """A comment for each of the findings that one can silence."""
+        edits = self._edits(lambda: silenced(self.source, findings, self._plan()))
+        return [] if breaks_syntax(self.source, edits) else edits
+
+    def _plan(self) -> RuffPlan:
+        return self.project.plan(self.source.path)
+
+    def _checked(self, *checks: Callable[[Project, Source], Checked]) -> Checked:
+        """One that fails is reported, and the others still run."""
+        checked = Checked()
+        for check in () if self.is_ignored else checks:
+            with checked.surviving():
+                checked.include(check(self.project, self.source))
+        checked.problems = list(dict.fromkeys(checked.problems))
+        return checked
+
+    def _edits(self, change: Callable[[], Source]) -> list[Edit]:
+        if self.is_ignored:
+            return []
+        self.project.require_settings()
+        return minimal_edits(self.source.text, change().text)
