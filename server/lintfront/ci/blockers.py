@@ -14,15 +14,13 @@ from lintfront.ci.lists.patterns import Patterns, Uncertain
 from lintfront.ci.runs import Run
 from lintfront.ci.states import Blocker, Obstacle
 from lintfront.errors import LintfrontError
-from lintfront.semantics.source.lexing import own_line_comments
-from lintfront.text import Source, Span
+from lintfront.semantics.source.directives import file_directives
 from lintfront.tools import globs
 from lintfront.tools.config_files import ConfigFiles, Entry
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_config import RuffConfig, RuffConfigs
 
 _PLAIN_SUFFIXES = (".py", ".pyi")
-_FILE_NOQA = re.compile(r"(?i)#[ \t]*ruff:[ \t]*noqa(?![ \t]*:|\w)")
 
 
 def run_blockers(run: Run, configs: RuffConfigs, path: Path) -> tuple[Blocker, ...]:
@@ -55,19 +53,12 @@ def is_blank(files: ConfigFiles, path: Path) -> bool:
 
 
 def file_noqa(files: ConfigFiles, path: Path) -> Blocker | None:
-    """A `# ruff: noqa` without codes, on a line of its own."""
+    """A `# ruff: noqa` or `# flake8: noqa` without codes, on a line of its own."""
     with suppress(LintfrontError):
-        source = files.glance(path) if files.mentions(path, "ruff:") else None
-        if source and (span := _first_comment(source)):
+        source = files.glance(path) if files.mentions(path, "ruff") or files.mentions(path, "flake8") else None
+        if source and (span := next((each.span for each in file_directives(source) if each.silences_file), None)):
             return Blocker(Obstacle.FILE_NOQA, Entry(source, ("noqa",), source[span], lambda: span))
     return None
-
-
-def _first_comment(source: Source) -> Span | None:
-    """The same words in a string mean nothing."""
-    spans = {found.start(): Span(*found.span()) for found in _FILE_NOQA.finditer(source.text)}
-    comments = own_line_comments(source.text, max(spans, default=-1))
-    return next((spans[comment.start] for comment in comments if comment.start in spans), None)
 
 
 def _choice_blockers(run: Run, path: Path) -> Iterator[Blocker]:

@@ -29,7 +29,7 @@ class Obstacle(Enum):
     RUN_EXCLUDE = 'the run leaves out "{pattern}"'
     RUN_FILES = 'the run takes only "{pattern}"'
     RUN_PATHS = "`{pattern}` leaves the file out"
-    FILE_NOQA = "a `# ruff: noqa` in the file turns off every rule"
+    FILE_NOQA = "a `{pattern}` in the file turns off every rule"
     NO_RUN = "CI doesn't run `ruff {pattern}`"
     NO_RUNS = "CI doesn't run ruff here"
     BLANK = "CI doesn't run ruff on a blank file"

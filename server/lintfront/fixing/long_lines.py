@@ -12,6 +12,7 @@ from itertools import pairwise
 
 from lintfront.findings import Finding
 from lintfront.semantics.source import placement
+from lintfront.semantics.source.directives import Reach, directives, in_comment
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import Field, Literal, literals
 from lintfront.semantics.source.syntax import Comment, String
@@ -28,21 +29,6 @@ _NARROWEST = 20
 _SHORTEST_CLAUSE = 0.4
 """Of the line. A shorter one isn't worth a line of its own."""
 
-_PRAGMA = re.compile(
-    r"""\#(?:!|\s*(?:
-        noqa | nosec | nosemgrep | nosonar | noinspection | pyre-\w+ | (?:end)?region\b | %% | -\*- | SPDX-
-        | (?:type|ty|pyright|pyrefly|pytype|mypy|pylint|flake8|ruff|lintfront|isort|fmt|yapf|autopep8|pragma
-            |codespell|cspell|spellchecker|typos|doctest|cython|distutils|vim?)\s*:
-        | .*coding[:=]
-    ))""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_PRAGMA_FOR_NEXT_LINE = re.compile(r"\s*#\s*(?:.*disable-next|noinspection|pyre-|nosemgrep)")
-_CODING = re.compile(r"\s*#.*coding[:=]")
-# Formatter switches, and the fences of a script's inline metadata.
-_HANDS_OFF = re.compile(
-    r"(?ms)^[ \t]*# ?(?:fmt: ?off|yapf: ?disable).*?(?:# ?(?:fmt: ?on|yapf: ?enable)|\Z)|^# /// \w.*?^# ///\s*?$"
-)
 _COMMENT_MARKER = re.compile(r"(#+:?[ \t]*)((?:[-*+]|\d+[.)]) +)?")
 _DRAWING = re.compile(r"\S {3,}\S| \| .* \| |[-=*#~_]{4,}|^>>> ")
 _URL = re.compile(r"\S*://\S*")
@@ -64,7 +50,7 @@ def split_long_lines(source: Source, findings: Iterable[Finding]) -> Source:
     if not limits:
         return source
     module = Module(source)
-    protected = [Span(*region.span()) for region in _HANDS_OFF.finditer(source.text)]
+    protected = list(_protected(source))
     edits: list[Edit] = []
     for row, limit in sorted(limits.items()):
         line = _LongLine(module, row, limit)
@@ -74,6 +60,26 @@ def split_long_lines(source: Source, findings: Iterable[Finding]) -> Source:
             if not any(new.span.touches(old.span) for new in found for old in edits):
                 edits += found
     return source.edited(edits)
+
+
+def _protected(source: Source) -> Iterator[Span]:
+    """Where a formatter is switched off, a script's inline metadata, and the lines that a directive holds in place."""
+    opened: dict[str, int] = {}
+    for directive in directives(source):
+        row, fence = source.position(directive.span.start).row, directive.tool
+        if directive.reach is Reach.NEXT:
+            yield source.line_span(row + 1)
+        elif directive.tool == "coding":
+            yield source.line_span(0)  # It counts only on the first two lines.
+        elif fence in opened and (fence == "///" or directive.reach is Reach.UP_TO_HERE):
+            yield Span(opened.pop(fence), directive.span.end)
+        elif fence == "///" or (fence in ("fmt", "yapf") and directive.reach is Reach.FROM_HERE):
+            opened.setdefault(fence, directive.span.start)
+    yield from (Span(start, len(source.text)) for start in opened.values())
+
+
+def _has_directive(comment: str) -> bool:
+    return bool(in_comment(comment, Span(0, len(comment))))
 
 
 @dataclass(frozen=True)
@@ -91,13 +97,9 @@ class _LongLine:
         return self.source.line_span(self.row)
 
     def edits(self) -> list[Edit]:
-        # A coding line counts only on the first two lines.
-        neighbour = self.source.line(self.row - 1 if self.row else 1)
-        if (_PRAGMA_FOR_NEXT_LINE if self.row else _CODING).match(neighbour):
-            return []
         nodes = list(placement.strings_and_comments(self.module, self.span))
         if comment := next((node for node in nodes if isinstance(node, Comment)), None):
-            return [] if _PRAGMA.search(comment.text) else self._wrap_comment(comment)
+            return [] if _has_directive(comment.text) else self._wrap_comment(comment)
         strings = [node for node in nodes if isinstance(node, String) and placement.is_plain_value(node)]
         candidates = [(string, each) for string in strings for each in literals(string) if each.span.touches(self.span)]
         if not candidates:
@@ -180,7 +182,9 @@ class _LongLine:
         """The overflow and the next line as one, if that goes on with the sentence and has room."""
         following = self.source.line(self.row + 1)
         marker, _, words = following.partition("# ")
-        is_prose = words[:1].islower() and not (_PRAGMA.search(following) or _DRAWING.search(words) or _is_code(words))
+        is_prose = words[:1].islower() and not (
+            _has_directive(following.lstrip()) or _DRAWING.search(words) or _is_code(words)
+        )
         goes_on = marker == indentation(overflow) and (overflow[-1].isalnum() or overflow[-1] == ",")
         joined = f"{overflow} {words.rstrip()}"
         return joined if is_prose and goes_on and width(joined) <= self.limit else None
@@ -269,7 +273,7 @@ def _comment_lines(comment: str, room: int) -> Sequence[str]:
     lines = []
     while width(prefix + words) > room:
         cuts = [gap.end() for gap in _COMMENT_BREAKS.finditer(words) if gap.end() < len(words)]
-        cuts = [cut for cut in cuts if not _PRAGMA.match(f"# {words[cut:]}")]
+        cuts = [cut for cut in cuts if not any(each.span.start == 0 for each in in_comment(f"# {words[cut:]}"))]
         if not cuts:
             break
         cut = max((cut for cut in cuts if width(prefix + words[:cut].rstrip()) <= room), default=cuts[0])

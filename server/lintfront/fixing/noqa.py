@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from lintfront.findings import Applicability, Finding, Fix
+from lintfront.semantics.source.directives import Directive, directives
 from lintfront.text import Edit, Source, Span
 
 _CODE = re.compile(r"[A-Z]+[0-9]+")
-_DIRECTIVE = re.compile(rf"(?i:#\s*(?:(?:ruff|flake8)\s*:\s*)?noqa)\s*:\s*({_CODE.pattern}(?:[\s,]+{_CODE.pattern})*)")
 
 
 def noqa(source: Source, finding: Finding) -> Fix | None:
@@ -22,10 +22,12 @@ def noqa(source: Source, finding: Finding) -> Fix | None:
     text = source[line]
     if text.endswith("\\") or (line.start == 0 and text.startswith("#!")):
         return None
-    directives = [found for found in _DIRECTIVE.finditer(text) if not _is_in_string(text, found.start())]
+    ruffs = _ruffs_on(source, line)
+    if any(finding.code in (each.names or ()) for each in ruffs):
+        return None  # A comment that didn't help won't help twice.
     has_code = _CODE.fullmatch(finding.code)
-    if directives and has_code:
-        edit = Edit.insert(line.start + directives[0].end(), f", {finding.code}")
+    if has_code and (listing := next((each for each in ruffs if each.is_noqa and each.names), None)):
+        edit = Edit.insert(listing.span.end, f", {finding.code}")
     else:
         code = text.rstrip()
         comment = f"# noqa: {finding.code}" if has_code else f"# ruff: ignore[{finding.code}]"
@@ -35,13 +37,9 @@ def noqa(source: Source, finding: Finding) -> Fix | None:
 
 def noqa_code_at(source: Source, offset: int) -> Span | None:
     line = source.line_span(source.position(offset).row)
-    for directive in _DIRECTIVE.finditer(source.text, line.start, line.end):
-        for code in _CODE.finditer(source.text, *directive.span(1)):
-            if code.start() <= offset <= code.end():
-                return Span(*code.span())
-    return None
+    spans = (span for directive in _ruffs_on(source, line) for span in directive.name_spans)
+    return next((span for span in spans if span.start <= offset <= span.end), None)
 
 
-def _is_in_string(line: str, column: int) -> bool:
-    tokens = re.finditer(r"""#.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", line)
-    return any(token.start() < column < token.end() and token[0][0] != "#" for token in tokens)
+def _ruffs_on(source: Source, line: Span) -> list[Directive]:
+    return [each for each in directives(source, line) if each.tool == "ruff"] if "#" in source[line] else []

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -14,17 +13,10 @@ from lintfront.linting.results import is_ours
 from lintfront.linting.suppression import suppress
 from lintfront.text import LINE_END, Edit, Source, Span
 
-_RUFFS_LIST = re.compile(r"# (?:noqa:|ruff: ignore\[)([^#]*)")
-
 
 def silencing_fix(source: Source, finding: Finding) -> Fix | None:
     """None where no comment can silence the finding."""
-    if is_ours(finding):
-        return suppress(source, finding)
-    # A comment that didn't help won't help twice.
-    lists = _RUFFS_LIST.findall(source.line(finding.noqa_row or 0))
-    is_listed = finding.code in re.findall(r"[\w-]+", " ".join(lists))
-    return None if is_listed else noqa(source, finding)
+    return suppress(source, finding) if is_ours(finding) else noqa(source, finding)
 
 
 def with_comments(source: Source, findings: Iterable[Finding]) -> Source:

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from lintfront.fixing.long_lines import indent_step, indentation, is_same_value, split_literal, width
 from lintfront.semantics.source import search
+from lintfront.semantics.source.directives import in_comment
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import Literal, literals
 from lintfront.semantics.source.syntax import Call, String
 from lintfront.text import LINE_END, Edit, Source, Span
 
-_LONG_LINE_ALLOWED = re.compile(r"(?i)#\s*noqa(?!:)|#\s*noqa:.*E501")
 _LAST_LINE_START = re.compile(r"(?<=[\r\n])[ \t]*\Z")
 
 
@@ -65,7 +65,12 @@ class _LongCall:
 
     def edits(self) -> list[Edit]:
         old = self._source[self._lines]
-        if _LONG_LINE_ALLOWED.search(old) or self._source.text[self.call.brackets.start] != "(":
+        comments = search.comments(self.call.module, self._lines)
+        found = (each for comment in comments for each in in_comment(self._source.text, comment))
+        if (
+            any(each.is_noqa and each.covers("E501") for each in found)
+            or self._source.text[self.call.brackets.start] != "("
+        ):
             return []
         best = min((old, *self._layouts()), key=self._excess)
         return [] if best == old else [Edit(self._lines, best)]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,15 +16,14 @@ from lintfront.linting.results import Checked, equivalents, merge
 from lintfront.linting.ruff_directives import unsilenced
 from lintfront.linting.ruff_results import RuffResults
 from lintfront.linting.selection import Selection
-from lintfront.text import Source
+from lintfront.semantics.source.directives import file_directives
+from lintfront.text import Edit, Source
 from lintfront.tools.process import Cancelled
 from lintfront.tools.ruff import RuffCommand
 from lintfront.tools.ruff_config import is_prefix
 
 if TYPE_CHECKING:
     from lintfront.linting.baseline import Baseline
-
-_BLANKET_NOQA = re.compile(r"#[ \t]*ruff:[ \t]*noqa(?![ \t]*:|\w)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -125,4 +123,5 @@ class Linter:
 
 def _unmuted(source: Source) -> Source:
     """A file under a blanket `noqa` is only pending. The comment is overwritten, so that no offset moves."""
-    return source.with_text(_BLANKET_NOQA.sub(lambda found: "# ".ljust(len(found[0]), "x"), source.text))
+    blankets = (each.span for each in file_directives(source) if each.silences_file)
+    return source.edited(Edit(span, "# ".ljust(span.end - span.start, "x")) for span in blankets)

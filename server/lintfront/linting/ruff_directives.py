@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from lintfront.findings import Finding
+from lintfront.semantics.source.directives import Directive, Reach, directives
 from lintfront.text import LINE_END, Edit, Source, Span
 from lintfront.tools.ruff import RuffCommand
 
-_DIRECTIVE = re.compile(r"#\s*(?:ruff|flake8)\s*:", re.IGNORECASE)
 _MESSAGES = {"G001": '"{}".format(x)', "G002": '"%s" % x', "G003": '"at " + x', "G004": 'f"at {x}"'}
 
 
@@ -18,7 +17,7 @@ def unsilenced(source: Source, findings: list[Finding], commands: Sequence[RuffC
 
     It doesn't recognise every logger that we do, so each call is first swapped for one that it can't miss.
     """
-    if not findings or not commands or not _DIRECTIVE.search(source.text):
+    if not findings or not commands or not any(map(_depends_on_version, directives(source))):
         return findings
     edits: list[Edit] = []
     for finding in sorted(findings, key=_call):
@@ -34,6 +33,10 @@ def unsilenced(source: Source, findings: list[Finding], commands: Sequence[RuffC
         if found.code in _MESSAGES
     }
     return [finding for finding in findings if source.position(_call(finding).start).row in rows]
+
+
+def _depends_on_version(directive: Directive) -> bool:
+    return directive.tool == "ruff" and not (directive.is_noqa and directive.reach is Reach.LINE)
 
 
 def _call(finding: Finding) -> Span:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress as ignoring
 from itertools import pairwise
 
@@ -11,32 +10,26 @@ from lintfront.findings import Applicability, Finding, Fix, Rule
 from lintfront.linting.catalog import RULES
 from lintfront.linting.ruff_names import RUFF_CODE_BY_NAME
 from lintfront.semantics.source import search
+from lintfront.semantics.source.directives import Directive, Reach, in_comment
 from lintfront.semantics.source.limits import PastLimitError
 from lintfront.semantics.source.parsing import Module
 from lintfront.text import Edit, Source, Span
 
-_OURS = re.compile(r"#\s*lintfront:\s*ignore(?:\[([^\]]*)\]|(?![\w\[-]))")
-_NOQA = re.compile(r"(?i:#\s*noqa)(?::\s*([A-Z]+[0-9]+(?:[,\s]+[A-Z]+[0-9]+)*)|(?![\w:]))")
-_FILE_NOQA = re.compile(r"#\s*(?:ruff|flake8):\s*noqa:\s*([A-Z]+[0-9]+(?:[,\s]+[A-Z]+[0-9]+)*)")
-_RUFFS = re.compile(r"#\s*ruff\s*:\s*(ignore|file-ignore|disable|enable)\s*\[([^\]]*)\]")
-_PYLINT = re.compile(r"#[^\r\n]*?\bpylint:\s*(disable|disable-next|enable)\s*=\s*([\w\-, ]+)")
 _CODE_START = re.compile(r"[\r\n][ \t\f]*[^\s#]")
 _STATEMENT_HOLDERS = ("module", "block", "decorated_definition", "ERROR")
-_WORD = re.compile(r"[\w-]+")
 _BY_NAME = {name: rule for rule in RULES for name in (rule.code, rule.name)}
 
 
 def is_suppressed(module: Module, finding: Finding) -> bool:
     rule, lines = _BY_NAME[finding.code], _lines(module.source, finding)
     ruff_codes = {finding.ruff_code} if finding.ruff_code else set(rule.ruff_codes)
-    for comment in _comments_on(module, lines):
-        if any(names is None or {rule.code, rule.name} & names for names in _named(_OURS, comment)):
+    for directive in _directives_on(module, lines):
+        if directive.tool == "lintfront" and directive.covers(rule.code, rule.name):
             return True
         # A bare `noqa` is about ruff's rules, so it counts only where ruff has one for this defect.
-        if any(ruff_codes if names is None else {rule.code, *ruff_codes} & names for names in _named(_NOQA, comment)):
+        is_noqa = directive.is_noqa and directive.reach is Reach.LINE
+        if is_noqa and (ruff_codes or directive.names) and directive.covers(rule.code, *ruff_codes):
             return True
-    if any(ruff_codes & set(_WORD.findall(m[1])) for _, m in _comments(module, "noqa", _FILE_NOQA)):
-        return True
     return _is_disabled_for_ruff(module, lines, {rule.code, *ruff_codes}) or _is_disabled_for_pylint(
         module, lines, rule
     )
@@ -52,15 +45,13 @@ def suppress(source: Source, finding: Finding) -> Fix | None:
 
 def suppressed_at(source: Source, offset: int) -> tuple[Span, Rule] | None:
     """The rule that one of our comments names at this offset."""
-    for comment in _OURS.finditer(source.text, *source.line_span(source.position(offset).row)):
-        if not comment[1] or not comment.start() <= offset <= comment.end():
-            continue
-        # Before the brackets it is the first one, and at the closing bracket the last.
-        words = _WORD.finditer(source.text, *comment.span(1))
-        word = next((word for word in words if min(offset, comment.end(1)) <= word.end()), None)
-        with ignoring(PastLimitError):
-            if word and word[0] in _BY_NAME and not search.is_inside_string(Module(source), comment.start()):
-                return Span(*word.span()), _BY_NAME[word[0]]
+    line = source.line_span(source.position(offset).row)
+    with ignoring(PastLimitError):
+        for ours in _directives_on(Module(source), line) if "lintfront" in source[line] else ():
+            if ours.tool == "lintfront" and ours.names and ours.span.start <= offset <= ours.span.end:
+                # Before the brackets it is the first one, and at the closing bracket the last.
+                span = next((span for span in ours.name_spans if offset <= span.end), ours.name_spans[-1])
+                return (span, _BY_NAME[source[span]]) if source[span] in _BY_NAME else None
     return None
 
 
@@ -71,47 +62,49 @@ def _lines(source: Source, finding: Finding) -> Span:
     return Span(starts[first], starts[last + 1] - 1 if last + 1 < len(starts) else len(source.text))
 
 
-def _comments_on(module: Module, lines: Span) -> list[str]:
-    if (_comments_on, lines) not in module.cache:
-        module.cache[_comments_on, lines] = [module.source[span] for span in search.comments(module, lines)]
-    found: list[str] = module.cache[_comments_on, lines]
+def _directives_on(module: Module, lines: Span) -> list[Directive]:
+    if (_directives_on, lines) not in module.cache:
+        comments = search.comments(module, lines)
+        module.cache[_directives_on, lines] = [each for span in comments for each in in_comment(module.text, span)]
+    found: list[Directive] = module.cache[_directives_on, lines]
     return found
 
 
-def _named(directive: re.Pattern[str], comment: str) -> Iterator[set[str] | None]:
-    """What each such directive in the comment names; None for one that names nothing and so means everything."""
-    return (None if match[1] is None else set(_WORD.findall(match[1])) for match in directive.finditer(comment))
-
-
-def _comments(module: Module, word: str, directive: re.Pattern[str]) -> list[tuple[Span, re.Match[str]]]:
-    """`word` is in every such directive, and is many times quicker to search for."""
-    if directive not in module.cache:
+def _directives_of(module: Module, tool: str, *words: str) -> list[Directive]:
+    """Only the lines with the tool's name or one of the words are read, since this runs on each keystroke."""
+    if (_directives_of, tool) not in module.cache:
         source = module.source
-        lines = map(source.line_span, dict.fromkeys(source.position(at).row for at in module.find_word(word)))
-        likely = (line for line in lines if directive.search(module.text, *line))
-        spans = (span for line in likely for span in search.comments(module, line))
-        module.cache[directive] = [(span, m) for span in spans if (m := directive.search(source[span]))]
-    found: list[tuple[Span, re.Match[str]]] = module.cache[directive]
-    return found
+        rows = sorted({source.position(at).row for word in (tool, *words) for at in module.find_word(word)})
+        found = (each for row in rows for each in _directives_on(module, source.line_span(row)))
+        module.cache[_directives_of, tool] = [each for each in found if each.tool == tool]
+    of_tool: list[Directive] = module.cache[_directives_of, tool]
+    return of_tool
 
 
 def _is_disabled_for_ruff(module: Module, lines: Span, codes: set[str]) -> bool:
-    source, is_disabled = module.source, False
-    for comment, directive in _comments(module, "ruff", _RUFFS):
-        if not any(RUFF_CODE_BY_NAME.get(word, word) in codes for word in _WORD.findall(directive[2])):
+    source, ruffs = module.source, _directives_of(module, "ruff", "flake8")
+    for directive in ruffs:
+        if not any(RUFF_CODE_BY_NAME.get(name, name) in codes for name in directive.names or ()):
             continue
-        row, column = source.position(comment.start)
-        has_own_line = not source.line(row)[:column].strip()
-        if directive[1] == "ignore":
-            if (_next_logical_line(module, comment) if has_own_line else comment).touches(lines):
-                return True
-        elif has_own_line and directive[1] == "file-ignore":
+        if directive.reach is Reach.FROM_HERE:
+            reach = _range_opened_by(source, directive, ruffs)
+        else:
+            reach = _next_logical_line(module, directive.span) if directive.reach is Reach.NEXT else directive.span
+        if directive.reach is Reach.FILE or (directive.reach is not Reach.UP_TO_HERE and reach.touches(lines)):
             return True
-        elif (
-            has_own_line and _rest_of_block(source, row, is_header=False).touches(lines) and comment.start < lines.start
-        ):
-            is_disabled = directive[1] == "disable"
-    return is_disabled
+    return False
+
+
+def _range_opened_by(source: Source, disable: Directive, ruffs: list[Directive]) -> Span:
+    """An `enable` ends one range, and only one that has its indentation and exactly its list."""
+    row, column = source.position(disable.span.start)
+    block, depth = _rest_of_block(source, row, is_header=False), 1
+    for each in ruffs:
+        if block.contains(each.span) and each.names == disable.names and source.position(each.span.start)[1] == column:
+            depth += (each.reach is Reach.FROM_HERE) - (each.reach is Reach.UP_TO_HERE)
+            if not depth:
+                return Span(block.start, each.span.start)
+    return block
 
 
 def _next_logical_line(module: Module, comment: Span) -> Span:
@@ -131,19 +124,19 @@ def _next_logical_line(module: Module, comment: Span) -> Span:
 
 def _is_disabled_for_pylint(module: Module, lines: Span, rule: Rule) -> bool:
     source, is_disabled = module.source, False
-    for comment, directive in _comments(module, "pylint", _PYLINT):
-        if not {*rule.pylint_names, "all"} & set(_WORD.findall(directive[2])) or comment.start > lines.end:
+    for directive in _directives_of(module, "pylint"):
+        if not directive.names or not directive.covers(*rule.pylint_names, "all") or directive.span.start > lines.end:
             continue
-        row, column = source.position(comment.start)
-        if directive[1] == "disable-next":
+        row = source.position(directive.span.start).row
+        if directive.reach is Reach.NEXT:
             reach = source.line_span(row + 1)
         else:
             # On a line of its own, or on a header, it holds for the rest of the block.
-            code = source.line(row)[:column]
+            code = source.text[source.line_starts[row] : search.comments(module, source.line_span(row))[0].start]
             is_statement = code.strip() and not code.rstrip().endswith(":")
-            reach = comment if is_statement else _rest_of_block(source, row, is_header=bool(code.strip()))
+            reach = directive.span if is_statement else _rest_of_block(source, row, is_header=bool(code.strip()))
         if reach.touches(lines):
-            is_disabled = directive[1] != "enable"
+            is_disabled = directive.verb.startswith("disable")
     return is_disabled
 
 
@@ -157,9 +150,9 @@ def _rest_of_block(source: Source, row: int, *, is_header: bool) -> Span:
 
 def _suppressing_edits(module: Module, finding: Finding) -> list[Edit]:
     source, lines = module.source, _lines(module.source, finding)
-    for comment in search.comments(module, lines):
-        if (ours := _OURS.search(source.text, *comment)) and ours[1] is not None:
-            return [Edit.insert(ours.end(1), f", {finding.code}" if ours[1].strip() else finding.code)]
+    for ours in _directives_on(module, lines):
+        if ours.tool == "lintfront" and ours.names is not None:
+            return [Edit.insert(ours.span.end - 1, f", {finding.code}" if ours.names else finding.code)]
     for row in range(source.position(lines.start).row, source.position(lines.end).row + 1):
         line = source.line_span(row)
         if not source[line].endswith("\\") and not search.is_inside_string(module, line.end):

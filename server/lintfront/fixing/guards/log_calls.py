@@ -12,12 +12,12 @@ from lintfront.fixing.choosing import Harm, automatic_fix, without_collisions
 from lintfront.fixing.offsets import OffsetMap
 from lintfront.linting.catalog import RULES
 from lintfront.linting.linter import Linter
+from lintfront.semantics.source.directives import directives
 from lintfront.text import Source
 
 _FAILURES = frozenset(rule.code for rule in RULES if rule.code.startswith("LF0"))
 _MOST_FIXES_PER_CALL = 5
 _FROM_HASH = re.compile("#.*")
-_SILENCING = re.compile("(?i)#.*(?:noqa|ignore|disable)")
 
 
 def unsilenced(linter: Linter, plan: RuffPlan, old: Source, new: Source) -> Iterator[Harm]:
@@ -38,7 +38,7 @@ def unsilenced(linter: Linter, plan: RuffPlan, old: Source, new: Source) -> Iter
 def parted_from_comments(linter: Linter, old: Source, formatted: Source) -> list[Finding]:
     """The findings that were silenced until the formatter put their call and its comment on different lines."""
     codes = linter.selection.codes
-    after = linter.own_within_limits(formatted, codes) if _SILENCING.search(old.text) else []
+    after = linter.own_within_limits(formatted, codes) if directives(old) else []
     before = linter.own_within_limits(old, codes) if after else []
 
     def gist(source: Source, finding: Finding) -> object:

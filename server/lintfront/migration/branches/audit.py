@@ -9,6 +9,7 @@ from lintfront.migration.batch.mechanical import Mechanic, pins_in
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.history import History
 from lintfront.migration.parallel import ReportProgress, for_each
+from lintfront.semantics.source.directives import directives
 from lintfront.text import LINE_END, Source, minimal_edits
 
 
@@ -54,4 +55,4 @@ def _distance(one: Source, other: Source) -> int:
 
 
 def _suppressions(source: Source) -> int:
-    return source.text.count("# noqa") + source.text.count("# lintfront: ignore")
+    return sum(each.tool in ("ruff", "lintfront") for each in directives(source))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from pathlib import Path
 from lintfront.ci.decision import Decider
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.semantics.source.lexing import own_line_comments
+from lintfront.semantics.source.directives import file_directives
 from lintfront.text import Source, Span
 from lintfront.tools.config_files import ConfigFiles, Entry, Key, look_up
 from lintfront.tools.ruff_arguments import Job
@@ -21,13 +20,6 @@ from lintfront.tools.ruff_config import PerFileIgnore, RuffConfig, is_prefix, ta
 
 IGNORE_LISTS = ("ignore", "extend-ignore")
 IGNORE_TABLES = ("per-file-ignores", "extend-per-file-ignores")
-
-_CODES = r"[A-Z]+[0-9]+(?:[, \t]+[A-Z]+[0-9]+)*"
-_HEADER = re.compile(
-    rf"#[ \t]*(?:(?:ruff|flake8)[ \t]*:[ \t]*(?i:noqa)[ \t]*:[ \t]*(?P<codes>{_CODES}),?"
-    r"|ruff[ \t]*:[ \t]*file-ignore\[(?P<names>[\w, \t-]+)\])"
-)
-_WORD = re.compile(r"[\w-]+")
 
 
 class IgnoreKind(StrEnum):
@@ -108,10 +100,7 @@ def ignores_at(source: Source, offset: int) -> list[Ignore]:
         mentioned = [x for x in ignores_in(config) if x.selector in text or (x.files and x.files.entry.pattern in text)]
         found = [x for x in mentioned if line.contains(x.span) or (x.files and line.contains(x.files.entry.locate()))]
     else:
-        is_there = _HEADER.search(source[line])
-        found = [
-            x for header in (headers(source) if is_there else ()) if line.contains(header.span) for x in header.ignores
-        ]
+        found = [x for header in headers(source) if line.contains(header.span) for x in header.ignores]
     return [ignore for ignore in found if ignore.span.start <= offset <= ignore.span.end] or found
 
 
@@ -122,13 +111,7 @@ def config_of(decider: Decider, path: Path) -> RuffConfig | None:
 
 
 def headers(source: Source) -> list[Header]:
-    last = max((found.start() for found in _HEADER.finditer(source.text)), default=-1)
-    return [
-        Header(source, Span(*found.span()), tuple(Span(*word.span()) for word in words))
-        for comment in own_line_comments(source.code, last)
-        if (found := _HEADER.search(source.text, *comment))
-        for words in [_WORD.finditer(source.text, *found.span(found.lastgroup or 0))]
-    ]
+    return [Header(source, each.span, each.name_spans) for each in file_directives(source) if each.names]
 
 
 def lint_keys(config: Source, name: str) -> Iterator[Key]:

@@ -16,12 +16,11 @@ from lintfront.findings import Finding
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.hooks import all_hooks
 from lintfront.migration.old_tools.uses import hook_config, scripts
+from lintfront.semantics.source.directives import in_comment
 from lintfront.text import Edit, Source
 
 _QUOTED_COMMENT = re.compile(r"""["'](# ?[A-Za-z][\w :-]{3,}?)["']""")
-_PRAGMA = re.compile(r"#\s*(?:noqa|type:|fmt:|pylint:|ruff:|pyright:)")
 _TYPE_CHECKERS = {"mypy": ("type: ignore",), "pyright": ("type: ignore", "pyright: ignore")}
-_FLAKE8_NOQA = re.compile(r"(?i)# noqa(?::\s?([A-Z]+[0-9]+(?:[,\s]+[A-Z]+[0-9]+)*))?")
 _WORD = re.compile(r"\w+")
 _SKIP = "# fmt: skip"
 
@@ -36,7 +35,7 @@ def sought_comments(codebase: Codebase) -> set[str]:
             named = codebase.all_files.intersection(hook.source.path.parent / word for word in entry.split())
             with suppress(LintfrontError):
                 texts += [codebase.read(script).text for script in named]
-    sought = {comment for text in texts for comment in _QUOTED_COMMENT.findall(text) if not _PRAGMA.match(comment)}
+    sought = {comment for text in texts for comment in _QUOTED_COMMENT.findall(text) if not in_comment(comment)}
     runners = [source.text for source in (config, *scripts(codebase, codebase.decider.files)) if source]
     return sought.union(*(comments for name, comments in _TYPE_CHECKERS.items() if any(name in x for x in runners)))
 
@@ -53,7 +52,7 @@ def pinned(source: Source, plan: RuffPlan, sought: Collection[str]) -> Source:
         if any(x.start[0] - 1 in displaced for x in comments) and not any("fmt:" in x.string for x in comments):
             last = statement[-1]
             # The formatter would still respell the start of a comment, and `# type:` has to stay first.
-            if last.type == tokenize.COMMENT and not _PRAGMA.match(last.string):
+            if last.type == tokenize.COMMENT and not any(each.span.start == 0 for each in in_comment(last.string)):
                 edits.append(Edit.insert(source.offset(last.start[0] - 1, last.start[1]), f"{_SKIP} "))
             else:
                 edits.append(Edit.insert(source.offset(last.end[0] - 1, last.end[1]), f"  {_SKIP}"))
@@ -71,8 +70,9 @@ def silenced_in_strings(source: Source, findings: Sequence[Finding]) -> Iterator
         if x.type == tokenize.STRING and x.start[0] < x.end[0]
     }
     for finding in findings:
-        directives = _FLAKE8_NOQA.findall(strings.get(finding.noqa_row or 0, ""))
-        if any(finding.code.startswith(tuple(_WORD.findall(codes)) or "") for codes in directives):
+        lines = strings.get(finding.noqa_row or 0, "").splitlines()
+        found = (each for line in lines for each in in_comment(line.rstrip("'\"")) if each.is_noqa)
+        if any(finding.code.startswith(each.names or "") for each in found):
             yield finding
 
 

@@ -13,14 +13,10 @@ STRING = "|".join(
 _STRING_OR_COMMENT = re.compile(rf"(?=[\"'#])(?:{STRING}|(#[^\r\n]*))", re.DOTALL)
 
 
-def own_line_comments(code: str, last_start: int) -> Iterator[Span]:
-    """The comments that have a line to themselves, and start at or before the offset."""
-    previous = 0
+def comments(code: str, last_start: int) -> Iterator[Span]:
+    """Those that start at or before the offset."""
     for found in _STRING_OR_COMMENT.finditer(code):
         if found.start() > last_start:
             return
         if found[1]:
-            before = code[previous : found.start()].rstrip(" \t\f")
-            if before.endswith(("\n", "\r")) or not (before or previous):
-                yield Span(*found.span())
-        previous = found.end()
+            yield Span(*found.span())
