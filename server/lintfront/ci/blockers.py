@@ -10,9 +10,10 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
-from lintfront.ci.lists.patterns import Patterns, Uncertain
 from lintfront.ci.runs import Run
 from lintfront.ci.states import Blocker, Obstacle
+from lintfront.config_editing.layout import Uncertain
+from lintfront.config_editing.patterns import Patterns
 from lintfront.errors import LintfrontError
 from lintfront.semantics.source.directives import file_directives
 from lintfront.tools import globs
@@ -123,9 +124,10 @@ def _matching_alternatives(entry: Entry, path: Path) -> list[Entry]:
 
 @lru_cache(maxsize=32)
 def _alternatives(entry: Entry) -> Patterns:
-    from lintfront.ci.lists.regex import Alternatives  # Start-up time counts.
+    from lintfront.ci.precommit import ruff_filters  # Start-up time counts.
+    from lintfront.config_editing.regex import Alternatives
 
-    return Alternatives(entry.source, entry.key, files=())
+    return Alternatives(entry.source, entry.key, (), ruff_filters)
 
 
 def _excludes(config: RuffConfig, step: Path) -> Iterator[Blocker]:

@@ -58,9 +58,10 @@ class Hook:
         return not self.stages or bool(self.stages & {stage, stage.removeprefix("pre-"), f"pre-{stage}"})
 
 
-def ruff_hooks(source: Source) -> list[Hook]:
-    """Those that name ruff themselves."""
-    return [hook for hook in HookConfig(source).hooks() if "ruff" in " ".join(hook.words)]
+def ruff_filters(source: Source) -> list[Entry]:
+    """The `files` and `exclude` of the hooks that name ruff themselves."""
+    hooks = (hook for hook in HookConfig(source).hooks() if "ruff" in " ".join(hook.words))
+    return [each.entry for hook in hooks for each in hook.filters]
 
 
 class HookConfig:

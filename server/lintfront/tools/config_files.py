@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -16,12 +15,11 @@ import tomli  # Not tomllib: ruff accepts TOML 1.1, which that reads only from P
 from lintfront.config import OWN_CONFIG
 from lintfront.errors import LintfrontError
 from lintfront.text import Source, Span
+from lintfront.tools.toml_spans import Key as Key
+from lintfront.tools.toml_spans import nearest
 
 PYPROJECT = "pyproject.toml"
-_MARKER = "lintfront-marker"
 _MOST_SEARCHED = 4 << 20
-
-Key = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
@@ -164,7 +162,14 @@ class Entry:
     @classmethod
     def in_toml(cls, source: Source, key: Key, pattern: str) -> Entry:
         """An item of the list at `key`, or a key of the table there."""
-        return cls(source, key, pattern, lambda: _locate_in_toml(source, key, pattern))
+
+        def locate() -> Span:
+            """Failing the item, its list."""
+            value = look_up(parse_toml(source), key)
+            step = value.index(pattern) if isinstance(value, list) and pattern in value else pattern
+            return nearest(source, (*key, step)).name
+
+        return cls(source, key, pattern, locate)
 
     @property
     def line(self) -> int:
@@ -192,7 +197,9 @@ def look_up(document: object, key: Key) -> Any:
     return document
 
 
+@lru_cache(maxsize=32)
 def parse_toml(source: Source) -> dict[str, Any]:
+    """The result is shared, and must not be changed."""
     try:
         return tomli.loads(source.text)
     except (tomli.TOMLDecodeError, RecursionError) as error:
@@ -207,20 +214,6 @@ def signature(path: Path) -> tuple[int, ...] | None:
         return None
     # Of a folder, such as `.git`, only its being there matters.
     return () if path.is_dir() else (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
-
-
-@lru_cache(maxsize=1024)
-def locate_value(source: Source, key: Key) -> Span:
-    """The first line of the TOML string at `key`, or of the first string inside what is there."""
-    value = look_up(parse_toml(source), key)
-    while value and isinstance(value, dict | list):
-        step = next(iter(value)) if isinstance(value, dict) else 0
-        key, value = (*key, step), value[step]
-    # Up to the first character that may be written as an escape.
-    start = re.split(r"""["\\\n]""", value.strip())[0] if isinstance(value, str) else ""
-    return _occurrence(
-        source, start, _MARKER, lambda changed: _MARKER in str(look_up(changed, key))
-    ) or source.line_span(0)
 
 
 def _children(folder: Path, pattern: str) -> frozenset[Path]:
@@ -244,30 +237,3 @@ def _mentions(path: Path, version: tuple[int, ...] | None, text: str) -> bool:
             return text.encode() in file.read(_MOST_SEARCHED)
     except OSError:
         return False
-
-
-@lru_cache(maxsize=1024)
-def _locate_in_toml(source: Source, key: Key, pattern: str) -> Span:
-    """Of an item of the list at `key`, with its quotes. Failing that, of the key."""
-    for wanted, table in ((pattern, key), (str(key[-1]), key[:-1])):
-
-        def shows(changed: object, table: Key = table) -> bool:
-            return _MARKER in (look_up(changed, table) or ())
-
-        for spelling in (f'"{wanted}"', f"'{wanted}'", wanted) if wanted else ():
-            if span := _occurrence(source, spelling, f'"{_MARKER}"', shows):
-                return span
-    return source.line_span(0)
-
-
-def _occurrence(source: Source, text: str, marker: str, shows: Callable[[object], bool]) -> Span | None:
-    """No TOML library keeps positions. The right occurrence of a text is the one whose change shows where it should."""
-    spans = [Span(*match.span()) for match in re.finditer(re.escape(text), source.text)] if text else []
-    in_other_quotes = text.translate(str.maketrans("\"'", "'\""))
-    if len(spans) == 1 and (in_other_quotes == text or in_other_quotes not in source.text):
-        return spans[0]
-    for span in spans:
-        with suppress(tomli.TOMLDecodeError):
-            if shows(tomli.loads(source.text[: span.start] + marker + source.text[span.end :])):
-                return span
-    return None

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from lintfront.errors import LintfrontError
 from lintfront.text import Source, Span
-from lintfront.tools.config_files import Entry, Key, Place, locate_value, look_up, parse_toml
+from lintfront.tools.config_files import Entry, Key, Place, look_up, parse_toml
+from lintfront.tools.toml_spans import nearest
 
 if TYPE_CHECKING:
     import yaml
@@ -45,17 +46,16 @@ class DataFile:
         return Entry(self.source, key, pattern, partial(self.span, key))
 
     def place(self, *key: str | int) -> Place:
-        """Where the text of the value starts: for YAML's `|` and `>`, that is the next line."""
+        """Where the text of the value starts: for a block of lines, that is the next line."""
         start = self.span(key).start
-        return Place(
-            self.source.path, self.source.position(start).row + 1 + self.source.text.startswith(("|", ">"), start)
-        )
+        is_block = self.source.text.startswith(("|", ">", '"""\n', '"""\r', "'''\n", "'''\r"), start)
+        return Place(self.source.path, self.source.position(start).row + 1 + is_block)
 
 
 @lru_cache(maxsize=256)
 def read_document(source: Source) -> DataFile:
     if source.path.suffix == ".toml" or source.path.name == "Pipfile":
-        return DataFile(source, parse_toml(source), partial(locate_value, source))
+        return DataFile(source, parse_toml(source), lambda key: nearest(source, key).value)
     return _read_yaml(source)
 
 

@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from lintfront.ci.lists.patterns import Patterns, Uncertain
 from lintfront.ci.plan import RuffPlan
 from lintfront.ci.states import Obstacle
+from lintfront.config_editing.layout import Uncertain
+from lintfront.config_editing.patterns import Patterns
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix, Rule
 from lintfront.migration.codebase import Codebase

@@ -8,8 +8,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from lintfront.ci.lists.patterns import Uncertain
 from lintfront.ci.plan import RuffPlan
+from lintfront.config_editing.layout import Uncertain
 from lintfront.findings import Applicability, Finding, Fix
 from lintfront.linting.catalog import RULES
 from lintfront.migration.backlog.unused_excludes import RULE, is_precaution

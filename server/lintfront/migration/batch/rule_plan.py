@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from lintfront.ci.lists.patterns import Uncertain
 from lintfront.ci.plan import EAGER_RUFF_CODES, RuffPlan
+from lintfront.config_editing.layout import Uncertain
 from lintfront.errors import LintfrontError
 from lintfront.migration.batch.plan import Plan, plan_of, under_edited_configs
 from lintfront.migration.batch.rewriting import rewrite_files

@@ -8,10 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from lintfront.ci.lists.patterns import Patterns, Uncertain
-from lintfront.ci.lists.regex import Alternatives
-from lintfront.ci.lists.toml import GlobList
-from lintfront.ci.precommit import ruff_hooks
+from lintfront.ci.precommit import ruff_filters
+from lintfront.config_editing.glob_list import GlobList
+from lintfront.config_editing.layout import Uncertain
+from lintfront.config_editing.patterns import Patterns
+from lintfront.config_editing.regex import Alternatives
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Edit, Source
@@ -84,8 +85,8 @@ def _lists(codebase: Codebase, config: Source) -> Iterator[Patterns]:
         yield from (GlobList(config, key, base) for key in keys)
         return
     with suppress(LintfrontError):
-        for key in dict.fromkeys(each.entry.key for hook in ruff_hooks(config) for each in hook.filters):
-            yield Alternatives(config, key, codebase.all_files)
+        for key in dict.fromkeys(entry.key for entry in ruff_filters(config)):
+            yield Alternatives(config, key, codebase.all_files, ruff_filters)
 
 
 def _merge_list(codebase: Codebase, lists: Sides[Patterns]) -> Patterns:

@@ -9,11 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
-from lintfront.ci.lists.patterns import Patterns, Uncertain, outline
-from lintfront.ci.lists.regex import Alternatives, alternatives
-from lintfront.ci.lists.toml import GlobList
+from lintfront.ci.precommit import ruff_filters
 from lintfront.ci.runs import Filter, Run
 from lintfront.ci.states import LISTS_OF_EXCLUDED, LISTS_OF_INCLUDED, Blocker, Obstacle
+from lintfront.config_editing.glob_list import GlobList
+from lintfront.config_editing.layout import Uncertain
+from lintfront.config_editing.patterns import Patterns, outline
+from lintfront.config_editing.regex import Alternatives, alternatives
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
@@ -56,7 +58,7 @@ def list_at(codebase: Codebase, decider: Decider, entry: Entry) -> Patterns:
     if source.path.suffix != ".toml":
         if _filter_at(runs, entry).base != source.path.parent:
             raise Uncertain
-        return Alternatives(source, entry.key, codebase.all_files)
+        return Alternatives(source, entry.key, codebase.all_files, ruff_filters)
     # Under `--config FILE`, patterns are relative to the run's working directory.
     for run in runs if entry.key[-1] != "migrated" else ():
         if (config := decider.configs.named_by(run.arguments, run.cwd)) and source in config.chain:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import tomli
 
-from lintfront.ci.lists.toml import assignments
 from lintfront.ci.plan import RuffPlan
+from lintfront.config_editing.toml import assignments
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.migration.codebase import Codebase

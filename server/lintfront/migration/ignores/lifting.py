@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
-from lintfront.ci.lists.patterns import Uncertain, outline
-from lintfront.ci.lists.toml import GlobList, with_pair
+from lintfront.config_editing.glob_list import GlobList
+from lintfront.config_editing.layout import Uncertain
+from lintfront.config_editing.patterns import outline
+from lintfront.config_editing.toml import with_value
 from lintfront.migration.ignores.declared import IGNORE_TABLES, Header, Ignore, lint_keys, selects
 from lintfront.text import Edit, Source, Span
 from lintfront.tools import globs
@@ -75,7 +77,7 @@ def ignoring_in(config: Source, table: Key, patterns: Sequence[str], codes: Sequ
             listed = GlobList(config, (*table, pattern), config.path.parent)
             config = listed.adding([code for code in codes if code not in listed.patterns]).source
         else:
-            config = with_pair(config, table, pattern, codes, near)
+            config = with_value(config, (*table, pattern), list(codes), after=near)
     return config
 
 

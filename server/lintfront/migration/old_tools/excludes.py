@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lintfront.ci.lists.patterns import outline
+from lintfront.config_editing.patterns import outline
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.carried import Carried
 from lintfront.migration.old_tools.catalog import COMMA_FIXER, QUOTE_FIXER, OldTool

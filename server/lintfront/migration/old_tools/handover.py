@@ -6,9 +6,10 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from lintfront.ci.lists.patterns import Uncertain, outline
-from lintfront.ci.lists.regex import alternatives
 from lintfront.ci.plan import RuffPlan
+from lintfront.config_editing.layout import Uncertain
+from lintfront.config_editing.patterns import outline
+from lintfront.config_editing.regex import alternatives
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.excludes.permanent import is_backlog

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -12,10 +11,11 @@ from pathlib import Path
 
 from packaging.version import Version
 
-from lintfront.ci.lists.patterns import Uncertain
-from lintfront.ci.lists.regex import Alternatives, alternatives
 from lintfront.ci.precommit import HookConfig
 from lintfront.ci.runs import Filter, NameFilter, TypeFilter
+from lintfront.config_editing import yaml
+from lintfront.config_editing.layout import Uncertain
+from lintfront.config_editing.regex import Alternatives, alternatives
 from lintfront.errors import LintfrontError
 from lintfront.text import Edit, Source
 from lintfront.tools.config_files import Entry, Key
@@ -100,8 +100,8 @@ def _with_narrower_files(hook: AnyHook, added: Collection[Path], files: Collecti
     names = alternatives(added, set(filter(hook.takes, files)).difference(added), hook.source.path.parent)
     expression = f"^(?!{'|'.join(filter(None, [earlier[1], *names]))})"
     if hook.get("files"):
-        return hook.source.edited([Edit(hook.document.span((*hook.key, "files")), _quoted(expression))])
-    return _with_key(hook, "files", expression, [])
+        return hook.source.edited([Edit(hook.document.span((*hook.key, "files")), yaml.quoted(expression))])
+    return yaml.with_key(hook.document, (*hook.key, "id"), "files", expression)
 
 
 def _with_longer_exclude(
@@ -110,7 +110,7 @@ def _with_longer_exclude(
     if hook.get("exclude") is None:
         names = alternatives(added, set(files).difference(added), hook.source.path.parent)
         verbose = ["(?x)^(", *(f"  {name}|" for name in names[:-1]), f"  {names[-1]}", ")"]
-        return _with_key(hook, "exclude", f"^({'|'.join(names)})", verbose)
+        return yaml.with_key(hook.document, (*hook.key, "id"), "exclude", f"^({'|'.join(names)})", verbose)
 
     def filters_in(config: Source) -> list[Entry]:
         return [each.entry for other in all_hooks(config) if other.key in sharers for each in other.filters]
@@ -129,51 +129,10 @@ def _with_longer_exclude(
 
 def with_ruff_hooks(source: Source, version: str) -> Source:
     """At the end, in the style of the last repository. Without `--fix`, which would apply held-back fixes."""
-    document = read_document(source)
-    names = ["ruff-check" if Version(version) >= _RENAMED_IN else "ruff", "ruff-format"]
-    if source.path.suffix == ".toml" or not isinstance(document.get("repos"), list):
-        raise Uncertain
-    repos, hooks = document.keys_of_items("repos"), list(_hook_keys(document))
-    whole = document.span(("repos",))
-    if source.text.startswith("[", whole.start):
-        repo = json.dumps({"repo": _RUFF_HOOKS, "rev": f"v{version}", "hooks": [{"id": name} for name in names]})
-        edit = Edit.insert(document.span(repos[-1]).end, f", {repo}") if repos else Edit(whole, f"[{repo}]")
-        return source.edited([edit])
-    dash, item = _opening(document, repos[-1]), _opening(document, hooks[-1]) if hooks else ""
-    dash = dash if dash.strip() == "-" else _opening(document, ("repos",)) + "- "
-    inner = " " * len(dash)
-    item = item if item.strip() == "-" and hooks[-1][:2] == repos[-1] else inner + dash.lstrip()
-    lines = [f"{dash}repo: {_RUFF_HOOKS}", f"{inner}rev: v{version}", f"{inner}hooks:"]
-    # The list's span reaches over any comments up to the next key.
-    row = source.position(len(source.text[: whole.end].rstrip())).row
-    while source.line(row).lstrip()[:1] in ("", "#"):
-        row -= 1
-    return _with_lines(source, row, [*lines, *(f"{item}id: {name}" for name in names)])
-
-
-def _with_key(hook: AnyHook, name: str, value: str, as_block: Sequence[str]) -> Source:
-    """After the hook's `id`. The block, if there is one, is the same value on several lines."""
-    source, start, end = hook.source, hook.document.span(hook.key).start, hook.entry.locate().end
-    if source.text.startswith("{", start):
-        return source.edited([Edit.insert(end, f", {name}: {_quoted(value)}")])
-    lines = [f"{name}: |", *(f"  {line}" for line in as_block)] if as_block else [f"{name}: {_quoted(value)}"]
-    row = source.position(end).row
-    indent = " " * len(source.line(row).partition("id:")[0])
-    return _with_lines(source, row, [indent + line for line in lines])
-
-
-def _quoted(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
-
-
-def _opening(document: DataFile, key: Key) -> str:
-    """What stands before an item on its line."""
-    row, column = document.source.position(document.span(key).start)
-    return document.source.line(row)[:column]
-
-
-def _with_lines(source: Source, after_row: int, lines: Sequence[str]) -> Source:
-    return source.edited([Edit.insert(source.line_span(after_row).end, "".join(source.newline + x for x in lines))])
+    hooks = [{"id": "ruff-check" if Version(version) >= _RENAMED_IN else "ruff"}, {"id": "ruff-format"}]
+    return yaml.with_item(
+        read_document(source), ("repos",), {"repo": _RUFF_HOOKS, "rev": f"v{version}", "hooks": hooks}
+    )
 
 
 def _is_below(name: str, folder: str) -> bool:

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lintfront.ci.lists.toml import array, assignments, inline, quoted
+from lintfront.config_editing.toml import dotted, quoted, written
 from lintfront.migration.excludes.permanent import KEEP
 from lintfront.migration.old_tools.carried import Carried
 from lintfront.tools.config_files import Key
 
-_LONGEST_LINE = 100
+_NEWLINE = "\n"
 
 
 def config_lines(carried: Carried, backlog: Sequence[str], prefix: Key) -> list[str]:
     """`backlog` has the globs of the pending files, and `prefix` is where ruff's settings go in the file."""
     tables: dict[str, dict[str, Any]] = defaultdict(dict)
-    for dotted, value in carried.settings.items():
-        table, _, name = dotted.rpartition(".")
+    for setting, value in carried.settings.items():
+        table, _, name = setting.rpartition(".")
         tables[table][name] = value
     top = tables.pop("", {})
     kept = top.pop("extend-exclude", [])
@@ -38,11 +38,10 @@ def _header(key: Key) -> list[str]:
     return [f"[{'.'.join(map(str, key))}]"]
 
 
-def _settings(table: Mapping[str, Any]) -> Iterator[str]:
-    for line, value in zip(assignments(table), table.values(), strict=True):
-        if isinstance(value, list) and len(line) > _LONGEST_LINE:
-            line = line.removesuffix(inline(value)) + array([*map(inline, value)], "\n")
-        yield from line.split("\n")
+def _settings(table: Mapping[str, Any]) -> list[str]:
+    return [
+        line for name, value in table.items() for line in f"{dotted((name,))} = {written(value, _NEWLINE)}".split("\n")
+    ]
 
 
 def _exclude_list(name: str, kept: Sequence[str], backlog: Sequence[str]) -> list[str]:

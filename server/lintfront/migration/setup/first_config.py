@@ -6,8 +6,10 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from lintfront.ci.lists.patterns import Uncertain, outline
-from lintfront.ci.lists.toml import GlobList, inline
+from lintfront.config_editing.glob_list import GlobList
+from lintfront.config_editing.layout import Uncertain
+from lintfront.config_editing.patterns import outline
+from lintfront.config_editing.toml import inline
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from lintfront.ci.lists.toml import GlobList
+from lintfront.config_editing.glob_list import GlobList
 from lintfront.text import Source
 
 ROOT = Path("/project")

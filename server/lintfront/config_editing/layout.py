@@ -9,6 +9,17 @@ from dataclasses import dataclass
 from lintfront.text import Edit, Source, Span
 
 _DISABLED_ITEM = re.compile(r"""\s*#\s*(["']).*\1\s*(?:,|=.*)?\s*(?:#.*)?""")
+_COMMA = re.compile(r"#[^\r\n]*|,")
+
+
+class Uncertain(Exception):
+    """The config is written in a way that can't be edited with certainty."""
+
+
+def with_lines(source: Source, offset: int, lines: Sequence[str]) -> Source:
+    """After the line that the offset is on."""
+    text = "".join(f"\n{line}" for line in lines).replace("\n", source.newline)
+    return source.edited([Edit.insert(source.line_span(source.position(offset).row).end, text)])
 
 
 @dataclass(frozen=True)
@@ -19,6 +30,14 @@ class ListLayout:
     separators: tuple[int, ...]
     joint: str
     """What stands between two items on one line, as `", "`. Empty where each needs a line."""
+
+    @classmethod
+    def in_brackets(cls, source: Source, whole: Span, items: Sequence[Span]) -> ListLayout:
+        """For items with commas between them."""
+        edges = [whole.start + 1, *(edge for item in items for edge in item), whole.end - 1]
+        gaps = (_COMMA.finditer(source.text, *gap) for gap in zip(edges[::2], edges[1::2], strict=True))
+        commas = tuple(found.start() for gap in gaps for found in gap if found[0] == ",")
+        return cls(source, Span(edges[0], edges[-1]), tuple(items), commas, ", ")
 
     def remove(self, index: int) -> list[Edit]:
         """Its comment goes with it, and so does a heading that has no other item under it."""

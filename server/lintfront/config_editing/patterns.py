@@ -12,10 +12,6 @@ from lintfront.text import Source, Span
 from lintfront.tools.pattern_index import PatternIndex
 
 
-class Uncertain(Exception):
-    """The list is written in a way that can't be edited with certainty."""
-
-
 class Patterns(ABC):
     """One list in one version of a config. Each edit gives a new one."""
 

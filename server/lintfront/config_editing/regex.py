@@ -12,9 +12,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
-from lintfront.ci.lists.layout import ListLayout
-from lintfront.ci.lists.patterns import Patterns, Uncertain, outline
-from lintfront.ci.precommit import ruff_hooks
+from lintfront.config_editing import yaml
+from lintfront.config_editing.layout import ListLayout, Uncertain
+from lintfront.config_editing.patterns import Patterns, outline
 from lintfront.errors import LintfrontError
 from lintfront.text import Edit, Source, Span
 from lintfront.tools import timed_regex
@@ -30,20 +30,16 @@ _LITERAL_START = re.compile(r"\^?((?:(?:[\w/-]|\\\W)(?!\s*[?*{#]))*)")
 _MATCHES_NOTHING = "^$"
 
 
-def _ruff_filters(source: Source) -> list[Entry]:
-    return [each.entry for hook in ruff_hooks(source) for each in hook.filters]
-
-
 @dataclass(frozen=True)
 class Alternatives(Patterns):
     source: Source
     key: Key
     files: Collection[Path] = field(repr=False)
     """All of the repository's. A new alternative is tried against them."""
+    filters_in: Callable[[Source], Iterable[Entry]] = field(repr=False)
+    """Those of the hooks that are meant. An expression that any other hook shares is not edited."""
     in_group: bool = True
     """Read `^src/(a|b)/` as two alternatives, rather than as one."""
-    filters_in: Callable[[Source], Iterable[Entry]] = field(default=_ruff_filters, repr=False)
-    """Those of the hooks that are meant. An expression that any other hook shares is not edited."""
 
     @property
     def base(self) -> Path:  # type: ignore[override]
@@ -119,7 +115,7 @@ class Alternatives(Patterns):
         if self._scalar["block"]:
             spellings = [body]
         else:
-            single = "'" + body.replace("'", "''") + "'"
+            single = yaml.quoted(body)
             spellings = {"'": [single], '"': [json.dumps(body, ensure_ascii=False)]}.get(old[0], [body, single])
         for spelling in spellings:
             edited = self.reread(self.source.edited([Edit(self.span, spelling)]))

@@ -1,0 +1,69 @@
+"""Adding keys and items to a YAML file, in its own style."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+
+from lintfront.config_editing.layout import Uncertain, with_lines
+from lintfront.text import Edit, Source, Span
+from lintfront.tools.config_files import Key
+from lintfront.tools.documents import DataFile
+
+
+def with_key(document: DataFile, after: Key, name: str, value: str, as_block: Sequence[str] = ()) -> Source:
+    """Next to the key `after`. The block, if there is one, is the same value on several lines."""
+    source, span = document.source, extent(document, after)
+    if source.text.startswith("{", document.span(after[:-1]).start):
+        return source.edited([Edit.insert(span.end, f", {name}: {quoted(value)}")])
+    lines = [f"{name}: |", *(f"  {line}" for line in as_block)] if as_block else [f"{name}: {quoted(value)}"]
+    indent = " " * len(_opening(document, after).partition(f"{after[-1]}:")[0])
+    return with_lines(source, span.end, [indent + line for line in lines])
+
+
+def with_item(document: DataFile, key: Key, item: Mapping[str, object], after: int = -1) -> Source:
+    """With one more mapping in a list. Its values are plain words, or lists of such mappings."""
+    source, whole, items = document.source, document.span(key), document.keys_of_items(*key)
+    if source.path.suffix == ".toml" or not isinstance(document.get(*key), list):
+        raise Uncertain
+    if source.text.startswith("[", whole.start):
+        text = json.dumps(item)
+        return source.edited(
+            [Edit.insert(document.span(items[after]).end, f", {text}") if items else Edit(whole, f"[{text}]")]
+        )
+    dash = _opening(document, items[after])
+    dash = dash if dash.strip() == "-" else _opening(document, key) + "- "
+    inner = " " * len(dash)
+    nested = (_opening(document, (*items[after], name, 0)) for name in item if document.get(*items[after], name, 0))
+    inner_dash = next((each for each in nested if each.strip() == "-"), inner + dash.lstrip())
+    return with_lines(source, extent(document, items[after]).end, _block(item, dash, inner_dash))
+
+
+def extent(document: DataFile, key: Key) -> Span:
+    """Of a value, without the comments after it, which the parser counts in."""
+    source, (start, end) = document.source, document.span(key)
+    row = source.position(len(source.text[:end].rstrip())).row
+    while row > source.position(start).row and source.line(row).lstrip()[:1] in ("", "#"):
+        row -= 1
+    return Span(start, min(end, source.line_span(row).end))
+
+
+def quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def _block(item: Mapping[str, object], dash: str, inner_dash: str) -> list[str]:
+    lines: list[str] = []
+    for name, value in item.items():
+        lead = f"{' ' * len(dash) if lines else dash}{name}:"
+        if isinstance(value, list):
+            lines += [lead, *(line for each in value for line in _block(each, inner_dash, ""))]
+        else:
+            lines.append(f"{lead} {value}")
+    return lines
+
+
+def _opening(document: DataFile, key: Key) -> str:
+    """What stands before a value on its line."""
+    row, column = document.source.position(document.span(key).start)
+    return document.source.line(row)[:column]
