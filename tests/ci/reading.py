@@ -23,9 +23,12 @@ class Reading:
         project, disk = Project(root, {"api/a.py": "", **files}, git=git), Disk()
         self.root = project.root
         repository = Repository(self.root) if git else None
-        self.pipeline = Pipelines(self.root, repository, ConfigFiles(disk.read, disk.children, disk.mentions), ()).at(
-            project / folder
-        )
+        self._paths = [project / name for name in files]
+        self._pipelines = Pipelines(self.root, repository, ConfigFiles(disk.read, disk.children, disk.mentions), ())
+        self.pipeline = self._pipelines.at(project / folder)
+
+    def invocations(self):
+        return self._pipelines.invocations(self._paths)
 
     @property
     def commands(self):

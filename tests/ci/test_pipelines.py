@@ -54,7 +54,7 @@ def test_local_entries(tmp_path, entry, commands):
         ({CONFIG: HOOKS, "uv.lock": lock("0.8.0")}, f"==0.9.1 {CONFIG}:3"),
         ({CONFIG: HOOKS.replace("v0.9.1", "abc123  # frozen: v0.11.7")}, f"==0.11.7 {CONFIG}:3"),
         ({CONFIG: HOOKS.replace("v0.9.1", "abc123")}, None),
-        (local("entry: ruff check\n    additional_dependencies: [ruff==0.9.1]"), f"==0.9.1 {CONFIG}:4"),
+        (local("entry: ruff check\n    additional_dependencies: [ruff==0.9.1]"), f"==0.9.1 {CONFIG}:6"),
         ({**local("entry: ruff check"), "uv.lock": lock("0.8.0")}, "==0.8.0 uv.lock:5"),
     ],
 )

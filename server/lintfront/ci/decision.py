@@ -25,6 +25,7 @@ from lintfront.tools.ruff_config import RuffConfig, RuffConfigs, is_prefix
 from lintfront.tools.ruff_finder import RuffFinder
 
 if TYPE_CHECKING:
+    from lintfront.ci.invocations import Invocation
     from lintfront.ci.pipelines import Pipelines
 
 _IGNORE_FILES = (".gitignore", ".ignore")
@@ -100,6 +101,12 @@ class Decider:
         runs = (run for path in one_per_folder for run in self._runs(path))
         assumptions = (each for path in one_per_folder for each in self._pipelines.at(path.parent).assumptions)
         return Pipeline(tuple(dict.fromkeys(runs)), tuple(dict.fromkeys(assumptions)))
+
+    def invocations(self) -> list[Invocation]:
+        """Every command, hook and action of the project, whatever its program."""
+        names = self._repository.files(self.root) if self._repository else ()
+        top = self._repository.root if self._repository else self.root
+        return self._pipelines.invocations(sorted(top / name for name in names) or self.files.children(self.root))
 
     def ruff_of(self, run: Run, path: Path) -> Ruff:
         """The one that we run on the file in place of CI's."""

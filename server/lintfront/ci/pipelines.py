@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from lintfront.ci.invocations import Enforcement, Invocation
 from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.ci.readers import hooks, installs, services
-from lintfront.ci.readers.commands import Command, Doubt, Step
+from lintfront.ci.readers.commands import EVERY, Command, Doubt, Step
 from lintfront.ci.readers.following import Trail
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.runs import Assumption, NameFilter, Pipeline, Run
+from lintfront.ci.sites import Site
 from lintfront.config import settings_error
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
-from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Place
+from lintfront.tools.config_files import PYPROJECT, ConfigFiles
 from lintfront.tools.documents import read_document
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff_arguments import Job, RuffArguments
@@ -26,6 +28,17 @@ from lintfront.tools.ruff_finder import Pin
 _CURE = "To settle it, list CI's commands in Lintfront's `ci` setting, as in ci = [\"ruff check src\"]."
 _SUBPROJECT_MARKS = (PYPROJECT, "setup.cfg", *HOOK_CONFIGS)
 _MOST_SUBPROJECTS_TRIED = 20
+_TASK_FILES = {
+    **dict.fromkeys(("GNUmakefile", "makefile", "Makefile"), ("make",)),
+    **dict.fromkeys(("justfile", "Justfile", ".justfile"), ("just",)),
+    **dict.fromkeys(("tox.ini", "tox.toml", "setup.cfg"), ("tox -e",)),
+    **dict.fromkeys(("Taskfile.yml", "Taskfile.yaml"), ("task",)),
+    PYPROJECT: ("tox -e", "hatch", "poe", "task", "pdm run", "rye run", "pixi run"),
+    "Pipfile": ("pipenv run",),
+    "noxfile.py": ("nox -s",),
+    "tasks.py": ("invoke",),
+}
+"""The commands that take the name of a task in each."""
 
 Subprojects = tuple[Path, ...]
 """The folders around a file that have a project or hooks of their own, from the innermost to the repository's top."""
@@ -35,7 +48,7 @@ class Pipelines:
     def __init__(self, root: Path, repository: Repository | None, files: ConfigFiles, opened: Collection[Path]) -> None:
         self._root, self._repository, self._files, self._opened = root, repository, files, opened
         top = repository.root if repository else root
-        self._start = Command(files, top, top, Place(top, 1), variables={"CI": "true"})
+        self._start = Command(files, top, top, Site.of_file(Source(top, "")), variables={"CI": "true"})
         self._subprojects: dict[Path, Subprojects] = {top: (top,)}
         self._found: dict[Subprojects, Pipeline] = {}
 
@@ -50,6 +63,30 @@ class Pipelines:
         pin = installs.declared_around(self._start.inside(self._root))
         text = "pins ruff, but no config or run of it is found for these files, so CI is assumed not to run it"
         return Pipeline((), self._said([Doubt(pin.origin, text, is_risky=False)] if pin else []))
+
+    def invocations(self, paths: Sequence[Path]) -> list[Invocation]:
+        """Those that CI reaches, and then the others in the project's workflows, hooks, tasks and scripts."""
+        marked = (path.parent for path in paths if path.name in _SUBPROJECT_MARKS)
+        arounds = dict.fromkeys(map(self.subprojects, [self._root, *marked]))
+        trails = [trail for around in arounds for trail in self._trails(around)]
+        trails += [_followed(steps, (self._start.top,)) for steps in self._unreached(paths)]
+        distinct: dict[object, Invocation] = {}
+        for each in sorted((each for trail in trails for each in trail.invocations), key=lambda it: -it.enforcement):
+            distinct.setdefault((each.site, each.words, each.cwd), each)
+        return [each for each in distinct.values() if EVERY not in each.words]
+
+    def _unreached(self, paths: Sequence[Path]) -> Iterator[list[Step]]:
+        start = replace(self._start, enforcement=Enforcement.NOT_RUN)
+        for pattern, source in self._ci_configs:
+            yield from services.jobs(pattern, source, start)
+        for folder in dict.fromkeys([start.top, *(path.parent for path in paths if path.name in HOOK_CONFIGS)]):
+            yield [
+                hooks.of_hook(hook, start) for config in hooks.configs_in(start, [folder]) for hook in config.hooks()
+            ]
+        for path in paths:
+            yield [start.inside(path.parent).running(*each.split(), EVERY) for each in _TASK_FILES.get(path.name, ())]
+            if path.suffix == ".sh" or (not path.suffix and path.parent.name in ("scripts", "bin", "tools", "ci")):
+                yield [start.running(path.as_posix())]
 
     def subprojects(self, folder: Path) -> Subprojects:
         if folder not in self._subprojects:
@@ -68,7 +105,9 @@ class Pipelines:
         runs, doubts = [], []
         for key in document.keys_of_items(*table.key, "ci"):
             text = str(document.get(*key))
-            trail = _followed(commands_in(text, self._start.inside(self._root).at(document.place(*key))), around)
+            trail = _followed(
+                commands_in(text, self._start.inside(self._root).at(Site.of_value(document, *key))), around
+            )
             if not trail.runs and not trail.depends_on_subprojects:
                 raise settings_error(table.source.path, f"`ci` has {text!r}, in which no run of ruff can be found.")
             runs += trail.runs
@@ -160,8 +199,8 @@ class Pipelines:
         return tuple(run for run in distinct.values() if not run.is_advisory or run.job not in decided)
 
     def _declared_pin(self, folder: Path, around: Subprojects) -> Pin | None:
-        pins = (hook.pin for config in hooks.configs_in(self._start, around) for hook in config.hooks())
-        return installs.declared_around(self._start.inside(folder)) or next(filter(None, pins), None)
+        revs = (hook.rev for config in hooks.configs_in(self._start, around) for hook in config.hooks())
+        return installs.declared_around(self._start.inside(folder)) or installs.pin_in(filter(None, revs))
 
     def _ever_starts(self, run: Run) -> bool:
         """A hook that is given no files still starts only if its `files` match one."""

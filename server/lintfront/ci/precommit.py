@@ -6,17 +6,19 @@ import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from lintfront.ci.invocations import Requirement
 from lintfront.ci.runs import NameFilter, TypeFilter
+from lintfront.ci.sites import Site, Syntax
 from lintfront.ci.states import Obstacle
 from lintfront.errors import LintfrontError
 from lintfront.text import Source, Span
 from lintfront.tools import globs
 from lintfront.tools.config_files import Entry, Key
-from lintfront.tools.documents import read_document
-from lintfront.tools.ruff_finder import Pin
+from lintfront.tools.documents import DataFile, read_document
 
 PRE_COMMIT_CONFIG = ".pre-commit-config.yaml"
 HOOK_CONFIGS = ("prek.toml", PRE_COMMIT_CONFIG, ".pre-commit-config.yml")
@@ -44,14 +46,21 @@ class Hook:
     """Its id and its alias."""
     folder: Path
     words: tuple[str, ...]
-    pin: Pin | None
-    dependencies: tuple[str, ...]
+    is_opaque: bool
+    """Its command is in another repository, so its words start with its id."""
+    rev: Requirement | None
+    """The ruff that ruff's own hooks install."""
+    document: DataFile
     filters: tuple[NameFilter, ...]
     """`files` and `exclude`, from the top of the config and from the hook."""
     types: TypeFilter
     stages: frozenset[str]
     passes_filenames: bool
     always_runs: bool
+
+    @property
+    def key(self) -> Key:
+        return self.entry.key[:-1]
 
     def runs_at(self, stage: str) -> bool:
         # `commit` is the old name of `pre-commit`, and so on.
@@ -60,7 +69,7 @@ class Hook:
 
 def ruff_filters(source: Source) -> list[Entry]:
     """The `files` and `exclude` of the hooks that name ruff themselves."""
-    hooks = (hook for hook in HookConfig(source).hooks() if "ruff" in " ".join(hook.words))
+    hooks = (hook for hook in HookConfig(source).hooks() if not hook.is_opaque and "ruff" in " ".join(hook.words))
     return [each.entry for hook in hooks for each in hook.filters]
 
 
@@ -79,7 +88,6 @@ class HookConfig:
         return self._document.get("orphan") is True
 
     def hooks(self) -> Iterator[Hook]:
-        """Those whose command is known: a hook from another repository keeps its own there."""
         for index in range(len(self._get(("repos",), list, []))):
             repo = ("repos", index)
             for number in range(len(self._get((*repo, "hooks"), list, []))):
@@ -96,7 +104,7 @@ class HookConfig:
         identifier = str(self._get((*hook, "id"), object, ""))
         published = self._get((*repo, "repo"), str, "") != "local" and identifier in _PUBLISHED_ENTRIES
         command = self._get((*hook, "entry"), str, _PUBLISHED_ENTRIES[identifier] if published else "")
-        if not command.strip() or self._get((*hook, "language"), str, "") in ("fail", "pygrep"):
+        if not (identifier or command.strip()) or self._get((*hook, "language"), str, "") in ("fail", "pygrep"):
             return None
         try:
             words = shlex.split(command)
@@ -109,9 +117,10 @@ class HookConfig:
             entry=entry,
             names=frozenset([identifier, *self._document.strings(*hook, "alias")]),
             folder=self._folder,
-            words=(*words, *self._strings((*hook, "args"), [])),
-            pin=self._rev(repo) if published else None,
-            dependencies=tuple(self._strings((*hook, "additional_dependencies"), [])),
+            words=(*(words or [identifier]), *self._strings((*hook, "args"), [])),
+            is_opaque=not words,
+            rev=self._rev(repo) if published else None,
+            document=self._document,
             filters=(*self.filters(()), *self.filters(hook)),
             types=TypeFilter(entry, self._folder, every, some, none),
             stages=frozenset(self._document.strings(*hook, "stages") or self._document.strings("default_stages")),
@@ -119,13 +128,14 @@ class HookConfig:
             always_runs=self._get((*hook, "always_run"), bool, False),
         )
 
-    def _rev(self, repo: Key) -> Pin | None:
+    def _rev(self, repo: Key) -> Requirement | None:
         """A tag, or the comment that `pre-commit autoupdate --freeze` puts after a commit's hash."""
         entry = self._document.entry((*repo, "rev"), str(self._get((*repo, "rev"), object, "")))
         end = entry.locate().end
         comment = self._source[Span(end, self._source.line_span(self._source.position(end).row).end)]
         version = re.fullmatch(r"v?(\d+\.\d+\.\d+)", entry.pattern) or re.search(r"#.*?(\d+\.\d+\.\d+)", comment)
-        return Pin.of(version[1], entry.place) if version else None
+        locate = partial(Site.of_value, self._document, *repo, "rev", syntax=Syntax.REQUIREMENT)
+        return Requirement("ruff", f"=={version[1]}", locate) if version else None
 
     def filters(self, owner: Key) -> Iterator[NameFilter]:
         """`files` and `exclude` of a hook, or of the whole config for an empty key."""

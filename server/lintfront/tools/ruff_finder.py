@@ -38,8 +38,12 @@ class Pin:
 
     @property
     def looseness(self) -> int:
-        """0 for one version, 1 for a range, 2 for any."""
-        return 0 if re.fullmatch(r"==[\d.]+", self.specifier) else 1 if self.specifier else 2
+        return looseness(self.specifier)
+
+
+def looseness(specifier: str) -> int:
+    """0 for one version, 1 for a range, 2 for any."""
+    return 0 if re.fullmatch(r"==[\d.]+", specifier) else 1 if specifier else 2
 
 
 class RuffFinder:

@@ -11,16 +11,19 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from lintfront.ci.invocations import Enforcement, Requirement
 from lintfront.ci.runs import Filter
+from lintfront.ci.sites import Site
 from lintfront.text import Source
 from lintfront.tools.config_files import ConfigFiles, Place
-from lintfront.tools.ruff_finder import Pin
 
 # From Unicode's private use area, so that no script has them and every parser takes them for letters.
 UNKNOWN = "\ue000"
 """Stands for a text that is computed when CI runs."""
 FILES = "\ue001"
 """Starts a word that stands for a list of files. See `files_word`."""
+EVERY = "\ue004"
+"""Stands for the names of all of a task runner's tasks."""
 LONGEST_VALUE = 20_000
 """A longer one counts as unknown. A few variables that each double the last would otherwise fill the memory."""
 
@@ -31,12 +34,17 @@ class Command:
     top: Path
     """Of the repository, where CI starts."""
     cwd: Path
-    origin: Place
+    origin: Site
     words: tuple[str, ...] = ()
     variables: Mapping[str, str] = field(default_factory=dict)
     filters: tuple[Filter, ...] = ()
     """Those of the hook that it is part of."""
     skips_blank_files: bool = False
+    enforcement: Enforcement = Enforcement.ENFORCED
+    is_opaque: bool = False
+    """It names an action or a hook of another repository, and no program."""
+    inputs: Mapping[str, str] = field(default_factory=dict)
+    """Of an action."""
     alternative_at: Place | None = None
     """The script with a condition that can't be told, if the command is in its `else`."""
 
@@ -51,8 +59,11 @@ class Command:
     def running(self, *words: str) -> Command:
         return self._with(words=words)
 
-    def at(self, origin: Place) -> Command:
+    def at(self, origin: Site) -> Command:
         return self._with(origin=origin)
+
+    def tolerated(self, is_tolerated: object = True) -> Command:
+        return self._with(enforcement=min(self.enforcement, Enforcement.TOLERATED)) if is_tolerated else self
 
     def inside(self, folder: str | Path | None) -> Command:
         return self._with(cwd=self.path(folder)) if folder else self
@@ -96,8 +107,8 @@ class Isolated:
     steps: Sequence[Step]
 
 
-Step = Command | Doubt | Isolated | Pin
-"""A pin says that this ruff is installed."""
+Step = Command | Doubt | Isolated | Requirement
+"""A requirement says that this package is installed."""
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice, product
 from typing import Any
 
+from lintfront.ci.invocations import Enforcement
 from lintfront.ci.readers import installs
 from lintfront.ci.readers.commands import UNKNOWN, Command, Doubt, Step, expression_in
 from lintfront.ci.readers.expressions import Contexts, filled, may_hold, resolved
 from lintfront.ci.readers.listings import changed_files
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.sites import Site, Syntax
 from lintfront.text import Source
 from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile, read_document
@@ -23,7 +26,8 @@ _MOST_NESTED = 4
 
 
 def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
-    if not any(event in source.text for event in _EVENTS):
+    reads_all = start.enforcement is Enforcement.NOT_RUN
+    if not reads_all and not any(event in source.text for event in _EVENTS):
         return
     workflow = read_document(source)
     triggers = workflow.get(_on(workflow))
@@ -31,7 +35,7 @@ def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
     pushed = workflow.table(_on(workflow), "push")
     is_for_releases = "tags" in pushed and not {"branches", "branches-ignore"} & set(pushed)
     events = (each for each in _EVENTS if each in named and not (each == "push" and is_for_releases))
-    if event := next(events, None):
+    if event := next(events, UNKNOWN if reads_all else None):
         github = {"event_name": event, "workspace": start.top.as_posix()}
         start = start.setting({"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": start.top.as_posix()})
         yield from _jobs(workflow, start, {"github": github, "inputs": {}}, _MOST_NESTED)
@@ -59,7 +63,7 @@ def _jobs(workflow: DataFile, start: Command, outer: Contexts, depth: int) -> It
                 inputs = _inputs(called.table(_on(called), "workflow_call", "inputs"), workflow, job, contexts)
                 yield from _jobs(called, start, {**outer, "inputs": inputs}, depth - 1)
             elif workflow.get(*job, "uses"):
-                yield list(_action(workflow, job, start.at(workflow.place(*job, "uses")), contexts))
+                yield list(_action(workflow, job, start.at(Site.of_value(workflow, *job, "uses")), contexts))
             else:
                 folders = (workflow.get(*each, "defaults", "run", "working-directory") for each in (job, ()))
                 folder = filled(next(filter(None, folders), "."), contexts)
@@ -119,7 +123,7 @@ def _steps(
         command, uses = start.setting(contexts["env"]), str(document.get(*step, "uses"))
         if script := document.get(*step, "run"):
             command = command.inside(filled(document.get(*step, "working-directory") or folder, contexts))
-            commands = commands_in(filled(script, contexts), command.at(document.place(*step, "run")))
+            commands = commands_in(filled(script, contexts), command.at(Site.of_value(document, *step, "run")))
             yield from commands
             if "GITHUB_OUTPUT" in str(script):
                 earlier[str(document.get(*step, "id"))] = {"outputs": _echoed(commands)}
@@ -128,7 +132,7 @@ def _steps(
         elif uses.partition("@")[0].endswith("/changed-files"):
             earlier[str(document.get(*step, "id"))] = {"outputs": _changed_files(document, step, contexts)}
         elif not uses.startswith("./"):
-            yield from _action(document, step, command.at(document.place(*step, "uses")), contexts)
+            yield from _action(document, step, command.at(Site.of_value(document, *step, "uses")), contexts)
         elif depth and (source := start.read(f"{uses}/action.yml", f"{uses}/action.yaml")):
             action = read_document(source)
             contexts["inputs"] = _inputs(action.table("inputs"), document, step, contexts)
@@ -160,13 +164,16 @@ def _action(document: DataFile, key: Key, command: Command, contexts: Contexts) 
     """One from another repository, known by its name."""
     name, _, revision = str(document.get(*key, "uses")).lower().partition("@")
     given = {each: filled(value, contexts) for each, value in document.table(*key, "with").items()}
+    site = replace(Site.of_value(document, *key, syntax=Syntax.ACTION), line=command.origin.line)
+    command = command.at(site)
+    yield replace(command, words=(str(document.get(*key, "uses")),), inputs=given, is_opaque=True)
     hook_arguments = given.get("extra_args") or given.get("extra-args") or "--all-files"
     if name.endswith("/ruff-action"):
         yield from _ruff_action(given, command, reads_project=not re.match(r"v[12](\.|$)", revision))
     elif "prek" in name and given.get("install-only") != "true":
-        yield from commands_in(f"prek run {hook_arguments}", command.inside(given.get("working-directory")))
+        yield from _made_up(f"prek run {hook_arguments}", command.inside(given.get("working-directory")))
     elif "pre-commit" in name and not any(word in name for word in ("pre-commit-ci/", "update", "setup")):
-        yield from commands_in(f"pre-commit run {hook_arguments}", command)
+        yield from _made_up(f"pre-commit run {hook_arguments}", command)
     elif re.search(r"\bruff\b", name):
         yield Doubt(command.origin, f"uses {name}, which can't be read from here, so it is assumed to run nothing")
     elif re.search(r"/\.github/workflows/.*(lint|style|quality)", name):
@@ -176,7 +183,7 @@ def _action(document: DataFile, key: Key, command: Command, contexts: Contexts) 
     for script in ("run", "command", "cmd"):
         # As in the actions that retry a command or annotate its output.
         if script in given:
-            yield from commands_in(given[script], command.at(document.place(*key, "with", script)))
+            yield from commands_in(given[script], command.at(Site.of_value(document, *key, "with", script)))
 
 
 def _ruff_action(given: dict[str, str], command: Command, *, reads_project: bool) -> Iterator[Step]:
@@ -187,5 +194,11 @@ def _ruff_action(given: dict[str, str], command: Command, *, reads_project: bool
     else:
         named = given.get("version-file")
         file = command.read(named) if named else command.inside(source).read_nearest("pyproject.toml")
-        yield from installs.declared_in(file, command) or installs.named(["ruff"], command)
-    yield from commands_in(f"ruff {given.get('args') or 'check'} {source}".replace("\n", " "), command)
+        declared = installs.ruff_in(installs.declared_in(file, command))
+        yield from [declared] if declared else installs.named(["ruff"], command)
+    yield from _made_up(f"ruff {given.get('args') or 'check'} {source}", command)
+
+
+def _made_up(script: str, command: Command) -> Iterator[Command]:
+    """What an action runs. It is written nowhere, so its site is the step."""
+    return (each.at(command.origin) for each in commands_in(script.replace("\n", " "), command))

@@ -10,8 +10,9 @@ from itertools import islice, product
 from lintfront.ci.readers import installs
 from lintfront.ci.readers.commands import UNKNOWN, Command, Step, bounded
 from lintfront.ci.readers.shell import commands_in_lines
+from lintfront.ci.sites import Site
 from lintfront.text import Source
-from lintfront.tools.config_files import Key, Place
+from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile, read_document
 
 _MOST_NESTED = 5
@@ -52,7 +53,7 @@ def _filled(text: str, variables: dict[str, str]) -> str:
 def _steps(config: _Config, job: str, start: Command) -> Iterator[Step]:
     image = _filled(config.text(job, "image"), dict(start.variables))
     if (found := config.setting(job, "image")) and (tag := re.search(r"/ruff(?::(\d+\.\d+\.\d+)|:[a-z]|$)", image)):
-        yield from installs.named([f"ruff@{tag[1] or 'latest'}"], start.at(found[0].place(*found[1])))
+        yield from installs.named([f"ruff@{tag[1] or 'latest'}"], start.at(Site.of_value(found[0], *found[1])))
     parts = filter(None, (config.setting(job, name) for name in ("before_script", "script")))
     lines = (line for part in parts for line in config.lines(part, _MOST_NESTED))
     yield from commands_in_lines(islice(lines, _MOST_ITEMS), start)
@@ -86,11 +87,11 @@ class _Config:
             for values in islice(product(*axes.values()), _MOST_ITEMS):
                 yield {**common, **dict(zip(axes, values, strict=True))}
 
-    def lines(self, found: _Found, depth: int) -> Iterator[tuple[str, Place]]:
+    def lines(self, found: _Found, depth: int) -> Iterator[tuple[str, Site]]:
         document, key = found
         value = document.get(*key)
         if isinstance(value, str):
-            yield value, document.place(*key)
+            yield value, Site.of_value(document, *key)
         elif isinstance(value, tuple) and depth and (referred := self._find(tuple(map(str, value)))):
             yield from self.lines(referred, depth - 1)
         elif isinstance(value, list) and depth:

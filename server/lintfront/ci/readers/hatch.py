@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import UNKNOWN, Command, Doubt, Isolated, Options, Step, bounded
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Doubt, Isolated, Options, Step, bounded
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.sites import Site
 from lintfront.tools.config_files import PYPROJECT, Key
 from lintfront.tools.documents import DataFile, read_document
 
@@ -30,7 +31,11 @@ def steps(command: Command) -> Iterator[Step]:
     verb, *words = options.rest
     # Words such as `+py=3.12` pick from the matrix.
     words = [word for at, word in enumerate(words) if at or word[:1] not in "+-" or verb != "run"]
-    if verb == "env" and words[:1] == ["run"] and (given := Options.of(words[1:], ("-e", "--env", "-i", "-x"))).rest:
+    if verb == EVERY:
+        for name in config.document.table(*config.key):
+            scripts = config.document.table(*config.key, name, "scripts")
+            yield from (start.running("hatch", "run", f"{name}:{script}") for script in scripts)
+    elif verb == "env" and words[:1] == ["run"] and (given := Options.of(words[1:], ("-e", "--env", "-i", "-x"))).rest:
         for name in given.all("-e", "--env") or ["default"]:
             yield Isolated([*config.installs(name), *config.commands(name, given.rest, ())])
     elif verb == "run" and words:
@@ -85,7 +90,7 @@ class _Environments:
             written = "".join(self.document.strings(*line)).lstrip("- ")
             text = self._filled(written, words[1:])
             text += f" {shlex.join(words[1:])}" if len(lines) == 1 and "{args" not in written else ""
-            for command in commands_in(text, self.start.at(self.document.place(*line))):
+            for command in commands_in(text, self.start.at(Site.of_value(self.document, *line).after("- "))):
                 yield from _Environments(self.document, self.key, command).commands(
                     name, command.words, [*calling, words[0]]
                 )

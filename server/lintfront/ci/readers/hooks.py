@@ -9,6 +9,7 @@ from pathlib import Path
 from lintfront.ci.precommit import HOOK_CONFIGS, Hook, HookConfig
 from lintfront.ci.readers import installs
 from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Isolated, Options, Step
+from lintfront.ci.sites import Site, Syntax
 from lintfront.errors import LintfrontError
 
 _VALUED = ("-c", "--config", "--hook-stage", "--stage", "--from-ref", "--to-ref", "-s", "-o", "--source", "--origin",
@@ -58,8 +59,9 @@ def configs_in(start: Command, folders: Iterable[Path]) -> Iterator[HookConfig]:
 
 
 def of_hook(hook: Hook, start: Command) -> Step:
-    command = start.inside(hook.folder).at(hook.entry.place)
+    site = replace(Site.of_value(hook.document, *hook.key, syntax=Syntax.HOOK), line=hook.entry.line)
+    command = replace(start.inside(hook.folder), origin=site, is_opaque=hook.is_opaque)
     if hook.passes_filenames or not hook.always_runs:
         command = replace(command, filters=(*hook.filters, hook.types))
-    pins = [hook.pin] if hook.pin else installs.named(hook.dependencies, command)
-    return Isolated([*pins, command.running(*hook.words, *[FILES] * hook.passes_filenames)])
+    installed = [*installs.listed(hook.document, (*hook.key, "additional_dependencies")), *filter(None, [hook.rev])]
+    return Isolated([*installed, command.running(*hook.words, *[FILES] * hook.passes_filenames)])

@@ -1,24 +1,29 @@
-"""Which ruff gets installed: the pins in commands, locks, requirements files and a project's metadata."""
+"""What gets installed: the requirements in commands, locks, requirements files and a project's metadata."""
 
 from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
+from lintfront.ci.invocations import Requirement
 from lintfront.ci.readers.commands import UNKNOWN, Command, Options, Step
+from lintfront.ci.sites import Site, Syntax
 from lintfront.errors import LintfrontError
-from lintfront.text import Source
-from lintfront.tools.config_files import PYPROJECT, Key, Place, look_up
+from lintfront.text import Source, Span
+from lintfront.tools.config_files import PYPROJECT, Key, look_up
 from lintfront.tools.documents import DataFile, read_document
-from lintfront.tools.ruff_finder import Pin
+from lintfront.tools.ruff_finder import Pin, looseness
 
 _VERSIONS = r"(?:(?:[=<>~!]=|[<>])\s*\d[\w.*]*\s*,?\s*)+"
-_REQUIREMENT = re.compile(rf"\s*ruff\s*(?:\(?(?P<range>{_VERSIONS})|@v?(?P<exact>\d[\d.]*)|@latest|(?=[;#]|$))", re.I)
-_IN_TEXT = re.compile(rf"(?im)^(?:[^#\n]*?[ \t\"'=:]|# +[\"']|)(?P<requirement>ruff *(?:{_VERSIONS}|$|(?=\r)))")
+_BOUND = r" *(?:[=<>~!]=|[<>]) *[\w.*]+,?"
+_NAME = r"(?P<name>[A-Za-z0-9][\w.-]*)(?:\[[\w, -]*\])?"
+_REQUIREMENT = re.compile(rf"\s*{_NAME}\s*(?:\(?(?P<range>{_VERSIONS})|@v?(?P<exact>\d[\d.]*)|@latest|(?=[;#]|$))")
+_ON_A_LINE = re.compile(rf"(?m)^[ \t]*(?:[\w-]+ *= +)?(?P<requirement>{_NAME}(?:{_BOUND})*) *(?:[;#\\\r]|$)")
+_RUFF_IN_TEXT = re.compile(rf"(?im)^(?:[^#\n]*?[ \t\"'=:]|# +[\"']|)(?P<requirement>ruff *(?:{_VERSIONS}|$|(?=\r)))")
 _TOML_LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
 _LOCKS = (*_TOML_LOCKS, "requirements-dev.lock")
 _MISE_CONFIGS = ("mise.toml", ".mise.toml")
@@ -41,7 +46,7 @@ def steps(command: Command) -> Iterator[Step]:
     options = Options.of(command.arguments, _FILE_OPTIONS, anywhere=True)
     if not {"install", "sync"} & set(options.rest[:1]):
         return
-    yield from named(options.rest, command)
+    yield from named((word for word in options.rest[1:] if not word.endswith(".txt")), command)
     for name in [*options.all(*_FILE_OPTIONS), *(word for word in options.rest if word.endswith(".txt"))]:
         yield from declared_in(command.read(name), command)
     # As in `.[lint]` and `name[lint] @ .`.
@@ -51,25 +56,27 @@ def steps(command: Command) -> Iterator[Step]:
         yield from declared_for(command.inside(folder))
 
 
-def named(requirements: Iterable[str], command: Command) -> list[Pin]:
-    return [pin for each in requirements if UNKNOWN not in each and (pin := _pin(each, command.origin))]
+def named(requirements: Iterable[str], command: Command) -> list[Requirement]:
+    known = (text for text in requirements if UNKNOWN not in text)
+    return [each for text in known for each in _parsed(text, partial(command.origin.within, text, Syntax.REQUIREMENT))]
 
 
-def listed(document: DataFile, key: Key) -> list[Pin]:
+def listed(document: DataFile, key: Key) -> list[Requirement]:
     """In a list of requirements."""
-    items = (each for each in document.keys_of_items(*key) if _REQUIREMENT.match(str(document.get(*each))))
-    return [pin for each in items if (pin := _pin(document.get(*each), document.place(*each)))]
+    items = document.keys_of_items(*key)
+    return [each for item in items for each in _parsed(document.get(*item), partial(_site_at, document, item))]
 
 
-def locked_for(command: Command) -> list[Pin]:
-    """What syncing the project around the working directory installs."""
+def locked_for(command: Command) -> list[Requirement]:
+    """What syncing the project around the working directory installs. Of a lock, only ruff's version is read."""
     own = _OWN_FILES.get(command.program) or [name for name in _LOCKS if name.startswith(command.program)]
-    return declared_in(command.read_nearest(*own) or command.read_nearest(*_LOCKS), command) or declared_for(command)
+    lock = command.read_nearest(*own) or command.read_nearest(*_LOCKS)
+    return with_one_ruff([*declared_in(lock, command), *declared_for(command)])
 
 
-def declared_for(command: Command) -> list[Pin]:
+def declared_for(command: Command) -> list[Requirement]:
     """In the metadata of the project in the working directory."""
-    return tightest(pin for name in _METADATA for pin in declared_in(command.read(name), command))
+    return with_one_ruff(each for name in _METADATA for each in declared_in(command.read(name), command))
 
 
 def declared_around(command: Command) -> Pin | None:
@@ -77,12 +84,12 @@ def declared_around(command: Command) -> Pin | None:
     for folder in (each for each in (command.cwd, *command.cwd.parents) if each.is_relative_to(command.top)):
         names = [*(folder / name for name in (*_LOCKS, *_METADATA)), *_requirements_files(command, folder)]
         names += [folder / name for name in _ONE_VERSION_IN if name not in _LOCKS]
-        if found := tightest(pin for name in names for pin in _if_readable(name, command) if pin.specifier):
-            return tightest([*found, *_locked_by_workspace(command.inside(folder))])[0]
+        if found := ruff_in(each for name in names for each in _if_readable(name, command) if each.specifier):
+            return pin_in([found, *_locked_by_workspace(command.inside(folder))])
     return None
 
 
-def _locked_by_workspace(command: Command) -> list[Pin]:
+def _locked_by_workspace(command: Command) -> list[Requirement]:
     """The members of a uv workspace have only ranges, and share the lock at its root."""
     with suppress(LintfrontError):
         lock = command.read_nearest("uv.lock")
@@ -91,32 +98,54 @@ def _locked_by_workspace(command: Command) -> list[Pin]:
     return []
 
 
-def tightest(pins: Iterable[Pin]) -> list[Pin]:
-    """The first exact one, or else the first range."""
-    return sorted(pins, key=lambda pin: pin.looseness)[:1]
+def ruff_in(requirements: Iterable[Requirement]) -> Requirement | None:
+    """The first exact one, or else the first range. As with pip, a looser one leaves the installed version alone."""
+    ruffs = (each for each in requirements if each.name == "ruff")
+    return min(ruffs, key=lambda each: looseness(each.specifier), default=None)
 
 
-def declared_in(source: Source | None, command: Command, including: Sequence[Path] = ()) -> list[Pin]:
-    if source is None or source.path in including:
-        return []
-    pins, included = _read(source)
-    others = (command.read(source.path.parent / name) for name in included)
-    return tightest([*pins, *(pin for each in others for pin in declared_in(each, command, [*including, source.path]))])
+def pin_in(requirements: Iterable[Requirement]) -> Pin | None:
+    ruff = ruff_in(requirements)
+    return Pin.of(ruff.specifier, ruff.site) if ruff else None
+
+
+def with_one_ruff(requirements: Iterable[Requirement]) -> list[Requirement]:
+    ruff = ruff_in(requirements := list(requirements))
+    return [each for each in requirements if each.name != "ruff" or each is ruff]
+
+
+def declared_in(source: Source | None, command: Command) -> list[Requirement]:
+    """With those of the requirements files that it includes."""
+    sources, found = [source] if source else [], []
+    for each in sources:
+        requirements, included = _read(each)
+        found += requirements
+        others = dict.fromkeys(command.read(each.path.parent / name) for name in included)
+        sources += [other for other in others if other and other not in sources]
+    return with_one_ruff(found)
 
 
 @lru_cache(maxsize=256)
-def _read(source: Source) -> tuple[list[Pin], list[str]]:
-    """A file's pins, and the requirements files that it includes."""
-    if source.path.name == PYPROJECT:
-        return list(_in_table(read_document(source), ())) if "ruff" in source.text else [], []
-    if source.path.name == "setup.py":
+def _read(source: Source) -> tuple[list[Requirement], list[str]]:
+    """A file's requirements, and the requirements files that it includes."""
+    text, name = source.text, source.path.name
+    if name == PYPROJECT:
+        # One that is broken only matters if ruff may be in it.
+        with suppress(*() if "ruff" in text else (LintfrontError, RecursionError)):
+            return list(_in_table(read_document(source), ())), []
+        return [], []
+    if name == "setup.py":
         return list(_in_python(source)), []
-    if pattern := _ONE_VERSION_IN.get(source.path.name):
-        found = re.search(pattern, source.text)
-        return [Pin.of(found[1], _place(source, found.start(1)))] if found else [], []
-    lines = _IN_TEXT.finditer(source.text) if "ruff" in source.text else ()
-    pins = (_pin(line["requirement"], _place(source, line.start())) for line in lines)
-    return list(filter(None, pins)), re.findall(r"(?m)^(?:-[rc]|--requirement|--constraint)[ =]*(\S+)", source.text)
+    if pattern := _ONE_VERSION_IN.get(name):
+        found = re.search(pattern, text)
+        return _parsed(f"ruff=={found[1]}", partial(_site_of, source, found.span(1))) if found else [], []
+    lines = list(_RUFF_IN_TEXT.finditer(text)) if "ruff" in text else []
+    if source.path.suffix in (".txt", ".in", ".pip", ".cfg"):
+        sections = re.finditer(r"(?ms)^\[options.*?(?=^\[|\Z)" if name == "setup.cfg" else "(?s).+", text)
+        lines += [line for section in sections for line in _ON_A_LINE.finditer(text, *section.span())]
+    written = ((line["requirement"], partial(_site_of, source, line.span("requirement"))) for line in lines)
+    included = re.findall(r"(?m)^(?:-[rc]|--requirement|--constraint)[ =]*(\S+)", text)
+    return [each for requirement, locate in written for each in _parsed(requirement, locate)], included
 
 
 def _requirements_files(command: Command, folder: Path) -> list[Path]:
@@ -124,26 +153,26 @@ def _requirements_files(command: Command, folder: Path) -> list[Path]:
     return [*children(folder, "*requirements*.txt"), *children(folder / "requirements", "*.txt"), folder / "tox.ini"]
 
 
-def _if_readable(path: Path, command: Command) -> list[Pin]:
+def _if_readable(path: Path, command: Command) -> list[Requirement]:
     with suppress(LintfrontError):
         return declared_in(command.read(path), command)
     return []
 
 
-def _in_table(document: DataFile, key: Key) -> Iterator[Pin]:
+def _in_table(document: DataFile, key: Key) -> Iterator[Requirement]:
     """Every tool has tables of its own for dependencies, with that word somewhere in the key."""
     for name, value in document.table(*key).items():
         inner = (*key, name)
-        if name == "ruff" and key and str(key[-1]).endswith("dependencies"):
+        if key and str(key[-1]).endswith("dependencies") and not isinstance(value, list):
             version = "".join(document.strings(*inner) or document.strings(*inner, "version"))
-            yield from filter(None, [_pin(f"ruff{_from_poetry(version)}", document.place(*inner))])
+            yield from _parsed(f"{name}{from_caret(version)}", partial(_site_at, document, inner))
         elif isinstance(value, dict):
             yield from _in_table(document, inner)
         elif isinstance(value, list) and "dependenc" in str(inner):
             yield from listed(document, inner)
 
 
-def _from_poetry(version: str) -> str:
+def from_caret(version: str) -> str:
     """`^0.4.2` and `~0.4.2` both stay below 0.5."""
     if found := re.fullmatch(r"[\^~] *((\d+)\.(\d+)[\d.]*)", version):
         is_major = version[0] == "^" and found[2] != "0"
@@ -151,17 +180,29 @@ def _from_poetry(version: str) -> str:
     return f"=={version}" if version[:1].isdigit() else version.removeprefix("*")
 
 
-def _in_python(source: Source) -> Iterator[Pin]:
+def _in_python(source: Source) -> Iterator[Requirement]:
     with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        for node in ast.walk(ast.parse(source.text)) if "ruff" in source.text else ():
-            if isinstance(node, ast.Constant) and (pin := _pin(str(node.value), Place(source.path, node.lineno))):
-                yield pin
+        for parent in ast.walk(ast.parse(source.text)):
+            for node in (each for each in ast.iter_child_nodes(parent) if isinstance(each, ast.Constant)):
+                found = _parsed(node.value, partial(_site_of_string, source, node))
+                yield from (each for each in found if each.specifier or isinstance(parent, ast.List | ast.Tuple))
 
 
-def _pin(requirement: str, origin: Place) -> Pin | None:
-    found = _REQUIREMENT.match(requirement)
-    return found and Pin.of((found["range"] or found["exact"] or "").strip().rstrip(","), origin)
+def _parsed(text: object, locate: Callable[[], Site]) -> list[Requirement]:
+    """Empty if it is no requirement."""
+    if not isinstance(text, str) or not (found := _REQUIREMENT.match(text)):
+        return []
+    specifier = f"=={found['exact']}" if found["exact"] else re.sub(r"\s", "", found["range"] or "").rstrip(",")
+    return [Requirement(re.sub(r"[_.]", "-", found["name"].lower()), specifier, locate)]
 
 
-def _place(source: Source, offset: int) -> Place:
-    return Place(source.path, source.text.count("\n", 0, offset) + 1)
+def _site_at(document: DataFile, key: Key) -> Site:
+    return Site.of_value(document, *key, syntax=Syntax.REQUIREMENT)
+
+
+def _site_of(source: Source, span: tuple[int, int]) -> Site:
+    return Site.of_span(source, Span(*span), Syntax.REQUIREMENT)
+
+
+def _site_of_string(source: Source, node: ast.Constant) -> Site:
+    return Site.of_node(source, node).within(str(node.value), Syntax.REQUIREMENT)

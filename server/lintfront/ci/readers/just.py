@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from lintfront.ci.readers.commands import UNKNOWN, Command, Options, Step, bounded
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Options, Step, bounded
 from lintfront.ci.readers.shell import commands_in
-from lintfront.text import Source, split_lines
-from lintfront.tools.config_files import Place
+from lintfront.ci.sites import Site, Syntax
+from lintfront.text import Source, Span, split_lines
 
 _STRING = r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|`[^`]*`)"""
 _RECIPE = re.compile(rf"@?([\w-]+)((?:{_STRING}|[^:'\"`])*):(?!=)([^#]*)")
@@ -36,7 +36,8 @@ def steps(command: Command) -> Iterator[Step]:
         while words and "=" in words[0]:
             name, _, value = words.pop(0).partition("=")
             justfile.variables[name] = value
-        yield from justfile.run(words or list(justfile.recipes)[:1])
+        for call in [[name] for name in justfile.recipes] if EVERY in words else [words or list(justfile.recipes)[:1]]:
+            yield from justfile.run(call)
 
 
 @lru_cache(maxsize=16)
@@ -56,7 +57,9 @@ class _Recipe:
     parameters: str
     dependencies: str
     folder: str | None
-    origin: Place
+    source: Source
+    row: int
+    """Of its first line."""
     lines: Sequence[str]
 
 
@@ -87,7 +90,7 @@ class _Justfile:
                 ):
                     self._modules[found[1]] = module
             elif found := _RECIPE.match(line):
-                self.recipes[found[1]] = _Recipe(found[2], found[3], folder, Place(source.path, row + 2), body)
+                self.recipes[found[1]] = _Recipe(found[2], found[3], folder, source, row + 1, body)
                 folder = None
 
     def run(self, words: Sequence[str]) -> Iterator[Command]:
@@ -115,8 +118,10 @@ class _Justfile:
         start = self._command.inside(recipe.folder).setting(values)
         # Without a shebang, each line has a shell of its own.
         for part in re.finditer(r"(?s).+" if script.startswith("#!") else r"(?:\\\n|.)+", script):
-            origin = Place(recipe.origin.path, recipe.origin.line + script.count("\n", 0, part.start()))
-            yield from commands_in(part[0].removeprefix("-"), start.at(origin), given)
+            first, last = (recipe.row + script.count("\n", 0, at) for at in part.span())
+            span = Span(recipe.source.line_span(first).start, recipe.source.line_span(last).end)
+            site = Site.of_span(recipe.source, span, Syntax.JUST).after("@-")
+            yield from commands_in(part[0].removeprefix("-"), start.at(site), given)
 
     def _define(self, kind: str | None, name: str, expression: str) -> None:
         if kind == "alias":

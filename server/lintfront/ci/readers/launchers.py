@@ -6,13 +6,13 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
+from lintfront.ci.invocations import Requirement
 from lintfront.ci.readers import installs, python_tasks
 from lintfront.ci.readers.commands import Command, Isolated, Options, Step, program_named
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.sites import Site
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
-from lintfront.tools.config_files import Place
-from lintfront.tools.ruff_finder import Pin
 
 _UV_VALUED = (
     "--directory", "--project", "--package", "--with", "-w", "--with-requirements", "--with-editable", "--from",
@@ -45,16 +45,17 @@ def uv(command: Command) -> Iterator[Step]:
             elif options.rest:
                 # A bare `--with ruff` is met by the ruff of the project, if that has one.
                 added = _added(start, options)
-                pins = [pin for pin in added if pin.specifier] or synced or added
-                yield Isolated([*pins, start.running(*options.rest)])
+                is_pinned = installs.ruff_in(each for each in added if each.specifier)
+                kept = [each for each in synced if each.name != "ruff" or not is_pinned]
+                yield Isolated([*kept, *added, start.running(*options.rest)])
 
 
 def uvx(command: Command) -> Iterator[Step]:
     options = Options.of(command.arguments, _UV_VALUED)
     if options.rest:
         start, (tool, *words) = command.inside(options.last("--directory")), options.rest
-        pins = _added(start, options) or installs.named([tool], start)
-        yield Isolated([*pins, start.running(re.split(r"[@=<>~]", tool)[0], *words)])
+        own = [] if options.has("--from", "--spec") else installs.named([tool], start)
+        yield Isolated([*own, *_added(start, options), start.running(re.split(r"[@=<>~]", tool)[0], *words)])
 
 
 def pipx(command: Command) -> Iterator[Step]:
@@ -92,7 +93,7 @@ def shell(command: Command) -> Iterator[Step]:
     words = [word for word in options.rest if word != "pipefail"]
     words = words[next((at for at, word in enumerate(words) if not word.startswith("-")), 0) :]
     if words and any(re.fullmatch(r"-\w*c", word) for word in command.arguments[: -len(words)]):
-        yield from commands_in(words[0], command, words[2:])
+        yield from commands_in(words[0], command.at(command.origin.within(words[0])), words[2:])
     elif source := command.read(*words[:1]):
         yield from _script(source, command, words[1:])
 
@@ -139,16 +140,16 @@ def _text_at(command: Command, name: str) -> Source | None:
 
 
 def _script(source: Source, command: Command, arguments: Sequence[str]) -> list[Command]:
-    return commands_in(source.text, command.at(Place(source.path, 1)), arguments)
+    return commands_in(source.text, command.at(Site.of_file(source)), arguments)
 
 
-def _added(command: Command, options: Options) -> list[Pin]:
-    """The ruff that the command line itself asks for."""
+def _added(command: Command, options: Options) -> list[Requirement]:
+    """What the command line itself asks for."""
     requirements = (
         each for value in options.all("--with", "-w", "--from", "--spec") for each in re.split(r",(?=\w)", value)
     )
     sources = map(command.read, options.all("--with-requirements", "--constraints", "-c"))
     return [
         *installs.named(requirements, command),
-        *(pin for each in sources for pin in installs.declared_in(each, command)),
+        *(each for source in sources for each in installs.declared_in(source, command)),
     ]

@@ -8,6 +8,7 @@ from itertools import islice
 
 from lintfront.ci.readers.commands import Command, Options, Step, files_word
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.sites import Site
 from lintfront.tools import globs
 from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile, read_document
@@ -50,7 +51,7 @@ def _commands(document: DataFile, owners: Sequence[Key], start: Command) -> list
     files = files_word(_test("=", wanted) + _test("!", unwanted))
     values = {**document.table("templates"), **dict.fromkeys(_FILE_LISTS, files)}
     script = re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), document.get(*owners[-1], "run"))
-    return commands_in(script, start.inside(folder).at(document.place(*owners[-1], "run")))
+    return commands_in(script, start.inside(folder).at(Site.of_value(document, *owners[-1], "run")))
 
 
 def _test(sign: str, patterns: Sequence[str]) -> str:

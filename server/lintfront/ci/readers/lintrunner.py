@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from lintfront.ci.readers import installs
 from lintfront.ci.readers.commands import FILES, Command, Doubt, Isolated, Options, Step
 from lintfront.ci.runs import Filter, NameFilter
+from lintfront.ci.sites import Site
 from lintfront.ci.states import Obstacle
 from lintfront.tools import globs
 from lintfront.tools.config_files import Key
@@ -38,7 +39,7 @@ def _linter(document: DataFile, linter: Key, start: Command) -> Iterator[Step]:
     adapter = next((word for word in words if PurePosixPath(word).stem in _ADAPTERS), None)
     if adapter is None:
         return
-    start = start.at(document.place(*linter, "code"))
+    start = start.at(Site.of_value(document, *linter, "code"))
     yield Doubt(start.origin, "runs ruff through an adapter, which is assumed to pass it the files as they are", False)
     yield start.running("pip", "install", *document.strings(*linter, "init_command"))
     # An adapter that is a script may declare its own dependencies.

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from lintfront.ci.readers.commands import UNKNOWN, Command, Options, Step, bounded
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Options, Step, bounded
 from lintfront.ci.readers.make_functions import applied, split_arguments, stem
 from lintfront.ci.readers.shell import commands_in, commands_in_lines
+from lintfront.ci.sites import Site, Syntax
 from lintfront.errors import LintfrontError
-from lintfront.text import Source
-from lintfront.tools.config_files import Place
+from lintfront.text import Source, Span
 
 _LINE = re.compile(r"(?:\\\r?\n|[^\n])+")
 _STATEMENT = re.compile(
@@ -21,6 +21,7 @@ _STATEMENT = re.compile(
 _ASSIGNMENT = re.compile(r"(?:(?:export|override)\s+)*([\w.-]+)\s*(:{0,3}=|[?+!]=)\s*(.*)", re.DOTALL)
 _CONDITION = re.compile(r"(else\s+)?if(n?)(def|eq)\b\s*(.*)")
 _VALUED = ("-C", "--directory", "-f", "--file", "--makefile", "-I")
+_PREFIXES = "@+- \t"
 _MOST_NESTED = 20
 _MOST_EXPANSIONS = 200_000
 
@@ -34,7 +35,8 @@ def steps(command: Command) -> Iterator[Step]:
         overrides = dict(word.split("=", 1) for word in options.rest if "=" in word)
         makefile = _Makefile(command.setting(overrides), overrides)
         makefile.read(source, _MOST_NESTED)
-        for target in [word for word in options.rest if "=" not in word and not word.isdecimal()] or makefile.default():
+        goals = [word for word in options.rest if "=" not in word and not word.isdecimal()]
+        for target in makefile.targets() if EVERY in goals else goals or makefile.default():
             yield from makefile.make(target, makefile.variables)
 
 
@@ -42,7 +44,7 @@ def steps(command: Command) -> Iterator[Step]:
 class _Rule:
     prerequisites: list[str] = field(default_factory=list)
     assignments: list[re.Match[str]] = field(default_factory=list)
-    recipe: list[tuple[str, Place]] = field(default_factory=list)
+    recipe: list[tuple[str, Site]] = field(default_factory=list)
     stem: str = ""
     """What the `%` of its pattern stands for."""
 
@@ -59,7 +61,10 @@ class _Makefile:
 
     def default(self) -> list[str]:
         named = self.variables.get(".DEFAULT_GOAL", "").split()
-        return named or [name for name in self._rules if not name.startswith(".") and "%" not in name][:1]
+        return named or self.targets()[:1]
+
+    def targets(self) -> list[str]:
+        return [name for name in self._rules if not name.startswith(".") and "%" not in name]
 
     def make(self, target: str, inherited: Mapping[str, str]) -> Iterator[Command]:
         if target in self._made or not (rule := self._rule_for(target)):
@@ -72,10 +77,11 @@ class _Makefile:
         for prerequisite in rule.prerequisites:
             yield from self.make(prerequisite, variables)
         # A `define` may turn one line into several.
-        expanded = (
-            (line, place) for text, place in rule.recipe for line in _LINE.findall(self._expand(text, variables))
-        )
-        lines = [(text.lstrip("@+- \t"), place) for text, place in expanded]
+        lines = []
+        for written, site in rule.recipe:
+            texts = _LINE.findall(self._expand(written, variables))
+            own = site.after(_PREFIXES) if len(texts) == 1 else replace(site, locate=lambda: None)
+            lines += [(text.lstrip(_PREFIXES), own) for text in texts]
         start = self._command.setting({name: self._exported_value(name, variables) for name in self._exported})
         if ".ONESHELL" in self._rules:
             yield from commands_in_lines(lines, start)
@@ -115,7 +121,7 @@ class _Makefile:
                 for target in targets:
                     self._add(target, rest.lstrip(":").strip(), place)
 
-    def _add(self, target: str, rest: str, place: Place) -> None:
+    def _add(self, target: str, rest: str, place: Site) -> None:
         rule = self._rules[target]
         if assignment := _ASSIGNMENT.fullmatch(rest):
             rule.assignments.append(assignment)
@@ -125,9 +131,9 @@ class _Makefile:
             pattern, _, needed = self._expand(prerequisites, self.variables).rpartition(":")
             rule.stem = stem(pattern.strip(), target) or rule.stem
             rule.prerequisites += (needed.replace("%", rule.stem) if pattern else needed).split()
-            rule.recipe += [(recipe, place)] if recipe else []
+            rule.recipe += [(recipe, place.within(recipe.strip(), Syntax.MAKE))] if recipe else []
 
-    def _active_lines(self, source: Source) -> Iterator[tuple[str, Place]]:
+    def _active_lines(self, source: Source) -> Iterator[tuple[str, Site]]:
         """Without comments and the branches that aren't taken. A `define` block comes as one assignment."""
         # For each open `if`: is this branch taken, and has any been?
         branches: list[tuple[bool, bool]] = []
@@ -146,7 +152,7 @@ class _Makefile:
             elif text == "endif":
                 del branches[-1:]
             elif all(is_taken for is_taken, _ in branches):
-                yield text, Place(source.path, source.position(line.start()).row + 1)
+                yield text, Site.of_span(source, Span(*line.span()), Syntax.MAKE)
 
     def _holds(self, condition: re.Match[str]) -> bool:
         _, negated, kind, operands = condition.groups()

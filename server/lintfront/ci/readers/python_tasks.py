@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from lintfront.ci.readers.commands import UNKNOWN, Command, Doubt, Isolated, Options, Step
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Doubt, Isolated, Options, Step
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.sites import Site
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
-from lintfront.tools.config_files import Place
 
 _NOX_VALUED = ("-f", "--noxfile", "-p", "--python", "-db", "--default-venv-backend", "--force-python", "-P",
                "--reuse-venv", "-fb", "--force-venv-backend", "--envdir", "--report", "--extra-python")  # fmt: skip
@@ -44,7 +44,7 @@ def invoke(command: Command) -> Iterator[Step]:
     if wanted and (source := command.read_nearest("tasks.py")):
         for task in _tasks(source, "task", {name.replace("-", "_") for name in wanted}):
             scripts = ((words[0], place) for name, words, place in _calls(source, task) if name == "run")
-            steps = [each for text, place in scripts for each in commands_in(text, command.at(place))]
+            steps = [each for text, place in scripts for each in commands_in(text, command.at(place.within(text)))]
             yield from steps
             yield from _doubt(steps)
 
@@ -66,7 +66,7 @@ def _script_doubts(command: Command, name: str) -> Iterator[Doubt]:
     for one, following in zip(strings, [*strings[1:], *strings[-1:]], strict=True):
         if re.match(r"(.* )?ruff (check|format)\b", f"{one.value!s} {following.value!s}") and "ruff" in str(one.value):
             text = "may run ruff, but it takes running Python to know, so it is assumed not to"
-            yield Doubt(Place(source.path, one.lineno), text, is_risky=False)
+            yield Doubt(Site.of_node(source, one), text, is_risky=False)
             return
 
 
@@ -89,13 +89,13 @@ def _tasks(source: Source, decorator: str, wanted: Collection[str]) -> Iterator[
         marks = [each for each in function.decorator_list if decorator in ast.unparse(each).partition("(")[0]]
         keywords = (keyword for each in marks if isinstance(each, ast.Call) for keyword in each.keywords)
         given = _words([keyword.value for keyword in keywords if keyword.arg in ("name", "tags")], {})
-        if marks and (not wanted or any(name in wanted for name in (function.name, *given))):
+        if marks and (not wanted or EVERY in wanted or any(name in wanted for name in (function.name, *given))):
             yield function
 
 
 def _calls(
     source: Source, function: ast.FunctionDef, seen: set[str] | None = None
-) -> Iterator[tuple[str, list[str], Place]]:
+) -> Iterator[tuple[str, list[str], Site]]:
     """The last name of what is called, its arguments and its place, also inside the file's functions that it calls."""
     seen = seen or set()
     seen.add(function.name)
@@ -110,7 +110,7 @@ def _calls(
         if isinstance(call.func, ast.Name) and call.func.id in functions.keys() - seen:
             yield from _calls(source, functions[call.func.id], seen)
         if words := _words(call.args, values):
-            yield ast.unparse(call.func).rpartition(".")[2], words, Place(source.path, call.lineno)
+            yield ast.unparse(call.func).rpartition(".")[2], words, Site.of_node(source, call)
 
 
 def _assigned(body: Sequence[ast.stmt]) -> dict[str, ast.expr]:

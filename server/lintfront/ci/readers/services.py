@@ -8,9 +8,10 @@ from itertools import islice
 from lintfront.ci.readers import github, gitlab
 from lintfront.ci.readers.commands import Command, Doubt, Step
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.sites import Site
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
-from lintfront.tools.config_files import Key, Place
+from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile, read_document
 
 JobReader = Callable[[Source, Command], Iterator[list[Step]]]
@@ -23,14 +24,16 @@ def _every_script(source: Source, start: Command) -> Iterator[list[Step]]:
     """The other services' configs differ in their conditions and variables, but not in how they hold commands."""
     document = read_document(source)
     if "ruff" in source.text:
-        yield [Doubt(Place(source.path, 1), "is read without its conditions, so each script is assumed to run", False)]
+        yield [Doubt(Site.of_file(source), "is read without its conditions, so each script is assumed to run", False)]
     keys = (key for key in islice(_keys(document, ()), _MOST_VALUES) if isinstance(document.get(*key), str))
     scripts = (key for key in keys if [None, *(step for step in key if isinstance(step, str))][-1] in _SCRIPT_KEYS)
     # A long pipeline repeats a few scripts, which would use up what one job may start.
     distinct: dict[str, Key] = {}
     for key in scripts:
         distinct.setdefault(document.get(*key), key)
-    yield [each for text, key in distinct.items() for each in commands_in(text, start.at(document.place(*key)))]
+    yield [
+        each for text, key in distinct.items() for each in commands_in(text, start.at(Site.of_value(document, *key)))
+    ]
 
 
 def _keys(document: DataFile, key: Key) -> Iterator[Key]:
@@ -45,12 +48,12 @@ def jobs(pattern: str, source: Source, start: Command) -> list[list[Step]]:
     try:
         return list(READERS[pattern](source, start))
     except (LintfrontError, RecursionError) as error:
-        return [[Doubt(Place(source.path, 1), f"can't be read, so it is assumed not to run ruff ({error})")]]
+        return [[Doubt(Site.of_file(source), f"can't be read, so it is assumed not to run ruff ({error})")]]
 
 
 def _unread(source: Source, start: Command) -> Iterator[list[Step]]:
     if "ruff" in source.text:
-        yield [Doubt(Place(source.path, 1), "names ruff but can't be read, so it is assumed not to run it")]
+        yield [Doubt(Site.of_file(source), "names ruff but can't be read, so it is assumed not to run it")]
 
 
 READERS: dict[str, JobReader] = {

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
@@ -15,8 +15,8 @@ from tree_sitter import Language, Node, Parser
 from lintfront.ci.readers.commands import UNKNOWN, Command, Options, bounded
 from lintfront.ci.readers.listings import listing
 from lintfront.ci.readers.shell_words import WordExpander, fields, holds, text_of
+from lintfront.ci.sites import Site
 from lintfront.errors import LintfrontError
-from lintfront.tools.config_files import Place
 
 _BASH = Language(tree_sitter_bash.language())
 _MOST_STATEMENTS = 10_000
@@ -29,7 +29,7 @@ def commands_in(script: str, start: Command, arguments: Sequence[str] = ()) -> l
 
 
 def commands_in_lines(
-    lines: Iterable[tuple[str, Place]], start: Command, arguments: Sequence[str] = ()
+    lines: Iterable[tuple[str, Site]], start: Command, arguments: Sequence[str] = ()
 ) -> list[Command]:
     """For a script whose parts are written in several places, and run by one shell."""
     shell = _Shell(start, arguments)
@@ -54,12 +54,12 @@ class _Shell:
         self.commands: list[Command] = []
         self._state = start
         self._words = WordExpander(self._variable, self._assign, self._output, arguments)
-        self._functions: dict[str, tuple[Node, Place]] = {}
+        self._functions: dict[str, tuple[Node, Site]] = {}
         self._calling: list[Node] = []
         self._statements = 0
         self._has_ended = False
 
-    def run_script(self, text: str, origin: Place) -> None:
+    def run_script(self, text: str, origin: Site) -> None:
         self._state = self._state.at(origin)
         self.run(_parse(text))
 
@@ -177,21 +177,22 @@ class _Shell:
         words = self._words.of([*node.children_by_field_name("name"), *node.children_by_field_name("argument")])
         if not words:
             return _Result()
-        origin = self._state.origin
-        command = self._state.running(*words).at(Place(origin.path, origin.line + node.start_point.row))
+        site = self._state.origin.part(node.start_point.row, node.start_byte, partial(_split_around, node))
+        command = self._state.running(*words).at(site)
         for assignment in assignments:
             command = command.setting(self._assignment(assignment))
         if words[0] in self._functions:
             self._call(*self._functions[words[0]], words[1:])
         elif words[0] in (".", "source"):
             if source := command.read(*words[1:2]):
-                self._call(_parse(source.text), Place(source.path, 1), words[2:] or self._words.arguments)
+                self._call(_parse(source.text), Site.of_file(source), words[2:] or self._words.arguments)
         elif words[0] in ("cd", "pushd", "popd"):
             self._change_folder(UNKNOWN if len(words) < 2 and words[0] != "popd" else words[-1])
         elif words[0] in ("exit", "return"):
             self._has_ended = True
         elif words[0] == "eval":
-            self._call(_parse(" ".join(words[1:])), command.origin, self._words.arguments)
+            script = " ".join(words[1:])
+            self._call(_parse(script), site.within(script), self._words.arguments)
         elif words[:2] == ["set", "--"]:
             self._words.arguments = words[2:]
         elif words[0] == "shift":
@@ -207,7 +208,7 @@ class _Shell:
         folder = self._state.variables.get("OLDPWD", ".") if name in ("-", "popd") else name
         self._state = self._state.setting({"OLDPWD": self._state.cwd}).inside(folder)
 
-    def _call(self, body: Node, origin: Place, arguments: Sequence[str]) -> None:
+    def _call(self, body: Node, origin: Site, arguments: Sequence[str]) -> None:
         if body in self._calling:
             return
         outer_origin, outer_arguments = self._state.origin, self._words.arguments
@@ -226,6 +227,14 @@ class _Shell:
 
     def _output(self, substitution: Node) -> str:
         return self.run(substitution).output
+
+
+def _split_around(node: Node) -> tuple[str, str, str]:
+    root = node
+    while root.parent:
+        root = root.parent
+    text, start, end = root.text or b"", node.start_byte - root.start_byte, node.end_byte - root.start_byte
+    return text[:start].decode(), text[start:end].decode(), text[end:].decode()
 
 
 def _given_its_files(command: Command, piped: str) -> Command:

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from lintfront.ci.readers.commands import UNKNOWN, Command, Options, Step, bounded
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Options, Step, bounded
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.sites import Site
 from lintfront.text import Source
 from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile, read_document
@@ -31,7 +32,8 @@ def steps(command: Command) -> Iterator[Step]:
     given = dict(word.split("=", 1) for word in options.before_dashes if "=" in word)
     given |= {"CLI_ARGS": shlex.join(options.after_dashes), "ROOT_DIR": source.path.parent.as_posix()}
     taskfile = _Taskfile(read_document(source), start.inside(source.path.parent), None, set())
-    for name in [word for word in options.before_dashes if "=" not in word] or ["default"]:
+    names = [word for word in options.before_dashes if "=" not in word] or ["default"]
+    for name in map(str, taskfile.document.table("tasks")) if EVERY in names else names:
         yield from taskfile.run(name, given, _MOST_NESTED)
 
 
@@ -95,7 +97,7 @@ class _Taskfile:
                     yield from self.run(_filled(called[0], known), passed, depth - 1)
                 for line in (item, (*item, "cmd")) if item not in needed else ():
                     if isinstance(script := document.get(*line), str):
-                        yield from commands_in(_filled(script, known), start.at(document.place(*line)))
+                        yield from commands_in(_filled(script, known), start.at(Site.of_value(document, *line)))
 
     def _passed(self, key: Key, variables: _Variables) -> dict[str, str]:
         every = self._with_variables(key, variables)

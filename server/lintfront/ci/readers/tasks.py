@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from lintfront.ci.readers import installs, taskfile
-from lintfront.ci.readers.commands import UNKNOWN, Command, Isolated, Options, Step
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Options, Step
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.sites import Site
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT, Key
 from lintfront.tools.documents import DataFile, read_document
@@ -57,7 +58,13 @@ def steps(command: Command) -> Iterator[Step]:
     folder = command.path(options.last(*_FOLDER_OPTIONS) or ".")
     start = command.inside(folder.parent if folder.suffix == ".toml" else folder)
     name, *arguments = options.rest or [""]
-    if task := _find(start, name):
+    if name == EVERY:
+        sources = filter(None, map(start.read, runner.files))
+        tables = (each for file in sources for each in _tables(file, start, runner, set()))
+        names = (each for document, table in tables for each in document.table(*table))
+        yield from (start.running(*command.words[:-1], str(each)) for each in names)
+        yield from taskfile.steps(command) if tool == "task" else ()
+    elif task := _find(start, name):
         yield Isolated([*installs.locked_for(start), *task.commands(task.key, arguments)])
     elif tool == "task":
         # Two programs have this name.
@@ -146,7 +153,7 @@ class _Task:
             text = re.sub(r"(?m)\s#.*$|\\?\n", " ", text)
         if key[-1] != "shell" and "{args" not in written:
             text += f" {values['args']}"
-        yield from commands_in(text, self.start.at(self.document.place(*key)))
+        yield from commands_in(text, self.start.at(Site.of_value(self.document, *key)))
 
     def _filled(self, text: str) -> str:
         """The `{{ templates }}` of pixi and mise."""

@@ -8,16 +8,17 @@ import re
 import shlex
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Protocol
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import UNKNOWN, Command, Isolated, Options, Step, bounded
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Options, Step, bounded
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.sites import Site, Syntax
 from lintfront.errors import LintfrontError
-from lintfront.text import Source
+from lintfront.text import Source, Span
 from lintfront.tools import globs
-from lintfront.tools.config_files import PYPROJECT, Key, Place
+from lintfront.tools.config_files import PYPROJECT, Key
 from lintfront.tools.documents import DataFile, read_document
 
 _VALUED = ("-e", "-c", "--conf", "-m", "-f", "-x", "--override", "--installpkg", "--workdir", "--colored")
@@ -25,7 +26,7 @@ _NOT_RUNNING = {"config", "c", "list", "l", "devenv", "d", "depends", "de", "exe
 _INNERMOST = re.compile(r"\{([^{}]*)\}")
 _REFERENCE = re.compile(r"\{\[([^\]]+)\]([\w-]+)\}")
 _MOST_NESTED = 8
-_Lines = list[tuple[str, Place]]
+_Lines = list[tuple[str, Site]]
 
 
 class _Settings(Protocol):
@@ -48,6 +49,7 @@ def steps(command: Command) -> Iterator[Step]:
         if settings := _read(source, inside, options.after_dashes):
             # Hundreds of environments may differ only in their Python and their dependencies.
             selected = _selected(settings, options, command.variables.get("TOXENV"))
+            selected += ["py"] * (EVERY in command.words)
             for name in {tuple(settings.of(name, "commands")): name for name in selected}.values():
                 yield Isolated(list(_environment(settings, name, inside)))
             return
@@ -68,14 +70,14 @@ def _selected(settings: _Settings, options: Options, variable: str | None) -> li
         listed = (text.partition("=") for text, _ in settings.core("labels"))
         named = _names([names for label, _, names in listed if label.strip() in labels])
         return named + [each for each in settings.environments() if set(labels) & set(_texts(settings, each, "labels"))]
-    if (named := _names(options.all("-e") or [variable or ""])) and named != ["ALL"]:
+    if (named := _names(options.all("-e") or [variable or ""])) and named not in (["ALL"], [EVERY]):
         return named
     default = _names([text for text, _ in settings.core("env_list", "envlist")])
     if named:
-        return default + settings.environments()
+        return default + settings.environments() or ["py"]
     if factors := set(options.all("-f")):
         return [name for name in dict.fromkeys(default + settings.environments()) if factors & set(name.split("-"))]
-    return default
+    return default or ["py"]
 
 
 def _names(lists: Sequence[str]) -> list[str]:
@@ -99,7 +101,7 @@ def _environment(settings: _Settings, name: str, command: Command) -> Iterator[S
     start = command.setting({variable.strip(): value.strip() for variable, _, value in variables})
     start = start.inside("".join(_texts(settings, name, "change_dir", "changedir")))
     for text, place in settings.of(name, "commands_pre") + settings.of(name, "commands"):
-        yield from commands_in(text.lstrip("-! "), start.at(place))
+        yield from commands_in(text.lstrip("-! "), start.at(place.after("-! ")))
 
 
 def _builtin(name: str, environment: str, command: Command, posargs: Sequence[str]) -> str:
@@ -120,7 +122,7 @@ class _Line:
     conditions: list[list[str]]
     """The line applies to an environment that has all the factors of any of these."""
     text: str
-    place: Place
+    place: Site
 
     def applies(self, factors: Collection[str]) -> bool:
         return any(
@@ -149,13 +151,17 @@ class _IniFile:
 
     def _parse(self, section: str, name: str) -> list[_Line]:
         whole, lines = self._source.text, []
-        offset = max(whole.find(f"[{section}]"), 0)
+        setting = re.compile(rf"(?m)^[ \t]*{re.escape(name)}[ \t]*[=:]").search(whole, whole.find(f"[{section}]"))
+        offset = setting.end() if setting else 0
         for written in filter(None, re.split(r"(?<!\\)\n", self.parser.get(section, name, fallback=""))):
-            offset = max(whole.find(written.partition("\n")[0], offset), offset)
             condition = re.match(r"([\w.!{}-]+(?:,+\s*[\w.!{}-]+)*):\s+", written)
-            text = written[condition.end() if condition else 0 :].replace("\\\n", " ").replace(" []", " {posargs}")
+            start = condition.end() if condition else 0
+            spelling = re.compile(r"(?m)(?:^|(?<=[=:]))[ \t]*(" + r"\s+".join(map(re.escape, written.split())) + ")")
+            found = spelling.search(whole, offset)
+            span = Span(found.start(1) + start, found.end()) if found else Span(offset, offset)
+            text, offset = written[start:].replace("\\\n", " ").replace(" []", " {posargs}"), span.end
             conditions = [each.split("-") for each in _names([condition[1]])] if condition else [[]]
-            lines.append(_Line(conditions, text, Place(self._source.path, self._source.position(offset).row + 1)))
+            lines.append(_Line(conditions, text, Site.of_span(self._source, span, Syntax.TOX)))
         return lines
 
 
@@ -223,7 +229,7 @@ class _Toml:
         keys = ((*table, name) for table in tables for name in names)
         if (key := next((key for key in keys if self.document.get(*key) is not None), None)) is None:
             return []
-        place = self.document.place
+        place = partial(Site.of_value, self.document)
         if table := self.document.table(*key):
             return [(f"{name}={','.join(self.document.strings(*key, name))}", place(*key, name)) for name in table]
         return [(self._text(each, environment), place(*each)) for each in self.document.keys_of_items(*key)]

@@ -1,0 +1,130 @@
+"""Where a command or a requirement is written, exactly enough to edit it."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property, partial
+
+from lintfront.text import Source, Span
+from lintfront.tools.config_files import Key, Place
+from lintfront.tools.documents import DataFile
+
+_TOKEN = re.compile(r"\\\r?\n|(\n|&&|\|\||[;&|()`]|[^\s;&|()`\\]+|\\)")
+# A string's text, in YAML or TOML: past any anchor or tag, and inside its quotes or below its `|`.
+_STRING = re.compile(r"""(?s)(?:[&!]\S*\s+)*(?:[|>][^\n]*\n(.*)|(?:"{3}|'{3})(.*).{3}|["'](.*).|(.*))""")
+
+
+class Syntax(Enum):
+    """What a site is written in, and so what its span covers."""
+
+    SHELL = auto()
+    """One simple command of a script, which may be a string in YAML or TOML."""
+    MAKE = auto()
+    JUST = auto()
+    TOX = auto()
+    """These three are as `SHELL`, without the `@` or `-` that a line may start with."""
+    PYTHON = auto()
+    """A whole call, such as `session.run(...)`."""
+    WORDS = auto()
+    """A list with an item for each word."""
+    HOOK = auto()
+    ACTION = auto()
+    """The mapping of a hook, or of a step that uses an action."""
+    REQUIREMENT = auto()
+
+
+@dataclass(frozen=True)
+class Site(Place):
+    source: Source = field(repr=False, compare=False)
+    syntax: Syntax
+    key: Key
+    """In a YAML or TOML document."""
+    offset: int
+    """Tells the sites on one line apart."""
+    locate: Callable[[], Span | None] = field(repr=False, compare=False)
+
+    @classmethod
+    def of_span(cls, source: Source, span: Span, syntax: Syntax) -> Site:
+        return cls(source.path, source.position(span.start).row + 1, source, syntax, (), span.start, lambda: span)
+
+    @classmethod
+    def of_file(cls, source: Source) -> Site:
+        return cls(source.path, 1, source, Syntax.SHELL, (), 0, lambda: Span(0, len(source.text)))
+
+    @classmethod
+    def of_node(cls, source: Source, node: ast.expr | ast.stmt) -> Site:
+        def offset(line: int, column: int) -> int:
+            # Python counts columns in bytes.
+            return source.offset(line - 1, len(source.line(line - 1).encode()[:column].decode(errors="ignore")))
+
+        start, end = offset(node.lineno, node.col_offset), offset(node.end_lineno or 1, node.end_col_offset or 0)
+        return cls.of_span(source, Span(start, end), Syntax.PYTHON)
+
+    @classmethod
+    def of_value(cls, document: DataFile, *key: str | int, syntax: Syntax = Syntax.SHELL) -> Site:
+        """The span of a string leaves out its quotes."""
+        place, syntax = document.place(*key), Syntax.WORDS if isinstance(document.get(*key), list) else syntax
+        return cls(place.path, place.line, document.source, syntax, key, 0, partial(_span_of_value, document, key))
+
+    @cached_property
+    def span(self) -> Span | None:
+        """The text as it is written, before any variable is filled in. None if that can't be told exactly."""
+        span = self.locate()
+        if span is None:
+            return None
+        text = self.source[span]
+        return Span(span.end - len(text.lstrip()), span.start + len(text.rstrip())) if text.strip() else None
+
+    def after(self, prefix: str) -> Site:
+        """Without any of these characters at its start."""
+
+        def locate() -> Span | None:
+            return self.span and Span(self.span.end - len(self.source[self.span].lstrip(prefix)), self.span.end)
+
+        return Site(self.path, self.line, self.source, self.syntax, self.key, self.offset, locate)
+
+    def within(self, text: str, syntax: Syntax = Syntax.SHELL) -> Site:
+        """Of a text that is spelt out once in this site, such as the script in `bash -c '...'`."""
+
+        def locate() -> Span | None:
+            pattern = re.compile(rf"(?<![\w./-]){re.escape(text)}(?![\w./-])")
+            found = list(pattern.finditer(self.source.text, *self.span)) if self.span else []
+            return Span(*found[0].span()) if len(found) == 1 else None
+
+        return Site(self.path, self.line, self.source, syntax, self.key, hash((self.offset, text)), locate)
+
+    def part(self, row: int, offset: int, pieces: Callable[[], tuple[str, str, str]]) -> Site:
+        """Of a command in the script that this site expands to. The `pieces` are the script before, of and after it."""
+
+        def locate() -> Span | None:
+            inner = self.span and _aligned(self.source[self.span], *pieces())
+            return inner and self.span and inner.shifted(self.span.start)
+
+        return Site(self.path, self.line + row, self.source, self.syntax, self.key, self.offset + offset, locate)
+
+
+def _span_of_value(document: DataFile, key: Key) -> Span | None:
+    span = document.span(key)
+    found = isinstance(document.get(*key), str) and _STRING.fullmatch(document.source.text, *span)
+    return Span(*found.span(found.lastindex or 0)) if found else span
+
+
+def _aligned(written: str, before: str, command: str, after: str) -> Span | None:
+    """What lies between the command's neighbours, if those are written as they are run."""
+    from rapidfuzz.distance import Indel
+
+    def tokens(text: str) -> list[str]:
+        return [token for token in _TOKEN.findall(text) if token]
+
+    marks = [each for each in _TOKEN.finditer(written) if each[1]]
+    head, own, tail = tokens(before.lstrip()), tokens(command), tokens(after.rstrip())
+    blocks = Indel.editops(head + own + tail, [each[1] for each in marks]).as_matching_blocks()
+    partners = {old + step: marks[new + step] for old, new, size in blocks for step in range(size)}
+    previous, following = partners.get(len(head) - 1), partners.get(len(head) + len(own))
+    if (head and not previous) or (tail and not following):
+        return None
+    return Span(previous.end() if previous else 0, following.start() if following else len(written))
