@@ -135,7 +135,7 @@ def test_a_job_that_ci_lacks_is_off_and_no_backlog(tmp_path):
     output = json.loads(project.run("status", "--output-format=json").stdout)
 
     assert {"format off: CI doesn't run `ruff format`", "Every file is migrated."} <= set(lines)
-    assert (output["files"][0]["off"], output["batches"]) == (["format"], [])
+    assert (output["files"][0]["format"], output["batches"]) == ("off", [])
     assert [run["origin"] for run in output["runs"]] == [{"path": ".pre-commit-config.yaml", "line": 4}]
 
 

@@ -158,7 +158,7 @@ async def test_the_status_names_each_run_its_pin_and_the_job_that_is_off(editor,
         3,
     )
     assert ".pre-commit-config.yaml:5" in run.description
-    assert status.off == ["format"]
+    assert status.format == "off"
     assert "assumed to run the hooks" in status.assumptions[0]
 
 

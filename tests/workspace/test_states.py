@@ -142,8 +142,8 @@ def test_several_roots_a_linked_root_and_a_file_outside_them_all(project, tmp_pa
     [
         ("pyproject.toml", '[tool.ruff]\nexclude = ["new"]', "pending"),
         ("new/ruff.toml", 'exclude = ["a.py"]', "pending"),
-        (".pre-commit-config.yaml", "repos:\n- {repo: mirror, hooks: [{id: ruff-format}]}", "pending"),
-        ("new/prek.toml", 'repos = [{repo = "mirror", hooks = [{id = "ruff-format"}]}]', "pending"),
+        (".pre-commit-config.yaml", "repos:\n- {repo: mirror, hooks: [{id: ruff-format}]}", "off"),
+        ("new/prek.toml", 'repos = [{repo = "mirror", hooks = [{id = "ruff-format"}]}]', "off"),
         (".github/workflows/lint.yml", "on: push\njobs: {lint: {steps: [run: ruff check old]}}", "pending"),
         ("new/.gitignore", "b*.py", "ignored"),
     ],
@@ -287,7 +287,7 @@ def test_files_of_other_kinds_are_decided_too(project):
 
     decisions = project.workspace().project(project.root).decider.decide(project / name for name in names)
 
-    states = ["off" if each.is_off(Job.LINT) else each.lint for each in decisions.values()]
+    states = [each.lint for each in decisions.values()]
     assert states == ["migrated", "pending", "migrated", "pending", "off", "off"]
 
 

@@ -25,7 +25,9 @@ export async function showCi(file?: FileStatus): Promise<void> {
   }
 }
 
-function rowsOf({ runs = [], assumptions = [], off = [] }: FileStatus): Row[] {
+function rowsOf(file: FileStatus): Row[] {
+  const { runs = [], assumptions = [] } = file;
+  const off = (["lint", "format"] as const).filter((job) => file[job] === "off");
   const pins = runs.flatMap(({ pin }) =>
     pin ? [[`ruff${pin.version} (${pin.path}:${String(pin.line)})`, pin] as const] : [],
   );

@@ -25,7 +25,7 @@ export const DOCUMENTS = [
   { language: "python", scheme: CELL_SCHEME },
 ];
 
-type FileState = "migrated" | "pending" | "ignored" | "error";
+type FileState = "migrated" | "pending" | "off" | "ignored" | "error";
 
 /** The path is relative to the status's `root`, and the line counts from 1. */
 export interface Place {
@@ -49,7 +49,6 @@ export interface FileStatus {
   root?: string;
   runs?: Run[];
   assumptions?: string[];
-  off?: string[];
 }
 
 export const STATUS = new NotificationType<FileStatus>("lintfront/status");

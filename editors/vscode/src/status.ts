@@ -67,18 +67,12 @@ export class StatusItem implements vscode.Disposable {
   }
 }
 
-/** A job that CI doesn't have is no backlog. */
-function states({ lint, format, off = [] }: FileStatus): [string, string] {
-  return [off.includes("lint") ? "off" : lint, off.includes("format") ? "off" : format];
-}
-
-function summary(file: FileStatus): string {
-  const [lint, format] = states(file);
+function summary({ lint, format }: FileStatus): string {
   return lint === format ? lint : `lint ${lint}, format ${format}`;
 }
 
 function nextStep(file: FileStatus): vscode.Command {
-  if (states(file).includes("pending")) {
+  if ([file.lint, file.format].includes("pending")) {
     return MIGRATE;
   }
   return file.runs?.length ? SHOW_CI : SHOW_LOGS;

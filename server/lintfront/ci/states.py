@@ -14,6 +14,7 @@ from lintfront.tools.ruff_arguments import Job
 class State(StrEnum):
     MIGRATED = "migrated"
     PENDING = "pending"
+    OFF = "off"
     IGNORED = "ignored"
 
 
@@ -80,11 +81,11 @@ class Decision:
 
     @property
     def lint(self) -> State:
-        return State.PENDING if self.lint_blockers else State.MIGRATED
+        return self.state(Job.LINT)
 
     @property
     def format(self) -> State:
-        return State.PENDING if self.format_blockers else State.MIGRATED
+        return self.state(Job.FORMAT)
 
     @property
     def blockers(self) -> tuple[Blocker, ...]:
@@ -103,8 +104,11 @@ class Decision:
     def blockers_of(self, job: Job) -> tuple[Blocker, ...]:
         return self.lint_blockers if job is Job.LINT else self.format_blockers
 
+    def state(self, job: Job) -> State:
+        return State.OFF if self.is_off(job) else State.PENDING if self.blockers_of(job) else State.MIGRATED
+
     def is_off(self, job: Job) -> bool:
-        """CI doesn't have the job, here. Its state is `pending`, but it is no backlog."""
+        """CI doesn't have the job, here, so it is no backlog."""
         return any(blocker.obstacle in _OFF for blocker in self.blockers_of(job))
 
     def is_possible(self, job: Job) -> bool:

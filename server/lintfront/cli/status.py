@@ -15,7 +15,7 @@ from lintfront.cli.reports import Report
 from lintfront.cli.status_text import print_status
 from lintfront.cli.targets import find_targets, folders_of, install_ruff_option, ruff_option
 from lintfront.workspace import Preferences, Workspace
-from lintfront.workspace.backlog import Backlog, Job, Workload, backlogs
+from lintfront.workspace.backlog import Backlog, Workload, backlogs
 from lintfront.workspace.workspace import real_path
 
 
@@ -85,7 +85,6 @@ def _as_json(measured: Sequence[Backlog], skipped: Mapping[Path, str], needless:
             "format": decision.format,
             "reason": decision.reason(root),
             "lines": each.progress.lines[path],
-            **({"off": off} if (off := [*filter(decision.is_off, Job)]) else {}),
         }
         for each in measured
         for path, decision in each.progress.decisions.items()

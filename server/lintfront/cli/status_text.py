@@ -30,8 +30,7 @@ from lintfront.workspace.backlog import (
 
 _BAR_WIDTH = 30
 _MOST_FOLDERS = 12
-_OFF = "off"
-_STYLES = {State.MIGRATED: "green", State.PENDING: "yellow", State.IGNORED: "dim", _OFF: "dim"}
+_STYLES = {State.MIGRATED: "green", State.PENDING: "yellow", State.IGNORED: "dim", State.OFF: "dim"}
 _IGNORES = {
     IgnoreKind.PROJECT: ("item", "of `ignore`"),
     IgnoreKind.PER_FILE: ("key", "of `per-file-ignores`"),
@@ -78,8 +77,7 @@ def _print_file(console: Console, backlog: Backlog, path: Path) -> None:
     ):
         runs = [" ".join([f"ruff {each.ruff.version}", job.subcommand, *each.arguments.words]) for each in commands]
         why = describe(decision.blockers_of(job), backlog.root) or "; ".join(runs)
-        shown = _OFF if decision.is_off(job) else state
-        console.print(f"  {job:<6} ", Text(f"{shown:<8} ", _STYLES[shown]), printable(why), soft_wrap=True)
+        console.print(f"  {job:<6} ", Text(f"{state:<8} ", _STYLES[state]), printable(why), soft_wrap=True)
     if path in backlog.progress.waiting:
         waiting = Waiting.of(backlog.progress.waiting[path])
         console.print(f"  {count(waiting.findings, 'finding')} waiting, {waiting.fixable:,} fixable")
@@ -94,7 +92,7 @@ def _print_project(console: Console, backlog: Backlog, scope: Path) -> None:
     bars = Table.grid(padding=(0, 2))
     for job in Job:
         is_off = all(decision.is_off(job) for decision in backlog.progress.decisions.values())
-        off = Text(f"{_OFF}: CI doesn't run `ruff {job.subcommand}`", _STYLES[_OFF])
+        off = Text(f"{State.OFF}: CI doesn't run `ruff {job.subcommand}`", _STYLES[State.OFF])
         bars.add_row(job.value, *([off] if is_off else _bar(*backlog.progress.shares(job))))
     console.print("", bars, "")
     for part in _by_path(backlog, scope) if backlog.rules is None else _by_rule(backlog.rules):

@@ -24,5 +24,4 @@ def file_status(workspace: Workspace, document: Document) -> dict[str, Any]:
         "root": workspace.project(document.path).root.as_uri(),
         "runs": [run.as_json() | {"description": run.describe()} for run in ci.runs],
         "assumptions": list(ci.assumptions),
-        "off": list(ci.off),
     }

@@ -59,7 +59,7 @@ def header_findings(project: Project, source: Source) -> Checked:
 def pending_hint(project: Project, source: Source) -> Checked:
     if project.preferences.ruff_enabled and pending_file.RULE.code in project.linter.selection.codes_for(source.path):
         decision = project.decider.decide_one(source.path)
-        if decision.adopted and decision.lint is State.PENDING:
+        if decision.adopted and decision.lint_blockers:
             preview = previewed(project, source)
             waiting = len(preview.findings) if decision.can_be_previewed and not preview.problems else None
             return replace(preview, findings=[pending_file.pending_hint(source, decision, waiting, project.root)])

@@ -43,8 +43,6 @@ class FileStatus:
 class FileCi:
     runs: tuple[RunReport, ...] = ()
     assumptions: tuple[str, ...] = ()
-    off: tuple[Job, ...] = ()
-    """The jobs that CI doesn't have."""
 
 
 class Project:
@@ -156,10 +154,10 @@ class Project:
 
     def ci(self, path: Path) -> FileCi:
         """What CI runs around the file."""
-        if not (decision := self.decider.decide_one(path)).adopted:
+        if not self.decider.decide_one(path).adopted:
             return FileCi()
         report = report_ci(self.decider, [path])
-        return FileCi(report.runs, report.assumptions, tuple(filter(decision.is_off, Job)))
+        return FileCi(report.runs, report.assumptions)
 
     def ruff_for(self, path: Path) -> Ruff | None:
         return self.decider.main_command(Job.LINT, path).ruff if self.decider.decide_one(path).adopted else None

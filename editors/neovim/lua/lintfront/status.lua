@@ -17,10 +17,7 @@ function M.show(bufnr)
   if not status then
     return vim.notify('Lintfront has not checked this file yet.')
   end
-  local function state(job)
-    return vim.list_contains(status.off or {}, job) and 'off' or status[job]
-  end
-  local lines = { ('Lintfront: lint %s, format %s'):format(state('lint'), state('format')), status.reason }
+  local lines = { ('Lintfront: lint %s, format %s'):format(status.lint, status.format), status.reason }
   for _, run in ipairs(status.runs or {}) do
     table.insert(lines, run.description)
   end
