@@ -82,7 +82,7 @@ def test_flake8_isort_and_black(tmp_path, ruff):
     ("files", "expected"),
     [
         ({HOOKS: hooks("- {id: black, args: [-l 79, -t, py38]}")}, {"line-length": 79, "target-version": "py38"}),
-        ({HOOKS: hooks("- id: double-quote-string-fixer")}, {"format": {"quote-style": "single"}}),
+        ({HOOKS: hooks("- id: double-quote-string-fixer", "- id: yapf")}, {"format": {"quote-style": "single"}}),
         ({HOOKS: hooks("- {id: pyupgrade, args: [--py310-plus]}")}, {"target-version": "py310"}),
         ({".style.yapf": "[style]\nbased_on_style = yapf\n"}, {"line-length": 80, "indent-width": 2}),
         ({"Makefile": "lint:\n\tpython -m flake8 \\\n\t  --max-line-length 99 a\n"}, {"line-length": 99}),
@@ -118,7 +118,7 @@ def test_a_refusal_names_the_file_and_writes_nothing(tmp_path, files):
 def test_a_first_migration_sets_up_as_init_does(tmp_path):
     files = {
         ".flake8": "[flake8]\nextend-ignore = F401\n",
-        HOOKS: hooks("- id: flake8", "- id: double-quote-string-fixer"),
+        HOOKS: hooks("- id: flake8", "- id: double-quote-string-fixer", "- id: yapf"),
     }
     first, second = initialised(tmp_path / "first", files)[0], Project(tmp_path / "second", FILES | files)
     for project in (first, second):
@@ -209,6 +209,7 @@ def test_a_comment_that_a_hook_searches_for_survives(tmp_path):
     config = local_hooks("{id: prints, name: prints, entry: python check.py, language: system}")
     text = f"print( '{'x' * 90}' ) #allow-print\ny = 1 #other\n"
     project = Project(tmp_path, {HOOKS: config, "check.py": 'ALLOWED = "#allow-print"\n', "a.py": text})
+    project.run("init", "--format")
     assert "`# fmt: skip`" in project.run("migrate", "a.py").stderr
     assert project.read("a.py") == f"print( '{'x' * 90}' )  # fmt: skip #allow-print\ny = 1  # other\n"
 
@@ -218,6 +219,7 @@ def test_a_type_ignore_stays_beside_its_code_where_a_type_checker_runs(tmp_path,
     name = "argument_" * 6
     text = f"def f({name}):\n    print({name}.a, {name}.b)  # type: ignore\n    print( {name}.c )  # type: ignore\n"
     project = Project(tmp_path, {HOOKS: hooks(f"- id: {hook}"), "a.py": text})
+    project.run("init", "--format")
     assert project.run("migrate", "a.py").exit_code == 0
     pinned = text.replace("ignore\n", "ignore  # fmt: skip\n", 1).replace(f" {name}.c ", f"{name}.c")
     assert (project.read("a.py") == pinned) == (hook == "mypy")
@@ -257,15 +259,25 @@ def test_each_way_of_writing_the_hooks(tmp_path, config):
 
     repos = load_config(str(project / HOOKS))["repos"]
     by_id = {hook["id"]: taken(hook) for repo in repos for hook in repo["hooks"]}
-    assert by_id == dict.fromkeys(by_id, NAMES) | {"flake8": ["b/m.py"], "ruff-check": NAMES, "ruff-format": NAMES}
+    assert by_id == dict.fromkeys(by_id, NAMES) | {"flake8": ["b/m.py"], "ruff-check": NAMES}
 
 
 def test_the_smaller_rewriting_hooks_lose_the_batch_too(tmp_path):
     project, written, _ = initialised(
-        tmp_path, {HOOKS: hooks("- id: reorder-python-imports", "- id: add-trailing-comma")}
+        tmp_path, {HOOKS: hooks("- id: reorder-python-imports", "- id: add-trailing-comma")}, "--format"
     )
     assert written["lint"] == {"extend-select": ["I"], "isort": {"force-single-line": True, "order-by-type": False}}
 
     assert project.run("migrate", "a").exit_code == 0
     for hook in load_config(project.root / HOOKS)["repos"][0]["hooks"]:
         assert [name for name in NAMES if re.search(hook["exclude"], name)] == NAMES[:2]
+
+
+@pytest.mark.parametrize(
+    ("tool", "flags", "is_formatted"),
+    [("flake8", [], False), ("flake8", ["--format"], True), ("black", [], True), ("black", ["--no-format"], False)],
+)
+def test_only_a_project_that_had_a_formatter_gets_one_unless_it_says_otherwise(tmp_path, tool, flags, is_formatted):
+    project, _, _ = initialised(tmp_path, {HOOKS: hooks(f"- id: {tool}")}, *flags)
+    project.run("migrate", "a")
+    assert ("def f(x):" in project.read("a/m.py")) == ("ruff-format" in project.read(HOOKS)) == is_formatted

@@ -15,17 +15,23 @@ from lintfront.workspace.migrating import plan_set_up
 
 
 @click.command(short_help="Set ruff up from flake8, isort, black or yapf, with every file pending.")
+@click.option(
+    "--format/--no-format",
+    "formats",
+    default=None,
+    help="Adopt ruff's formatter, or don't. By default, only a project that had a formatter gets it.",
+)
 @diff_option
 @ruff_option
 @install_ruff_option
-def init(diff: bool, ruff_path: Path | None, install_ruff: bool) -> None:
+def init(formats: bool | None, diff: bool, ruff_path: Path | None, install_ruff: bool) -> None:
     """Write ruff's config from the settings of the tools that it replaces, and add its pre-commit hooks.
 
     Every file starts out pending, so CI stays as it is. What can't be carried over is listed.
     """
     workspace = Workspace(Preferences(ruff_path=ruff_path, install_ruff=install_ruff), [Path.cwd()])
     with terminal.progress("Reading"):
-        plan = plan_set_up(workspace, Path.cwd())
+        plan = plan_set_up(workspace, Path.cwd(), formats=formats)
     if diff:
         print_diff(plan)
     else:

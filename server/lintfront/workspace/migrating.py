@@ -28,8 +28,8 @@ __all__ = [
 ]
 
 
-def plan_set_up(workspace: Workspace, folder: Path) -> Plan:
-    return plans.plan_set_up(workspace.codebase(folder))
+def plan_set_up(workspace: Workspace, folder: Path, *, formats: bool | None) -> Plan:
+    return plans.plan_set_up(workspace.codebase(folder), formats=formats)
 
 
 def plan_for_files(

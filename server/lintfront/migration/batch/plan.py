@@ -81,12 +81,12 @@ class Plan:
         save_all([(change.old, change.new) for change in self.changes])
 
 
-def plan_set_up(codebase: Codebase) -> Plan:
+def plan_set_up(codebase: Codebase, *, formats: bool | None) -> Plan:
     """Ruff's first config and hooks. No other file changes."""
     if config := codebase.decider.configs.nearest(codebase.root):
         raise LintfrontError(f"ruff is set up already, in {config.path}. `lintfront status` shows what is left.")
     edits = ConfigEdits(codebase.decider)
-    set_up(codebase, edits)
+    set_up(codebase, edits, formats=formats)
     pending = [path for path, each in edits.decider.decide(codebase.files).items() if backlog_blockers(each)]
     return plan_of(codebase, edits, {}, pending)
 

@@ -127,9 +127,9 @@ def _with_longer_exclude(
     raise Uncertain
 
 
-def with_ruff_hooks(source: Source, version: str) -> Source:
+def with_ruff_hooks(source: Source, version: str, formats: bool) -> Source:
     """At the end, in the style of the last repository. Without `--fix`, which would apply held-back fixes."""
-    hooks = [{"id": "ruff-check" if Version(version) >= _RENAMED_IN else "ruff"}, {"id": "ruff-format"}]
+    hooks = [{"id": "ruff-check" if Version(version) >= _RENAMED_IN else "ruff"}] + [{"id": "ruff-format"}] * formats
     return yaml.with_item(
         read_document(source), ("repos",), {"repo": _RUFF_HOOKS, "rev": f"v{version}", "hooks": hooks}
     )

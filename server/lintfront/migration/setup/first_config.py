@@ -14,7 +14,16 @@ from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.old_tools.carried import Carried
-from lintfront.migration.old_tools.catalog import FLAKE8, IMPORT_REORDERER, ISORT, PYUPGRADE, OldTool
+from lintfront.migration.old_tools.catalog import (
+    AUTOPEP8,
+    BLACK,
+    FLAKE8,
+    IMPORT_REORDERER,
+    ISORT,
+    PYUPGRADE,
+    YAPF,
+    OldTool,
+)
 from lintfront.migration.old_tools.excludes import carry_excludes
 from lintfront.migration.old_tools.flake8 import carry_flake8, installed_plugins
 from lintfront.migration.old_tools.hooks import with_ruff_hooks
@@ -39,7 +48,8 @@ _RIVAL_RULES = ("D203", "D213")
 _Uses = Mapping[OldTool, Sequence[Use]]
 
 
-def set_up(codebase: Codebase, edits: ConfigEdits) -> None:
+def set_up(codebase: Codebase, edits: ConfigEdits, *, formats: bool | None = None) -> None:
+    """Unless `formats` says otherwise, only a project that has a formatter gets ruff's."""
     root, files = codebase.root, codebase.decider.files
     decisions = codebase.decider.decide(sorted(path for path in codebase.python_sources if path.is_relative_to(root)))
     pending = {path for path, decision in decisions.items() if not decision.adopted}
@@ -53,6 +63,11 @@ def set_up(codebase: Codebase, edits: ConfigEdits) -> None:
     carried = Carried()
     kept = carry_excludes(codebase, uses, pending, carried)
     _carry_settings(codebase, uses, [*enabled_rules(command.selecting(["ALL"]), sample), *_RIVAL_RULES], carried)
+    if formats is None:
+        formats = any(tool in uses for tool in (BLACK, YAPF, AUTOPEP8))
+    if not formats:
+        carried.settings = {name: value for name, value in carried.settings.items() if not name.startswith("format.")}
+        carried.settings["format.exclude"] = ["*"]
     _drop_refused(command, sample, carried)
 
     config = files.source(root / PYPROJECT) or Source(root / "ruff.toml", "")
@@ -73,7 +88,7 @@ def set_up(codebase: Codebase, edits: ConfigEdits) -> None:
         edits.notes.append("The project declares no oldest Python, so ruff assumes one. Set `target-version`.")
     if adopted := sorted(decisions.keys() - pending):
         edits.notes.append(f"Not pending, since they have a ruff config of their own: {codebase.names(adopted)}.")
-    _add_hooks(codebase, edits, command.ruff.version)
+    _add_hooks(codebase, edits, command.ruff.version, formats)
 
 
 def _carry_settings(codebase: Codebase, uses: _Uses, known: Collection[str], carried: Carried) -> None:
@@ -132,12 +147,12 @@ def _appended(config: Source, lines: Sequence[str]) -> Source:
     return config.with_text(config.text + gap + config.newline.join([*lines, ""]))
 
 
-def _add_hooks(codebase: Codebase, edits: ConfigEdits, version: str) -> None:
+def _add_hooks(codebase: Codebase, edits: ConfigEdits, version: str, formats: bool) -> None:
     config = hook_config(codebase, edits.decider.files)
     if config is None or config.path.parent != codebase.root:
         edits.notes.append("Have CI run `ruff check .` and `ruff format --check .`. Both pass over pending files.")
         return
     try:
-        edits.record(with_ruff_hooks(config, version))
+        edits.record(with_ruff_hooks(config, version, formats))
     except Uncertain:
         edits.manual.append(f"Add the hooks `ruff-check` and `ruff-format` to {codebase.name(config.path)}.")
