@@ -132,3 +132,14 @@ async def test_a_closed_notebooks_findings_name_their_cell_until_it_is_opened(st
     assert found.message.startswith("Cell 3, line 3: ")
     await OpenedNotebook(editor, path, LOGGER, BUG).cells[1].shows("LF002")
     assert not editor.codes(path)
+
+
+async def test_a_cell_has_findings_only_while_it_is_code(editor, root):
+    opened = OpenedNotebook(editor, root / "a.ipynb", "import os")
+    (cell,) = opened.cells
+    await cell.shows("F401")
+    opened.change(data=[types.NotebookCell(types.NotebookCellKind.Markup, cell.uri)])
+    await eventually(lambda: not editor.client.diagnostics[cell.uri])
+    cell.replace("import os", "print(missing)")
+    opened.change(data=[cell.listing])
+    await cell.shows("F821")

@@ -101,6 +101,17 @@ class Analysis:
         """The logging calls that touch the span."""
         return self._turns.take(lambda: self._explain(source, within))
 
+    def calls_around(self, source: Source, span: Span) -> list[Span]:
+        """The calls there that look like logging. It resolves no name, so a keystroke can afford it."""
+
+        def find() -> list[Span]:
+            with self._index.seeing(source), self._index.recorder.recording(is_part=False):
+                module = self._module(source)
+                calls = possible_log_calls(module, search.widened_to_calls(module, span), aliases=frozenset())
+                return [call.span for call in calls]
+
+        return self._turns.take(find)
+
     def unchecked(self, source: Source) -> list[tuple[Span, Cause]]:
         """The logging calls that can't be checked in full, each with why."""
 

@@ -10,6 +10,7 @@ from lsprotocol import types
 
 from lintfront.lsp.client import Client
 from lintfront.lsp.documents import Document
+from lintfront.lsp.jupyterlab import VirtualNotebook, notebook_behind
 from lintfront.lsp.notebooks import ClosedNotebook, OpenNotebook
 from lintfront.lsp.uris import file_path, untitled_path
 from lintfront.notebook import NOTEBOOK
@@ -21,6 +22,7 @@ class EditorFiles:
         self._client = client
         self._open: dict[Path, Document] = {}
         self._untitled: dict[str, Path] = {}
+        """Where each document counts as being, if its URI names no file of the project."""
         self.folders: list[Path] = []
 
     def __iter__(self) -> Iterator[Document]:
@@ -32,8 +34,11 @@ class EditorFiles:
         return self.folders[0] if self.folders else Path.cwd()
 
     def open(self, item: types.TextDocumentItem) -> Document:
+        kind = Document
         path = file_path(item.uri) or self._untitled.setdefault(item.uri, untitled_path(item.uri, self.home))
-        self._open[path] = Document.opened(item, path, self._client.can.encoding)
+        if notebook := notebook_behind(path):
+            kind, path = VirtualNotebook, self._untitled.setdefault(item.uri, notebook)
+        self._open[path] = kind.opened(item, path, self._client.can.encoding)
         return self._open[path]
 
     def change(self, params: types.DidChangeTextDocumentParams) -> Document | None:
@@ -53,10 +58,13 @@ class EditorFiles:
     def change_notebook(self, params: types.DidChangeNotebookDocumentParams) -> Document | None:
         """None also if only outputs or metadata have changed."""
         old, cells = self.get(params.notebook_document.uri), params.change.cells
-        if not isinstance(old, OpenNotebook) or not cells or not (cells.structure or cells.text_content):
+        if not isinstance(old, OpenNotebook) or not cells:
             return None
-        self._open[old.path] = old.after(cells)
-        return self._open[old.path]
+        new = old.after(cells)
+        if not (cells.structure or cells.text_content or new.markup != old.markup):
+            return None
+        self._open[old.path] = new
+        return new
 
     def close(self, uri: str) -> Document | None:
         if document := self.get(uri):

@@ -19,20 +19,24 @@ class OpenNotebook(Document):
     """Its `uri` is the notebook's, or that of the cell that a request is about."""
 
     listed: tuple[Document | None, ...] = ()
-    """The editor's array of cells. Those that aren't Python code are None."""
+    """The editor's array of cells. Those whose text it hasn't sent are None."""
+    markup: frozenset[str] = frozenset()
+    """The URIs of those that aren't code."""
     notebook_uri: str = ""
 
     @classmethod
     def opened_from(cls, params: types.DidOpenNotebookDocumentParams, path: Path, encoding: Encoding) -> OpenNotebook:
         uri = params.notebook_document.uri
         empty = cls(uri, -1, Source(path, ""), encoding, notebook_uri=uri)
-        return empty._with_cells(empty._cells(params.notebook_document.cells, params.cell_text_documents))
+        cells = params.notebook_document.cells
+        return empty._with_cells(empty._cells(cells, params.cell_text_documents), described=cells)
 
     def after(self, change: types.NotebookDocumentCellChanges) -> OpenNotebook:
-        listed = list(self.listed)
+        listed, described = list(self.listed), list(change.data or [])
         if structure := change.structure:
             start, end = structure.array.start, structure.array.start + structure.array.delete_count
             listed[start:end] = self._cells(structure.array.cells or [], structure.did_open or [])
+            described[:0] = structure.array.cells or []
         for content in change.text_content or []:
             listed = [
                 cell.changed(content.changes, content.document.version)
@@ -40,7 +44,7 @@ class OpenNotebook(Document):
                 else cell
                 for cell in listed
             ]
-        return self._with_cells(listed)
+        return self._with_cells(listed, described)
 
     def at_cell(self, uri: str) -> OpenNotebook:
         return replace(self, uri=uri)
@@ -51,7 +55,7 @@ class OpenNotebook(Document):
 
     @property
     def parts(self) -> list[Document]:
-        return [cell for cell in self.listed if cell]
+        return [cell for cell in self.listed if cell and cell.uri not in self.markup and cell.is_python]
 
     def part_at(self, offset: int) -> Document:
         return self._locate(offset)[0]
@@ -93,15 +97,19 @@ class OpenNotebook(Document):
         self, cells: Sequence[types.NotebookCell], opened: Sequence[types.TextDocumentItem]
     ) -> list[Document | None]:
         """A cell that was only moved is not opened again."""
-        known = {cell.uri: cell for cell in self.parts}
-        known |= {item.uri: Document.opened(item, self.path.with_suffix(""), self.encoding) for item in opened}
-        found = (known.get(cell.document) if cell.kind == types.NotebookCellKind.Code else None for cell in cells)
-        return [cell if cell and cell.language.startswith("python") else None for cell in found]
+        known = {cell.uri: cell for cell in self.listed if cell}
+        known |= {item.uri: Document.opened(item, self.path.with_name("cell"), self.encoding) for item in opened}
+        return [known.get(cell.document) for cell in cells]
 
-    def _with_cells(self, listed: Sequence[Document | None]) -> OpenNotebook:
-        buffer = Source.of_cells(self.path, [cell.source.text for cell in listed if cell])
+    def _with_cells(self, listed: Sequence[Document | None], described: Sequence[types.NotebookCell]) -> OpenNotebook:
+        kinds = dict.fromkeys(self.markup, types.NotebookCellKind.Markup) | {
+            cell.document: cell.kind for cell in described
+        }
+        markup = frozenset(uri for uri, kind in kinds.items() if kind != types.NotebookCellKind.Code)
+        new = replace(self, listed=tuple(listed), markup=markup)
+        buffer = Source.of_cells(self.path, [cell.source.text for cell in new.parts])
         # The editor's own number for the notebook doesn't rise when a cell's text changes.
-        return replace(self, version=(self.version or 0) + 1, buffer=buffer, listed=tuple(listed))
+        return replace(new, version=(self.version or 0) + 1, buffer=buffer)
 
 
 @dataclass(frozen=True)

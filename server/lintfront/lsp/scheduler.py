@@ -15,19 +15,20 @@ from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pygls.exceptions import JsonRpcContentModified
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
+from lintfront.lsp.calm import Typing, cursors
 from lintfront.lsp.client import Client
 from lintfront.lsp.documents import Document
 from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.status import STATUS, file_status
 from lintfront.lsp.store import HEADERS, OURS, RUFF, DiagnosticStore
 from lintfront.lsp.workers import Workers
-from lintfront.workspace import Cancelled, Checked, File, Workspace
+from lintfront.workspace import Cancelled, Checked, File, Workspace, merge
 from lintfront.workspace.config_review import may_have_headers
 
 logger = logging.getLogger(__name__)
@@ -37,13 +38,25 @@ _RUFF_PATIENCE_SECONDS = 1.0
 _TYPING_PAUSE_SECONDS = 0.5
 
 
+class _Answer(NamedTuple):
+    """To a keystroke."""
+
+    ours: Checked
+    is_complete: bool
+    """False if some calls were put off."""
+    typing: Typing
+
+
 @dataclass
 class _Tracked:
     """What outlives a single check of an open document."""
 
+    text: str
     task: asyncio.Task[None] | None = None
     header_task: asyncio.Task[None] | None = None
     """Apart from the other, so that no request waits for it."""
+    rest: asyncio.TimerHandle | None = None
+    """Set while the user is typing in it."""
     preview: bool = False
     checked: Document | None = None
     """The latest version that our own rules have finished with."""
@@ -67,17 +80,20 @@ class Scheduler:
 
     def check(self, document: Document) -> None:
         """A document that the workspace has been told of."""
-        tracked = self._tracked.setdefault(document.path, _Tracked())
+        tracked = self._tracked.setdefault(document.path, _Tracked(document.source.text))
         self._start(tracked, self._check(document, tracked))
 
     def edited(self, document: Document) -> asyncio.Future[Any]:
         """Tell the workspace of a new version, and check it. The result is done once the workspace knows."""
         tracked = self._tracked[document.path]
-        may_check = self.configured.is_set()
-        answered = self._workers.in_order(lambda: self._answer_keystroke(document, may_check=may_check))
+        may_check, before, tracked.text = self.configured.is_set(), tracked.text, document.source.text
+        answered = self._workers.in_order(lambda: self._answer_keystroke(document, before, may_check=may_check))
         # Ahead of all else that waits for the answer.
-        answered.add_done_callback(partial(self._publish_answer, document))
+        answered.add_done_callback(partial(self._publish_answer, document, tracked))
         self._last_keystroke = time.monotonic()
+        if tracked.rest:
+            tracked.rest.cancel()
+        tracked.rest = answered.get_loop().call_later(_TYPING_PAUSE_SECONDS, self._rest, document, tracked)
         self._start(tracked, self._check_edit(document, tracked, answered))
         return answered
 
@@ -124,22 +140,31 @@ class Scheduler:
         tracked.cancel()
         tracked.task = self._workers.spawn(check)
 
-    def _answer_keystroke(self, document: Document, *, may_check: bool) -> tuple[Checked, bool] | None:
-        """Our findings, and whether they are all there are. None if they aren't wanted."""
+    def _answer_keystroke(self, document: Document, before: str, *, may_check: bool) -> _Answer | None:
+        """None if no findings are wanted for this version."""
         with self._workspace.typing_in(document.source) as keystroke:
             if may_check and self._files.is_current(document):
-                return self._guarded(File.own_findings, document), not keystroke.is_unfinished
+                ours, text = self._guarded(File.own_findings, document), document.source.text
+                typed = cursors(before, text)
+                calls = [] if ours.problems else self._workspace.file(document.source).logging_calls_around(typed)
+                return _Answer(ours, not keystroke.is_unfinished, Typing(text, typed, calls))
         return None
 
-    def _publish_answer(self, document: Document, answered: asyncio.Future[tuple[Checked, bool] | None]) -> None:
+    def _publish_answer(self, document: Document, tracked: _Tracked, answered: asyncio.Future[_Answer | None]) -> None:
         if not (answered.cancelled() or answered.exception()) and (answer := answered.result()):
-            self._store.set(OURS, document, answer[0].findings)
+            if tracked.rest:
+                self._store.hold_new(document, answer.typing)
+            self._store.set(OURS, document, answer.ours.findings)
+
+    def _rest(self, document: Document, tracked: _Tracked) -> None:
+        tracked.rest = None
+        self._store.release(document)
 
     async def _check_edit(
-        self, document: Document, tracked: _Tracked, answered: asyncio.Future[tuple[Checked, bool] | None]
+        self, document: Document, tracked: _Tracked, answered: asyncio.Future[_Answer | None]
     ) -> None:
-        ours, is_complete = await asyncio.shield(answered) or (None, False)
-        await self._check(document, tracked, ours if is_complete else None)
+        answer = await asyncio.shield(answered)
+        await self._check(document, tracked, answer.ours if answer and answer.is_complete else None)
 
     async def _check(self, document: Document, tracked: _Tracked, ours: Checked | None = None) -> None:
         await self.configured.wait()
@@ -160,7 +185,11 @@ class Scheduler:
         finally:
             ruff.cancel()
         self._client.complain((document.path, RUFF), ruffs.problems, ruffs.warnings)
-        self._store.update(document, {OURS: ours.findings, RUFF: ruffs.findings})
+        # Ruff's duplicate of a finding of ours isn't kept: it would take its place for a moment once that is mended.
+        merged = set(map(id, merge(ours.findings, ruffs.findings)))
+        self._store.update(
+            document, {OURS: ours.findings, RUFF: [each for each in ruffs.findings if id(each) in merged]}
+        )
         if self._client.can.status:
             await self._send_status(document, tracked)
         tracked.header_task = self._workers.spawn(self._check_headers(document))

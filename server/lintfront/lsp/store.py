@@ -10,6 +10,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from lintfront.findings import Finding
+from lintfront.lsp.calm import Typing
 from lintfront.lsp.client import Client
 from lintfront.lsp.diagnostics import diagnostic
 from lintfront.lsp.documents import Document
@@ -33,6 +34,8 @@ class DiagnosticStore:
         """For each open document, what each check found, with the text that it is about."""
         self._shown: dict[Path, dict[str, _Publication]] = {}
         """By URI: a notebook has one for each cell."""
+        self._on_screen: dict[Path, tuple[Sequence[Finding], str]] = {}
+        self._typing: dict[Path, Typing] = {}
 
     def set(self, origin: str, document: Document, findings: Sequence[Finding]) -> None:
         self.update(document, {origin: findings})
@@ -47,7 +50,16 @@ class DiagnosticStore:
         elif current is not None:
             stored = self._by_origin.setdefault(document.path, {})
             stored.update({origin: (findings, document.source.text) for origin, findings in by_origin.items()})
-            self._publish(current, self._findings(current, list(stored)))
+            self._show(current)
+
+    def hold_new(self, document: Document, typing: Typing) -> None:
+        """Until the next keystroke or `release`, the call under the cursor gets no new finding."""
+        if self._files.at(document.path):
+            self._typing[document.path] = typing
+
+    def release(self, document: Document) -> None:
+        if self._typing.pop(document.path, None) and (current := self._files.at(document.path)):
+            self._show(current)
 
     def findings(self, document: Document) -> list[Finding]:
         """Ours and ruff's. Those that were moved from an earlier text have no fixes."""
@@ -57,13 +69,24 @@ class DiagnosticStore:
         return path in self._shown
 
     def clear(self, path: Path) -> None:
-        self._by_origin.pop(path, None)
+        for by_path in (self._by_origin, self._on_screen, self._typing):
+            by_path.pop(path, None)
         for uri in self._shown.pop(path, {}):
             self._client.clear(uri)
 
     def clear_closed(self, path: Path) -> None:
         if self._files.at(path) is None:
             self.clear(path)
+
+    def _show(self, document: Document) -> None:
+        path, text = document.path, document.source.text
+        findings: Sequence[Finding] = self._findings(document, list(self._by_origin.get(path, ())))
+        if typing := self._typing.get(path):
+            if typing.text != text:
+                return  # The answer to a newer keystroke is on its way.
+            findings = typing.without_new(findings, *self._on_screen.get(path, ((), text)))
+        self._on_screen[path] = findings, text
+        self._publish(document, findings)
 
     def _findings(self, document: Document, origins: Sequence[str]) -> list[Finding]:
         stored, text = self._by_origin.get(document.path, {}), document.source.text

@@ -68,6 +68,11 @@ class File:
         """What the logging calls there will print."""
         return [] if self.is_ignored else self.project.linter.analysis.explain(self.source, span)
 
+    def logging_calls_around(self, span: Span) -> list[Span]:
+        with suppress(LintfrontError):  # A file past our limits is reported with the findings.
+            return [] if self.is_ignored else self.project.linter.analysis.calls_around(self.source, span)
+        return []
+
     def noqa_documentation(self, offset: int) -> tuple[Span, str] | None:
         """Markdown about the ruff code under the cursor in a `noqa` comment."""
         if (
