@@ -26,7 +26,11 @@ def rules_page():
     head = (
         "<!-- Generated from the rules' code by `python -m tests.test_manual`. -->\n\n# Rules\n\n"
         "`lintfront rule CODE` prints the same text. [Settings](settings.md) says which rules are on, and\n"
-        "[Logging calls](logging.md) how to silence a finding.\n\n| Code | Name | Finds |\n|---|---|---|"
+        "[Logging calls](logging.md) how to silence a finding.\n\n"
+        "A logging finding is an `error` if the call is sure to raise or to lose its record, once its level is on.\n"
+        "It is a `warning` if the line is only wrong, or if the failure depends on the data, on one branch of the\n"
+        "message, on an annotation, or on a logger that isn't resolved. Either fails `check`.\n\n"
+        "| Code | Name | Finds |\n|---|---|---|"
     )
     return "\n\n".join(["\n".join([head, *index]), *sections]) + "\n"
 

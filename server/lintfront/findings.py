@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from lintfront.text import Edit, Position, Span
 
 class Severity(StrEnum):
     ERROR = "error"
+    """The code is sure to fail: a logging call raises, or loses its record."""
     WARNING = "warning"
     HINT = "hint"
 
@@ -41,11 +42,13 @@ class Rule:
         message: str,
         span: Span,
         *,
+        is_error: bool = False,
         fixes: Sequence[Fix] = (),
         extent: Span | None = None,
         related: Sequence[Related] = (),
     ) -> Finding:
-        return Finding(self.code, self.name, message, span, self.severity, tuple(fixes), extent, tuple(related))
+        severity = Severity.ERROR if is_error else self.severity
+        return Finding(self.code, self.name, message, span, severity, tuple(fixes), extent, tuple(related))
 
 
 @dataclass(frozen=True)
@@ -93,3 +96,16 @@ class Finding:
     """Which of the rule's `ruff_codes` fits this finding, where they differ in what they cover."""
     is_old: bool = False
     """The baseline revision had it already."""
+
+    @property
+    def is_error(self) -> bool:
+        return self.severity is Severity.ERROR
+
+    def as_sure_as(self, others: Iterable[Finding | None]) -> Finding:
+        """An error only if the call fails in each of its other readings too."""
+        is_sure = not self.is_error or all(other and other.is_error for other in others)
+        return self if is_sure else replace(self, severity=Severity.WARNING)
+
+    def without_safe_fixes(self) -> Finding:
+        unsafe = (replace(fix, applicability=Applicability.UNSAFE) for fix in self.fixes)
+        return replace(self, fixes=tuple(unsafe))

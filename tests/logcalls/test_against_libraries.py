@@ -38,6 +38,7 @@ def test_percent_calls(tmp_path, dialect, message, values):
     found = findings(tmp_path, text)
     drops_dict = values[0].startswith("{'") and not parse(message, Style.PERCENT).placeholders
     assert bool(found) == (fails(text) or drops_dict)
+    assert any(finding.is_error for finding in found) == fails(text)
     assert_fix_runs(tmp_path, text)
 
 
@@ -45,13 +46,15 @@ def test_percent_calls(tmp_path, dialect, message, values):
 @given(message=messages(BRACE_PARTS), values=VALUES, keywords=st.sampled_from(["k=1", "k=1, n='x'", "k=2, n=3"]))
 def test_loguru_calls(tmp_path, message, values, keywords):
     text = program("loguru", f"log.info({', '.join([message, *values, keywords])})")
-    codes = [finding.code for finding in findings(tmp_path, text)]
+    found = findings(tmp_path, text)
+    codes, is_error = [finding.code for finding in found], any(finding.is_error for finding in found)
     if not fails(text):
+        assert not is_error
         # loguru drops a spare value without a word.
         assert codes in ([], ["LF002"])
     # A spec that is built at run time isn't checked.
     if "{:>{}}" not in message:
-        assert codes or not fails(text)
+        assert is_error or not fails(text)
         assert_fix_runs(tmp_path, text)
 
 

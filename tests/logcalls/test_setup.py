@@ -33,6 +33,11 @@ FORMATS = """
     loguru.logger.add(print, format="%(message)s")  # LF012
     loguru.logger.add(print, format="<red>{time:HH:mm} {level.name:<8}</> {extra[id]} {line:d} {process.id} {message}")
     loguru.logger.add(print, format="no field")
+    loguru.logger.add(print, format="{tenant} {message}")  # LF012
+    logging.basicConfig(fmt="%(message)s")  # LF010
+    logging.Formatter(format="%(message)s")  # LF010
+    logging.basicConfig(filename="a.log", handlers=[])  # LF010
+    logging.basicConfig(filename=None, handlers=[], force=True)
     logging.Formatter("no field", validate=False)
     logging.Formatter("%(thread_name)s %(file_name)s %(process_name)s", defaults={"process_name": "-"})
     def add_names(record):

@@ -85,7 +85,7 @@ def _annotation(report: Report) -> str:
     listed = ",".join(
         f"{key}={_escape(str(value)).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items()
     )
-    level = "notice" if report.severity is Severity.HINT else "error"
+    level = "notice" if report.level is Severity.HINT else report.level
     return f"::{level} {listed}::{_escape(f'{name}:{report.place}: {report.code} {report.message}')}"
 
 
@@ -110,7 +110,7 @@ def _sarif_result(report: Report) -> _JSON:
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
     result: _JSON = {
         "ruleId": report.code,
-        "level": "note" if report.severity is Severity.HINT else "error",
+        "level": "note" if report.level is Severity.HINT else report.level,
         "message": _sarif_text(report.message),
         "locations": [
             {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": _region(report.start, report.end)}}

@@ -11,6 +11,7 @@ from lintfront.findings import Applicability, Finding, Fix, Related, Severity
 from lintfront.text import Position, Source
 from lintfront.workspace import is_ours
 
+_LOGGING_CODES = ("LF0", "LF1", "LF4")
 _CONTEXT_LINES = 2
 _MOST_MARKED_LINES = 8
 
@@ -96,6 +97,12 @@ class Report:
     @property
     def place(self) -> str:
         return _place(self.cell, self.start)
+
+    @property
+    def level(self) -> Severity:
+        """The severity in a code host's report. Only a logging finding can be a warning; ruff calls its own errors."""
+        is_graded = self.severity is Severity.HINT or self.code.startswith(_LOGGING_CODES)
+        return self.severity if is_graded else Severity.ERROR
 
     def is_fixable(self, *, unsafe: bool) -> bool:
         if self.fix is None or self.is_left_alone:

@@ -16,6 +16,7 @@ from lintfront.findings import Severity
 from lintfront.text import Source
 
 _WIDEST_LINE = 160
+_LEVEL_COLORS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.HINT: "blue"}
 _DIFF_COLORS = {b"+": "green", b"-": "red", b"@": "cyan"}
 
 
@@ -93,7 +94,7 @@ def _patch_lines(text: str) -> list[str]:
 
 
 def _headline(report: Report, unsafe: bool) -> str:
-    code = style(report.code, fg="blue" if report.severity is Severity.HINT else "red", bold=True)
+    code = style(report.code, fg=_LEVEL_COLORS[report.level], bold=True)
     marker = f" [{style('*', fg='cyan')}]" if report.is_fixable(unsafe=unsafe) else ""
     hint = " (hint)" if report.severity is Severity.HINT else ""
     return f"{code}{marker}{hint} {printable(report.message)}"

@@ -85,7 +85,8 @@ class CallChecker:
         readings = [self._judge_reading(call, reading, codes) for reading in callee.readings]
         if not readings or not all(readings):
             return []
-        findings = [f for f in readings[0] if all(_has_counterpart(f, others) for others in readings[1:])]
+        paired = ((found, [_counterpart(found, others) for others in readings[1:]]) for found in readings[0])
+        findings = [found.as_sure_as(others) for found, others in paired if all(others)]
         if len({reading.dialect.style for reading in callee.readings if isinstance(reading, Method)}) <= 1:
             return findings
         # What a fix must write depends on the style, unless it is a space.
@@ -101,9 +102,10 @@ class CallChecker:
         return rulebook.check_logging(list(self.readings(call, reading)), codes)
 
 
-def _has_counterpart(finding: Finding, others: Sequence[Finding]) -> bool:
+def _counterpart(finding: Finding, others: Sequence[Finding]) -> Finding | None:
     """Another kind of logger may refuse the same call by another rule."""
-    return any(other.code == finding.code or {finding.code, other.code} <= rulebook.MISFIT_CODES for other in others)
+    alike = rulebook.MISFIT_CODES if finding.code in rulebook.MISFIT_CODES else {finding.code}
+    return max((other for other in others if other.code in alike), key=lambda other: other.is_error, default=None)
 
 
 def _is_expected_to_fail(call: Call) -> bool:

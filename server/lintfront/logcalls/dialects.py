@@ -26,6 +26,8 @@ class Signature:
     takes_values: bool = True
     keywords: frozenset[str] | None = None
     """None if any is accepted."""
+    reserved_keywords: frozenset[str] = frozenset()
+    """Those that the method passes on by itself, so that a caller's would be a second one."""
     supplied_fields: frozenset[str] = frozenset()
     """Named placeholders that are filled without an argument."""
     has_integer_level: bool = False
@@ -185,7 +187,7 @@ LOGURU = Dialect(
     ),
 )
 
-_STRUCTLOG_CALL = Signature(message="event", needs_message=False)
+_STRUCTLOG_CALL = Signature(message="event", needs_message=False, reserved_keywords=frozenset({"self", "method_name"}))
 _STRUCTLOG_METHODS = {
     **_each("debug info msg warning warn error exception critical fatal", _STRUCTLOG_CALL),
     "log": replace(_STRUCTLOG_CALL, leading=("level",)),
@@ -204,11 +206,18 @@ STRUCTLOG = Dialect(
     reserved_extras=STDLIB.reserved_extras - {"exc_info", "stack_info"},
 )
 
-_TWISTED_CALL = Signature(message="format", needs_message=False, takes_values=False)
+_TWISTED_CALL = Signature(
+    message="format", needs_message=False, takes_values=False, reserved_keywords=frozenset({"self", "level"})
+)
 _TWISTED_METHODS = {
     **_each("debug info warn error critical", _TWISTED_CALL),
-    "emit": replace(_TWISTED_CALL, leading=("level",)),
-    "failure": replace(_TWISTED_CALL, trailing=("failure", "level"), supplied_fields=frozenset({"log_failure"})),
+    "emit": replace(_TWISTED_CALL, leading=("level",), reserved_keywords=frozenset({"self"})),
+    "failure": replace(
+        _TWISTED_CALL,
+        trailing=("failure", "level"),
+        supplied_fields=frozenset({"log_failure"}),
+        reserved_keywords=frozenset({"self", "log_failure"}),
+    ),
 }
 TWISTED = Dialect(
     "Twisted",

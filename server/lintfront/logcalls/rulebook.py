@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
-from lintfront.findings import Applicability, Finding
+from lintfront.findings import Finding, Severity
 from lintfront.logcalls import eager, messages, setup_calls
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.dialects import STDLIB
@@ -42,6 +42,7 @@ _OTHERS = (
 RULES = tuple(module.RULE for module in (*_MISFITS, *_OTHERS))
 MISFIT_CODES = frozenset(module.RULE.code for module in _MISFITS)
 """The rules that say that a call doesn't fit its logger."""
+FAULT_CODES = frozenset(rule.code for rule in RULES if rule.code.startswith("LF0"))
 
 Branches = Sequence[Sequence[LogCall]]
 """For each branch of a message, a reading for each template that it may be."""
@@ -56,11 +57,9 @@ _FIT_CHECKS: tuple[Check, ...] = (
     wrong_type.check,
     invalid_format.check_letters,
 )
+_BUILDING_CHECKS: tuple[Check, ...] = (wrong_type.check_operands, invalid_format.check_fields, wrong_type.check_fields)
 _FORMAT_CHECKS: tuple[Check, ...] = (
     wrong_type.check_level,
-    wrong_type.check_operands,
-    invalid_format.check_fields,
-    wrong_type.check_fields,
     wrong_style.check_keywords,
     *_FIT_CHECKS,
     invalid_format.check_markup,
@@ -76,7 +75,8 @@ _LACKING_VALUES = (too_few_args.RULE.code, unfilled_placeholder.RULE.code)
 def check_logging(branches: Branches, codes: Collection[str]) -> list[Finding]:
     call = branches[0][0]
     found = [_first((rule.check,), branches) for rule in _INDEPENDENT_RULES if rule.RULE.code in codes]
-    in_format = _check_building(call) or _first(_FORMAT_CHECKS, branches)
+    in_building = _check_building(branches)
+    in_format = in_building or _first(_FORMAT_CHECKS, branches)
     if in_format and in_format.code in _LACKING_VALUES and bad_keyword.may_hold_values(call):
         # The keyword's own fix supplies the value, and two fixes would supply it twice.
         in_format = replace(in_format, fixes=())
@@ -84,8 +84,9 @@ def check_logging(branches: Branches, codes: Collection[str]) -> list[Finding]:
     if missing_space.RULE.code in codes:
         found += (finding for readings in branches for finding in missing_space.check(readings[0]))
     if eager_message.RULE.code in codes and len(branches) == 1:
-        found.append(_check_laziness(call, in_format))
-    return list(filter(None, found))
+        found.append(_check_laziness(call, in_format, found))
+    # Python raises for a message that can't be built, whatever the logger is.
+    return [each if call.method.is_resolved or each is in_building else _doubted(each) for each in found if each]
 
 
 def check_setup(call: Call, inference: Inference, oldest_python: tuple[int, int] | None) -> list[Finding]:
@@ -96,33 +97,59 @@ def check_setup(call: Call, inference: Inference, oldest_python: tuple[int, int]
                 found.append(bad_record_format.check_setting(call, setting, inference))
             case setup_calls.Level():
                 found.append(bad_level.check_setting(call, setting, inference))
+            case setup_calls.Keywords():
+                found.append(bad_keyword.check_setting(call, setting, inference))
             case setup_calls.AdapterExtra():
                 reserved = bad_keyword.reserved_keys(STDLIB, oldest_python)
                 found.append(bad_keyword.check_keys(call, setting.value, reserved, inference))
     return list(filter(None, found))
 
 
-def _check_building(call: LogCall) -> Finding | None:
-    """What a `%` or a `.format` does to the message before the logger gets it."""
-    finding = too_few_args.check_precedence(call) or _first(_FIT_CHECKS, eager.operations(call))
+def _doubted(finding: Finding) -> Finding:
+    return finding.as_sure_as([None]).without_safe_fixes()
+
+
+def _check_building(branches: Branches) -> Finding | None:
+    """What a `%`, a `.format`, a `+` or an f-string does to the message before the logger gets it."""
+    call = branches[0][0]
+    operations = (_first(_FIT_CHECKS, [readings]) for readings in eager.operations(call))
+    finding = too_few_args.check_precedence(call) or next(filter(None, operations), None)
     if finding is None:
-        return None
+        return _first(_BUILDING_CHECKS, branches)
     # The logger reads the result again, which these fixes don't look at.
-    return replace(finding, fixes=tuple(replace(fix, applicability=Applicability.UNSAFE) for fix in finding.fixes))
+    return finding.without_safe_fixes() if len(branches) == 1 else _doubted(finding)
 
 
-def _check_laziness(call: LogCall, in_format: Finding | None) -> Finding | None:
+def _check_laziness(call: LogCall, in_format: Finding | None, others: Sequence[Finding | None]) -> Finding | None:
     """Moving values out of a message that doesn't fit its arguments would hide the bug, or turn it into another."""
-    finding = eager_message.check(call)
+    if (finding := eager_message.check(call)) is None:
+        return None
     is_misfit = in_format is not None and in_format.code in MISFIT_CODES - {unfilled_placeholder.RULE.code}
-    is_refused = bool(call.arguments.refused_keywords) and not call.is_logged_as_written
-    return replace(finding, fixes=()) if finding and (is_misfit or is_refused) else finding
+    if is_misfit or (call.arguments.refused_keywords and not call.is_logged_as_written):
+        return replace(finding, fixes=())
+    is_left_wrong = call.arguments.refused_keywords or any(each and each.code in FAULT_CODES for each in others)
+    return finding.without_safe_fixes() if is_left_wrong else finding
 
 
-def _first(checks: Sequence[Check], branches: Iterable[Sequence[LogCall]]) -> Finding | None:
-    """The first defect in any branch of the message that has one whichever template it is."""
-    for readings in branches:
-        findings = [next(filter(None, (check(call) for check in checks)), None) for call in readings]
-        if all(findings) and not any(messages.may_be_rebound(call.template, call.inference) for call in readings):
-            return findings[0]
-    return None
+def _first(checks: Sequence[Check], branches: Branches) -> Finding | None:
+    """The first defect in any branch of the message. It is an error only if the call fails in every branch."""
+    findings = [_in_branch(checks, readings) for readings in branches]
+    return next((finding.as_sure_as(findings) for finding in findings if finding), None)
+
+
+def _in_branch(checks: Sequence[Check], readings: Sequence[LogCall]) -> Finding | None:
+    """A defect that the branch has whichever template it is."""
+    findings = [_in_reading(checks, call) for call in readings]
+    if not findings[0] or not all(findings):
+        return None
+    is_rebound = any(messages.may_be_rebound(call.template, call.inference) for call in readings)
+    return None if is_rebound else findings[0].as_sure_as(findings)
+
+
+def _in_reading(checks: Sequence[Check], call: LogCall) -> Finding | None:
+    """The finding nearest the cause. It is an error if one of its symptoms is."""
+    findings = filter(None, (check(call) for check in checks))
+    first = next(findings, None)
+    if first and not first.is_error and any(symptom.is_error for symptom in findings):
+        return replace(first, severity=Severity.ERROR)
+    return first

@@ -20,6 +20,13 @@ _FUNCTIONS = {
     "logging.disable": ("level",),
     "logging.config.dictConfig": ("config",),
 }
+_KEYWORDS = {
+    "logging.Formatter": frozenset({*_FUNCTIONS["logging.Formatter"], "defaults"}),
+    "logging.basicConfig": frozenset(
+        "datefmt encoding errors filemode filename force format formatter handlers level stream style".split()
+    ),
+}
+_DESTINATIONS = frozenset({"filename", "handlers", "stream"})
 _METHODS = {"setLevel": STDLIB, "isEnabledFor": STDLIB, "add": LOGURU}
 NAMES = frozenset({*(path.rpartition(".")[2] for path in _FUNCTIONS), *_METHODS, "LoggerAdapter"})
 
@@ -44,7 +51,14 @@ class AdapterExtra:
     value: Node
 
 
-Setting = RecordFormat | Level | AdapterExtra
+@dataclass(frozen=True)
+class Keywords:
+    accepted: frozenset[str]
+    exclusive: frozenset[str]
+    """At most one of these may be given."""
+
+
+Setting = RecordFormat | Level | AdapterExtra | Keywords
 
 
 def is_candidate(call: Call) -> bool:
@@ -71,6 +85,8 @@ def settings(call: Call, inference: Inference) -> Iterator[Setting]:
     match inference.evaluate(callee):
         case [External(path=path)] if path in _FUNCTIONS:
             given = _given(call, _FUNCTIONS[path])
+            if path in _KEYWORDS:
+                yield Keywords(_KEYWORDS[path], _DESTINATIONS)
             yield from _in_config(given["config"], inference) if "config" in given else _in_options(given)
         case [made] if made == inference.libraries.value_of("logging.LoggerAdapter"):
             if extra := _given(call, ("logger", "extra")).get("extra"):

@@ -8,13 +8,14 @@ from typing import Any
 
 from lintfront.logcalls.formats import Placeholder, Style
 from lintfront.semantics.inferring.inference import UNKNOWN, Inference, Readings, Value
-from lintfront.semantics.inferring.values import Builtin, Class, External, Instance
+from lintfront.semantics.inferring.values import Builtin, BuiltinType, Class, External, Instance
 from lintfront.semantics.source import scopes, surroundings
 from lintfront.semantics.source.strings import constant_text
 from lintfront.semantics.source.syntax import Attribute, Name, Node
 
 _SAMPLES: dict[type, Any] = {str: "x", int: 1, float: 1.5, bool: True, BaseException: Exception()}
 _TIMES = frozenset(f"datetime.{name}" for name in ("timedelta", "date", "datetime", "datetime.now", "date.today"))
+_MAPPINGS = re.compile(r"(?:[dD]ict|Mapping|Counter|ChainMap|environ)(?:\(\))?$")
 _WIDTHS = re.compile(r"[1-9][0-9]{2,}")
 
 
@@ -40,12 +41,25 @@ def objection(style: Style, placeholder: Placeholder, readings: Readings) -> str
     return errors[0] if errors and all(errors) else None
 
 
+def is_shown(readings: Readings) -> bool:
+    """Whether the code shows the value's type, rather than an annotation that its callers may not keep to."""
+    return all(value.is_exact for value in readings if isinstance(value, Builtin) and value.type is not BaseException)
+
+
 def is_certainly(readings: Readings, *types: type) -> bool:
     return bool(readings) and all(isinstance(value, Builtin) and value.type in types for value in readings)
 
 
 def is_certainly_not(readings: Readings, *types: type) -> bool:
     return bool(readings) and all(isinstance(value, Builtin) and value.type not in types for value in readings)
+
+
+def may_be_mapping(value: Value, inference: Inference) -> bool:
+    if isinstance(value, Instance):
+        return any(may_be_mapping(base, inference) for base in inference.classes.lineage(value.definition))
+    if isinstance(value, External):
+        return bool(_MAPPINGS.search(value.path))
+    return isinstance(value, Builtin | BuiltinType) and value.type is dict
 
 
 def is_no_number(readings: Readings, inference: Inference) -> bool:

@@ -37,6 +37,8 @@ class Method(Value):
     """False if the logger may be of a class that does more than its dialect says."""
     doubt: Evidence | None = field(default=None, compare=False)
     """Why its calls can be checked only in part."""
+    is_resolved: bool = True
+    """False if its dialect is only a guess. Then no finding is an error, and no fix is safe."""
 
 
 @dataclass(frozen=True)

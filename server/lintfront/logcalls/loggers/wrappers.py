@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from lintfront.logcalls.dialects import LEVEL_NAMES
+from lintfront.logcalls.dialects import LEVEL_NAMES, Signature
 from lintfront.logcalls.loggers import handovers
 from lintfront.logcalls.loggers.handovers import Handover, positional_parameters, starred, uses
 from lintfront.logcalls.loggers.names import mentions_logging
@@ -152,6 +152,7 @@ class Wrapper:
             needs_message=message.default is None if message else inner.needs_message,
             takes_values=bool(filled) or (bool(self._values) and inner.takes_values),
             keywords=self._keywords(handover, inner.keywords),
+            reserved_keywords=self._reserved_keywords(handover, inner),
             supplied_fields=inner.supplied_fields | {a.keyword for a in call.arguments if a.keyword},
             has_integer_level=False,
             is_cached=inner.is_cached or bool(definition.decorator_names & _CACHING_DECORATORS),
@@ -162,14 +163,26 @@ class Wrapper:
         return handovers.filled_method(method, filled, is_always=is_always_filled) if filled else method
 
     def _keywords(self, handover: Handover, accepted: frozenset[str] | None) -> frozenset[str] | None:
-        kinds = (ParameterKind.EITHER, ParameterKind.KEYWORD_ONLY)
-        own = frozenset(parameter.name for parameter in self._definition.parameters if parameter.kind in kinds)
         if not self._rest:
-            return own
+            return self._own_keywords()
+        taken = self._taken_keywords(handover)
+        return None if taken is None or accepted is None else self._own_keywords() | taken | accepted
+
+    def _reserved_keywords(self, handover: Handover, inner: Signature) -> frozenset[str]:
+        if (taken := self._taken_keywords(handover)) is None:
+            return frozenset()
+        passed = {argument.keyword for argument in handover.call.arguments if argument.keyword}
+        return (inner.reserved_keywords | passed) - taken - self._own_keywords()
+
+    def _own_keywords(self) -> frozenset[str]:
+        kinds = (ParameterKind.EITHER, ParameterKind.KEYWORD_ONLY)
+        return frozenset(parameter.name for parameter in self._definition.parameters if parameter.kind in kinds)
+
+    def _taken_keywords(self, handover: Handover) -> frozenset[str] | None:
+        """Those that it takes out of `**kwargs` before it passes the rest on. None if that can't be told."""
         unpacked = (handover.trace.of(argument.value) for argument in handover.call.arguments if argument.stars == 2)
         is_passed = handover.trace.function == self._definition and (Part.KEYWORDS,) in unpacked
-        taken = handovers.taken_keywords(self._definition, self._rest) if is_passed else None
-        return None if taken is None or accepted is None else own | taken | accepted
+        return handovers.taken_keywords(self._definition, self._rest) if is_passed and self._rest else None
 
 
 def _unpacks(call: Call) -> bool:

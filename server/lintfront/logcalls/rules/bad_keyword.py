@@ -17,8 +17,9 @@ from lintfront.logcalls.fixes.names import is_respelling, nearest
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.rules import wrong_style
-from lintfront.logcalls.value_types import evident_types, is_certainly_not
-from lintfront.semantics.inferring.inference import Inference, Value
+from lintfront.logcalls.setup_calls import Keywords
+from lintfront.logcalls.value_types import evident_types, is_certainly_not, is_shown
+from lintfront.semantics.inferring.inference import ANYTHING, Inference, Value
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source.strings import constant_text, literals
 from lintfront.semantics.source.syntax import (
@@ -42,8 +43,10 @@ A logging call has a keyword argument that the logger refuses or misreads.
 
 The standard library takes only `exc_info`, `stack_info`, `stacklevel` and `extra`, and `extra` must be a mapping
 without a name that a record already has. Anything else raises into the caller, but only once the level is enabled.
-`taskName` counts where the project requires Python 3.12. A plain `LoggerAdapter` drops a call's `extra`. loguru takes
-`exc_info=` for a format field: no traceback is logged, and the call raises if the finished message holds a brace.
+`taskName` counts where the project requires Python 3.12. A keyword also raises where the library or a wrapper passes
+one of that name itself, such as `method_name` on structlog and `level` on Twisted. A plain `LoggerAdapter` drops a
+call's `extra`. loguru takes `exc_info=` for a format field: no traceback is logged, and the call raises if the finished
+message holds a brace. The rule also reads the keywords of `basicConfig` and `Formatter`.
 
 ```python
 logger.info("ticket sold", seat=seat)  # before
@@ -79,11 +82,13 @@ def _refused(call: LogCall) -> Finding | None:
     signature, keywords = call.method.signature, call.arguments.keywords
     parameters = (*signature.leading, signature.message, *signature.trailing)
     taken = parameters[: len(call.node.positional)] if call.arguments.is_readable else ()
-    if twice := next((argument for name, argument in keywords.items() if name in taken and signature.message), None):
-        message = f"`{twice.keyword}` is already given by position, so the call raises TypeError"
-        renaming = _rename(call, twice) if signature.keywords is None else []
-        fixes = _fill_placeholders(call, [twice]) or [*renaming, *_remove(call, [twice])]
-        return RULE.finding(message, _name_span(twice), fixes=fixes)
+    for name, twice in keywords.items():
+        if name in signature.reserved_keywords or (name in taken and signature.message):
+            how = "by position" if name in taken else f"by `{call.method.name}` itself"
+            message = f"`{name}` is already given {how}, so the call raises TypeError"
+            renaming = _rename(call, twice) if signature.keywords is None else []
+            fixes = _fill_placeholders(call, [twice]) or [*renaming, *_remove(call, [twice])]
+            return RULE.finding(message, _name_span(twice), is_error=True, fixes=fixes)
     if signature.keywords is None:
         return None
     bad = call.arguments.refused_keywords
@@ -91,7 +96,8 @@ def _refused(call: LogCall) -> Finding | None:
     if not bad or wrong_style.check_keywords(call):
         return None
     message = f"`{call.method.name}` takes no keyword `{bad[0].keyword}`, so the call raises TypeError"
-    return RULE.finding(message, _name_span(bad[0]), fixes=_fixes(call, bad, signature.keywords - keywords.keys()))
+    fixes = _fixes(call, bad, signature.keywords - keywords.keys())
+    return RULE.finding(message, _name_span(bad[0]), is_error=True, fixes=fixes)
 
 
 def _fixes(call: LogCall, bad: list[Argument], free: frozenset[str]) -> list[Fix]:
@@ -127,6 +133,25 @@ def _fill_placeholders(call: LogCall, arguments: list[Argument]) -> list[Fix]:
     return repair(call.node, "Pass the values by position", add_after=added, remove=arguments)
 
 
+def check_setting(call: Call, setting: Keywords, inference: Inference) -> Finding | None:
+    given = {argument.keyword: argument for argument in call.arguments if argument.keyword}
+    if name := next((name for name in given if name not in setting.accepted), None):
+        meant = nearest(name, sorted(setting.accepted - given.keys()), 0.6)
+        fixes = repair(call, f"Write `{meant}`", [rename_keyword(given[name], meant)]) if meant else []
+        message = f"`{last_name(call.callee)}` takes no keyword `{name}`, so the call raises"
+        return RULE.finding(message, _name_span(given[name]), is_error=True, fixes=fixes)
+    rivals = [a for name, a in given.items() if name in setting.exclusive and _is_never_none(a.value, inference)]
+    if len(rivals) < 2:
+        return None
+    message = f"`{rivals[1].keyword}` can't be given together with `{rivals[0].keyword}`, so the call raises ValueError"
+    return RULE.finding(message, _name_span(rivals[1]), is_error=True)
+
+
+def _is_never_none(value: Node, inference: Inference) -> bool:
+    readings = inference.evaluate(value)
+    return bool(readings) and all(each is not ANYTHING and inference.is_something(each) for each in readings)
+
+
 def _bad_extra(call: LogCall) -> Finding | None:
     dialect, keywords = call.dialect, call.arguments.keywords
     reserved = reserved_keys(dialect, call.oldest_python)
@@ -149,7 +174,8 @@ def _bad_extra(call: LogCall) -> Finding | None:
         named = Edit(extra.value.span, dict_source(call, [(name, extra.value.text)]))
         is_named = name and name not in reserved
         fixes = repair(call.node, "Put it in a dict", [named]) if is_named else colons_for_commas(call, extra.value)
-        return RULE.finding("`extra` must be a mapping, so the call raises TypeError", extra.value.span, fixes=fixes)
+        message = "`extra` must be a mapping, so the call raises TypeError"
+        return RULE.finding(message, extra.value.span, is_error=is_shown(readings), fixes=fixes)
     return check_keys(call.node, extra.value, reserved, call.inference)
 
 
@@ -168,21 +194,25 @@ def check_keys(call: Call, extra: Node, reserved: frozenset[str], inference: Inf
         edit = Edit.insert(literals(key)[0].content.start, "extra_")
         fixes = repair(call, f"Rename the key to `extra_{name}`", [edit])
     message = f"A log record already has `{name}`, so logging raises KeyError"
-    return RULE.finding(message, key.span if key else extra.span, fixes=fixes)
+    return RULE.finding(message, key.span if key else extra.span, is_error=True, fixes=fixes)
 
 
 def _reserved_keyword(call: LogCall, argument: Argument) -> Finding:
     return RULE.finding(
         f"The keywords go into `extra`, and a log record already has `{argument.keyword}`, so the call raises KeyError",
         _name_span(argument),
+        is_error=True,
         fixes=_rename(call, argument),
     )
 
 
 def _rename(call: LogCall, argument: Argument) -> list[Fix]:
     renamed = f"extra_{argument.keyword}"
-    edit = None if renamed in call.arguments.keywords else rename_keyword(argument, renamed)
-    return repair(call.node, f"Rename it to `{renamed}`", [edit])
+    edits = [None if renamed in call.arguments.keywords else rename_keyword(argument, renamed)]
+    fields = [field for field in parse(call.text, call.style).named if field.key == argument.keyword]
+    if call.template and call.dialect.keywords_are_fields:
+        edits += (call.template.replacing(Span(1, 1).shifted(field.span.start), "extra_") for field in fields)
+    return repair(call.node, f"Rename it to `{renamed}`", edits)
 
 
 def _is_empty(value: Value) -> bool:

@@ -61,7 +61,7 @@ def check_setting(call: Call, level: Level, inference: Inference) -> Finding | N
     is_here = span == value.span
     if levels.is_method(value, inference):
         message = f"{quoted(value.text)} is a function, not a level, so the call raises TypeError"
-        return RULE.finding(message, span, fixes=levels.use_constant(call, value) if is_here else [])
+        return RULE.finding(message, span, is_error=True, fixes=levels.use_constant(call, value) if is_here else [])
     match evident_types(value, inference):
         case [Builtin(literal=written)] if (name := constant_text(written)) is not None:
             known = levels.BY_NAME[level.dialect.family]
@@ -69,7 +69,7 @@ def check_setting(call: Call, level: Level, inference: Inference) -> Finding | N
             return None
     if not level.takes_names:
         message = f"`{last_name(call.callee)}` takes a level as an integer, so the call raises TypeError"
-        return RULE.finding(message, span, fixes=levels.use_constant(call, value))
+        return RULE.finding(message, span, is_error=True, fixes=levels.use_constant(call, value))
     meant = None if name in known else _meant(name, known)
     if meant is None:
         return None
@@ -80,7 +80,8 @@ def check_setting(call: Call, level: Level, inference: Inference) -> Finding | N
     if is_here and isinstance(value, String) and len(literals(value)) == 1:
         edit = Edit(literals(value)[0].content, meant)
         fixes = repair(call, f"Write `{meant}`", [edit], is_safe=meant == name.upper())
-    return RULE.finding(f"No level is called {quoted(name)}, so the call raises ValueError", span, fixes=fixes)
+    message = f"No level is called {quoted(name)}, so the call raises ValueError"
+    return RULE.finding(message, span, is_error=True, fixes=fixes)
 
 
 def _meant(name: str, known: frozenset[str]) -> str | None:

@@ -3,13 +3,14 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from lintfront.findings import Finding, Rule
 from lintfront.logcalls import messages, slips
 from lintfront.logcalls.call import dict_contents, span_in
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.names import nearest
-from lintfront.logcalls.formats import Format, FormatError, Placeholder, Style, parse
+from lintfront.logcalls.formats import Format, Placeholder, Style, parse
 from lintfront.logcalls.setup_calls import RecordFormat
 from lintfront.logcalls.template import HOLE
 from lintfront.logcalls.value_types import objection
@@ -30,7 +31,8 @@ The format that a `Formatter` lays records out with is wrong.
 
 Then every record is lost, or the set-up raises. The rule reads `Formatter`, `basicConfig`, `dictConfig` and loguru's
 `add`. It reports an invalid format, a field in another style than `style=` says, and a misspelt field. A field of your
-own is left alone, and so is any that the project mentions elsewhere, since a filter or `extra` may supply it.
+own is left alone, and so is any that the project mentions elsewhere, since a filter or `extra` may supply it. loguru
+keeps those under `extra`, so there it has to be `{extra[tenant]}`.
 
 ```python
 logging.basicConfig(format="%(levelname) %(message)s")  # before
@@ -54,7 +56,13 @@ _NOTATIONS = {
 }
 _MAX_FILES = 50
 _LOST = "every record is lost"
-_Verdict = tuple[FormatError, list[Edit]]
+
+
+class _Verdict(NamedTuple):
+    span: Span
+    reason: str
+    edits: list[Edit]
+    is_error: bool = True
 
 
 def check_setting(call: Call, setting: RecordFormat, inference: Inference) -> Finding | None:
@@ -65,13 +73,14 @@ def check_setting(call: Call, setting: RecordFormat, inference: Inference) -> Fi
             verdict = _judge(template.text, sign, setting, inference)
         case _:
             return None
-    if verdict is None or HOLE in (written := template.text[slice(*verdict[0].span)]):
+    if verdict is None or HOLE in (written := template.text[slice(*verdict.span)]):
         return None
-    (fault, edits), is_here = verdict, span_in(call, setting.text) == setting.text.span
+    edits, is_here = verdict.edits, span_in(call, setting.text) == setting.text.span
     title = f"Write {quoted(edits[0].text)}" if edits else ""
     return RULE.finding(
-        f"{quoted(written)} {fault.reason}",
-        template.source_span(fault.span) if is_here else span_in(call, setting.text),
+        f"{quoted(written)} {verdict.reason}",
+        template.source_span(verdict.span) if is_here else span_in(call, setting.text),
+        is_error=verdict.is_error,
         fixes=repair(call, title, [template.replacing(*edit) for edit in edits]) if edits and is_here else [],
     )
 
@@ -81,13 +90,14 @@ def _judge(text: str, sign: str, setting: RecordFormat, inference: Inference) ->
     fields, parsed = own_fields or _FIELDS, _parse_dollars(text) if sign == "$" else parse(text, style)
     mended = slips.keyed(text, fields) if style is Style.PERCENT else []
     converted = _from_other_styles(text, sign, fields)
-    if fault := _bad_syntax(text, parsed, style, {} if own_fields else _SAMPLE):
-        return fault, mended
+    if verdict := _bad_syntax(text, parsed, style, {} if own_fields else _SAMPLE):
+        return verdict._replace(edits=mended)
     if not (parsed.named or own_fields or "validate" in setting.options or HOLE in text):
         reason = f"has no field in the style `{sign}`, so logging refuses it"
-        return FormatError(Span(0, len(text)), reason), converted or mended
+        return _Verdict(Span(0, len(text)), reason, converted or mended)
     if edits := converted or mended:
-        return FormatError(edits[0].span, f"is no field in the style `{sign}`, so it is shown as it stands"), edits
+        reason = f"is no field in the style `{sign}`, so it is shown as it stands"
+        return _Verdict(edits[0].span, reason, edits, is_error=False)
     return _misspelt_field(text, parsed, fields, setting, inference)
 
 
@@ -101,17 +111,19 @@ def _from_other_styles(text: str, sign: str, fields: tuple[str, ...]) -> list[Ed
     return [Edit(Span(*field.span()), _NOTATIONS[sign][0].format(field[1])) for field in found if field[1] in fields]
 
 
-def _bad_syntax(text: str, parsed: Format, style: Style, samples: Mapping[str, object]) -> FormatError | None:
+def _bad_syntax(text: str, parsed: Format, style: Style, samples: Mapping[str, object]) -> _Verdict | None:
     if parsed.error:
-        return FormatError(parsed.error.span, f"isn't a valid placeholder ({parsed.error.reason}), so {_LOST}")
+        return _Verdict(parsed.error.span, f"isn't a valid placeholder ({parsed.error.reason}), so {_LOST}", [])
     for placeholder in parsed.placeholders if style is not Style.PLAIN else ():
         if isinstance(placeholder.key, int):
-            return FormatError(placeholder.span, "names no field of the record")
-        if style is Style.PERCENT and slips.swallows_text(text, placeholder):
-            return FormatError(placeholder.span, "is read as one placeholder, so records are garbled or lost")
+            return _Verdict(placeholder.span, "names no field of the record", [])
         sample = samples.get(placeholder.key)
-        if isinstance(sample, str | int) and (error := objection(style, placeholder, (Builtin(type(sample)),))):
-            return FormatError(placeholder.span, f"can't format that field ({error}), so {_LOST}")
+        error = objection(style, placeholder, (Builtin(type(sample)),)) if isinstance(sample, str | int) else None
+        if style is Style.PERCENT and slips.swallows_text(text, placeholder):
+            reason = f"is read as one placeholder, so {_LOST if error else 'records are garbled'}"
+            return _Verdict(placeholder.span, reason, [], is_error=bool(error))
+        if error:
+            return _Verdict(placeholder.span, f"can't format that field ({error}), so {_LOST}", [])
     return None
 
 
@@ -123,9 +135,13 @@ def _misspelt_field(
         return None
     for placeholder in parsed.named:
         key = str(placeholder.key)
-        if key not in fields and (meant := _meant(key, fields)) and not _may_be_supplied(key, inference):
-            fault = FormatError(placeholder.span, f"isn't a field of a log record, so {_LOST}")
-            return fault, [Edit(placeholder.span, text[slice(*placeholder.span)].replace(key, meant, 1))]
+        if key in fields:
+            continue
+        # A library with fields of its own keeps all others under `extra`.
+        meant = _meant(key, fields) or (f"extra[{key}]" if setting.dialect.record_fields else None)
+        if meant and not _may_be_supplied(key, setting, inference):
+            edit = Edit(placeholder.span, text[slice(*placeholder.span)].replace(key, meant, 1))
+            return _Verdict(placeholder.span, f"isn't a field of a log record, so {_LOST}", [edit])
     return None
 
 
@@ -140,6 +156,11 @@ def _meant(key: str, fields: tuple[str, ...]) -> str | None:
     return None if meant is None or (meant.lower() in key.lower() and len(key) > len(meant) + 1) else meant
 
 
-def _may_be_supplied(field: str, inference: Inference) -> bool:
+def _may_be_supplied(field: str, setting: RecordFormat, inference: Inference) -> bool:
+    # Only a patcher or a filter can add a field beside `extra`.
+    if setting.dialect.record_fields and not any(
+        Mentions(word).survey(inference) for word in ("patch", "patcher", "filter")
+    ):
+        return False
     modules = Mentions(field).modules(inference, most=_MAX_FILES)
     return modules is None or any(dicts.may_set(module, field) for module in modules)

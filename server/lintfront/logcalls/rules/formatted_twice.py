@@ -7,6 +7,7 @@ from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.template import HOLE, Hole, Piece, written_template
+from lintfront.logcalls.value_types import evident_types, is_certainly, is_shown
 from lintfront.logcalls.wording import quoted
 from lintfront.semantics.dataflow.flow import is_exception
 from lintfront.semantics.inferring.inference import Inference, Value
@@ -67,9 +68,15 @@ def check(call: LogCall) -> Finding | None:
             return RULE.finding(
                 f"{quoted(value.text)} becomes part of the format, so if it holds {special}, {call.dialect.on_failure}",
                 piece.span,
+                is_error=call.style is Style.BRACE and not call.values and _shows_dict(piece.hole, call.inference),
                 fixes=_pass_as_arguments(call),
             )
     return None
+
+
+def _shows_dict(hole: Hole, inference: Inference) -> bool:
+    readings = evident_types(hole.value, inference) if hole.value else ()
+    return is_certainly(readings, dict) and is_shown(readings)
 
 
 def _is_risky(call: LogCall, piece: Piece, hole: Hole, value: Node) -> bool:

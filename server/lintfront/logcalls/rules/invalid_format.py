@@ -67,6 +67,7 @@ def check(call: LogCall) -> Finding | None:
     return RULE.finding(
         f"{call.quote(error.span)} isn't a valid placeholder ({error.reason}), so {call.dialect.on_failure}",
         call.span_of(error.span),
+        is_error=True,
         fixes=[*mend_keys(call), *_drop_spare_brace(call, error), *guesses],
     )
 
@@ -93,6 +94,7 @@ def check_fields(call: LogCall) -> Finding | None:
             return RULE.finding(
                 f"`format` has no code `{field.spec[-1]}`, so {eager.RAISES}",
                 spec,
+                is_error=True,
                 fixes=repair(call.node, f"Write `{meant}`", [None if field.conversion else Edit(spec, meant)]),
             )
     return None
@@ -115,6 +117,7 @@ def check_markup(call: LogCall) -> Finding | None:
     return RULE.finding(
         f"{call.quote(error.span)} is read as a colour tag and {error.reason}, so {call.dialect.on_failure}",
         call.span_of(error.span),
+        is_error=True,
         fixes=fixes,
     )
 
@@ -145,6 +148,7 @@ def _percent_only_spec(call: LogCall) -> Finding | None:
             return RULE.finding(
                 f"`format` has no code `{field.spec[-1]}`, so {call.dialect.on_failure}",
                 call.span_of(field.span),
+                is_error=True,
                 fixes=[] if field.conversion else rewording(call, f"Write `{meant}`", [Edit(spec, meant)]),
             )
     return None

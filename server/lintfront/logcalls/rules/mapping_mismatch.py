@@ -10,7 +10,7 @@ from lintfront.logcalls.fixes.joining import join_message
 from lintfront.logcalls.fixes.names import is_out_of_order, is_usable, nearest
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Format, Placeholder, Style
-from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not
+from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not, is_shown
 from lintfront.logcalls.wording import counted
 from lintfront.semantics.inferring.inference import ANYTHING
 from lintfront.semantics.inferring.possible_values import possible_values
@@ -55,19 +55,23 @@ def check(call: LogCall) -> Finding | None:
     return _check_keywords(call, call.format) if call.dialect.keywords_are_fields else _check_mapping(call, call.format)
 
 
-def _finding(call: LogCall, placeholder: Placeholder, fault: str, fixes: list[Fix]) -> Finding:
+def _finding(call: LogCall, placeholder: Placeholder, fault: str, fixes: list[Fix], *, is_sure: bool = True) -> Finding:
     message = f"{call.quote(placeholder.span)} {fault}, so {call.dialect.on_failure}"
-    return RULE.finding(message, call.span_of(placeholder.span), fixes=fixes)
+    return RULE.finding(message, call.span_of(placeholder.span), is_error=is_sure, fixes=fixes)
 
 
 def _check_mapping(call: LogCall, parsed: Format) -> Finding | None:
     first, count = parsed.named[0], len(call.values)
     if count == 0:
         return None if call.arguments.has_more_values else _finding(call, first, "needs one dict and gets none", [])
-    value = call.values[0].node
-    if count > 1 or is_certainly_not(evident_types(value, call.inference), dict) or _is_the_value_itself(call, parsed):
+    readings = evident_types(call.values[0].node, call.inference)
+    is_no_dict = count > 1 or is_certainly_not(readings, dict)
+    if is_no_dict or _is_the_value_itself(call, parsed):
+        is_sure = count > 1 or (is_no_dict and is_shown(readings))
         got = counted(count, "value") if count > 1 else "another kind of value"
-        return _finding(call, first, f"needs one dict and gets {got}", _without_dict_fixes(call, parsed))
+        return _finding(
+            call, first, f"needs one dict and gets {got}", _without_dict_fixes(call, parsed), is_sure=is_sure
+        )
     if unquoted := _unquoted_keys(call, parsed):
         name, mark = unquoted[0].text, call.quote_mark
         edits = [Edit(key.span, f"{mark}{key.text}{mark}") for key in unquoted]

@@ -63,6 +63,7 @@ def _unfilled(call: LogCall) -> Finding | None:
     return RULE.finding(
         f"{call.quote(first.span)} has no argument, so {call.dialect.on_failure}",
         call.span_of(first.span),
+        is_error=True,
         fixes=fixes,
     )
 
@@ -77,7 +78,8 @@ def _missing_parameter(call: LogCall) -> Finding | None:
         missing.insert(0, "a level and a message" if signature.has_integer_level else "a message")
     if not missing:
         return None
-    return RULE.finding(f"`{call.method.name}` needs {missing[0]}, so the call raises TypeError", call.node.brackets)
+    message = f"`{call.method.name}` needs {missing[0]}, so the call raises TypeError"
+    return RULE.finding(message, call.node.brackets, is_error=True)
 
 
 def check_precedence(call: LogCall) -> Finding | None:
@@ -102,6 +104,7 @@ def check_precedence(call: LogCall) -> Finding | None:
     return RULE.finding(
         f"`%` gets only {quoted(right.text)} of the values, so {eager.RAISES}",
         right.span,
+        is_error=True,
         fixes=repair(call.node, title, edits) if is_plain else [],
     )
 

@@ -14,6 +14,7 @@ from lintfront.logcalls.formats import Format, Style
 from lintfront.logcalls.template import HOLE, written_template
 from lintfront.logcalls.wording import counted, quoted
 from lintfront.semantics.dataflow.flow import is_exception
+from lintfront.semantics.inferring.possible_values import possible_values
 from lintfront.semantics.inferring.values import Class, External
 from lintfront.semantics.source.strings import constant_text
 from lintfront.semantics.source.syntax import Attribute, BinaryOperation, Call, Name, Node, String, last_name
@@ -62,6 +63,7 @@ def _past_signature(call: LogCall) -> Finding | None:
     return RULE.finding(
         f"`{call.method.name}` takes {counted(limit, 'positional argument')} at most, so the call raises TypeError",
         _span(call.values),
+        is_error=True,
         fixes=_remove(call, call.values),
     )
 
@@ -86,8 +88,16 @@ def _surplus(call: LogCall) -> Finding | None:
     return RULE.finding(
         f"{quoted(surplus[0].node.text)} has no placeholder, so {outcome}",
         _span(surplus),
+        is_error=not (is_dropped or _may_be_dropped(call)),
         fixes=_fixes(call, parsed, surplus, is_dict=is_dict),
     )
+
+
+def _may_be_dropped(call: LogCall) -> bool:
+    """Whether the code shows that the only value may be a mapping."""
+    is_alone = len(call.values) == 1 and call.mapping is None
+    possible = possible_values(call.values[0].node, call.inference) if is_alone else ()
+    return any(value_types.may_be_mapping(value, call.inference) for value in possible)
 
 
 def _span(surplus: list[Given]) -> Span:

@@ -65,7 +65,8 @@ def check(call: Call, missing: MissingMethod, inference: Inference) -> Finding |
         fixes = repair(call, f"Use `{replacement}`", [edit], is_safe=is_safe)
     fault = f"has no method `{name}`" if name else "can't be called"
     owner = missing.owner[0].upper() + missing.owner[1:]
-    return RULE.finding(f"{owner} {fault}, so the call raises into the caller", span, fixes=fixes)
+    message = f"{owner} {fault}, so the call raises into the caller"
+    return RULE.finding(message, span, is_error=missing.is_exact and not may_have_any, fixes=fixes)
 
 
 def _misspelt(name: str, missing: MissingMethod, likeness: float) -> str | None:

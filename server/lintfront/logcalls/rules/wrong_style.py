@@ -80,7 +80,7 @@ def check_keywords(call: LogCall) -> Finding | None:
             remove=[keywords[key] for key in keys],
         )
     outcome = "it is logged as it stands" if is_recorded else "the call raises TypeError for the keyword"
-    return _finding(call, fields[0], outcome, fixes)
+    return _finding(call, fields[0], outcome, fixes, is_error=not is_recorded)
 
 
 def _never_filled(call: LogCall) -> Finding | None:
@@ -114,12 +114,15 @@ def _fill_first(call: LogCall, message: Argument, meant: list[Placeholder]) -> l
     return repair(call.node, "Fill the message before the call", edits)
 
 
-def _finding(call: LogCall, placeholder: Placeholder, outcome: str, fixes: list[Fix]) -> Finding:
+def _finding(
+    call: LogCall, placeholder: Placeholder, outcome: str, fixes: list[Fix], *, is_error: bool = False
+) -> Finding:
     own = "{name}" if not call.method.signature.takes_values else call.style.value
     filler = call.dialect.name if call.is_eager else f"A {call.dialect.name} logger"
     return RULE.finding(
         f"{filler} fills `{own}`, not {call.quote(placeholder.span)}, so {outcome}",
         call.span_of(placeholder.span),
+        is_error=is_error,
         fixes=fixes,
     )
 
@@ -219,4 +222,4 @@ def _needs_keywords(call: LogCall) -> Finding | None:
             edits += [call.template.replacing(placeholder.span, field) if field else None]
             edits += [Edit.insert(given.argument.span.start, f"{name}=")]
         fixes = repair(call.node, "Name the placeholders and pass keywords", edits)
-    return _finding(call, unnamed[0], "the call raises TypeError", fixes)
+    return _finding(call, unnamed[0], "the call raises TypeError", fixes, is_error=True)

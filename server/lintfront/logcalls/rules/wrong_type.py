@@ -9,7 +9,14 @@ from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.escaping import escape_prose, restore_letters, rewording
 from lintfront.logcalls.formats import Placeholder, Style, spec_span
 from lintfront.logcalls.template import written_template
-from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not, is_no_number, objection
+from lintfront.logcalls.value_types import (
+    evident_types,
+    is_certainly,
+    is_certainly_not,
+    is_no_number,
+    is_shown,
+    objection,
+)
 from lintfront.logcalls.wording import quoted
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source import scopes
@@ -51,6 +58,7 @@ def check(call: LogCall) -> Finding | None:
                 f"{call.quote(placeholder.span)} can't format {quoted(value.text)} ({error}), "
                 f"so {call.dialect.on_failure}",
                 span,
+                is_error=is_shown(call.inference.evaluate(value)),
                 fixes=[*_swap(call), *_count(call, placeholder, value), *_use_text(call, placeholder)],
             )
     return None
@@ -64,6 +72,7 @@ def _uncallable(call: LogCall) -> Finding | None:
                 f"A lazy logger calls each value, and {quoted(argument.value.text)} is no function, "
                 f"so {call.dialect.on_failure}",
                 argument.value.span,
+                is_error=is_shown(readings),
                 fixes=repair(call.node, "Put it in a lambda", [Edit.insert(argument.value_span.start, "lambda: ")]),
             )
     return None
@@ -78,6 +87,7 @@ def check_fields(call: LogCall) -> Finding | None:
             return RULE.finding(
                 f"{quoted(':' + field.spec)} can't format {quoted(field.value.text)} ({error}), so {eager.RAISES}",
                 field.span,
+                is_error=is_shown(call.inference.evaluate(field.value)),
                 fixes=repair(call.node, f"Remove {quoted(':' + field.spec)}", [Edit(spec, "")]),
             )
     return None
@@ -96,6 +106,7 @@ def check_operands(call: LogCall) -> Finding | None:
             return RULE.finding(
                 f"`+` can't join text and {quoted(term.text)}, which is no string, so {eager.RAISES}",
                 term.span,
+                is_error=is_shown(readings),
                 fixes=repair(call.node, f"Pass {quoted(term.text)} through `str`", wrapping, is_safe=is_safe),
             )
     return None
@@ -113,9 +124,8 @@ def check_level(call: LogCall) -> Finding | None:
         fixes = levels.use_constant(call.node, level.value) or _use_info(call, level.value)
     else:
         return None
-    return RULE.finding(
-        "The first argument of `log` must be an integer level, so the call raises TypeError", level.span, fixes=fixes
-    )
+    message = "The first argument of `log` must be an integer level, so the call raises TypeError"
+    return RULE.finding(message, level.span, is_error=is_shown(call.inference.evaluate(level.value)), fixes=fixes)
 
 
 def _use_info(call: LogCall, first: Node) -> list[Fix]:
