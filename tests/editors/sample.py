@@ -61,7 +61,11 @@ repos:
     hooks:
       - { id: quotes, name: quotes, entry: sed -i s/loading/Loading/, language: system }
       - { id: spare, name: spare, entry: spare =, language: pygrep }
-      - { id: slow, name: slow, entry: sh -c "touch hanging; sleep 600", language: system, files: unused }
+      - id: slow
+        name: slow
+        entry: sh -c 'touch "$(git rev-parse --git-common-dir)/hanging"; sleep 600'
+        language: system
+        files: unused
 """
 
 FILES = {

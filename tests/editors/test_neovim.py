@@ -147,11 +147,11 @@ def test_hooks_reformat_the_buffer_give_findings_and_can_be_cancelled(nvim, proj
     nvim.open("app/pending.py")
     nvim.command("LspLintfrontHooks")
     wait_for(lambda: nvim.findings().get("spare"), "spare = n")
-    assert nvim.text() == sample.PENDING.replace("loading", "Loading")
+    assert nvim.text() == (project / "app/pending.py").read_text() == sample.PENDING.replace("loading", "Loading")
 
     nvim.open("app/unused.py")
     nvim.command("LspLintfrontHooks")
-    wait_for((project / "hanging").exists, True)
+    wait_for((project / ".git/hanging").exists, True)
     nvim.command("LspLintfrontCancel")
     wait_for(lambda: nvim.lua("vim.tbl_count(vim.lsp.get_clients()[1].progress.pending)"), 0)
 

@@ -180,7 +180,8 @@ def test_a_config_that_is_unsaved_unsavable_or_broken_gets_a_message(start, proj
     # VS Code refuses to save over a file that has changed on disk.
     (project / "pyproject.toml").write_text(sample.CONFIG + "preview = true  # From another editor.\n")
     vscode.run("Lintfront: Migrate This File")
-    wait_for_text(vscode.notifications, "not finished: pyproject.toml could not be saved")
+    wait_for_text(vscode.notifications, "was undone: pyproject.toml could not be saved")
+    wait_for_saved(project / "app/pending.py", sample.PENDING)
     assert "rewritten" not in vscode.notifications()
 
     vscode.run("Notifications: Clear All Notifications")

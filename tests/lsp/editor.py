@@ -41,6 +41,8 @@ CAPABLE = {
     "experimental": {"lintfrontStatus": True},
 }
 
+SAVING = CAPABLE | {"experimental": {"lintfrontSavesMigrations": True}}
+
 
 async def eventually(condition):
     """The condition's first true value."""
@@ -82,6 +84,7 @@ class Editor:
         self.statuses = {}
         self.workspace_edits = []
         self.hint_refreshes = []
+        self.unsavable = set()
 
     @property
     def messages(self):
@@ -150,6 +153,10 @@ class Editor:
         def refresh_hints(params):
             self.hint_refreshes.append(params)
 
+        def save(params):
+            for uri in set(params.uris) - self.unsavable:
+                self.buffers[uri].save()
+
         def status(params):
             self.statuses[params.uri] = params
 
@@ -158,6 +165,7 @@ class Editor:
             types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS: publish,
             types.WORKSPACE_APPLY_EDIT: apply_edit,
             types.WORKSPACE_INLAY_HINT_REFRESH: refresh_hints,
+            "lintfront/save": save,
             "lintfront/status": status,
         }
         register_lsp_features(client, DEFAULT_CLIENT_FEATURES | ours)

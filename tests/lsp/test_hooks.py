@@ -7,7 +7,7 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcRequestCancelled
 
-from tests.lsp.editor import eventually
+from tests.lsp.editor import CAPABLE, SAVING, eventually
 from tests.projects import SCRIPTS, Project
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -16,23 +16,27 @@ RUN = "lintfront.runFileHooks"
 TEXT = "first = 1\nteh = 2\n"
 NAME = "old/a b.py"
 # Reads the file, waits for the test, and only then writes.
-SLOW_FORMATTER = 'text=$(cat "$1"); touch read; until [ -e go ]; do sleep 0.02; done; echo "$text" | tr 1 7 > "$1"'
+SLOW_FORMATTER = (
+    'text=$(cat "$1"); touch "$ROOT/read"; until [ -e "$ROOT/go" ]; do sleep 0.02; done; echo "$text" | tr 1 7 > "$1"'
+)
 
 
 @pytest.fixture
 def hooked(start, root, tmp_path_factory, monkeypatch):
     """Starts an editor on a file, in a project whose hooks are these shell scripts."""
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path_factory.mktemp("pre-commit")))
+    monkeypatch.setenv("ROOT", str(root))
     monkeypatch.setenv("PATH", str(SCRIPTS), prepend=":")
 
-    async def hooked(scripts, on_save=(), trusted=True, **keys):
+    async def hooked(scripts, on_save=(), trusted=True, capabilities=CAPABLE, **keys):
         project = Project(root, {NAME: TEXT}, git=False)
         hooks = [
             {"id": name, "name": name, "entry": str(project.script(f"{name}.sh", script)), "language": "system", **keys}
             for name, script in scripts.items()
         ]
         project.write({".pre-commit-config.yaml": json.dumps({"repos": [{"repo": "local", "hooks": hooks}]})})
-        editor = await start(root, settings={"hooksOnSave": list(on_save)}, options={"trusted": trusted})
+        settings = {"hooksOnSave": list(on_save)}
+        editor = await start(root, capabilities=capabilities, settings=settings, options={"trusted": trusted})
         buffer = editor.open(root / NAME)
         await buffer.shows("LF301")
         return editor, buffer
@@ -68,7 +72,7 @@ async def test_places_become_findings_and_other_failures_one_message(hooked):
 
 
 async def test_chosen_hooks_run_on_save_whatever_their_stage(hooked, root):
-    scripts = {"typos": 'grep -Hn teh "$1" && exit 1; exit 0', "unchosen": "touch ran"}
+    scripts = {"typos": 'grep -Hn teh "$1" && exit 1; exit 0', "unchosen": 'touch "$ROOT/ran"'}
     editor, buffer = await hooked(scripts, on_save=["typos", "absent"], stages=["manual"])
     buffer.save()
     await buffer.shows("LF301", "typos")
@@ -83,12 +87,65 @@ async def test_chosen_hooks_run_on_save_whatever_their_stage(hooked, root):
     assert not (root / "ran").exists()
 
 
-async def test_a_pending_file_gets_its_old_formatter_on_save(hooked, root):
-    editor, buffer = await hooked({"format": SLOW_FORMATTER}, on_save=["format"])
+async def test_a_pending_file_gets_its_old_formatter_on_save_as_an_edit(hooked, root):
+    _, buffer = await hooked({"format": SLOW_FORMATTER}, on_save=["format"])
     (root / "go").touch()
     buffer.save()
-    assert await eventually(lambda: editor.messages) == ["Lintfront: The hooks rewrote a b.py. Reload it."]
-    assert (root / NAME).read_text() == TEXT.replace("1", "7")
+    await eventually(lambda: buffer.text == TEXT.replace("1", "7"))
+    assert (root / NAME).read_text() == TEXT
+
+
+async def test_an_editor_that_can_saves_the_edit_and_the_hooks_do_not_run_on_it_again(hooked, root):
+    scripts = {"grow": 'echo "more = 3" >> "$1"', "typos": 'grep -Hn teh "$1"; exit 1'}
+    editor, buffer = await hooked(scripts, on_save=scripts, capabilities=SAVING)
+    buffer.save()
+    await buffer.shows("LF301", "typos")
+    assert (root / NAME).read_text() == buffer.text == TEXT + "more = 3\n"
+    assert len(editor.client.progress_reports) == 1
+
+
+async def test_hooks_see_the_whole_repository_and_write_to_none_of_it(hooked, root):
+    script = """
+        for name in "$1" new.py made.py .venv/kept; do cat "$name" >> "$ROOT/.git/seen"; done
+        git log -1 --format=%s >> "$ROOT/.git/seen"
+        for name in old/legacy.py made.py link.py; do echo spoilt > $name; done
+        git add --all; test ! -e new.py || echo "$PWD/$1:2: here"; exit 1
+    """
+    editor, buffer = await hooked({"rogue": script})
+    project = Project(root, {".gitignore": ".venv\nmade.py\n"})
+    project.write({"new.py": "new\n", "made.py": "made\n", ".venv/kept": "kept\n"})
+    (root / "link.py").symlink_to(root / "new.py")
+    before = project.git("status", "--porcelain").stdout
+    assert (await editor.execute(RUN, {"uri": buffer.uri}))["findings"] == 1
+    assert project.read(".git/seen") == TEXT + "new\nmade\nkept\nChange\n"
+    assert project.git("status", "--porcelain").stdout == before
+    assert (project.read("made.py"), project.read("new.py")) == ("made\n", "new\n")
+
+    (root / "link.py").unlink()
+    (root / "new.py").unlink()
+    assert (await editor.execute(RUN, {"uri": buffer.uri}))["findings"] == 0
+
+
+@pytest.mark.parametrize("types_too", [False, True])
+async def test_what_another_program_writes_meanwhile_stays(hooked, root, types_too):
+    editor, buffer = await hooked({"format": SLOW_FORMATTER}, capabilities=SAVING)
+    running = asyncio.create_task(editor.execute(RUN, {"uri": buffer.uri}))
+    await eventually((root / "read").exists)
+    (root / NAME).write_text("from_the_stash = 1\n")
+    if types_too:
+        buffer.replace("first", "typed")
+    (root / "go").touch()
+    await running
+    assert (root / NAME).read_text() == "from_the_stash = 1\n"
+    assert not editor.workspace_edits
+    assert "changes were dropped" in editor.messages[-1]
+
+
+async def test_a_change_of_line_ends_is_said(hooked):
+    editor, buffer = await hooked({"crlf": r'sed -i "s/$/\r/" "$1"'})
+    await editor.execute(RUN, {"uri": buffer.uri})
+    assert "line ends" in editor.messages[-1]
+    assert buffer.text == TEXT
 
 
 async def test_typing_meanwhile_leaves_the_file_as_it_was_saved(hooked, root):
@@ -106,18 +163,18 @@ async def test_typing_meanwhile_leaves_the_file_as_it_was_saved(hooked, root):
 
 
 async def test_a_hook_that_read_an_earlier_save_does_not_write_over_a_later_one(hooked, root):
-    editor, buffer = await hooked({"format": SLOW_FORMATTER}, on_save=["format"])
+    _, buffer = await hooked({"format": SLOW_FORMATTER}, on_save=["format"])
     buffer.save()
     await eventually((root / "read").exists)
     buffer.replace("first", "typed")
     buffer.save()
     (root / "go").touch()
-    await eventually(lambda: editor.messages)
-    assert (root / NAME).read_text() == "typed = 7\nteh = 2\n"
+    await eventually(lambda: buffer.text == "typed = 7\nteh = 2\n")
+    assert (root / NAME).read_text() == "typed = 1\nteh = 2\n"
 
 
-async def test_cancelling_stops_a_hook_and_undoes_its_half_written_file(hooked, root):
-    editor, buffer = await hooked({"format": 'printf fir > "$1"; touch hanging; sleep 600'})
+async def test_cancelling_stops_a_hook_and_leaves_no_half_written_file(hooked, root):
+    editor, buffer = await hooked({"format": 'printf fir > "$1"; touch "$ROOT/hanging"; sleep 600'})
     running = asyncio.create_task(editor.execute(RUN, {"uri": buffer.uri}))
     await eventually((root / "hanging").exists)
     (token,) = editor.client.progress_reports
@@ -128,7 +185,7 @@ async def test_cancelling_stops_a_hook_and_undoes_its_half_written_file(hooked, 
 
 
 async def test_nothing_runs_in_an_untrusted_workspace(hooked, root):
-    editor, buffer = await hooked({"touch": "touch ran"}, on_save=["touch"], trusted=False)
+    editor, buffer = await hooked({"touch": 'touch "$ROOT/ran"'}, on_save=["touch"], trusted=False)
     buffer.save()
     await eventually(lambda: editor.messages)
     assert await editor.execute(RUN, {"uri": buffer.uri}) is None

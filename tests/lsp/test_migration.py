@@ -1,7 +1,7 @@
 import pytest
 from lsprotocol import types
 
-from tests.lsp.editor import CAPABLE, eventually, path_of
+from tests.lsp.editor import CAPABLE, SAVING, eventually, path_of
 from tests.lsp.samples import CONFIG
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -42,13 +42,13 @@ async def test_migrating_a_batch_edits_closed_files_and_keeps_unsaved_config_edi
 
 async def test_a_project_without_ruff_gets_its_first_config(editor, root):
     (root / "pyproject.toml").unlink()
-    (root / "old/a.py").write_text("x=1\n")
+    (root / "old/a.py").write_text("import os\nx=1\n")
     buffer = editor.open(root / "old/a.py")
     await buffer.shows()
     assert not await buffer.actions("x", trigger_kind=types.CodeActionTriggerKind.Automatic)
     (config,) = (await editor.run((await buffer.actions("x"))["Migrate this file"]))["configs"]
     assert path_of(config).parent == root
-    assert buffer.text == "x = 1\n"
+    assert buffer.text.strip() == "x=1"
     assert "legacy.py" in editor.buffers[config].text
 
 
@@ -131,14 +131,46 @@ async def test_a_second_migration_may_follow_before_the_first_is_saved(editor, r
     for name in ("a.py", "legacy.py"):
         buffer = editor.open(root / "old" / name)
         assert (await editor.execute("lintfront.applyMigrateFile", {"uri": buffer.uri}))["applied"]
-        assert "once pyproject.toml is saved" in editor.messages[-1]
+        assert f"To finish, save {name} and pyproject.toml" in editor.messages[-1]
 
 
-async def test_no_success_is_claimed_when_a_client_that_saves_migrations_could_not(start, root):
-    editor = await start(root, capabilities=CAPABLE | {"experimental": {"lintfrontSavesMigrations": True}})
-    await editor.execute("lintfront.applyMigrateFile", {"uri": editor.open(root / "old/legacy.py").uri})
+async def test_a_file_that_was_cleaned_by_hand_is_saved_with_the_config(start, root):
+    editor = await start(root, capabilities=SAVING)
+    buffer = editor.open(root / "old/legacy.py", "by_hand = 1\n")
+    await editor.execute("lintfront.applyMigrateFile", {"uri": buffer.uri})
+    assert (root / "old/legacy.py").read_text() == "by_hand = 1\n"
+    assert '"old"' not in (root / "pyproject.toml").read_text()
+
+
+async def test_a_migration_that_only_removes_a_header_is_saved(start, root):
+    (root / "a.py").write_text("# ruff: noqa\nimport os\n\nx = 1\n")
+    editor = await start(root, capabilities=SAVING)
+    await editor.execute("lintfront.applyMigrateFile", {"uri": editor.open(root / "a.py").uri})
+    assert (root / "a.py").read_text().strip() == "x = 1"
+
+
+@pytest.mark.parametrize("unsavable", ["old/legacy.py", "pyproject.toml"])
+async def test_a_migration_that_cannot_be_saved_whole_is_undone(start, root, unsavable):
+    (root / "old/a.py").write_text(UNTIDY)
+    before = {path: path.read_text() for path in (root / "old/a.py", root / "old/legacy.py", root / "pyproject.toml")}
+    editor = await start(root, capabilities=SAVING)
+    editor.unsavable = {(root / unsavable).as_uri()}
+    result = await editor.execute("lintfront.applyMigrateBatch", {"uri": editor.open(root / "old/a.py").uri})
     (message,) = editor.messages
-    assert "not finished: legacy.py and pyproject.toml could not be saved" in message
+    assert f"was undone: {unsavable.removeprefix('old/')} could not be saved" in message
+    assert not result["applied"]
+    assert {path: path.read_text() for path in before} == before
+    assert {path_of(uri): buffer.text for uri, buffer in editor.buffers.items()} == before
+
+
+async def test_undoing_a_first_migration_leaves_no_empty_config(start, root):
+    (root / "pyproject.toml").unlink()
+    before = set(root.iterdir())
+    editor = await start(root, capabilities=SAVING)
+    buffer = editor.open(root / "old/legacy.py", "import os\n")
+    editor.unsavable = {buffer.uri}
+    await editor.execute("lintfront.applyMigrateFile", {"uri": buffer.uri})
+    assert (set(root.iterdir()), buffer.text) == (before, "import os\n")
 
 
 async def test_the_preview_says_that_it_is_on_and_what_it_found(editor, root):
@@ -185,7 +217,7 @@ async def test_a_configs_ignore_is_lifted_in_every_file_that_it_reaches(editor, 
 async def test_a_byte_order_mark_goes_with_a_migration_and_comes_back_with_its_undoing(start, root):
     path = root / "old/a.py"
     path.write_bytes(b"\xef\xbb\xbfx=1\r\n")
-    editor = await start(root, capabilities=CAPABLE | {"experimental": {"lintfrontSavesMigrations": True}})
+    editor = await start(root, capabilities=SAVING)
     buffer, apply = editor.open(path, "x=1\r\n"), editor.apply
 
     def apply_and_save(edit):

@@ -14,7 +14,7 @@ import {
   type ShowMessageRequestParams,
   type StaticFeature,
 } from "vscode-languageclient/node";
-import { applyAndSave, configSharing } from "./configs";
+import { applyIfSeen, configSharing, SAVE, save } from "./configs";
 import { CELL_SCHEME, NOTEBOOK_MIDDLEWARE, NOTEBOOK_OPTIONS } from "./notebooks";
 import { SECTION, type Settings, settingsAt } from "./settings";
 import { plain } from "./text";
@@ -83,7 +83,7 @@ export function createClient(command: string, settings: Settings, log: vscode.Lo
           // VS Code's own answer would hold the paths as written: unexpanded, and not held to workspace trust.
           configuration: ({ items }) =>
             items.map(({ section, scopeUri }) => (section === SECTION ? settingsAt(settings, scopeUri) : null)),
-          handleApplyEdit: applyAndSave,
+          handleApplyEdit: applyIfSeen,
         },
       },
     },
@@ -91,6 +91,7 @@ export function createClient(command: string, settings: Settings, log: vscode.Lo
   // The library would let a file's name, or a hook's output, put a link to a command into a message.
   client.onNotification(ShowMessageNotification.type, (message) => void show(message));
   client.onRequest(ShowMessageRequest.type, show);
+  client.onRequest(SAVE, save);
   // VS Code reloads a changed file by itself.
   client.onNotification("lintfront/fileRewritten", () => undefined);
   client.registerFeatures([OWN_CAPABILITIES, configSharing(client)]);

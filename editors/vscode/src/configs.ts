@@ -8,12 +8,12 @@ import {
   DidOpenTextDocumentNotification,
   type LanguageClient,
   type Middleware,
+  RequestType,
   type StaticFeature,
   TextDocumentEdit,
   TextDocumentSyncKind,
   type WorkspaceEdit,
 } from "vscode-languageclient/node";
-import { notebookOf } from "./notebooks";
 import { plain } from "./text";
 
 const SHARED = {
@@ -45,10 +45,16 @@ export function configSharing(client: LanguageClient): StaticFeature {
   };
 }
 
-/** An edit that reaches a config is a migration, and takes effect only once it is saved. */
-export const applyAndSave: NonNullable<Middleware["workspace"]>["handleApplyEdit"] = async (params, next) => {
+/** The version of each document after the server's last edit, which the server can therefore undo. */
+const editedTo = new WeakMap<vscode.TextDocument, number>();
+
+/** The server plans from the disk for a file whose text we don't share with it. */
+export const applyIfSeen: NonNullable<Middleware["workspace"]>["handleApplyEdit"] = async (params, next) => {
   const unseen = editedDocuments(params.edit).find(
-    (document) => document.isDirty && !vscode.languages.match([SHARED, "python"], document),
+    (document) =>
+      document.isDirty &&
+      editedTo.get(document) !== document.version &&
+      !vscode.languages.match([SHARED, "python"], document),
   );
   if (unseen) {
     const failureReason = `Save ${vscode.workspace.asRelativePath(unseen.uri)} first: Lintfront has to edit it.`;
@@ -57,12 +63,8 @@ export const applyAndSave: NonNullable<Middleware["workspace"]>["handleApplyEdit
   }
   // As a refactoring, VS Code would save the files itself, in no order.
   const result = await next({ ...params, metadata: undefined }, new vscode.CancellationTokenSource().token);
-  const edited = editedDocuments(params.edit);
-  if ("applied" in result && result.applied && edited.some(isConfig)) {
-    // The config goes last, so that a file is never under ruff before it has been fixed.
-    if (await saveAll(edited.filter((document) => !isConfig(document)))) {
-      await saveAll(edited.filter(isConfig));
-    }
+  if ("applied" in result && result.applied) {
+    editedDocuments(params.edit).forEach((document) => editedTo.set(document, document.version));
   }
   return result;
 };
@@ -74,13 +76,13 @@ function editedDocuments({ changes = {}, documentChanges = [] }: WorkspaceEdit):
   return vscode.workspace.textDocuments.filter((document) => edited.has(document.uri.toString()));
 }
 
-function isConfig({ uri }: vscode.TextDocument): boolean {
-  return /\.(toml|ya?ml)$/.test(uri.path);
-}
+export const SAVE = new RequestType<{ uris: string[] }, null, never>("lintfront/save");
 
-/** The server looks at the disk afterwards, and says what is missing. */
-async function saveAll(documents: vscode.TextDocument[]): Promise<boolean> {
-  const files = [...new Set(documents.map((document) => notebookOf(document) ?? document))];
+/** The server looks at the disk afterwards, and undoes what could not be saved whole. */
+export async function save({ uris }: { uris: string[] }): Promise<null> {
+  const wanted = new Set(uris.map((uri) => vscode.Uri.parse(uri).toString()));
+  const { notebookDocuments, textDocuments } = vscode.workspace;
+  const files = [...notebookDocuments, ...textDocuments].filter(({ uri }) => wanted.has(uri.toString()));
   await Promise.allSettled(files.map((file) => file.save()));
-  return files.every((file) => !file.isDirty);
+  return null;
 }

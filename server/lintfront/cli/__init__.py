@@ -67,6 +67,7 @@ def main() -> None:
 
     Exit codes: 0 if clean, 1 for findings, 2 if the job could not be done.
     """
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Source code can hold characters that the terminal's encoding lacks.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Ruff writes UTF-8 to a pipe too. Source code can hold characters that a terminal's encoding lacks.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")

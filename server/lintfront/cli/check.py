@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -141,9 +140,6 @@ def check(
     if diff:
         _print_diff(outcome)
     else:
-        if output_format == "github" and isinstance(sys.stdout, io.TextIOWrapper):
-            # The runner reads UTF-8, whatever the encoding of its pipe.
-            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         render = render_unchecked if unchecked else partial(_render, unsafe=unsafe)
         for text in render(outcome, output_format, statistics=statistics):
             # Fixed source from stdin has stdout to itself.

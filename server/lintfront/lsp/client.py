@@ -82,6 +82,11 @@ class Client:
         if self.can.reloads and document.version is not None:
             self.notify("lintfront/fileRewritten", {"uri": document.file_uri})
 
+    async def save(self, documents: Sequence[Document]) -> None:
+        """Have the editor save its buffers, if it can. Only the disk tells whether it did."""
+        if documents and self.can.saves_migrations:
+            await self.request("lintfront/save", {"uris": [document.file_uri for document in documents]})
+
     def workspace_edit(self, *files: FileEdit) -> types.WorkspaceEdit:
         """Each file's edits name the version that they were computed for, where the client can check it."""
         created = [file.document for file in files if file.creates_file]

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from copy import copy
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
 from lintfront.lsp.documents import Document
+from lintfront.lsp.files import EditorFiles
 from lintfront.text import Source
 
 _SAVE_SECONDS = 1.5
@@ -22,6 +24,8 @@ class Saves:
         """The texts of each file before and after its migration, until another text is saved."""
         self.had_bom: dict[Path, str] = {}
         """The text that each file had before a migration took its byte order mark, for just as long."""
+        self._from_hooks: dict[Path, int] = {}
+        """The text that hooks have made of each file, until its next save."""
 
     def record(self, document: Document) -> None:
         self._latest[document.path] = copy(document)  # Each save is its own object, even of one version.
@@ -45,8 +49,17 @@ class Saves:
         texts = self._migrated.get(document.path)
         return texts is not None and _fingerprint(document.source.text) in texts
 
+    def expect_hook_edit(self, path: Path, text: str) -> None:
+        self._from_hooks[path] = _fingerprint(text)
+
+    def take_hook_edit(self, document: Document) -> bool:
+        """Whether this save is the one that writes the hooks' edit."""
+        return self._from_hooks.pop(document.path, None) == _fingerprint(document.source.text)
+
     def must_keep(self, document: Document) -> bool:
-        """Whether the next save completes a migration, or the undoing of one, and so must not fix or format."""
+        """Whether the next save writes a migration, its undoing or the hooks' edit, and so must not fix or format."""
+        if self._from_hooks.get(document.path) == _fingerprint(document.source.text):
+            return True
         return self.is_from_migration(document) and not is_on_disk(document.source)
 
 
@@ -55,6 +68,14 @@ def is_on_disk(source: Source) -> bool:
         return _fingerprint(Source.read(source.path).text) == _fingerprint(source.text)
     except LintfrontError:
         return False
+
+
+async def wait_for_changes(files: EditorFiles, edited: Sequence[Document]) -> None:
+    """After an edit of ours. An editor may answer it before it sends the new texts."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_SAVE_SECONDS):
+            while any(map(files.is_current, edited)):
+                await asyncio.sleep(0.02)
 
 
 def _fingerprint(text: str) -> int:

@@ -100,3 +100,4 @@ async def _run(session: Session) -> None:
         await session.protocol.cancel_requests()
     finally:
         session.workers.stop()
+        session.hook_checkouts.remove()

@@ -24,6 +24,7 @@ from lintfront.lsp.settings import EditorSettings
 from lintfront.lsp.store import DiagnosticStore
 from lintfront.lsp.workers import Workers
 from lintfront.workspace import File, Workspace
+from lintfront.workspace.hooks import HookCheckouts
 
 T = TypeVar("T")
 
@@ -40,6 +41,7 @@ class Session:
         self.saves = Saves()
         self.hook_runs: dict[Path, asyncio.Task[Any]] = {}
         self.hook_turn = asyncio.Lock()
+        self.hook_checkouts = HookCheckouts()
         self.workers = Workers()
         self.client = Client(protocol)
         self.progress = ProgressBars(self.client)

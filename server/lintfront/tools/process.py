@@ -98,7 +98,8 @@ def find_on_path(name: str) -> Path | None:
 
 
 def executable(folder: Path, name: str) -> Path | None:
-    path = folder / (f"{name}.exe" if sys.platform == "win32" else name)
+    lacks_suffix = sys.platform == "win32" and not name.lower().endswith((".exe", ".cmd", ".bat"))
+    path = folder / (name + ".exe" * lacks_suffix)
     return path if os.access(path, os.X_OK) and path.is_file() else None
 
 

@@ -5,20 +5,21 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import shorten
 
 from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
-from lintfront.fixing.saving import save
 from lintfront.text import Source, Span
 from lintfront.tools.config_files import Disk
 from lintfront.tools.environment import environments_in
+from lintfront.tools.hook_checkout import HookCheckouts
 from lintfront.tools.hook_runner import HookFailure, HookRunner
 from lintfront.workspace.workspace import Workspace
+
+__all__ = ["HookCheckouts", "hook_config", "run_hooks"]
 
 _OUR_HOOKS = ("lintfront", "lintfront-logging")
 _RUFFS_HOOKS = ("ruff", "ruff-check", "ruff-format")
@@ -29,7 +30,7 @@ _QUOTED_CHARACTERS = 300
 @dataclass(frozen=True)
 class HookResult:
     source: Source
-    """The file as the hooks left it."""
+    """The copy of the file as this hook left it, under the file's own path."""
     findings: list[Finding]
     failures: list[str]
     """What the hooks said that has no line in this file."""
@@ -42,8 +43,10 @@ def hook_config(workspace: Workspace, path: Path) -> Path | None:
     return next(filter(os.path.isfile, (folder / name for folder in folders for name in HOOK_CONFIGS)), None)
 
 
-def run_hooks(workspace: Workspace, path: Path, hook: str | None) -> HookResult:
-    """One hook, or else all whose work we don't do ourselves. They may rewrite the file."""
+def run_hooks(
+    workspace: Workspace, checkouts: HookCheckouts, path: Path, wanted: Sequence[str | None]
+) -> tuple[Source, list[HookResult]]:
+    """The saved text, and what each hook made of a copy. None stands for all whose work we don't do ourselves."""
     project, real = workspace.project(path), workspace.real(path)
     if not project.preferences.trusted:
         raise LintfrontError("The project's hooks run only in a trusted workspace.")
@@ -52,23 +55,29 @@ def run_hooks(workspace: Workspace, path: Path, hook: str | None) -> HookResult:
     top = project.repository.root
     found = environments_in([config.parent, project.root, top], project.preferences.interpreter, Disk())
     runner = HookRunner.find(config, top, [environment.scripts for environment in found])
-    skip = () if hook else _OUR_HOOKS + _RUFFS_HOOKS * project.preferences.ruff_enabled
-    before, failures = Source.read(real), runner.run(real, hook, skip)
-    if failures and Source.read(real) != before:
+    skip = _OUR_HOOKS + _RUFFS_HOOKS * project.preferences.ruff_enabled
+    with checkouts.holding(project.repository, real) as checkout:
+        runner, copy = replace(runner, config=checkout.place(config)), checkout.place(real)
+        saved, results = Source.read(copy), []
+        for hook in wanted:
+            try:
+                failures = _failures(runner, copy, hook, () if hook else skip)
+            except LintfrontError as error:
+                if hook is None:
+                    raise
+                results.append(HookResult(replace(Source.read(copy), path=real), [], [str(error)]))
+                continue
+            failures = [replace(each, output=each.output.replace(str(checkout.root), str(top))) for each in failures]
+            results.append(_result(replace(Source.read(copy), path=real), failures, [top, config.parent]))
+    return replace(saved, path=real), results
+
+
+def _failures(runner: HookRunner, path: Path, hook: str | None, skip: Sequence[str]) -> list[HookFailure]:
+    before, failures = Source.read(path), runner.run(path, hook, skip)
+    if failures and Source.read(path) != before:
         # Their lines are of the old text, and some hooks fail only to say that they have fixed it.
-        failures = runner.run(real, hook, skip)
-    return _result(Source.read(real), failures, [top, config.parent])
-
-
-def put_back(saved: Source, status: os.stat_result | None) -> bool:
-    """Undo what hooks did to a file, and say whether they had done anything."""
-    rewritten = Source.read(saved.path)
-    if is_changed := rewritten.text != saved.text:
-        save(rewritten, saved)
-    if status:  # With its time restored too, the editor sees no conflict at the next save.
-        with suppress(OSError):
-            os.utime(saved.path, ns=(status.st_atime_ns, status.st_mtime_ns))
-    return is_changed
+        return runner.run(path, hook, skip)
+    return failures
 
 
 def _result(source: Source, failures: Sequence[HookFailure], folders: Sequence[Path]) -> HookResult:

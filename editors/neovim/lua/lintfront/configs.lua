@@ -34,51 +34,50 @@ function M.share(client)
 end
 
 ---@param edit lsp.WorkspaceEdit
----@return integer[] sources, integer[] configs
+---@return integer[]
 local function edited_buffers(edit)
   local uris = vim.tbl_keys(edit.changes or {})
   for _, change in ipairs(edit.documentChanges or {}) do
     table.insert(uris, change.textDocument and change.textDocument.uri or change.uri)
   end
-  local sources, configs = {}, {}
-  for _, uri in ipairs(uris) do
-    local is_config = vim.endswith(uri, '.toml') or uri:match('%.ya?ml$')
-    table.insert(is_config and configs or sources, vim.uri_to_bufnr(uri))
-  end
-  return sources, configs
+  return vim.tbl_map(vim.uri_to_bufnr, uris)
 end
 
---- Without the user's own formatters. The server looks at the disk afterwards, and says what is missing.
+--- Whether the buffer's last change was the server's, as when it undoes a migration.
 ---@param bufnr integer
----@return boolean written
-local function write(bufnr)
-  local ignored = vim.o.eventignore
-  vim.opt.eventignore:append('BufWritePre')
-  vim.api.nvim_buf_call(bufnr, function()
-    vim.cmd('silent! update')
-  end)
-  vim.o.eventignore = ignored
-  return not vim.bo[bufnr].modified
+local function is_ours(bufnr)
+  return vim.b[bufnr].lintfront_edited_at == vim.b[bufnr].changedtick
 end
 
---- An edit that reaches a config is a migration, and takes effect only once it is written.
+--- The server plans from the disk for a file whose buffer it isn't attached to.
 ---@type lsp.Handler
-function M.apply_and_write(err, params, context)
-  local sources, configs = edited_buffers(params.edit)
-  -- The config goes last, so that a file is never under ruff before it has been fixed.
-  local edited = vim.list_extend(sources, configs)
-  for _, bufnr in ipairs(edited) do
-    if vim.bo[bufnr].modified and not vim.lsp.buf_is_attached(bufnr, context.client_id) then
+function M.apply_if_seen(err, params, context)
+  for _, bufnr in ipairs(edited_buffers(params.edit)) do
+    if vim.bo[bufnr].modified and not vim.lsp.buf_is_attached(bufnr, context.client_id) and not is_ours(bufnr) then
       local reason = ('Write %s first: Lintfront has to edit it.'):format(vim.fn.bufname(bufnr))
       vim.notify(reason, vim.log.levels.WARN)
       return { applied = false, failureReason = reason }
     end
   end
   local result = vim.lsp.handlers['workspace/applyEdit'](err, params, context)
-  if result.applied and #configs > 0 then
-    vim.iter(edited):all(write)
+  for _, bufnr in ipairs(edited_buffers(params.edit)) do
+    vim.b[bufnr].lintfront_edited_at = vim.b[bufnr].changedtick
   end
   return result
+end
+
+--- Without the user's own formatters. The server looks at the disk afterwards, and undoes what isn't there whole.
+---@type lsp.Handler
+function M.write(_, params)
+  local ignored = vim.o.eventignore
+  vim.opt.eventignore:append('BufWritePre')
+  for _, uri in ipairs(params.uris) do
+    vim.api.nvim_buf_call(vim.uri_to_bufnr(uri), function()
+      vim.cmd('silent! update')
+    end)
+  end
+  vim.o.eventignore = ignored
+  return vim.NIL
 end
 
 return M

@@ -1,27 +1,24 @@
-"""Running the project's other hooks on a saved file, while the user goes on typing in it."""
+"""Running the project's other hooks on a copy of a saved file. What they rewrite reaches the editor as an edit."""
 
 from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
+from lintfront.lsp.client import FileEdit
 from lintfront.lsp.documents import Document
 from lintfront.lsp.moved_findings import moved_findings
-from lintfront.lsp.saves import is_on_disk
+from lintfront.lsp.saves import is_on_disk, wait_for_changes
 from lintfront.lsp.session import Session
-from lintfront.text import Source
-from lintfront.workspace import Cancellation, cancellable, hooks
+from lintfront.text import Source, minimal_edits
+from lintfront.workspace import hooks
 
 _ORIGIN = "hooks"
-_LOOK_SECONDS = 0.05
-_RELOAD_SECONDS = 2.0
 
 
 async def run_all(session: Session, document: Document, token: types.ProgressToken | None) -> dict[str, Any]:
@@ -42,6 +39,8 @@ async def run_all(session: Session, document: Document, token: types.ProgressTok
 
 
 def after_save(session: Session, document: Document) -> None:
+    if session.saves.take_hook_edit(document):  # The hooks have just seen this text.
+        return
     had_run = _stop(session, document)
     wanted = session.settings.at(document.path).hooks_on_save
     if wanted and _is_in_workspace(session, document) and not session.saves.is_from_migration(document):
@@ -80,15 +79,20 @@ async def _run(
     assert task
     _stop(session, document)
     session.hook_runs[document.path] = task
-    run = _WatchedRun(session, document)
-    # One file at a time: pre-commit takes any change in the repository for the work of the running hook.
-    async with session.hook_turn, session.progress.showing(f"Running hooks on {document.path.name}", token):
-        results, failures = await run.of_hooks(wanted)
-    if run.was_undone and None in wanted:  # A hook that runs on save gets its turn at the next one.
-        failures.append("The hooks' changes to the file were dropped, because you typed in it meanwhile.")
-    if not run.is_edited:
-        await _reload(session, document.path)
-    if (current := session.files.at(document.path)) is None:
+    checkouts, path = session.hook_checkouts, document.path
+    async with session.hook_turn, session.progress.showing(f"Running hooks on {path.name}", token):
+        saved, results = await session.workers.on_request(
+            lambda: hooks.run_hooks(session.workspace, checkouts, path, wanted)
+        )
+    failures = list(dict.fromkeys(failure for result in results for failure in result.failures))
+    rewritten, current = results[-1].source, session.files.at(path)
+    if (rewritten.newline, rewritten.encoding) != (saved.newline, saved.encoding):
+        failures.append("The hooks would change the file's line ends or encoding. Run them in a terminal.")
+    elif rewritten != saved and current and is_on_disk(current.source) and is_on_disk(saved):
+        await _hand_over(session, current, rewritten)
+    elif rewritten != saved and None in wanted:  # A hook that runs on save gets its turn at the next one.
+        failures.append("The hooks' changes were dropped, because the file changed meanwhile.")
+    if (current := session.files.at(path)) is None:
         return [], failures
     text = current.source.text
     findings = [each for result in results for each in moved_findings(result.findings, result.source.text, text)]
@@ -96,67 +100,8 @@ async def _run(
     return findings, failures
 
 
-class _WatchedRun:
-    """Hooks rewrite the file on disk. That stands only if the user has neither typed nor saved in the meantime."""
-
-    def __init__(self, session: Session, document: Document) -> None:
-        self._session, self._path = session, document.path
-        self._last_save = session.saves.latest(document.path)
-        self.was_undone = False
-        self._untyped = {document.source.text}
-        """The saved text and each that the hooks have written, which the editor may load at any moment."""
-
-    @property
-    def is_edited(self) -> bool:
-        document = self._session.files.at(self._path)
-        return document is not None and document.source.text not in self._untyped
-
-    async def of_hooks(self, wanted: Sequence[str | None]) -> tuple[list[hooks.HookResult], list[str]]:
-        results, failures = [], []
-        for hook in wanted:
-            try:
-                results.append(await self._of_hook(hook))
-                failures += results[-1].failures
-            except LintfrontError as error:
-                if hook is None:
-                    raise
-                failures.append(str(error))
-        return results, list(dict.fromkeys(failures))
-
-    async def _of_hook(self, hook: str | None) -> hooks.HookResult:
-        workspace, cancel = self._session.workspace, Cancellation()
-        before, status = Source.read(self._path), self._path.stat()
-        work = asyncio.ensure_future(
-            self._session.workers.on_request(cancellable(cancel)(lambda: hooks.run_hooks(workspace, self._path, hook)))
-        )
-        try:
-            while not work.done():
-                await asyncio.wait([work], timeout=_LOOK_SECONDS)
-                with suppress(LintfrontError):
-                    self._untyped.add(Source.read(self._path).text)
-        except asyncio.CancelledError:
-            cancel.cancel()
-            await asyncio.gather(work, return_exceptions=True)
-            # A hook that was killed may have written half the file, or written over a newer save.
-            if (newer := self._session.saves.latest(self._path)) and newer is not self._last_save:
-                hooks.put_back(before.with_text(newer.source.text), None)
-            else:
-                hooks.put_back(before, status)
-            raise
-        if self.is_edited:
-            self.was_undone |= hooks.put_back(before, status)
-        return work.result()
-
-
-async def _reload(session: Session, path: Path) -> None:
-    """If the hooks rewrote the file, give the editor a moment to load the text that their findings are about."""
-    if (document := session.files.at(path)) is None or is_on_disk(document.source):
-        return
-    if not session.client.can.reloads:
-        session.client.show(f"The hooks rewrote {path.name}. Reload it.")
-        return
-    session.client.offer_reload(document)
-    with suppress(TimeoutError):
-        async with asyncio.timeout(_RELOAD_SECONDS):
-            while session.files.is_current(document):
-                await asyncio.sleep(_LOOK_SECONDS)
+async def _hand_over(session: Session, document: Document, rewritten: Source) -> None:
+    session.saves.expect_hook_edit(document.path, rewritten.text)
+    if await session.client.apply("Run hooks", FileEdit(document, minimal_edits(document.source.text, rewritten.text))):
+        await session.client.save([document])
+        await wait_for_changes(session.files, [document])

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,7 +14,7 @@ from lsprotocol import types
 from lintfront.errors import LintfrontError
 from lintfront.lsp.client import FileEdit
 from lintfront.lsp.documents import Document
-from lintfront.lsp.saves import is_on_disk
+from lintfront.lsp.saves import is_on_disk, wait_for_changes
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Source, minimal_edits
 from lintfront.workspace import CONFIG_NAMES, Workspace, boms, migrating
@@ -35,16 +36,25 @@ class Migration:
 
     async def apply(self, session: Session, document: Document, token: types.ProgressToken | None) -> dict[str, Any]:
         plan, files = await self.prepare(session, document, token)
-        for file, change in zip(files, plan.changes, strict=True):
+        # A file that was cleaned by hand needs no edit, but the config must not reach the disk without it.
+        unedited = filter(None, map(session.files.opened_as, set(plan.files) - {x.new.path for x in plan.changes}))
+        unsaved = [each for each in unedited if files and not is_on_disk(each.source)]
+        steps = [
+            *((FileEdit(each, []), FileChange(each.source, each.source)) for each in unsaved),
+            *zip(files, plan.changes, strict=True),
+        ]
+        for file, change in steps:
             session.saves.migrating(file.document.path, [_old(change).text, change.new.text])
-        applied = bool(files) and await session.client.apply(self.title, *files, is_refactoring=True)
-        configs = [file.document for file, change in zip(files, plan.changes, strict=True) if change.is_config]
+        edits = [file for file, _ in steps]
+        applied = bool(files) and await session.client.apply(self.title, *edits, is_refactoring=True)
+        if applied and session.client.can.saves_migrations:
+            applied = await _save_or_undo(session, steps)
         if applied or not files:
-            await _finish(session, plan)
+            await _finish(session, plan, [change.new for _, change in steps])
         return {
             "applied": applied,
             "changed": [file.document.uri for file in files],
-            "configs": [config.uri for config in configs],
+            "configs": [file.document.uri for file, change in steps if change.is_config],
         }
 
     async def prepare(
@@ -82,17 +92,48 @@ def warn_of_manual_steps(session: Session, plan: Plan) -> None:
         session.client.show(instruction, types.MessageType.Warning)
 
 
-async def _finish(session: Session, plan: Plan) -> None:
-    """Success is claimed only for what the disk shows, if the client has promised to save."""
-    configs = [change.new.path.name for change in plan.changes if change.is_config]
-    reminders = []
-    if not session.client.can.saves_migrations:
-        reminders = [f"Ruff sees the change once {name} is saved." for name in configs]
-    elif configs:
-        if strays := [change.new.path.name for change in plan.changes if not is_on_disk(change.new)]:
+async def _save_or_undo(session: Session, steps: Sequence[tuple[FileEdit, FileChange]]) -> bool:
+    """The configs go last, so that no file is under ruff before it is fixed. Returns whether all reached the disk."""
+    for is_config in (False, True):
+        due = [(file.document, change.new) for file, change in steps if change.is_config == is_config]
+        await session.client.save([document for document, new in due if _saved_text(new.path) != new.text])
+        if strays := [new.path.name for _, new in due if not is_on_disk(new)]:
+            outcome = "was undone" if await _undo(session, steps) else "is not finished"
             fault = f"{_some(strays)} could not be saved, or changed while being saved"
-            session.client.show(f"The migration is not finished: {fault}. Save it, or undo.", types.MessageType.Error)
-            return
+            session.client.show(f"The migration {outcome}: {fault}.", types.MessageType.Error)
+            return False
+    return True
+
+
+async def _undo(session: Session, steps: Sequence[tuple[FileEdit, FileChange]]) -> bool:
+    """A buffer that has changed since the migration's edit is the user's, and stays."""
+    await wait_for_changes(session.files, [file.document for file, _ in steps if file.edits])
+    edits, written = [], []
+    for change in (change for file, change in steps if file.edits):
+        document = session.files.opened_as(change.new.path) or session.files.closed(change.new)
+        if document.source.text.splitlines() == change.new.text.splitlines():
+            edits.append(FileEdit(document, minimal_edits(document.source.text, _old(change).text)))
+            written += [(document, _old(change))] * is_on_disk(change.new)
+    if edits and not await session.client.apply("Undo the migration", *edits):
+        return False
+    await session.client.save([document for document, _ in written])
+    for path in (change.new.path for _, change in steps if change.old is None):
+        if _saved_text(path) == "":  # Even an empty config would put every file under ruff.
+            path.unlink()
+    return all(is_on_disk(old) or not old.path.exists() for _, old in written)
+
+
+def _saved_text(path: Path) -> str | None:
+    with suppress(LintfrontError):
+        return Source.read(path).text
+    return None
+
+
+async def _finish(session: Session, plan: Plan, planned: Sequence[Source]) -> None:
+    reminders = []
+    if unsaved := [source.path.name for source in planned if not is_on_disk(source)]:
+        reminders = [f"To finish, save {_some(unsaved)}: ruff and CI read the disk."]
+    elif plan.changes:
         await _drop_boms(session, plan)
         if names := [change.new.path.name for change in plan.changes if _has_other_line_ends(change.new)]:
             reminders = [f"The editor kept the line ends of {_some(names)}: run ruff's formatter to change them."]
