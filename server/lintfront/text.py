@@ -169,6 +169,11 @@ class Source:
         row, column = self.position(min(offset, cell.span.end))
         return Position(row - self.position(cell.span.start).row, column)
 
+    def place(self, offset: int) -> str:
+        """As `a.py:3`. Editors tell us nothing of a notebook's other cells, so only those with code are counted."""
+        line, cell = self.cell_position(offset).row + 1, self.cell_at(offset)
+        return self.path.name + (f", code cell {self.cells.index(cell) + 1}, line {line}" if cell else f":{line}")
+
     def cell_offset(self, number: int | None, row: int, column: int) -> int:
         """The way back. A place past the end of the cell means that end."""
         if not (cell := next((cell for cell in self.cells if cell.number == number), None)):

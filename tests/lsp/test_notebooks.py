@@ -143,3 +143,8 @@ async def test_a_cell_has_findings_only_while_it_is_code(editor, root):
     cell.replace("import os", "print(missing)")
     opened.change(data=[cell.listing])
     await cell.shows("F821")
+
+
+async def test_a_hover_counts_lines_as_the_cells_do(editor, root):
+    _, _, cell = OpenedNotebook(editor, root / "a.ipynb", "x = 1\ny = 2", LOGGER, 'logger.info("done")').cells
+    assert (await cell.hover("info")).contents.value.endswith("a.ipynb, code cell 2, line 3")

@@ -19,12 +19,14 @@ class Cause:
     reason: str
     is_partly_checked: bool
     """Whether the call is still held to its own placeholders, and to how other calls use its logger."""
+    place: str
+    """The line, as a user finds it."""
 
     @classmethod
     def of(cls, evidence: Evidence, call: Call, *, is_partly_checked: bool) -> Cause:
         place = evidence.place or call
-        source = place.module.source
-        return cls(source.path, source.position(place.span.start).row + 1, evidence.reason, is_partly_checked)
+        source, start = place.module.source, place.span.start
+        return cls(source.path, source.position(start).row + 1, evidence.reason, is_partly_checked, source.place(start))
 
     def __str__(self) -> str:
-        return f"{self.reason} ({self.path.name}:{self.line})"
+        return f"{self.reason} ({self.place})"

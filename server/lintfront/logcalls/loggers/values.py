@@ -21,8 +21,7 @@ class Evidence:
     def __str__(self) -> str:
         if self.place is None:
             return self.reason
-        source = self.place.module.source
-        return f"{self.reason} at {source.path.name}:{source.position(self.place.span.start).row + 1}"
+        return f"{self.reason} at {self.place.module.source.place(self.place.span.start)}"
 
 
 @dataclass(frozen=True)
