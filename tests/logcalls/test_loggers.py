@@ -539,6 +539,50 @@ PROGRAMS = {
             installed.out.bind(a=1).info("a", 1)  # LF002
         """,
     },
+    "roots that nothing declares": {
+        "parts/commons/commons/__init__.py": "from loguru import logger as out",
+        "parts/one/twice/__init__.py": "from loguru import logger as out",
+        "parts/two/twice/__init__.py": "from loguru import logger as out",
+        "tests/doubles/faked/__init__.py": "from loguru import logger as out",
+        "parts/a/src/acme/a/__init__.py": "",
+        "parts/b/src/acme/b/__init__.py": "from loguru import logger as out",
+        "parts/b/src/single.py": "from loguru import logger as out",
+        "main.py": """
+            import acme.b, commons, faked, single, twice
+            commons.out.info("a %s", 1)  # LF006
+            acme.b.out.info("a %s", 1)  # LF006
+            single.out.info("a %s", 1)  # LF006
+            twice.out.info("a %s", 1)
+            faked.out.info("a %s", 1)
+        """,
+    },
+    "package_dir": {
+        "pyproject.toml": "[tool.setuptools.package-dir]\nfirst = 'core'",
+        "setup.cfg": "package_dir is broken",
+        "core/__init__.py": "from loguru import logger as out",
+        "a/setup.cfg": "[options]\npackage_dir =\n    second = src",
+        "a/src/__init__.py": "from loguru import logger as out",
+        "b/setup.py": "setup(package_dir={'third': 'code', other: 'x'})",
+        "b/code/__init__.py": "from loguru import logger as out",
+        "main.py": """
+            import first, second, third
+            first.out.info("a %s", 1)  # LF006
+            second.out.info("a %s", 1)  # LF006
+            third.out.info("a %s", 1)  # LF006
+        """,
+    },
+    "an attribute that starts out as None": """
+        import logging
+        class Meter:
+            def __init__(self):
+                self.size = None
+            def report(self):
+                size = self.size
+                logging.info("%d", size)
+        class Scale(Meter):
+            def weigh(self):
+                self.size = 3
+    """,
     "a module called logging": {
         "logging.py": "def info(*parts): print(*parts)",
         "main.py": "import logging\nlogging.info('a', 1)",

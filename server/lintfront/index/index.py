@@ -29,7 +29,7 @@ _KEPT_IN_ONE_RUN = 3_000_000
 _UNREAD_SURVEYS = 20
 
 _INSTALLED_ROOTS = Fact("the folders of installed packages")
-_PACKAGES = "the project's packages"
+_PACKAGES = Fact("the project's packages")
 _PACKAGE_MARKER = "__init__.py"
 
 
@@ -64,7 +64,6 @@ class Index:
         self._surveys: dict[Picker, Survey] = {}
         self._unsaved: set[Path] = set()
         self._installed_roots: tuple[Path, ...] | None = None
-        self._packages: dict[str, list[Path]] | None = None
         self._imported: set[Path] = set()
 
     def load(self, path: Path) -> Module | None:
@@ -95,13 +94,14 @@ class Index:
         self.recorder.facts.add(Fact(str(folder)))
         return bool(self.files.entries(folder))
 
-    def packages_named(self, name: str) -> Sequence[Path]:
-        self.recorder.facts.add(Fact(_PACKAGES, word=name))
-        if self._packages is None:
-            markers, self._packages = self.files.members(_PACKAGE_MARKER), {}
-            for folder in sorted(path.parent for path in markers if path.name == _PACKAGE_MARKER):
-                self._packages.setdefault(folder.name, []).append(folder)
-        return self._packages.get(name, ())
+    def read_text(self, path: Path) -> str:
+        self.recorder.facts.add(Fact(str(path)))
+        source = self.files.read(path)
+        return source.text if source else ""
+
+    def package_folders(self) -> Sequence[Path]:
+        self.recorder.facts.add(_PACKAGES)
+        return sorted(path.parent for path in self.files.members(_PACKAGE_MARKER) if path.name == _PACKAGE_MARKER)
 
     def installed_roots(self) -> Sequence[Path]:
         self.recorder.facts.add(_INSTALLED_ROOTS)
@@ -220,8 +220,7 @@ class Index:
             for question in self._surveys:
                 self._unsettle(question, path)
             if path.name == _PACKAGE_MARKER:
-                self._packages = None
-                self._outdate({Fact(_PACKAGES, word=path.parent.name)})
+                self._outdate({_PACKAGES})
 
     def _settle(self, question: Picker) -> None:
         survey = self._surveys[question]

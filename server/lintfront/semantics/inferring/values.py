@@ -110,7 +110,7 @@ class Class(Value):
     definition: ClassDef
 
     def attribute(self, name: str, inference: Inference) -> Readings:
-        return inference.classes.class_attribute(self.definition, name) or UNKNOWN
+        return _unless_unset(inference.classes.class_attribute(self.definition, name), inference)
 
     def called(self, call: Call, inference: Inference) -> Readings:
         return (Instance(self.definition),)
@@ -128,7 +128,7 @@ class Instance(Value):
     def attribute(self, name: str, inference: Inference) -> Readings:
         if name == "__class__":
             return (Class(self.definition),)
-        return inference.classes.instance_attribute(self.definition, name) or UNKNOWN
+        return _unless_unset(inference.classes.instance_attribute(self.definition, name), inference)
 
     def bound(self, inference: Inference) -> Readings:
         getters = inference.classes.own_attribute(self.definition, "__get__")
@@ -143,6 +143,11 @@ class Super(Value):
 
     def attribute(self, name: str, inference: Inference) -> Readings:
         return inference.classes.super_attribute(self.definition, name) or UNKNOWN
+
+
+def _unless_unset(attribute: Readings, inference: Inference) -> Readings:
+    """An attribute that is only seen to be None is set by code that isn't seen: a subclass, or the object's user."""
+    return attribute if any(map(inference.is_something, attribute)) else (*attribute, *UNKNOWN)
 
 
 def argument_for(parameter: Parameter, function: Function, call: Call) -> Node | None:

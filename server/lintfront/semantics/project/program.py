@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
+from lintfront.semantics.project.package_dirs import BUILD_CONFIGS, package_dirs
 from lintfront.semantics.project.picking import Picker
 from lintfront.semantics.source.imports import imports_of
 from lintfront.semantics.source.parsing import Module
@@ -15,6 +17,10 @@ from lintfront.semantics.tracking.memo import Memo
 from lintfront.semantics.tracking.reads import Recorder
 
 T = TypeVar("T")
+
+_CONVENTIONAL_ROOTS = ("src", "lib", "libs", "packages", "python")
+# Packages in these stand in for others, or are copies.
+_NO_ROOTS = re.compile(r"(?i)test|stub|mock|fake|typings|fixture|example|sample|template|^(?:docs?|build)$")
 
 
 class Sources(Protocol):
@@ -30,8 +36,11 @@ class Sources(Protocol):
 
     def is_populated(self, folder: Path) -> bool: ...
 
-    def packages_named(self, name: str) -> Sequence[Path]:
-        """The project's folders of this name that have an `__init__.py`."""
+    def read_text(self, path: Path) -> str:
+        """Empty for a file that can't be read."""
+
+    def package_folders(self) -> Sequence[Path]:
+        """The project's folders that have an `__init__.py`."""
 
     def installed_roots(self) -> Sequence[Path]: ...
 
@@ -46,6 +55,16 @@ class Location:
     file: Path | None
     folder: Path | None
     is_installed: bool
+
+
+class _Roots(NamedTuple):
+    """The folders that hold a project's top-level packages."""
+
+    declared: list[Path]
+    """Those of its distributions: they have a build config, or a name such as `src`."""
+    others: list[Path]
+    """Those that a build tool or a script may put on the path. What is installed counts for more."""
+    renamed: dict[str, Path]
 
 
 class Program:
@@ -76,13 +95,10 @@ class Program:
         return location
 
     def find_elsewhere(self, package: str) -> Location | None:
-        """A top-level module in another part of a multi-package project, or else in its environment."""
+        """A top-level module under another root of the project, or in its environment."""
         if package in sys.stdlib_module_names:
             return None
-        folders = [folder for folder in self.sources.packages_named(package) if self._is_distribution(folder.parent)]
-        if len(folders) == 1:
-            return self._child(folders[0].parent, package, package, is_installed=False)
-        return _first(self._child(root, package, package, is_installed=True) for root in self.sources.installed_roots())
+        return self.memo.get((Program.find_elsewhere, package), lambda: self._elsewhere(package), otherwise=None)
 
     def find_relative(self, dots: int, importer: Path) -> Location | None:
         if dots > len(importer.parents) - 1:
@@ -93,7 +109,14 @@ class Program:
     def submodule(self, parent: Location, name: str) -> Location | None:
         if parent.folder is None:
             return None
-        return self._child(parent.folder, name, f"{parent.name}.{name}", parent.is_installed)
+        dotted = f"{parent.name}.{name}"
+        found = self._child(parent.folder, name, dotted, parent.is_installed)
+        if found or parent.file:
+            return found
+        # Each distribution may add its own part to a namespace package.
+        roots = [*self._roots().declared, *self.sources.installed_roots()]
+        folders = (root.joinpath(*parent.name.split(".")) for root in roots)
+        return _first(self._child(folder, name, dotted, self.is_installed(folder)) for folder in folders)
 
     def module_name(self, path: Path) -> str:
         parts = [] if path.name == "__init__.py" else [path.name.removesuffix(".py")]
@@ -131,11 +154,43 @@ class Program:
         shadow = self.load(found.file)
         return shadow is not None and not any(imports_of(shadow, found.name))
 
-    def _is_distribution(self, folder: Path) -> bool:
-        """Whether packages here are meant to be imported from elsewhere, unlike stubs and test doubles."""
-        is_conventional = folder.name in ("src", "lib", "libs", "packages", "python")
-        is_built = any(self._has(folder, name) for name in ("pyproject.toml", "setup.py", "setup.cfg"))
-        return (is_conventional or is_built) and not self._has(folder, "__init__.py")
+    def _elsewhere(self, package: str) -> Location | None:
+        roots = self._roots()
+        if folder := roots.renamed.get(package):
+            return self._package(folder, package, is_installed=False)
+        declared, installed, others = (
+            [found for root in group if (found := self._child(root, package, package, is_installed))]
+            for group, is_installed in (
+                (roots.declared, False),
+                (self.sources.installed_roots(), True),
+                (roots.others, False),
+            )
+        )
+        # Of two packages with one name, nothing shows which is meant.
+        for candidates in (declared, installed[:1], others):
+            if len(regular := [location for location in candidates if location.file]) == 1:
+                return regular[0]
+        return _first([*installed, *(location for location in declared if not location.file)])
+
+    def _roots(self) -> _Roots:
+        return self.memo.get(Program._roots, self._find_roots, otherwise=_Roots([], [], {}))
+
+    def _find_roots(self) -> _Roots:
+        top, packages = self.sources.root, set(self.sources.package_folders())
+        parents = {folder.parent for folder in packages if packages.isdisjoint(folder.parents)}
+        above = {top, *(folder for parent in parents for folder in parent.parents if top in folder.parents)}
+        roots = _Roots([], [], {})
+        for folder in sorted(parents | above):
+            configs = [name for name in BUILD_CONFIGS if self._has(folder, name)]
+            is_double = top in folder.parents and any(map(_NO_ROOTS.search, folder.relative_to(top).parts))
+            if configs or (folder.name in _CONVENTIONAL_ROOTS and not is_double):
+                roots.declared.append(folder)
+            elif folder in parents and not is_double:
+                roots.others.append(folder)
+            for config in configs:
+                for name, place in package_dirs(config, self.sources.read_text(folder / config)).items():
+                    roots.renamed.setdefault(name, folder / place)
+        return roots
 
     def _child(self, folder: Path, name: str, dotted: str, is_installed: bool) -> Location | None:
         package = self._package(folder / name, dotted, is_installed) if self._has(folder, name) else None
