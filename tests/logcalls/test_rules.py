@@ -67,6 +67,12 @@ SLIPS = """
         log.info("DELETE failed for %s")  # LF007
         log.info("error formatting %s")  # LF007
         log.info("cannot parse the JSON in {}")  # LF007
+        log.info("starting with options={}")
+        query = "update " + depot + " set weight = %s"
+        log.info(f"refused {query}"); log.info("refused %s" % query); log.info("refused " + query)
+        log.info("nothing at %s" % query % count); log.info("nothing at %s" % depot % count)
+        log.info("nothing at {}".format(depot).format(count)); log.info("at %s" % depot % (1, 2))
+        log.info(f"nothing at {depot}:" % count)  # LF002
         line = ("at %s", count)
         log.info(line)  # LF007
         log.info((node, count))
@@ -191,8 +197,14 @@ SPACES = """
                  "tries", n)
         log.info("it is gone." +  # LF401
                  "Try again")
-        log.info(f"no host, {n},"  # LF401
+        log.info("the pier is closed for today,"  # LF401
+                 "please come back later")
+        log.info(f"no host, {n},"
                  f"{n} left")
+        log.info("could not connect,"
+                 "will try again")
+        log.info("could not connect"
+                 "(the pier is shut)")
         log.info("could not" "connect")
         log.info("could not "
                  "connect")
@@ -313,6 +325,8 @@ LOGURU = """
         log.bind(a=1).info("{a}", b=1)  # LF005
         log.opt(depth=1).info("%s", 1)  # LF006
         log.info("at {}")  # LF007
+        log.info("at port={}")  # LF007
+        log.info("pass options={} to turn it off")
         log.info("at {depot}")  # LF008
         log.warn("a")  # LF009
         log.addHandler(Handler())  # LF009
@@ -330,6 +344,10 @@ LOGURU = """
         log.info(f"refused: {faults}", crate=crate)  # LF011
         log.info(f"refused: {error!r}", crate=crate)  # LF011
         log.info(f"refused: {crate.json()}", crate=crate)  # LF011
+    def index(path, shelf):
+        log.info(f"indexing {path}", attempt=1)  # LF011
+        log.info(f"indexing {shelf}", attempt=1)
+    index("notes/{draft}.md", "top")
         log.info(f"refused: {names} {crate}", crate=crate)
         log.bind(crate=crate).info(f"refused: {faults}")
 """
@@ -403,3 +421,13 @@ def test_a_call_can_have_several_findings(tmp_path):
     text = program("stdlib", 'log.info("a", 1, end="")')
     assert [finding.code for finding in findings(tmp_path, text)] == ["LF002", "LF010"]
     assert [finding.code for finding in findings(tmp_path, text, {"LF002"})] == ["LF002"]
+
+
+def test_an_annotation_counts_unless_a_caller_contradicts_it(tmp_path):
+    emitters = """
+        def emit(level: str): log.log(level, "a")
+        def count(rows: str): log.info("%d", rows)
+        def weigh(crate: str = None): log.info("%d", crate)  # LF004
+    """
+    callers = "import functools, main\nfunctools.partial(main.emit, 40)\nmain.count(rows=1)\nmain.weigh('c1')"
+    assert_as_marked(tmp_path, {"main.py": program("stdlib", emitters), "callers.py": callers})

@@ -109,3 +109,23 @@ def test_callers_in_other_files_count(tmp_path):
             helpers.handled(); other()
     """
     assert_as_marked(tmp_path, {"helpers.py": program("stdlib", helpers), "main.py": main})
+
+
+def test_a_handler_that_calls_a_namesake_is_no_caller(tmp_path):
+    body = """
+        class Washer:
+            def process(self, load):
+                log.exception("the drum is empty")  # LF013
+            def drain(self):
+                log.exception("the pump is stuck")  # LF013
+            def rinse(self, load):
+                log.exception("a handler may call this")
+        class Sink:
+            def drain(self): ...
+        def retry(dryer):
+            try: ...
+            except ValueError:
+                dryer.process(); Sink().drain(); dryer.rinse([])
+        Washer().process([]); Washer().drain()
+    """
+    assert_as_marked(tmp_path, program("stdlib", body))

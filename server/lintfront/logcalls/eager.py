@@ -39,23 +39,31 @@ def operations(call: LogCall) -> Iterator[list[LogCall]]:
     """For each formatting operation in the call's message, a reading for each template that it may fill."""
     message = call.arguments.message
     for term in (term for side in messages.branches(message.value) for term in terms(side)) if message else ():
-        match term:
-            case BinaryOperation(operator="%"):
-                text = term.left
-            case Call(callee=Attribute() as callee) if callee.member.text == "format":
-                text = callee.owner
-            case _:
-                continue
+        if (text := _formatted(term)) is None:
+            continue
         templates = messages.templates(text, call.inference)
         if templates and not any(template.is_bytes or template.text == HOLE for template in templates):
+            # In `"at %s" % shelf % aisle`, the first value is there to bring a placeholder for the second.
+            if _formatted(text):
+                templates = [replace(template, may_hide_placeholders=True) for template in templates]
             yield [_reading(call, term, text, template) for template in templates]
 
 
-def _reading(call: LogCall, operation: BinaryOperation | Call, text: Node, template: Template) -> LogCall:
-    if isinstance(operation, Call):
-        dialect, values = _FORMAT, list(operation.arguments)
-    else:
+def _formatted(operation: Node) -> Node | None:
+    """The text that a `%` or a `.format` fills."""
+    match operation:
+        case BinaryOperation(operator="%"):
+            return operation.left
+        case Call(callee=Attribute() as callee) if callee.member.text == "format":
+            return callee.owner
+    return None
+
+
+def _reading(call: LogCall, operation: Node, text: Node, template: Template) -> LogCall:
+    if isinstance(operation, BinaryOperation):
         dialect, values = _PERCENT, _operands(call, operation.right, template)
+    else:
+        dialect, values = _FORMAT, list(operation.arguments if isinstance(operation, Call) else ())
     arguments = CallArguments((_argument(text), *values), _SIGNATURE, call.inference)
     method = replace(call.method, dialect=dialect, signature=_SIGNATURE)
     return replace(call, method=method, arguments=arguments, template=template, is_eager=True)

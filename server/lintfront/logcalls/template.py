@@ -131,7 +131,8 @@ def _term_pieces(term: Node, template: Template | None) -> Sequence[Piece]:
 def _filled(inner: Template, style: Style, values: Sequence[Node], call: Call | None = None) -> Template | None:
     """The template that is left when `inner` has been formatted."""
     parsed = parse(inner.text, style)
-    if parsed.error:
+    # A spare value may be for a placeholder that an earlier step has put in.
+    if parsed.error or (inner.holes and not parsed.named and len(values) > parsed.value_count):
         return None
     specials: list[Placeholder | Span] = [*parsed.escapes, *(p for p in parsed.placeholders if not p.is_nested)]
     pieces, done = [], 0

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.findings import Finding
-from lintfront.fixing.choosing import Harm, automatic_fix, without_collisions
+from lintfront.fixing.choosing import Harm, without_collisions
 from lintfront.fixing.offsets import OffsetMap
 from lintfront.linting.catalog import RULES
 from lintfront.linting.linter import Linter
@@ -16,7 +16,6 @@ from lintfront.semantics.source.directives import directives
 from lintfront.text import Source
 
 _FAILURES = frozenset(rule.code for rule in RULES if rule.code.startswith("LF0"))
-_MOST_FIXES_PER_CALL = 5
 _FROM_HASH = re.compile("#.*")
 
 
@@ -49,26 +48,17 @@ def parted_from_comments(linter: Linter, old: Source, formatted: Source) -> list
 
 
 def left_wrong(linter: Linter, source: Source, findings: Sequence[Finding]) -> dict[Finding, str]:
-    """Those whose call still fails after its safe fixes, each with the reason."""
+    """Those whose call is still at fault after their first fix alone, each with the reason."""
     reasons: dict[Finding, str] = {}
     while findings:
         tried, findings = without_collisions(findings)
-        reasons |= _left_wrong(linter, source, tried)
+        edits = list(dict.fromkeys(edit for finding in tried for edit in finding.fixes[0].edits))
+        moved = OffsetMap(edits)
+        calls = {moved.start(_call_start(finding)): finding for finding in tried}
+        for found in linter.own_within_limits(source.edited(edits), _FAILURES):
+            if fixed := calls.get(_call_start(found)):
+                reasons[fixed] = f"the call would still be wrong ({found.code})"
     return reasons
-
-
-def _left_wrong(linter: Linter, source: Source, fixing: Sequence[Finding]) -> dict[Finding, str]:
-    calls = {_call_start(finding): finding for finding in fixing}
-    wrong: list[Finding] = []
-    for _ in range(_MOST_FIXES_PER_CALL):
-        edits = list(dict.fromkeys(edit for finding in fixing for edit in finding.fixes[0].edits))
-        source, moved = source.edited(edits), OffsetMap(edits)
-        calls = {moved.start(start): finding for start, finding in calls.items()}
-        wrong = [found for found in linter.own_within_limits(source, _FAILURES) if _call_start(found) in calls]
-        fixing, _ = without_collisions([found for found in wrong if automatic_fix(found, unsafe=False)])
-        if not fixing:
-            break
-    return {calls[_call_start(found)]: f"the call would still be wrong ({found.code})" for found in wrong}
 
 
 def _call_start(finding: Finding) -> int:

@@ -10,9 +10,11 @@ from lintfront.logcalls import prose, slips
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.formats import Style, parse
+from lintfront.logcalls.template import HOLE
 from lintfront.logcalls.wording import quoted
 from lintfront.text import Edit, Span, apply_edits
 
+_NUMBER = re.compile(rf"(?:[0-9{HOLE}]|%(?:\(\w+\))?[-+0-9.]*[sdif])[)\]]? ?\Z")
 _MEANT_FIELD = re.compile(r"\{(?:\d*|[^\W\d][\w.\[\]]*)(?:![rsa])?(?::[^{}\"']*)?\}")
 
 
@@ -31,7 +33,7 @@ def rewording(
 
 def fits(call: LogCall, text: str) -> bool:
     parsed, count = parse(text, call.style), len(call.values)
-    if parsed.error:
+    if parsed.error or (call.style is Style.PERCENT and slips.swallowing(text, parsed)):
         return False
     if call.style is Style.PERCENT and parsed.named:
         return count == 1 and not parsed.positional
@@ -43,11 +45,17 @@ def fits(call: LogCall, text: str) -> bool:
 def escape_prose(call: LogCall) -> list[Fix]:
     is_percent = call.style is Style.PERCENT
     title = "Escape the `%` as `%%`" if is_percent else "Double the braces"
-    edits = doubling(call, _stray_percents(call.text) if is_percent else _stray_braces(call.text))
-    if fixes := rewording(call, title, edits, is_safe=is_percent):
+    strays = _stray_percents(call.text) if is_percent else _stray_braces(call.text)
+    edits = doubling(call, strays)
+    # Any other `%` may be a placeholder that has lost its letter.
+    bare = [offset for offset in strays if is_percent and not _NUMBER.search(call.text, max(offset - 80, 0), offset)]
+    if fixes := rewording(call, title, edits, is_safe=is_percent and not bare):
+        return fixes
+    mended = [Edit(edit.span, "%s") if edit.span.start in bare else edit for edit in edits]
+    if bare and (fixes := rewording(call, "Write `%s`", mended)):
         return fixes
     spare = len(call.values) - parse(apply_edits(call.text, edits), call.style).value_count
-    if not edits or spare <= 0 or call.arguments.has_more_values:
+    if not edits or bare or spare <= 0 or call.arguments.has_more_values:
         return []
     return rewording(call, f"{title}, and append placeholders", [*edits, appending(call, [call.style.value] * spare)])
 
@@ -69,12 +77,8 @@ def mend_keys(call: LogCall) -> list[Fix]:
 def restore_letters(call: LogCall) -> list[Fix]:
     """For placeholders that took their letter from the next word. After a number, the `%` is a percent sign."""
     assert call.format
-    starts = [p.span.start for p in slips.swallowing(call.text, call.format) if isinstance(p.key, int)]
-    if not starts:
-        return mend_keys(call)
-    if any(call.text[:start][-1:].strip() for start in starts):
-        return escape_prose(call)
-    return rewording(call, "Write `%s`", [Edit(Span(start, start + 1), "%s") for start in starts])
+    is_positional = any(isinstance(p.key, int) for p in slips.swallowing(call.text, call.format))
+    return escape_prose(call) if is_positional else mend_keys(call)
 
 
 def _stray_percents(text: str) -> list[int]:

@@ -87,7 +87,8 @@ def _refused(call: LogCall) -> Finding | None:
             how = "by position" if name in taken else f"by `{call.method.name}` itself"
             message = f"`{name}` is already given {how}, so the call raises TypeError"
             renaming = _rename(call, twice) if signature.keywords is None else []
-            fixes = _fill_placeholders(call, [twice]) or [*renaming, *_remove(call, [twice])]
+            filling = [] if call.dialect.keywords_are_fields else _fill_placeholders(call, [twice])
+            fixes = filling or [*renaming, *_remove(call, [twice])]
             return RULE.finding(message, _name_span(twice), is_error=True, fixes=fixes)
     if signature.keywords is None:
         return None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from lintfront.findings import Applicability, Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
-from lintfront.logcalls.formats import Style
+from lintfront.logcalls.formats import Format, Style, parse
 from lintfront.logcalls.template import HOLE, Hole, Piece, written_template
 from lintfront.logcalls.value_types import evident_types, is_certainly, is_shown
 from lintfront.logcalls.wording import quoted
@@ -14,6 +14,7 @@ from lintfront.semantics.inferring.inference import Inference, Value
 from lintfront.semantics.inferring.possible_values import possible_items, possible_values
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source import scopes
+from lintfront.semantics.source.strings import constant_text
 from lintfront.semantics.source.syntax import Attribute, BinaryOperation, Call, Name, Node, last_name
 from lintfront.text import Edit
 
@@ -25,7 +26,8 @@ Data is built into a message that the logger then formats.
 
 As soon as a call has an argument, or any keyword on loguru, the logger reads the finished text as a format. A `%` or
 a brace in the data then makes it fail. The rule reports only data that may well hold one: an exception, a traceback,
-text that is read from outside, text that `+` puts after the placeholders, and for braces a dict, a set or JSON.
+text that is read from outside, text that the file shows to hold one, text that `+` puts after the placeholders, and for
+braces a dict, a set or JSON.
 
 ```python
 from loguru import logger
@@ -82,6 +84,11 @@ def _shows_dict(hole: Hole, inference: Inference) -> bool:
 def _is_risky(call: LogCall, piece: Piece, hole: Hole, value: Node) -> bool:
     assert call.template
     if _is_free_text(value, call.style, call.inference):
+        return True
+    texts = (
+        constant_text(each.literal) for each in possible_values(value, call.inference) if isinstance(each, Builtin)
+    )
+    if any(text and parse(text, call.style) != Format() for text in texts):
         return True
     # The placeholders are all filled, so what `+` adds to them is data.
     is_appended = hole.field is None and piece is call.template.pieces[-1] and bool(call.values)

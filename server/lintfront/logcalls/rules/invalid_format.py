@@ -32,7 +32,7 @@ logger.info("disk is at %d%%", used)  # after
 
 | Fix | Safe |
 |---|---|
-| Escape the `%` | if the arguments then fit |
+| Escape the `%` | if it follows a number, and the arguments then fit |
 | Double the braces, or remove a spare one | no |
 | Correct the placeholder or the tag | no |
 """,

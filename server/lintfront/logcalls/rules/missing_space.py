@@ -23,7 +23,8 @@ RULE = Rule(
 Two lines of a message are joined without a space.
 
 Python joins adjacent strings as they are, so the words run together. The rule looks only at strings on different
-lines, and leaves a URL, a path, a dotted name or a word alone that goes on in the next one.
+lines, and leaves a URL, a path, a dotted name or a word alone that goes on in the next one. Text reads well without
+a space before a bracket, and after a comma too, unless that joins two long clauses of plain words.
 
 ```python
 logger.error(
@@ -43,7 +44,7 @@ logger.error(
 )
 
 _WORD_END = re.compile(rf"(?:[^\W_]|{HOLE})(?P<closing>[)\]'\"`]*)(?P<mark>[.,;:!?]?)\Z")
-_WORD_START = re.compile(rf"['\"`(]?(?:[^\W_]|{HOLE})")
+_WORD_START = re.compile(rf"['\"`]?(?:[^\W_]|{HOLE})")
 _COMPOUND = re.compile(r"[/\\]|\w\.\w")
 _SENTENCE = re.compile(rf"['\"`]?(?:{HOLE}|[^\W\d_]+)(?:[:,]? |[:.]?\Z|')")
 # No word, so it finishes the one on the line before.
@@ -51,6 +52,8 @@ _SUFFIX = re.compile(r"ings?|ed|e?s|ly|[st]ions?|ments?|ness|ity")
 _DIGEST = re.compile(r"(?=[a-zA-Z]*[0-9])[a-zA-Z0-9]{16,}")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _WIDTH = re.compile(r"-[1-9]|.?[<>^][1-9]|[1-9][0-9]*s?\Z")
+# A list reads well without a space after its commas, and only running prose doesn't.
+_CLAUSES = re.compile(r"(?:\b[a-z]+ ){3}[a-z]+,\0[a-z]+ [a-z]+ ")
 _FILE_THEN_WORDS = re.compile(r"\.[a-z]{2,4}\0[A-Za-z][a-z]* ")
 
 
@@ -94,17 +97,16 @@ def _runs_together(left: str, right: str, whole: str) -> bool:
     word, mark = left.split()[-1], ending["mark"]
     if "/" in word and _FILE_THEN_WORDS.search(f"{word}\0{right}"):
         return True
-    # `%s(%s)` shows a call.
-    if " " not in left or (left[-1] == HOLE and right.startswith(f"({HOLE})")):
+    if " " not in left or (mark == "," and not _CLAUSES.search(f"{left}\0{right}")):
         return False
     if mark == ".":
         # A dotted name may go on, but not with a word of a sentence, nor with a value if it has only begun.
         is_name = bool(_COMPOUND.search(word))
         return bool(_SENTENCE.match(right)) and (right[0].isupper() or not is_name)
-    if _COMPOUND.search(word) and mark != ",":
+    if _COMPOUND.search(word):
         return False
-    if mark in (",", ";", ":"):
-        # `a=%s,b=%s` is a style of its own.
+    if mark in (";", ":"):
+        # `a=%s;b=%s` is a style of its own.
         return len(re.findall(rf"{mark}\s", whole)) >= len(re.findall(rf"{mark}\S", whole)) - (mark != ":")
     # `[section]option` is how some projects name a setting.
     if left.endswith("]") and right[0].islower():

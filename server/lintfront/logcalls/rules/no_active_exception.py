@@ -3,9 +3,11 @@ from __future__ import annotations
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
+from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Style
 from lintfront.semantics.dataflow import flow
-from lintfront.semantics.source.syntax import Attribute, Call, last_name
+from lintfront.semantics.source import surroundings
+from lintfront.semantics.source.syntax import Argument, Attribute, Call, Display, last_name
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -26,6 +28,7 @@ if loaf.size != wanted:
 
 | Fix | Safe |
 |---|---|
+| Pass the exception that the `if` around the call has found | no |
 | Use `error`, or remove the keyword | no |
 """,
     ruff_codes=("LOG004", "LOG014"),
@@ -48,16 +51,19 @@ def _by_method(call: LogCall) -> Finding | None:
     # The exception may be passed along, where it need not be in flight.
     if "exc_info" in call.arguments.keywords or call.arguments.has_more_keywords or not isinstance(callee, Attribute):
         return None
-    return _finding(
-        "`exception`", callee.member.span, repair(call.node, "Use `error`", [Edit(callee.member.span, "error")])
-    )
+    fixes = repair(call.node, "Use `error`", [Edit(callee.member.span, "error")])
+    if (found := _found_exception(call)) and "exc_info" in (method.signature.keywords or ()) and call.node.arguments:
+        added = {call.node.arguments[-1]: [NewArgument(f"exc_info={found}")]}
+        fixes = [*repair(call.node, f"Pass `exc_info={found}`", add_after=added), *fixes]
+    return _finding("`exception`", callee.member.span, fixes)
 
 
 def _by_keyword(call: LogCall) -> Finding | None:
     argument = call.arguments.keywords.get("exc_info")
     if argument is None or argument.value.text not in ("True", "1") or call.style is not Style.PERCENT:
         return None
-    return _finding("`exc_info`", argument.span, repair(call.node, "Remove `exc_info`", remove=[argument]))
+    fixes = _give_exception(call, argument) or repair(call.node, "Remove `exc_info`", remove=[argument])
+    return _finding("`exc_info`", argument.span, fixes)
 
 
 def _by_option(call: LogCall) -> Finding | None:
@@ -68,7 +74,24 @@ def _by_option(call: LogCall) -> Finding | None:
     argument = owner.keyword(option[1])
     if argument is None or argument.value.text != "True":
         return None
-    return _finding(f"`{argument.keyword}=True`", argument.span, [])
+    return _finding(f"`{argument.keyword}=True`", argument.span, _give_exception(call, argument))
+
+
+def _give_exception(call: LogCall, asking: Argument) -> list[Fix]:
+    found = _found_exception(call)
+    return repair(call.node, f"Pass `{asking.keyword}={found}`", [Edit(asking.value.span, found)]) if found else []
+
+
+def _found_exception(call: LogCall) -> str | None:
+    """What the `if` around the call has found to be one, by `isinstance` or by asking a future."""
+    test = surroundings.condition(call.node)
+    if isinstance(test, Call) and test.callee.text == "isinstance" and len(test.arguments) == 2:
+        tested, kinds = (argument.value for argument in test.arguments)
+        names = map(last_name, kinds.items if isinstance(kinds, Display) else [kinds])
+        return tested.text if all(name.endswith(("Error", "Exception")) for name in names) else None
+    return (
+        test.text if isinstance(test, Call) and last_name(test.callee) == "exception" and not test.arguments else None
+    )
 
 
 def _finding(asking: str, span: Span, fixes: list[Fix]) -> Finding:

@@ -7,7 +7,6 @@ from lintfront.logcalls import eager, messages, value_types
 from lintfront.logcalls.call import LogCall, tuple_items
 from lintfront.logcalls.fixes.change import as_argument, comma_for, repair
 from lintfront.logcalls.fixes.escaping import escape_prose, rewording
-from lintfront.logcalls.fixes.names import pass_fitting_names
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Format, Style, parse
 from lintfront.logcalls.wording import quoted
@@ -34,12 +33,11 @@ logger.info("moved %s to %s", crate, dock)  # after
 
 | Fix | Safe |
 |---|---|
-| Escape a `%` in prose | yes |
+| Escape a `%` in prose | if it follows a number |
 | Write a comma for a `%` that takes only the first value | no |
 | Unpack a tuple, or drop its brackets | if its length is known |
 | Name the placeholders after the keys of a dict | no |
 | Add a comma that is missing between two strings | no |
-| Pass a variable whose name matches the words around the placeholder | no |
 """,
     ruff_codes=("PLE1206", "F507", "F524"),
     pylint_names=("logging-too-few-args", "E1206"),
@@ -58,8 +56,6 @@ def _unfilled(call: LogCall) -> Finding | None:
     fixes = [*escape_prose(call)]
     if call.can_change_arguments:
         fixes += [*_unpack(call, parsed), *_name_placeholders(call, parsed), *_add_comma(call, parsed)]
-    if call.method.signature.takes_values and len(parsed.positional) == parsed.value_count:
-        fixes += pass_fitting_names(call, parsed.positional)
     return RULE.finding(
         f"{call.quote(first.span)} has no argument, so {call.dialect.on_failure}",
         call.span_of(first.span),

@@ -7,10 +7,11 @@ from lintfront.logcalls import messages, prose
 from lintfront.logcalls.call import LogCall, dict_items, tuple_items
 from lintfront.logcalls.dialects import STDLIB
 from lintfront.logcalls.fixes.change import as_argument, by_position, comma_for, dict_source, repair
-from lintfront.logcalls.fixes.names import FILLER_WORDS, is_usable, is_variable, pass_fitting_names
+from lintfront.logcalls.fixes.names import is_usable
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Placeholder, Style, parse
 from lintfront.logcalls.template import HOLE
+from lintfront.semantics.dataflow import flow
 from lintfront.semantics.dataflow.effects import is_pure
 from lintfront.semantics.source import search, surroundings
 from lintfront.semantics.source.syntax import (
@@ -32,7 +33,8 @@ RULE = Rule(
 A message has a placeholder, and the call has no arguments at all.
 
 Nothing fails: the message isn't formatted, so the line shows `%s` where the value should be. Text that only looks
-like a placeholder is left alone, such as `100% done`, `%Y-%m-%d`, `%20` in a URL, SQL, and `{}` for an empty dict.
+like a placeholder is left alone, such as `100% done`, `%Y-%m-%d`, `%20` in a URL, SQL, and `{}` for an empty dict, as
+in `options={}`. So is a placeholder in a value that the message shows.
 
 ```python
 logger.error("cannot open ledger %s")  # before
@@ -41,11 +43,11 @@ logger.error("cannot open ledger %s", ledger)  # after
 
 | Fix | Safe |
 |---|---|
-| Pass a variable whose name matches the words around the placeholder | no |
+| Pass the exception that was caught and never used, for a closing `: %s` | no |
+| Pass the variables that named placeholders name | no |
 | Write a comma for a `+` that adds the value | no |
 | Pass the dict in `extra` to the message too | no |
 | Unpack a tuple that holds the message and its values | no |
-| Remove a placeholder that trails a complete sentence | no |
 """,
     ruff_codes=("PLE1206",),
     pylint_names=("logging-too-few-args", "E1206"),
@@ -62,15 +64,16 @@ def check(call: LogCall) -> Finding | None:
     placeholders, style = _percent(call), Style.PERCENT
     if not placeholders:
         placeholders, style = _braces(call), Style.BRACE
+    if call.template.is_inline:
+        # One that a value brings along is part of that value, as in a query that the line shows.
+        placeholders = [each for each in placeholders if call.template.cut(each.span)[0].literal]
     if not placeholders:
         return None
     parsed, fixes = parse(call.text, style), []
     # With an argument, all of the text is read as a format, so the rest of it must hold no stray `%` or brace.
     if style is call.style and not parsed.error and len(parsed.placeholders) == len(placeholders):
-        fixes = _pass_dict(call, placeholders) if parsed.named else pass_fitting_names(call, placeholders)
+        fixes = _pass_dict(call, placeholders) if parsed.named else _give_reason(call, placeholders)
         fixes = _comma_for_plus(call, placeholders) or fixes
-    if len(placeholders) == 1:
-        fixes += _drop_leftover(call, placeholders[0])
     first = placeholders[0].span
     message = f"{call.quote(first)} has no argument, so it is logged as it stands"
     return RULE.finding(message, call.span_of(first), fixes=fixes)
@@ -148,17 +151,15 @@ def _pass_extra(call: LogCall, placeholders: list[Placeholder]) -> list[Fix]:
     return repair(call.node, "Pass the dict to the message too", by_position(call, message), add_after=added)
 
 
-def _drop_leftover(call: LogCall, placeholder: Placeholder) -> list[Fix]:
-    """Only where a whole sentence is left, and no variable in scope suggests what was meant."""
-    assert call.template
-    sentence = call.text[: placeholder.span.start].rstrip(": ")
-    words = sentence.split()
-    if placeholder.span.end < len(call.text) or len(words) < 2 or call.template.is_translated:
+def _give_reason(call: LogCall, placeholders: list[Placeholder]) -> list[Fix]:
+    """In a handler, a closing `: %s` is for the exception. Which value another placeholder lacks, no code shows."""
+    message, handler, (start, end) = call.arguments.message, flow.handler_around(call.node), placeholders[0].span
+    if not (message and handler) or end < len(call.text) or not call.text.endswith(": ", 0, start):
         return []
-    if not words[-1].isalpha() or words[-1].lower() in FILLER_WORDS or is_variable(words[-1], call.node):
-        return []
-    edit = call.template.replacing(Span(len(sentence), placeholder.span.end), "")
-    return repair(call.node, f"Remove {call.quote(placeholder.span)}", [edit])
+    if handler.name and handler.is_unused and call.can_change_arguments and call.method.signature.takes_values:
+        added = {message: [NewArgument(handler.name)]}
+        return repair(call.node, f"Pass `{handler.name}`", by_position(call, message), add_after=added)
+    return []
 
 
 def _percent(call: LogCall) -> list[Placeholder]:
@@ -187,7 +188,10 @@ def _means_empty_dict(call: LogCall, field: Placeholder) -> bool:
         return False
     if any(isinstance(node, DictDisplay) and node.pairs == [] for node in surroundings.neighbours(call.node)):
         return True
-    return prose.names_a_value(call.text, field.span)
+    # `options={}` is how Python writes it. On a logger that fills braces, the next words have to show that.
+    before, after = call.text[: field.span.start], call.text[field.span.end :]
+    is_keyword = re.search(r"\w=\Z", before) and (call.style is not Style.BRACE or re.match(r"\)|`| \w+ \w", after))
+    return bool(is_keyword) or prose.names_a_value(call.text, field.span)
 
 
 def _without(text: str, placeholders: list[Placeholder]) -> str:

@@ -13,6 +13,7 @@ from lintfront.logcalls.value_types import (
     evident_types,
     is_certainly,
     is_certainly_not,
+    is_contradicted,
     is_no_number,
     is_shown,
     objection,
@@ -21,7 +22,7 @@ from lintfront.logcalls.wording import quoted
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source import scopes
 from lintfront.semantics.source.syntax import Attribute, Name, Node
-from lintfront.text import Edit
+from lintfront.text import Edit, Span
 
 RULE = Rule(
     "LF004",
@@ -30,8 +31,8 @@ RULE = Rule(
 A placeholder can't format the type of its argument.
 
 `%d` and `%f` need a number, `%x` an integer, `%c` one character, and `{:d}` an integer. The type has to be evident:
-from a literal, an annotation, or the assignments that reach the call. The rule also reports a message that raises
-while it is built, such as `"failed: " + error`, and `logger.log` with a level that is no integer.
+from a literal, the assignments that reach the call, or an annotation that no caller contradicts. The rule also reports
+a message that raises while it is built, such as `"failed: " + error`, and `logger.log` with a level that is no integer.
 
 ```python
 logger.info("adding %d of %s", name, amount)  # before
@@ -54,42 +55,37 @@ def check(call: LogCall) -> Finding | None:
         return _uncallable(call)
     for placeholder, value, span in call.filled():
         if error := _objection(call, placeholder, value):
-            return RULE.finding(
-                f"{call.quote(placeholder.span)} can't format {quoted(value.text)} ({error}), "
-                f"so {call.dialect.on_failure}",
-                span,
-                is_error=is_shown(call.inference.evaluate(value)),
-                fixes=[*_swap(call), *_count(call, placeholder, value), *_use_text(call, placeholder)],
-            )
+            fault = f"{call.quote(placeholder.span)} can't format {quoted(value.text)} ({error})"
+            fixes = [*_swap(call), *_count(call, placeholder, value), *_use_text(call, placeholder)]
+            return _finding(call, value, f"{fault}, so {call.dialect.on_failure}", span, fixes)
     return None
+
+
+def _finding(call: LogCall, value: Node, message: str, span: Span, fixes: list[Fix]) -> Finding | None:
+    is_sure = is_shown(call.inference.evaluate(value))
+    if not is_sure and is_contradicted(value, call.inference):
+        return None
+    return RULE.finding(message, span, is_error=is_sure, fixes=fixes)
 
 
 def _uncallable(call: LogCall) -> Finding | None:
     for argument in (*call.arguments.after_message, *call.arguments.keywords.values()):
         readings = () if argument.stars else evident_types(argument.value, call.inference)
         if readings and all(isinstance(value, Builtin) for value in readings):
-            return RULE.finding(
-                f"A lazy logger calls each value, and {quoted(argument.value.text)} is no function, "
-                f"so {call.dialect.on_failure}",
-                argument.value.span,
-                is_error=is_shown(readings),
-                fixes=repair(call.node, "Put it in a lambda", [Edit.insert(argument.value_span.start, "lambda: ")]),
-            )
+            fault = f"A lazy logger calls each value, and {quoted(argument.value.text)} is no function"
+            fixes = repair(call.node, "Put it in a lambda", [Edit.insert(argument.value_span.start, "lambda: ")])
+            return _finding(call, argument.value, f"{fault}, so {call.dialect.on_failure}", argument.value.span, fixes)
     return None
 
 
 def check_fields(call: LogCall) -> Finding | None:
     """The fields of an f-string."""
     for field in eager.fields(call):
-        placeholder = Placeholder(field.span, 0, field.conversion, field.spec)
+        placeholder, spec = Placeholder(field.span, 0, field.conversion, field.spec), quoted(f":{field.spec}")
         if field.spec and (error := objection(Style.BRACE, placeholder, evident_types(field.value, call.inference))):
-            spec = spec_span(field.span, field.spec)
-            return RULE.finding(
-                f"{quoted(':' + field.spec)} can't format {quoted(field.value.text)} ({error}), so {eager.RAISES}",
-                field.span,
-                is_error=is_shown(call.inference.evaluate(field.value)),
-                fixes=repair(call.node, f"Remove {quoted(':' + field.spec)}", [Edit(spec, "")]),
-            )
+            message = f"{spec} can't format {quoted(field.value.text)} ({error}), so {eager.RAISES}"
+            fixes = repair(call.node, f"Remove {spec}", [Edit(spec_span(field.span, field.spec), "")])
+            return _finding(call, field.value, message, field.span, fixes)
     return None
 
 
@@ -99,17 +95,15 @@ def check_operands(call: LogCall) -> Finding | None:
     terms = eager.terms(message.value) if message and call.template and not call.template.is_bytes else []
     if len(terms) < 2 or not any(map(written_template, terms)):
         return None
-    for term in terms:
-        if is_certainly_not(readings := evident_types(term, call.inference), str):
-            is_safe = is_certainly(readings, int, float, BaseException) and not scopes.lookup("str", term)
-            wrapping = [Edit.insert(term.span.start, "str("), Edit.insert(term.span.end, ")")]
-            return RULE.finding(
-                f"`+` can't join text and {quoted(term.text)}, which is no string, so {eager.RAISES}",
-                term.span,
-                is_error=is_shown(readings),
-                fixes=repair(call.node, f"Pass {quoted(term.text)} through `str`", wrapping, is_safe=is_safe),
-            )
-    return None
+    wrong = {term: types for term in terms if is_certainly_not(types := evident_types(term, call.inference), str)}
+    if (first := next(iter(wrong), None)) is None:
+        return None
+    is_plain = all(is_certainly(types, int, float, BaseException) for types in wrong.values())
+    edits = [edit for term in wrong for edit in (Edit.insert(term.span.start, "str("), Edit.insert(term.span.end, ")"))]
+    title = f"Pass {quoted(first.text)} through `str`"
+    fixes = repair(call.node, title, edits, is_safe=is_plain and not scopes.lookup("str", first))
+    fault = f"`+` can't join text and {quoted(first.text)}, which is no string"
+    return _finding(call, first, f"{fault}, so {eager.RAISES}", first.span, fixes)
 
 
 def check_level(call: LogCall) -> Finding | None:
@@ -125,7 +119,7 @@ def check_level(call: LogCall) -> Finding | None:
     else:
         return None
     message = "The first argument of `log` must be an integer level, so the call raises TypeError"
-    return RULE.finding(message, level.span, is_error=is_shown(call.inference.evaluate(level.value)), fixes=fixes)
+    return _finding(call, level.value, message, level.span, fixes)
 
 
 def _use_info(call: LogCall, first: Node) -> list[Fix]:

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import builtins
 from collections import Counter
+from itertools import pairwise
 
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import eager
@@ -10,6 +11,7 @@ from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.escaping import rewording
 from lintfront.logcalls.fixes.names import is_usable, longer_names
 from lintfront.logcalls.formats import Style
+from lintfront.logcalls.template import written_template
 from lintfront.logcalls.wording import quoted
 from lintfront.semantics.dataflow import flow
 from lintfront.semantics.inferring.values import External, Factory, ModuleValue
@@ -164,7 +166,10 @@ def _tuple_of_texts(call: LogCall) -> Finding | None:
     if not value or not items or not all(isinstance(item, String) and " " in item.text for item in items):
         return None
     commas = [Span(item.span.end, item.span.end + 1) for item in items]
-    edits = [Edit(comma, "") for comma in commas if call.node.module.source[comma] == ","]
+    edits: list[Edit | None] = [Edit(comma, "") for comma in commas if call.node.module.source[comma] == ","]
+    for left, right in pairwise(filter(None, map(written_template, items))):
+        if not (left.text[-1:].isspace() or right.text[:1].isspace()):
+            edits.append(left.replacing(Span(len(left.text), len(left.text)), " "))
     return RULE.finding(
         "A comma makes the message a tuple, so it is logged with brackets and quotes",
         value.span,

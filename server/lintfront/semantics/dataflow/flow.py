@@ -14,7 +14,18 @@ from lintfront.semantics.inferring.values import Builtin, Class, External, Funct
 from lintfront.semantics.source import scopes, search
 from lintfront.semantics.source.imports import Import
 from lintfront.semantics.source.surroundings import is_called
-from lintfront.semantics.source.syntax import Attribute, Call, Definition, FunctionDef, Name, Node, code_children, view
+from lintfront.semantics.source.syntax import (
+    Attribute,
+    Call,
+    Definition,
+    FunctionDef,
+    Name,
+    Node,
+    ParameterKind,
+    code_children,
+    view,
+)
+from lintfront.text import Span
 
 _CALLER_DEPTH = 3
 _MAX_CALLERS = 10
@@ -31,6 +42,8 @@ class Handler:
 
     caught: Node | None
     name: str | None
+    is_unused: bool
+    """Whether its body never mentions that name."""
 
 
 def handler_around(node: Node) -> Handler | None:
@@ -40,7 +53,9 @@ def handler_around(node: Node) -> Handler | None:
     caught = clause.child_by_field_name("value")
     parts = code_children(caught) if caught and caught.type == "as_pattern" else [caught] if caught else []
     nodes = [view(part, node.module) for part in parts]
-    return Handler(nodes[0] if nodes else None, nodes[1].text if len(nodes) > 1 else None)
+    name = nodes[1].text if len(nodes) > 1 else None
+    uses = search.mentions(node.module, name, Span(nodes[1].span.end, clause.end_byte)) if name else ()
+    return Handler(nodes[0] if nodes else None, name, is_unused=not any(isinstance(use, Name) for use in uses))
 
 
 def is_exception(value: Value, inference: Inference) -> bool:
@@ -183,12 +198,29 @@ def _is_declaration(mention: Node) -> bool:
 def _may_mean(mention: Node, function: FunctionDef, inference: Inference) -> bool:
     """A method may be reached through any object, a plain function only through its module."""
     if function.owner and function.name != "__init__":
-        return isinstance(mention, Attribute) or search.enclosing_class(mention) == function.owner
+        if not isinstance(mention, Attribute):
+            return search.enclosing_class(mention) == function.owner
+        return not _is_other_method(mention, function, inference)
     variable = scopes.lookup(mention.text, mention) if isinstance(mention, Name) else None
     if variable and not any(isinstance(b.origin, Import | Definition) for b in variable.bindings):
         return False
     readings = inference.evaluate(mention)
     return not all(isinstance(value, Function) and value.definition != function for value in readings)
+
+
+def _is_other_method(mention: Attribute, method: FunctionDef, inference: Inference) -> bool:
+    """Whether its owner is made by an unrelated class, or the call leaves out an argument that this method needs."""
+    owners = inference.evaluate(mention.owner)
+    made = [each.definition for each in owners if isinstance(each, Instance) and each.is_exact]
+    if made and len(made) == len(owners) and method.owner:
+        return not any(Class(method.owner) in inference.classes.lineage(each) for each in made)
+    call = mention.parent
+    if not (isinstance(call, Call) and is_called(mention)) or method.decorators or any(a.stars for a in call.arguments):
+        return False
+    starred = (ParameterKind.VARIADIC, ParameterKind.KEYWORDS)
+    return len(call.arguments) < sum(
+        each.default is None and each.kind not in starred for each in method.parameters[1:]
+    )
 
 
 def _is_builtin_exception(path: str) -> bool:
