@@ -7,7 +7,7 @@ from tests.marked import analysis_of
 from tests.projects import Project
 
 PROGRAMS = {
-    "changes the message or its values": """
+    "_log() changes the message": """
         import logging
         class Redacting(logging.Logger):
             def _log(self, level, msg, args, **options):

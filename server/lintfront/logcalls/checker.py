@@ -9,6 +9,7 @@ from itertools import chain
 from lintfront.findings import Finding
 from lintfront.logcalls import messages, rulebook, setup_calls
 from lintfront.logcalls.call import CallArguments, LogCall
+from lintfront.logcalls.dialects import varied
 from lintfront.logcalls.loggers.causes import Cause
 from lintfront.logcalls.loggers.identify import Callee, Identifier
 from lintfront.logcalls.loggers.libraries import KnownLibraries
@@ -16,7 +17,9 @@ from lintfront.logcalls.loggers.values import Evidence, Method, MissingMethod
 from lintfront.logcalls.rules import (
     eager_message,
     missing_space,
+    no_active_exception,
     unknown_method,
+    wrong_style,
 )
 from lintfront.logcalls.template import Template
 from lintfront.semantics.inferring.inference import Inference
@@ -46,8 +49,12 @@ class CallChecker:
     def cause(self, call: Call) -> Cause | None:
         """Why the call can't be checked in full. None if it can, or if it doesn't log."""
         callee = self.identifier.confirm(self.identifier.identify(call), call)
-        evidence = callee.cause or next(filter(None, (self._unread(call, each) for each in callee.readings)), None)
-        return Cause.of(evidence, call, is_partly_checked=bool(callee.readings)) if evidence else None
+        readings, setting = self.identifier.readings(callee, call), self.identifier.setting(callee, call)
+        evidence = callee.cause
+        if setting and setting.is_made:
+            evidence = setting = None
+        evidence = evidence or next(filter(None, (self._unread(call, each) for each in readings)), None)
+        return Cause.of(evidence, call, is_partly_checked=bool(readings), setting=setting) if evidence else None
 
     def _unread(self, call: Call, method: Method | MissingMethod) -> Evidence | None:
         """What keeps the values of a known logger's call from being held against its message."""
@@ -70,11 +77,11 @@ class CallChecker:
         for side in sides:
             templates: Sequence[Template | None] = messages.templates(side, self._inference)
             is_shared = len(sides) > 1 or len(templates) > 1
-            yield [replace(unread, template=template, is_one_branch=is_shared) for template in templates or [None]]
+            yield [_by_mapping(replace(unread, template=each, is_one_branch=is_shared)) for each in templates or [None]]
 
     def _check_logging(self, call: Call, codes: Collection[str]) -> list[Finding]:
         callee = self.identifier.identify(call)
-        is_missing = any(isinstance(reading, MissingMethod) for reading in callee.readings)
+        is_missing = any(isinstance(reading, MissingMethod) for reading in callee.methods)
         findings = [] if is_missing else self._judge(call, callee, codes)
         if (findings or is_missing) and ((confirmed := self.identifier.confirm(callee, call)) != callee or is_missing):
             return self._judge(call, confirmed, codes)
@@ -82,12 +89,15 @@ class CallChecker:
 
     def _judge(self, call: Call, callee: Callee, codes: Collection[str]) -> list[Finding]:
         """A defect is reported only if the call has it in every reading of its logger."""
-        readings = [self._judge_reading(call, reading, codes) for reading in callee.readings]
+        methods = self.identifier.readings(callee, call)
+        readings = [self._judge_reading(call, method, codes) for method in methods]
         if not readings or not all(readings):
             return []
+        # The reading in whose style the call is written says best what is wrong with it.
+        readings.sort(key=lambda findings: any(finding.code == wrong_style.RULE.code for finding in findings))
         paired = ((found, [_counterpart(found, others) for others in readings[1:]]) for found in readings[0])
         findings = [found.as_sure_as(others) for found, others in paired if all(others)]
-        if len({reading.dialect.style for reading in callee.readings if isinstance(reading, Method)}) <= 1:
+        if len({method.dialect.style for method in methods if isinstance(method, Method)}) <= 1:
             return findings
         # What a fix must write depends on the style, unless it is a space.
         return [
@@ -99,7 +109,23 @@ class CallChecker:
     def _judge_reading(self, call: Call, reading: Method | MissingMethod, codes: Collection[str]) -> list[Finding]:
         if isinstance(reading, MissingMethod):
             return list(filter(None, [unknown_method.check(call, reading, self._inference)]))
-        return rulebook.check_logging(list(self.readings(call, reading)), codes)
+        if reading.dialect.is_configurable and not reading.is_resolved:
+            # No call shows whether the method looks for an exception.
+            codes = set(codes) - {no_active_exception.RULE.code}
+        branches = list(self.readings(call, reading))
+        findings = rulebook.check_logging(branches, codes)
+        # The fixes for a dict's keys write `%(name)s`.
+        is_by_mapping = any(each.dialect is not reading.dialect for each in chain.from_iterable(branches))
+        return [replace(finding, fixes=()) for finding in findings] if is_by_mapping else findings
+
+
+def _by_mapping(call: LogCall) -> LogCall:
+    """Where a lone dict may fill `{name}`, a call with such fields and one value is read so."""
+    if not (call.dialect.unpacks_mapping and len(call.values) == 1 and call.format and call.format.named):
+        return call
+    if call.format.positional or all(field.key in call.field_names for field in call.format.named):
+        return call
+    return replace(call, method=replace(call.method, dialect=varied(call.dialect, keywords_are_fields=False)))
 
 
 def _counterpart(finding: Finding, others: Sequence[Finding]) -> Finding | None:

@@ -59,6 +59,8 @@ class Dialect:
     """Whether arguments are filled in at all depends on how the library is set up."""
     fills_own_fields: bool = False
     """It may fill `{name}` from a context of its own."""
+    unpacks_mapping: bool = False
+    """A lone dict fills `{name}`, as keywords do."""
     calls_values: bool = False
     reads_markup: bool = False
     derivers: frozenset[str] = frozenset()
@@ -271,6 +273,11 @@ PLAIN = Dialect(
     on_failure="",
 )
 
+JOINING = replace(PLAIN, name="print-style", joins_values=True)
+UNRESOLVED = replace(PLAIN, name="unresolved")
+"""Of a logger whose code can't be found."""
+HOMEMADE = replace(PLAIN, name="project's own")
+
 DIALECTS = {
     "stdlib": STDLIB,
     "str-format": STR_FORMAT,
@@ -278,6 +285,7 @@ DIALECTS = {
     "structlog": STRUCTLOG,
     "twisted": TWISTED,
     "txaio": TXAIO,
+    "print": JOINING,
 }
 DIALECT_NAMES = (*DIALECTS, "none")
 LEVEL_NAMES = frozenset({*PLAIN.methods, "notice", "verbose"})

@@ -39,7 +39,7 @@ class ExplainedCall:
 
 def explain(call: Call, checker: CallChecker) -> ExplainedCall | None:
     callee = checker.identifier.confirm(checker.identifier.identify(call), call)
-    methods = [reading for reading in callee.readings if isinstance(reading, Method)]
+    methods = [reading for reading in checker.identifier.readings(callee, call) if isinstance(reading, Method)]
     cause = checker.cause(call)
     if not methods:
         return ExplainedCall(call.span, None, "Not checked", str(cause), ()) if cause else None

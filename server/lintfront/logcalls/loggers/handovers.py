@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from lintfront.logcalls.dialects import FILLED, STDLIB, varied
-from lintfront.logcalls.loggers.tracing import Altered, Carried, Filled, Part, Trace, altered, is_message
-from lintfront.logcalls.loggers.values import Evidence, Method
+from lintfront.logcalls.dialects import FILLED, JOINING, STDLIB, varied
+from lintfront.logcalls.formats import Style
+from lintfront.logcalls.loggers.tracing import Altered, Carried, Filled, Part, Trace, altered, filled, is_message
+from lintfront.logcalls.loggers.values import Evidence, Method, unresolved
 from lintfront.semantics.inferring.values import Function
 from lintfront.semantics.source import search, surroundings
 from lintfront.semantics.source.strings import constant_text
@@ -27,6 +28,8 @@ from lintfront.semantics.source.syntax import (
     Subscript,
     last_name,
 )
+
+FILLED_IN = "its messages are filled in"
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,8 @@ def follow(trace: Trace, is_target: Callable[[Handover], bool]) -> tuple[list[Ha
         if is_target(handover):
             reached.append(handover)
             explained.append(handover.call)
-            obstacles += [handover.message.place] if isinstance(handover.message, Altered) else []
+            if isinstance(handover.message, Altered) and not handover.has_values:
+                obstacles.append(handover.message.place)
         elif handover.has_values and (helper := _helper(handover)):
             inner, obstacle = follow(helper, is_target)
             reached += inner
@@ -93,6 +97,8 @@ def follow(trace: Trace, is_target: Callable[[Handover], bool]) -> tuple[list[Ha
         use for name in dict.fromkeys([*trace.holders(Part.VALUES), *assigned]) for use in uses(trace.function, name)
     )
     values = (use for use in named if Part.VALUES in trace.of(use))
+    if any(isinstance(each.message, Filled) and each.message.style is Style.PLAIN for each in reached):
+        values = (use for use in values if not (use.parent and use.parent.raw.type == "for_statement"))
     stray = (use for use in values if not (_is_tested(use) or _is_assigned(use) or _is_inside(use, explained)))
     return reached, next(iter(obstacles), None) or next(stray, None)
 
@@ -107,7 +113,9 @@ def handovers_in(call: Call, trace: Trace) -> Iterator[Handover]:
         holder = argument if argument.stars else next(iter(arguments[position + 1 :]), None)
         values = trace.of(holder.value) if holder else ()
         if change := altered([*carried, *values]):
-            yield Handover(trace, call, position, change, has_values=False)
+            are_intact = values == (Part.VALUES,) and Part.VALUES not in carried and not filled(carried)
+            has_values = are_intact and not any(isinstance(c, Altered) and c.changes_placeholders for c in carried)
+            yield Handover(trace, call, position, change, has_values, is_packed=bool(holder and not holder.stars))
             return
         # After `if args: msg, args = msg % args, ()`, only a message without values is still as it came.
         is_emptied = Part.NONE in values and _tests_values(trace)
@@ -121,13 +129,37 @@ def handovers_in(call: Call, trace: Trace) -> Iterator[Handover]:
         return
 
 
-def filled_method(method: Method, filled: Filled, *, is_always: bool) -> Method:
+def is_always_filled(reached: list[Handover]) -> bool:
+    """Whether the message is read as a format even when there are no values."""
+    states = (each for handover in reached for each in handovers_in(handover.call, handover.trace))
+    is_tested = any(_tests_values(handover.trace) for handover in reached)
+    return not is_tested and all(isinstance(each.message, Filled) for each in states)
+
+
+def filled_method(method: Method, filling: Filled, *, is_always: bool) -> Method:
     """The method as it behaves where the project's own code fills the values in."""
-    dialect = varied(FILLED[filled.style], always_formats=is_always, formats_at_once=not filled.is_lazy)
-    outcome = STDLIB.on_failure if filled.is_lazy else "the call raises into the caller"
-    signature = replace(method.signature, keywords=None) if filled.takes_keywords else method.signature
-    evidence = Evidence("its messages are filled in", filled.place)
-    return Method(method.name, varied(dialect, on_failure=outcome), signature, evidence, is_exact=False)
+    evidence = Evidence(FILLED_IN, filling.place)
+    if filling.style is Style.PLAIN:
+        return Method(method.name, JOINING, method.signature, evidence, is_exact=False)
+    is_caught = any(search.errors_caught_around(filling.place))
+    outcome = STDLIB.on_failure if filling.is_lazy else "the call raises into the caller"
+    dialect = varied(
+        FILLED[filling.style],
+        always_formats=is_always,
+        formats_at_once=not filling.is_lazy,
+        unpacks_mapping=filling.takes_mapping,
+        on_failure=FILLED[filling.style].on_failure if is_caught else outcome,
+    )
+    signature = replace(method.signature, keywords=None) if filling.takes_keywords else method.signature
+    return Method(method.name, dialect, signature, evidence, is_exact=False)
+
+
+def reworded_method(method: Method, cause: Evidence) -> Method:
+    """The method as it behaves where code changes the message, and leaves the values to the logger."""
+    change = cause.place
+    # A function that gets only the message has nothing to fill its fields with.
+    is_alone = isinstance(change, Call) and len(change.arguments) == 1 and last_name(change.callee) not in dir(str)
+    return unresolved(method.name, varied(method.dialect, fills_own_fields=not is_alone), cause, method.signature)
 
 
 def taken_keywords(function: FunctionDef, name: str) -> frozenset[str] | None:

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
-from lintfront.logcalls.dialects import LEVEL_NAMES, PLAIN, Signature
+from lintfront.logcalls.dialects import HOMEMADE, LEVEL_NAMES, Dialect, Signature, varied
 from lintfront.logcalls.loggers import handovers
 from lintfront.logcalls.loggers.names import mentions_logging
-from lintfront.logcalls.loggers.tracing import Filled
-from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Method, MissingMethod, Opaque, unchecked
-from lintfront.logcalls.loggers.wrappers import TRANSPARENT_DECORATORS, trace_of
+from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Method, MissingMethod, unchecked, unresolved
 from lintfront.semantics.inferring.inference import Inference, Value
-from lintfront.semantics.inferring.values import Function, Instance, ModuleValue
+from lintfront.semantics.inferring.values import Class, Function, Instance, ModuleValue
 from lintfront.semantics.source import search
-from lintfront.semantics.source.syntax import Definition, ParameterKind
+from lintfront.semantics.source.syntax import FunctionDef, ParameterKind
 
+CACHING_DECORATORS = frozenset({"cache", "lru_cache"})
+TRANSPARENT_DECORATORS = CACHING_DECORATORS | {"classmethod", "final", "override", "staticmethod", "wraps"}
 # With these, code fills `{name}` from a mapping of its own or from its caller's variables.
 _FILL_FIELDS = ("format_map", "vformat", "substitute", "safe_substitute", "_getframe", "currentframe")
 _ENOUGH_LEVELS = 3
@@ -23,7 +21,7 @@ _ENOUGH_LEVELS = 3
 def is_homemade_logger(owner: Value, inference: Inference) -> bool:
     """It has level methods, and either a logger's name or so many of them that it can be nothing else."""
     match owner:
-        case Instance(definition):
+        case Instance(definition) | Class(definition):
             name = definition.name
         case ModuleValue(location):
             name = location.name.rpartition(".")[2]
@@ -33,34 +31,26 @@ def is_homemade_logger(owner: Value, inference: Inference) -> bool:
     return bool(levels) if mentions_logging(name) else "debug" in levels and len(levels) >= _ENOUGH_LEVELS
 
 
-def homemade_method(function: Function, name: str, doubt: Evidence | None, inference: Inference) -> Value:
-    """`doubt` is why it doesn't count as a wrapper, if it nearly is one."""
+def level_method(function: Function) -> Value:
+    """One that doesn't pass its arguments on to a logger, nor shows how it fills them in."""
     definition = function.definition
-    if name not in LEVEL_NAMES:
-        return Opaque(doubt)
     if definition.decorator_names - TRANSPARENT_DECORATORS:
-        return unchecked(f"a decorator may change the arguments of {name}()", definition.decorators[0])
-    positional = handovers.positional_parameters(function)
-    kinds = {parameter.kind for parameter in definition.parameters}
-    named = [*positional, *(p for p in definition.parameters if p.kind is ParameterKind.KEYWORD_ONLY)]
-    signature = Signature(
-        message=positional[0].name if positional else None,
-        needs_message=bool(positional) and positional[0].default is None,
-        trailing=tuple(parameter.name for parameter in positional[1:]),
-        required=tuple(parameter.name for parameter in named[1:] if parameter.default is None),
-        takes_values=ParameterKind.VARIADIC in kinds,
-        keywords=None if ParameterKind.KEYWORDS in kinds else frozenset(parameter.name for parameter in named),
-        reads_message=True,
-    )
-    dialect = _FIELD_FILLING if _fills_fields(definition.owner or definition) else _HOMEMADE
-    method = Method(name, dialect, signature, Evidence(f"{name}() is defined", definition), doubt=doubt)
-    if not signature.takes_values or len(positional) != 1:
-        return method
-    reached, obstacle = handovers.follow(trace_of(function, inference), lambda each: isinstance(each.message, Filled))
-    match list({each.message for each in reached}):
-        case [Filled() as filled] if not obstacle:
-            return handovers.filled_method(method, filled, is_always=False)
-    return replace(method, doubt=doubt or Evidence(f"{name}() doesn't show how it fills in its values", definition))
+        return unchecked(f"a decorator may change the arguments of {definition.name}()", definition.decorators[0])
+    if handovers.starred(definition, ParameterKind.VARIADIC) is None:
+        return plain(function, 0)
+    return unfollowed(function, 0, Evidence(f"{definition.name}() doesn't show how it fills in its values", definition))
+
+
+def plain(function: Function, position: int) -> Method:
+    """A function that takes a finished message at this position."""
+    definition = function.definition
+    evidence = Evidence(f"{definition.name}() is defined", definition)
+    return Method(definition.name, _dialect(definition), _signature(function, position), evidence)
+
+
+def unfollowed(function: Function, position: int, cause: Evidence) -> Method:
+    """A function of which only the signature is known."""
+    return unresolved(function.definition.name, _dialect(function.definition), cause, _signature(function, position))
 
 
 def missing_method(owner: Instance, name: str, inference: Inference) -> Value:
@@ -71,14 +61,28 @@ def missing_method(owner: Instance, name: str, inference: Inference) -> Value:
     return MissingMethod(name, owner.definition.name, tuple(_levels(owner, inference)), is_exact=False)
 
 
-_HOMEMADE = replace(PLAIN, name="project's own")
-_FIELD_FILLING = replace(_HOMEMADE, fills_own_fields=True)
+def _signature(function: Function, position: int) -> Signature:
+    parameters, positional = function.definition.parameters, handovers.positional_parameters(function)
+    kinds = {parameter.kind for parameter in parameters}
+    message, trailing = next(iter(positional[position:]), None), positional[position + 1 :]
+    keyword_only = [parameter for parameter in parameters if parameter.kind is ParameterKind.KEYWORD_ONLY]
+    return Signature(
+        leading=tuple(parameter.name for parameter in positional[:position]),
+        message=message.name if message else None,
+        needs_message=message is not None and message.default is None,
+        trailing=tuple(parameter.name for parameter in trailing),
+        required=tuple(parameter.name for parameter in (*trailing, *keyword_only) if parameter.default is None),
+        takes_values=ParameterKind.VARIADIC in kinds,
+        keywords=None if ParameterKind.KEYWORDS in kinds else frozenset(p.name for p in (*positional, *keyword_only)),
+        reads_message=True,
+    )
 
 
-def _fills_fields(holder: Definition) -> bool:
-    module, span = holder.module, holder.span
+def _dialect(function: FunctionDef) -> Dialect:
+    module, span = function.module, (function.owner or function).span
     unpacks = any(argument.stars for call in search.calls_to(module, "format", span) for argument in call.arguments)
-    return unpacks or any(any(search.mentions(module, name, span)) for name in _FILL_FIELDS)
+    fills_fields = unpacks or any(any(search.mentions(module, name, span)) for name in _FILL_FIELDS)
+    return varied(HOMEMADE, fills_own_fields=fills_fields)
 
 
 def _levels(owner: Value, inference: Inference) -> list[str]:

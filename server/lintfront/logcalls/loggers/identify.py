@@ -4,29 +4,55 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
-from lintfront.logcalls.dialects import LEVEL_NAMES, PLAIN, STDLIB, STDLIB_LIKE
-from lintfront.logcalls.loggers import usage
+from lintfront.logcalls.dialects import (
+    DIALECTS,
+    HOMEMADE,
+    LEVEL_NAMES,
+    STDLIB,
+    STDLIB_LIKE,
+    UNRESOLVED,
+    Dialect,
+    Signature,
+)
+from lintfront.logcalls.formats import Style
+from lintfront.logcalls.loggers import usage, witnesses
+from lintfront.logcalls.loggers.causes import LoggerSetting
+from lintfront.logcalls.loggers.handovers import FILLED_IN
 from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.logcalls.loggers.members import Members
 from lintfront.logcalls.loggers.origins import Untraced, is_unresolved, origins
 from lintfront.logcalls.loggers.patched import family_of, patched
 from lintfront.logcalls.loggers.patches import Patches
-from lintfront.logcalls.loggers.values import Evidence, Logger, Method, MissingMethod, Opaque
+from lintfront.logcalls.loggers.setting_names import logger_name, receiver_of
+from lintfront.logcalls.loggers.values import (
+    NOT_LOGGING,
+    Evidence,
+    Logger,
+    Method,
+    MissingMethod,
+    Opaque,
+    unchecked,
+    unresolved,
+)
 from lintfront.logcalls.template import written_template
 from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
 from lintfront.semantics.inferring.possible_values import possible_values
-from lintfront.semantics.inferring.values import Builtin, Instance
+from lintfront.semantics.inferring.values import Builtin, Function, Instance
 from lintfront.semantics.source import scopes, search
 from lintfront.semantics.source.imports import Import
-from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Name, Node
+from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Name, Node, last_name
 
 _METHOD_NAMES = LEVEL_NAMES | {"log"}
+_UNFOLLOWED = replace(HOMEMADE, fills_own_fields=True)
+
+Reading = Method | MissingMethod
 
 
 @dataclass(frozen=True)
 class Callee:
-    readings: tuple[Method | MissingMethod, ...] = ()
+    methods: tuple[Reading, ...] = ()
     """None at all if it is, or may be, something that can't be checked."""
     cause: Evidence | None = None
     """Why it can't be checked, or only in part. None too if it doesn't log."""
@@ -44,6 +70,8 @@ class Identifier:
         """What the call's own chain of definitions shows. Before anything is reported, `confirm` it."""
         readings = self._members.of_call(call)
         known = [value for value in readings if not is_unresolved(value)]
+        if known == [NOT_LOGGING] and last_name(call.callee) in _METHOD_NAMES:
+            known = [self._unless_filled(call)]
         if known:
             return self._checkable(known, call, is_exact=len(known) == len(readings))
         callee = call.callee
@@ -62,25 +90,64 @@ class Identifier:
             return Callee((Logger(STDLIB_LIKE, Evidence("ruff's `logger-objects` names it"), False).method(name),))
         if passed := self._passed_in(callee, call):
             return self._checkable(passed, call)
-        # Trackers of metrics have a `log` method too.
-        if name in PLAIN.methods and usage.is_evidently_logger(call, receiver, self._inference):
-            return Callee(tuple(usage.guess_methods(call, callee, self._inference)), is_guessed=True)
+        if usage.is_evidently_logger(call, receiver, self._inference):
+            return Callee((_by_name(call, UNRESOLVED, Evidence("going by how it is called")),), is_guessed=True)
         return Callee()
+
+    def readings(self, callee: Callee, call: Call) -> list[Reading]:
+        """The ways in which the call may be taken. It has a fault only if it has one in each."""
+        options = [
+            [method] if isinstance(method, MissingMethod) or method.is_resolved else self._resolved(method, call)
+            for method in callee.methods
+        ]
+        return list(dict.fromkeys(chain.from_iterable(options))) if all(options) else []
+
+    def setting(self, callee: Callee, call: Call) -> LoggerSetting | None:
+        """The entry of the `loggers` setting that would resolve the logger, or that does."""
+        method = next((m for m in callee.methods if isinstance(m, Method) and not m.is_resolved), None)
+        receiver = receiver_of(call)
+        # No setting undoes what the project patches into a library's logger.
+        if method is None or any(isinstance(value, Logger) for value in self._inference.evaluate(receiver)):
+            return None
+        name = logger_name(receiver, self._inference)
+        if stated := self._libraries.stated_dialect(name):
+            return LoggerSetting(name, stated, is_made=True)
+        return LoggerSetting(name, witnesses.likeliest_setting(call, method, self._inference))
+
+    def _resolved(self, method: Method, call: Call) -> list[Method]:
+        name = logger_name(receiver_of(call), self._inference) if self._libraries.overridden_names else ""
+        if (stated := self._libraries.stated_dialect(name)) is None:
+            return witnesses.readings(call, method, self._inference)
+        if (dialect := DIALECTS.get(stated)) is None:
+            return []
+        evidence = Evidence(f"the `loggers` setting names {name}")
+        return [replace(method, dialect=dialect, evidence=evidence, doubt=None, is_resolved=True)]
+
+    def _unless_filled(self, call: Call) -> Value:
+        """A method that shows no logging, such as a protocol's, is still given placeholders to fill."""
+        functions = (v.definition for v in self._inference.evaluate(call.callee) if isinstance(v, Function))
+        is_filled = usage.as_written(call).attempted is not Style.PLAIN
+        function = next(functions, None) if is_filled else None
+        return (
+            unchecked(f"{function.name}() doesn't show how it fills in its values", function)
+            if function
+            else NOT_LOGGING
+        )
 
     def confirm(self, callee: Callee, call: Call) -> Callee:
         """Allow for callers, subclasses and what the project patches, which takes a survey of its files."""
-        if callee.cause and not callee.readings:
+        if callee.cause and not callee.methods:
             return callee
-        if callee.is_guessed or not callee.readings:
+        if callee.is_guessed or not callee.methods:
             callee = self._traced(callee, call)
-            if callee.is_guessed or not callee.readings:
+            if callee.is_guessed or not callee.methods:
                 return callee
         # The project's patches say what a method is that the library lacks.
-        if isinstance(callee.readings[0], Method) and (replaced := _replacement(call)):
-            return Callee(cause=Evidence(f"`{replaced.text}` is replaced", replaced))
-        is_exact = all(reading.is_exact for reading in callee.readings)
+        if isinstance(callee.methods[0], Method) and (replaced := _replacement(call)):
+            return self._checkable([unchecked(f"`{replaced.text}` is replaced", replaced)], call)
+        is_exact = all(reading.is_exact for reading in callee.methods)
         others = [*self._in_subclasses(call.callee), *(() if is_exact else self._from_origins(call.callee))]
-        readings = merge([callee.readings, (_inexact(value) for value in others if not is_unresolved(value))])
+        readings = merge([callee.methods, (_inexact(value) for value in others if not is_unresolved(value))])
         if any(map(family_of, readings)):
             patches = Patches(self._inference, call.module.path)
             readings = merge(patched(reading, patches, self._inference) for reading in readings)
@@ -92,25 +159,30 @@ class Identifier:
     def _traced(self, guess: Callee, call: Call) -> Callee:
         """What other files show of an unknown receiver; or else the guess, with the place where its trail ends."""
         callee = call.callee
-        if not isinstance(callee, Attribute) or not (guess.readings or usage.may_log(call, callee, self._inference)):
+        if not isinstance(callee, Attribute) or not (guess.methods or usage.may_log(call, callee, self._inference)):
             return guess
         traced = self._from_origins(callee)
         if known := [value for value in traced if not is_unresolved(value)]:
             return self._checkable(known, call)
         unknown = Evidence(f"nothing shows what `{callee.member.text}` is", callee)
-        return replace(guess, cause=next((end.cause for end in traced if isinstance(end, Untraced)), unknown))
+        cause = next((end.cause for end in traced if isinstance(end, Untraced)), unknown)
+        return (
+            Callee((_by_name(call, UNRESOLVED, cause),), cause, is_guessed=True)
+            if guess.methods
+            else Callee(cause=cause)
+        )
 
     def _checkable(self, values: Sequence[Value], call: Call, *, is_exact: bool = False) -> Callee:
-        readings = [value for value in values if isinstance(value, Method | MissingMethod)]
-        if len(readings) == len(values):
-            formed = (self._in_form(reading, call) for reading in readings)
-            return Callee(
-                tuple(each if is_exact else replace(each, is_exact=False) for each in formed), _doubt(readings)
-            )
-        cause = next((value.cause for value in values if isinstance(value, Opaque) and value.cause), None)
-        if cause is None and any(isinstance(reading, Method) for reading in readings):
-            cause = Evidence("it isn't always a logger that is called", call.callee)
-        return Callee(cause=cause)
+        readings = [value for value in values if isinstance(value, Reading)]
+        if len(readings) < len(values):
+            cause = next((value.cause for value in values if isinstance(value, Opaque) and value.cause), None)
+            if cause is None and any(isinstance(reading, Method) for reading in readings):
+                cause = Evidence("it isn't always a logger that is called", call.callee)
+            if cause is None or last_name(call.callee) not in _METHOD_NAMES:
+                return Callee(cause=cause)
+            readings.append(_by_name(call, _UNFOLLOWED, cause))
+        formed = (self._in_form(reading, call) for reading in readings)
+        return Callee(tuple(each if is_exact else replace(each, is_exact=False) for each in formed), _doubt(readings))
 
     def _in_form(self, reading: Method | MissingMethod, call: Call) -> Method | MissingMethod:
         other = reading.dialect.other_forms.get(reading.name) if isinstance(reading, Method) else None
@@ -166,10 +238,18 @@ class Identifier:
         return f"{self._inference.program.module_name(receiver.module.path)}.{receiver.text}"
 
 
+def _by_name(call: Call, dialect: Dialect, cause: Evidence) -> Method:
+    leading = ("level",) * usage.as_written(call).position
+    return unresolved(last_name(call.callee), dialect, cause, Signature(leading, needs_message=False))
+
+
 def _doubt(readings: Sequence[Value]) -> Evidence | None:
     methods = [reading for reading in readings if isinstance(reading, Method)]
-    if len({method.dialect.style for method in methods}) <= 1:
-        return next((method.doubt for method in methods if method.doubt), None)
+    doubt = next((method.doubt for method in methods if method.doubt), None)
+    # One function may try both styles, and then either is right.
+    reasons = {method.evidence.reason for method in methods}
+    if doubt or len({method.dialect.style for method in methods}) <= 1 or reasons == {FILLED_IN}:
+        return doubt
     place = next((method.evidence.place for method in reversed(methods) if method.evidence.place), None)
     return Evidence("its logger may be of two kinds, which fill messages differently", place)
 

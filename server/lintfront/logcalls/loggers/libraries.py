@@ -36,7 +36,8 @@ AUTOMATIC = "auto"
 class KnownLibraries:
     def __init__(self, stated: Mapping[str, str]) -> None:
         self._automatic = {name for name, dialect in stated.items() if dialect == AUTOMATIC}
-        self._stated = {name: _stated(name, dialect) for name, dialect in stated.items() if dialect != AUTOMATIC}
+        self._dialects = {name: dialect for name, dialect in stated.items() if dialect != AUTOMATIC}
+        self._stated = {name: _stated(name, dialect) for name, dialect in self._dialects.items()}
         self.overridden_names: Collection[str] = {name.rpartition(".")[2] for name in self._stated}
 
     def value_of(self, dotted: str) -> Value | None:
@@ -61,6 +62,9 @@ class KnownLibraries:
 
     def override(self, module: str, name: str) -> Value | None:
         return self._stated.get(f"{module}.{name}")
+
+    def stated_dialect(self, logger: str) -> str | None:
+        return self._dialects.get(logger)
 
     def is_stated_logger(self, dotted: str) -> bool:
         return dotted in self._automatic

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from lintfront.logcalls.dialects import LEVEL_NAMES
 from lintfront.logcalls.loggers import homemade, wrappers
-from lintfront.logcalls.loggers.values import NOT_LOGGING, Logger, Opaque
-from lintfront.semantics.inferring.inference import ANYTHING, Inference, Readings, Value, merge
-from lintfront.semantics.inferring.values import Function, Instance, Partial
+from lintfront.logcalls.loggers.made_methods import made_methods
+from lintfront.logcalls.loggers.values import NOT_LOGGING, Logger
+from lintfront.semantics.inferring.inference import ANYTHING, UNKNOWN, Inference, Readings, Value, merge
+from lintfront.semantics.inferring.values import External, Function, Instance, Partial
 from lintfront.semantics.source.syntax import Attribute, Call
 
 
@@ -29,14 +31,16 @@ class Members:
 
     def _member(self, owner: Value, name: str, *, is_own: bool) -> Readings:
         inference, found = self._inference, []
-        for value in filter(inference.is_something, owner.attribute(name, inference)):
+        values = owner.attribute(name, inference)
+        if values == UNKNOWN or all(isinstance(value, External) for value in values):
+            values = made_methods(owner, name, inference) or values
+        for value in filter(inference.is_something, values):
             readings = self.as_method(value)
-            is_unread = readings == (ANYTHING,) or all(isinstance(reading, Opaque) for reading in readings)
+            is_unread = readings in ((ANYTHING,), (NOT_LOGGING,))
             # A subclass may give `self` other methods and other signatures.
             if not is_own and is_unread and homemade.is_homemade_logger(owner, inference):
                 if isinstance(value, Function):
-                    doubt = next((each.cause for each in readings if isinstance(each, Opaque)), None)
-                    readings = (homemade.homemade_method(value, name, doubt, inference),)
+                    readings = (homemade.level_method(value),) if name in LEVEL_NAMES else readings
                 elif isinstance(owner, Instance) and not inference.classes.instance_attribute(owner.definition, name):
                     readings = (homemade.missing_method(owner, name, inference),)
             found.append(readings)

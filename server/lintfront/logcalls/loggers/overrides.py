@@ -7,8 +7,8 @@ from dataclasses import replace
 from lintfront.logcalls.dialects import STDLIB
 from lintfront.logcalls.loggers import handovers, records
 from lintfront.logcalls.loggers.handovers import Handover, positional_parameters, starred
-from lintfront.logcalls.loggers.tracing import Filled, Part, Trace, altered
-from lintfront.logcalls.loggers.values import Method, Opaque, unchecked
+from lintfront.logcalls.loggers.tracing import Altered, Filled, Part, Trace, altered
+from lintfront.logcalls.loggers.values import Evidence, Method, Opaque, unchecked
 from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
 from lintfront.semantics.inferring.values import Builtin, Class, External, Function
 from lintfront.semantics.source.syntax import Call, ClassDef, Display, FunctionDef, Node, ParameterKind, last_name
@@ -55,7 +55,7 @@ def _handed_on(override: Function, position: int, method: Method, inference: Inf
     carrying = [handover for handover in reached if not handover.is_bare]
     if obstacle or not carrying:
         return (unchecked(f"{_title(function)} changes the message or its values", obstacle or function),)
-    is_always = all(isinstance(handover.message, Filled) for handover in reached)
+    is_always = handovers.is_always_filled(reached)
     return merge(
         [handovers.filled_method(method, each.message, is_always=is_always)]
         if isinstance(each.message, Filled)
@@ -78,6 +78,9 @@ def _record_classes(call: Call, inference: Inference) -> list[ClassDef]:
 
 def _as_recorded(handover: Handover, method: Method, inference: Inference) -> Readings:
     """A record class of the project's own may fill the values in as it likes."""
+    if isinstance(handover.message, Altered):
+        cause = Evidence(f"{_title(handover.trace.function)} changes the message", handover.message.place)
+        method = handovers.reworded_method(method, cause)
     for record in _record_classes(handover.call, inference):
         if records.own_filling(record):
             shown = handover.trace.shown_by(record, "getMessage", {"msg": (Part.MESSAGE,), "args": (Part.VALUES,)})
@@ -99,7 +102,10 @@ def _through_process(override: Function, method: Method, inference: Inference) -
         carried = trace.of(message) if message else ()
         if set(carried) != {Part.MESSAGE}:
             change = altered(carried)
-            return unchecked(f"{_title(function)} changes the message", change.place if change else result)
+            cause = Evidence(f"{_title(function)} changes the message", change.place if change else result)
+            if change is None or change.changes_placeholders:
+                return Opaque(cause)
+            return handovers.reworded_method(_accepting(method, function, names[1]), cause)
     return _accepting(method, function, names[1])
 
 

@@ -15,8 +15,9 @@ from lintfront.logcalls.loggers.names import is_test
 from lintfront.logcalls.loggers.subclasses import LoggerClass, installed_classes
 from lintfront.logcalls.loggers.values import Evidence, Logger, LoggerFactory, LoggerType, unchecked
 from lintfront.semantics.inferring.inference import ANYTHING, Inference, Readings, Value, merge
+from lintfront.semantics.inferring.possible_values import possible_values
 from lintfront.semantics.inferring.questions import Mentions, Question
-from lintfront.semantics.inferring.values import Class, External, Function, Instance
+from lintfront.semantics.inferring.values import Builtin, Class, External, Function, Instance
 from lintfront.semantics.source import scopes, search
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import constant_text
@@ -179,11 +180,16 @@ def _assignments(module: Module, inference: Inference) -> Iterator[tuple[_Patch,
         if isinstance(target := assignment.target, Attribute) and assignment.value:
             yield from _assignment(target.owner, target.member.text, assignment.value, inference)
     for owner, name, value in _setattr_calls(module):
-        yield from _assignment(owner, constant_text(name), value, inference)
+        for each in inference.evaluate(name):
+            yield from _assignment(
+                owner, constant_text(each.literal) if isinstance(each, Builtin) else None, value, inference
+            )
 
 
 def _assignment(owner: Node, name: str | None, value: Node, inference: Inference) -> Iterator[tuple[_Patch, Readings]]:
-    for patched in inference.evaluate(owner):
+    owners = inference.evaluate(owner)
+    # A function may be given the logger whose methods it wraps.
+    for patched in possible_values(owner, inference) if ANYTHING in owners and name in STDLIB.methods else owners:
         match patched:
             case External("logging.LogRecord") if name in ("getMessage", None):
                 yield _Patch(_Kind.REFORMATS), (unchecked("`LogRecord.getMessage` is replaced", owner),)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from lintfront.logcalls.formats import Style
@@ -27,11 +27,12 @@ from lintfront.semantics.source.syntax import (
     Node,
     ParameterKind,
     ShortCircuit,
+    Subscript,
     last_name,
 )
 
 _MAX_DEPTH = 3
-_COPIERS = frozenset({"str", "tuple", "list", "dict"})
+_TEXT_TYPES = ("str", "unicode", "text_type")
 # Given no `%` or brace themselves, these leave a text's placeholders as they are.
 _TIDIERS = frozenset({"strip", "lstrip", "rstrip", "replace", "expandtabs", "encode", "decode"})
 
@@ -43,6 +44,10 @@ class Part(Enum):
     """Perhaps with text around it that holds no placeholders."""
     VALUES = auto()
     KEYWORDS = auto()
+    FIRST_VALUE = auto()
+    """Which a logger may take for a mapping."""
+    SHOWN = auto()
+    """One of the values, or all of them as one text."""
     NONE = auto()
 
 
@@ -51,9 +56,11 @@ class Filled:
     """The message with the values in it, or an object that fills them in when it is shown."""
 
     style: Style
-    takes_keywords: bool
-    is_lazy: bool
+    """Plain if they are put after it, as `print` does."""
     place: Node = field(compare=False)
+    takes_keywords: bool = False
+    takes_mapping: bool = False
+    is_lazy: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,8 @@ class Altered:
     """Something made from the message or the values, in a way that isn't followed."""
 
     place: Node
+    changes_placeholders: bool = False
+    """Whether it is seen to add some, or to fill some in."""
 
 
 Carried = tuple[Part | Filled | Altered, ...]
@@ -110,12 +119,12 @@ class Trace:
         match self.inference.classes.own_attribute(definition, method):
             case [Function(definition=shows)] if shows.parameters:
                 own = {f"{shows.parameters[0].name}.{name}": carried for name, carried in attributes.items()}
-                shown = Trace(shows, own, self.inference, self._depth + 1).results()
-                if any(isinstance(each, Filled) for each in shown) and not altered(shown):
-                    return tuple(
-                        Filled(each.style, each.takes_keywords, True, each.place) if isinstance(each, Filled) else each
-                        for each in shown
-                    )
+                trace = Trace(shows, own, self.inference, self._depth + 1)
+                # What it returns when filling has failed says nothing about the style.
+                results = [r for r in shows.results if not _is_fallback(r) or filled(trace.of(r))]
+                shown = tuple(dict.fromkeys(each for result in results for each in trace.of(result)))
+                if filled(shown) and not altered(shown):
+                    return tuple(replace(each, is_lazy=True) if isinstance(each, Filled) else each for each in shown)
         return None
 
     def _of(self, node: Node) -> Iterable[Part | Filled | Altered]:
@@ -135,6 +144,10 @@ class Trace:
                 callee=Attribute(member=Name(text="join")) as join, arguments=[Argument(value=Display() as items)]
             ):
                 return self._joined(node, [join.owner, *items.items], "")
+            case Call(callee=Attribute(member=Name(text="join")), arguments=[Argument(value=items)]):
+                return self._all_shown(node, items)
+            case Subscript(indices=[index]) if index.text == "0" and Part.VALUES in self.of(node.owner):
+                return (Part.MESSAGE if Part.MESSAGE in self.of(node.owner) else Part.FIRST_VALUE,)
             case BinaryOperation(operator="%") if Part.MESSAGE in self.of(node.left):
                 return self._filled(node, node.left, Style.PERCENT, self.of(node.right), ())
             case _ if isinstance(node, Comprehension) or node.raw.type == "generator_expression":
@@ -154,6 +167,8 @@ class Trace:
                 return self._given.get(name.text, _NOTHING)
             case scopes.Assigned(Node() as value):
                 return self.of(value)
+            case scopes.Iterated(values) if Part.VALUES in self.of(values):
+                return (Part.SHOWN,)
         if source is None or (statement := source.parent) is None:
             return _NOTHING
         if statement.raw.type == "augmented_assignment":
@@ -176,14 +191,27 @@ class Trace:
             texts = [constant_text(argument) for argument in arguments]
             if callee.member.text in _TIDIERS and not any(text is None or _has_specials(text) for text in texts):
                 return self.of(callee.owner)
-        if callee.text in _COPIERS and len(arguments) == 1 and not scopes.lookup(callee.text, call):
-            carried = self.of(arguments[0])
-            is_copy = (callee.text == "str") == is_message(carried)
-            return carried if is_copy else self._made_from(call, arguments)
+        if arguments and self._is_copy(call, self.of(arguments[-1])):
+            return self.of(arguments[-1])
         unfollowed = self._made_from(call, [callee, *arguments])
         if unfollowed == _NOTHING or not (callees := self.inference.evaluate(callee)):
             return unfollowed
         return tuple(each for value in callees for each in self._returned_by(value, call) or unfollowed)
+
+    def _is_copy(self, call: Call, carried: Carried) -> bool:
+        """Whether it only gives its last argument another type, as `str(message)` and `map(repr, values)` do."""
+        name, count = last_name(call.callee), len(call.arguments)
+        if Part.VALUES in carried:
+            return (name, count) in (("tuple", 1), ("list", 1), ("map", 2))
+        return count == 1 and name in (("dict",) if Part.KEYWORDS in carried else _TEXT_TYPES)
+
+    def _all_shown(self, join: Node, items: Node) -> Carried:
+        """`" ".join(map(str, values))`, perhaps with the message among them."""
+        parts = {each for name in _variables(items) if isinstance(name, Name) for each in self.of(name)}
+        is_formatted = any(filled(self.of(part)) for part in items.walk() if isinstance(part, Call | BinaryOperation))
+        if Part.VALUES not in parts or is_formatted or not all(isinstance(each, Part) for each in parts):
+            return self._made_from(join, [items])
+        return (Filled(Style.PLAIN, join) if Part.MESSAGE in parts else Part.SHOWN,)
 
     def _returned_by(self, callee: Value, call: Call) -> Carried | None:
         if isinstance(callee, Function):
@@ -215,19 +243,20 @@ class Trace:
         self, place: Node, text: Node, style: Style, values: Iterable[object], fields: Iterable[object]
     ) -> Carried:
         given, named = set(values), set(fields)
-        is_followed = given - {Part.NONE} == {Part.VALUES} and named <= {Part.KEYWORDS, Part.NONE}
+        is_followed = given - {Part.NONE} == {Part.VALUES}
         # Other values that fill fields leave no way to tell which fields the message may have.
-        if not is_followed or named == {Part.NONE} or self.of(text) != (Part.MESSAGE,):
-            return (Altered(place),)
-        return (Filled(style, Part.KEYWORDS in named, False, place),)
+        has_other_fields = named == {Part.NONE} or not named <= {Part.KEYWORDS, Part.FIRST_VALUE, Part.NONE}
+        if not is_followed or has_other_fields or self.of(text) != (Part.MESSAGE,):
+            return (Altered(place, changes_placeholders=style is Style.PERCENT or bool(given)),)
+        return (Filled(style, place, Part.KEYWORDS in named, Part.FIRST_VALUE in named),)
 
     def _each_converted(self, comprehension: Node) -> Carried:
         """`[safe(value) for value in values]` still has one item for each."""
         clauses = [child for child in comprehension.raw.named_children if child.type.endswith("_clause")]
-        sources = {each for name in _variables(comprehension) for each in self.of(name) if isinstance(each, Part)}
-        sources.discard(Part.NONE)
-        if sources == {Part.KEYWORDS} or (sources == {Part.VALUES} and len(clauses) == 1):
-            return (*sources,)
+        sources = {self.of(name) for name in _variables(comprehension)} - {_NOTHING, (Part.SHOWN,)}
+        match list(sources):
+            case [source] if source == (Part.KEYWORDS,) or (Part.VALUES in source and len(clauses) == 1):
+                return source
         return self._made_from(comprehension, _variables(comprehension))
 
     def _joined(self, place: Node, values: list[Node], text: str) -> Carried:
@@ -235,12 +264,16 @@ class Trace:
         held = [carried for carried in map(self.of, values) if set(carried) - {Part.NONE, Part.KEYWORDS}]
         if not held:
             return _NOTHING
+        parts = {each for carried in held for each in carried} - {Part.NONE}
+        if Part.SHOWN in parts and parts <= {Part.SHOWN, Part.MESSAGE, Filled(Style.PLAIN, place)}:
+            has_message = parts != {Part.SHOWN} or self.holders(Part.MESSAGE) == self.holders(Part.VALUES)
+            return (Filled(Style.PLAIN, place) if has_message else Part.SHOWN,)
         if len(held) > 1 or Part.VALUES in held[0]:
-            return (Altered(place),)
+            return (Altered(place, changes_placeholders=_has_specials(text)),)
         others = merge(self.inference.evaluate(value) for value in values if self.of(value) is not held[0])
         written = (written_template(other.literal) for other in others if isinstance(other, Builtin) and other.literal)
         adds_placeholders = _has_specials(text) or any(other and _has_specials(other.text) for other in written)
-        return tuple(Altered(place) if each is Part.MESSAGE and adds_placeholders else each for each in held[0])
+        return tuple(Altered(place, True) if each is Part.MESSAGE and adds_placeholders else each for each in held[0])
 
     def _made_from(self, place: Node, parts: Iterable[Node]) -> Carried:
         carried = [each for part in parts for each in self.of(part) if each not in (Part.NONE, Part.KEYWORDS)]
@@ -252,6 +285,14 @@ class Trace:
 
 def altered(carried: Iterable[object]) -> Altered | None:
     return next((each for each in carried if isinstance(each, Altered)), None)
+
+
+def filled(carried: Iterable[object]) -> list[Filled]:
+    return [each for each in carried if isinstance(each, Filled)]
+
+
+def _is_fallback(node: Node) -> bool:
+    return any(raw.type == "except_clause" for raw in node.module.ancestors(node.raw))
 
 
 def is_message(carried: Carried) -> bool:

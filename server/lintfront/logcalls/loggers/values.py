@@ -40,6 +40,11 @@ class Method(Value):
     """False if its dialect is only a guess. Then no finding is an error, and no fix is safe."""
 
 
+def unresolved(name: str, dialect: Dialect, cause: Evidence, signature: Signature) -> Method:
+    """A method of which the dialect says only what is known. How it takes a call is left to `witnesses`."""
+    return Method(name, dialect, signature, cause, is_exact=False, doubt=cause, is_resolved=False)
+
+
 @dataclass(frozen=True)
 class MissingMethod(Value):
     name: str
@@ -52,7 +57,7 @@ class MissingMethod(Value):
 
 @dataclass(frozen=True)
 class Opaque(Value):
-    """Something whose calls aren't checked, and about which nothing is guessed either."""
+    """Something that isn't for logging, or that does things to a call which can't be followed."""
 
     cause: Evidence | None
     """None if it isn't for logging."""

@@ -6,18 +6,30 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from lintfront.logcalls.dialects import LEVEL_NAMES, Signature
-from lintfront.logcalls.loggers import handovers
+from lintfront.logcalls.dialects import JOINING, LEVEL_NAMES, STDLIB, UNRESOLVED, Signature
+from lintfront.logcalls.loggers import handovers, homemade
 from lintfront.logcalls.loggers.handovers import Handover, positional_parameters, starred, uses
+from lintfront.logcalls.loggers.homemade import CACHING_DECORATORS, TRANSPARENT_DECORATORS
 from lintfront.logcalls.loggers.names import mentions_logging
+from lintfront.logcalls.loggers.origins import is_unresolved
 from lintfront.logcalls.loggers.tracing import Altered, Filled, Part, Trace
-from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, Opaque, unchecked
+from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, Opaque, unchecked, unresolved
 from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
-from lintfront.semantics.inferring.values import Function, Partial
-from lintfront.semantics.source.syntax import Attribute, Call, FunctionDef, Name, Node, ParameterKind, last_name
+from lintfront.semantics.inferring.values import External, Function, Partial
+from lintfront.semantics.source.strings import constant_text
+from lintfront.semantics.source.syntax import (
+    Assignment,
+    Attribute,
+    Call,
+    FunctionDef,
+    Name,
+    Node,
+    ParameterKind,
+    Subscript,
+    last_name,
+)
 
-_CACHING_DECORATORS = frozenset({"cache", "lru_cache"})
-TRANSPARENT_DECORATORS = _CACHING_DECORATORS | {"classmethod", "final", "override", "staticmethod", "wraps"}
+_RECORD_OPTIONS = STDLIB.methods["info"].keywords or ()
 
 MethodsOf = Callable[[Call], Sequence[Value]]
 
@@ -65,29 +77,61 @@ class Wrapper:
         self._positional = positional_parameters(function)
         self._values = starred(function.definition, ParameterKind.VARIADIC)
         self._rest = starred(function.definition, ParameterKind.KEYWORDS)
+        self._is_named = _is_named(function.definition.name)
 
     def readings(self) -> Readings:
         """The function as a logging method."""
         name = self._definition.name
-        if not (self._values or (self._rest and self._positional)):
-            return (NOT_LOGGING,)
-        trace = trace_of(self._function, self._inference)
-        reached, obstacle = (
-            handovers.follow(trace, self._is_logged) if self._values else (self._with_fields(trace), None)
-        )
-        carrying = [handover for handover in reached if not (handover.is_bare and self._values)]
+        if not self._values:
+            return self._without_values() if self._positional else (NOT_LOGGING,)
+        reached, obstacle = handovers.follow(trace_of(self._function, self._inference), self._is_logged)
+        carrying = [handover for handover in reached if not handover.is_bare]
         # Any function may log its arguments. It wraps the logger if it unpacks them, or is named for logging.
-        is_named = name in LEVEL_NAMES or mentions_logging(name)
-        if not any(is_named or not isinstance(each.message, Altered) or _unpacks(each.call) for each in carrying):
+        if not any(self._is_named or not isinstance(each.message, Altered) or _unpacks(each.call) for each in carrying):
             return (NOT_LOGGING,)
         if obstacle:
-            return (unchecked(f"{name}() changes its message or its values", obstacle),)
-        if self._definition.decorator_names - TRANSPARENT_DECORATORS:
-            return (unchecked(f"a decorator may change the arguments of {name}()", self._definition.decorators[0]),)
-        is_always_filled = all(isinstance(handover.message, Filled) for handover in reached)
+            return (self._unfollowed(f"{name}() changes its message or its values", obstacle),)
+        return self._through(carrying, is_always_filled=handovers.is_always_filled(reached))
+
+    def _through(self, reached: list[Handover], *, is_always_filled: bool = False) -> Readings:
+        definition = self._definition
+        if definition.decorator_names - TRANSPARENT_DECORATORS:
+            return (
+                unchecked(f"a decorator may change the arguments of {definition.name}()", definition.decorators[0]),
+            )
         return merge(
             (self._seen_through(each, target, is_always_filled=is_always_filled) for target in self._targets(each))
-            for each in carrying
+            for each in reached
+        )
+
+    def _unfollowed(self, reason: str, place: Node) -> Method:
+        return homemade.unfollowed(self._function, message_position(self._function), Evidence(reason, place))
+
+    def _without_values(self) -> Readings:
+        if self._rest and (reached := self._with_fields(trace_of(self._function, self._inference))):
+            return self._through(reached)
+        is_plain = not self._definition.decorator_names - TRANSPARENT_DECORATORS
+        for position, parameter in enumerate(self._positional if is_plain else ()):
+            if self._only_logs(parameter.name):
+                return (homemade.plain(self._function, position),)
+        return (NOT_LOGGING,)
+
+    def _only_logs(self, parameter: str) -> bool:
+        """Whether all that it does with the parameter is to log it as the message, with no values."""
+        calls = [use.parent for use in uses(self._definition, parameter)]
+        # Looking at the names first spares resolving the calls in every function.
+        named = [call for call in calls if isinstance(call, Call) and _is_named(last_name(call.callee))]
+        return 0 < len(named) == len(calls) and all(self._logs_as_written(call, parameter) for call in named)
+
+    def _logs_as_written(self, call: Call, message: str) -> bool:
+        passed = [argument.value.text for argument in call.positional]
+        methods = self._methods_of(call) if passed[-1:] == [message] else ()
+        return bool(methods) and all(
+            isinstance(method, Method)
+            and len(method.signature.leading) == len(passed) - 1
+            and not (method.dialect.always_formats or method.dialect.fills_own_fields)
+            and not (len(call.arguments) > len(passed) and method.signature.keywords is None)
+            for method in methods
         )
 
     def _with_fields(self, trace: Trace) -> list[Handover]:
@@ -109,6 +153,20 @@ class Wrapper:
         return bool(targets) and all(isinstance(t, Method) or (isinstance(t, Opaque) and t.cause) for t in targets)
 
     def _targets(self, handover: Handover) -> Sequence[Value]:
+        """The logging methods that get the message. Once it is filled in, it doesn't matter where it goes."""
+        targets, callee = self._callees(handover), handover.call.callee
+        as_passed = Signature(leading=("",) * handover.position)
+        if all(isinstance(target, Method) for target in targets) and targets:
+            return targets
+        is_printed = handover.has_values and not handover.is_packed and list(targets) == [External("builtins.print")]
+        if self._is_named and (is_printed or isinstance(handover.message, Filled)):
+            return [Method("print", JOINING, as_passed, Evidence("it is printed", callee))]
+        if handover.has_values and last_name(callee) in {*LEVEL_NAMES, "log"} and all(map(is_unresolved, targets)):
+            cause = Evidence(f"nothing shows what `{callee.text}` is", callee)
+            return [unresolved(last_name(callee), UNRESOLVED, cause, as_passed)]
+        return targets
+
+    def _callees(self, handover: Handover) -> Sequence[Value]:
         callee, inference = handover.call.callee, self._inference
         if not isinstance(callee, Attribute):
             return self._methods_of(handover.call)
@@ -133,15 +191,17 @@ class Wrapper:
 
     def _seen_through(self, handover: Handover, target: Value, *, is_always_filled: bool) -> Value:
         if not isinstance(target, Method):
-            return target
+            cause = target.cause if isinstance(target, Opaque) else None
+            return homemade.unfollowed(self._function, message_position(self._function), cause) if cause else target
         definition, call, inner = self._definition, handover.call, target.signature
         filled = handover.message if isinstance(handover.message, Filled) else None
         is_last = handover.is_packed or len(call.positional) <= handover.position + 1 + bool(self._positional)
         if not filled and (handover.position != len(inner.leading) or not is_last):
-            return unchecked(f"{definition.name}() adds to the arguments that it is given", call)
-        rest_uses = uses(definition, self._rest or "")
+            return self._unfollowed(f"{definition.name}() adds to the arguments that it is given", call)
+        # Setting an item, as `kwargs["exc_info"] = True` does, takes no field away.
+        rest_uses = (use for use in uses(definition, self._rest or "") if not _is_given_item(use))
         if not filled and target.dialect.keywords_are_fields and not all(map(handovers.is_unpacked, rest_uses)):
-            return unchecked(f"{definition.name}() changes the keywords that fill its message", call)
+            return self._unfollowed(f"{definition.name}() changes the keywords that fill its message", call)
         position = message_position(self._function)
         message = self._positional[position] if self._positional else None
         signature = replace(
@@ -155,11 +215,16 @@ class Wrapper:
             reserved_keywords=self._reserved_keywords(handover, inner),
             supplied_fields=inner.supplied_fields | {a.keyword for a in call.arguments if a.keyword},
             has_integer_level=False,
-            is_cached=inner.is_cached or bool(definition.decorator_names & _CACHING_DECORATORS),
+            is_cached=inner.is_cached or bool(definition.decorator_names & CACHING_DECORATORS),
             reads_message=inner.reads_message or bool(message and _is_read(handover, definition, message.name)),
         )
         evidence = Evidence(f"{definition.name}() passes its arguments on to {call.callee.text}()", call)
-        method = Method(definition.name, target.dialect, signature, evidence, is_exact=False, doubt=target.doubt)
+        if target.evidence.reason == handovers.FILLED_IN:
+            evidence = target.evidence
+        method = replace(target, name=definition.name, signature=signature, evidence=evidence, is_exact=False)
+        if isinstance(handover.message, Altered):
+            cause = Evidence(f"{definition.name}() changes its message", handover.message.place)
+            return handovers.reworded_method(method, cause)
         return handovers.filled_method(method, filled, is_always=is_always_filled) if filled else method
 
     def _keywords(self, handover: Handover, accepted: frozenset[str] | None) -> frozenset[str] | None:
@@ -183,6 +248,16 @@ class Wrapper:
         unpacked = (handover.trace.of(argument.value) for argument in handover.call.arguments if argument.stars == 2)
         is_passed = handover.trace.function == self._definition and (Part.KEYWORDS,) in unpacked
         return handovers.taken_keywords(self._definition, self._rest) if is_passed and self._rest else None
+
+
+def _is_named(function: str) -> bool:
+    return function.strip("_") in LEVEL_NAMES or mentions_logging(function)
+
+
+def _is_given_item(mapping: Node) -> bool:
+    item = mapping.parent
+    store = item.parent if isinstance(item, Subscript) and constant_text(item.indices[0]) in _RECORD_OPTIONS else None
+    return isinstance(store, Assignment) and store.target == item
 
 
 def _unpacks(call: Call) -> bool:

@@ -72,7 +72,7 @@ def _surplus(call: LogCall) -> Finding | None:
     parsed, template = call.format, call.template
     if parsed is None or template is None or template.may_hide_placeholders:
         return None
-    if call.style is Style.PERCENT and parsed.named:
+    if parsed.named and not call.dialect.keywords_are_fields:
         return None
     # `"{} rows" if count else "no rows"` is sound where a spare argument does no harm.
     if call.is_one_branch and call.dialect.ignores_surplus:

@@ -86,7 +86,7 @@ def check_keywords(call: LogCall) -> Finding | None:
 def _never_filled(call: LogCall) -> Finding | None:
     message, after = call.arguments.message, call.arguments.after_message
     meant = prose.percent_placeholders(call.text) or prose.brace_placeholders(call.text)
-    if message is None or not meant or not after or (len(after) != len(meant) and call.mapping is None):
+    if message is None or not meant or not after or (len(after) > len(meant) and call.mapping is None):
         return None
     return RULE.finding(
         f"`{call.method.name}` fills no placeholders, so {call.quote(meant[0].span)} is logged as it stands",
@@ -104,7 +104,7 @@ def _fill_first(call: LogCall, message: Argument, meant: list[Placeholder]) -> l
         return []
     if parsed.error or len(parsed.placeholders) != len(meant) or search.comments(call.node.module, between):
         return []
-    if parsed.named and (style is Style.BRACE or not call.mapping):
+    if (style is Style.BRACE or not call.mapping) if parsed.named else len(after) != len(meant):
         return []
     if style is Style.BRACE:
         opening, closing = ".format(", ")"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from lintfront.semantics.source import search
+from lintfront.semantics.source.strings import constant_text
 from lintfront.semantics.source.syntax import Call, Comparison, Node, Raw, code_children, view
 from lintfront.text import Span
 
@@ -33,6 +34,15 @@ def condition(node: Node) -> Node | None:
     holder = next((outer for outer, inner in reversed(list(pairwise(ancestors))) if inner.type == "block"), None)
     raw = holder.child_by_field_name("condition") if holder and holder.type in ("if_statement", "elif_clause") else None
     return view(raw, node.module) if raw else None
+
+
+def compared_texts(node: Node) -> Iterator[tuple[str, bool]]:
+    """For each `if x == "text"` around the node: that text, and whether the node runs if they are equal."""
+    for outer, inner in pairwise([*node.module.ancestors(node.raw), node.raw]):
+        test = outer.child_by_field_name("condition") if outer.type in ("if_statement", "elif_clause") else None
+        match test.children if test and test != inner else ():
+            case [_, sign, right] if sign.type in ("==", "!=") and (text := constant_text(view(right, node.module))):
+                yield text, (inner.type == "block") == (sign.type == "==")
 
 
 def is_called(node: Node) -> bool:

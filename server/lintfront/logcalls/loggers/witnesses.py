@@ -1,0 +1,188 @@
+"""How an unresolved method takes a call, going by that call and by the method's other calls.
+
+A call is a witness for the dialect in which it is correct. It says nothing about the logger's other methods.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from lintfront.logcalls import prose
+from lintfront.logcalls.dialects import LOGURU, PLAIN, STDLIB_LIKE, TWISTED, UNRESOLVED
+from lintfront.logcalls.formats import Style, parse
+from lintfront.logcalls.loggers.setting_names import logger_name, receiver_of
+from lintfront.logcalls.loggers.values import Method
+from lintfront.logcalls.template import written_template
+from lintfront.semantics.inferring.inference import Inference
+from lintfront.semantics.inferring.questions import Question
+from lintfront.semantics.source import scopes, search
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.syntax import Attribute, Call, Name, last_name
+
+_MAX_FILES = 30
+# A logger may take both styles. One that has at least this share of the calls is not taken for a slip.
+_RAREST_STYLE = 0.1
+_ANY_CONVERSION = re.compile(r"%%|(%[-#0-9.]*[A-Za-z])")
+
+_GUESSED = {
+    Style.PERCENT: replace(STDLIB_LIKE, name="%-style", family="", is_configurable=True, on_failure="formatting fails"),
+    Style.BRACE: replace(
+        LOGURU,
+        name="{}-style",
+        family="",
+        is_configurable=True,
+        on_failure="formatting fails",
+        traceback_option=None,
+        supplied_fields=TWISTED.supplied_fields | {"log_failure"},
+    ),
+}
+_SETTING_VALUES = {Style.PERCENT: "stdlib", Style.BRACE: "str-format", Style.PLAIN: "print"}
+
+
+@dataclass(frozen=True)
+class WrittenCall:
+    """What a call shows by itself."""
+
+    call: Call
+    position: int = 0
+    """Of the message."""
+
+    @cached_property
+    def text(self) -> str | None:
+        message = self.call.positional[self.position : self.position + 1]
+        template = written_template(message[0].value) if message else None
+        return template.text if template else None
+
+    @property
+    def value_count(self) -> int:
+        return max(len(self.call.positional) - self.position - 1, 0)
+
+    @property
+    def has_placeholders(self) -> bool:
+        return bool(self.text and (prose.percent_placeholders(self.text) or prose.brace_placeholders(self.text)))
+
+    @property
+    def has_something_to_fill(self) -> bool:
+        return self.text is not None and (self.value_count > 0 or self.has_placeholders)
+
+    @cached_property
+    def attempted(self) -> Style:
+        """The style in which it has placeholders for its values."""
+        if not (self.text and self.value_count):
+            return Style.PLAIN
+        if prose.percent_placeholders(self.text):
+            return Style.PERCENT
+        return Style.BRACE if parse(self.text, Style.BRACE).positional else Style.PLAIN
+
+    @cached_property
+    def witnessed(self) -> Style | None:
+        """The style in which it is correct, if it says anything about that."""
+        call, count = self.call, self.value_count
+        if any(argument.stars for argument in call.arguments):
+            return None
+        if self.text is None:
+            first = call.positional[self.position].value if count else None
+            return Style.PLAIN if isinstance(first, Name) and scopes.is_caught(first.text, first) else None
+        percent, braces = parse(self.text, Style.PERCENT), parse(self.text, Style.BRACE)
+        if count and not percent.error and count == (1 if percent.named else percent.value_count):
+            return Style.PERCENT
+        fields_are_given = all(call.keyword(str(field.key)) for field in braces.named)
+        if braces.placeholders and not braces.error and braces.value_count == count and fields_are_given:
+            return Style.BRACE
+        return Style.PLAIN if count and self.attempted is Style.PLAIN else None
+
+    @property
+    def has_own_conversions(self) -> bool:
+        """Whether it is consistent but for a letter that Python lacks, such as `%q`."""
+        text = self.text or ""
+        error = parse(text, Style.PERCENT).error
+        is_letter = error is not None and text[error.span.start + 1 :][:1].isalpha()
+        return is_letter and self.value_count == len(list(filter(None, _ANY_CONVERSION.findall(text))))
+
+
+def readings(call: Call, method: Method, inference: Inference) -> list[Method]:
+    """One for each style that is left possible. None at all if even the call's own style may mislead."""
+    written = WrittenCall(call, len(method.signature.leading))
+    dialect, attempted = method.dialect, written.attempted
+    if written.has_own_conversions:
+        return []
+    if not written.value_count and dialect.fills_own_fields and "{" in (written.text or ""):
+        return []
+    if dialect.style is not Style.PLAIN:
+        # Its values reach a known logger, though the message may be put into that logger's style on the way.
+        return [method if attempted in (Style.PLAIN, dialect.style) else replace(method, dialect=_GUESSED[attempted])]
+    styles = _proven(written, inference)
+    if not styles and dialect is not UNRESOLVED and written.has_placeholders and written.witnessed is None:
+        # Its code may add values of its own, unless some call shows that the placeholders and the values match.
+        is_shown = attempted is not Style.PLAIN and tally(written, inference, of_any_method=True)[attempted]
+        styles = [attempted] if is_shown else []
+        return [replace(method, dialect=_GUESSED[style]) for style in styles]
+    return [replace(method, dialect=_GUESSED.get(style, dialect)) for style in styles or [attempted]]
+
+
+def likeliest_setting(call: Call, method: Method, inference: Inference) -> str:
+    """The value for the `loggers` setting that suits most of the logger's calls."""
+    if method.dialect.style is not Style.PLAIN:
+        return _SETTING_VALUES[method.dialect.style]
+    counts = tally(WrittenCall(call, len(method.signature.leading)), inference, of_any_method=True)
+    return _SETTING_VALUES[max(_SETTING_VALUES, key=counts.__getitem__)]
+
+
+def _proven(written: WrittenCall, inference: Inference) -> list[Style]:
+    """Other files are read only for a call that those beside it don't bear out."""
+    own = written.witnessed
+    styles = _leading(tally(written, inference, in_project=False))
+    is_borne_out = own in styles or not (written.has_something_to_fill or len(written.call.arguments) > 1)
+    return styles if is_borne_out or not written.value_count else _leading(tally(written, inference))
+
+
+def _leading(counts: Counter[Style]) -> list[Style]:
+    """Print-style calls are the commonest slip, so a style is proven only if it has more calls than those."""
+    most = max(counts[style] for style in _GUESSED)
+    is_slip = {style: counts[style] < most and counts[style] <= max(most * _RAREST_STYLE, 1) for style in _GUESSED}
+    return [style for style in _GUESSED if not is_slip[style]] if most > counts[Style.PLAIN] else []
+
+
+def tally(
+    written: WrittenCall, inference: Inference, *, of_any_method: bool = False, in_project: bool = True
+) -> Counter[Style]:
+    """How many calls of the same method witness each style, the call itself included."""
+    call, receiver = written.call, receiver_of(written.call)
+    own, is_method = last_name(call.callee), isinstance(call.callee, Attribute)
+    methods = tuple(PLAIN.methods) if of_any_method and is_method and own in PLAIN.methods else (own,)
+    calls = _Calls(logger_name(receiver, inference), receiver.text if is_method else "", methods, written.position)
+    others = calls.survey(inference) if in_project else {}
+    counts = (each for path, each in others.items() if path != call.module.path)
+    return sum(counts, calls.summarize(call.module, inference))
+
+
+@dataclass(frozen=True)
+class _Calls(Question[Counter[Style]]):
+    logger: str
+    receiver: str
+    """As it is written; empty for a function."""
+    methods: tuple[str, ...]
+    position: int
+
+    def patterns(self) -> list[re.Pattern[str]]:
+        callee = rf"{re.escape(self.receiver + '.' if self.receiver else '')}(?:{'|'.join(self.methods)})"
+        return [re.compile(rf"""{callee}\((?:[^,\n]*,){{{self.position}}}\s*(?:_\()?f?["'][^\n]*["']\)?,""")]
+
+    def summarize(self, module: Module, inference: Inference) -> Counter[Style]:
+        def count() -> Counter[Style]:
+            calls = (call for method in self.methods for call in search.calls_to(module, method))
+            alike = (call for call in calls if not self.receiver or receiver_of(call).text == self.receiver)
+            return Counter(
+                style
+                for call in alike
+                if (style := WrittenCall(call, self.position).witnessed)
+                and logger_name(receiver_of(call), inference) == self.logger
+            )
+
+        return inference.remember_any((self, module), count, module, otherwise=Counter())
+
+    def most_files(self) -> int:
+        return _MAX_FILES
