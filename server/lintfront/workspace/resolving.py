@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,16 +11,80 @@ from lintfront.ci.plan import version_warnings
 from lintfront.ci.precommit import PRE_COMMIT_CONFIG
 from lintfront.errors import LintfrontError
 from lintfront.migration.batch.mechanical import Mechanic
+from lintfront.migration.branches.clean_merges import judge_clean_merges
 from lintfront.migration.branches.conflicts import Conflict, Result, Settled, conflicts, settle_config, settle_source
+from lintfront.migration.branches.merging import Sides
+from lintfront.migration.branches.operation import Operation, merged_by_head
 from lintfront.migration.codebase import Codebase
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
+from lintfront.tools.user_git import run_as_user
 from lintfront.workspace.project import Project
 from lintfront.workspace.workspace import Workspace
 
-__all__ = ["Result", "resolve_conflicts"]
+__all__ = ["Result", "Settled", "resolve", "resolve_and_continue"]
 
 
-def resolve_conflicts(workspace: Workspace, folder: Path) -> Iterator[Settled]:
+_DONE = (Result.RESOLVED, Result.MIGRATED)
+
+
+def resolve(workspace: Workspace, folder: Path, *, tidy: bool = False) -> Iterator[Settled]:
+    """Settle the conflicts, and then judge what git merged cleanly."""
+    repository = workspace.project(folder).codebase().require_repository()
+    operation, conflicted = Operation.current(repository), conflicts(repository)
+    yield from _resolve_conflicts(workspace, folder)
+    commits = operation.commits if operation else None if conflicted else merged_by_head(repository)
+    # Ruff needs the configs.
+    if commits and not any(_is_config(each.path) and each.has_markers() for each in conflicted):
+        yield from _judge(workspace, folder, commits, [each.path for each in conflicted], tidy=tidy)
+
+
+def resolve_and_continue(new_workspace: Callable[[], Workspace], folder: Path) -> Iterator[Settled | str]:
+    """Until the operation ends or needs a person. Texts say how it went. Each commit may bring other configs."""
+    repository = new_workspace().project(folder).codebase().require_repository()
+    if (first := Operation.current(repository)) is None:
+        raise LintfrontError("no merge, rebase or cherry-pick is in progress")
+    while operation := Operation.current(repository):
+        results = list(resolve(new_workspace(), repository.root, tidy=True))
+        yield from results
+        if any(each.result not in _DONE for each in results):
+            cure = "`lintfront resolve --continue` again"
+            yield f"The {operation.command} has stopped. Mend and stage what is listed, then run {cure}."
+            return
+        try:
+            operation.go_on()
+        except LintfrontError:
+            if not conflicts(repository):
+                raise
+        else:
+            if Operation.current(repository):
+                yield f"The {operation.command} has stopped where you asked it to."
+                return
+    # Git didn't stop at the commits that applied cleanly.
+    if first.command != "merge" and repository.commit("HEAD") != first.commits.ours:
+        is_clean = not repository.names("diff", "--cached", "--name-only", "-z")
+        results = list(
+            _judge(new_workspace(), repository.root, first.commits._replace(theirs=first.last), [], tidy=is_clean)
+        )
+        yield from results
+        if any(each.result is Result.MIGRATED for each in results):
+            run_as_user(repository, "commit", "--amend", "--no-edit", "--allow-empty")
+    yield f"The {first.command} is finished."
+
+
+def _judge(
+    workspace: Workspace, folder: Path, commits: Sides[str], conflicted: Sequence[Path], *, tidy: bool
+) -> Iterator[Settled]:
+    workspace.refresh()
+    top = workspace.project(folder).codebase().require_repository().root
+    for project in workspace.by_project(workspace.files(top)):
+        yield from judge_clean_merges(project.codebase(), commits, conflicted, tidy=tidy)
+
+
+def _is_config(path: Path) -> bool:
+    return path.suffix == ".toml" or path.name == PRE_COMMIT_CONFIG
+
+
+def _resolve_conflicts(workspace: Workspace, folder: Path) -> Iterator[Settled]:
     """One file's failure costs only that file."""
     codebase = workspace.project(folder).codebase()
     found = conflicts(codebase.require_repository())

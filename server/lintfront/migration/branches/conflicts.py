@@ -28,6 +28,10 @@ class Result(Enum):
     RESOLVED = auto()
     CONFLICTS_REMAIN = auto()
     LEFT_ALONE = auto()
+    MIGRATED = auto()
+    """Git merged it cleanly, and it needed only the migration's edits."""
+    BROKEN = auto()
+    """Git merged it cleanly, and the result is wrong."""
     FAILED = auto()
 
 
