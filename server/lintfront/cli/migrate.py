@@ -15,6 +15,7 @@ from lintfront.cli.reports import Report
 from lintfront.cli.targets import find_targets, folders_of, install_ruff_option, ruff_option
 from lintfront.errors import LintfrontError
 from lintfront.workspace import Preferences, Workspace
+from lintfront.workspace.committing import commit_plan
 from lintfront.workspace.migrating import Plan, files_matching, plan_for_files
 
 
@@ -26,6 +27,7 @@ from lintfront.workspace.migrating import Plan, files_matching, plan_for_files
 @diff_option
 @click.option("--add-noqa", is_flag=True, help="Suppress the findings that are left, instead of listing them.")
 @click.option("--unsafe-fixes", "unsafe", is_flag=True, help="Include the fixes that may change behaviour.")
+@click.option("--commit", is_flag=True, help="Commit the batch alone, and list it in .git-blame-ignore-revs.")
 @ruff_option
 @install_ruff_option
 def migrate(
@@ -34,6 +36,7 @@ def migrate(
     diff: bool,
     add_noqa: bool,
     unsafe: bool,
+    commit: bool,
     ruff_path: Path | None,
     install_ruff: bool,
 ) -> None:
@@ -47,15 +50,24 @@ def migrate(
     rules = " ".join(rule).replace(",", " ").split()
     if not rules and (rule or not paths):
         raise click.UsageError("Option '--rule' names no rule." if rule else "Missing argument 'PATHS...'.")
+    if commit and diff:
+        raise click.UsageError("--diff writes nothing, so it can't be used with --commit.")
     workspace = Workspace(Preferences(ruff_path=ruff_path, install_ruff=install_ruff), folders_of(paths))
     files = _files(workspace, paths or [workspace.project(Path.cwd()).root])
     with terminal.steps("Migrating") as progress:
         plan = plan_for_files(workspace, files, rules=rules, unsafe=unsafe, add_noqa=add_noqa, progress=progress)
+    # A batch that would fail CI isn't committed, and isn't written either, so that the command can be run again.
+    is_held = commit and bool(plan.left or plan.manual)
+    told = ["Nothing was written or committed, since CI would fail."] * is_held
     if diff:
         print_diff(plan)
-    else:
+    elif not commit:
         plan.apply()
-    _report(plan, rules, is_preview=diff)
+    elif not is_held:
+        told = commit_plan(workspace, plan, paths, rules)
+    _report(plan, rules, is_preview=diff or is_held)
+    for line in told:
+        terminal.echo(line)
     sys.exit(terminal.FINDINGS if plan.left or plan.manual or (diff and plan.changes) else terminal.CLEAN)
 
 

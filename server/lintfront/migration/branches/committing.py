@@ -1,0 +1,63 @@
+"""Committing a batch by itself, and listing that commit for `git blame` to pass over."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from lintfront.errors import LintfrontError
+from lintfront.fixing.saving import save_all
+from lintfront.migration.batch.plan import Plan
+from lintfront.migration.branches.operation import Operation
+from lintfront.text import Source
+from lintfront.tools.git import Repository
+from lintfront.tools.user_git import run_as_user
+
+IGNORED_REVISIONS = ".git-blame-ignore-revs"
+
+
+def require_committable(repository: Repository, plan: Plan) -> None:
+    """Before anything is written. A person's own edits must not end up in a commit that blame passes over."""
+    if operation := Operation.current(repository):
+        raise LintfrontError(f"a {operation.command} is in progress. Finish it before using --commit.")
+    paths = {*plan.files, *_written(plan), repository.root / IGNORED_REVISIONS}
+    listed = repository.names("status", "-z", "--no-renames", "--untracked-files=all")
+    if dirty := sorted(line[3:] for line in listed if repository.root / line[3:] in paths):
+        names = ", ".join(dirty[:3]) + (f" and {len(dirty) - 3:,} more" if dirty[3:] else "")
+        raise LintfrontError(
+            f"--commit takes the batch alone, but you have changed {names}. Commit or stash that first."
+        )
+    run_as_user(repository, "var", "GIT_COMMITTER_IDENT")
+
+
+def commit_batch(repository: Repository, plan: Plan, subject: str) -> str:
+    """Write the plan and make the two commits. Gives the first. Other staged work stays staged."""
+    plan.apply()
+    cure = f"commit them, and add that commit's hash to {IGNORED_REVISIONS}"
+    _commit(repository, _written(plan), subject, f"The batch's files are written. When that is mended, {cure}.")
+    commit, path = repository.commit("HEAD"), repository.root / IGNORED_REVISIONS
+    old = Source.read(path) if path.exists() else None
+    listing = old or Source(path, "")
+    lines = [*filter(None, [listing.text.rstrip("\r\n")]), *[""] * bool(listing.text), f"# {subject}", commit, ""]
+    save_all([(old, listing.with_text(listing.newline.join(lines)))])
+    cure = f"The batch is committed. When that is mended, commit {IGNORED_REVISIONS} too."
+    _commit(repository, [path.resolve()], f"Ignore {commit[:12]} in git blame", cure)
+    return commit
+
+
+def _written(plan: Plan) -> list[Path]:
+    """A config may be a link, and then its target has changed."""
+    return [change.new.path.resolve() for change in plan.changes]
+
+
+def _commit(repository: Repository, paths: Sequence[Path], subject: str, cure: str) -> None:
+    listing = b"\0".join(os.fsencode(f":(literal){repository.relative(path)}") for path in paths)
+    named = ("--pathspec-from-file=-", "--pathspec-file-nul")
+    try:
+        run_as_user(repository, "add", "--force", "--intent-to-add", *named, stdin=listing)
+        run_as_user(
+            repository, "commit", "--quiet", "--only", f"--message={subject}", *named, stdin=listing, attended=True
+        )
+    except LintfrontError as error:
+        raise LintfrontError(f"{error}. {cure}") from None
