@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from lintfront.index import disk
+
 pytest.register_assert_rewrite("tests.marked")
 
 settings.register_profile(
@@ -13,6 +15,13 @@ settings.load_profile("seeded")
 # Lintfront looks for ruff and for packages in the active environment, which would be the one that runs the tests.
 for variable in ("VIRTUAL_ENV", "CONDA_PREFIX"):
     os.environ.pop(variable, None)
+
+
+@pytest.fixture(autouse=True)
+def _configs_settle_at_once(monkeypatch):
+    """Each test has just written its configs. A server in a process of its own still waits for them."""
+    monkeypatch.setattr(disk, "SETTLING_SECONDS", 0)
+    monkeypatch.setattr(disk, "REWRITING_SECONDS", 0)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,7 +1,8 @@
 """What the readers make of a project, as short lines to compare."""
 
 from lintfront.ci.pipelines import Pipelines
-from lintfront.tools.config_files import ConfigFiles, Disk
+from lintfront.index.disk import Footprint
+from lintfront.tools.config_files import ConfigFiles
 from lintfront.tools.git import Repository
 from tests.projects import Project
 
@@ -20,11 +21,11 @@ def lock(version):
 
 class Reading:
     def __init__(self, root, files, folder=".", *, git=False):
-        project, disk = Project(root, {"api/a.py": "", **files}, git=git), Disk()
+        project = Project(root, {"api/a.py": "", **files}, git=git)
         self.root = project.root
         repository = Repository(self.root) if git else None
         self._paths = [project / name for name in files]
-        self._pipelines = Pipelines(self.root, repository, ConfigFiles(disk.read, disk.children, disk.mentions), ())
+        self._pipelines = Pipelines(self.root, repository, ConfigFiles.on_disk(Footprint()), ())
         self.pipeline = self._pipelines.at(project / folder)
 
     def invocations(self):

@@ -1,6 +1,7 @@
 import pytest
 
-from lintfront.tools.config_files import ConfigFiles, Disk
+from lintfront.index.disk import Footprint
+from lintfront.tools.config_files import ConfigFiles
 from lintfront.tools.declared_python import oldest_python
 from tests.projects import Project
 
@@ -9,7 +10,7 @@ CLASSIFIERS = '["Programming Language :: Python :: 3.10", "Programming Language 
 
 def oldest(root, files, folder="."):
     project = Project(root, files, git=False)
-    declared = oldest_python(ConfigFiles(Disk().read), project / folder, project.root)
+    declared = oldest_python(ConfigFiles.on_disk(Footprint()), project / folder, project.root)
     return declared and str(declared)
 
 

@@ -120,6 +120,6 @@ def test_editing_a_module_updates_the_open_files_that_depend_on_it(tmp_path):
     assert woken_by("logs.py") == {main.path}
     assert codes() == ["LF006"]
     project.write({"patch.py": "import logging\nlogging.LogRecord.getMessage = str"})
-    analysis.refresh()
+    analysis.refresh([project.root])
     assert analysis.take_outdated() == {main.path}
     assert codes() == []

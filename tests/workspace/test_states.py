@@ -33,9 +33,8 @@ def codes(checked):
     return [finding.code for finding in checked.findings]
 
 
-def outdated_after(workspace, *changed):
-    """As a watcher would tell it, or else as polling finds it."""
-    workspace.changed(*changed) if changed else workspace.refresh()
+def outdated_after(workspace):
+    workspace.refresh()
     return workspace.take_outdated().open_files
 
 
@@ -136,7 +135,6 @@ def test_several_roots_a_linked_root_and_a_file_outside_them_all(project, tmp_pa
     assert found == [["F401"], [], [], ["F401"], ["F401"]]
 
 
-@pytest.mark.parametrize("watched", [True, False])
 @pytest.mark.parametrize(
     ("name", "text", "state"),
     [
@@ -148,7 +146,7 @@ def test_several_roots_a_linked_root_and_a_file_outside_them_all(project, tmp_pa
         ("new/.gitignore", "b*.py", "ignored"),
     ],
 )
-def test_a_config_change_takes_effect(project, watched, name, text, state):
+def test_a_config_change_takes_effect(project, name, text, state):
     source = project.source("new/b.py" if state == "ignored" else "new/a.py", UNUSED)
     workspace = serving(project, source)
     assert workspace.status(source.path).lint == "migrated"
@@ -156,7 +154,7 @@ def test_a_config_change_takes_effect(project, watched, name, text, state):
 
     project.write({name: text})
 
-    assert outdated_after(workspace, *[project / name] * watched) == {source.path}
+    assert outdated_after(workspace) == {source.path}
     assert workspace.status(source.path).lint == state
 
 

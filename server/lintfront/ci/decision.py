@@ -15,6 +15,7 @@ from lintfront.ci.plan import EAGER_RUFF_CODES, RuffPlan
 from lintfront.ci.probe_tree import PROBE, SENTINEL, probe_tree
 from lintfront.ci.runs import Pipeline, Run
 from lintfront.ci.states import Blocker, Decision, Obstacle
+from lintfront.index.once import Once
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import ConfigFiles, Entry, look_up
@@ -47,9 +48,9 @@ class Decider:
     ) -> None:
         """`opened` are the folders that the user works in."""
         self.root, self.files = root, files
-        self.configs = RuffConfigs(files)
+        self.configs = RuffConfigs(files, repository.root if repository else None)
         self._repository, self._finder, self._opened = repository, finder, opened
-        self._decided: dict[Path, Decision] = {}
+        self._decided: Once[Path, Decision] = Once()
         self._commands: dict[tuple[Run, Path], RuffCommand] = {}
 
     def under(self, files: ConfigFiles) -> Decider:
@@ -58,11 +59,12 @@ class Decider:
 
     def decide(self, paths: Iterable[Path]) -> dict[Path, Decision]:
         """The paths need not exist. Ask about many at once: it costs one start of ruff for each of CI's runs."""
-        paths = list(paths)
-        if undecided := [path for path in paths if path not in self._decided]:
+
+        def decided(undecided: list[Path]) -> dict[Path, Decision]:
             touches = self._probe([path for path in undecided if self._is_adopted(path)])
-            self._decided.update({path: self._decision(path, touches[path]) for path in undecided})
-        return {path: self._given_its_text(self._decided[path], path) for path in paths}
+            return {path: self._decision(path, touches[path]) for path in undecided}
+
+        return {path: self._given_its_text(each, path) for path, each in self._decided.get_many(paths, decided).items()}
 
     def decide_one(self, path: Path) -> Decision:
         return self.decide([path])[path]
@@ -232,7 +234,8 @@ class Decider:
             ruff = self._finder.find(
                 pins, self._pipelines.subprojects(path.parent if pins or not run.origin else run.cwd)
             )
-            command = self._commands[run, path.parent] = RuffCommand(ruff, run.arguments, run.cwd)
+            arguments = self.configs.confined(run.arguments, run.cwd, path)
+            command = self._commands[run, path.parent] = RuffCommand(ruff, arguments, run.cwd)
         return command
 
     def _without_blanket_ignores(self, command: RuffCommand, path: Path) -> RuffCommand:

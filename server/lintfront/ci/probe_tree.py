@@ -51,8 +51,8 @@ class ProbeTree:
         self._write(source.path, source.with_text(text).encode())
 
     def add_repository(self, root: Path) -> None:
-        """Ruff reads `.gitignore` only inside one."""
-        self._mirrored(root / ".git").mkdir(parents=True, exist_ok=True)
+        """Ruff reads `.gitignore` only inside one. This rule ranks below those, and above the user's own."""
+        self._write(root / ".git/info/exclude", b"!*\n")
 
     def touched_by(
         self, command: RuffCommand, paths: Sequence[Path], silenced: Collection[Path], *, are_named: bool

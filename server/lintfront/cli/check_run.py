@@ -79,6 +79,7 @@ class CheckRun:
                 gates[project] = Gate(project, since, files)
             to_check += gates[project].files_to_check() if project in gates else files
         outcome = self.check_all(to_check)
+        outcome.warnings += [warning for project in by_project for warning in project.git_warnings()]
         for project, gate in gates.items():
             if project.linter.baseline:
                 _excuse_unreadable(outcome, {*filterfalse(gate.is_changed, by_project[project])})

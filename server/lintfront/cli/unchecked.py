@@ -29,6 +29,7 @@ class UncheckedRun(CheckRun):
         outcome = Outcome()
         for project, files in self.workspace.by_project(paths).items():
             project.ask_git_about(files)
+            outcome.warnings += project.git_warnings()
         for path in paths:
             try:
                 outcome.include(self.check_text(Source.read(path)))

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
-from lintfront.index.stamps import Stamps
+from lintfront.index.disk import Disk
 from lintfront.text import Source
 
 _IMPORT_SUFFIXES = (".py", ".pth", ".toml", ".cfg")
@@ -20,11 +19,14 @@ class Layout:
     """Where a project's code is. The functions are called again at each look at the disk, so keep them cheap."""
 
     root: Path
+    disk: Disk
     project_files: Callable[[str], Sequence[Path]]
     """The saved Python files whose names end so. Listing a few is much quicker than listing all."""
     takes_buffer: Callable[[Path], bool]
     """Whether an open file would be among those if it were saved."""
     site_dirs: Callable[[], Sequence[Path]] = tuple
+    all_files: Callable[[], Sequence[Path]] = tuple
+    """Of every kind."""
 
 
 class Files:
@@ -33,7 +35,7 @@ class Files:
     def __init__(self, layout: Layout, buffers: Mapping[Path, Source], hidden: Set[Path] = frozenset()) -> None:
         """The `hidden` files count as missing, as for a revision from before they were added."""
         self.layout = layout
-        self.stamps = Stamps()
+        self.disk = layout.disk
         self.trials: dict[Path, Source] = {}
         """Texts that take the place of buffers for a moment."""
         self._buffers, self._hidden = buffers, hidden
@@ -51,17 +53,22 @@ class Files:
         """The file as it was and as it is. Both are None for one that was never read."""
         return (self._sources.pop(path), self.read(path)) if path in self._sources else (None, None)
 
+    def saved_meanwhile(self) -> Iterator[Source]:
+        """Reread the saved files, and give those that something has written since."""
+        for path in [
+            path for path, old in self._sources.items() if not self.is_unsaved(path) and self._saved(path) is not old
+        ]:
+            yield from filter(None, self.reread(path)[1:])
+
     def is_unsaved(self, path: Path) -> bool:
         return path in self.trials or path in self._buffers
 
     def entries(self, folder: Path) -> frozenset[str]:
         """The names in a folder that matter to imports; none if it isn't a folder."""
         if folder not in self._folders:
-            self.stamps.take(folder)
             unsaved = (path for path in self._unsaved() if path.is_relative_to(folder) and path != folder)
             names = {path.parts[len(folder.parts)] for path in unsaved}
-            with suppress(OSError):
-                names.update(os.listdir(folder))  # noqa: PTH208 - only the names are needed, and this is on a hot path
+            names.update(self.disk.names(folder))
             names -= {path.name for path in self._hidden if path.parent == folder}
             self._folders[folder] = frozenset(n for n in names if n.isidentifier() or n.endswith(_IMPORT_SUFFIXES))
         return self._folders[folder]
@@ -75,10 +82,10 @@ class Files:
     def members(self, ending: str = "") -> frozenset[Path]:
         """The project's Python files whose names end so, saved or not."""
         if ending not in self._listings:
-            unsaved = (path for path in self._unsaved() if path.name.endswith(ending or ".py"))
             # Nothing imports a notebook, and what it patches ends with it.
-            saved = (path for path in self.layout.project_files(ending) if not path.name.endswith(".ipynb"))
-            self._listings[ending] = frozenset([*saved, *filter(self.layout.takes_buffer, unsaved)]) - self._hidden
+            saved = frozenset(path for path in self.layout.project_files(ending) if not path.name.endswith(".ipynb"))
+            unsaved = (path for path in self._unsaved() if path.name.endswith(ending or ".py") and path not in saved)
+            self._listings[ending] = saved.union(filter(self.layout.takes_buffer, unsaved)) - self._hidden
         return self._listings[ending]
 
     def recount(self) -> set[Path]:
@@ -93,9 +100,8 @@ class Files:
         return [*self.trials, *list(self._buffers)]
 
     def _saved(self, path: Path) -> Source | None:
-        self.stamps.take(path)
         with suppress(LintfrontError):
-            return None if path in self._hidden else Source.read(path)
+            return None if path in self._hidden else self.disk.read(path)
         return None
 
     def _linked(self, site: Path) -> Iterable[Path]:

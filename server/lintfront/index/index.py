@@ -153,7 +153,7 @@ class Index:
             self.changed(path)
 
     def changed(self, path: Path) -> None:
-        """Take note that a buffer, a file or a folder may have changed."""
+        """Take note that a buffer or its file may have changed."""
         was_unsaved, is_unsaved = path in self._unsaved, self.files.is_unsaved(path)
         (self._unsaved.add if is_unsaved else self._unsaved.discard)(path)
         self._reread(path)
@@ -162,6 +162,11 @@ class Index:
             self._relist([path, *path.parents])
         if was_unsaved != is_unsaved:
             self._recount()
+
+    def changed_on_disk(self, path: Path) -> None:
+        """A file or a folder. Those around it are told of by themselves, if their names have changed."""
+        self._reread(path)
+        self._relist([path])
 
     def refresh(self) -> None:
         """Take note of changes to the project's list of files, and to its environment."""

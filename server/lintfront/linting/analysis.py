@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
+from lintfront.index.disk import Disk
 from lintfront.index.files import Files, Layout
 from lintfront.index.index import Index
 from lintfront.linting import preferred_import, turns
@@ -47,12 +49,14 @@ class Analysis:
     def __init__(
         self,
         root: Path,
+        disk: Disk,
         *,
         project_files: Callable[[str], Sequence[Path]],
         takes_buffer: Callable[[Path], bool] = lambda _: True,
         site_dirs: Callable[[], Sequence[Path]] = tuple,
         top: Path | None = None,
         whole_repository: Callable[[str], Sequence[Path]] | None = None,
+        all_files: Callable[[], Sequence[Path]] = tuple,
         buffers: Mapping[Path, Source] = MappingProxyType({}),
         hidden: frozenset[Path] = frozenset(),
         loggers: Mapping[str, str] = MappingProxyType({}),
@@ -61,11 +65,12 @@ class Analysis:
         is_live: bool = False,
     ) -> None:
         """If it `is_live`, as in a server, it keeps track of what each result rests on."""
-        layout = Layout(root, project_files, takes_buffer, site_dirs)
+        self._layout = layout = Layout(root, disk, project_files, takes_buffer, site_dirs, all_files)
+        self._is_listed = False
         self._repository = replace(layout, root=top or root, project_files=whole_repository or project_files)
         self._buffers, self._loggers, self._preferred_imports = buffers, loggers, preferred_imports
         self._oldest_python, self._is_live = oldest_python, is_live
-        self._index = Index(Files(layout, buffers, hidden), self, is_live=is_live)
+        self._index = Index(Files(replace(layout, project_files=self._listed), buffers, hidden), self, is_live=is_live)
         libraries = KnownLibraries(loggers)
         self._inference = Evaluator(Program(self._index), libraries)
         self._checker = CallChecker(self._inference, libraries, oldest_python)
@@ -80,9 +85,10 @@ class Analysis:
 
     def as_of(self, texts: Mapping[Path, Source | None]) -> Analysis:
         """The same project with these texts in place of the saved files, and without buffers. None is for no file."""
-        layout = self._index.files.layout
+        layout = self._layout
         return Analysis(
             layout.root,
+            layout.disk,
             project_files=layout.project_files,
             takes_buffer=layout.takes_buffer,
             site_dirs=layout.site_dirs,
@@ -135,24 +141,19 @@ class Analysis:
         self._turns.take(survey)
 
     def snapshot(self) -> Files:
-        """Every Python file of the repository as it is now, excluded ones too. An edit can't go by the last poll."""
+        """Every Python file of the repository as it is now, excluded ones too. An edit can't go by the last look."""
         return Files(self._repository, dict(self._buffers))
 
     def changed(self, path: Path) -> None:
-        """Take note that a buffer, a file or a folder may have changed."""
+        """Take note that a buffer was opened, edited or closed."""
+        if self._is_listed and path in self._buffers:
+            self._layout.takes_buffer(path)  # If git has to be asked, then outside the lock.
+        self._turns.take(lambda: self._take_note(self._index.changed, path))
 
-        def take_note() -> None:
-            self._index.changed(path)
-            if path not in self._buffers:
-                self._forget_calls(path)
-                self._index.trim(self._typed_in)
-
-        self._turns.take(take_note)
-
-    def refresh(self) -> None:
-        """Look for changes on disk, for editors that don't report them."""
-        for path in self._index.files.stamps.suspects():
-            self.changed(path)
+    def refresh(self, changed: Iterable[Path]) -> None:
+        """Take note of files and folders that changed on disk. A keystroke can get in between any two."""
+        for path in changed:
+            self._turns.take(partial(self._take_note, self._index.changed_on_disk, path))
         self._turns.take(self._index.refresh)
 
     def take_outdated(self) -> set[Path]:
@@ -186,6 +187,23 @@ class Analysis:
     def before_work(self, path: Path) -> None:
         if self._is_live:
             turns.before_work(path)
+
+    def _listed(self, ending: str) -> Sequence[Path]:
+        def list_files() -> None:
+            self._layout.project_files(ending)
+            for path in list(self._buffers):
+                self._layout.takes_buffer(path)
+            self._is_listed = True
+
+        if not self._is_listed:
+            raise turns.Detour(list_files)
+        return self._layout.project_files(ending)
+
+    def _take_note(self, tell_index: Callable[[Path], None], path: Path) -> None:
+        tell_index(path)
+        if path not in self._buffers:
+            self._forget_calls(path)
+            self._index.trim(self._typed_in)
 
     def _check(self, source: Source, result: _Result) -> Checked:
         with self._index.seeing(source) as is_real, self._index.recorder.recording(is_part=False) as facts:

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
+from lintfront.index.disk import Footprint
 from lintfront.linting.analysis import Analysis
 from lintfront.linting.comparison import UNMISTAKABLE, Rewrite, Sighting
 from lintfront.linting.digest import Digest, gist
 from lintfront.semantics.source.parsing import Module
 from lintfront.text import Source
-from lintfront.tools.config_files import Disk
 from lintfront.tools.git import Repository
 from lintfront.tools.revision import Changes, Revision, moving_with
 
@@ -27,10 +27,15 @@ _CODE_SUFFIXES = (".py", ".pyi", ".pyw", ".ipynb")
 
 class Baseline:
     def __init__(
-        self, name: str, repository: Repository | None, disk: Disk, analysis: Analysis, buffers: Mapping[Path, Source]
+        self,
+        name: str,
+        repository: Repository | None,
+        footprint: Footprint,
+        analysis: Analysis,
+        buffers: Mapping[Path, Source],
     ) -> None:
         """Git isn't run before the revision is needed."""
-        self._name, self._repository, self._disk = name, repository, disk
+        self._name, self._repository, self._footprint = name, repository, footprint
         self._analysis, self._buffers = analysis, buffers
         self._past: Past | None = None
         self._asked_about: set[Path] = set()
@@ -80,7 +85,7 @@ class Baseline:
         if self._repository is None:
             return f"the baseline {self._name} needs a git repository, and the project is not in one"
         try:
-            self._disk.watch(*moving_with(self._repository, self._name))
+            self._footprint.watch(*moving_with(self._repository, self._name))
             return Revision.forked_from(self._repository, self._name)
         except LintfrontError as error:
             return str(error)

@@ -19,6 +19,13 @@ class PutOff(BaseException):
     """This is no time for slow work. It isn't an `Exception`, so that it doesn't pass for a failed check."""
 
 
+class Detour(BaseException):
+    """Work that may run git has to come first. It is done outside the lock, and the turn starts again."""
+
+    def __init__(self, work: Callable[[], object]) -> None:
+        self.work = work
+
+
 @dataclass
 class Keystroke:
     path: Path
@@ -61,13 +68,15 @@ class Turns:
 
     def take(self, work: Callable[[], T]) -> T:
         """Work that gives way is started again, so it must keep what it has done so far."""
-        if _keystroke.get():
-            with self._lock:
-                return work()
         while True:
-            _is_calm.wait()
+            if not _keystroke.get():
+                _is_calm.wait()
             try:
                 with self._lock:
                     return work()
+            except Detour as detour:
+                detour.work()
             except PutOff:
+                if _keystroke.get():
+                    raise
                 raise_if_cancelled()

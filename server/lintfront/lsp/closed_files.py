@@ -13,7 +13,7 @@ from lintfront.lsp.progress import ShowProgress
 from lintfront.lsp.store import DiagnosticStore
 from lintfront.lsp.workers import Workers
 from lintfront.text import Source
-from lintfront.workspace import Checked, Stamps, Workspace
+from lintfront.workspace import Checked, Workspace
 
 _FILES_PER_STEP = 50
 _ORIGIN = "workspace check"
@@ -28,7 +28,6 @@ class ClosedFiles:
         self._is_following = False
         self._covered: dict[Path, Path] = {}
         """The workspace's files: for each real path, the one that the editor knows."""
-        self._stamps = Stamps()
         self._due: set[Path] = set()
         self._must_list = False
         self._task: asyncio.Task[None] | None = None
@@ -44,10 +43,6 @@ class ClosedFiles:
             report(start, len(paths))
             found += await self._check(paths[start : start + _FILES_PER_STEP])
         return len(paths), found
-
-    def changed_on_disk(self) -> list[Path]:
-        """For a worker."""
-        return self._stamps.suspects()
 
     def recheck(self, real_paths: Iterable[Path]) -> None:
         self._due.update(self._covered.keys() & real_paths)
@@ -86,9 +81,7 @@ class ClosedFiles:
 
     async def _check(self, paths: Sequence[Path]) -> int:
         def check() -> list[tuple[Source, Checked]]:
-            for path in paths:
-                self._stamps.take(path)
-            return list(self._workspace.check(path for path in paths if path.exists()))
+            return list(self._workspace.check(path for path in paths if self._workspace.disk.stamp(path)))
 
         async with self._turn:
             paths = [path for path in paths if path in self._covered]

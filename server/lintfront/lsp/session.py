@@ -38,6 +38,8 @@ class Session:
         self.settings = EditorSettings()
         self.workspace = Workspace(self.settings.preferences, is_live=True)
         self.folder_settings: dict[Path, Any] = {}
+        self.disk_event = asyncio.Event()
+        """Set when something may have changed on disk, or in the configs that are open."""
         self.saves = Saves()
         self.hook_runs: dict[Path, asyncio.Task[Any]] = {}
         self.hook_turn = asyncio.Lock()
@@ -59,6 +61,7 @@ class Session:
     def tell_workspace(self, news: Callable[[], object]) -> None:
         """Pass on a change, in order with all others, and then check again whatever it affects."""
         self.follow_up(self.workers.in_order(news))
+        self.disk_event.set()
 
     def follow_up(self, told: asyncio.Future[Any]) -> None:
         self.workers.spawn(self._check_outdated(told))
@@ -75,13 +78,25 @@ class Session:
             await self.client.request(types.WORKSPACE_INLAY_HINT_REFRESH)
 
     def look_at_disk(self) -> None:
-        """For moments when it would be wrong to go by a config that has changed since the last poll."""
-        self.tell_workspace(self.workspace.refresh)
+        """For moments when it would be wrong to go by a config that has changed since the last look."""
+        self.follow_up(self.workers.in_order(self.workspace.refresh))
 
     async def compute(self, document: Document, work: Callable[[File], T]) -> T | None:
         """Answer a request about one version of a document: None if that fails, an error if the text has moved on."""
+        return await self._answer(document, lambda: work(self.workspace.file(document.source)))
+
+    async def plan(self, document: Document, work: Callable[[File], T]) -> T | None:
+        """Like `compute`, for edits: they hold for the disk as it is now, under configs that have settled."""
         try:
-            result = await self.workers.on_request(lambda: work(self.workspace.file(document.source)))
+            return await self._answer(
+                document, lambda: self.workspace.plan(lambda: work(self.workspace.file(document.source)))
+            )
+        finally:
+            self.follow_up(self.workers.in_order(lambda: None))
+
+    async def _answer(self, document: Document, work: Callable[[], T]) -> T | None:
+        try:
+            result = await self.workers.on_request(work)
         except LintfrontError as error:
             if not self.client.has_complained(str(error)):
                 self.client.complain("request", [str(error)])

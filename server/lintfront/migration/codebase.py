@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,7 +20,6 @@ from lintfront.tools import globs
 from lintfront.tools.git import Repository
 from lintfront.tools.revision import Revision
 from lintfront.tools.ruff_arguments import Job, RuffArguments
-from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
 
 _MOST_NAMED = 3
 _SUBMODULE, _NOT_CHECKED_OUT = "160000", "S"
@@ -36,6 +35,8 @@ class Codebase:
     """The Python files that aren't ignored."""
     python_files: Sequence[Path]
     """Also those that our settings ignore, which ruff's config must go on excluding."""
+    listed: Sequence[str]
+    """The names under the root, of every kind of file."""
     buffers: Mapping[Path, Source]
 
     @property
@@ -61,7 +62,7 @@ class Codebase:
     def all_files(self) -> frozenset[Path]:
         """Of every kind, in the whole repository. CI also has those outside a sparse checkout."""
         if self.repository is None:
-            return frozenset([*self.python_files, *_walk(self.root)])
+            return frozenset(self.root / name for name in self.listed)
         listing = self.repository.names("ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
         files = set()
         for line in listing:
@@ -107,9 +108,3 @@ class Codebase:
         command = self.decider.main_command(Job.LINT, sample)
         isolated = replace(command, arguments=RuffArguments(Job.LINT).adding("--isolated"))
         return {*included_globs(command, sample), *included_globs(isolated, sample)}
-
-
-def _walk(root: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if name not in DEFAULT_EXCLUDES]
-        yield from (Path(parent, name) for name in names)

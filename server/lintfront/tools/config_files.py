@@ -14,6 +14,7 @@ import tomli  # Not tomllib: ruff accepts TOML 1.1, which that reads only from P
 
 from lintfront.config import OWN_CONFIG
 from lintfront.errors import LintfrontError
+from lintfront.index.disk import Footprint, Stamp
 from lintfront.text import Source, Span
 from lintfront.tools.toml_spans import Key as Key
 from lintfront.tools.toml_spans import nearest
@@ -47,6 +48,16 @@ class ConfigFiles:
         """As `source`, for a file that is no config: it isn't kept, and its changes don't outdate the configs."""
         self._sources: dict[Path, Source | None] = {}
         self._documents: dict[Path, dict[str, Any]] = {}
+
+    @classmethod
+    def on_disk(cls, footprint: Footprint) -> ConfigFiles:
+        disk = footprint.disk
+        return cls(
+            footprint.read,
+            footprint.children,
+            lambda path, text: _mentions(path, disk.stamp(path), text),
+            lambda path: disk.read(path) if path.is_file() else None,
+        )
 
     def source(self, path: Path) -> Source | None:
         if path not in self._sources:
@@ -89,51 +100,6 @@ class ConfigFiles:
             self._children,
             lambda path, text: text in sources[path].text if path in sources else self.mentions(path, text),
             lambda path: sources.get(path) or self.glance(path),
-        )
-
-
-class Disk:
-    """Remembers how each path looked when it was first used, so that a change shows without a file watcher."""
-
-    def __init__(self) -> None:
-        self._seen: dict[Path, tuple[int, ...] | None] = {}
-        self._listed: dict[tuple[Path, str], frozenset[Path]] = {}
-
-    def exists(self, path: Path) -> bool:
-        if path not in self._seen:
-            self._seen[path] = signature(path)
-        return self._seen[path] is not None
-
-    def watch(self, *paths: Path) -> None:
-        for path in paths:
-            self.exists(path)
-
-    def read(self, path: Path) -> Source | None:
-        return Source.read(path) if self.exists(path) and path.is_file() else None
-
-    def children(self, folder: Path, pattern: str) -> frozenset[Path]:
-        if (folder, pattern) not in self._listed:
-            self._listed[folder, pattern] = _children(folder, pattern)
-        return self._listed[folder, pattern]
-
-    def mentions(self, path: Path, text: str) -> bool:
-        """The answer is of this moment, so the file isn't remembered."""
-        return _mentions(path, signature(path), text)
-
-    def glance(self, path: Path) -> Source | None:
-        return _source(path, signature(path))
-
-    def has_changed(self, path: Path) -> bool:
-        """Also if the path is a folder that came or went with a known file in it, which watchers report as one."""
-        return self._any_changed(lambda known: str(known).startswith(str(path)) or known == path.parent)
-
-    def is_stale(self) -> bool:
-        return self._any_changed(lambda known: True)
-
-    def _any_changed(self, among: Callable[[Path], bool]) -> bool:
-        return any(among(path) and old != signature(path) for path, old in self._seen.copy().items()) or any(
-            among(folder) and old != _children(folder, pattern)
-            for (folder, pattern), old in self._listed.copy().items()
         )
 
 
@@ -206,30 +172,8 @@ def parse_toml(source: Source) -> dict[str, Any]:
         raise LintfrontError(f"cannot parse {source.path}: {error}") from error
 
 
-def signature(path: Path) -> tuple[int, ...] | None:
-    """It differs after any change to the file. None if there is no such path."""
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    # Of a folder, such as `.git`, only its being there matters.
-    return () if path.is_dir() else (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
-
-
-def _children(folder: Path, pattern: str) -> frozenset[Path]:
-    try:
-        return frozenset(folder.glob(pattern))
-    except (OSError, ValueError):
-        return frozenset()
-
-
-@lru_cache(maxsize=16)
-def _source(path: Path, version: tuple[int, ...] | None) -> Source | None:
-    return Source.read(path) if version and path.is_file() else None
-
-
 @lru_cache(maxsize=65536)
-def _mentions(path: Path, version: tuple[int, ...] | None, text: str) -> bool:
+def _mentions(path: Path, version: Stamp | None, text: str) -> bool:
     try:
         if not version or not path.is_file():
             return False

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lintfront.tools.config_files import Disk
+from lintfront.index.disk import Footprint
 
 _LOCAL_NAMES = (".venv", "venv", "env", ".env")
 _SITE_DIRS = (
@@ -29,17 +29,8 @@ class Environment:
     def scripts(self) -> Path:
         return self.prefix / ("Scripts" if sys.platform == "win32" else "bin")
 
-    def site_dirs(self) -> list[Path]:
-        return [folder for pattern in _SITE_DIRS for folder in sorted(self.prefix.glob(pattern))]
 
-
-def environments(
-    root: Path, repository_root: Path, interpreter: Path | None, disk: Disk | None = None
-) -> list[Environment]:
-    return environments_in([root, repository_root], interpreter, disk or Disk())
-
-
-def environments_in(folders: Sequence[Path], interpreter: Path | None, disk: Disk) -> list[Environment]:
+def environments_in(folders: Sequence[Path], interpreter: Path | None, footprint: Footprint) -> list[Environment]:
     """The likeliest first."""
     if interpreter:
         # Not resolved: a virtual environment's interpreter is a link out of it.
@@ -49,16 +40,19 @@ def environments_in(folders: Sequence[Path], interpreter: Path | None, disk: Dis
         Environment(folder / name, chosen=False)
         for folder in dict.fromkeys(folders)
         for name in _LOCAL_NAMES
-        if disk.exists(folder / name / "pyvenv.cfg")
+        if footprint.exists(folder / name / "pyvenv.cfg")
     ]
     # Conda's base environment is often active by default, which says little about this project.
     return [*_active("VIRTUAL_ENV"), *local, *_active("CONDA_PREFIX")]
 
 
-def site_dirs(found: list[Environment]) -> list[Path]:
+def site_dirs(found: list[Environment], footprint: Footprint) -> list[Path]:
     """Without another environment, the project's packages are probably installed beside ours."""
     found = found or [Environment(Path(sys.prefix), chosen=True)]
-    return list(dict.fromkeys(folder.resolve() for environment in found for folder in environment.site_dirs()))
+    folders = (
+        folder for each in found for pattern in _SITE_DIRS for folder in footprint.children(each.prefix, pattern)
+    )
+    return list(dict.fromkeys(folder.resolve() for folder in folders))
 
 
 def _active(variable: str) -> list[Environment]:

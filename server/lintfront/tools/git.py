@@ -6,8 +6,9 @@ A downloaded folder can bring its own git config, so git is never allowed to run
 from __future__ import annotations
 
 import os
+import shlex
 import subprocess
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -60,6 +61,19 @@ class Repository:
         done = self._run("check-ignore", "-z", "--stdin", stdin=listing, ok=(0, 1))
         return {self.root / name for name in _names(done.stdout)}
 
+    def ignored_folders(self) -> set[Path]:
+        listed = self._run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").stdout
+        # The list also has folders that merely hold nothing but ignored files.
+        folders = [self.root / name for name in _names(listed) if name.endswith("/")]
+        return self.ignored(folders) if folders else set()
+
+    def watch_ignore_rules(self, watch: Callable[..., None]) -> None:
+        """The files that decide what is ignored, `.gitignore` aside, and whether git trusts the owner."""
+        personal = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")  # noqa: PTH111
+        watch(personal / "config", personal / "ignore", Path(os.path.expanduser("~/.gitconfig")))  # noqa: PTH111
+        named = self._run("config", "-z", "--path", "core.excludesFile", ok=(0, 1)).stdout
+        watch(*self.git_paths("index", "info/exclude"), *(self.root / name for name in _names(named)))
+
     def commit(self, revision: str) -> str:
         done = self._run("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1))
         if done.returncode:
@@ -106,7 +120,11 @@ class Repository:
 
     def git_path(self, name: str) -> Path:
         """Where a file such as `logs/HEAD` is, in a linked work tree too."""
-        return self.root / os.fsdecode(self._run("rev-parse", "--git-path", name).stdout).removesuffix("\n")
+        return self.git_paths(name)[0]
+
+    def git_paths(self, *names: str) -> list[Path]:
+        listed = self._run("rev-parse", *(word for name in names for word in ("--git-path", name))).stdout
+        return [self.root / name for name in os.fsdecode(listed).split("\n")[:-1]]
 
     def relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
@@ -145,6 +163,9 @@ class Repository:
         if done.returncode not in ok:
             complaint = done.stderr.decode(errors="replace").strip()
             cause = _NO_FETCHING if "promisor" in complaint else complaint.partition("\n")[0].removeprefix("fatal: ")
+            if "safe.directory" in complaint:
+                cure = f"git config --global --add safe.directory {shlex.quote(self.root.as_posix())}"
+                cause = f"it distrusts the folder's owner. To trust it, run: {cure}"
             raise LintfrontError(f"git failed in {self.root}: {cause}")
         return done
 

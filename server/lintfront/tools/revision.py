@@ -90,8 +90,11 @@ class Revision(NamedTuple):
 
 def moving_with(repository: Repository, name: str) -> list[Path]:
     """Files that change whenever the merge base with this revision may have."""
-    head_log, logs = repository.git_path("logs/HEAD"), repository.git_path("logs/refs")
-    return [head_log, head_log.parent.with_name("MERGE_HEAD"), logs / "heads" / name, logs / "remotes" / name]
+    refs = ["HEAD", f"refs/heads/{name}", f"refs/remotes/{name}"]
+    names = [*refs, *(f"logs/{ref}" for ref in refs), "MERGE_HEAD", "reftable/tables.list", "packed-refs"]
+    paths = repository.git_paths(*names)
+    # A linked work tree has a reftable of its own for HEAD, and shares the one beside `packed-refs`.
+    return [*paths, paths[-1].parent / "reftable/tables.list"]
 
 
 def _word(output: bytes) -> str:

@@ -17,9 +17,9 @@ from typing import Any
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix, Severity
+from lintfront.index.disk import stamp
 from lintfront.text import Edit, Source, Span
 from lintfront.tools import process
-from lintfront.tools.config_files import signature
 from lintfront.tools.ruff_arguments import RuffArguments
 
 TIME_LIMIT = 10.0
@@ -168,7 +168,7 @@ def run_ruff(
     cwd = next(folder for folder in (cwd, *cwd.parents) if folder.is_dir())
     time_limit = TIME_LIMIT + file_count * _SECONDS_PER_FILE
     # Otherwise a ruff that hangs would make every save, and every file of a run, wait out the limit again.
-    binary = (path, signature(path))
+    binary = (path, stamp(path))
     if binary in _hung and time.monotonic() < _hung[binary][0]:
         raise process.TimedOut(_hung[binary][1])
     try:

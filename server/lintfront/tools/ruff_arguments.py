@@ -76,7 +76,8 @@ class RuffArguments:
         return [value for option, value in self.options if option == name and value is not None]
 
     def adding(self, name: str, value: str | None = None) -> RuffArguments:
-        return replace(self, options=(*self.options, (name, value)))
+        """Ruff refuses a flag that is given twice."""
+        return self if value is None and self.has(name) else replace(self, options=(*self.options, (name, value)))
 
     def without(self, *names: str) -> RuffArguments:
         return replace(self, options=tuple(option for option in self.options if option[0] not in names))

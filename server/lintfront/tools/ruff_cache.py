@@ -10,17 +10,17 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
+from lintfront.index.disk import Footprint
 from lintfront.tools import process
-from lintfront.tools.config_files import Disk
 
 _TIME_LIMIT = 300.0
 
 
-def installed(disk: Disk) -> list[Path]:
-    return sorted(disk.children(_home(), "[0-9]*/ruff*"))
+def installed(footprint: Footprint) -> list[Path]:
+    return footprint.children(_home(), "[0-9]*/ruff*")
 
 
-def built_for_hooks(disk: Disk) -> list[Path]:
+def built_for_hooks(footprint: Footprint) -> list[Path]:
     """Those in the environments that pre-commit and prek have made."""
     from platformdirs import user_cache_path
 
@@ -30,7 +30,7 @@ def built_for_hooks(disk: Disk) -> list[Path]:
     program = "Scripts/ruff.exe" if sys.platform == "win32" else "bin/ruff"
     places = (("PRE_COMMIT_HOME", cache / "pre-commit", "repo*/py_env-*"), ("PREK_HOME", prek, "hooks/python-*"))
     homes = ((Path(os.environ.get(variable) or default).absolute(), pattern) for variable, default, pattern in places)
-    return [path for home, pattern in homes for path in sorted(disk.children(home, f"{pattern}/{program}"))]
+    return [path for home, pattern in homes for path in footprint.children(home, f"{pattern}/{program}")]
 
 
 def install(specifier: str) -> Path:

@@ -173,14 +173,15 @@ class RuffConfig:
 class RuffConfigs:
     """Finds configs as ruff does: the nearest one applies, and inherits only through `extend`."""
 
-    def __init__(self, files: ConfigFiles) -> None:
-        self._files = files
+    def __init__(self, files: ConfigFiles, top: Path | None = None) -> None:
+        """None is looked for above `top`: CI has only the repository."""
+        self._files, self._top = files, top
         self._nearest: dict[Path, RuffConfig | None] = {}
         self._named: dict[tuple[Path, Path], RuffConfig | None] = {}
 
     def nearest(self, folder: Path) -> RuffConfig | None:
         if folder not in self._nearest:
-            above = None if folder.parent == folder else folder.parent
+            above = None if folder in (folder.parent, self._top) else folder.parent
             self._nearest[folder] = self._in_folder(folder) or (self.nearest(above) if above else None)
         return self._nearest[folder]
 
@@ -205,6 +206,13 @@ class RuffConfigs:
     def used_by(self, arguments: RuffArguments, cwd: Path, path: Path) -> RuffConfig | None:
         """The config that a command applies to a file."""
         return None if arguments.has("--isolated") else self.named_by(arguments, cwd) or self.nearest(path.parent)
+
+    def confined(self, arguments: RuffArguments, cwd: Path, path: Path) -> RuffArguments:
+        """Where the repository has no config for the file, ruff would take one from above it, or the user's own."""
+        if arguments.has("--isolated") or arguments.config_file or self.nearest(path.parent):
+            return arguments
+        fallback = self.nearest(cwd)
+        return arguments.adding("--config", str(fallback.path)) if fallback else arguments.adding("--isolated")
 
     def _in_folder(self, folder: Path) -> RuffConfig | None:
         for name in RUFF_CONFIG_NAMES:

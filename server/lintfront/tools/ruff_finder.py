@@ -10,8 +10,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
+from lintfront.index.disk import Footprint
+from lintfront.index.once import Once
 from lintfront.tools import process, ruff_cache
-from lintfront.tools.config_files import Disk, Place
+from lintfront.tools.config_files import Place
 from lintfront.tools.environment import Environment, environments_in
 from lintfront.tools.ruff import Ruff, run_ruff
 
@@ -49,7 +51,7 @@ def looseness(specifier: str) -> int:
 class RuffFinder:
     def __init__(
         self,
-        disk: Disk,
+        footprint: Footprint,
         cwd: Path,
         *,
         named: Path | None,
@@ -57,17 +59,16 @@ class RuffFinder:
         untrusted: Sequence[Path],
         may_install: bool,
     ) -> None:
-        self._disk, self._cwd, self._named = disk, cwd, named
+        self._footprint, self._cwd, self._named = footprint, cwd, named
         self._interpreter, self._untrusted, self._may_install = interpreter, untrusted, may_install
-        self._probed: dict[Path, Ruff] = {}
-        self._found: dict[object, Ruff] = {}
+        self._probed: Once[Path, Ruff] = Once()
+        self._found: Once[object, Ruff] = Once()
 
     def find(self, pins: Sequence[Pin], folders: Sequence[Path]) -> Ruff:
         """`folders` are those that may hold the project's environment, the innermost first."""
-        key = (*pins, *folders)
-        if key not in self._found:
-            self._found[key] = self._choose(pins, environments_in(folders, self._interpreter, self._disk))
-        return self._found[key]
+        return self._found.get(
+            (*pins, *folders), lambda: self._choose(pins, environments_in(folders, self._interpreter, self._footprint))
+        )
 
     def _choose(self, pins: Sequence[Pin], environments: Sequence[Environment]) -> Ruff:
         usable, failures, fitting = [], [], []
@@ -123,17 +124,17 @@ class RuffFinder:
         if self._named:
             named = Path(os.path.expanduser(self._named))  # noqa: PTH111 (`Path.expanduser` can raise)
             on_path = process.find_on_path(named.name) if len(named.parts) == 1 else None
-            self._disk.watch(named := on_path or named.absolute())
+            self._footprint.watch(named := on_path or named.absolute())
             yield named
             return
         folders = [*(environment.scripts for environment in environments), *process.search_path(), *_OUR_SCRIPTS]
         for folder in dict.fromkeys(folders):
             path = process.executable(folder, "ruff")
-            self._disk.watch(path or folder / "ruff")
+            self._footprint.watch(path or folder / "ruff")
             if path and self._may_run(path, environments):
                 yield path
         if is_pinned:
-            cached = [*ruff_cache.installed(self._disk), *ruff_cache.built_for_hooks(self._disk)]
+            cached = [*ruff_cache.installed(self._footprint), *ruff_cache.built_for_hooks(self._footprint)]
             yield from (path for path in cached if self._may_run(path, environments))
 
     def _may_run(self, path: Path, environments: Sequence[Environment]) -> bool:
@@ -146,16 +147,17 @@ class RuffFinder:
         return not any(place.is_relative_to(untrusted) for place in places for untrusted in self._untrusted)
 
     def _probe(self, path: Path) -> Ruff:
-        if path not in self._probed:
-            done = run_ruff(path, ["--version"], self._cwd)
-            version = re.match(r"ruff (\d+\.\d+\.\d+)", done.stdout.decode(errors="replace"))
-            if not version:
-                said = (done.stderr or done.stdout).decode(errors="replace").strip()[:200]
-                raise LintfrontError(f"{path} is not a working ruff: {said or f'exit code {done.returncode}'}")
-            if _numbers(version[1]) < _numbers(OLDEST):
-                raise LintfrontError(f'{path} is ruff {version[1]}, which is too old: pip install "ruff>={OLDEST}"')
-            self._probed[path] = Ruff(path, version[1])
-        return self._probed[path]
+        return self._probed.get(path, lambda: self._asked_for_version(path))
+
+    def _asked_for_version(self, path: Path) -> Ruff:
+        done = run_ruff(path, ["--version"], self._cwd)
+        version = re.match(r"ruff (\d+\.\d+\.\d+)", done.stdout.decode(errors="replace"))
+        if not version:
+            said = (done.stderr or done.stdout).decode(errors="replace").strip()[:200]
+            raise LintfrontError(f"{path} is not a working ruff: {said or f'exit code {done.returncode}'}")
+        if _numbers(version[1]) < _numbers(OLDEST):
+            raise LintfrontError(f'{path} is ruff {version[1]}, which is too old: pip install "ruff>={OLDEST}"')
+        return Ruff(path, version[1])
 
 
 def _numbers(version: str) -> list[int]:

@@ -6,7 +6,7 @@ from lintfront.config import Pending
 from lintfront.fixing.choosing import automatic_fix
 from lintfront.fixing.saving import save
 from lintfront.fixing.silencing import silencing_fix
-from lintfront.index.stamps import Stamps
+from lintfront.index.disk import Stamp
 from lintfront.linting.results import Checked, is_deprecated, is_ours, is_unused_code, merge, unchecked
 from lintfront.linting.suppression import suppressed_at
 from lintfront.logcalls.explain import ExplainedCall
@@ -30,7 +30,7 @@ __all__ = [
     "FileStatus",
     "Pending",
     "Preferences",
-    "Stamps",
+    "Stamp",
     "State",
     "Workspace",
     "automatic_fix",

@@ -25,7 +25,7 @@ from lintfront.workspace.project import Project
 
 
 def own_findings(project: Project, source: Source) -> Checked:
-    checked = Checked(problems=list(filter(None, [project.settings_problem])))
+    checked = _troubles(project)
     with checked.surviving():
         checked.include(project.linter.own(source))
     return checked
@@ -75,7 +75,7 @@ def decide_ahead(project: Project, paths: Iterable[Path]) -> None:
 
 def check_saved(project: Project, paths: Iterable[Path]) -> Iterator[tuple[Source, Checked]]:
     """All findings of saved files, with ruff run on them together. One bad file costs only itself."""
-    shared = Checked(problems=list(filter(None, [project.settings_problem])))
+    shared = _troubles(project)
     sources, ruffs = [], {}
     for path in paths:
         try:
@@ -117,6 +117,10 @@ def _ruff_findings_on_saved(project: Project, sources: Sequence[Source]) -> dict
             shown = _as_shown(project, source, checked, plans[source], preview=False)
             results.setdefault(source, Checked()).include(shown)
     return results
+
+
+def _troubles(project: Project) -> Checked:
+    return Checked(problems=list(filter(None, [project.settings_problem])), warnings=project.git_warnings())
 
 
 def _runs_ruff(project: Project) -> bool:

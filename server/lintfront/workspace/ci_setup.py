@@ -9,8 +9,9 @@ from pathlib import Path
 
 from lintfront.ci.decision import Decider
 from lintfront.ci.runs import Run, TypeFilter
+from lintfront.index.disk import Footprint
 from lintfront.tools import ruff_cache
-from lintfront.tools.config_files import ConfigFiles, Disk, Place
+from lintfront.tools.config_files import ConfigFiles, Place
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
@@ -24,13 +25,13 @@ def make_decider(
     repository: Repository | None,
     preferences: Preferences,
     folders: Sequence[Path],
-    disk: Disk,
+    footprint: Footprint,
     files: ConfigFiles,
 ) -> Decider:
     top = repository.root if repository else root
     untrusted = [] if preferences.trusted else [each for each in (top, *folders) if not is_home_or_above(each)]
     finder = RuffFinder(
-        disk,
+        footprint,
         top,
         named=preferences.ruff_path,
         interpreter=preferences.interpreter,

@@ -12,10 +12,10 @@ from pathlib import Path
 from identify.extensions import EXTENSIONS, NAMES
 
 from lintfront.errors import LintfrontError
+from lintfront.index.disk import Footprint
 from lintfront.notebook import NOTEBOOK
-from lintfront.tools.config_files import ConfigFiles, Disk
-from lintfront.tools.git import Repository
-from lintfront.tools.ruff_config import DEFAULT_EXCLUDES, RUFF_CONFIG_NAMES, RuffConfigs
+from lintfront.tools.config_files import ConfigFiles
+from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES, RuffConfigs
 
 # With all that pre-commit calls Python, such as `.wsgi` and `SConstruct`.
 PYTHON_SUFFIXES = (".pyi", ".pyw", NOTEBOOK, *(f".{suffix}" for suffix, tags in EXTENSIONS.items() if "python" in tags))
@@ -24,28 +24,12 @@ _NOT_CODE = (".toml", ".md", ".qmd")
 _SHEBANG = re.compile(rb"#![^\n]*[/ ]python[\d.]*\s")
 
 
-def python_files(folder: Path, repository: Repository | None, ending: str = "") -> Iterator[Path]:
-    """Those that git doesn't ignore. Like pre-commit, this passes over links and submodules."""
-
-    configs = RuffConfigs(ConfigFiles(Disk().read))
-
-    def among(names: Collection[str], base: Path) -> Iterator[Path]:
-        paths = (base / name for name in names if name.endswith(ending) and may_be_python(name))
-        found = dict.fromkeys(filter(_is_python_file, paths))
-        return iter(found if ending else found | dict.fromkeys(_included(names, base, configs)))
-
-    if repository:
-        # Where git is missing, or refuses a repository that another user owns, the folder is still worth checking.
-        with suppress(LintfrontError):
-            yield from among(dict.fromkeys(repository.files(folder)), repository.root)
-            return
-    for parent, folders, files in os.walk(folder):
-        base = Path(parent)
-        folders[:] = [name for name in folders if name not in DEFAULT_EXCLUDES]
-        for name in [name for name in folders if os.path.lexists(base / name / ".git")]:
-            folders.remove(name)
-            yield from python_files(base / name, Repository(base / name), ending)
-        yield from among(files, base)
+def python_files(names: Collection[str], base: Path, footprint: Footprint, top: Path | None, ending: str) -> list[Path]:
+    """Those among the names that are Python. Like pre-commit, this passes over links and submodules."""
+    paths = (base / name for name in names if name.endswith(ending) and may_be_python(name))
+    found = [path for path in paths if _is_python_file(path, footprint)]
+    configs = RuffConfigs(ConfigFiles.on_disk(footprint), top)
+    return found if ending else list(dict.fromkeys([*found, *_included(names, base, configs)]))
 
 
 def is_home_or_above(folder: Path) -> bool:
@@ -69,12 +53,13 @@ def _included(names: Collection[str], base: Path, configs: RuffConfigs) -> Itera
             yield from (path for path in matching if path.is_file() and not path.is_symlink())
 
 
-def _is_python_file(path: Path) -> bool:
+def _is_python_file(path: Path, footprint: Footprint) -> bool:
     try:
         if not stat.S_ISREG(path.lstat().st_mode):
             return False
         if path.suffix or path.name in _PYTHON_NAMES:
             return True
+        footprint.watch(path)  # It may become a script.
         if not os.access(path, os.X_OK):
             return False
         with path.open("rb") as file:

@@ -28,11 +28,15 @@ class FixRun:
 
     def fixed(self, source: Source) -> Source:
         """The file after our fixes and, if it is migrated, ruff's."""
-        if (file := self._workspace.file(source)).is_ignored:
-            return source
-        file.project.require_settings()
-        fixed = fixed_by(self._fixer(file.project), file.project, file.source)
-        self._fixers[file.project] = self._fixer(file.project).having([fixed])
+
+        def fix() -> Source:
+            if (file := self._workspace.file(source)).is_ignored:
+                return file.source
+            file.project.require_settings()
+            return fixed_by(self._fixer(file.project), file.project, file.source)
+
+        fixed, project = self._workspace.plan(fix), self._workspace.project(source.path)
+        self._fixers[project] = self._fixer(project).having([fixed])
         return source.with_text(fixed.text)
 
     def save(self, old: Source, new: Source) -> Source:

@@ -12,8 +12,8 @@ from textwrap import shorten
 from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
+from lintfront.index.disk import Footprint
 from lintfront.text import Source, Span
-from lintfront.tools.config_files import Disk
 from lintfront.tools.environment import environments_in
 from lintfront.tools.hook_checkout import HookCheckouts
 from lintfront.tools.hook_runner import HookFailure, HookRunner
@@ -53,7 +53,7 @@ def run_hooks(
     if not project.repository or not (config := hook_config(workspace, path)):
         raise LintfrontError(f"There are no hooks to run: {path.name} is under no pre-commit or prek config.")
     top = project.repository.root
-    found = environments_in([config.parent, project.root, top], project.preferences.interpreter, Disk())
+    found = environments_in([config.parent, project.root, top], project.preferences.interpreter, Footprint())
     runner = HookRunner.find(config, top, [environment.scripts for environment in found])
     skip = _OUR_HOOKS + _RUFFS_HOOKS * project.preferences.ruff_enabled
     with checkouts.holding(project.repository, real) as checkout:

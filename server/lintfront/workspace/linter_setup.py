@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 from lintfront.ci.decision import Decider
 from lintfront.config import Pending, Settings, parse_settings, settings_error
 from lintfront.errors import LintfrontError
+from lintfront.index.disk import Footprint
 from lintfront.linting.analysis import Analysis
 from lintfront.linting.linter import Linter
 from lintfront.logcalls.dialects import DIALECT_NAMES
 from lintfront.text import Source
-from lintfront.tools.config_files import ConfigFiles, Disk
+from lintfront.tools.config_files import ConfigFiles
 from lintfront.tools.git import Repository
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.rules import require_known, select_rules
@@ -43,13 +44,13 @@ def make_linter(
     preferences: Preferences,
     decider: Decider,
     repository: Repository | None,
-    disk: Disk,
+    footprint: Footprint,
     buffers: Mapping[Path, Source],
 ) -> Linter:
     def baseline(name: str) -> Baseline:
         from lintfront.linting.baseline import Baseline  # Start-up time counts.
 
-        return Baseline(name, repository, disk, analysis, buffers)
+        return Baseline(name, repository, footprint, analysis, buffers)
 
     name = settings.baseline if preferences.baseline is None else preferences.baseline
     shows_changes = repository and (preferences.pending or settings.pending) is Pending.CHANGED

@@ -1,97 +1,145 @@
-"""The Python files under a folder, listed once and then again only when files have come or gone."""
+"""Which files there are under a folder and which git ignores, asked again only when that may have changed."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from threading import Lock
+from typing import NamedTuple, TypeVar
 
 from lintfront.errors import LintfrontError
-from lintfront.index.stamps import Stamps
-from lintfront.tools.config_files import signature
+from lintfront.index.disk import Disk, Footprint
+from lintfront.index.once import Once
 from lintfront.tools.git import Repository
 from lintfront.tools.process import Cancellation, cancellable
 from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
 from lintfront.workspace.discovery import python_files
 
+T = TypeVar("T")
+
+
+class _Scope(NamedTuple):
+    folder: Path
+    repository: Repository | None
+    is_flat: bool
+    """Whether subfolders are left out."""
+
 
 class Listings:
-    def __init__(self) -> None:
-        self._listings: dict[tuple[Path, Repository | None], _Listing] = {}
-        self._lock = Lock()
+    def __init__(self, disk: Disk, *, is_live: bool) -> None:
+        self.disk, self.is_live = disk, is_live
+        self.version = 0
+        """It grows whenever the set of Python files, or what git ignores, turns out to have changed."""
+        self.warnings: dict[Repository | None, str] = {}
+        """Why git gave no answer, where it didn't."""
+        self._listings: Once[_Scope, Listing] = Once()
 
-    def files(self, folder: Path, repository: Repository | None) -> frozenset[Path]:
-        key = (folder, repository)
-        if key not in self._listings:
-            self._listings.setdefault(key, _Listing(*key))
-        return self._listings[key].files
+    def of(self, folder: Path, repository: Repository | None, *, is_fresh: bool, is_flat: bool = False) -> Listing:
+        """As of the last `refresh`, unless it `is_fresh`."""
+        scope = _Scope(folder, repository, is_flat)
+        if is_fresh and not self.is_live:
+            return Listing(scope, self)
+        listing = self._listings.get(scope, lambda: Listing(scope, self))
+        return self._renewed(listing) if is_fresh and listing.footprint.look() else listing
 
-    def refresh(self) -> bool:
-        """Whether any of the lists has changed."""
-        with self._lock:
-            before = self._listings.copy()
-            fresh = {key: _Listing(*key) for key, listing in before.items() if listing.may_be_stale()}
-            self._listings.update(fresh)
-            return any(listing.files != before[key].files for key, listing in fresh.items())
+    def refresh(self) -> None:
+        for listing in list(self._listings.filled.values()):
+            if listing.footprint.is_stale() or not self.is_live:
+                self._renewed(listing)
+
+    def _renewed(self, old: Listing) -> Listing:
+        """Readers go on with the old one until the new one is whole."""
+
+        def renew() -> Listing:
+            new = Listing(old.scope, self)
+            has_news = new.differs_from(old)
+            self._listings.filled[old.scope] = new
+            self.version += has_news
+            return new
+
+        return old.successor.get(None, renew)
 
 
-class _Listing:
-    def __init__(self, folder: Path, repository: Repository | None) -> None:
-        self._stamps = Stamps()
-        self._names: dict[Path, frozenset[str]] = {}
-        self._git_files: dict[Path, object] = {}
+class Listing:
+    """Each answer is worked out when it is first needed."""
+
+    def __init__(self, scope: _Scope, listings: Listings) -> None:
+        self.scope, self._listings = scope, listings
+        self.folder, self.repository, self._is_flat = scope
+        self.footprint = Footprint(listings.disk)
+        self.successor: Once[None, Listing] = Once()
+        self._names: Once[None, list[str]] = Once()
+        self._python: Once[str, list[Path]] = Once()
+        self._ignored: Once[Path, bool] = Once()
+        self._watched: Once[Repository, None] = Once()
+
+    def names(self) -> list[str]:
+        """Of every kind of file that git doesn't ignore, relative to the folder. Some may have been deleted."""
         # It is kept for later checks, so it isn't cut short with the one that asked.
         with cancellable(Cancellation()):
-            self._watch(folder, repository)
-            self.files = frozenset(python_files(folder, repository))
+            return self._names.get(None, lambda: list(dict.fromkeys(self._names_in(self.folder, self.repository))))
 
-    def may_be_stale(self) -> bool:
-        # Saving by renaming changes a folder's stamp, but not its names.
-        is_relisted = any(_names(folder) != self._names[folder] for folder in self._stamps.suspects())
-        return is_relisted or any(signature(path) != seen for path, seen in self._git_files.items())
+    def python_files(self, ending: str = "") -> list[Path]:
+        top = self.repository.root if self.repository else None
+        return self._python.get(ending, lambda: python_files(self.names(), self.folder, self.footprint, top, ending))
 
-    def _watch(self, top: Path, repository: Repository | None) -> None:
-        """Every folder that git doesn't ignore, since a file may appear in any."""
-        ignored: set[Path] = set()
-        if repository:
-            with suppress(LintfrontError):
-                self._watch_git(repository.git_path("index"), repository.git_path("info/exclude"))
-                self._watch_git(*(each / ".gitignore" for each in top.parents if each.is_relative_to(repository.root)))
-                ignored = _ignored_folders(repository)
-        pending = [top]
+    def ignores(self, paths: Iterable[Path]) -> dict[Path, bool]:
+        """Whether git ignores each. They need not exist."""
+        return self._ignored.get_many(paths, self._ask_git)
+
+    def differs_from(self, old: Listing) -> bool:
+        """This asks again all that the old one was asked."""
+        ignored, endings = old._ignored.filled.copy(), list(old._python.filled)
+        if old._names.filled:
+            self.names()
+        differences = [self.python_files(ending) != old.python_files(ending) for ending in endings]
+        return self.ignores(ignored) != ignored or any(differences)
+
+    def _names_in(self, folder: Path, repository: Repository | None) -> Iterable[str]:
+        def from_git(repository: Repository) -> list[str]:
+            if self._listings.is_live:  # A file may appear in any folder that git doesn't ignore.
+                list(self._walk(folder, repository.ignored_folders()))
+            above = len(repository.relative(folder)) + 1 if folder != repository.root else 0
+            return [name[above:] for name in repository.files(folder)]
+
+        names = self._asking(repository, [folder], from_git)
+        return sorted(self._walk(folder, None) if names is None else names)
+
+    def _walk(self, top: Path, ignored: set[Path] | None) -> Iterator[str]:
+        """Without git's `ignored` folders, a repository that is met on the way lists its own files."""
+        pending = [(top, "")]
         while pending:
-            folder = pending.pop()
-            self._stamps.take(folder)
-            names = self._names[folder] = _names(folder)
+            folder, prefix = pending.pop()
+            names = self.footprint.names(folder)
+            if ".git" in names and prefix:
+                inner = self._names_in(folder, Repository(folder)) if ignored is None else ()
+                yield from (prefix + name for name in inner)
+                continue
             if ".gitignore" in names:
-                self._watch_git(folder / ".gitignore")
-            for child in (child for child in _subfolders(folder) if child not in ignored):
-                if repository is None and os.path.lexists(child / ".git"):
-                    self._watch(child, Repository(child))
-                else:
-                    pending.append(child)
+                self.footprint.watch(folder / ".gitignore")
+            for name, is_folder in names.items():
+                if not is_folder:
+                    yield prefix + name
+                elif not (self._is_flat or name in DEFAULT_EXCLUDES or folder / name in (ignored or ())):
+                    pending.append((folder / name, f"{prefix}{name}/"))
 
-    def _watch_git(self, *paths: Path) -> None:
-        self._git_files.update({path: signature(path) for path in paths})
+    def _ask_git(self, paths: list[Path]) -> dict[Path, bool]:
+        ignored = self._asking(self.repository, {path.parent for path in paths}, lambda git: git.ignored(paths))
+        return {path: path in (ignored or ()) for path in paths}
 
-
-def _ignored_folders(repository: Repository) -> set[Path]:
-    names = repository.names("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    # The list also has folders that merely hold nothing but ignored files.
-    folders = [repository.root / name for name in names if name.endswith("/")]
-    return repository.ignored(folders) if folders else set()
-
-
-def _names(folder: Path) -> frozenset[str]:
-    with suppress(OSError):
-        return frozenset(os.listdir(folder))  # noqa: PTH208 - only the names are needed
-    return frozenset()
-
-
-def _subfolders(folder: Path) -> Iterator[Path]:
-    with suppress(OSError), os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.name not in DEFAULT_EXCLUDES and entry.is_dir(follow_symlinks=False):
-                yield folder / entry.name
+    def _asking(
+        self, repository: Repository | None, folders: Iterable[Path], ask: Callable[[Repository], T]
+    ) -> T | None:
+        """Where git is missing, or refuses the repository, the files are still worth checking."""
+        if repository is None:
+            return None
+        try:
+            if self._listings.is_live:
+                around = {each for folder in folders for each in (folder, *folder.parents)}
+                self.footprint.watch(*(each / ".gitignore" for each in around if each.is_relative_to(repository.root)))
+                self._watched.get(repository, lambda: repository.watch_ignore_rules(self.footprint.watch))
+            answer = ask(repository)
+        except LintfrontError as error:
+            self._listings.warnings[repository] = f"Files that git ignores are checked too, since {error}"
+            return None
+        self._listings.warnings.pop(repository, None)
+        return answer

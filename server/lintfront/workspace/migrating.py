@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
@@ -29,7 +30,7 @@ __all__ = [
 
 
 def plan_set_up(workspace: Workspace, folder: Path, *, formats: bool | None) -> Plan:
-    return plans.plan_set_up(workspace.codebase(folder), formats=formats)
+    return _planned(workspace, folder, partial(plans.plan_set_up, formats=formats))
 
 
 def plan_for_files(
@@ -46,10 +47,10 @@ def plan_for_files(
     if len(projects) > 1:
         roots = " and ".join(str(project.root) for project in projects)
         raise LintfrontError(f"the paths are in several projects ({roots}). Migrate one at a time.")
-    codebase = workspace.codebase(paths[0])
-    if rules:
-        return plan_rules(codebase, rules, paths, unsafe=unsafe, add_noqa=add_noqa, progress=progress)
-    return plans.plan_migration(codebase, paths, unsafe=unsafe, add_noqa=add_noqa, progress=progress)
+    planner = partial(plan_rules, selectors=rules) if rules else plans.plan_migration
+    return _planned(
+        workspace, paths[0], partial(planner, paths=paths, unsafe=unsafe, add_noqa=add_noqa, progress=progress)
+    )
 
 
 def plan_for_file(
@@ -63,8 +64,11 @@ def plan_for_file(
     real = workspace.real(path)
     if reason := workspace.project(path).why_ignored(real):
         raise LintfrontError(f"cannot migrate {path}: {reason}")
-    codebase = workspace.codebase(path)
-    return plans.plan_migration(codebase, plans.batch_of(codebase, real) if batch else [real], progress=progress)
+
+    def planner(codebase: Codebase) -> Plan:
+        return plans.plan_migration(codebase, plans.batch_of(codebase, real) if batch else [real], progress=progress)
+
+    return _planned(workspace, path, planner)
 
 
 def liftable_at(workspace: Workspace, source: Source, offset: int) -> str | None:
@@ -79,13 +83,16 @@ def plan_rule_lift(
     progress: ReportProgress | None = None,
 ) -> Plan:
     """Lift those rules for the header's file, or for all the files that the config's entry reaches."""
-    codebase = workspace.codebase(path)
-    source = codebase.read(workspace.real(path))
-    ignores = ignores_at(source, offset)
-    paths = [source.path] if source.path.suffix != ".toml" else _reached_by(codebase, ignores)
-    if not ignores or not paths:
-        raise LintfrontError("there is no ignore here that applies to a file")
-    return plan_rules(codebase, [ignore.selector for ignore in ignores], paths, progress=progress)
+
+    def planner(codebase: Codebase) -> Plan:
+        source = codebase.read(workspace.real(path))
+        ignores = ignores_at(source, offset)
+        paths = [source.path] if source.path.suffix != ".toml" else _reached_by(codebase, ignores)
+        if not ignores or not paths:
+            raise LintfrontError("there is no ignore here that applies to a file")
+        return plan_rules(codebase, [ignore.selector for ignore in ignores], paths, progress=progress)
+
+    return _planned(workspace, path, planner)
 
 
 def files_matching(workspace: Workspace, glob: Path) -> list[Path]:
@@ -95,6 +102,14 @@ def files_matching(workspace: Workspace, glob: Path) -> list[Path]:
     pattern = real.relative_to(folder).as_posix()
     candidates = workspace.files(folder) if globs.escape(pattern) != pattern else []
     return [file for file in candidates if globs.covers(f"./{pattern}", folder, file)]
+
+
+def _planned(workspace: Workspace, path: Path, planner: Callable[[Codebase], Plan]) -> Plan:
+    plan, repository = workspace.plan(lambda: planner(workspace.codebase(path))), workspace.project(path).repository
+    for real in (real_path(change.new.path) for change in plan.changes):
+        if repository and not real.is_relative_to(repository.root):
+            raise LintfrontError(f"nothing was changed: {real} needs an edit, and is outside the repository")
+    return plan
 
 
 def _reached_by(codebase: Codebase, ignores: Sequence[Ignore]) -> list[Path]:

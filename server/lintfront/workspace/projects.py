@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.config import OWN_CONFIG
-from lintfront.errors import LintfrontError
+from lintfront.index.disk import Footprint
+from lintfront.index.once import Once
 from lintfront.text import Source
-from lintfront.tools.config_files import ConfigFiles, Disk
+from lintfront.tools.config_files import ConfigFiles
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
 from lintfront.workspace.discovery import is_home_or_above
@@ -20,14 +20,6 @@ from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.project import Project
 
 CONFIG_NAMES = (*RUFF_CONFIG_NAMES, OWN_CONFIG, *HOOK_CONFIGS, ".gitignore", ".ignore")
-CI_PATTERNS = (
-    "**/.github/**/*.{yml,yaml}",
-    "**/{.gitlab-ci.yml,Makefile,justfile,Justfile,tox.ini,tox.toml,hatch.toml,.lintrunner.toml,setup.cfg,pyvenv.cfg}",
-    "**/{uv,poetry,pdm}.lock",
-    "**/*requirements*.txt",
-    "**/*.sh",
-)
-"""For a file watcher: the usual files that CI's runs are read from. A change to any other shows at the next refresh."""
 _ROOT_MARKERS = (*RUFF_CONFIG_NAMES, *HOOK_CONFIGS, "setup.py", "setup.cfg")
 
 
@@ -39,45 +31,44 @@ class Projects:
         preferences: Preferences,
         folders: Sequence[Path],
         buffers: Mapping[Path, Source],
-        by_folder: Mapping[Path, Preferences] | None = None,
-        listings: Listings | None = None,
+        by_folder: Mapping[Path, Preferences],
+        listings: Listings,
     ) -> None:
         """`by_folder` has the preferences of the workspace folders that have their own."""
-        self.disk = Disk()
-        self._files = ConfigFiles(self.disk.read, self.disk.children, self.disk.mentions, self.disk.glance)
+        self.footprint = Footprint(listings.disk)
+        self._files = ConfigFiles.on_disk(self.footprint)
         self._preferences, self._folders, self._buffers = preferences, folders, buffers
-        self._own_preferences, self._listings = by_folder or {}, listings
-        self._by_root: dict[tuple[Path, Path | None], Project] = {}
-        self._by_folder: dict[Path, Project] = {}
-        self._ignored_folders: dict[Path, bool] = {}
+        self._own_preferences, self._listings = by_folder, listings
+        self._by_root: Once[tuple[Path, Path | None], Project] = Once()
+        self._by_folder: Once[Path, Project] = Once()
 
     def known(self) -> list[Project]:
-        return list(self._by_root.values())
+        return list(self._by_root.filled.values())
 
     def of_folder(self, folder: Path) -> Project:
-        if folder not in self._by_folder:
-            root, repository = self._locate(folder)
-            opened = self._opened_apart(folder, root or folder)
-            project = self._by_root.get((root or folder, opened)) or Project(
-                root or folder,
-                repository,
-                is_loose=root is None,
-                preferences=self._preferences_in(folder),
-                folders=self._folders,
-                disk=self.disk,
-                files=self._files,
-                buffers=self._buffers,
-                listings=self._listings,
-            )
-            # If two threads got here, both take the first one's.
-            self._by_folder[folder] = self._by_root.setdefault((project.root, opened), project)
-        return self._by_folder[folder]
+        return self._by_folder.get(folder, lambda: self._project_at(folder, *self._locate(folder)))
 
     def group(self, paths: Iterable[Path]) -> dict[Project, list[Path]]:
         groups = defaultdict(list)
         for path in paths:
             groups[self.of_folder(path.parent)].append(path)
         return groups
+
+    def _project_at(self, folder: Path, root: Path | None, repository: Repository | None) -> Project:
+        return self._by_root.get(
+            (root or folder, self._opened_apart(folder, root or folder)),
+            lambda: Project(
+                root or folder,
+                repository,
+                is_loose=root is None,
+                preferences=self._preferences_in(folder),
+                folders=self._folders,
+                footprint=self.footprint,
+                files=self._files,
+                buffers=self._buffers,
+                listings=self._listings,
+            ),
+        )
 
     def _preferences_in(self, folder: Path) -> Preferences:
         found = (self._own_preferences.get(each) for each in (folder, *folder.parents))
@@ -92,7 +83,7 @@ class Projects:
     def _locate(self, folder: Path) -> tuple[Path | None, Repository | None]:
         """The root is the nearest folder with our settings, or else the top of the repository."""
         above = [folder, *folder.parents]
-        top = next((each for each in above if self.disk.exists(each / ".git")), None)
+        top = next((each for each in above if self.footprint.exists(each / ".git")), None)
         repository = Repository(top) if top else None
         if top and repository:
             above = above[: above.index(top) + 1]
@@ -111,15 +102,11 @@ class Projects:
 
     def _root_without_git(self, above: list[Path]) -> Path | None:
         """The outermost sign of a project inside the opened folder, or else the nearest one above it."""
-        marked = [each for each in above if any(self.disk.exists(each / name) for name in _ROOT_MARKERS)]
+        marked = [each for each in above if any(self.footprint.exists(each / name) for name in _ROOT_MARKERS)]
         marked = [each for each in marked if not is_home_or_above(each)]
         opened = next((each for each in reversed(above) if each in self._folders), None)
         inside = [each for each in marked if opened and each.is_relative_to(opened)]
         return inside[-1] if inside else marked[0] if marked else opened
 
     def _is_ignored(self, folder: Path, repository: Repository) -> bool:
-        if folder not in self._ignored_folders:
-            self._ignored_folders[folder] = False
-            with suppress(LintfrontError):
-                self._ignored_folders[folder] = bool(repository.ignored([folder]))
-        return self._ignored_folders[folder]
+        return self._listings.of(repository.root, repository, is_fresh=False).ignores([folder])[folder]

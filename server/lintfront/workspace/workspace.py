@@ -3,31 +3,40 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import RLock
 from types import MappingProxyType
+from typing import TypeVar
 
 from lintfront.ci.states import State
 from lintfront.errors import LintfrontError
+from lintfront.index.disk import Disk, Footprint
 from lintfront.linting.results import Checked
 from lintfront.linting.turns import Keystroke, keystroke_in
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
+from lintfront.tools.process import raise_if_cancelled
 from lintfront.workspace import checking
-from lintfront.workspace.discovery import is_home_or_above, python_files
+from lintfront.workspace.discovery import is_home_or_above
 from lintfront.workspace.file import File
 from lintfront.workspace.listings import Listings
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.project import FileStatus, Project
 from lintfront.workspace.projects import Projects
 
+T = TypeVar("T")
+
+_MOST_PLANS = 6
+_LOOK_SECONDS = 0.02
+
 
 @dataclass(frozen=True)
 class Outdated:
-    """The files whose findings may have changed, other than by a change to their own text."""
+    """The files whose findings may have changed, other than by an edit to their buffer."""
 
     real_paths: set[Path]
     open_files: set[Path]
@@ -42,7 +51,9 @@ class Workspace:
         self._buffers: dict[Path, Source] = {}
         self._real_paths: dict[Path, Path] = {}
         """Of the open files, by the path that the driver knows."""
-        self._listings = Listings() if is_live else None
+        self.disk = Disk()
+        self._listings = Listings(self.disk, is_live=is_live)
+        self._listed_version = self._batches = 0
         self._lock = RLock()
         self._outdated: set[Path] = set()
         self._is_all_outdated = False
@@ -85,23 +96,36 @@ class Workspace:
             self._buffers.pop(real, None)
         self._tell_projects(real)
 
-    def changed(self, *paths: Path) -> None:
-        """Files were created, changed or deleted on disk."""
-        real_paths = [self.real(path) for path in paths]
-        if any(map(self._projects.disk.has_changed, {*paths, *real_paths})):
+    def refresh(self) -> bool:
+        """Look at the disk, and take in all that has changed there as one batch. Gives whether anything has."""
+        self.disk.look()
+        changed = self.disk.take_changes()
+        if self._projects.footprint.is_stale():
             self._forget_configs()
-        for real in real_paths:
-            self._tell_projects(real)
-
-    def refresh(self) -> None:
-        """Notice changes on disk without a file watcher."""
-        is_relisted = self._listings is None or self._listings.refresh()
-        if self._projects.disk.is_stale():
-            self._forget_configs()
-        outdated = {path for project in self._projects.known() for path in project.refresh(is_relisted=is_relisted)}
+        self._listings.refresh()
         with self._lock:
-            self._outdated |= outdated
+            is_relisted = self._listed_version != self._listings.version
+            self._listed_version = self._listings.version
+        for project in self._projects.known() if changed or is_relisted else ():
+            if is_relisted:
+                project.linter.ruff_results.forget()
+            project.linter.analysis.refresh(changed)
+        with self._lock:
+            self._outdated |= changed
             self._is_all_outdated |= is_relisted
+            self._batches += bool(changed)
+        return bool(changed)
+
+    def plan(self, planner: Callable[[], T]) -> T:
+        """Work out edits, and again if the disk was not as they took it to be. Nothing to edit is a false result."""
+        batches, edits = self._batches, self._on_settled_configs(planner)
+        if edits and self._listings.is_live and (self.refresh() or batches != self._batches):
+            return self._on_settled_configs(planner)
+        return edits
+
+    def roots(self) -> set[str]:
+        """The folders that hold the projects in use."""
+        return {str(project.top) for project in self._projects.known() if not project.is_loose}
 
     def take_outdated(self) -> Outdated:
         """Since the last call."""
@@ -125,8 +149,8 @@ class Workspace:
     def files(self, folder: Path) -> list[Path]:
         """The real paths of the Python files in the folder that aren't ignored."""
         folder = real_path(folder)
-        list_files = self._listings.files if self._listings else python_files
-        groups = self._projects.group(list_files(folder, self._projects.of_folder(folder).repository))
+        listing = self._listings.of(folder, self._projects.of_folder(folder).repository, is_fresh=True)
+        groups = self._projects.group(listing.python_files())
         return sorted(
             path
             for project, paths in groups.items()
@@ -175,6 +199,31 @@ class Workspace:
 
     def real(self, path: Path) -> Path:
         return self._real_paths.get(path) or real_path(path)
+
+    def _on_settled_configs(self, planner: Callable[[], T]) -> T:
+        """A config that is being saved may be empty or half written, for us and for ruff, which reads it itself."""
+
+        def has_held(footprint: Footprint) -> bool:
+            while not footprint.look():
+                if not footprint.is_settling():
+                    return True
+                raise_if_cancelled()
+                time.sleep(_LOOK_SECONDS)
+            if footprint is self._projects.footprint:
+                self._forget_configs()
+            return False
+
+        for _ in range(_MOST_PLANS):
+            before = self._projects.footprint
+            try:
+                result = planner()
+            except LintfrontError:
+                if has_held(before):
+                    raise
+            else:
+                if has_held(before) and before is self._projects.footprint:
+                    return result
+        raise LintfrontError("The project's configs keep changing, so nothing was edited. Try again.")
 
     def _forget_configs(self) -> None:
         with self._lock:

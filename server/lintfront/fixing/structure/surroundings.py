@@ -5,13 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from lintfront.errors import LintfrontError
 from lintfront.fixing.structure.modules import ModuleFinder, module_of
 from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.outline import Outline
@@ -89,9 +87,7 @@ class Surroundings:
 
     def saved_meanwhile(self) -> Iterator[Source]:
         """The files that were read, and that something has written since."""
-        for path in self.files.stamps.suspects():
-            with suppress(LintfrontError):
-                yield Source.read(path)
+        return self.files.saved_meanwhile()
 
     def trying(self, file: Structure) -> Surroundings:
         """With one of the many texts that are tried for one file."""

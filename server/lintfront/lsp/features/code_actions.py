@@ -27,8 +27,6 @@ _LAY_OUT = "layOut"
 async def code_actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
     if (document := session.files.get(params.text_document.uri)) is None:
         return []
-    if params.context.only and not wants(params, QUICK_FIX):
-        session.look_at_disk()
     offers = await _offers(session, document, params)
     can = session.client.can
     # A client from before literals that takes no edits from commands could use neither form; literals are the likelier.
@@ -56,9 +54,11 @@ async def _offers(session: Session, document: Document, params: types.CodeAction
     checks = session.scheduler if document.is_python else session.config_findings
     findings = await checks.findings(document) if wants(params, QUICK_FIX) else []
     asked = partial(Asked, session, document, params, findings)
+    # Actions that are asked for by their kind are about to be applied.
+    answer = session.plan if params.context.only and not wants(params, QUICK_FIX) else session.compute
     try:
         async with asyncio.timeout(_patience(session, document) if findings else None):
-            return await session.compute(document, lambda file: asked(file).offers()) or []
+            return await answer(document, lambda file: asked(file).offers()) or []
     except TimeoutError:
         return await session.compute(document, lambda file: asked(file, may_run_ruff=False).offers()) or []
 
@@ -77,7 +77,7 @@ async def _complete(session: Session, action: types.CodeAction) -> None:
         edits = await _laid_out(session, document, action.data)
         action.edit = session.client.workspace_edit(FileEdit(document, edits))
     elif whole := file_actions.BY_KIND.get(name):
-        found = await session.compute(document, whole.edits)
+        found = await session.plan(document, whole.edits)
         action.edit = session.client.workspace_edit(FileEdit(document, found or []))
 
 

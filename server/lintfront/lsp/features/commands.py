@@ -69,13 +69,13 @@ async def _apply_fix_all(session: Session, params: types.ExecuteCommandParams) -
     # Neovim fixes on save with this command.
     if session.saves.must_keep(document) and lookup(_argument(params), "byHand") is not True:
         return {"applied": False}
-    edits = await session.compute(document, FIX_ALL.edits)
+    edits = await session.plan(document, FIX_ALL.edits)
     return {"applied": await session.client.apply(FIX_ALL.title, FileEdit(document, edits)) if edits else False}
 
 
 async def _apply_lazy_rewrite(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
     document, unsafe = _document(session, params), lookup(_argument(params), "unsafe") is True
-    edits = await session.compute(document, lambda file: file.rewrite_all_lazy(unsafe=unsafe))
+    edits = await session.plan(document, lambda file: file.rewrite_all_lazy(unsafe=unsafe))
     if edits == []:
         session.client.show(f"This file has no logging call that can {'' if unsafe else 'safely '}be made lazy.")
     return {"applied": await session.client.apply("Pass lazy arguments", FileEdit(document, edits)) if edits else False}

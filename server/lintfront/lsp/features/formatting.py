@@ -12,6 +12,5 @@ async def format_document(
 ) -> list[types.TextEdit] | None:
     if (document := session.python_document(params.text_document.uri)) is None:
         return None
-    session.look_at_disk()
     span = document.span(params.range) if isinstance(params, types.DocumentRangeFormattingParams) else None
-    return await session.compute(document, lambda file: document.text_edits(file.format_edits(span)))
+    return await session.plan(document, lambda file: document.text_edits(file.format_edits(span)))

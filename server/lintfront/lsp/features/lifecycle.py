@@ -29,7 +29,7 @@ def initialize(session: Session, params: Any) -> dict[str, Any]:
 
 def initialized(session: Session, _: Any) -> None:
     session.workers.spawn(configuration.load_settings(session))
-    session.workers.spawn(disk.poll(session))
+    session.workers.spawn(disk.follow(session))
 
 
 async def shutdown(session: Session, _: Any) -> None:

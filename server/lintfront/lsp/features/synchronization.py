@@ -39,8 +39,7 @@ def did_close_notebook(session: Session, params: types.DidCloseNotebookDocumentP
 
 
 def saved(session: Session, document: Document) -> None:
-    session.tell_workspace(lambda: session.workspace.changed(document.path))
-    session.look_at_disk()
+    session.disk_event.set()
     session.config_findings.file_saved()
 
 
