@@ -180,10 +180,10 @@ def test_the_old_hooks_go_on_checking_only_the_rest(tmp_path, first, second):
 
     for path, rest in (("a/m.py", ["a/deep/m.py", "b/m.py", "top.py"]), ("a", ["b/m.py", "top.py"])):
         result = project.run("migrate", path)
-        assert (result.exit_code, "can go" in result.stderr) == (0, False), result.output
+        assert (result.exit_code, "--finish" in result.stderr) == (0, False), result.output
         assert checked_by("flake8") == checked_by("black") == rest
     assert "m\\.py" not in project.read(HOOKS).rpartition("id: black")[2]
-    assert "can go with their settings: flake8 (" in project.run("migrate", ".").stderr
+    assert "--finish" in project.run("migrate", ".").stderr
 
 
 def test_a_tool_keeps_the_files_whose_job_ruff_does_not_do(tmp_path):
@@ -191,18 +191,6 @@ def test_a_tool_keeps_the_files_whose_job_ruff_does_not_do(tmp_path):
     project = Project(tmp_path, FILES | {HOOKS: config, "ruff.toml": 'exclude = ["a"]\nlint.select = ["F"]\n'})
     assert "isort keeps its files" in project.run("migrate", "a").stderr
     assert project.read(HOOKS) == config.replace("flake8}", "flake8, exclude: '^(a/)'}")
-
-
-def test_a_tool_outside_pre_commit_gets_a_to_do_until_it_is_done(tmp_path):
-    tox = "[testenv]\ndeps =\n    flake8\ncommands =\n    flake8 a b\n"
-    project, _, _ = initialised(tmp_path, {"tox.ini": tox})
-    result = project.run("migrate", "a")
-    assert result.exit_code == 1
-    assert "to do: flake8 runs in tox.ini:5" in result.stdout
-    assert "add a to its `extend-exclude`" in result.stdout
-    project.write({"tox.ini": tox + "[flake8]\nextend-exclude = a\n"})
-    assert project.run("migrate", "a").exit_code == 0
-    assert "Remove flake8 from tox.ini:5" in project.run("migrate", "b").stdout
 
 
 def test_a_comment_that_a_hook_searches_for_survives(tmp_path):
@@ -266,7 +254,7 @@ def test_the_smaller_rewriting_hooks_lose_the_batch_too(tmp_path):
     project, written, _ = initialised(
         tmp_path, {HOOKS: hooks("- id: reorder-python-imports", "- id: add-trailing-comma")}, "--format"
     )
-    assert written["lint"] == {"extend-select": ["I"], "isort": {"force-single-line": True, "order-by-type": False}}
+    assert written["lint"] == {"select": ["I"], "isort": {"force-single-line": True, "order-by-type": False}}
 
     assert project.run("migrate", "a").exit_code == 0
     for hook in load_config(project.root / HOOKS)["repos"][0]["hooks"]:

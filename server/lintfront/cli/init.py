@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 
 import click
 
 from lintfront.cli import terminal
-from lintfront.cli.plan_output import diff_option, print_diff, print_to_dos
+from lintfront.cli.plan_output import changed_names, conclude, diff_option
 from lintfront.cli.targets import install_ruff_option, ruff_option
 from lintfront.workspace import Preferences, Workspace
 from lintfront.workspace.migrating import plan_set_up
 
 
-@click.command(short_help="Set ruff up from flake8, isort, black or yapf, with every file pending.")
+@click.command(short_help="Set ruff up from flake8, pylint, isort or black, with every file pending.")
 @click.option(
     "--format/--no-format",
     "formats",
@@ -25,23 +24,14 @@ from lintfront.workspace.migrating import plan_set_up
 @ruff_option
 @install_ruff_option
 def init(formats: bool | None, diff: bool, ruff_path: Path | None, install_ruff: bool) -> None:
-    """Write ruff's config from the settings of the tools that it replaces, and add its pre-commit hooks.
+    """Write ruff's config from the settings of the tools that it replaces, and run ruff wherever those run.
 
     Every file starts out pending, so CI stays as it is. What can't be carried over is listed.
     """
     workspace = Workspace(Preferences(ruff_path=ruff_path, install_ruff=install_ruff), [Path.cwd()])
     with terminal.progress("Reading"):
         plan = plan_set_up(workspace, Path.cwd(), formats=formats)
-    if diff:
-        print_diff(plan)
-    else:
-        plan.apply()
-    for note in plan.notes:
-        terminal.echo(terminal.printable(note), err=diff)
-    print_to_dos(plan, err=diff)
-    names = " and ".join(terminal.printable(change.new.path.name) for change in plan.changes)
     pending = terminal.count(len(plan.files), "file")
-    terminal.echo(f"{'Would write' if diff else 'Wrote'} {names}, with {pending} pending.", err=diff)
-    if not diff:
-        terminal.echo("`lintfront status` suggests a first batch, and `lintfront migrate PATH` migrates it.")
-    sys.exit(terminal.FINDINGS if diff or plan.manual else terminal.CLEAN)
+    done = f"{'Would write' if diff else 'Wrote'} {changed_names(plan)}, with {pending} pending."
+    following = " `lintfront status` suggests a first batch, and `lintfront migrate PATH` migrates it."
+    conclude(plan, done + (" CI isn't ready: see `to do`." if plan.manual else following * (not diff)), diff=diff)

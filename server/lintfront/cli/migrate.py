@@ -10,13 +10,13 @@ from pathlib import Path
 import click
 
 from lintfront.cli import terminal, text_output
-from lintfront.cli.plan_output import diff_option, print_diff, print_to_dos
+from lintfront.cli.plan_output import changed_names, conclude, diff_option, print_diff, print_to_dos
 from lintfront.cli.reports import Report
 from lintfront.cli.targets import find_targets, folders_of, install_ruff_option, ruff_option
 from lintfront.errors import LintfrontError
 from lintfront.workspace import Preferences, Workspace
 from lintfront.workspace.committing import commit_plan
-from lintfront.workspace.migrating import Plan, files_matching, plan_for_files
+from lintfront.workspace.migrating import Plan, files_matching, plan_finish, plan_for_files
 
 
 @click.command(short_help="Move files, folders or globs under ruff, or lift the ignores of a rule.")
@@ -28,6 +28,7 @@ from lintfront.workspace.migrating import Plan, files_matching, plan_for_files
 @click.option("--add-noqa", is_flag=True, help="Suppress the findings that are left, instead of listing them.")
 @click.option("--unsafe-fixes", "unsafe", is_flag=True, help="Include the fixes that may change behaviour.")
 @click.option("--commit", is_flag=True, help="Commit the batch alone, and list it in .git-blame-ignore-revs.")
+@click.option("--finish", is_flag=True, help="Once nothing is pending, remove the tools that ruff has replaced.")
 @ruff_option
 @install_ruff_option
 def migrate(
@@ -37,22 +38,31 @@ def migrate(
     add_noqa: bool,
     unsafe: bool,
     commit: bool,
+    finish: bool,
     ruff_path: Path | None,
     install_ruff: bool,
 ) -> None:
     """Take PATHS off the exclude lists, apply ruff's fixes and formatter, and break long strings and comments.
 
-    The hooks of the tools that ruff replaces stop taking those files. With --rule, it is the rules that are taken off
+    The tools that ruff replaces stop taking those files. With --rule, it is the rules that are taken off
     `ignore`, `per-file-ignores` and `# ruff: noqa` headers.
 
     Either everything is written or nothing is. What is left for a person is listed, and makes the exit code 1.
     """
     rules = " ".join(rule).replace(",", " ").split()
-    if not rules and (rule or not paths):
+    if finish and (paths or rule or commit or add_noqa or unsafe):
+        raise click.UsageError("--finish is for the whole project, and takes no paths and no options but --diff.")
+    if not rules and (rule or not (paths or finish)):
         raise click.UsageError("Option '--rule' names no rule." if rule else "Missing argument 'PATHS...'.")
     if commit and diff:
         raise click.UsageError("--diff writes nothing, so it can't be used with --commit.")
     workspace = Workspace(Preferences(ruff_path=ruff_path, install_ruff=install_ruff), folders_of(paths))
+    if finish:
+        plan = plan_finish(workspace, Path.cwd())
+        done = (
+            f"{'Would change' if diff else 'Changed'} {changed_names(plan)}." if plan.changes else "Nothing to remove."
+        )
+        conclude(plan, done + " The migration isn't finished: see `to do`." * bool(plan.manual), diff=diff)
     files = _files(workspace, paths or [workspace.project(Path.cwd()).root])
     with terminal.steps("Migrating") as progress:
         plan = plan_for_files(workspace, files, rules=rules, unsafe=unsafe, add_noqa=add_noqa, progress=progress)

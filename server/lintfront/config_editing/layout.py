@@ -19,7 +19,28 @@ class Uncertain(Exception):
 def with_lines(source: Source, offset: int, lines: Sequence[str]) -> Source:
     """After the line that the offset is on."""
     text = "".join(f"\n{line}" for line in lines).replace("\n", source.newline)
+    if not source.text:
+        return source.with_text(text[1:] + "\n")
     return source.edited([Edit.insert(source.line_span(source.position(offset).row).end, text)])
+
+
+def without_lines(source: Source, span: Span) -> Source:
+    """Without the lines that the span is on, and a blank one that would be left over."""
+    first, last = (source.position(offset).row for offset in span)
+    if not source.line(last + 1).strip() and not (first and source.line(first - 1).strip()):
+        first, last = (first - 1, last) if first else (first, last + 1)
+    return source.edited([Edit(Span(source.line_starts[first], source.line_span(last + 1).start), "")])
+
+
+def without_item(source: Source, item: Span) -> Source:
+    """Of a list with commas, where its neighbours aren't known."""
+    text = source.text
+    end = comma.end() if (comma := re.compile(r"[ \t]*,[ \t]*").match(text, item.end)) else item.end
+    first, last = (source.line_span(source.position(offset).row) for offset in item)
+    if not text[first.start : item.start].strip() and text[end : last.end].strip()[:1] in ("", "#"):
+        return without_lines(source, item)
+    before = not comma and re.search(r",[ \t]*\Z", text[: item.start])
+    return source.edited([Edit(Span(before.start() if before else item.start, end), "")])
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from lintfront.config_editing.layout import ListLayout, Uncertain, with_lines
+from lintfront.config_editing.layout import ListLayout, Uncertain, with_lines, without_lines
 from lintfront.errors import LintfrontError
 from lintfront.text import Edit, Source, Span
 from lintfront.tools.config_files import Key, look_up, parse_toml
@@ -39,9 +39,7 @@ def with_value(source: Source, key: Key, value: object, *, after: Key = ()) -> S
     if table != key[:-1]:
         end = max(each.value.end for name, each in spans.items() if name[: len(table)] == table)
         section = ["", f"[{dotted(key[:-1])}]", f"{dotted(key[-1:])} = " + written(value, "\n")]
-        attempts.insert(
-            0, with_lines(source, end, section) if source.text else source.with_text("\n".join([*section[1:], ""]))
-        )
+        attempts.insert(0, with_lines(source, end, section if source.text else section[1:]))
     for edited in attempts:
         # A table that dotted keys have begun can't have a header.
         with suppress(LintfrontError):
@@ -60,6 +58,15 @@ def with_items(source: Source, key: Key, values: Sequence[str]) -> Source:
         return source.edited([Edit(Span(items.inside.start - 1, items.inside.start), lines)])
     last = source[items.items[-1]]
     return source.edited(items.replace(len(items.items) - 1, [last, *(quoted(each, like=last) for each in values)]))
+
+
+def without(source: Source, key: Key) -> Source:
+    """Without a key or a table, and all that is below it."""
+    while found := next((each for name, each in toml_spans(source).items() if name[: len(key)] == key), None):
+        if source.line(source.position(found.name.start).row)[: source.position(found.name.start).column].strip():
+            raise Uncertain  # It is part of an inline table.
+        source = without_lines(source, found.whole)
+    return source
 
 
 def layout_of(source: Source, key: Key) -> ListLayout:
@@ -87,7 +94,7 @@ def array(items: Sequence[str], newline: str) -> str:
 def quoted(text: str, like: str = "") -> str:
     if _UNDECODED.search(text):
         raise LintfrontError(f"no config can name {text}, which is not UTF-8. Rename it.")
-    is_literal = like.startswith("'") and "'" not in text and text.isprintable()
+    is_literal = (like.startswith("'") or "\\" in text) and "'" not in text and text.isprintable()
     return f"'{text}'" if is_literal else json.dumps(text, ensure_ascii=False)
 
 

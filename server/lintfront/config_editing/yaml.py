@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 
-from lintfront.config_editing.layout import Uncertain, with_lines
+from lintfront.config_editing import layout
+from lintfront.config_editing.layout import Uncertain, with_lines, without_lines
 from lintfront.text import Edit, Source, Span
 from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile
@@ -22,7 +23,7 @@ def with_key(document: DataFile, after: Key, name: str, value: str, as_block: Se
 
 
 def with_item(document: DataFile, key: Key, item: Mapping[str, object], after: int = -1) -> Source:
-    """With one more mapping in a list. Its values are plain words, or lists of such mappings."""
+    """With one more mapping in a list. Its values are plain words, such mappings or lists of them."""
     source, whole, items = document.source, document.span(key), document.keys_of_items(*key)
     if source.path.suffix == ".toml" or not isinstance(document.get(*key), list):
         raise Uncertain
@@ -37,6 +38,18 @@ def with_item(document: DataFile, key: Key, item: Mapping[str, object], after: i
     nested = (_opening(document, (*items[after], name, 0)) for name in item if document.get(*items[after], name, 0))
     inner_dash = next((each for each in nested if each.strip() == "-"), inner + dash.lstrip())
     return with_lines(source, extent(document, items[after]).end, _block(item, dash, inner_dash))
+
+
+def without_item(document: DataFile, key: Key) -> Source:
+    source, span = document.source, extent(document, key)
+    if source.text.startswith("[", document.span(key[:-1]).start):
+        return layout.without_item(source, span)
+    dash = source.text.rindex("-", 0, span.start)
+    if source.path.suffix == ".toml" or source.text[dash + 1 : span.start].strip():
+        raise Uncertain
+    if len(document.get(*key[:-1])) > 1:
+        return without_lines(source, Span(dash, span.end))
+    return source.edited([Edit(Span(source.text.rindex(":", 0, dash) + 1, span.end), " []")])
 
 
 def extent(document: DataFile, key: Key) -> Span:
@@ -58,6 +71,8 @@ def _block(item: Mapping[str, object], dash: str, inner_dash: str) -> list[str]:
         lead = f"{' ' * len(dash) if lines else dash}{name}:"
         if isinstance(value, list):
             lines += [lead, *(line for each in value for line in _block(each, inner_dash, ""))]
+        elif isinstance(value, dict):
+            lines += [lead, *_block(value, " " * (len(dash) + 2), "")]
         else:
             lines.append(f"{lead} {value}")
     return lines

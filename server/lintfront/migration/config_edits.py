@@ -19,9 +19,16 @@ class ConfigEdits:
     manual: list[str] = field(default_factory=list)
     """The edits that are left to a person."""
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     changes_rules: bool = False
     """Would ruff judge a file differently under the configs on disk?"""
 
-    def record(self, config: Source) -> None:
-        self.configs[config.path] = config
-        self.decider = self.decider.under(self.decider.files.replacing({config.path: config}))
+    def current(self, config: Source) -> Source:
+        return self.configs.get(config.path, config)
+
+    def trying(self, config: Source) -> Decider:
+        return self.decider.under(self.decider.files.replacing({config.path: config}))
+
+    def record(self, config: Source, tried: Decider | None = None) -> None:
+        """An empty text deletes the file."""
+        self.configs[config.path], self.decider = config, tried or self.trying(config)

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
+from lintfront.migration import finish
 from lintfront.migration.batch import plan as plans
 from lintfront.migration.batch.plan import FileChange, Plan
 from lintfront.migration.batch.rule_plan import plan_rules
@@ -22,6 +23,7 @@ __all__ = [
     "Plan",
     "files_matching",
     "liftable_at",
+    "plan_finish",
     "plan_for_file",
     "plan_for_files",
     "plan_rule_lift",
@@ -31,6 +33,10 @@ __all__ = [
 
 def plan_set_up(workspace: Workspace, folder: Path, *, formats: bool | None) -> Plan:
     return _planned(workspace, folder, partial(plans.plan_set_up, formats=formats))
+
+
+def plan_finish(workspace: Workspace, folder: Path) -> Plan:
+    return _planned(workspace, folder, finish.plan_finish)
 
 
 def plan_for_files(

@@ -23,6 +23,7 @@ from lintfront.migration.excludes.permanent import backlog_blockers, is_backlog
 from lintfront.migration.old_tools.handover import hand_over
 from lintfront.migration.parallel import ReportProgress
 from lintfront.migration.project_copy import project_copy
+from lintfront.migration.runners.readiness import require_ci
 from lintfront.migration.setup.first_config import set_up
 from lintfront.text import Source
 from lintfront.tools.ruff_arguments import Job
@@ -34,6 +35,10 @@ class FileChange:
     """None for a new config file."""
     new: Source
     is_config: bool = False
+
+    @property
+    def is_deletion(self) -> bool:
+        return self.is_config and not self.new.text
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ class Plan:
     """Config edits that a person has to make."""
     notes: list[str]
     warnings: list[str]
-    """About ruff's version. The editor has shown these already, with the file's findings."""
+    """About CI and ruff's version. The editor has shown these already."""
     suppressed: int
 
     @property
@@ -79,6 +84,9 @@ class Plan:
     def apply(self) -> None:
         """All or nothing. Even if the process is killed, the configs are written last, so a rerun finishes the job."""
         save_all([(change.old, change.new) for change in self.changes])
+        for change in self.changes:
+            if change.is_deletion:
+                change.new.path.unlink()
 
 
 def plan_set_up(codebase: Codebase, *, formats: bool | None) -> Plan:
@@ -87,6 +95,7 @@ def plan_set_up(codebase: Codebase, *, formats: bool | None) -> Plan:
         raise LintfrontError(f"ruff is set up already, in {config.path}. `lintfront status` shows what is left.")
     edits = ConfigEdits(codebase.decider)
     set_up(codebase, edits, formats=formats)
+    require_ci(codebase, edits)
     pending = [path for path, each in edits.decider.decide(codebase.files).items() if backlog_blockers(each)]
     return plan_of(codebase, edits, {}, pending)
 
@@ -106,6 +115,7 @@ def plan_migration(
     plans = {path: plan for path in paths if (plan := _jobs_once_lifted(edits.decider, path)).lint or plan.format}
     if not plans:
         raise LintfrontError(f"nothing was migrated. {' '.join(edits.notes)}")
+    require_ci(codebase, edits)
     with under_edited_configs(codebase, edits, plans) as redirected:
         hand_over(codebase, edits, redirected)
         sources = {edits.headers.get(path) or codebase.read(path): plan for path, plan in redirected.items()}
@@ -132,7 +142,7 @@ def plan_of(codebase: Codebase, edits: ConfigEdits, files: Mapping[Path, Rewritt
         [(file.new, file.left) for file in files.values() if file.left],
         list(dict.fromkeys(edits.manual)),
         list(dict.fromkeys([*edits.notes, *rewriting_notes(codebase, files.values())])),
-        version_warnings(*(file.jobs for file in files.values())),
+        [*edits.warnings, *version_warnings(*(file.jobs for file in files.values()))],
         sum(file.suppressed for file in files.values()),
     )
 

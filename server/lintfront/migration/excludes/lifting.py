@@ -24,6 +24,7 @@ from lintfront.migration.excludes.permanent import KEEP, backlog_blockers, is_ke
 from lintfront.migration.ignores.lifting import comment_extent
 from lintfront.text import Edit, Source
 from lintfront.tools.config_files import Entry
+from lintfront.tools.ruff_arguments import Job
 
 
 def lift(codebase: Codebase, edits: ConfigEdits, paths: Sequence[Path]) -> None:
@@ -42,7 +43,11 @@ def lift(codebase: Codebase, edits: ConfigEdits, paths: Sequence[Path]) -> None:
             edits.manual.append(_instruction(codebase, edits.decider, blocker, group))
     undone = defaultdict(list)
     for path, decision in edits.decider.decide(paths).items():
-        for blocker in decision.blockers:
+        # That a project has no formatter is no news.
+        is_lint_only = decision.is_off(Job.FORMAT) or any(
+            x.entry and x.entry.pattern == "*" for x in decision.format_blockers
+        )
+        for blocker in decision.lint_blockers if is_lint_only else decision.blockers:
             if is_kept(blocker.entry) or not blocker.is_exclusion:
                 undone[blocker].append(path)
     for blocker, group in undone.items():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +11,7 @@ from lintfront.migration.old_tools.options import ToolOptions
 # They choose what a run prints or writes, not what is right.
 _ABOUT_RUNNING = set(
     "a aggressive c check check-only color count d diff filter-files format i in-place jobs p parallel plugins q quiet "
+    "disable enable output-format reports score skip-gitignore "
     "r recursive required-version show-source statistics v verbose".split()
 )
 
@@ -43,6 +44,11 @@ class Carried:
             else:
                 self.settings[new] = {bool: options.flag, int: options.number, str: options.text}[kind](old)
 
-    def lose_unread(self, tool: str, options: ToolOptions, harmless: Collection[str] = ()) -> None:
-        if names := [name for name in options.unread if name not in _ABOUT_RUNNING and name not in harmless]:
+    def lose_unread(self, tool: str, options: ToolOptions) -> None:
+        if names := [name for name in options.unread if name not in _ABOUT_RUNNING]:
             self.lost.append(f"{tool}'s {', '.join(f'`{name}`' for name in names)}")
+
+
+def differ(one: ToolOptions, other: ToolOptions) -> bool:
+    """In what they take to be right."""
+    return any(one.values.get(x) != other.values.get(x) for x in {*one.values, *other.values} - _ABOUT_RUNNING)

@@ -17,12 +17,20 @@ class OldTool:
     aliases: tuple[str, ...] = ()
     """Other names of its program or its hook."""
     configs: tuple[tuple[str, str], ...] = ()
-    """Files and their sections, in the order in which it looks."""
+    """Files and globs for their sections, in the order in which it looks."""
+    searches_up: bool = False
+    """From the files that it is given. The others read the config of their working directory."""
     valued: tuple[str, ...] = ()
     """The options whose value may be the next word."""
     short: tuple[tuple[str, str], ...] = ()
     exclude_option: str | None = None
-    """The one that keeps it off more files."""
+    """The one that keeps it off more files, even if they are named."""
+    is_formatter: bool = False
+    """Does it lay out whole files?"""
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        return self.name, *self.aliases
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -32,11 +40,12 @@ def _words(text: str) -> tuple[str, ...]:
 FLAKE8 = OldTool(
     "flake8",
     Job.LINT,
-    aliases=("pflake8", "flake8p"),
+    aliases=("pflake8", "flake8p", "pyproject-flake8"),
     configs=(("setup.cfg", "flake8"), ("tox.ini", "flake8"), (".flake8", "flake8"), ("pyproject.toml", "tool.flake8")),
     valued=_words(
         "config append-config select extend-select ignore extend-ignore exclude extend-exclude per-file-ignores "
-        "max-line-length max-doc-length max-complexity builtins format jobs docstring-convention inline-quotes"
+        "max-line-length max-doc-length max-complexity builtins format jobs docstring-convention inline-quotes "
+        "output-file color filename application-import-names import-order-style enable-extensions"
     ),
     short=(("j", "jobs"),),
     exclude_option="extend-exclude",
@@ -52,9 +61,19 @@ ISORT = OldTool(
         ("setup.cfg", "isort"),
         ("setup.cfg", "tool:isort"),
         ("tox.ini", "isort"),
+        (".editorconfig", "[*]*"),
     ),
-    valued=_words("config profile line-length skip skip-glob extend-skip extend-skip-glob known-first-party"),
+    searches_up=True,
+    valued=_words(
+        "config profile line-length skip skip-glob extend-skip extend-skip-glob known-first-party known-third-party "
+        "add-imports remove-import multi-line-output src-paths force-to-top default-section py jobs known-local-folder "
+        "lines-after-imports lines-between-types"
+    ),
     short=(
+        *(("a", "add-imports"), ("add-import", "add-imports"), ("m", "multi-line-output"), ("w", "line-length")),
+        *(("multi-line", "multi-line-output"), ("o", "known-third-party"), ("thirdparty", "known-third-party")),
+        *(("src", "src-paths"), ("t", "force-to-top"), ("sg", "skip-glob"), ("sp", "config"), ("j", "jobs")),
+        *(("ca", "combine-as-imports"), ("combine-as", "combine-as-imports"), ("fss", "force-sort-within-sections")),
         ("l", "line-length"),
         ("p", "known-first-party"),
         ("project", "known-first-party"),
@@ -64,14 +83,37 @@ ISORT = OldTool(
         ("settings-path", "config"),
         ("settings-file", "config"),
     ),
-    exclude_option="extend-skip",
+    exclude_option="extend-skip-glob",
 )
+PYLINT = OldTool(
+    "pylint",
+    Job.LINT,
+    configs=(
+        *((name, "*") for name in ("pylintrc", ".pylintrc")),
+        *((name, "tool.pylint") for name in ("pylintrc.toml", ".pylintrc.toml", "pyproject.toml")),
+        *((name, "pylint*") for name in ("setup.cfg", "tox.ini")),
+    ),
+    valued=_words(
+        "config disable enable jobs ignore ignore-paths output-format max-line-length load-plugins fail-under"
+    ),
+    short=(("rcfile", "config"), ("d", "disable"), ("e", "enable"), ("E", "errors-only"), ("j", "jobs")),
+)
+PYFLAKES = OldTool("pyflakes", Job.LINT, rules="F")
+PYCODESTYLE = OldTool(
+    "pycodestyle",
+    Job.LINT,
+    configs=(("setup.cfg", "pycodestyle"), ("tox.ini", "pycodestyle")),
+    valued=FLAKE8.valued,
+    exclude_option="exclude",
+)
+AUTOFLAKE = OldTool("autoflake", Job.LINT, rules="F401", configs=(("pyproject.toml", "tool.autoflake"),))
 PYUPGRADE = OldTool("pyupgrade", Job.LINT, rules="UP")
 BLACK = OldTool(
     "black",
     Job.FORMAT,
     aliases=("black-jupyter",),
     configs=(("pyproject.toml", "tool.black"),),
+    searches_up=True,
     valued=_words("config line-length target-version include exclude extend-exclude force-exclude required-version"),
     short=(
         ("l", "line-length"),
@@ -79,7 +121,8 @@ BLACK = OldTool(
         ("S", "skip-string-normalization"),
         ("C", "skip-magic-trailing-comma"),
     ),
-    exclude_option="extend-exclude",
+    exclude_option="force-exclude",
+    is_formatter=True,
 )
 YAPF = OldTool(
     "yapf",
@@ -87,8 +130,10 @@ YAPF = OldTool(
     aliases=("yapf-diff",),
     configs=((".style.yapf", "style"), ("setup.cfg", "yapf"), ("pyproject.toml", "tool.yapf")),
     valued=("style", "exclude"),
+    searches_up=True,
     short=(("e", "exclude"),),
     exclude_option="exclude",
+    is_formatter=True,
 )
 AUTOPEP8 = OldTool(
     "autopep8",
@@ -96,10 +141,14 @@ AUTOPEP8 = OldTool(
     configs=(("pyproject.toml", "tool.autopep8"), ("setup.cfg", "pycodestyle"), ("tox.ini", "pycodestyle")),
     valued=("max-line-length", "exclude", "ignore", "select"),
     exclude_option="exclude",
+    is_formatter=True,
 )
 QUOTE_FIXER = OldTool("double-quote-string-fixer", Job.FORMAT)
 COMMA_FIXER = OldTool("add-trailing-comma", Job.FORMAT)
 IMPORT_REORDERER = OldTool("reorder-python-imports", Job.LINT, rules="I")
 
-OLD_TOOLS = (FLAKE8, ISORT, IMPORT_REORDERER, PYUPGRADE, BLACK, YAPF, AUTOPEP8, QUOTE_FIXER, COMMA_FIXER)
+OLD_TOOLS = (
+    *(FLAKE8, PYCODESTYLE, PYFLAKES, ISORT, IMPORT_REORDERER, PYUPGRADE, AUTOFLAKE, PYLINT),
+    *(BLACK, YAPF, AUTOPEP8, QUOTE_FIXER, COMMA_FIXER),
+)
 BY_NAME = {name: tool for tool in OLD_TOOLS for name in (tool.name, *tool.aliases)}

@@ -6,11 +6,13 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import selects
 from lintfront.migration.old_tools.carried import Carried
-from lintfront.migration.old_tools.options import ToolOptions, lines_of
-from lintfront.migration.old_tools.uses import Use
+from lintfront.migration.old_tools.catalog import FLAKE8, OldTool
+from lintfront.migration.old_tools.hooks import AnyHook
+from lintfront.migration.old_tools.inventory import Use, declared_requirements
+from lintfront.migration.old_tools.options import ToolOptions
+from lintfront.tools.documents import read_document
 
 
 class _Family(NamedTuple):
@@ -61,8 +63,7 @@ _PLUGINS = {
 # Bugbear's B9 rules are off unless they are selected.
 _OPT_IN = (_Family("B9", "B9"),)
 _NEEDLESS_PLUGINS = {"flake8", "flake8-black", "flake8-commas", "flake8-pyproject", "flake8-quotes", "pyproject-flake8"}
-_DECLARING = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "Pipfile")
-_PLUGIN = re.compile(r"(?<![\w/.-])(?:flake8-[a-z0-9-]+|pep8-naming|pandas-vet)")
+_PLUGIN = re.compile(r"flake8-.+|pep8-naming|pandas-vet|hacking|darglint2?|pydoclint|dlint|wemake-python-styleguide")
 _OPTIONS: dict[str, tuple[str, type]] = {
     "builtins": ("builtins", list),
     "max-complexity": ("lint.mccabe.max-complexity", int),
@@ -73,21 +74,49 @@ _OPTIONS: dict[str, tuple[str, type]] = {
 }
 
 
-def installed_plugins(codebase: Codebase, flake8: Use) -> list[str]:
-    """A published hook has an environment of its own. Otherwise any list of requirements may install them."""
-    given = (flake8.options.text("plugins") or "").splitlines()
-    if flake8.hook and not flake8.hook.is_local:
-        return [next(iter(_plugins_in([line])), line) for line in given]
-    paths = {path for path in codebase.all_files if path.suffix in (".txt", ".in") and "req" in codebase.name(path)}
-    sources = map(codebase.decider.files.source, sorted(paths | {codebase.root / name for name in _DECLARING}))
-    lines = [line for source in sources if source for line in lines_of(source.text)]
-    if script := flake8.place and codebase.decider.files.source(flake8.place.path):
-        lines += [line for line in lines_of(script.text) if "install" in line]
-    return _plugins_in([*given, *lines])
+def installed_plugins(flake8: Use) -> list[str]:
+    """A published hook has an environment of its own. Where none is seen, any list of requirements may install them."""
+    names = [each.name for each in flake8.invocation.requirements] if flake8.invocation else []
+    if (
+        flake8.is_hook
+        and flake8.invocation
+        and not AnyHook(read_document((site := flake8.invocation.site).source), site.key).is_local
+    ):
+        names = [each.name for each in flake8.invocation.requirements if each.site.path == site.path]
+    elif flake8.tool.name not in names:
+        names += [each.name for each in declared_requirements(flake8.codebase, flake8.codebase.decider)]
+    return [name for name in dict.fromkeys([*names, *flake8.options.words("plugins")]) if _PLUGIN.fullmatch(name)]
 
 
-def _plugins_in(requirements: Sequence[str]) -> list[str]:
-    return _PLUGIN.findall("\n".join(requirements).lower().replace("_", "-"))
+def unreplaced_plugins(flake8: Use, codes: Collection[str]) -> list[str]:
+    """Those of which ruff checks nothing, with these rules on."""
+    plugins = [name for name in installed_plugins(flake8) if name not in _NEEDLESS_PLUGINS]
+    wanted = [name for name in plugins if name not in _PLUGINS or _is_wanted(flake8.options, _PLUGINS[name].old)]
+    missing = [
+        name for name in wanted if name not in _PLUGINS or not any(selects(_PLUGINS[name].new, x) for x in codes)
+    ]
+    config = flake8.options.config and flake8.files.source(flake8.options.config)
+    return missing + ["a local plugin"] * bool(config and "[flake8:local-plugins]" in config.text)
+
+
+def length_limit(options: ToolOptions) -> int | None:
+    """The longest line that passes. Bugbear's B950 allows a tenth more than E501."""
+    length = options.number("max-line-length") or 79
+    if is_on(options, "E501"):
+        return length
+    return (
+        int(length * 1.1)
+        if {"B9", "B95", "B950"} & {*options.words("select", "extend-select")} and is_on(options, "B950")
+        else None
+    )
+
+
+def _is_wanted(options: ToolOptions, prefix: str) -> bool:
+    if "select" in options.values:
+        return any(
+            prefix.startswith(each) or each.startswith(prefix) for each in options.words("select", "extend-select")
+        )
+    return is_on(options, prefix)
 
 
 def is_on(options: ToolOptions, code: str) -> bool:
@@ -100,10 +129,15 @@ def is_on(options: ToolOptions, code: str) -> bool:
     return on > off
 
 
-def carry_flake8(options: ToolOptions, plugins: Collection[str], known: Collection[str], carried: Carried) -> None:
-    """`known` has the codes of ruff's stable rules."""
+def carry_flake8(
+    tool: OldTool, options: ToolOptions, plugins: Collection[str], known: Collection[str], carried: Carried
+) -> list[str]:
+    """Or pycodestyle's. Returns the selectors, for the `known` codes of ruff's stable rules."""
     chosen = options.words("select", "extend-select")
-    families = [*_BUILT_IN, *(_PLUGINS[name] for name in plugins if name in _PLUGINS)]
+    families = [
+        *(each for each in _BUILT_IN if tool is FLAKE8 or each.old != "F"),
+        *(_PLUGINS[name] for name in plugins if name in _PLUGINS),
+    ]
     families += [_COMPLEXITY] if options.number("max-complexity") is not None else []
     defaults = [] if "select" in options.values else [family.old for family in families]
     families += [each for each in (*_PLUGINS.values(), *_OPT_IN) if any(_names(code, each) for code in chosen)]
@@ -117,10 +151,12 @@ def carry_flake8(options: ToolOptions, plugins: Collection[str], known: Collecti
     if "B0" in select and "B0" not in ignore:
         ignore += [] if "B9" in select else ["B9"]
         select = ["B" if code == "B0" else code for code in select if code != "B9"]
-    carried.settings["lint.select"] = [code for code in select if code not in ignore]
+    if length_limit(options) and not is_on(options, "E501"):
+        select, ignore = [*select, "E501"], [code for code in ignore if code != "E501"]
+        chosen = [code for code in chosen if code != "B950"]
     carried.extend("lint.ignore", (code for code in ignore if code not in select))
     for glob, codes in _per_file_ignores(options.words("per-file-ignores")):
-        carried.ignore_in(glob, translated(codes))
+        carried.ignore_in(glob, translated(["E501" if code == "B950" else code for code in codes]))
     carried.copy(options, _OPTIONS)
     if any(selects("D", code) for code in select) and (style := options.text("docstring-convention")) != "all":
         carried.settings["lint.pydocstyle.convention"] = style or "pep257"
@@ -130,6 +166,7 @@ def carry_flake8(options: ToolOptions, plugins: Collection[str], known: Collecti
     for verb, codes in (("selects", chosen), ("ignores", ignored)):
         if missing := [code for code in codes if not translated([code]) and not any(selects(code, x) for x in known)]:
             carried.lost.append(f"{', '.join(missing)}, which flake8 {verb}: ruff has no stable rule for that")
+    return [code for code in select if code not in ignore]
 
 
 def _names(code: str, family: _Family) -> bool:

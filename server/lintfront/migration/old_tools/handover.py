@@ -2,104 +2,145 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Mapping, Set
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from lintfront.ci.plan import RuffPlan
-from lintfront.config_editing.layout import Uncertain
+from lintfront.ci.readers.commands import FILES
+from lintfront.ci.sites import Site
+from lintfront.config_editing import ini, toml
+from lintfront.config_editing.layout import Uncertain, with_lines
 from lintfront.config_editing.patterns import outline
 from lintfront.config_editing.regex import alternatives
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
-from lintfront.migration.excludes.permanent import is_backlog
-from lintfront.migration.ignores.declared import config_of, selects
-from lintfront.migration.old_tools.catalog import BLACK, YAPF, OldTool
-from lintfront.migration.old_tools.hooks import AnyHook, all_hooks, withholding
-from lintfront.migration.old_tools.uses import Use, hook_config, hooked_uses, scripted_uses
-from lintfront.migration.ruff_settings import enabled_rules
-from lintfront.tools.config_files import Key
+from lintfront.migration.excludes.permanent import backlog_blockers
+from lintfront.migration.old_tools.catalog import BLACK, FLAKE8, ISORT, YAPF
+from lintfront.migration.old_tools.hooks import AnyHook, hook_config, withholding
+from lintfront.migration.old_tools.inventory import Use, all_uses
+from lintfront.migration.old_tools.replacement import Replacement
+from lintfront.text import Source
+from lintfront.tools import globs
+from lintfront.tools.config_files import Key, look_up, parse_toml
 from lintfront.tools.documents import read_document
-from lintfront.tools.ruff_arguments import Job
+
+_NEW_CONFIGS = {FLAKE8: (".flake8", "flake8")}
 
 
 def hand_over(codebase: Codebase, edits: ConfigEdits, plans: Mapping[Path, RuffPlan]) -> None:
     """The plans say what ruff will do to each file of the batch."""
-    uses = [*hooked_uses(codebase, edits.decider.files), *scripted_uses(codebase, edits.decider.files)]
-    replaced = {tool: _replaced(tool, edits, plans) for tool in dict.fromkeys(use.tool for use in uses)}
+    uses = [use for use in all_uses(codebase, edits.decider) if not use.checked.isdisjoint(plans)]
+    replacement, replaced = Replacement(codebase, edits.decider, plans), {}
     for use in uses:
-        if use.hook:
-            sharers = [other.hook.key for other in uses if other.hook and replaced[other.tool] >= replaced[use.tool]]
-            _exclude_from_hook(codebase, edits, use, replaced[use.tool], sharers)
-        elif paths := {path for path in replaced[use.tool] if use.checks(path)}:
-            edits.manual.append(_instruction(codebase, edits, use, paths))
-    _name_idle_hooks(codebase, edits, replaced)
+        reason = replacement.why_it_stays(use)
+        replaced[use] = set() if reason else replacement.files(use.tool)
+        edits.notes += [f"{use.tool.name} keeps its files, since {reason}."] if reason else []
+    for use in uses:
+        if use.is_hook and use.invocation and use.invocation.filters and use.invocation.words[-1] == FILES:
+            sharers = [each.invocation.site.key for each in uses if each.invocation and replaced[each] >= replaced[use]]
+            _exclude_from_hook(edits, use, use.invocation.site, replaced[use], sharers)
+        elif use.tool.exclude_option or use.tool.is_formatter or use.tool.rules == "I":
+            _exclude_in_config(edits, use, replaced[use])
+    if any(replaced.values()) and not any(map(backlog_blockers, edits.decider.decide(codebase.files).values())):
+        config = hook_config(codebase, edits.decider.files)
+        # Yapf fails without files, and so does that hook of pre-commit's own.
+        is_urgent = any(use.tool is YAPF and not use.is_hook for use in uses) or (
+            config and "check-hooks-apply" in config.text
+        )
+        message = "Nothing is pending: `lintfront migrate --finish` removes the tools that ruff has replaced."
+        (edits.manual if is_urgent else edits.notes).append(message)
 
 
-def _replaced(tool: OldTool, edits: ConfigEdits, plans: Mapping[Path, RuffPlan]) -> set[Path]:
-    """The files on which ruff does the tool's work."""
-    paths = {path for path, plan in plans.items() if (plan.lint if tool.job is Job.LINT else plan.format)}
-    if tool.rules is None:
-        return paths
-    setups = {path: (plans[path].lint, config_of(edits.decider, path)) for path in paths}
-    is_on = {
-        setup: any(selects(tool.rules, code) for command in setup[0] for code in enabled_rules(command, path))
-        for setup, path in {setup: path for path, setup in setups.items()}.items()
-    }
-    if not all(is_on.values()):
-        edits.notes.append(f"{tool.name} keeps its files, since ruff's config doesn't select `{tool.rules}`.")
-    return {path for path in paths if is_on[setups[path]]}
-
-
-def _exclude_from_hook(
-    codebase: Codebase, edits: ConfigEdits, use: Use, paths: Collection[Path], sharers: Collection[Key]
-) -> None:
-    config = hook_config(codebase, edits.decider.files)
-    assert config and use.hook and use.place
+def _exclude_from_hook(edits: ConfigEdits, use: Use, site: Site, paths: Set[Path], sharers: Collection[Key]) -> None:
     # An earlier edit may have moved the hook, or reached it through an alias.
-    hook = AnyHook(read_document(config), use.hook.key)
-    taken = {path for path in codebase.python_sources if hook.takes(path)}
-    if not (added := {path for path in taken.intersection(paths) if use.takes(path)}):
+    hook, sources = AnyHook(read_document(edits.current(site.source)), site.key), use.codebase.python_sources
+    taken = set(filter(hook.takes, sources))
+    if not (added := taken & paths & use.taken):
         return
     with suppress(Uncertain):
-        edits.record(withholding(hook, added, codebase.python_sources, sharers))
+        edits.record(withholding(hook, added, sources, sharers))
         return
-    names = "|".join(alternatives(added, taken - added, config.path.parent))
+    names = "|".join(alternatives(added, taken - added, site.path.parent))
     edits.manual.append(
-        f"In {hook.entry.place.describe(codebase.root)}, keep {use.tool.name} off the migrated files: "
-        f"its `exclude` also has to match ^({names})"
+        f"In {use.place}, keep {use.tool.name} off the migrated files: its `exclude` also has to match ^({names})"
     )
 
 
-def _instruction(codebase: Codebase, edits: ConfigEdits, use: Use, paths: Collection[Path]) -> str:
-    assert use.place
-    place, tool, root = use.place.describe(codebase.root), use.tool, codebase.root
-    if not _has_files_left(codebase, edits, use):
-        return f"Remove {tool.name} from {place}: ruff now has all of its files."
-    others = {path for path in codebase.python_sources if use.checks(path)}.difference(paths)
-    if tool is BLACK:
-        names = f"^/({'|'.join(alternatives(paths, others, root))})"
-    else:
-        places = outline(paths, others, root)
-        names = ",".join(codebase.name(each) + "/*" * (tool is YAPF and each not in paths) for each in places)
-    cure = f"add {names} to its `{tool.exclude_option}`" if tool.exclude_option else f"stop giving it {names}"
-    return f"{tool.name} runs in {place}, and would fight ruff over the migrated files: {cure}"
+def _exclude_in_config(edits: ConfigEdits, use: Use, paths: Set[Path]) -> None:
+    """That holds for all of the tool's commands, unless one overrides it."""
+    use = replace(use, files=edits.decider.files)
+    if not (added := use.checked & paths):
+        return
+    # Other commands may give it more files than this one does.
+    others = {path for path in use.codebase.python_sources - paths if not use.excludes(path)}
+    with suppress(Uncertain, ValueError):
+        edited = _excluding(use, added, others)
+        if replace(use, files=edits.trying(edited).files).checked == use.checked - added:
+            edits.record(edited)
+            return
+    names = ", ".join(map(use.codebase.name, outline(added, others, use.cwd)))
+    cure = f"add {names} to its `{use.tool.exclude_option}`" if use.tool.exclude_option else f"stop giving it {names}"
+    edits.manual.append(f"{use.tool.name} runs in {use.place}, and would fight ruff over the migrated files: {cure}")
 
 
-def _name_idle_hooks(codebase: Codebase, edits: ConfigEdits, replaced: Mapping[OldTool, set[Path]]) -> None:
-    uses = [use for use in hooked_uses(codebase, edits.decider.files) if use.hook and replaced[use.tool]]
-    idle = [use for use in uses if not _has_files_left(codebase, edits, use)]
-    if names := [f"{use.tool.name} ({use.place.describe(codebase.root)})" for use in idle if use.place]:
-        message = f"These hooks have no files left, and can go with their settings: {', '.join(names)}."
-        # That hook of pre-commit's own fails for as long as they stay.
-        hooks = (hook for use in idle if use.hook for hook in all_hooks(use.hook.source))
-        is_required = any(hook.entry.pattern == "check-hooks-apply" for hook in hooks)
-        (edits.manual if is_required else edits.notes).append(message)
+def _excluding(use: Use, added: Set[Path], others: Set[Path]) -> Source:
+    option, home = use.tool.exclude_option, use.home
+    if option is None:
+        raise Uncertain
+    if use.tool is BLACK:
+        old = use.options.text(option) or ""
+        return _with_option(use, option, old + "|" * bool(old) + f"^/({'|'.join(alternatives(added, others, home))})")
+    # A list is split at spaces and commas. Flake8 would look for a name without a slash in every folder.
+    names = {
+        re.sub(r"[\s,]", "?", globs.escape(each.relative_to(home).as_posix())): each in added
+        for each in outline(added, others, home)
+    }
+    new = [
+        "./" * (use.tool not in (ISORT, YAPF) and "/" not in name) + name + "/*" * (not is_file)
+        for name, is_file in names.items()
+    ]
+    if use.tool is YAPF:
+        listing = use.files.source(use.cwd / ".yapfignore") or Source(use.cwd / ".yapfignore", "")
+        return with_lines(
+            listing,
+            len(listing.text.rstrip()),
+            [each for each in [*use.options.words("ignore-patterns"), *new] if each not in listing.text.split()],
+        )
+    folders = tuple(each.removeprefix("./").removesuffix("*") for each in new if each.endswith("/*"))
+    old_globs = [each for each in use.options.words(option) if not each.removeprefix("./").startswith(folders)]
+    edited = _with_option(use, option, [*old_globs, *new])
+    # Isort skips a file that is named only if it is asked to.
+    is_named = (
+        use.tool is ISORT
+        and not use.options.flag("filter-files")
+        and not all((use.cwd / x).is_dir() for x in use.paths)
+    )
+    return (
+        _with_option(replace(use, files=use.files.replacing({edited.path: edited})), "filter-files", True)
+        if is_named
+        else edited
+    )
 
 
-def _has_files_left(codebase: Codebase, edits: ConfigEdits, use: Use) -> bool:
-    # A hook at the top of the repository also serves the other projects in it.
-    if any(use.checks(path) for path in codebase.python_sources if not path.is_relative_to(codebase.root)):
-        return True
-    taken = [path for path in codebase.files if use.checks(path)]
-    return any(is_backlog(decision, use.tool.job) for decision in edits.decider.decide(taken).values())
+def _with_option(use: Use, name: str, value: str | list[str] | bool) -> Source:
+    """In the config that the tool reads, or else in a new one."""
+    file, section = _NEW_CONFIGS.get(use.tool, use.tool.configs[0])
+    path, section = (use.options.config, use.options.sections[0]) if use.options.config else (use.cwd / file, section)
+    if path.name == ".editorconfig":
+        section, value = "*.py", ",".join(value) if isinstance(value, list) else value
+    source, name = use.files.source(path) or Source(path, ""), name.replace("-", "_") if use.tool is ISORT else name
+    if path.suffix == ".toml":
+        key = tuple(section.split("."))
+        spelt = next(
+            (
+                each
+                for each in look_up(parse_toml(source), key) or ()
+                if each.replace("_", "-") == name.replace("_", "-")
+            ),
+            name,
+        )
+        return toml.with_value(source, (*key, spelt), value)
+    return ini.with_value(source, section, name, "\n" + ",\n".join(value) if isinstance(value, list) else str(value))

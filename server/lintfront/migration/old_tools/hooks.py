@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -11,14 +11,17 @@ from pathlib import Path
 
 from packaging.version import Version
 
-from lintfront.ci.precommit import HookConfig
+from lintfront.ci.invocations import Invocation
+from lintfront.ci.precommit import HOOK_CONFIGS, HookConfig
 from lintfront.ci.runs import Filter, NameFilter, TypeFilter
 from lintfront.config_editing import yaml
 from lintfront.config_editing.layout import Uncertain
 from lintfront.config_editing.regex import Alternatives, alternatives
 from lintfront.errors import LintfrontError
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.old_tools.catalog import BY_NAME
 from lintfront.text import Edit, Source
-from lintfront.tools.config_files import Entry, Key
+from lintfront.tools.config_files import ConfigFiles, Entry, Key
 from lintfront.tools.documents import DataFile, read_document
 
 _RUFF_HOOKS = "https://github.com/astral-sh/ruff-pre-commit"
@@ -127,12 +130,26 @@ def _with_longer_exclude(
     raise Uncertain
 
 
-def with_ruff_hooks(source: Source, version: str, formats: bool) -> Source:
+def hook_config(codebase: Codebase, files: ConfigFiles) -> Source | None:
+    paths = (folder / name for folder in (codebase.top, codebase.root) for name in HOOK_CONFIGS)
+    return next(filter(None, map(files.source, paths)), None)
+
+
+def hook_ids(version: str) -> tuple[str, str]:
+    """Of ruff's own hooks, to lint and to format."""
+    return "ruff-check" if Version(version) >= _RENAMED_IN else "ruff", "ruff-format"
+
+
+def selection_of(invocation: Invocation) -> str:
+    """The hook that a command such as `pre-commit run flake8` picks. Empty for any other command."""
+    words = invocation.words[2:] if invocation.program in ("pre-commit", "prek") else ()
+    return next((word for word in words if word in BY_NAME), "")
+
+
+def with_ruff_hooks(source: Source, version: str, names: Sequence[str]) -> Source:
     """At the end, in the style of the last repository. Without `--fix`, which would apply held-back fixes."""
-    hooks = [{"id": "ruff-check" if Version(version) >= _RENAMED_IN else "ruff"}] + [{"id": "ruff-format"}] * formats
-    return yaml.with_item(
-        read_document(source), ("repos",), {"repo": _RUFF_HOOKS, "rev": f"v{version}", "hooks": hooks}
-    )
+    repository = {"repo": _RUFF_HOOKS, "rev": f"v{version}", "hooks": [{"id": name} for name in names]}
+    return yaml.with_item(read_document(source), ("repos",), repository)
 
 
 def _is_below(name: str, folder: str) -> bool:

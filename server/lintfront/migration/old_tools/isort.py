@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from lintfront.migration.old_tools.carried import Carried
 from lintfront.migration.old_tools.options import ToolOptions
 
@@ -21,17 +23,32 @@ _OPTIONS: dict[str, tuple[str, type]] = {
     "lines-between-types": ("lint.isort.lines-between-types", int),
     "src-paths": ("src", list),
 }
-_PROFILES: dict[str, dict[str, object]] = {
-    "black": {},
-    "django": {"combine-as-imports": True},
+_ONE_PER_LINE = {"force-single-line": True, "force-sort-within-sections": True, "lexicographical": True}
+_HANGING = {"multi-line-output": 3}
+_BLACK = _HANGING | {"line-length": 88}
+_PROFILES: dict[str, Mapping[str, object]] = {
+    "black": _BLACK,
+    "django": {"combine-as-imports": True, "multi-line-output": 5},
+    "pycharm": _HANGING | {"lines-after-imports": 2, "force-grid-wrap": 2},
     "google": {
-        "force-single-line": True,
+        **_ONE_PER_LINE,
+        "order-by-type": False,
+        "line-length": 1000,
+        "single-line-exclusions": "collections.abc six.moves typing typing_extensions",
+    },
+    "open_stack": _ONE_PER_LINE,
+    "plone": _BLACK | {"force-single-line": True, "force-alphabetical-sort": True},
+    "attrs": _HANGING | {"lines-after-imports": 2, "lines-between-types": 1},
+    "hug": _HANGING | {"line-length": 100},
+    "wemake": _HANGING | {"line-length": 80},
+    "appnexus": {
+        **_BLACK,
         "force-sort-within-sections": True,
         "order-by-type": False,
-        "single-line-exclusions": "typing",
+        "reverse-relative": True,
+        "sections": "FUTURE STDLIB THIRDPARTY FIRSTPARTY APPLICATION LOCALFOLDER",
+        "no-lines-before": "LOCALFOLDER",
     },
-    "open_stack": {"force-single-line": True, "force-sort-within-sections": True},
-    "pycharm": {"force-sort-within-sections": True, "lines-after-imports": 2},
 }
 _SECTIONS = {
     "FUTURE": "future",
@@ -40,20 +57,32 @@ _SECTIONS = {
     "FIRSTPARTY": "first-party",
     "LOCALFOLDER": "local-folder",
 }
+_ALPHABETICAL = {"no-sections": True, "from-first": True, "lines-between-types": 1, "order-by-type": False}
 # Ruff wraps imports in one way, its formatter's.
-_WRAPPING = {"atomic", "ensure-newline-before-comments", "force-grid-wrap", "include-trailing-comma", "use-parentheses"}
+_WRAPPING = {"atomic", "ensure-newline-before-comments", "include-trailing-comma", "use-parentheses"}
+
+
+def apply_profile(options: ToolOptions) -> None:
+    if (profile := str(options.values.get("profile")).strip("\"'")) in _PROFILES:
+        options.values = {**_PROFILES[profile], **options.values}
+        del options.values["profile"]
 
 
 def carry_isort(options: ToolOptions, carried: Carried) -> None:
-    if (profile := options.values.get("profile")) in tuple(_PROFILES):
-        options.values = _PROFILES[str(options.text("profile"))] | options.values
     carried.copy(options, _OPTIONS)
+    if options.number("force-grid-wrap"):
+        carried.lost.append("isort's `force-grid-wrap`")
     carried.extend("lint.isort.required-imports", (options.text("add-imports") or "").strip().splitlines())
+
+    if options.flag("reverse-relative"):
+        carried.settings["lint.isort.relative-imports-order"] = "closest-to-furthest"
+    if options.flag("force-alphabetical-sort"):
+        carried.settings |= {f"lint.isort.{name}": value for name, value in _ALPHABETICAL.items()}
 
     sections = options.words("sections")
     own = {name: options.words(f"known-{_spelt(name)}") for name in sections if name not in _SECTIONS}
     if sections and sections != list(_SECTIONS):
-        order = [name for name in [*sections, *_SECTIONS] if name in _SECTIONS or own[name]]
+        order = [name for name in sections if name in _SECTIONS or own[name]]
         carried.extend("lint.isort.section-order", map(_spelt, order))
     if any(own.values()):
         carried.settings["lint.isort.sections"] = {_spelt(name): names for name, names in own.items() if names}
@@ -61,8 +90,10 @@ def carry_isort(options: ToolOptions, carried: Carried) -> None:
     if (default := options.text("default-section")) not in (None, "THIRDPARTY"):
         carried.settings["lint.isort.default-section"] = _spelt(str(default))
 
-    is_like_ruff = profile == "black" or options.values.get("multi-line-output") in (3, "3")
-    carried.lose_unread("isort", options, {"line-length", *_WRAPPING, *(["multi-line-output"] * is_like_ruff)})
+    wrapping = options.text("multi-line-output") or "0"
+    if wrapping not in ("3", "VERTICAL_HANGING_INDENT") and not options.flag("force-single-line"):
+        carried.lost.append(f"isort's `multi-line-output = {wrapping}`: ruff wraps a long import as its formatter does")
+    options.words(*_WRAPPING)
 
 
 def _spelt(section: str) -> str:

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-import configparser
-import io
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
 
-from lintfront.errors import LintfrontError
+from lintfront.config_editing import ini
 from lintfront.migration.old_tools.catalog import YAPF, OldTool
+from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT, ConfigFiles, look_up
 
-_REPEATABLE = ("target-version", "skip", "extend-skip", "skip-glob", "extend-skip-glob", "known-first-party")
+_REPEATABLE = re.compile(r"target-version|.*skip.*|known-.*|add-imports|src-paths|disable|enable")
+# What an `.editorconfig` says to editors. Isort reads the rest.
+_FOR_EDITORS = re.compile(
+    r"charset|end-of-line|indent-.*|insert-final-newline|tab-width|trim-trailing-whitespace|ij-.*"
+)
 
 
 @dataclass
@@ -22,6 +27,9 @@ class ToolOptions:
 
     values: dict[str, object]
     paths: list[str] = field(default_factory=list)
+    config: Path | None = None
+    """The file that the tool reads, and in it these sections."""
+    sections: Sequence[str] = ()
     _asked: set[str] = field(default_factory=set)
 
     @property
@@ -44,22 +52,37 @@ class ToolOptions:
         return int(words[0]) if words and words[0].isdecimal() else None
 
 
-def read_options(tool: OldTool, words: Sequence[str], files: ConfigFiles, root: Path) -> ToolOptions:
-    """The command line's, over those of the config that the tool would read."""
-    given = _parse(tool, words)
-    named = given.text("style" if tool is YAPF else "config")
-    places = tool.configs
-    if named and files.source(root / named):
-        is_toml = named.endswith(".toml")
-        places = tuple((named, section) for name, section in tool.configs if (name == PYPROJECT) == is_toml)
+def with_config(
+    tool: OldTool, given: ToolOptions, files: ConfigFiles, cwd: Path, folders: Sequence[Path]
+) -> ToolOptions:
+    """The command line's options over those of the config that it names, or else of the first in the folders."""
+    values = dict(given.values)
+    named = str(values.pop("style" if tool is YAPF else "config", ""))
+    if named and (cwd / named).is_dir():
+        folders = [cwd / named]
+    places = [(folder / name, section) for folder in folders for name, section in tool.configs]
+    if named and files.source(path := Path(os.path.normpath(cwd / named))):
+        places = [
+            (path, section) for name, section in tool.configs if name.endswith(".toml") == named.endswith(".toml")
+        ]
     elif named and tool is YAPF:
-        pairs = re.findall(r"([\w-]+)\s*[:=]\s*([^,\s}]+)", named) or [("based-on-style", named)]
-        given.values |= _normalised(dict(pairs))
-    sections = (_section(files, root / name, section) for name, section in places)
-    return ToolOptions(next(filter(None, sections), {}) | given.values, given.paths, {"config", "style"})
+        values |= _normalised(dict(re.findall(r"([\w-]+)\s*[:=]\s*([^,\s}]+)", named) or [("based-on-style", named)]))
+    if tool is YAPF:
+        listing = files.source(cwd / ".yapfignore")
+        in_table = sections_of(files, cwd / PYPROJECT, "tool.yapfignore").values()
+        values |= {"ignore-patterns": [*lines_of(listing.text)]} if listing else next(iter(in_table), {})
+    for path, section in places:
+        if found := sections_of(files, path, section):
+            written = {name: value for each in found.values() for name, value in each.items()}
+            # Pylint adds these to its config's.
+            values |= {
+                x: f"{ToolOptions(written).text(x) or ''},{values[x]}" for x in ("disable", "enable") if x in values
+            }
+            return ToolOptions(written | values, given.paths, path, list(found))
+    return ToolOptions(values, given.paths)
 
 
-def _parse(tool: OldTool, words: Sequence[str]) -> ToolOptions:
+def parse_arguments(tool: OldTool, words: Sequence[str]) -> ToolOptions:
     options, rest = ToolOptions({}), iter(words)
     for word in rest:
         if not word.startswith("-"):
@@ -68,8 +91,8 @@ def _parse(tool: OldTool, words: Sequence[str]) -> ToolOptions:
         name, value = _split(word)
         name = dict(tool.short).get(name, name)
         value = value or (next(rest, "") if name in tool.valued else "true")
-        earlier = options.values.get(name) if name in _REPEATABLE or tool is YAPF else None
-        options.values[name] = f"{earlier},{value}" if earlier else value
+        earlier = options.values.get(name) if _REPEATABLE.fullmatch(name) or tool is YAPF else None
+        options.values[name] = f"{earlier}\n{value}" if earlier else value
     return options
 
 
@@ -79,19 +102,22 @@ def _split(word: str) -> tuple[str, str]:
     return (found[1] or found[2], found[3].strip()) if found else (word, "")
 
 
-def _section(files: ConfigFiles, path: Path, section: str) -> dict[str, object]:
+def sections_of(files: ConfigFiles, path: Path, glob: str) -> dict[str, dict[str, object]]:
     source = files.source(path)
-    if source is None or section.rpartition(".")[2] not in source.text:
+    if source is None or re.sub(r".*\.|[\[*\]]", "", glob) not in source.text:
         return {}
     if path.suffix == ".toml":
-        table = look_up(files.toml(source), tuple(section.split(".")))
-        return _normalised(table) if isinstance(table, dict) else {}
-    parser = configparser.RawConfigParser(strict=False, allow_no_value=True)
-    try:
-        parser.read_file(io.StringIO(source.text, newline=None), str(path))
-    except configparser.Error as error:
-        raise LintfrontError(f"cannot parse {path}: {' '.join(error.message.split())}") from error
-    return _normalised(parser[section]) if parser.has_section(section) else {}
+        if not isinstance(table := look_up(files.toml(source), tuple(glob.split("."))), dict):
+            return {}
+        # Pylint groups its options in tables.
+        groups = (value if isinstance(value, dict) else {name: value} for name, value in table.items())
+        return {glob: _normalised({name: value for group in groups for name, value in group.items()})}
+    found = {name: _normalised(each) for name, each in ini.sections(source).items() if fnmatchcase(name, glob)}
+    if path.name != ".editorconfig":
+        return found
+    for_python = (each for name, each in found.items() if globs.matches(name, path.parent, path.parent / "a.py"))
+    values = {name.removeprefix("max-"): value for each in for_python for name, value in each.items()}
+    return {glob: kept} if (kept := {x: value for x, value in values.items() if not _FOR_EDITORS.fullmatch(x)}) else {}
 
 
 def _normalised(values: Mapping[str, object]) -> dict[str, object]:

@@ -7,12 +7,24 @@ from collections.abc import Collection, Iterator, Mapping
 
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.carried import Carried
-from lintfront.migration.old_tools.catalog import AUTOPEP8, BLACK, FLAKE8, ISORT, PYUPGRADE, QUOTE_FIXER, YAPF, OldTool
-from lintfront.migration.old_tools.flake8 import is_on
+from lintfront.migration.old_tools.catalog import (
+    AUTOPEP8,
+    BLACK,
+    FLAKE8,
+    ISORT,
+    PYCODESTYLE,
+    PYLINT,
+    PYUPGRADE,
+    QUOTE_FIXER,
+    YAPF,
+    OldTool,
+)
+from lintfront.migration.old_tools.flake8 import length_limit
+from lintfront.migration.old_tools.inventory import main_uses
 from lintfront.migration.old_tools.options import ToolOptions
-from lintfront.migration.old_tools.uses import main_uses
+from lintfront.migration.old_tools.pylint import enabled_messages
 
-_PEP8_LENGTH, _BLACK_LENGTH = 79, 88
+_PEP8_LENGTH, _BLACK_LENGTH, _PYLINT_LENGTH, _RUFFS_LONGEST = 79, 88, 100, 320
 
 
 def carry_style(tools: Mapping[OldTool, ToolOptions], plugins: Collection[str], carried: Carried) -> None:
@@ -20,9 +32,12 @@ def carry_style(tools: Mapping[OldTool, ToolOptions], plugins: Collection[str], 
     lengths = dict(_line_lengths(tools))
     if lengths:
         settings["line-length"] = next(iter(lengths.values()))
-    # Flake8 often allows more than the formatter aims for.
-    if FLAKE8 in lengths and is_on(tools[FLAKE8], "E501") and lengths[FLAKE8] != settings["line-length"]:
-        settings["lint.pycodestyle.max-line-length"] = lengths[FLAKE8]
+    # A linter often allows more than the formatter aims for.
+    limit = next((length for tool, length in lengths.items() if tool in (FLAKE8, PYCODESTYLE, PYLINT)), None)
+    if FLAKE8 in lengths:
+        limit = length_limit(tools[FLAKE8])
+    if limit and limit != settings["line-length"]:
+        settings["lint.pycodestyle.max-line-length"] = limit
     if tools:
         settings["format.quote-style"] = _quote_style(tools, plugins)
     if BLACK in tools and tools[BLACK].flag("skip-magic-trailing-comma"):
@@ -39,7 +54,7 @@ def carry_style(tools: Mapping[OldTool, ToolOptions], plugins: Collection[str], 
 def old_line_length(codebase: Codebase) -> tuple[OldTool, int] | None:
     """The length that the project's formatter aims for, or else the one that flake8 enforces."""
     tools = {tool: uses[0].options for tool, uses in main_uses(codebase).items() if tool is not ISORT}
-    if FLAKE8 in tools and not is_on(tools[FLAKE8], "E501"):
+    if FLAKE8 in tools and not length_limit(tools[FLAKE8]):
         del tools[FLAKE8]
     return next(_line_lengths(tools), None)
 
@@ -61,10 +76,14 @@ def _line_lengths(tools: Mapping[OldTool, ToolOptions]) -> Iterator[tuple[OldToo
     flake8 = tools[FLAKE8].number("max-line-length") if FLAKE8 in tools else None
     if autopep8 := tools.get(AUTOPEP8):
         yield AUTOPEP8, autopep8.number("max-line-length") or flake8 or _PEP8_LENGTH
-    if FLAKE8 in tools and (flake8 or is_on(tools[FLAKE8], "E501")):
+    if FLAKE8 in tools and (flake8 or length_limit(tools[FLAKE8])):
         yield FLAKE8, flake8 or _PEP8_LENGTH
+    if PYCODESTYLE in tools and (length := length_limit(tools[PYCODESTYLE])):
+        yield PYCODESTYLE, length
+    if PYLINT in tools and "E501" in enabled_messages(tools[PYLINT]).values():
+        yield PYLINT, tools[PYLINT].number("max-line-length") or _PYLINT_LENGTH
     if ISORT in tools and (length := tools[ISORT].number("line-length")):
-        yield ISORT, length
+        yield ISORT, min(length, _RUFFS_LONGEST)
 
 
 def _quote_style(tools: Mapping[OldTool, ToolOptions], plugins: Collection[str]) -> str:

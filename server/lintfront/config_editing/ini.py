@@ -1,0 +1,47 @@
+"""Reading an INI file, setting its options and removing its sections."""
+
+from __future__ import annotations
+
+import configparser
+import io
+import re
+
+from lintfront.config_editing.layout import with_lines, without_lines
+from lintfront.errors import LintfrontError
+from lintfront.text import Edit, Source, Span
+
+# The rest of a line and those that follow, up to the last that is neither blank nor a comment.
+_LINES = r"[^\r\n]*+(?:(?:\s*+[#;][^\r\n]*+)*+\s*+{}[^\r\n]+)*+"
+_OF_OPTION, _OF_SECTION = _LINES.format(r"(?<=[ \t])"), _LINES.format(r"(?!(?<=[\r\n])\[)")
+
+
+def sections(source: Source) -> dict[str, dict[str, str]]:
+    parser = configparser.RawConfigParser(strict=False, allow_no_value=True)
+    # An `.editorconfig` starts without a header.
+    text = "[top]\n" * (source.path.name == ".editorconfig") + source.text
+    try:
+        parser.read_file(io.StringIO(text, newline=None), str(source.path))
+    except configparser.Error as error:
+        raise LintfrontError(f"cannot parse {source.path}: {' '.join(error.message.split())}") from error
+    return {name: dict(parser[name]) for name in parser.sections()}
+
+
+def with_value(source: Source, section: str, name: str, value: str) -> Source:
+    """The section may be new. Dashes and underscores in the option's name count as the same."""
+    line = f"{name} = {value}".replace(" \n", "\n").replace("\n", "\n    ")
+    if (span := _section(source, section)) is None:
+        lines = ["", f"[{section}]", line]
+        return with_lines(source, len(source.text.rstrip()), lines if source.text else lines[1:])
+    option = re.compile(rf"(?<=[\r\n]){re.sub('[-_]', '[-_]', name)}\s*[=:]{_OF_OPTION}")
+    if found := option.search(source.text, *span):
+        return source.edited([Edit(Span(*found.span()), line.replace("\n", source.newline))])
+    return with_lines(source, span.end, [line])
+
+
+def without(source: Source, section: str) -> Source:
+    return without_lines(source, span) if (span := _section(source, section)) else source
+
+
+def _section(source: Source, name: str) -> Span | None:
+    found = re.search(rf"(?<![^\r\n])\[{re.escape(name)}\]{_OF_SECTION}", source.text)
+    return Span(*found.span()) if found else None

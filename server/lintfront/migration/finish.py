@@ -1,0 +1,141 @@
+"""The last step: removing the commands, hooks, configs and requirements of the tools that ruff has replaced."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from lintfront.ci.decision import Decider
+from lintfront.ci.sites import Site, Syntax
+from lintfront.config_editing import ini, toml, yaml
+from lintfront.config_editing.layout import Uncertain
+from lintfront.errors import LintfrontError
+from lintfront.migration.batch.plan import Plan, plan_of
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.config_edits import ConfigEdits
+from lintfront.migration.excludes.permanent import backlog_blockers
+from lintfront.migration.old_tools.catalog import FLAKE8, OLD_TOOLS, YAPF, OldTool
+from lintfront.migration.old_tools.flake8 import installed_plugins
+from lintfront.migration.old_tools.hooks import hook_config, selection_of
+from lintfront.migration.old_tools.inventory import Use, all_uses, configured, tool_of
+from lintfront.migration.old_tools.replacement import Replacement
+from lintfront.migration.runners.checked import from_the_end, try_edits
+from lintfront.migration.runners.readiness import require_ci
+from lintfront.migration.runners.requirements import drop_requirements
+from lintfront.migration.runners.sites import removals
+from lintfront.text import Source
+from lintfront.tools.documents import read_document
+
+# By the names of files, how they may use a tool in a way that the readers don't follow.
+_OTHER_USES = {
+    r".*\.py": r"""(?m)^\s*(?:import|from) {0}\b|\b(?:run|call|check_\w+|Popen|system)\([^)]*["' ]{0}["' ]""",
+    r".*\.(ini|cfg|toml)": r"addopts[^\[]*?[\s\"']--{}\b",
+    r"Jenkinsfile|Dockerfile.*|\.zuul\.yaml|\.?appveyor\.yml|.*\.(bat|cmd|ps1)": r"\b{}\b",
+}
+_PROSE_AND_CONFIGS = (".md", ".rst", ".in", ".ini", ".cfg", ".toml", ".yml", ".yaml", ".sh", "")
+
+
+def plan_finish(codebase: Codebase) -> Plan:
+    edits, decisions = ConfigEdits(codebase.decider), codebase.decider.decide(codebase.files)
+    if pending := [path for path, each in decisions.items() if backlog_blockers(each)]:
+        raise LintfrontError(f"nothing was removed, since files are still pending: {codebase.names(pending)}")
+    require_ci(codebase, edits)
+    replacement = Replacement(codebase, codebase.decider, {path: each.plan for path, each in decisions.items()})
+    run, gone = all_uses(codebase, codebase.decider), {}
+    for tool in OLD_TOOLS:
+        uses = [*(use for use in run if use.tool is tool), *configured(codebase, codebase.decider.files, tool)]
+        if reason := next(filter(None, (_other_project(use) or replacement.why_it_stays(use) for use in uses)), None):
+            edits.notes.append(f"{tool.name} stays, since {reason}.")
+        elif uses:
+            gone[tool] = uses
+    _remove_commands(codebase, edits, [use for uses in gone.values() for use in uses])
+    packages = set()
+    for tool, uses in gone.items():
+        if user := next(_other_users(codebase, edits.decider, tool), None):
+            edits.notes.append(f"The settings and requirements of {tool.name} stay, since {user} may still use it.")
+            continue
+        packages |= {*tool.packages, *(name for use in uses if tool is FLAKE8 for name in installed_plugins(use))}
+        _remove_configs(edits, uses)
+        edits.notes.append(f"Ruff has replaced {tool.name}.")
+    drop_requirements(codebase, edits, packages)
+    if named := list(_mentions(codebase, edits.decider, [tool.name for tool in gone if tool.name in packages])):
+        edits.notes.append(f"These still name them: {', '.join(named)}.")
+    return plan_of(codebase, edits, {}, [])
+
+
+def _other_project(use: Use) -> str | None:
+    others = sorted(path for path in use.checked if not path.is_relative_to(use.codebase.root))
+    return f"it also checks {use.codebase.names(others)}" if others else None
+
+
+def _remove_commands(codebase: Codebase, edits: ConfigEdits, uses: Collection[Use]) -> None:
+    """With the commands that pick their hooks by name."""
+    invocations = [use.invocation for use in uses if use.invocation]
+    sites = {each.site: each.program for each in invocations}
+    sites |= {x.site: x.program for each in invocations for x in each.callers if selection_of(x) == each.program}
+
+    def count(program: str, decider: Decider) -> int:
+        return len({each.site for each in decider.invocations() if each.program == program})
+
+    for site in sorted(sites, key=lambda site: (site.syntax is Syntax.HOOK, from_the_end(site))):
+        if not try_edits(edits, _without(edits.current(site.source), site), partial(count, sites[site]), adds=False):
+            edits.manual.append(f"Remove the command in {site.describe(codebase.root)}, and run this again.")
+    # The service pre-commit.ci refuses to skip a hook that isn't there.
+    if config := hook_config(codebase, edits.decider.files):
+        for key in reversed(read_document(config).keys_of_items("ci", "skip")):
+            document = read_document(edits.current(config))
+            if document.get(*key) in sites.values():
+                edits.record(yaml.without_item(document, key))
+
+
+def _without(source: Source, site: Site) -> Iterator[Source]:
+    """A repository goes with its last hook."""
+    if site.syntax is Syntax.HOOK and len((document := read_document(source)).get(*site.key[:-1])) == 1:
+        yield yaml.without_item(document, site.key[:2])
+    else:
+        yield from removals(source, site)
+
+
+def _other_users(codebase: Codebase, decider: Decider, tool: OldTool) -> Iterator[str]:
+    """What would break without it: a command that is left, its plugin for pytest, or code that uses it."""
+    for each in decider.invocations():
+        is_argument = tool.name in each.words[1:] and each.program in ("python", "docker", "nbqa", "xargs", "find")
+        if tool_of(each) is tool or f"--{tool.name}" in each.words or (is_argument and "install" not in each.words):
+            yield each.site.describe(codebase.root)
+    for path in sorted(codebase.all_files):
+        if kind := next((each for each in _OTHER_USES if re.fullmatch(each, path.name)), None):
+            yield from _lines(codebase, decider, path, tool.name, _OTHER_USES[kind].format(tool.name))
+
+
+def _remove_configs(edits: ConfigEdits, uses: Collection[Use]) -> None:
+    for use in uses:
+        source = use.options.config and edits.decider.files.source(use.options.config)
+        if source and source.path.name != ".editorconfig":
+            try:
+                for section in use.options.sections:
+                    is_toml = source.path.suffix == ".toml"
+                    source = (
+                        toml.without(source, tuple(section.split("."))) if is_toml else ini.without(source, section)
+                    )
+                edits.record(source if re.search(r"(?m)^\s*[^\s#;]", source.text) else source.with_text(""))
+            except Uncertain:
+                edits.manual.append(f"Remove {use.tool.name}'s settings from {use.codebase.name(source.path)}.")
+        if use.tool is YAPF and (listing := edits.decider.files.source(use.cwd / ".yapfignore")):
+            edits.record(listing.with_text(""))
+
+
+def _mentions(codebase: Codebase, decider: Decider, names: Collection[str]) -> Iterator[str]:
+    """Such as a guide for contributors, or the name of a job. A changelog is history."""
+    for path in sorted(codebase.all_files):
+        if path.suffix in _PROSE_AND_CONFIGS and not re.match(r"(?i)change|history|news|release", path.name):
+            yield from [line for name in names for line in _lines(codebase, decider, path, name, rf"\b{name}\b")][:1]
+
+
+def _lines(codebase: Codebase, decider: Decider, path: Path, name: str, pattern: str) -> Iterator[str]:
+    with suppress(LintfrontError):
+        source = decider.files.mentions(path, name) and decider.files.glance(path)
+        if source and (found := re.search(pattern, source.text)):
+            yield f"{codebase.name(path)}:{source.position(found.start()).row + 1}"

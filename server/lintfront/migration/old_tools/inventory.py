@@ -1,0 +1,228 @@
+"""The project's uses of the old tools: the commands that run each, its options there, and the files that it checks."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from lintfront.ci.decision import Decider
+from lintfront.ci.invocations import Enforcement, Invocation, Requirement
+from lintfront.ci.readers import installs
+from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, expression_in
+from lintfront.ci.sites import Site, Syntax
+from lintfront.errors import LintfrontError
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.old_tools.catalog import (
+    BLACK,
+    BY_NAME,
+    ISORT,
+    OLD_TOOLS,
+    PYCODESTYLE,
+    PYLINT,
+    YAPF,
+    OldTool,
+)
+from lintfront.migration.old_tools.isort import apply_profile
+from lintfront.migration.old_tools.options import ToolOptions, parse_arguments, with_config
+from lintfront.notebook import NOTEBOOK
+from lintfront.text import Source
+from lintfront.tools import globs
+from lintfront.tools.config_files import ConfigFiles
+
+_USUAL_GLOBS = ("exclude", "extend-exclude", "ignore-patterns")
+_EXCLUDING_GLOBS = {ISORT: ("skip", "extend-skip", "skip-glob", "extend-skip-glob"), PYLINT: ("ignore",), BLACK: ()}
+_EXCLUDING_EXPRESSIONS = {
+    BLACK: ("exclude", "extend-exclude", "force-exclude"),
+    PYLINT: ("ignore-paths", "ignore-patterns"),
+}
+# The inputs of an action that hold its tool's command line, and those that aren't for the tool.
+_COMMAND_LINE = re.compile(r"options|configuration|.*arg(ument)?s|src|(sort-?)?paths?", re.IGNORECASE)
+_FOR_THE_ACTION = re.compile(r".*(version|token|requirements|summary|jupyter|use_pyproject).*", re.IGNORECASE)
+_DECLARING = re.compile(r"(?:^|/)(?:pyproject\.toml|setup\.py|setup\.cfg)$|req.*\.(?:txt|in|pip)$")
+
+Uses = dict[OldTool, list["Use"]]
+
+
+@dataclass(frozen=True, eq=False)
+class Use:
+    """One hook or command that runs an old tool, or only its config if neither was found."""
+
+    tool: OldTool
+    codebase: Codebase
+    files: ConfigFiles
+    cwd: Path
+    invocation: Invocation | None = None
+
+    @property
+    def place(self) -> str:
+        return self.invocation.site.describe(self.codebase.root) if self.invocation else self.codebase.name(self.home)
+
+    @cached_property
+    def given(self) -> ToolOptions:
+        """By its command line alone."""
+        if self.invocation is None or self.invocation.site.syntax is not Syntax.ACTION:
+            return parse_arguments(self.tool, self.invocation.words[1:] if self.invocation else ())
+        words = []
+        for name, value in self.invocation.inputs.items():
+            with suppress(ValueError):
+                is_option = not _COMMAND_LINE.fullmatch(name)
+                words += (
+                    [f"--{name}={value}"] * (not _FOR_THE_ACTION.fullmatch(name)) if is_option else shlex.split(value)
+                )
+        return parse_arguments(self.tool, words)
+
+    @cached_property
+    def options(self) -> ToolOptions:
+        start = (
+            Path(os.path.commonpath(self.taken))
+            if self.tool.searches_up and self.invocation and self.taken
+            else self.cwd
+        )
+        folders = [each for each in (start, *start.parents) if each.is_relative_to(self.codebase.top)]
+        options = with_config(
+            self.tool, self.given, self.files, self.cwd, folders if self.tool.searches_up else [start]
+        )
+        if self.tool is ISORT:
+            apply_profile(options)
+        return options
+
+    @property
+    def home(self) -> Path:
+        """The folder of its config."""
+        return self.options.config.parent if self.options.config else self.cwd
+
+    @property
+    def is_enforced(self) -> bool:
+        return bool(self.invocation and self.invocation.enforcement is Enforcement.ENFORCED) and not self.is_advisory
+
+    @property
+    def is_advisory(self) -> bool:
+        return not {"exit-zero", "version", "help"}.isdisjoint(self.given.values)
+
+    @property
+    def is_hook(self) -> bool:
+        return bool(self.invocation and self.invocation.site.syntax is Syntax.HOOK)
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """Those of its arguments that are here. Pylint also takes the names of modules."""
+        found = []
+        for word in self.given.paths:
+            names = [word, *(f"{top}{word.replace('.', '/')}{end}" for top in ("", "src/") for end in ("", ".py"))]
+            is_computed = not {FILES, UNKNOWN, "*"}.isdisjoint(word)
+            found += [word] if is_computed else [each for each in names if os.path.lexists(self.cwd / each)][:1]
+        return found
+
+    @cached_property
+    def taken(self) -> frozenset[Path]:
+        """The files that it is given, themselves or in a folder."""
+        parts = []
+        for word in self.paths or ["."]:
+            name = Path(os.path.normpath(self.cwd / (word if UNKNOWN not in word else "."))).as_posix()
+            if (listed := expression_in(word)) is not None:
+                parts.append(f"{re.escape(self.cwd.as_posix())}/(?:{listed})")
+            else:
+                parts.append(
+                    globs.expression(name, crosses_folders=False) + "(?:/|$)"
+                    if "*" in word
+                    else re.escape(name) + "(?:/|$)"
+                )
+        takes, filters = re.compile("|".join(parts)).match, self.invocation.filters if self.invocation else ()
+        of_kind = (path for path in self.codebase.python_sources if self._reads(path) and takes(path.as_posix()))
+        return frozenset(path for path in of_kind if not any(each.rejects(path) for each in filters))
+
+    @cached_property
+    def checked(self) -> frozenset[Path]:
+        """Those that its options don't exclude."""
+        return frozenset(path for path in self.taken if not self.excludes(path))
+
+    @cached_property
+    def excluded_globs(self) -> list[str]:
+        words = self.options.words(*_EXCLUDING_GLOBS.get(self.tool, _USUAL_GLOBS))
+        # These are matched against the whole path, and never against its last name.
+        whole = words if self.tool is YAPF else self.options.words("skip-glob", "extend-skip-glob")
+        names = ("./" * (word in whole and not {"/", "*"} & {*word}) + word.strip("\"'").rstrip("/") for word in words)
+        return [name for name in names if name.strip("./")]
+
+    def _reads(self, path: Path) -> bool:
+        if path.suffix == NOTEBOOK:
+            return bool(self.invocation and "jupyter" in self.invocation.program)
+        if path.suffix == ".pyi":
+            return self.tool in (BLACK, ISORT)
+        # A walk finds no script without a suffix.
+        return path.suffix == ".py" or any(word.startswith(FILES) or self.cwd / word == path for word in self.paths)
+
+    def excludes(self, path: Path) -> bool:
+        if any(globs.covers(glob, self.home, path) for glob in self.excluded_globs):
+            return True
+        name = path.as_posix().removeprefix(self.home.as_posix())
+        if self.tool is PYLINT:
+            return any(each.match(name[1:]) or each.match(path.name) for each in self._excluded_expressions)
+        return any(each.search(name) for each in self._excluded_expressions)
+
+    @cached_property
+    def _excluded_expressions(self) -> list[re.Pattern[str]]:
+        names = _EXCLUDING_EXPRESSIONS.get(self.tool, ())
+        texts = self.options.words(*names) if self.tool is PYLINT else filter(None, map(self.options.text, names))
+        try:
+            return [re.compile(text, re.VERBOSE * ("\n" in text)) for text in texts]
+        except re.error as error:
+            raise LintfrontError(
+                f"an exclude of {self.tool.name}'s is not a valid regular expression: {error}"
+            ) from error
+
+
+def exclude_options(tool: OldTool) -> tuple[str, ...]:
+    return *_EXCLUDING_GLOBS.get(tool, _USUAL_GLOBS), *_EXCLUDING_EXPRESSIONS.get(tool, ())
+
+
+def tool_of(invocation: Invocation) -> OldTool | None:
+    if invocation.site.syntax is Syntax.ACTION:
+        words = re.split(r"[/_-]", invocation.words[0].partition("@")[0].lower())
+        return next(filter(None, map(BY_NAME.get, words)), None)
+    return BY_NAME.get(invocation.program)
+
+
+def all_uses(codebase: Codebase, decider: Decider) -> list[Use]:
+    """Of those that CI runs and of those that it doesn't."""
+    found = ((tool_of(each), each) for each in decider.invocations())
+    return [Use(tool, codebase, decider.files, each.cwd, each) for tool, each in found if tool]
+
+
+def declared_requirements(codebase: Codebase, decider: Decider) -> list[Requirement]:
+    """Those that any command installs, and those in the project's other lists."""
+    found = {id(x): x for each in decider.invocations() for x in each.requirements}
+    start = Command(decider.files, codebase.top, codebase.root, Site.of_file(Source(codebase.root, "")))
+    for path in sorted(path for path in codebase.all_files if _DECLARING.search(codebase.name(path))):
+        with suppress(LintfrontError):
+            found |= {id(each): each for each in installs.declared_in(start.read(path), start)}
+    return list(found.values())
+
+
+def main_uses(codebase: Codebase) -> Uses:
+    """Of each tool that the project has, those that CI enforces, or else its other commands, or else its configs."""
+    uses, found = all_uses(codebase, codebase.decider), {}
+    for tool in OLD_TOOLS:
+        own = [use for use in uses if use.tool is tool and not use.taken.isdisjoint(codebase.files)]
+        own.sort(key=lambda use: ("select" in use.given.values, -len(use.taken)))
+        strict = [use for use in own if use.is_enforced] or [use for use in own if not use.is_advisory]
+        if main := strict or own or list(configured(codebase, codebase.decider.files, tool)):
+            found[tool] = main
+    return found
+
+
+def configured(codebase: Codebase, files: ConfigFiles, tool: OldTool) -> Iterator[Use]:
+    """A use for each of its configs. One that other programs read as well doesn't show that the tool is run."""
+    names = {name for name, section in tool.configs if name != ".editorconfig" and section != PYCODESTYLE.name}
+    folders = {path.parent for path in codebase.all_files if path.name in names and path.is_relative_to(codebase.root)}
+    for folder in sorted(folders):
+        with suppress(*[LintfrontError] * (folder != codebase.root)):  # Further down, it may be a test's sample.
+            use = Use(tool, codebase, files, folder)
+            if use.options.config in {folder / name for name in names}:
+                yield use

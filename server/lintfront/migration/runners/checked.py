@@ -1,0 +1,52 @@
+"""An edit to a runner's file counts only if the readers then find what was meant, and all else as it was."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from lintfront.ci.decision import Decider
+from lintfront.ci.invocations import Invocation
+from lintfront.ci.sites import Site
+from lintfront.config_editing.layout import Uncertain
+from lintfront.errors import LintfrontError
+from lintfront.migration.config_edits import ConfigEdits
+from lintfront.migration.old_tools.inventory import tool_of
+from lintfront.text import Source
+from lintfront.tools.documents import read_document
+
+
+def try_edits(edits: ConfigEdits, guesses: Iterable[Source], count: Callable[[Decider], int], *, adds: bool) -> bool:
+    """Records the first guess that parses, loses no other program's command, and raises or lowers the count."""
+    commands, before = other_commands(edits.decider), count(edits.decider)
+    with suppress(Uncertain):
+        for guess in guesses:
+            trial = edits.trying(guess)
+            with suppress(LintfrontError, SyntaxError):
+                if guess.path.suffix == ".py":
+                    ast.parse(guess.text)
+                elif guess.path.suffix in (".toml", ".yml", ".yaml"):
+                    read_document(guess)
+                if commands <= other_commands(trial) and (count(trial) > before if adds else count(trial) < before):
+                    edits.record(guess, trial)
+                    return True
+    return False
+
+
+def from_the_end(site: Site) -> tuple[object, int]:
+    """The order in which an edit moves none of the sites that are still to come."""
+    return site.path, -(site.span.start if site.span else 0)
+
+
+def is_install(invocation: Invocation) -> bool:
+    return "install" in invocation.words[:4]
+
+
+def other_commands(decider: Decider) -> set[object]:
+    """Those that start no other, and neither run an old tool nor install, with how binding each is."""
+    invocations = decider.invocations()
+    starting = {(caller.site, caller.words) for each in invocations for caller in each.callers}
+    last = (each for each in invocations if (each.site, each.words) not in starting)
+    others = (each for each in last if not tool_of(each) and not is_install(each))
+    return {(each.words, each.cwd, level) for each in others for level in range(each.enforcement + 1)}

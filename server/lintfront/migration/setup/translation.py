@@ -1,0 +1,76 @@
+"""One ruff config's settings, from the old tools that check its files."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Set
+from pathlib import Path
+
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.ignores.declared import selects
+from lintfront.migration.old_tools.carried import Carried, differ
+from lintfront.migration.old_tools.catalog import (
+    FLAKE8,
+    IMPORT_REORDERER,
+    ISORT,
+    PYCODESTYLE,
+    PYLINT,
+    PYUPGRADE,
+    OldTool,
+)
+from lintfront.migration.old_tools.flake8 import carry_flake8, installed_plugins, is_on
+from lintfront.migration.old_tools.inventory import Uses, exclude_options
+from lintfront.migration.old_tools.isort import carry_isort
+from lintfront.migration.old_tools.pylint import carry_disables, carry_pylint
+from lintfront.migration.old_tools.style import carry_style, targeted_pythons
+from lintfront.tools.declared_python import oldest_python
+
+_OLDEST_TARGET = (3, 7)
+# Pyupgrade rewrites only the simple cases, where these rules report all.
+_BEYOND_PYUPGRADE = ("UP031", "UP035")
+# For a project that had a formatter and no linter. They have no fixes, and report only what is sure to be a bug.
+_ONLY_ERRORS = ("F63", "F7", "F82")
+
+
+def carry_settings(
+    codebase: Codebase, folder: Path, uses: Uses, paths: Set[Path], known: Collection[str], carried: Carried
+) -> dict[OldTool, list[str]]:
+    """`known` has the codes of ruff's stable rules. Returns the selectors that stand for each linter."""
+    tools = {tool: each[0].options for tool, each in uses.items()}
+    # A monorepo's packages may each declare one, and its top none.
+    folders = [[folder], {path.parent for path in paths}]
+    declared = (
+        [found.version for x in each if (found := oldest_python(codebase.decider.files, x, codebase.top))]
+        for each in folders
+    )
+    if versions := next(filter(None, declared), None) or targeted_pythons(tools):
+        carried.settings["target-version"] = "py{}{}".format(*max(min(versions), _OLDEST_TARGET))
+        if min(versions) < _OLDEST_TARGET:
+            carried.lost.append("support for Python {}.{}: ruff's oldest is 3.7".format(*min(versions)))
+    plugins = installed_plugins(uses[FLAKE8][0]) if FLAKE8 in uses else []
+    carry_style(tools, plugins, carried)
+    rules = {tool: [tool.rules] for tool in tools if tool.rules}
+    if linter := next((tool for tool in (FLAKE8, PYCODESTYLE) if tool in tools), None):
+        rules = {linter: carry_flake8(linter, tools[linter], plugins, known, carried)} | rules
+        if is_on(tools[linter], "E225") and "E225" not in known and not any(tool.is_formatter for tool in tools):
+            carried.lost.append("the rules on spaces and blank lines, E1 to E3, which ruff has only in preview")
+    selected = [code for codes in rules.values() for code in codes]
+    if PYLINT in tools:
+        free = [code for code in known if not any(selects(each, code) for each in selected)]
+        rules[PYLINT] = carry_pylint(tools[PYLINT], free, carried)
+        carry_disables(codebase, folder, paths, rules[PYLINT], carried)
+    carried.extend("lint.select", [*selected, *rules.get(PYLINT, ())] or _ONLY_ERRORS * bool(tools))
+    if IMPORT_REORDERER in tools:
+        carried.settings |= {"lint.isort.force-single-line": True, "lint.isort.order-by-type": False}
+    if ISORT in tools:
+        carry_isort(tools[ISORT], carried)
+    if PYUPGRADE in tools:
+        carried.extend("lint.ignore", _BEYOND_PYUPGRADE)
+        if tools[PYUPGRADE].flag("keep-runtime-typing"):
+            carried.settings["lint.pyupgrade.keep-runtime-typing"] = True
+    for tool, (first, *others) in uses.items():
+        first.options.words(*exclude_options(tool))
+        carried.lose_unread(tool.name, first.options)
+        for use in others:
+            if differ(use.options, first.options):
+                carried.lost.append(f"the other options of {tool.name} in {use.place}")
+    return rules
