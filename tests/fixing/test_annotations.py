@@ -25,6 +25,9 @@ USE = "from typing import Optional\n\ndef f(a: Optional[{}], b: Optional[int]): 
         ("import datetime\n", "datetime"),
         ("import multiprocessing as mp\n", "mp.Queue"),
         ("", "callable"),
+        ("import enum\nclass Mode(enum.Enum):\n    FAST = 1\n", "Mode.FAST"),
+        ("def single(c): return c()\n@single\nclass X: ...\n", "X"),
+        ("import os\n", "os.sep"),
         ("import csv\n", "csv.writer"),
         ("from tempfile import NamedTemporaryFile\n", "NamedTemporaryFile"),
         ("from xml.etree import ElementTree\n", "ElementTree"),
@@ -34,7 +37,7 @@ USE = "from typing import Optional\n\ndef f(a: Optional[{}], b: Optional[int]): 
 def test_a_union_that_would_raise_is_held_back(tmp_path, setup, name):
     project = selecting(tmp_path, "UP007 UP045", {"a.py": setup + USE.format(name), "b.py": NONE_AT_RUN_TIME})
     [reason] = save(project, "a.py")
-    assert reason.startswith(f"`{name}` can be ")
+    assert reason.startswith(f"`{name}` isn't known to be a type")
     assert f"def f(a: Optional[{name}], b: int | None): ..." in project.read("a.py")
     assert runs(project, "a.py")
 
@@ -46,7 +49,10 @@ def test_a_union_that_would_raise_is_held_back(tmp_path, setup, name):
         "class X: ...\n" + USE.format("X"),
         "import typing\nX = typing.TypeVar('X')\n" + USE.format("X"),
         "from collections import deque as X\n" + USE.format("X"),
-        "from typing import Union\nX = None\na: Union[X, int]\n",
+        "import typing\nX = dict[str, typing.Any] | list\n" + USE.format("X"),
+        "import dataclasses\ndef same(c): return c\n@same\n@dataclasses.dataclass()\nclass X: ...\n" + USE.format("X"),
+        "from typing import Optional\ndef f():\n    class X: ...\n    def g(a: Optional[X]): ...\n",
+        "from collections import namedtuple\nX = namedtuple('X', 'a')\n" + USE.format("X"),
         "from typing import Optional\nX = None\ndef f():\n    a: Optional[X] = None\n    return a\n",
     ],
 )
@@ -55,6 +61,45 @@ def test_a_harmless_union_is_rewritten(tmp_path, text):
     assert save(project, "a.py") == []
     assert "a: X | " in project.read("a.py")
     assert runs(project, "a.py")
+
+
+@pytest.mark.parametrize(("use", "is_held"), [("", True), ("isinstance(1, (int, library.X))\n", False)])
+def test_a_name_from_a_library_that_is_not_installed(tmp_path, use, is_held):
+    files = {"a.py": "from library import X\n" + USE.format("X"), "b.py": f"import library\n{use}"}
+    project = selecting(tmp_path, "UP007 UP045", files)
+    assert bool(save(project, "a.py")) == ("Optional[X]" in project.read("a.py")) == is_held
+
+
+@pytest.mark.parametrize(
+    ("check", "user", "is_held"),
+    [
+        ("is Union", "from a import f\nfrom hints import describe\ndescribe(f)\n", True),
+        ("in (Union, UnionType)", "from a import f\nfrom hints import describe\ndescribe(f)\n", False),
+        ("is Union", "from a import f\nfrom hints import other\nother(f)\n", False),
+    ],
+)
+@pytest.mark.parametrize("head", ["", LAZY])
+def test_an_annotation_that_the_project_inspects(tmp_path, head, check, user, is_held):
+    hints = f"def is_optional(hint):\n    return get_origin(hint) {check}\ndef other(f): ...\n"
+    hints += "def describe(f):\n    return map(is_optional, get_type_hints(f).values())\n"
+    project = selecting(tmp_path, "UP007 UP045", {"a.py": head + USE.format("str"), "hints.py": hints, "c.py": user})
+    assert bool(save(project, "a.py")) == ("Optional[str]" in project.read("a.py")) == is_held
+
+
+@pytest.mark.parametrize(
+    ("python", "text", "is_held"),
+    [
+        ("3.6", "class A(object): ...\nprint('{}'.format(A))\n", False),
+        ("3.6", "import subprocess\nsubprocess.run('a', universal_newlines=True)\n", True),
+        ("3.6", "from __future__ import generator_stop\n", True),
+        ("3.5", "class A(object): ...\n", False),
+        ("3.5", "print('{}'.format(len))\n", True),
+    ],
+)
+def test_a_python_older_than_ruff_writes_for(tmp_path, python, text, is_held):
+    files = {"a.py": text, "setup.py": f'setup(python_requires=">={python}")\n'}
+    project = selecting(tmp_path, "UP", files, 'target-version = "py37"\n')
+    assert bool(save(project, "a.py", unsafe=True)) == (project.read("a.py") == text) == is_held
 
 
 @pytest.mark.parametrize(

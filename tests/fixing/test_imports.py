@@ -108,7 +108,7 @@ def test_the_import_that_wins_a_name_stays_last(tmp_path, text, is_held):
     ("line", "plugin", "is_held"),
     [
         ("from app import plugin", "from app.core import KINDS\nKINDS['a'] = 1", True),
-        ("import app.plugin", "from app.core import Base\nclass A(Base): ...", True),
+        ("import app.plugin", "from app.core import Base\nclass A(Base): ...", False),
         ("from app.plugin import A", "from app.core import register\n@register\nclass A: ...", True),
         ("from app.plugin import A", "from app.core import Base\nclass A(Base): ...", False),
         ("from app import plugin", "from dataclasses import dataclass\n@dataclass\nclass A: ...", False),

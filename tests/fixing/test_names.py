@@ -54,6 +54,11 @@ FIXTURES = """
         {"use.ipynb": notebook("%time 1", "from shop.till import zlib")},
         {"use.pyi": "from shop.till import zlib as zlib\n"},
         {"use/old.py": "from shop.till import zlib\n", "pyproject.toml": '[tool.lintfront]\nexclude = ["use"]\n'},
+        {"Procfile": "web: gunicorn shop.till:zlib --bind :80\n"},
+        {"deploy/app.yaml": b"\xef\xbb\xbfclass: shop.till.zlib\r\n"},
+        {"run.sh": "serve shop/till.py:zlib\n"},
+        {"README.rst": ">>> from shop.till import zlib\n"},
+        {"tasks.py": "run('serve till:zlib now')\n"},
         {"setup.cfg": "[options.entry_points]\nconsole_scripts =\n    pack = shop.till:zlib\n"},
     ],
 )
@@ -70,6 +75,7 @@ def test_a_name_that_another_file_takes_stays(tmp_path, files):
         {"use.py": "import zlib\nfrom shop import till\ntill.other(zlib)\n"},
         {"use.py": "from shop.till import *\nimport zlib\nzlib\n"},
         {"use.py": "# from shop.till import zlib\nprint('shop.till has zlib')\n"},
+        {"notes.txt": "till and zlib, as in other.till.zlib\n"},
         {"use.py": "from till import zlib\n", "till.py": "import zlib\n"},
         {"use.py": "from shop.till import *\ndef f(zlib):\n    return zlib\n"},
     ],
@@ -175,23 +181,45 @@ def test_super_keeps_its_arguments_in_a_class_that_is_copied(tmp_path, made, is_
 
 
 @pytest.mark.parametrize(
-    ("own", "other", "left"),
+    ("own", "other", "is_held"),
     [
-        ("globals()[input()]", "", "Cat"),
-        ("eval(input())", "", "Cat"),
-        ("import sys\ngetattr(sys.modules[__name__], input())", "", "Cat"),
-        ("__all__ = dir()", "", "Cat"),
-        ("", "import a\ngetattr(a, input())", "Cat"),
-        ("", "import a as kinds\nkinds.__dict__[input()]", "Cat"),
-        ("eval('zlib.crc32(b) + 1')", "", "zlib"),
-        ("'{zlib.MAX_WBITS} bits'.format(**globals())", "", "zlib"),
-        ("globals()[input()] = 1", "import a\ngetattr(a, 'x'), getattr(a.x, input())", ""),
+        ("globals()[input()]", "", True),
+        ("eval(input())", "", True),
+        ("import sys\ngetattr(sys.modules[__name__], input())", "", True),
+        ("__all__ = dir()", "", True),
+        ("", "import a\ngetattr(a, input())", True),
+        ("", "import a as kinds\nkinds.__dict__[input()]", True),
+        ("'{zlib.MAX_WBITS} bits'.format(**globals())", "", True),
+        ("globals()[input()] = 1", "import a\ngetattr(a, 'x'), getattr(a.x, input())", False),
+        ("globals().update(a=eval(input(), {}))\ndef f():\n    return locals()", "", False),
     ],
 )
-def test_names_that_are_looked_up_at_run_time(tmp_path, own, other, left):
-    project = selecting(tmp_path, "F401", {"a.py": f"import zlib\nfrom pets import Cat\n{own}\n", "b.py": other})
+def test_names_that_are_looked_up_at_run_time(tmp_path, own, other, is_held):
+    project = selecting(tmp_path, "F401", {"a.py": f"import zlib\n{own}\n", "b.py": other})
+    assert bool(save(project, "a.py")) == ("import zlib" in project.read("a.py")) == is_held
+
+
+@pytest.mark.parametrize("reading", ["locals()", "vars()", "eval(input())", "sys._getframe().f_locals", "dir()"])
+def test_a_function_that_reads_its_own_scope(tmp_path, reading):
+    text = f"def f():\n    import re\n    return {reading}\ndef g():\n    import zlib\n    return 1\n"
+    project = selecting(tmp_path, "F401", {"a.py": text})
+    assert len(save(project, "a.py")) == 1
+    assert project.read("a.py") == text.replace("    import zlib\n", "")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "class Box[T = int, *Ts = *tuple[int, str]]:\n    a: T\n",
+        "type Pairs[T: (int, str) = int] = list[T]\n",
+        "lazy from os import sep\nx = t'{sep}', [*a for a in sep], {**a for a in sep}\n",
+    ],
+)
+def test_the_newest_syntax_is_fixed(tmp_path, code):
+    files = {"a.py": f"import re\nimport zlib\n{code}", "b.py": "from a import zlib\n"}
+    project = selecting(tmp_path, "F401", files, 'preview = true\ntarget-version = "py315"\n')
     save(project, "a.py")
-    assert [name for name in ("Cat", "zlib") if f"import {name}" in project.read("a.py")] == left.split()
+    assert project.read("a.py") == f"import zlib\n{code}"
 
 
 def test_a_grammar_in_docstrings(tmp_path):

@@ -47,7 +47,7 @@ def test_a_comment_that_silences_us_outlives_ruffs_need_of_it(tmp_path, comment)
 def test_a_call_stays_silenced_when_the_formatter_moves_its_comment(tmp_path):
     project = selecting(tmp_path, "F", {})
     workspace = project.workspace()
-    source = project.source("a.py", f'{SURPLUS}; x = 1  # noqa: PLE1205\nlogging.info( "loud:", 1)\n')
+    source = project.source("a.py", f'{SURPLUS}; x = 1  # noqa\nlogging.info( "loud:", 1)\n')
     formatted = source.edited(workspace.file(source).format_edits())
     fixed = formatted.edited(workspace.file(formatted).fix_all()).text
     assert '"rows:", 1)  # lintfront: ignore[LF002]\n' in fixed

@@ -202,15 +202,14 @@ def test_a_comment_that_a_hook_searches_for_survives(tmp_path):
     assert project.read("a.py") == f"print( '{'x' * 90}' )  # fmt: skip #allow-print\ny = 1  # other\n"
 
 
-@pytest.mark.parametrize("hook", ["mypy", "typos"])
-def test_a_type_ignore_stays_beside_its_code_where_a_type_checker_runs(tmp_path, hook):
+def test_a_type_ignore_stays_beside_its_code(tmp_path):
     name = "argument_" * 6
     text = f"def f({name}):\n    print({name}.a, {name}.b)  # type: ignore\n    print( {name}.c )  # type: ignore\n"
-    project = Project(tmp_path, {HOOKS: hooks(f"- id: {hook}"), "a.py": text})
+    project = Project(tmp_path, {"a.py": text})
     project.run("init", "--format")
     assert project.run("migrate", "a.py").exit_code == 0
     pinned = text.replace("ignore\n", "ignore  # fmt: skip\n", 1).replace(f" {name}.c ", f"{name}.c")
-    assert (project.read("a.py") == pinned) == (hook == "mypy")
+    assert project.read("a.py") == pinned
 
 
 def test_a_noqa_inside_a_docstring_goes_on_working(tmp_path):

@@ -60,9 +60,10 @@ def summary(outcome: Outcome, *, unsafe: bool) -> Iterator[str]:
     hidden = sum(report.is_fixable(unsafe=True) for report in errors) - fixable
     if fixable:
         more = f" ({hidden:,} more with `--unsafe-fixes`)" if hidden else ""
-        yield f"[{style('*', fg='cyan')}] {fixable:,} fixable with `--fix`{more}."
+        # Whether a fix is held back is known only once the guards have read the repository.
+        yield f"[{style('*', fg='cyan')}] `--fix` can fix up to {fixable:,}{more}."
     elif hidden:
-        yield f"{hidden:,} fixable with `--fix --unsafe-fixes`."
+        yield f"`--fix --unsafe-fixes` can fix up to {hidden:,}."
 
 
 def diff(old: Source, new: Source, *, for_terminal: bool) -> bytes:

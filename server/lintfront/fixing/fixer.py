@@ -11,6 +11,7 @@ from pathlib import Path
 from lintfront.ci.plan import EAGER_MESSAGE, EAGER_RUFF_CODES, RuffPlan
 from lintfront.findings import Applicability, Finding
 from lintfront.fixing.choosing import Choice, Harm, Policy
+from lintfront.fixing.formatting import formatted
 from lintfront.fixing.guard import Guard
 from lintfront.fixing.guards import log_calls
 from lintfront.fixing.guards.second_opinions import Objection, commit_only
@@ -36,12 +37,19 @@ class Fixer:
     guard: Guard
     policy: Policy
     line_limits: LineLimits
+    sought_comments: Collection[str] | None = ()
+    """Those that the project's own hooks search for. With None, the formatter runs as it would without Lintfront."""
     names_held_in: set[Path] = field(default_factory=set)
     """The files in which a name has had to stay."""
 
     @classmethod
     def of(cls, linter: Linter, configs: ConfigFiles, policy: Policy, line_limits: LineLimits) -> Fixer:
-        return cls(linter, Guard(Surroundings.of(linter.analysis), configs), policy, line_limits)
+        return cls(
+            linter,
+            Guard(Surroundings.of(linter.analysis, is_remembered=policy.is_on_save), configs),
+            policy,
+            line_limits,
+        )
 
     def having(self, sources: Iterable[Source]) -> Fixer:
         """For when these files have been changed, or are about to be."""
@@ -67,7 +75,7 @@ class Fixer:
             for command in commands:
                 source = self.apply_ruffs(source, command, narrowed)
             for command in plan.format if reformat else ():
-                source = self.format(source, command)
+                source = self.format(source, command, plan)
             return source
 
         return converge(source, one_round)
@@ -106,13 +114,15 @@ class Fixer:
             choice = choose(source.with_text(source.text + uses + source.newline)) if uses else choice
         return source.edited(choice.edits)
 
-    def format(self, source: Source, command: RuffCommand, span: Span | None = None) -> Source:
-        formatted = command.format(source, span)
-        if formatted.text == source.text or source.path.suffix in _NOT_PYTHON:
-            return formatted
+    def format(self, source: Source, command: RuffCommand, plan: RuffPlan, span: Span | None = None) -> Source:
+        if source.path.suffix in _NOT_PYTHON or self.sought_comments is None:
+            return command.format(source, span)
+        new = formatted(source, command, span, lint=plan.lint, sought=self.sought_comments)
+        if new.text == source.text:
+            return new
         if older := self.guard.older_python(command, source.path):
-            older.require_same_syntax(source, formatted)
-        return with_comments(formatted, log_calls.parted_from_comments(self.linter, source, formatted))
+            older.require_same_syntax(source, new)
+        return with_comments(new, log_calls.parted_from_comments(self.linter, source, new))
 
     def held_back(self, source: Source, findings: Sequence[Finding], plan: RuffPlan) -> dict[Finding, str]:
         """Those whose first fix must not be applied unasked, each with the reason."""

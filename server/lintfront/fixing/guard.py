@@ -9,14 +9,17 @@ from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards import (
+    comments,
     computed_names,
     dependencies,
     docstrings,
     import_cycles,
     import_effects,
+    old_pythons,
     own_names,
     runners,
     shadowing,
+    submodules,
     super_calls,
     taken_names,
     unions,
@@ -33,6 +36,8 @@ from lintfront.tools.ruff import RuffCommand
 # The cheapest first, since the first harm is usually all that is asked for.
 _GUARDS = (
     own_names,
+    old_pythons,
+    comments,
     docstrings,
     unions,
     super_calls,
@@ -42,6 +47,7 @@ _GUARDS = (
     shadowing,
     import_cycles,
     import_effects,
+    submodules,
 )
 _LAZY_ANNOTATIONS = (3, 14)
 
@@ -92,6 +98,7 @@ class Guard:
         proposal = self._proposal(old, new)
         yield from import_cycles.harms(proposal)
         yield from import_effects.harms(proposal)
+        yield from submodules.harms(proposal)
 
     def older_python(self, command: RuffCommand, path: Path) -> OlderPython | None:
         return OlderPython.of(command, path, self.configs, self._top)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from lintfront.ci.plan import RuffPlan
+from lintfront.fixing.formatting import formatted
 from lintfront.fixing.long_lines import split_long_lines
 from lintfront.fixing.loop import converge
 from lintfront.fixing.offsets import OffsetMap
@@ -29,9 +30,9 @@ def laid_out(source: Source, edits: Sequence[Edit], plan: RuffPlan, line_limits:
             limit = line_limits(source.path)
             return wrap_calls(after, written, limit) if limit else after
         if was_formatted:
-            return formatter.format(after)
+            return formatted(after, formatter, lint=plan.lint)
         for span in reversed(written):  # Last first, so that the earlier spans stay put.
-            after = formatter.format(after, span)
+            after = formatted(after, formatter, span, lint=plan.lint)
         return after
 
     def split_new_long_lines(fixed: Source) -> Source:

@@ -119,7 +119,7 @@ class File:
             source, commands, fixer = self.source, self._plan().format, new_fixer(self.project, Policy())
             # After the first command, the span would be out of date.
             for command in commands[-1:] if span else commands:
-                source = fixer.format(source, command, span)
+                source = fixer.format(source, command, self._plan(), span)
             return source
 
         return self._edits(reformat)

@@ -1,9 +1,8 @@
-"""A module in which names are looked up at run time, as by `globals()[kind]`, may import things for just that."""
+"""A scope that is read as a whole or by computed names, as through `locals()`, keeps all of its names."""
 
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -14,20 +13,17 @@ from lintfront.fixing.structure.surroundings import aliases_of
 from lintfront.fixing.structure.trail import NameTrail
 from lintfront.fixing.structure.usage import OWN_MODULE
 
-_SEARCHES = re.compile(r"(?:getattr|getmembers|vars)\(\s*(?:\w+\.)*(\w+)")
+_SEARCHES = re.compile(r"(?:getattr|getmembers|vars|dir)\(\s*(?:\w+\.)*(\w+)")
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
-    new = proposal.new
-    gone = [name for name in proposal.lost_names if name not in new.outline.bindings]
-    if new.usage.globals_read & {"globals", "eval", "exec"} or ("sys", "modules") in new.usage.chains:
+    old, new = proposal.old.usage.exposed, proposal.new.usage.exposed
+    for scope in sorted(old.keys() & new.keys()):
+        for name in sorted(old[scope] ^ new[scope]):
+            yield Harm(f"`{scope}` reads its own names at run time, and `{name}` would come or go", name)
+    gone = [name for name in proposal.lost_names if name not in proposal.new.outline.bindings]
+    if gone and (searcher := _searcher(proposal)):
         for name in gone:
-            if re.search(rf"""["'][^"'\n]*(?<![\w.]){re.escape(name)}\b[^"'\n]*["']""", new.source.text):
-                yield Harm(f"this file looks `{name}` up by a string", name)
-    imports = (step for step in proposal.old.outline.imports if step.module[0] not in sys.stdlib_module_names)
-    lost = {step.name for step in imports if step.member}.intersection(gone)
-    if lost and (searcher := _searcher(proposal)):
-        for name in sorted(lost):
             yield Harm(f"{proposal.after.name(searcher)} looks up this module's names, and may need `{name}`", name)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
-from lintfront.fixing.structure.importing import ImportGraph
+from lintfront.fixing.structure.replay import ImportReplay
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
@@ -18,7 +18,7 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
         if others.modules.find(package, proposal.path):
             continue
         # What only the tests or the scripts import, a user of the package may not have.
-        top = ImportGraph(others).with_packages(proposal.module)[0]
+        top = ImportReplay(others).with_packages(proposal.module)[0]
         neighbours = (path for path in others.holding(package) if path.suffix == ".py")
         within = (path for path in neighbours if path.is_relative_to(top if top.is_dir() else top.parent))
         if not any(package in others.structure(path).outline.required for path in within):

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
-from lintfront.fixing.structure.importing import Event, ImportGraph, Need
+from lintfront.fixing.structure.replay import Event, ImportReplay, Need
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
     module, modules = proposal.module, proposal.others.modules
     if proposal.old.outline == proposal.new.outline or modules.file_of(module) != proposal.path:
         return
-    before, after = ImportGraph(proposal.before), ImportGraph(proposal.after)
+    before, after = ImportReplay(proposal.before), ImportReplay(proposal.after)
     if not _changes_the_order(before.events(module), after.events(module)):
         return
     reached = before.reach([module]) | after.reach([module])
@@ -48,7 +48,7 @@ def _changes_the_order(old: Sequence[Event], new: Sequence[Event]) -> bool:
     return stages(old) != stages(new)
 
 
-def _leading_to(module: Path, among: Collection[Path], graphs: Sequence[ImportGraph]) -> set[Path]:
+def _leading_to(module: Path, among: Collection[Path], graphs: Sequence[ImportReplay]) -> set[Path]:
     importers: dict[Path, set[Path]] = {}
     for graph in graphs:
         for each in among:

@@ -1,141 +1,167 @@
-"""An import runs a module, and the program may count on that though it never uses the name."""
+"""An import goes or moves only if all that it runs, directly or in turn, is harmless or still runs as it did."""
 
 from __future__ import annotations
 
-import sys
-import sysconfig
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
-from lintfront.fixing.guards.taken_names import takers
-from lintfront.fixing.structure.importing import ImportGraph
+from lintfront.fixing.structure.actions import Import
+from lintfront.fixing.structure.effects import Effect, ImportRun, Load
+from lintfront.fixing.structure.meanings import Name
 from lintfront.fixing.structure.modules import module_of
 from lintfront.fixing.structure.nodes import Dotted, ImportStep, spelled
-from lintfront.fixing.structure.outline import DefineStep, ReadStep
-from lintfront.fixing.structure.surroundings import whole_word
-from lintfront.fixing.structure.trail import End, Foreign, Made, NameTrail
+from lintfront.fixing.structure.one_file import Structure
+from lintfront.fixing.structure.replay import ImportReplay
+from lintfront.fixing.structure.standard import ACTING_ON_IMPORT, is_standard
+from lintfront.fixing.structure.surroundings import Surroundings
 
-# The standard packages whose submodules are there without being asked for.
-_SELF_LOADING = ("asyncio", "collections", "json")
+_Event = Effect | Path | ImportStep
+"""A path is a module that has finished. An import is the edited file's own, or the first of a module from outside."""
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
-    if proposal.old.outline.imports != proposal.new.outline.imports and proposal.path.suffix != ".pyi":
-        imports = _Imports(proposal)
-        yield from imports.dropped()
-        yield from imports.dropped_standard()
-        yield from imports.delayed()
+    if proposal.old.usage.imports == proposal.new.usage.imports and proposal.old.outline == proposal.new.outline:
+        return
+    for body in proposal.old.actions.bodies if proposal.path.suffix != ".pyi" else ():
+        old, new = _imports(proposal.old, body), _imports(proposal.new, body)
+        if old != new:
+            gone = list(Counter(old) - Counter(new))
+            yield from _probes(proposal, body, old, new)
+            changed = [each for each in {*old, *new} if each in gone or each not in old] or old
+            if not all(is_standard(each.step.module) for each in changed) or _kept(old, new) != _kept(new, old):
+                before, after = (
+                    _Timeline(proposal.before, proposal.path, body),
+                    _Timeline(proposal.after, proposal.path, body),
+                )
+                yield from _lost(before, after, [each.step for each in gone])
+                yield from _reordered(before, after)
 
 
-class _Imports:
-    def __init__(self, proposal: Proposal) -> None:
-        self._proposal, self._path, self._surroundings = proposal, proposal.path, proposal.after
-        self._graph, self._trail = ImportGraph(proposal.after), NameTrail(proposal.before)
+def _imports(file: Structure, body: Dotted) -> list[Import]:
+    return [each for each in file.actions.bodies.get(body, ()) if isinstance(each, Import)]
 
-    def dropped(self) -> Iterator[Harm]:
-        staying = self._proposal.new.outline.imports
-        kept = {module for step in staying for module in self._graph.imported_by(step, self._path)}
-        kept.update(self._graph.with_packages(self._proposal.module)[:-1])
-        for step in self._proposal.old.outline.imports:
-            file = self._file_run_by(step)
-            if file is None or module_of(file) in kept or module_of(file) in self._graph.reach(kept):
+
+def _kept(these: Sequence[Import], others: Sequence[Import]) -> list[Import]:
+    return [each for each in dict.fromkeys(these) if each in others]
+
+
+def _probes(proposal: Proposal, body: Dotted, old: Sequence[Import], new: Sequence[Import]) -> Iterator[Harm]:
+    """Imports whose point may be to fail, or to act outside the project."""
+    staying = [each.step for each in (*new, *_imports(proposal.new, ()))]
+    for step, is_tried in (each for each in old if each.step.name not in {other.name for other in staying}):
+        module = spelled(step.module)
+        if is_tried:
+            yield Harm(f"`{module}` is imported inside `try` or `with`, which may expect it to fail", step.name)
+        elif any(other.module == step.module for other in staying):
+            continue
+        elif step.module[0] in ACTING_ON_IMPORT and not proposal.others.modules.find(step.module[0], proposal.path):
+            yield Harm(f"importing `{module}` has an effect", step.name)
+        elif body and not is_standard(step.module) and proposal.old.actions.bodies[body] == old:
+            yield Harm(f"`{body[-1]}` calls nothing, so it may be there to find out if `{module}` imports", step.name)
+    tried = [[each for each in imports if each.is_tried] for imports in (_kept(old, new), _kept(new, old))]
+    if [*dict.fromkeys(each.step.module for each in tried[0])] != [
+        *dict.fromkeys(each.step.module for each in tried[1])
+    ]:
+        yield Harm("inside `try` or `with`, the order of imports decides which are done when one fails")
+
+
+class _Timeline:
+    """What happens when a program imports the file first, and then runs one of its functions."""
+
+    def __init__(self, surroundings: Surroundings, path: Path, body: Dotted) -> None:
+        self.surroundings, self.path, self.replay = surroundings, path, ImportReplay(surroundings)
+        self.events: dict[_Event, int] = {}
+        self._started: set[Path] = set()
+        for package in self.replay.with_packages(module_of(path))[:-1]:
+            self._import(surroundings.modules.file_of(package))
+        self._import(path)
+        self._play([Load(path, each) for each in _imports(surroundings.structure(path), body) if body])
+
+    def run_of(self, path: Path) -> ImportRun:
+        key = (ImportRun, self.surroundings.structure(path))
+        return self.surroundings.remembered(key, lambda: ImportRun(self.surroundings, path))
+
+    def _import(self, path: Path | None) -> None:
+        if path and path not in self._started:
+            self._started.add(path)
+            self._play(self.run_of(path).events)
+            self.events[path] = len(self.events)
+
+    def _play(self, events: Sequence[Load | Effect]) -> None:
+        for event in events:
+            if isinstance(event, Effect):
+                self.events.setdefault(event, len(self.events))
                 continue
-            name = self._surroundings.name(file)
-            if self._has_effects(file) if self._binds_module(step) else self._registers(file, step.member):
-                yield Harm(f"importing {name} registers or sets up something", step.name)
-            elif user := self._dependent(module_of(file)):
-                yield Harm(f"{self._surroundings.name(user)} uses {name} without importing it", step.name)
-
-    def dropped_standard(self) -> Iterator[Harm]:
-        """`import unittest` gives `unittest.mock` only as long as something else imports that."""
-        staying = self._proposal.new.outline.imports
-        for step in self._proposal.old.outline.imports:
-            for submodule in _standard_submodules(step) if step not in staying else ():
-                holders = self._surroundings.holding(whole_word(spelled(submodule)))
-                if user := next((path for path in sorted(holders) if self._counts_on(path, submodule)), None):
-                    name = self._surroundings.name(user)
-                    yield Harm(f"{name} uses {spelled(submodule)} without importing it", step.name)
-
-    def _counts_on(self, path: Path, submodule: Dotted) -> bool:
-        usage = self._surroundings.structure(path).usage
-        if not any(chain[: len(submodule)] == submodule for chain in usage.chains):
-            return False
-        reached = self._graph.reach(self._graph.with_packages(module_of(path)))
-        steps = [*usage.imports, *(step for module in reached for step in self._surroundings.outline(module).imports)]
-        return not any(submodule in _standard_submodules(step) for step in steps)
-
-    def delayed(self) -> Iterator[Harm]:
-        """An import that is there only to prepare for others, as by extending `sys.path`, stays ahead of them."""
-        used = {chain[0] for chain in self._proposal.new.usage.chains}
-        for first, overtakers in self._proposal.overtaken_imports.items():
-            file = self._file_run_by(first) if first.name not in used and self._binds_module(first) else None
-            if file and any(isinstance(end, Foreign) for end in self._acted_on(file)):
-                for step in overtakers:
-                    if step.module[0] not in sys.stdlib_module_names:
-                        yield Harm(f"{spelled(step.module)} may need what importing `{first.name}` sets up")
-
-    def _file_run_by(self, step: ImportStep) -> Path | None:
-        modules = self._graph.imported_by(step, self._path)
-        return self._surroundings.modules.file_of(modules[-1]) if modules else None
-
-    def _binds_module(self, step: ImportStep) -> bool:
-        return not step.member or self._graph.module_at(step.target, self._path) is not None
-
-    def _has_effects(self, file: Path) -> bool:
-        """Whoever imports a module and takes nothing from it is after its effects, so any sign of one will do."""
-        steps = self._surroundings.structure(file).outline.steps
-        receivers = (each for step in steps if isinstance(step, DefineStep) for each in (*step.decorators, *step.bases))
-        return any(self._acted_on(file)) or any(
-            not isinstance(end, Foreign) or end.dotted[0] not in sys.stdlib_module_names
-            for receiver in receivers
-            for end in self._imported_as(receiver, file)
-        )
-
-    def _registers(self, file: Path, member: str | None) -> bool:
-        """Does the file, or its definition of that name, hand something to another module of the project?"""
-        ends = list(self._acted_on(file))
-        for step in self._surroundings.structure(file).outline.bindings.get(member or "", ()):
-            if isinstance(step, DefineStep):
-                ends += (end for decorator in step.decorators for end in self._imported_as(decorator, file))
-                bases = (end for base in step.bases for end in self._imported_as(base, file))
-                ends += filter(_watches_subclasses, bases)
-        return any(not isinstance(end, Foreign) for end in ends)
-
-    def _acted_on(self, file: Path) -> Iterator[End]:
-        """What the file calls or changes while it is imported, of the things that other modules own."""
-        for step in self._surroundings.structure(file).outline.steps:
-            if isinstance(step, ReadStep) and step.acts:
-                yield from self._imported_as(step.dotted, file)
-
-    def _imported_as(self, dotted: Dotted, file: Path) -> Iterator[End]:
-        """What the first name stands for, unless it is the file's own or a builtin."""
-        for end in self._trail.of_name(dotted[:1], file) if dotted else ():
-            if end.path != file if isinstance(end, Made) else isinstance(end, Path) or end.dotted[0] != "builtins":
-                yield end
-
-    def _dependent(self, submodule: Path) -> Path | None:
-        """A file that takes it from its package, and counts on this module to have put it there."""
-        own = self._proposal.module
-        if len(self._graph.with_packages(submodule)) > 1 and self._surroundings.naming(own) - {self._path}:
-            for taker in takers(self._surroundings, submodule.parent, submodule.name):
-                steps = self._surroundings.structure(taker).usage.imports
-                direct = (module for step in steps for module in self._graph.imported_by(step, taker))
-                imported = self._graph.reach([module_of(taker), *direct])
-                if own in imported and submodule not in imported:
-                    return taker
-        return None
+            step, modules = event.statement.step, self.replay.imported_by(event.statement.step, event.path)
+            for module in modules:
+                self._import(self.surroundings.modules.file_of(module))
+            if not modules:
+                self.events.setdefault(ImportStep(step.module, None, None), len(self.events))
+            if event.path == self.path and step.member:
+                self.events.setdefault(step, len(self.events))
 
 
-def _watches_subclasses(end: End) -> bool:
-    return isinstance(end, Made) and isinstance(end.step, DefineStep) and "__init_subclass__" in end.step.members
+def _lost(before: _Timeline, after: _Timeline, gone: Sequence[ImportStep]) -> Iterator[Harm]:
+    for effect in before.events:
+        if isinstance(effect, Effect) and effect.path not in after.events:
+            # Nobody can miss a change to a module that imports the changer itself.
+            owner = (
+                after.replay.with_packages(module_of(effect.subject.path)) if isinstance(effect.subject, Name) else []
+            )
+            if module_of(effect.path) not in after.replay.reach(owner):
+                for step in gone:
+                    if module_of(effect.path) in before.replay.reach(before.replay.imported_by(step, before.path)):
+                        yield Harm(f"importing `{step.name}` runs {_place(before, effect)}", step.name)
 
 
-def _standard_submodules(step: ImportStep) -> Iterator[Dotted]:
-    dotted = (*step.module, step.member) if step.member else step.module
-    if dotted[0] in sys.stdlib_module_names and dotted[0] not in _SELF_LOADING:
-        for end in range(2, len(dotted) + 1):
-            place = Path(sysconfig.get_path("stdlib"), *dotted[:end])
-            if place.is_dir() or place.with_suffix(".py").is_file():
-                yield dotted[:end]
+def _reordered(before: _Timeline, after: _Timeline) -> Iterator[Harm]:
+    shared = [event for event in before.events if event in after.events]
+    moved = [
+        one for one, other in zip(shared, sorted(shared, key=after.events.__getitem__), strict=True) if one != other
+    ]
+    span = shared[shared.index(moved[0]) : shared.index(moved[-1]) + 1] if moved else []
+    for effect in (
+        each for each in span if isinstance(each, Effect) and (each.prepares or isinstance(each.subject, Name))
+    ):
+        for other in span:
+            was_first = before.events[effect] < before.events[other]
+            if was_first != (after.events[effect] < after.events[other]) and _concerns(before, effect, other):
+                name = (
+                    spelled(other.module)
+                    if isinstance(other, ImportStep)
+                    else before.surroundings.name(other if isinstance(other, Path) else other.path)
+                )
+                yield Harm(f"{name} is imported {'after' if was_first else 'before'} {_place(before, effect)}")
+                break
+
+
+def _concerns(timeline: _Timeline, effect: Effect, other: _Event) -> bool:
+    """Could it matter which of the two comes first?"""
+    subject = effect.subject
+    if isinstance(other, Effect):
+        return other.subject == subject
+    if isinstance(subject, Name):
+        if isinstance(other, ImportStep):
+            return other.is_star or (other.member,) == subject.dotted or bool(other.member and not subject.dotted)
+        is_named = other in timeline.surroundings.holding((*subject.dotted, module_of(subject.path).name)[0])
+        return other != subject.path and (is_named or subject.path in timeline.run_of(other).entered)
+    if isinstance(other, ImportStep) and is_standard(other.module):
+        # A standard module is found wherever it is imported, but a name that is taken from it misses a later patch.
+        return bool(other.member) and (subject.dotted[0] == other.module[0] or not is_standard(subject.dotted))
+    return True
+
+
+def _place(timeline: _Timeline, effect: Effect) -> str:
+    subject = effect.subject
+    if isinstance(subject, Name):
+        what = "changes " + "".join(f"`{each}` in " for each in subject.dotted[:1])
+        what += timeline.surroundings.name(subject.path)
+    elif subject.dotted[0].isidentifier():
+        words = (each for each in subject.dotted if each.isidentifier() and each != "builtins" and each[0] != "_")
+        what = f"may have an effect through `{'.'.join(words) or subject.dotted[-1]}`"
+    else:
+        what = "can't be shown to be harmless"
+    return f"{timeline.surroundings.name(effect.path)}:{effect.line}, which {what}"

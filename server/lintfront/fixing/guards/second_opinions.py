@@ -51,8 +51,8 @@ class OlderPython:
         offered = {_gist(finding) for finding in self.command.check(source) if finding.fixes}
         reason = f"{self._fact}, and ruff's `target-version` is newer"
         held = {finding: reason for finding in findings if _gist(finding) not in offered}
-        if self.declared.version < _OLDEST_FOR_RUFF:
-            reason = f"{self._fact}, which is older than any that ruff can write for"
+        if self.declared.version < (3, 0):
+            reason = f"{self._fact}, where even the same syntax can mean something else"
             held |= {finding: reason for finding in findings if _UPGRADES.match(finding.code)}
         return held
 

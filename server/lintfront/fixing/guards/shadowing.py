@@ -7,13 +7,13 @@ from functools import cache
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
-from lintfront.fixing.structure.importing import ImportGraph
 from lintfront.fixing.structure.nodes import Dotted, ImportStep, spelled
+from lintfront.fixing.structure.replay import ImportReplay
 from lintfront.fixing.structure.trail import NameTrail
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
-    graph, trail, path = ImportGraph(proposal.after), NameTrail(proposal.before), proposal.path
+    graph, trail, path = ImportReplay(proposal.after), NameTrail(proposal.before), proposal.path
 
     @cache
     def names_bound(step: ImportStep) -> dict[str, Dotted] | None:

@@ -2,38 +2,33 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
+from lintfront.fixing.structure.mentions import mentions
 from lintfront.fixing.structure.modules import module_of
 from lintfront.fixing.structure.nodes import Dotted
-from lintfront.fixing.structure.surroundings import Surroundings, whole_word
+from lintfront.fixing.structure.surroundings import Surroundings
 from lintfront.fixing.structure.trail import NameTrail
 from lintfront.fixing.structure.usage import Usage
-
-_PACKAGING_FILES = ("pyproject.toml", "setup.cfg")
-_STAR_IMPORT = re.compile(r"import[\s\\]*\*")
+from lintfront.fixing.structure.words import STAR_IMPORT, other_text
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
     # A file's own use of the name counts only if the edit leaves that use.
     surroundings, module = proposal.after, proposal.module
     for name in proposal.lost_names:
-        if taker := next(takers(surroundings, module, name), None) or _entry_point(surroundings, module, name):
-            verb = (
-                "imports"
-                if any(step.member == name for step in surroundings.structure(taker).usage.imports)
-                else "takes"
-            )
+        if taker := next(takers(surroundings, module, name), None) or _mentioner(surroundings, module, name):
+            steps = surroundings.structure(taker).usage.imports if taker.suffix.startswith(".py") else ()
+            verb = "imports" if any(step.member == name for step in steps) else "takes"
             yield Harm(f"{surroundings.name(taker)} {verb} `{name}` from this module", name)
 
 
 def takers(surroundings: Surroundings, module: Path, name: str) -> Iterator[Path]:
     """The files that may take the name from the module, in any way."""
-    holders = surroundings.holding(whole_word(name))
+    holders = surroundings.holding(name)
     near = {path for each in _with_star_importers(surroundings, module) for path in surroundings.naming(each)}
     for path in sorted(near & holders, key=str):
         if not surroundings.structure(path).is_readable or _takes(surroundings, path, module, name):
@@ -41,7 +36,7 @@ def takers(surroundings: Surroundings, module: Path, name: str) -> Iterator[Path
 
 
 def _with_star_importers(surroundings: Surroundings, module: Path) -> set[Path]:
-    starring, found, pending = surroundings.holding(_STAR_IMPORT), {module}, [module]
+    starring, found, pending = surroundings.holding(STAR_IMPORT), {module}, [module]
     while pending:
         exposed = pending.pop()
         for path in surroundings.naming(exposed) & starring if starring else ():
@@ -62,7 +57,7 @@ def _takes(surroundings: Surroundings, path: Path, module: Path, name: str) -> b
         return True
     # Once the module itself is handed on, as to `getattr` or `patch.object`, anything of that name may be its member.
     imported = {step.name for step in usage.imports}
-    is_named = name in usage.words or any(name in chain[1:] for chain in usage.chains if chain[0] not in imported)
+    is_named = name in usage.words or any(name in each[1:] for each in usage.chains if each[0] not in imported)
     return is_named and any(module in trail.of_import(route, path) for route in values if route[-1] == module.name)
 
 
@@ -85,8 +80,12 @@ def _routes(usage: Usage, path: Path) -> Iterator[Dotted]:
     yield from ((*own, *rest) for rest in usage.own_members)
 
 
-def _entry_point(surroundings: Surroundings, module: Path, name: str) -> Path | None:
-    reference = re.compile(rf"\b{re.escape(module.name)}\s*[:.]\s*{re.escape(name)}\b")
-    folders = (folder for folder in module.parents if folder.is_relative_to(surroundings.files.layout.root))
-    sources = (surroundings.files.read(folder / each) for folder in folders for each in _PACKAGING_FILES)
-    return next((source.path for source in sources if source and reference.search(source.text)), None)
+def _mentioner(surroundings: Surroundings, module: Path, name: str) -> Path | None:
+    """A file whose text refers to the name with its module, as a Procfile or a command line does."""
+    texts = sorted(surroundings.other_files_holding(name) & surroundings.other_files_holding(module.name))
+    code = sorted(surroundings.holding(name) & surroundings.holding(module.name))
+    for path in (*texts, *code):
+        found = surroundings.structure(path).usage.mentions if path in code else mentions(other_text(path))
+        if (module.name, name) in found or (module.parent.name, module.name, name) in found:
+            return path
+    return None

@@ -1,94 +1,92 @@
-"""No annotation starts to raise. `Optional[X]` takes almost any `X`, but `X | None` takes only a type."""
+"""An annotation becomes a `|` union only if each operand is known to be a type, and nothing inspects it.
+
+`Optional[X]` takes almost any `X`, but `X | None` takes only a type. Before Python 3.14 its value is of another class.
+"""
 
 from __future__ import annotations
 
-import inspect
-import pkgutil
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
-from lintfront.fixing.structure.nodes import Dotted, spelled
-from lintfront.fixing.structure.outline import DefineStep
-from lintfront.fixing.structure.trail import End, Foreign, Made, NameTrail
+from lintfront.fixing.structure.meanings import Kind, Meanings, Name
+from lintfront.fixing.structure.nodes import DECORATED, NEW, RESULT, UNKNOWN, Dotted
+from lintfront.fixing.structure.replay import ImportReplay
+from lintfront.fixing.structure.standard import is_standard, is_standard_type
+from lintfront.fixing.structure.surroundings import Surroundings
+from lintfront.fixing.structure.trail import Foreign
 
-_NONE = "`None`"
-_UNION_OPERATOR = (3, 10)
-# Functions that pass for classes, in libraries that are compiled or that make their names at run time.
-_FACTORIES = re.compile(
-    r"numpy\.array|torch\.tensor|threading\.R?Lock"
-    r"|(?:torch\.)?multiprocessing\.(?:\w*Queue|R?Lock|Event|Pool|Manager|Pipe|Value|Array|\w*Semaphore|Condition|Barrier)"
-)
-# Importing these has no effect, so Python itself can say what their names are.
-_STANDARD = frozenset(
-    "asyncio builtins codecs collections contextlib copy csv dataclasses datetime functools gzip hashlib io itertools "
-    "json logging os pathlib random re socket subprocess tempfile threading time typing urllib uuid weakref xml".split()
-)
-_PLACEHOLDERS = re.compile(r"builtins\.object|(?:unittest\.)?mock\.\w*Mock")
+_UNION_OPERATOR, _ONE_KIND_OF_UNION = (3, 10), (3, 14)
+_INSPECTION = ("__origin__", "get_origin", "__annotations__", "get_type_hints", "get_annotations")
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
-    if proposal.path.suffix == ".pyi":
+    old, new, python, others = proposal.old.usage, proposal.new.usage, proposal.python, proposal.after
+    added = [each for each in new.unions - old.unions if any(name in old.type_arguments for name in each.written)]
+    if not added or proposal.path.suffix == ".pyi":
         return
-    old, python, types = proposal.old.usage, proposal.python, _RunTimeValues(proposal)
-    for name in sorted(proposal.new.usage.member_operands - old.member_operands):
-        yield Harm(f"`{name}` can be the class's own `{name}` at run time, where `|` raises TypeError")
-    for pair in sorted(proposal.new.usage.unions - old.unions):
-        are_types = [operand == ("None",) or operand in old.type_arguments for operand in pair]
-        if python and python.version < _UNION_OPERATOR and any(are_types):
+    inspectors = list(_inspectors(proposal))
+    if not python or python.version < _ONE_KIND_OF_UNION:
+        for path in (path for path, knows_both in inspectors if not knows_both):
+            yield Harm(f"{others.name(path)} may inspect this annotation, and `|` makes another kind of object")
+    for union in sorted(each for each in added if each.is_evaluated or inspectors):
+        if python and python.version < _UNION_OPERATOR:
             yield Harm(f"{python.path.name} declares Python {python}, where evaluating this `|` raises TypeError")
-        kinds = [types.non_type(operand) if is_type else None for operand, is_type in zip(pair, are_types, strict=True)]
-        for operand, kind in zip(pair, kinds, strict=True):
-            if kind and operand != ("None",) and (kind != _NONE or all(kinds)):
-                yield Harm(f"`{spelled(operand)}` can be {kind} at run time, where `|` raises TypeError")
+        for written, operand in zip(union.written, union.operands, strict=True):
+            if operand and not _is_type(others, Name(proposal.path, operand)):
+                yield Harm(f"`{'.'.join(written)}` isn't known to be a type, and `|` raises TypeError on anything else")
 
 
-class _RunTimeValues:
-    def __init__(self, proposal: Proposal) -> None:
-        self._path, self._surroundings, self._modules = proposal.path, proposal.after, proposal.after.modules
-        self._trails = [NameTrail(proposal.after), NameTrail(proposal.after, into_installed=True)]
-
-    def non_type(self, dotted: Dotted) -> str | None:
-        """What the name may stand for, if that has no `|`."""
-        if dotted == ("None",):
-            return _NONE
-        ends = (end for trail in self._trails for end in trail.of_name(dotted, self._path))
-        return max(filter(None, map(self._kind, ends)), default=None)
-
-    def _kind(self, end: End) -> str | None:
-        if isinstance(end, Path):
-            # `from .node import node` hides the submodule of that name.
-            return None if end.name in self._surroundings.outline(end.parent).bindings else "a module"
-        if isinstance(end, Foreign):
-            value = _standard_value(end.dotted)
-            if len(end.dotted) == 1 or inspect.ismodule(value):
-                return "a module"
-            return "a function" if inspect.isroutine(value) or _FACTORIES.fullmatch(spelled(end.dotted)) else None
-        if isinstance(end.step, DefineStep):
-            # A library's decorator may well make a type of a function, as `typing_extensions` does.
-            is_remade = end.step.decorators and self._modules.is_installed(end.path)
-            return None if end.step.is_class or is_remade else "a function"
-        if self._modules.is_installed(end.path):
-            return None
-        if end.step.literal:
-            return _NONE if end.step.literal == "None" else f"a `{end.step.literal}`"
-        return "an object" if end.step.made_by and self._makes_instance(end.step.made_by, end.path) else None
-
-    def _makes_instance(self, maker: Dotted, path: Path) -> bool:
-        return any(
-            _PLACEHOLDERS.fullmatch(spelled(end.dotted))
-            if isinstance(end, Foreign)
-            else isinstance(end, Made) and isinstance(end.step, DefineStep) and end.step.is_class
-            for end in self._trails[0].of_name(maker, path)
-        )
+def _inspectors(proposal: Proposal) -> Iterator[tuple[Path, bool]]:
+    """The files that read annotations and are near enough to be given this file's. Do they know of `|` unions?"""
+    others, replay = proposal.after, ImportReplay(proposal.after)
+    using = others.definitions_using(*_INSPECTION)
+    direct = {path for path in using if not using[path].isdisjoint(_INSPECTION)}
+    knows_both = all("UnionType" in others.structure(path).source.text for path in direct)
+    offered = proposal.new.usage.definitions
+    for path, words in sorted(using.items()):
+        steps = others.structure(path).usage.imports if not words.isdisjoint(offered) else ()
+        if path == proposal.path or any(
+            proposal.module in replay.reach(replay.imported_by(step, path)) for step in steps
+        ):
+            yield path, knows_both or "UnionType" in others.structure(path).source.text
 
 
-def _standard_value(dotted: Dotted) -> object:
-    # A `__main__` would run.
-    if dotted[0] in _STANDARD and not any(part.startswith("_") for part in dotted):
-        with suppress(ImportError, AttributeError, ValueError):
-            return pkgutil.resolve_name(spelled(dotted))
-    return None
+def _is_type(others: Surroundings, name: Name) -> bool:
+    meanings = Meanings(others, into_installed=True)
+
+    def is_known(each: Foreign | tuple[Kind, Path, Dotted]) -> bool:
+        if isinstance(each, Foreign):
+            return is_standard_type(each.dotted)
+        kind, path, dotted = each
+        has_decorators = (*dotted, DECORATED) in others.structure(path).top_actions.values
+        if kind is not Kind.CLASS or others.modules.is_installed(path) or not has_decorators:
+            return kind is Kind.CLASS
+        return all(map(_leaves_a_class, meanings.of(Name(path, (*dotted, DECORATED)))))
+
+    return all(map(is_known, meanings.of(name))) or _is_used_as_class(others, name)
+
+
+def _leaves_a_class(result: Foreign | tuple[Kind, Path, Dotted]) -> bool:
+    """Of what a class decorator returns. Its own argument can't be followed, and so is a bare `UNKNOWN`."""
+    if isinstance(result, Foreign):
+        return is_standard(result.dotted) or result.dotted[0] in ("attr", "attrs", NEW) or result.dotted == (UNKNOWN,)
+    return result[0] is Kind.CLASS or result[1].match("attr*/*.py")
+
+
+def _is_used_as_class(others: Surroundings, name: Name) -> bool:
+    """For what can't be read: the project derives from it, catches it, or gives it to `isinstance`."""
+    meanings, word = Meanings(others), name.dotted[-1]
+    meant = meanings.of(name)
+    if len(meant) > 1 or RESULT in name.dotted or not meant[0].dotted or not meant[0].dotted[0].isidentifier():
+        return False
+    use = re.compile(rf"(?:isinstance|issubclass|class|except)\b.*\b{re.escape(word)}\b")
+    files = (others.structure(path) for path in sorted(others.holding(word)))
+    return any(
+        dotted[-1] == word and meanings.of(Name(file.path, dotted)) == meant
+        for file in files
+        if use.search(file.source.text)
+        for dotted in file.usage.classes
+    )

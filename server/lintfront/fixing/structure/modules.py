@@ -62,6 +62,15 @@ class ModuleFinder:
         """What it could mean once a folder is added to `sys.path`, as scripts and tests often do."""
         return [] if first in sys.stdlib_module_names else self._by_name.get(first, [])
 
+    def on_longer_path(self, first: str, importer: Path) -> Path | None:
+        """The one of those that is in no package, unless an installed module has the name."""
+        loose = [
+            each
+            for each in self.named(first)
+            if self.file_of(each) and _PACKAGE_FILE not in self._files.entries(each.parent)
+        ]
+        return loose[0] if len(loose) == 1 and not self.find(first, importer, or_installed=True) else None
+
     @cached_property
     def _by_name(self) -> dict[str, list[Path]]:
         modules = set(map(module_of, self._files.members()))

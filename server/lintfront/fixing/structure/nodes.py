@@ -9,6 +9,11 @@ from dataclasses import dataclass
 Dotted = tuple[str, ...]
 """`a.b.c`, in parts. Where it starts from a relative module, the first part is the dots."""
 
+# Where a value is more than a name with attributes, these may be the first part. `NEW` is written out or computed.
+ARGUMENT, SELF, IMPORTED, NEW, UNKNOWN = "<argument>", "<self>", "<imported>", "<new>", "<unknown>"
+# And these may follow. `("tables", "()", "[]", "add")` stands for `tables()[key].add`.
+RESULT, ITEM, BASE, METACLASS, DECORATED = "()", "[]", "<base>", "<metaclass>", "<decorated>"
+
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
@@ -84,6 +89,13 @@ def annotations_of(function: Function) -> Iterator[ast.expr]:
 
 def type_parameters(node: ast.AST) -> list[str]:
     return [each.name for each in getattr(node, "type_params", ())]
+
+
+def is_script_part(statement: ast.If) -> bool:
+    match statement.test:
+        case ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]):
+            return True
+    return False
 
 
 def branches(statement: ast.If) -> tuple[list[ast.stmt], list[ast.stmt]]:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
+from lintfront.fixing.structure.actions import Actions
 from lintfront.fixing.structure.newer_syntax import tree_of
 from lintfront.fixing.structure.nodes import defers_annotations
 from lintfront.fixing.structure.outline import Outline
+from lintfront.fixing.structure.protection import Protection
 from lintfront.fixing.structure.usage import Usage
 from lintfront.text import Source
 
@@ -31,20 +34,40 @@ class Structure:
     def is_readable(self) -> bool:
         return self._usage is not None
 
-    @cached_property
+    @property
     def outline(self) -> Outline:
-        return self._draw(Outline.of) or Outline()
+        return self._at_import[0]
+
+    @property
+    def top_actions(self) -> Actions:
+        """Without those inside functions, which few files are asked for."""
+        return self._at_import[1]
+
+    @cached_property
+    def actions(self) -> Actions:
+        return self._draw(lambda tree, _: Actions.of(tree, with_functions=True)) or Actions()
 
     @property
     def usage(self) -> Usage:
         return self._usage or Usage()
 
     @cached_property
-    def _usage(self) -> Usage | None:
-        return self._draw(Usage.of)
+    def protection(self) -> Protection:
+        return Protection(self.source)
 
-    def _draw(self, reader: Callable[..., _T]) -> _T | None:
+    @cached_property
+    def _usage(self) -> Usage | None:
+        return self._draw(lambda tree, defers: Usage.of(tree, defers_annotations=defers))
+
+    @cached_property
+    def _at_import(self) -> tuple[Outline, Actions]:
+        drawn = self._draw(
+            lambda tree, defers: (Outline.of(tree, defers_annotations=defers), Actions.of(tree, with_functions=False))
+        )
+        return drawn or (Outline(), Actions())
+
+    def _draw(self, reader: Callable[[ast.Module, bool], _T]) -> _T | None:
         if tree := _recent_tree(self.source):
             with suppress(RecursionError):
-                return reader(tree, defers_annotations=self._is_lazy or defers_annotations(tree))
+                return reader(tree, self._is_lazy or defers_annotations(tree))
         return None

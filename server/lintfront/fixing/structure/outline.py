@@ -27,15 +27,11 @@ class AssignStep:
     alias_of: Dotted = ()
     made_by: Dotted = ()
     """What was called to get the value."""
-    literal: str | None = None
-    """The kind of a value that is written out, such as `None` or `str`."""
 
 
 @dataclass(frozen=True)
 class ReadStep:
     dotted: Dotted
-    acts: bool = False
-    """It is called as a statement, or something is stored in it."""
 
 
 BindStep = ImportStep | DefineStep | AssignStep
@@ -99,13 +95,9 @@ class _ImportTime(ast.NodeVisitor):
         self.visit_Import(node)
 
     def visit_If(self, node: ast.If) -> None:
-        match node.test:
-            case ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]):
-                self._visit_all(node.orelse)
-            case _:
-                running, typing = nodes.branches(node)
-                self._visit_all([node.test, *running])
-                self.typing_names.update(step.name for step in nodes.imports_among(typing))
+        running, typing = nodes.branches(node)
+        self._visit_all(node.orelse if nodes.is_script_part(node) else [node.test, *running])
+        self.typing_names.update(step.name for step in nodes.imports_among(typing))
 
     def visit_FunctionDef(self, node: Function) -> None:
         annotations = () if self._defers_annotations else nodes.annotations_of(node)
@@ -139,11 +131,6 @@ class _ImportTime(ast.NodeVisitor):
         if not self._defers_annotations:
             self.visit(node.annotation)
 
-    def visit_Expr(self, node: ast.Expr) -> None:
-        self.visit(node.value)
-        if isinstance(node.value, ast.Call):
-            self._read(leading_name(node.value), acts=True)
-
     def visit_Call(self, node: ast.Call) -> None:
         self.generic_visit(node)
         if isinstance(node.func, ast.Name) and (function := self._uncalled.pop(node.func.id, None)):
@@ -158,15 +145,8 @@ class _ImportTime(ast.NodeVisitor):
     def visit_Attribute(self, node: ast.Attribute) -> None:
         if not (dotted := dotted_name(node)):
             self.visit(node.value)
-        elif isinstance(node.ctx, ast.Load):
-            self._read(dotted)
         else:
-            self._read(dotted[:-1], acts=True)
-
-    def visit_Subscript(self, node: ast.Subscript) -> None:
-        self.generic_visit(node)
-        if not isinstance(node.ctx, ast.Load):
-            self._read(dotted_name(node.value), acts=True)
+            self._read(dotted if isinstance(node.ctx, ast.Load) else dotted[:-1])
 
     def generic_visit(self, node: ast.AST) -> None:
         if isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
@@ -180,7 +160,7 @@ class _ImportTime(ast.NodeVisitor):
         made_by = leading_name(value) if isinstance(value, ast.Call) else ()
         for target in targets:
             if isinstance(target, ast.Name):
-                self._bind(AssignStep(target.id, dotted_name(value), made_by, _literal_kind(value)))
+                self._bind(AssignStep(target.id, dotted_name(value), made_by))
             else:
                 self.visit(target)
 
@@ -190,9 +170,9 @@ class _ImportTime(ast.NodeVisitor):
         else:
             self._locals.add(step.name)
 
-    def _read(self, dotted: Dotted, *, acts: bool = False) -> None:
+    def _read(self, dotted: Dotted) -> None:
         if dotted and dotted[0] not in (self._locals or ()):
-            self.steps.append(ReadStep(dotted, acts))
+            self.steps.append(ReadStep(dotted))
 
     def _in_scope(self, names: Iterable[str], body: Iterable[ast.AST]) -> set[str]:
         """Gives the names that are local there."""
@@ -205,10 +185,3 @@ class _ImportTime(ast.NodeVisitor):
     def _visit_all(self, body: Iterable[ast.AST]) -> None:
         for node in body:
             self.visit(node)
-
-
-def _literal_kind(value: ast.expr) -> str | None:
-    if isinstance(value, ast.Constant):
-        return "None" if value.value is None else type(value.value).__name__
-    is_written_out = isinstance(value, ast.Tuple | ast.List | ast.Set | ast.Dict | ast.Lambda)
-    return type(value).__name__.lower() if is_written_out else None

@@ -16,6 +16,8 @@ class Made(NamedTuple):
 
     path: Path
     step: DefineStep | AssignStep
+    attributes: Dotted = ()
+    """Those that were then taken from it, which the trail doesn't follow."""
 
 
 class Foreign(NamedTuple):
@@ -54,7 +56,7 @@ class NameTrail:
         if isinstance(owner, Foreign):
             return {Foreign((*owner.dotted, name))}
         if isinstance(owner, Made):
-            return set()
+            return {owner._replace(attributes=(*owner.attributes, name))}
         if (owner, name) not in self.passed:
             self.passed[owner, name] = set()  # In case it leads back here.
             path = self._modules.file_of(owner)

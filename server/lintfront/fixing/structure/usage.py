@@ -9,15 +9,29 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from lintfront.fixing.structure import nodes
-from lintfront.fixing.structure.nodes import Dotted, Function, ImportStep, dotted_name
+from lintfront.fixing.structure.mentions import mentions
+from lintfront.fixing.structure.nodes import IMPORTED, RESULT, UNKNOWN, Dotted, Function, ImportStep, dotted_name
 from lintfront.tools.python_parser import syntax_tree
 
 # As `mock.patch`, `import_module` and entry points take them. Beyond a dot at either end, the rest is computed.
 _NAME_IN_STRING = re.compile(r"(?:[\w-]+\s*=\s*)?(\.*\w+(?:[.:]\w+)*)[.:]?")
 
+_READS_SCOPE = ("locals", "vars", "dir", "eval", "exec", "currentframe", "_getframe", "interact", "embed")
+
 OWN_MODULE = ("__name__",)
+
+
+class Union(NamedTuple):
+    """Two neighbouring operands of `|`."""
+
+    written: tuple[Dotted, ...]
+    """The name that each starts with."""
+    operands: tuple[Dotted, ...]
+    """As the top level would name each. Empty for what is sure to do, such as `None` or a local class."""
+    is_evaluated: bool
 
 
 @dataclass
@@ -27,6 +41,8 @@ class Usage:
     """Each name that is read, with the attributes that follow it."""
     strings: set[Dotted] = field(default_factory=set)
     """Those that could name something."""
+    mentions: set[Dotted] = field(default_factory=set)
+    """The references inside longer strings, such as command lines."""
     words: set[str] = field(default_factory=set)
     """Attributes, keywords and the ends of strings: what could be taken from an object that can't be followed."""
     own_members: set[Dotted] = field(default_factory=set)
@@ -39,10 +55,13 @@ class Usage:
     globals_bound: set[str] = field(default_factory=set)
     docstrings: set[int] = field(default_factory=set)
     """A hash of the words of each."""
-    unions: set[tuple[Dotted, Dotted]] = field(default_factory=set)
-    """The neighbouring operands of each `|` that is evaluated. One that is not a name or `None` is empty."""
-    member_operands: set[str] = field(default_factory=set)
-    """Those of them that stand for a method or a field's default, since the class's own names come first."""
+    unions: set[Union] = field(default_factory=set)
+    classes: set[Dotted] = field(default_factory=set)
+    """The names that are used as only a class can be."""
+    definitions: set[str] = field(default_factory=set)
+    """The names of its functions and classes."""
+    exposed: dict[str, set[str]] = field(default_factory=dict)
+    """The names in each function or class that reads its own scope, as through `locals()`."""
     bare_supers: Counter[Dotted] = field(default_factory=Counter)
     """How many `super()` calls without arguments are under each class decorator."""
     type_arguments: set[Dotted] = field(default_factory=set)
@@ -50,21 +69,19 @@ class Usage:
 
     @classmethod
     def of(cls, tree: ast.Module, *, defers_annotations: bool) -> Usage:
-        reader = _References(defers_annotations)
-        usage = reader.read(tree)
-        if defers_annotations and any(chain[-1] == "get_type_hints" for chain in usage.chains):
-            return cls.of(tree, defers_annotations=False)
-        return usage
+        return _References(defers_annotations).read(tree)
 
 
 @dataclass
 class _Scope:
+    name: str = ""
     is_class: bool = False
     is_handed_over: bool = False
     """A class whose annotations a library may evaluate."""
     decorators: tuple[Dotted, ...] = ()
-    members: set[str] = field(default_factory=set)
-    """The functions, and the annotated names that have a value, so far."""
+    values: dict[str, Dotted] = field(default_factory=dict)
+    """What each name that has a value so far stands for, as an operand of `|`."""
+    is_exposed: bool = False
     bound: set[str] = field(default_factory=set)
     read: set[str] = field(default_factory=set)
     read_below: set[str] = field(default_factory=set)
@@ -78,6 +95,7 @@ class _References(ast.NodeVisitor):
         self._defers_annotations = defers_annotations
         self._runs = True
         self._is_in_type = False
+        self._type_parameters: set[str] = set()
 
     def read(self, tree: ast.Module) -> Usage:
         self.visit(tree)
@@ -89,7 +107,7 @@ class _References(ast.NodeVisitor):
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> None:
         for step in nodes.import_steps(node):
             self._usage.imports.append(step)
-            self._bind(step.name)
+            self._bind(step.name, (IMPORTED, *step.target))
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
         self.visit_Import(node)
@@ -100,14 +118,13 @@ class _References(ast.NodeVisitor):
         self._visit_all(typing, runs=False)
 
     def visit_FunctionDef(self, node: Function) -> None:
-        self._bind(node.name)
         self._visit_all([*node.decorator_list, *nodes.defaults(node)])
-        self._scopes[0].bound.update(nodes.type_parameters(node))
+        self._declare_types(node)
         self._visit_annotations(nodes.annotations_of(node), self._hands_over(node.decorator_list))
-        self._scopes[-1].members.add(node.name)
+        self._bind(node.name)
         names = {each.arg for each in nodes.parameters(node)}
         self._usage.parameters |= names
-        self._in_scope(_Scope(bound=names), node.body)
+        self._in_scope(_Scope(node.name, bound=names, values=dict.fromkeys(names, (UNKNOWN,))), node.body)
 
     def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> None:
         self.visit_FunctionDef(node)
@@ -117,17 +134,21 @@ class _References(ast.NodeVisitor):
         self._in_scope(_Scope(bound={each.arg for each in nodes.parameters(node)}), [node.body])
 
     def visit_ClassDef(self, node: ast.ClassDef) -> None:
-        self._bind(node.name)
-        self._scopes[0].bound.update(nodes.type_parameters(node))
+        self._bind(node.name, ())
+        self._declare_types(node)
+        self._usage.classes.update(filter(None, map(dotted_name, node.bases)))
         self._visit_all([*node.decorator_list, *node.bases, *node.keywords])
         decorators = tuple(filter(None, map(nodes.leading_name, node.decorator_list)))
-        self._in_scope(_Scope(True, self._hands_over([*node.decorator_list, *node.bases]), decorators), node.body)
+        self._in_scope(
+            _Scope(node.name, True, self._hands_over([*node.decorator_list, *node.bases]), decorators), node.body
+        )
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> None:
-        self._visit_all(filter(None, (node.target, node.value)))
         scope = self._scopes[-1]
-        if node.value and isinstance(node.target, ast.Name):
-            scope.members.add(node.target.id)  # It is assigned before the annotation is evaluated.
+        if isinstance(node.target, ast.Name) and not node.value:
+            scope.bound.update([node.target.id] if self._runs and not scope.is_class else [])
+        else:
+            self._visit_all(filter(None, (node.target, node.value)))  # Before the annotation is evaluated.
         if scope.is_class or scope is self._scopes[0]:
             self._visit_annotations([node.annotation], scope.is_handed_over)
         else:
@@ -144,6 +165,8 @@ class _References(ast.NodeVisitor):
         self._usage.chains.add(dotted)
         if self._runs:
             self._scopes[-1].read.add(dotted[0])
+        if "__dict__" in dotted[1:]:
+            self._usage.searched.add(dotted[: dotted.index("__dict__", 1)])
         if self._is_in_type:
             self._usage.type_arguments.add(dotted)
 
@@ -152,42 +175,55 @@ class _References(ast.NodeVisitor):
             self.visit_Name(node)
         else:
             self._usage.words.add(node.attr)
+            if node.attr == "__dict__":
+                self._search(node.value)
             self.visit(node.value)
 
     def visit_Call(self, node: ast.Call) -> None:
         match node:
             case ast.Call(ast.Name("super"), []):
                 self._usage.bare_supers.update(each for scope in self._scopes for each in scope.decorators)
-            case ast.Call(ast.Name("getattr"), [_, ast.Constant(), *_]) | ast.Call(ast.Name("eval"), [ast.Constant()]):
+            case ast.Call(ast.Name("isinstance" | "issubclass"), [_, classes]):
+                self._use_as_classes(classes)
+            case ast.Call(ast.Name("getattr"), [_, ast.Constant(), *_]):
                 pass
-            case ast.Call(ast.Name("getattr" | "getmembers" | "vars") | ast.Attribute(_, "getmembers"), [owner, *_]):
+            case ast.Call(
+                ast.Name("getattr" | "getmembers" | "vars" | "dir") | ast.Attribute(_, "getmembers"), [owner, *_]
+            ):
                 self._search(owner)
-            case ast.Call(ast.Attribute(ast.Call(ast.Name("globals")), "get" | "items" | "values")):
-                self._usage.searched.add(OWN_MODULE)
-            case ast.Call(ast.Name("eval"), [_]):
-                self._usage.searched.add(OWN_MODULE)
-            case ast.Call(ast.Name("dir" | "locals" | "vars"), []) if len(self._scopes) == 1:
-                self._usage.searched.add(OWN_MODULE)
+            case ast.Call(ast.Attribute(ast.Call(ast.Name("globals")), "update" | "setdefault")):
+                self._visit_all([*node.args, *node.keywords])
+                return
+            case ast.Call(ast.Name("globals")):
+                self._search(None)
+            case ast.Call(ast.Name(name) | ast.Attribute(_, "currentframe" | "_getframe" | "embed" as name), given):
+                # Given a namespace, `eval` reads that. Given a depth, `_getframe` is about the caller.
+                if name in _READS_SCOPE and len(given) <= (name in ("eval", "exec")):
+                    self._scopes[-1].is_exposed = True
+                    self._search(None) if given or len(self._scopes) == 1 else None
         self.generic_visit(node)
 
     def visit_Subscript(self, node: ast.Subscript) -> None:
         match node:
-            case ast.Subscript(_, ast.Constant()):
-                pass
-            case ast.Subscript(ast.Call(ast.Name("globals")), _, ast.Load()):
-                self._usage.searched.add(OWN_MODULE)
-            case ast.Subscript(ast.Attribute(owner, "__dict__"), _, ast.Load()):
-                self._search(owner)
+            case ast.Subscript(ast.Call(ast.Name("globals")), key, ast.Store()):
+                self.visit(key)
+                return
+            case ast.Subscript(ast.Attribute(owner, "__dict__"), ast.Constant(str(name))):
+                self.visit(ast.Attribute(owner, name, node.ctx))
+                return
+            case ast.Subscript(ast.Call(ast.Name("globals")), ast.Constant(str(name))):
+                self._scopes[0].read.add(name)
+                return
         self.visit(node.value)
         with self._in_type():
             self.visit(node.slice)
 
     def visit_BinOp(self, node: ast.BinOp) -> None:
-        if isinstance(node.op, ast.BitOr) and self._runs:
-            pair, scope = (_operand(node.left), _operand(node.right)), self._scopes[-1]
-            self._usage.unions.add(pair)
-            if scope.is_class and self._is_in_type:
-                self._usage.member_operands.update(name for name in scope.members if (name,) in pair)
+        if isinstance(node.op, ast.BitOr):
+            pair = (node.left.right if isinstance(node.left, ast.BinOp) else node.left, node.right)
+            self._usage.unions.add(
+                Union(tuple(map(nodes.leading_name, pair)), tuple(map(self._operand, pair)), self._runs)
+            )
         self.generic_visit(node)
 
     def visit_Constant(self, node: ast.Constant) -> None:
@@ -199,6 +235,8 @@ class _References(ast.NodeVisitor):
             parts = tuple(re.findall(r"^\.+|\w+", named[1]))
             self._usage.strings.add(parts)
             self._usage.words.add(parts[-1])
+        else:
+            self._usage.mentions.update(mentions(node.value))
 
     def generic_visit(self, node: ast.AST) -> None:
         match node:
@@ -207,7 +245,10 @@ class _References(ast.NodeVisitor):
                 self._visit_all([node.generators[0].iter, *_walrus_targets(node)])
                 self._in_scope(_Scope(), ast.iter_child_nodes(node))
                 return
-            case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
+            case ast.ExceptHandler(ast.expr() as classes, name):
+                self._use_as_classes(classes)
+                self._bind(name or "")
+            case ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
                 self._bind(name)
             case ast.Expr(ast.Constant(str(text))):
                 self._usage.docstrings.add(hash(tuple(text.split())))
@@ -219,10 +260,27 @@ class _References(ast.NodeVisitor):
                 self._usage.own_members.add(tuple(filter(None, rest.split("."))))
         super().generic_visit(node)
 
-    def _search(self, owner: ast.expr) -> None:
-        # As in `sys.modules[__name__]`.
-        is_own = isinstance(owner, ast.Subscript) and dotted_name(owner.slice) == OWN_MODULE
+    def _search(self, owner: ast.expr | None) -> None:
+        """None is the file's own module, and so is `sys.modules[__name__]`."""
+        is_own = owner is None or (isinstance(owner, ast.Subscript) and dotted_name(owner.slice) == OWN_MODULE)
         self._usage.searched.update(filter(None, [OWN_MODULE if is_own else dotted_name(owner)]))
+
+    def _use_as_classes(self, node: ast.expr) -> None:
+        self._usage.classes.update(filter(None, map(dotted_name, node.elts if isinstance(node, ast.Tuple) else [node])))
+
+    def _declare_types(self, node: Function | ast.ClassDef) -> None:
+        self._usage.definitions.add(node.name)
+        self._scopes[0].bound.update(nodes.type_parameters(node))
+        self._type_parameters.update(nodes.type_parameters(node))
+
+    def _operand(self, node: ast.expr) -> Dotted:
+        name = nodes.leading_name(node)
+        if (isinstance(node, ast.Constant) and node.value is None) or not self._type_parameters.isdisjoint(name[:1]):
+            return ()
+        visible = (scope for scope in self._scopes[:0:-1] if scope is self._scopes[-1] or not scope.is_class)
+        start = next((scope.values[name[0]] for scope in visible if name and name[0] in scope.values), name[:1])
+        rest = (*name[1:], *[RESULT] * isinstance(node, ast.Call))
+        return (*(start or (UNKNOWN,)), *rest) if rest or not name else start
 
     def _hands_over(self, receivers: Iterable[ast.expr]) -> bool:
         """Is a decorator or a base from outside the standard library? Many such read annotations, as pydantic does."""
@@ -234,14 +292,18 @@ class _References(ast.NodeVisitor):
         with self._in_type():
             self._visit_all(annotations, runs=not self._defers_annotations or is_handed_over)
 
-    def _bind(self, name: str) -> None:
+    def _bind(self, name: str, value: Dotted = (UNKNOWN,)) -> None:
         if self._runs:
+            self._scopes[-1].values[name] = value
             self._scopes[-1].bound.add(name)
 
     def _in_scope(self, scope: _Scope, body: Iterable[ast.AST]) -> None:
         self._scopes.append(scope)
         self._visit_all(body)
         self._scopes.pop()
+        if scope.is_exposed:
+            self._usage.exposed.setdefault(scope.name, set()).update(scope.bound)
+            self._scopes[-1].is_exposed |= not scope.name
         below = scope.read_below if scope.is_class else scope.read_below - scope.bound
         self._scopes[-1].read_below |= (scope.read - scope.bound) | below
 
@@ -256,10 +318,6 @@ class _References(ast.NodeVisitor):
         for node in body:
             self.visit(node)
         self._runs = outer
-
-
-def _operand(node: ast.expr) -> Dotted:
-    return ("None",) if isinstance(node, ast.Constant) and node.value is None else dotted_name(node)
 
 
 def _walrus_targets(comprehension: ast.expr) -> Iterator[ast.expr]:

@@ -19,20 +19,18 @@ from lintfront.fixing.silencing import with_comments
 from lintfront.linting.results import is_ours, merge
 from lintfront.migration.batch.line_limits import line_limits
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.old_tools.markers import pinned, sought_comments
+from lintfront.migration.old_tools.markers import sought_comments
 from lintfront.migration.parallel import ReportProgress, for_each
 from lintfront.semantics.source.limits import PastLimitError
 from lintfront.text import Source
 
 
-def pins_in(source: Source) -> int:
-    return source.text.count("# fmt: skip")
-
-
 class Mechanic:
-    def __init__(self, codebase: Codebase) -> None:
-        self._codebase, self._linter = codebase, codebase.linter
-        self._fixer = Fixer.of(codebase.linter, codebase.decider.files, Policy(), line_limits(codebase))
+    def __init__(self, codebase: Codebase, *, keeps_directives: bool = True) -> None:
+        """Without `keeps_directives`, it formats as plain ruff does."""
+        self._linter = codebase.linter
+        fixer = Fixer.of(codebase.linter, codebase.decider.files, Policy(), line_limits(codebase))
+        self._fixer = replace(fixer, sought_comments=sought_comments(codebase) if keeps_directives else None)
         self.assume(codebase.not_checked_out())
 
     @property
@@ -42,10 +40,6 @@ class Mechanic:
     def assume(self, sources: Iterable[Source]) -> None:
         """From now on, judge fixes as if the files had these texts."""
         self._fixer = self._fixer.having(sources)
-
-    def pinned(self, source: Source, plan: RuffPlan) -> Source:
-        """With the `# fmt: skip` comments that `migrate` adds. A file that plain ruff migrated has none."""
-        return pinned(source, plan, sought_comments(self._codebase))
 
     def rewrite_all(
         self, plans: Mapping[Source, RuffPlan], *, unsafe: bool = False, progress: ReportProgress | None = None
@@ -103,7 +97,7 @@ class Mechanic:
                 ours = merge(self.ours(source), filter(is_ours, self._linter.ruff(source, plan)))
                 silenced = with_comments(source, ours)
             for command in plan.format:
-                silenced = self._fixer.format(silenced, command)
+                silenced = self._fixer.format(silenced, command, plan)
             return silenced
 
         return converge(source, one_round)

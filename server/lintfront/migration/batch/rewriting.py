@@ -9,11 +9,12 @@ from pathlib import Path
 from lintfront.ci.plan import RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
+from lintfront.fixing.formatting import added_suppressions
 from lintfront.fixing.loop import parses
 from lintfront.fixing.silencing import with_comments
 from lintfront.migration.batch.mechanical import Mechanic
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.old_tools.markers import pinned, silenced_in_strings, sought_comments
+from lintfront.migration.old_tools.markers import silenced_in_strings
 from lintfront.migration.parallel import ReportProgress, for_each
 from lintfront.text import Source
 from lintfront.tools.ruff import SYNTAX_ERROR
@@ -26,7 +27,6 @@ class Rewritten:
     jobs: RuffPlan
     left: list[Finding]
     suppressed: int
-    has_pins: bool
 
 
 def rewrite_files(
@@ -37,13 +37,12 @@ def rewrite_files(
     add_noqa: bool,
     progress: ReportProgress | None,
 ) -> dict[Path, Rewritten]:
-    mechanic, sought = Mechanic(codebase), sought_comments(codebase)
+    mechanic = Mechanic(codebase)
     for source in plans:
         _require_utf8(source)
     _require_readable(codebase, plans)
     given = {source.path: (source, plan) for source, plan in plans.items()}
-    starts = {pinned(source, plan, sought): plan for source, plan in plans.items()}
-    rewritten = mechanic.rewrite_all(starts, unsafe=unsafe, progress=progress)
+    rewritten = mechanic.rewrite_all(plans, unsafe=unsafe, progress=progress)
 
     def finish(path: Path) -> Rewritten:
         (old, jobs), new = given[path], rewritten[path]
@@ -56,14 +55,20 @@ def rewrite_files(
             new = mechanic.silence(new, jobs)
             left = mechanic.left(new, jobs)
             _require_parsing(old, new, left)
-        return Rewritten(codebase.read(path), new, jobs, left, len(found) - len(left), old not in starts)
+        return Rewritten(codebase.read(path), new, jobs, left, len(found) - len(left))
 
     return {file.new.path: file for file in for_each(list(given), finish, None)}
 
 
 def rewriting_notes(codebase: Codebase, files: Collection[Rewritten]) -> Iterator[str]:
-    if paths := [file.new.path for file in files if file.has_pins]:
-        yield f"`# fmt: skip` now guards comments that a type checker or a hook reads, in {codebase.names(paths)}."
+    places: dict[str, list[str]] = {}
+    for file in files:
+        for directive in added_suppressions(file.old, file.new):
+            row = file.new.position(directive.span.start).row + 1
+            places.setdefault(file.new[directive.span], []).append(f"{codebase.name(file.new.path)}:{row}")
+    for comment, found in sorted(places.items()):
+        why = ", so that a comment that a tool reads stays as it is" * comment.startswith("# fmt")
+        yield f"Added `{comment}`{why}: {', '.join(found)}."
 
 
 def _require_utf8(source: Source) -> None:

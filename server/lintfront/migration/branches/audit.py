@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from lintfront.migration.batch.mechanical import Mechanic, pins_in
+from lintfront.migration.batch.mechanical import Mechanic
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.history import History
 from lintfront.migration.parallel import ReportProgress, for_each
@@ -27,16 +27,18 @@ class Audited:
 def replay_since(codebase: Codebase, revision: str, progress: ReportProgress, *, unsafe: bool) -> list[Audited]:
     """Each file that was migrated since the revision."""
     history, mechanic = History(codebase, revision), Mechanic(codebase)
+    plain = Mechanic(codebase, keeps_directives=False)
     migrated = {each.path: each for each in history.evolutions(codebase.files) if each.gained}
     actuals = {path: codebase.read(path) for path in migrated}
-    plans = {}
-    for path, each in migrated.items():
-        old = _as_saved_now(history.source(each), actuals[path])
-        plans[mechanic.pinned(old, each.now.plan) if pins_in(actuals[path]) > pins_in(old) else old] = each.now.plan
+    olds = {path: _as_saved_now(history.source(each), actuals[path]) for path, each in migrated.items()}
+    plans = {old: migrated[path].now.plan for path, old in olds.items()}
     rewritten = mechanic.rewrite_all(plans, unsafe=unsafe, progress=progress)
 
     def nearest(path: Path) -> Audited:
         actual, replays = actuals[path], [rewritten[path]]
+        if replays[0].text != actual.text and directives(actual):
+            # Ruff alone may have migrated it.
+            replays.append(plain.rewrite(olds[path], plans[olds[path]], unsafe=unsafe))
         if _suppressions(actual) > _suppressions(replays[0]):
             # Nothing records whether `--add-noqa` was given.
             replays.append(mechanic.silence(replays[0], migrated[path].now.plan))

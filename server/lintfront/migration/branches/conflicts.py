@@ -11,7 +11,7 @@ from pathlib import Path
 
 from lintfront.ci.plan import RuffPlan
 from lintfront.fixing.saving import save
-from lintfront.migration.batch.mechanical import Mechanic, pins_in
+from lintfront.migration.batch.mechanical import Mechanic
 from lintfront.migration.branches.merge_faults import config_fault, lost_name, source_fault
 from lintfront.migration.branches.merging import Merged, Sides, merge_bytes, with_merged_lists
 from lintfront.migration.codebase import Codebase
@@ -111,8 +111,6 @@ def settle_source(mechanic: Mechanic, conflict: Conflict, plan: RuffPlan, confli
     if not plan.lint and not plan.format:
         return Settled(conflict.path, Result.LEFT_ALONE, "it is not migrated")
     before, sides = Source.read(conflict.path), conflict.sides()
-    if max(map(pins_in, sides)) > pins_in(sides.base):
-        sides = Sides(*(mechanic.pinned(side, plan) for side in sides))
     base = mechanic.rewrite(sides.base, plan)
     # An import that one side stopped using stays until they are merged, since the other may have begun to use it.
     shared = mechanic.guard.structure(base).outline.bindings

@@ -27,8 +27,13 @@ class _Script(NamedTuple):
     events: list[Event]
     imports: frozenset[Path]
 
+    @classmethod
+    def of(cls, events: Iterable[Event]) -> _Script:
+        once = list(dict.fromkeys(events))
+        return cls(once, frozenset(event for event in once if isinstance(event, Path)))
 
-class ImportGraph:
+
+class ImportReplay:
     def __init__(self, surroundings: Surroundings) -> None:
         self._surroundings, self._modules = surroundings, surroundings.modules
         self._scripts: dict[Path, _Script] = {}
@@ -105,7 +110,7 @@ class ImportGraph:
         return unmet, set(bound)
 
     def _modules_along(self, dotted: Dotted, path: Path) -> list[Path]:
-        module, found = self._modules.find(dotted[0], path), []
+        module, found = self._modules.find(dotted[0], path) or self._modules.on_longer_path(dotted[0], path), []
         for name in (*dotted[1:], None):
             if module is None:
                 break
@@ -119,11 +124,7 @@ class ImportGraph:
             file = self._surroundings.structure(path) if path else None
             stars = (self.module_at(star, file.path) for star in file.outline.stars) if file else ()
             key = (_Script, file, *(frozenset(self.star_names(source)) for source in stars if source))
-            if key not in self._surroundings.shared:
-                events = list(dict.fromkeys(self._list_events(module)))
-                imports = frozenset(event for event in events if isinstance(event, Path))
-                self._surroundings.shared[key] = _Script(events, imports)
-            self._scripts[module] = self._surroundings.shared[key]
+            self._scripts[module] = self._surroundings.remembered(key, lambda: _Script.of(self._list_events(module)))
         return self._scripts[module]
 
     def _list_events(self, module: Path) -> Iterator[Event]:

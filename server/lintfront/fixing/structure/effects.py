@@ -1,0 +1,142 @@
+"""What importing a module does that other code could depend on. What can't be shown to be harmless is an effect.
+
+These statements are harmless, and no others:
+
+- An import, `def`, `class`, `del`, `pass`, a docstring, and an assignment to a name of the module.
+- Reading a name, an attribute or an item, and operators.
+- `if`, `for`, `while`, `try`, `with` and `match`, where all that is in them is harmless.
+- A change to a value that the module itself has made.
+- A call, decorator, base class or metaclass that is the project's, if all that it runs is harmless, or that is one of
+  the standard library's that only compute, as `standard.py` lists them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from lintfront.fixing.structure import standard
+from lintfront.fixing.structure.actions import Action, Import, Verb
+from lintfront.fixing.structure.meanings import Defined, Kind, Meanings, Name
+from lintfront.fixing.structure.nodes import ARGUMENT, BASE, ITEM, METACLASS, NEW, RESULT, SELF, UNKNOWN, Dotted
+from lintfront.fixing.structure.surroundings import Surroundings
+from lintfront.fixing.structure.trail import Foreign
+
+_MOST_CALLS = 300
+_CONSTRUCTORS = (("__new__",), (RESULT, "__init__"), (RESULT, "__post_init__"))
+_HOOKS = ("__new__", "__init__", "__post_init__", "__init_subclass__")
+
+
+class Effect(NamedTuple):
+    path: Path
+    line: int
+    """Of the module's own statement, even if a function that it calls has the effect."""
+    subject: Name | Foreign
+    """The project's value that changes, or what is called or changed outside the project."""
+    prepares: bool = False
+    """Any later import may go differently, as when `sys.path` grows or a library is patched."""
+
+
+class Load(NamedTuple):
+    path: Path
+    statement: Import
+
+
+class _Frame(NamedTuple):
+    receiver: frozenset[Name] = frozenset()
+    arguments: frozenset[Name] = frozenset()
+
+    def names(self, path: Path, values: Iterable[Dotted]) -> frozenset[Name]:
+        """With what the caller passed in place of a function's parameters."""
+        passed, names = {SELF: self.receiver, ARGUMENT: self.arguments}, set[Name]()
+        for value in filter(None, values):
+            given = [Name(each.path, each.dotted + value[1:]) for each in passed.get(value[0], ())]
+            names.update(given or [Name(path, value)])
+        return frozenset(names)
+
+
+class ImportRun:
+    """The imports and effects of one module, in order."""
+
+    def __init__(self, surroundings: Surroundings, path: Path) -> None:
+        self._surroundings, self._meanings, self._path = surroundings, Meanings(surroundings), path
+        self._followed: set[tuple[Name, _Frame]] = set()
+        self.entered: set[Path] = set()
+        """The files whose functions it calls."""
+        self.events: list[Load | Effect] = []
+        for action in surroundings.structure(path).top_actions.bodies[()]:
+            self._followed.clear()
+            self._line = action.line if isinstance(action, Action) else 0
+            self.events += dict.fromkeys(self._perform(path, action, _Frame()))
+
+    def _perform(self, path: Path, action: Action | Import, frame: _Frame) -> Iterator[Load | Effect]:
+        if isinstance(action, Import):
+            yield Load(path, action)
+            return
+        if action.verb is Verb.RAISE:
+            yield Effect(self._path, self._line, Foreign(("raise",)))
+        for target in sorted(frame.names(path, [action.target])):
+            if action.verb is Verb.CHANGE:
+                yield from self._change(target, action.receiver)
+            elif action.verb is Verb.SUBCLASS:
+                yield from self._subclass(target)
+            else:
+                inner = _Frame(frame.names(path, [action.receiver]), frame.names(path, action.arguments))
+                yield from self._call(target, inner, action.verb)
+
+    def _call(self, target: Name, frame: _Frame, verb: Verb) -> Iterator[Load | Effect]:
+        if (target, frame) in self._followed:
+            return
+        self._followed.add((target, frame))
+        for called in self._meanings.of(target) if len(self._followed) < _MOST_CALLS else [Foreign((UNKNOWN,))]:
+            match called:
+                case Foreign():
+                    yield from self._call_outside(called, frame, verb)
+                case Defined(Kind.FUNCTION, path, name):
+                    self.entered.add(path)
+                    for action in self._surroundings.structure(path).actions.bodies[name]:
+                        yield from self._perform(path, action, frame)
+                case Defined(Kind.INSTANCE, path, name):
+                    inner = _Frame(frozenset({target}), frame.arguments)
+                    yield from self._call(Name(path, (*name, "__call__")), inner, verb)
+                case Defined(Kind.CLASS, path, name):
+                    for method in _CONSTRUCTORS:
+                        inner = _Frame(frozenset({Name(path, name + method[:-1])}), frame.arguments)
+                        yield from self._call(Name(path, name + method), inner, Verb.CALL)
+
+    def _call_outside(self, function: Foreign, frame: _Frame, verb: Verb) -> Iterator[Effect]:
+        dotted = function.dotted
+        is_method, is_hook = len(dotted) > 2 or dotted[0] in (NEW, UNKNOWN), dotted[-1] in _HOOKS
+        is_known = standard.only_computes(dotted) or (dotted[0] == NEW and ITEM not in dotted)
+        if is_method and dotted[-1] in standard.CHANGING_METHODS and (is_known or dotted[0] == NEW):
+            yield from (effect for receiver in sorted(frame.receiver) for effect in self._change(receiver))
+        elif not (is_known or (is_method and dotted[-1] in standard.READING_METHODS)):
+            if is_hook and standard.is_standard(dotted):
+                return
+            receivers = () if is_hook or METACLASS in dotted else sorted(frame.receiver)
+            yield from (each for name in receivers for each in self._change(name) if isinstance(each.subject, Name))
+            # A library's decorator, base class or result may register something there, but sets up no process.
+            is_set_up = (
+                (verb is Verb.RUN and not is_hook) or standard.is_standard(dotted) or not dotted[0].isidentifier()
+            )
+            yield Effect(self._path, self._line, function, is_set_up and standard.concerns_imports(dotted))
+
+    def _change(self, target: Name, attribute: Dotted = ()) -> Iterator[Effect]:
+        for changed in list(self._meanings.along(target)) or [Foreign((UNKNOWN,))]:
+            if isinstance(changed, Foreign):
+                if changed.dotted[0] != NEW and not standard.is_unshared(changed.dotted):
+                    yield Effect(self._path, self._line, changed, standard.concerns_imports(changed.dotted))
+            elif changed.kind is not Kind.INSTANCE and changed.path != self._path:
+                yield Effect(self._path, self._line, Name(changed.path, changed.dotted[:1] or attribute))
+
+    def _subclass(self, bases: Name) -> Iterator[Effect]:
+        """A class lists its subclasses, which matters where the project asks for that list."""
+        listers = self._surroundings.definitions_using("__subclasses__").values()
+        if listers and (bases, _Frame()) not in self._followed:
+            self._followed.add((bases, _Frame()))
+            for base in self._meanings.of(bases):
+                if isinstance(base, Defined) and base.kind is Kind.CLASS:
+                    if base.path != self._path and any(base.dotted[-1] in words for words in listers):
+                        yield Effect(self._path, self._line, Name(base.path, base.dotted))
+                    yield from self._subclass(Name(base.path, (*base.dotted, BASE)))

@@ -1,0 +1,113 @@
+"""Migrate a package with all of ruff's rules, and compare its own test suite before and after.
+
+    python -m tests.benchmarks.migration PACKAGE --python ENV/bin/python [-- PYTEST_ARGUMENTS]
+
+PACKAGE is a checkout or an unpacked source distribution, and is only copied. Its tests are run, so trust it. The
+Python needs pytest and what those tests need. The exit code is 1 if any test is lost, gained or ends differently.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from xml.etree import ElementTree
+
+import click
+
+from lintfront.config_editing import toml
+from lintfront.text import Source
+from tests.lsp.wire import SERVER
+from tests.projects import RUFF
+
+HELD = re.compile(r"^(?P<place>\S+:\d+:\d+): (?P<code>\w+) .*The fix was held back: (?P<reason>.*)", re.MULTILINE)
+GIT = ["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
+
+
+def run(command, root, *, exit_codes=(0,), env=None):
+    done = subprocess.run(command, cwd=root, env=env, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode not in exit_codes:
+        raise click.ClickException(f"{' '.join(map(str, command))} failed:\n{(done.stdout + done.stderr)[-2000:]}")
+    return done.stdout
+
+
+def suite(root, python, arguments):
+    """How each test ends. A file that can't be collected is a test that ends in an error."""
+    report = root.parent / "report.xml"
+    report.unlink(missing_ok=True)
+    paths = os.pathsep.join(str(root / folder) for folder in ("src", "lib", "."))
+    env = os.environ | {"PYTHONPATH": paths, "PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0"}
+    options = ["-q", "-p", "no:cacheprovider", "--continue-on-collection-errors", f"--junitxml={report}"]
+    run([python, "-m", "pytest", *options, *arguments], root, exit_codes=(0, 1), env=env)
+    cases = ElementTree.parse(report).iter("testcase")
+    ends = ("error", "failure", "skipped")
+    return {
+        f"{case.get('classname')}::{case.get('name')}": next((x.tag for x in case if x.tag in ends), "passed")
+        for case in cases
+    }
+
+
+def adopt_every_rule(root):
+    """In place of any ruff config that the package has."""
+    for name in ("ruff.toml", ".ruff.toml", ".pre-commit-config.yaml"):
+        (root / name).unlink(missing_ok=True)
+    if (pyproject := root / "pyproject.toml").exists():
+        tables = re.split(r"(?m)^(?=\[)", pyproject.read_text(encoding="utf-8"))
+        pyproject.write_text("".join(x for x in tables if not x.startswith("[tool.ruff")), encoding="utf-8")
+    for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "As published"]):
+        run([*GIT, *command], root)
+    run([SERVER[0], "init", "--format"], root, exit_codes=(0, 1))
+    config = root / "ruff.toml" if (root / "ruff.toml").exists() else pyproject
+    key = ("lint", "select") if config.name == "ruff.toml" else ("tool", "ruff", "lint", "select")
+    config.write_bytes(toml.with_value(Source.read(config), key, ["ALL"]).encode())
+
+
+def safe_fixes(root):
+    """The rule of each safe fix that ruff offers, in pending files too."""
+    files = run([*GIT, "ls-files", "-z", "*.py", "*.pyi"], root).split("\0")[:-1]
+    found = json.loads(
+        run([RUFF, "check", "--no-cache", "--no-force-exclude", "-e", "--output-format=json", *files], root)
+    )
+    return [each for each in found if each["fix"] and each["fix"]["applicability"] == "safe"]
+
+
+@click.command(help=__doc__)
+@click.argument("package", type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path))
+@click.argument("pytest_arguments", nargs=-1)
+@click.option("--python", default=sys.executable, help="The Python that runs the package's tests.")
+@click.option("--tests/--no-tests", default=True, help="Without them, only the held fixes are counted.")
+@click.option("--holds", is_flag=True, help="List each held fix, with the reason.")
+@click.option("--keep", type=click.Path(exists=False, resolve_path=True, path_type=Path), help="Leave the copy here.")
+def main(package, pytest_arguments, python, tests, holds, keep):
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(
+            shutil.copytree(
+                package,
+                (keep or Path(folder).resolve()) / package.name,
+                symlinks=True,
+                ignore=shutil.ignore_patterns(".git"),
+            )
+        )
+        adopt_every_rule(root)
+        before = suite(root, python, pytest_arguments) if tests else {}
+        offered = len(safe_fixes(root))
+        output = run([SERVER[0], "migrate", "."], root, exit_codes=(0, 1))
+        left = Counter((os.path.relpath(x["filename"], root), x["code"]) for x in safe_fixes(root))
+        after = suite(root, python, pytest_arguments) if tests else {}
+    held = [each for each in HELD.finditer(output) if (each["place"].split(":")[0], each["code"]) in left]
+    for each in held if holds else ():
+        click.echo(f"{each['place']} {each['code']} {each['reason']}")
+    changed = sorted(test for test in before.keys() | after.keys() if before.get(test) != after.get(test))
+    for test in changed:
+        click.echo(f"{test}: {before.get(test, 'absent')}, then {after.get(test, 'absent')}")
+    click.echo(f"{package.name}: {len(before):,} tests {dict(Counter(before.values()))}, {len(changed):,} changed")
+    click.echo(f"Safe fixes: {offered:,} offered, {left.total():,} left undone ({left.total() / max(1, offered):.2%})")
+    sys.exit(bool(changed))
+
+
+if __name__ == "__main__":
+    main()
