@@ -64,10 +64,13 @@ def browser():
 @pytest.fixture
 def start(extensions, browser, project, home, environment):
     with ExitStack() as stack:
+        addresses = []
 
-        def start(path, settings, workspace=None):
-            address = stack.enter_context(serve(home, extensions, environment, settings))
-            return stack.enter_context(visit(browser, address, project, path, workspace))
+        def start(path, settings=None, workspace=None):
+            """Without settings, another window of the same VS Code."""
+            if settings is not None:
+                addresses.append(stack.enter_context(serve(home, extensions, environment, settings)))
+            return stack.enter_context(visit(browser, addresses[-1], project, path, workspace))
 
         yield start
 
@@ -194,7 +197,9 @@ def test_a_config_that_is_unsaved_unsavable_or_broken_gets_a_message(start, proj
     assert vscode.notifications().count("Lintfront") == 1
 
 
-def test_one_button_installs_the_server_and_another_program_gets_one_message(start, project, home, environment):
+def test_the_button_installs_the_server_from_two_windows_at_once_and_another_program_gets_one_message(
+    start, project, home, environment
+):
     # In place of a package index, pip finds the dependencies installed.
     for folder in ("packages", "bin"):
         (home / folder).mkdir()
@@ -206,11 +211,16 @@ def test_one_button_installs_the_server_and_another_program_gets_one_message(sta
     environment |= {"PIP_NO_INDEX": "1", "PYTHONPATH": str(home / "packages")}
     hide_the_server(environment, home / "bin")
 
-    vscode = start("app/unused.py", TRUSTING)
-    vscode.click("Install")
+    vscode, other = start("app/unused.py", TRUSTING), start("app/unused.py")
+    for window in (vscode, other):
+        wait_for_text(window.notifications, "was not found")
+    for window in (vscode, other):
+        window.click("Install")
     wait_for_text(vscode.notifications, "Installing Lintfront")
-    vscode.show_problems()
-    wait_for(vscode.codes, ["F401"])
+    for window in (vscode, other):
+        window.show_problems()
+        wait_for(window.codes, ["F401"])
+        assert "not installed" not in window.notifications()
     assert list(home.glob("user/User/globalStorage/lintfront.lintfront/*/bin/lintfront"))
 
     Project(project, {".vscode/settings.json": json.dumps({"lintfront.path": str(RUFF)})})
@@ -322,3 +332,83 @@ def test_undoing_a_first_migration_takes_its_new_config_away(start, project):
     wait_for_text(lambda: vscode.text_of(".tab.dirty"), "first.py")  # It is undone last, in the background.
     vscode.run("File: Save All Files")
     wait_for(lambda: tree(project), before)
+
+
+def test_a_saved_header_a_slow_save_a_bare_placeholder_and_skipped_calls(start, project, extensions):
+    shutil.copytree(Path(__file__).with_name("slow-save"), extensions / "test.slow-save-1.0.0")
+    braces = 'from loguru import logger\n\nlogger.info("got {} rows", 3)\n'
+    Project(
+        project, {"app/muted.py": "# ruff: noqa\nimport os\n", "app/braces.py": braces, "app/eager.py": sample.EAGER}
+    )
+    vscode = start("app/muted.py", TRUSTING | {"editor.formatOnSave": True})
+    wait_for_text(vscode.status, "lint pending")
+    vscode.open("muted.py")
+    vscode.press("Control+Shift+k", "Control+s")
+    wait_for_text(vscode.status, "Lintfront: migrated")
+
+    vscode.open("pending.py")
+    wait_for_text(vscode.status, "Lintfront: pending")
+    vscode.page.keyboard.type("x=1\n")
+    vscode.press("Control+s")
+    wait_for_text(lambda: vscode.text_of(".statusbar"), "ruff leaves pending.py as it is")
+    wait_for_saved(project / "app/pending.py", "x=1\n" + sample.PENDING)
+    assert vscode.notifications() == ""
+
+    vscode.open("braces.py")
+    wait_for_text(vscode.status, "Lintfront: migrated")
+    vscode.pick(":3:19", "line 3")
+    highlights = vscode.page.locator(".view-overlays [class*=TextEditorDecorationType]")
+    wait_for(highlights.count, 2)
+    vscode.press("Control+Home")
+    wait_for(highlights.count, 0)
+
+    vscode.open("eager.py")
+    vscode.run("Lintfront: Pass Lazy Arguments in This File")
+    wait_for_text(vscode.notifications, "Skipped eager.py:5")
+
+
+def test_markdown_and_pyproject_are_served_and_problems_outlive_a_change_of_settings(start, project):
+    config = '[project]\nname = 3\n[tool.ruff.lint]\nselect = ["F401", "RUF200"]\n'
+    Project(project, {"pyproject.toml": config, "README.md": "```python\nx=1\n```\n"})
+    vscode = start("pyproject.toml", TRUSTING | {"editor.formatOnSave": True})
+    vscode.show_problems()
+    wait_for(vscode.codes, ["RUF200"])
+    vscode.open("README.md")
+    vscode.press("Control+s")
+    wait_for_saved(project / "README.md", "```python\nx = 1\n```\n")
+
+    vscode.run("Lintfront: Check Workspace")
+    wait_for_text(vscode.codes, "LF002")
+    everything = vscode.codes()
+    Project(project, {".vscode/settings.json": json.dumps({"lintfront.ruff.enable": False})}, git=False)
+    wait_for(vscode.codes, ["LF002"])
+    # This one starts a new server.
+    Project(project, {".vscode/settings.json": json.dumps({"lintfront.ruff.path": str(RUFF)})}, git=False)
+    wait_for(vscode.codes, everything)
+
+
+def test_a_notebooks_hover_names_the_cell_and_renaming_it_moves_its_findings(start, project):
+    cells = ["import os\nx = 1", "import logging\nlog = logging.getLogger()", 'log.info("rows:", 3)']
+    (project / "app/before.ipynb").write_text(notebook(*cells))
+    vscode = start("app/log.py", TRUSTING)
+    wait_for_text(vscode.status, "Lintfront: migrated")
+    vscode.pick("before.ipynb", "before.ipynb")
+    vscode.show_problems()
+    wait_for(vscode.codes, ["F401", "LF002"])
+    vscode.page.locator(".notebook-editor .view-line", has_text="rows").click()
+    vscode.press("Home", "ArrowRight", "Control+k", "Control+i")
+    wait_for_text(lambda: vscode.text_of(".monaco-hover"), "before.ipynb, code cell 2, line 2")
+
+    # After an edit of ours, VS Code keeps the notebook open under its old name.
+    vscode.run("Lintfront: Fix All Safely Fixable Problems")
+    wait_for(vscode.unsaved_tabs, 1)
+    vscode.press("Control+s")
+    wait_for(vscode.unsaved_tabs, 0)
+    vscode.run("File: Reveal Active File in Explorer View")
+    vscode.page.locator(".explorer-folders-view .monaco-list-row", has_text="before.ipynb").click()
+    vscode.press("F2")
+    vscode.page.locator(".explorer-folders-view input").fill("after.ipynb")
+    vscode.press("Enter")
+    wait_for_text(lambda: vscode.text_of(".markers-panel"), "after.ipynb")
+    wait_for(lambda: "before.ipynb" in vscode.text_of(".markers-panel"), False)
+    assert vscode.codes() == ["LF002"]

@@ -18,7 +18,8 @@ local status = require('lintfront.status')
 ---@type vim.lsp.Config
 return {
   cmd = { 'lintfront', 'server' },
-  filetypes = { 'python' },
+  filetypes = { 'python', 'markdown', 'toml' },
+  root_dir = configs.root_dir,
   -- Outermost kinds first: a nested ruff config belongs to the project around it.
   root_markers = { '.pre-commit-config.yaml', 'pyproject.toml', '.git', 'ruff.toml', '.ruff.toml' },
   settings = { lintfront = vim.empty_dict() },

@@ -2,13 +2,16 @@
 
 import { mkdir, readdir, rm } from "node:fs/promises";
 import * as path from "node:path";
+import { lock } from "proper-lockfile";
 import * as vscode from "vscode";
 import which from "which";
+import { faultOf } from "./executable";
 import { run } from "./programs";
 import { mayRun } from "./settings";
 
 const PYTHONS = ["python3", "python", "python3.14", "python3.13", "python3.12", "python3.11", "py"];
 const IS_RECENT = "import sys; sys.exit(sys.version_info < (3, 11))";
+const HALF_AN_HOUR = { retries: 1800, factor: 1, minTimeout: 1000 };
 
 export class BundledServer {
   private readonly storage: string;
@@ -40,9 +43,15 @@ export class BundledServer {
       token.onCancellationRequested(() => {
         stop.abort();
       });
-      await rm(this.storage, { recursive: true, force: true });
+      // All windows share the storage. One that had to wait finds the server there, and perhaps running.
       await mkdir(this.storage, { recursive: true });
+      const release = await lock(this.storage, { retries: HALF_AN_HOUR, onCompromised: stop.abort.bind(stop) });
       try {
+        if ((await faultOf(path.join(this.scripts, "lintfront"))) === null) {
+          return;
+        }
+        await rm(this.storage, { recursive: true, force: true });
+        await mkdir(this.storage);
         progress.report({ message: "making its environment" });
         await this.createEnvironment(interpreters, stop.signal);
         progress.report({ message: "fetching its dependencies", increment: 30 });
@@ -52,6 +61,8 @@ export class BundledServer {
       } catch (error) {
         await rm(this.environment, { recursive: true, force: true, maxRetries: 3 });
         throw token.isCancellationRequested ? new vscode.CancellationError() : error;
+      } finally {
+        await release();
       }
     });
   }

@@ -14,7 +14,7 @@ import {
   type ShowMessageRequestParams,
   type StaticFeature,
 } from "vscode-languageclient/node";
-import { applyIfSeen, configSharing, SAVE, save } from "./configs";
+import { applyIfSeen, otherDocuments, SAVE, save } from "./configs";
 import { CELL_SCHEME, NOTEBOOK_MIDDLEWARE, NOTEBOOK_OPTIONS } from "./notebooks";
 import { SECTION, type Settings, settingsAt } from "./settings";
 import { plain } from "./text";
@@ -24,6 +24,8 @@ export const DOCUMENTS = [
   { language: "python", scheme: "untitled" },
   { language: "python", scheme: CELL_SCHEME },
 ];
+
+const NOTE_MILLISECONDS = 8000;
 
 type FileState = "migrated" | "pending" | "off" | "ignored" | "error";
 
@@ -55,16 +57,22 @@ export const STATUS = new NotificationType<FileStatus>("lintfront/status");
 
 const OWN_CAPABILITIES: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { lintfrontStatus: true, lintfrontSavesMigrations: true, lintfrontReloads: true };
+    capabilities.experimental = {
+      lintfrontStatus: true,
+      lintfrontSavesMigrations: true,
+      lintfrontReloads: true,
+      lintfrontNotes: true,
+    };
   },
   getState: () => ({ kind: "static" }),
   initialize: () => undefined,
   clear: () => undefined,
 };
 
-export function createClient(command: string, settings: Settings, log: vscode.LogOutputChannel): LanguageClient {
-  // The server asks for each folder's settings. What it is given here would fill their gaps with the first one's.
-  const initial = settings.folders.length > 1 ? undefined : settings.folders[0];
+export function createClient(command: string, settings: () => Settings, log: vscode.LogOutputChannel): LanguageClient {
+  // The server asks for each folder's settings. What it is given here fills their gaps for as long as it runs.
+  const { folders, trace } = settings();
+  const initial = folders.length > 1 ? undefined : { ...folders[0], pending: null };
   const client = new LanguageClient(
     SECTION,
     "Lintfront",
@@ -73,7 +81,7 @@ export function createClient(command: string, settings: Settings, log: vscode.Lo
       documentSelector: DOCUMENTS,
       initializationOptions: { settings: initial, trusted: vscode.workspace.isTrusted },
       outputChannel: log,
-      traceOutputChannel: settings.trace ? tracingTo(log) : log,
+      traceOutputChannel: trace ? tracingTo(log) : log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       stdioOptions: { stdout: logLines, stderr: logLines },
       notebookDocumentOptions: NOTEBOOK_OPTIONS,
@@ -82,7 +90,7 @@ export function createClient(command: string, settings: Settings, log: vscode.Lo
         workspace: {
           // VS Code's own answer would hold the paths as written: unexpanded, and not held to workspace trust.
           configuration: ({ items }) =>
-            items.map(({ section, scopeUri }) => (section === SECTION ? settingsAt(settings, scopeUri) : null)),
+            items.map(({ section, scopeUri }) => (section === SECTION ? settingsAt(settings(), scopeUri) : null)),
           handleApplyEdit: applyIfSeen,
         },
       },
@@ -91,10 +99,13 @@ export function createClient(command: string, settings: Settings, log: vscode.Lo
   // The library would let a file's name, or a hook's output, put a link to a command into a message.
   client.onNotification(ShowMessageNotification.type, (message) => void show(message));
   client.onRequest(ShowMessageRequest.type, show);
+  client.onNotification("lintfront/note", ({ message }: { message: string }) => {
+    vscode.window.setStatusBarMessage(`Lintfront: ${message.replaceAll("$(", "\\$(")}`, NOTE_MILLISECONDS);
+  });
   client.onRequest(SAVE, save);
   // VS Code reloads a changed file by itself.
   client.onNotification("lintfront/fileRewritten", () => undefined);
-  client.registerFeatures([OWN_CAPABILITIES, configSharing(client)]);
+  client.registerFeatures([OWN_CAPABILITIES, otherDocuments(client)]);
   return client;
 }
 

@@ -1,4 +1,4 @@
-/** The project's config files, which a migration edits and ruff reads from disk. */
+/** The project's files that aren't Python: configs, which a migration edits, and Markdown, which ruff formats. */
 
 import * as vscode from "vscode";
 import {
@@ -6,6 +6,7 @@ import {
   DidChangeTextDocumentNotification,
   DidCloseTextDocumentNotification,
   DidOpenTextDocumentNotification,
+  DocumentFormattingRequest,
   type LanguageClient,
   type Middleware,
   RequestType,
@@ -22,22 +23,25 @@ const SHARED = {
     "**/{pyproject.toml,ruff.toml,.ruff.toml,lintfront.toml,prek.toml,.pre-commit-config.yaml,.pre-commit-config.yml}",
 };
 
-/** Shares their text and offers their fixes. In the client's own selector, they would get us as a formatter too. */
-export function configSharing(client: LanguageClient): StaticFeature {
-  const registration = {
-    id: "lintfront.configs",
+const MARKDOWN = { scheme: "file", language: "markdown", pattern: "**/*.md" };
+
+/** Each kind gets only what it has a use for. In the client's own selector, a config would get us as a formatter. */
+export function otherDocuments(client: LanguageClient): StaticFeature {
+  const of = (...documentSelector: (typeof SHARED)[]) => ({
+    id: "lintfront.otherDocuments",
     registerOptions: {
-      documentSelector: [SHARED],
+      documentSelector,
       syncKind: TextDocumentSyncKind.Incremental as TextDocumentSyncKind,
       resolveProvider: true,
     },
-  };
+  });
   return {
     initialize() {
-      client.getFeature(DidOpenTextDocumentNotification.method).register(registration);
-      client.getFeature(DidChangeTextDocumentNotification.method).register(registration);
-      client.getFeature(DidCloseTextDocumentNotification.method).register(registration);
-      client.getFeature(CodeActionRequest.method).register(registration);
+      client.getFeature(DidOpenTextDocumentNotification.method).register(of(SHARED, MARKDOWN));
+      client.getFeature(DidChangeTextDocumentNotification.method).register(of(SHARED, MARKDOWN));
+      client.getFeature(DidCloseTextDocumentNotification.method).register(of(SHARED, MARKDOWN));
+      client.getFeature(CodeActionRequest.method).register(of(SHARED));
+      client.getFeature(DocumentFormattingRequest.method).register(of(MARKDOWN));
     },
     fillClientCapabilities: () => undefined,
     getState: () => ({ kind: "static" }),
@@ -54,7 +58,7 @@ export const applyIfSeen: NonNullable<Middleware["workspace"]>["handleApplyEdit"
     (document) =>
       document.isDirty &&
       editedTo.get(document) !== document.version &&
-      !vscode.languages.match([SHARED, "python"], document),
+      !vscode.languages.match([SHARED, MARKDOWN, "python"], document),
   );
   if (unseen) {
     const failureReason = `Save ${vscode.workspace.asRelativePath(unseen.uri)} first: Lintfront has to edit it.`;

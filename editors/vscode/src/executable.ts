@@ -44,7 +44,7 @@ export function interpreters({ folders }: Settings): string[] {
 }
 
 /** Started as a server, another program would fail in the protocol's terms, and several times over. */
-async function faultOf(executable: string): Promise<string | null> {
+export async function faultOf(executable: string): Promise<string | null> {
   try {
     const version = await run(executable, ["--version"], { cwd: homedir(), timeout: PROBE_MILLISECONDS });
     return /^lintfront \d/m.test(version) ? null : "is not the Lintfront server";

@@ -4,7 +4,8 @@ import * as vscode from "vscode";
 import { BundledServer } from "./bundled";
 import { showCi } from "./ci";
 import { DOCUMENTS } from "./client";
-import { APPLY_TO_CELLS, leadingCell } from "./notebooks";
+import { placeholderHighlights } from "./highlights";
+import { APPLY_TO_CELLS, followMovedNotebooks, leadingCell } from "./notebooks";
 import { Server } from "./server";
 import { SECTION } from "./settings";
 import { StatusItem } from "./status";
@@ -18,6 +19,9 @@ const FILE_COMMANDS = {
   "lintfront.installRuff": "lintfront.installPinnedRuff",
 };
 
+/** The settings that choose a program or set the client up. A running server takes the others. */
+const READ_AT_START = ["enable", "path", "interpreter", "ruff.path", "trace"];
+
 let running: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
@@ -29,6 +33,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     log,
     status,
+    placeholderHighlights(() => server.running),
+    followMovedNotebooks(() => server.running),
     ...Object.entries(FILE_COMMANDS).map(([ours, theirs]) => registerCommand(ours, () => onActiveFile(server, theirs))),
     registerCommand("lintfront.fixAll", () => onActiveFile(server, "lintfront.applyFixAll", { byHand: true })),
     registerCommand("lintfront.makeLazyUnsafe", () =>
@@ -45,8 +51,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeWorkspaceFolders(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration(SECTION)) {
+      if (READ_AT_START.some((key) => change.affectsConfiguration(`${SECTION}.${key}`))) {
         await server.restart();
+      } else if (change.affectsConfiguration(SECTION)) {
+        await server.sendSettings();
       }
     }),
   );
@@ -77,6 +85,7 @@ async function runHooks(server: Server): Promise<void> {
 
 async function checkWorkspace(server: Server): Promise<void> {
   if (await server.execute("lintfront.runWorkspaceCheck")) {
+    server.hasCheckedWorkspace = true;
     await vscode.commands.executeCommand("workbench.panel.markers.view.focus");
   }
 }

@@ -1,7 +1,12 @@
 /** Notebooks, which the server takes as one module while VS Code asks about each cell. */
 
 import * as vscode from "vscode";
-import type { LanguageClientOptions, Middleware } from "vscode-languageclient/node";
+import {
+  type LanguageClient,
+  type LanguageClientOptions,
+  type Middleware,
+  NotebookDocumentSyncRegistrationType,
+} from "vscode-languageclient/node";
 
 export const CELL_SCHEME = "vscode-notebook-cell";
 export const APPLY_TO_CELLS = "lintfront.applyToCells";
@@ -30,6 +35,33 @@ export const NOTEBOOK_MIDDLEWARE: Middleware = {
   resolveCodeAction: (action, token, next) =>
     action.command?.command === APPLY_TO_CELLS ? action : next(action, token),
 };
+
+/** VS Code keeps a notebook open under its old name for as long as anything refers to it, such as a recent edit. */
+export function followMovedNotebooks(running: () => LanguageClient | undefined): vscode.Disposable {
+  async function share(place: vscode.Uri, exists: boolean): Promise<void> {
+    const feature = running()?.getFeature(NotebookDocumentSyncRegistrationType.method);
+    for (const notebook of vscode.workspace.notebookDocuments) {
+      const isThere = `${notebook.uri.toString()}/`.startsWith(`${place.toString()}/`);
+      const provider = isThere
+        ? notebook
+            .getCells()
+            .map((cell) => feature?.getProvider(cell))
+            .find(Boolean)
+        : undefined;
+      if (provider && exists !== Boolean(provider.getSynchronizedCells(notebook))) {
+        await (exists
+          ? provider.sendDidOpenNotebookDocument(notebook)
+          : provider.sendDidCloseNotebookDocument(notebook));
+      }
+    }
+  }
+  return vscode.Disposable.from(
+    vscode.workspace.onDidDeleteFiles(({ files }) => Promise.all(files.map((uri) => share(uri, false)))),
+    vscode.workspace.onDidRenameFiles(({ files }) =>
+      Promise.all(files.flatMap(({ oldUri, newUri }) => [share(oldUri, false), share(newUri, true)])),
+    ),
+  );
+}
 
 function withEditAsCommand(action: vscode.CodeAction | vscode.Command): vscode.CodeAction | vscode.Command {
   if (!(action instanceof vscode.CodeAction && action.edit)) {

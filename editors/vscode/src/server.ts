@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import {
+  DidChangeConfigurationNotification,
   ExecuteCommandRequest,
   type LanguageClient,
   LSPErrorCodes,
@@ -24,7 +25,10 @@ const STATES: Record<State, ServerState> = {
 };
 
 export class Server {
+  /** Then so does each new server, or a restart would leave Problems with the open files alone. */
+  hasCheckedWorkspace = false;
   private client?: LanguageClient;
+  private settings?: Settings;
   private transitions = Promise.resolve();
   private readonly interpreter = new SelectedInterpreter(() => void this.restart());
 
@@ -33,6 +37,17 @@ export class Server {
     private readonly status: StatusItem,
     private readonly bundled: BundledServer,
   ) {}
+
+  get running(): LanguageClient | undefined {
+    return this.client?.isRunning() ? this.client : undefined;
+  }
+
+  sendSettings(): Promise<void> {
+    return this.inTurn(async () => {
+      this.settings = await this.readSettings();
+      await this.running?.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
+    });
+  }
 
   restart(): Promise<void> {
     return this.inTurn(async () => {
@@ -80,14 +95,14 @@ export class Server {
   }
 
   private async start(): Promise<void> {
-    const settings = await this.readSettings();
+    const settings = (this.settings = await this.readSettings());
     if (!settings.enable) {
       this.status.setServer("disabled");
       return;
     }
     const executable = await findExecutable(settings, this.bundled.scripts);
     this.log.info(`Starting ${executable}`);
-    this.client = createClient(executable, settings, this.log);
+    this.client = createClient(executable, () => this.settings ?? settings, this.log);
     this.client.onDidChangeState(({ newState }) => {
       this.status.setServer(STATES[newState]);
     });
@@ -97,8 +112,10 @@ export class Server {
     await this.client.start();
   }
 
-  private readSettings(): Promise<Settings> {
-    return readSettings((folder) => this.interpreter.path(folder).catch(this.logAndGoOn));
+  private async readSettings(): Promise<Settings> {
+    const settings = await readSettings((folder) => this.interpreter.path(folder).catch(this.logAndGoOn));
+    settings.folders.forEach((folder) => (folder.checkWorkspaceOnStart ||= this.hasCheckedWorkspace));
+    return settings;
   }
 
   private async stop(): Promise<void> {

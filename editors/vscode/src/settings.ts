@@ -11,7 +11,7 @@ export const SECTION = "lintfront";
 type Folder = vscode.WorkspaceFolder | undefined;
 
 export interface FolderSettings {
-  ruff: { enable: boolean; path: string | null };
+  ruff: { enable: boolean; path: string | null; fallback: boolean; extendSelect: string[] };
   interpreter: string | null;
   pending: string | null;
   unfixable: string[];
@@ -49,7 +49,12 @@ export function settingsAt({ folders }: Settings, uri?: string): FolderSettings 
 function readFolder(folder: Folder, selectedInterpreter: string | null): FolderSettings {
   const config = vscode.workspace.getConfiguration(SECTION, folder);
   return {
-    ruff: { enable: config.get("ruff.enable", true), path: program(config.get("ruff.path"), folder) },
+    ruff: {
+      enable: config.get("ruff.enable", true),
+      path: program(config.get("ruff.path"), folder),
+      fallback: config.get("ruff.fallback", false),
+      extendSelect: config.get("ruff.extendSelect", []),
+    },
     interpreter: program(config.get("interpreter"), folder) ?? selectedInterpreter,
     pending: config.get("pending", null),
     unfixable: config.get("unfixable", []),

@@ -1,6 +1,7 @@
 --- The project's config files, which a migration edits and ruff reads from disk.
 local M = {}
 
+local RUFF_CONFIGS = { 'pyproject.toml', 'ruff.toml', '.ruff.toml' }
 local SHARED = {
   'pyproject.toml',
   'ruff.toml',
@@ -11,7 +12,18 @@ local SHARED = {
   '.pre-commit-config.yml',
 }
 
---- Attach a running client to them. By filetype, every TOML or YAML file would start a server.
+--- Any Python file starts a server. Markdown and configs do so only in a Python project.
+---@param bufnr integer
+---@param on_dir fun(root_dir?: string)
+function M.root_dir(bufnr, on_dir)
+  local name = vim.fs.basename(vim.api.nvim_buf_get_name(bufnr))
+  local is_ruffs = vim.endswith(name, '.md') or vim.list_contains(SHARED, name)
+  if vim.bo[bufnr].filetype == 'python' or (is_ruffs and vim.fs.root(bufnr, RUFF_CONFIGS)) then
+    on_dir(vim.fs.root(bufnr, vim.lsp.config.lintfront.root_markers))
+  end
+end
+
+--- Attach a running client to the configs, whatever their filetype.
 ---@param client vim.lsp.Client
 function M.share(client)
   local function attach(bufnr)
