@@ -209,3 +209,13 @@ async def test_a_header_offers_to_lift_its_rules(editor, root):
     buffer = editor.open(root / "hidden.py")
     await editor.run(the(await buffer.actions("F401"), "Stop ignoring F401"))
     assert buffer.text.strip() == "x = 1"
+
+
+async def test_the_lazy_command_says_where_it_skipped_a_call_and_why(editor, root):
+    calls = ['logger.info(f"{1 + 1}")', 'logger.info(f"{rows}")', 'logger.info("{0} {0}".format(next(rows)))']
+    buffer = editor.open(root / "a.py", LOGGER + "rows = []\n" + "\n".join(calls) + "\n")
+    assert await editor.execute("lintfront.applyLazyRewrite", {"uri": buffer.uri}) == {"applied": True}
+    assert "Skipped a.py:6: the text could differ" in editor.messages[-1]
+    assert "Skipped a.py:7: no lazy form" in editor.messages[-1]
+    await editor.execute("lintfront.applyLazyRewrite", {"uri": buffer.uri, "unsafe": True})
+    assert "a.py:6" not in editor.messages[-1]

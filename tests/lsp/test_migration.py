@@ -185,6 +185,11 @@ async def test_formatting_a_pending_file_says_why_nothing_happens_unless_it_is_b
     saved, by_hand = editor.open(root / "old/legacy.py"), editor.open(root / "old/a.py", UNTIDY)
     assert not await saved.format()
     saved.save()
+    slowly_saved = editor.open(root / "old/slow.py", UNTIDY)
+    assert not await slowly_saved.format()
+    editor.client.text_document_will_save(
+        types.WillSaveTextDocumentParams(slowly_saved.id, types.TextDocumentSaveReason.Manual)
+    )
     assert not await by_hand.format()
     (message,) = await eventually(lambda: editor.messages)
     assert "a.py was not formatted" in message

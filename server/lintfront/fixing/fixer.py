@@ -90,7 +90,7 @@ class Fixer:
 
     def apply_ruffs(self, source: Source, command: RuffCommand, plan: RuffPlan) -> Source:
         """All that ruff would do if that is harmless, and otherwise one round of the fixes that are."""
-        fixed = command.fix(source, unsafe=self.policy.unsafe)
+        fixed = self.linter.ruff_results.fix(command, source, unsafe=self.policy.unsafe)
         if fixed.text == source.text:
             return source
         objections, judge = self._objections(command, source.path), partial(self._harms_of_ruff, plan, source)

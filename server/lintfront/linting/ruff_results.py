@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
-from lintfront.findings import Finding
+from lintfront.findings import Applicability, Finding
 from lintfront.text import Source
+from lintfront.tools.process import dismiss_waiting
 from lintfront.tools.ruff import RuffCommand, to_finding
 
 
@@ -15,6 +17,7 @@ class RuffResults:
     def __init__(self) -> None:
         self._last: dict[Path, dict[RuffCommand, tuple[int, list[Finding]]]] = {}
         """With the hash of the text that they are about."""
+        self._last_fixed: tuple[RuffCommand, bool, Source] | None = None
 
     def check(self, command: RuffCommand, source: Source) -> list[Finding]:
         by_command = self._last.setdefault(source.path, {})
@@ -22,6 +25,19 @@ class RuffResults:
             findings = command.check(source)
             by_command[command] = hash(source.text), findings
         return findings
+
+    def fix(self, command: RuffCommand, source: Source, *, unsafe: bool) -> Source:
+        """Ruff isn't run on its own result, nor on a text in which it has just found nothing to fix."""
+        widest = replace(command, arguments=command.arguments.without("--unfixable"))
+        grades = {Applicability.SAFE, Applicability.UNSAFE} if unsafe else {Applicability.SAFE}
+        # Of a notebook's fixes, the findings have only some.
+        findings = None if source.is_notebook else self._known(widest, source)
+        if findings is not None and not any(fix.applicability in grades for each in findings for fix in each.fixes):
+            return source
+        if self._last_fixed != (command, unsafe, source):
+            source = command.fix(source, unsafe=unsafe)
+            self._last_fixed = command, unsafe, source
+        return source
 
     def check_saved(
         self, command: RuffCommand, sources: Sequence[Source]
@@ -43,7 +59,8 @@ class RuffResults:
 
     def forget(self) -> None:
         """Which imports are the project's own, and which folders are packages, depends on the files that exist."""
-        self._last = {}
+        self._last, self._last_fixed = {}, None
+        dismiss_waiting()
 
     def _known(self, command: RuffCommand, source: Source) -> list[Finding] | None:
         text_hash, findings = self._last.get(source.path, {}).get(command, (None, None))

@@ -35,6 +35,7 @@ class Capabilities:
     inlay_hint_refresh: bool
     buttons: bool
     status: bool
+    notes: bool
     reloads: bool
     saves_migrations: bool
     register_watchers: bool
@@ -67,6 +68,7 @@ class Capabilities:
             inlay_hint_refresh=has("workspace.inlayHint.refreshSupport"),
             buttons=has("window.showMessage"),
             status=has("experimental.lintfrontStatus"),
+            notes=has("experimental.lintfrontNotes"),
             reloads=has("experimental.lintfrontReloads"),
             saves_migrations=has("experimental.lintfrontSavesMigrations"),
             register_watchers=has("workspace.didChangeWatchedFiles.dynamicRegistration"),

@@ -16,7 +16,7 @@ from lsprotocol import types
 
 from lintfront.lsp.positions import Encoding
 from lintfront.text import Edit, Source, Span
-from lintfront.workspace import CONFIG_NAMES
+from lintfront.workspace import CONFIG_NAMES, RUFF_CONFIG_NAMES
 from lintfront.workspace.discovery import PYTHON_SUFFIXES
 
 _BOM = "\ufeff"
@@ -47,7 +47,17 @@ class Document:
     @property
     def is_python(self) -> bool:
         """Scripts need no suffix, and some clients send every file that the user opens."""
-        return not self.is_config and (self.path.suffix in PYTHON_SUFFIXES or self.language.startswith("python"))
+        is_said_to_be = self.language.startswith("python") and not (self.is_config or self.is_markdown)
+        return self.path.suffix in PYTHON_SUFFIXES or is_said_to_be
+
+    @property
+    def is_markdown(self) -> bool:
+        return self.path.suffix == ".md"
+
+    @property
+    def is_linted(self) -> bool:
+        """Ruff has rules for its own configs too."""
+        return self.is_python or self.path.name in RUFF_CONFIG_NAMES
 
     @cached_property
     def source(self) -> Source:

@@ -20,6 +20,8 @@ _SAVE_SECONDS = 1.5
 class Saves:
     def __init__(self) -> None:
         self._latest: dict[Path, Document] = {}
+        self.under_way: set[Path] = set()
+        """The files whose save the editor has announced. That may take any time."""
         self._migrated: dict[Path, set[int]] = {}
         """The texts of each file before and after its migration, until another text is saved."""
         self.had_bom: dict[Path, str] = {}
@@ -29,6 +31,7 @@ class Saves:
 
     def record(self, document: Document) -> None:
         self._latest[document.path] = copy(document)  # Each save is its own object, even of one version.
+        self.under_way.discard(document.path)
         if not self.is_from_migration(document):
             self._migrated.pop(document.path, None)
             self.had_bom.pop(document.path, None)
@@ -40,7 +43,7 @@ class Saves:
         """Whether the request that was just answered turns out to be part of a save."""
         before = self.latest(document.path)
         await asyncio.sleep(_SAVE_SECONDS)
-        return self.latest(document.path) is not before
+        return document.path in self.under_way or self.latest(document.path) is not before
 
     def migrating(self, path: Path, texts: Iterable[str]) -> None:
         self._migrated.setdefault(path, set()).update(map(_fingerprint, texts))

@@ -1,7 +1,7 @@
 """Checking open Python documents as they are typed.
 
-A keystroke is answered at once by our own rules, with ruff's last findings moved to where their code now is. Then ruff
-runs, and so do our checks of calls that the edit only bears on, or that need other files to be read first.
+A keystroke is answered at once by our own rules, with ruff's last findings moved to where their code now is. Ruff runs
+meanwhile. Then come our checks of calls that the edit only bears on, or that need other files to be read first.
 A newer version cancels those, and kills its ruff.
 """
 
@@ -81,7 +81,7 @@ class Scheduler:
     def check(self, document: Document) -> None:
         """A document that the workspace has been told of."""
         tracked = self._tracked.setdefault(document.path, _Tracked(document.source.text))
-        self._start(tracked, self._check(document, tracked))
+        self._start(tracked, self._check(document, tracked) if document.is_python else self._check_config(document))
 
     def edited(self, document: Document) -> asyncio.Future[Any]:
         """Tell the workspace of a new version, and check it. The result is done once the workspace knows."""
@@ -94,7 +94,7 @@ class Scheduler:
         if tracked.rest:
             tracked.rest.cancel()
         tracked.rest = answered.get_loop().call_later(_TYPING_PAUSE_SECONDS, self._rest, document, tracked)
-        self._start(tracked, self._check_edit(document, tracked, answered))
+        self._start(tracked, self._check(document, tracked, answered))
         return answered
 
     async def pause_in_typing(self) -> None:
@@ -160,19 +160,17 @@ class Scheduler:
         tracked.rest = None
         self._store.release(document)
 
-    async def _check_edit(
-        self, document: Document, tracked: _Tracked, answered: asyncio.Future[_Answer | None]
+    async def _check(
+        self, document: Document, tracked: _Tracked, answered: asyncio.Future[_Answer | None] | None = None
     ) -> None:
-        answer = await asyncio.shield(answered)
-        await self._check(document, tracked, answer.ours if answer and answer.is_complete else None)
-
-    async def _check(self, document: Document, tracked: _Tracked, ours: Checked | None = None) -> None:
         await self.configured.wait()
-        if ours is None:
+        if answered is None:
             await self._workers.caught_up()
         ruff = self._workers.in_background(lambda: self._guarded(partial(_run_ruff, tracked.preview), document))
         try:
-            if ours is None:
+            if answered and (answer := await asyncio.shield(answered)) and answer.is_complete:
+                ours = answer.ours
+            else:
                 ours = await self._workers.analyze(lambda: self._guarded(File.own_findings, document))
                 self._workers.spawn(self._prepare(document))
             self._client.complain((document.path, OURS), ours.problems, ours.warnings)
@@ -190,9 +188,21 @@ class Scheduler:
         self._store.update(
             document, {OURS: ours.findings, RUFF: [each for each in ruffs.findings if id(each) in merged]}
         )
+        if answered:
+            self._workers.spawn(self._start_ruff_ahead(document))
         if self._client.can.status:
             await self._send_status(document, tracked)
         tracked.header_task = self._workers.spawn(self._check_headers(document))
+
+    async def _check_config(self, document: Document) -> None:
+        await self.configured.wait()
+        await self._workers.caught_up()
+        ruffs = await self._workers.in_background(lambda: self._guarded(File.config_findings, document))
+        self._client.complain((document.path, RUFF), ruffs.problems)
+        self._store.set(RUFF, document, ruffs.findings)
+
+    async def _start_ruff_ahead(self, document: Document) -> None:
+        await self._workers.in_background(lambda: self._workspace.file(document.source).start_ruff_ahead())
 
     async def _check_headers(self, document: Document) -> None:
         """Last, and only once typing pauses, since it takes two more runs of ruff."""
@@ -226,4 +236,8 @@ class Scheduler:
 
 def _run_ruff(preview: bool, file: File) -> Checked:
     ruffs, hint = file.ruff_findings(preview=preview), file.pending_hint()
-    return Checked(hint.findings + ruffs.findings, ruffs.problems + hint.problems, ruffs.warnings + hint.warnings)
+    # The first has the last word: a syntax error is an error in a pending file too.
+    checked = file.personal_findings()
+    checked.include(ruffs)
+    checked.include(hint)
+    return checked

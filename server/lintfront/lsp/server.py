@@ -39,6 +39,7 @@ _HANDLERS: dict[str, Callable[[Session, Any], Any]] = {
     types.EXIT: lifecycle.exit_,
     types.TEXT_DOCUMENT_DID_OPEN: synchronization.did_open,
     types.TEXT_DOCUMENT_DID_CHANGE: synchronization.did_change,
+    types.TEXT_DOCUMENT_WILL_SAVE: saving.will_save,
     types.TEXT_DOCUMENT_DID_SAVE: saving.did_save,
     types.TEXT_DOCUMENT_DID_CLOSE: synchronization.did_close,
     types.NOTEBOOK_DOCUMENT_DID_OPEN: synchronization.did_open_notebook,

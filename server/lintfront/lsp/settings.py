@@ -62,6 +62,8 @@ class EditorSettings:
             Preferences(
                 ruff_path=read("ruff.path", program, "a path", None),
                 ruff_enabled=read("ruff.enable", _boolean, "true or false", True),
+                ruff_fallback=read("ruff.fallback", _boolean, "true or false", False),
+                ruff_hints=read("ruff.extendSelect", _names, "a list of rule codes", ()),
                 interpreter=read("interpreter", program, "a path", None),
                 pending=read("pending", Pending, "off, changed or all", None),
                 unfixable=read("unfixable", _names, "a list of rule codes", ()),

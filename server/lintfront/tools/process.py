@@ -7,10 +7,12 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
+from typing import IO, NamedTuple
 
 from lintfront.errors import LintfrontError
 
@@ -40,6 +42,19 @@ _current: ContextVar[Cancellation | None] = ContextVar("cancellation", default=N
 _children: dict[subprocess.Popen[bytes], Cancellation | None] = {}
 
 
+class _Waiting(NamedTuple):
+    child: subprocess.Popen[bytes]
+    input: IO[bytes]
+    expiry: threading.Timer
+
+
+_waiting: dict[tuple[object, ...], _Waiting] = {}
+"""The programs that were started ahead, by their folder and command."""
+_waiting_turn = threading.RLock()
+_WAITING_SECONDS = 8.0
+_MOST_WAITING = 4
+
+
 @contextmanager
 def cancellable(cancellation: Cancellation) -> Iterator[None]:
     """As a block, or as a decorator of work for another thread."""
@@ -56,6 +71,7 @@ def raise_if_cancelled() -> None:
 
 
 def kill_children() -> None:
+    dismiss_waiting()
     for child in _children.copy():
         _kill(child)
 
@@ -71,7 +87,8 @@ def run(
 ) -> subprocess.CompletedProcess[bytes]:
     raise_if_cancelled()
     try:
-        child = _start([str(program), *arguments], cwd, env, stdin)
+        command = [str(program), *arguments]
+        child = _feed_waiting((cwd, *command), stdin) or _start(command, cwd, env, stdin)
     except OSError as error:
         raise LintfrontError(f"cannot run {program}: {error.strerror}") from error
     _children[child] = _current.get()
@@ -86,6 +103,29 @@ def run(
             _kill(child)
     raise_if_cancelled()
     return subprocess.CompletedProcess(child.args, child.returncode, stdout, stderr)
+
+
+def start_ahead(program: Path, arguments: Sequence[str], *, cwd: Path, env: Mapping[str, str]) -> None:
+    """The next `run` of this command finds it waiting for its input, if that comes within a few seconds."""
+    key = (cwd, str(program), *arguments)
+    with _waiting_turn, suppress(OSError):  # `run` reports that.
+        if key not in _waiting and len(_waiting) < _MOST_WAITING:
+            read_end, write_end = os.pipe()
+            with os.fdopen(read_end, "rb") as theirs:
+                ours = os.fdopen(write_end, "wb")
+                child = _spawn([str(program), *arguments], cwd, env, theirs)
+            _waiting[key] = _Waiting(child, ours, expiry := threading.Timer(_WAITING_SECONDS, dismiss_waiting, [key]))
+            expiry.daemon = True
+            expiry.start()
+
+
+def dismiss_waiting(*keys: tuple[object, ...]) -> None:
+    """By default all of them. A program that waits has read its config already."""
+    with _waiting_turn:
+        for waiting in filter(None, [_waiting.pop(key, None) for key in keys or list(_waiting)]):
+            waiting.expiry.cancel()
+            with waiting.child, waiting.input:
+                _kill(waiting.child)
 
 
 def search_path() -> list[Path]:
@@ -108,10 +148,29 @@ def _start(command: list[str], cwd: Path, env: Mapping[str, str], stdin: bytes) 
     with tempfile.TemporaryFile() as input_file:
         input_file.write(stdin)
         input_file.seek(0)
-        pipe = subprocess.PIPE
-        return subprocess.Popen(
-            command, cwd=cwd, env=env, stdin=input_file, stdout=pipe, stderr=pipe, start_new_session=True
-        )
+        return _spawn(command, cwd, env, input_file)
+
+
+def _feed_waiting(key: tuple[object, ...], stdin: bytes) -> subprocess.Popen[bytes] | None:
+    with _waiting_turn:
+        if key not in _waiting or _waiting[key].child.poll() is not None:
+            dismiss_waiting(key)
+            return None
+        child, pipe, expiry = _waiting.pop(key)
+
+    def feed() -> None:
+        with suppress(OSError), pipe:  # It was killed.
+            pipe.write(stdin)
+        expiry.cancel()
+
+    # One blocking write, in a thread, so that the time limit holds for a program that doesn't read.
+    threading.Thread(target=feed, daemon=True).start()
+    return child
+
+
+def _spawn(command: list[str], cwd: Path, env: Mapping[str, str], stdin: IO[bytes]) -> subprocess.Popen[bytes]:
+    pipe = subprocess.PIPE
+    return subprocess.Popen(command, cwd=cwd, env=env, stdin=stdin, stdout=pipe, stderr=pipe, start_new_session=True)
 
 
 def _kill(child: subprocess.Popen[bytes]) -> None:

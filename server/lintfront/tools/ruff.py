@@ -20,7 +20,7 @@ from lintfront.findings import Applicability, Finding, Fix, Severity
 from lintfront.index.disk import stamp
 from lintfront.text import Edit, Source, Span
 from lintfront.tools import process
-from lintfront.tools.ruff_arguments import RuffArguments
+from lintfront.tools.ruff_arguments import Job, RuffArguments
 
 TIME_LIMIT = 10.0
 """Seconds for a run on one file, which normally takes hundredths."""
@@ -94,6 +94,8 @@ class RuffCommand:
     ruff: Ruff
     arguments: RuffArguments
     cwd: Path
+    obeys_excludes: bool = False
+    """For a command that isn't CI's, so that nothing else has decided."""
 
     def adding(self, name: str, value: str | None = None) -> RuffCommand:
         return replace(self, arguments=self.arguments.adding(name, value))
@@ -104,6 +106,12 @@ class RuffCommand:
     def check(self, source: Source) -> list[Finding]:
         words = [*self._words(), *REPORT_ONLY, *_stdin(source)]
         return [to_finding(source, found) for found in self.ruff.json(words, self.cwd, text=source.saved_text)]
+
+    def start_ahead(self, source: Source) -> None:
+        """The next `check`, or `format` of the whole file, finds ruff waiting with its config read."""
+        words = [*self._words(), *(REPORT_ONLY if self.arguments.job is Job.LINT else ()), *_stdin(source)]
+        if not self.ruff.refuses:
+            process.start_ahead(self.ruff.path, words, cwd=self.cwd, env=_environment())
 
     def check_files(self, paths: Sequence[Path]) -> dict[Path, list[Diagnostic] | RuffCrash]:
         """Many saved files in one run. A file that crashes ruff costs only itself."""
@@ -128,7 +136,7 @@ class RuffCommand:
     def format(self, source: Source, span: Span | None = None) -> Source:
         """Code that doesn't parse comes back as it is: the linter reports that."""
         words = []
-        if span and source.is_notebook:
+        if span and (source.is_notebook or source.path.suffix == ".md"):
             return source  # Ruff has no ranges there.
         if span:
             start, end = (f"{row + 1}:{column + 1}" for row, column in map(source.position, span))
@@ -151,15 +159,13 @@ class RuffCommand:
 
     def _words(self) -> list[str]:
         arguments = self.arguments.without("--force-exclude", "--no-force-exclude")
-        return [arguments.job.subcommand, *arguments.words, "--no-cache", "--no-force-exclude"]
+        excluding = "--force-exclude" if self.obeys_excludes else "--no-force-exclude"
+        return [arguments.job.subcommand, *arguments.words, "--no-cache", excluding]
 
 
 def run_ruff(
     path: Path, arguments: Sequence[str], cwd: Path, *, text: str = "", file_count: int = 0
 ) -> subprocess.CompletedProcess[bytes]:
-    # RUFF_OUTPUT_FILE would send the answer elsewhere, and the others would colour the messages.
-    unset = ("RUFF_OUTPUT_FILE", "RUFF_OUTPUT_FORMAT", "FORCE_COLOR", "CLICOLOR_FORCE")
-    env = {name: value for name, value in os.environ.items() if name not in unset}
     try:
         stdin = text.encode()
     except UnicodeEncodeError as error:
@@ -172,7 +178,7 @@ def run_ruff(
     if binary in _hung and time.monotonic() < _hung[binary][0]:
         raise process.TimedOut(_hung[binary][1])
     try:
-        return process.run(path, arguments, cwd=cwd, env=env, stdin=stdin, time_limit=time_limit)
+        return process.run(path, arguments, cwd=cwd, env=_environment(), stdin=stdin, time_limit=time_limit)
     except process.TimedOut as error:
         _hung[binary] = time.monotonic() + _SECONDS_AVOIDED, str(error)
         raise
@@ -206,6 +212,12 @@ def to_finding(source: Source, found: Diagnostic) -> Finding:
         url=url,
         noqa_row=source.position(source.cell_offset(cell, noqa_row - 1, 0)).row if can_be_silenced else None,
     )
+
+
+def _environment() -> dict[str, str]:
+    # RUFF_OUTPUT_FILE would send the answer elsewhere, and the others would colour the messages.
+    unset = ("RUFF_OUTPUT_FILE", "RUFF_OUTPUT_FORMAT", "FORCE_COLOR", "CLICOLOR_FORCE")
+    return {name: value for name, value in os.environ.items() if name not in unset}
 
 
 def _span(source: Source, located: Diagnostic, cell: int | None) -> Span:

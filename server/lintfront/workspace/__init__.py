@@ -12,6 +12,7 @@ from lintfront.linting.suppression import suppressed_at
 from lintfront.logcalls.explain import ExplainedCall
 from lintfront.semantics.source.limits import guard_parsers
 from lintfront.tools.process import Cancellation, Cancelled, cancellable, kill_children
+from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
 from lintfront.workspace.editing import breaks_syntax
 from lintfront.workspace.file import File
 from lintfront.workspace.preferences import Preferences
@@ -22,6 +23,7 @@ from lintfront.workspace.workspace import Workspace
 __all__ = [
     "CONFIG_NAMES",
     "PRE_COMMIT_CONFIG",
+    "RUFF_CONFIG_NAMES",
     "Cancellation",
     "Cancelled",
     "Checked",

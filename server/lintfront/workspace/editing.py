@@ -11,6 +11,7 @@ from lintfront.errors import LintfrontError
 from lintfront.fixing.choosing import Policy
 from lintfront.fixing.loop import parses
 from lintfront.text import Edit, Source
+from lintfront.workspace import personal
 from lintfront.workspace.project import Project
 
 if TYPE_CHECKING:
@@ -24,11 +25,12 @@ def breaks_syntax(source: Source, edits: Sequence[Edit]) -> bool:
 
 
 def fixed_by(fixer: Fixer, project: Project, source: Source) -> Source:
+    codes = () if project.why_ignored(source.path) else None  # Only `ruff.fallback` reaches an ignored file.
     try:
-        return fixer.fix(source, project.plan(source.path))
+        return fixer.fix(source, personal.plan(project, source.path), codes=codes)
     except LintfrontError:
         # A failing ruff is reported with the findings, and shouldn't take our own fixes down with it.
-        fixed = fixer.fix(source, RuffPlan())
+        fixed = fixer.fix(source, RuffPlan(), codes=codes)
         if fixed.text == source.text and project.linter.selection.runs_ruff:
             raise
         return fixed

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.fixing.choosing import Policy
+from lintfront.fixing.choosing import Policy, automatic_fix
 from lintfront.fixing.loop import converge
 from lintfront.fixing.noqa import noqa_code_at
 from lintfront.fixing.silencing import silenced
@@ -17,7 +18,7 @@ from lintfront.linting.results import Checked
 from lintfront.logcalls.explain import ExplainedCall
 from lintfront.text import Edit, Source, Span, minimal_edits
 from lintfront.tools.ruff_arguments import Job
-from lintfront.workspace import checking
+from lintfront.workspace import checking, personal
 from lintfront.workspace.editing import breaks_syntax, fixed_by, line_limits, new_fixer
 from lintfront.workspace.project import FileCi, Project
 
@@ -26,7 +27,7 @@ _IMPORT_RULES = ("I001", "I002")
 
 @dataclass(frozen=True)
 class File:
-    """An ignored file has no findings and gets no edits. Most verbs run ruff, so they are for a worker."""
+    """An ignored file gets only what `personal` gives it. Most verbs run ruff, so they are for a worker."""
 
     project: Project
     source: Source
@@ -42,6 +43,21 @@ class File:
         if preview:
             return self._checked(checking.previewed)
         return self._checked(checking.ruff_findings, checking.unformatted_finding)
+
+    def personal_findings(self) -> Checked:
+        """What an editor shows of ruff beyond `ruff_findings`."""
+        return self._gathered(personal.syntax_errors, personal.fallback_findings, personal.extra_hints)
+
+    def config_findings(self) -> Checked:
+        """Ruff's, in a file such as `pyproject.toml`."""
+        return Checked(self.project.linter.ruff(self.source, self._plan()))
+
+    def start_ruff_ahead(self) -> None:
+        """For the next keystroke and the next save."""
+        with suppress(LintfrontError):  # A failing ruff is reported with the findings.
+            plan = RuffPlan() if self.is_ignored else self.project.plan(self.source.path)
+            for command in (*plan.lint, *plan.format):
+                command.start_ahead(self.source)
 
     def header_findings(self) -> Checked:
         """The `# ruff: noqa: CODES` headers that hide nothing."""
@@ -105,6 +121,20 @@ class File:
             return self._edits(lambda: under(self._plan()))
         return self._edits(lambda: under(RuffPlan()))
 
+    def eager_calls(self, *, unsafe: bool) -> dict[str, list[str]]:
+        """Where they are, by the reason why `rewrite_all_lazy` leaves them."""
+        findings, places = self.lazy_rewrites(), defaultdict(list)
+        held = self.held_back(findings, may_run_ruff=False)
+        for finding in findings:
+            if not (finding.fixes and finding.fixes[0].edits):
+                reason = "no lazy form is known to evaluate the same values and log the same text"
+            elif finding in held or automatic_fix(finding, unsafe=unsafe):
+                reason = held.get(finding, "the rewrite would leave the call wrong")
+            else:
+                reason = "the text could differ, as when a value changes before it is logged, so the rewrite is unsafe"
+            places[reason].append(self.source.place(finding.span.start))
+        return places
+
     def organize_imports(self) -> list[Edit]:
         def organize() -> Source:
             if not (plan := self._plan()).lint:
@@ -113,6 +143,9 @@ class File:
             return converge(self.source, lambda text: fixer.apply_ruffs(text, command, plan))
 
         return self._edits(organize)
+
+    def is_formatted_by_ruff(self) -> bool:
+        return bool(self._plan().format)
 
     def format_edits(self, span: Span | None = None) -> list[Edit]:
         def reformat() -> Source:
@@ -126,7 +159,7 @@ class File:
 
     def held_back(self, findings: Sequence[Finding], *, may_run_ruff: bool) -> dict[Finding, str]:
         """Those whose first fix a save would not apply, each with the reason."""
-        if self.is_ignored or not any(each.fixes for each in findings):
+        if not any(each.fixes for each in findings):
             return {}
         fixer = new_fixer(self.project, Policy(is_on_save=True))
         with suppress(LintfrontError):  # A failing ruff is reported with the findings.
@@ -157,19 +190,22 @@ class File:
         return [] if breaks_syntax(self.source, edits) else edits
 
     def _plan(self) -> RuffPlan:
-        return self.project.plan(self.source.path)
+        return personal.plan(self.project, self.source.path)
 
     def _checked(self, *checks: Callable[[Project, Source], Checked]) -> Checked:
+        return Checked() if self.is_ignored else self._gathered(*checks)
+
+    def _gathered(self, *checks: Callable[[Project, Source], Checked]) -> Checked:
         """One that fails is reported, and the others still run."""
         checked = Checked()
-        for check in () if self.is_ignored else checks:
+        for check in checks:
             with checked.surviving():
                 checked.include(check(self.project, self.source))
         checked.problems = list(dict.fromkeys(checked.problems))
         return checked
 
     def _edits(self, change: Callable[[], Source]) -> list[Edit]:
-        if self.is_ignored:
+        if self.is_ignored and self._plan() == RuffPlan():
             return []
         self.project.require_settings()
         return minimal_edits(self.source.text, change().text)

@@ -12,6 +12,10 @@ from lintfront.config import Pending
 class Preferences:
     ruff_path: Path | None = None
     ruff_enabled: bool = True
+    ruff_fallback: bool = False
+    """Where CI has no say, do as ruff's own server does."""
+    ruff_hints: tuple[str, ...] = ()
+    """More of ruff's rules, whose findings are only hints."""
     install_ruff: bool = False
     """Install a pinned ruff that is nowhere to be found into our cache."""
     interpreter: Path | None = None

@@ -19,7 +19,7 @@ from lintfront.linting.results import Checked
 from lintfront.linting.turns import Keystroke, keystroke_in
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
-from lintfront.tools.process import raise_if_cancelled
+from lintfront.tools.process import dismiss_waiting, raise_if_cancelled
 from lintfront.workspace import checking
 from lintfront.workspace.discovery import is_home_or_above
 from lintfront.workspace.file import File
@@ -229,6 +229,7 @@ class Workspace:
         with self._lock:
             self._projects = Projects(self._preferences, self._folders, self._buffers, self._by_folder, self._listings)
             self._is_all_outdated = True
+        dismiss_waiting()
 
     def _tell_projects(self, real: Path) -> None:
         for project in self._projects.known():

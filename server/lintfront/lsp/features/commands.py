@@ -75,10 +75,16 @@ async def _apply_fix_all(session: Session, params: types.ExecuteCommandParams) -
 
 async def _apply_lazy_rewrite(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
     document, unsafe = _document(session, params), lookup(_argument(params), "unsafe") is True
-    edits = await session.plan(document, lambda file: file.rewrite_all_lazy(unsafe=unsafe))
-    if edits == []:
-        session.client.show(f"This file has no logging call that can {'' if unsafe else 'safely '}be made lazy.")
-    return {"applied": await session.client.apply("Pass lazy arguments", FileEdit(document, edits)) if edits else False}
+    if (edits := await session.plan(document, lambda file: file.rewrite_all_lazy(unsafe=unsafe))) is None:
+        return {"applied": False}
+    rewritten = document.source.edited(edits)
+    skipped = await session.compute(document, lambda _: session.workspace.file(rewritten).eager_calls(unsafe=unsafe))
+    applied = bool(edits) and await session.client.apply("Pass lazy arguments", FileEdit(document, edits))
+    news = [] if edits else [f"This file has no logging call that can {'' if unsafe else 'safely '}be made lazy."]
+    news += [f"Skipped {'; '.join(places)}: {reason}." for reason, places in (skipped or {}).items()]
+    if news and (applied or not edits):
+        session.client.show(" ".join(news))
+    return {"applied": applied}
 
 
 async def _run_hooks(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:

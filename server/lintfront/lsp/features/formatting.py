@@ -10,7 +10,8 @@ from lintfront.lsp.session import Session
 async def format_document(
     session: Session, params: types.DocumentFormattingParams | types.DocumentRangeFormattingParams
 ) -> list[types.TextEdit] | None:
-    if (document := session.python_document(params.text_document.uri)) is None:
+    document = session.files.get(params.text_document.uri)
+    if document is None or not (document.is_python or document.is_markdown):
         return None
     span = document.span(params.range) if isinstance(params, types.DocumentRangeFormattingParams) else None
     return await session.plan(document, lambda file: document.text_edits(file.format_edits(span)))

@@ -45,7 +45,12 @@ def _offered(can: Capabilities) -> dict[str, Any]:
     """Plain JSON: lsprotocol takes a tenth of the whole start-up to prepare its class for this."""
     return {
         "positionEncoding": can.encoding,
-        "textDocumentSync": {"openClose": True, "change": types.TextDocumentSyncKind.Incremental, "save": {}},
+        "textDocumentSync": {
+            "openClose": True,
+            "change": types.TextDocumentSyncKind.Incremental,
+            "willSave": True,
+            "save": {},
+        },
         # Clients built on lsprotocol can't read a selector without `notebook`.
         "notebookDocumentSync": {
             "notebookSelector": [{"notebook": "*", "cells": [{"language": "python"}]}],

@@ -9,11 +9,16 @@ from lintfront.lsp.features import code_actions, formatting, hooks, synchronizat
 from lintfront.lsp.features.file_actions import FIX_ALL, ORGANIZE_IMPORTS
 from lintfront.lsp.session import Session
 from lintfront.lsp.uris import file_path
-from lintfront.workspace import State, boms
+from lintfront.workspace import boms
 
 _NOTEBOOK = "notebook."
 """Before a kind, it asks for the action once for a whole notebook."""
 NOTEBOOK_KINDS = [_NOTEBOOK + action.kind for action in (FIX_ALL, ORGANIZE_IMPORTS)]
+
+
+def will_save(session: Session, params: types.WillSaveTextDocumentParams) -> None:
+    if document := session.files.get(params.text_document.uri):
+        session.saves.under_way.add(document.path)
 
 
 def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
@@ -67,11 +72,18 @@ def _must_keep(session: Session, uri: str) -> bool:
 
 
 async def _say_why_unformatted(session: Session, document: Document) -> None:
-    """Only to somebody who asked by hand: on save, leaving a pending file alone is what is wanted."""
-    if await session.saves.follows(document):
+    """A pop-up is only for somebody who asked by hand: on save, leaving a pending file alone is what is wanted."""
+    name, settings, workspace = document.path.name, session.settings.at(document.path), session.workspace
+    if not session.client.can.notes and (settings.hooks_on_save or await session.saves.follows(document)):
         return
-    status = await session.workers.in_background(lambda: session.workspace.status(document.path))
-    if not session.settings.at(document.path).preferences.ruff_enabled:
-        session.client.show(f"{document.path.name} was not formatted: the setting lintfront.ruff.enable is off.")
-    elif status.format is not State.MIGRATED and not status.error:
-        session.client.show(f"{document.path.name} was not formatted, because CI doesn't format it: {status.reason}")
+    status = await session.workers.in_background(lambda: workspace.status(document.path))
+    if status.error or await session.workers.in_background(
+        lambda: workspace.file(document.source).is_formatted_by_ruff()
+    ):
+        return
+    is_enabled = settings.preferences.ruff_enabled
+    reason = f"CI doesn't format it: {status.reason}" if is_enabled else "the setting lintfront.ruff.enable is off."
+    if session.client.can.notes:
+        session.client.notify("lintfront/note", {"message": f"ruff leaves {name} as it is, because {reason}"})
+    elif session.files.is_current(document):  # Or else another formatter has had its turn.
+        session.client.show(f"{name} was not formatted, because {reason}")

@@ -48,8 +48,6 @@ def _opened(session: Session, document: Document) -> None:
     session.diagnostics.clear_closed(session.files.editor_path(document.path.resolve()))
     session.look_at_disk()
     _update(session, document)
-    if document.is_python:
-        session.scheduler.check(document)
 
 
 def _changed(session: Session, document: Document | None) -> None:
@@ -69,3 +67,5 @@ def _closed(session: Session, uri: str) -> None:
 
 def _update(session: Session, document: Document) -> None:
     session.tell_workspace(lambda: session.workspace.update(document.source))
+    if document.is_linted:
+        session.scheduler.check(document)
