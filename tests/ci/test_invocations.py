@@ -73,7 +73,7 @@ def test_the_way_to_a_command_and_what_is_installed_by_then(tmp_path):
     reached, unreached = invocations(tmp_path, files)
 
     assert (reached.enforcement, unreached.enforcement) == (Enforcement.ENFORCED, Enforcement.NOT_RUN)
-    assert [each.program for each in reached.callers] == ["make", "make", "tox", "python"]
+    assert [each.program for each in reached.callers] == ["make", "tox", "python"]
     assert (reached.cwd.name, reached.site) == ("api", reached.callers[-1].site)
     assert [(each.name, each.specifier, written(each.site)) for each in reached.requirements] == [
         ("flake8", "<7", "flake8<7"),

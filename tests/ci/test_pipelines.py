@@ -68,8 +68,8 @@ def test_the_pin_of_a_hook(tmp_path, files, pin):
         ("pre-commit run --all-files", [CHECK, FORMAT]),
         ("uvx prek -a", [CHECK, FORMAT]),
         ("pre-commit run lint --files a.py b.py", [CHECK]),
-        ("SKIP=mypy,ruff-check pre-commit run --hook-stage manual", [FORMAT, SORT]),
-        ("pre-commit run -c ci/hooks.yaml", ["check --select=F FILES"]),
+        ("SKIP=mypy,ruff-check pre-commit run -a --hook-stage manual", [FORMAT, SORT]),
+        ("pre-commit run -ac ci/hooks.yaml", ["check --select=F FILES"]),
         ("pre-commit install; ruff check api", ["check api"]),
     ],
 )

@@ -33,7 +33,11 @@ SCRIPTS = [
 @pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["lf", "crlf"])
 @pytest.mark.parametrize("script", SCRIPTS)
 def test_the_runs_are_those_that_bash_starts(tmp_path, script, newline):
-    files = {"scripts/common.sh": "export SOURCES='a b'", "api/a.py": "", **workflow("bash scripts/lint.sh first")}
+    files = {
+        "scripts/common.sh": "export SOURCES='a b'",
+        "api/a.py": "",
+        **workflow("bash -eo pipefail scripts/lint.sh first"),
+    }
     project = Project(tmp_path, {**files, "scripts/lint.sh": script}, git=False)
     project.script("bin/ruff", f'echo "${{PWD#{project.root}}}: $*" >> {project / "started"}')
     environment = {"PATH": f"{project / 'bin'}:/usr/bin:/bin", "CI": "true"}

@@ -26,7 +26,7 @@ MAKEFILE = """
     \truff check nothing
     endef
     fix:
-    \t-cd api && ${RUFF} format $$PWD/src
+    \tcd api && ${RUFF} format $$PWD/src
     \t$(MAKE) -C api lint
     listed:
     \truff check $(shell git ls-files '*.py')
@@ -63,7 +63,7 @@ TOX_INI = """
         lint-!old: ruff check {posargs:{[vars]all}}
     [testenv:{fmt,other}]
     changedir = api
-    commands = - {envpython} -m ruff format --check
+    commands = {envpython} -m ruff format --check
     """
 TOX_TOML = """
     env_list = ["lint"]
@@ -84,7 +84,7 @@ PYPROJECT = """
     [tool.hatch.envs.default.scripts]
     style = "ruff format {args:.}"
     [tool.hatch.envs.lint.scripts]
-    all = ["- ruff check src", "style docs"]
+    all = ["ruff check src", "style docs"]
     [tool.hatch.envs.hatch-static-analysis.scripts]
     lint-check = "ruff check tests"
     """
@@ -151,7 +151,7 @@ def test_a_command_leads_to_its_runs(tmp_path, command, runs, newline):
     "text",
     [
         "P = a b\nlint:\n\truff check $(addprefix src/,$(filter-out b,$(P))) $(P:%=%/x) $(subst a,c,$(firstword $(P)))",
-        "P = a b\nlint:\n\t$(foreach p,$(P),ruff check $(p);)",
+        "P = a b\nlint:\n\t$(foreach p,$(P),ruff check $(p) &&) true",
         "lint: lint-api\nlint-%:\n\tcd $* && ruff check a",
         "ALL = lint-a lint-b\nlint: $(ALL)\n$(ALL): lint-%:\n\truff check $*",
         "define run\n@ruff $(1) a\n@ruff $(1) b\nendef\nlint:\n\t$(call run,check)",

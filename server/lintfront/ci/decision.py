@@ -180,7 +180,10 @@ class Decider:
             commands[job] = () if blockers[job] else tuple(dict.fromkeys(self._command(run, path) for run in runs))
         reported = set().union(*touches.values()) if commands[Job.LINT] else set()
         risks = tuple(each.text for each in self._pipelines.at(path.parent).assumptions if each.is_risky)
-        plan = RuffPlan(commands[Job.LINT], commands[Job.FORMAT], frozenset(reported) & {*EAGER_RUFF_CODES}, risks)
+        certain = {self._command(run, path) for run in touches if run.is_certain}
+        doubtful = frozenset(commands[Job.LINT] + commands[Job.FORMAT]) - certain
+        eager_codes = frozenset(reported).intersection(EAGER_RUFF_CODES)
+        plan = RuffPlan(commands[Job.LINT], commands[Job.FORMAT], eager_codes, risks, doubtful)
         return Decision(plan, blockers[Job.LINT], blockers[Job.FORMAT])
 
     def _given_its_text(self, decision: Decision, path: Path) -> Decision:

@@ -11,10 +11,10 @@ from pathlib import Path
 from lintfront.ci.invocations import Enforcement, Invocation
 from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.ci.readers import hooks, installs, services
-from lintfront.ci.readers.commands import EVERY, Command, Doubt, Step
+from lintfront.ci.readers.commands import EVERY, Budget, Command, Step
 from lintfront.ci.readers.following import Trail
 from lintfront.ci.readers.shell import commands_in
-from lintfront.ci.runs import Assumption, NameFilter, Pipeline, Run
+from lintfront.ci.runs import Assumption, Doubt, NameFilter, Pipeline, Run
 from lintfront.ci.sites import Site
 from lintfront.config import settings_error
 from lintfront.errors import LintfrontError
@@ -62,21 +62,22 @@ class Pipelines:
         """For files that nothing configures or runs ruff for. A pin hints that something does after all."""
         pin = installs.declared_around(self._start.inside(self._root))
         text = "pins ruff, but no config or run of it is found for these files, so CI is assumed not to run it"
-        return Pipeline((), self._said([Doubt(pin.origin, text, is_risky=False)] if pin else []))
+        return self._pipeline((), [Doubt(pin.origin, text, is_risky=False)] if pin else [])
 
     def invocations(self, paths: Sequence[Path]) -> list[Invocation]:
         """Those that CI reaches, and then the others in the project's workflows, hooks, tasks and scripts."""
         marked = (path.parent for path in paths if path.name in _SUBPROJECT_MARKS)
         arounds = dict.fromkeys(map(self.subprojects, [self._root, *marked]))
         trails = [trail for around in arounds for trail in self._trails(around)]
-        trails += [_followed(steps, (self._start.top,)) for steps in self._unreached(paths)]
+        budget = Budget(4 * Budget.left)
+        trails += [_followed(steps, (self._start.top,), budget) for steps in self._unreached(paths)]
         distinct: dict[object, Invocation] = {}
         for each in sorted((each for trail in trails for each in trail.invocations), key=lambda it: -it.enforcement):
             distinct.setdefault((each.site, each.words, each.cwd), each)
         return [each for each in distinct.values() if EVERY not in each.words]
 
     def _unreached(self, paths: Sequence[Path]) -> Iterator[list[Step]]:
-        start = replace(self._start, enforcement=Enforcement.NOT_RUN)
+        start = replace(self._start, enforcement=Enforcement.NOT_RUN, budget=Budget())
         for pattern, source in self._ci_configs:
             yield from services.jobs(pattern, source, start)
         for folder in dict.fromkeys([start.top, *(path.parent for path in paths if path.name in HOOK_CONFIGS)]):
@@ -105,15 +106,14 @@ class Pipelines:
         runs, doubts = [], []
         for key in document.keys_of_items(*table.key, "ci"):
             text = str(document.get(*key))
-            trail = _followed(
-                commands_in(text, self._start.inside(self._root).at(Site.of_value(document, *key))), around
-            )
+            start = replace(self._start.inside(self._root), origin=Site.of_value(document, *key), budget=Budget())
+            trail = _followed(commands_in(text, start, options="-eo pipefail"), around)
             if not trail.runs and not trail.depends_on_subprojects:
                 raise settings_error(table.source.path, f"`ci` has {text!r}, in which no run of ruff can be found.")
             runs += trail.runs
             doubts += trail.doubts
         pinned = (run if run.pin else replace(run, pin=self._pin_of_detected(run, around)) for run in runs)
-        return Pipeline(self._settled(pinned, around), self._said(doubts))
+        return self._pipeline(self._settled(pinned, around), doubts)
 
     def _pin_of_detected(self, stated: Run, around: Subprojects) -> Pin | None:
         """The setting replaces CI's commands, but seldom says which ruff they use."""
@@ -129,19 +129,26 @@ class Pipelines:
         if runs := self._settled((run for trail in trails for run in trail.runs), around):
             idle = [run.origin for run in hooked.runs if run.origin and run.job not in {each.job for each in runs}]
             text = "is a hook that CI isn't seen to run, so it is assumed not to count"
-            return Pipeline(runs, self._said([*doubts, *(Doubt(each.place, text, is_risky=False) for each in idle)]))
+            doubts += (Doubt(each.place, text, is_risky=False) for each in idle)
+            return self._pipeline(tuple(map(_doubted_if_advisory, runs)), doubts)
         if not hooked.runs and self._runs_of_a_subproject:
             return self._runs_of_a_subproject
         if hooked.runs:
-            runs, assumed, is_risky = self._settled(hooked.runs, around), "it is assumed to run the hooks", False
+            runs, assumed = self._settled(hooked.runs, around), "it is assumed to run the hooks"
+            is_risky = any(each.is_risky for each in doubts)
         else:
             runs, assumed = self._plain_runs(around), "`ruff check .` and `ruff format .` are assumed"
             is_risky = bool(self._ci_configs)
-        assumption = Assumption(f"CI isn't seen to run ruff, so {assumed}. {_CURE}", is_risky)
-        return Pipeline(runs, (assumption, *self._said([*doubts, *hooked.doubts])))
+        text = f"CI isn't seen to run ruff, so {assumed}"
+        said = (Assumption(f"{text}. {_CURE}", is_risky), *self._pipeline(runs, [*doubts, *hooked.doubts]).assumptions)
+        doubt = Doubt(self._start.origin, text, is_risky)
+        return Pipeline(tuple(replace(run, doubts=(*run.doubts, doubt)) for run in runs), said)
 
     def _trails(self, around: Subprojects) -> list[Trail]:
-        return [_followed(steps, around) if trail.depends_on_subprojects else trail for steps, trail in self._jobs]
+        budget = Budget()
+        return [
+            _followed(steps, around, budget) if trail.depends_on_subprojects else trail for steps, trail in self._jobs
+        ]
 
     @cached_property
     def _runs_of_a_subproject(self) -> Pipeline | None:
@@ -156,7 +163,7 @@ class Pipelines:
             around = self.subprojects((self._start.top / name).parent)
             trails = self._trails(around)
             if runs := self._settled((run for trail in trails for run in trail.runs), around):
-                return Pipeline(runs, self._said(doubt for trail in trails for doubt in trail.doubts))
+                return self._pipeline(runs, [doubt for trail in trails for doubt in trail.doubts])
         return None
 
     def _plain_runs(self, around: Subprojects) -> tuple[Run, ...]:
@@ -186,12 +193,13 @@ class Pipelines:
         jobs: list[list[Step]] = [[hooks.of_hook(hook, self._start) for hook in hosted]]
         for pattern, source in self._ci_configs:
             jobs += services.jobs(pattern, source, self._start)
-        return [(steps, _followed(steps, top)) for steps in jobs]
+        budget = Budget()
+        return [(steps, _followed(steps, top, budget)) for steps in jobs]
 
     def _settled(self, runs: Iterable[Run], around: Subprojects) -> tuple[Run, ...]:
         """Each with its pin, and without those that repeat another, never start or decide nothing."""
         distinct: dict[Run, Run] = {}
-        for run in filter(self._ever_starts, runs):
+        for run in sorted(filter(self._ever_starts, runs), key=lambda run: not run.is_certain):
             pin = run.pin or self._declared_pin(run.cwd, around)
             same = replace(run, origin=None, pin=pin and replace(pin, origin=self._start.origin))
             distinct.setdefault(same, replace(run, pin=pin))
@@ -213,14 +221,19 @@ class Pipelines:
             return True
         return any(not any(each.rejects(self._start.top / name) for each in run.filters) for name in names)
 
-    def _said(self, doubts: Iterable[Doubt]) -> tuple[Assumption, ...]:
-        return tuple(
-            Assumption(f"{doubt.origin.describe(self._root)} {doubt.text}. {_CURE}", doubt.is_risky)
-            for doubt in dict.fromkeys(doubts)
-        )
+    def _pipeline(self, runs: tuple[Run, ...], doubts: Iterable[Doubt]) -> Pipeline:
+        """With these doubts, and those of its runs."""
+        every = [*doubts, *(doubt for run in runs for doubt in run.doubts)]
+        texts = {f"{doubt.origin.describe(self._root)} {doubt.text}. {_CURE}": doubt.is_risky for doubt in every}
+        return Pipeline(runs, tuple(Assumption(*each) for each in texts.items()))
 
 
-def _followed(steps: Iterable[Step], subprojects: Sequence[Path]) -> Trail:
-    trail = Trail(subprojects)
+def _doubted_if_advisory(run: Run) -> Run:
+    text = "runs ruff without failing on its findings, and is assumed to count since no other run does its job"
+    return replace(run, doubts=(*run.doubts, Doubt(run.origin.place, text))) if run.is_advisory and run.origin else run
+
+
+def _followed(steps: Iterable[Step], subprojects: Sequence[Path], budget: Budget | None = None) -> Trail:
+    trail = Trail(subprojects, (budget or Budget()).share())
     trail.follow(steps)
     return trail

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lintfront.tools.ruff import RuffCommand
 
@@ -20,6 +20,15 @@ class RuffPlan:
     """Those of `EAGER_RUFF_CODES` that are enabled for the file."""
     assumptions: tuple[str, ...] = ()
     """Those about CI that may well be wrong."""
+    doubtful: frozenset[RuffCommand] = frozenset()
+    """The commands that reach the file only by one of those."""
+
+    @property
+    def certain(self) -> RuffPlan:
+        """What may rewrite the file unasked."""
+        lint, formatters = ([each for each in job if each not in self.doubtful] for job in (self.lint, self.format))
+        eager_codes = self.eager_codes if lint else frozenset[str]()
+        return replace(self, lint=tuple(lint), format=tuple(formatters), eager_codes=eager_codes)
 
 
 def version_warnings(*plans: RuffPlan) -> list[str]:

@@ -76,7 +76,7 @@ def ruff_filters(source: Source) -> list[Entry]:
 class HookConfig:
     def __init__(self, source: Source, folder: Path | None = None) -> None:
         """`folder` is where the hooks run, if that isn't where the config is."""
-        self._source, self._folder = source, folder or source.path.parent
+        self.source, self._folder = source, folder or source.path.parent
         try:
             self._document = read_document(source)
         except LintfrontError as error:
@@ -132,7 +132,7 @@ class HookConfig:
         """A tag, or the comment that `pre-commit autoupdate --freeze` puts after a commit's hash."""
         entry = self._document.entry((*repo, "rev"), str(self._get((*repo, "rev"), object, "")))
         end = entry.locate().end
-        comment = self._source[Span(end, self._source.line_span(self._source.position(end).row).end)]
+        comment = self.source[Span(end, self.source.line_span(self.source.position(end).row).end)]
         version = re.fullmatch(r"v?(\d+\.\d+\.\d+)", entry.pattern) or re.search(r"#.*?(\d+\.\d+\.\d+)", comment)
         locate = partial(Site.of_value, self._document, *repo, "rev", syntax=Syntax.REQUIREMENT)
         return Requirement("ruff", f"=={version[1]}", locate) if version else None
@@ -149,7 +149,7 @@ class HookConfig:
             else:
                 continue
             # Only a regular expression in YAML is a list that `migrate` can edit.
-            if patterns or self._source.path.suffix == ".toml":
+            if patterns or self.source.path.suffix == ".toml":
                 obstacle = Obstacle.RUN_EXCLUDE if excludes else Obstacle.RUN_FILES
             else:
                 obstacle = Obstacle.HOOK_EXCLUDE if excludes else Obstacle.HOOK_FILES
@@ -173,4 +173,4 @@ class HookConfig:
     def _invalid(self, key: Key, problem: str) -> InvalidHooks:
         name = f"`{key[-1]}`" if key and isinstance(key[-1], str) else "the item" if key else "the document"
         line = self._document.entry(key, "").line
-        return InvalidHooks(f"invalid {self._source.path}: {name} at line {line} {problem}")
+        return InvalidHooks(f"invalid {self.source.path}: {name} at line {line} {problem}")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from lintfront.ci.states import Obstacle
 from lintfront.errors import LintfrontError
 from lintfront.tools import globs, timed_regex
-from lintfront.tools.config_files import Entry
+from lintfront.tools.config_files import Entry, Place
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_finder import Pin
 
@@ -55,6 +55,16 @@ Filter = NameFilter | TypeFilter
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """Something that a reader had to assume."""
+
+    origin: Place
+    text: str
+    """Goes on from the place: "computes ruff's paths, so ... is assumed"."""
+    is_risky: bool = True
+
+
+@dataclass(frozen=True)
 class Run:
     """One command of CI that starts ruff."""
 
@@ -69,6 +79,12 @@ class Run:
     is_advisory: bool = False
     """Its findings don't fail the job."""
     skips_blank_files: bool = False
+    doubts: tuple[Doubt, ...] = field(default=(), compare=False)
+    """From the way that led to it."""
+
+    @property
+    def is_certain(self) -> bool:
+        return not any(doubt.is_risky for doubt in self.doubts)
 
     @property
     def job(self) -> Job:

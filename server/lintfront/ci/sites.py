@@ -77,7 +77,9 @@ class Site(Place):
         if span is None:
             return None
         text = self.source[span]
-        return Span(span.end - len(text.lstrip()), span.start + len(text.rstrip())) if text.strip() else None
+        blank = " \t\r\n\\"
+        inner = Span(span.end - len(text.lstrip(blank)), span.start + len(text.rstrip(blank)))
+        return inner if text.strip(blank) else None
 
     def after(self, prefix: str) -> Site:
         """Without any of these characters at its start."""

@@ -102,7 +102,7 @@ def check(
         raise click.UsageError("--baseline can't be used with --no-baseline, or with another revision for --since.")
     if unchecked and (fix or add_noqa or diff or since or baseline):
         raise click.UsageError("--unchecked only lists calls, so it can't fix, suppress or compare.")
-    if statistics and output_format in ("github", "sarif"):
+    if statistics and output_format in ("github", "gitlab", "sarif"):
         raise click.UsageError(f"--statistics has no {output_format} format.")
     request = Request(
         Preferences(

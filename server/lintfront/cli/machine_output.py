@@ -1,8 +1,10 @@
-"""Findings for programs: ruff's JSON, GitHub's annotations and SARIF."""
+"""Findings for programs: ruff's JSON, GitHub's annotations, GitLab's code quality report and SARIF."""
 
 from __future__ import annotations
 
+import hashlib
 import json
+import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -34,6 +36,25 @@ def as_github(reports: Sequence[Report]) -> str:
     return "\n".join(map(_annotation, reports))
 
 
+def as_gitlab(reports: Sequence[Report]) -> str:
+    """A fingerprint leaves out the line, so that a finding that only moves isn't new to a merge request."""
+    seen, items = Counter[tuple[str, ...]](), []
+    for report in reports:
+        name = _from_the_top(report.path)
+        seen[same := (name, report.code, report.message)] += 1
+        # A notebook is shown as JSON, in which a cell's rows mean nothing.
+        begin, end = (1, 1) if report.cell else (report.start.row + 1, report.end.row + 1)
+        item = {
+            "check_name": report.code,
+            "description": f"{report.place}: " * bool(report.cell) + f"{report.code}: {report.message}",
+            "severity": "info" if report.severity is Severity.HINT else "major",
+            "fingerprint": hashlib.sha256(ascii((*same, seen[same])).encode()).hexdigest(),
+            "location": {"path": name, "lines": {"begin": begin, "end": end}},
+        }
+        items.append(item)
+    return json.dumps(items, indent=2)
+
+
 def as_sarif(reports: Sequence[Report]) -> str:
     from importlib.metadata import version
 
@@ -44,7 +65,7 @@ def as_sarif(reports: Sequence[Report]) -> str:
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
-FORMATS = {"json": as_json, "github": as_github, "sarif": as_sarif}
+FORMATS = {"json": as_json, "github": as_github, "gitlab": as_gitlab, "sarif": as_sarif}
 
 
 def json_place(report: Report) -> _JSON:
@@ -75,8 +96,14 @@ def _json_range(start: Position, end: Position) -> _JSON:
     }
 
 
+def _from_the_top(path: Path) -> str:
+    """Of the repository that the command runs in, which is how CI services name files."""
+    top = next((each for each in (Path.cwd(), *Path.cwd().parents) if os.path.lexists(each / ".git")), None)
+    return (path.relative_to(top) if top and path.is_relative_to(top) else Path(relative(path))).as_posix()
+
+
 def _annotation(report: Report) -> str:
-    start, end, name = report.start, report.end, Path(relative(report.path)).as_posix()
+    start, end, name = report.start, report.end, _from_the_top(report.path)
     properties: _JSON = {"title": f"lintfront ({report.code})", "file": name}
     if not report.cell:  # GitHub shows a notebook's JSON, in which a cell's rows mean nothing.
         properties |= {"line": start.row + 1, "endLine": end.row + 1}

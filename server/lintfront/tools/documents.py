@@ -15,6 +15,8 @@ from lintfront.tools.toml_spans import nearest
 if TYPE_CHECKING:
     import yaml
 
+_MOST_CHARACTERS = 2_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class DataFile:
@@ -63,16 +65,31 @@ def _read_yaml(source: Source) -> DataFile:
     import yaml
 
     try:
+        if len(source.text) > _MOST_CHARACTERS:
+            raise ValueError("it is too large")
         loader = _loader()(source.text)
         trees = list(iter(loader.get_node, None))
         # GitLab allows a header document before the pipeline.
         tree = trees[-1] if trees else None
+        if tree and "*" in source.text and _spelt_out(tree, {}) > _MOST_CHARACTERS:
+            raise ValueError("its aliases repeat too much")
         return DataFile(source, tree and loader.construct_document(tree), partial(_span_in_yaml, source, tree))
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise LintfrontError(f"cannot parse {source.path}: {error.problem}{line}") from error
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise LintfrontError(f"cannot parse {source.path}: {error}") from error
+
+
+def _spelt_out(node: Any, sizes: dict[int, int]) -> int:
+    """About how long the node would be without aliases. One that holds itself has no end."""
+    if node.id == "scalar":
+        return len(node.value) + 8
+    if id(node) not in sizes:
+        sizes[id(node)] = _MOST_CHARACTERS
+        children = node.value if node.id == "sequence" else [each for pair in node.value for each in pair]
+        sizes[id(node)] = 8 + sum(_spelt_out(child, sizes) for child in children)
+    return sizes[id(node)]
 
 
 @cache

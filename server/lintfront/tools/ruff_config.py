@@ -125,7 +125,13 @@ class RuffConfig:
     @cached_property
     def added_includes(self) -> list[Glob]:
         """What the project has ruff take, beyond or in place of its default."""
-        return self.includes or self._globs(self._values("extend-include"))
+        mapped = [
+            Glob(Entry.in_toml(found.source, found.key, f"*.{suffix}"), self._base(found))
+            for found in self._values("extension")[:1]
+            for suffix, language in (found.value.items() if isinstance(found.value, dict) else ())
+            if language in ("python", "pyi")
+        ]
+        return self.includes or self._globs(self._values("extend-include")) + mapped
 
     @cached_property
     def per_file_ignores(self) -> list[PerFileIgnore]:

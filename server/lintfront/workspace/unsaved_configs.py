@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import tomli
-
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT, look_up
+from lintfront.tools.documents import read_document
 
 if TYPE_CHECKING:
     from lintfront.migration.batch.plan import Plan
@@ -36,11 +35,9 @@ def require_saved(plan: Plan, open_configs: Iterable[Source]) -> None:
 
 def _values(config: Source) -> Any:
     """What the config says, without its comments, its layout and other tools' settings."""
-    import yaml
-
     try:
-        values = tomli.loads(config.text) if config.path.suffix == ".toml" else yaml.safe_load(config.text)
-    except (ValueError, yaml.YAMLError):
+        values = read_document(config).data
+    except LintfrontError:
         return config.text
     return [look_up(values, key) for key in _READ_IN_PYPROJECT] if config.path.name == PYPROJECT else values
 

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import os
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from lintfront.ci.invocations import Enforcement, Requirement
-from lintfront.ci.runs import Filter
+from lintfront.ci.runs import Doubt, Filter
 from lintfront.ci.sites import Site
+from lintfront.errors import LintfrontError
 from lintfront.text import Source
-from lintfront.tools.config_files import ConfigFiles, Place
+from lintfront.tools.config_files import ConfigFiles
 
 # From Unicode's private use area, so that no script has them and every parser takes them for letters.
 UNKNOWN = "\ue000"
@@ -24,8 +25,28 @@ FILES = "\ue001"
 """Starts a word that stands for a list of files. See `files_word`."""
 EVERY = "\ue004"
 """Stands for the names of all of a task runner's tasks."""
+_MOST_DOUBTS = 8
 LONGEST_VALUE = 20_000
 """A longer one counts as unknown. A few variables that each double the last would otherwise fill the memory."""
+
+
+@dataclass
+class Budget:
+    """The steps that reading may still take, so that no config can make it slow, however it nests or repeats."""
+
+    left: int = 400_000
+    outer: Budget | None = None
+
+    def share(self) -> Budget:
+        """For one file, which then can't use up what the others need."""
+        return Budget(100_000, self)
+
+    def spend(self, steps: int = 1) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise LintfrontError("it nests or repeats too much to follow")
+        if self.outer:
+            self.outer.spend(steps)
 
 
 @dataclass(frozen=True)
@@ -45,8 +66,11 @@ class Command:
     """It names an action or a hook of another repository, and no program."""
     inputs: Mapping[str, str] = field(default_factory=dict)
     """Of an action."""
-    alternative_at: Place | None = None
-    """The script with a condition that can't be told, if the command is in its `else`."""
+    doubts: tuple[Doubt, ...] = ()
+    """Those on the way to it. They are said if it leads to ruff."""
+    checkout: Path | None = None
+    """Where CI has the repository, if that is in a folder of its workspace. The workspace is then above `top`."""
+    budget: Budget = field(default_factory=Budget, repr=False, compare=False)
 
     @property
     def program(self) -> str:
@@ -65,6 +89,15 @@ class Command:
     def tolerated(self, is_tolerated: object = True) -> Command:
         return self._with(enforcement=min(self.enforcement, Enforcement.TOLERATED)) if is_tolerated else self
 
+    def doubting(self, text: str, origin: Site | None = None) -> Command:
+        doubt = Doubt(origin or self.origin, text)
+        return self if doubt in self.doubts or self.doubts[_MOST_DOUBTS:] else self._with(doubts=(*self.doubts, doubt))
+
+    def doubts_about(self, source: Source) -> list[Doubt]:
+        """Its own, if its config names ruff: they may hide a run, as well as change one."""
+        own = (each for each in self.doubts if each.origin == self.origin and "ruff" in source.text)
+        return [replace(each, is_risky=False) for each in own]
+
     def inside(self, folder: str | Path | None) -> Command:
         return self._with(cwd=self.path(folder)) if folder else self
 
@@ -78,26 +111,28 @@ class Command:
         return copy
 
     def path(self, name: str | Path) -> Path:
-        return Path(os.path.normpath(self.cwd / name))
+        path = Path(os.path.normpath(self.cwd / name))
+        is_checked_out = self.checkout and path.is_relative_to(self.checkout) and not path.is_relative_to(self.top)
+        return self.top / path.relative_to(self.checkout) if self.checkout and is_checked_out else path
+
+    def has(self, name: str) -> bool:
+        """Is it a file or a folder of the repository?"""
+        return (path := self.path(name)).is_relative_to(self.top) and os.path.exists(path)  # noqa: PTH110 (`Path.exists` raises for a long name)
 
     def read(self, *names: str | Path) -> Source | None:
         """The first that exists. Nothing outside the repository is read, since CI's machine isn't this one."""
         paths = (path for path in map(self.path, names) if path.is_relative_to(self.top))
-        return next(filter(None, map(self.files.source, paths)), None)
+        found = (source for source in map(self.files.source, paths) if source)
+        first = next(found, None)
+        if first and len({str(name).lower() for name in names}) < len(names):
+            # A disk that ignores case has the file under each of its spellings.
+            listed = self.files.children(first.path.parent, f"*{first.path.name[-2:]}")
+            return next((each for each in (first, *found) if str(each.path) in map(str, listed)), first)
+        return first
 
     def read_nearest(self, *names: str) -> Source | None:
         """In the working directory or above it."""
         return self.read(*(folder / name for folder in (self.cwd, *self.cwd.parents) for name in names))
-
-
-@dataclass(frozen=True)
-class Doubt:
-    """A place where ruff may be run in a way that can't be read."""
-
-    origin: Place
-    text: str
-    """Goes on from the place: "computes ruff's paths, so ... is assumed"."""
-    is_risky: bool = True
 
 
 @dataclass(frozen=True)
@@ -119,22 +154,35 @@ class Options:
     rest: list[str]
 
     @classmethod
-    def of(cls, words: Sequence[str], valued: Collection[str], *, anywhere: bool = False) -> Options:
-        """The `valued` options take a value. Unless options may stand `anywhere`, the first other word ends them."""
-        values, rest, remaining = defaultdict(list), [], iter(words)
-        for word in remaining:
+    def of(
+        cls,
+        words: Sequence[str],
+        valued: Collection[str],
+        listing: Collection[str] = (),
+        known: Collection[str] = (),
+        *,
+        anywhere: bool = False,
+    ) -> Options:
+        """The `valued` options take a value, and those of `listing` several. The first other word ends the options,
+        unless they may stand `anywhere`."""
+        values, rest, remaining = defaultdict[str, list[str]](list), list[str](), deque(words)
+        while remaining:
+            word = remaining.popleft()
             name, equals, value = word.partition("=")
             if word == "--" or not (word.startswith("-") or anywhere):
                 rest += [word, *remaining][word == "--" and not anywhere :]
-            elif not word.startswith("-"):
+                break
+            if not word.startswith("-"):
                 rest.append(word)
-            elif name not in valued and word[:2] in valued:
+            elif name not in (*known, *valued) and word[:2] in (*valued, *listing):
                 values[word[:2]].append(word[2:])
-            elif name not in valued and re.fullmatch(r"-[A-Za-z]{2,}", word) and f"-{word[-1]}" in valued:
-                # The last of a cluster, as in `-vve lint`.
-                values[f"-{word[-1]}"].append(next(remaining, ""))
+            elif name not in known and word[:2] in known and word[2:3].isalpha():
+                # A cluster, as in `-vve lint`.
+                remaining.extendleft([f"-{word[2:]}", word[:2]])
             else:
-                values[name].append(value if equals or name not in valued else next(remaining, ""))
+                values[name] += [value if equals or name not in valued or not remaining else remaining.popleft()]
+                while name in listing and remaining and not remaining[0].startswith("-"):
+                    values[name].append(remaining.popleft())
         return cls(dict(values), rest)
 
     @property

@@ -18,6 +18,16 @@ _COMPLETE = ("matrix", "inputs")
 _EMBEDDED = re.compile(r"\$\{\{(.*?)\}\}", re.DOTALL)
 _TOKEN = re.compile(r"'((?:[^']|'')*)'|([A-Za-z_][\w.*-]*)(\s*\()?|&&|\|\||!=?|\s+")
 _OPERATORS = {"&&": " and ", "||": " or ", "!": " not ", "!=": "!="}
+_ROUTINE = re.compile(
+    r"(needs|steps|env|runner|matrix|job)\.|github\.(repository|actor|triggering_actor|ref|head_ref|base_ref|run_)"
+    r"|github\.event\.(repository|sender|pull_request\.(head|base|user|author_association|changed_files))\b"
+)
+"""What conditions ask to skip a fork, a bot, or a change that touches no Python. Such a job still gates changes."""
+_ORDINARY_CHANGE = {
+    **dict.fromkeys(("label", "inputs", "head_commit")),
+    "action": "synchronize",
+    "pull_request": {"draft": False, "merged": False, "state": "open", "labels": [], "title": "", "body": ""},
+}
 _LITERALS = {"true": True, "false": False, "null": None}
 
 
@@ -33,15 +43,21 @@ def resolved(value: object, contexts: Contexts) -> object:
     return _value_of(found[1], contexts) if found and found[0] == value.strip() else filled(value, contexts)
 
 
-def may_hold(condition: object, contexts: Contexts) -> bool:
-    """Of an `if`. Unknown is a text like any other, and so counts as true."""
-    if isinstance(condition, str) and "${{" not in condition:
-        return bool(_value_of(condition, contexts))
-    return condition is None or bool(resolved(condition, contexts))
+def holds(condition: object, contexts: Contexts) -> bool | None:
+    """Of an `if`, for an ordinary change. None if that can't be told, or if it takes something like a label."""
+    if not isinstance(condition, str):
+        return condition is None or bool(condition)
+    github, whole = contexts.get("github"), condition if "${{" in condition else f"${{{{{condition}}}}}"
+    ordinary = {**contexts, "github": {**github, "event": _ORDINARY_CHANGE}} if isinstance(github, dict) else contexts
+    if not (value := resolved(whole, ordinary)):
+        return None if "label" in condition and resolved(whole, contexts) else False
+    names = (each[2] for each in _TOKEN.finditer(condition) if each[2] and not each[3] and "." in each[2])
+    is_routine = all(_ROUTINE.match(name) or UNKNOWN not in _text(_value_of(name, ordinary)) for name in names)
+    return value != UNKNOWN or is_routine or None
 
 
 def _value_of(expression: str, contexts: Contexts) -> object:
-    with suppress(SyntaxError, ValueError):
+    with suppress(SyntaxError, ValueError, MemoryError):
         return _evaluate(_parse(expression), contexts)
     return UNKNOWN
 
@@ -74,7 +90,11 @@ def _evaluate(node: ast.expr, contexts: Contexts) -> object:
             return UNKNOWN if result == UNKNOWN else not result
         case ast.Compare(left, [ast.Eq() | ast.NotEq() as comparison], [right]):
             one, other = (_text(_evaluate(each, contexts)).lower() for each in (left, right))
-            return UNKNOWN if UNKNOWN in one + other else (one == other) == isinstance(comparison, ast.Eq)
+            return (
+                UNKNOWN
+                if UNKNOWN in one + other and _start_alike(one, other)
+                else (one == other) == isinstance(comparison, ast.Eq)
+            )
         case ast.Call(ast.Name(function), arguments):
             return _call(function, [_text(_evaluate(each, contexts)) for each in arguments], contexts)
     return UNKNOWN
@@ -82,12 +102,16 @@ def _evaluate(node: ast.expr, contexts: Contexts) -> object:
 
 def _call(function: str, arguments: list[str], contexts: Contexts) -> object:
     match function, arguments:
+        case "startswith", [text, part] if not _start_alike(text.lower(), part.lower()):
+            return False
         case _ if any(UNKNOWN in each for each in arguments):
             return UNKNOWN
         case "context", [name]:
             return _look_up(name.split("."), contexts)
         case "failure" | "cancelled", []:
             return False
+        case "success" | "always", []:
+            return True
         case "contains", [text, part]:
             return part.lower() in text.lower()
         case "startswith", [text, part]:
@@ -95,6 +119,11 @@ def _call(function: str, arguments: list[str], contexts: Contexts) -> object:
         case "fromjson", [text]:
             return json.loads(text)
     return UNKNOWN
+
+
+def _start_alike(one: str, other: str) -> bool:
+    """As far as both are known."""
+    return all(mine == theirs for mine, theirs in zip(one.split(UNKNOWN)[0], other.split(UNKNOWN)[0], strict=False))
 
 
 def _look_up(names: list[str], contexts: Contexts) -> object:

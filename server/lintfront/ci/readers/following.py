@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -23,9 +22,9 @@ from lintfront.ci.readers import (
     tasks,
     tox,
 )
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Doubt, Isolated, Step
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Budget, Command, Isolated, Step
 from lintfront.ci.readers.ruff import read_run
-from lintfront.ci.runs import Run
+from lintfront.ci.runs import Doubt, Run
 from lintfront.errors import LintfrontError
 from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT
@@ -51,7 +50,7 @@ _READERS: dict[str, Callable[[Command], Iterable[Step]]] = {
 _HOOK_RUNNERS = ("pre-commit", "prek")
 _KNOWN = {*_READERS, *_HOOK_RUNNERS, "ruff"}
 _MOST_NESTED = 16
-_MOST_COMMANDS = 5_000
+_REWRITERS = ("cp", "ln", "mv", "patch", "rm", "sed", "tee")
 
 
 @dataclass
@@ -60,11 +59,13 @@ class Trail:
 
     subprojects: Sequence[Path]
     """The folders to try where the job's own choice of folder can't be read."""
+    budget: Budget
     runs: list[Run] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     invocations: list[Invocation] = field(default_factory=list)
     depends_on_subprojects: bool = False
-    _commands_left: int = _MOST_COMMANDS
+    _altered: tuple[Doubt, ...] = ()
+    """A command that has changed the checkout."""
     _installed: list[tuple[Requirement, ...]] = field(default_factory=lambda: [()])
     """What each open environment has, the innermost last. In each, the latest comes first."""
 
@@ -81,22 +82,23 @@ class Trail:
                 finally:
                     self._installed.pop()
             elif not any((step.words, step.cwd) == (each.words, each.cwd) for each in callers):
-                self._command(step, callers)
+                self._command(step if callers else replace(step, budget=self.budget), callers)
 
     def _command(self, command: Command, callers: tuple[Invocation, ...]) -> None:
         if {UNKNOWN, "*"} & set(str(command.cwd)[len(str(command.top)) :]):
             self._in_subprojects(command, callers)
             return
-        self._commands_left -= 1
-        if callers and (self._commands_left < 0 or len(callers) > _MOST_NESTED):
-            raise LintfrontError("it leads to too many commands")
         invocation = self._record(command, callers)
+        if len(callers) > _MOST_NESTED:
+            raise LintfrontError("it leads to too many commands")
+        if callers:
+            self.budget.spend(4)
         try:
             self.follow(self._steps(command), callers if EVERY in command.words else (*callers, invocation))
         except InvalidHooks:
             raise
         except (LintfrontError, RecursionError) as error:
-            if callers and self._commands_left < 0:
+            if callers and self.budget.left < 0:
                 raise
             text = f"runs `{command.program}`, which is assumed not to run ruff, since it can't be read ({error})"
             self.doubts.append(Doubt(command.origin, text))
@@ -120,6 +122,10 @@ class Trail:
         program = command.program
         if command.is_opaque:
             return ()
+        if program in _REWRITERS and _alters_checkout(command):
+            self._altered = (
+                Doubt(command.origin, "changes the checkout before ruff runs, which is assumed not to matter"),
+            )
         if program == "ruff":
             return self._ruff(command)
         if program in _HOOK_RUNNERS:
@@ -129,14 +135,12 @@ class Trail:
 
     def _ruff(self, command: Command) -> Iterable[Doubt]:
         command.files.source(command.cwd)  # So that its coming or going is noticed.
-        if not os.path.isdir(command.cwd):  # noqa: PTH112 (`Path.is_dir` raises for a long name)
+        if not command.has(".") and not (command.checkout and command.checkout.is_relative_to(command.cwd)):
             yield Doubt(command.origin, "runs ruff in a folder that isn't here, so that run is assumed not to count")
             return
-        for found in read_run(command, next(filter(None, map(installs.pin_in, reversed(self._installed))), None)):
-            if isinstance(found, Doubt):
-                yield found
-            else:
-                self.runs.append(found)
+        pin = next(filter(None, map(installs.pin_in, reversed(self._installed))), None)
+        if run := read_run(replace(command, doubts=command.doubts + self._altered), pin):
+            self.runs.append(run)
 
     def _in_subprojects(self, command: Command, callers: tuple[Invocation, ...]) -> None:
         """The innermost that fits what is known of the folder, and where the command leads to ruff."""
@@ -146,9 +150,20 @@ class Trail:
             each for each in self.subprojects if fnmatchcase(str(each), pattern) or each / UNKNOWN == command.cwd
         )
         before, marks = len(self.runs), (PYPROJECT, *(HOOK_CONFIGS if command.program in _HOOK_RUNNERS else ()))
+        if UNKNOWN in str(command.cwd):
+            command = command.doubting("computes its folder, so it is assumed to run in every subproject")
         for folder in fitting:
             if len(self.runs) == before and command.inside(folder).read(*marks):
                 self._command(replace(command, cwd=folder), callers)
-        if len(self.runs) > before and UNKNOWN in str(command.cwd):
-            text = "computes its folder, so it is assumed to run in every subproject"
-            self.doubts.append(Doubt(command.origin, text))
+
+
+def _alters_checkout(command: Command) -> bool:
+    """Does it write one of ruff's configs, or take Python files away?"""
+    names = [word for word in command.arguments if not word.startswith("-")]
+    if command.program == "sed" and not any(word.startswith(("-i", "--in")) for word in command.arguments):
+        return False
+    written = names[-1:] if command.program in ("cp", "ln") else names
+    sources = (each for each in written if command.program in ("mv", "rm") and command.has(each))
+    return any(each.endswith(("ruff.toml", PYPROJECT)) for each in written) or any(
+        each.endswith(".py") or command.files.children(command.path(each), "*.py") for each in sources
+    )

@@ -5,21 +5,35 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from itertools import islice, product
 from typing import Any
 
 from lintfront.ci.invocations import Enforcement
-from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import UNKNOWN, Command, Doubt, Step, expression_in
-from lintfront.ci.readers.expressions import Contexts, filled, may_hold, resolved
-from lintfront.ci.readers.listings import changed_files
+from lintfront.ci.readers import actions
+from lintfront.ci.readers.commands import UNKNOWN, Command, Step, expression_in
+from lintfront.ci.readers.expressions import Contexts, filled, holds, resolved
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.sites import Site, Syntax
 from lintfront.text import Source
 from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile, read_document
 
-_EVENTS = ("pull_request", "pull_request_target", "merge_group", "push")
+_KEYS = Vocabulary(
+    "the workflow, the job and the step in SchemaStore's github-workflow.json",
+    # YAML reads a bare `on` as true.
+    read="on True jobs env defaults if needs outputs runs-on strategy steps continue-on-error uses with id run shell "
+    "working-directory",
+    harmless="cache-mode concurrency container name permissions run-name secrets services timeout-minutes",
+)
+_REFS = {
+    **dict.fromkeys(("pull_request", "pull_request_target"), "refs/pull/"),
+    **dict.fromkeys(("push", "merge_group", "workflow_run"), "refs/heads/"),
+}
+"""The events that a change causes."""
+_USUAL_BRANCHES = ("main", "master", "develop", "development", "devel", "dev", "trunk")
+_SHELLS = {"": "bash -e", "sh": "sh -e", "bash": "bash -eo pipefail"}
 _MOST_COMBINATIONS = 256
 """GitHub's own limit."""
 _MOST_NESTED = 4
@@ -27,18 +41,30 @@ _MOST_NESTED = 4
 
 def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
     reads_all = start.enforcement is Enforcement.NOT_RUN
-    if not reads_all and not any(event in source.text for event in _EVENTS):
+    if not reads_all and not any(event in source.text for event in _REFS):
         return
     workflow = read_document(source)
-    triggers = workflow.get(_on(workflow))
-    named = [triggers] if isinstance(triggers, str) else triggers if isinstance(triggers, list | dict) else ()
-    pushed = workflow.table(_on(workflow), "push")
-    is_for_releases = "tags" in pushed and not {"branches", "branches-ignore"} & set(pushed)
-    events = (each for each in _EVENTS if each in named and not (each == "push" and is_for_releases))
-    if event := next(events, UNKNOWN if reads_all else None):
-        github = {"event_name": event, "workspace": start.top.as_posix()}
-        start = start.setting({"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": start.top.as_posix()})
-        yield from _jobs(workflow, start, {"github": github, "inputs": {}}, _MOST_NESTED)
+    start = start.setting({"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": start.top.as_posix()})
+    events = [(UNKNOWN, start)] if reads_all else sorted(_events(workflow, start), key=lambda each: len(each[1].doubts))
+    tells_them_apart = re.search(r"(?s)\bjobs\W.*(?:event_name|github\.ref)", source.text)
+    for event, command in events[: None if tells_them_apart else 1]:
+        github = {"event_name": event, "ref": _REFS.get(event, "") + UNKNOWN, "ref_type": "branch"}
+        yield from _jobs(workflow, command, {"github": github, "inputs": {}}, _MOST_NESTED)
+
+
+def _events(workflow: DataFile, start: Command) -> Iterator[tuple[str, Command]]:
+    on = _on(workflow)
+    for event in (each for each in _REFS if each in (workflow.table(on) or workflow.strings(on))):
+        filters, branches = workflow.table(on, event), workflow.strings(on, event, "branches")
+        if {"tags", "tags-ignore"} & set(filters) and not {"branches", "branches-ignore"} & set(filters):
+            continue
+        is_usual = not branches or any(fnmatchcase(name, each) for each in branches for name in _USUAL_BRANCHES)
+        types = set(workflow.strings(on, event, "types") or ["opened"])
+        if event != "workflow_run" and is_usual and types & {"opened", "synchronize", "checks_requested"}:
+            yield event, start
+        elif types != {"closed"}:
+            text = f"starts on only some `{event}` events, which are assumed to cover every change"
+            yield event, start.doubting(text, Site.of_value(workflow, on, event))
 
 
 def _on(workflow: DataFile) -> str | bool:
@@ -46,38 +72,65 @@ def _on(workflow: DataFile) -> str | bool:
     return True if True in workflow.table() else "on"
 
 
+def _entered(document: DataFile, key: Key, start: Command, contexts: Contexts) -> Command | None:
+    """How a job or a step starts. None if a change doesn't start it."""
+    start.budget.spend(2)
+    runs = start.enforcement is Enforcement.NOT_RUN or holds(document.get(*key, "if"), contexts)
+    command = _KEYS.keys(start, document, *key)
+    if runs is None:
+        command = command.doubting("has an `if` that is assumed to hold", Site.of_value(document, *key, "if"))
+    if goes_on := resolved(document.get(*key, "continue-on-error"), contexts):
+        is_looked_at = f"steps.{document.get(*key, 'id')}.outcome" in document.source.text
+        if is_looked_at or goes_on == UNKNOWN:
+            site = Site.of_value(document, *key, "continue-on-error")
+            command = command.doubting("may continue on error, but a failure is assumed to count", site)
+        command = command.tolerated(not is_looked_at and goes_on not in (UNKNOWN, "false"))
+    return None if runs is False else command
+
+
 def _jobs(workflow: DataFile, start: Command, outer: Contexts, depth: int) -> Iterator[list[Step]]:
     needs: dict[str, object] = {}
-    outer = {**outer, "needs": needs}
+    outer, skipped, start = {**outer, "needs": needs}, set[str](), _KEYS.keys(start, workflow)
     for name in workflow.table("jobs"):
         job = ("jobs", name)
-        if not may_hold(workflow.get(*job, "if"), outer):
-            continue
-        for matrix in _distinct(workflow, job, outer):
-            contexts = _with_env(
-                workflow, job, _with_env(workflow, (), {**outer, "matrix": matrix, "env": {}, "steps": {}})
-            )
+        skipped.add(name)
+        waits = not re.search(r"always|cancelled|failure", str(workflow.get(*job, "if")))
+        for matrix in (
+            () if waits and skipped & set(workflow.strings(*job, "needs")) else _distinct(workflow, job, outer, start)
+        ):
+            contexts = {**outer, "matrix": matrix, "env": {}, "steps": {}}
+            contexts = _with_env(workflow, job, _with_env(workflow, (), _with_workspace(contexts, start)))
+            if not (command := _entered(workflow, job, start, contexts)):
+                continue
+            skipped.discard(name)
             uses = str(workflow.get(*job, "uses"))
             if depth and uses.startswith("./") and (source := start.read(uses)):
                 called = read_document(source)
                 inputs = _inputs(called.table(_on(called), "workflow_call", "inputs"), workflow, job, contexts)
-                yield from _jobs(called, start, {**outer, "inputs": inputs}, depth - 1)
+                yield from _jobs(called, command, {**outer, "inputs": inputs}, depth - 1)
             elif workflow.get(*job, "uses"):
-                yield list(_action(workflow, job, start.at(Site.of_value(workflow, *job, "uses")), contexts))
+                yield list(actions.steps(_action(workflow, job, command, contexts)))
             else:
-                folders = (workflow.get(*each, "defaults", "run", "working-directory") for each in (job, ()))
-                folder = filled(next(filter(None, folders), "."), contexts)
-                yield list(_steps(workflow, (*job, "steps"), start, folder, contexts, depth))
+                defaults = (
+                    {"shell": "pwsh"} if "windows" in filled(workflow.get(*job, "runs-on"), contexts).lower() else {}
+                )
+                defaults |= workflow.table("defaults", "run") | workflow.table(*job, "defaults", "run")
+                yield list(_steps(workflow, (*job, "steps"), command, defaults, contexts, depth))
                 outputs = {each: filled(value, contexts) for each, value in workflow.table(*job, "outputs").items()}
                 needs[name] = {"outputs": _only_listings(outputs)}
 
 
-def _distinct(workflow: DataFile, job: Key, outer: Contexts) -> Iterable[object]:
+def _with_workspace(contexts: dict[str, Any], start: Command) -> dict[str, Any]:
+    return {**contexts, "github": contexts["github"] | {"workspace": start.cwd.as_posix()}}
+
+
+def _distinct(workflow: DataFile, job: Key, outer: Contexts, start: Command) -> Iterable[object]:
     """Of the combinations that differ only in version numbers and take the same steps, one is enough."""
     conditions = [workflow.get(*step, "if") for step in workflow.keys_of_items(*job, "steps")]
     distinct = {}
     for row in _combinations(workflow.get(*job, "strategy", "matrix"), outer):
-        taken = (may_hold(each, {**outer, "matrix": row}) for each in conditions)
+        start.budget.spend(1 + len(conditions) // 4)
+        taken = (holds(each, {**outer, "matrix": row}) for each in conditions)
         distinct[re.sub(r"\d+(\.\d+)+", "", str(row)), *taken] = row
     return distinct.values()
 
@@ -88,11 +141,14 @@ def _combinations(matrix: object, contexts: Contexts) -> list[object]:
         return [UNKNOWN if matrix else {}]
     values = {name: resolved(each, contexts) for name, each in matrix.items()}
     axes: dict[str, list[Any]] = {name: each if isinstance(each, list) else [UNKNOWN] for name, each in values.items()}
-    included, excluded = axes.pop("include", []), [each for each in axes.pop("exclude", []) if isinstance(each, dict)]
+    included, excluded = (
+        axes.pop("include", []),
+        [each for each in axes.pop("exclude", [])[:_MOST_COMBINATIONS] if isinstance(each, dict)],
+    )
     rows = [dict(zip(axes, row, strict=True)) for row in islice(product(*axes.values()), _MOST_COMBINATIONS) if row]
     rows = [row for row in rows if not any(each.items() <= row.items() for each in excluded)]
     added: list[object] = []
-    for extra in included:
+    for extra in included[:_MOST_COMBINATIONS]:
         is_known = isinstance(extra, dict)
         fitting = [row for row in rows if is_known and all(row[name] == extra[name] for name in axes.keys() & extra)]
         for row in fitting:
@@ -113,32 +169,58 @@ def _inputs(declared: dict[str, Any], caller: DataFile, key: Key, contexts: Cont
 
 
 def _steps(
-    document: DataFile, key: Key, start: Command, folder: str, outer: dict[str, Any], depth: int
+    document: DataFile, key: Key, start: Command, defaults: dict[str, str], outer: dict[str, Any], depth: int
 ) -> Iterator[Step]:
     earlier = outer["steps"]
     for step in document.keys_of_items(*key):
-        contexts = _with_env(document, step, outer)
-        if not may_hold(document.get(*step, "if"), contexts):
+        contexts, values = _with_env(document, step, outer), defaults | document.table(*step)
+        if not (command := _entered(document, step, start.setting(contexts["env"]), contexts)):
             continue
-        command, uses = start.setting(contexts["env"]), str(document.get(*step, "uses"))
-        if script := document.get(*step, "run"):
-            command = command.inside(filled(document.get(*step, "working-directory") or folder, contexts))
-            commands = commands_in(filled(script, contexts), command.at(Site.of_value(document, *step, "run")))
+        uses = str(values.get("uses"))
+        if script := values.get("run"):
+            command = command.inside(filled(values.get("working-directory"), contexts))
+            command = command.at(Site.of_value(document, *step, "run"))
+            commands = _script(filled(script, contexts), filled(values.get("shell"), contexts), command)
             yield from commands
             if "GITHUB_OUTPUT" in str(script):
-                earlier[str(document.get(*step, "id"))] = {"outputs": _echoed(commands)}
+                earlier[str(values.get("id"))] = {"outputs": _echoed(commands)}
             if "GITHUB_ENV" in str(script):
-                outer = {**outer, "env": {**outer["env"], **_echoed(commands)}}
+                names = re.findall(r"(\w+)(?:=|<<).*GITHUB_ENV", str(script))
+                outer = {**outer, "env": outer["env"] | dict.fromkeys(names, UNKNOWN) | _echoed(commands)}
         elif uses.partition("@")[0].endswith("/changed-files"):
-            earlier[str(document.get(*step, "id"))] = {"outputs": _changed_files(document, step, contexts)}
+            earlier[str(values.get("id"))] = {"outputs": actions.changed(_action(document, step, command, contexts))}
+        elif uses.startswith("actions/checkout@"):
+            yield (checkout := _action(document, step, command, contexts))
+            start = actions.checked_out(checkout, start)
+            outer = _with_workspace(outer, start)
+        elif "uses" not in values:
+            yield from command.doubts if "ruff" in str(values) else ()
         elif not uses.startswith("./"):
-            yield from _action(document, step, command.at(Site.of_value(document, *step, "uses")), contexts)
+            yield from actions.steps(_action(document, step, command, contexts))
         elif depth and (source := start.read(f"{uses}/action.yml", f"{uses}/action.yaml")):
             action = read_document(source)
             contexts["inputs"] = _inputs(action.table("inputs"), document, step, contexts)
             contexts["steps"] = {}
             contexts["github"] = contexts["github"] | {"action_path": source.path.parent.as_posix()}
-            yield from _steps(action, ("runs", "steps"), start, ".", contexts, depth - 1)
+            yield from _steps(action, ("runs", "steps"), command, {}, contexts, depth - 1)
+
+
+def _script(text: str, shell: str, start: Command) -> list[Command]:
+    """Of PowerShell and cmd, only plain commands are read. Only the last of those fails the step."""
+    program, _, options = _SHELLS.get(shell, shell).partition(" ")
+    is_read = re.search(r"\b(ba|z|)sh$", program) is not None
+    if program in ("pwsh", "powershell", "cmd"):
+        text = re.sub(r"[`^]\r?\n", r"\\\n", text.replace("\\", "/").replace("$env:", "$"))
+        is_read, options = not re.search(r"[{(%]|Preference|Location", text), "-o pipefail"
+    if not is_read:
+        start, options = start.doubting(f"is a script for {program}, which is assumed to do what bash would"), "-e"
+    return commands_in(text, start, options=options)
+
+
+def _action(document: DataFile, key: Key, command: Command, contexts: Contexts) -> Command:
+    site = replace(Site.of_value(document, *key, syntax=Syntax.ACTION), line=document.place(*key, "uses").line)
+    given = {str(each): filled(value, contexts) for each, value in document.table(*key, "with").items()}
+    return replace(command, origin=site, words=(str(document.get(*key, "uses")),), inputs=given, is_opaque=True)
 
 
 def _echoed(commands: Iterable[Command]) -> dict[str, str]:
@@ -150,55 +232,3 @@ def _echoed(commands: Iterable[Command]) -> dict[str, str]:
 def _only_listings(values: dict[str, str]) -> dict[str, str]:
     """Any other value may have been set under a condition, and could then switch off a step that does run."""
     return {name: value for name, value in values.items() if expression_in(value.strip()) is not None}
-
-
-def _changed_files(document: DataFile, key: Key, contexts: Contexts) -> dict[str, str]:
-    given = {each: filled(value, contexts) for each, value in document.table(*key, "with").items()}
-    if any(re.match(r"path$|json$|dir_names$|files_(?!ignore$)", str(each)) for each in given):
-        return {}
-    listed = changed_files(given.get("files", "").split(), given.get("files_ignore", "").split())
-    return dict.fromkeys(("all_changed_files", "all_changed_and_modified_files", "all_modified_files"), listed)
-
-
-def _action(document: DataFile, key: Key, command: Command, contexts: Contexts) -> Iterator[Step]:
-    """One from another repository, known by its name."""
-    name, _, revision = str(document.get(*key, "uses")).lower().partition("@")
-    given = {each: filled(value, contexts) for each, value in document.table(*key, "with").items()}
-    site = replace(Site.of_value(document, *key, syntax=Syntax.ACTION), line=command.origin.line)
-    command = command.at(site)
-    yield replace(command, words=(str(document.get(*key, "uses")),), inputs=given, is_opaque=True)
-    hook_arguments = given.get("extra_args") or given.get("extra-args") or "--all-files"
-    if name.endswith("/ruff-action"):
-        yield from _ruff_action(given, command, reads_project=not re.match(r"v[12](\.|$)", revision))
-    elif "prek" in name and given.get("install-only") != "true":
-        yield from _made_up(f"prek run {hook_arguments}", command.inside(given.get("working-directory")))
-    elif "pre-commit" in name and not any(word in name for word in ("pre-commit-ci/", "update", "setup")):
-        yield from _made_up(f"pre-commit run {hook_arguments}", command)
-    elif re.search(r"\bruff\b", name):
-        yield Doubt(command.origin, f"uses {name}, which can't be read from here, so it is assumed to run nothing")
-    elif re.search(r"/\.github/workflows/.*(lint|style|quality)", name):
-        yield Doubt(
-            command.origin, f"uses {name}, which can't be read from here, so it is assumed not to run ruff", False
-        )
-    for script in ("run", "command", "cmd"):
-        # As in the actions that retry a command or annotate its output.
-        if script in given:
-            yield from commands_in(given[script], command.at(Site.of_value(document, *key, "with", script)))
-
-
-def _ruff_action(given: dict[str, str], command: Command, *, reads_project: bool) -> Iterator[Step]:
-    """Before its third version, it took the newest ruff whatever the project pinned."""
-    source = given.get("src") or "."
-    if version := given.get("version") or (None if reads_project else "latest"):
-        yield from installs.named([f"ruff{version}" if version[0] in "<>=~" else f"ruff@{version}"], command)
-    else:
-        named = given.get("version-file")
-        file = command.read(named) if named else command.inside(source).read_nearest("pyproject.toml")
-        declared = installs.ruff_in(installs.declared_in(file, command))
-        yield from [declared] if declared else installs.named(["ruff"], command)
-    yield from _made_up(f"ruff {given.get('args') or 'check'} {source}", command)
-
-
-def _made_up(script: str, command: Command) -> Iterator[Command]:
-    """What an action runs. It is written nowhere, so its site is the step."""
-    return (each.at(command.origin) for each in commands_in(script.replace("\n", " "), command))

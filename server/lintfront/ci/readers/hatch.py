@@ -5,21 +5,33 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Doubt, Isolated, Options, Step, bounded
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Options, Step, bounded
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.sites import Site
 from lintfront.tools.config_files import PYPROJECT, Key
 from lintfront.tools.documents import DataFile, read_document
 
+_FLAGS = Vocabulary(
+    "`hatch --help`, and that of `hatch env run` and `hatch fmt`, 1.18",
+    read="-e= --env= --check -l --linter -f --formatter",
+    harmless="--color --no-color --force-continue -i= --include= -q --quiet -v --verbose -x= --exclude=",
+)
+_KEYS = Vocabulary(
+    "the options of an environment in hatch's env/plugin/interface.py, 1.18",
+    read="dependencies dependency-groups detached extra-dependencies features scripts template",
+    harmless="description dev-mode installer matrix path post-install-commands pre-install-commands python "
+    "skip-install system-packages type env-vars",
+)
 _ANALYSIS = "hatch-static-analysis"
 _FIELD = re.compile(r"(?<!\$)\{(\w+)(?::([^{}]*))?\}")
 
 
 def steps(command: Command) -> Iterator[Step]:
-    options = Options.of(command.arguments, ("-e", "--env"))
+    command, options = _FLAGS.options(command)
     if not options.rest or not (project := command.read_nearest(PYPROJECT)):
         return
     start = command.inside(project.path.parent)
@@ -35,7 +47,8 @@ def steps(command: Command) -> Iterator[Step]:
         for name in config.document.table(*config.key):
             scripts = config.document.table(*config.key, name, "scripts")
             yield from (start.running("hatch", "run", f"{name}:{script}") for script in scripts)
-    elif verb == "env" and words[:1] == ["run"] and (given := Options.of(words[1:], ("-e", "--env", "-i", "-x"))).rest:
+    elif verb == "env" and words[:1] == ["run"] and (given := _FLAGS.split(words[1:])).rest:
+        config = replace(config, start=_FLAGS.options(start, words[1:])[0])
         for name in given.all("-e", "--env") or ["default"]:
             yield Isolated([*config.installs(name), *config.commands(name, given.rest, ())])
     elif verb == "run" and words:
@@ -43,7 +56,8 @@ def steps(command: Command) -> Iterator[Step]:
         name = name or options.last("-e", "--env") or command.variables.get("HATCH_ENV", "default")
         yield Isolated([*config.installs(name), *config.commands(name, [script, *words[1:]], ())])
     elif verb == "fmt":
-        yield from _fmt(config, Options.of(words, (), anywhere=True))
+        start, given = _FLAGS.options(start, words, anywhere=True)
+        yield from _fmt(replace(config, start=start), given)
 
 
 def _fmt(config: _Environments, options: Options) -> Iterator[Step]:
@@ -53,11 +67,9 @@ def _fmt(config: _Environments, options: Options) -> Iterator[Step]:
         if job == skipped:
             continue
         words = [script] if config.find(_ANALYSIS, "scripts", script) else ["ruff", subcommand]
-        if words[0] == "ruff":
-            yield Doubt(
-                config.start.origin, "runs `hatch fmt`, whose own rules and ruff are assumed to be the project's"
-            )
-        yield Isolated([*config.installs(_ANALYSIS), *config.commands(_ANALYSIS, [*words, *options.rest], ())])
+        text = "runs `hatch fmt`, whose own rules and ruff are assumed to be the project's"
+        own = replace(config, start=config.start.doubting(text)) if words[0] == "ruff" else config
+        yield Isolated([*config.installs(_ANALYSIS), *own.commands(_ANALYSIS, [*words, *options.rest], ())])
 
 
 @dataclass(frozen=True)
@@ -87,10 +99,11 @@ class _Environments:
             return
         lines = self.document.keys_of_items(*key)
         for line in lines:
-            written = "".join(self.document.strings(*line)).lstrip("- ")
-            text = self._filled(written, words[1:])
+            written = "".join(self.document.strings(*line))
+            start = _KEYS.keys(self.start, self.document, *self.key, name).tolerated(written.startswith("-"))
+            text = self._filled(written.lstrip("- "), words[1:])
             text += f" {shlex.join(words[1:])}" if len(lines) == 1 and "{args" not in written else ""
-            for command in commands_in(text, self.start.at(Site.of_value(self.document, *line).after("- "))):
+            for command in commands_in(text, start.at(Site.of_value(self.document, *line).after("- "))):
                 yield from _Environments(self.document, self.key, command).commands(
                     name, command.words, [*calling, words[0]]
                 )

@@ -8,22 +8,53 @@ from pathlib import Path
 
 from lintfront.ci.precommit import HOOK_CONFIGS, Hook, HookConfig
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Isolated, Options, Step
+from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Isolated, Step, expression_in
+from lintfront.ci.readers.vocabulary import Vocabulary
+from lintfront.ci.runs import Doubt, NameFilter
 from lintfront.ci.sites import Site, Syntax
+from lintfront.ci.states import Obstacle
 from lintfront.errors import LintfrontError
+from lintfront.tools import globs
+from lintfront.tools.config_files import Entry
 
-_VALUED = ("-c", "--config", "--hook-stage", "--stage", "--from-ref", "--to-ref", "-s", "-o", "--source", "--origin",
-           "--color", "--skip", "-C", "--cd", "-d", "--directory")  # fmt: skip
+_FLAGS = Vocabulary(
+    "`pre-commit run --help`, 4.7, and `prek run --help`, 0.6",
+    read="-a --all-files -c= --config= -C= --cd= --files* --hook-stage= --stage= --skip= --version",
+    harmless="--color= --fail-fast --from-ref= -s= --source= --to-ref= -o= --origin= --last-commit --log-file= "
+    "--no-progress -q --quiet --refresh --show-diff-on-failure -v --verbose",
+    variables="PREK_SKIP",
+)
+_KEYS = Vocabulary(
+    "pre-commit's clientlib.py, 4.7, and prek.schema.json",
+    read="additional_dependencies alias always_run args entry exclude exclude_types files id language pass_filenames "
+    "stages types types_or",
+    harmless="description fail_fast groups language_version log_file minimum_pre_commit_version minimum_prek_version "
+    "name priority require_serial verbose",
+)
+_NOT_RUNNING = {"cache", "install", "install-hooks", "list", "prepare-hooks", "self", "update", "validate-config"}
+_CHOOSING_FILES = ("-a", "--all-files", "--files", "--from-ref", "-s", "--source", "--last-commit")
 
 
 def steps(command: Command, subprojects: Iterable[Path]) -> Iterator[Step]:
     """Only prek finds the configs of `subprojects`."""
-    words = command.arguments
-    options = Options.of(words[: words.index("--files")] if "--files" in words else words, _VALUED, anywhere=True)
+    command, options = _FLAGS.options(command, anywhere=True)
     is_prek = command.program == "prek"
-    if options.rest[:1] != ["run"] and (options.rest or not is_prek or options.has("--version")):
+    is_run = options.rest[:1] == ["run"] or (is_prek and _NOT_RUNNING.isdisjoint(options.rest[:1]))
+    if not is_run or options.has("--version"):
         return
-    start = command.inside(options.last("-C", "--cd"))
+    start, selectors = command.inside(options.last("-C", "--cd")), options.rest[options.rest[:1] == ["run"] :]
+    if not options.has(*_CHOOSING_FILES):
+        start = start.doubting("runs the hooks on the staged files, which are assumed to be all")
+    if UNKNOWN in command.variables.get("SKIP", "") or any("/" in each for each in selectors + options.all("--skip")):
+        start = start.doubting("picks among the hooks in a way that can't be told, so all are assumed to run")
+    if (given := list(filter(None, options.all("--files")))) and UNKNOWN not in "".join(given):
+        lists = (each if (each := expression_in(word)) is not None else _spelt(word) for word in given)
+        entry = Entry(
+            start.origin.source, ("run",), "--files", lambda: start.origin.source.line_span(start.origin.line - 1)
+        )
+        start = replace(
+            start, filters=(NameFilter(entry, Obstacle.RUN_FILES, start.cwd, f"^(?:{'|'.join(lists)})", False),)
+        )
     if named := options.last("-c", "--config"):
         configs = [HookConfig(source, start.top) for source in filter(None, [start.read(named)])]
     elif is_prek:
@@ -34,12 +65,18 @@ def steps(command: Command, subprojects: Iterable[Path]) -> Iterator[Step]:
         # It takes a config in its working directory, but runs the hooks from the top all the same.
         found = start.read(*HOOK_CONFIGS[1:]) or start.inside(start.top).read(*HOOK_CONFIGS[1:])
         configs = [HookConfig(found, start.top)] if found else []
-    wanted = {word.rpartition(":")[2] for word in options.rest[1:] if UNKNOWN not in word and not word.endswith("/")}
+    wanted = {word.rpartition(":")[2] for word in selectors if UNKNOWN not in word and not word.endswith("/")}
     skipped = {*options.all("--skip"), *(each.strip() for each in command.variables.get("SKIP", "").split(","))}
     stage = options.last("--hook-stage", "--stage") or "pre-commit"
+    yield from (doubt for config in configs for doubt in command.doubts_about(config.source))
     for hook in (hook for config in configs for hook in config.hooks()):
         if (not wanted or wanted & hook.names) and not skipped & hook.names and hook.runs_at(stage):
             yield of_hook(hook, start)
+
+
+def _spelt(word: str) -> str:
+    """A file's name, or a glob for the shell."""
+    return globs.expression(word.removeprefix("./").replace("**", "*"), crosses_folders=False) + "$"
 
 
 def configs_in(start: Command, folders: Iterable[Path]) -> Iterator[HookConfig]:
@@ -61,7 +98,10 @@ def configs_in(start: Command, folders: Iterable[Path]) -> Iterator[HookConfig]:
 def of_hook(hook: Hook, start: Command) -> Step:
     site = replace(Site.of_value(hook.document, *hook.key, syntax=Syntax.HOOK), line=hook.entry.line)
     command = replace(start.inside(hook.folder), origin=site, is_opaque=hook.is_opaque)
+    command = _KEYS.keys(command, hook.document, *hook.key)
+    if hook.is_opaque and "ruff" in hook.words[0]:
+        return Doubt(site, "is a hook of another repository, which is assumed not to run ruff", is_risky=False)
     if hook.passes_filenames or not hook.always_runs:
-        command = replace(command, filters=(*hook.filters, hook.types))
+        command = replace(command, filters=(*start.filters, *hook.filters, hook.types))
     installed = [*installs.listed(hook.document, (*hook.key, "additional_dependencies")), *filter(None, [hook.rev])]
     return Isolated([*installed, command.running(*hook.words, *[FILES] * hook.passes_filenames)])

@@ -21,7 +21,9 @@ from lintfront.tools.ruff_finder import Pin, looseness
 _VERSIONS = r"(?:(?:[=<>~!]=|[<>])\s*\d[\w.*]*\s*,?\s*)+"
 _BOUND = r" *(?:[=<>~!]=|[<>]) *[\w.*]+,?"
 _NAME = r"(?P<name>[A-Za-z0-9][\w.-]*)(?:\[[\w, -]*\])?"
-_REQUIREMENT = re.compile(rf"\s*{_NAME}\s*(?:\(?(?P<range>{_VERSIONS})|@v?(?P<exact>\d[\d.]*)|@latest|(?=[;#]|$))")
+_REQUIREMENT = re.compile(
+    rf"\s*{_NAME}\s*(?:\(?(?P<range>{_VERSIONS})|@v?(?P<exact>\d[\d.]*)|@latest|(?=[;#@^~=<>(]|$))"
+)
 _ON_A_LINE = re.compile(rf"(?m)^[ \t]*(?:[\w-]+ *= +)?(?P<requirement>{_NAME}(?:{_BOUND})*) *(?:[;#\\\r]|$)")
 _RUFF_IN_TEXT = re.compile(rf"(?im)^(?:[^#\n]*?[ \t\"'=:]|# +[\"']|)(?P<requirement>ruff *(?:{_VERSIONS}|$|(?=\r)))")
 _TOML_LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
@@ -37,7 +39,7 @@ _ONE_VERSION_IN = {
     **dict.fromkeys(_MISE_CONFIGS, r'(?m)^"?(?:[\w:-]+[:/])?ruff"? *= *"v?(\d+\.\d+\.\d+)"'),
     ".tool-versions": r"(?m)^ruff +(\d+\.\d+\.\d+)",
 }
-_METADATA = (PYPROJECT, "setup.py", "setup.cfg")
+_METADATA = (PYPROJECT, "setup.py", "setup.cfg", "Pipfile")
 _FILE_OPTIONS = ("-r", "--requirement", "--requirements", "-c", "--constraint", "--constraints", "--with-requirements")
 
 
@@ -129,7 +131,7 @@ def declared_in(source: Source | None, command: Command) -> list[Requirement]:
 def _read(source: Source) -> tuple[list[Requirement], list[str]]:
     """A file's requirements, and the requirements files that it includes."""
     text, name = source.text, source.path.name
-    if name == PYPROJECT:
+    if name in (PYPROJECT, "Pipfile"):
         # One that is broken only matters if ruff may be in it.
         with suppress(*() if "ruff" in text else (LintfrontError, RecursionError)):
             return list(_in_table(read_document(source), ())), []
@@ -163,7 +165,7 @@ def _in_table(document: DataFile, key: Key) -> Iterator[Requirement]:
     """Every tool has tables of its own for dependencies, with that word somewhere in the key."""
     for name, value in document.table(*key).items():
         inner = (*key, name)
-        if key and str(key[-1]).endswith("dependencies") and not isinstance(value, list):
+        if key and str(key[-1]).endswith(("dependencies", "packages")) and not isinstance(value, list):
             version = "".join(document.strings(*inner) or document.strings(*inner, "version"))
             yield from _parsed(f"{name}{from_caret(version)}", partial(_site_at, document, inner))
         elif isinstance(value, dict):

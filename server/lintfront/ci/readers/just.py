@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Options, Step, bounded
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Step, bounded
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.sites import Site, Syntax
 from lintfront.text import Source, Span, split_lines
 
@@ -19,11 +20,24 @@ _RECIPE = re.compile(rf"@?([\w-]+)((?:{_STRING}|[^:'\"`])*):(?!=)([^#]*)")
 _PARAMETER = re.compile(rf"([+*]?)\$?([\w-]+)(?:=({_STRING}|\S+))?")
 _TERM = re.compile(rf"{_STRING}|[\w-]+\((?:{_STRING}|[^()'\"`])*\)|#.*|[\w-]+|\S")
 _NAMES = ("justfile", "Justfile", ".justfile", "JUSTFILE")
-_VALUED = ("-f", "--justfile", "-d", "--working-directory", "--color", "--shell")
+_FLAGS = Vocabulary(
+    "`just --help`, 1.59",
+    read="-f= --justfile= -d= --working-directory=",
+    harmless="--color= --explain --highlight --no-dotenv --no-highlight -q --quiet --timestamp --unstable -v "
+    "--verbose --yes",
+    variables="JUST_(DRY_RUN|JUSTFILE|NO_DEPS|WORKING_DIRECTORY)",
+)
+_NAMED = Vocabulary(
+    "the attributes and settings in just's attribute.rs and setting.rs",
+    read="shell working-directory windows macos export positional-arguments",
+    harmless="allow-duplicate-recipes allow-duplicate-variables doc dotenv-load exit-message fallback group "
+    "ignore-comments linux metadata no-exit-message no-quiet parallel private quiet tempdir unix unstable "
+    "windows-powershell windows-shell",
+)
 
 
 def steps(command: Command) -> Iterator[Step]:
-    options = Options.of(command.arguments, _VALUED)
+    command, options = _FLAGS.options(command)
     named = options.last("-f", "--justfile")
     words = list(options.rest)
     if words and re.match(r"[^=]*/[\w-]*$", words[0]):
@@ -32,6 +46,7 @@ def steps(command: Command) -> Iterator[Step]:
         command, words[:1] = command.inside(folder), filter(None, [recipe])
     if source := command.read(named) if named else command.read_nearest(*_NAMES):
         justfile = _Justfile(command.inside(options.last("-d", "--working-directory") or source.path.parent))
+        yield from command.doubts_about(source)
         justfile.read(source)
         while words and "=" in words[0]:
             name, _, value = words.pop(0).partition("=")
@@ -56,7 +71,7 @@ def _statements(source: Source) -> list[tuple[int, str, list[str]]]:
 class _Recipe:
     parameters: str
     dependencies: str
-    folder: str | None
+    attributes: dict[str, str]
     source: Source
     row: int
     """Of its first line."""
@@ -66,6 +81,7 @@ class _Recipe:
 class _Justfile:
     def __init__(self, command: Command) -> None:
         self._command = command
+        self._shell = ""
         self.variables: dict[str, str] = {}
         self.recipes: dict[str, _Recipe] = {}
         self._aliases: dict[str, str] = {}
@@ -74,12 +90,16 @@ class _Justfile:
 
     def read(self, source: Source) -> None:
         self._seen.add(source.path)
-        folder = None
+        attributes: dict[str, str] = {}
+        self._command.budget.spend(len(source.text) // 200)
         for row, line, body in _statements(source):
+            if found := re.match(r"set\s+([\w-]+)\s*(?::=|#|$)", line):
+                site = Site.of_span(source, source.line_span(row), Syntax.JUST)
+                self._command = _NAMED.check(self._command, [found[1]], site)
             if found := re.match(r"(?:(export|alias|set)\s+)?([\w-]+)\s*:=\s*(.*)", line):
                 self._define(found[1], found[2], found[3])
-            elif found := re.match(rf"\[working-directory[:(]\s*({_STRING})", line):
-                folder = found[1][1:-1]
+            elif line.startswith("["):
+                attributes |= re.findall(rf"[\[,]\s*([a-z-]+)(?:[:(]\s*({_STRING}))?", line)
             elif found := re.match(rf"import\??\s+({_STRING})", line):
                 if (other := self._command.read(source.path.parent / found[1][1:-1])) and other.path not in self._seen:
                     self.read(other)
@@ -90,8 +110,9 @@ class _Justfile:
                 ):
                     self._modules[found[1]] = module
             elif found := _RECIPE.match(line):
-                self.recipes[found[1]] = _Recipe(found[2], found[3], folder, source, row + 1, body)
-                folder = None
+                if not {"windows", "macos"} & set(attributes) or {"linux", "unix"} & set(attributes):
+                    self.recipes[found[1]] = _Recipe(found[2], found[3], attributes, source, row + 1, body)
+                attributes = {}
 
     def run(self, words: Sequence[str]) -> Iterator[Command]:
         """Each recipe takes as many of the words after it as it has parameters."""
@@ -100,6 +121,7 @@ class _Justfile:
             end = len(words) if any(repeat for repeat, _, _ in parameters) else len(parameters) + 1
             call, words = tuple(words[:end]), words[end:]
             if call not in self._seen:
+                self._command.budget.spend(4)
                 self._seen.add(call)
                 yield from self._call(recipe, parameters, call[1:])
         name, _, inner = "".join(words[:1]).partition("::")
@@ -115,19 +137,26 @@ class _Justfile:
             yield from self.run([name, *(self._value(term, values) for term in terms)])
         script = "\n".join(line.lstrip("@") for line in recipe.lines)
         script = re.sub(r"\{\{(.*?)\}\}", lambda found: self._value(found[1], values), script)
-        start = self._command.inside(recipe.folder).setting(values)
+        header = Site.of_span(recipe.source, recipe.source.line_span(recipe.row - 1), Syntax.JUST)
+        start = self._command.inside(recipe.attributes.get("working-directory", "")[1:-1]).setting(values)
+        start = _NAMED.check(start, recipe.attributes, header)
+        shell = script.partition("\n")[0] if script.startswith("#!") else self._shell
         # Without a shebang, each line has a shell of its own.
         for part in re.finditer(r"(?s).+" if script.startswith("#!") else r"(?:\\\n|.)+", script):
             first, last = (recipe.row + script.count("\n", 0, at) for at in part.span())
             span = Span(recipe.source.line_span(first).start, recipe.source.line_span(last).end)
             site = Site.of_span(recipe.source, span, Syntax.JUST).after("@-")
-            yield from commands_in(part[0].removeprefix("-"), start.at(site), given)
+            yield from commands_in(
+                part[0].lstrip("-@"), start.at(site).tolerated(part[0].startswith("-")), given, shell
+            )
 
     def _define(self, kind: str | None, name: str, expression: str) -> None:
         if kind == "alias":
             self._aliases[name] = expression.partition("#")[0].strip()
         elif kind != "set":
             self.variables[name] = self._value(expression, self.variables)
+        elif name == "shell":
+            self._shell = " ".join(re.findall(r"[\w-]+", expression))
         elif name == "working-directory":
             self._command = self._command.inside(self._value(expression, self.variables))
 

@@ -8,19 +8,34 @@ from contextlib import suppress
 
 from lintfront.ci.invocations import Requirement
 from lintfront.ci.readers import installs, python_tasks
-from lintfront.ci.readers.commands import Command, Isolated, Options, Step, program_named
+from lintfront.ci.readers.commands import UNKNOWN, Command, Isolated, Options, Step, program_named
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.readers.vocabulary import Vocabulary
+from lintfront.ci.runs import Doubt
 from lintfront.ci.sites import Site
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
+from lintfront.tools.config_files import PYPROJECT
+from lintfront.tools.ruff_arguments import Job
 
-_UV_VALUED = (
-    "--directory", "--project", "--package", "--with", "-w", "--with-requirements", "--with-editable", "--from",
-    "--python", "-p", "--group", "--only-group", "--no-group", "--extra", "--no-extra", "--env-file", "--index",
-    "--index-url", "--extra-index-url", "--resolution", "--prerelease", "--exclude-newer", "--color", "--cache-dir",
-    "--config-file", "--constraints", "-c", "--spec", "--python-preference", "--link-mode",
-)  # fmt: skip
-_WRAPPERS = ("env", "sudo", "exec", "time", "timeout", "nice", "xargs", "xvfb-run")
+_UV = Vocabulary(
+    "`uv run --help`, and that of `uv sync`, `uv format` and `uvx`, 0.13; `--spec` is from `pipx run --help`",
+    read="--directory= --project= --with= -w= --with-requirements= --from= --spec= -c= --constraints= --no-project "
+    "--no-sync --version=",
+    harmless="--active --all-extras --all-groups --all-packages --cache-dir= --check --color= --default-index= --dev "
+    "--diff --env-file= --exact --exclude-newer= --extra= --extra-index-url= --frozen --group= --index= "
+    "--index-strategy= --index-url= --isolated --link-mode= --locked -m --module --managed-python -n --no-cache "
+    "--no-config --no-default-groups --no-dev --no-editable --no-extra= --no-group= --no-progress --no-sources "
+    "--offline --only-dev --only-group= -p= --python= --package= --prerelease= --preview --preview-features= "
+    "--python-preference= -q --quiet --refresh --resolution= -s --script -v --verbose --with-editable=",
+    variables="UV_(WORKING_DIR|WORKING_DIRECTORY|PROJECT)",
+)
+_POETRY = Vocabulary(
+    "`poetry run --help`, 2.5",
+    read="-C= --directory= -P= --project=",
+    harmless="--ansi --no-ansi --no-cache -n --no-interaction --no-plugins -q --quiet -v --verbose",
+)
+_WRAPPERS = ("env", "sudo", "exec", "command", "time", "timeout", "nice", "xargs", "xvfb-run")
 _IMAGE = re.compile(r"ghcr\.io/astral-sh/ruff(:[\d.]+|:latest)?$")
 """The one whose entry point is ruff."""
 _PACKAGE_MANAGERS = ("conda", "mamba", "micromamba", "brew", "snap")
@@ -28,20 +43,25 @@ _QUOTERS = ("echo", "printf", "git", "gh", "grep")
 
 
 def uv(command: Command) -> Iterator[Step]:
-    before = Options.of(command.arguments, _UV_VALUED)
+    command, before = _UV.options(command)
     start = command.inside(before.last("--directory"))
     match before.rest:
         case ["pip" | "tool", "install" | "sync", *_]:
             yield start.running("pip", *before.rest[1:])
         case ["tool", "run", *words]:
             yield start.running("uvx", *words)
-        case ["sync" | "run" as verb, *words]:
-            options = Options.of(words, _UV_VALUED)
+        case ["sync" | "run" | "format" as verb, *words]:
+            start, options = _UV.options(start, words)
             start = start.inside(options.last("--directory"))
             project = start.inside(options.last("--project") or before.last("--project"))
             synced = [] if options.has("--no-project", "--no-sync") else installs.locked_for(project)
             if verb == "sync":
                 yield from synced
+            elif verb == "format":
+                # It has a ruff of its own, and formats the whole project.
+                root = found.path.parent if (found := project.read_nearest(PYPROJECT)) else None
+                own = installs.named([f"ruff{installs.from_caret(options.last('--version') or '')}"], start)
+                yield Isolated([*own, project.inside(root).running("ruff", "format", *options.rest)])
             elif options.rest:
                 # A bare `--with ruff` is met by the ruff of the project, if that has one.
                 added = _added(start, options)
@@ -51,7 +71,7 @@ def uv(command: Command) -> Iterator[Step]:
 
 
 def uvx(command: Command) -> Iterator[Step]:
-    options = Options.of(command.arguments, _UV_VALUED)
+    command, options = _UV.options(command)
     if options.rest:
         start, (tool, *words) = command.inside(options.last("--directory")), options.rest
         own = [] if options.has("--from", "--spec") else installs.named([tool], start)
@@ -67,7 +87,7 @@ def pipx(command: Command) -> Iterator[Step]:
 
 
 def poetry(command: Command) -> Iterator[Step]:
-    options = Options.of(command.arguments, ("-C", "--directory", "-P", "--project"))
+    command, options = _POETRY.options(command)
     start = command.inside(options.last("-C", "--directory"))
     locked = installs.locked_for(start.inside(options.last("-P", "--project")))
     match options.rest:
@@ -92,10 +112,13 @@ def shell(command: Command) -> Iterator[Step]:
     options = Options.of(command.arguments, ())
     words = [word for word in options.rest if word != "pipefail"]
     words = words[next((at for at, word in enumerate(words) if not word.startswith("-")), 0) :]
-    if words and any(re.fullmatch(r"-\w*c", word) for word in command.arguments[: -len(words)]):
-        yield from commands_in(words[0], command.at(command.origin.within(words[0])), words[2:])
+    flags = " ".join(command.arguments[: -len(words)])
+    if re.search(r"(?<![\w-])-(?:\w*[nO]|\w*o (?!pipefail))", flags):
+        command = command.doubting(f"starts a shell with `{flags}`, which is assumed not to matter")
+    if words and re.search(r"(?<![\w-])-\w*c\b", flags):
+        yield from commands_in(words[0], command.at(command.origin.within(words[0])), words[2:], flags)
     elif source := command.read(*words[:1]):
-        yield from _script(source, command, words[1:])
+        yield from _script(source, command, words[1:], flags)
 
 
 def other(command: Command, known: Collection[str]) -> Iterator[Step]:
@@ -107,8 +130,10 @@ def other(command: Command, known: Collection[str]) -> Iterator[Step]:
         if re.match(r"#!.*(python|uv)", source.text):
             yield from python_tasks.script(command, words[0])
         elif re.match(r"#!.*sh\b|(?!#!)", source.text):
-            yield from _script(source, command, words[1:])
-    elif command.program in _WRAPPERS:
+            yield from _script(source, command, words[1:], source.line(0) if source.text.startswith("#!") else "")
+        else:
+            yield from _unread(command)
+    elif command.program in _WRAPPERS and words[:2] != ("command", "-v"):
         # Past its options, its variables, and a number such as a time limit.
         at = next((at for at, word in enumerate(words) if at and not re.match(r"-|\w+=|\d|\{\}$", word)), 0)
         variables = dict(word.split("=", 1) for word in words[1:at] if re.match(r"\w+=", word))
@@ -121,6 +146,8 @@ def other(command: Command, known: Collection[str]) -> Iterator[Step]:
         at := next((at for at, word in enumerate(words) if _IMAGE.match(word)), 0)
     ):
         pins = installs.named([f"ruff@{words[at].partition(':')[2] or 'latest'}"], command)
+        if not {f"{each}:/io" for each in (".", command.cwd.as_posix())} & set(words[:at]):
+            command = command.doubting("runs ruff in a container, which is assumed to start in this folder")
         yield Isolated([*pins, command.running("ruff", *words[at + 1 :])] if "run" in words[:at] else [])
     elif command.program not in _QUOTERS:
         for at, word in enumerate(words[1:], 1):
@@ -128,8 +155,22 @@ def other(command: Command, known: Collection[str]) -> Iterator[Step]:
                 program_named(word) in known and {"run", "exec"} & set(words[:at]) and "install" not in words[:at]
             )
             if is_started or words[at : at + 2] in (("ruff", "check"), ("ruff", "format")):
-                yield command.running(*words[at:])
+                is_known = command.program in _PACKAGE_MANAGERS and "--cwd" not in words
+                doubted = command.doubting(
+                    f"goes through `{words[0]}`, which is assumed to change nothing".replace(UNKNOWN, "...")
+                )
+                yield (command if is_known else doubted).running(*words[at:])
                 return
+        yield from _unread(command)
+
+
+def _unread(command: Command) -> Iterator[Doubt]:
+    """For a program without a reader, whose script or config has a ruff command."""
+    names = [word for word in command.words if word.endswith((".ps1", ".bat", ".cmd", ".js", ".mjs", ".ts", ".rb"))]
+    names += ["package.json"] * (command.program in ("npm", "pnpm", "yarn", "bun") and "run" in command.words)
+    for path in map(command.path, filter(command.has, dict.fromkeys([command.words[0], *names]))):
+        if any(command.files.mentions(path, f"ruff {job.subcommand}") for job in Job):
+            yield Doubt(command.origin, f"uses {path.name}, which can't be read and is assumed not to run ruff", False)
 
 
 def _text_at(command: Command, name: str) -> Source | None:
@@ -139,8 +180,8 @@ def _text_at(command: Command, name: str) -> Source | None:
     return None
 
 
-def _script(source: Source, command: Command, arguments: Sequence[str]) -> list[Command]:
-    return commands_in(source.text, command.at(Site.of_file(source)), arguments)
+def _script(source: Source, command: Command, arguments: Sequence[str], options: str) -> list[Command]:
+    return commands_in(source.text, command.at(Site.of_file(source)), arguments, options)
 
 
 def _added(command: Command, options: Options) -> list[Requirement]:

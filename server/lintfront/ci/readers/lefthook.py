@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
-from lintfront.ci.readers.commands import Command, Options, Step, files_word
+from lintfront.ci.readers.commands import Command, Step, files_word
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.sites import Site
 from lintfront.tools import globs
 from lintfront.tools.config_files import Key
@@ -16,16 +16,26 @@ from lintfront.tools.documents import DataFile, read_document
 _NAMES = [f"{start}lefthook.{end}" for start in ("", ".", ".config/") for end in ("yml", "yaml", "toml")]
 _SELECTORS = ("--command", "--commands", "--job", "--jobs")
 _FILE_LISTS = ("staged_files", "push_files", "all_files", "files")
-_MOST_JOBS = 500
+_FLAGS = Vocabulary(
+    "`lefthook run --help`, 2.2",
+    read="= ".join(_SELECTORS) + "=",
+    harmless="--all-files --colors= --fail-on-changes -f --force --no-auto-install --no-stage-fixed --no-tty -v "
+    "--verbose",
+)
+_KEYS = Vocabulary(
+    "the hook, the command and the job in lefthook's schema.json",
+    read="commands exclude glob group jobs name root run",
+    harmless="env fail_on_changes fail_text follow interactive parallel piped priority stage_fixed tags timeout",
+)
 
 
 def steps(command: Command) -> Iterator[Step]:
-    options = Options.of(command.arguments, (*_SELECTORS, "--file"), anywhere=True)
+    command, options = _FLAGS.options(command, anywhere=True)
     start = command.inside(command.top)
     if options.rest[:1] != ["run"] or len(options.rest) < 2 or not (source := start.read(*_NAMES)):
         return
     document, wanted = read_document(source), set(",".join(options.all(*_SELECTORS)).split(",")) - {""}
-    for owners in islice(_jobs(document, [(options.rest[1],)]), _MOST_JOBS):
+    for owners in _jobs(document, [(options.rest[1],)]):
         names = {name for key in owners for name in (key[-1], *document.strings(*key, "name"))}
         runs = isinstance(document.get(*owners[-1], "run"), str) and document.get(*owners[-1], "skip") is not True
         if runs and (not wanted or wanted & names):
@@ -45,6 +55,8 @@ def _commands(document: DataFile, owners: Sequence[Key], start: Command) -> list
     root, wanted, unwanted = (
         [each for key in owners for each in document.strings(*key, name)] for name in ("root", "glob", "exclude")
     )
+    for key in owners:
+        start = _KEYS.keys(start, document, *key)
     folder = "".join(root[-1:]).strip("/")
     # The globs are written from the top of the repository, and the files are named from the job's folder.
     wanted, unwanted = ([each.removeprefix(f"{folder}/") for each in listed] for listed in (wanted, unwanted))

@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import FILES, Command, Doubt, Isolated, Options, Step
-from lintfront.ci.runs import Filter, NameFilter
+from lintfront.ci.readers.commands import FILES, Command, Isolated, Step
+from lintfront.ci.readers.vocabulary import Vocabulary
+from lintfront.ci.runs import Doubt, Filter, NameFilter
 from lintfront.ci.sites import Site
 from lintfront.ci.states import Obstacle
 from lintfront.tools import globs
@@ -16,18 +17,24 @@ from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile, read_document
 
 _ADAPTERS = {"ruff_linter": "check", "ruff_fix_linter": "check", "ruff_format_linter": "format"}
-_VALUED = ("--take", "--skip", "--config", "--configs", "-m", "--merge-base-with", "-r", "--revision", "--output")
+_FLAGS = Vocabulary(
+    "`lintrunner --help`, 0.13",
+    read="--all-files --config= --configs= --skip= --take= --version",
+    harmless="-a --apply-patches --force-color -m= --merge-base-with= --output= -r= --revision= --tee-json= -v "
+    "--verbose",
+)
 
 
 def steps(command: Command) -> Iterator[Step]:
-    options = Options.of(command.arguments, _VALUED, anywhere=True)
+    command, options = _FLAGS.options(command, anywhere=True)
+    command = _FLAGS.check(command, [word for word in options.rest if word not in ("lint", "init")])
     source = command.read_nearest(options.last("--config", "--configs") or ".lintrunner.toml")
     if not source or options.rest[:1] == ["init"] or options.has("--version"):
         return
     document = read_document(source)
     taken, skipped = (",".join(options.all(name)).split(",") for name in ("--take", "--skip"))
     # It lists all files with `git grep -l .`, which finds no blank one.
-    start = replace(command.inside(source.path.parent), skips_blank_files=options.has("--all-files", "-a"))
+    start = replace(command.inside(source.path.parent), skips_blank_files=options.has("--all-files"))
     for linter in document.keys_of_items("linter"):
         code = document.get(*linter, "code")
         if code not in skipped and (code in taken or not options.has("--take")):

@@ -3,38 +3,59 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Options, Step, bounded
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Step, bounded
 from lintfront.ci.readers.make_functions import applied, split_arguments, stem
-from lintfront.ci.readers.shell import commands_in, commands_in_lines
+from lintfront.ci.readers.shell import commands_in_lines
+from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.sites import Site, Syntax
-from lintfront.errors import LintfrontError
 from lintfront.text import Source, Span
 
 _LINE = re.compile(r"(?:\\\r?\n|[^\n])+")
 _STATEMENT = re.compile(
-    rf"^ *define +(?P<defined>[\w.-]+).*\n(?P<body>(?s:.*?))^ *endef\b|{_LINE.pattern}", re.MULTILINE
+    rf"^ *define +(?P<defined>[\w.-]+).*\n(?P<body>(?s:.*?))(?:^ *endef\b|\Z)|{_LINE.pattern}", re.MULTILINE
 )
 _ASSIGNMENT = re.compile(r"(?:(?:export|override)\s+)*([\w.-]+)\s*(:{0,3}=|[?+!]=)\s*(.*)", re.DOTALL)
 _CONDITION = re.compile(r"(else\s+)?if(n?)(def|eq)\b\s*(.*)")
-_VALUED = ("-C", "--directory", "-f", "--file", "--makefile", "-I")
+_FLAGS = Vocabulary(
+    "`make --help`, GNU Make 4.3",
+    read="-C= --directory= -f= --file= --makefile= -i --ignore-errors",
+    harmless="-B --always-make -j --jobs -k --keep-going -l -O --output-sync -r --no-builtin-rules -s --silent "
+    "--quiet --trace -w --print-directory --no-print-directory --warn-undefined-variables",
+    variables="(GNU)?MAKEFLAGS|MAKEFILES",
+)
+_SPECIAL = Vocabulary(
+    "the special targets and variables in GNU Make's manual",
+    read=".DEFAULT_GOAL .EXPORT_ALL_VARIABLES .IGNORE .ONESHELL .PHONY .SHELLFLAGS export include -include sinclude",
+    harmless=".DEFAULT .DELETE_ON_ERROR .INTERMEDIATE .NOTPARALLEL .PRECIOUS .SECONDARY .SILENT .SUFFIXES unexport "
+    "vpath",
+)
+_UNTOLD = "has a condition that can't be told, so one branch is assumed"
 _PREFIXES = "@+- \t"
 _MOST_NESTED = 20
-_MOST_EXPANSIONS = 200_000
 
 
 def steps(command: Command) -> Iterator[Step]:
-    options = Options.of(command.arguments, _VALUED, anywhere=True)
-    inside = command.inside(options.last("-C", "--directory"))
-    if inside.cwd != command.cwd:
-        yield inside.running("make", *(f"--file={name}" for name in options.all("-f", "--file")), *options.rest)
-    elif source := command.read(*options.all("-f", "--file", "--makefile") or ("GNUmakefile", "makefile", "Makefile")):
-        overrides = dict(word.split("=", 1) for word in options.rest if "=" in word)
-        makefile = _Makefile(command.setting(overrides), overrides)
-        makefile.read(source, _MOST_NESTED)
+    command, options = _FLAGS.options(command, anywhere=True)
+    command = command.inside("/".join(options.all("-C", "--directory"))).tolerated(options.has("-i", "--ignore-errors"))
+    names = options.all("-f", "--file", "--makefile")
+    if {UNKNOWN, "*"} & set(str(command.cwd)[len(str(command.top)) :]):
+        yield command.running("make", *(f"--file={name}" for name in names), *options.rest)
+    elif source := command.read(*names or ("GNUmakefile", "makefile", "Makefile")):
+        yield from command.doubts_about(source)
+        # Those of a command line reach the makes that it starts.
+        given = [
+            *shlex.split(command.variables.get("MAKEOVERRIDES", "")),
+            *(word for word in options.rest if "=" in word),
+        ]
+        overrides = dict(word.partition("=")[::2] for word in given)
+        makefile = _Makefile(command.setting({**overrides, "MAKEOVERRIDES": shlex.join(given)}), overrides)
+        for each in [source, *filter(None, map(command.read, names[1:]))]:
+            makefile.read(each, _MOST_NESTED)
         goals = [word for word in options.rest if "=" not in word and not word.isdecimal()]
         for target in makefile.targets() if EVERY in goals else goals or makefile.default():
             yield from makefile.make(target, makefile.variables)
@@ -45,6 +66,8 @@ class _Rule:
     prerequisites: list[str] = field(default_factory=list)
     assignments: list[re.Match[str]] = field(default_factory=list)
     recipe: list[tuple[str, Site]] = field(default_factory=list)
+    doubts: list[Site] = field(default_factory=list)
+    """The conditions around it that can't be told."""
     stem: str = ""
     """What the `%` of its pattern stands for."""
 
@@ -57,7 +80,10 @@ class _Makefile:
         self._rules: dict[str, _Rule] = defaultdict(_Rule)
         self._made: set[str] = set()
         self._exported: set[str] = set()
-        self._expansions = 0
+        self._doubted: dict[str, list[Site]] = {}
+        """The variables that rest on conditions that can't be told."""
+        self._met: list[Site] = []
+        """Those conditions, for what was just expanded."""
 
     def default(self) -> list[str]:
         named = self.variables.get(".DEFAULT_GOAL", "").split()
@@ -66,7 +92,7 @@ class _Makefile:
     def targets(self) -> list[str]:
         return [name for name in self._rules if not name.startswith(".") and "%" not in name]
 
-    def make(self, target: str, inherited: Mapping[str, str]) -> Iterator[Command]:
+    def make(self, target: str, inherited: Mapping[str, str], doubts: Sequence[Site] = ()) -> Iterator[Command]:
         if target in self._made or not (rule := self._rule_for(target)):
             return
         self._made.add(target)
@@ -75,18 +101,29 @@ class _Makefile:
         for assignment in rule.assignments:
             self._assign(assignment, variables)
         for prerequisite in rule.prerequisites:
-            yield from self.make(prerequisite, variables)
-        # A `define` may turn one line into several.
-        lines = []
+            yield from self.make(prerequisite, variables, [*doubts, *rule.doubts])
+        exported = variables if ".EXPORT_ALL_VARIABLES" in self._rules else self._exported
+        start = self._command.setting({name: self._exported_value(name, variables) for name in exported})
+        ignored = self._rules.get(".IGNORE")
+        start = start.tolerated(ignored and target in (ignored.prerequisites or [target]))
+        if rule.recipe and start.has(target) and target not in self._rules.get(".PHONY", _Rule()).prerequisites:
+            start = start.doubting(
+                f"makes `{target}`, which exists and is assumed not to be up to date", rule.recipe[0][1]
+            )
+        self._met, lines = [*doubts, *rule.doubts], list[tuple[str, Site]]()
         for written, site in rule.recipe:
+            # A `define` may turn one line into several.
             texts = _LINE.findall(self._expand(written, variables))
-            own = site.after(_PREFIXES) if len(texts) == 1 else replace(site, locate=lambda: None)
-            lines += [(text.lstrip(_PREFIXES), own) for text in texts]
-        start = self._command.setting({name: self._exported_value(name, variables) for name in self._exported})
-        if ".ONESHELL" in self._rules:
-            yield from commands_in_lines(lines, start)
-        else:
-            yield from (each for text, place in lines for each in commands_in(text, start.at(place)))
+            lines += [
+                (text, site.after(_PREFIXES) if len(texts) == 1 else replace(site, locate=lambda: None))
+                for text in texts
+            ]
+        for site in self._met:
+            start = start.doubting(_UNTOLD, site)
+        options = " ".join(self._words("$(SHELL) $(.SHELLFLAGS)"))
+        for script in [lines] if lines and ".ONESHELL" in self._rules else [[line] for line in lines]:
+            bare = [(text.lstrip(_PREFIXES), site) for text, site in script]
+            yield from commands_in_lines(bare, start.tolerated(re.match(r"[@+\s]*-", script[0][0])), options=options)
 
     def _exported_value(self, name: str, variables: Mapping[str, str]) -> str:
         value = self._expand(variables.get(name, ""), variables)
@@ -98,28 +135,54 @@ class _Makefile:
         for pattern, rule in () if (own and own.recipe) or {"*", UNKNOWN} & set(target) else self._rules.items():
             if pattern != "%" and rule.recipe and (found := stem(pattern, target)):
                 own, needed = own or _Rule(), [each.replace("%", found) for each in rule.prerequisites]
-                return _Rule(needed + own.prerequisites, rule.assignments + own.assignments, rule.recipe, found)
+                return _Rule(
+                    needed + own.prerequisites, rule.assignments + own.assignments, rule.recipe, rule.doubts, found
+                )
         return own
 
     def read(self, source: Source, depth: int) -> None:
         targets: list[str] = []
         self.variables["MAKEFILE_LIST"] = f"{self.variables.get('MAKEFILE_LIST', '')} {source.path.as_posix()}"
-        for text, place in self._active_lines(source):
+        replaced: list[str] = []
+        for text, place, is_taken, doubts in self._lines(source):
+            assignment = _ASSIGNMENT.fullmatch(text)
+            if assignment and doubts:
+                self._doubted[assignment[1]] = doubts
+            if not is_taken:
+                continue
             if exported := re.match(r"export\s+([\w\s]+)", text):
                 self._exported.update(exported[1].split())
+            self._met, names = [], text.partition(":")[0]
             if text.startswith("\t"):
                 for target in targets:
-                    self._rules[target].recipe.append((text, place))
-            elif assignment := _ASSIGNMENT.fullmatch(text):
+                    rule = self._rules[target]
+                    rule.recipe = [*([] if target in replaced else rule.recipe), (text, place)]
+                    rule.doubts += doubts
+                replaced = []
+            elif assignment:
                 self._assign(assignment, self.variables)
+                self._doubted[assignment[1]] = [*self._doubted.get(assignment[1], ()), *self._met][:1]
+                self._check(assignment[1], place)
             elif included := re.match(r"[-s]?include\s(.*)", text):
-                for other in filter(None, map(self._command.read, self._words(included[1]) if depth else ())):
-                    self.read(other, depth // 2)
-            elif ":" in text:
-                names, _, rest = text.partition(":")
+                for name in self._words(included[1]) if depth else ():
+                    path = self._command.path(name)
+                    paths = self._command.files.children(path.parent, path.name) if "*" in path.name else [path]
+                    for other in filter(None, map(self._command.read, paths)):
+                        self.read(other, depth // 2)
+            elif ":" in text and not text.startswith("$(eval"):
+                rest = text[len(names) + 1 :]
                 targets = self._words(names)
+                replaced = [] if rest.startswith(":") else targets
                 for target in targets:
                     self._add(target, rest.lstrip(":").strip(), place)
+                    self._rules[target].doubts += [] if target == ".PHONY" else [*doubts, *self._met]
+                    self._check(target, place)
+            elif self._words(text):
+                self._command = _SPECIAL.check(self._command, text.split()[:1], place)
+
+    def _check(self, name: str, site: Site) -> None:
+        if re.fullmatch(r"\.[A-Z_]+", name):
+            self._command = _SPECIAL.check(self._command, [name], site)
 
     def _add(self, target: str, rest: str, place: Site) -> None:
         rule = self._rules[target]
@@ -133,33 +196,39 @@ class _Makefile:
             rule.prerequisites += (needed.replace("%", rule.stem) if pattern else needed).split()
             rule.recipe += [(recipe, place.within(recipe.strip(), Syntax.MAKE))] if recipe else []
 
-    def _active_lines(self, source: Source) -> Iterator[tuple[str, Site]]:
-        """Without comments and the branches that aren't taken. A `define` block comes as one assignment."""
-        # For each open `if`: is this branch taken, and has any been?
-        branches: list[tuple[bool, bool]] = []
+    def _lines(self, source: Source) -> Iterator[tuple[str, Site, bool, list[Site]]]:
+        """Each with whether its branch is taken, and the conditions around it that can't be told.
+
+        Comments are left out, and a `define` block comes as one assignment.
+        """
+        # For each open `if`: is this branch taken, has any been, and where it can't be told.
+        branches: list[tuple[bool, bool, list[Site]]] = []
+        self._command.budget.spend(10 + len(source.text) // 200)
         for line in _STATEMENT.finditer(source.text):
             text = line[0].rstrip("\r")
             if line["defined"]:
                 text = f"{line['defined']} = {line['body']}"
             elif not text.startswith("\t"):
                 text = re.sub(r"\\\r?\n\s*", " ", text).partition("#")[0].strip()
-            condition = _CONDITION.fullmatch(text)
-            if branches and (text == "else" or (condition and condition[1])):
-                is_taken = not branches[-1][1] and (not condition or self._holds(condition))
-                branches[-1] = is_taken, is_taken or branches[-1][1]
-            elif condition:
-                branches.append((self._holds(condition),) * 2)
+            condition, site = _CONDITION.fullmatch(text), Site.of_span(source, Span(*line.span()), Syntax.MAKE)
+            if condition or (branches and text == "else"):
+                _, was_taken, doubts = branches.pop() if branches and text.startswith("else") else (False, False, [])
+                holds = self._holds(condition) if condition else True
+                is_taken = not was_taken and (bool(condition and condition[2]) if holds is None else holds)
+                branches.append((is_taken, was_taken or is_taken, doubts + [site] * (holds is None)))
             elif text == "endif":
                 del branches[-1:]
-            elif all(is_taken for is_taken, _ in branches):
-                yield text, Site.of_span(source, Span(*line.span()), Syntax.MAKE)
+            else:
+                self._command.budget.spend(len(branches) // 8)
+                yield text, site, all(each[0] for each in branches), [it for each in branches for it in each[2]]
 
-    def _holds(self, condition: re.Match[str]) -> bool:
+    def _holds(self, condition: re.Match[str]) -> bool | None:
         _, negated, kind, operands = condition.groups()
         if kind == "def":
             return bool(self.variables.get(operands)) != bool(negated)
-        sides = {side.strip(" \"'") for side in self._expand(operands[1:-1], self.variables).split(",")}
-        return (len(sides) == 1) != bool(negated)
+        written = split_arguments(operands[1:-1]) if operands[:1] == "(" else re.findall(r"""["'](.*?)["']""", operands)
+        sides = {self._expand(side, self.variables).strip() for side in written}
+        return None if _is_true(operands, "".join(sides)) is None else (len(sides) == 1) != bool(negated)
 
     def _assign(self, assignment: re.Match[str], variables: dict[str, str]) -> None:
         name, operator, value = assignment.groups()
@@ -168,16 +237,13 @@ class _Makefile:
         if operator.startswith(":"):
             value = self._expand(value, variables).replace("$", "$$")
         before = variables.get(name, "") if operator == "+=" else ""
-        variables[name] = f"$(shell {value})" if operator == "!=" else f"{before} {value}".strip()
+        variables[name] = bounded(f"$(shell {value})" if operator == "!=" else f"{before} {value}".strip())
 
     def _words(self, text: str) -> list[str]:
         return self._expand(text, self.variables).split()
 
     def _expand(self, text: str, variables: Mapping[str, str], depth: int = _MOST_NESTED) -> str:
-        self._expansions += 1
-        if self._expansions > _MOST_EXPANSIONS:
-            raise LintfrontError("its variables are too deeply nested")
-        pieces = []
+        pieces, text = list[str](), bounded(text)
         while "$" in text:
             before, _, text = text.partition("$")
             reference, text = _split_reference(text)
@@ -185,11 +251,13 @@ class _Makefile:
         return bounded("".join([*pieces, text]))
 
     def _value(self, reference: str, variables: Mapping[str, str], depth: int) -> str:
+        self._command.budget.spend()
         if reference == "$":
             return "$"
         if call := re.fullmatch(r"(?s)([a-z-]+)\s+(.*)", reference):
             return self._call(call[1], call[2], variables, depth)
         name, colon, change = self._expand(reference, variables, depth).partition(":")
+        self._met += self._doubted.get(name, ())
         value = UNKNOWN if UNKNOWN in name else self._expand(variables.get(name, ""), variables, depth)
         if not colon:
             return value
@@ -209,7 +277,7 @@ class _Makefile:
                 return f"$({expand(text)})"
             case "wildcard" | "strip", *_:
                 return expand(text)
-            case "info" | "warning", *_:
+            case "info" | "warning" | "error", *_:
                 return ""
             case "if", condition, then, *otherwise:
                 holds = _is_true(condition, expand(condition))

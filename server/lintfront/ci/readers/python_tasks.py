@@ -5,48 +5,67 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Doubt, Isolated, Options, Step
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Budget, Command, Isolated, Step
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.readers.vocabulary import Vocabulary
+from lintfront.ci.runs import Doubt
 from lintfront.ci.sites import Site
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
 
-_NOX_VALUED = ("-f", "--noxfile", "-p", "--python", "-db", "--default-venv-backend", "--force-python", "-P",
-               "--reuse-venv", "-fb", "--force-venv-backend", "--envdir", "--report", "--extra-python")  # fmt: skip
+_NOX_FLAGS = Vocabulary(
+    "`nox --help`, 2026.12",
+    read="-f= --noxfile= -s* -e* --session* --sessions* -t* --tags* -l --list --list-sessions --install-only --version",
+    harmless="-db= --default-venv-backend= --envdir= --error-on-external-run --error-on-missing-interpreters "
+    "--extra-python* -fb= --force-venv-backend= --forcecolor --force-color --json --no-error-on-missing-interpreters "
+    "--no-install --no-venv --non-interactive -p* --python* --pythons* -P* --force-python* -R -r --report= "
+    "--reuse-existing-virtualenvs --reuse-venv= -v --verbose -x --stop-on-first-error",
+)
+_INVOKE_FLAGS = Vocabulary("`invoke --help`, 3.0", harmless="-d --debug -e --echo -p --pty")
+_CALLS = Vocabulary(
+    "`Session` in nox's sessions.py, and the keywords of its `run`",
+    read="install notify run run_always run_install",
+    harmless="conda_install create_tmp debug log warn echo env external pty silent",
+)
 _NOX_PREFIXES = {"run": (), "run_install": (), "run_always": (), "install": ("pip", "install")}
 _SPELT = "runs ruff from Python, so it is assumed to run as it is spelt there"
+_CHANGED = re.compile(r"(\w+)(?: \+?= |\.(?:append|extend|insert|remove)\()")
 _Values = Mapping[str, ast.expr]
 
 
 def nox(command: Command) -> Iterator[Step]:
-    options = Options.of(command.arguments, _NOX_VALUED, anywhere=True)
-    if not (source := command.read(options.last("-f", "--noxfile") or "noxfile.py")):
+    command, options = _NOX_FLAGS.options(command, anywhere=True)
+    source = command.read(options.last("-f", "--noxfile") or "noxfile.py")
+    if not source or options.has("-l", "--list", "--list-sessions", "--install-only", "--version"):
         return
+    yield from command.doubts_about(source)
     values = _assigned(_parse(source).body)
-    named = [*options.before_dashes, *options.all("--session", "--sessions")]
+    named = [*options.before_dashes, *options.all("-s", "-e", "--session", "--sessions", "-t", "--tags")]
     wanted = [name for name in named or command.variables.get("NOXSESSION", "").split(",") if name]
-    if not wanted and "nox.options.sessions" in values:
-        wanted = _words([values["nox.options.sessions"]], values)
+    for setting in ("nox.options.sessions", "nox.options.tags"):
+        wanted = wanted or (_words([values[setting]], values, command.budget) if setting in values else [])
+    given = ast.List([ast.Constant(word) for word in options.after_dashes])
     # Without the Python version or the parameters, as in `tests-3.12(django)`.
     for session in _tasks(source, "session", {re.split(r"-\d|\(", name)[0] for name in wanted}):
-        start, steps = command.inside(source.path.parent), list[Step]()
-        for name, words, place in _calls(source, session):
+        steps = list[Step]()
+        for name, call in _calls(source, session, command.inside(source.path.parent), {"posargs": given}, set()):
             if name in _NOX_PREFIXES:
-                steps.append(start.at(place).running(*_NOX_PREFIXES[name], *words))
-        yield Isolated([*steps, *_doubt(steps)])
+                steps.append(call.running(*_NOX_PREFIXES[name], *call.words))
+            elif name == "notify":
+                steps.append(call.running("nox", "-s", call.words[0]))
+        yield Isolated(steps)
 
 
 def invoke(command: Command) -> Iterator[Step]:
-    wanted = Options.of(command.arguments, (), anywhere=True).rest
-    if wanted and (source := command.read_nearest("tasks.py")):
-        for task in _tasks(source, "task", {name.replace("-", "_") for name in wanted}):
-            scripts = ((words[0], place) for name, words, place in _calls(source, task) if name == "run")
-            steps = [each for text, place in scripts for each in commands_in(text, command.at(place.within(text)))]
-            yield from steps
-            yield from _doubt(steps)
+    command, options = _INVOKE_FLAGS.options(command, anywhere=True)
+    if options.rest and (source := command.read_nearest("tasks.py")):
+        for task in _tasks(source, "task", {name.replace("-", "_") for name in options.rest}):
+            for call in (call for name, call in _calls(source, task, command, {}, set()) if name == "run"):
+                yield from commands_in(call.words[0], call.at(call.origin.within(call.words[0])))
 
 
 def script(command: Command, name: str) -> Iterator[Step]:
@@ -70,11 +89,6 @@ def _script_doubts(command: Command, name: str) -> Iterator[Doubt]:
             return
 
 
-def _doubt(steps: Sequence[Step]) -> list[Doubt]:
-    runs = (each for each in steps if isinstance(each, Command) and "ruff" in each.words and each.program != "pip")
-    return [Doubt(each.origin, _SPELT) for each in runs][:1]
-
-
 @lru_cache(maxsize=16)
 def _parse(source: Source) -> ast.Module:
     try:
@@ -88,29 +102,37 @@ def _tasks(source: Source, decorator: str, wanted: Collection[str]) -> Iterator[
     for function in (node for node in _parse(source).body if isinstance(node, ast.FunctionDef)):
         marks = [each for each in function.decorator_list if decorator in ast.unparse(each).partition("(")[0]]
         keywords = (keyword for each in marks if isinstance(each, ast.Call) for keyword in each.keywords)
-        given = _words([keyword.value for keyword in keywords if keyword.arg in ("name", "tags")], {})
-        if marks and (not wanted or EVERY in wanted or any(name in wanted for name in (function.name, *given))):
+        given = _words([keyword.value for keyword in keywords if keyword.arg in ("name", "tags")], {}, Budget())
+        is_default = not any("default=False" in ast.unparse(each) for each in marks)
+        if marks and (
+            EVERY in wanted or any(name in wanted for name in (function.name, *given)) if wanted else is_default
+        ):
             yield function
 
 
 def _calls(
-    source: Source, function: ast.FunctionDef, seen: set[str] | None = None
-) -> Iterator[tuple[str, list[str], Site]]:
-    """The last name of what is called, its arguments and its place, also inside the file's functions that it calls."""
-    seen = seen or set()
+    source: Source, function: ast.FunctionDef, start: Command, given: _Values, seen: set[str]
+) -> Iterator[tuple[str, Command]]:
+    """The last name of what is called, and its arguments as words. Also inside the file's functions that it calls."""
     seen.add(function.name)
-    body = _parse(source).body
-    values, functions = (
-        _assigned([*body, *function.body]),
-        {each.name: each for each in body if isinstance(each, ast.FunctionDef)},
-    )
-    for call in sorted(
-        (node for node in ast.walk(function) if isinstance(node, ast.Call)), key=lambda node: node.lineno
-    ):
-        if isinstance(call.func, ast.Name) and call.func.id in functions.keys() - seen:
-            yield from _calls(source, functions[call.func.id], seen)
-        if words := _words(call.args, values):
-            yield ast.unparse(call.func).rpartition(".")[2], words, Site.of_node(source, call)
+    body, runner = _parse(source).body, "".join(each.arg for each in function.args.args[:1])
+    values = {**_assigned([*body, *function.body]), **given}
+    functions = {each.name: each for each in body if isinstance(each, ast.FunctionDef)}
+    for statement in function.body:
+        for call in sorted(
+            (node for node in ast.walk(statement) if isinstance(node, ast.Call)), key=lambda it: it.lineno
+        ):
+            site, (owner, _, name) = Site.of_node(source, call), ast.unparse(call.func).rpartition(".")
+            start = _CALLS.check(start, [name] if owner == runner else [], site)
+            command = _CALLS.check(start, filter(None, (each.arg for each in call.keywords)), site).at(site)
+            if not isinstance(statement, ast.Expr):
+                command = command.doubting(_SPELT)
+            if not owner and name in functions.keys() - seen:
+                yield from _calls(source, functions[name], command, given, seen)
+            elif words := _words(call.args, values, start.budget):
+                yield name, replace(command, words=tuple(words), doubts=(*command.doubts, Doubt(site, _SPELT, False)))
+        if any(isinstance(node, ast.Return) for node in ast.walk(statement)):
+            start = start.doubting("may return early, which is assumed not to happen", Site.of_node(source, statement))
 
 
 def _assigned(body: Sequence[ast.stmt]) -> dict[str, ast.expr]:
@@ -119,6 +141,12 @@ def _assigned(body: Sequence[ast.stmt]) -> dict[str, ast.expr]:
         match node:
             case ast.Assign([target, *_], value) | ast.AnnAssign(target, _, ast.expr() as value):
                 values[ast.unparse(target)] = value
+            case ast.FunctionDef():
+                pass
+            case _:
+                # What is changed in any other way may have more in it.
+                for name in _CHANGED.findall(ast.unparse(node)):
+                    values[name] = ast.List([values.get(name, ast.List([])), ast.Name("")])
     return values
 
 
@@ -126,30 +154,31 @@ def _is_sequence(node: ast.expr, values: _Values) -> bool:
     return isinstance(values.get(node.id) if isinstance(node, ast.Name) else node, ast.List | ast.Tuple)
 
 
-def _words(nodes: Sequence[ast.expr], values: _Values) -> list[str]:
+def _words(nodes: Sequence[ast.expr], values: _Values, budget: Budget) -> list[str]:
     words = []
+    budget.spend(len(nodes))
     for node in nodes:
         match node:
             case ast.Constant(str(text)):
                 words.append(text)
             case ast.Starred(inner) | ast.FormattedValue(inner):
-                words += _words([inner], values)
+                words += _words([inner], values, budget)
             case ast.List(items) | ast.Tuple(items):
-                words += _words(items, values)
+                words += _words(items, values, budget)
             case ast.JoinedStr(parts):
-                words.append("".join(_words(parts, values)))
+                words.append("".join(_words(parts, values, budget)))
             case ast.Attribute(attr="posargs"):
-                pass
+                words += _words([values.get("posargs", ast.List([]))], {}, budget)
             case ast.BoolOp(ast.Or(), [ast.Attribute(attr="posargs"), default]) | ast.IfExp(
                 ast.Attribute(attr="posargs"), _, default
             ):
-                words += _words([default], values)
+                words += _words([values.get("posargs", default)], {}, budget) or _words([default], values, budget)
             case ast.BinOp(left, ast.Add(), right) if _is_sequence(left, values) or _is_sequence(right, values):
-                words += _words([left, right], values)
+                words += _words([left, right], values, budget)
             case ast.Call(ast.Attribute(ast.Constant(str(text)), "split"), []):
                 words += text.split()
             case ast.Name(name) if name in values:
-                words += _words([values[name]], {each: value for each, value in values.items() if each != name})
+                words += _words([values[name]], {each: value for each, value in values.items() if each != name}, budget)
             case _:
                 words.append(UNKNOWN)
     return words

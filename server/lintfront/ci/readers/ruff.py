@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+import re
 from dataclasses import replace
+from pathlib import Path
 
-from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Doubt, expression_in
+from lintfront.ci.invocations import Enforcement
+from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, expression_in
+from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.runs import NameFilter, Run
 from lintfront.ci.states import Obstacle
 from lintfront.tools import globs
@@ -14,16 +17,28 @@ from lintfront.tools.config_files import Entry
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_finder import Pin
 
+_FLAGS = Vocabulary(
+    "`ruff check --help` and `ruff format --help`, 0.17. `RuffArguments` keeps those that decide files and findings.",
+    read="--diff -e --exit-zero --fix --fix-only --range=",
+    harmless="--cache-dir= --check --color= --exit-non-zero-on-fix --exit-non-zero-on-format --format= -n --no-cache "
+    "--no-fix --no-fix-only --no-show-fixes --no-unsafe-fixes -o= --output-file= --output-format= -q --quiet -s "
+    "--show-fixes --silent --statistics --unsafe-fixes -v --verbose",
+)
 
-def read_run(command: Command, pin: Pin | None) -> Iterator[Run | Doubt]:
+
+def read_run(command: Command, pin: Pin | None) -> Run | None:
     parsed, source = RuffArguments.parse(command.arguments), command.files.source(command.origin.path)
     if parsed is None or source is None:
-        return
+        return None
+    flags = _FLAGS.split(command.arguments, anywhere=True).values.keys() - dict(parsed.options)
+    cwd = _in_repository(".", command) or command.cwd
     lists = [each for each in map(expression_in, parsed.paths) if each is not None]
-    known = [path for path in parsed.paths if not {UNKNOWN, FILES} & set(path) and _is_inside(path, command)]
-    paths = [_relative(each, command) for path in known for each in globs.alternatives(path)]
+    known = [
+        path for path in parsed.paths if not re.search(f"{UNKNOWN}|{FILES}|^@", path) and _in_repository(path, command)
+    ]
+    paths = [_named_from(cwd, each, command) for path in known for each in globs.alternatives(path)]
     options = tuple(
-        (name, _relative(value, command) if value and name == "--config" else value)
+        (name, _named_from(cwd, value, command) if value and value == parsed.config_file else value)
         for name, value in parsed.options
         if UNKNOWN not in (value or "")
     )
@@ -31,20 +46,29 @@ def read_run(command: Command, pin: Pin | None) -> Iterator[Run | Doubt]:
     entry = Entry(source, ("run",), arguments.command, lambda: source.line_span(command.origin.line - 1))
     filters = command.filters
     if any(lists):
-        filters += (NameFilter(entry, Obstacle.RUN_PATHS, command.cwd, f"^(?:{'|'.join(lists)})", excludes=False),)
-    only_fixes = arguments.job is Job.LINT and not {"--fix-only", "--diff"}.isdisjoint(command.words)
-    is_advisory = only_fixes or ("--exit-zero" in command.words and "--fix" not in command.words)
-    yield Run(arguments, command.cwd, entry, pin, filters, bool(lists), is_advisory, command.skips_blank_files)
+        filters += (NameFilter(entry, Obstacle.RUN_PATHS, cwd, f"^(?:{'|'.join(lists)})", excludes=False),)
     if len(lists) + len(known) < len(parsed.paths) or len(options) < len(parsed.options):
-        yield Doubt(command.origin, f"computes some of ruff's arguments, so `{arguments.command}` is assumed")
-    if command.alternative_at:
-        yield Doubt(command.alternative_at, "has a condition that can't be told, so both branches are assumed to run")
+        command = command.doubting(f"computes some of ruff's arguments, so `{arguments.command}` is assumed")
+    if "**" in "".join(paths):
+        command = command.doubting("has `**`, whose reach depends on the shell, and is assumed to be that of `*`")
+    if "--range" in flags:
+        command = command.doubting("formats only ranges, so the files are assumed not to be formatted as a whole")
+    command = _FLAGS.check(command, sorted(flags))
+    only_fixes = arguments.job is Job.LINT and bool({"--fix-only", "--diff"} & flags)
+    never_fails = bool({"--exit-zero", "-e"} & flags) and "--fix" not in flags
+    is_advisory = only_fixes or never_fails or command.enforcement is not Enforcement.ENFORCED
+    return Run(arguments, cwd, entry, pin, filters, bool(lists), is_advisory, command.skips_blank_files, command.doubts)
 
 
-def _is_inside(path: str, command: Command) -> bool:
-    """A path such as `/app` is one of a container."""
-    return command.path(path).is_relative_to(command.top)
+def _in_repository(name: str, command: Command) -> Path | None:
+    """A workspace around the repository stands for it. A path such as `/app` is one of a container."""
+    path = command.path(name)
+    is_workspace = command.checkout and command.checkout.is_relative_to(path)
+    return path if path.is_relative_to(command.top) else command.top if is_workspace else None
 
 
-def _relative(path: str, command: Command) -> str:
-    return os.path.relpath(path, command.cwd) if os.path.isabs(path) else path  # noqa: PTH117
+def _named_from(cwd: Path, name: str, command: Command) -> str:
+    is_moved = cwd != command.cwd or os.path.isabs(name)  # noqa: PTH117
+    return (
+        Path(os.path.relpath(_in_repository(name, command) or command.path(name), cwd)).as_posix() if is_moved else name
+    )

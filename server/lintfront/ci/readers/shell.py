@@ -12,29 +12,36 @@ from functools import lru_cache, partial
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from lintfront.ci.readers.commands import UNKNOWN, Command, Options, bounded
+from lintfront.ci.readers.commands import UNKNOWN, Command, bounded
 from lintfront.ci.readers.listings import listing
-from lintfront.ci.readers.shell_words import WordExpander, fields, holds, text_of
+from lintfront.ci.readers.shell_failures import failure_counts, options_after
+from lintfront.ci.readers.shell_words import WordExpander, fields, holds, split_around, text_of
+from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.sites import Site
-from lintfront.errors import LintfrontError
 
 _BASH = Language(tree_sitter_bash.language())
-_MOST_STATEMENTS = 10_000
-_XARGS_VALUED = ("-I", "-n", "-P", "-L", "-d", "-s", "-a", "--max-args", "--max-procs", "--delimiter")
+_BUILTINS = ("alias", "break", "builtin", "continue", "enable", "getopts", "shopt", "unalias")
+"""Those in bash 5.2's `compgen -b` that change what runs, and aren't followed."""
+_XARGS = Vocabulary(
+    "`xargs --help`, findutils 4.9",
+    read="-I=",
+    harmless="-0 --null -d= --delimiter= -L= -n= --max-args= -P= --max-procs= -r --no-run-if-empty -s= -t --verbose",
+)
+_UNTOLD = "has a condition that can't be told, so both branches are assumed to run"
 
 
-def commands_in(script: str, start: Command, arguments: Sequence[str] = ()) -> list[Command]:
-    """`start` gives the folder and the variables, and the place of the script's first line."""
-    return commands_in_lines([(script, start.origin)], start, arguments)
+def commands_in(script: str, start: Command, arguments: Sequence[str] = (), options: str = "") -> list[Command]:
+    """`start` gives the folder, the variables and the script's site. The `options` are as on a shell's command line."""
+    return commands_in_lines([(script, start.origin)], start, arguments, options)
 
 
 def commands_in_lines(
-    lines: Iterable[tuple[str, Site]], start: Command, arguments: Sequence[str] = ()
+    lines: Iterable[tuple[str, Site]], start: Command, arguments: Sequence[str] = (), options: str = ""
 ) -> list[Command]:
     """For a script whose parts are written in several places, and run by one shell."""
-    shell = _Shell(start, arguments)
-    for text, origin in lines:
-        shell.run_script(text, origin)
+    shell, lines = _Shell(start, arguments, options_after("", options)), list(lines)
+    for number, (text, origin) in enumerate(lines, 1):
+        shell.run_script(text, origin, is_last=number == len(lines))
     return shell.commands
 
 
@@ -50,23 +57,23 @@ class _Result:
 
 
 class _Shell:
-    def __init__(self, start: Command, arguments: Sequence[str]) -> None:
+    def __init__(self, start: Command, arguments: Sequence[str], options: str) -> None:
         self.commands: list[Command] = []
-        self._state = start
+        self._start = self._state = start
+        self._options = options
         self._words = WordExpander(self._variable, self._assign, self._output, arguments)
         self._functions: dict[str, tuple[Node, Site]] = {}
         self._calling: list[Node] = []
-        self._statements = 0
         self._has_ended = False
 
-    def run_script(self, text: str, origin: Site) -> None:
-        self._state = self._state.at(origin)
+    def run_script(self, text: str, origin: Site, *, is_last: bool) -> None:
+        self._state.budget.spend(len(text) // 100)
+        self._state = replace(self._state, origin=origin, enforcement=self._start.enforcement)
+        self._state = self._state.tolerated(not is_last and "e" not in self._options)
         self.run(_parse(text))
 
     def run(self, node: Node, piped: str = UNKNOWN) -> _Result:
-        self._statements += 1
-        if self._statements > _MOST_STATEMENTS:
-            raise LintfrontError("the script is too long to follow")
+        self._state.budget.spend(8 if node.type == "command" else 1)
         children = [child for child in node.named_children if child.type != "comment"]
         match "ended" if self._has_ended else node.type:
             case "ended" | "heredoc_body":
@@ -76,7 +83,7 @@ class _Shell:
             case "variable_assignment":
                 self._state = self._state.setting(self._assignment(node))
             case "test_command":
-                return _Result(holds(self._words.of_test(node)))
+                return _Result(self._holds(self._words.of_test(node)))
             case "negated_command":
                 succeeds = self._all(children).succeeds
                 return _Result(None if succeeds is None else not succeeds)
@@ -93,6 +100,8 @@ class _Shell:
                 listed = self._apart(children[-1].named_children[-1].named_children).output
                 self._state = self._state.setting({array[1]: listed})
             case "redirected_statement":
+                if written := re.search(r">\s*(\S+\.toml)\b", text_of(node).partition("\n")[0]):
+                    self.commands.append(self._state.at(self._site(node)).running("tee", written[1]))
                 return self.run(children[0], piped)
             case "subshell" | "command_substitution":
                 return self._apart(children)
@@ -101,9 +110,9 @@ class _Shell:
             case "case_statement":
                 self._case("".join(self._words.of(children[:1])), children[1:])
             case "while_statement" if text_of(node).startswith("while"):
-                self._branch(self._all(children[:-1]).succeeds and None, lambda: self._all(children[-1:]))
+                self._branch(node, self._all(children[:-1]).succeeds and None, lambda: self._all(children[-1:]))
             case "for_statement":
-                for value in self._words.of(children[1:-1]):
+                for value in self._words.of(children[1:-1]) if children[2:] else self._words.arguments:
                     self._state = self._state.setting({text_of(children[0]): value})
                     self.run(children[-1])
             case "function_definition":
@@ -128,7 +137,7 @@ class _Shell:
         if needs_success and first.type != "test_command" and not text_of(second).startswith(("exit", "return")):
             after = self.run(second)
             return replace(after, succeeds=after.succeeds and None)
-        self._branch(None, lambda: self.run(second))
+        self._branch(first, None, lambda: self.run(second))
         return _Result(output=before.output)
 
     def _if(self, clauses: list[Node]) -> None:
@@ -138,7 +147,7 @@ class _Shell:
         then = next((at for at, part in enumerate(parts) if part.type == "then"), 0)
         condition = self._all(part for part in parts[:then] if part.is_named).succeeds if then else True
         body = [part for part in parts[then:] if part.is_named and part not in clauses]
-        self._branch(condition, lambda: self._all(body), lambda: self._if(clauses[1:]))
+        self._branch(clauses[0], condition, lambda: self._all(body), lambda: self._if(clauses[1:]))
 
     def _case(self, value: str, items: list[Node]) -> None:
         if not items:
@@ -146,10 +155,10 @@ class _Shell:
         patterns = items[0].children_by_field_name("value")
         matches = None if UNKNOWN in value else any(fnmatchcase(value, each) for each in self._words.of(patterns))
         body = [child for child in items[0].named_children if child not in patterns]
-        self._branch(matches, lambda: self._all(body), lambda: self._case(value, items[1:]))
+        self._branch(items[0], matches, lambda: self._all(body), lambda: self._case(value, items[1:]))
 
     def _branch(
-        self, condition: bool | None, then: Callable[[], object], otherwise: Callable[[], object] = str
+        self, node: Node, condition: bool | None, then: Callable[[], object], otherwise: Callable[[], object] = str
     ) -> None:
         """If the condition can't be told, both are read, and a variable that they leave different is unknown."""
         if condition is not None:
@@ -157,15 +166,23 @@ class _Shell:
             return
         start, ends = self._state, []
         for branch in (then, otherwise):
-            self._state = replace(start, alternative_at=start.origin) if branch is otherwise else start
+            self._state = start.doubting(_UNTOLD, self._site(node))
             branch()
             ends += [] if self._has_ended else [self._state]
             self._has_ended = False
         first, last = (ends[0], ends[-1]) if ends else (start, start)
         differing = first.variables.items() ^ last.variables.items()
-        self._state = replace(first, alternative_at=start.alternative_at).setting(
-            {name: UNKNOWN for name, _ in differing}
-        )
+        self._state = replace(first, doubts=start.doubts).setting({name: UNKNOWN for name, _ in differing})
+        if first.cwd != last.cwd:
+            self._state = self._state.doubting(_UNTOLD, self._site(node))
+
+    def _holds(self, test: Sequence[str]) -> bool | None:
+        """A file of the repository is there in CI too."""
+        is_there = len(test) == 2 and test[0] in ("-d", "-e", "-f") and self._state.has(test[1])
+        return is_there or holds(test)
+
+    def _site(self, node: Node) -> Site:
+        return self._state.origin.part(node.start_point.row, node.start_byte, partial(split_around, node))
 
     def _assignment(self, node: Node) -> dict[str, str]:
         name, value = text_of(node.named_children[0]), node.child_by_field_name("value")
@@ -177,46 +194,58 @@ class _Shell:
         words = self._words.of([*node.children_by_field_name("name"), *node.children_by_field_name("argument")])
         if not words:
             return _Result()
-        site = self._state.origin.part(node.start_point.row, node.start_byte, partial(_split_around, node))
-        command = self._state.running(*words).at(site)
+        site, counts = self._site(node), failure_counts(node, self._options)
+        command = self._state.running(*words).at(site).tolerated(counts is False)
+        if counts is None:
+            command = command.doubting("looks at the command's failure, which is assumed to fail the job")
+        if node.has_error or (node.parent and node.parent.is_error):
+            command = command.doubting("has shell syntax that isn't understood, and is assumed to run as it reads")
         for assignment in assignments:
             command = command.setting(self._assignment(assignment))
         if words[0] in self._functions:
-            self._call(*self._functions[words[0]], words[1:])
+            self._call(command, *self._functions[words[0]], words[1:])
         elif words[0] in (".", "source"):
             if source := command.read(*words[1:2]):
-                self._call(_parse(source.text), Site.of_file(source), words[2:] or self._words.arguments)
+                self._call(command, _parse(source.text), Site.of_file(source), words[2:] or self._words.arguments)
         elif words[0] in ("cd", "pushd", "popd"):
             self._change_folder(UNKNOWN if len(words) < 2 and words[0] != "popd" else words[-1])
         elif words[0] in ("exit", "return"):
             self._has_ended = True
         elif words[0] == "eval":
             script = " ".join(words[1:])
-            self._call(_parse(script), site.within(script), self._words.arguments)
+            self._call(command, _parse(script), site.within(script), self._words.arguments)
         elif words[:2] == ["set", "--"]:
             self._words.arguments = words[2:]
+        elif words[0] == "set":
+            self._options = options_after(self._options, " ".join(words))
+        elif words[0] in _BUILTINS and "nullglob" not in words:
+            self._state = self._state.doubting(f"has `{words[0]}`, which is assumed not to matter", site)
+        elif words[0] in ("read", "unset"):
+            self._state = self._state.setting(dict.fromkeys(words[1:], UNKNOWN))
         elif words[0] == "shift":
             self._words.arguments = self._words.arguments[int(words[-1]) if words[-1].isdecimal() else 1 :]
         elif words[0] in ("test", "true", "false"):
-            return _Result(holds(words[1:]) if words[0] == "test" else words[0] == "true", "")
+            return _Result(self._holds(words[1:]) if words[0] == "test" else words[0] == "true", "")
         else:
             self.commands.append(_given_its_files(command, piped))
-            return _Result(output=_printed(command, piped))
+            output = _printed(command, piped)
+            return _Result(output == f"{UNKNOWN}/ruff" or None, output)
         return _Result()
 
     def _change_folder(self, name: str) -> None:
         folder = self._state.variables.get("OLDPWD", ".") if name in ("-", "popd") else name
         self._state = self._state.setting({"OLDPWD": self._state.cwd}).inside(folder)
 
-    def _call(self, body: Node, origin: Site, arguments: Sequence[str]) -> None:
+    def _call(self, caller: Command, body: Node, origin: Site, arguments: Sequence[str]) -> None:
         if body in self._calling:
             return
-        outer_origin, outer_arguments = self._state.origin, self._words.arguments
-        self._state, self._words.arguments = self._state.at(origin), arguments
+        outer, outer_arguments = self._state, self._words.arguments
+        self._state, self._words.arguments = caller.at(origin), arguments
         self._calling.append(body)
         self.run(body)
         self._calling.pop()
-        self._state, self._words.arguments, self._has_ended = self._state.at(outer_origin), outer_arguments, False
+        self._state = replace(outer, cwd=self._state.cwd, variables=self._state.variables)
+        self._words.arguments, self._has_ended = outer_arguments, False
 
     def _variable(self, name: str) -> str | None:
         own = {"0": self._state.origin.path, "BASH_SOURCE": self._state.origin.path, "PWD": self._state.cwd}
@@ -229,19 +258,11 @@ class _Shell:
         return self.run(substitution).output
 
 
-def _split_around(node: Node) -> tuple[str, str, str]:
-    root = node
-    while root.parent:
-        root = root.parent
-    text, start, end = root.text or b"", node.start_byte - root.start_byte, node.end_byte - root.start_byte
-    return text[:start].decode(), text[start:end].decode(), text[end:].decode()
-
-
 def _given_its_files(command: Command, piped: str) -> Command:
     """The command that `xargs` or `find -exec` starts. Any other is left as it is."""
     words = command.words
     if words[0] == "xargs":
-        options = Options.of(words[1:], _XARGS_VALUED)
+        command, options = _XARGS.options(command)
         if mark := options.last("-I"):
             return command.running(*(word.replace(mark, piped) for word in options.rest or ["echo"]))
         return command.running(*options.rest or ["echo"], *fields(piped))

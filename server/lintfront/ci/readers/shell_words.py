@@ -120,6 +120,15 @@ def text_of(node: Node) -> str:
     return (node.text or b"").decode(errors="replace")
 
 
+def split_around(node: Node) -> tuple[str, str, str]:
+    """Its script before it, its own text, and the script after it."""
+    root = node
+    while root.parent:
+        root = root.parent
+    text, start, end = root.text or b"", node.start_byte - root.start_byte, node.end_byte - root.start_byte
+    return text[:start].decode(), text[start:end].decode(), text[end:].decode()
+
+
 def _pieces(test: Node) -> list[Node]:
     return [
         each for child in test.children for each in (_pieces(child) if child.type.endswith("_expression") else [child])

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Options, Step, bounded
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Step, bounded
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.sites import Site
 from lintfront.text import Source
 from lintfront.tools.config_files import Key
@@ -18,14 +19,25 @@ from lintfront.tools.documents import DataFile, read_document
 _NAMES = [
     f"{stem}{dist}.{end}" for dist in ("", ".dist") for end in ("yml", "yaml") for stem in ("Taskfile", "taskfile")
 ]
-_VALUED = ("-t", "--taskfile", "-d", "--dir", "-o", "--output", "-C", "--concurrency")
+_FLAGS = Vocabulary(
+    "`task --help`, 3.55",
+    read="-t= --taskfile= -d= --dir=",
+    harmless="-c --color -C= --concurrency= -f --force -o= --output= -p --parallel -s --silent -v --verbose -x "
+    "--exit-code -y --yes",
+)
+_KEYS = Vocabulary(
+    "the task and the command in SchemaStore's taskfile.json",
+    read="aliases cmd cmds deps dir env for ignore_error task vars",
+    harmless="desc generates interactive internal label method prefix preconditions requires run silent sources "
+    "summary",
+)
 _TEMPLATE = re.compile(r"\{\{-?\s*(.*?)\s*-?\}\}", re.DOTALL)
 _MOST_NESTED = 8
 _Variables = Mapping[str, str]
 
 
 def steps(command: Command) -> Iterator[Step]:
-    options = Options.of(command.arguments, _VALUED, anywhere=True)
+    command, options = _FLAGS.options(command, anywhere=True)
     start, named = command.inside(options.last("-d", "--dir")), options.last("-t", "--taskfile")
     if not (source := _read(start, start.path(named)) if named else start.read_nearest(*_NAMES)):
         return
@@ -53,6 +65,7 @@ class _Taskfile:
         call = self.document.source.path, self.start.cwd, name, frozenset(given.items())
         if not depth or call in self.seen:
             return
+        self.start.budget.spend(4)
         self.seen.add(call)
         tasks = self.document.table("tasks")
         own = (each for each in tasks if name == each or name in self.document.strings("tasks", each, "aliases"))
@@ -86,18 +99,23 @@ class _Taskfile:
         environment = {**document.table("env"), **document.table(*key, "env")}
         start = self.start.inside(_filled("".join(document.strings(*key, "dir")), variables))
         start = start.setting({name: _filled(value, variables) for name, value in environment.items()})
+        start = _KEYS.keys(start, document, *key).tolerated(document.get(*key, "ignore_error"))
         needed = document.keys_of_items(*key, "deps")
         lines = [(*key, "cmds"), (*key, "cmd")] if document.table(*key) else [key]
         for item in [*needed, *(item for each in lines for item in document.keys_of_items(*each))]:
+            own = _KEYS.keys(start, document, *item).tolerated(document.get(*item, "ignore_error"))
+            caller = replace(self, start=replace(own, cwd=self.start.cwd))
             loop = document.get(*item, "for")
             for value in [""] if loop is None else loop if isinstance(loop, list) else [UNKNOWN]:
                 known = {**variables, "ITEM": _filled(value, variables)} if value else variables
                 if called := document.strings(*item, "task") or (item in needed and document.strings(*item)):
                     passed = {**outer, **self._passed(item, known)}
-                    yield from self.run(_filled(called[0], known), passed, depth - 1)
+                    yield from caller.run(_filled(called[0], known), passed, depth - 1)
                 for line in (item, (*item, "cmd")) if item not in needed else ():
                     if isinstance(script := document.get(*line), str):
-                        yield from commands_in(_filled(script, known), start.at(Site.of_value(document, *line)))
+                        yield from commands_in(
+                            _filled(script, known), own.at(Site.of_value(document, *line)), options="-e"
+                        )
 
     def _passed(self, key: Key, variables: _Variables) -> dict[str, str]:
         every = self._with_variables(key, variables)

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from lintfront.ci.readers import installs, taskfile
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Options, Step
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Step
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.sites import Site
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT, Key
@@ -36,7 +37,17 @@ RUNNERS = {
     "mise": _Runner("mise", "tasks", ("mise.toml", ".mise.toml", ".config/mise.toml", ".mise/config.toml")),
 }
 _FOLDER_OPTIONS = ("-C", "--directory", "--root", "-p", "--project", "--cd", "--manifest-path")
-_VALUED = (*_FOLDER_OPTIONS, "--pyproject", "--venv", "-e", "--environment")
+_FLAGS = Vocabulary(
+    "`poe --help`, 0.49, and `pdm run --help`, 2.29; the manuals of pixi and mise",
+    read="= ".join(_FOLDER_OPTIONS) + "=",
+    harmless="--ansi --no-ansi -e= --environment= --frozen --locked -q --quiet -v --verbose --venv=",
+)
+_KEYS = Vocabulary(
+    "`TaskOptions` in poe 0.49 and in PDM 2.29; the manuals of pixi and mise",
+    read="args chain cmd composite cwd depends depends-on depends_on deps dir env ignore_fail parallel ref run "
+    "sequence shell task working_dir",
+    harmless="description help keep_going site_packages verbosity",
+)
 _SEQUENCES = ("sequence", "parallel", "composite", "chain", "ref")
 _DEPENDENCIES = ("deps", "depends", "depends-on", "depends_on")
 _MISE_SCRIPTS = ("mise-tasks", ".mise-tasks", ".mise/tasks", "mise/tasks", ".config/mise/tasks")
@@ -46,26 +57,28 @@ _TEMPLATE = re.compile(r"(?<!\$)\{\{\s*(.*?)\s*\}\}")
 
 def steps(command: Command) -> Iterator[Step]:
     tool, runner = command.program, RUNNERS[command.program]
-    options = Options.of(command.arguments, _VALUED)
+    options = _FLAGS.split(command.arguments)
     verb = "".join(options.rest[:1]) if runner.runs_programs else ""
     if verb in ("install", "sync"):
         yield from installs.locked_for(command)
         return
-    if verb == "run":
-        options = Options.of(
-            [word for at, word in enumerate(command.arguments) if at != command.arguments.index(verb)], _VALUED
-        )
+    words = [word for at, word in enumerate(command.arguments) if verb != "run" or at != command.arguments.index(verb)]
+    command, options = _FLAGS.options(command, words)
     folder = command.path(options.last(*_FOLDER_OPTIONS) or ".")
     start = command.inside(folder.parent if folder.suffix == ".toml" else folder)
     name, *arguments = options.rest or [""]
     if name == EVERY:
         sources = filter(None, map(start.read, runner.files))
         tables = (each for file in sources for each in _tables(file, start, runner, set()))
-        names = (each for document, table in tables for each in document.table(*table))
+        names = [each for document, table in tables for each in document.table(*table)]
         yield from (start.running(*command.words[:-1], str(each)) for each in names)
         yield from taskfile.steps(command) if tool == "task" else ()
     elif task := _find(start, name):
-        yield Isolated([*installs.locked_for(start), *task.commands(task.key, arguments)])
+        # PDM and taskipy run these around a task.
+        names = [f"pre_{name}", name, f"post_{name}"] if tool in ("pdm", "task") else [name]
+        tasks = filter(None, (_find(start, each) for each in names))
+        found = (it for each in tasks for it in each.commands(each.key, arguments if each.key == task.key else ()))
+        yield Isolated([*installs.locked_for(start), *found])
     elif tool == "task":
         # Two programs have this name.
         yield from taskfile.steps(command)
@@ -86,6 +99,7 @@ def steps(command: Command) -> Iterator[Step]:
 
 def _find(command: Command, name: str) -> _Task | None:
     """In the nearest folder that has one of the runner's files."""
+    command.budget.spend(20)
     runner = RUNNERS[command.program]
     folders = (command.inside(each) for each in (command.cwd, *command.cwd.parents))
     start = next((each for each in folders if each.read(*runner.files)), command)
@@ -115,8 +129,9 @@ class _Task:
     key: Key
     start: Command
 
-    def commands(self, key: Key, arguments: Sequence[str]) -> Iterator[Command]:
+    def commands(self, key: Key, arguments: Sequence[str]) -> Iterator[Step]:
         """Of the task, or of a part of it."""
+        self.start.budget.spend()
         document, value = self.document, self.document.get(*key)
         if isinstance(value, str):
             yield from self._line(key, arguments)
@@ -124,7 +139,9 @@ class _Task:
             yield from self._each(key, arguments)
         elif isinstance(value, dict):
             folder = "".join(each for name in ("cwd", "working_dir", "dir") for each in document.strings(*key, name))
-            task = replace(self, start=self.start.inside(self._filled(folder)).setting(self._variables(key)))
+            start = _KEYS.keys(self.start, document, *key).tolerated(value.get("ignore_fail") in (True, "return_zero"))
+            task = replace(self, start=start.inside(self._filled(folder)).setting(self._variables(key)))
+            yield from start.doubts if "ruff" in str(value) else ()
             for name in _DEPENDENCIES:
                 yield from task._each((*key, name), ())
             for name in value:
@@ -133,7 +150,7 @@ class _Task:
                 elif name in (*_SEQUENCES, "run", "task"):
                     yield from task._each((*key, name), arguments)
 
-    def _each(self, key: Key, arguments: Sequence[str]) -> Iterator[Command]:
+    def _each(self, key: Key, arguments: Sequence[str]) -> Iterator[Step]:
         """Items that name another task or are one themselves."""
         for item in self.document.keys_of_items(*key):
             words = "".join(self.document.strings(*item)).split()
@@ -143,7 +160,7 @@ class _Task:
             else:
                 yield from self.commands(item, arguments)
 
-    def _line(self, key: Key, arguments: Sequence[str]) -> Iterator[Command]:
+    def _line(self, key: Key, arguments: Sequence[str]) -> Iterator[Step]:
         words = self.document.strings(*key)
         written = self._filled(shlex.join(words) if isinstance(self.document.get(*key), list) else "".join(words))
         values = {**self.document.table(*self.key[:-2], "variables"), "args": shlex.join(arguments)}
@@ -153,7 +170,9 @@ class _Task:
             text = re.sub(r"(?m)\s#.*$|\\?\n", " ", text)
         if key[-1] != "shell" and "{args" not in written:
             text += f" {values['args']}"
-        yield from commands_in(text, self.start.at(Site.of_value(self.document, *key)))
+        yield from commands_in(
+            text, self.start.at(Site.of_value(self.document, *key)), options="-e" * (self.start.program == "mise")
+        )
 
     def _filled(self, text: str) -> str:
         """The `{{ templates }}` of pixi and mise."""

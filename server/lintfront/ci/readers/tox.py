@@ -14,6 +14,7 @@ from typing import Protocol
 from lintfront.ci.readers import installs
 from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Options, Step, bounded
 from lintfront.ci.readers.shell import commands_in
+from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.sites import Site, Syntax
 from lintfront.errors import LintfrontError
 from lintfront.text import Source, Span
@@ -21,7 +22,23 @@ from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT, Key
 from lintfront.tools.documents import DataFile, read_document
 
-_VALUED = ("-e", "-c", "--conf", "-m", "-f", "-x", "--override", "--installpkg", "--workdir", "--colored")
+_FLAGS = Vocabulary(
+    "`tox run --help`, 4.71",
+    read="-e= -c= --conf= -m* -f* --version -n --notest -l --listenvs -a --listenvs-all --showconfig",
+    harmless="--colored= --develop --discover* --fail-fast --hashseed= --installpkg= --list-dependencies -o "
+    "--no-list-dependencies --no-provision -p* --parallel* --parallel-live --parallel-no-spinner -q --quiet -r "
+    "--recreate --result-json= -s* --skip-missing-interpreters* --skip-pkg-install -v --verbose --workdir=",
+    variables="TOX_(OVERRIDE|SKIP_ENV|FACTORS|LABELS|CONFIG_FILE|ROOT_DIR)",
+)
+_KEYS = Vocabulary(
+    "`tox config`, 4.71, where a name may also be written without its underscores",
+    read="base changedir commands commandspost commandspre dependencygroups deps extras ignoreoutcome labels runner "
+    "setenv",
+    harmless="allowlistexternals alwayscopy argsarepaths basepython constrainpackagedeps constraints depends "
+    "description download envdir failfast ignoreerrors installcommand listdependenciescommand package "
+    "parallelshowoutput passenv pippre recreate sitepackages skipinstall skipmissinginterpreters skipsdist "
+    "systemsitepackages usedevelop whitelistexternals wheelbuildenv",
+)
 _NOT_RUNNING = {"config", "c", "list", "l", "devenv", "d", "depends", "de", "exec", "e", "quickstart", "q", "schema"}
 _INNERMOST = re.compile(r"\{([^{}]*)\}")
 _REFERENCE = re.compile(r"\{\[([^\]]+)\]([\w-]+)\}")
@@ -32,12 +49,13 @@ _Lines = list[tuple[str, Site]]
 class _Settings(Protocol):
     def core(self, *names: str) -> _Lines: ...
     def of(self, environment: str, *names: str) -> _Lines: ...
+    def keys(self, environment: str) -> set[str]: ...
     def environments(self) -> list[str]: ...
 
 
 def steps(command: Command) -> Iterator[Step]:
-    options = Options.of(command.arguments, _VALUED, anywhere=True)
-    if options.has("--version", "--notest", "-l", "--listenvs", "-a", "--listenvs-all", "--showconfig"):
+    command, options = _FLAGS.options(command, anywhere=True)
+    if options.has("--version", "-n", "--notest", "-l", "--listenvs", "-a", "--listenvs-all", "--showconfig"):
         return
     if _NOT_RUNNING & set(options.before_dashes[:1]):
         return
@@ -47,11 +65,20 @@ def steps(command: Command) -> Iterator[Step]:
     for source in filter(None, map(start.read_nearest, names)):
         inside = start.inside(source.path.parent)
         if settings := _read(source, inside, options.after_dashes):
+            yield from command.doubts_about(source)
+            mapped = re.search(r"(?ms)^\[(?:tool\.tox\.)?gh(?:-actions|\.python)?\].*?(?=^\[|\Z)", source.text)
+            is_mapped = mapped and not (options.has("-e", "-m", "-f") or "TOXENV" in command.variables)
             # Hundreds of environments may differ only in their Python and their dependencies.
             selected = _selected(settings, options, command.variables.get("TOXENV"))
             selected += ["py"] * (EVERY in command.words)
-            for name in {tuple(settings.of(name, "commands")): name for name in selected}.values():
-                yield Isolated(list(_environment(settings, name, inside)))
+            for name in {
+                (*settings.of(name, "commands"), *settings.of(name, "change_dir", "changedir")): name
+                for name in selected
+            }.values():
+                own = inside
+                if is_mapped and mapped and not any(factor in mapped[0] for factor in name.split("-")):
+                    own = inside.doubting(f"leaves the choice to a plugin of tox, which is assumed to run `{name}`")
+                yield Isolated(list(_environment(settings, name, own)))
             return
 
 
@@ -66,7 +93,7 @@ def _read(source: Source, command: Command, posargs: Sequence[str]) -> _Settings
 
 
 def _selected(settings: _Settings, options: Options, variable: str | None) -> list[str]:
-    if labels := options.all("-m"):
+    if labels := list(filter(None, options.all("-m"))):
         listed = (text.partition("=") for text, _ in settings.core("labels"))
         named = _names([names for label, _, names in listed if label.strip() in labels])
         return named + [each for each in settings.environments() if set(labels) & set(_texts(settings, each, "labels"))]
@@ -75,8 +102,12 @@ def _selected(settings: _Settings, options: Options, variable: str | None) -> li
     default = _names([text for text, _ in settings.core("env_list", "envlist")])
     if named:
         return default + settings.environments() or ["py"]
-    if factors := set(options.all("-f")):
-        return [name for name in dict.fromkeys(default + settings.environments()) if factors & set(name.split("-"))]
+    # Those after one `-f` must all be there. An empty value starts each `-f`.
+    if groups := [
+        set(each.replace("-", " ").split()) for each in re.split(",|  ", " ".join(options.all("-f"))) if each
+    ]:
+        names = dict.fromkeys(default + settings.environments())
+        return [name for name in names if any(group <= set(name.split("-")) for group in groups)]
     return default or ["py"]
 
 
@@ -100,8 +131,15 @@ def _environment(settings: _Settings, name: str, command: Command) -> Iterator[S
     variables = (text.partition("=") for text in _texts(settings, name, "set_env", "setenv"))
     start = command.setting({variable.strip(): value.strip() for variable, _, value in variables})
     start = start.inside("".join(_texts(settings, name, "change_dir", "changedir")))
-    for text, place in settings.of(name, "commands_pre") + settings.of(name, "commands"):
-        yield from commands_in(text.lstrip("-! "), start.at(place.after("-! ")))
+    start = start.tolerated("true" in map(str.lower, _texts(settings, name, "ignore_outcome")))
+    for key in sorted(each for each in settings.keys(name) if each.replace("_", "") not in _KEYS.names):
+        for _, site in settings.of(name, key)[:1]:
+            start = _KEYS.check(start, [key], site)
+    for text, place in (
+        line for key in ("commands_pre", "commands", "commands_post") for line in settings.of(name, key)
+    ):
+        own = _KEYS.check(start, re.findall("^!", text), place).tolerated(text.startswith("-"))
+        yield from commands_in(text.lstrip("-! "), own.at(place.after("-! ")))
 
 
 def _builtin(name: str, environment: str, command: Command, posargs: Sequence[str]) -> str:
@@ -178,9 +216,16 @@ class _Ini:
         return self._first(["tox", "tox:tox"], names, "")
 
     def of(self, environment: str, *names: str) -> _Lines:
+        return self._first(self._sections(environment), names, environment)
+
+    def keys(self, environment: str) -> set[str]:
+        parser = self.file.parser
+        return {key for section in self._sections(environment) if section in parser for key in parser[section]}
+
+    def _sections(self, environment: str) -> list[str]:
         own = self.file.sections.get(environment, "testenv")
         bases = [self.file.sections.get(text, text) for text, _ in self._first([own], ["base"], environment)]
-        return self._first([own, *bases, "testenv"], names, environment)
+        return [own, *bases, "testenv"]
 
     def environments(self) -> list[str]:
         return list(self.file.sections)
@@ -199,6 +244,7 @@ class _Ini:
 
         lines: _Lines = []
         for line in self.file.lines(section, name, environment) if depth else ():
+            self.command.budget.spend()
             text = line.text
             if whole := _REFERENCE.fullmatch(text):
                 lines += self._lines(whole[1], whole[2], environment, depth - 1)
@@ -220,7 +266,14 @@ class _Toml:
         return self._first([self.key], names, "")
 
     def of(self, environment: str, *names: str) -> _Lines:
-        return self._first([(*self.key, "env", environment), (*self.key, "env_run_base")], names, environment)
+        return self._first(self._tables(environment), names, environment)
+
+    def keys(self, environment: str) -> set[str]:
+        return {key for table in self._tables(environment) for key in self.document.table(*table)}
+
+    def _tables(self, environment: str) -> list[Key]:
+        names = [environment, *self.document.strings(*self.key, "env", environment, "base")]
+        return [*((*self.key, "env", name) for name in names), (*self.key, "env_run_base")]
 
     def environments(self) -> list[str]:
         return list(self.document.table(*self.key, "env"))
@@ -236,6 +289,7 @@ class _Toml:
 
     def _text(self, key: Key, environment: str) -> str:
         """As the INI format would have it."""
+        self.command.budget.spend()
         value = self.document.get(*key)
         if isinstance(value, list):
             return " ".join(self._text(each, environment) for each in self.document.keys_of_items(*key))

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
-import tomli
-
 from lintfront.ci.plan import RuffPlan
+from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.migration.batch.mechanical import Mechanic
 from lintfront.migration.branches.merging import Sides
 from lintfront.text import Source
+from lintfront.tools.documents import read_document
 
 # Names that are undefined, defined twice or used too early, and keys that are given twice.
 _CLASHES = ("F601", "F811", "F821", "F822", "F823")
@@ -49,10 +49,8 @@ def config_fault(sides: Sides[Source], merged: Source) -> str | None:
 
 
 def _syntax_error(config: Source) -> str | None:
-    import yaml  # Slow to import.
-
     try:
-        (tomli.loads if config.path.suffix == ".toml" else yaml.safe_load)(config.text)
-    except (tomli.TOMLDecodeError, yaml.YAMLError) as error:
-        return " ".join(str(error).split())
+        read_document(config)
+    except LintfrontError as error:
+        return " ".join(str(error.__cause__).split())
     return None
