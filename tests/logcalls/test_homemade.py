@@ -29,6 +29,19 @@ DERIVED = {
         out.exception(error, True, "a")
         out.exception(error, True, "a", 1)  # LF002
     """,
+    "a helper called _log": """
+        import logging
+        class Console:
+            def __init__(self, inner=None):
+                self.inner = inner or logging.getLogger()
+            def log(self, level, text, *values):
+                self._log(level, text, values)
+            def info(self, text, *values):
+                self._log(20, text, values)
+            def _log(self, level, text, values):
+                self.inner.log(level, text, *values)
+        Console().info("a", 1)  # LF002
+    """,
     "a level as an argument, and either style": """
         class Journal:
             @classmethod
@@ -180,6 +193,28 @@ DERIVED = {
         log_and_fill("at {level}")
         log_value("at {level}")
     """,
+    "a message with a prefix": """
+        import logging
+        def log_step(text):
+            logging.info(f"[step] {text}")
+        log_step("at {log_step.count}")  # LF008
+    """,
+    "fields from keywords alone": """
+        class Log:
+            def info(self, text, **fields):
+                print(text.format(**fields))
+        Log().info("{a}", a=1)
+        Log().info("{a} and {b}", a=1)  # LF005
+    """,
+    "values in one parameter": """
+        class Log:
+            def info(self, text, values=None):
+                print(text % values if values else text)
+        Log().info("a %s", 1)
+        Log().info("%s and %s", (1, 2))
+        Log().info("%s and %s", 1)  # LF001
+        Log().info("a", 1, 2)  # LF002
+    """,
     "methods that the factory wraps": {
         "logs.py": """
             import logging
@@ -228,6 +263,15 @@ UNRESOLVED = {
         logger.info("b %s", 1)
         logger.info("c %q", 1)
         logger.info("%s is 5%! done", 1)  # LF003
+    """,
+    "values in one tuple": """
+        from somewhere import logger, spread
+        logger.info("a %s", 1)
+        logger.info("%s and %s", (1, 2))
+        logger.info("%s and %s", pair)
+        logger.info("%s, %s and %s", (1, 2))  # LF001
+        spread.info("%s and %s", 1, 2)
+        spread.info("%s and %s", (1, 2))  # LF001
     """,
     "a level first": """
         from somewhere import Logger

@@ -18,7 +18,7 @@ from lintfront.text import Source
 
 
 class UncheckedRun(CheckRun):
-    """Its reports are the calls, each with its cause as the one note."""
+    """Its reports are the calls, each with its cause as the first note, and any setting that cures it as the second."""
 
     def check_paths(self, paths: Sequence[Path], places: Sequence[Path], since: str | None) -> Outcome:
         for project in self.workspace.by_project(paths):
@@ -60,6 +60,9 @@ def _as_text(calls: Sequence[Report], *, lists_calls: bool) -> Iterator[str]:
     for cause, group in causes:
         place = style(printable(f"{relative(cause.path)}:{cause.place}"), bold=True)
         yield f"{place}: {printable(cause.message)} ({count(len(group), 'call')})"
+        for setting in group[0].notes[1:]:
+            table = "tool.lintfront.loggers" if setting.path.name == "pyproject.toml" else "loggers"
+            yield printable(f"    To resolve it, add to [{table}] in {relative(setting.path)}: {setting.message}")
         for call in group if lists_calls else ():
             yield printable(f"    {relative(call.path)}:{call.place}")
     if calls:
@@ -75,6 +78,7 @@ def _as_json(calls: Sequence[Report]) -> str:
             "filename": str(cause.path),
             "cell": cause.cell,
             "row": cause.start.row + 1,
+            "setting": next((note.message for note in group[0].notes[1:]), None),
             "calls": [*map(json_place, group)],
         }
         for cause, group in _by_cause(calls)
@@ -83,8 +87,9 @@ def _as_json(calls: Sequence[Report]) -> str:
 
 
 def _by_cause(calls: Sequence[Report]) -> list[tuple[Note, list[Report]]]:
-    """The cause that costs the most calls comes first."""
-    groups = defaultdict(list)
+    """The cause that costs the most calls comes first. A logger has one, however many files import it."""
+    groups: dict[object, list[Report]] = defaultdict(list)
     for call in calls:
-        groups[call.notes[0]].append(call)
-    return sorted(groups.items(), key=lambda item: -len(item[1]))
+        cause, *settings = call.notes
+        groups[next(((each.path, each.message.rpartition(" = ")[0]) for each in settings), cause)].append(call)
+    return sorted(((group[0].notes[0], group) for group in groups.values()), key=lambda item: -len(item[1]))

@@ -118,14 +118,17 @@ class Analysis:
 
         return self._turns.take(find)
 
-    def unchecked(self, source: Source) -> list[tuple[Span, Cause]]:
+    def unchecked(self, source: Source, *, only_unresolved: bool = False) -> list[tuple[Span, Cause]]:
         """The logging calls that can't be checked in full, each with why."""
 
         def find() -> list[tuple[Span, Cause]]:
-            with self._index.seeing(source), self._index.recorder.recording(is_part=False):
-                module = self._module(source)
-                calls = possible_log_calls(module, search.whole(module))
-                return [(call.span, cause) for call in calls if (cause := self._checker.cause(call))]
+            with self._index.seeing(source), self._reading_for(source) as module:
+                found = []
+                for call in possible_log_calls(module, search.whole(module)):
+                    self.before_work(module.path)
+                    if cause := self._checker.cause(call, only_unresolved=only_unresolved):
+                        found.append((call.span, cause))
+                return found
 
         return self._turns.take(find)
 
@@ -265,15 +268,20 @@ class Analysis:
         (self._index.dependencies.record if is_real else self._index.dependencies.extend)(result, facts)
 
     def _explain(self, source: Source, within: Span) -> list[ExplainedCall]:
-        with self._index.seeing(source), self._index.recorder.recording(is_part=False) as facts:
-            module = self._module(source)
+        with self._index.seeing(source), self._reading_for(source) as module:
             around = search.widened_to_calls(module, Span(max(within.start - 1, 0), min(within.end, len(module.text))))
             calls = sorted(possible_log_calls(module, around), key=lambda call: call.span)
             explained = [explain(call, self._checker) for call in calls if call.span.touches(within)]
+        return [call for call in explained if call]
+
+    @contextmanager
+    def _reading_for(self, source: Source) -> Iterator[Module]:
+        """The file is outdated when what the block reads of other files changes."""
+        with self._index.recorder.recording(is_part=False) as facts:
+            yield (module := self._module(source))
         if self._is_live:
             others = {fact for fact in facts if fact.subject != module.fact.subject}
             self._index.dependencies.extend(_Result(source.path), others)
-        return [call for call in explained if call]
 
     def _module(self, source: Source) -> Module:
         module = self._index.parse(source.path)

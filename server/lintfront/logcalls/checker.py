@@ -9,7 +9,7 @@ from itertools import chain
 from lintfront.findings import Finding
 from lintfront.logcalls import messages, rulebook, setup_calls
 from lintfront.logcalls.call import CallArguments, LogCall
-from lintfront.logcalls.dialects import varied
+from lintfront.logcalls.dialects import METHOD_NAMES, varied
 from lintfront.logcalls.loggers.causes import Cause
 from lintfront.logcalls.loggers.identify import Callee, Identifier
 from lintfront.logcalls.loggers.libraries import KnownLibraries
@@ -46,15 +46,17 @@ class CallChecker:
             return []
         return [replace(finding, extent=call.span) for finding in findings if finding.code in codes]
 
-    def cause(self, call: Call) -> Cause | None:
+    def cause(self, call: Call, *, only_unresolved: bool = False) -> Cause | None:
         """Why the call can't be checked in full. None if it can, or if it doesn't log."""
+        if only_unresolved and (last_name(call.callee) not in METHOD_NAMES or self.identifier.is_of_library(call)):
+            return None
         callee = self.identifier.confirm(self.identifier.identify(call), call)
         readings, setting = self.identifier.readings(callee, call), self.identifier.setting(callee, call)
         evidence = callee.cause
         if setting and setting.is_made:
             evidence = setting = None
         evidence = evidence or next(filter(None, (self._unread(call, each) for each in readings)), None)
-        return Cause.of(evidence, call, is_partly_checked=bool(readings), setting=setting) if evidence else None
+        return Cause.of(evidence, call, is_partly_checked=bool(callee.methods), setting=setting) if evidence else None
 
     def _unread(self, call: Call, method: Method | MissingMethod) -> Evidence | None:
         """What keeps the values of a known logger's call from being held against its message."""

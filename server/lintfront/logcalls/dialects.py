@@ -289,6 +289,7 @@ DIALECTS = {
 }
 DIALECT_NAMES = (*DIALECTS, "none")
 LEVEL_NAMES = frozenset({*PLAIN.methods, "notice", "verbose"})
+METHOD_NAMES = LEVEL_NAMES | {"log"}
 SEVERITIES = {
     name: severity
     for severity, names in {

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lintfront.index.disk import Footprint
+from lintfront.index.disk import Disk, Footprint
+from lintfront.semantics.project.package_dirs import BUILD_CONFIGS
 
 _LOCAL_NAMES = (".venv", "venv", "env", ".env")
 _SITE_DIRS = (
@@ -53,6 +54,14 @@ def site_dirs(found: list[Environment], footprint: Footprint) -> list[Path]:
         folder for each in found for pattern in _SITE_DIRS for folder in footprint.children(each.prefix, pattern)
     )
     return list(dict.fromkeys(folder.resolve() for folder in folders))
+
+
+def sibling_roots(root: Path, top: Path, disk: Disk) -> list[Path]:
+    """Where the repository's other distributions keep their packages, if the project is only a part of it."""
+    places = [(top, "*"), (top, "*/*"), (root.parent, "*")] if root != top else []
+    children = Footprint(disk).children
+    configs = (path for base, glob in places for name in BUILD_CONFIGS for path in children(base, f"{glob}/{name}"))
+    return [each for folder in dict.fromkeys(path.parent for path in configs) for each in (folder, folder / "src")]
 
 
 def _active(variable: str) -> list[Environment]:

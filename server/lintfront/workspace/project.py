@@ -20,7 +20,7 @@ from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import ConfigFiles
 from lintfront.tools.declared_python import oldest_python
-from lintfront.tools.environment import environments_in, site_dirs
+from lintfront.tools.environment import environments_in, sibling_roots, site_dirs
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
@@ -89,7 +89,7 @@ class Project:
             oldest_python=_oldest_python(files, root, top),
             is_live=listings.is_live,
             buffers=buffers,
-            site_dirs=lambda: site_dirs(found, footprint),
+            site_dirs=lambda: [*sibling_roots(root, top, footprint.disk), *site_dirs(found, footprint)],
             loggers={**dict.fromkeys(self._logger_objects(), "auto"), **self.settings.loggers},
             preferred_imports=self.settings.preferred_imports,
         )

@@ -5,8 +5,26 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
+from lintfront.findings import Rule, Severity
 from lintfront.logcalls.loggers.values import Evidence
 from lintfront.semantics.source.syntax import Call
+
+RULE = Rule(
+    "LF307",
+    "unresolved-logger",
+    """\
+Nothing shows how this logger takes its values, so its calls are checked only in part.
+
+This hint appears in the editor only, on the logger's first call in the file. Its action adds the line to the `loggers`
+setting that resolves it. In a terminal, `lintfront check --unchecked` gives the same line. To turn the hint off:
+
+```toml
+[tool.lintfront]
+ignore = ["LF307"]
+```
+""",
+    Severity.HINT,
+)
 
 
 @dataclass(frozen=True)

@@ -35,10 +35,14 @@ def level_method(function: Function) -> Value:
     """One that doesn't pass its arguments on to a logger, nor shows how it fills them in."""
     definition = function.definition
     if definition.decorator_names - TRANSPARENT_DECORATORS:
-        return unchecked(f"a decorator may change the arguments of {definition.name}()", definition.decorators[0])
+        return decorated(definition)
     if handovers.starred(definition, ParameterKind.VARIADIC) is None:
         return plain(function, 0)
     return unfollowed(function, 0, Evidence(f"{definition.name}() doesn't show how it fills in its values", definition))
+
+
+def decorated(function: FunctionDef) -> Value:
+    return unchecked(f"a decorator may change the arguments of {function.name}()", function.decorators[0])
 
 
 def plain(function: Function, position: int) -> Method:

@@ -6,16 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from lintfront.logcalls.dialects import (
-    DIALECTS,
-    HOMEMADE,
-    LEVEL_NAMES,
-    STDLIB,
-    STDLIB_LIKE,
-    UNRESOLVED,
-    Dialect,
-    Signature,
-)
+from lintfront.logcalls.dialects import DIALECTS, HOMEMADE, METHOD_NAMES, STDLIB, STDLIB_LIKE, UNRESOLVED
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers import usage, witnesses
 from lintfront.logcalls.loggers.causes import LoggerSetting
@@ -26,25 +17,14 @@ from lintfront.logcalls.loggers.origins import Untraced, is_unresolved, origins
 from lintfront.logcalls.loggers.patched import family_of, patched
 from lintfront.logcalls.loggers.patches import Patches
 from lintfront.logcalls.loggers.setting_names import logger_name, receiver_of
-from lintfront.logcalls.loggers.values import (
-    NOT_LOGGING,
-    Evidence,
-    Logger,
-    Method,
-    MissingMethod,
-    Opaque,
-    unchecked,
-    unresolved,
-)
+from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, MissingMethod, Opaque, unchecked
 from lintfront.logcalls.template import written_template
 from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
-from lintfront.semantics.inferring.possible_values import possible_values
-from lintfront.semantics.inferring.values import Builtin, Function, Instance
+from lintfront.semantics.inferring.values import Builtin, External, Function, Instance
 from lintfront.semantics.source import scopes, search
 from lintfront.semantics.source.imports import Import
 from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Name, Node, last_name
 
-_METHOD_NAMES = LEVEL_NAMES | {"log"}
 _UNFOLLOWED = replace(HOMEMADE, fills_own_fields=True)
 
 Reading = Method | MissingMethod
@@ -70,8 +50,6 @@ class Identifier:
         """What the call's own chain of definitions shows. Before anything is reported, `confirm` it."""
         readings = self._members.of_call(call)
         known = [value for value in readings if not is_unresolved(value)]
-        if known == [NOT_LOGGING] and last_name(call.callee) in _METHOD_NAMES:
-            known = [self._unless_filled(call)]
         if known:
             return self._checkable(known, call, is_exact=len(known) == len(readings))
         callee = call.callee
@@ -82,16 +60,18 @@ class Identifier:
                 return self._checkable(known, call, is_exact=len(known) == len(traced))
         if not isinstance(callee, Attribute) or not self._is_unknown(receiver := callee.owner):
             return Callee()
-        if (name := callee.member.text) not in _METHOD_NAMES:
+        if (name := callee.member.text) not in METHOD_NAMES:
             is_odd = name not in (STDLIB.attributes or ()) and usage.is_named_logger(receiver, self._inference)
             is_logged = is_odd and bool(call.positional and written_template(call.positional[0].value))
-            return self._checkable(self._passed_in(callee, call, is_doubtful=True) if is_logged else (), call)
+            return self._checkable(self._passed_in(callee) if is_logged else (), call)
         if name in STDLIB_LIKE.methods and self._libraries.is_stated_logger(self._qualified_name(receiver)):
             return Callee((Logger(STDLIB_LIKE, Evidence("ruff's `logger-objects` names it"), False).method(name),))
-        if passed := self._passed_in(callee, call):
+        if usage.may_be_wrong(call, self._inference) and (passed := self._passed_in(callee)):
             return self._checkable(passed, call)
-        if usage.is_evidently_logger(call, receiver, self._inference):
-            return Callee((_by_name(call, UNRESOLVED, Evidence("going by how it is called")),), is_guessed=True)
+        if self._stated(call) or usage.is_evidently_logger(call, receiver, self._inference):
+            return Callee(
+                (usage.method_called(call, UNRESOLVED, Evidence("going by how it is called")),), is_guessed=True
+            )
         return Callee()
 
     def readings(self, callee: Callee, call: Call) -> list[Reading]:
@@ -104,35 +84,31 @@ class Identifier:
 
     def setting(self, callee: Callee, call: Call) -> LoggerSetting | None:
         """The entry of the `loggers` setting that would resolve the logger, or that does."""
-        method = next((m for m in callee.methods if isinstance(m, Method) and not m.is_resolved), None)
-        receiver = receiver_of(call)
-        # No setting undoes what the project patches into a library's logger.
-        if method is None or any(isinstance(value, Logger) for value in self._inference.evaluate(receiver)):
+        unsure = [method for method in callee.methods if isinstance(method, Method) and not method.is_resolved]
+        if not (unsure or callee.is_guessed) or self.is_of_library(call):
             return None
-        name = logger_name(receiver, self._inference)
-        if stated := self._libraries.stated_dialect(name):
+        name = logger_name(receiver_of(call), self._inference)
+        if stated := self._stated(call):
             return LoggerSetting(name, stated, is_made=True)
+        method = next(iter(unsure), None) or usage.method_called(call, UNRESOLVED, Evidence(name))
         return LoggerSetting(name, witnesses.likeliest_setting(call, method, self._inference))
 
+    def is_of_library(self, call: Call) -> bool:
+        """Then only a patch can keep it from being checked, and no setting undoes that."""
+        values = self._inference.evaluate(receiver_of(call))
+        return any(isinstance(v, Logger | Method) or v == External("logging") for v in values)
+
+    def _stated(self, call: Call) -> str | None:
+        has_any = bool(self._libraries.overridden_names)
+        return self._libraries.stated_dialect(logger_name(receiver_of(call), self._inference)) if has_any else None
+
     def _resolved(self, method: Method, call: Call) -> list[Method]:
-        name = logger_name(receiver_of(call), self._inference) if self._libraries.overridden_names else ""
-        if (stated := self._libraries.stated_dialect(name)) is None:
+        if (stated := self._stated(call)) is None:
             return witnesses.readings(call, method, self._inference)
         if (dialect := DIALECTS.get(stated)) is None:
             return []
-        evidence = Evidence(f"the `loggers` setting names {name}")
+        evidence = Evidence("the `loggers` setting names it")
         return [replace(method, dialect=dialect, evidence=evidence, doubt=None, is_resolved=True)]
-
-    def _unless_filled(self, call: Call) -> Value:
-        """A method that shows no logging, such as a protocol's, is still given placeholders to fill."""
-        functions = (v.definition for v in self._inference.evaluate(call.callee) if isinstance(v, Function))
-        is_filled = usage.as_written(call).attempted is not Style.PLAIN
-        function = next(functions, None) if is_filled else None
-        return (
-            unchecked(f"{function.name}() doesn't show how it fills in its values", function)
-            if function
-            else NOT_LOGGING
-        )
 
     def confirm(self, callee: Callee, call: Call) -> Callee:
         """Allow for callers, subclasses and what the project patches, which takes a survey of its files."""
@@ -166,23 +142,29 @@ class Identifier:
             return self._checkable(known, call)
         unknown = Evidence(f"nothing shows what `{callee.member.text}` is", callee)
         cause = next((end.cause for end in traced if isinstance(end, Untraced)), unknown)
-        return (
-            Callee((_by_name(call, UNRESOLVED, cause),), cause, is_guessed=True)
-            if guess.methods
-            else Callee(cause=cause)
+        return Callee(
+            tuple(usage.method_called(call, UNRESOLVED, cause) for _ in guess.methods), cause, is_guessed=True
         )
 
     def _checkable(self, values: Sequence[Value], call: Call, *, is_exact: bool = False) -> Callee:
+        if last_name(call.callee) in METHOD_NAMES:
+            values = [self._if_filled_unseen(call) or v if _takes_no_values(v, call) else v for v in values]
         readings = [value for value in values if isinstance(value, Reading)]
         if len(readings) < len(values):
             cause = next((value.cause for value in values if isinstance(value, Opaque) and value.cause), None)
             if cause is None and any(isinstance(reading, Method) for reading in readings):
                 cause = Evidence("it isn't always a logger that is called", call.callee)
-            if cause is None or last_name(call.callee) not in _METHOD_NAMES:
+            if cause is None or last_name(call.callee) not in METHOD_NAMES:
                 return Callee(cause=cause)
-            readings.append(_by_name(call, _UNFOLLOWED, cause))
+            readings.append(usage.method_called(call, _UNFOLLOWED, cause))
         formed = (self._in_form(reading, call) for reading in readings)
         return Callee(tuple(each if is_exact else replace(each, is_exact=False) for each in formed), _doubt(readings))
+
+    def _if_filled_unseen(self, call: Call) -> Value | None:
+        """A method that shows no filling in, such as a protocol's, may still be given placeholders and values."""
+        callees = self._inference.evaluate(call.callee) if usage.as_written(call).attempted is not Style.PLAIN else ()
+        function = next((value.definition for value in callees if isinstance(value, Function)), None)
+        return unchecked(f"{function.name}() doesn't show how it fills in values", function) if function else None
 
     def _in_form(self, reading: Method | MissingMethod, call: Call) -> Method | MissingMethod:
         other = reading.dialect.other_forms.get(reading.name) if isinstance(reading, Method) else None
@@ -196,26 +178,14 @@ class Identifier:
             fits = bool(call.keyword(signature.message or ""))
         return replace(reading, dialect=other, signature=signature) if fits else reading
 
-    def _passed_in(self, callee: Attribute, call: Call, *, is_doubtful: bool = False) -> Readings:
-        """The methods of what is seen to be passed for a parameter, or to be put in a container.
-
-        Other files are searched only for a call that may be wrong.
-        """
-        receiver, inference = callee.owner, self._inference
-        is_local = not isinstance(receiver, Attribute) or self._is_own_attribute(receiver)
-        readings = self._members.of(possible_values(receiver, inference) if is_local else (), callee.member.text)
-        if all(map(is_unresolved, readings)) and (is_doubtful or usage.may_be_wrong(call, inference)):
-            readings = self._from_origins(callee)
-        return tuple(value for value in readings if not is_unresolved(value))
+    def _passed_in(self, callee: Attribute) -> Readings:
+        """The methods of what callers pass for a parameter. That takes a search, so ask only if it may matter."""
+        return tuple(value for value in self._from_origins(callee) if not is_unresolved(value))
 
     def _from_origins(self, callee: Node) -> Readings:
         if not isinstance(callee, Attribute):
             return ()
         return self._members.of(origins(callee.owner, self._inference), callee.member.text)
-
-    def _is_own_attribute(self, receiver: Attribute) -> bool:
-        owner = search.enclosing_class(receiver) if receiver.owner.text == "self" else None
-        return bool(owner and self._inference.classes.own_attribute(owner, receiver.member.text))
 
     def _in_subclasses(self, callee: Node) -> Readings:
         """What `self.logger.info` is in the same file's subclasses, which may bring a logger of their own."""
@@ -238,9 +208,11 @@ class Identifier:
         return f"{self._inference.program.module_name(receiver.module.path)}.{receiver.text}"
 
 
-def _by_name(call: Call, dialect: Dialect, cause: Evidence) -> Method:
-    leading = ("level",) * usage.as_written(call).position
-    return unresolved(last_name(call.callee), dialect, cause, Signature(leading, needs_message=False))
+def _takes_no_values(value: Value, call: Call) -> bool:
+    """Whether it is no logging method, or one whose named parameters take all that follows the message."""
+    if not (isinstance(value, Method) and value.is_resolved and value.dialect.name == HOMEMADE.name):
+        return value == NOT_LOGGING
+    return len(call.positional) <= len(value.signature.leading) + 1 + len(value.signature.trailing)
 
 
 def _doubt(readings: Sequence[Value]) -> Evidence | None:

@@ -23,6 +23,7 @@ from lintfront.semantics.source.syntax import (
     ClassDef,
     Conditional,
     Constant,
+    DictDisplay,
     FunctionDef,
     Name,
     Node,
@@ -227,6 +228,8 @@ def _items(container: Node) -> Iterator[Node]:
         store = item.parent if isinstance(item, Subscript) and mention.text == container.text else None
         if isinstance(store, Assignment) and store.target == item and store.value:
             yield store.value
+        elif isinstance(item, Assignment) and mention.text == container.text and isinstance(item.value, DictDisplay):
+            yield from (value for _, value in item.value.pairs or ())
 
 
 def _derived_in(module: Module, name: str) -> list[ClassDef]:

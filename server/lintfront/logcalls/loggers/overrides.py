@@ -7,7 +7,7 @@ from dataclasses import replace
 from lintfront.logcalls.dialects import STDLIB
 from lintfront.logcalls.loggers import handovers, records
 from lintfront.logcalls.loggers.handovers import Handover, positional_parameters, starred
-from lintfront.logcalls.loggers.tracing import Altered, Filled, Part, Trace, altered
+from lintfront.logcalls.loggers.tracing import Altered, Filled, Part, Trace, altered, filled
 from lintfront.logcalls.loggers.values import Evidence, Method, Opaque, unchecked
 from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
 from lintfront.semantics.inferring.values import Builtin, Class, External, Function
@@ -68,7 +68,7 @@ def _is_next_step(handover: Handover, inference: Inference) -> bool:
     call = handover.call
     if last_name(call.callee) in (*_MESSAGE_POSITIONS, *STDLIB.methods) or _record_classes(call, inference):
         return True
-    return inference.evaluate(call.callee) in [(External(path),) for path in _RECORD_MAKERS]
+    return any(External(path) in inference.evaluate(call.callee) for path in _RECORD_MAKERS)
 
 
 def _record_classes(call: Call, inference: Inference) -> list[ClassDef]:
@@ -84,9 +84,9 @@ def _as_recorded(handover: Handover, method: Method, inference: Inference) -> Re
     for record in _record_classes(handover.call, inference):
         if records.own_filling(record):
             shown = handover.trace.shown_by(record, "getMessage", {"msg": (Part.MESSAGE,), "args": (Part.VALUES,)})
-            filled = [each for each in shown or () if isinstance(each, Filled)]
+            fillings = filled(shown or ())
             methods = (
-                handovers.filled_method(method, each, is_always=len(filled) == len(shown or ())) for each in filled
+                handovers.filled_method(method, each, is_always=len(fillings) == len(shown or ())) for each in fillings
             )
             return tuple(methods) or (unchecked(f"{record.name} has its own `getMessage`", record),)
     return (method,)
@@ -101,7 +101,7 @@ def _through_process(override: Function, method: Method, inference: Inference) -
         message = _first_of_pair(result, inference)
         carried = trace.of(message) if message else ()
         if set(carried) != {Part.MESSAGE}:
-            change = altered(carried)
+            change = altered(carried) or next((Altered(each.place) for each in filled(carried)), None)
             cause = Evidence(f"{_title(function)} changes the message", change.place if change else result)
             if change is None or change.changes_placeholders:
                 return Opaque(cause)

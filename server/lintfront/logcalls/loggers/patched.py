@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from lintfront.logcalls.dialects import LEVEL_NAMES, STDLIB, STRUCTLOG, varied
+from lintfront.logcalls.dialects import METHOD_NAMES, STDLIB, STRUCTLOG, varied
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers.members import Members
 from lintfront.logcalls.loggers.patches import Patches, Replacement
@@ -67,4 +67,4 @@ def _from_stand_in(reading: Method | MissingMethod, stand_in: Value, inference: 
     if not isinstance(stand_in, Instance):
         return found
     unknown = unchecked(f"{stand_in.definition.name} has its own `{name}`", stand_in.definition)
-    return tuple(unknown if value == NOT_LOGGING and name in {*LEVEL_NAMES, "log"} else value for value in found)
+    return tuple(unknown if value == NOT_LOGGING and name in METHOD_NAMES else value for value in found)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from lintfront.logcalls.loggers.values import Logger
+from lintfront.logcalls.loggers.values import Logger, Method
 from lintfront.semantics.inferring.inference import Inference, Value
 from lintfront.semantics.inferring.values import Class, External, Function, Instance, ModuleValue
 from lintfront.semantics.source import scopes, search
@@ -42,7 +42,7 @@ def _of_value(value: Value, inference: Inference) -> str | None:
             return f"{_qualified(definition, inference)}()"
         case ModuleValue(location):
             return location.name
-        case Logger(dialect):
+        case Method(dialect=dialect) | Logger(dialect):
             return dialect.name
     return None
 

@@ -243,7 +243,8 @@ class Trace:
         self, place: Node, text: Node, style: Style, values: Iterable[object], fields: Iterable[object]
     ) -> Carried:
         given, named = set(values), set(fields)
-        is_followed = given - {Part.NONE} == {Part.VALUES}
+        by_keyword = not given and named == {Part.KEYWORDS} and not self.holders(Part.VALUES)
+        is_followed = by_keyword or given - {Part.NONE} == {Part.VALUES}
         # Other values that fill fields leave no way to tell which fields the message may have.
         has_other_fields = named == {Part.NONE} or not named <= {Part.KEYWORDS, Part.FIRST_VALUE, Part.NONE}
         if not is_followed or has_other_fields or self.of(text) != (Part.MESSAGE,):

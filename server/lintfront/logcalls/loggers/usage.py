@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import sys
 
-from lintfront.logcalls.dialects import LOGURU, PLAIN, SEVERITIES, STDLIB
+from lintfront.logcalls.dialects import LOGURU, PLAIN, SEVERITIES, STDLIB, Dialect, Signature
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers import witnesses
 from lintfront.logcalls.loggers.names import names_a_logger
 from lintfront.logcalls.loggers.origins import is_unresolved
+from lintfront.logcalls.loggers.values import Evidence, Method, unresolved
 from lintfront.logcalls.loggers.witnesses import WrittenCall
 from lintfront.semantics.inferring.inference import Inference
 from lintfront.semantics.inferring.questions import Mentions
@@ -22,6 +23,12 @@ def as_written(call: Call) -> WrittenCall:
     """A method called `log` takes a level first, unless the call starts with what can only be a message."""
     first = WrittenCall(call)
     return WrittenCall(call, 1) if last_name(call.callee) == "log" and not first.has_placeholders else first
+
+
+def method_called(call: Call, dialect: Dialect, cause: Evidence) -> Method:
+    """One that takes whatever the call passes."""
+    signature = Signature(leading=("level",) * as_written(call).position, needs_message=False)
+    return unresolved(last_name(call.callee), dialect, cause, signature)
 
 
 def is_named_logger(receiver: Node, inference: Inference) -> bool:

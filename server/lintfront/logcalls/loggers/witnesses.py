@@ -20,11 +20,14 @@ from lintfront.semantics.inferring.inference import Inference
 from lintfront.semantics.inferring.questions import Question
 from lintfront.semantics.source import scopes, search
 from lintfront.semantics.source.parsing import Module
-from lintfront.semantics.source.syntax import Attribute, Call, Name, last_name
+from lintfront.semantics.source.syntax import Attribute, Call, Constant, Display, Name, String, last_name
 
 _MAX_FILES = 30
 # A logger may take both styles. One that has at least this share of the calls is not taken for a slip.
 _RAREST_STYLE = 0.1
+_PACKED, _SPREAD = "packed", "spread"
+Tally = Counter[Style | str]
+"""The calls that witness each style, and those that pass several values in one tuple, or else one by one."""
 _ANY_CONVERSION = re.compile(r"%%|(%[-#0-9.]*[A-Za-z])")
 
 _GUESSED = {
@@ -94,6 +97,13 @@ class WrittenCall:
             return Style.BRACE
         return Style.PLAIN if count and self.attempted is Style.PLAIN else None
 
+    @cached_property
+    def is_packed(self) -> bool:
+        """Whether its values are written as one tuple, as for the `%` operator."""
+        value = self.call.positional[-1].value if self.value_count == 1 else None
+        count = len(value.items) if isinstance(value, Display) and value.type is tuple else 0
+        return count > 1 and count == parse(self.text or "", Style.PERCENT).value_count
+
     @property
     def has_own_conversions(self) -> bool:
         """Whether it is consistent but for a letter that Python lacks, such as `%q`."""
@@ -114,6 +124,8 @@ def readings(call: Call, method: Method, inference: Inference) -> list[Method]:
     if dialect.style is not Style.PLAIN:
         # Its values reach a known logger, though the message may be put into that logger's style on the way.
         return [method if attempted in (Style.PLAIN, dialect.style) else replace(method, dialect=_GUESSED[attempted])]
+    if _may_be_packed(written, inference):
+        return []
     styles = _proven(written, inference)
     if not styles and dialect is not UNRESOLVED and written.has_placeholders and written.witnessed is None:
         # Its code may add values of its own, unless some call shows that the placeholders and the values match.
@@ -131,6 +143,18 @@ def likeliest_setting(call: Call, method: Method, inference: Inference) -> str:
     return _SETTING_VALUES[max(_SETTING_VALUES, key=counts.__getitem__)]
 
 
+def _may_be_packed(written: WrittenCall, inference: Inference) -> bool:
+    """Whether its one value may fill several placeholders, since the logger's calls mostly pass tuples."""
+    if written.value_count != 1 or written.witnessed or written.attempted is not Style.PERCENT:
+        return False
+    counts = tally(written, inference, of_any_method=True)
+    return counts[_PACKED] > counts[_SPREAD] and (written.is_packed or not _is_written_out(written.call))
+
+
+def _is_written_out(call: Call) -> bool:
+    return isinstance(call.positional[-1].value, Constant | Display | String)
+
+
 def _proven(written: WrittenCall, inference: Inference) -> list[Style]:
     """Other files are read only for a call that those beside it don't bear out."""
     own = written.witnessed
@@ -139,16 +163,14 @@ def _proven(written: WrittenCall, inference: Inference) -> list[Style]:
     return styles if is_borne_out or not written.value_count else _leading(tally(written, inference))
 
 
-def _leading(counts: Counter[Style]) -> list[Style]:
+def _leading(counts: Tally) -> list[Style]:
     """Print-style calls are the commonest slip, so a style is proven only if it has more calls than those."""
     most = max(counts[style] for style in _GUESSED)
     is_slip = {style: counts[style] < most and counts[style] <= max(most * _RAREST_STYLE, 1) for style in _GUESSED}
     return [style for style in _GUESSED if not is_slip[style]] if most > counts[Style.PLAIN] else []
 
 
-def tally(
-    written: WrittenCall, inference: Inference, *, of_any_method: bool = False, in_project: bool = True
-) -> Counter[Style]:
+def tally(written: WrittenCall, inference: Inference, *, of_any_method: bool = False, in_project: bool = True) -> Tally:
     """How many calls of the same method witness each style, the call itself included."""
     call, receiver = written.call, receiver_of(written.call)
     own, is_method = last_name(call.callee), isinstance(call.callee, Attribute)
@@ -160,7 +182,7 @@ def tally(
 
 
 @dataclass(frozen=True)
-class _Calls(Question[Counter[Style]]):
+class _Calls(Question[Tally]):
     logger: str
     receiver: str
     """As it is written; empty for a function."""
@@ -171,16 +193,17 @@ class _Calls(Question[Counter[Style]]):
         callee = rf"{re.escape(self.receiver + '.' if self.receiver else '')}(?:{'|'.join(self.methods)})"
         return [re.compile(rf"""{callee}\((?:[^,\n]*,){{{self.position}}}\s*(?:_\()?f?["'][^\n]*["']\)?,""")]
 
-    def summarize(self, module: Module, inference: Inference) -> Counter[Style]:
-        def count() -> Counter[Style]:
+    def summarize(self, module: Module, inference: Inference) -> Tally:
+        def count() -> Tally:
             calls = (call for method in self.methods for call in search.calls_to(module, method))
             alike = (call for call in calls if not self.receiver or receiver_of(call).text == self.receiver)
-            return Counter(
-                style
-                for call in alike
-                if (style := WrittenCall(call, self.position).witnessed)
-                and logger_name(receiver_of(call), inference) == self.logger
-            )
+            counts = Tally()
+            for written in (WrittenCall(call, self.position) for call in alike):
+                style = written.witnessed
+                if (style or written.is_packed) and logger_name(receiver_of(written.call), inference) == self.logger:
+                    counts[style or _PACKED] += 1
+                    counts[_SPREAD] += style is Style.PERCENT and written.value_count > 1
+            return counts
 
         return inference.remember_any((self, module), count, module, otherwise=Counter())
 

@@ -6,16 +6,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from lintfront.logcalls.dialects import JOINING, LEVEL_NAMES, STDLIB, UNRESOLVED, Signature
+from lintfront.logcalls.dialects import JOINING, LEVEL_NAMES, METHOD_NAMES, STDLIB, UNRESOLVED, Signature
 from lintfront.logcalls.loggers import handovers, homemade
 from lintfront.logcalls.loggers.handovers import Handover, positional_parameters, starred, uses
 from lintfront.logcalls.loggers.homemade import CACHING_DECORATORS, TRANSPARENT_DECORATORS
 from lintfront.logcalls.loggers.names import mentions_logging
 from lintfront.logcalls.loggers.origins import is_unresolved
 from lintfront.logcalls.loggers.tracing import Altered, Filled, Part, Trace
-from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, Opaque, unchecked, unresolved
+from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, Opaque, unresolved
 from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
 from lintfront.semantics.inferring.values import External, Function, Partial
+from lintfront.semantics.source import search
 from lintfront.semantics.source.strings import constant_text
 from lintfront.semantics.source.syntax import (
     Assignment,
@@ -38,7 +39,8 @@ def partially_applied(partial: Partial) -> Value:
     method = partial.target
     if not isinstance(method, Method):
         return method if isinstance(method, Opaque) else NOT_LOGGING
-    if partial.given > len(method.signature.leading) or "**" in partial.keywords:
+    gives_message = partial.given > len(method.signature.leading) and not method.dialect.joins_values
+    if gives_message or "**" in partial.keywords:
         return Opaque(Evidence("`partial` gives it a message or unknown keywords", method.evidence.place))
     leading = method.signature.leading[partial.given :]
     signature = replace(
@@ -96,9 +98,7 @@ class Wrapper:
     def _through(self, reached: list[Handover], *, is_always_filled: bool = False) -> Readings:
         definition = self._definition
         if definition.decorator_names - TRANSPARENT_DECORATORS:
-            return (
-                unchecked(f"a decorator may change the arguments of {definition.name}()", definition.decorators[0]),
-            )
+            return (homemade.decorated(definition),)
         return merge(
             (self._seen_through(each, target, is_always_filled=is_always_filled) for target in self._targets(each))
             for each in reached
@@ -117,15 +117,17 @@ class Wrapper:
         return (NOT_LOGGING,)
 
     def _only_logs(self, parameter: str) -> bool:
-        """Whether all that it does with the parameter is to log it as the message, with no values."""
-        calls = [use.parent for use in uses(self._definition, parameter)]
+        """Whether all that it does with the parameter is to log it, with no values, as the message or a part of it."""
+        mentions = uses(self._definition, parameter)
+        calls = [search.enclosing_call(use) if self._is_named else use.parent for use in mentions]
         # Looking at the names first spares resolving the calls in every function.
         named = [call for call in calls if isinstance(call, Call) and _is_named(last_name(call.callee))]
-        return 0 < len(named) == len(calls) and all(self._logs_as_written(call, parameter) for call in named)
+        trace = Trace(self._definition, {parameter: (Part.MESSAGE,)}, self._inference)
+        return 0 < len(named) == len(calls) and all(self._logs_as_written(call, trace) for call in named)
 
-    def _logs_as_written(self, call: Call, message: str) -> bool:
-        passed = [argument.value.text for argument in call.positional]
-        methods = self._methods_of(call) if passed[-1:] == [message] else ()
+    def _logs_as_written(self, call: Call, trace: Trace) -> bool:
+        passed = [trace.of(argument.value) for argument in call.positional]
+        methods = self._methods_of(call) if passed[-1:] == [(Part.MESSAGE,)] else ()
         return bool(methods) and all(
             isinstance(method, Method)
             and len(method.signature.leading) == len(passed) - 1
@@ -135,7 +137,10 @@ class Wrapper:
         )
 
     def _with_fields(self, trace: Trace) -> list[Handover]:
-        """Without `*args`, it can only wrap a logger that takes its values by keyword."""
+        """Without `*args`, it can only fill its message from keywords, or wrap a logger that does."""
+        reached, obstacle = handovers.follow(trace, self._is_logged) if self._is_named else ([], None)
+        if (fillings := [each for each in reached if isinstance(each.message, Filled)]) and not obstacle:
+            return fillings
         unpacked = filter(handovers.is_unpacked, uses(self._definition, self._rest or ""))
         calls = [call for use in unpacked if use.parent and isinstance(call := use.parent.parent, Call)]
         last = [
@@ -154,14 +159,16 @@ class Wrapper:
 
     def _targets(self, handover: Handover) -> Sequence[Value]:
         """The logging methods that get the message. Once it is filled in, it doesn't matter where it goes."""
-        targets, callee = self._callees(handover), handover.call.callee
+        every, callee = self._callees(handover), handover.call.callee
+        targets = [target for target in every if not is_unresolved(target)] or every
         as_passed = Signature(leading=("",) * handover.position)
         if all(isinstance(target, Method) for target in targets) and targets:
             return targets
         is_printed = handover.has_values and not handover.is_packed and list(targets) == [External("builtins.print")]
-        if self._is_named and (is_printed or isinstance(handover.message, Filled)):
+        is_for_logging = self._is_named or last_name(callee) in METHOD_NAMES
+        if is_for_logging and (is_printed or isinstance(handover.message, Filled)):
             return [Method("print", JOINING, as_passed, Evidence("it is printed", callee))]
-        if handover.has_values and last_name(callee) in {*LEVEL_NAMES, "log"} and all(map(is_unresolved, targets)):
+        if handover.has_values and last_name(callee) in METHOD_NAMES and all(map(is_unresolved, every)):
             cause = Evidence(f"nothing shows what `{callee.text}` is", callee)
             return [unresolved(last_name(callee), UNRESOLVED, cause, as_passed)]
         return targets
@@ -176,7 +183,8 @@ class Wrapper:
             return inference.attribute(loggers, name)
         if name == callee.member.text:
             return self._methods_of(handover.call)
-        return inference.attribute(inference.evaluate(callee.owner), name)
+        # Beside a `log` of the project's own, it is a helper like any other.
+        return [v for v in inference.attribute(inference.evaluate(callee.owner), name) if not isinstance(v, Function)]
 
     def _from_patched(self, node: Node) -> Readings:
         """What `self`, or a chain such as `self.opt(depth=1)`, is in a function that is patched into a logger."""
@@ -210,7 +218,7 @@ class Wrapper:
             trailing=(*(parameter.name for parameter in self._positional[position + 1 :]), *inner.trailing),
             message=message.name if message else inner.message,
             needs_message=message.default is None if message else inner.needs_message,
-            takes_values=bool(filled) or (bool(self._values) and inner.takes_values),
+            takes_values=bool(self._values) and (bool(filled) or inner.takes_values),
             keywords=self._keywords(handover, inner.keywords),
             reserved_keywords=self._reserved_keywords(handover, inner),
             supplied_fields=inner.supplied_fields | {a.keyword for a in call.arguments if a.keyword},

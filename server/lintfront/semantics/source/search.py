@@ -111,6 +111,12 @@ def is_inside_string(module: Module, offset: int) -> bool:
     )
 
 
+def enclosing_call(node: Node) -> Call | None:
+    return next(
+        (Call(raw, node.module) for raw in reversed(node.module.ancestors(node.raw)) if raw.type == "call"), None
+    )
+
+
 def enclosing_function(node: Node) -> FunctionDef | None:
     for raw in reversed(node.module.ancestors(node.raw)):
         if raw.type in ("function_definition", "lambda"):
