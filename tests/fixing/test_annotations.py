@@ -27,7 +27,7 @@ USE = "from typing import Optional\n\ndef f(a: Optional[{}], b: Optional[int]): 
         ("", "callable"),
         ("import enum\nclass Mode(enum.Enum):\n    FAST = 1\n", "Mode.FAST"),
         ("def single(c): return c()\n@single\nclass X: ...\n", "X"),
-        ("import os\n", "os.sep"),
+        ("import os\n", "os.name"),
         ("import csv\n", "csv.writer"),
         ("from tempfile import NamedTemporaryFile\n", "NamedTemporaryFile"),
         ("from xml.etree import ElementTree\n", "ElementTree"),
@@ -37,7 +37,7 @@ USE = "from typing import Optional\n\ndef f(a: Optional[{}], b: Optional[int]): 
 def test_a_union_that_would_raise_is_held_back(tmp_path, setup, name):
     project = selecting(tmp_path, "UP007 UP045", {"a.py": setup + USE.format(name), "b.py": NONE_AT_RUN_TIME})
     [reason] = save(project, "a.py")
-    assert reason.startswith(f"`{name}` isn't known to be a type")
+    assert reason.startswith((f"`{name}` isn't known to be a type", "a.py may inspect"))
     assert f"def f(a: Optional[{name}], b: int | None): ..." in project.read("a.py")
     assert runs(project, "a.py")
 

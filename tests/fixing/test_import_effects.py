@@ -116,6 +116,8 @@ EFFECTS = [
     "import library\nclass A(library.Model): ...",
     "import sys\nif sys.maxsize < 0:\n    raise ImportError",
     "import readline",
+    "import library.plugin  # noqa: F401",
+    "class Open:\n    def __enter__(self): core.add(1)\nwith Open(): ...",
 ]
 HARMLESS = [
     "import logging, re\nlog = logging.getLogger(__name__)\nlog.debug('here')\nWORD = re.compile('a').match",
@@ -196,6 +198,7 @@ def test_a_module_that_only_a_longer_path_finds(tmp_path):
         ("try:\n    import zed\n    import abe\nexcept ImportError:\n    zed, abe\n", True),
         ("def has_it():\n    import gone\n    return True\n", True),
         ("import readline\n", True),
+        ("import library  # registers its formats\n", True),
         ("try:\n    print()\nfinally:\n    import gone\n", False),
         ("def f():\n    import gone\n    return print()\n", False),
     ],

@@ -60,10 +60,14 @@ def summary(outcome: Outcome, *, unsafe: bool) -> Iterator[str]:
     hidden = sum(report.is_fixable(unsafe=True) for report in errors) - fixable
     if fixable:
         more = f" ({hidden:,} more with `--unsafe-fixes`)" if hidden else ""
-        # Whether a fix is held back is known only once the guards have read the repository.
-        yield f"[{style('*', fg='cyan')}] `--fix` can fix up to {fixable:,}{more}."
+        yield f"[{style('*', fg='cyan')}] {_up_to(fixable)} with `--fix`{more}."
     elif hidden:
-        yield f"`--fix --unsafe-fixes` can fix up to {hidden:,}."
+        yield f"{_up_to(hidden)} with `--fix --unsafe-fixes`."
+
+
+def _up_to(fixable: int) -> str:
+    """Whether a fix is held back is known only once the guards have read the repository."""
+    return f"Up to {fixable:,} {'is' if fixable == 1 else 'are'} fixable"
 
 
 def diff(old: Source, new: Source, *, for_terminal: bool) -> bytes:

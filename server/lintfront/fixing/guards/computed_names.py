@@ -9,8 +9,8 @@ from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
+from lintfront.fixing.structure.meanings import Meanings
 from lintfront.fixing.structure.surroundings import aliases_of
-from lintfront.fixing.structure.trail import NameTrail
 from lintfront.fixing.structure.usage import OWN_MODULE
 
 _SEARCHES = re.compile(r"(?:getattr|getmembers|vars|dir)\(\s*(?:\w+\.)*(\w+)")
@@ -30,7 +30,7 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
 def _searcher(proposal: Proposal) -> Path | None:
     if OWN_MODULE in proposal.new.usage.searched:
         return proposal.path
-    surroundings, trail = proposal.after, NameTrail(proposal.after)
+    surroundings, meanings = proposal.after, Meanings(proposal.after)
     for path in sorted(surroundings.naming(proposal.module)):
         if not _may_search(surroundings.structure(path).source.text, proposal.module.name):
             continue
@@ -38,7 +38,7 @@ def _searcher(proposal: Proposal) -> Path | None:
         routes = (
             (*step.target, *rest) for first, *rest in usage.searched for step in usage.imports if step.name == first
         )
-        if any(proposal.module in trail.of_import(route, path) for route in routes):
+        if any(meanings.leads_to(proposal.module, route, path) for route in routes):
             return path
     return None
 

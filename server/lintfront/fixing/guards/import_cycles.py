@@ -12,11 +12,11 @@ from lintfront.fixing.structure.replay import Event, ImportReplay, Need
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
-    module, modules = proposal.module, proposal.others.modules
-    if proposal.old.outline == proposal.new.outline or modules.file_of(module) != proposal.path:
+    if proposal.old.outline.steps == proposal.new.outline.steps:
         return
+    module, modules = proposal.module, proposal.others.modules
     before, after = ImportReplay(proposal.before), ImportReplay(proposal.after)
-    if not _changes_the_order(before.events(module), after.events(module)):
+    if modules.file_of(module) != proposal.path or not _changes_the_order(before.events(module), after.events(module)):
         return
     reached = before.reach([module]) | after.reach([module])
     cycle = _leading_to(module, reached, (before, after))

@@ -2,70 +2,70 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
-from lintfront.fixing.structure.actions import Import
-from lintfront.fixing.structure.effects import Effect, ImportRun, Load
-from lintfront.fixing.structure.meanings import Name
+from lintfront.fixing.structure.effects import Effect, ImportRun, Load, is_for_its_effect
 from lintfront.fixing.structure.modules import module_of
 from lintfront.fixing.structure.nodes import Dotted, ImportStep, spelled
 from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.replay import ImportReplay
-from lintfront.fixing.structure.standard import ACTING_ON_IMPORT, is_standard
+from lintfront.fixing.structure.standard import is_standard
 from lintfront.fixing.structure.surroundings import Surroundings
+from lintfront.fixing.structure.trail import Name
 
 _Event = Effect | Path | ImportStep
 """A path is a module that has finished. An import is the edited file's own, or the first of a module from outside."""
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
-    if proposal.old.usage.imports == proposal.new.usage.imports and proposal.old.outline == proposal.new.outline:
+    path = proposal.path
+    if path.suffix == ".pyi" or proposal.has_same_imports:
         return
-    for body in proposal.old.actions.bodies if proposal.path.suffix != ".pyi" else ():
+    for body in proposal.old.full_outline.bodies:
         old, new = _imports(proposal.old, body), _imports(proposal.new, body)
-        if old != new:
-            gone = list(Counter(old) - Counter(new))
-            yield from _probes(proposal, body, old, new)
-            changed = [each for each in {*old, *new} if each in gone or each not in old] or old
-            if not all(is_standard(each.step.module) for each in changed) or _kept(old, new) != _kept(new, old):
-                before, after = (
-                    _Timeline(proposal.before, proposal.path, body),
-                    _Timeline(proposal.after, proposal.path, body),
-                )
-                yield from _lost(before, after, [each.step for each in gone])
-                yield from _reordered(before, after)
+        gone = [step for step in old if step not in new]
+        yield from _probes(proposal, body, gone)
+        is_sorted = _modules(step for step in old if step in new) != _modules(step for step in new if step in old)
+        if is_sorted and _modules(x for x in old if x in new and x.is_tried) != _modules(
+            x for x in new if x in old and x.is_tried
+        ):
+            yield Harm("inside `try` or `with`, the order of imports decides which are done when one fails")
+        if is_sorted or not all(is_standard(step.module) for step in {*old} ^ {*new}):
+            before, after = _Timeline(proposal.before, path, body), _Timeline(proposal.after, path, body)
+            yield from _lost(before, after, gone)
+            yield from _reordered(before, after)
 
 
-def _imports(file: Structure, body: Dotted) -> list[Import]:
-    return [each for each in file.actions.bodies.get(body, ()) if isinstance(each, Import)]
+def _imports(file: Structure, body: Dotted) -> list[ImportStep]:
+    return [each for each in file.full_outline.bodies.get(body, ()) if isinstance(each, ImportStep)]
 
 
-def _kept(these: Sequence[Import], others: Sequence[Import]) -> list[Import]:
-    return [each for each in dict.fromkeys(these) if each in others]
+def _modules(steps: Iterable[ImportStep]) -> list[Dotted]:
+    return list(
+        dict.fromkeys(step.module if is_standard(step.module) else (*step.module, step.member or "") for step in steps)
+    )
 
 
-def _probes(proposal: Proposal, body: Dotted, old: Sequence[Import], new: Sequence[Import]) -> Iterator[Harm]:
+def _probes(proposal: Proposal, body: Dotted, gone: Sequence[ImportStep]) -> Iterator[Harm]:
     """Imports whose point may be to fail, or to act outside the project."""
-    staying = [each.step for each in (*new, *_imports(proposal.new, ()))]
-    for step, is_tried in (each for each in old if each.step.name not in {other.name for other in staying}):
+    staying = [*_imports(proposal.new, body), *_imports(proposal.new, ())] if gone else []
+    for step in (each for each in gone if each.name not in {other.name for other in staying}):
         module = spelled(step.module)
-        if is_tried:
+        if step.is_tried:
             yield Harm(f"`{module}` is imported inside `try` or `with`, which may expect it to fail", step.name)
         elif any(other.module == step.module for other in staying):
             continue
-        elif step.module[0] in ACTING_ON_IMPORT and not proposal.others.modules.find(step.module[0], proposal.path):
-            yield Harm(f"importing `{module}` has an effect", step.name)
-        elif body and not is_standard(step.module) and proposal.old.actions.bodies[body] == old:
+        elif is_for_its_effect(proposal.before, proposal.path, step):
+            yield Harm(f"`{module}` may be imported for its effect", step.name)
+        elif (
+            body
+            and not is_standard(step.module)
+            and proposal.old.full_outline.bodies[body] == _imports(proposal.old, body)
+        ):
             yield Harm(f"`{body[-1]}` calls nothing, so it may be there to find out if `{module}` imports", step.name)
-    tried = [[each for each in imports if each.is_tried] for imports in (_kept(old, new), _kept(new, old))]
-    if [*dict.fromkeys(each.step.module for each in tried[0])] != [
-        *dict.fromkeys(each.step.module for each in tried[1])
-    ]:
-        yield Harm("inside `try` or `with`, the order of imports decides which are done when one fails")
 
 
 class _Timeline:
@@ -95,7 +95,7 @@ class _Timeline:
             if isinstance(event, Effect):
                 self.events.setdefault(event, len(self.events))
                 continue
-            step, modules = event.statement.step, self.replay.imported_by(event.statement.step, event.path)
+            step, modules = event.step, self.replay.imported_by(event.step, event.path)
             for module in modules:
                 self._import(self.surroundings.modules.file_of(module))
             if not modules:
@@ -164,4 +164,4 @@ def _place(timeline: _Timeline, effect: Effect) -> str:
         what = f"may have an effect through `{'.'.join(words) or subject.dotted[-1]}`"
     else:
         what = "can't be shown to be harmless"
-    return f"{timeline.surroundings.name(effect.path)}:{effect.line}, which {what}"
+    return f"{timeline.surroundings.name(effect.path)}{f':{effect.line}' * bool(effect.line)}, which {what}"

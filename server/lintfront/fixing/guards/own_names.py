@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
 from lintfront.fixing.structure.one_file import Structure
-from lintfront.fixing.structure.outline import ReadStep, binds
+from lintfront.fixing.structure.outline import Action, bound_by
 
 _ALWAYS_THERE = {*dir(builtins), "__file__", "__path__", "__class__"}
 
@@ -32,8 +32,8 @@ def _read_too_early(file: Structure) -> set[str]:
         return set()
     unbound, early = file.outline.bindings.keys() - _ALWAYS_THERE, set()
     for step in file.outline.steps:
-        if binds(step):
-            unbound.discard(step.name)
-        elif isinstance(step, ReadStep) and step.dotted[0] in unbound:
-            early.add(step.dotted[0])
+        if name := bound_by(step):
+            unbound.discard(name)
+        elif isinstance(step, Action) and step.target[0] in unbound:
+            early.add(step.target[0])
     return early

@@ -40,6 +40,10 @@ class Proposal:
     def after(self) -> Surroundings:
         return self.others.trying(self.new)
 
+    @property
+    def has_same_imports(self) -> bool:
+        return self.old.usage.imports == self.new.usage.imports and self.old.outline.imports == self.new.outline.imports
+
     @cached_property
     def lost_names(self) -> list[str]:
         """Those that are gone at run time or for a type checker, or that one import fewer provides."""

@@ -21,10 +21,10 @@ _SELF_LOADING = ("asyncio", "collections", "json")
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
     others, path, staying = proposal.after, proposal.path, proposal.new.outline.imports
-    replay = ImportReplay(others)
     for step in proposal.old.outline.imports if path.suffix != ".pyi" else ():
         if step in staying:
             continue
+        replay = ImportReplay(others)
         for dotted in _standard_submodules(step):
             holders = sorted(others.holding(dotted[0]) & others.holding(dotted[-1]))
             if user := next((each for each in holders if _counts_on(others, replay, each, dotted)), None):

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
+from lintfront.fixing.structure.meanings import Meanings
 from lintfront.fixing.structure.nodes import Dotted, spelled
-from lintfront.fixing.structure.trail import Made, NameTrail
+from lintfront.fixing.structure.trail import Foreign, Name
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
@@ -17,7 +18,7 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
 
 
 def _may_copy_classes(proposal: Proposal, decorator: Dotted) -> bool:
-    """A copy can't be made without the bases."""
-    ends = NameTrail(proposal.after).of_name(decorator, proposal.path)
-    usages = (proposal.after.structure(end.path).usage for end in ends if isinstance(end, Made))
+    """Whatever copies a class has to read its `__bases__`."""
+    ends = Meanings(proposal.after).of(Name(proposal.path, decorator))
+    usages = (proposal.after.structure(end.path).usage for end in ends if not isinstance(end, Foreign))
     return any("__bases__" in chain for usage in usages for chain in usage.chains)

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
+from lintfront.fixing.structure.meanings import Meanings
 from lintfront.fixing.structure.mentions import mentions
 from lintfront.fixing.structure.modules import module_of
-from lintfront.fixing.structure.nodes import Dotted
+from lintfront.fixing.structure.nodes import IMPORTED, Dotted
 from lintfront.fixing.structure.surroundings import Surroundings
-from lintfront.fixing.structure.trail import NameTrail
+from lintfront.fixing.structure.trail import Name, NameTrail
 from lintfront.fixing.structure.usage import Usage
 from lintfront.fixing.structure.words import STAR_IMPORT, other_text
 
@@ -48,17 +49,17 @@ def _with_star_importers(surroundings: Surroundings, module: Path) -> set[Path]:
 
 
 def _takes(surroundings: Surroundings, path: Path, module: Path, name: str) -> bool:
-    usage, trail = surroundings.structure(path).usage, NameTrail(surroundings)
+    usage, meanings = surroundings.structure(path).usage, Meanings(surroundings)
     values = list(_routes(usage, path))
     for route in [*values, *(step.target for step in usage.imports)]:
         if name in route:
-            trail.of_import(route, path)
-    if (module, name) in trail.passed:
+            meanings.of(Name(path, (IMPORTED, *route)))
+    if (module, name) in meanings.trail.passed:
         return True
     # Once the module itself is handed on, as to `getattr` or `patch.object`, anything of that name may be its member.
     imported = {step.name for step in usage.imports}
     is_named = name in usage.words or any(name in each[1:] for each in usage.chains if each[0] not in imported)
-    return is_named and any(module in trail.of_import(route, path) for route in values if route[-1] == module.name)
+    return is_named and any(meanings.leads_to(module, route, path) for route in values if route[-1] == module.name)
 
 
 def _routes(usage: Usage, path: Path) -> Iterator[Dotted]:

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
-from lintfront.fixing.structure.meanings import Kind, Meanings, Name
+from lintfront.fixing.structure.meanings import Kind, Meanings
 from lintfront.fixing.structure.nodes import DECORATED, NEW, RESULT, UNKNOWN, Dotted
 from lintfront.fixing.structure.replay import ImportReplay
 from lintfront.fixing.structure.standard import is_standard, is_standard_type
 from lintfront.fixing.structure.surroundings import Surroundings
-from lintfront.fixing.structure.trail import Foreign
+from lintfront.fixing.structure.trail import Foreign, Name
 
 _UNION_OPERATOR, _ONE_KIND_OF_UNION = (3, 10), (3, 14)
 _INSPECTION = ("__origin__", "get_origin", "__annotations__", "get_type_hints", "get_annotations")
@@ -61,7 +61,7 @@ def _is_type(others: Surroundings, name: Name) -> bool:
         if isinstance(each, Foreign):
             return is_standard_type(each.dotted)
         kind, path, dotted = each
-        has_decorators = (*dotted, DECORATED) in others.structure(path).top_actions.values
+        has_decorators = (*dotted, DECORATED) in others.structure(path).outline.values
         if kind is not Kind.CLASS or others.modules.is_installed(path) or not has_decorators:
             return kind is Kind.CLASS
         return all(map(_leaves_a_class, meanings.of(Name(path, (*dotted, DECORATED)))))

@@ -12,20 +12,33 @@ These statements are harmless, and no others:
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from lintfront.fixing.structure import standard
-from lintfront.fixing.structure.actions import Action, Import, Verb
-from lintfront.fixing.structure.meanings import Defined, Kind, Meanings, Name
-from lintfront.fixing.structure.nodes import ARGUMENT, BASE, ITEM, METACLASS, NEW, RESULT, SELF, UNKNOWN, Dotted
+from lintfront.fixing.structure.meanings import Defined, Kind, Meanings
+from lintfront.fixing.structure.nodes import (
+    ARGUMENT,
+    BASE,
+    ITEM,
+    METACLASS,
+    NEW,
+    RESULT,
+    SELF,
+    UNKNOWN,
+    Dotted,
+    ImportStep,
+    spelled,
+)
+from lintfront.fixing.structure.outline import Action, Verb
 from lintfront.fixing.structure.surroundings import Surroundings
-from lintfront.fixing.structure.trail import Foreign
+from lintfront.fixing.structure.trail import Foreign, Name
 
 _MOST_CALLS = 300
 _CONSTRUCTORS = (("__new__",), (RESULT, "__init__"), (RESULT, "__post_init__"))
-_HOOKS = ("__new__", "__init__", "__post_init__", "__init_subclass__")
+_HOOKS = ("__new__", "__init__", "__post_init__", "__init_subclass__", "__enter__")
 
 
 class Effect(NamedTuple):
@@ -40,7 +53,7 @@ class Effect(NamedTuple):
 
 class Load(NamedTuple):
     path: Path
-    statement: Import
+    step: ImportStep
 
 
 class _Frame(NamedTuple):
@@ -56,6 +69,20 @@ class _Frame(NamedTuple):
         return frozenset(names)
 
 
+def is_for_its_effect(surroundings: Surroundings, path: Path, step: ImportStep) -> bool:
+    """An import from outside the project: one that is known to act, or one that has a comment and is never used."""
+    text = surroundings.structure(path).source.text
+    is_remarked = (
+        not standard.is_standard(step.module)
+        and not step.member
+        and text.count(f"{step.name}.") <= len(step.module[1:2])
+    )
+    is_remarked = is_remarked and bool(re.search(rf"import {spelled(step.module)} *#(?! *type:)", text))
+    return (step.module[0] in standard.ACTING_ON_IMPORT or is_remarked) and not surroundings.modules.find(
+        step.module[0], path
+    )
+
+
 class ImportRun:
     """The imports and effects of one module, in order."""
 
@@ -65,14 +92,18 @@ class ImportRun:
         self.entered: set[Path] = set()
         """The files whose functions it calls."""
         self.events: list[Load | Effect] = []
-        for action in surroundings.structure(path).top_actions.bodies[()]:
+        for action in surroundings.structure(path).outline.bodies[()]:
             self._followed.clear()
             self._line = action.line if isinstance(action, Action) else 0
             self.events += dict.fromkeys(self._perform(path, action, _Frame()))
 
-    def _perform(self, path: Path, action: Action | Import, frame: _Frame) -> Iterator[Load | Effect]:
-        if isinstance(action, Import):
+    def _perform(self, path: Path, action: Action | ImportStep, frame: _Frame) -> Iterator[Load | Effect]:
+        if isinstance(action, ImportStep):
             yield Load(path, action)
+            if is_for_its_effect(self._surroundings, path, action):
+                yield Effect(self._path, 0, Foreign(action.module), prepares=not standard.is_standard(action.module))
+            return
+        if action.verb in (Verb.BIND, Verb.READ):
             return
         if action.verb is Verb.RAISE:
             yield Effect(self._path, self._line, Foreign(("raise",)))
@@ -95,7 +126,7 @@ class ImportRun:
                     yield from self._call_outside(called, frame, verb)
                 case Defined(Kind.FUNCTION, path, name):
                     self.entered.add(path)
-                    for action in self._surroundings.structure(path).actions.bodies[name]:
+                    for action in self._surroundings.structure(path).full_outline.bodies[name]:
                         yield from self._perform(path, action, frame)
                 case Defined(Kind.INSTANCE, path, name):
                     inner = _Frame(frozenset({target}), frame.arguments)

@@ -27,6 +27,8 @@ class ImportStep:
     alias: str | None
     is_local: bool = False
     """In a class or a function, where it runs the module but binds nothing that others see."""
+    is_tried: bool = False
+    """Inside `try` or `with`, which may be waiting for it to fail."""
 
     @property
     def name(self) -> str:
@@ -89,13 +91,6 @@ def annotations_of(function: Function) -> Iterator[ast.expr]:
 
 def type_parameters(node: ast.AST) -> list[str]:
     return [each.name for each in getattr(node, "type_params", ())]
-
-
-def is_script_part(statement: ast.If) -> bool:
-    match statement.test:
-        case ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]):
-            return True
-    return False
 
 
 def branches(statement: ast.If) -> tuple[list[ast.stmt], list[ast.stmt]]:

@@ -5,10 +5,9 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import TypeVar
 
-from lintfront.fixing.structure.actions import Actions
 from lintfront.fixing.structure.newer_syntax import tree_of
 from lintfront.fixing.structure.nodes import defers_annotations
 from lintfront.fixing.structure.outline import Outline
@@ -34,18 +33,14 @@ class Structure:
     def is_readable(self) -> bool:
         return self._usage is not None
 
-    @property
+    @cached_property
     def outline(self) -> Outline:
-        return self._at_import[0]
-
-    @property
-    def top_actions(self) -> Actions:
-        """Without those inside functions, which few files are asked for."""
-        return self._at_import[1]
+        """Without the inside of its functions, which few files are asked for."""
+        return self._draw(Outline.of) or Outline()
 
     @cached_property
-    def actions(self) -> Actions:
-        return self._draw(lambda tree, _: Actions.of(tree, with_functions=True)) or Actions()
+    def full_outline(self) -> Outline:
+        return self._draw(partial(Outline.of, with_functions=True)) or Outline()
 
     @property
     def usage(self) -> Usage:
@@ -57,14 +52,7 @@ class Structure:
 
     @cached_property
     def _usage(self) -> Usage | None:
-        return self._draw(lambda tree, defers: Usage.of(tree, defers_annotations=defers))
-
-    @cached_property
-    def _at_import(self) -> tuple[Outline, Actions]:
-        drawn = self._draw(
-            lambda tree, defers: (Outline.of(tree, defers_annotations=defers), Actions.of(tree, with_functions=False))
-        )
-        return drawn or (Outline(), Actions())
+        return self._draw(Usage.of)
 
     def _draw(self, reader: Callable[[ast.Module, bool], _T]) -> _T | None:
         if tree := _recent_tree(self.source):

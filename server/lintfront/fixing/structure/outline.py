@@ -1,74 +1,92 @@
-"""What a module does when it is imported, in order: what it imports, binds and reads."""
+"""What each body of code in a file does when it runs: what it imports, binds, reads, calls and changes.
+
+A value is named by the way to it from the file's top level. A local variable stands for whatever was assigned to it.
+"""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cached_property
-from typing import TypeGuard
+from typing import NamedTuple
 
 from lintfront.fixing.structure import nodes
-from lintfront.fixing.structure.nodes import Dotted, Function, ImportStep, dotted_name, leading_name
+from lintfront.fixing.structure.nodes import (
+    ARGUMENT,
+    BASE,
+    DECORATED,
+    IMPORTED,
+    ITEM,
+    METACLASS,
+    NEW,
+    RESULT,
+    SELF,
+    UNKNOWN,
+    Dotted,
+    Function,
+    ImportStep,
+)
+
+MAIN = ("<main>",)
+_MOST_VALUES = 16
 
 
-@dataclass(frozen=True)
-class DefineStep:
-    name: str
-    is_class: bool
-    decorators: tuple[Dotted, ...]
-    bases: tuple[Dotted, ...] = ()
-    members: frozenset[str] = frozenset()
+class Verb(Enum):
+    BIND = auto()
+    """It gives the module a name."""
+    READ = auto()
+    """Noted only in what runs while the module is imported."""
+    CALL = auto()
+    RUN = auto()
+    """A call whose result is thrown away."""
+    CHANGE = auto()
+    SUBCLASS = auto()
+    RAISE = auto()
 
 
-@dataclass(frozen=True)
-class AssignStep:
-    name: str
-    alias_of: Dotted = ()
-    made_by: Dotted = ()
-    """What was called to get the value."""
+class Action(NamedTuple):
+    verb: Verb
+    target: Dotted = ()
+    line: int = 0
+    receiver: Dotted = ()
+    arguments: frozenset[Dotted] = frozenset()
 
 
-@dataclass(frozen=True)
-class ReadStep:
-    dotted: Dotted
-
-
-BindStep = ImportStep | DefineStep | AssignStep
-Step = BindStep | ReadStep
-
-
-def binds(step: Step) -> TypeGuard[BindStep]:
-    """Does it give the module a name?"""
-    return not isinstance(step, ReadStep) and not (isinstance(step, ImportStep) and step.is_local)
-
-
-@dataclass(frozen=True)
+@dataclass
 class Outline:
-    steps: tuple[Step, ...] = ()
-    typing_names: frozenset[str] = frozenset()
+    bodies: dict[Dotted, list[Action | ImportStep]] = field(default_factory=lambda: {(): []})
+    """Of each function by its name, of the top level under `()`, and of a script's own part under `MAIN`."""
+    values: dict[Dotted, set[Dotted]] = field(default_factory=dict)
+    """What each variable, attribute and function result may be, and each class's bases."""
+    typing_names: set[str] = field(default_factory=set)
     """Imported under `if TYPE_CHECKING`."""
     required: frozenset[str] = frozenset()
     """The packages that it imports under no condition."""
 
     @classmethod
-    def of(cls, tree: ast.Module, *, defers_annotations: bool) -> Outline:
-        reader = _ImportTime(defers_annotations)
-        reader.visit(tree)
-        required = (step.module[0] for step in nodes.imports_among(tree.body))
-        return cls(tuple(reader.steps), frozenset(reader.typing_names), frozenset(required))
+    def of(cls, tree: ast.Module, defers_annotations: bool, *, with_functions: bool = False) -> Outline:
+        outline = cls(required=frozenset(step.module[0] for step in nodes.imports_among(tree.body)))
+        _Reader(outline, (), with_functions, defers_annotations).visit(tree)
+        return outline
+
+    @cached_property
+    def steps(self) -> list[ImportStep | Action]:
+        """What importing the module imports, binds and reads, in order."""
+        return [each for each in self.bodies[()] if isinstance(each, ImportStep) or each.verb in (Verb.BIND, Verb.READ)]
 
     @cached_property
     def imports(self) -> list[ImportStep]:
         return [step for step in self.steps if isinstance(step, ImportStep)]
 
     @cached_property
-    def bindings(self) -> dict[str, list[BindStep]]:
+    def bindings(self) -> dict[str, list[ImportStep | Action]]:
         """The star imports are under `*`."""
-        bindings: dict[str, list[BindStep]] = {}
+        bindings: dict[str, list[ImportStep | Action]] = {}
         for step in dict.fromkeys(self.steps):
-            if binds(step):
-                bindings.setdefault(step.name, []).append(step)
+            if name := bound_by(step):
+                bindings.setdefault(name, []).append(step)
         return bindings
 
     @cached_property
@@ -76,111 +94,255 @@ class Outline:
         return [step.module for step in self.imports if step.is_star]
 
 
-class _ImportTime(ast.NodeVisitor):
-    def __init__(self, defers_annotations: bool) -> None:
-        self.steps: list[Step] = []
-        self.typing_names: set[str] = set()
-        self._defers_annotations = defers_annotations
-        self._locals: set[str] | None = None
-        """None at the top level."""
+def bound_by(step: ImportStep | Action) -> str | None:
+    """The name that it gives the module."""
+    if isinstance(step, ImportStep):
+        return None if step.is_local else step.name
+    return step.target[0] if step.verb is Verb.BIND else None
+
+
+class _Reader(ast.NodeVisitor):
+    """Of one body. A class's statements belong to the body around it."""
+
+    def __init__(self, outline: Outline, name: Dotted, with_functions: bool, defers_annotations: bool) -> None:
+        self._outline, self._name, self._body = outline, name, outline.bodies.setdefault(name, [])
+        self._with_functions, self._defers_annotations = with_functions, defers_annotations
         self._uncalled: dict[str, Function] = {}
+        self._locals: dict[str, set[Dotted]] = {}
+        self._owner: Dotted = ()
+        """The class that is being defined, or that has this method."""
+        self._is_function = self._is_in_class = self._is_tried = False
+        self._globals: set[str] = set()
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> None:
         for step in nodes.import_steps(node):
-            self.steps.append(replace(step, is_local=self._locals is not None))
-            if self._locals is not None:
-                self._locals.add(step.name)
+            is_local = self._is_function or self._is_in_class
+            self._body.append(replace(step, is_local=is_local, is_tried=self._is_tried))
+            if is_local:
+                self._locals[step.name] = {(IMPORTED, *step.target)}
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
         self.visit_Import(node)
 
     def visit_If(self, node: ast.If) -> None:
         running, typing = nodes.branches(node)
-        self._visit_all(node.orelse if nodes.is_script_part(node) else [node.test, *running])
-        self.typing_names.update(step.name for step in nodes.imports_among(typing))
+        self._outline.typing_names.update(step.name for step in nodes.imports_among(typing) if not self._name)
+        match node.test:
+            case ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]) if not self._name:
+                _Reader(self._outline, MAIN, self._with_functions, self._defers_annotations)._visit_all(node.body)
+                self._visit_all(node.orelse)
+            case _:
+                self._visit_all([node.test, *running])
 
     def visit_FunctionDef(self, node: Function) -> None:
-        annotations = () if self._defers_annotations else nodes.annotations_of(node)
         self._visit_all([*node.decorator_list, *nodes.defaults(node)])
-        self._in_scope(nodes.type_parameters(node), annotations)
-        self._bind(DefineStep(node.name, False, tuple(map(leading_name, node.decorator_list))))
-        if self._locals is None:
+        self._visit_all(() if self._defers_annotations else nodes.annotations_of(node))
+        name = (*(self._owner if self._is_in_class else self._name), node.name)
+        self._outline.bodies.setdefault(name, [])
+        if self._with_functions:
+            self._read_function(node, name)
+        elif len(name) == 1:
             self._uncalled[node.name] = node
+        self._define(node, name)
 
     def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> None:
         self.visit_FunctionDef(node)
 
     def visit_ClassDef(self, node: ast.ClassDef) -> None:
-        self._visit_all(node.decorator_list)
-        members = self._in_scope(nodes.type_parameters(node), [*node.bases, *node.keywords, *node.body])
-        decorators, bases = (tuple(map(leading_name, each)) for each in (node.decorator_list, node.bases))
-        self._bind(DefineStep(node.name, True, decorators, bases, frozenset(members)))
+        name = (*(self._owner if self._is_in_class else self._name), node.name)
+        self._visit_all([*node.decorator_list, *node.bases, *node.keywords])
+        bases = (base.value if isinstance(base, ast.Subscript) else base for base in node.bases)
+        self._outline.values[*name, BASE] = self._values_of(bases) or {("object",)}
+        if metaclasses := self._values_of(each.value for each in node.keywords if each.arg == "metaclass"):
+            self._outline.values[*name, METACLASS] = metaclasses
+        outer = self._owner, self._is_in_class, self._locals
+        self._owner, self._is_in_class, self._locals = name, True, dict(self._locals)
+        self._visit_all(node.body)
+        self._owner, self._is_in_class, self._locals = outer
+        if node.bases or metaclasses:
+            self._body.append(Action(Verb.SUBCLASS, (*name, BASE), node.lineno))
+            for hook in ((BASE, "__init_subclass__"), (METACLASS, "__new__"), (METACLASS, "__init__")):
+                self._body.append(Action(Verb.CALL, name + hook, node.lineno, name, frozenset({(NEW,)})))
+        self._define(node, name)
+
+    def visit_TypeAlias(self, node: ast.AST) -> None:
+        target = next(ast.iter_child_nodes(node))  # The value is evaluated only when it is asked for.
+        self._store(target, {("type", RESULT)})
+
+    def visit_Name(self, node: ast.Name | ast.Attribute) -> None:
+        dotted = nodes.dotted_name(node)
+        if dotted[0] not in self._locals and not self._with_functions and isinstance(node.ctx, ast.Load):
+            self._body.append(Action(Verb.READ, dotted))
+
+    def visit_Attribute(self, node: ast.Attribute) -> None:
+        (self.visit_Name if nodes.dotted_name(node) else self.generic_visit)(node)
 
     def visit_Lambda(self, node: ast.Lambda) -> None:
         self._visit_all(nodes.defaults(node))
 
-    def visit_TypeAlias(self, node: ast.AST) -> None:
-        self.visit(next(ast.iter_child_nodes(node)))  # The value is evaluated only when it is asked for.
-
-    def visit_Assign(self, node: ast.Assign) -> None:
-        self._assign(node.targets, node.value)
-
-    def visit_AnnAssign(self, node: ast.AnnAssign) -> None:
-        if node.value:
-            self._assign([node.target], node.value)
-        if not self._defers_annotations:
-            self.visit(node.annotation)
-
-    def visit_Call(self, node: ast.Call) -> None:
-        self.generic_visit(node)
-        if isinstance(node.func, ast.Name) and (function := self._uncalled.pop(node.func.id, None)):
-            self._in_scope([each.arg for each in nodes.parameters(function)], function.body)
-
-    def visit_Name(self, node: ast.Name) -> None:
-        if isinstance(node.ctx, ast.Store):
-            self._bind(AssignStep(node.id))
+    def visit_Expr(self, node: ast.Expr) -> None:
+        if isinstance(node.value, ast.Call):
+            self.visit_Call(node.value, Verb.RUN)
         else:
-            self._read((node.id,))
-
-    def visit_Attribute(self, node: ast.Attribute) -> None:
-        if not (dotted := dotted_name(node)):
             self.visit(node.value)
-        else:
-            self._read(dotted if isinstance(node.ctx, ast.Load) else dotted[:-1])
+
+    def visit_Call(self, node: ast.Call, verb: Verb = Verb.CALL) -> None:
+        self._visit_all(ast.iter_child_nodes(node))
+        arguments = frozenset(self._values_of([*node.args, *(each.value for each in node.keywords)]) or {(NEW,)})
+        targets, is_on_self = self._values(node.func), False
+        match node:
+            case ast.Call(ast.Name("setattr" | "delattr"), [owner, *_]):
+                verb, targets = Verb.CHANGE, self._values(owner)
+            case ast.Call(ast.Name("map" | "filter"), [function, *_]) if not isinstance(function, ast.Constant):
+                targets = self._values(function)
+            case ast.Call(ast.Name("open"), [_] | [_, ast.Constant("r" | "rb" | "rt"), *_]):
+                targets = targets if any(each.arg == "mode" for each in node.keywords) else set()
+            case ast.Call(ast.Name(name)) if name in self._uncalled:
+                body = self._read_function(self._uncalled.pop(name), (name,))
+                self._body += (each for each in body if isinstance(each, ImportStep) or each.verb is Verb.READ)
+            case ast.Call(ast.Attribute(ast.Call(ast.Name("super")))):
+                is_on_self = True
+            case ast.Call(ast.Attribute(_, name), [ast.Name("self"), *_]):
+                is_on_self = self._name[-1:] == (name,)
+        for target in sorted(targets):
+            self._body.append(Action(verb, target, node.lineno, (SELF,) if is_on_self else target[:-1], arguments))
 
     def generic_visit(self, node: ast.AST) -> None:
-        if isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
-            results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
-            self._in_scope([], [*node.generators, *results])
+        match node:
+            case ast.Assign(targets, value):
+                self._assign(targets, value)
+            case ast.NamedExpr(target, value):
+                self._assign([target], value)
+            case ast.AnnAssign(target, annotation, assigned):
+                self._assign([target], assigned) if assigned else None
+                self._visit_all(() if self._defers_annotations or self._is_function else [annotation])
+            case ast.withitem(manager, bound):
+                self._assign([bound] if bound else [], manager)
+                self.visit_Call(ast.copy_location(ast.Call(ast.Attribute(manager, "__enter__"), [], []), manager))
+            case ast.AugAssign(ast.Name() as target, _, value):
+                self._change(target)
+                self._assign([target], value)
+            case ast.AugAssign(target, _, value):
+                self._assign([target], value)
+            case ast.Delete(targets):
+                self._assign([each for each in targets if not isinstance(each, ast.Name)], ast.Constant(None))
+            case ast.For(target, items, body, otherwise):
+                self._assign([ast.List([target])], items)
+                self._visit_all([*body, *otherwise])
+            case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
+                outer, self._locals = self._locals, dict(self._locals)
+                for loop in node.generators:
+                    names = (each.id for each in ast.walk(loop.target) if isinstance(each, ast.Name))
+                    self._locals |= dict.fromkeys(names, self._items(loop.iter))
+                self._visit_all(ast.iter_child_nodes(node))
+                self._locals = outer
+            case ast.Try(body) | ast.TryStar(body) | ast.With(_, body) | ast.AsyncWith(_, body):
+                was_tried = self._is_tried
+                for child in ast.iter_child_nodes(node):
+                    self._is_tried = was_tried or child in body
+                    self.visit(child)
+                self._is_tried = was_tried
+            case ast.Global(names):
+                self._globals.update(names)
+            case ast.Nonlocal():
+                self._body.append(Action(Verb.CHANGE, (UNKNOWN,), node.lineno))
+            case ast.Return(ast.expr() as value):
+                self.visit(value)
+                self._outline.values.setdefault((*self._name, RESULT), set()).update(self._values(value))
+            case _:
+                self._visit_all(ast.iter_child_nodes(node))
+                if isinstance(node, ast.Raise | ast.Assert) and not self._is_function:
+                    self._body.append(Action(Verb.RAISE, (), node.lineno))
+
+    def _read_function(self, node: Function, name: Dotted) -> list[Action | ImportStep]:
+        reader = _Reader(self._outline, name, self._with_functions, self._defers_annotations)
+        reader._is_function, reader._owner, reader._uncalled = True, self._owner, self._uncalled
+        # What a closure shares with its maker can't be followed, but for other functions.
+        shared = self._locals.items() if self._is_function and len(name) > 1 else ()
+        reader._locals = {each: was if was <= self._outline.bodies.keys() else {(UNKNOWN,)} for each, was in shared}
+        given = {(ARGUMENT,), *self._values_of(nodes.defaults(node))} - {(NEW,)}
+        reader._locals |= {each.arg: given for each in nodes.parameters(node)}
+        decorators = [word for each in node.decorator_list for word in nodes.leading_name(each)]
+        if self._is_in_class and len(name) > 1 and "staticmethod" not in decorators:
+            reader._locals |= {each.arg: {(SELF,)} for each in nodes.parameters(node)[:1]}
+        # A cached result is shared among the callers.
+        self._outline.values[*name, RESULT] = {(UNKNOWN,) if "cache" in "".join(decorators) else (NEW,)}
+        reader._visit_all(node.body)
+        return reader._body
+
+    def _define(self, node: Function | ast.ClassDef, name: Dotted) -> None:
+        for decorator in node.decorator_list:
+            if nodes.dotted_name(decorator)[1:] not in (("setter",), ("getter",), ("deleter",)):
+                for target in sorted(self._values(decorator)):
+                    self._body.append(Action(Verb.CALL, target, decorator.lineno, target[:-1], frozenset({name})))
+                    self._outline.values.setdefault((*name, DECORATED), set()).add((*target, RESULT))
+        if len(name) > 1:
+            self._locals[node.name] = {name}
         else:
-            super().generic_visit(node)
+            self._body.append(Action(Verb.BIND, name))
 
     def _assign(self, targets: Iterable[ast.expr], value: ast.expr) -> None:
         self.visit(value)
-        made_by = leading_name(value) if isinstance(value, ast.Call) else ()
         for target in targets:
-            if isinstance(target, ast.Name):
-                self._bind(AssignStep(target.id, dotted_name(value), made_by))
-            else:
-                self.visit(target)
+            self._store(target, self._values(value), value)
 
-    def _bind(self, step: DefineStep | AssignStep) -> None:
-        if self._locals is None:
-            self.steps.append(step)
-        else:
-            self._locals.add(step.name)
+    def _store(self, target: ast.AST, values: set[Dotted], written: ast.expr | None = None) -> None:
+        match target:
+            case ast.Name(name) if self._is_in_class:
+                self._locals[name] = {(*self._owner, name)}
+                self._outline.values.setdefault((*self._owner, name), set()).update(values)
+            case ast.Name(name) if self._is_function and name not in self._globals:
+                either = self._locals.get(name, set()) | values
+                self._locals[name] = either if len(either) < _MOST_VALUES else {(UNKNOWN,)}
+            case ast.Name(name):
+                self._outline.values.setdefault((name,), set()).update(values)
+                self._body.append(Action(Verb.CHANGE if self._is_function else Verb.BIND, (name,)))
+            case ast.Tuple() | ast.List() | ast.Starred():
+                for part in ast.iter_child_nodes(target):
+                    self._store(part, self._items(written) if written else values)
+            case ast.Attribute(owner) | ast.Subscript(owner):
+                self._visit_all(ast.iter_child_nodes(target))
+                self._change(owner, *([target.attr] if isinstance(target, ast.Attribute) else []))
+                if isinstance(target, ast.Attribute) and self._values(owner) == {(SELF,)}:
+                    kept = {(UNKNOWN,) if each[0] == ARGUMENT else each for each in values}
+                    self._outline.values.setdefault((*self._owner, RESULT, target.attr), set()).update(kept)
 
-    def _read(self, dotted: Dotted) -> None:
-        if dotted and dotted[0] not in (self._locals or ()):
-            self.steps.append(ReadStep(dotted))
+    def _change(self, value: ast.expr, *attribute: str) -> None:
+        self._body += (Action(Verb.CHANGE, each, value.lineno, attribute) for each in sorted(self._values(value)))
 
-    def _in_scope(self, names: Iterable[str], body: Iterable[ast.AST]) -> set[str]:
-        """Gives the names that are local there."""
-        outer, inner = self._locals, {*(self._locals or ()), *names}
-        self._locals = inner
-        self._visit_all(body)
-        self._locals = outer
-        return inner
+    def _values(self, node: ast.expr) -> set[Dotted]:
+        match node:
+            case ast.Name(name):
+                return self._locals.get(name, {(name,)})
+            case ast.Call(ast.Name("globals" | "locals")) | ast.Subscript(_, ast.Name("__name__"), ast.Load()):
+                return {(NEW,)}
+            case ast.Call(ast.Name("super")):
+                return {(*self._owner, BASE)}
+            case ast.Call(ast.Name("type"), [_]) | ast.Attribute(_, "__class__") if self._owner:
+                return {self._owner}
+            case ast.Call(ast.Name("getattr" | "vars" | "next"), [owner, *_]) | ast.Subscript(owner) | ast.BinOp(owner):
+                return self._items(owner)
+            case ast.Call(ast.Name("open")):
+                return {(NEW,)}
+            case ast.Call(function):
+                return {(*each, RESULT) for each in self._values(function)}
+            case ast.Attribute(owner, name):
+                return {(*each, name) for each in self._values(owner)}
+            case ast.IfExp(_, one, other):
+                return self._values_of([one, other])
+            case ast.BoolOp(_, operands):
+                return self._values_of(operands)
+            case ast.Starred(value) | ast.NamedExpr(_, value):
+                return self._values(value)
+        return {(UNKNOWN,) if isinstance(node, ast.Lambda | ast.Await) else (NEW,)}
+
+    def _items(self, node: ast.expr) -> set[Dotted]:
+        if isinstance(node, ast.Tuple | ast.List | ast.Set):
+            return self._values_of(node.elts)
+        return {(*each, ITEM) for each in self._values(node)}
+
+    def _values_of(self, expressions: Iterable[ast.expr]) -> set[Dotted]:
+        return {value for node in expressions for value in self._values(node)}
 
     def _visit_all(self, body: Iterable[ast.AST]) -> None:
         for node in body:

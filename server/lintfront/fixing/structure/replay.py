@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lintfront.fixing.structure.nodes import Dotted, ImportStep
-from lintfront.fixing.structure.outline import ReadStep, binds
+from lintfront.fixing.structure.outline import Verb, bound_by
 from lintfront.fixing.structure.surroundings import Surroundings
 
 
@@ -133,11 +133,11 @@ class ImportReplay:
         yield from self.with_packages(module)[:-1]
         aliases: dict[str, Path | None] = {}
         for step in self._surroundings.outline(module).steps:
-            if isinstance(step, ReadStep):
-                yield from self._attribute_needs(module, aliases.get(step.dotted[0]), step.dotted[1:])
+            if not isinstance(step, ImportStep) and step.verb is Verb.READ:
+                yield from self._attribute_needs(module, aliases.get(step.target[0]), step.target[1:])
             elif not isinstance(step, ImportStep):
-                aliases.pop(step.name, None)
-                yield step.name
+                aliases.pop(step.target[0], None)
+                yield step.target[0]
             else:
                 source, target = self.module_at(step.module, path), self.module_at(step.target, path)
                 if source and step.member and target and self._is_hidden(target):
@@ -151,7 +151,7 @@ class ImportReplay:
                     yield from names
                 elif source and step.member and not target:
                     yield Need(module, source, step.member)
-                yield from [step.name] if binds(step) else []
+                yield from [step.name] if bound_by(step) else []
 
     def _is_hidden(self, submodule: Path) -> bool:
         """Does its package give its name to something in it, as `from .peel import peel` does?"""

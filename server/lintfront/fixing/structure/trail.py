@@ -1,4 +1,4 @@
-"""Following a name through imports and aliases, to whatever it may stand for."""
+"""Following a name through imports, to the module that defines it."""
 
 from __future__ import annotations
 
@@ -7,17 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lintfront.fixing.structure.nodes import Dotted, ImportStep
-from lintfront.fixing.structure.outline import AssignStep, DefineStep
 from lintfront.fixing.structure.surroundings import Surroundings
 
 
-class Made(NamedTuple):
-    """A value that a file defines or assigns."""
+class Name(NamedTuple):
+    """A value, as that file's top level names it."""
 
     path: Path
-    step: DefineStep | AssignStep
-    attributes: Dotted = ()
-    """Those that were then taken from it, which the trail doesn't follow."""
+    dotted: Dotted
 
 
 class Foreign(NamedTuple):
@@ -26,7 +23,7 @@ class Foreign(NamedTuple):
     dotted: Dotted
 
 
-End = Path | Made | Foreign
+End = Path | Name | Foreign
 """A path is a module."""
 
 
@@ -53,10 +50,8 @@ class NameTrail:
         return ends
 
     def _attribute(self, owner: End, name: str) -> set[End]:
-        if isinstance(owner, Foreign):
-            return {Foreign((*owner.dotted, name))}
-        if isinstance(owner, Made):
-            return {owner._replace(attributes=(*owner.attributes, name))}
+        if not isinstance(owner, Path):
+            return {owner._replace(dotted=(*owner.dotted, name))}
         if (owner, name) not in self.passed:
             self.passed[owner, name] = set()  # In case it leads back here.
             path = self._modules.file_of(owner)
@@ -66,17 +61,10 @@ class NameTrail:
             self.passed[owner, name] = ends
         return self.passed[owner, name]
 
-    def _global(self, path: Path, name: str, aliases: Dotted = ()) -> set[End]:
+    def _global(self, path: Path, name: str) -> set[End]:
         outline, ends = self._surroundings.structure(path).outline, set[End]()
         for step in outline.bindings.get(name, ()):
-            if isinstance(step, ImportStep):
-                ends |= self.of_import(step.target, path)
-            elif isinstance(step, AssignStep) and step.alias_of and step.alias_of[0] not in (name, *aliases):
-                first, *rest = step.alias_of
-                owners = self._global(path, first, (name, *aliases)) or {Foreign(("builtins", first))}
-                ends |= self.of_attributes(owners, tuple(rest))
-            else:
-                ends.add(Made(path, step))
+            ends |= self.of_import(step.target, path) if isinstance(step, ImportStep) else {Name(path, (name,))}
         if name not in outline.bindings:
             ends = {end for star in outline.stars for end in self.of_import((*star, name), path)}
         return ends

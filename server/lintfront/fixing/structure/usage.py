@@ -68,7 +68,7 @@ class Usage:
     """The names in annotations and in square brackets."""
 
     @classmethod
-    def of(cls, tree: ast.Module, *, defers_annotations: bool) -> Usage:
+    def of(cls, tree: ast.Module, defers_annotations: bool) -> Usage:
         return _References(defers_annotations).read(tree)
 
 
