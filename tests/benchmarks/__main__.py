@@ -10,7 +10,7 @@ import click
 from rich.console import Console
 from rich.table import Table
 
-from tests.benchmarks import cold_check, keystrokes, memory, scaling, startup
+from tests.benchmarks import cold_check, following, keystrokes, memory, scaling, startup
 from tests.benchmarks.measuring import Subject
 from tests.projects import RUFF
 
@@ -22,6 +22,8 @@ BENCHMARKS = {
     "memory": memory.measure,
     "workspace": memory.measure_workspace,
     "scaling": scaling.measure,
+    "idle": following.measure_idle,
+    "switch": following.measure_branch_switch,
 }
 
 

@@ -10,10 +10,12 @@ from itertools import chain
 import pytest
 from pygls.io_ import StdoutWriter
 
+from lintfront.lsp import scheduler
 from lintfront.lsp.features import disk
 from lintfront.lsp.server import create_session
 from lintfront.text import Source
 from lintfront.workspace import Pending, Preferences, Workspace
+from tests.lsp.samples import ruff_with
 from tests.projects import Project
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -85,6 +87,11 @@ CONFIGS = [
 KEYS = [*"\"'(),.:=# \nx", "%s", "log", "\n    ", "log = 1\n", "        self.out = 1\n"]
 NAMESAKE = "packages/tracing/__init__.py"
 SITE = ".venv/lib/python3.11/site-packages"
+
+
+@pytest.fixture(autouse=True)
+def _typing_rests_at_once(monkeypatch):
+    monkeypatch.setattr(scheduler, "_TYPING_PAUSE_SECONDS", 0)
 
 
 class History:
@@ -277,3 +284,24 @@ async def test_the_findings_on_screen_equal_a_cold_run_after_every_step(tmp_path
     for _ in range(60):
         history.step()
         assert await history.on_screen() == history.cold(), history.log
+
+
+@pytest.mark.parametrize("is_open", [True, False])
+async def test_ruff_does_not_run_again_for_a_file_that_its_import_wakes(tmp_path, tmp_path_factory, is_open):
+    history, programs = History(tmp_path, seed=0), tmp_path_factory.mktemp("bin")
+    history.switch(None, "main")
+    await history.start()
+    settings = {"ruff": {"path": ruff_with(programs, 'echo "$@" >> runs')}}
+    history.notify("workspace/didChangeConfiguration", settings={"lintfront": settings})
+    for name in ["app/logs.py", *["app/job.py"] * is_open]:
+        history.open(name)
+
+    async def once_idle():
+        shown, runs = await history.on_screen(), (programs / "runs").read_text().splitlines()
+        return shown[history.uri("app/job.py")], [run for run in runs if "logs.py" not in run]
+
+    shown, runs = await once_idle()
+    history.edit("app/logs.py", LOGURU)
+    shown_after, runs_after = await once_idle()
+    assert shown_after != shown
+    assert runs_after == runs != []

@@ -64,31 +64,6 @@ async def test_a_closed_files_finding_goes_when_the_logger_that_it_imports_chang
     await eventually(lambda: editor.codes(user) == [])
 
 
-@pytest.mark.parametrize("is_open", [True, False])
-async def test_ruff_does_not_run_again_for_a_file_that_its_import_wakes(start, root, tmp_path_factory, is_open):
-    shared, user = root / "shared.py", root / "user.py"
-    shared.write_text(LOGGER)
-    user.write_text('import os\n\nfrom shared import logger\n\nlogger.info("rows: {}", 3)\n')
-    programs = tmp_path_factory.mktemp("bin")
-    editor = await start(root, settings={"ruff": {"path": ruff_with(programs, 'echo "$@" >> runs')}})
-
-    def runs_on_others():
-        runs = (programs / "runs").read_text().splitlines()
-        return [run for run in runs if run.startswith("check") and "shared.py" not in run]
-
-    buffer = editor.open(shared)
-    if is_open:
-        editor.open(user)
-    else:
-        await editor.execute(CHECK)
-    await eventually(lambda: editor.codes(user) == ["F401", "LF006"])
-    before = len(runs_on_others())
-    buffer.replace(LOGGER, "from loguru import logger\n")
-    await eventually(lambda: editor.codes(user) == ["F401"])
-    await buffer.shows("F401")
-    assert len(runs_on_others()) == before > 0
-
-
 async def test_each_folder_has_its_own_config_and_takes_its_findings_with_it(start, root, tmp_path_factory):
     other = tmp_path_factory.mktemp("other")
     (other / "ruff.toml").write_text('lint.select = ["T20"]\n')
