@@ -7,6 +7,8 @@ from urllib.parse import quote
 
 import pytest
 
+from lintfront.lsp.uris import file_path
+from lintfront.workspace.paths import real_path
 from tests.lsp.wire import Wire
 from tests.projects import SCRIPTS, Project
 
@@ -94,3 +96,13 @@ def test_the_server_runs_ruff_on_a_file_as_vscode_spells_it(project):
         wire.call("shutdown")
         wire.notify("exit")
         assert wire.process.wait(30) == 0
+
+
+def test_every_spelling_of_a_file_is_one_path(project):
+    old = project / "shop/old/cart.py"
+    spellings = {uri_in_vscode(old): str(old), old.as_uri().replace("file://", "file://localhost"): str(old)}
+    if os.name == "nt":
+        spellings[uri_in_vscode(old).upper().replace("FILE:", "file:")] = str(old)
+        spellings["file://Server/Share/a.py"] = spellings["file:////server/share/a.py"] = r"\\server\share\a.py"
+        spellings["file://localhost/share/a.py"] = r"\\localhost\share\a.py"
+    assert {uri: str(real_path(file_path(uri))) for uri in spellings} == spellings

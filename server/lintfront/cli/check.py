@@ -18,6 +18,7 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Severity
 from lintfront.text import Source
 from lintfront.workspace import Preferences
+from lintfront.workspace.paths import real_path
 from lintfront.workspace.rules import NEED_A_REVISION, find_rule, is_our_selector, require_known
 
 _TEXT_FORMATS = {"full": text_output.full, "concise": text_output.concise}
@@ -128,7 +129,7 @@ def check(
             "The selected rules compare with an earlier revision. Name it with --since or --baseline."
         )
     stdin = (
-        Source.decode((stdin_filename or Path("stdin.py")).resolve(), sys.stdin.buffer.read()) if from_stdin else None
+        Source.decode(real_path(stdin_filename or Path("stdin.py")), sys.stdin.buffer.read()) if from_stdin else None
     )
     crashes.continue_in_a_child()
     if stdin:
@@ -157,7 +158,7 @@ def check(
 
 def _check_paths(run: CheckRun, paths: Sequence[Path], since: str | None) -> Outcome:
     targets = find_targets(run.workspace, paths)
-    outcome = run.check_paths(targets.files, [path.resolve() for path in paths], since)
+    outcome = run.check_paths(targets.files, [*map(real_path, paths)], since)
     if targets.files or any(map(is_config, paths)):
         return outcome
     projects = map(run.workspace.project, paths)

@@ -16,7 +16,7 @@ from lintfront.cli.status_text import print_status
 from lintfront.cli.targets import find_targets, folders_of, install_ruff_option, ruff_option
 from lintfront.workspace import Preferences, Workspace
 from lintfront.workspace.backlog import Backlog, Workload, backlogs
-from lintfront.workspace.workspace import real_path
+from lintfront.workspace.paths import real_path
 
 
 @click.command(short_help="Show how far the migration is, or why a file is pending.")

@@ -10,6 +10,7 @@ import click
 
 from lintfront.workspace import PRE_COMMIT_CONFIG, Workspace
 from lintfront.workspace.discovery import may_be_python
+from lintfront.workspace.paths import real_path
 
 ruff_option = click.option(
     "--ruff",
@@ -46,7 +47,7 @@ def is_config(path: Path) -> bool:
 def find_targets(workspace: Workspace, paths: Sequence[Path]) -> Targets:
     files = {file for path in paths or [Path.cwd()] if path.is_dir() for file in workspace.files(path)}
     skipped = {}
-    for project, named in workspace.by_project(path.resolve() for path in paths if not path.is_dir()).items():
+    for project, named in workspace.by_project(real_path(path) for path in paths if not path.is_dir()).items():
         project.ask_git_about(named)
         for path in named:
             if reason := project.why_ignored(path) if may_be_python(path.name) else "it is not a Python file":

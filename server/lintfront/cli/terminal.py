@@ -7,9 +7,12 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 import click
+
+from lintfront.workspace.paths import real_path
 
 CLEAN, FINDINGS, FAILED = 0, 1, 2
 
@@ -39,9 +42,12 @@ def warning(message: str) -> None:
     echo(f"{click.style('warning:', fg='yellow', bold=True)} {printable(message)}", err=True)
 
 
+_real_folder = lru_cache(maxsize=1)(real_path)
+
+
 def relative(path: Path) -> str:
     """From the working directory if the path is inside it."""
-    cwd = Path.cwd()
+    cwd = _real_folder(Path.cwd())
     return str(path.relative_to(cwd) if path.is_relative_to(cwd) else path)
 
 

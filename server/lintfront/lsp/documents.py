@@ -18,6 +18,7 @@ from lintfront.lsp.positions import Encoding
 from lintfront.text import Edit, Source, Span
 from lintfront.workspace import CONFIG_NAMES, RUFF_CONFIG_NAMES
 from lintfront.workspace.discovery import PYTHON_SUFFIXES
+from lintfront.workspace.paths import real_path
 
 _BOM = "\ufeff"
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -39,6 +40,10 @@ class Document:
     @property
     def path(self) -> Path:
         return self.buffer.path
+
+    @cached_property
+    def real_path(self) -> Path:
+        return real_path(self.path)
 
     @property
     def is_config(self) -> bool:

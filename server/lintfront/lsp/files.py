@@ -15,6 +15,7 @@ from lintfront.lsp.notebooks import ClosedNotebook, OpenNotebook
 from lintfront.lsp.uris import file_path, untitled_path
 from lintfront.notebook import NOTEBOOK
 from lintfront.text import Source
+from lintfront.workspace.paths import real_path
 
 
 class EditorFiles:
@@ -88,16 +89,14 @@ class EditorFiles:
 
     def opened_as(self, path: Path) -> Document | None:
         """The open document for a file, through whichever symbolic link it was opened."""
-        real = path.resolve()
-        return self.at(path) or next(
-            (document for document in self if document.path.name == real.name and document.path.resolve() == real), None
-        )
+        real = real_path(path)
+        return self.at(path) or next((document for document in self if document.real_path == real), None)
 
     def editor_path(self, path: Path) -> Path:
         """The path as the editor would spell it: under its folder, even if that is a symbolic link."""
         if any(map(path.is_relative_to, self.folders)):
             return path
-        links = ((folder, folder.resolve()) for folder in self.folders)
+        links = ((folder, real_path(folder)) for folder in self.folders)
         return next((link / path.relative_to(real) for link, real in links if path.is_relative_to(real)), path)
 
     def read(self, path: Path) -> Document:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+import sys
 from pathlib import Path
 from urllib.parse import unquote
 
 from pygls.uris import to_fs_path
 
 # `untitled:` with a path is a file that an editor was asked to create and has not saved yet.
-_LOCAL_PREFIX = re.compile(r"^(?:file://localhost|untitled:(?://)?)(?=/)", re.IGNORECASE)
+# On Windows, `localhost` without a drive is the server of a share.
+_LOCALHOST = "file://localhost" + ("(?=/[a-z](?::|%3A))" if sys.platform == "win32" else "")
+_LOCAL_PREFIX = re.compile(rf"^(?:{_LOCALHOST}|untitled:(?://)?)(?=/)", re.IGNORECASE)
 
 
 def file_path(uri: str) -> Path | None:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from lintfront.migration.batch.plan import Plan
 from lintfront.migration.branches.committing import IGNORED_REVISIONS, commit_batch, require_committable
-from lintfront.workspace.workspace import Workspace, real_path
+from lintfront.workspace.paths import real_path
+from lintfront.workspace.workspace import Workspace
 
 
 def commit_plan(workspace: Workspace, plan: Plan, named: Sequence[Path], rules: Sequence[str]) -> list[str]:

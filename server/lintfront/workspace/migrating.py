@@ -16,7 +16,8 @@ from lintfront.migration.ignores.declared import Ignore, config_ignores_of, igno
 from lintfront.migration.parallel import ReportProgress
 from lintfront.text import Source
 from lintfront.tools import globs
-from lintfront.workspace.workspace import Workspace, real_path
+from lintfront.workspace.paths import real_path
+from lintfront.workspace.workspace import Workspace
 
 __all__ = [
     "FileChange",

@@ -9,6 +9,7 @@ from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT, look_up
 from lintfront.tools.documents import read_document
+from lintfront.workspace.paths import real_path
 
 if TYPE_CHECKING:
     from lintfront.migration.batch.plan import Plan
@@ -21,7 +22,7 @@ def require_saved(plan: Plan, open_configs: Iterable[Source]) -> None:
     """Refuse a plan that would give another result, or not take effect, with the configs as they are on disk."""
     edited = {change.new.path for change in plan.changes}
     for buffer in open_configs:
-        path = buffer.path.resolve()
+        path = real_path(buffer.path)
         if path not in edited and not any(file.is_relative_to(path.parent) for file in plan.files):
             continue
         saved = Source.read(path) if path.exists() else buffer.with_text("")

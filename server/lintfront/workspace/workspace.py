@@ -24,6 +24,7 @@ from lintfront.workspace import checking
 from lintfront.workspace.discovery import is_home_or_above
 from lintfront.workspace.file import File
 from lintfront.workspace.listings import Listings
+from lintfront.workspace.paths import real_path
 from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.project import FileStatus, Project
 from lintfront.workspace.projects import Projects
@@ -74,7 +75,7 @@ class Workspace:
     def update(self, source: Source) -> None:
         """A buffer was opened or edited."""
         real = self._real_paths[source.path] = self.real(source.path)
-        self._buffers[real] = source if real == source.path else replace(source, path=real)
+        self._buffers[real] = _under(real, source)
         self._tell_projects(real)
 
     @contextmanager
@@ -177,9 +178,7 @@ class Workspace:
     def file(self, source: Source) -> File:
         real = self.real(source.path)
         project = self._projects.of_folder(real.parent)
-        return File(
-            project, source if real == source.path else replace(source, path=real), bool(project.why_ignored(real))
-        )
+        return File(project, _under(real, source), bool(project.why_ignored(real)))
 
     def check(self, paths: Iterable[Path]) -> Iterator[tuple[Source, Checked]]:
         """All findings of saved files from `files`."""
@@ -236,6 +235,6 @@ class Workspace:
             project.linter.analysis.changed(real)
 
 
-def real_path(path: Path) -> Path:
-    # Unlike `Path.resolve` before Python 3.13, this doesn't raise on a loop of links.
-    return Path(os.path.realpath(path))
+def _under(real: Path, source: Source) -> Source:
+    # As text, since on Windows `c:/a` equals `C:/A`.
+    return source if str(real) == str(source.path) else replace(source, path=real)

@@ -45,7 +45,7 @@ def saved(session: Session, document: Document) -> None:
 
 def _opened(session: Session, document: Document) -> None:
     # If it is opened through a link, the workspace check knew it by another path.
-    session.diagnostics.clear_closed(session.files.editor_path(document.path.resolve()))
+    session.diagnostics.clear_closed(session.files.editor_path(document.real_path))
     session.look_at_disk()
     _update(session, document)
 
@@ -62,7 +62,7 @@ def _closed(session: Session, uri: str) -> None:
         session.scheduler.forget(document)
         session.tell_workspace(lambda: session.workspace.close(document.path))
         session.diagnostics.clear(document.path)
-        session.closed_files.recheck([document.path.resolve()])
+        session.closed_files.recheck([document.real_path])
 
 
 def _update(session: Session, document: Document) -> None:
