@@ -5,6 +5,7 @@ import pytest
 from tests.marked import WITH_HINTS, findings, fixed, logged, program
 
 VARIABLES = "crate, dock, pair, share = 'c1', 4, (1, 2), 0.5; extra, error = {'k': 1}, OSError('x')\n"
+HABIT = 'def elsewhere(): log.info(f"{crate}")\n'
 SAFE, UNSAFE = True, False
 
 FIXES = {
@@ -17,6 +18,33 @@ FIXES = {
         ('log.info("n=", dock, crate)', 'log.info("n=%s %s", dock, crate)', "n=4 c1", SAFE),
         ('log.info("%s, ", "and %s", 1, 2)', 'log.info("%s, " "and %s", 1, 2)', "1, and 2", SAFE),
         ('log.info(f"at {dock}", dock)', 'log.info(f"at {dock}")', "at 4", UNSAFE),
+        ('log.info(f"at {crate}:", dock)', 'log.info(f"at {crate}: {dock}")', "at c1: 4", SAFE),
+        ('log.info(f"at {crate}:", extra["k"])', 'log.info(f"at {crate}: %s", extra["k"])', "at c1: 1", UNSAFE),
+        (HABIT + "log.info('at:', dock, share)", HABIT + "log.info(f'at: {dock} {share}')", "at: 4 0.5", SAFE),
+        (HABIT + 'log.info("{} at " "bay", dock)', HABIT + 'log.info(f"{dock} at " "bay")', "4 at bay", SAFE),
+        (HABIT + 'log.info("%s at", crate, dock)', HABIT + 'log.info("%s at %s", crate, dock)', "c1 at 4", UNSAFE),
+        ('log.info(f"no: {str(error)}", error)', 'log.info(f"no: {str(error)}")', "no: x", UNSAFE),
+        (
+            'try: raise error\nexcept OSError as e: log.info("no: %s", e.args[0], e)',
+            'try: raise error\nexcept OSError as e: log.info("no: %s", e.args[0])',
+            "no: x",
+            UNSAFE,
+        ),
+        (
+            'log.info("100% rows:", dock, crate)',
+            'log.info("100%% rows: %s %s", dock, crate)',
+            "100% rows: 4 c1",
+            UNSAFE,
+        ),
+        ('log.info("at %(k)s", **extra)', 'log.info("at %(k)s", extra)', "at 1", UNSAFE),
+        ('log.info("&(k)s of %(n)s", dict(k=1, n=2))', 'log.info("%(k)s of %(n)s", dict(k=1, n=2))', "1 of 2", UNSAFE),
+        ('log.info("%(k) %(n)s" % dict(k=1, n=2))', 'log.info("%(k)s %(n)s" % dict(k=1, n=2))', "1 2", UNSAFE),
+        (
+            '_ = str; log.info(_("no way"\n"to %s") % dock)',
+            '_ = str; log.info(_("no way "\n"to %s") % dock)',
+            "no way to 4",
+            UNSAFE,
+        ),
         ('log.info(404, "missing")', 'log.info("%s %s", 404, "missing")', "404 missing", UNSAFE),
         ('log.warning("old", UserWarning)', 'log.warning("old")', "old", UNSAFE),
         ('log.info("at:" % dock)', 'log.info("at: %s" % dock)', "at: 4", UNSAFE),
@@ -139,7 +167,14 @@ FIXES = {
     ],
     "loguru": [
         ('log.info("rows:", dock)', 'log.info("rows: {}", dock)', "rows: 4", SAFE),
-        ('log.info(f"at {crate}:", dock)', 'log.info(f"at {crate}: {{}}", dock)', "at c1: 4", UNSAFE),
+        ('log.info(f"at {crate}:", dock)', 'log.info(f"at {crate}: {dock}")', "at c1: 4", SAFE),
+        (HABIT + 'log.info("at %s", dock)', HABIT + 'log.info(f"at {dock}")', "at 4", SAFE),
+        (
+            'try: raise error\nexcept OSError: log.error("a", exc_info=True)',
+            'try: raise error\nexcept OSError: log.exception("a")',
+            "a",
+            UNSAFE,
+        ),
         ('log.info("a {}}", dock)', 'log.info("a {}", dock)', "a 4", UNSAFE),
         ('log.info("{label}", lable=1)', 'log.info("{label}", label=1)', "1", UNSAFE),
         ('log.info("%s %d%%", crate, dock)', 'log.info("{} {}%", crate, dock)', "c1 4%", SAFE),

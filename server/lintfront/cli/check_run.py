@@ -16,6 +16,7 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.text import Source
 from lintfront.workspace import Checked, Preferences, Workspace, automatic_fix, config_review, save, unchecked
+from lintfront.workspace.checking import graded
 from lintfront.workspace.config_review import without_needless_excludes
 from lintfront.workspace.fix_run import FixRun
 from lintfront.workspace.rules import NEEDLESS
@@ -137,7 +138,8 @@ class CheckRun:
             outcome.problems.append(str(error))
         if source is not original and not request.write:
             outcome.changes.append((original, source))
-        left = [found for found in checked.findings if not found.is_old]
+        file = self.workspace.file(source)
+        left = graded(file.project, file.source, [found for found in checked.findings if not found.is_old])
         outcome.reports = [
             Report.of(source, found, with_edits=request.with_edits, is_pending=checked.is_pending)
             for found in (self._fixing.explained(source, left) if request.fix else left)

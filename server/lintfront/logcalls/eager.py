@@ -9,7 +9,7 @@ from lintfront.logcalls import messages, value_types
 from lintfront.logcalls.call import CallArguments, LogCall
 from lintfront.logcalls.dialects import Dialect, Signature
 from lintfront.logcalls.formats import Style, parse
-from lintfront.logcalls.template import HOLE, Template
+from lintfront.logcalls.template import HOLE, Template, formatted_text
 from lintfront.semantics.source import scopes, search, surroundings
 from lintfront.semantics.source.strings import Field
 from lintfront.semantics.source.syntax import Argument, Attribute, BinaryOperation, Call, Display, Name, Node
@@ -39,24 +39,14 @@ def operations(call: LogCall) -> Iterator[list[LogCall]]:
     """For each formatting operation in the call's message, a reading for each template that it may fill."""
     message = call.arguments.message
     for term in (term for side in messages.branches(message.value) for term in terms(side)) if message else ():
-        if (text := _formatted(term)) is None:
+        if (text := formatted_text(term)) is None:
             continue
         templates = messages.templates(text, call.inference)
         if templates and not any(template.is_bytes or template.text == HOLE for template in templates):
             # In `"at %s" % shelf % aisle`, the first value is there to bring a placeholder for the second.
-            if _formatted(text):
+            if formatted_text(text):
                 templates = [replace(template, may_hide_placeholders=True) for template in templates]
             yield [_reading(call, term, text, template) for template in templates]
-
-
-def _formatted(operation: Node) -> Node | None:
-    """The text that a `%` or a `.format` fills."""
-    match operation:
-        case BinaryOperation(operator="%"):
-            return operation.left
-        case Call(callee=Attribute() as callee) if callee.member.text == "format":
-            return callee.owner
-    return None
 
 
 def _reading(call: LogCall, operation: Node, text: Node, template: Template) -> LogCall:
@@ -73,7 +63,7 @@ def _operands(call: LogCall, right: Node, template: Template) -> list[Argument]:
     if isinstance(right, Display) and right.type is tuple and (items := right.fixed_items) is not None:
         return [_argument(item) for item in items]
     parsed, readings = parse(template.text, Style.PERCENT), value_types.evident_types(right, call.inference)
-    if parsed.named:
+    if parsed.named or (parsed.error and "%(" in template.text):
         is_one_value = True
     elif parsed.placeholders:
         is_one_value = value_types.is_certainly_not(readings, tuple) or _has_other_methods(right)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from lintfront.logcalls.template import HOLE, Hole, Piece, Template, written_template
+from lintfront.logcalls.template import HOLE, Hole, Piece, Template, filled_by, formatted_text, written_template
 from lintfront.semantics.dataflow import rebinding
 from lintfront.semantics.inferring.inference import Inference, Value
 from lintfront.semantics.inferring.possible_values import possible_values
@@ -35,8 +35,11 @@ def branches(message: Node) -> list[Node]:
 
 def templates(message: Node, inference: Inference, depth: int = 0) -> list[Template]:
     """One for each value that the message may have; none if any of those is unknown."""
-    if isinstance(message, Call) and _TRANSLATORS.fullmatch(last_name(message.callee)) and len(message.arguments) == 1:
-        return [replace(t, is_translated=True) for t in templates(message.arguments[0].value, inference, depth)]
+    if translated := _translated(message):
+        return [replace(t, is_translated=True) for t in templates(translated, inference, depth)]
+    if (translated := _translated(formatted_text(message))) and (inner := written_template(translated)):
+        filled = filled_by(message, inner)
+        return [replace(_with_constants(filled, inference, depth), is_translated=True)] if filled else []
     if written := written_template(message):
         return [_with_constants(written, inference, depth)]
     if _is_text_of_exception(message):
@@ -57,6 +60,13 @@ def may_hold_placeholders(hole: Hole, inference: Inference) -> bool:
     if any(map(_spells_placeholder, literal if is_known else [value, *_assigned_to(value)])):
         return True
     return not is_known and (hole.field is None or bool(_TEMPLATE_NAME.search(last_name(value))))
+
+
+def _translated(node: Node | None) -> Node | None:
+    """The text in `_("text")`."""
+    if isinstance(node, Call) and _TRANSLATORS.fullmatch(last_name(node.callee)) and len(node.arguments) == 1:
+        return node.arguments[0].value
+    return None
 
 
 def _is_text_of_exception(message: Node) -> bool:

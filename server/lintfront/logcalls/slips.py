@@ -41,7 +41,7 @@ def keyed(text: str, keys: Collection[str] | None) -> list[Edit]:
     if not (names := "|".join(map(re.escape, sorted(filter(None, keys), key=len, reverse=True)))):
         return []
     pattern = (
-        rf"%%|(?P<opening>[%$][sdr]?[(\[{{]|\(%|%|(?<![\w%])\()(?P<key>{names})"
+        rf"%%|(?P<opening>[%$&][sdr]?[(\[{{]|\(%|%|(?<![\w%])\()(?P<key>{names})"
         rf"(?:(?P<closing>[)\]}}])(?P<after>{_CONVERSION}|(?=\)))?|(?P<unclosed>[sd])?(?![\w)\]}}-]))"
     )
     return [edit for match in re.finditer(pattern, text) if match["key"] and (edit := _mended(text, match))]

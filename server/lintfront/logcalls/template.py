@@ -103,14 +103,29 @@ def written_template(message: Node) -> Template | None:
             terms = [(term, written_template(term)) for term in message.terms()]
             if any(template for _, template in terms):
                 return Template(tuple(piece for term, template in terms for piece in _term_pieces(term, template)))
-        case BinaryOperation(operator="%") if inner := written_template(message.left):
-            right = message.right
-            return _filled(inner, Style.PERCENT, (right.fixed_items or []) if isinstance(right, Display) else [right])
-        case Call(callee=Attribute() as callee) if callee.member.text == "format":
-            if inner := written_template(callee.owner):
-                is_fixed = not any(argument.stars == 1 for argument in message.arguments)
-                return _filled(inner, Style.BRACE, [a.value for a in message.positional if is_fixed], message)
+        case _ if (text := formatted_text(message)) and (inner := written_template(text)):
+            return filled_by(message, inner)
     return None
+
+
+def formatted_text(operation: Node) -> Node | None:
+    """The text that a `%` or a `.format` fills."""
+    match operation:
+        case BinaryOperation(operator="%"):
+            return operation.left
+        case Call(callee=Attribute() as callee) if callee.member.text == "format":
+            return callee.owner
+    return None
+
+
+def filled_by(operation: Node, inner: Template) -> Template | None:
+    """What that operation makes of the text."""
+    if isinstance(operation, BinaryOperation):
+        right = operation.right
+        return _filled(inner, Style.PERCENT, (right.fixed_items or []) if isinstance(right, Display) else [right])
+    assert isinstance(operation, Call)
+    is_fixed = not any(argument.stars == 1 for argument in operation.arguments)
+    return _filled(inner, Style.BRACE, [a.value for a in operation.positional if is_fixed], operation)
 
 
 def _literal_pieces(literal: Literal) -> Iterator[Piece]:

@@ -8,6 +8,7 @@ from types import NoneType
 from typing import Any
 
 from lintfront.logcalls.formats import Placeholder, Style
+from lintfront.semantics.dataflow.flow import is_exception
 from lintfront.semantics.inferring.inference import UNKNOWN, Inference, Readings, Value
 from lintfront.semantics.inferring.questions import Mentions
 from lintfront.semantics.inferring.values import Builtin, BuiltinType, Class, External, Instance
@@ -26,6 +27,8 @@ def evident_types(node: Node, inference: Inference) -> Readings:
     """What the value is, leaving out what other code may have changed or a test may have narrowed."""
     # Following a chain such as `self.config.size` reads many modules, and what it finds is hardly evident.
     readings = UNKNOWN if isinstance(node, Attribute) and not isinstance(node.owner, Name) else inference.evaluate(node)
+    if readings and all(isinstance(value, External) and is_exception(value, inference) for value in readings):
+        readings = (Builtin(BaseException),)
     if not all(isinstance(value, Builtin) for value in readings):
         return readings
     variable = scopes.lookup(node.text, node) if isinstance(node, Name) else None

@@ -12,7 +12,10 @@ from lintfront.ci.states import Decision, State
 from lintfront.config import Pending
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Related, Severity
+from lintfront.fixing.choosing import automatic_fix
+from lintfront.fixing.guards.log_calls import left_wrong
 from lintfront.linting.results import Checked, unchecked
+from lintfront.logcalls.rulebook import FAULT_CODES
 from lintfront.migration import unformatted
 from lintfront.migration.backlog import pending_file, unused_excludes
 from lintfront.migration.backlog.pending_file import as_hints
@@ -93,6 +96,13 @@ def check_saved(project: Project, paths: Iterable[Path]) -> Iterator[tuple[Sourc
         checked.report_problems_as_findings()
         checked.include(shared)
         yield source, checked
+
+
+def graded(project: Project, source: Source, findings: Sequence[Finding]) -> list[Finding]:
+    """The findings, with a fix marked as safe only if it cures its call alone, as `--fix` requires."""
+    safe = [each for each in findings if each.code in FAULT_CODES and automatic_fix(each, unsafe=False)]
+    wrong = left_wrong(project.linter, source, safe)
+    return [each.without_safe_fixes() if each in wrong else each for each in findings]
 
 
 def unchecked_calls(project: Project, source: Source) -> list[Finding]:

@@ -10,12 +10,11 @@ from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.findings import Finding
 from lintfront.fixing.choosing import Harm, without_collisions
 from lintfront.fixing.offsets import OffsetMap
-from lintfront.linting.catalog import RULES
 from lintfront.linting.linter import Linter
+from lintfront.logcalls.rulebook import FAULT_CODES
 from lintfront.semantics.source.directives import directives
 from lintfront.text import Source
 
-_FAILURES = frozenset(rule.code for rule in RULES if rule.code.startswith("LF0"))
 _FROM_HASH = re.compile("#.*")
 
 
@@ -23,7 +22,7 @@ def unsilenced(linter: Linter, plan: RuffPlan, old: Source, new: Source) -> Iter
     """Ruff removes a comment that none of its own rules needs. The next save would then fix the call."""
     if not Counter(_FROM_HASH.findall(old.text)) - Counter(_FROM_HASH.findall(new.text)):
         return
-    selected = linter.selection.codes or _FAILURES
+    selected = linter.selection.codes or FAULT_CODES
 
     def counts(source: Source) -> Counter[str]:
         found = linter.own_within_limits(source, selected | ({EAGER_MESSAGE} if plan.eager_codes else set()))
@@ -55,7 +54,7 @@ def left_wrong(linter: Linter, source: Source, findings: Sequence[Finding]) -> d
         edits = list(dict.fromkeys(edit for finding in tried for edit in finding.fixes[0].edits))
         moved = OffsetMap(edits)
         calls = {moved.start(_call_start(finding)): finding for finding in tried}
-        for found in linter.own_within_limits(source.edited(edits), _FAILURES):
+        for found in linter.own_within_limits(source.edited(edits), FAULT_CODES):
             if fixed := calls.get(_call_start(found)):
                 reasons[fixed] = f"the call would still be wrong ({found.code})"
     return reasons

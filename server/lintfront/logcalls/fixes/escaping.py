@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from lintfront.findings import Fix
 from lintfront.logcalls import prose, slips
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
+from lintfront.logcalls.fixes.inlining import inline_values
 from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.template import HOLE
+from lintfront.logcalls.value_types import is_certainly
 from lintfront.logcalls.wording import quoted
+from lintfront.semantics.source.syntax import Node
 from lintfront.text import Edit, Span, apply_edits
 
 _NUMBER = re.compile(rf"(?:[0-9{HOLE}]|%(?:\(\w+\))?[-+0-9.]*[sdif])[)\]]? ?\Z")
@@ -19,7 +22,7 @@ _MEANT_FIELD = re.compile(r"\{(?:\d*|[^\W\d][\w.\[\]]*)(?:![rsa])?(?::[^{}\"']*)
 
 
 def rewording(
-    call: LogCall, title: str, edits: Iterable[Edit], *, also: Iterable[Edit] = (), is_safe: bool = False
+    call: LogCall, title: str, edits: Iterable[Edit], *, also: Sequence[Edit] = (), is_safe: bool = False
 ) -> list[Fix]:
     """A fix for edits to the message's text, if the arguments fit the message after it. `also` edits the source."""
     assert call.template
@@ -28,7 +31,15 @@ def rewording(
         return []
     in_source = (call.template.replacing(*edit) for edit in edits)
     # Changing a message also changes the key that its translations are found by.
-    return repair(call.node, title, [*in_source, *also], is_safe=is_safe and not call.template.is_translated)
+    is_safe = is_safe and not call.template.is_translated
+    # What an f-string has filled in stays part of the format, where a `%` or a brace makes the call fail.
+    is_lasting = all(hole.value and _is_number(hole.value, call) for hole in call.template.holes)
+    lazy = repair(call.node, title, [*in_source, *also], is_safe=is_safe and is_lasting)
+    return lazy if also else [*inline_values(call, edits, is_safe=is_safe), *lazy]
+
+
+def _is_number(value: Node, call: LogCall) -> bool:
+    return is_certainly(call.inference.evaluate(value), int, float)
 
 
 def fits(call: LogCall, text: str) -> bool:

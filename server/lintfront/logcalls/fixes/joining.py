@@ -51,6 +51,7 @@ def _join(call: LogCall, parts: list[Argument], templates: list[Template], whole
             is_sentence = False
             edits.append(left.replacing(Span(len(left.text), len(left.text)), " "))
     has_placeholders = len(whole.placeholders) > len(parse(call.text, call.style).placeholders)
+    is_sentence &= not any(template.holes for template in templates)
     return repair(
         call.node, "Remove the comma that splits the message", edits, is_safe=has_placeholders and is_sentence
     )

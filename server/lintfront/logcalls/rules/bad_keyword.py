@@ -19,6 +19,7 @@ from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.rules import wrong_style
 from lintfront.logcalls.setup_calls import Keywords
 from lintfront.logcalls.value_types import evident_types, is_certainly_not, is_shown
+from lintfront.semantics.dataflow import flow
 from lintfront.semantics.inferring.inference import ANYTHING, Inference, Value
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source.strings import constant_text, literals
@@ -59,7 +60,7 @@ logger.info("ticket sold", extra={"seat": seat})  # after
 | Remove it | for a constant `flush=` |
 | Pass the values by position or in a dict, where placeholders lack them | no |
 | Move it to `extra`, or rename it or a key of `extra` | no |
-| Use `opt(exception=...)` on loguru | no |
+| Use `exception` or `opt(exception=...)` on loguru | no |
 """,
     ruff_codes=("G101",),
     pylint_names=("unexpected-keyword-arg",),
@@ -245,6 +246,8 @@ def _ask_for_traceback(call: LogCall, argument: Argument, method: str, keyword: 
     callee = call.node.callee
     if not isinstance(callee, Attribute):
         return []
+    is_in_flight = argument.value.text == "True" and flow.handler_around(call.node)
+    plain = Edit(callee.member.span, "exception") if call.method.name == "error" and is_in_flight else None
     earlier = [part for part in callee.walk() if isinstance(part, Call) and last_name(part.callee) == method]
     asking, owner = f"{keyword}={call.node.module.source[argument.value_span]}", callee.owner
     if isinstance(owner, Call) and earlier == [owner] and not owner.keyword(keyword):
@@ -253,7 +256,8 @@ def _ask_for_traceback(call: LogCall, argument: Argument, method: str, keyword: 
         return []
     else:
         edit = Edit.insert(callee.member.span.start, f"{method}({asking}).")
-    return repair(call.node, f"Use `{method}({keyword}=...)`", [edit], remove=[argument])
+    fixes = repair(call.node, f"Use `{method}({keyword}=...)`", [edit], remove=[argument])
+    return [*repair(call.node, "Use `exception`", [plain], remove=[argument]), *fixes]
 
 
 def _name_span(argument: Argument) -> Span:

@@ -4,11 +4,11 @@ import builtins
 import re
 
 from lintfront.findings import Finding, Fix, Rule
-from lintfront.logcalls import slips, value_types
+from lintfront.logcalls import prose, slips, value_types
 from lintfront.logcalls.call import Given, LogCall
 from lintfront.logcalls.dialects import STDLIB
 from lintfront.logcalls.fixes.change import comma_for, repair
-from lintfront.logcalls.fixes.escaping import appending, rewording
+from lintfront.logcalls.fixes.escaping import appending, escape_prose, rewording
 from lintfront.logcalls.fixes.joining import join_message
 from lintfront.logcalls.formats import Format, Style
 from lintfront.logcalls.template import HOLE, written_template
@@ -16,6 +16,7 @@ from lintfront.logcalls.wording import counted, quoted
 from lintfront.semantics.dataflow.flow import is_exception
 from lintfront.semantics.inferring.possible_values import possible_values
 from lintfront.semantics.inferring.values import Class, External
+from lintfront.semantics.source import scopes
 from lintfront.semantics.source.strings import constant_text
 from lintfront.semantics.source.syntax import Attribute, BinaryOperation, Call, Name, Node, String, last_name
 from lintfront.text import Edit, Span
@@ -39,9 +40,10 @@ logger.info("rows: %s", count)  # after
 |---|---|
 | Correct a mistyped placeholder, such as `$s` | no |
 | Append a placeholder for each argument | if the message has none yet, and they are plain data that it doesn't show |
+| Put the values in an f-string, where the message is one or the file mostly logs with them | likewise |
 | Put a format first, where the message is a number or an exception | no |
 | Join a message that a stray comma split | if the arguments then fit |
-| Remove the argument | no |
+| Remove the argument, which is the only fix where the line shows it already | no |
 """,
     ruff_codes=("PLE1205", "F507", "F523"),
     pylint_names=("logging-too-many-args", "E1205"),
@@ -105,9 +107,13 @@ def _span(surplus: list[Given]) -> Span:
 
 
 def _fixes(call: LogCall, parsed: Format, surplus: list[Given], *, is_dict: bool) -> list[Fix]:
+    if call.style is Style.PERCENT and any(prose.is_accidental(call.text, each) for each in parsed.placeholders):
+        return escape_prose(call)
     mends = (rewording(call, "Correct the placeholder", edits) for edits in slips.positional(call.text, call.style))
     if mended := next(filter(None, mends), None) or join_message(call):
         return [*mended, *_append(call, parsed, surplus, is_safe=False), *_remove(call, surplus)]
+    if all(_is_shown(call, given.node) for given in surplus):
+        return _remove(call, surplus)
     is_leftover = all(_is_leftover(call, given.node) for given in surplus)
     is_plain = not (parsed.placeholders or parsed.escapes or is_dict or is_leftover) and call.can_change_arguments
     is_safe = is_plain and not _looks_unfinished(call) and not any(_is_option(call, given.node) for given in surplus)
@@ -117,10 +123,23 @@ def _fixes(call: LogCall, parsed: Format, surplus: list[Given], *, is_dict: bool
     return [*removed, *shown] if is_leftover else [*shown, *removed]
 
 
+def _is_shown(call: LogCall, value: Node) -> bool:
+    """Whether the line has the value already, or the exception that it is."""
+    assert call.template
+    shown = [*(hole.value for hole in call.template.holes if hole.value), *(node for _, node, _ in call.filled())]
+    if isinstance(value, Name) and scopes.is_caught(value.text, value):
+        return any(part.text in (value.text, "format_exc") for node in shown for part in node.walk())
+    return _unconverted(value) in map(_unconverted, shown)
+
+
+def _unconverted(value: Node) -> str:
+    is_converted = isinstance(value, Call) and value.callee.text in ("str", "repr") and len(value.arguments) == 1
+    return value.arguments[0].value.text if isinstance(value, Call) and is_converted else value.text
+
+
 def _is_leftover(call: LogCall, value: Node) -> bool:
     """Whether the line is complete without it."""
-    assert call.template and call.format
-    if any(hole.value and hole.value.text == value.text for hole in call.template.holes):
+    if _is_shown(call, value):
         return True
     # `warning("...", UserWarning)` was written as if for `warnings.warn`, and `info("...", "blue")` for a printer.
     if _is_class(value, call) or ((constant_text(value) or "").isalpha() and call.text != HOLE):
@@ -215,8 +234,6 @@ def _append(call: LogCall, parsed: Format, surplus: list[Given], *, is_safe: boo
     is_reason = value_types.is_certainly(call.inference.evaluate(surplus[0].node), BaseException)
     separator = ": " if is_reason and call.text[-1:].isalnum() else " "
     edit = appending(call, (f"{{{at}}}" if is_numbered else call.style.value for at in positions), separator)
-    # A brace in what an f-string has filled in would still make the call raise.
-    is_safe = is_safe and not (call.style is Style.BRACE and HOLE in call.text)
     return rewording(call, f"Append `{edit.text.strip()}` to the message", [edit], is_safe=is_safe)
 
 

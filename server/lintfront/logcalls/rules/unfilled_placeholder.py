@@ -46,7 +46,7 @@ logger.error("cannot open ledger %s", ledger)  # after
 | Pass the exception that was caught and never used, for a closing `: %s` | no |
 | Pass the variables that named placeholders name | no |
 | Write a comma for a `+` that adds the value | no |
-| Pass the dict in `extra` to the message too | no |
+| Pass the dict in `extra` to the message too, or remove the `**` before a dict | no |
 | Unpack a tuple that holds the message and its values | no |
 """,
     ruff_codes=("PLE1206",),
@@ -134,6 +134,11 @@ def _comma_for_plus(call: LogCall, placeholders: list[Placeholder]) -> list[Fix]
 
 def _pass_dict(call: LogCall, placeholders: list[Placeholder]) -> list[Fix]:
     message, keys = call.arguments.message, list(dict.fromkeys(str(each.key) for each in placeholders))
+    # The logger takes the dict itself, not its items as keywords.
+    if call.style is Style.PERCENT and call.arguments.has_more_keywords:
+        last = call.arguments.listed[-1]
+        unstarred = Edit(Span(last.span.start, last.value_span.start), "")
+        return repair(call.node, "Remove the `**`", [unstarred if call.arguments.listed[-2] == message else None])
     if message is None or not call.can_change_arguments or not all(is_usable(key, call.node) for key in keys):
         return _pass_extra(call, placeholders)
     added = {message: [NewArgument(dict_source(call, zip(keys, keys, strict=True)))]}

@@ -12,7 +12,6 @@ from lintfront.logcalls.fixes.escaping import doubling, rewording
 from lintfront.logcalls.fixes.names import field_names, is_out_of_order
 from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Placeholder, Style, parse
-from lintfront.logcalls.template import HOLE
 from lintfront.semantics.source import search
 from lintfront.semantics.source.syntax import Argument, String
 from lintfront.text import Edit, Span
@@ -35,6 +34,7 @@ logger.info("hive %s inspected", hive)  # after
 | Fix | Safe |
 |---|---|
 | Convert the placeholders | if each has an exact counterpart, and the arguments stay as they are |
+| Put the values in an f-string, where the file mostly logs with them | likewise |
 | Fill the message before the call | no |
 """,
     ruff_codes=("PLE1205",),
@@ -195,9 +195,7 @@ def _percent_for_braces(call: LogCall) -> Finding | None:
     edits += [Edit(escape, "%") for escape in parse(call.text, Style.PERCENT).escapes]
     texts = [field for field in own.named if field.key not in call.field_names]
     edits += doubling(call, (offset for field in texts for offset in (field.span.start, field.span.end - 1)))
-    is_exact = HOLE not in call.text and all(
-        isinstance(p.key, int) and p.conversion in "srd" and not p.spec for p in meant
-    )
+    is_exact = all(isinstance(p.key, int) and p.conversion in "srd" and not p.spec for p in meant)
     fixes = rewording(call, "Use `{}` placeholders", edits, is_safe=is_exact) if all(fields) else []
     return _finding(call, meant[0], "it is logged as it stands, without the value", fixes)
 

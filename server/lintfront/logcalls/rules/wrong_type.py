@@ -44,7 +44,7 @@ logger.info("adding %d of %s", amount, name)  # after
 | Swap two arguments | no |
 | Pass the length of a list, a set or a dict | no |
 | Use `%s`, or `{}` | no |
-| Pass an operand of `+` through `str` | for a number or an exception |
+| Pass an operand of `+` through `str` | for a number or an exception, in a call without values |
 | Use the level's constant | no |
 """,
 )
@@ -98,7 +98,9 @@ def check_operands(call: LogCall) -> Finding | None:
     wrong = {term: types for term in terms if is_certainly_not(types := evident_types(term, call.inference), str)}
     if (first := next(iter(wrong), None)) is None:
         return None
-    is_plain = all(is_certainly(types, int, float, BaseException) for types in wrong.values())
+    is_plain = call.is_logged_as_written and all(
+        is_certainly(each, int, float, BaseException) for each in wrong.values()
+    )
     edits = [edit for term in wrong for edit in (Edit.insert(term.span.start, "str("), Edit.insert(term.span.end, ")"))]
     title = f"Pass {quoted(first.text)} through `str`"
     fixes = repair(call.node, title, edits, is_safe=is_plain and not scopes.lookup("str", first))
