@@ -338,6 +338,30 @@ def test_a_file_that_crashes_the_parser_costs_not_even_its_importers(tmp_path, o
     assert "bad.py is not checked: it crashed the parser" in result.stdout
 
 
+def test_unchecked_gives_a_logger_one_cause_and_the_line_that_resolves_it(tmp_path):
+    user = 'from absent import get_logger\n\nlog = get_logger()\nlog.info("a {}", 1)\n'
+    project = Project(tmp_path, {"pyproject.toml": "", "a.py": user, "b.py": user})
+    line = '"absent.get_logger" = "str-format"'
+
+    text = project.run("check", "--unchecked", "--statistics").stdout
+    [cause] = json.loads(project.run("check", "--unchecked", "--output-format=json").stdout)
+
+    assert f"add to [tool.lintfront.loggers] in pyproject.toml: {line}\n2 logging calls" in text
+    assert (cause["setting"], len(cause["calls"])) == (line, 2)
+    (project / "pyproject.toml").write_text(f"[tool.lintfront.loggers]\n{line}\n")
+    assert project.run("check", "--unchecked").stdout.startswith("Every logging call")
+
+
+def test_a_sub_project_with_its_own_settings_sees_the_packages_of_its_siblings(tmp_path):
+    files = {
+        "libs/common/pyproject.toml": "",
+        "libs/common/src/common/__init__.py": "from loguru import logger",
+        "services/api/lintfront.toml": "",
+        "services/api/main.py": 'from common import logger\n\nlogger.info("a %s", 1)\n',
+    }
+    assert "LF006" in Project(tmp_path, files).run("check", "--no-ruff", "services/api").stdout
+
+
 def test_unchecked_lists_calls_under_the_line_that_causes_it(tmp_path):
     logs = """
         import logging
@@ -359,7 +383,7 @@ def test_unchecked_lists_calls_under_the_line_that_causes_it(tmp_path):
 
     assert result.exit_code == 0
     assert re.match(
-        r"logs\.py:[67]:1: .*checked: .* \(2 calls\)\n    a\.py:3:1\n    a\.py:4:1\n2 logging calls", result.stdout
+        r"logs\.py:[67]:1: .*checked: .* \(2 calls\)\n.*\n    a\.py:3:1\n    a\.py:4:1\n2 logging calls", result.stdout
     )
     assert (cause["filename"], len(cause["calls"])) == (str(project / "logs.py"), 2)
     assert project.run("check", "--unchecked", "b.py").stdout.startswith("Every logging call")

@@ -15,6 +15,7 @@ from lintfront.cli.reports import Note, Outcome, Report
 from lintfront.cli.terminal import count, printable, relative
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
+from lintfront.workspace import unchecked_calls
 
 
 class UncheckedRun(CheckRun):
@@ -39,7 +40,7 @@ class UncheckedRun(CheckRun):
 
     def check_text(self, source: Source) -> Outcome:
         return Outcome(
-            [Report.of(source, call, with_edits=False) for call in self.workspace.file(source).unchecked_calls()]
+            [Report.of(source, call, with_edits=False) for call in unchecked_calls.of_file(self.workspace.file(source))]
         )
 
 

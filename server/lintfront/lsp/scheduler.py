@@ -26,9 +26,9 @@ from lintfront.lsp.client import Client
 from lintfront.lsp.documents import Document
 from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.status import STATUS, file_status
-from lintfront.lsp.store import HEADERS, OURS, RUFF, DiagnosticStore
+from lintfront.lsp.store import HEADERS, LOGGERS, OURS, RUFF, DiagnosticStore
 from lintfront.lsp.workers import Workers
-from lintfront.workspace import Cancelled, Checked, File, Workspace, merge
+from lintfront.workspace import Cancelled, Checked, File, Workspace, merge, unchecked_calls
 from lintfront.workspace.config_review import may_have_headers
 
 logger = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ class _Tracked:
 
     text: str
     task: asyncio.Task[None] | None = None
-    header_task: asyncio.Task[None] | None = None
+    resting_task: asyncio.Task[None] | None = None
     """Apart from the other, so that no request waits for it."""
     rest: asyncio.TimerHandle | None = None
     """Set while the user is typing in it."""
@@ -63,7 +63,7 @@ class _Tracked:
     status: dict[str, Any] | None = None
 
     def cancel(self) -> None:
-        for task in filter(None, (self.task, self.header_task)):
+        for task in filter(None, (self.task, self.resting_task)):
             task.cancel()
 
 
@@ -192,7 +192,7 @@ class Scheduler:
             self._workers.spawn(self._start_ruff_ahead(document))
         if self._client.can.status:
             await self._send_status(document, tracked)
-        tracked.header_task = self._workers.spawn(self._check_headers(document))
+        tracked.resting_task = self._workers.spawn(self._check_at_rest(document))
 
     async def _check_config(self, document: Document) -> None:
         await self.configured.wait()
@@ -204,13 +204,16 @@ class Scheduler:
     async def _start_ruff_ahead(self, document: Document) -> None:
         await self._workers.in_background(lambda: self._workspace.file(document.source).start_ruff_ahead())
 
-    async def _check_headers(self, document: Document) -> None:
-        """Last, and only once typing pauses, since it takes two more runs of ruff."""
+    async def _check_at_rest(self, document: Document) -> None:
+        """Last, and only once typing pauses: headers take two more runs of ruff, and loggers a look at every call."""
         checked = Checked()
         if may_have_headers(document.source):
             await self.pause_in_typing()
             checked = await self._workers.in_background(lambda: self._guarded(File.header_findings, document))
         self._store.set(HEADERS, document, checked.findings)
+        await self.pause_in_typing()
+        hints = await self._workers.analyze(lambda: self._guarded(_unresolved_loggers, document))
+        self._store.set(LOGGERS, document, hints.findings)
 
     async def _prepare(self, document: Document) -> None:
         await self._workers.analyze(lambda: self._workspace.prepare(document.path))
@@ -241,3 +244,7 @@ def _run_ruff(preview: bool, file: File) -> Checked:
     checked.include(ruffs)
     checked.include(hint)
     return checked
+
+
+def _unresolved_loggers(file: File) -> Checked:
+    return Checked(list(unchecked_calls.unresolved_loggers(file)))

@@ -18,7 +18,7 @@ from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.moved_findings import moved_findings
 from lintfront.workspace import merge
 
-OURS, RUFF, HEADERS = "ours", "ruff", "headers"
+OURS, RUFF, HEADERS, LOGGERS = "ours", "ruff", "headers", "loggers"
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class DiagnosticStore:
 
     def findings(self, document: Document) -> list[Finding]:
         """Ours and ruff's. Those that were moved from an earlier text have no fixes."""
-        return self._findings(document, [OURS, RUFF, HEADERS])
+        return self._findings(document, [OURS, RUFF, HEADERS, LOGGERS])
 
     def shows(self, path: Path) -> bool:
         return path in self._shown

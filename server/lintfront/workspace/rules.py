@@ -12,10 +12,18 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Rule
 from lintfront.linting import catalog
 from lintfront.linting.selection import FilePattern, Selection
+from lintfront.logcalls.loggers import causes
 from lintfront.migration import ignored_again, regressions, unformatted
 from lintfront.migration.backlog import pending_file, unused_excludes
 
-_MIGRATION_RULES = (pending_file.RULE, *regressions.RULES, unused_excludes.RULE, ignored_again.RULE, unformatted.RULE)
+_MIGRATION_RULES = (
+    pending_file.RULE,
+    *regressions.RULES,
+    unused_excludes.RULE,
+    ignored_again.RULE,
+    unformatted.RULE,
+    causes.RULE,
+)
 RULES = tuple(sorted((*catalog.RULES, *_MIGRATION_RULES), key=lambda rule: rule.code))
 
 NEEDLESS = unused_excludes.RULE.code

@@ -102,6 +102,8 @@ def _literal(session: Session, document: Document, offer: Offer) -> types.CodeAc
     if offer.needs_layout:
         edits = [[*span, text] for span, text in offer.edits]
         action.data = {"uri": document.uri, "name": _LAY_OUT, "version": document.version, "edits": edits}
+    elif offer.settings:
+        action.edit = session.client.workspace_edit(offer.settings)
     elif offer.edits:
         action.edit = session.client.workspace_edit(FileEdit(document, offer.edits))
     elif offer.command and (session.client.can.apply_edit or offer.command not in migration.BY_COMMAND):

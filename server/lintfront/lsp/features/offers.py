@@ -13,19 +13,31 @@ from lsprotocol import types
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix
+from lintfront.lsp.client import FileEdit
 from lintfront.lsp.documents import Document
 from lintfront.lsp.features import commands
 from lintfront.lsp.features.file_actions import FIX_ALL, ORGANIZE_IMPORTS, REWRITE_ALL, REWRITE_SAFELY, FileAction
 from lintfront.lsp.features.migration import LIFT_RULES, MIGRATIONS
 from lintfront.lsp.session import Session
-from lintfront.text import Edit, Span
-from lintfront.workspace import Cancelled, File, State, automatic_fix, breaks_syntax, is_ours, migrating, silencing_fix
+from lintfront.text import Edit, Source, Span, minimal_edits
+from lintfront.workspace import (
+    Cancelled,
+    File,
+    State,
+    automatic_fix,
+    breaks_syntax,
+    is_ours,
+    migrating,
+    silencing_fix,
+    unchecked_calls,
+)
 
 logger = logging.getLogger(__name__)
 
 QUICK_FIX = "quickfix"
 _REWRITE = REWRITE_ALL.kind
 _PENDING_FILE = "LF301"
+_UNRESOLVED_LOGGER = "LF307"
 
 
 @dataclass(frozen=True)
@@ -42,6 +54,8 @@ class Offer:
     """Of the finding or the call that it is for."""
     needs_layout: bool = False
     """The edits are still to be laid out, if it is chosen."""
+    settings: FileEdit | None = None
+    """What it changes in the project's settings, in place of edits."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +76,7 @@ class Asked:
         offers += self._suppressions(at_cursor)
         if not self.may_run_ruff:
             return self._told_apart(offers)
+        offers += self._logger_settings(at_cursor)
         offers += [*self._lazy_rewrites(at_cursor), *self._hint_actions(at_cursor), *self._rule_lifts()]
         # A migration rewrites many files. It has no place among the choices for one line's finding or call.
         if not at_cursor and not self._eager_here:
@@ -192,6 +207,22 @@ class Asked:
             yield from self._migrations(QUICK_FIX, hint)
             verb = "Hide" if self.session.scheduler.is_previewing(self.document) else "Preview"
             yield Offer(f"{verb} ruff's findings", QUICK_FIX, hint, command=commands.TOGGLE_PREVIEW)
+
+    def _logger_settings(self, at_cursor: Sequence[Finding]) -> Iterator[Offer]:
+        files, can = self.session.files, self.session.client.can
+        hints = {finding.span: finding for finding in at_cursor if finding.code == _UNRESOLVED_LOGGER}
+        for hint, setting in (
+            unchecked_calls.unresolved_loggers(self.file).items() if hints and can.action_literals else ()
+        ):
+            path = unchecked_calls.settings_path(self.file)
+            is_new = not (path.exists() or files.opened_as(path))
+            # Broken settings are reported with the findings.
+            with contextlib.suppress(LintfrontError):
+                if hint.span in hints and (not is_new or (can.create_files and can.versioned_edits)):
+                    old = files.closed(Source(path, "")) if is_new else files.read(path)
+                    edits = minimal_edits(old.source.text, unchecked_calls.with_setting(old.source, setting).text)
+                    title = f"Add {setting} to the `loggers` setting in {path.name}"
+                    yield Offer(title, QUICK_FIX, hints[hint.span], settings=FileEdit(old, edits, is_new))
 
     def _migrations_without_hint(self) -> Iterator[Offer]:
         """A project that has no ruff yet gets no hint, nor does a file that only the formatter skips."""

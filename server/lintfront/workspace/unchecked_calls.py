@@ -1,0 +1,55 @@
+"""The logging calls that can't be checked in full, and the setting that resolves their logger."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from lintfront.config import OWN_CONFIG
+from lintfront.config_editing import toml
+from lintfront.findings import Finding, Related, Severity
+from lintfront.logcalls.loggers.causes import RULE, LoggerSetting
+from lintfront.text import Position, Source
+from lintfront.tools.config_files import PYPROJECT
+from lintfront.workspace.file import File
+
+
+def of_file(file: File) -> list[Finding]:
+    """A hint for each call. Its related places are the cause, and the settings with the line to add as the message."""
+    hints = []
+    for span, cause in [] if file.is_ignored else file.project.linter.analysis.unchecked(file.source):
+        reason = f"{'only partly checked' if cause.is_partly_checked else 'not checked'}: {cause.reason}"
+        related = [_at(cause.path, cause.line - 1, reason)]
+        related += [_at(settings_path(file), 0, str(cause.setting))] if cause.setting else []
+        hints.append(
+            Finding("unchecked", "unchecked-call", f"This call is {reason}", span, Severity.HINT, related=(*related,))
+        )
+    return hints
+
+
+def unresolved_loggers(file: File) -> dict[Finding, LoggerSetting]:
+    """One hint for each."""
+    project, source = file.project, file.source
+    if file.is_ignored or RULE.code not in project.linter.selection.codes_for(source.path):
+        return {}
+    hints = {}
+    for span, cause in project.linter.analysis.unchecked(source, only_unresolved=True):
+        if (setting := cause.setting) and setting.name not in hints:
+            message = f"This logger is only partly checked: {cause.reason}. To resolve it, set `loggers.{setting}`"
+            related = [_at(cause.path, cause.line - 1, cause.reason)]
+            hints[setting.name] = RULE.finding(message, span, related=related), setting
+    return dict(hints.values())
+
+
+def settings_path(file: File) -> Path:
+    """The file that has the project's settings, or is to get them."""
+    files, root = file.project.decider.files, file.project.root
+    return root / (PYPROJECT if files.source(root / PYPROJECT) and not files.source(root / OWN_CONFIG) else OWN_CONFIG)
+
+
+def with_setting(settings: Source, setting: LoggerSetting) -> Source:
+    table = ("tool", "lintfront") if settings.path.name == PYPROJECT else ()
+    return toml.with_value(settings, (*table, "loggers", setting.name), setting.dialect)
+
+
+def _at(path: Path, row: int, message: str) -> Related:
+    return Related(path, Position(row, 0), Position(row, 0), message)
