@@ -77,6 +77,8 @@ class Choice:
 
     source: Source
     judge: Judge
+    refused: dict[object, Harm] = field(default_factory=dict)
+    """The fixes that earlier rounds have held back, which needn't be judged again. A name may since have come free."""
     taken: list[Finding] = field(default_factory=list)
     held: dict[Finding, Harm] = field(default_factory=dict)
     waiting: list[Finding] = field(default_factory=list)
@@ -87,6 +89,8 @@ class Choice:
         return _edits(self.taken)
 
     def among(self, findings: Sequence[Finding]) -> Choice:
+        self.held |= {each: harm for each in findings if (harm := self.refused.get(self._key(each)))}
+        findings = [each for each in findings if each not in self.held]
         chosen, waiting = without_collisions(findings, self.taken)
         harm = next(iter(self.judge(self.source.edited(_edits([*self.taken, *chosen])))), None) if chosen else None
         if harm is None:
@@ -94,10 +98,16 @@ class Choice:
             self.waiting += waiting
         elif len(findings) == 1:
             self.held[findings[0]] = harm
+            self.refused |= {} if harm.name else {self._key(findings[0]): harm}
         else:
             half = len(findings) // 2
             self.among(findings[:half]).among(findings[half:])
         return self
+
+    def _key(self, finding: Finding) -> object:
+        edits = finding.fixes[0].edits
+        lines = (self.source.line(self.source.position(edit.span.start).row) for edit in edits)
+        return self.source.path, finding.code, *lines, *((self.source[span], text) for span, text in edits)
 
 
 def _edits(findings: Iterable[Finding]) -> list[Edit]:

@@ -41,6 +41,7 @@ class Fixer:
     """Those that the project's own hooks search for. With None, the formatter runs as it would without Lintfront."""
     names_held_in: set[Path] = field(default_factory=set)
     """The files in which a name has had to stay."""
+    _refused: dict[object, Harm] = field(default_factory=dict)
 
     @classmethod
     def of(cls, linter: Linter, configs: ConfigFiles, policy: Policy, line_limits: LineLimits) -> Fixer:
@@ -102,14 +103,16 @@ class Fixer:
             refused = {finding for objection in objections for finding in objection(seen_by_ruff, findings)}
             end = len(source.text)
             inside = (each for each in findings if all(edit.span.end <= end for edit in each.fixes[0].edits))
-            return Choice(source, judge).among([each for each in inside if each not in refused])
+            return Choice(source, judge, self._refused).among(
+                sorted((x for x in inside if x not in refused), key=_rule)
+            )
 
         choice = choose(source)
-        if any(harm.name for harm in choice.held.values()):
+        if for_names := [each for each, harm in choice.held.items() if harm.name]:
             self.names_held_in.add(source.path)
-        if not choice.taken and len(choice.held) > 1:
+        if not choice.taken and len(for_names) > 1:
             # Ruff removes all of an import's unused names at once. Shown a use of some, it removes only the rest.
-            harms = (harm for each in choice.held for harm in judge(source.edited(each.fixes[0].edits)))
+            harms = (harm for each in for_names for harm in judge(source.edited(each.fixes[0].edits)))
             uses = "".join(f"{source.newline}{name}" for name in sorted({harm.name for harm in harms if harm.name}))
             choice = choose(source.with_text(source.text + uses + source.newline)) if uses else choice
         return source.edited(choice.edits)
@@ -131,17 +134,17 @@ class Fixer:
         plan = self.linter.selection.narrow(plan)
         safe = [each for each in ours if _grade(each) is Applicability.SAFE]
         reasons = log_calls.left_wrong(self.linter, source, safe)
-        for waiting, judge in ((ours, self.guard.harms), (ruffs, partial(self._harms_of_ruff, plan))):
-            while waiting:
-                choice = Choice(source, partial(judge, source)).among(waiting)
-                reasons |= {finding: harm.reason for finding, harm in choice.held.items()}
-                waiting = choice.waiting
         by_place = {(each.code, each.span): each for each in ruffs}
         for command in plan.lint if ruffs else ():
             if objections := self._objections(command, source.path):
                 found = [each for each in command.check(source) if each.fixes and (each.code, each.span) in by_place]
                 for objection in objections:
                     reasons |= {by_place[each.code, each.span]: why for each, why in objection(source, found).items()}
+        for waiting, judge in ((ours, self.guard.harms), (ruffs, partial(self._harms_of_ruff, plan))):
+            while waiting := sorted((each for each in waiting if each not in reasons), key=_rule):
+                choice = Choice(source, partial(judge, source), self._refused).among(waiting)
+                reasons |= {finding: harm.reason for finding, harm in choice.held.items()}
+                waiting = choice.waiting
         return reasons
 
     def explained(self, source: Source, findings: Sequence[Finding], plan: RuffPlan) -> list[Finding]:
@@ -159,6 +162,11 @@ class Fixer:
     def _objections(self, command: RuffCommand, path: Path) -> list[Objection]:
         older = self.guard.older_python(command, path)
         return [*([older.objections] if older else []), *(commit_only(command) if self.policy.is_on_save else ())]
+
+
+def _rule(finding: Finding) -> str:
+    """Harmful fixes tend to share a rule, and are found in fewer halvings if they stand together."""
+    return finding.code
 
 
 def _grade(finding: Finding) -> Applicability:

@@ -36,7 +36,6 @@ from lintfront.tools.ruff import RuffCommand
 # The cheapest first, since the first harm is usually all that is asked for.
 _GUARDS = (
     own_names,
-    old_pythons,
     comments,
     docstrings,
     unions,
@@ -75,6 +74,7 @@ class Guard:
         proposal = self._proposal(old, new)
         if old.text == new.text or not proposal.old.is_readable:
             return
+        yield from old_pythons.harms(proposal)  # It can hold hundreds of fixes, and needs no parsing.
         if not proposal.new.is_readable:
             yield Harm("the code would no longer parse")
             return

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
+from lintfront.text import single_edit
 
+_CONTEXT = 500
 # Of all that ruff's fixes write or remove: the first Python that can do with it, what it is, and how it is spelled.
 _WRITTEN = (
     ((3, 7), "`from __future__ import annotations`", r"__future__\s+import\b[\s\w,(]*?\bannotations\b"),
@@ -29,12 +31,13 @@ _REMOVED = (
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
-    python, old, new = proposal.python, proposal.old.source.code, proposal.new.source.code
+    python, source = proposal.python, proposal.old.source
+    if not python or python.version >= (3, 7) or source.path.suffix == ".pyi":
+        return
+    span, text = single_edit(source.text, proposal.new.source.text)
+    before, after = source.text[max(0, span.start - _CONTEXT) : span.start], source.text[span.end : span.end + _CONTEXT]
+    old, new = before + source[span] + after, before + text + after
     for features, fewer, more in ((_WRITTEN, old, new), (_REMOVED, new, old)):
-        for version, feature, spelling in features if proposal.path.suffix != ".pyi" else ():
-            if (
-                python
-                and python.version < version
-                and len(re.findall(spelling, more)) > len(re.findall(spelling, fewer))
-            ):
+        for version, feature, spelling in features:
+            if python.version < version and len(re.findall(spelling, more)) > len(re.findall(spelling, fewer)):
                 yield Harm(f"{python.path.name} declares Python {python}, which lacks {feature}")
