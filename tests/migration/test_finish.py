@@ -50,6 +50,7 @@ def test_it_waits_for_the_last_batch(tmp_path):
         ),
         ({"shop/gen.py": "from flake8 import main\n\nmain()\n"}, "since shop/gen.py:1 may still use it"),
         ({"pytest.ini": "[pytest]\naddopts = -q --flake8\n"}, "since pytest.ini:2 may still use it"),
+        ({"run.cmd": "flake8 shop\n"}, "since run.cmd:1 may still use it"),
     ],
 )
 def test_a_tool_that_is_still_needed_stays(tmp_path, files, reason):
@@ -102,3 +103,19 @@ def test_each_subproject_keeps_its_own_settings_and_paths(tmp_path):
     assert [name for name in project.states() if project.read(name)] == ["b/draft.py", "top.py"]
     assert project.run("migrate", "--finish").exit_code == 0
     assert "flake8" not in project.read(WORKFLOW)
+
+
+def test_ci_takes_on_the_rules_and_the_files_that_only_a_hook_had(tmp_path):
+    hooks = "repos:\n- repo: mirror\n  rev: v1\n  hooks:\n  - id: flake8\n"
+    files = from_requirements("flake8 --select E9 shop") | {".pre-commit-config.yaml": hooks, "top.py": "import os\n"}
+    project = migrated(tmp_path, files | {"tests/sample/.flake8": "[flake8]\nselect = E\n"})
+    assert (project.run("migrate", "--finish").exit_code, project.read("top.py")) == (0, "")
+    assert project.read(WORKFLOW).endswith("ruff check --force-exclude\n")
+    assert (project / "tests/sample/.flake8").exists()
+
+
+def test_it_is_not_done_while_ci_lacks_one_of_the_jobs(tmp_path):
+    project = migrated(tmp_path, from_requirements("black --check . && if ! flake8; then exit 1; fi"))
+    result = project.run("migrate", "--finish")
+    assert (result.exit_code, "add: ruff check" in result.stdout, "flake8 stays" in result.stdout) == (1, True, True)
+    assert "black" not in project.read(WORKFLOW)

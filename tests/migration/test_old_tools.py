@@ -90,6 +90,12 @@ def test_flake8_isort_and_black(tmp_path, ruff):
             {".flake8": "\ufeff[flake8]\r\nselect = E9,F\r\nignore = E,F841\r\n"},
             {"lint": {"select": ["E9", "F"], "ignore": ["F841"]}},
         ),
+        (
+            {".flake8": "[flake8]\nmax-line-length = 80\nselect = F,B950\n"},
+            {"line-length": 80, "lint": {"select": ["F", "E501"], "pycodestyle": {"max-line-length": 88}}},
+        ),
+        ({"tox.ini": "[testenv]\ncommands = pycodestyle --max-line-length=99\n"}, {"lint": {"select": ["E", "W"]}}),
+        ({"a/pyproject.toml": '[project]\nrequires-python = ">=3.10"\n'}, {"target-version": "py310"}),
         ({".flake8": "[flake8]\rmax-line-length = 99\r"}, {"line-length": 99}),
         ({"setup.py": 'from setuptools import setup\nsetup(python_requires=">=3.5")\n'}, {"target-version": "py37"}),
     ],

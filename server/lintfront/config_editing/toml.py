@@ -82,9 +82,11 @@ def layout_of(source: Source, key: Key) -> ListLayout:
 
 
 def written(value: object, newline: str) -> str:
-    """A long array gets a line for each item."""
-    text = inline(value)
-    return array([*map(inline, value)], newline) if isinstance(value, list) and len(text) > LONGEST_LINE - 20 else text
+    """A long array gets a line for each item, or for several if they are as short as the codes of rules."""
+    if not isinstance(value, list) or len(inline(value)) <= LONGEST_LINE - 20:
+        return inline(value)
+    items, step = [*map(inline, value)], 8 if all(re.fullmatch(r"[A-Z]+\d*", str(each)) for each in value) else 1
+    return array([", ".join(items[at : at + step]) for at in range(0, len(items), step)], newline)
 
 
 def array(items: Sequence[str], newline: str) -> str:

@@ -17,22 +17,26 @@ from lintfront.migration.batch.plan import Plan, plan_of
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.excludes.permanent import backlog_blockers
+from lintfront.migration.ignores.declared import config_of
 from lintfront.migration.old_tools.catalog import FLAKE8, OLD_TOOLS, YAPF, OldTool
 from lintfront.migration.old_tools.flake8 import installed_plugins
 from lintfront.migration.old_tools.hooks import hook_config, selection_of
 from lintfront.migration.old_tools.inventory import Use, all_uses, configured, tool_of
+from lintfront.migration.old_tools.options import sections_of
 from lintfront.migration.old_tools.replacement import Replacement
 from lintfront.migration.runners.checked import from_the_end, try_edits
 from lintfront.migration.runners.readiness import require_ci
 from lintfront.migration.runners.requirements import drop_requirements
 from lintfront.migration.runners.sites import removals
 from lintfront.text import Source
+from lintfront.tools.config_files import PYPROJECT
 from lintfront.tools.documents import read_document
 
 # By the names of files, how they may use a tool in a way that the readers don't follow.
 _OTHER_USES = {
     r".*\.py": r"""(?m)^\s*(?:import|from) {0}\b|\b(?:run|call|check_\w+|Popen|system)\([^)]*["' ]{0}["' ]""",
     r".*\.(ini|cfg|toml)": r"addopts[^\[]*?[\s\"']--{}\b",
+    r"[^.A-Z]*|Makefile|.*\.(sh|mk|ya?ml)": r"(?m)(?:^|run: |- |&& )[ \t@]*(?:\S*/|\S+ (?:-m|run) )?{} +[-.$\w]",
     r"Jenkinsfile|Dockerfile.*|\.zuul\.yaml|\.?appveyor\.yml|.*\.(bat|cmd|ps1)": r"\b{}\b",
 }
 _PROSE_AND_CONFIGS = (".md", ".rst", ".in", ".ini", ".cfg", ".toml", ".yml", ".yaml", ".sh", "")
@@ -43,13 +47,18 @@ def plan_finish(codebase: Codebase) -> Plan:
     if pending := [path for path, each in decisions.items() if backlog_blockers(each)]:
         raise LintfrontError(f"nothing was removed, since files are still pending: {codebase.names(pending)}")
     require_ci(codebase, edits)
-    replacement = Replacement(codebase, codebase.decider, {path: each.plan for path, each in decisions.items()})
+    replacement = Replacement(codebase.decider, {path: each.plan for path, each in decisions.items()})
     run, gone = all_uses(codebase, codebase.decider), {}
+    homes = {each.path.parent for path in codebase.files if (each := config_of(codebase.decider, path))}
     for tool in OLD_TOOLS:
-        uses = [*(use for use in run if use.tool is tool), *configured(codebase, codebase.decider.files, tool)]
-        if reason := next(filter(None, (_other_project(use) or replacement.why_it_stays(use) for use in uses)), None):
+        # A config further down may be a test's sample, or belong to vendored code.
+        configs = (x for x in configured(codebase, tool) if x.cwd in homes)
+        if not (uses := [*(use for use in run if use.tool is tool), *configs]):
+            continue
+        others = sorted(path for use in uses for path in use.checked if not path.is_relative_to(codebase.root))
+        if reason := f"it checks {codebase.names(others)}" if others else replacement.why_it_stays(tool, uses):
             edits.notes.append(f"{tool.name} stays, since {reason}.")
-        elif uses:
+        else:
             gone[tool] = uses
     _remove_commands(codebase, edits, [use for uses in gone.values() for use in uses])
     packages = set()
@@ -58,17 +67,14 @@ def plan_finish(codebase: Codebase) -> Plan:
             edits.notes.append(f"The settings and requirements of {tool.name} stay, since {user} may still use it.")
             continue
         packages |= {*tool.packages, *(name for use in uses if tool is FLAKE8 for name in installed_plugins(use))}
-        _remove_configs(edits, uses)
-        edits.notes.append(f"Ruff has replaced {tool.name}.")
+        for use in uses:
+            _remove_configs(edits, use)
     drop_requirements(codebase, edits, packages)
-    if named := list(_mentions(codebase, edits.decider, [tool.name for tool in gone if tool.name in packages])):
+    if names := [tool.name for tool in gone if tool.name in packages]:
+        edits.notes.append(f"Ruff has replaced {', '.join(names)}.")
+    if named := list(_mentions(codebase, edits.decider, names)):
         edits.notes.append(f"These still name them: {', '.join(named)}.")
     return plan_of(codebase, edits, {}, [])
-
-
-def _other_project(use: Use) -> str | None:
-    others = sorted(path for path in use.checked if not path.is_relative_to(use.codebase.root))
-    return f"it also checks {use.codebase.names(others)}" if others else None
 
 
 def _remove_commands(codebase: Codebase, edits: ConfigEdits, uses: Collection[Use]) -> None:
@@ -106,25 +112,26 @@ def _other_users(codebase: Codebase, decider: Decider, tool: OldTool) -> Iterato
         if tool_of(each) is tool or f"--{tool.name}" in each.words or (is_argument and "install" not in each.words):
             yield each.site.describe(codebase.root)
     for path in sorted(codebase.all_files):
-        if kind := next((each for each in _OTHER_USES if re.fullmatch(each, path.name)), None):
+        for kind in (each for each in _OTHER_USES if re.fullmatch(each, path.name)):
             yield from _lines(codebase, decider, path, tool.name, _OTHER_USES[kind].format(tool.name))
 
 
-def _remove_configs(edits: ConfigEdits, uses: Collection[Use]) -> None:
-    for use in uses:
-        source = use.options.config and edits.decider.files.source(use.options.config)
-        if source and source.path.name != ".editorconfig":
-            try:
-                for section in use.options.sections:
-                    is_toml = source.path.suffix == ".toml"
-                    source = (
-                        toml.without(source, tuple(section.split("."))) if is_toml else ini.without(source, section)
-                    )
+def _remove_configs(edits: ConfigEdits, use: Use) -> None:
+    """Also those that another one hid from the tool."""
+    places = [(use.home / name, glob) for name, glob in use.tool.configs]
+    places += [(use.options.config, each) for each in use.options.sections if use.options.config]
+    for path, glob in [*places, *[(use.cwd / PYPROJECT, "tool.yapfignore")] * (use.tool is YAPF)]:
+        for section in sections_of(edits.decider.files, path, glob) if path.name != ".editorconfig" else ():
+            source = edits.decider.files.source(path) or Source(path, "")
+            with suppress(Uncertain):  # It is then among the mentions.
+                source = (
+                    toml.without(source, (*section.split("."),))
+                    if path.suffix == ".toml"
+                    else ini.without(source, section)
+                )
                 edits.record(source if re.search(r"(?m)^\s*[^\s#;]", source.text) else source.with_text(""))
-            except Uncertain:
-                edits.manual.append(f"Remove {use.tool.name}'s settings from {use.codebase.name(source.path)}.")
-        if use.tool is YAPF and (listing := edits.decider.files.source(use.cwd / ".yapfignore")):
-            edits.record(listing.with_text(""))
+    if use.tool is YAPF and (listing := edits.decider.files.source(use.cwd / ".yapfignore")):
+        edits.record(listing.with_text(""))
 
 
 def _mentions(codebase: Codebase, decider: Decider, names: Collection[str]) -> Iterator[str]:

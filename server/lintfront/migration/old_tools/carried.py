@@ -11,7 +11,7 @@ from lintfront.migration.old_tools.options import ToolOptions
 # They choose what a run prints or writes, not what is right.
 _ABOUT_RUNNING = set(
     "a aggressive c check check-only color count d diff filter-files format i in-place jobs p parallel plugins q quiet "
-    "disable enable output-format reports score skip-gitignore "
+    "disable enable output-format reports safe score skip-gitignore "
     "r recursive required-version show-source statistics v verbose".split()
 )
 

@@ -145,10 +145,10 @@ AUTOPEP8 = OldTool(
 )
 QUOTE_FIXER = OldTool("double-quote-string-fixer", Job.FORMAT)
 COMMA_FIXER = OldTool("add-trailing-comma", Job.FORMAT)
-IMPORT_REORDERER = OldTool("reorder-python-imports", Job.LINT, rules="I")
+REORDERER = OldTool("reorder-python-imports", Job.LINT, rules="I")
 
 OLD_TOOLS = (
-    *(FLAKE8, PYCODESTYLE, PYFLAKES, ISORT, IMPORT_REORDERER, PYUPGRADE, AUTOFLAKE, PYLINT),
+    *(FLAKE8, PYCODESTYLE, PYFLAKES, ISORT, REORDERER, PYUPGRADE, AUTOFLAKE, PYLINT),
     *(BLACK, YAPF, AUTOPEP8, QUOTE_FIXER, COMMA_FIXER),
 )
 BY_NAME = {name: tool for tool in OLD_TOOLS for name in (tool.name, *tool.aliases)}

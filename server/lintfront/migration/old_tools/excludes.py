@@ -55,9 +55,9 @@ def carry_excludes(
             yield f"{name}/**" if place not in rest else name if "/" in name else f"./{name}"
 
     nowhere: Set[Path] = set()
-    nowhere = by_all(uses)
+    nowhere = by_all([tool for tool in uses if tool in rules or tool.job is Job.FORMAT])
     carried.extend("extend-exclude", spelt(nowhere, set(), takes_folders=True))
-    unlinted = by_all([tool for tool in uses if tool.job is Job.LINT])
+    unlinted = by_all(rules)
     carried.extend("lint.exclude", spelt(unlinted, nowhere))
     carried.extend("format.exclude", spelt(by_all([tool for tool in uses if tool.is_formatter]), nowhere))
     for tool, selectors in rules.items():

@@ -33,6 +33,7 @@ _PLUGINS = {
     "flake8-boolean-trap": _Family("FBT", "FBT"),
     "flake8-bugbear": _Family("B0", "B0"),
     "flake8-builtins": _Family("A", "A"),
+    "flake8-commas": _Family("C81", "COM81"),
     "flake8-comprehensions": _Family("C4", "C4"),
     "flake8-datetimez": _Family("DTZ", "DTZ"),
     "flake8-debugger": _Family("T10", "T10"),
@@ -52,6 +53,7 @@ _PLUGINS = {
     "flake8-print": _Family("T20", "T20"),
     "flake8-pyi": _Family("Y", "PYI"),
     "flake8-pytest-style": _Family("PT", "PT"),
+    "flake8-quotes": _Family("Q", "Q"),
     "flake8-return": _Family("R5", "RET5"),
     "flake8-simplify": _Family("SIM", "SIM"),
     "flake8-tidy-imports": _Family("I25", "TID25"),
@@ -62,9 +64,10 @@ _PLUGINS = {
 }
 # Bugbear's B9 rules are off unless they are selected.
 _OPT_IN = (_Family("B9", "B9"),)
-_NEEDLESS_PLUGINS = {"flake8", "flake8-black", "flake8-commas", "flake8-pyproject", "flake8-quotes", "pyproject-flake8"}
+_NEEDLESS_PLUGINS = {"flake8-black", "flake8-pyproject", "flake8-polyfill", "flake8-colors"}
 _PLUGIN = re.compile(r"flake8-.+|pep8-naming|pandas-vet|hacking|darglint2?|pydoclint|dlint|wemake-python-styleguide")
 _OPTIONS: dict[str, tuple[str, type]] = {
+    "application-import-names": ("lint.isort.known-first-party", list),
     "builtins": ("builtins", list),
     "max-complexity": ("lint.mccabe.max-complexity", int),
     "max-doc-length": ("lint.pycodestyle.max-doc-length", int),
@@ -76,47 +79,34 @@ _OPTIONS: dict[str, tuple[str, type]] = {
 
 def installed_plugins(flake8: Use) -> list[str]:
     """A published hook has an environment of its own. Where none is seen, any list of requirements may install them."""
-    names = [each.name for each in flake8.invocation.requirements] if flake8.invocation else []
-    if (
-        flake8.is_hook
-        and flake8.invocation
-        and not AnyHook(read_document((site := flake8.invocation.site).source), site.key).is_local
-    ):
-        names = [each.name for each in flake8.invocation.requirements if each.site.path == site.path]
-    elif flake8.tool.name not in names:
-        names += [each.name for each in declared_requirements(flake8.codebase, flake8.codebase.decider)]
-    return [name for name in dict.fromkeys([*names, *flake8.options.words("plugins")]) if _PLUGIN.fullmatch(name)]
+    installed = flake8.invocation.requirements if flake8.invocation else ()
+    site = flake8.invocation.site if flake8.invocation and flake8.is_hook else None
+    if site and not AnyHook(read_document(site.source), site.key).is_local:
+        installed = tuple(each for each in installed if each.site.path == site.path)
+    elif all(each.name != FLAKE8.name for each in installed):
+        installed += tuple(declared_requirements(flake8.codebase, flake8.codebase.decider))
+    names = dict.fromkeys([*(each.name for each in installed), *flake8.options.words("plugins")])
+    return [name for name in names if _PLUGIN.fullmatch(name)]
 
 
-def unreplaced_plugins(flake8: Use, codes: Collection[str]) -> list[str]:
-    """Those of which ruff checks nothing, with these rules on."""
-    plugins = [name for name in installed_plugins(flake8) if name not in _NEEDLESS_PLUGINS]
-    wanted = [name for name in plugins if name not in _PLUGINS or _is_wanted(flake8.options, _PLUGINS[name].old)]
-    missing = [
-        name for name in wanted if name not in _PLUGINS or not any(selects(_PLUGINS[name].new, x) for x in codes)
-    ]
+def unreplaced_plugins(flake8: Use, codes: Collection[str]) -> Iterator[str]:
+    """Those that are on, and of which ruff checks nothing with these rules."""
+    chosen = tuple(flake8.options.words("select", "extend-select"))
+    for name in set(installed_plugins(flake8)) - _NEEDLESS_PLUGINS:
+        old, new = _PLUGINS.get(name, ("", ""))
+        is_used = not old or is_on(flake8.options, old) or any(each.startswith(old) for each in chosen)
+        if is_used and not (new and any(selects(new, code) for code in codes)):
+            yield name
     config = flake8.options.config and flake8.files.source(flake8.options.config)
-    return missing + ["a local plugin"] * bool(config and "[flake8:local-plugins]" in config.text)
+    if config and "[flake8:local-plugins]" in config.text:
+        yield "a local plugin"
 
 
 def length_limit(options: ToolOptions) -> int | None:
     """The longest line that passes. Bugbear's B950 allows a tenth more than E501."""
-    length = options.number("max-line-length") or 79
-    if is_on(options, "E501"):
-        return length
-    return (
-        int(length * 1.1)
-        if {"B9", "B95", "B950"} & {*options.words("select", "extend-select")} and is_on(options, "B950")
-        else None
-    )
-
-
-def _is_wanted(options: ToolOptions, prefix: str) -> bool:
-    if "select" in options.values:
-        return any(
-            prefix.startswith(each) or each.startswith(prefix) for each in options.words("select", "extend-select")
-        )
-    return is_on(options, prefix)
+    length, chosen = options.number("max-line-length") or 79, options.words("select", "extend-select")
+    has_b950 = not {"B9", "B95", "B950"}.isdisjoint(chosen) and is_on(options, "B950")
+    return length if is_on(options, "E501") else int(length * 1.1) if has_b950 else None
 
 
 def is_on(options: ToolOptions, code: str) -> bool:
@@ -134,6 +124,12 @@ def carry_flake8(
 ) -> list[str]:
     """Or pycodestyle's. Returns the selectors, for the `known` codes of ruff's stable rules."""
     chosen = options.words("select", "extend-select")
+    unknown = [name for name in dict.fromkeys(plugins) if name not in _PLUGINS and name not in _NEEDLESS_PLUGINS]
+    carried.lost += [f"the plugin {name}, for which flake8 will stay" for name in unknown]
+    if "flake8-import-order" in plugins:
+        carried.lost.append("the style of flake8-import-order: ruff sorts imports as isort does")
+        # They would fight for as long as flake8 stays.
+        plugins = [name for name in plugins if name != "flake8-import-order" or not unknown]
     families = [
         *(each for each in _BUILT_IN if tool is FLAKE8 or each.old != "F"),
         *(_PLUGINS[name] for name in plugins if name in _PLUGINS),
@@ -161,8 +157,6 @@ def carry_flake8(
     if any(selects("D", code) for code in select) and (style := options.text("docstring-convention")) != "all":
         carried.settings["lint.pydocstyle.convention"] = style or "pep257"
 
-    for name in dict.fromkeys(plugins):
-        carried.lost += [] if name in _PLUGINS or name in _NEEDLESS_PLUGINS else [f"the plugin {name}"]
     for verb, codes in (("selects", chosen), ("ignores", ignored)):
         if missing := [code for code in codes if not translated([code]) and not any(selects(code, x) for x in known)]:
             carried.lost.append(f"{', '.join(missing)}, which flake8 {verb}: ruff has no stable rule for that")

@@ -26,24 +26,25 @@ from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import Key, look_up, parse_toml
 from lintfront.tools.documents import read_document
+from lintfront.tools.ruff_arguments import Job
 
 _NEW_CONFIGS = {FLAKE8: (".flake8", "flake8")}
 
 
 def hand_over(codebase: Codebase, edits: ConfigEdits, plans: Mapping[Path, RuffPlan]) -> None:
     """The plans say what ruff will do to each file of the batch."""
-    uses = [use for use in all_uses(codebase, edits.decider) if not use.checked.isdisjoint(plans)]
-    replacement, replaced = Replacement(codebase, edits.decider, plans), {}
+    every, replacement, replaced = all_uses(codebase, edits.decider), Replacement(edits.decider, plans), {}
+    uses = [use for use in every if not use.checked.isdisjoint(plans)]
+    for tool in dict.fromkeys(use.tool for use in uses):
+        reason = replacement.why_it_stays(tool, [use for use in every if use.tool is tool])
+        replaced[tool] = set() if reason else replacement.files(tool)
+        edits.notes += [f"{tool.name} keeps its files, since {reason}."] if reason else []
     for use in uses:
-        reason = replacement.why_it_stays(use)
-        replaced[use] = set() if reason else replacement.files(use.tool)
-        edits.notes += [f"{use.tool.name} keeps its files, since {reason}."] if reason else []
-    for use in uses:
-        if use.is_hook and use.invocation and use.invocation.filters and use.invocation.words[-1] == FILES:
-            sharers = [each.invocation.site.key for each in uses if each.invocation and replaced[each] >= replaced[use]]
-            _exclude_from_hook(edits, use, use.invocation.site, replaced[use], sharers)
-        elif use.tool.exclude_option or use.tool.is_formatter or use.tool.rules == "I":
-            _exclude_in_config(edits, use, replaced[use])
+        if use.is_hook and use.invocation and use.paths == [FILES]:
+            sharers = [x.invocation.site.key for x in uses if x.invocation and replaced[x.tool] >= replaced[use.tool]]
+            _exclude_from_hook(edits, use, use.invocation.site, replaced[use.tool], sharers)
+        elif use.tool.exclude_option or use.tool.job is Job.FORMAT or use.tool.rules == "I":
+            _exclude_in_config(edits, use, replaced[use.tool])
     if any(replaced.values()) and not any(map(backlog_blockers, edits.decider.decide(codebase.files).values())):
         config = hook_config(codebase, edits.decider.files)
         # Yapf fails without files, and so does that hook of pre-commit's own.

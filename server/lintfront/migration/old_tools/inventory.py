@@ -18,16 +18,7 @@ from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, expression_in
 from lintfront.ci.sites import Site, Syntax
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.old_tools.catalog import (
-    BLACK,
-    BY_NAME,
-    ISORT,
-    OLD_TOOLS,
-    PYCODESTYLE,
-    PYLINT,
-    YAPF,
-    OldTool,
-)
+from lintfront.migration.old_tools.catalog import BLACK, BY_NAME, ISORT, OLD_TOOLS, PYLINT, YAPF, OldTool
 from lintfront.migration.old_tools.isort import apply_profile
 from lintfront.migration.old_tools.options import ToolOptions, parse_arguments, with_config
 from lintfront.notebook import NOTEBOOK
@@ -70,24 +61,20 @@ class Use:
             return parse_arguments(self.tool, self.invocation.words[1:] if self.invocation else ())
         words = []
         for name, value in self.invocation.inputs.items():
-            with suppress(ValueError):
-                is_option = not _COMMAND_LINE.fullmatch(name)
-                words += (
-                    [f"--{name}={value}"] * (not _FOR_THE_ACTION.fullmatch(name)) if is_option else shlex.split(value)
-                )
+            if _COMMAND_LINE.fullmatch(name):
+                with suppress(ValueError):
+                    words += shlex.split(value)
+            elif not _FOR_THE_ACTION.fullmatch(name):
+                words.append(f"--{name}={value}")
         return parse_arguments(self.tool, words)
 
     @cached_property
     def options(self) -> ToolOptions:
-        start = (
-            Path(os.path.commonpath(self.taken))
-            if self.tool.searches_up and self.invocation and self.taken
-            else self.cwd
-        )
-        folders = [each for each in (start, *start.parents) if each.is_relative_to(self.codebase.top)]
-        options = with_config(
-            self.tool, self.given, self.files, self.cwd, folders if self.tool.searches_up else [start]
-        )
+        folders = [self.cwd]
+        if self.tool.searches_up:
+            start = Path(os.path.commonpath(self.taken)) if self.invocation and self.taken else self.cwd
+            folders = [each for each in (start, *start.parents) if each.is_relative_to(self.codebase.top)]
+        options = with_config(self.tool, self.given, self.files, self.cwd, folders)
         if self.tool is ISORT:
             apply_profile(options)
         return options
@@ -125,14 +112,9 @@ class Use:
         parts = []
         for word in self.paths or ["."]:
             name = Path(os.path.normpath(self.cwd / (word if UNKNOWN not in word else "."))).as_posix()
-            if (listed := expression_in(word)) is not None:
-                parts.append(f"{re.escape(self.cwd.as_posix())}/(?:{listed})")
-            else:
-                parts.append(
-                    globs.expression(name, crosses_folders=False) + "(?:/|$)"
-                    if "*" in word
-                    else re.escape(name) + "(?:/|$)"
-                )
+            place = globs.expression(name, crosses_folders=False) if "*" in word else re.escape(name)
+            listed = expression_in(word)
+            parts.append(f"{place}(?:/|$)" if listed is None else f"{re.escape(self.cwd.as_posix())}/(?:{listed})")
         takes, filters = re.compile("|".join(parts)).match, self.invocation.filters if self.invocation else ()
         of_kind = (path for path in self.codebase.python_sources if self._reads(path) and takes(path.as_posix()))
         return frozenset(path for path in of_kind if not any(each.rejects(path) for each in filters))
@@ -173,9 +155,7 @@ class Use:
         try:
             return [re.compile(text, re.VERBOSE * ("\n" in text)) for text in texts]
         except re.error as error:
-            raise LintfrontError(
-                f"an exclude of {self.tool.name}'s is not a valid regular expression: {error}"
-            ) from error
+            raise LintfrontError(f"an exclude of {self.tool.name}'s is no regular expression: {error}") from error
 
 
 def exclude_options(tool: OldTool) -> tuple[str, ...]:
@@ -206,23 +186,25 @@ def declared_requirements(codebase: Codebase, decider: Decider) -> list[Requirem
 
 
 def main_uses(codebase: Codebase) -> Uses:
-    """Of each tool that the project has, those that CI enforces, or else its other commands, or else its configs."""
+    """Of each tool, its hooks and what CI enforces, or else its other commands, or else its configs."""
     uses, found = all_uses(codebase, codebase.decider), {}
     for tool in OLD_TOOLS:
         own = [use for use in uses if use.tool is tool and not use.taken.isdisjoint(codebase.files)]
-        own.sort(key=lambda use: ("select" in use.given.values, -len(use.taken)))
-        strict = [use for use in own if use.is_enforced] or [use for use in own if not use.is_advisory]
-        if main := strict or own or list(configured(codebase, codebase.decider.files, tool)):
+        # The first gives the settings. A `--select` usually picks a few rules for a quick look.
+        own.sort(key=lambda use: ("select" in use.given.values, not use.is_enforced, -len(use.taken)))
+        strict = [use for use in own if not use.is_advisory]
+        strict = [use for use in strict if use.is_enforced or use.is_hook] or strict
+        if main := strict or own or [x for x in configured(codebase, tool) if x.cwd == codebase.root or not uses]:
             found[tool] = main
     return found
 
 
-def configured(codebase: Codebase, files: ConfigFiles, tool: OldTool) -> Iterator[Use]:
+def configured(codebase: Codebase, tool: OldTool) -> Iterator[Use]:
     """A use for each of its configs. One that other programs read as well doesn't show that the tool is run."""
-    names = {name for name, section in tool.configs if name != ".editorconfig" and section != PYCODESTYLE.name}
+    names = {name for name, section in tool.configs if name != ".editorconfig" and section != "pycodestyle"}
     folders = {path.parent for path in codebase.all_files if path.name in names and path.is_relative_to(codebase.root)}
     for folder in sorted(folders):
         with suppress(*[LintfrontError] * (folder != codebase.root)):  # Further down, it may be a test's sample.
-            use = Use(tool, codebase, files, folder)
+            use = Use(tool, codebase, codebase.decider.files, folder)
             if use.options.config in {folder / name for name in names}:
                 yield use

@@ -9,8 +9,7 @@ from contextlib import suppress
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.old_tools.hooks import all_hooks
-from lintfront.migration.old_tools.uses import hook_config
+from lintfront.migration.old_tools.hooks import all_hooks, hook_config
 from lintfront.semantics.source.directives import in_comment
 from lintfront.semantics.source.lexing import STRING
 from lintfront.text import Source

@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
 from lintfront.ci.invocations import Enforcement
 from lintfront.ci.plan import RuffPlan
-from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import config_of, selects
 from lintfront.migration.old_tools import pylint
 from lintfront.migration.old_tools.catalog import FLAKE8, PYLINT, OldTool
 from lintfront.migration.old_tools.flake8 import unreplaced_plugins
 from lintfront.migration.old_tools.inventory import Use
 from lintfront.migration.ruff_settings import enabled_rules
-from lintfront.tools.ruff_arguments import Job
+from lintfront.tools.ruff_arguments import Job, RuffArguments
 
 
 @dataclass(frozen=True)
 class Replacement:
-    codebase: Codebase
     decider: Decider
     plans: Mapping[Path, RuffPlan]
     """What ruff does to each file."""
@@ -31,40 +28,29 @@ class Replacement:
         """Those on which ruff does the tool's job."""
         return {path for path, plan in self.plans.items() if (plan.lint if tool.job is Job.LINT else plan.format)}
 
-    def why_it_stays(self, use: Use) -> str | None:
-        """What the tool checks that ruff doesn't."""
-        tool, paths = use.tool, self.files(use.tool) & use.taken
-        if not paths and not use.taken.isdisjoint(self.plans):
-            return f"CI doesn't run `ruff {tool.job.subcommand}` on them"
-        if use.is_enforced and not is_ruff_enforced(self.decider):
-            return "CI runs it, and doesn't run ruff"
-        if tool.job is Job.FORMAT or not paths:
+    def why_it_stays(self, tool: OldTool, uses: Sequence[Use]) -> str | None:
+        """What the tool checks, in any of its uses, that ruff doesn't."""
+        paths, is_enforced = self.files(tool), any(use.is_enforced for use in uses)
+        if not paths or (is_enforced and tool.job not in enforced_jobs(self.decider)):
+            return f"CI doesn't run `ruff {tool.job.subcommand}` in its place"
+        if tool.job is Job.FORMAT:
             return None
-        codes = set.intersection(*(self._codes[self._setup(path)] for path in paths))
+        # Once for each of ruff's configs and commands.
+        samples = {(self.plans[path].lint, config_of(self.decider, path)): path for path in paths}
+        codes = {code for (runs, _), path in samples.items() for run in runs for code in enabled_rules(run, path)}
         if tool.rules and not any(selects(tool.rules, code) for code in codes):
             return f"ruff's config doesn't select `{tool.rules}`"
-        if tool is FLAKE8 and (plugins := unreplaced_plugins(use, codes)):
+        if tool is FLAKE8 and (plugins := sorted({each for use in uses for each in unreplaced_plugins(use, codes)})):
             return f"ruff doesn't check what {', '.join(plugins)} does"
-        if tool is PYLINT and pylint.checks_more(use.options, codes):
+        if tool is PYLINT and any(pylint.checks_more(use.options, codes) for use in uses):
             return "it infers types and follows imports, as for no-member and import-error, which ruff doesn't"
         return None
 
-    def _setup(self, path: Path) -> object:
-        return self.plans[path].lint, config_of(self.decider, path)
 
-    @cached_property
-    def _codes(self) -> dict[object, set[str]]:
-        samples = {self._setup(path): path for path, plan in self.plans.items() if plan.lint and path.exists()}
-        return {
-            setup: {code for each in self.plans[path].lint for code in enabled_rules(each, path)}
-            for setup, path in samples.items()
-        }
-
-
-def is_ruff_enforced(decider: Decider) -> bool:
-    """Is CI seen to run it, or do Lintfront's settings say so?"""
-    table = decider.files.own_settings(decider.root)
+def enforced_jobs(decider: Decider) -> set[Job]:
+    """Those that CI is seen to do. Lintfront's `ci` setting vouches for both."""
+    if (table := decider.files.own_settings(decider.root)) and "ci" in table.values:
+        return set(Job)
     enforced = (each for each in decider.invocations() if each.enforcement is Enforcement.ENFORCED)
-    return bool(table and "ci" in table.values) or any(
-        each.program == "ruff" and "--exit-zero" not in each.words for each in enforced
-    )
+    ruffs = (each.words for each in enforced if each.program == "ruff" and "--exit-zero" not in each.words)
+    return {arguments.job for words in ruffs if (arguments := RuffArguments.parse(words[1:]))}

@@ -40,6 +40,8 @@ def carry_style(tools: Mapping[OldTool, ToolOptions], plugins: Collection[str], 
         settings["lint.pycodestyle.max-line-length"] = limit
     if tools:
         settings["format.quote-style"] = _quote_style(tools, plugins)
+    if "flake8-quotes" in plugins:
+        settings["lint.flake8-quotes.inline-quotes"] = settings["format.quote-style"]
     if BLACK in tools and tools[BLACK].flag("skip-magic-trailing-comma"):
         settings["format.skip-magic-trailing-comma"] = True
         settings["lint.isort.split-on-trailing-comma"] = False

@@ -14,7 +14,9 @@ from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.old_tools.carried import Carried
+from lintfront.migration.old_tools.catalog import BLACK, FLAKE8
 from lintfront.migration.old_tools.excludes import carry_excludes
+from lintfront.migration.old_tools.flake8 import installed_plugins
 from lintfront.migration.old_tools.hooks import hook_config, hook_ids, with_ruff_hooks
 from lintfront.migration.old_tools.inventory import Use, Uses, main_uses
 from lintfront.migration.ruff_settings import enabled_rules
@@ -44,6 +46,8 @@ def set_up(codebase: Codebase, edits: ConfigEdits, *, formats: bool | None = Non
     command = codebase.decider.main_command(Job.LINT, sample).adding("--isolated")
     known = [*enabled_rules(command.selecting(["ALL"]), sample), *_RIVAL_RULES]
     uses = main_uses(codebase)
+    if BLACK not in uses and any("flake8-black" in installed_plugins(use) for use in uses.get(FLAKE8, ())):
+        uses[BLACK] = [Use(BLACK, codebase, codebase.decider.files, root)]
     formats = any(tool.is_formatter for tool in uses) if formats is None else formats
     if uses:
         edits.notes.append(f"Ruff's settings come from {', '.join(tool.name for tool in uses)}.")

@@ -3,20 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Set
+from functools import partial
 from pathlib import Path
 
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import selects
 from lintfront.migration.old_tools.carried import Carried, differ
-from lintfront.migration.old_tools.catalog import (
-    FLAKE8,
-    IMPORT_REORDERER,
-    ISORT,
-    PYCODESTYLE,
-    PYLINT,
-    PYUPGRADE,
-    OldTool,
-)
+from lintfront.migration.old_tools.catalog import FLAKE8, ISORT, PYCODESTYLE, PYLINT, PYUPGRADE, REORDERER, OldTool
 from lintfront.migration.old_tools.flake8 import carry_flake8, installed_plugins, is_on
 from lintfront.migration.old_tools.inventory import Uses, exclude_options
 from lintfront.migration.old_tools.isort import carry_isort
@@ -37,20 +30,19 @@ def carry_settings(
     """`known` has the codes of ruff's stable rules. Returns the selectors that stand for each linter."""
     tools = {tool: each[0].options for tool, each in uses.items()}
     # A monorepo's packages may each declare one, and its top none.
-    folders = [[folder], {path.parent for path in paths}]
-    declared = (
-        [found.version for x in each if (found := oldest_python(codebase.decider.files, x, codebase.top))]
-        for each in folders
-    )
-    if versions := next(filter(None, declared), None) or targeted_pythons(tools):
+    find = partial(oldest_python, codebase.decider.files, top=codebase.top)
+    declared = filter(None, map(find, [folder] if find(folder) else {path.parent for path in paths}))
+    targeted = targeted_pythons(tools)
+    if versions := [each.version for each in declared] or targeted:
         carried.settings["target-version"] = "py{}{}".format(*max(min(versions), _OLDEST_TARGET))
         if min(versions) < _OLDEST_TARGET:
             carried.lost.append("support for Python {}.{}: ruff's oldest is 3.7".format(*min(versions)))
-    plugins = installed_plugins(uses[FLAKE8][0]) if FLAKE8 in uses else []
+    plugins = [name for use in uses.get(FLAKE8, ()) for name in installed_plugins(use)]
     carry_style(tools, plugins, carried)
     rules = {tool: [tool.rules] for tool in tools if tool.rules}
     if linter := next((tool for tool in (FLAKE8, PYCODESTYLE) if tool in tools), None):
-        rules = {linter: carry_flake8(linter, tools[linter], plugins, known, carried)} | rules
+        own = carry_flake8(linter, tools[linter], plugins, known, carried)
+        rules = {linter: own} | {tool: each for tool, each in rules.items() if each[0][0] != "F" or "F" not in own}
         if is_on(tools[linter], "E225") and "E225" not in known and not any(tool.is_formatter for tool in tools):
             carried.lost.append("the rules on spaces and blank lines, E1 to E3, which ruff has only in preview")
     selected = [code for codes in rules.values() for code in codes]
@@ -59,7 +51,9 @@ def carry_settings(
         rules[PYLINT] = carry_pylint(tools[PYLINT], free, carried)
         carry_disables(codebase, folder, paths, rules[PYLINT], carried)
     carried.extend("lint.select", [*selected, *rules.get(PYLINT, ())] or _ONLY_ERRORS * bool(tools))
-    if IMPORT_REORDERER in tools:
+    if PYLINT in rules:
+        rules[PYLINT] = ["PL" if code.startswith("PL") else code for code in rules[PYLINT]]
+    if REORDERER in tools:
         carried.settings |= {"lint.isort.force-single-line": True, "lint.isort.order-by-type": False}
     if ISORT in tools:
         carry_isort(tools[ISORT], carried)
