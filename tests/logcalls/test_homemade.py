@@ -298,6 +298,7 @@ UNRESOLVED = {
             def info(self, text, *values): ...
         log_with_unit("%s on %s", 1)
         log_with_unit("on %s")
+        log_with_unit("in {typing.Any}")  # LF008
         def work(sink: Sink):
             sink.info("a %s", 1)
             sink.info("%s and %s", 1)  # LF001

@@ -277,6 +277,8 @@ JOINING = replace(PLAIN, name="print-style", joins_values=True)
 UNRESOLVED = replace(PLAIN, name="unresolved")
 """Of a logger whose code can't be found."""
 HOMEMADE = replace(PLAIN, name="project's own")
+UNFOLLOWED = replace(HOMEMADE, fills_own_fields=True)
+"""Of code that may do anything to a message."""
 
 DIALECTS = {
     "stdlib": STDLIB,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from lintfront.logcalls.dialects import DIALECTS, HOMEMADE, METHOD_NAMES, STDLIB, STDLIB_LIKE, UNRESOLVED
+from lintfront.logcalls.dialects import DIALECTS, HOMEMADE, METHOD_NAMES, STDLIB, STDLIB_LIKE, UNFOLLOWED, UNRESOLVED
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers import usage, witnesses
 from lintfront.logcalls.loggers.causes import LoggerSetting
@@ -24,8 +24,6 @@ from lintfront.semantics.inferring.values import Builtin, External, Function, In
 from lintfront.semantics.source import scopes, search
 from lintfront.semantics.source.imports import Import
 from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Name, Node, last_name
-
-_UNFOLLOWED = replace(HOMEMADE, fills_own_fields=True)
 
 Reading = Method | MissingMethod
 
@@ -68,11 +66,9 @@ class Identifier:
             return Callee((Logger(STDLIB_LIKE, Evidence("ruff's `logger-objects` names it"), False).method(name),))
         if usage.may_be_wrong(call, self._inference) and (passed := self._passed_in(callee)):
             return self._checkable(passed, call)
-        if self._stated(call) or usage.is_evidently_logger(call, receiver, self._inference):
-            return Callee(
-                (usage.method_called(call, UNRESOLVED, Evidence("going by how it is called")),), is_guessed=True
-            )
-        return Callee()
+        dialect = UNRESOLVED if self._stated(call) else usage.guessed_dialect(call, receiver, self._inference)
+        guess = Evidence("going by how it is called")
+        return Callee((usage.method_called(call, dialect, guess),), is_guessed=True) if dialect else Callee()
 
     def readings(self, callee: Callee, call: Call) -> list[Reading]:
         """The ways in which the call may be taken. It has a fault only if it has one in each."""
@@ -84,14 +80,11 @@ class Identifier:
 
     def setting(self, callee: Callee, call: Call) -> LoggerSetting | None:
         """The entry of the `loggers` setting that would resolve the logger, or that does."""
-        unsure = [method for method in callee.methods if isinstance(method, Method) and not method.is_resolved]
-        if not (unsure or callee.is_guessed) or self.is_of_library(call):
+        method = next((each for each in callee.methods if isinstance(each, Method) and not each.is_resolved), None)
+        if method is None or self.is_of_library(call):
             return None
-        name = logger_name(receiver_of(call), self._inference)
-        if stated := self._stated(call):
-            return LoggerSetting(name, stated, is_made=True)
-        method = next(iter(unsure), None) or usage.method_called(call, UNRESOLVED, Evidence(name))
-        return LoggerSetting(name, witnesses.likeliest_setting(call, method, self._inference))
+        name, stated = logger_name(receiver_of(call), self._inference), self._stated(call)
+        return LoggerSetting(name, stated or witnesses.likeliest_setting(call, method, self._inference), bool(stated))
 
     def is_of_library(self, call: Call) -> bool:
         """Then only a patch can keep it from being checked, and no setting undoes that."""
@@ -112,12 +105,9 @@ class Identifier:
 
     def confirm(self, callee: Callee, call: Call) -> Callee:
         """Allow for callers, subclasses and what the project patches, which takes a survey of its files."""
-        if callee.cause and not callee.methods:
-            return callee
+        callee = self._traced(callee, call) if callee.is_guessed else callee
         if callee.is_guessed or not callee.methods:
-            callee = self._traced(callee, call)
-            if callee.is_guessed or not callee.methods:
-                return callee
+            return callee
         # The project's patches say what a method is that the library lacks.
         if isinstance(callee.methods[0], Method) and (replaced := _replacement(call)):
             return self._checkable([unchecked(f"`{replaced.text}` is replaced", replaced)], call)
@@ -134,17 +124,11 @@ class Identifier:
 
     def _traced(self, guess: Callee, call: Call) -> Callee:
         """What other files show of an unknown receiver; or else the guess, with the place where its trail ends."""
-        callee = call.callee
-        if not isinstance(callee, Attribute) or not (guess.methods or usage.may_log(call, callee, self._inference)):
-            return guess
-        traced = self._from_origins(callee)
+        traced = self._from_origins(call.callee)
         if known := [value for value in traced if not is_unresolved(value)]:
             return self._checkable(known, call)
-        unknown = Evidence(f"nothing shows what `{callee.member.text}` is", callee)
-        cause = next((end.cause for end in traced if isinstance(end, Untraced)), unknown)
-        return Callee(
-            tuple(usage.method_called(call, UNRESOLVED, cause) for _ in guess.methods), cause, is_guessed=True
-        )
+        unknown = Evidence(f"nothing shows what `{last_name(call.callee)}` is", call.callee)
+        return replace(guess, cause=next((end.cause for end in traced if isinstance(end, Untraced)), unknown))
 
     def _checkable(self, values: Sequence[Value], call: Call, *, is_exact: bool = False) -> Callee:
         if last_name(call.callee) in METHOD_NAMES:
@@ -156,7 +140,7 @@ class Identifier:
                 cause = Evidence("it isn't always a logger that is called", call.callee)
             if cause is None or last_name(call.callee) not in METHOD_NAMES:
                 return Callee(cause=cause)
-            readings.append(usage.method_called(call, _UNFOLLOWED, cause))
+            readings.append(usage.method_called(call, UNFOLLOWED, cause))
         formed = (self._in_form(reading, call) for reading in readings)
         return Callee(tuple(each if is_exact else replace(each, is_exact=False) for each in formed), _doubt(readings))
 

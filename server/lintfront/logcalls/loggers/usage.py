@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import sys
 
-from lintfront.logcalls.dialects import LOGURU, PLAIN, SEVERITIES, STDLIB, Dialect, Signature
+from lintfront.logcalls.dialects import LOGURU, STDLIB, UNFOLLOWED, UNRESOLVED, Dialect, Signature
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers import witnesses
 from lintfront.logcalls.loggers.names import names_a_logger
-from lintfront.logcalls.loggers.origins import is_unresolved
 from lintfront.logcalls.loggers.values import Evidence, Method, unresolved
 from lintfront.logcalls.loggers.witnesses import WrittenCall
 from lintfront.semantics.inferring.inference import Inference
 from lintfront.semantics.inferring.questions import Mentions
 from lintfront.semantics.inferring.values import External
-from lintfront.semantics.source.syntax import Attribute, Call, Node, last_name
-
-_ENOUGH_WITNESSES = 2
+from lintfront.semantics.source.syntax import Call, Node, last_name
 
 
 def as_written(call: Call) -> WrittenCall:
@@ -38,34 +35,19 @@ def is_named_logger(receiver: Node, inference: Inference) -> bool:
     return any(map(names_a_logger, [written, *names])) and not any(map(_is_standard, paths))
 
 
-def may_log(call: Call, callee: Attribute, inference: Inference) -> bool:
-    """Whether a call on an unknown receiver reads as a logging call, though it can't be checked as one."""
-    name, receiver = callee.member.text, callee.owner
-    is_unknown = any(map(is_unresolved, inference.attribute(inference.evaluate(receiver), name)))
-    if not is_unknown or not (name in STDLIB.methods or name in SEVERITIES):
-        return False
+def guessed_dialect(call: Call, receiver: Node, inference: Inference) -> Dialect | None:
+    """None unless the call reads as logging. Without a logger's name, only other calls can show that it is one."""
+    name, written = last_name(call.callee), as_written(call)
     if is_named_logger(receiver, inference):
         # Trackers of metrics have a `log` that takes one dict.
-        return name != "log" or len(call.positional) > 1
-    if as_written(call).attempted is not Style.PLAIN:
-        return not any(map(_is_standard, _packaged(receiver, inference)))
+        return UNRESOLVED if name != "log" or written.text is not None else None
+    packages = _packaged(receiver, inference)
+    if written.text is None or any(map(_is_standard, packages)):
+        return None
     # Parsers, responses and dialogs have an `error` too.
-    has_text = WrittenCall(call).text is not None
-    return has_text and name in STDLIB.methods.keys() - {"error", "log"} and not _packaged(receiver, inference)
-
-
-def is_evidently_logger(call: Call, receiver: Node, inference: Inference) -> bool:
-    """It is named like one, or this call or others on it fill in their messages as only a logger does."""
-    written, name = as_written(call), last_name(call.callee)
-    if is_named_logger(receiver, inference) and (name in PLAIN.methods or written.text is not None):
-        return True
-    if not written.has_something_to_fill or any(map(_is_standard, _packaged(receiver, inference))):
-        return False
-    if written.attempted is not Style.PLAIN:
-        is_misfit = written.witnessed is None
-        return is_misfit and witnesses.tally(written, inference, of_any_method=True)[written.attempted] > 0
-    counts = witnesses.tally(written, inference, of_any_method=True, in_project=False)
-    return counts[Style.PERCENT] >= _ENOUGH_WITNESSES
+    is_likely = name in STDLIB.methods.keys() - {"error", "log"} and not packages
+    is_shown = written.has_something_to_fill and witnesses.tally(written, inference, in_project=False)[Style.PERCENT]
+    return UNFOLLOWED if is_likely or is_shown or written.attempted is not Style.PLAIN else None
 
 
 def may_call_logger_itself(call: Call) -> bool:

@@ -127,7 +127,8 @@ def readings(call: Call, method: Method, inference: Inference) -> list[Method]:
     if _may_be_packed(written, inference):
         return []
     styles = _proven(written, inference)
-    if not styles and dialect is not UNRESOLVED and written.has_placeholders and written.witnessed is None:
+    awaits_values = attempted is not Style.PLAIN or prose.percent_placeholders(written.text or "")
+    if not styles and dialect is not UNRESOLVED and awaits_values and written.witnessed is None:
         # Its code may add values of its own, unless some call shows that the placeholders and the values match.
         is_shown = attempted is not Style.PLAIN and tally(written, inference, of_any_method=True)[attempted]
         styles = [attempted] if is_shown else []
@@ -148,19 +149,14 @@ def _may_be_packed(written: WrittenCall, inference: Inference) -> bool:
     if written.value_count != 1 or written.witnessed or written.attempted is not Style.PERCENT:
         return False
     counts = tally(written, inference, of_any_method=True)
-    return counts[_PACKED] > counts[_SPREAD] and (written.is_packed or not _is_written_out(written.call))
-
-
-def _is_written_out(call: Call) -> bool:
-    return isinstance(call.positional[-1].value, Constant | Display | String)
+    is_written_out = isinstance(written.call.positional[-1].value, Constant | Display | String)
+    return counts[_PACKED] > counts[_SPREAD] and (written.is_packed or not is_written_out)
 
 
 def _proven(written: WrittenCall, inference: Inference) -> list[Style]:
     """Other files are read only for a call that those beside it don't bear out."""
-    own = written.witnessed
     styles = _leading(tally(written, inference, in_project=False))
-    is_borne_out = own in styles or not (written.has_something_to_fill or len(written.call.arguments) > 1)
-    return styles if is_borne_out or not written.value_count else _leading(tally(written, inference))
+    return styles if written.witnessed in styles or not written.value_count else _leading(tally(written, inference))
 
 
 def _leading(counts: Tally) -> list[Style]:
