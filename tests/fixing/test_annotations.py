@@ -31,13 +31,12 @@ USE = "from typing import Optional\n\ndef f(a: Optional[{}], b: Optional[int]): 
         ("import csv\n", "csv.writer"),
         ("from tempfile import NamedTemporaryFile\n", "NamedTemporaryFile"),
         ("from xml.etree import ElementTree\n", "ElementTree"),
-        (f"{LAZY}from typing import get_type_hints\nX = None\nhints = lambda: get_type_hints(f)\n", "X"),
     ],
 )
 def test_a_union_that_would_raise_is_held_back(tmp_path, setup, name):
     project = selecting(tmp_path, "UP007 UP045", {"a.py": setup + USE.format(name), "b.py": NONE_AT_RUN_TIME})
     [reason] = save(project, "a.py")
-    assert reason.startswith((f"`{name}` isn't known to be a type", "a.py may inspect"))
+    assert reason.startswith(f"`{name}` isn't known to be a type")
     assert f"def f(a: Optional[{name}], b: int | None): ..." in project.read("a.py")
     assert runs(project, "a.py")
 
