@@ -11,7 +11,7 @@ from pathlib import Path
 from lintfront.ci.invocations import Enforcement, Invocation
 from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.ci.readers import hooks, installs, services
-from lintfront.ci.readers.commands import EVERY, Budget, Command, Step
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Budget, Command, Step
 from lintfront.ci.readers.following import Trail
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.runs import Assumption, Doubt, NameFilter, Pipeline, Run
@@ -87,7 +87,7 @@ class Pipelines:
         for path in paths:
             yield [start.inside(path.parent).running(*each.split(), EVERY) for each in _TASK_FILES.get(path.name, ())]
             if path.suffix == ".sh" or (not path.suffix and path.parent.name in ("scripts", "bin", "tools", "ci")):
-                yield [start.running(path.as_posix())]
+                yield [start.running(path.as_posix(), UNKNOWN)]
 
     def subprojects(self, folder: Path) -> Subprojects:
         if folder not in self._subprojects:

@@ -121,6 +121,7 @@ def check(
         add_noqa=add_noqa,
         write=not (diff or from_stdin),
         with_edits=output_format in ("json", "sarif") and not (statistics or diff),
+        named=frozenset(path.resolve() for path in (*paths, stdin_filename or Path("stdin.py"))),
     )
     run, rewrites_stdin = (UncheckedRun if unchecked else CheckRun)(request), from_stdin and (fix or add_noqa)
     needs_revision = select and all(find_rule(each) in NEED_A_REVISION for each in select)

@@ -36,13 +36,14 @@ class Request:
     add_noqa: bool
     write: bool
     with_edits: bool
+    named: frozenset[Path] = frozenset()
 
 
 class CheckRun:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.workspace = Workspace(request.preferences, request.folders)
-        self._fixing = FixRun(self.workspace, unsafe=request.unsafe)
+        self._fixing = FixRun(self.workspace, unsafe=request.unsafe, named=request.named)
 
     def check_all(self, paths: Sequence[Path]) -> Outcome:
         workers = min(most_workers(), len(paths) // _FEWEST_FILES_PER_WORKER)

@@ -24,10 +24,11 @@ def breaks_syntax(source: Source, edits: Sequence[Edit]) -> bool:
     return not parses(source.edited(edits)) and parses(source)
 
 
-def fixed_by(fixer: Fixer, project: Project, source: Source) -> Source:
+def fixed_by(fixer: Fixer, project: Project, source: Source, *, is_named: bool = False) -> Source:
     codes = () if project.why_ignored(source.path) else None  # Only `ruff.fallback` reaches an ignored file.
     try:
-        return fixer.fix(source, personal.plan(project, source.path), codes=codes)
+        plan = personal.plan(project, source.path)
+        return fixer.fix(source, plan if is_named else plan.certain, codes=codes)
     except LintfrontError:
         # A failing ruff is reported with the findings, and shouldn't take our own fixes down with it.
         fixed = fixer.fix(source, RuffPlan(), codes=codes)

@@ -137,7 +137,7 @@ class File:
 
     def organize_imports(self) -> list[Edit]:
         def organize() -> Source:
-            if not (plan := self._plan()).lint:
+            if not (plan := self._plan().certain).lint:
                 return self.source
             fixer, command = new_fixer(self.project, Policy(is_on_save=True)), plan.lint[0].selecting(_IMPORT_RULES)
             return converge(self.source, lambda text: fixer.apply_ruffs(text, command, plan))
@@ -145,11 +145,12 @@ class File:
         return self._edits(organize)
 
     def is_formatted_by_ruff(self) -> bool:
-        return bool(self._plan().format)
+        return bool(self._plan().certain.format)
 
     def format_edits(self, span: Span | None = None) -> list[Edit]:
         def reformat() -> Source:
-            source, commands, fixer = self.source, self._plan().format, new_fixer(self.project, Policy())
+            plan = self._plan() if span else self._plan().certain
+            source, commands, fixer = self.source, plan.format, new_fixer(self.project, Policy())
             # After the first command, the span would be out of date.
             for command in commands[-1:] if span else commands:
                 source = fixer.format(source, command, self._plan(), span)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lintfront.errors import LintfrontError
@@ -22,8 +23,9 @@ if TYPE_CHECKING:
 class FixRun:
     """One run of `check --fix`, in which each file is judged beside those that were fixed before it."""
 
-    def __init__(self, workspace: Workspace, *, unsafe: bool = False) -> None:
-        self._workspace, self._policy = workspace, Policy(unsafe=unsafe)
+    def __init__(self, workspace: Workspace, *, unsafe: bool = False, named: Collection[Path] = ()) -> None:
+        """Ruff fixes the `named` files even if they are only assumed to be migrated."""
+        self._workspace, self._policy, self._named = workspace, Policy(unsafe=unsafe), named
         self._fixers: dict[Project, Fixer] = {}
 
     def fixed(self, source: Source) -> Source:
@@ -33,7 +35,7 @@ class FixRun:
             if (file := self._workspace.file(source)).is_ignored:
                 return file.source
             file.project.require_settings()
-            return fixed_by(self._fixer(file.project), file.project, file.source)
+            return fixed_by(self._fixer(file.project), file.project, file.source, is_named=source.path in self._named)
 
         fixed, project = self._workspace.plan(fix), self._workspace.project(source.path)
         self._fixers[project] = self._fixer(project).having([fixed])

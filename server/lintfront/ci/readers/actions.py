@@ -41,14 +41,15 @@ def steps(action: Command) -> Iterator[Step]:
     (name, _, revision), given = action.words[0].lower().partition("@"), action.inputs
     command, unread = replace(action, is_opaque=False, inputs={}), f"uses {name}, which can't be read from here"
     hook_arguments = given.get("extra_args") or given.get("extra-args") or "--all-files"
-    hooked = _HOOKS.check(
-        command if name in _HOOK_ACTIONS else command.doubting(f"{unread}, and is assumed to run the hooks"), given
-    )
+    hooked = _HOOKS.check(command, given) if name in _HOOK_ACTIONS else command
     if name.endswith("/ruff-action"):
         yield from _ruff(_RUFF.check(action, given), reads_project=not re.match(r"v[12](\.|$)", revision))
     elif "prek" in name and given.get("install-only") != "true":
         yield from _made_up(f"prek run {hook_arguments}", hooked.inside(given.get("working-directory")))
     elif "pre-commit" in name and not any(word in name for word in ("pre-commit-ci/", "update", "setup")):
+        yield from [Doubt(command.origin, f"{unread}, and is assumed to run the hooks", False)] * (
+            name not in _HOOK_ACTIONS
+        )
         yield from _made_up(f"pre-commit run {hook_arguments}", hooked)
     elif re.search(r"(?i)\bruff\b|PYTHON_RUFF", " ".join([name, *given, *action.variables])):
         yield Doubt(command.origin, f"{unread}, so it is assumed to run nothing", "ruff" in name)

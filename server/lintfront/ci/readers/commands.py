@@ -93,11 +93,6 @@ class Command:
         doubt = Doubt(origin or self.origin, text)
         return self if doubt in self.doubts or self.doubts[_MOST_DOUBTS:] else self._with(doubts=(*self.doubts, doubt))
 
-    def doubts_about(self, source: Source) -> list[Doubt]:
-        """Its own, if its config names ruff: they may hide a run, as well as change one."""
-        own = (each for each in self.doubts if each.origin == self.origin and "ruff" in source.text)
-        return [replace(each, is_risky=False) for each in own]
-
     def inside(self, folder: str | Path | None) -> Command:
         return self._with(cwd=self.path(folder)) if folder else self
 
@@ -152,6 +147,8 @@ class Options:
 
     values: Mapping[str, list[str]]
     rest: list[str]
+    doubts: tuple[Doubt, ...] = ()
+    """About what isn't understood of it."""
 
     @classmethod
     def of(
@@ -184,6 +181,10 @@ class Options:
                 while name in listing and remaining and not remaining[0].startswith("-"):
                     values[name].append(remaining.popleft())
         return cls(dict(values), rest)
+
+    def doubts_about(self, config: Source) -> list[Doubt]:
+        """They may hide a run as well as change one, if the program's config names ruff."""
+        return [replace(each, is_risky=False) for each in self.doubts if "ruff" in config.text]
 
     @property
     def before_dashes(self) -> list[str]:

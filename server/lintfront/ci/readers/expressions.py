@@ -116,6 +116,8 @@ def _call(function: str, arguments: list[str], contexts: Contexts) -> object:
             return part.lower() in text.lower()
         case "startswith", [text, part]:
             return text.lower().startswith(part.lower())
+        case "format", [text, *values]:
+            return bounded(re.sub(r"\{(\d)\}", lambda found: "".join(values[int(found[1]) :][:1]), text))
         case "fromjson", [text]:
             return json.loads(text)
     return UNKNOWN

@@ -46,10 +46,10 @@ def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
     workflow = read_document(source)
     start = start.setting({"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": start.top.as_posix()})
     events = [(UNKNOWN, start)] if reads_all else sorted(_events(workflow, start), key=lambda each: len(each[1].doubts))
-    tells_them_apart = re.search(r"(?s)\bjobs\W.*(?:event_name|github\.ref)", source.text)
-    for event, command in events[: None if tells_them_apart else 1]:
+    read = set[object]()
+    for event, command in events:
         github = {"event_name": event, "ref": _REFS.get(event, "") + UNKNOWN, "ref_type": "branch"}
-        yield from _jobs(workflow, command, {"github": github, "inputs": {}}, _MOST_NESTED)
+        yield from _jobs(workflow, command, {"github": github, "inputs": {}}, _MOST_NESTED, read)
 
 
 def _events(workflow: DataFile, start: Command) -> Iterator[tuple[str, Command]]:
@@ -80,19 +80,23 @@ def _entered(document: DataFile, key: Key, start: Command, contexts: Contexts) -
     if runs is None:
         command = command.doubting("has an `if` that is assumed to hold", Site.of_value(document, *key, "if"))
     if goes_on := resolved(document.get(*key, "continue-on-error"), contexts):
-        is_looked_at = f"steps.{document.get(*key, 'id')}.outcome" in document.source.text
-        if is_looked_at or goes_on == UNKNOWN:
+        # A later step may fail in its place.
+        _, is_looked_at, later = document.source.text.partition(f"steps.{document.get(*key, 'id')}.outcome")
+        if goes_on == UNKNOWN or (is_looked_at and "exit 1" not in later):
             site = Site.of_value(document, *key, "continue-on-error")
             command = command.doubting("may continue on error, but a failure is assumed to count", site)
         command = command.tolerated(not is_looked_at and goes_on not in (UNKNOWN, "false"))
     return None if runs is False else command
 
 
-def _jobs(workflow: DataFile, start: Command, outer: Contexts, depth: int) -> Iterator[list[Step]]:
+def _jobs(workflow: DataFile, start: Command, outer: Contexts, depth: int, read: set[object]) -> Iterator[list[Step]]:
+    """Those that were `read` for another event are left out, unless they ask which event it is."""
     needs: dict[str, object] = {}
     outer, skipped, start = {**outer, "needs": needs}, set[str](), _KEYS.keys(start, workflow)
     for name in workflow.table("jobs"):
         job = ("jobs", name)
+        if name in read and not re.search(r"event_name|github\.ref", str(workflow.get(*job))):
+            continue
         skipped.add(name)
         waits = not re.search(r"always|cancelled|failure", str(workflow.get(*job, "if")))
         for matrix in (
@@ -103,11 +107,12 @@ def _jobs(workflow: DataFile, start: Command, outer: Contexts, depth: int) -> It
             if not (command := _entered(workflow, job, start, contexts)):
                 continue
             skipped.discard(name)
+            read.add(name)
             uses = str(workflow.get(*job, "uses"))
             if depth and uses.startswith("./") and (source := start.read(uses)):
                 called = read_document(source)
                 inputs = _inputs(called.table(_on(called), "workflow_call", "inputs"), workflow, job, contexts)
-                yield from _jobs(called, command, {**outer, "inputs": inputs}, depth - 1)
+                yield from _jobs(called, command, {**outer, "inputs": inputs}, depth - 1, set())
             elif workflow.get(*job, "uses"):
                 yield list(actions.steps(_action(workflow, job, command, contexts)))
             else:

@@ -68,7 +68,7 @@ def steps(command: Command, subprojects: Iterable[Path]) -> Iterator[Step]:
     wanted = {word.rpartition(":")[2] for word in selectors if UNKNOWN not in word and not word.endswith("/")}
     skipped = {*options.all("--skip"), *(each.strip() for each in command.variables.get("SKIP", "").split(","))}
     stage = options.last("--hook-stage", "--stage") or "pre-commit"
-    yield from (doubt for config in configs for doubt in command.doubts_about(config.source))
+    yield from (doubt for config in configs for doubt in options.doubts_about(config.source))
     for hook in (hook for config in configs for hook in config.hooks()):
         if (not wanted or wanted & hook.names) and not skipped & hook.names and hook.runs_at(stage):
             yield of_hook(hook, start)

@@ -46,7 +46,7 @@ def steps(command: Command) -> Iterator[Step]:
         command, words[:1] = command.inside(folder), filter(None, [recipe])
     if source := command.read(named) if named else command.read_nearest(*_NAMES):
         justfile = _Justfile(command.inside(options.last("-d", "--working-directory") or source.path.parent))
-        yield from command.doubts_about(source)
+        yield from options.doubts_about(source)
         justfile.read(source)
         while words and "=" in words[0]:
             name, _, value = words.pop(0).partition("=")

@@ -168,7 +168,9 @@ def _unread(command: Command) -> Iterator[Doubt]:
     """For a program without a reader, whose script or config has a ruff command."""
     names = [word for word in command.words if word.endswith((".ps1", ".bat", ".cmd", ".js", ".mjs", ".ts", ".rb"))]
     names += ["package.json"] * (command.program in ("npm", "pnpm", "yarn", "bun") and "run" in command.words)
-    for path in map(command.path, filter(command.has, dict.fromkeys([command.words[0], *names]))):
+    for path in map(
+        command.path, filter(command.has, dict.fromkeys([*command.words[: "/" in command.words[0]], *names]))
+    ):
         if any(command.files.mentions(path, f"ruff {job.subcommand}") for job in Job):
             yield Doubt(command.origin, f"uses {path.name}, which can't be read and is assumed not to run ruff", False)
 

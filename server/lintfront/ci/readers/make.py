@@ -20,6 +20,7 @@ _STATEMENT = re.compile(
     rf"^ *define +(?P<defined>[\w.-]+).*\n(?P<body>(?s:.*?))(?:^ *endef\b|\Z)|{_LINE.pattern}", re.MULTILINE
 )
 _ASSIGNMENT = re.compile(r"(?:(?:export|override)\s+)*([\w.-]+)\s*(:{0,3}=|[?+!]=)\s*(.*)", re.DOTALL)
+_LOOK_UP = re.compile(r"\$\((?:which|command -v) [^()]*\)")
 _CONDITION = re.compile(r"(else\s+)?if(n?)(def|eq)\b\s*(.*)")
 _FLAGS = Vocabulary(
     "`make --help`, GNU Make 4.3",
@@ -46,7 +47,7 @@ def steps(command: Command) -> Iterator[Step]:
     if {UNKNOWN, "*"} & set(str(command.cwd)[len(str(command.top)) :]):
         yield command.running("make", *(f"--file={name}" for name in names), *options.rest)
     elif source := command.read(*names or ("GNUmakefile", "makefile", "Makefile")):
-        yield from command.doubts_about(source)
+        yield from options.doubts_about(source)
         # Those of a command line reach the makes that it starts.
         given = [
             *shlex.split(command.variables.get("MAKEOVERRIDES", "")),
@@ -227,7 +228,8 @@ class _Makefile:
         if kind == "def":
             return bool(self.variables.get(operands)) != bool(negated)
         written = split_arguments(operands[1:-1]) if operands[:1] == "(" else re.findall(r"""["'](.*?)["']""", operands)
-        sides = {self._expand(side, self.variables).strip() for side in written}
+        # A program that the makefile looks for is taken to be installed.
+        sides = {_LOOK_UP.sub("path", self._expand(side, self.variables)).strip() for side in written}
         return None if _is_true(operands, "".join(sides)) is None else (len(sides) == 1) != bool(negated)
 
     def _assign(self, assignment: re.Match[str], variables: dict[str, str]) -> None:

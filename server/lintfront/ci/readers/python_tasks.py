@@ -16,6 +16,7 @@ from lintfront.ci.runs import Doubt
 from lintfront.ci.sites import Site
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
+from lintfront.tools.config_files import Place
 
 _NOX_FLAGS = Vocabulary(
     "`nox --help`, 2026.12",
@@ -42,7 +43,7 @@ def nox(command: Command) -> Iterator[Step]:
     source = command.read(options.last("-f", "--noxfile") or "noxfile.py")
     if not source or options.has("-l", "--list", "--list-sessions", "--install-only", "--version"):
         return
-    yield from command.doubts_about(source)
+    yield from options.doubts_about(source)
     values = _assigned(_parse(source).body)
     named = [*options.before_dashes, *options.all("-s", "-e", "--session", "--sessions", "-t", "--tags")]
     wanted = [name for name in named or command.variables.get("NOXSESSION", "").split(",") if name]
@@ -118,6 +119,7 @@ def _calls(
     body, runner = _parse(source).body, "".join(each.arg for each in function.args.args[:1])
     values = {**_assigned([*body, *function.body]), **given}
     functions = {each.name: each for each in body if isinstance(each, ast.FunctionDef)}
+    spelt = Doubt(Place(source.path, function.lineno), _SPELT, is_risky=False)
     for statement in function.body:
         for call in sorted(
             (node for node in ast.walk(statement) if isinstance(node, ast.Call)), key=lambda it: it.lineno
@@ -130,7 +132,7 @@ def _calls(
             if not owner and name in functions.keys() - seen:
                 yield from _calls(source, functions[name], command, given, seen)
             elif words := _words(call.args, values, start.budget):
-                yield name, replace(command, words=tuple(words), doubts=(*command.doubts, Doubt(site, _SPELT, False)))
+                yield name, replace(command, words=tuple(words), doubts=(*command.doubts, spelt))
         if any(isinstance(node, ast.Return) for node in ast.walk(statement)):
             start = start.doubting("may return early, which is assumed not to happen", Site.of_node(source, statement))
 

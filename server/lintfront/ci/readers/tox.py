@@ -18,7 +18,7 @@ from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.sites import Site, Syntax
 from lintfront.errors import LintfrontError
 from lintfront.text import Source, Span
-from lintfront.tools import globs
+from lintfront.tools import globs, timed_regex
 from lintfront.tools.config_files import PYPROJECT, Key
 from lintfront.tools.documents import DataFile, read_document
 
@@ -65,14 +65,17 @@ def steps(command: Command) -> Iterator[Step]:
     for source in filter(None, map(start.read_nearest, names)):
         inside = start.inside(source.path.parent)
         if settings := _read(source, inside, options.after_dashes):
-            yield from command.doubts_about(source)
+            yield from options.doubts_about(source)
             mapped = re.search(r"(?ms)^\[(?:tool\.tox\.)?gh(?:-actions|\.python)?\].*?(?=^\[|\Z)", source.text)
             is_mapped = mapped and not (options.has("-e", "-m", "-f") or "TOXENV" in command.variables)
             # Hundreds of environments may differ only in their Python and their dependencies.
             selected = _selected(settings, options, command.variables.get("TOXENV"))
             selected += ["py"] * (EVERY in command.words)
             for name in {
-                (*settings.of(name, "commands"), *settings.of(name, "change_dir", "changedir")): name
+                (
+                    *settings.of(name, "commands"),
+                    *(site for _, site in settings.of(name, "change_dir", "changedir")),
+                ): name
                 for name in selected
             }.values():
                 own = inside
@@ -127,14 +130,21 @@ def _environment(settings: _Settings, name: str, command: Command) -> Iterator[S
     elif settings.of(name, "extras", "dependency_groups"):
         yield from installs.declared_for(command)
     for text, place in settings.of(name, "deps"):
-        yield command.at(place).running("pip", "install", *(text.split() if text.startswith("-") else [text]))
+        own = command.at(place)
+        yield from (
+            installs.steps(own.running("pip", "install", *text.split()))
+            if text[:1] == "-"
+            else installs.named([text], own)
+        )
     variables = (text.partition("=") for text in _texts(settings, name, "set_env", "setenv"))
     start = command.setting({variable.strip(): value.strip() for variable, _, value in variables})
     start = start.inside("".join(_texts(settings, name, "change_dir", "changedir")))
     start = start.tolerated("true" in map(str.lower, _texts(settings, name, "ignore_outcome")))
     for key in sorted(each for each in settings.keys(name) if each.replace("_", "") not in _KEYS.names):
-        for _, site in settings.of(name, key)[:1]:
-            start = _KEYS.check(start, [key], site)
+        for text, site in settings.of(name, key)[:1]:
+            # A key of the project's own is a variable, if something refers to it.
+            is_harmless = f"]{key}}}" in site.source.text or (key == "platform" and timed_regex.search(text, "linux"))
+            start = start if is_harmless else _KEYS.check(start, [key], site)
     for text, place in (
         line for key in ("commands_pre", "commands", "commands_post") for line in settings.of(name, key)
     ):
@@ -244,7 +254,7 @@ class _Ini:
 
         lines: _Lines = []
         for line in self.file.lines(section, name, environment) if depth else ():
-            self.command.budget.spend()
+            self.command.budget.spend(_MOST_NESTED - depth)
             text = line.text
             if whole := _REFERENCE.fullmatch(text):
                 lines += self._lines(whole[1], whole[2], environment, depth - 1)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from lintfront.ci.readers.commands import UNKNOWN, Command, Options
 from lintfront.ci.sites import Site
@@ -21,7 +22,7 @@ class Vocabulary:
         self.source, self.names = source, {name.rstrip("=*") for name in declared}
         self._valued = {name[:-1] for name in declared if name.endswith("=")}
         self._listing = {name[:-1] for name in declared if name.endswith("*")}
-        self._variables = variables
+        self._variables = re.compile(variables)
 
     def split(self, words: Sequence[str], *, anywhere: bool = False) -> Options:
         return Options.of(words, self._valued, self._listing, self.names, anywhere=anywhere)
@@ -31,11 +32,13 @@ class Vocabulary:
     ) -> tuple[Command, Options]:
         """Of the command's arguments, or of some other words."""
         options = self.split(command.arguments if words is None else words, anywhere=anywhere)
+        before = len(command.doubts)
         if UNKNOWN in (*options.before_dashes[: None if anywhere else 1], *options.all(*self._listing, "-e")):
             command = command.doubting(f"computes an argument of `{command.program}`, which is assumed not to matter")
         # As in `-j4`.
         flags = (re.sub(r"(?<=[a-zA-Z])\d+$", "", name) for name in options.values)
-        return self.check(command, [*flags, *filter(re.compile(self._variables).fullmatch, command.variables)]), options
+        command = self.check(command, [*flags, *filter(self._variables.fullmatch, command.variables)])
+        return command, replace(options, doubts=command.doubts[before:])
 
     def keys(self, command: Command, document: DataFile, *key: str | int) -> Command:
         for name in (each for each in document.table(*key) if str(each) not in self.names):

@@ -9,7 +9,7 @@ from lintfront.lsp.features import code_actions, formatting, hooks, synchronizat
 from lintfront.lsp.features.file_actions import FIX_ALL, ORGANIZE_IMPORTS
 from lintfront.lsp.session import Session
 from lintfront.lsp.uris import file_path
-from lintfront.workspace import boms
+from lintfront.workspace import State, boms
 
 _NOTEBOOK = "notebook."
 """Before a kind, it asks for the action once for a whole notebook."""
@@ -83,6 +83,8 @@ async def _say_why_unformatted(session: Session, document: Document) -> None:
         return
     is_enabled = settings.preferences.ruff_enabled
     reason = f"CI doesn't format it: {status.reason}" if is_enabled else "the setting lintfront.ruff.enable is off."
+    if is_enabled and status.format is State.MIGRATED:
+        reason = "CI is only assumed to format all of it. `lintfront status` says how to settle that."
     if session.client.can.notes:
         session.client.notify("lintfront/note", {"message": f"ruff leaves {name} as it is, because {reason}"})
     elif session.files.is_current(document):  # Or else another formatter has had its turn.
