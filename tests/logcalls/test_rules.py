@@ -67,7 +67,7 @@ SLIPS = """
         log.info("DELETE failed for %s")  # LF007
         log.info("error formatting %s")  # LF007
         log.info("cannot parse the JSON in {}")  # LF007
-        log.info("starting with options={}")
+        log.info("starting with options={}"); log.info("the reply should have one '%s' in it")
         query = "update " + depot + " set weight = %s"
         log.info(f"refused {query}"); log.info("refused %s" % query); log.info("refused " + query)
         log.info("nothing at %s" % query % count); log.info("nothing at %s" % depot % count)

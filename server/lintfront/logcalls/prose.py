@@ -16,6 +16,7 @@ _ABOUT_SYNTAX = re.compile(
     r"(?i)placeholder|specifier|format string|wildcard|strftime|(?:must|should) (?:contain|include) ['\"`]?[%{]"
     r"|[}s]['\"`]? in (?:the|your) (?:template|pattern)|(?:e\.g\.|such as),? \S*[%{]"
     r"|(?:^|[,.;:] |please )use ['\"`]?[%{]|[}s]['\"`]?[ -](?:style )?formatting"
+    r"|\b(?:an?|one|two|no|any) (?:literal )?['\"`](?:%[sdr]|\{\})['\"`] in\b"
 )
 # The shape of a statement, not a word of it: `DELETE failed for %s` is no SQL.
 _SQL = re.compile(
