@@ -32,11 +32,12 @@ from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT
 from lintfront.tools.documents import read_document
 
+_BEFORE_A_COMMAND = r"(?m)^(?:[^#\n]*(?:run: |&& )| *- )?[ \t@]*(?:[^\s#]*/|[^\s#]+ (?:-m|run) )?"
 # By the names of files, how they may use a tool in a way that the readers don't follow.
 _OTHER_USES = {
     r".*\.py": r"""(?m)^\s*(?:import|from) {0}\b|\b(?:run|call|check_\w+|Popen|system)\([^)]*["' ]{0}["' ]""",
     r".*\.(ini|cfg|toml)": r"addopts[^\[]*?[\s\"']--{}\b",
-    r"[^.A-Z]*|Makefile|.*\.(sh|mk|ya?ml)": r"(?m)(?:^|run: |- |&& )[ \t@]*(?:\S*/|\S+ (?:-m|run) )?{} +[-.$\w]",
+    r"[^.A-Z]*|Makefile|.*\.(sh|mk|ya?ml)": _BEFORE_A_COMMAND + r"{} +[-.$\w]",
     r"Jenkinsfile|Dockerfile.*|\.zuul\.yaml|\.?appveyor\.yml|.*\.(bat|cmd|ps1)": r"\b{}\b",
 }
 _PROSE_AND_CONFIGS = (".md", ".rst", ".in", ".ini", ".cfg", ".toml", ".yml", ".yaml", ".sh", "")
@@ -64,7 +65,9 @@ def plan_finish(codebase: Codebase) -> Plan:
     packages = set()
     for tool, uses in gone.items():
         if user := next(_other_users(codebase, edits.decider, tool), None):
-            edits.notes.append(f"The settings and requirements of {tool.name} stay, since {user} may still use it.")
+            # Code may use it as a library for good, while a command is still to be replaced.
+            said = edits.notes if ".py:" in user else edits.manual
+            said.append(f"The settings and requirements of {tool.name} stay, since {user} may still use it.")
             continue
         packages |= {*tool.packages, *(name for use in uses if tool is FLAKE8 for name in installed_plugins(use))}
         for use in uses:

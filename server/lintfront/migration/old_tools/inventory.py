@@ -35,7 +35,7 @@ _EXCLUDING_EXPRESSIONS = {
 # The inputs of an action that hold its tool's command line, and those that aren't for the tool.
 _COMMAND_LINE = re.compile(r"options|configuration|.*arg(ument)?s|src|(sort-?)?paths?", re.IGNORECASE)
 _FOR_THE_ACTION = re.compile(r".*(version|token|requirements|summary|jupyter|use_pyproject).*", re.IGNORECASE)
-_DECLARING = re.compile(r"(?:^|/)(?:pyproject\.toml|setup\.py|setup\.cfg)$|req.*\.(?:txt|in|pip)$")
+_DECLARING = re.compile(r"(?:^|/)(?:pyproject\.toml|setup\.py|setup\.cfg|Pipfile)$|req.*\.(?:txt|in|pip)$")
 
 Uses = dict[OldTool, list["Use"]]
 

@@ -44,9 +44,13 @@ def is_install(invocation: Invocation) -> bool:
 
 
 def other_commands(decider: Decider) -> set[object]:
-    """Those that start no other, and neither run an old tool nor install, with how binding each is."""
+    """Those that start no other, with how binding each is. Not the old tools, installs or listings of files."""
     invocations = decider.invocations()
     starting = {(caller.site, caller.words) for each in invocations for caller in each.callers}
     last = (each for each in invocations if (each.site, each.words) not in starting)
-    others = (each for each in last if not tool_of(each) and not is_install(each))
+    others = (
+        each
+        for each in last
+        if not tool_of(each) and not is_install(each) and not {"find", "ls-files"} & {*each.words[:2]}
+    )
     return {(each.words, each.cwd, level) for each in others for level in range(each.enforcement + 1)}

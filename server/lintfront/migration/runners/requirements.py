@@ -19,7 +19,7 @@ from lintfront.migration.runners.sites import additions, block_of, removals
 from lintfront.text import Source
 
 _RELOCKING = {"poetry.lock": "poetry lock", "uv.lock": "uv lock", "pdm.lock": "pdm lock", "Pipfile.lock": "pipenv lock"}
-_FOR_USERS = (("project", "dependencies"), ("tool", "poetry", "dependencies"))
+_FOR_USERS = (("project", "dependencies"), ("tool", "poetry", "dependencies"), ("packages",))
 
 
 def require_ruff(codebase: Codebase, edits: ConfigEdits, names: Collection[str], version: str) -> set[Path]:
@@ -95,12 +95,8 @@ def _is_for_others(requirement: Requirement) -> bool:
 
 def _is_key(site: Site) -> bool:
     """As in Poetry's tables, where the value is only the version."""
-    return (
-        site.path.suffix == ".toml"
-        and len(site.key) > 1
-        and str(site.key[-2]).endswith("dependencies")
-        and isinstance(site.key[-1], str)
-    )
+    table = str(site.key[-2]) if len(site.key) > 1 and isinstance(site.key[-1], str) else ""
+    return table.endswith(("dependencies", "packages")) and site.path.suffix in (".toml", "")
 
 
 def _ask_to_lock(codebase: Codebase, edits: ConfigEdits, site: Site) -> None:
