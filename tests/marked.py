@@ -12,6 +12,7 @@ import twisted.logger
 
 from lintfront.fixing.choosing import Choice, Policy
 from lintfront.index.disk import Disk
+from lintfront.index.files import Layout
 from lintfront.linting.analysis import Analysis
 from lintfront.linting.catalog import RULES
 from lintfront.text import Source
@@ -33,7 +34,7 @@ def analysis_of(root, **options):
     def files(ending):
         return [path for path in sorted(root.rglob(f"*{ending or '.py'}")) if "site-packages" not in path.parts]
 
-    return Analysis(root, Disk(), project_files=files, site_dirs=lambda: [root / "site-packages"], **options)
+    return Analysis(Layout(root, Disk(), files, lambda _: True, lambda: [root / "site-packages"]), **options)
 
 
 def assert_as_marked(root, files, codes=WITH_HINTS, **options):

@@ -226,7 +226,9 @@ class History:
         sources = [Source(self.project / name, text) for name, text in self.buffers.items()]
         for source in sources:
             workspace.update(source)
-        closed = [path for path in workspace.files(self.project.root) if workspace.buffer(path) is None]
+        closed = [
+            path for path in workspace.files(self.project.root) if path not in {source.path for source in sources}
+        ]
         results = list(workspace.check(closed))
         for source in sources:
             checked = workspace.file(source).own_findings()

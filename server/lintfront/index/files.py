@@ -16,7 +16,7 @@ _IMPORT_SUFFIXES = (".py", ".pth", ".toml", ".cfg")
 
 @dataclass(frozen=True)
 class Layout:
-    """Where a project's code is. The functions are called again at each look at the disk, so keep them cheap."""
+    """Where a project's code is. The functions are called again after each change on disk, so keep them cheap."""
 
     root: Path
     disk: Disk
@@ -35,7 +35,6 @@ class Files:
     def __init__(self, layout: Layout, buffers: Mapping[Path, Source], hidden: Set[Path] = frozenset()) -> None:
         """The `hidden` files count as missing, as for a revision from before they were added."""
         self.layout = layout
-        self.disk = layout.disk
         self.trials: dict[Path, Source] = {}
         """Texts that take the place of buffers for a moment."""
         self._buffers, self._hidden = buffers, hidden
@@ -68,7 +67,7 @@ class Files:
         if folder not in self._folders:
             unsaved = (path for path in self._unsaved() if path.is_relative_to(folder) and path != folder)
             names = {path.parts[len(folder.parts)] for path in unsaved}
-            names.update(self.disk.names(folder))
+            names.update(self.layout.disk.names(folder))
             names -= {path.name for path in self._hidden if path.parent == folder}
             self._folders[folder] = frozenset(n for n in names if n.isidentifier() or n.endswith(_IMPORT_SUFFIXES))
         return self._folders[folder]
@@ -101,7 +100,7 @@ class Files:
 
     def _saved(self, path: Path) -> Source | None:
         with suppress(LintfrontError):
-            return None if path in self._hidden else self.disk.read(path)
+            return None if path in self._hidden else self.layout.disk.read(path)
         return None
 
     def _linked(self, site: Path) -> Iterable[Path]:

@@ -17,6 +17,9 @@ class Once(Generic[K, V]):
         self.filled: dict[K, V] = {}
         self._filling: dict[K, Event] = {}
 
+    def asked_for(self) -> list[K]:
+        return [*self._filling.copy() | self.filled.copy()]
+
     def get(self, key: K, fill: Callable[[], V]) -> V:
         return self.filled[key] if key in self.filled else self.get_many([key], lambda _: {key: fill()})[key]
 

@@ -11,7 +11,6 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
-from lintfront.index.disk import Disk
 from lintfront.index.files import Files, Layout
 from lintfront.index.index import Index
 from lintfront.linting import preferred_import, turns
@@ -48,15 +47,9 @@ class Analysis:
 
     def __init__(
         self,
-        root: Path,
-        disk: Disk,
+        layout: Layout,
         *,
-        project_files: Callable[[str], Sequence[Path]],
-        takes_buffer: Callable[[Path], bool] = lambda _: True,
-        site_dirs: Callable[[], Sequence[Path]] = tuple,
-        top: Path | None = None,
-        whole_repository: Callable[[str], Sequence[Path]] | None = None,
-        all_files: Callable[[], Sequence[Path]] = tuple,
+        repository_now: Callable[[], Layout] | None = None,
         buffers: Mapping[Path, Source] = MappingProxyType({}),
         hidden: frozenset[Path] = frozenset(),
         loggers: Mapping[str, str] = MappingProxyType({}),
@@ -65,9 +58,8 @@ class Analysis:
         is_live: bool = False,
     ) -> None:
         """If it `is_live`, as in a server, it keeps track of what each result rests on."""
-        self._layout = layout = Layout(root, disk, project_files, takes_buffer, site_dirs, all_files)
+        self._layout, self._repository_now = layout, repository_now or (lambda: layout)
         self._is_listed = False
-        self._repository = replace(layout, root=top or root, project_files=whole_repository or project_files)
         self._buffers, self._loggers, self._preferred_imports = buffers, loggers, preferred_imports
         self._oldest_python, self._is_live = oldest_python, is_live
         self._index = Index(Files(replace(layout, project_files=self._listed), buffers, hidden), self, is_live=is_live)
@@ -85,13 +77,8 @@ class Analysis:
 
     def as_of(self, texts: Mapping[Path, Source | None]) -> Analysis:
         """The same project with these texts in place of the saved files, and without buffers. None is for no file."""
-        layout = self._layout
         return Analysis(
-            layout.root,
-            layout.disk,
-            project_files=layout.project_files,
-            takes_buffer=layout.takes_buffer,
-            site_dirs=layout.site_dirs,
+            self._layout,
             buffers={path: source for path, source in texts.items() if source},
             hidden=frozenset(path for path, source in texts.items() if source is None),
             loggers=self._loggers,
@@ -145,7 +132,7 @@ class Analysis:
 
     def snapshot(self) -> Files:
         """Every Python file of the repository as it is now, excluded ones too. An edit can't go by the last look."""
-        return Files(self._repository, dict(self._buffers))
+        return Files(self._repository_now(), dict(self._buffers))
 
     def changed(self, path: Path) -> None:
         """Take note that a buffer was opened, edited or closed."""

@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 _QUIET_MILLISECONDS = 250
 """A batch ends when nothing has changed for this long."""
 _TICK_SECONDS = 1
+_POLLED_IN_A_TICK = 300
 _MOST_FAILURES = 3
 # Linux needs a watch for each folder, and allows only so many: none is spent on `node_modules` or the like.
 # Windows can't rename a folder that has a watched one inside, and on macOS one watch costs less than many.
@@ -31,7 +32,7 @@ class Watcher(Thread):
         super().__init__(name="watcher", daemon=True)
         self.stopped = Event()
         self.has_failed = False
-        self._workspace, self._disk, self._wake = workspace, workspace.disk, wake
+        self._listings, self._disk, self._wake = workspace.listings, workspace.disk, wake
         self._failures = 0
 
     def run(self) -> None:
@@ -50,7 +51,7 @@ class Watcher(Thread):
         """Until other folders have to be watched."""
         import watchfiles
 
-        known, roots = self._disk.stamps, self._workspace.roots()
+        known, roots = self._disk.stamps, self._listings.roots()
         count = len(known)
         folders, outside = _divided(known.copy(), roots)
         watched = roots if _IS_RECURSIVE else folders
@@ -72,16 +73,17 @@ class Watcher(Thread):
         for number, batch in enumerate(batches):
             self._failures = 0
             # The first look finds what changed before the watches were in place.
-            if batch or number == 0 or self._disk.look(outside):
+            is_poll_due = number % (1 + len(outside) // _POLLED_IN_A_TICK) == 0
+            if batch or number == 0 or self._disk.look(outside if is_poll_due else ()):
                 self._wake()
             if not _IS_RECURSIVE and any(name in folders for _, name in batch):
                 return  # A folder that is made again needs a new watch.
-            if count != len(known) or roots != self._workspace.roots():
-                count = len(known)
-                wanted, outside = _divided(known.copy(), self._workspace.roots())
-                if watched != (self._workspace.roots() if _IS_RECURSIVE else wanted):
+            if roots != self._listings.roots():
+                return
+            if count != len(known):
+                count, (folders, outside) = len(known), _divided(known.copy(), roots)
+                if not _IS_RECURSIVE and folders != watched:
                     return
-                folders = wanted
 
 
 def _divided(stamps: Mapping[str, Stamp | None], roots: set[str]) -> tuple[set[str], list[str]]:

@@ -33,13 +33,20 @@ class Listings:
         """Why git gave no answer, where it didn't."""
         self._listings: Once[_Scope, Listing] = Once()
 
-    def of(self, folder: Path, repository: Repository | None, *, is_fresh: bool, is_flat: bool = False) -> Listing:
+    def of(
+        self, folder: Path, repository: Repository | None, *, is_fresh: bool = False, is_flat: bool = False
+    ) -> Listing:
         """As of the last `refresh`, unless it `is_fresh`."""
         scope = _Scope(folder, repository, is_flat)
         if is_fresh and not self.is_live:
             return Listing(scope, self)
         listing = self._listings.get(scope, lambda: Listing(scope, self))
         return self._renewed(listing) if is_fresh and listing.footprint.look() else listing
+
+    def roots(self) -> set[str]:
+        """The folders whose whole tree is in use."""
+        listings = self._listings.filled.copy().items()
+        return {str(scope.folder) for scope, listing in listings if listing.is_listed and not scope.is_flat}
 
     def refresh(self) -> None:
         for listing in list(self._listings.filled.values()):
@@ -72,6 +79,10 @@ class Listing:
         self._ignored: Once[Path, bool] = Once()
         self._watched: Once[Repository, None] = Once()
 
+    @property
+    def is_listed(self) -> bool:
+        return bool(self._names.asked_for())
+
     def names(self) -> list[str]:
         """Of every kind of file that git doesn't ignore, relative to the folder. Some may have been deleted."""
         # It is kept for later checks, so it isn't cut short with the one that asked.
@@ -88,11 +99,11 @@ class Listing:
 
     def differs_from(self, old: Listing) -> bool:
         """This asks again all that the old one was asked."""
-        ignored, endings = old._ignored.filled.copy(), list(old._python.filled)
-        if old._names.filled:
+        if old.is_listed:
             self.names()
+        paths, endings = old._ignored.asked_for(), old._python.asked_for()
         differences = [self.python_files(ending) != old.python_files(ending) for ending in endings]
-        return self.ignores(ignored) != ignored or any(differences)
+        return self.ignores(paths) != old.ignores(paths) or any(differences)
 
     def _names_in(self, folder: Path, repository: Repository | None) -> Iterable[str]:
         def from_git(repository: Repository) -> list[str]:

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import filterfalse
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from lintfront.ci.plan import RuffPlan
 from lintfront.ci.states import State
 from lintfront.config import Settings
 from lintfront.errors import LintfrontError
 from lintfront.index.disk import Footprint
+from lintfront.index.files import Layout
 from lintfront.index.once import Once
 from lintfront.linting.analysis import Analysis
 from lintfront.migration.codebase import Codebase
@@ -46,27 +49,25 @@ class FileCi:
     assumptions: tuple[str, ...] = ()
 
 
+class Shared:
+    """What all the projects have in common, for as long as no config changes."""
+
+    def __init__(self, folders: Sequence[Path], buffers: Mapping[Path, Source], listings: Listings) -> None:
+        self.folders, self.buffers, self.listings = folders, buffers, listings
+        self.footprint = Footprint(listings.disk)
+        self.configs = ConfigFiles.on_disk(self.footprint)
+
+
 class Project:
     def __init__(
-        self,
-        root: Path,
-        repository: Repository | None,
-        *,
-        is_loose: bool,
-        preferences: Preferences,
-        folders: Sequence[Path],
-        footprint: Footprint,
-        files: ConfigFiles,
-        buffers: Mapping[Path, Source],
-        listings: Listings,
+        self, root: Path, repository: Repository | None, preferences: Preferences, shared: Shared, *, is_loose: bool
     ) -> None:
         """`is_loose` is for files outside any project: their folder serves as one, but not what lies below it."""
-        self.root, self.repository = root, repository
-        self.is_loose = is_loose
+        self.root, self.repository, self.preferences = root, repository, preferences
+        self._shared, self._is_loose = shared, is_loose
+        folders, footprint, files, buffers = shared.folders, shared.footprint, shared.configs, shared.buffers
         self._is_installed = "site-packages" in root.parts and not repository and root not in folders
-        self.preferences, self._footprint, self._buffers = preferences, footprint, buffers
-        self._listings = listings
-        self._files: tuple[int, Once[str, list[Path]]] = listings.version, Once()
+        self._files: WeakKeyDictionary[Listing, Once[str, list[Path]]] = WeakKeyDictionary()
 
         self.settings_problem: str | None = None
         try:
@@ -78,18 +79,19 @@ class Project:
         self.top = top = repository.root if repository else root
         found = environments_in([root, top], preferences.interpreter, footprint)
         self.decider = make_decider(root, repository, preferences, folders, footprint, files)
-        analysis = Analysis(
+        self._layout = Layout(
             root,
             footprint.disk,
-            project_files=self.files,
-            takes_buffer=self._takes_buffer,
-            whole_repository=lambda ending: self._listing(top, is_fresh=True).python_files(ending),
-            all_files=lambda: [top / name for name in self._listing(top, is_fresh=True).names()],
-            top=top,
+            self.files,
+            self._takes_buffer,
+            lambda: [*sibling_roots(root, top, footprint.disk), *site_dirs(found, footprint)],
+        )
+        analysis = Analysis(
+            self._layout,
+            repository_now=self._repository_now,
             oldest_python=_oldest_python(files, root, top),
-            is_live=listings.is_live,
+            is_live=shared.listings.is_live,
             buffers=buffers,
-            site_dirs=lambda: [*sibling_roots(root, top, footprint.disk), *site_dirs(found, footprint)],
             loggers={**dict.fromkeys(self._logger_objects(), "auto"), **self.settings.loggers},
             preferred_imports=self.settings.preferred_imports,
         )
@@ -97,20 +99,18 @@ class Project:
 
     def files(self, ending: str = "") -> list[Path]:
         """The Python files under the root that aren't ignored."""
-        if (files := self._files)[0] != (version := self._listings.version):
-            files = self._files = version, Once()
-        return files[1].get(
-            ending, lambda: [*filterfalse(self.why_excluded, self._listing(self.root).python_files(ending))]
-        )
+        listing = self._listing(self.root)
+        known = self._files.setdefault(listing, Once())
+        return known.get(ending, lambda: [*filterfalse(self.why_excluded, listing.python_files(ending))])
 
     def git_warnings(self) -> list[str]:
         """Why it isn't known what git ignores, if it isn't."""
-        return list(filter(None, [self._listings.warnings.get(self.repository)]))
+        return list(filter(None, [self._shared.listings.warnings.get(self.repository)]))
 
     def codebase(self) -> Codebase:
         """For the migration's commands, with the unsaved text of sources and configs."""
-        buffers = dict(self._buffers)
-        listing = self._listings.of(self.root, self.repository, is_fresh=True)
+        buffers = dict(self._shared.buffers)
+        listing = self._listing(self.root, is_fresh=True)
         found = sorted(listing.python_files())
         files = [path for path in found if not self.why_excluded(path)]
         decider = self.decider.under(self.decider.files.replacing(buffers))
@@ -137,7 +137,8 @@ class Project:
             return FileStatus(State.IGNORED, State.IGNORED, reason)
         self.require_settings()
         decision = self.decider.decide_one(path)
-        return FileStatus(decision.lint, decision.format, decision.reason(self.root), self.ruff_for(path))
+        ruff = self.decider.main_command(Job.LINT, path).ruff if decision.adopted else None
+        return FileStatus(decision.lint, decision.format, decision.reason(self.root), ruff)
 
     def ci(self, path: Path) -> FileCi:
         """What CI runs around the file."""
@@ -145,9 +146,6 @@ class Project:
             return FileCi()
         report = report_ci(self.decider, [path])
         return FileCi(report.runs, report.assumptions)
-
-    def ruff_for(self, path: Path) -> Ruff | None:
-        return self.decider.main_command(Job.LINT, path).ruff if self.decider.decide_one(path).adopted else None
 
     def require_settings(self) -> None:
         """Before changing files: the defaults may take in code that the broken settings exclude."""
@@ -159,15 +157,25 @@ class Project:
         return self.decider.decide_one(path).plan if self.preferences.ruff_enabled else RuffPlan()
 
     def _listing(self, folder: Path, *, is_fresh: bool = False) -> Listing:
-        return self._listings.of(folder, self.repository, is_fresh=is_fresh, is_flat=self.is_loose)
+        return self._shared.listings.of(folder, self.repository, is_fresh=is_fresh, is_flat=self._is_loose)
+
+    def _repository_now(self) -> Layout:
+        """Most edits can be judged without it, so it is listed only when asked."""
+        listing = cache(lambda: self._listing(self.top, is_fresh=True))
+        return replace(
+            self._layout,
+            root=self.top,
+            project_files=lambda ending: listing().python_files(ending),
+            all_files=lambda: [self.top / name for name in listing().names()],
+        )
 
     def _takes_buffer(self, path: Path) -> bool:
-        is_inside = path.parent == self.root if self.is_loose else path.is_relative_to(self.root)
+        is_inside = path.parent == self.root if self._is_loose else path.is_relative_to(self.root)
         # A repository inside this one is a project of its own.
         folders = path.parents[: len(path.parts) - len(self.root.parts) - 1] if is_inside else ()
         return (
             is_inside
-            and not any(self._footprint.exists(each / ".git") for each in folders)
+            and not any(self._shared.footprint.exists(each / ".git") for each in folders)
             and not self.why_ignored(path)
         )
 

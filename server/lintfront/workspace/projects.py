@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.config import OWN_CONFIG
-from lintfront.index.disk import Footprint
 from lintfront.index.once import Once
-from lintfront.text import Source
-from lintfront.tools.config_files import ConfigFiles
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
 from lintfront.workspace.discovery import is_home_or_above
-from lintfront.workspace.listings import Listings
 from lintfront.workspace.preferences import Preferences
-from lintfront.workspace.project import Project
+from lintfront.workspace.project import Project, Shared
 
 CONFIG_NAMES = (*RUFF_CONFIG_NAMES, OWN_CONFIG, *HOOK_CONFIGS, ".gitignore", ".ignore")
 _ROOT_MARKERS = (*RUFF_CONFIG_NAMES, *HOOK_CONFIGS, "setup.py", "setup.cfg")
@@ -26,19 +22,9 @@ _ROOT_MARKERS = (*RUFF_CONFIG_NAMES, *HOOK_CONFIGS, "setup.py", "setup.cfg")
 class Projects:
     """Everything that was learnt from configs. When one changes, all of this is thrown away."""
 
-    def __init__(
-        self,
-        preferences: Preferences,
-        folders: Sequence[Path],
-        buffers: Mapping[Path, Source],
-        by_folder: Mapping[Path, Preferences],
-        listings: Listings,
-    ) -> None:
+    def __init__(self, preferences: Preferences, by_folder: Mapping[Path, Preferences], shared: Shared) -> None:
         """`by_folder` has the preferences of the workspace folders that have their own."""
-        self.footprint = Footprint(listings.disk)
-        self._files = ConfigFiles.on_disk(self.footprint)
-        self._preferences, self._folders, self._buffers = preferences, folders, buffers
-        self._own_preferences, self._listings = by_folder, listings
+        self._preferences, self._own_preferences, self.shared = preferences, by_folder, shared
         self._by_root: Once[tuple[Path, Path | None], Project] = Once()
         self._by_folder: Once[Path, Project] = Once()
 
@@ -57,17 +43,7 @@ class Projects:
     def _project_at(self, folder: Path, root: Path | None, repository: Repository | None) -> Project:
         return self._by_root.get(
             (root or folder, self._opened_apart(folder, root or folder)),
-            lambda: Project(
-                root or folder,
-                repository,
-                is_loose=root is None,
-                preferences=self._preferences_in(folder),
-                folders=self._folders,
-                footprint=self.footprint,
-                files=self._files,
-                buffers=self._buffers,
-                listings=self._listings,
-            ),
+            lambda: Project(root or folder, repository, self._preferences_in(folder), self.shared, is_loose=not root),
         )
 
     def _preferences_in(self, folder: Path) -> Preferences:
@@ -83,11 +59,11 @@ class Projects:
     def _locate(self, folder: Path) -> tuple[Path | None, Repository | None]:
         """The root is the nearest folder with our settings, or else the top of the repository."""
         above = [folder, *folder.parents]
-        top = next((each for each in above if self.footprint.exists(each / ".git")), None)
+        top = next((each for each in above if self.shared.footprint.exists(each / ".git")), None)
         repository = Repository(top) if top else None
         if top and repository:
             above = above[: above.index(top) + 1]
-            opened = (each for each in reversed(above[:-1]) if each in self._folders)
+            opened = (each for each in reversed(above[:-1]) if each in self.shared.folders)
             # A folder that the user opened or named is checked, even if a repository around it ignores it.
             if ignored := next((each for each in opened if self._is_ignored(each, repository)), None):
                 above, repository = above[: above.index(ignored) + 1], None
@@ -98,15 +74,17 @@ class Projects:
         return self._root_without_git(above), None
 
     def _has_settings(self, folder: Path) -> bool:
-        return bool(self._files.source(folder / OWN_CONFIG)) or self._files.configures(folder, "lintfront")
+        return bool(self.shared.configs.source(folder / OWN_CONFIG)) or self.shared.configs.configures(
+            folder, "lintfront"
+        )
 
     def _root_without_git(self, above: list[Path]) -> Path | None:
         """The outermost sign of a project inside the opened folder, or else the nearest one above it."""
-        marked = [each for each in above if any(self.footprint.exists(each / name) for name in _ROOT_MARKERS)]
+        marked = [each for each in above if any(self.shared.footprint.exists(each / name) for name in _ROOT_MARKERS)]
         marked = [each for each in marked if not is_home_or_above(each)]
-        opened = next((each for each in reversed(above) if each in self._folders), None)
+        opened = next((each for each in reversed(above) if each in self.shared.folders), None)
         inside = [each for each in marked if opened and each.is_relative_to(opened)]
         return inside[-1] if inside else marked[0] if marked else opened
 
     def _is_ignored(self, folder: Path, repository: Repository) -> bool:
-        return self._listings.of(repository.root, repository, is_fresh=False).ignores([folder])[folder]
+        return self.shared.listings.of(repository.root, repository).ignores([folder])[folder]

@@ -26,7 +26,7 @@ from lintfront.workspace.file import File
 from lintfront.workspace.listings import Listings
 from lintfront.workspace.paths import real_path
 from lintfront.workspace.preferences import Preferences
-from lintfront.workspace.project import FileStatus, Project
+from lintfront.workspace.project import FileStatus, Project, Shared
 from lintfront.workspace.projects import Projects
 
 T = TypeVar("T")
@@ -53,7 +53,7 @@ class Workspace:
         self._real_paths: dict[Path, Path] = {}
         """Of the open files, by the path that the driver knows."""
         self.disk = Disk()
-        self._listings = Listings(self.disk, is_live=is_live)
+        self.listings = Listings(self.disk, is_live=is_live)
         self._listed_version = self._batches = 0
         self._lock = RLock()
         self._outdated: set[Path] = set()
@@ -101,12 +101,12 @@ class Workspace:
         """Look at the disk, and take in all that has changed there as one batch. Gives whether anything has."""
         self.disk.look()
         changed = self.disk.take_changes()
-        if self._projects.footprint.is_stale():
+        if self._projects.shared.footprint.is_stale():
             self._forget_configs()
-        self._listings.refresh()
+        self.listings.refresh()
         with self._lock:
-            is_relisted = self._listed_version != self._listings.version
-            self._listed_version = self._listings.version
+            is_relisted = self._listed_version != self.listings.version
+            self._listed_version = self.listings.version
         for project in self._projects.known() if changed or is_relisted else ():
             if is_relisted:
                 project.linter.ruff_results.forget()
@@ -120,13 +120,9 @@ class Workspace:
     def plan(self, planner: Callable[[], T]) -> T:
         """Work out edits, and again if the disk was not as they took it to be. Nothing to edit is a false result."""
         batches, edits = self._batches, self._on_settled_configs(planner)
-        if edits and self._listings.is_live and (self.refresh() or batches != self._batches):
+        if edits and self.listings.is_live and (self.refresh() or batches != self._batches):
             return self._on_settled_configs(planner)
         return edits
-
-    def roots(self) -> set[str]:
-        """The folders that hold the projects in use."""
-        return {str(project.top) for project in self._projects.known() if not project.is_loose}
 
     def take_outdated(self) -> Outdated:
         """Since the last call."""
@@ -150,7 +146,7 @@ class Workspace:
     def files(self, folder: Path) -> list[Path]:
         """The real paths of the Python files in the folder that aren't ignored."""
         folder = real_path(folder)
-        listing = self._listings.of(folder, self._projects.of_folder(folder).repository, is_fresh=True)
+        listing = self.listings.of(folder, self._projects.of_folder(folder).repository, is_fresh=True)
         groups = self._projects.group(listing.python_files())
         return sorted(
             path
@@ -170,10 +166,6 @@ class Workspace:
         project = self.project(path)
         project.require_settings()
         return project.codebase()
-
-    def buffer(self, path: Path) -> Source | None:
-        """The unsaved text of a real path, if it is open."""
-        return self._buffers.get(path)
 
     def file(self, source: Source) -> File:
         real = self.real(source.path)
@@ -208,25 +200,27 @@ class Workspace:
                     return True
                 raise_if_cancelled()
                 time.sleep(_LOOK_SECONDS)
-            if footprint is self._projects.footprint:
+            if footprint is self._projects.shared.footprint:
                 self._forget_configs()
             return False
 
         for _ in range(_MOST_PLANS):
-            before = self._projects.footprint
+            before = self._projects.shared.footprint
             try:
                 result = planner()
             except LintfrontError:
                 if has_held(before):
                     raise
             else:
-                if has_held(before) and before is self._projects.footprint:
+                if has_held(before) and before is self._projects.shared.footprint:
                     return result
         raise LintfrontError("The project's configs keep changing, so nothing was edited. Try again.")
 
     def _forget_configs(self) -> None:
         with self._lock:
-            self._projects = Projects(self._preferences, self._folders, self._buffers, self._by_folder, self._listings)
+            self._projects = Projects(
+                self._preferences, self._by_folder, Shared(self._folders, self._buffers, self.listings)
+            )
             self._is_all_outdated = True
         dismiss_waiting()
 
