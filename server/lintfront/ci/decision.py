@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,14 +13,15 @@ from typing import TYPE_CHECKING
 
 from lintfront.ci.blockers import blanket_ignores, file_noqa, is_blank, run_blockers, unexplained
 from lintfront.ci.plan import EAGER_RUFF_CODES, RuffPlan
-from lintfront.ci.probe_tree import PROBE, SENTINEL, probe_tree
+from lintfront.ci.probing import PROBE, SENTINEL, Prober
 from lintfront.ci.runs import Pipeline, Run
 from lintfront.ci.states import Blocker, Decision, Obstacle
 from lintfront.index.once import Once
 from lintfront.text import Source
 from lintfront.tools import globs
-from lintfront.tools.config_files import ConfigFiles, Entry, look_up
+from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Entry, look_up
 from lintfront.tools.git import Repository
+from lintfront.tools.mirror import Mirror, mirror
 from lintfront.tools.ruff import Ruff, RuffCommand
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_config import RuffConfig, RuffConfigs, is_prefix
@@ -125,6 +127,19 @@ class Decider:
         if any(run.arguments.paths for run in runs):
             yield from filter(None, (self.files.source(folder / name) for folder in folders for name in _IGNORE_FILES))
 
+    @contextmanager
+    def mirror(self, paths: Sequence[Path], layout: Collection[Path] = ()) -> Iterator[Mirror]:
+        """With the configs that this decider has for the paths, and the folders and modules of `layout`."""
+        configs = list(dict.fromkeys(self.configs_affecting(paths)))
+        # Ruff takes the Python version from the one beside its config.
+        pyprojects = filter(None, (self.files.source(each.path.with_name(PYPROJECT)) for each in configs if layout))
+        with mirror(self._repository.root if self._repository else self.root, [*configs, *pyprojects]) as copy:
+            copy.lay_out(layout)
+            if self._repository:
+                # Ruff reads `.gitignore` only in a repository. This rule ranks below those, and above the user's own.
+                copy.write_bytes(self._repository.root / ".git/info/exclude", b"!*\n")
+            yield copy
+
     @cached_property
     def _pipelines(self) -> Pipelines:
         from lintfront.ci.pipelines import Pipelines  # Start-up time counts, and `--no-ruff` needs no reader.
@@ -147,13 +162,11 @@ class Decider:
         touches: dict[Path, _Touches] = defaultdict(dict)
         if not batches:
             return touches
-        configs = list(dict.fromkeys(self.configs_affecting(paths)))
-        with probe_tree(self._repository.root if self._repository else self.root, configs) as tree:
-            if self._repository:
-                tree.add_repository(self._repository.root)
+        with self.mirror(paths) as copy:
+            prober = Prober(copy, {path for path in paths if path.suffix == ".toml" and copy.place(path).exists()})
             for (command, are_named), batch in batches.items():
                 silenced = [path for path, run in batch if self._ignores_sentinel(run, path)]
-                codes = tree.touched_by(command, [path for path, _ in batch], silenced, are_named=are_named)
+                codes = prober.touched_by(command, [path for path, _ in batch], silenced, are_named=are_named)
                 for path, run in batch:
                     if path in codes:
                         touches[path][run] = codes[path]

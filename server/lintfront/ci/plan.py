@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from lintfront.tools.mirror import Mirror
 from lintfront.tools.ruff import RuffCommand
 
 EAGER_MESSAGE = "LF101"
@@ -29,6 +30,9 @@ class RuffPlan:
         lint, formatters = ([each for each in job if each not in self.doubtful] for job in (self.lint, self.format))
         eager_codes = self.eager_codes if lint else frozenset[str]()
         return replace(self, lint=tuple(lint), format=tuple(formatters), eager_codes=eager_codes)
+
+    def run_in(self, mirror: Mirror) -> RuffPlan:
+        return replace(self, lint=tuple(map(mirror.running, self.lint)), format=tuple(map(mirror.running, self.format)))
 
 
 def version_warnings(*plans: RuffPlan) -> list[str]:

@@ -16,7 +16,6 @@ from lintfront.findings import Finding
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.history import Evolution, History
 from lintfront.migration.ignores.declared import config_ignores_of, config_of, lint_keys
-from lintfront.migration.project_copy import project_copy
 from lintfront.migration.ruff_settings import enabled_rules
 from lintfront.text import Source
 from lintfront.tools.config_files import Entry, look_up
@@ -55,9 +54,9 @@ def _hidden(codebase: Codebase, history: History, group: Sequence[Evolution]) ->
     assert sample.origin and sample.then
     # Today's ruff reads both, so that a new version's defaults aren't held against the change.
     old = RuffPlan(tuple(replace(command, ruff=commands[0].ruff) for command in sample.then.plan.lint))
-    with project_copy(codebase, history.earlier, [sample.origin]) as copy:
+    with history.earlier.mirror([sample.origin], codebase.all_files) as copy:
         copy.write([Source(sample.origin, "")])
-        before = {code for command in copy.redirect(old).lint for code in enabled_rules(command, sample.origin)}
+        before = {code for command in old.run_in(copy).lint for code in enabled_rules(command, sample.origin)}
     dropped = before.difference(*(enabled_rules(command, sample.path) for command in commands))
     outputs = commands[0].selecting(sorted(before)).check_files([file.path for file in group]) if dropped else {}
     for file in group:

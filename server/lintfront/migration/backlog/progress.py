@@ -22,7 +22,6 @@ from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.excludes.permanent import backlog_blockers, is_backlog
 from lintfront.migration.ignores.lifting import comment_extent
-from lintfront.migration.project_copy import project_copy
 from lintfront.migration.setup.first_config import set_up
 from lintfront.text import Edit, Source, split_lines
 from lintfront.tools.ruff_arguments import Job
@@ -165,9 +164,9 @@ def measure(codebase: Codebase, paths: Sequence[Path]) -> Progress:
             planned = edits.decider.decide(source.path for source in unadopted)
             set_aside = {path for path, decision in planned.items() if not backlog_blockers(decision)}
             unadopted = [source for source in unadopted if is_backlog(planned[source.path], Job.LINT)]
-            with project_copy(codebase, edits.decider, list(planned)) as copy:
+            with edits.decider.mirror(list(planned), codebase.all_files) as copy:
                 copy.write(unadopted)
-                plans = {each: copy.redirect(plan) for each, plan in _as_migrated(edits.decider, unadopted).items()}
+                plans = {each: plan.run_in(copy) for each, plan in _as_migrated(edits.decider, unadopted).items()}
                 waiting |= _count(codebase, edits.decider, plans, failures)
     return Progress(decisions, lines, waiting, failures.problems, set_aside)
 

@@ -22,7 +22,6 @@ from lintfront.migration.excludes.lifting import lift
 from lintfront.migration.excludes.permanent import backlog_blockers, is_backlog
 from lintfront.migration.old_tools.handover import hand_over
 from lintfront.migration.parallel import ReportProgress
-from lintfront.migration.project_copy import project_copy
 from lintfront.migration.runners.readiness import require_ci
 from lintfront.migration.setup.first_config import set_up
 from lintfront.text import Source
@@ -130,8 +129,8 @@ def under_edited_configs(
     if not edits.changes_rules:
         yield plans
         return
-    with project_copy(codebase, edits.decider, list(plans)) as copy:
-        yield {path: copy.redirect(plan) for path, plan in plans.items()}
+    with edits.decider.mirror(list(plans), codebase.all_files) as copy:
+        yield {path: plan.run_in(copy) for path, plan in plans.items()}
 
 
 def plan_of(codebase: Codebase, edits: ConfigEdits, files: Mapping[Path, Rewritten], paths: list[Path]) -> Plan:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from lintfront.ci.plan import EAGER_RUFF_CODES, RuffPlan
+from lintfront.ci.plan import EAGER_RUFF_CODES
 from lintfront.config_editing.layout import Uncertain
 from lintfront.errors import LintfrontError
 from lintfront.migration.batch.plan import Plan, plan_of, under_edited_configs
@@ -109,7 +109,7 @@ class _Rules:
                 command = decider.main_command(Job.LINT, path)
                 copy.write([codebase.read(path)])
                 self.enabled.update(enabled_rules(command, path))
-                self.selected |= enabled_rules(copy.redirect(RuffPlan((command,))).lint[0], path)
+                self.selected |= enabled_rules(copy.running(command), path)
 
     def resolve(self, selectors: Sequence[str]) -> list[str]:
         """A rule that is asked for by its name or its code is then known by both."""

@@ -15,9 +15,9 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import IGNORE_LISTS, IGNORE_TABLES, Ignore, config_of, ignores_of, lint_keys
-from lintfront.migration.project_copy import ProjectCopy, project_copy
 from lintfront.text import Edit, Source
 from lintfront.tools.config_files import PYPROJECT, look_up
+from lintfront.tools.mirror import Mirror
 from lintfront.tools.ruff import SYNTAX_ERROR, RuffCommand, to_finding
 from lintfront.tools.ruff_arguments import Job
 
@@ -42,7 +42,7 @@ def hidden_findings(
     found: dict[Source, list[Hidden]] = {source: [] for source in ignores if not ignores[source]}
     if not sources:
         return found
-    with project_copy(codebase, codebase.decider, list(plans)) as copy:
+    with codebase.decider.mirror(list(plans), codebase.all_files) as copy:
         copy.write(sources)
         shown = _findings(copy, sources, plans)
         _drop_config_ignores(codebase, copy, plans, IGNORE_TABLES + IGNORE_LISTS * project_wide)
@@ -77,8 +77,8 @@ def lint_plans(codebase: Codebase, paths: Sequence[Path]) -> dict[Path, RuffPlan
 
 
 @contextmanager
-def copy_without_ignores(codebase: Codebase, paths: Sequence[Path]) -> Iterator[ProjectCopy]:
-    with project_copy(codebase, codebase.decider, paths) as copy:
+def copy_without_ignores(codebase: Codebase, paths: Sequence[Path]) -> Iterator[Mirror]:
+    with codebase.decider.mirror(paths, codebase.all_files) as copy:
         _drop_config_ignores(codebase, copy, paths, IGNORE_TABLES + IGNORE_LISTS)
         yield copy
 
@@ -89,9 +89,7 @@ def readable(codebase: Codebase, paths: Iterable[Path]) -> Iterator[Source]:
             yield codebase.read(path)
 
 
-def _findings(
-    copy: ProjectCopy, sources: Sequence[Source], plans: Mapping[Path, RuffPlan]
-) -> dict[Source, list[Finding]]:
+def _findings(copy: Mirror, sources: Sequence[Source], plans: Mapping[Path, RuffPlan]) -> dict[Source, list[Finding]]:
     batches: dict[RuffCommand, dict[Path, Source]] = {}
     for source in sources:
         for command in plans[source.path].lint:
@@ -99,7 +97,7 @@ def _findings(
     findings: dict[Source, list[Finding]] = {source: [] for source in sources}
     failed = set()
     for command, batch in batches.items():
-        for path, output in copy.redirect(RuffPlan((command,))).lint[0].check_files(list(batch)).items():
+        for path, output in copy.running(command).check_files(list(batch)).items():
             if isinstance(output, LintfrontError):
                 failed.add(batch[path])
             else:
@@ -108,9 +106,11 @@ def _findings(
     return {source: found for source, found in findings.items() if source not in failed}
 
 
-def _drop_config_ignores(codebase: Codebase, copy: ProjectCopy, paths: Iterable[Path], names: Sequence[str]) -> None:
+def _drop_config_ignores(codebase: Codebase, copy: Mirror, paths: Iterable[Path], names: Sequence[str]) -> None:
     configs = filter(None, {config_of(codebase.decider, path) for path in paths})
-    copy.write(_without_settings(source, names) for source in {each for config in configs for each in config.chain})
+    copy.write_configs(
+        _without_settings(source, names) for source in {each for config in configs for each in config.chain}
+    )
 
 
 def _without_settings(config: Source, names: Sequence[str]) -> Source:

@@ -1,23 +1,20 @@
-"""Asks ruff which files it would touch, by running CI's command in a probe tree.
+"""Asks ruff which files it would touch, by running CI's command in a mirror with a faulty file at each path.
 
-That is a temporary copy of the configs, with a faulty probe file at each path. So ruff's own matching gives the
-answer, for thousands of paths in one run, whether or not they exist, and under configs that aren't on disk.
+So ruff's own matching gives the answer, for thousands of paths in one run, whether or not they exist, and under
+configs that aren't on disk.
 """
 
 from __future__ import annotations
 
 import glob
 import os
-import re
-import tempfile
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lintfront.errors import LintfrontError
 from lintfront.text import Source
+from lintfront.tools.mirror import Mirror
 from lintfront.tools.ruff import REPORT_ONLY, Ruff, RuffCommand, reported_name
 from lintfront.tools.ruff_arguments import Job
 
@@ -36,23 +33,10 @@ _UNPARSABLE = "def (\n"
 """No setting hides a syntax error."""
 
 
-class ProbeTree:
-    def __init__(self, folder: Path, base: Path) -> None:
-        """`folder` stands for `base`. Leaving out what is above keeps the paths short enough for Windows."""
-        self._folder, self._base = folder, base
-        self._made: set[Path] = set()
+class Prober:
+    def __init__(self, mirror: Mirror, configs: Collection[Path]) -> None:
+        self._mirror, self._mirrored, self._configs = mirror, mirror.place, configs
         self._written: dict[Path, bytes] = {}
-
-    def add_config(self, source: Source) -> None:
-        # Which files are skipped can be answered by a ruff of the wrong version too.
-        text = re.sub(r"(?m)^[ \t]*required-version[ \t]*=[^\r\n]*", "", source.text)
-        for quote in "\"'":
-            text = text.replace(f"{quote}{self._base.as_posix()}/", f"{quote}{self._folder.as_posix()}/")
-        self._write(source.path, source.with_text(text).encode())
-
-    def add_repository(self, root: Path) -> None:
-        """Ruff reads `.gitignore` only inside one. This rule ranks below those, and above the user's own."""
-        self._write(root / ".git/info/exclude", b"!*\n")
 
     def touched_by(
         self, command: RuffCommand, paths: Sequence[Path], silenced: Collection[Path], *, are_named: bool
@@ -62,10 +46,10 @@ class ProbeTree:
         If they `are_named`, they are passed on the command line, as pre-commit does. For the `silenced`, a per-file
         ignore turns off the sentinel.
         """
-        self._mirrored(command.cwd).mkdir(parents=True, exist_ok=True)
+        self._mirror.make_folder(command.cwd)
         configs = [path for path in paths if path.suffix == ".toml"]
         for path in paths:
-            if path.suffix != ".toml" or path not in self._written:
+            if path not in self._configs:
                 self._write(path, _probe_at(path, PROBE))
         if not self._targets(command, paths, are_named):
             return {}
@@ -111,39 +95,12 @@ class ProbeTree:
         names = (name for each in command.arguments.paths for name in glob.glob(each, root_dir=cwd))  # noqa: PTH207
         return [Path(os.path.normpath(cwd / name)) for name in names]
 
-    def _mirrored(self, path: Path) -> Path:
-        return self._folder.joinpath(*path.parts[len(self._base.parts) :])
-
     def _write(self, path: Path, data: bytes) -> None:
-        if self._written.get(path) == data:
-            return
-        mirrored = self._mirrored(path)
-        if mirrored.parent not in self._made:
-            mirrored.parent.mkdir(parents=True, exist_ok=True)
-            self._made.add(mirrored.parent)
-        mirrored.write_bytes(data)
-        self._written[path] = data
+        if self._written.get(path) != data:
+            self._mirror.write_bytes(path, data)
+            self._written[path] = data
 
 
 def _probe_at(path: Path, code: str) -> bytes:
     text = {".md": f"```python\n{code}```\n", ".toml": ""}.get(path.suffix, code)
     return Source(path, text).encode()
-
-
-@contextmanager
-def probe_tree(top: Path, configs: Sequence[Source]) -> Iterator[ProbeTree]:
-    # Up to the outermost config, so that an `extend` from outside the project still resolves.
-    configs = [source for source in configs if source.path.anchor == top.anchor]
-    base = Path(os.path.commonpath([top, *(source.path.parent for source in configs)]))
-    try:
-        with tempfile.TemporaryDirectory(prefix="lf") as name:
-            folder = Path(name).resolve() / base.name
-            try:
-                tree = ProbeTree(folder, base)
-                for source in configs:
-                    tree.add_config(source)
-                yield tree
-            except LintfrontError as error:
-                raise LintfrontError(str(error).replace(str(folder), str(base).rstrip("/"))) from error
-    except OSError as error:
-        raise LintfrontError(f"cannot write temporary files: {error}") from error
