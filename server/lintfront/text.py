@@ -276,6 +276,16 @@ def minimal_edits(old: str, new: str) -> list[Edit]:
     return edits
 
 
+def changed_spans(old: str, new: str) -> tuple[list[Span], list[Span]]:
+    """Where two texts differ, in each."""
+    edits = minimal_edits(old, new)
+    shifts = accumulate((len(text) - (span.end - span.start) for span, text in edits), initial=0)
+    written = [
+        Span(span.start, span.start + len(text)).shifted(by) for (span, text), by in zip(edits, shifts, strict=False)
+    ]
+    return [edit.span for edit in edits], written
+
+
 def _longest(limit: int, agrees: Callable[[int, int], bool]) -> int:
     """How far two texts agree. Bisecting compares in C, where a loop over a large file would take milliseconds."""
     low, high = 0, limit

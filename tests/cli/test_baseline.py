@@ -163,6 +163,11 @@ def test_a_projects_first_settings_may_choose_but_not_ignore(project):
         ({"ruff.toml": CONFIG.replace('"F"', '"F8"')}, ("ruff.toml", 2)),
         ({"lintfront.toml": 'ci = ["ruff check --ignore F401", "ruff format"]\n'}, ("lintfront.toml", 1)),
         ({"a.py": f"# ruff: noqa: F401\nimport os\n{BUG}"}, ("a.py", 1)),
+        ({"a.py": f"# ruff: disable[F401]\nimport os\n{BUG}"}, ("a.py", 1)),
+        ({"a.py": f"# pylint: disable=all\nimport os\n{BUG}"}, ("a.py", 1)),
+        ({"c.py": "x = 1\n# fmt: off\ny=1\n"}, ("c.py", 2)),
+        ({"ruff.toml": CONFIG + 'builtins = ["missing"]\n', "c.py": "print(missing)\n"}, ("ruff.toml", 3)),
+        ({"ruff.toml": CONFIG + 'lint.per-file-ignores."a.py" = ["PLE1205"]\n'}, ("ruff.toml", 3)),
         ({"c.py": "# ruff: noqa: F401\nimport re\n"}, ("c.py", 1)),
         ({"lintfront.toml": 'select = ["LF0"]\nignore = ["LF002"]\n'}, ("lintfront.toml", 2)),
         ({"lintfront.toml": 'per-file-ignores = { "a.py" = ["LF0"] }\n'}, ("lintfront.toml", 1)),
@@ -201,6 +206,64 @@ def test_an_ignore_that_loses_no_ground(project, before, after):
     project.write({"ruff.toml": after})
 
     assert new(project) == []
+
+
+def workflow(*commands):
+    steps = "".join(f"      - run: {command}\n" for command in commands)
+    return {".github/workflows/ci.yml": f"on: push\njobs:\n  lint:\n    runs-on: ubuntu-latest\n    steps:\n{steps}"}
+
+
+@pytest.mark.parametrize(
+    ("command", "row"),
+    [("ruff check --exit-zero .", 6), ("pytest", 1), ("ruff check", None)],
+)
+def test_a_job_that_can_no_longer_fail(project, command, row):
+    project.write(workflow("ruff check ."))
+    project.commit()
+    project.write(workflow(command))
+
+    assert new(project) == [(".github/workflows/ci.yml", row, "LF305")] * bool(row)
+
+
+def test_a_range_counts_when_it_is_widened_and_not_when_code_is_added_to_it(project):
+    disable, enable = "# ruff: disable[F401]\n", "# ruff: enable[F401]\n"
+    project.write({"c.py": f"{disable}import os\n\n{enable}import re\n"})
+    project.commit()
+
+    project.write({"c.py": f"{disable}import os\nimport sys\n\n{enable}import re\n"})
+    assert new(project, "--ignore=LF306") == []
+    project.write({"c.py": f"{disable}import os\n\nimport re\n"})
+    assert new(project, "--ignore=LF306") == [("c.py", 1, "LF305")]
+
+
+def test_a_wider_limit_counts_and_another_style_does_not(tmp_path):
+    config = 'lint.select = ["E501", "I"]\n'
+    project = Project(tmp_path, {"ruff.toml": config, "a.py": "from os import path, sep\n"})
+    single = "lint.isort.force-single-line = true\n"
+    project.write({"ruff.toml": config + single, "a.py": "from os import path\nfrom os import sep\n"})
+    assert new(project) == []
+
+    project.write({"ruff.toml": f"line-length = 320\n{config}", "a.py": f'x = "{"word " * 40}"\n'})
+    assert new(project) == [("ruff.toml", 1, "LF305")]
+
+
+def test_a_move_is_judged_by_the_rules_of_each_place(tmp_path):
+    config = 'lint.select = ["F"]\nlint.per-file-ignores."lax/*" = ["F401"]\n'
+    project = Project(tmp_path, {"ruff.toml": config, "lax/a.py": "import os\n", "b.py": "import re\n\nx = 1\n"})
+    project.git("mv", "lax/a.py", "a.py")
+    project.git("mv", "b.py", "lax/b.py")
+
+    assert new(project) == [("a.py", 1, "F401"), ("ruff.toml", 2, "LF305")]
+
+
+def test_markdown_and_pyproject(tmp_path):
+    config = '[project]\nname = "shop"\nversion = "1"\n{}[tool.ruff]\nlint.select = ["RUF200"]\n'
+    untidy = "```python\nx=1\n```\n"
+    project = Project(tmp_path, {"pyproject.toml": config.format(""), "a.py": "", "old.md": untidy})
+    project.write({"pyproject.toml": config.format('authors = "Someone"\n'), "new.md": untidy, "old.md": untidy * 2})
+
+    assert new(project) == [("new.md", 2, "LF306"), ("pyproject.toml", 4, "RUF200")]
+    assert new(project, "new.md") == [("new.md", 2, "LF306")]
 
 
 def test_unformatted_files(project):

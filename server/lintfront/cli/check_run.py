@@ -74,18 +74,21 @@ class CheckRun:
     def check_paths(self, paths: Sequence[Path], places: Sequence[Path], since: str | None) -> Outcome:
         """The files that were found in the named places, the configs there, and each project's change as a whole."""
         by_project, gates, to_check = self.workspace.by_project(paths), {}, []
+        # A change may touch no Python file that is checked, and still loosen a config.
+        for place in places:
+            by_project.setdefault(self.workspace.project(place), [])
         for project, files in by_project.items():
             if since or project.linter.baseline:
-                from lintfront.workspace.gating import Gate  # Start-up time counts.
+                from lintfront.workspace.gating import gate_of  # Start-up time counts.
 
-                gates[project] = Gate(project, since, files)
+                gates[project] = gate_of(project, since, files, places)
             to_check += gates[project].files_to_check() if project in gates else files
         outcome = self.check_all(to_check)
         outcome.warnings += [warning for project in by_project for warning in project.git_warnings()]
         for project, gate in gates.items():
             if project.linter.baseline:
                 _excuse_unreadable(outcome, {*filterfalse(gate.is_changed, by_project[project])})
-            outcome.reports += [Report.of(*each, with_edits=False) for each in gate.lost_ground(places)]
+            outcome.reports += [Report.of(*each, with_edits=False) for each in gate.lost_ground()]
         outcome.include(self._review_configs(places))
         return outcome
 

@@ -9,8 +9,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from lintfront.config import Settings
 from lintfront.index.files import Files, Layout
 from lintfront.index.index import Index
 from lintfront.linting import preferred_import, turns
@@ -24,6 +25,8 @@ from lintfront.logcalls.loggers.causes import Cause
 from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.logcalls.loggers.patches import Patches
 from lintfront.semantics.inferring.evaluator import Evaluator
+from lintfront.semantics.inferring.inference import Inference
+from lintfront.semantics.project.import_graph import ImportGraph
 from lintfront.semantics.project.program import Program
 from lintfront.semantics.source import limits, parsing, recovery, search
 from lintfront.semantics.source.changes import Change
@@ -32,6 +35,7 @@ from lintfront.semantics.source.syntax import Call
 from lintfront.semantics.tracking.reads import Fact
 from lintfront.text import Source, Span
 
+T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 
@@ -75,14 +79,14 @@ class Analysis:
         self._typed_in: set[Fact] = set()
         """What the last keystroke needed, which the next is likely to need too."""
 
-    def as_of(self, texts: Mapping[Path, Source | None]) -> Analysis:
+    def as_of(self, texts: Mapping[Path, Source | None], settings: Settings | None = None) -> Analysis:
         """The same project with these texts in place of the saved files, and without buffers. None is for no file."""
         return Analysis(
             self._layout,
             buffers={path: source for path, source in texts.items() if source},
             hidden=frozenset(path for path, source in texts.items() if source is None),
-            loggers=self._loggers,
-            preferred_imports=self._preferred_imports,
+            loggers=settings.loggers if settings else self._loggers,
+            preferred_imports=settings.preferred_imports if settings else self._preferred_imports,
             oldest_python=self._oldest_python,
         )
 
@@ -118,6 +122,25 @@ class Analysis:
                 return found
 
         return self._turns.take(find)
+
+    def read(self, path: Path, reader: Callable[[Module, Inference], T]) -> T | None:
+        """What the reader makes of a file. None if it is missing, or past the limits."""
+
+        def run() -> T | None:
+            with self._index.recorder.recording(is_part=False):
+                module = self._index.load(path)
+                return reader(module, self._inference) if module else None
+
+        return self._turns.take(run)
+
+    def texts(self, paths: Sequence[Path]) -> dict[Path, str]:
+        """Empty for a file that can't be read."""
+        sources = self._turns.take(lambda: {path: self._index.files.read(path) for path in paths})
+        return {path: source.text if source else "" for path, source in sources.items()}
+
+    def import_graph(self, texts: Mapping[Path, str]) -> ImportGraph:
+        """It has an index of its own, so that it needs no turn."""
+        return ImportGraph(Program(Index(Files(self._layout, {}), self.as_of({}), is_live=False)), texts)
 
     def prepare(self) -> None:
         """Survey the project's patches, which every finding depends on, before a keystroke needs them."""

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.errors import LintfrontError
@@ -16,14 +16,20 @@ from lintfront.linting.results import Checked, equivalents, merge
 from lintfront.linting.ruff_directives import unsilenced
 from lintfront.linting.ruff_results import RuffResults
 from lintfront.linting.selection import Selection
-from lintfront.semantics.source.directives import file_directives
-from lintfront.text import Edit, Source
+from lintfront.text import Source
 from lintfront.tools.process import Cancelled
 from lintfront.tools.ruff import RuffCommand
 from lintfront.tools.ruff_config import is_prefix
 
-if TYPE_CHECKING:
-    from lintfront.linting.baseline import Baseline
+
+class Baseline(Protocol):
+    """An earlier revision. Each method gives the findings back, with those that it had already marked as old."""
+
+    def mark_own(
+        self, linter: Linter, source: Source, findings: list[Finding], codes: frozenset[str]
+    ) -> list[Finding]: ...
+
+    def mark_ruffs(self, linter: Linter, source: Source, findings: list[Finding], plan: RuffPlan) -> list[Finding]: ...
 
 
 @dataclass(frozen=True)
@@ -50,30 +56,10 @@ class Linter:
             if found.code == EAGER_MESSAGE
             or not any(is_prefix(selector, code) for selector in ignored for code in equivalents(found))
         ]
-
-        def earlier(analysis: Analysis, old: Source) -> list[Finding]:
-            return Linter(analysis, self.selection).own_within_limits(old, codes)
-
         if self.baseline:
             with checked.surviving():
-                checked.findings = self.baseline.marked(source, checked.findings, earlier, codes)
+                checked.findings = self.baseline.mark_own(self, source, checked.findings, frozenset(codes))
         return checked
-
-    def compared(self, baseline: Baseline, source: Source, findings: list[Finding], plan: RuffPlan) -> list[Finding]:
-        """Ruff's findings under the plan, with the old ones marked. Today's rules judge the old text too."""
-        narrowed = self.selection.narrow(plan)
-        if (unmuted := _unmuted(source)).text != source.text:
-            findings = self.ruff(unmuted, plan)
-
-        def earlier(analysis: Analysis, old: Source) -> list[Finding]:
-            old = _unmuted(old)
-            renamed = replace(old, path=source.path)
-            # Ruff has just judged a file that is unchanged.
-            check = self.ruff_results.check if renamed.text == unmuted.text else RuffCommand.check
-            ruffs = [finding for command in narrowed.lint for finding in check(command, renamed)]
-            return merge(Linter(analysis, self.selection).eager_messages(old, narrowed), ruffs)
-
-        return baseline.marked(source, findings, earlier, (source.path, plan))
 
     def _check(self, source: Source, codes: Collection[str]) -> Checked:
         if not codes:
@@ -119,9 +105,3 @@ class Linter:
             return self.own(source, codes).findings
         except LintfrontError:
             return []
-
-
-def _unmuted(source: Source) -> Source:
-    """A file under a blanket `noqa` is only pending. The comment is overwritten, so that no offset moves."""
-    blankets = (each.span for each in file_directives(source) if each.silences_file)
-    return source.edited(Edit(span, "# ".ljust(span.end - span.start, "x")) for span in blankets)

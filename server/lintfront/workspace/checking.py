@@ -16,10 +16,10 @@ from lintfront.fixing.choosing import automatic_fix
 from lintfront.fixing.guards.log_calls import left_wrong
 from lintfront.linting.results import Checked, unchecked
 from lintfront.logcalls.rulebook import FAULT_CODES
-from lintfront.migration import unformatted
 from lintfront.migration.backlog import pending_file, unused_excludes
 from lintfront.migration.backlog.pending_file import as_hints
 from lintfront.migration.excludes.permanent import is_backlog
+from lintfront.migration.gate import formatting
 from lintfront.text import Position, Source
 from lintfront.tools.process import raise_if_cancelled
 from lintfront.tools.ruff_arguments import Job
@@ -138,11 +138,11 @@ def _runs_ruff(project: Project) -> bool:
 
 
 def _unformatted(project: Project, sources: Sequence[Source]) -> dict[Source, Checked]:
-    selection, code = project.linter.selection, unformatted.RULE.code
+    selection, code = project.linter.selection, formatting.RULE.code
     if not project.preferences.ruff_enabled or code not in selection.asked_for:
         return {}
     wanted = [source for source in sources if code in selection.codes_for(source.path)]
-    return {source: Checked([found]) for source, found in unformatted.among(project.decider, wanted).items()}
+    return {source: Checked([found]) for source, found in formatting.among(project.decider, wanted).items()}
 
 
 def _pending(project: Project) -> Pending:
@@ -172,9 +172,9 @@ def _as_shown(project: Project, source: Source, checked: Checked, plan: RuffPlan
     only_new = is_pending and _pending(project) is Pending.CHANGED and not preview
     with shown.surviving():
         if linter.baseline and (not is_pending or _awaits_migration(decision)):
-            shown.findings = linter.compared(linter.baseline, source, findings, plan)
+            shown.findings = linter.baseline.mark_ruffs(linter, source, findings, plan)
         elif only_new:
-            compared = linter.compared(linter.last_commit, source, findings, plan) if linter.last_commit else []
+            compared = linter.last_commit.mark_ruffs(linter, source, findings, plan) if linter.last_commit else []
             shown.findings = as_hints(compared)
     shown.findings = [found for found in shown.findings if not (only_new and found.is_old)]
     return shown

@@ -22,7 +22,7 @@ from lintfront.workspace.preferences import Preferences
 from lintfront.workspace.rules import require_known, select_rules
 
 if TYPE_CHECKING:
-    from lintfront.linting.baseline import Baseline
+    from lintfront.migration.gate.baseline import Baseline
 
 
 def read_settings(files: ConfigFiles, root: Path) -> Settings:
@@ -48,22 +48,22 @@ def make_linter(
     buffers: Mapping[Path, Source],
 ) -> Linter:
     def baseline(name: str) -> Baseline:
-        from lintfront.linting.baseline import Baseline  # Start-up time counts.
+        from lintfront.migration.gate.baseline import Baseline  # Start-up time counts.
 
-        return Baseline(name, repository, footprint, analysis, buffers)
+        return Baseline(name, repository, footprint, decider, analysis, buffers)
 
     name = settings.baseline if preferences.baseline is None else preferences.baseline
     shows_changes = repository and (preferences.pending or settings.pending) is Pending.CHANGED
     return Linter(
         analysis,
         select_rules(settings, preferences.select, preferences.extend_select, preferences.ignore, decider.root),
-        ignored_by_ruff=partial(_ignored_by_ruff, decider),
+        ignored_by_ruff=partial(ignored_by_ruff, decider),
         baseline=baseline(name) if name else None,
         last_commit=baseline("HEAD") if shows_changes else None,
     )
 
 
-def _ignored_by_ruff(decider: Decider, path: Path) -> list[str]:
+def ignored_by_ruff(decider: Decider, path: Path) -> list[str]:
     """A key that leaves no rule on only makes its files pending, and the logging rules run on those."""
     # A broken ruff config is reported where ruff is needed.
     with suppress(LintfrontError):

@@ -13,21 +13,22 @@ from lintfront.findings import Rule
 from lintfront.linting import catalog
 from lintfront.linting.selection import FilePattern, Selection
 from lintfront.logcalls.loggers import causes
-from lintfront.migration import ignored_again, regressions, unformatted
 from lintfront.migration.backlog import pending_file, unused_excludes
+from lintfront.migration.gate import formatting
+from lintfront.migration.gate.rules import IGNORED_AGAIN, PENDING_AGAIN
 
 _MIGRATION_RULES = (
     pending_file.RULE,
-    *regressions.RULES,
+    *PENDING_AGAIN,
     unused_excludes.RULE,
-    ignored_again.RULE,
-    unformatted.RULE,
+    IGNORED_AGAIN,
+    formatting.RULE,
     causes.RULE,
 )
 RULES = tuple(sorted((*catalog.RULES, *_MIGRATION_RULES), key=lambda rule: rule.code))
 
 NEEDLESS = unused_excludes.RULE.code
-NEED_A_REVISION = (*regressions.RULES, ignored_again.RULE)
+NEED_A_REVISION = (*PENDING_AGAIN, IGNORED_AGAIN)
 
 _HINTS_UNLESS_SELECTED = "LF4"
 # LF201 is silent until `preferred-imports` is set.

@@ -36,6 +36,10 @@ _PICKS = (
 )
 
 
+def may_patch(code: str) -> bool:
+    return any(pattern.search(code) for pattern in _PICKS)
+
+
 class _Kind(Enum):
     METHOD = auto()
     ADDS = auto()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lintfront.migration.batch.mechanical import Mechanic
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.history import History
+from lintfront.migration.gate.history import History
 from lintfront.migration.parallel import ReportProgress, for_each
 from lintfront.semantics.source.directives import directives
 from lintfront.text import LINE_END, Source, minimal_edits
@@ -28,7 +28,7 @@ def replay_since(codebase: Codebase, revision: str, progress: ReportProgress, *,
     """Each file that was migrated since the revision."""
     history, mechanic = History(codebase, revision), Mechanic(codebase)
     plain = Mechanic(codebase, keeps_directives=False)
-    migrated = {each.path: each for each in history.evolutions(codebase.files) if each.gained}
+    migrated = {each.path: each for each in history.of(codebase.files) if each.gained}
     actuals = {path: codebase.read(path) for path in migrated}
     olds = {path: _as_saved_now(history.source(each), actuals[path]) for path, each in migrated.items()}
     plans = {old: migrated[path].now.plan for path, old in olds.items()}

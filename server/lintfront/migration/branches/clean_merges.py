@@ -12,7 +12,7 @@ from lintfront.migration.branches.conflicts import Result, Settled
 from lintfront.migration.branches.merge_faults import lost_name, source_fault
 from lintfront.migration.branches.merging import Sides
 from lintfront.migration.codebase import Codebase
-from lintfront.semantics.project.import_graph import imported_names, module_name
+from lintfront.semantics.project.import_graph import imported_words, module_name
 from lintfront.text import Source
 from lintfront.tools.revision import Revision
 from lintfront.tools.ruff_arguments import Job
@@ -62,8 +62,7 @@ def judge_clean_merges(
 
 def _imported(paths: set[Path], importers: dict[Path, Source | None]) -> set[Path]:
     """By name alone, which is enough to pick them."""
-    names = (name for source in importers.values() if source for name in imported_names(source.text))
-    words = {word for name in names for word in name.split(".")}
+    words = {word for source in importers.values() if source for word in imported_words(source.text)}
     folders = {path.parent for path in importers} if "" in words else set()
     return {
         path for path in paths if module_name(path) in words or (path.stem == "__init__" and path.parent in folders)

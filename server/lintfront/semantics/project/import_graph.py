@@ -46,6 +46,11 @@ def imported_names(text: str) -> set[str]:
     return names
 
 
+def imported_words(text: str) -> set[str]:
+    """The parts of those names. A relative import gives the empty word too."""
+    return {word for name in imported_names(text) for word in name.split(".")}
+
+
 def module_name(path: Path) -> str:
     """The last part of it."""
     return path.parent.name if path.stem == "__init__" else path.stem

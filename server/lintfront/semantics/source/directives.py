@@ -7,12 +7,12 @@ question about them is whether an edit may disturb them.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from lintfront.semantics.source.lexing import comments
-from lintfront.text import Source, Span
+from lintfront.text import Edit, Source, Span
 
 
 class Reach(Enum):
@@ -103,6 +103,12 @@ def file_directives(source: Source) -> list[Directive]:
     last = max(source.text.rfind("ruff"), source.text.rfind("flake8"))
     found = directives(source, Span(0, last)) if last > 0 else []
     return [each for each in found if each.tool == "ruff" and each.reach is Reach.FILE]
+
+
+def blanked(source: Source, found: Iterable[Directive]) -> Source:
+    """With these overwritten, so that no offset moves."""
+    spans = {each.span.start: each.span for each in found}.values()
+    return source.edited(Edit(span, "# ".ljust(span.end - span.start, "x")) for span in spans)
 
 
 def in_comment(text: str, comment: Span | None = None) -> list[Directive]:

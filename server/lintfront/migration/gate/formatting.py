@@ -10,7 +10,7 @@ from pathlib import Path
 from lintfront.ci.decision import Decider
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Rule
-from lintfront.migration.history import Evolution, History
+from lintfront.migration.gate.history import FileHistory, History
 from lintfront.text import Source, Span, single_edit
 from lintfront.tools.config_files import look_up
 from lintfront.tools.ruff import RuffCommand
@@ -49,7 +49,7 @@ def among(decider: Decider, sources: Sequence[Source]) -> dict[Source, Finding]:
     return {source: finding for source, finding in found.items() if finding}
 
 
-def newly_unformatted(history: History, files: Sequence[Evolution]) -> Iterator[tuple[Source, Finding]]:
+def newly_unformatted(history: History, files: Sequence[FileHistory]) -> Iterator[tuple[Source, Finding]]:
     by_source = history.readable([file for file in files if file.now.plan.format])
     for source, finding in among(history.today, list(by_source)).items():
         file = by_source[source]

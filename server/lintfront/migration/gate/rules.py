@@ -1,4 +1,4 @@
-"""LF302 and LF303: the ways in which a migration loses ground."""
+"""LF302, LF303 and LF305: the ways in which a migration loses ground."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from lintfront.ci.states import describe
-from lintfront.findings import Finding, Rule
+from lintfront.findings import Finding, Related, Rule
 from lintfront.migration.backlog.pending_file import related_entries
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.excludes.permanent import backlog_blockers
-from lintfront.migration.history import Evolution
+from lintfront.migration.gate.history import FileHistory
 from lintfront.text import Source, Span
 from lintfront.tools.ruff_arguments import Job
 
@@ -50,20 +50,54 @@ $ lintfront migrate legacy/new_module.py
 """,
 )
 
-RULES = (EXCLUDED_AGAIN, NEW_PENDING_FILE)
+IGNORED_AGAIN = Rule(
+    "LF305",
+    "ignored-again",
+    """\
+What CI enforces was loosened since an earlier revision, and that hides findings.
 
+Turning a rule off is the easiest way to a green CI, and the easiest to miss in a review. `lintfront check --baseline
+REV` checks today's code by the earlier settings too, and reports what only those find. That covers any setting of ruff
+or of Lintfront, such as `ignore` or `line-length`, and the options of CI's commands. It also reports a new comment that
+silences a file or a range, a `# fmt: off` that nothing ends, and a ruff job that can no longer fail CI.
+
+A setting or a comment that hides nothing doesn't count. Nor does a `noqa` on a single line, an ignore for a file that
+has only just been migrated, or a setting that swaps one style for another.
+
+Mend the findings, or suppress each on its line with `lintfront check --add-noqa`. Where the ignore is meant, let that
+one change through with `--ignore LF305`.
+""",
+)
+
+PENDING_AGAIN = (EXCLUDED_AGAIN, NEW_PENDING_FILE)
+
+Located = tuple[Source, Finding]
+
+_MOST_EXAMPLES = 3
 _DONE = {Job.LINT: "linted", Job.FORMAT: "formatted"}
 _FILE_START = Span(0, 0)
 
 
-def regressions(codebase: Codebase, files: Sequence[Evolution], revision: str) -> Iterator[tuple[Source, Finding]]:
+def hiding(source: Source, span: Span, hidden: Sequence[Located], revision: str) -> Located:
+    """At the setting or the comment that hides these."""
+    examples = [
+        Related(each.path, each.position(found.span.start), each.position(found.span.end), found.message)
+        for each, found in hidden[:_MOST_EXAMPLES]
+    ]
+    number = "1 finding" if len(hidden) == 1 else f"{len(hidden):,} findings"
+    codes = ", ".join(sorted({found.code for _, found in hidden}))
+    message = f"This change hides {number} ({codes}) that {revision} did not ignore"
+    return source, IGNORED_AGAIN.finding(message, span, related=examples)
+
+
+def pending_again(codebase: Codebase, files: Sequence[FileHistory], revision: str) -> Iterator[Located]:
     for each in files:
         finding = _excluded_again(codebase, each, revision) if each.origin else _new_pending_file(codebase, each)
         if finding:
             yield Source(each.path, ""), finding
 
 
-def _excluded_again(codebase: Codebase, file: Evolution, revision: str) -> Finding | None:
+def _excluded_again(codebase: Codebase, file: FileHistory, revision: str) -> Finding | None:
     if not file.lost:
         return None
     blockers = tuple(dict.fromkeys(blocker for job in file.lost for blocker in file.now.blockers_of(job)))
@@ -73,7 +107,7 @@ def _excluded_again(codebase: Codebase, file: Evolution, revision: str) -> Findi
     return EXCLUDED_AGAIN.finding(message, _FILE_START, related=related_entries(blockers))
 
 
-def _new_pending_file(codebase: Codebase, file: Evolution) -> Finding | None:
+def _new_pending_file(codebase: Codebase, file: FileHistory) -> Finding | None:
     blockers = tuple(blocker for blocker in backlog_blockers(file.now) if blocker.is_exclusion)
     if not blockers or not file.now.adopted:
         return None

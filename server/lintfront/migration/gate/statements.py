@@ -22,12 +22,12 @@ _CLAUSES = {"elif_clause", "else_clause", "except_clause", "finally_clause", "ca
 _COMPOUND = {f"{word}_statement" for word in ("if", "for", "while", "try", "with", "match")} | _CLAUSES | _DEFINITIONS
 
 
-def gist(code: str) -> str:
+def normalized(code: str) -> str:
     """The code without what a formatter may change: spacing, quotes, brackets, commas and case."""
     return _STRING_PREFIX.sub("", code.lower()).translate(_LAYOUT)
 
 
-_remembered_gist = lru_cache(maxsize=8192)(gist)
+_remembered = lru_cache(maxsize=8192)(normalized)
 """Two versions of a file share most of their statements."""
 
 
@@ -48,17 +48,17 @@ class Statement(NamedTuple):
         return (*self.exports, self.member) if self.is_header and self.exports and not self.in_function else ()
 
 
-class Digest:
+class Statements:
     def __init__(self, source: Source, parse: Callable[[Source], Module] = Module) -> None:
         self.source = source
         try:
-            self.statements = list(_statements(parse(source).root, source, Statement(0)))
+            self.items = list(_statements(parse(source).root, source, Statement(0)))
         except PastLimitError:
-            self.statements = [*map(Statement, source.line_starts)]
-        self._starts = [statement.start for statement in self.statements]
+            self.items = [*map(Statement, source.line_starts)]
+        self._starts = [statement.start for statement in self.items]
         self.texts = [source.text[start:end] for start, end in pairwise([*self._starts, len(source.text)])]
-        self.gists = [*map(_remembered_gist, self.texts)]
-        self.keys = [(each.exports, each.member, text) for each, text in zip(self.statements, self.gists, strict=True)]
+        self.normalized = [*map(_remembered, self.texts)]
+        self.keys = [(each.exports, each.member, text) for each, text in zip(self.items, self.normalized, strict=True)]
         """Statements such as `except:` recur, so where they stand helps to line them up."""
 
     def touching(self, span: Span) -> range:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,11 +15,12 @@ from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
 from lintfront.tools.config_files import ConfigFiles
 from lintfront.tools.revision import Changes, Revision
+from lintfront.tools.ruff import RuffCommand
 from lintfront.tools.ruff_arguments import Job
 
 
 @dataclass(frozen=True)
-class Evolution:
+class FileHistory:
     """One of today's files."""
 
     path: Path
@@ -27,6 +28,10 @@ class Evolution:
     origin: Path | None
     """Its name in the revision. None if it is new."""
     then: Decision | None
+
+    @property
+    def old_path(self) -> Path:
+        return self.origin or self.path
 
     @property
     def gained(self) -> list[Job]:
@@ -38,33 +43,31 @@ class Evolution:
 
 
 class History:
-    def __init__(self, codebase: Codebase, revision: Revision | str) -> None:
+    def __init__(self, codebase: Codebase, revision: Revision | str, changes: Changes | None = None) -> None:
         self._codebase, self.today = codebase, codebase.decider
         repository = codebase.require_repository()
         self.revision = Revision.forked_from(repository, revision) if isinstance(revision, str) else revision
-
-    @cached_property
-    def changes(self) -> Changes:
-        return self.revision.changes()
+        self.changes = changes or self.revision.changes()
 
     @cached_property
     def earlier(self) -> Decider:
         return self.today.under(self.revision.repository.configs_at(self.revision.commit, self.today.files))
 
-    def evolutions(self, paths: Sequence[Path]) -> Iterator[Evolution]:
+    def of(self, paths: Sequence[Path]) -> list[FileHistory]:
         origins = {path: self.changes.origin(path) for path in paths}
         then = self.earlier.decide(filter(None, origins.values()))
-        for path, now in self.today.decide(paths).items():
-            origin = origins[path]
-            yield Evolution(path, now, origin, then[origin] if origin else None)
+        now = self.today.decide(paths)
+        return [
+            FileHistory(path, now[path], origin, then[origin] if origin else None) for path, origin in origins.items()
+        ]
 
-    def source(self, evolution: Evolution) -> Source:
+    def source(self, file: FileHistory) -> Source:
         """The old text, under today's name. Empty if it can't be decoded."""
-        assert evolution.origin
-        old = self.revision.sources([evolution.origin]).get(evolution.origin)
-        return replace(old, path=evolution.path) if old else Source(evolution.path, "")
+        assert file.origin
+        old = self.revision.sources([file.origin]).get(file.origin)
+        return replace(old, path=file.path) if old else Source(file.path, "")
 
-    def readable(self, files: Iterable[Evolution]) -> dict[Source, Evolution]:
+    def readable(self, files: Iterable[FileHistory]) -> dict[Source, FileHistory]:
         """By today's text. A file that can't be read is reported when it is checked."""
         sources = {}
         for file in files:
@@ -91,6 +94,11 @@ class History:
         watched.pipeline(paths)
         list(watched.configs_affecting(paths))
         return not consulted.isdisjoint(changed)
+
+
+def lint_commands(decider: Decider, path: Path) -> tuple[RuffCommand, ...]:
+    """For a pending file, as if it were migrated."""
+    return decider.as_migrated(path, ask_eager_codes=False).lint
 
 
 def _freed(held: Decision, free: Decision) -> list[Job]:

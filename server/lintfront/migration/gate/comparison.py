@@ -15,7 +15,7 @@ from difflib import SequenceMatcher, get_close_matches
 from functools import partial
 
 from lintfront.findings import Finding
-from lintfront.linting.digest import Digest, gist
+from lintfront.migration.gate.statements import Statements, normalized
 from lintfront.text import Span
 
 _NUMBER = re.compile(r"\b\d+\b")
@@ -29,7 +29,7 @@ UNMISTAKABLE = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
+class Occurrence:
     """A finding, in the terms that two versions can share."""
 
     finding: Finding
@@ -39,28 +39,28 @@ class Sighting:
     statements: range
 
     @classmethod
-    def of(cls, finding: Finding, digest: Digest) -> Sighting:
-        source, (start, end) = digest.source, finding.span
+    def of(cls, finding: Finding, file: Statements) -> Occurrence:
+        source, (start, end) = file.source, finding.span
         # A logging call is known by its message, also where only an argument is marked.
         message = finding.extent and _QUOTE.search(source.text, finding.extent.start, start)
-        marked = gist(source.text[message.start() if message else start : end])
-        statements = digest.touching(finding.span) if finding.span != Span(0, 0) else range(_WHOLE_FILE, 0)
+        marked = normalized(source.text[message.start() if message else start : end])
+        statements = file.touching(finding.span) if finding.span != Span(0, 0) else range(_WHOLE_FILE, 0)
         if not source.line(source.position(start).row).strip():
             statements = range(statements.start, statements.stop + 1)  # A blank line lies between two.
-        return cls(finding, (finding.code, gist(_NUMBER.sub("", finding.message))), marked, statements)
+        return cls(finding, (finding.code, normalized(_NUMBER.sub("", finding.message))), marked, statements)
 
     @property
     def first(self) -> int:
         return self.statements.start
 
 
-Sightings = Sequence[Sighting]
+Occurrences = Sequence[Occurrence]
 
 
 class Rewrite:
     """What became of each statement of a file."""
 
-    def __init__(self, old: Digest, new: Digest) -> None:
+    def __init__(self, old: Statements, new: Statements) -> None:
         self.old, self.new = old, new
         self.kept = {_WHOLE_FILE: _WHOLE_FILE}
         self.replaced: dict[int, range] = {}
@@ -74,13 +74,13 @@ class Rewrite:
                 self.replaced.update(dict.fromkeys(before, after))
                 self.added.update(after)
 
-    def may_explain(self, new: Sighting) -> bool:
+    def may_explain(self, new: Occurrence) -> bool:
         """False if the old version lacks both the statement and the marked code."""
         if new.first not in self.added or len(new.statements) > 1:
             return True
-        return any(text == self.new.gists[new.first] or new.marked in text for text in self.old.gists)
+        return any(text == self.new.normalized[new.first] or new.marked in text for text in self.old.normalized)
 
-    def unexplained(self, earlier: Sightings, today: Sightings) -> Sightings:
+    def unexplained(self, earlier: Occurrences, today: Occurrences) -> Occurrences:
         """Those of today's that the earlier ones don't account for. The surest pairs are taken out first."""
         kept, faulty = self.kept, {(each.finding.code, each.first) for each in today}
         earlier, today = _pair_by_key(
@@ -101,25 +101,31 @@ class Rewrite:
             earlier, today = self._pair_changed(self, earlier, today, is_same)
         return today
 
-    def without_arrivals(self, other: Rewrite, earlier: Sightings, today: Sightings) -> Sightings:
+    def without_arrivals(self, other: Rewrite, earlier: Occurrences, today: Occurrences) -> Occurrences:
         """Today's, less those that came along with code from another file, whose findings are the earlier ones."""
 
-        def has_arrived(old: Sighting, new: Sighting) -> bool:
+        def has_arrived(old: Occurrence, new: Occurrence) -> bool:
             # Git sees no rename before the new name is added.
             if (
-                not (other.new.statements or self.old.statements)
-                and other.old.gists[old.first] == self.new.gists[new.first]
+                not (other.new.items or self.old.items)
+                and other.old.normalized[old.first] == self.new.normalized[new.first]
             ):
                 return True
             return self._moved_in_a_block(other, old, new) or self._moved_alone(other, set(), old, new)
 
-        stayed = {other.new.gists[number] for number in other.added}
-        departed = [old for old in earlier if old.first in other.replaced and other.old.gists[old.first] not in stayed]
+        stayed = {other.new.normalized[number] for number in other.added}
+        departed = [
+            old for old in earlier if old.first in other.replaced and other.old.normalized[old.first] not in stayed
+        ]
         return self._pair_changed(other, departed, today, has_arrived)[1]
 
     def _pair_changed(
-        self, origin: Rewrite, earlier: Sightings, today: Sightings, is_same: Callable[[Sighting, Sighting], bool]
-    ) -> tuple[Sightings, Sightings]:
+        self,
+        origin: Rewrite,
+        earlier: Occurrences,
+        today: Occurrences,
+        is_same: Callable[[Occurrence, Occurrence], bool],
+    ) -> tuple[Occurrences, Occurrences]:
         """Among statements that have left their place in `origin`, and those that are added here."""
         return _pair_by_key(
             earlier,
@@ -129,39 +135,38 @@ class Rewrite:
             is_same,
         )
 
-    def _edited_in_place(self, old: Sighting, new: Sighting) -> bool:
-        before, after = self.old.gists[old.first], self.new.gists[new.first]
+    def _edited_in_place(self, old: Occurrence, new: Occurrence) -> bool:
+        before, after = self.old.normalized[old.first], self.new.normalized[new.first]
         if before != after and old.marked != new.marked:
             return False
-        if (name := self.old.statements[old.first].defined_name) and name == self.new.statements[
-            new.first
-        ].defined_name:
+        name = self.old.items[old.first].defined_name
+        if name and name == self.new.items[new.first].defined_name:
             return True
         if new.first not in (in_its_place := self.replaced[old.first]):
             return False
-        rivals = (text for number in in_its_place if new.marked in (text := self.new.gists[number]))
+        rivals = (text for number in in_its_place if new.marked in (text := self.new.normalized[number]))
         return before == after or get_close_matches(before, rivals, 1, _EDITED) == [after]
 
-    def _moved_in_a_block(self, origin: Rewrite, old: Sighting, new: Sighting) -> bool:
+    def _moved_in_a_block(self, origin: Rewrite, old: Occurrence, new: Occurrence) -> bool:
         def moved(step: int, likeness: float) -> bool:
             before, after = old.first + step, new.first + step
             is_changed = before in origin.replaced and after in self.added
-            return is_changed and _resembles(origin.old.gists[before], [self.new.gists[after]], likeness)
+            return is_changed and _resembles(origin.old.normalized[before], [self.new.normalized[after]], likeness)
 
         return moved(0, 1) and (moved(-1, _TOUCHED_UP) or moved(1, _TOUCHED_UP))
 
-    def _moved_alone(self, origin: Rewrite, faulty: set[tuple[str, int]], old: Sighting, new: Sighting) -> bool:
+    def _moved_alone(self, origin: Rewrite, faulty: set[tuple[str, int]], old: Occurrence, new: Occurrence) -> bool:
         """`faulty` has the rule and the statement of each finding that `origin` has today."""
-        before, after = origin.old.gists[old.first], self.new.gists[new.first]
+        before, after = origin.old.normalized[old.first], self.new.normalized[new.first]
         if old.marked == new.marked and len(old.marked) >= UNMISTAKABLE:
             is_recognisable = _resembles(before, [after], _EDITED)
         else:
-            is_recognisable = before == after and origin is self and not self.old.statements[old.first].is_header
+            is_recognisable = before == after and origin is self and not self.old.items[old.first].is_header
         if not is_recognisable:
             return False
         # It hasn't moved if it was mended where it stood.
         sound = (number for number in origin.replaced[old.first] if (old.finding.code, number) not in faulty)
-        rivals = {origin.new.gists[number] for number in sound}.difference(origin.old.gists)
+        rivals = {origin.new.normalized[number] for number in sound}.difference(origin.old.normalized)
         return not _resembles(before, rivals, _TOUCHED_UP)
 
 
@@ -170,18 +175,18 @@ def _resembles(text: str, others: Collection[str], likeness: float) -> bool:
 
 
 def _pair_by_key(
-    earlier: Sightings,
-    today: Sightings,
-    old_keys: Callable[[Sighting], Iterable[Hashable]],
-    new_keys: Callable[[Sighting], Iterable[Hashable]],
-    is_same: Callable[[Sighting, Sighting], bool] = lambda old, new: True,
-) -> tuple[Sightings, Sightings]:
+    earlier: Occurrences,
+    today: Occurrences,
+    old_keys: Callable[[Occurrence], Iterable[Hashable]],
+    new_keys: Callable[[Occurrence], Iterable[Hashable]],
+    is_same: Callable[[Occurrence, Occurrence], bool] = lambda old, new: True,
+) -> tuple[Occurrences, Occurrences]:
     """What is left of each list, once those that share a key have been taken out in pairs."""
     by_key = defaultdict(list)
     for new in today:
         for key in new_keys(new):
             by_key[key].append(new)
-    paired: set[Sighting] = set()
+    paired: set[Occurrence] = set()
     for old in earlier:
         candidates = (new for key in old_keys(old) for new in by_key[key] if new not in paired)
         if partner := next((new for new in candidates if is_same(old, new)), None):

@@ -1,0 +1,174 @@
+"""What a piece of code shows to the checks of other code, as plain data that two versions can be compared by."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, field, fields, is_dataclass
+from pathlib import Path
+
+from lintfront.logcalls.candidates import possible_log_calls
+from lintfront.logcalls.loggers.names import is_among_tests, is_test, mentions_logging, names_a_logger
+from lintfront.logcalls.loggers.patches import may_patch
+from lintfront.logcalls.loggers.subclasses import LoggerClass
+from lintfront.logcalls.loggers.values import Logger, Method, MissingMethod
+from lintfront.semantics.inferring.inference import Inference, Value
+from lintfront.semantics.inferring.values import Class, External
+from lintfront.semantics.source import scopes, search, syntax
+from lintfront.semantics.source.imports import star_imports
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.syntax import Assignment, Attribute, Call, ClassDef, FunctionDef, Name, Node
+from lintfront.text import Span
+
+_WORD = re.compile(r"\w+")
+_GLOBAL = re.compile(r"(?m)^[ \t]*global (.*)")
+_LOGGING = Logger | LoggerClass | Method | MissingMethod
+
+
+@dataclass
+class Interface:
+    names: dict[str, list[object]] = field(default_factory=lambda: defaultdict(list))
+    """What is known of each function, class, variable and attribute that the code defines."""
+    overrides: set[str] = field(default_factory=set)
+    """The attributes that it assigns on objects other than `self`."""
+    counted: set[str] = field(default_factory=set)
+    """How it spells its calls of an unknown logger or method. Such calls are judged by their like in other files."""
+    bases: set[Path] = field(default_factory=set)
+    """The files of its classes' bases, which may count on what a subclass defines."""
+    size: int = 0
+    """Of the code that was read."""
+    affects_loggers: bool = False
+    """It patches a logger or hands one on. Any file may be affected."""
+
+
+def interface(spans: Sequence[Span], altered: Set[str], module: Module, inference: Inference) -> Interface:
+    """Of the functions and other statements at the spans. The `altered` names have changed their meaning."""
+    reader = _Reader(module, spans, altered, inference)
+    reader.read(syntax.view(module.root, module), None)
+    return reader.found
+
+
+class _Reader:
+    def __init__(self, module: Module, spans: Sequence[Span], altered: Set[str], inference: Inference) -> None:
+        self._module, self._spans, self._altered, self._inference = module, sorted(spans), altered, inference
+        self.found = Interface()
+
+    def read(self, body: Node, owner: ClassDef | None) -> None:
+        for raw in syntax.code_children(body.raw):
+            if not self._is_touched(whole := syntax.view(raw, self._module)):
+                continue
+            node = syntax.view(raw.child_by_field_name("definition") or raw, self._module)
+            if isinstance(node, ClassDef):
+                self._read_class(node, Span(whole.span.start, node.body.span.start))
+                continue
+            for name, description in self._definitions(node, whole, owner):
+                # Python calls a special method by itself, so its users name only the class.
+                self.found.names[owner.name if owner and name.startswith("__") else name].append(description)
+            self.found.affects_loggers |= not is_test(self._module.path) and may_patch(whole.text)
+            self.found.size += len(whole.text)
+            for part in whole.walk():
+                self._read_part(part)
+
+    def _read_class(self, definition: ClassDef, header: Span) -> None:
+        lineage = self._inference.classes.lineage(definition)
+        self.found.names[definition.name].append(self._text(self._module.source[header]))
+        self.found.bases.update(base.definition.module.path for base in lineage if isinstance(base, Class))
+        # The library calls a logger's methods, a filter's and a formatter's, so nothing need mention them.
+        if any(isinstance(base, _LOGGING) for base in lineage) or mentions_logging(definition.name):
+            self.found.names[definition.name].append(definition.text)
+            self.found.affects_loggers |= not is_test(self._module.path)
+        self.read(definition.body, definition)
+
+    def _definitions(self, node: Node, whole: Node, owner: ClassDef | None) -> Iterator[tuple[str, object]]:
+        text = whole.text
+        if isinstance(node, FunctionDef):
+            results = self._inference.result_of(node)
+            is_read_in_full = _may_wrap(node) or any(isinstance(value, _LOGGING) for value in results)
+            shown = text if is_read_in_full else text[: node.body.span.start - whole.span.start]
+            yield node.name, (self._text(shown), self._describe(results, node))
+            yield from ((word, self._text(text)) for names in _GLOBAL.findall(text) for word in _WORD.findall(names))
+            return
+        if "*" in text and star_imports(self._module) and "import" in text:
+            self.found.affects_loggers = True  # It may bind any name.
+        for word in dict.fromkeys(_WORD.findall(text)):
+            bindings = [*scopes.exported(self._module, word), *(scopes.members(owner, word) if owner else ())]
+            is_bound_here = any(whole.span.start <= binding.end <= whole.span.end for binding in bindings)
+            # `__all__` decides what a star import binds.
+            if is_bound_here or "__all__" in text:
+                yield word, self._text(text)
+
+    def _read_part(self, node: Node) -> None:
+        if isinstance(node, Assignment) and isinstance(target := node.target, Attribute):
+            values = self._inference.evaluate(node.value) if node.value else ()
+            name = target.member.text
+            self.found.names[name].append(self._text(node.text) if mentions_logging(node.text) else None)
+            self.found.names[name].append(self._describe(values, node))
+            if target.owner.text != "self":
+                self.found.overrides.add(name)
+                self.found.affects_loggers |= self._is_touched(node) and self._hands_on([target.owner, node.value])
+        elif isinstance(node, Call) and self._is_touched(node):
+            if syntax.last_name(node.callee) == "setattr":
+                self.found.overrides.update(_WORD.findall(node.text))
+            self.found.affects_loggers |= self._hands_on([each.value for each in node.arguments])
+            if node in possible_log_calls(self._module, node.span, frozenset()):
+                self._count(node.callee)
+
+    def _count(self, callee: Node) -> None:
+        for value in self._inference.evaluate(callee):
+            if isinstance(value, MissingMethod):
+                self.found.counted.add(f".{value.name}(")
+            elif type(value) in (Value, External):
+                is_named = isinstance(callee, Attribute) and names_a_logger(syntax.last_name(callee.owner))
+                self.found.counted.add(f"{callee.text.rpartition('.')[0]}." if is_named else f"{callee.text}(")
+
+    def _hands_on(self, values: Sequence[Node | None]) -> bool:
+        """What a test does to a logger has no bearing on other files."""
+        return not is_among_tests(self._module.path, self._inference.program.sources.root) and any(
+            names_a_logger(syntax.last_name(node))
+            or any(isinstance(value, _LOGGING) for value in self._inference.evaluate(node))
+            for node in values
+            if isinstance(node, Name | Attribute | Call)
+        )
+
+    def _describe(self, value: object, place: Node) -> object:
+        """Without nodes, which belong to one version."""
+        match value:
+            case tuple():
+                return [self._describe(each, place) for each in value]
+            case Value() if is_dataclass(value):
+                parts = (getattr(value, each.name) for each in fields(value) if each.compare)
+                return type(value), self._describe(tuple(parts), place)
+            case syntax.Definition() if value.name != "lambda" and not search.enclosing_function(value):
+                return value.module.path, self._text(value.name)
+            case syntax.Constant():
+                return value.text
+            case Node():
+                # A joined string, and a dict that is returned, are read along with the code around them.
+                is_built = isinstance(value, syntax.DictDisplay) and isinstance(place, FunctionDef)
+                is_built |= isinstance(value, syntax.BinaryOperation)
+                around = search.enclosing_function(value) if is_built else None
+                return self._text((around or value).text)
+        return value
+
+    def _text(self, text: str) -> object:
+        return text, set(_WORD.findall(text)) & self._altered
+
+    def _is_touched(self, node: Node) -> bool:
+        after = bisect_left(self._spans, node.span.start, key=lambda span: span.end)
+        return after < len(self._spans) and self._spans[after].start <= node.span.end
+
+
+def _may_wrap(function: FunctionDef) -> bool:
+    """Whether it may pass a message and its values on, or fill one in."""
+    if any(parameter.kind is syntax.ParameterKind.VARIADIC for parameter in function.parameters):
+        return True
+    names = {parameter.name for parameter in function.parameters}
+    for node in function.body.walk() if len(names) > 1 else ():
+        passed = [each for each in node.arguments if each.value.text in names] if isinstance(node, Call) else []
+        if len(passed) > 1 and any(each.stars for each in passed):
+            return True
+        if isinstance(node, syntax.BinaryOperation) and node.operator == "%" and node.left.text in names:
+            return True
+    return mentions_logging(function.name) or any(mentions_logging(each.text) for each in function.results)

@@ -1,0 +1,175 @@
+"""LF305 for settings. Today's code is checked by the earlier settings too, and the two results are compared.
+
+So no list of settings is needed: whichever one hides a finding, the finding shows under the earlier ones.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from lintfront.ci.decision import Decider
+from lintfront.ci.runs import Pipeline
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding, Severity
+from lintfront.linting.linter import Linter
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.gate.history import FileHistory, History, lint_commands
+from lintfront.migration.gate.rules import IGNORED_AGAIN, Located, hiding
+from lintfront.migration.ignores.declared import config_ignores_of, config_of
+from lintfront.text import Source, Span
+from lintfront.tools.config_files import Entry, Key, look_up
+from lintfront.tools.ruff import SYNTAX_ERROR, Diagnostic, RuffCommand, to_finding
+from lintfront.tools.ruff_arguments import Job
+from lintfront.tools.ruff_config import table_key
+
+OwnRules = Callable[[Path], Linter | None]
+"""What checks a file under one version of the settings. None if they exclude it."""
+_Commands = tuple[RuffCommand, ...]
+
+
+def unenforced_jobs(history: History, files: Sequence[FileHistory]) -> Iterator[Located]:
+    """The files of a job that can no longer fail CI still count as migrated, so LF302 doesn't report them."""
+    found = {}
+    for job in Job:
+        for path in {file.path.parent: file.path for file in files if not file.now.blockers_of(job)}.values():
+            then, now = history.earlier.pipeline([path]), history.today.pipeline([path])
+            origin = next((run.origin for run in then.runs if run.job is job), None)
+            if origin and _strictness(now, job) < _strictness(then, job):
+                source = history.today.files.source(origin.source.path) or origin.source.with_text("")
+                heirs = (run.origin for run in now.runs if run.job is job and run.origin)
+                span = next((each.locate() for each in heirs if each.source == source), Span(0, 0))
+                message = f"`ruff {job.subcommand}` could fail CI at {history.revision.name}, but isn't seen to now"
+                found[source.path, job] = source, IGNORED_AGAIN.finding(message, span)
+    return iter(found.values())
+
+
+def hidden_from_ruff(codebase: Codebase, history: History, files: Sequence[FileHistory]) -> Iterator[Located]:
+    """By its configs or by CI's command line. A file that trades its exclusion for an ignore has gained ground."""
+    groups: dict[tuple[_Commands, _Commands], list[FileHistory]] = defaultdict(list)
+    earlier = history.earlier.decide(file.old_path for file in files)
+    for file in files:
+        then = earlier[file.old_path]
+        # In a file that stays pending, only a new finding could have failed the gate.
+        is_gated = file.origin and file.now.lint_blockers and file.path in history.changes.origins
+        if then.adopted and (is_gated or not then.lint_blockers):
+            new = lint_commands(history.today, file.path)
+            # Today's ruff reads both, so that a new version's defaults aren't held against the change.
+            old = tuple(replace(each, ruff=new[0].ruff) for each in lint_commands(history.earlier, file.old_path))
+            is_reconfigured = _tables(history.earlier, file.old_path) != _tables(history.today, file.path)
+            if old != new or is_reconfigured or file.old_path != file.path:
+                groups[old, new].append(file)
+    hidden: dict[Entry, list[Located]] = defaultdict(list)
+    for (old, new), group in groups.items():
+        with suppress(LintfrontError):  # A config that ruff refused then checked nothing.
+            for file, source, finding in _lost(codebase, history, group, old, new):
+                hidden[_blamed(history, file, finding, is_command=old != new)].append((source, finding))
+    return (hiding(entry.source, entry.locate(), found, history.revision.name) for entry, found in hidden.items())
+
+
+def hidden_from_us(history: History, then: OwnRules, now: OwnRules, paths: Sequence[Path]) -> Iterator[Located]:
+    """By our own settings, or by ruff's per-file ignores of the equivalent rules."""
+    hidden: dict[Entry, list[Located]] = defaultdict(list)
+    for path in paths:
+        old, new = then(path), now(path)
+        if old is None or (new and not _may_find_more(old, new, path)):
+            continue
+        with suppress(LintfrontError):  # A file that can't be checked has no findings to hide.
+            source = Source.read(path)
+            if findings := [each for each in old.own(source).findings if each.severity is not Severity.HINT]:
+                left = new.own(source).findings if new else []
+                shown = {(each.code, each.span) for each in left if each.severity is not Severity.HINT}
+                for finding in (each for each in findings if (each.code, each.span) not in shown):
+                    hidden[_our_changed_setting(history, source)].append((source, finding))
+    return (hiding(entry.source, entry.locate(), found, history.revision.name) for entry, found in hidden.items())
+
+
+def _strictness(pipeline: Pipeline, job: Job) -> tuple[bool, ...]:
+    """Whether it can fail, whether anything names it, and whether CI is seen to run it."""
+    runs = [run for run in pipeline.runs if run.job is job and not run.is_advisory]
+    is_seen = not any(each.text.startswith("CI isn't seen") for each in pipeline.assumptions)
+    return bool(runs), any(run.origin for run in runs), bool(runs) and is_seen
+
+
+def _may_find_more(old: Linter, new: Linter, path: Path) -> bool:
+    before, after = (each.selection.codes_for(path) - each.selection.hints for each in (old, new))
+    is_ignored = not set(new.ignored_by_ruff(path)) <= set(old.ignored_by_ruff(path))
+    return bool(before - after) or is_ignored or old.analysis is not new.analysis
+
+
+def _lost(
+    codebase: Codebase, history: History, files: Sequence[FileHistory], old: _Commands, new: _Commands
+) -> Iterator[tuple[FileHistory, Source, Finding]]:
+    sources = {file.path: source for source, file in history.readable(files).items()}
+    files = [file for file in files if file.path in sources]
+    with history.earlier.mirror([file.old_path for file in files], codebase.all_files) as mirror:
+        mirror.write(replace(sources[file.path], path=file.old_path) for file in files)
+        old = tuple(map(mirror.running, old))
+        before, after = _report(old, [file.old_path for file in files]), _report(new, list(sources))
+        for file in files:
+            lost = [each for key, each in before[file.old_path].items() if key not in after[file.path]]
+            # Syntax that a newer Python allows is no finding.
+            lost = [each for each in lost if each["code"] not in (None, SYNTAX_ERROR)]
+            if lost and file.origin and file.path in history.changes.origins:
+                # A setting that rejects the old code as well has swapped one style for another, as for imports.
+                text = history.source(file)
+                accepted = {each.code for command in old for each in command.check(replace(text, path=file.origin))}
+                swapped = {each.code for command in new for each in command.check(text)} - accepted
+                lost = [each for each in lost if each["code"] not in swapped]
+            yield from ((file, sources[file.path], to_finding(sources[file.path], each)) for each in lost)
+
+
+def _report(commands: _Commands, paths: Sequence[Path]) -> dict[Path, dict[object, Diagnostic]]:
+    """Each finding by its rule and its line. Its column and its message may depend on a limit."""
+    found: dict[Path, dict[object, Diagnostic]] = defaultdict(dict)
+    for command in commands:
+        for path, output in command.check_files(paths).items():
+            for each in output if isinstance(output, list) else ():
+                found[path][each["code"], each.get("cell"), (each["location"] or {}).get("row")] = each
+    return found
+
+
+def _blamed(history: History, file: FileHistory, finding: Finding, *, is_command: bool) -> Entry:
+    if ignore := next((x for x in config_ignores_of(history.today, file.path) if x.hides(finding)), None):
+        return ignore.entry
+    old = {run.arguments for run in history.earlier.pipeline([file.old_path]).runs}
+    runs = (run for run in history.today.pipeline([file.path]).runs if run.job is Job.LINT and is_command)
+    origin = next((run.origin for run in runs if run.arguments not in old), None)
+    return origin or _ruffs_changed_setting(history, file.old_path, Source.read(file.path))
+
+
+def _ruffs_changed_setting(history: History, old_path: Path, source: Source) -> Entry:
+    """The file itself is to blame if it has moved under another config, or its own has gone."""
+    then = _tables(history.earlier, old_path)
+    for path, table in _tables(history.today, source.path).items():
+        if table != then.get(path) and path in history.changes.origins:
+            return _changed_key(history.today.files.source(path) or source, table_key(path), then.get(path), table)
+    return Entry(source, (), "", partial(Span, 0, 0))
+
+
+def _our_changed_setting(history: History, source: Source) -> Entry:
+    then, now = (each.files.own_settings(each.root) for each in (history.earlier, history.today))
+    if now and now.values != (then and then.values):
+        return _changed_key(now.source, now.key, then and then.values, now.values)
+    return _ruffs_changed_setting(history, source.path, source)
+
+
+def _changed_key(config: Source, key: Key, old: object, new: object) -> Entry:
+    """The last that differs, or else the table that has lost one."""
+    while isinstance(new, Mapping):
+        before = old if isinstance(old, Mapping) else {}
+        if (name := next((each for each in reversed([*new]) if new[each] != before.get(each)), None)) is None:
+            break
+        key, old, new = (*key, name), before.get(name), new[name]
+    return Entry.in_toml(config, key[:-1], str(key[-1])) if key else Entry(config, (), "", partial(Span, 0, 0))
+
+
+def _tables(decider: Decider, path: Path) -> dict[Path, object]:
+    """Ruff's settings for the file, in its config and in those that this extends."""
+    config = config_of(decider, path)
+    chain = config.chain if config else ()
+    return {source.path: look_up(decider.files.toml(source), table_key(source.path)) for source in chain}

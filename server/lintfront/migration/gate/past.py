@@ -1,0 +1,120 @@
+"""The project as it was in an earlier revision, and how today's differs."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+
+from lintfront.findings import Finding
+from lintfront.linting.analysis import Analysis
+from lintfront.migration.gate.comparison import Occurrence
+from lintfront.migration.gate.statements import Statements, normalized
+from lintfront.semantics.project.import_graph import imported_words, module_name
+from lintfront.text import Source
+from lintfront.tools.revision import Changes, Revision
+
+Find = Callable[[Analysis, Source], Sequence[Finding]]
+"""Checks an old text, within the project as it was."""
+
+_CODE_SUFFIXES = (".py", ".pyi", ".pyw", ".ipynb")
+_MARKERS = ("__init__.py", "pyproject.toml", "setup.py", "setup.cfg")
+NO_FILE = Statements(Source(Path(), ""))
+
+
+class Past:
+    """The old text of the files that have changed, and the others as they are."""
+
+    def __init__(
+        self, revision: Revision, changes: Changes, analysis: Analysis, buffers: Mapping[Path, Source]
+    ) -> None:
+        self.changes, self.revision, self.today, self._buffers = changes, revision, analysis, buffers
+        self.successors = {old: new for new, old in changes.origins.items() if old}
+        self._statements: dict[Path | None, Statements] = {None: NO_FILE}
+        self._normalized = cache(lambda path: normalized(self._changed[path].text))
+        self._occurrences: dict[Hashable, list[Occurrence]] = {}
+
+    def statements(self, path: Path | None) -> Statements:
+        """Empty if there was no such file."""
+        if path and path not in self._statements:
+            source = self._changed.get(path) or self.revision.sources([path]).get(path)
+            self._statements[path] = Statements(source) if source else NO_FILE
+        return self._statements[path]
+
+    def occurrences(self, path: Path | None, find: Find, key: Hashable) -> list[Occurrence]:
+        if (path, key) not in self._occurrences:
+            statements = self.statements(path)
+            findings = find(self._analysis_for(statements.source.path), statements.source) if statements.items else ()
+            self._occurrences[path, key] = [Occurrence.of(finding, statements) for finding in findings]
+        return self._occurrences[path, key]
+
+    def files_holding(self, normalized: set[str], besides: Path | None) -> Iterator[Path]:
+        """The changed files that may have had one of these pieces of code."""
+        for path in self._changed if normalized else ():
+            if path != besides and any(each in self._normalized(path) for each in normalized):
+                yield path
+
+    def text(self, path: Path) -> str:
+        """Of a changed Python file. Empty if there was none."""
+        return self._changed[path].text if path in self._changed else ""
+
+    @cached_property
+    def relinked_names(self) -> set[str]:
+        """Of the modules and folders that have come or gone. An import of one may mean something else now."""
+        then = {folder for path in self._files for folder in path.parents} if self._come_or_gone else set()
+        folders = {folder for path in self._come_or_gone for folder in path.parents}
+        names = {folder.name for folder in folders if (folder in then) != folder.is_dir()}
+        return names | {module_name(path) for path in self._come_or_gone if path.suffix in _CODE_SUFFIXES}
+
+    @cached_property
+    def relinked_folders(self) -> set[Path]:
+        """Those that have become a package or the root of one, or ceased to be."""
+        return {path.parent for path in self._come_or_gone if path.name in _MARKERS}
+
+    def is_relinked(self, source: Source) -> bool:
+        is_in_folder = not self.relinked_folders.isdisjoint(source.path.parents)
+        return is_in_folder or not self.relinked_names.isdisjoint(imported_words(source.text))
+
+    def layout_around(self, source: Source) -> list[Path]:
+        """The files that it had as packages around it, or that its imports may have named."""
+        words = imported_words(source.text).union(source.path.parts)
+        return [path for word in words for path in self._files_by_name.get(word, ())]
+
+    @cached_property
+    def _come_or_gone(self) -> set[Path]:
+        return self.changes.old_paths.symmetric_difference(self.changes.origins)
+
+    @cached_property
+    def _files(self) -> list[Path]:
+        repository = self.revision.repository
+        return [
+            repository.root / name for name in repository.names("ls-tree", "-rz", "--name-only", self.revision.commit)
+        ]
+
+    @cached_property
+    def _files_by_name(self) -> dict[str, list[Path]]:
+        """Each module by its name, and each folder by its name, as any one file in it."""
+        by_name: dict[str, list[Path]] = defaultdict(list)
+        samples = {folder: path for path in self._files for folder in path.parents}
+        for path in self._files:
+            by_name[module_name(path)] += [path] if path.suffix in _CODE_SUFFIXES else []
+        for folder, path in samples.items():
+            by_name[folder.name].append(path)
+        return by_name
+
+    def _analysis_for(self, path: Path) -> Analysis:
+        """If no other file differs, today's will do, and has already read what this one imports."""
+        return self.today if self.code_paths == [path] and not self._buffers else self.analysis
+
+    @cached_property
+    def code_paths(self) -> list[Path]:
+        return [path for path in self.changes.paths if path.suffix in _CODE_SUFFIXES]
+
+    @cached_property
+    def _changed(self) -> dict[Path, Source]:
+        return self.revision.sources(sorted(path for path in self.changes.old_paths if path.suffix in _CODE_SUFFIXES))
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return self.today.as_of({path: self._changed.get(path) for path in self.code_paths})
