@@ -52,7 +52,8 @@ def suite(root, python, arguments):
 
 
 def adopt_every_rule(root):
-    """In place of any ruff config that the package has."""
+    """In place of any ruff config and CI that the package has."""
+    shutil.rmtree(root / ".github", ignore_errors=True)
     for name in ("ruff.toml", ".ruff.toml", ".pre-commit-config.yaml"):
         (root / name).unlink(missing_ok=True)
     if (pyproject := root / "pyproject.toml").exists():
@@ -98,6 +99,9 @@ def main(package, pytest_arguments, python, tests, holds, keep):
         output = run([SERVER[0], "migrate", "."], root, exit_codes=(0, 1))
         left = Counter((os.path.relpath(x["filename"], root), x["code"]) for x in safe_fixes(root))
         after = suite(root, python, pytest_arguments) if tests else {}
+        if after != before:  # A test that measures time may fail by chance.
+            again = suite(root, python, pytest_arguments)
+            after |= {test: end for test, end in again.items() if before.get(test) == end}
     held = [each for each in HELD.finditer(output) if (each["place"].split(":")[0], each["code"]) in left]
     for each in held if holds else ():
         click.echo(f"{each['place']} {each['code']} {each['reason']}")

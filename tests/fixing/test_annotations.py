@@ -45,6 +45,8 @@ def test_a_union_that_would_raise_is_held_back(tmp_path, setup, name):
     "text",
     [
         LAZY + NONE_AT_RUN_TIME + USE.format("X"),
+        f"{LAZY}import typing\nif typing.TYPE_CHECKING:\n    from absent import X\n"
+        "class Base: ...\nclass A(Base):\n    a: typing.Optional[X]\n",
         "class X: ...\n" + USE.format("X"),
         "import typing\nX = typing.TypeVar('X')\n" + USE.format("X"),
         "from collections import deque as X\n" + USE.format("X"),

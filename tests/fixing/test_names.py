@@ -104,6 +104,10 @@ def test_an_unsaved_importer_counts(tmp_path):
         'def f():\n    """\n    >>> zlib.crc32(b"")\n    0\n    """\n',
         "print(globals()['zlib'])\n",
         "from unittest.mock import patch\npatch(f'{__name__}.zlib')\n",
+        "timeit('zlib.crc32', 'from __main__ import zlib')\n",
+        "def fill(text):\n    return text.format(**sys._getframe(1).f_globals)\nfill('{zlib.MAX_WBITS}')\n",
+        "table.query('bits < @zlib.MAX_WBITS')\n",
+        "x = None  # type: zlib.error\n",
     ],
 )
 def test_a_use_in_the_file_itself_that_ruff_cannot_see(tmp_path, use):

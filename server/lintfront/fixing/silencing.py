@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from lintfront.ci.plan import RuffPlan
 from lintfront.findings import Finding, Fix
+from lintfront.fixing.formatting import formatted
 from lintfront.fixing.noqa import noqa
 from lintfront.fixing.offsets import OffsetMap
 from lintfront.linting.results import is_ours
@@ -40,7 +41,7 @@ def silenced(source: Source, findings: Iterable[Finding], plan: RuffPlan) -> Sou
     formatters = [command for command in plan.format if command.format(source).text == source.text]
     commented = with_comments(source, findings)
     for command in formatters:
-        commented = command.format(commented)
+        commented = formatted(commented, command, lint=plan.lint)
     new_lines = set(LINE_END.split(commented.text)).difference(LINE_END.split(source.text))
     too_long = [
         finding

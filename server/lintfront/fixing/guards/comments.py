@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import re
 from collections.abc import Iterator
 
 from lintfront.fixing.choosing import Harm
@@ -20,12 +20,16 @@ _LINTERS = ("ruff", "pylint", "noinspection", "lgtm", "codeql", "skipcq", "noson
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
     old, new = proposal.old.protection, proposal.new.protection
-    imported = (Counter(step.name for step in each.usage.imports) for each in (proposal.old, proposal.new))
-    gone = next(imported).keys() - next(imported).keys()
+    gone = proposal.lost_imports
     for directive in old.directives:
         keeps = gone and directive.covers(*_UNUSED_IMPORT) and (directive.names or directive.tool in _LINTERS)
         for name in sorted(gone & _names_under(old, directive)) if keeps else ():
             yield Harm(f"`{old.source[directive.span]}` keeps `{name}`", name)
+        if directive.tool == "type" and directive.verb != "ignore":
+            comment = old.source.line(old.source.position(directive.span.start).row).partition("type:")[2]
+            yield from (
+                Harm(f"a type comment uses `{name}`", name) for name in re.findall(r"\w+", comment) if name in gone
+            )
         if directive.names and directive.covers(*_IMPORT_ORDER):
             names, moves = _names_under(old, directive), proposal.overtaken_imports.items()
             if any(step.name in names for first, overtakers in moves for step in (first, *overtakers)):

@@ -21,6 +21,12 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
     for scope in sorted(old.keys() & new.keys()):
         for name in sorted(old[scope] ^ new[scope]):
             yield Harm(f"`{scope}` reads its own names at run time, and `{name}` would come or go", name)
+    for name in sorted(proposal.lost_imports):
+        if in_text := re.search(rf"(?<![\w.])(@?){re.escape(name)}\b", proposal.new.source.text):
+            # A helper can fill in a string from its caller's frame, as pandas does with `@name`.
+            is_queried = in_text[1] and {"query", "eval"} & {each[-1] for each in proposal.new.usage.chains}
+            if is_queried or proposal.path in proposal.after.definitions_using("f_locals", "f_globals"):
+                yield Harm(f"a function that reads its caller's scope may look `{name}` up", name)
     gone = [name for name in proposal.lost_names if name not in proposal.new.outline.bindings]
     if gone and (searcher := _searcher(proposal)):
         for name in gone:

@@ -58,6 +58,11 @@ class Proposal:
         return sorted(lost - {"*"})
 
     @cached_property
+    def lost_imports(self) -> set[str]:
+        """The names that no scope of the file imports any more."""
+        return {step.name for step in self.old.usage.imports} - {step.name for step in self.new.usage.imports}
+
+    @cached_property
     def overtaken_imports(self) -> dict[ImportStep, list[ImportStep]]:
         """For each import, those that came after it and would come before it."""
         places = {step: place for place, step in enumerate(dict.fromkeys(self.new.outline.imports))}

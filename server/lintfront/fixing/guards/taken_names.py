@@ -85,8 +85,11 @@ def _mentioner(surroundings: Surroundings, module: Path, name: str) -> Path | No
     """A file whose text refers to the name with its module, as a Procfile or a command line does."""
     texts = sorted(surroundings.other_files_holding(name) & surroundings.other_files_holding(module.name))
     code = sorted(surroundings.holding(name) & surroundings.holding(module.name))
+    is_in_package = surroundings.modules.file_of(module.parent) == module.parent / "__init__.py"
     for path in (*texts, *code):
         found = surroundings.structure(path).usage.mentions if path in code else mentions(other_text(path))
-        if (module.name, name) in found or (module.parent.name, module.name, name) in found:
+        packages = {package for package, *rest in found if rest == [module.name, name]}
+        if packages & {"", module.parent.name} if is_in_package else packages:
             return path
-    return None
+    own = surroundings.modules.file_of(module)
+    return own if own and ("", "__main__", name) in surroundings.structure(own).usage.mentions else None

@@ -27,7 +27,7 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
     added = [each for each in new.unions - old.unions if any(name in old.type_arguments for name in each.written)]
     if not added or proposal.path.suffix == ".pyi":
         return
-    inspectors = list(_inspectors(proposal))
+    inspectors, outline = list(_inspectors(proposal)), proposal.new.outline
     if not python or python.version < _ONE_KIND_OF_UNION:
         for path in (path for path, knows_both in inspectors if not knows_both):
             yield Harm(f"{others.name(path)} may inspect this annotation, and `|` makes another kind of object")
@@ -35,7 +35,9 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
         if python and python.version < _UNION_OPERATOR:
             yield Harm(f"{python.path.name} declares Python {python}, where evaluating this `|` raises TypeError")
         for written, operand in zip(union.written, union.operands, strict=True):
-            if operand and not _is_type(others, Name(proposal.path, operand)):
+            # What only a type checker imports is missing at run time, however the union is spelled.
+            is_absent = operand and operand[0] in outline.typing_names and operand[0] not in outline.bindings
+            if operand and not is_absent and not _is_type(others, Name(proposal.path, operand)):
                 yield Harm(f"`{'.'.join(written)}` isn't known to be a type, and `|` raises TypeError on anything else")
 
 
