@@ -388,13 +388,13 @@ def test_markdown_and_pyproject_are_served_and_problems_outlive_a_change_of_sett
 
 
 def test_a_notebooks_hover_names_the_cell_and_renaming_it_moves_its_findings(start, project):
-    cells = ["import os\nx = 1", "import logging\nlog = logging.getLogger()", 'log.info("rows:", 3)']
+    cells = ["import os\nx = 1", "import logging\nlog = logging.getLogger()", 'log.info("rows %s %s", 3)']
     (project / "app/before.ipynb").write_text(notebook(*cells))
     vscode = start("app/log.py", TRUSTING)
     wait_for_text(vscode.status, "Lintfront: migrated")
     vscode.pick("before.ipynb", "before.ipynb")
     vscode.show_problems()
-    wait_for(vscode.codes, ["F401", "LF002"])
+    wait_for(vscode.codes, ["F401", "LF001"])
     vscode.page.locator(".notebook-editor .view-line", has_text="rows").click()
     vscode.press("Home", "ArrowRight", "Control+k", "Control+i")
     wait_for_text(lambda: vscode.text_of(".monaco-hover"), "before.ipynb, code cell 2, line 2")
@@ -411,4 +411,4 @@ def test_a_notebooks_hover_names_the_cell_and_renaming_it_moves_its_findings(sta
     vscode.press("Enter")
     wait_for_text(lambda: vscode.text_of(".markers-panel"), "after.ipynb")
     wait_for(lambda: "before.ipynb" in vscode.text_of(".markers-panel"), False)
-    assert vscode.codes() == ["LF002"]
+    assert vscode.codes() == ["LF001"]
