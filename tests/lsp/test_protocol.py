@@ -161,3 +161,13 @@ def test_shutdown_counts_even_as_a_notification():
         wire.notify("shutdown")
         wire.notify("exit")
         assert wire.process.wait(PATIENCE) == 0
+
+
+@pytest.mark.parametrize(
+    ("module", "unwanted"),
+    [("cli.server, lintfront.lsp.supervisor.relay", "workspace"), ("lsp.server", "workspace.migrating")],
+    ids=["supervisor", "server"],
+)
+def test_the_start_loads_only_what_the_first_findings_need(module, unwanted):
+    script = f"import sys, lintfront.{module}; print('lintfront.{unwanted}' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

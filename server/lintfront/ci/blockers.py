@@ -16,6 +16,7 @@ from lintfront.config_editing.layout import Uncertain
 from lintfront.config_editing.patterns import Patterns
 from lintfront.errors import LintfrontError
 from lintfront.semantics.source.directives import file_directives
+from lintfront.text import Source, Span
 from lintfront.tools import globs
 from lintfront.tools.config_files import ConfigFiles, Entry
 from lintfront.tools.ruff_arguments import Job, RuffArguments
@@ -57,9 +58,14 @@ def file_noqa(files: ConfigFiles, path: Path) -> Blocker | None:
     """A `# ruff: noqa` or `# flake8: noqa` without codes, on a line of its own."""
     with suppress(LintfrontError):
         source = files.glance(path) if files.mentions(path, "ruff") or files.mentions(path, "flake8") else None
-        if source and (span := next((each.span for each in file_directives(source) if each.silences_file), None)):
+        if source and (span := _blanket_noqa(source)):
             return Blocker(Obstacle.FILE_NOQA, Entry(source, ("noqa",), source[span], lambda: span))
     return None
+
+
+@lru_cache(maxsize=8)  # Each keystroke asks about the saved text several times.
+def _blanket_noqa(source: Source) -> Span | None:
+    return next((each.span for each in file_directives(source) if each.silences_file), None)
 
 
 def _choice_blockers(run: Run, path: Path) -> Iterator[Blocker]:

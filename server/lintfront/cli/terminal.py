@@ -12,8 +12,6 @@ from pathlib import Path
 
 import click
 
-from lintfront.workspace.paths import real_path
-
 CLEAN, FINDINGS, FAILED = 0, 1, 2
 
 # Control characters, line and paragraph separators, bidirectional overrides, and undecodable bytes of a file name.
@@ -42,7 +40,11 @@ def warning(message: str) -> None:
     echo(f"{click.style('warning:', fg='yellow', bold=True)} {printable(message)}", err=True)
 
 
-_real_folder = lru_cache(maxsize=1)(real_path)
+@lru_cache(maxsize=1)
+def _real_folder(folder: Path) -> Path:
+    from lintfront.workspace.paths import real_path  # The server's supervisor must not load the core.
+
+    return real_path(folder)
 
 
 def relative(path: Path) -> str:

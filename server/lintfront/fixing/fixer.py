@@ -99,7 +99,7 @@ class Fixer:
             return fixed
 
         def choose(seen_by_ruff: Source) -> Choice:
-            findings = list(filter(self.policy.allows, command.check(seen_by_ruff)))
+            findings = list(filter(self.policy.allows, self.linter.ruff_results.check(command, seen_by_ruff)))
             refused = {finding for objection in objections for finding in objection(seen_by_ruff, findings)}
             end = len(source.text)
             inside = (each for each in findings if all(edit.span.end <= end for edit in each.fixes[0].edits))

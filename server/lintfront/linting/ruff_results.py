@@ -17,7 +17,7 @@ class RuffResults:
     def __init__(self) -> None:
         self._last: dict[Path, dict[RuffCommand, tuple[int, list[Finding]]]] = {}
         """With the hash of the text that they are about."""
-        self._last_fixed: tuple[RuffCommand, bool, Source] | None = None
+        self._last_fixed: dict[tuple[RuffCommand, bool, Source], Source] = {}
 
     def check(self, command: RuffCommand, source: Source) -> list[Finding]:
         by_command = self._last.setdefault(source.path, {})
@@ -27,17 +27,17 @@ class RuffResults:
         return findings
 
     def fix(self, command: RuffCommand, source: Source, *, unsafe: bool) -> Source:
-        """Ruff isn't run on its own result, nor on a text in which it has just found nothing to fix."""
+        """Ruff isn't run again on its last text or result, nor where it has just found nothing to fix."""
         widest = replace(command, arguments=command.arguments.without("--unfixable"))
         grades = {Applicability.SAFE, Applicability.UNSAFE} if unsafe else {Applicability.SAFE}
         # Of a notebook's fixes, the findings have only some.
         findings = None if source.is_notebook else self._known(widest, source)
         if findings is not None and not any(fix.applicability in grades for each in findings for fix in each.fixes):
             return source
-        if self._last_fixed != (command, unsafe, source):
-            source = command.fix(source, unsafe=unsafe)
-            self._last_fixed = command, unsafe, source
-        return source
+        if (fixed := self._last_fixed.get((command, unsafe, source))) is None:
+            fixed = command.fix(source, unsafe=unsafe)
+            self._last_fixed = {(command, unsafe, text): fixed for text in (source, fixed)}
+        return fixed
 
     def check_saved(
         self, command: RuffCommand, sources: Sequence[Source]
@@ -59,7 +59,7 @@ class RuffResults:
 
     def forget(self) -> None:
         """Which imports are the project's own, and which folders are packages, depends on the files that exist."""
-        self._last, self._last_fixed = {}, None
+        self._last, self._last_fixed = {}, {}
         dismiss_waiting()
 
     def _known(self, command: RuffCommand, source: Source) -> list[Finding] | None:

@@ -28,7 +28,7 @@ from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.status import STATUS, file_status
 from lintfront.lsp.store import HEADERS, LOGGERS, OURS, RUFF, DiagnosticStore
 from lintfront.lsp.workers import Workers
-from lintfront.workspace import Cancelled, Checked, File, Workspace, merge, unchecked_calls
+from lintfront.workspace import Cancelled, Checked, File, Workspace, automatic_fix, merge, unchecked_calls
 from lintfront.workspace.config_review import may_have_headers
 
 logger = logging.getLogger(__name__)
@@ -75,6 +75,7 @@ class Scheduler:
         self._store = store
         self._tracked: dict[Path, _Tracked] = {}
         self._last_keystroke = -math.inf
+        self._has_prepared_save = False
         self.configured = asyncio.Event()
         """Nothing is checked before the settings are known: they may name another ruff, or none."""
 
@@ -98,6 +99,9 @@ class Scheduler:
         return answered
 
     async def pause_in_typing(self) -> None:
+        """A file that waits for its first findings counts as typing."""
+        if opening := [each.task for each in self._tracked.values() if each.task and each.checked is None]:
+            await asyncio.wait(opening)
         while (wait := self._last_keystroke + _TYPING_PAUSE_SECONDS - time.monotonic()) > 0:
             await asyncio.sleep(wait)
 
@@ -168,11 +172,11 @@ class Scheduler:
             await self._workers.caught_up()
         ruff = self._workers.in_background(lambda: self._guarded(partial(_run_ruff, tracked.preview), document))
         try:
-            if answered and (answer := await asyncio.shield(answered)) and answer.is_complete:
+            answer = await asyncio.shield(answered) if answered else None
+            if answer and answer.is_complete:
                 ours = answer.ours
             else:
                 ours = await self._workers.analyze(lambda: self._guarded(File.own_findings, document))
-                self._workers.spawn(self._prepare(document))
             self._client.complain((document.path, OURS), ours.problems, ours.warnings)
             if tracked.checked is None:
                 await asyncio.wait([ruff], timeout=_RUFF_PATIENCE_SECONDS)
@@ -190,9 +194,11 @@ class Scheduler:
         )
         if answered:
             self._workers.spawn(self._start_ruff_ahead(document))
+        if not (answer and answer.is_complete):
+            self._workers.spawn(self._prepare(document))
         if self._client.can.status:
             await self._send_status(document, tracked)
-        tracked.resting_task = self._workers.spawn(self._check_at_rest(document))
+        tracked.resting_task = self._workers.spawn(self._check_at_rest(document, is_edited=bool(answered)))
 
     async def _check_config(self, document: Document) -> None:
         await self.configured.wait()
@@ -204,7 +210,7 @@ class Scheduler:
     async def _start_ruff_ahead(self, document: Document) -> None:
         await self._workers.in_background(lambda: self._workspace.file(document.source).start_ruff_ahead())
 
-    async def _check_at_rest(self, document: Document) -> None:
+    async def _check_at_rest(self, document: Document, *, is_edited: bool) -> None:
         """Last, and only once typing pauses: headers take two more runs of ruff, and loggers a look at every call."""
         checked = Checked()
         if may_have_headers(document.source):
@@ -214,6 +220,12 @@ class Scheduler:
         await self.pause_in_typing()
         hints = await self._workers.analyze(lambda: self._guarded(_unresolved_loggers, document))
         self._store.set(LOGGERS, document, hints.findings)
+        has_fixes = any(automatic_fix(each, unsafe=False) for each in self._store.findings(document))
+        if (has_fixes and is_edited) or not self._has_prepared_save:
+            await self._workers.in_background(
+                lambda: self._guarded(partial(File.prepare_save, has_fixes=has_fixes), document)
+            )
+            self._has_prepared_save = True
 
     async def _prepare(self, document: Document) -> None:
         await self._workers.analyze(lambda: self._workspace.prepare(document.path))

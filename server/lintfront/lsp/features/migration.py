@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from lsprotocol import types
 
@@ -17,9 +17,11 @@ from lintfront.lsp.documents import Document
 from lintfront.lsp.saves import is_on_disk, wait_for_changes
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Source, minimal_edits
-from lintfront.workspace import CONFIG_NAMES, Workspace, boms, migrating
-from lintfront.workspace.migrating import FileChange, Plan
+from lintfront.workspace import CONFIG_NAMES, Workspace, boms
 from lintfront.workspace.unsaved_configs import require_saved
+
+if TYPE_CHECKING:  # The planners take a tenth of the start to import, so each use imports them.
+    from lintfront.workspace.migrating import FileChange, Plan
 
 LIFT_RULES = "lintfront.applyLiftRules"
 
@@ -36,6 +38,8 @@ class Migration:
 
     async def apply(self, session: Session, document: Document, token: types.ProgressToken | None) -> dict[str, Any]:
         plan, files = await self.prepare(session, document, token)
+        from lintfront.workspace.migrating import FileChange
+
         # A file that was cleaned by hand needs no edit, but the config must not reach the disk without it.
         unedited = filter(None, map(session.files.opened_as, set(plan.files) - {x.new.path for x in plan.changes}))
         unsaved = [each for each in unedited if files and not is_on_disk(each.source)]
@@ -75,16 +79,24 @@ class Migration:
         return plan, [_file_edit(session, *planned) for planned in zip(plan.changes, edits, strict=True)]
 
 
+def _plan_for_file(workspace: Workspace, path: Path, **options: Any) -> Plan:
+    from lintfront.workspace.migrating import plan_for_file
+
+    return plan_for_file(workspace, path, **options)
+
+
 MIGRATIONS = (
-    Migration("Migrate this file", "lintfront.applyMigrateFile", migrating.plan_for_file),
-    Migration("Migrate this batch", "lintfront.applyMigrateBatch", partial(migrating.plan_for_file, batch=True)),
+    Migration("Migrate this file", "lintfront.applyMigrateFile", _plan_for_file),
+    Migration("Migrate this batch", "lintfront.applyMigrateBatch", partial(_plan_for_file, batch=True)),
 )
 BY_COMMAND = {migration.command: migration for migration in MIGRATIONS}
 
 
 def rule_lift(offset: int) -> Migration:
     """For the `# ruff: noqa: CODES` header, or the config's ignore, at the offset."""
-    return Migration("Stop ignoring rules", LIFT_RULES, partial(migrating.plan_rule_lift, offset=offset))
+    from lintfront.workspace.migrating import plan_rule_lift
+
+    return Migration("Stop ignoring rules", LIFT_RULES, partial(plan_rule_lift, offset=offset))
 
 
 def warn_of_manual_steps(session: Session, plan: Plan) -> None:

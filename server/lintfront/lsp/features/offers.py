@@ -27,7 +27,6 @@ from lintfront.workspace import (
     automatic_fix,
     breaks_syntax,
     is_ours,
-    migrating,
     silencing_fix,
     unchecked_calls,
 )
@@ -197,7 +196,9 @@ class Asked:
 
     def _rule_lifts(self) -> Iterator[Offer]:
         if wants(self.params, _REWRITE) and self.session.client.can.apply_edit:
-            rules = migrating.liftable_at(self.session.workspace, self.document.source, self._selection.start)
+            from lintfront.workspace.migrating import liftable_at  # Start-up time counts.
+
+            rules = liftable_at(self.session.workspace, self.document.source, self._selection.start)
             if rules:
                 title = f"Stop ignoring {rules}, and fix what is safe to fix"
                 yield Offer(title, _REWRITE, command=LIFT_RULES, place=self._selection)
