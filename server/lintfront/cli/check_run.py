@@ -142,9 +142,8 @@ class CheckRun:
             outcome.problems.append(str(error))
         if source is not original and not request.write:
             outcome.changes.append((original, source))
-        left = graded(
-            self.workspace.project(source.path), source, [each for each in checked.findings if not each.is_old]
-        )
+        if left := [found for found in checked.findings if not found.is_old]:
+            left = graded(self.workspace.project(source.path), source, left)
         outcome.reports = [
             Report.of(source, found, with_edits=request.with_edits, is_pending=checked.is_pending)
             for found in (self._fixing.explained(source, left) if request.fix else left)

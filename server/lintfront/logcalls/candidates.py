@@ -7,6 +7,7 @@ import builtins
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from keyword import iskeyword
 from typing import NamedTuple
 
 from lintfront.logcalls import setup_calls
@@ -29,18 +30,21 @@ _ALWAYS = [
     re.compile(r"""\)\((?=\s*+[rf]?["'])"""),
 ]
 # A wrapper can have any name, but its message comes early: a literal or a translation, with placeholders, or else
-# with more after it that a label or a sentence leads up to. A constant may hold any of these.
+# with more after it that a label or a sentence leads up to. A constant may hold any of these. An f-string that
+# ends the call has nothing left to fill.
 _WITH_MESSAGE = re.compile(
     r"""\((?=\s*+(?:\#[^\n]*+\s*+)?(?:
-        (?:[\w.]++\s*+,\s*+){0,2} (?:_?\()?\s*+[rRbBfFuU]{0,2}(?P<quote>["'])
+        (?:[\w.]++\s*+,\s*+){0,2} (?:_?\()?\s*+ (?!f"[^"\n]*+"\s*+,?\s*+\)) [rRbBfFuU]{0,2}(?P<quote>["'])
             (?: [^"'\n%{]*+(?:(?!(?P=quote))["'][^"'\n%{]*+)*+[%{]
               | (?:[^"'\n ]*+[ ]|[^"'\n:=]*+[:=](?P=quote)|(?P=quote){2}) (?![^"'\n]*+(?P=quote)\s*+,?\s*+\)) )
-        | (?P<constant>(?:\w++\.)*+[A-Z_][A-Z_0-9]{2,}+\s*+,) ))""",
+        | (?P<constant>(?:\w++\.)*+[A-Z_][A-Z_0-9]{2,}+\s*+,(?!\s*+["'])) ))""",
     re.VERBOSE,
 )
 _CALLEE_TAIL = 80
-# Backwards from a bracket: the callee's last name, its owner's, and a `raise` before them.
-_CALLEE_REVERSED = re.compile(r"\s*+(\w*+)(?:\.\s*+(?:\)\()?(\w*+))?([\w.]*+ esiar\b)?")
+# Backwards from a bracket: the callee's last name, its owner's, and a `raise`, a `def` or a `class` before them.
+_CALLEE_REVERSED = re.compile(r"\s*+(\w++|(?=[)\]]))(?:\.\s*+(?:\)\()?(\w*+))?([\w.]*+ (?:esiar|fed|ssalc)\b)?")
+# Their `log` is a logarithm, and their `warn` no logger's. Numerical code would be parsed for these alone.
+_OTHER_MODULES = frozenset({"cmath", "jnp", "math", "np", "numpy", "tl", "torch", "warnings"})
 
 # `logger as trail`, `say = log.info`, `def say(text, *values)` and `from app.logs import trail`.
 _ALIASES = (re.compile(r"og(?:ger|ging)? as (\w+)"), re.compile(r"def (?!__)(\w+)\([^)*]*+\*\w"))
@@ -57,7 +61,6 @@ class _CalleeText(NamedTuple):
     name: str
     owner: str | None
     """The last name before the dot, if there is a dot."""
-    is_raised: bool
 
 
 def possible_log_calls(module: Module, within: Span, aliases: frozenset[str] | None = None) -> list[Call]:
@@ -90,16 +93,17 @@ def _named(code: str, within: Span) -> Iterator[int]:
         for match in pattern.finditer(lowered):
             # In `logger().info(`, the first bracket opens a call too.
             for offset in {within.start + match.end() - 1, within.start + lowered.index("(", match.start())}:
-                callee = _callee(code, offset)
-                if _is_named_for_logging(callee.name, callee.owner):
+                if (callee := _callee(code, offset)) and _is_named_for_logging(*callee):
                     yield offset
 
 
 def _with_message(code: str, within: Span) -> Iterator[int]:
     for match in _WITH_MESSAGE.finditer(code, *within):
-        name, owner, is_raised = _callee(code, match.start())
+        if (callee := _callee(code, match.start())) is None:
+            continue
+        name, owner = callee
         is_common = hasattr(builtins, name) if owner is None else name in _BUILTIN_METHODS or match["constant"]
-        if not (is_common or is_raised or name == "_" or name.startswith("assert")):
+        if not (is_common or name == "_" or name.startswith("assert")):
             yield match.start()
 
 
@@ -113,11 +117,13 @@ def _on_aliases(code: str, within: Span, aliases: frozenset[str]) -> Iterator[in
                 yield use.end() - 1
 
 
-def _callee(code: str, bracket: int) -> _CalleeText:
+def _callee(code: str, bracket: int) -> _CalleeText | None:
+    """None if the bracket opens no call, or one that can't log."""
     match = _CALLEE_REVERSED.match(code[max(bracket - _CALLEE_TAIL, 0) : bracket][::-1])
-    assert match
-    name, owner, raising = match.groups()
-    return _CalleeText(name[::-1], owner and owner[::-1], bool(raising))
+    if match is None or match[3]:
+        return None
+    name, owner = match[1][::-1], match[2] and match[2][::-1]
+    return None if iskeyword(name) or owner in _OTHER_MODULES else _CalleeText(name, owner)
 
 
 @lru_cache(maxsize=4096)

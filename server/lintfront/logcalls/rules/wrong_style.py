@@ -49,7 +49,9 @@ def check(call: LogCall) -> Finding | None:
         return None
     if not call.method.signature.takes_values:
         return _needs_keywords(call)
-    return _braces_for_percent(call) if call.style is Style.PERCENT else _percent_for_braces(call)
+    if call.style is Style.BRACE:
+        return _percent_for_braces(call)
+    return _braces_for_percent(call) if "{" in call.text else None
 
 
 def check_keywords(call: LogCall) -> Finding | None:
