@@ -91,6 +91,17 @@ def test_the_other_names_of_an_import_still_go(tmp_path):
     assert project.read("a.py") == "from os import sep"
 
 
+def test_a_save_sees_what_has_changed_since_the_last(tmp_path):
+    project = selecting(tmp_path, "F401", {"a.py": "import os\n", "b.py": "", "Procfile": ""})
+    workspace, source = project.workspace(), project.source("a.py")
+    steps = [{}, {}, {"b.py": "from a import os\n"}, {"b.py": ""}, {"Procfile": "a:os"}, {"Procfile": "a:re"}]
+    fixed = []
+    for files in [*steps, {"new/c.py": "from a import os\n"}]:
+        project.write(files)
+        fixed.append(bool(workspace.file(source).fix_all()))
+    assert fixed == [True, True, False, True, False, True, False]
+
+
 def test_an_unsaved_importer_counts(tmp_path):
     project = selecting(tmp_path, "F401", {"a.py": "import os\n"})
     workspace = project.workspace()
@@ -194,6 +205,7 @@ def test_super_keeps_its_arguments_in_a_class_that_is_copied(tmp_path, made, is_
         ("", "import a\ngetattr(a, input())", True),
         ("", "import a as kinds\nkinds.__dict__[input()]", True),
         ("'{zlib.MAX_WBITS} bits'.format(**globals())", "", True),
+        ("__import__('a', globals(), locals(), [])", "", False),
         ("globals()[input()] = 1", "import a\ngetattr(a, 'x'), getattr(a.x, input())", False),
         ("globals().update(a=eval(input(), {}))\ndef f():\n    return locals()", "", False),
     ],

@@ -17,6 +17,7 @@ from lintfront.workspace.project import Project
 if TYPE_CHECKING:
     from lintfront.fixing.fixer import Fixer
     from lintfront.fixing.layout import LineLimits
+    from lintfront.fixing.structure.surroundings import Surroundings
 
 
 def breaks_syntax(source: Source, edits: Sequence[Edit]) -> bool:
@@ -28,13 +29,26 @@ def fixed_by(fixer: Fixer, project: Project, source: Source, *, is_named: bool =
     codes = () if project.why_ignored(source.path) else None  # Only `ruff.fallback` reaches an ignored file.
     try:
         plan = personal.plan(project, source.path)
-        return fixer.fix(source, plan if is_named else plan.certain, codes=codes)
+        plan = plan if is_named else plan.certain
+        if not fixer.policy.is_on_save:
+            return fixer.fix(source, plan, codes=codes)
+        # The editor tries a save while the user reads. Its result stands if nothing that it rests on has changed.
+        last = _last_save(project, source, plan, fixer.policy, *project.linter.own_within_limits(source, codes))
+        if not last or not fixer.guard.surroundings.agrees_with(last[0][0]):
+            last[:] = [(fixer.guard.surroundings, fixer.fix(source, plan, codes=codes))]
+        return last[0][1]
     except LintfrontError:
         # A failing ruff is reported with the findings, and shouldn't take our own fixes down with it.
         fixed = fixer.fix(source, RuffPlan(), codes=codes)
         if fixed.text == source.text and project.linter.selection.runs_ruff:
             raise
         return fixed
+
+
+@lru_cache(maxsize=1)
+def _last_save(*_inputs: object) -> list[tuple[Surroundings, Source]]:
+    """A place for the fixed text, and for the repository that it was judged by."""
+    return []
 
 
 def new_fixer(project: Project, policy: Policy) -> Fixer:

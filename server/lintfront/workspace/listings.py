@@ -75,6 +75,7 @@ class Listing:
         self.footprint = Footprint(listings.disk)
         self.successor: Once[None, Listing] = Once()
         self._names: Once[None, list[str]] = Once()
+        self._paths: Once[None, list[Path]] = Once()
         self._python: Once[str, list[Path]] = Once()
         self._ignored: Once[Path, bool] = Once()
         self._watched: Once[Repository, None] = Once()
@@ -88,6 +89,9 @@ class Listing:
         # It is kept for later checks, so it isn't cut short with the one that asked.
         with cancellable(Cancellation()):
             return self._names.get(None, lambda: list(dict.fromkeys(self._names_in(self.folder, self.repository))))
+
+    def paths(self) -> list[Path]:
+        return self._paths.get(None, lambda: [self.folder / name for name in self.names()])
 
     def python_files(self, ending: str = "") -> list[Path]:
         top = self.repository.root if self.repository else None

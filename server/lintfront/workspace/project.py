@@ -166,7 +166,7 @@ class Project:
             self._layout,
             root=self.top,
             project_files=lambda ending: listing().python_files(ending),
-            all_files=lambda: [self.top / name for name in listing().names()],
+            all_files=lambda: listing().paths(),
         )
 
     def _takes_buffer(self, path: Path) -> bool:

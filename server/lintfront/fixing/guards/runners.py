@@ -18,12 +18,13 @@ _MODULE_HOOKS = {
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
-    meanings, usage = Meanings(proposal.before, into_installed=True), proposal.new.usage
+    usage = proposal.new.usage
     is_conftest, is_test = proposal.path.stem == "conftest", "test" in proposal.others.name(proposal.path).lower()
     for name in proposal.lost_names:
         steps = [step for step in proposal.old.outline.bindings.get(name, ()) if isinstance(step, ImportStep)]
         if not any(step.member and step.module[0] not in sys.stdlib_module_names for step in steps):
             continue
+        meanings = Meanings(proposal.before, into_installed=True)
         ends = list(meanings.along(Name(proposal.path, (name,))))
         is_requested = is_conftest or name in usage.parameters or (name,) in usage.strings
         if any(_is_fixture(proposal, end) for end in ends):

@@ -106,6 +106,10 @@ class Surroundings:
         self._moment.planned_words += ((path, words_of(each.source.text)) for path, each in planned.items())
         return replace(self, _planned={**self._planned, **planned})
 
+    def agrees_with(self, earlier: Surroundings) -> bool:
+        """Is the repository as it was then, if a guard looked at it at all?"""
+        return "knowledge" not in vars(earlier._moment) or earlier._moment.knowledge is self._moment.knowledge
+
     def trying(self, file: Structure) -> Surroundings:
         """With one of the many texts that are tried for one file."""
         return replace(self, _tried=file)

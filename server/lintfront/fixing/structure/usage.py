@@ -194,6 +194,11 @@ class _References(ast.NodeVisitor):
             case ast.Call(ast.Attribute(ast.Call(ast.Name("globals")), "update" | "setdefault")):
                 self._visit_all([*node.args, *node.keywords])
                 return
+            case ast.Call(ast.Name("__import__" | "LazyLoader"), given):
+                # These are given a scope only to learn or bind a module's name.
+                read = (each for each in given if nodes.leading_name(each) not in (("globals",), ("locals",)))
+                self._visit_all([node.func, *read, *node.keywords])
+                return
             case ast.Call(ast.Name("globals")):
                 self._search(None)
             case ast.Call(ast.Name(name) | ast.Attribute(_, "currentframe" | "_getframe" | "embed" as name), given):
