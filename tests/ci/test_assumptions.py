@@ -37,6 +37,10 @@ def checkout(**inputs):
         (workflow("ruff check || true"), "ci.yml:6 runs ruff without failing"),
         (workflow("ruff check || report"), "ci.yml:6 looks at the command's failure"),
         (workflow("echo\nif probe; then\n  ruff check\nfi"), "ci.yml:7 has a condition"),
+        (workflow("probe || exit 0\nruff check"), "ci.yml:6 has a condition"),
+        (workflow("git diff --name-only --diff-filter=A main | xargs ruff check"), "ci.yml:6 computes some"),
+        (workflow("git ls-files --modified | xargs ruff check"), "ci.yml:6 computes some"),
+        (workflow("git ls-files | grep -iv old | xargs ruff check"), "ci.yml:6 computes some"),
         (workflow("shopt -s extglob\nruff check"), "ci.yml:6 has `shopt`"),
         (workflow("retry 3 ruff check"), "ci.yml:6 goes through `retry`"),
         (workflow("uv run --new value ruff check"), "ci.yml:6 has `--new`"),
@@ -93,7 +97,7 @@ def checkout(**inputs):
         (job(checkout(repository="a/b"), check()), "is assumed to check out this repository"),
         (job({"uses": "astral-sh/ruff-action@v3", "with": {"changed-files": True}}), "has `changed-files`"),
         (job({"uses": "a/retry@v3", "with": {"command": "ruff check"}}), "is assumed to run its `command`"),
-        (pipeline(rules=[{"if": "$FULL"}]), "has a rule that can't be told"),
+        (pipeline(rules=[{"if": "$FULL"}]), "has rules that are assumed to start"),
         (pipeline(rules=[{"exists": ["x"]}]), "has `exists`"),
         (pipeline(only=["/^a/"]), "has `only`"),
         (pipeline(extends=".remote"), "extends `.remote` from elsewhere"),
@@ -116,6 +120,8 @@ def test_what_is_not_understood_is_said(tmp_path, files, said):
         ({**workflow("prek -a --group x"), ".pre-commit-config.yaml": HOOKS}, "ci.yml:6 has `--group`"),
         ({**workflow("npm run a"), "package.json": '"ruff check"'}, "ci.yml:6 uses package.json"),
         ({**workflow("prek -a"), "prek.toml": "repos = [{hooks = [{id = 'my-ruff'}]}]"}, "hook of another repository"),
+        ({**job({"uses": "./a"}), "a/action.yml": "runs: {image: ruff}"}, "action.yml:1 is an action without steps"),
+        ({**workflow("inv a"), "tasks.py": "@task\ndef a(c):\n    go(c, 'ruff check')"}, "tasks.py:2 names ruff"),
         ({GITLAB: "include: {project: a/b, file: lint.yml}"}, "yml:1 includes a file from elsewhere"),
     ],
 )
@@ -137,8 +143,11 @@ def test_a_run_that_may_be_hidden_is_said(tmp_path, files, said):
         job("ruff check `\n  api", **{"runs-on": "windows-latest"}),
         pipeline(rules=[{"if": "$CI_COMMIT_TAG", "when": "never"}, {"if": "$CI_COMMIT_BRANCH =~ /^MAIN$/i"}]),
         pipeline(rules=[{"if": '$CI_PIPELINE_SOURCE == "merge_request_event"', "changes": ["*.py"]}]),
+        pipeline(rules=[{"if": "$NIGHTLY"}, {"if": "$CI_PIPELINE_SOURCE == 'push'"}]),
         pipeline(only=["merge_requests"], allow_failure={"exit_codes": [137]}),
-        {GITLAB: "include: ci/**.yml", "ci/a/b.yml": pipeline()[GITLAB], "c.yml": "b: {script: ruff}"},
+        {GITLAB: "include: ci/**.yml", "ci/a/b/c.yml": pipeline()[GITLAB], "c.yml": "b: {script: ruff}"},
+        {GITLAB: "include: ci/**.yml", "ci/a.yml": pipeline()[GITLAB]},
+        {GITLAB: "include: ci/*.yml", "ci/a.yml": pipeline()[GITLAB], "ci/b/c.yml": "b: {script: ruff}"},
         {GITLAB: "child: {trigger: {include: ci.yml}}", "ci.yml": pipeline()[GITLAB]},
     ],
 )
@@ -159,6 +168,7 @@ def test_what_is_common_needs_no_assumption(tmp_path, files):
         job("ruff check api\nruff --version", **{"runs-on": "windows-latest"}),
         job(check(shell="bash -l {0}", run="ruff check api\necho")),
         job("ruff check -qe api"),
+        job("ruff check --fix --exit-zero api"),
         {WORKFLOW: "on: push\njobs: {a: {if: false, steps: []}, b: {needs: a, steps: [run: ruff check api]}}"},
         pipeline(allow_failure=True),
         pipeline(rules=[{"if": "$CI_COMMIT_BRANCH", "allow_failure": True}]),
@@ -196,7 +206,9 @@ def test_the_versions_of_ruffs_action(tmp_path, version, pin):
 
 
 def test_two_stars_in_ruffs_action_reach_every_depth(tmp_path):
-    reading = Reading(tmp_path, job({"uses": "astral-sh/ruff-action@v4", "with": {"src": "api/**/*.py"}}))
+    reading = Reading(
+        tmp_path, job({"uses": "astral-sh/ruff-action@v4", "with": {"src": "${{ github.workspace }}/api/**/*.py"}})
+    )
 
     assert reading.given("a.py", "api/a.py", "api/b/c/d.py", "api/e.pyi") == ["api/a.py", "api/b/c/d.py"]
 

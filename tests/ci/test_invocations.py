@@ -36,6 +36,11 @@ def step(text):
         ({"lint.sh": "lint() {\n  flake8 src # all\n}\nlint\n"}, "flake8 src", Syntax.SHELL),
         ({"Makefile": "F = flake8\nS = src\na:\n\t-@$(F) $(S) $(MORE)\n"}, "$(F) $(S) $(MORE)", Syntax.MAKE),
         ({"Makefile": "F = flake8\na:\n\t$(PY) x && $(F) src; mypy\n"}, "$(F) src", Syntax.MAKE),
+        (
+            {"Makefile": "S = $(shell echo src)\na:\n\tx $(S) && \\\n\tflake8 $(S) && y $(S)"},
+            "flake8 $(S)",
+            Syntax.MAKE,
+        ),
         ({"Makefile": "BOTH = mypy && flake8 src\na:\n\t$(BOTH)\n"}, None, Syntax.MAKE),
         ({"justfile": "s := 'src'\na:\n  mypy\n  @flake8 {{ s }}\n"}, "flake8 {{ s }}", Syntax.JUST),
         (

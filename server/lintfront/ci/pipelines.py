@@ -142,7 +142,7 @@ class Pipelines:
         text = f"CI isn't seen to run ruff, so {assumed}"
         said = (Assumption(f"{text}. {_CURE}", is_risky), *self._pipeline(runs, [*doubts, *hooked.doubts]).assumptions)
         doubt = Doubt(self._start.origin, text, is_risky)
-        return Pipeline(tuple(replace(run, doubts=(*run.doubts, doubt)) for run in runs), said)
+        return Pipeline(tuple(run.doubting(doubt) for run in runs), said)
 
     def _trails(self, around: Subprojects) -> list[Trail]:
         budget = Budget()
@@ -230,7 +230,7 @@ class Pipelines:
 
 def _doubted_if_advisory(run: Run) -> Run:
     text = "runs ruff without failing on its findings, and is assumed to count since no other run does its job"
-    return replace(run, doubts=(*run.doubts, Doubt(run.origin.place, text))) if run.is_advisory and run.origin else run
+    return run.doubting(Doubt(run.origin.place, text)) if run.is_advisory and run.origin else run
 
 
 def _followed(steps: Iterable[Step], subprojects: Sequence[Path], budget: Budget | None = None) -> Trail:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lintfront.ci.states import Obstacle
@@ -81,6 +81,9 @@ class Run:
     skips_blank_files: bool = False
     doubts: tuple[Doubt, ...] = field(default=(), compare=False)
     """From the way that led to it."""
+
+    def doubting(self, doubt: Doubt) -> Run:
+        return replace(self, doubts=(*self.doubts, doubt))
 
     @property
     def is_certain(self) -> bool:

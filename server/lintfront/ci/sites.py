@@ -5,15 +5,18 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property, partial
 
 from lintfront.text import Source, Span
-from lintfront.tools.config_files import Key, Place
+from lintfront.tools.config_files import Entry, Key, Place
 from lintfront.tools.documents import DataFile
 
-_TOKEN = re.compile(r"\\\r?\n|(\n|&&|\|\||[;&|()`]|[^\s;&|()`\\]+|\\)")
+# A line continuation or a substitution is passed over, since it differs between what is written and what runs.
+_TOKEN = re.compile(
+    r"""\\\r?\n|\$[({](?:[^(){}]|[({](?:[^(){}]|[({][^(){}]*[)}])*[)}])*[)}]|(\n|&&|\|\||[;&|()`]|[^\s;&|()`\\$]+|[\\$])"""
+)
 # A string's text, in YAML or TOML: past any anchor or tag, and inside its quotes or below its `|`.
 _STRING = re.compile(r"""(?s)(?:[&!]\S*\s+)*(?:[|>][^\n]*\n(.*)|(?:"{3}|'{3})(.*).{3}|["'](.*).|(.*))""")
 
@@ -73,13 +76,16 @@ class Site(Place):
     @cached_property
     def span(self) -> Span | None:
         """The text as it is written, before any variable is filled in. None if that can't be told exactly."""
-        span = self.locate()
-        if span is None:
+        if (span := self.locate()) is None:
             return None
         text = self.source[span]
         blank = " \t\r\n\\"
         inner = Span(span.end - len(text.lstrip(blank)), span.start + len(text.rstrip(blank)))
         return inner if text.strip(blank) else None
+
+    def entry(self, pattern: str) -> Entry:
+        """Its line, as what keeps a run from a file."""
+        return Entry(self.source, ("run",), pattern, lambda: self.source.line_span(self.line - 1))
 
     def after(self, prefix: str) -> Site:
         """Without any of these characters at its start."""
@@ -87,7 +93,7 @@ class Site(Place):
         def locate() -> Span | None:
             return self.span and Span(self.span.end - len(self.source[self.span].lstrip(prefix)), self.span.end)
 
-        return Site(self.path, self.line, self.source, self.syntax, self.key, self.offset, locate)
+        return replace(self, locate=locate)
 
     def within(self, text: str, syntax: Syntax = Syntax.SHELL) -> Site:
         """Of a text that is spelt out once in this site, such as the script in `bash -c '...'`."""
@@ -97,7 +103,7 @@ class Site(Place):
             found = list(pattern.finditer(self.source.text, *self.span)) if self.span else []
             return Span(*found[0].span()) if len(found) == 1 else None
 
-        return Site(self.path, self.line, self.source, syntax, self.key, hash((self.offset, text)), locate)
+        return replace(self, syntax=syntax, offset=hash((self.offset, text)), locate=locate)
 
     def part(self, row: int, offset: int, pieces: Callable[[], tuple[str, str, str]]) -> Site:
         """Of a command in the script that this site expands to. The `pieces` are the script before, of and after it."""

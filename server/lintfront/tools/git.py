@@ -114,7 +114,9 @@ class Repository:
 
         return ConfigFiles(
             read,
-            lambda folder, pattern: [path for path in modes if path.parent == folder and path.match(pattern)],
+            lambda folder, pattern: [
+                path for path in modes if path.match(pattern) and path.parents[pattern.count("/")] == folder
+            ],
             lambda path, text: path in mentioning(text),
         )
 

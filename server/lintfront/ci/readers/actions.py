@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from lintfront.ci.readers import installs
 from lintfront.ci.readers.commands import UNKNOWN, Command, Step, files_word
@@ -32,6 +33,11 @@ _HOOKS = Vocabulary(
     read="extra_args extra-args install-only working-directory",
     harmless="cache prek-version show-verbose-logs token uv-install version-file",
 )
+_CHANGED = Vocabulary(
+    "action.yml of tj-actions/changed-files",
+    read="files files_ignore",
+    harmless="base_sha quotepath sha since_last_remote_commit token use_fork_point",
+)
 _HOOK_ACTIONS = ("pre-commit/action", "j178/prek-action", "tox-dev/action-pre-commit-uv")
 
 
@@ -47,9 +53,8 @@ def steps(action: Command) -> Iterator[Step]:
     elif "prek" in name and given.get("install-only") != "true":
         yield from _made_up(f"prek run {hook_arguments}", hooked.inside(given.get("working-directory")))
     elif "pre-commit" in name and not any(word in name for word in ("pre-commit-ci/", "update", "setup")):
-        yield from [Doubt(command.origin, f"{unread}, and is assumed to run the hooks", False)] * (
-            name not in _HOOK_ACTIONS
-        )
+        if name not in _HOOK_ACTIONS:
+            yield Doubt(command.origin, f"{unread}, and is assumed to run the hooks", is_risky=False)
         yield from _made_up(f"pre-commit run {hook_arguments}", hooked)
     elif re.search(r"(?i)\bruff\b|PYTHON_RUFF", " ".join([name, *given, *action.variables])):
         yield Doubt(command.origin, f"{unread}, so it is assumed to run nothing", "ruff" in name)
@@ -80,7 +85,7 @@ def checked_out(action: Command, start: Command) -> Command:
 
 def changed(action: Command) -> dict[str, str]:
     """The outputs of tj-actions/changed-files."""
-    if any(re.match(r"path$|json$|dir_names$|files_(?!ignore$)", each) for each in action.inputs):
+    if not _CHANGED.names.issuperset(action.inputs):
         return {}
     listed = changed_files(action.inputs.get("files", "").split(), action.inputs.get("files_ignore", "").split())
     return dict.fromkeys(("all_changed_files", "all_changed_and_modified_files", "all_modified_files"), listed)
@@ -92,20 +97,19 @@ def _ruff(action: Command, *, reads_project: bool) -> Iterator[Step]:
     sources = given.get("src", "").split() or ["."]
     if version := given.get("version") or (None if reads_project else "latest"):
         declared = installs.ruff_in(installs.named([f"ruff{_specifier(version)}"], command))
-        command = (
-            command if declared else command.doubting("has a `version` that can't be told, so the newest is assumed")
-        )
+        command = command if declared else command.doubting("has a `version` that is assumed to be the newest")
     else:
         named = given.get("version-file")
         file = command.read(named) if named else command.inside(sources[0]).read_nearest("pyproject.toml")
         declared = installs.ruff_in(installs.declared_in(file, command))
     yield from [declared] if declared else installs.named(["ruff"], command)
-    paths = (_globbed(each) if "**" in each else each for each in sources)
+    paths = (_globbed(command.path(each), command.top) if "**" in each else each for each in sources)
     yield from _made_up(f"ruff {given.get('args') or 'check'} {' '.join(paths)}", command)
 
 
-def _globbed(pattern: str) -> str:
-    return files_word(globs.expression(pattern.removeprefix("./"), crosses_folders=False) + r"(?<=\.py|pyi|ynb)$")
+def _globbed(pattern: Path, top: Path) -> str:
+    name = pattern.as_posix().removeprefix(f"{top.as_posix()}/")
+    return files_word(globs.expression(name, crosses_folders=False) + r"(?<=\.py|pyi|ynb)$")
 
 
 def _specifier(version: str) -> str:

@@ -6,6 +6,7 @@ import os
 import re
 from collections import defaultdict, deque
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path
@@ -77,6 +78,10 @@ class Command:
         return program_named(self.words[0])
 
     @property
+    def computes_its_folder(self) -> bool:
+        return bool({UNKNOWN, "*"} & set(str(self.cwd)[len(str(self.top)) :]))
+
+    @property
     def arguments(self) -> tuple[str, ...]:
         return self.words[1:]
 
@@ -107,12 +112,17 @@ class Command:
 
     def path(self, name: str | Path) -> Path:
         path = Path(os.path.normpath(self.cwd / name))
-        is_checked_out = self.checkout and path.is_relative_to(self.checkout) and not path.is_relative_to(self.top)
-        return self.top / path.relative_to(self.checkout) if self.checkout and is_checked_out else path
+        if self.checkout and path.is_relative_to(self.checkout) and not path.is_relative_to(self.top):
+            return self.top / path.relative_to(self.checkout)
+        return path
 
     def has(self, name: str) -> bool:
         """Is it a file or a folder of the repository?"""
-        return (path := self.path(name)).is_relative_to(self.top) and os.path.exists(path)  # noqa: PTH110 (`Path.exists` raises for a long name)
+        if not (path := self.path(name)).is_relative_to(self.top):
+            return False
+        with suppress(LintfrontError):
+            self.files.source(path)  # So that its coming or going is noticed.
+        return os.path.exists(path)  # noqa: PTH110 (`Path.exists` raises for a long name)
 
     def read(self, *names: str | Path) -> Source | None:
         """The first that exists. Nothing outside the repository is read, since CI's machine isn't this one."""

@@ -85,7 +85,7 @@ class Trail:
                 self._command(step if callers else replace(step, budget=self.budget), callers)
 
     def _command(self, command: Command, callers: tuple[Invocation, ...]) -> None:
-        if {UNKNOWN, "*"} & set(str(command.cwd)[len(str(command.top)) :]):
+        if command.computes_its_folder:
             self._in_subprojects(command, callers)
             return
         invocation = self._record(command, callers)
@@ -123,9 +123,7 @@ class Trail:
         if command.is_opaque:
             return ()
         if program in _REWRITERS and _alters_checkout(command):
-            self._altered = (
-                Doubt(command.origin, "changes the checkout before ruff runs, which is assumed not to matter"),
-            )
+            self._altered = (Doubt(command.origin, "changes the checkout, which is assumed not to matter"),)
         if program == "ruff":
             return self._ruff(command)
         if program in _HOOK_RUNNERS:
@@ -134,7 +132,6 @@ class Trail:
         return _READERS[program](command) if program in _READERS else launchers.other(command, _KNOWN)
 
     def _ruff(self, command: Command) -> Iterable[Doubt]:
-        command.files.source(command.cwd)  # So that its coming or going is noticed.
         if not command.has(".") and not (command.checkout and command.checkout.is_relative_to(command.cwd)):
             yield Doubt(command.origin, "runs ruff in a folder that isn't here, so that run is assumed not to count")
             return
@@ -163,7 +160,6 @@ def _alters_checkout(command: Command) -> bool:
     if command.program == "sed" and not any(word.startswith(("-i", "--in")) for word in command.arguments):
         return False
     written = names[-1:] if command.program in ("cp", "ln") else names
-    sources = (each for each in written if command.program in ("mv", "rm") and command.has(each))
-    return any(each.endswith(("ruff.toml", PYPROJECT)) for each in written) or any(
-        each.endswith(".py") or command.files.children(command.path(each), "*.py") for each in sources
-    )
+    gone = [each for each in written if command.program in ("mv", "rm") and command.has(each)]
+    takes_python = any(each.endswith(".py") or command.files.children(command.path(each), "*.py") for each in gone)
+    return takes_python or any(each.endswith(("ruff.toml", PYPROJECT)) for each in written)

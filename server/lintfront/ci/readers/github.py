@@ -15,6 +15,7 @@ from lintfront.ci.readers.commands import UNKNOWN, Command, Step, expression_in
 from lintfront.ci.readers.expressions import Contexts, filled, holds, resolved
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Vocabulary
+from lintfront.ci.runs import Doubt
 from lintfront.ci.sites import Site, Syntax
 from lintfront.text import Source
 from lintfront.tools.config_files import Key
@@ -99,9 +100,9 @@ def _jobs(workflow: DataFile, start: Command, outer: Contexts, depth: int, read:
             continue
         skipped.add(name)
         waits = not re.search(r"always|cancelled|failure", str(workflow.get(*job, "if")))
-        for matrix in (
-            () if waits and skipped & set(workflow.strings(*job, "needs")) else _distinct(workflow, job, outer, start)
-        ):
+        if waits and skipped.intersection(workflow.strings(*job, "needs")):
+            continue
+        for matrix in _distinct(workflow, job, outer, start):
             contexts = {**outer, "matrix": matrix, "env": {}, "steps": {}}
             contexts = _with_env(workflow, job, _with_env(workflow, (), _with_workspace(contexts, start)))
             if not (command := _entered(workflow, job, start, contexts)):
@@ -116,9 +117,8 @@ def _jobs(workflow: DataFile, start: Command, outer: Contexts, depth: int, read:
             elif workflow.get(*job, "uses"):
                 yield list(actions.steps(_action(workflow, job, command, contexts)))
             else:
-                defaults = (
-                    {"shell": "pwsh"} if "windows" in filled(workflow.get(*job, "runs-on"), contexts).lower() else {}
-                )
+                is_windows = "windows" in filled(workflow.get(*job, "runs-on"), contexts).lower()
+                defaults = {"shell": "pwsh" if is_windows else ""}
                 defaults |= workflow.table("defaults", "run") | workflow.table(*job, "defaults", "run")
                 yield list(_steps(workflow, (*job, "steps"), command, defaults, contexts, depth))
                 outputs = {each: filled(value, contexts) for each, value in workflow.table(*job, "outputs").items()}
@@ -146,14 +146,11 @@ def _combinations(matrix: object, contexts: Contexts) -> list[object]:
         return [UNKNOWN if matrix else {}]
     values = {name: resolved(each, contexts) for name, each in matrix.items()}
     axes: dict[str, list[Any]] = {name: each if isinstance(each, list) else [UNKNOWN] for name, each in values.items()}
-    included, excluded = (
-        axes.pop("include", []),
-        [each for each in axes.pop("exclude", [])[:_MOST_COMBINATIONS] if isinstance(each, dict)],
-    )
+    included, excluded = (axes.pop(name, [])[:_MOST_COMBINATIONS] for name in ("include", "exclude"))
     rows = [dict(zip(axes, row, strict=True)) for row in islice(product(*axes.values()), _MOST_COMBINATIONS) if row]
-    rows = [row for row in rows if not any(each.items() <= row.items() for each in excluded)]
+    rows = [row for row in rows if not any(isinstance(it, dict) and it.items() <= row.items() for it in excluded)]
     added: list[object] = []
-    for extra in included[:_MOST_COMBINATIONS]:
+    for extra in included:
         is_known = isinstance(extra, dict)
         fitting = [row for row in rows if is_known and all(row[name] == extra[name] for name in axes.keys() & extra)]
         for row in fitting:
@@ -207,6 +204,8 @@ def _steps(
             contexts["inputs"] = _inputs(action.table("inputs"), document, step, contexts)
             contexts["steps"] = {}
             contexts["github"] = contexts["github"] | {"action_path": source.path.parent.as_posix()}
+            if "ruff" in source.text and not action.get("runs", "steps"):
+                yield Doubt(Site.of_file(source), "is an action without steps, which is assumed not to run ruff")
             yield from _steps(action, ("runs", "steps"), command, {}, contexts, depth - 1)
 
 

@@ -28,19 +28,18 @@ _KEYS = Vocabulary(
     harmless="artifacts cache changes coverage dependencies description id_tokens interruptible needs resource_group "
     "retry secrets services stage start_in tags timeout",
 )
-_UNSET = dict.fromkeys(
-    ("COMMIT_TAG", "COMMIT_BRANCH", "MERGE_REQUEST_ID", "MERGE_REQUEST_IID", "OPEN_MERGE_REQUESTS"), ""
-)
-_UNSET |= {"COMMIT_MESSAGE": "", "COMMIT_TITLE": "", "MERGE_REQUEST_TITLE": "", "MERGE_REQUEST_LABELS": ""}
+_UNSET = re.compile(r"CI_(COMMIT_(TAG|BRANCH|MESSAGE|TITLE)|MERGE_REQUEST_(I?ID|TITLE|LABELS)|OPEN_MERGE_REQUESTS)")
 _CHANGES = [
-    {"PIPELINE_SOURCE": "merge_request_event", "MERGE_REQUEST_ID": "1", "MERGE_REQUEST_IID": "1"},
-    *({"PIPELINE_SOURCE": "push", "COMMIT_BRANCH": name} for name in ("topic", "main", "master")),
+    {"CI_PIPELINE_SOURCE": "merge_request_event", "CI_MERGE_REQUEST_ID": "1", "CI_MERGE_REQUEST_IID": "1"},
+    *({"CI_PIPELINE_SOURCE": "push", "CI_COMMIT_BRANCH": name} for name in ("topic", "main", "master")),
 ]
 """The pipelines that a change starts, by their predefined variables."""
 _OPERAND = re.compile(
     r"\$\{?(?P<name>\w+)\}?(?:\s*(?P<sign>[=!])~\s*/(?P<pattern>(?:\\.|[^/\\])+)/(?P<flags>i?))?"
     r"""|(?P<text>"[^"]*"|'[^']*')"""
 )
+_INPUT = re.compile(r"\$\[\[.*?\]\]")
+_NOT_STARTED = ("manual", "never", "on_failure")
 _MOST_NESTED = 5
 _Found = tuple[DataFile, Key]
 
@@ -57,11 +56,8 @@ def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
     for document in config.documents:
         for key in document.keys_of_items("include"):
             if re.search(r"ruff|lint", str(document.get(*key))) and not _local(document, key):
-                yield [
-                    Doubt(
-                        document.place(*key), "includes a file from elsewhere, which is assumed not to run ruff", False
-                    )
-                ]
+                text = "includes a file from elsewhere, which is assumed not to run ruff"
+                yield [Doubt(document.place(*key), text, is_risky=False)]
 
 
 def _local(document: DataFile, key: Key) -> str | None:
@@ -92,8 +88,10 @@ def _matching(pattern: str, start: Command) -> list[Path]:
     if "*" not in pattern:
         return [start.path(pattern)]
     folder, expression = pattern.partition("*")[0].rpartition("/")[0], globs.expression(pattern, crosses_folders=False)
-    is_deep = "**" in pattern or "/" in pattern.partition("*")[2]
-    paths = start.files.children(start.path(folder), "**/" * is_deep + "*.y*ml") if start.has(folder) else []
+    depths = range(_MOST_NESTED if "**" in pattern else pattern.partition("*")[2].count("/") + 1)
+    base = start.path(folder)
+    paths = [path for n in depths if start.has(folder) for path in start.files.children(base, "*/" * n + "*.y*ml")]
+    start.budget.spend(100)
     return [path for path in paths if re.fullmatch(expression, path.relative_to(start.top).as_posix())]
 
 
@@ -101,51 +99,55 @@ def _started(config: _Config, job: str, start: Command, change: Mapping[str, str
     """How the job starts in one of the pipelines of a change. None if it doesn't, or only by hand."""
     if start.enforcement is Enforcement.NOT_RUN:
         return start
-    branch = change.get("COMMIT_BRANCH", "topic")
-    own = {**_UNSET, **change, "COMMIT_REF_NAME": branch, "DEFAULT_BRANCH": "main"}
-    variables = {**start.variables, **{f"CI_{name}": value for name, value in own.items()}}
+    branch = change.get("CI_COMMIT_BRANCH", "topic")
+    variables = {**start.variables, **change, "CI_COMMIT_REF_NAME": branch, "CI_DEFAULT_BRANCH": "main"}
     command, chosen = config.checked(job, start), dict[str, object]()
     for rules in filter(None, [config.find(("workflow", "rules")), config.setting(job, "rules")]):
-        for document, key in config.items(rules, _MOST_NESTED):
-            fits = _holds(document.get(*key, "if"), variables)
-            chosen = document.table(*key)
-            if fits is None:
-                command = command.doubting(
-                    "has a rule that can't be told, so the job is assumed to run", Site.of_value(document, *key)
-                )
-            if fits or (fits is None and chosen.get("when") not in ("never", "manual")):
-                command = _with_variables(_KEYS.keys(command, document, *key), document.table(*key, "variables"))
-                break
-        else:
+        if not (ruled := _ruled(config.items(rules, _MOST_NESTED), variables, command)):
             return None
-        if chosen.get("when") == "never":
-            return None
-    refs = {"branches", "pushes", branch} if "COMMIT_BRANCH" in change else {"merge_requests"}
+        command, chosen = ruled
+    refs = {"branches", "pushes", branch} if "CI_COMMIT_BRANCH" in change else {"merge_requests"}
     for name, is_wanted in (("only", True), ("except", False)):
-        if found := config.setting(job, name):
-            listed = found[0].strings(*found[1]) or found[0].strings(*found[1], "refs")
-            if found[0].get(*found[1], "variables") or any(re.search("^/|@", each) for each in listed):
-                command = command.doubting(
-                    f"has `{name}`, which is assumed to let the job run", Site.of_value(found[0], *found[1])
-                )
-            elif listed and bool(refs.intersection(listed)) != is_wanted:
+        for document, key in filter(None, [config.setting(job, name)]):
+            listed = document.strings(*key) or document.strings(*key, "refs")
+            if document.get(*key, "variables") or any(re.search("^/|@", each) for each in listed):
+                command = command.doubting(f"has `{name}`, which is assumed to hold", Site.of_value(document, *key))
+            elif listed and refs.isdisjoint(listed) == is_wanted:
                 return None
     may_fail = chosen.get("allow_failure", config.value(job, "allow_failure"))
     if isinstance(may_fail, dict):
         may_fail = "1" in re.findall(r"\d+", str(may_fail))
-    is_started = (chosen.get("when") or config.value(job, "when")) not in ("manual", "never", "on_failure")
-    return command.tolerated(may_fail) if is_started else None
+    return None if chosen.get("when", config.value(job, "when")) in _NOT_STARTED else command.tolerated(may_fail)
+
+
+def _ruled(
+    rules: Iterator[_Found], variables: Mapping[str, str], start: Command
+) -> tuple[Command, dict[str, object]] | None:
+    """The rule that starts the job. One that can't be told is no matter if a sure one after it has the same effect."""
+    candidates: list[_Found] = []
+    for document, key in rules:
+        if (fits := _holds(document.get(*key, "if"), variables)) is not False:
+            candidates.append((document, key))
+        if fits:
+            break
+    effects = {(str(each.get(*key, "when")), str(each.get(*key, "allow_failure"))) for each, key in candidates}
+    for document, key in (each for each in reversed(candidates) if each[0].get(*each[1], "when") not in _NOT_STARTED):
+        if not fits or len(effects) > 1:
+            start = start.doubting("has rules that are assumed to start the job", Site.of_value(document, *key))
+        start = _KEYS.keys(start, document, *key)
+        return _with_variables(start, document.table(*key, "variables")), document.table(*key)
+    return None
 
 
 def _holds(condition: object, variables: Mapping[str, str]) -> bool | None:
     """By way of GitHub's syntax, which lacks only the regular expressions."""
 
     def translated(token: re.Match[str]) -> str:
-        value = variables.get(token["name"], UNKNOWN) if token["name"] else token["text"][1:-1]
-        if token["pattern"] and UNKNOWN not in value:
-            return str(
-                timed_regex.search(f"(?{token['flags'] or 's'}){token['pattern']}", value) == (token["sign"] == "=")
-            ).lower()
+        name, pattern = token["name"], token["pattern"]
+        value = variables.get(name, "" if _UNSET.fullmatch(name) else UNKNOWN) if name else token["text"][1:-1]
+        if pattern and UNKNOWN not in value:
+            matches = timed_regex.search(f"(?{token['flags'] or 's'}){pattern}", value)
+            return "true" if matches == (token["sign"] == "=") else "false"
         return "'{}'".format(value.replace("'", "''"))
 
     value = condition is None or resolved(f"${{{{ {_OPERAND.sub(translated, str(condition))} }}}}", {})
@@ -167,10 +169,8 @@ def _steps(config: _Config, job: str, start: Command) -> Iterator[Step]:
         yield from installs.named([f"ruff@{tag[1] or 'latest'}"], start.at(Site.of_value(found[0], *found[1])))
     for names in (("before_script", "script"), ("after_script",)):
         parts = filter(None, (config.setting(job, name) for name in names))
-        items = ((document, key) for part in parts for document, key in config.items(part, _MOST_NESTED))
-        lines = (
-            (re.sub(r"\$\[\[.*?\]\]", UNKNOWN, str(each.get(*key))), Site.of_value(each, *key)) for each, key in items
-        )
+        items = (each for part in parts for each in config.items(part, _MOST_NESTED))
+        lines = ((_INPUT.sub(UNKNOWN, str(each.get(*key))), Site.of_value(each, *key)) for each, key in items)
         yield from commands_in_lines(lines, start.tolerated("script" not in names), options="-eo pipefail")
 
 
@@ -184,9 +184,8 @@ class _Config:
         for name in self._lineage(job):
             owners = [each for each in self.documents if each.table(name)]
             for document in owners:
-                command = _KEYS.keys(
-                    replace(command, doubts=command.doubts + self.documents[document].doubts), document, name
-                )
+                command = replace(command, doubts=command.doubts + self.documents[document].doubts)
+                command = _KEYS.keys(command, document, name)
             if not owners and (found := self.setting(job, "script")):
                 text = f"extends `{name}` from elsewhere, which is assumed not to matter"
                 command = command.doubting(text, Site.of_value(found[0], *found[1]))

@@ -15,7 +15,6 @@ from lintfront.ci.sites import Site, Syntax
 from lintfront.ci.states import Obstacle
 from lintfront.errors import LintfrontError
 from lintfront.tools import globs
-from lintfront.tools.config_files import Entry
 
 _FLAGS = Vocabulary(
     "`pre-commit run --help`, 4.7, and `prek run --help`, 0.6",
@@ -48,13 +47,9 @@ def steps(command: Command, subprojects: Iterable[Path]) -> Iterator[Step]:
     if UNKNOWN in command.variables.get("SKIP", "") or any("/" in each for each in selectors + options.all("--skip")):
         start = start.doubting("picks among the hooks in a way that can't be told, so all are assumed to run")
     if (given := list(filter(None, options.all("--files")))) and UNKNOWN not in "".join(given):
-        lists = (each if (each := expression_in(word)) is not None else _spelt(word) for word in given)
-        entry = Entry(
-            start.origin.source, ("run",), "--files", lambda: start.origin.source.line_span(start.origin.line - 1)
-        )
-        start = replace(
-            start, filters=(NameFilter(entry, Obstacle.RUN_FILES, start.cwd, f"^(?:{'|'.join(lists)})", False),)
-        )
+        expression = f"^(?:{'|'.join(map(_names, given))})"
+        chosen = NameFilter(start.origin.entry("--files"), Obstacle.RUN_PATHS, start.cwd, expression, excludes=False)
+        start = replace(start, filters=(chosen,))
     if named := options.last("-c", "--config"):
         configs = [HookConfig(source, start.top) for source in filter(None, [start.read(named)])]
     elif is_prek:
@@ -74,8 +69,10 @@ def steps(command: Command, subprojects: Iterable[Path]) -> Iterator[Step]:
             yield of_hook(hook, start)
 
 
-def _spelt(word: str) -> str:
-    """A file's name, or a glob for the shell."""
+def _names(word: str) -> str:
+    """The regular expression for a listing, a glob or a file's name."""
+    if (listed := expression_in(word)) is not None:
+        return listed
     return globs.expression(word.removeprefix("./").replace("**", "*"), crosses_folders=False) + "$"
 
 

@@ -31,7 +31,7 @@ _UV = Vocabulary(
     variables="UV_(WORKING_DIR|WORKING_DIRECTORY|PROJECT)",
 )
 _POETRY = Vocabulary(
-    "`poetry run --help`, 2.5",
+    "`poetry help run`, 2.5",
     read="-C= --directory= -P= --project=",
     harmless="--ansi --no-ansi --no-cache -n --no-interaction --no-plugins -q --quiet -v --verbose",
 )

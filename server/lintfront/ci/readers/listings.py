@@ -7,27 +7,37 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from lintfront.ci.readers.commands import UNKNOWN, Command, Options, expression_in, files_word
+from lintfront.ci.readers.commands import UNKNOWN, Command, expression_in, files_word
+from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.tools import globs
 
-_GIT_VALUED = ("--diff-filter", "--exclude", "-x")
+_GIT = Vocabulary(
+    "`git ls-files -h` and `git diff -h`",
+    read="--diff-filter= --name-only",
+    harmless="-c --cached --deduplicate --exclude-standard --merge-base --no-color --relative -z",
+)
+_GREP = Vocabulary("`grep --help`, 3.8", read="-E -P -v", harmless="-z")
 
 
 def listing(command: Command, piped: str) -> str | None:
     """What the command prints, if that is a list of files. A list of changed files may hold any file."""
     words = command.words
-    if words[:2] == ("git", "ls-files"):
-        return _pathspecs([word for word in Options.of(words[2:], _GIT_VALUED, anywhere=True).rest if word != "--"])
-    if words[:2] == ("git", "diff") and "--name-only" in words:
-        return _pathspecs(words[words.index("--") + 1 :] if "--" in words else ())
+    if words[:2] == ("git", "ls-files") or (words[:2] == ("git", "diff") and "--name-only" in words):
+        options = _GIT.split(words[2:], anywhere=True)
+        kinds = options.last("--diff-filter") or "M"
+        # A list without the modified files never has an old one.
+        has_modified = "M" in kinds if kinds.isupper() else "m" not in kinds
+        paths = [word for word in options.before_dashes if words[1] == "ls-files" or "*" in word or command.has(word)]
+        is_known = has_modified and _GIT.names.issuperset(options.values)
+        return _pathspecs(paths + options.after_dashes) if is_known else None
     if command.program == "find":
         return _found(command)
     if (listed := expression_in(piped)) is None:
         return None
     if command.program in ("sort", "uniq", "tr", "xargs") and all(word[:1] in "-\\ " for word in command.arguments):
         return piped
-    options = Options.of(command.arguments, ())
-    if command.program in ("grep", "egrep") and len(options.rest) == 1:
+    options = _GREP.split(command.arguments)
+    if command.program in ("grep", "egrep") and len(options.rest) == 1 and _GREP.names.issuperset(options.values):
         flags, pattern = "".join(options.values), options.rest[0]
         if command.program == "grep" and not {"E", "P"} & set(flags):
             # In grep's basic syntax these are operators only after a backslash.

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Step, bounded
-from lintfront.ci.readers.make_functions import applied, split_arguments, stem
+from lintfront.ci.readers.make_expansion import Expander, is_true, split_arguments, stem
 from lintfront.ci.readers.shell import commands_in_lines
 from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.sites import Site, Syntax
@@ -38,21 +38,19 @@ _SPECIAL = Vocabulary(
 _UNTOLD = "has a condition that can't be told, so one branch is assumed"
 _PREFIXES = "@+- \t"
 _MOST_NESTED = 20
+_Recipe = list[tuple[str, Site]]
 
 
 def steps(command: Command) -> Iterator[Step]:
     command, options = _FLAGS.options(command, anywhere=True)
     command = command.inside("/".join(options.all("-C", "--directory"))).tolerated(options.has("-i", "--ignore-errors"))
     names = options.all("-f", "--file", "--makefile")
-    if {UNKNOWN, "*"} & set(str(command.cwd)[len(str(command.top)) :]):
+    if command.computes_its_folder:
         yield command.running("make", *(f"--file={name}" for name in names), *options.rest)
     elif source := command.read(*names or ("GNUmakefile", "makefile", "Makefile")):
         yield from options.doubts_about(source)
         # Those of a command line reach the makes that it starts.
-        given = [
-            *shlex.split(command.variables.get("MAKEOVERRIDES", "")),
-            *(word for word in options.rest if "=" in word),
-        ]
+        given = shlex.split(command.variables.get("MAKEOVERRIDES", "")) + [word for word in options.rest if "=" in word]
         overrides = dict(word.partition("=")[::2] for word in given)
         makefile = _Makefile(command.setting({**overrides, "MAKEOVERRIDES": shlex.join(given)}), overrides)
         for each in [source, *filter(None, map(command.read, names[1:]))]:
@@ -66,7 +64,7 @@ def steps(command: Command) -> Iterator[Step]:
 class _Rule:
     prerequisites: list[str] = field(default_factory=list)
     assignments: list[re.Match[str]] = field(default_factory=list)
-    recipe: list[tuple[str, Site]] = field(default_factory=list)
+    recipe: _Recipe = field(default_factory=list)
     doubts: list[Site] = field(default_factory=list)
     """The conditions around it that can't be told."""
     stem: str = ""
@@ -81,10 +79,8 @@ class _Makefile:
         self._rules: dict[str, _Rule] = defaultdict(_Rule)
         self._made: set[str] = set()
         self._exported: set[str] = set()
-        self._doubted: dict[str, list[Site]] = {}
-        """The variables that rest on conditions that can't be told."""
-        self._met: list[Site] = []
-        """Those conditions, for what was just expanded."""
+        self._expander = Expander(command)
+        self._expand = self._expander.expand
 
     def default(self) -> list[str]:
         named = self.variables.get(".DEFAULT_GOAL", "").split()
@@ -103,23 +99,23 @@ class _Makefile:
             self._assign(assignment, variables)
         for prerequisite in rule.prerequisites:
             yield from self.make(prerequisite, variables, [*doubts, *rule.doubts])
+        if rule.recipe:
+            yield from self._recipe(target, rule.recipe, variables, [*doubts, *rule.doubts])
+
+    def _recipe(self, target: str, recipe: _Recipe, variables: dict[str, str], doubts: list[Site]) -> Iterator[Command]:
         exported = variables if ".EXPORT_ALL_VARIABLES" in self._rules else self._exported
         start = self._command.setting({name: self._exported_value(name, variables) for name in exported})
         ignored = self._rules.get(".IGNORE")
         start = start.tolerated(ignored and target in (ignored.prerequisites or [target]))
-        if rule.recipe and start.has(target) and target not in self._rules.get(".PHONY", _Rule()).prerequisites:
-            start = start.doubting(
-                f"makes `{target}`, which exists and is assumed not to be up to date", rule.recipe[0][1]
-            )
-        self._met, lines = [*doubts, *rule.doubts], list[tuple[str, Site]]()
-        for written, site in rule.recipe:
-            # A `define` may turn one line into several.
+        if target not in self._rules.get(".PHONY", _Rule()).prerequisites and start.has(target):
+            start = start.doubting(f"makes `{target}`, which exists and is assumed to be out of date", recipe[0][1])
+        self._expander.met, lines = doubts, _Recipe()
+        for written, site in recipe:
+            # A `define` may turn one line into several, which then have no span of their own.
             texts = _LINE.findall(self._expand(written, variables))
-            lines += [
-                (text, site.after(_PREFIXES) if len(texts) == 1 else replace(site, locate=lambda: None))
-                for text in texts
-            ]
-        for site in self._met:
+            own = site.after(_PREFIXES) if len(texts) == 1 else replace(site, locate=lambda: None)
+            lines += [(text, own) for text in texts]
+        for site in self._expander.met:
             start = start.doubting(_UNTOLD, site)
         options = " ".join(self._words("$(SHELL) $(.SHELLFLAGS)"))
         for script in [lines] if lines and ".ONESHELL" in self._rules else [[line] for line in lines]:
@@ -136,9 +132,8 @@ class _Makefile:
         for pattern, rule in () if (own and own.recipe) or {"*", UNKNOWN} & set(target) else self._rules.items():
             if pattern != "%" and rule.recipe and (found := stem(pattern, target)):
                 own, needed = own or _Rule(), [each.replace("%", found) for each in rule.prerequisites]
-                return _Rule(
-                    needed + own.prerequisites, rule.assignments + own.assignments, rule.recipe, rule.doubts, found
-                )
+                assignments = rule.assignments + own.assignments
+                return replace(rule, prerequisites=needed + own.prerequisites, assignments=assignments, stem=found)
         return own
 
     def read(self, source: Source, depth: int) -> None:
@@ -148,12 +143,12 @@ class _Makefile:
         for text, place, is_taken, doubts in self._lines(source):
             assignment = _ASSIGNMENT.fullmatch(text)
             if assignment and doubts:
-                self._doubted[assignment[1]] = doubts
+                self._expander.doubted[assignment[1]] = doubts
             if not is_taken:
                 continue
             if exported := re.match(r"export\s+([\w\s]+)", text):
                 self._exported.update(exported[1].split())
-            self._met, names = [], text.partition(":")[0]
+            self._expander.met, names = [], text.partition(":")[0]
             if text.startswith("\t"):
                 for target in targets:
                     rule = self._rules[target]
@@ -162,7 +157,10 @@ class _Makefile:
                 replaced = []
             elif assignment:
                 self._assign(assignment, self.variables)
-                self._doubted[assignment[1]] = [*self._doubted.get(assignment[1], ()), *self._met][:1]
+                self._expander.doubted[assignment[1]] = [
+                    *self._expander.doubted.get(assignment[1], ()),
+                    *self._expander.met,
+                ][:1]
                 self._check(assignment[1], place)
             elif included := re.match(r"[-s]?include\s(.*)", text):
                 for name in self._words(included[1]) if depth else ():
@@ -176,7 +174,7 @@ class _Makefile:
                 replaced = [] if rest.startswith(":") else targets
                 for target in targets:
                     self._add(target, rest.lstrip(":").strip(), place)
-                    self._rules[target].doubts += [] if target == ".PHONY" else [*doubts, *self._met]
+                    self._rules[target].doubts += [] if target == ".PHONY" else [*doubts, *self._expander.met]
                     self._check(target, place)
             elif self._words(text):
                 self._command = _SPECIAL.check(self._command, text.split()[:1], place)
@@ -230,7 +228,7 @@ class _Makefile:
         written = split_arguments(operands[1:-1]) if operands[:1] == "(" else re.findall(r"""["'](.*?)["']""", operands)
         # A program that the makefile looks for is taken to be installed.
         sides = {_LOOK_UP.sub("path", self._expand(side, self.variables)).strip() for side in written}
-        return None if _is_true(operands, "".join(sides)) is None else (len(sides) == 1) != bool(negated)
+        return None if is_true(operands, "".join(sides)) is None else (len(sides) == 1) != bool(negated)
 
     def _assign(self, assignment: re.Match[str], variables: dict[str, str]) -> None:
         name, operator, value = assignment.groups()
@@ -243,73 +241,3 @@ class _Makefile:
 
     def _words(self, text: str) -> list[str]:
         return self._expand(text, self.variables).split()
-
-    def _expand(self, text: str, variables: Mapping[str, str], depth: int = _MOST_NESTED) -> str:
-        pieces, text = list[str](), bounded(text)
-        while "$" in text:
-            before, _, text = text.partition("$")
-            reference, text = _split_reference(text)
-            pieces += [before, self._value(reference, variables, depth - 1) if depth else UNKNOWN]
-        return bounded("".join([*pieces, text]))
-
-    def _value(self, reference: str, variables: Mapping[str, str], depth: int) -> str:
-        self._command.budget.spend()
-        if reference == "$":
-            return "$"
-        if call := re.fullmatch(r"(?s)([a-z-]+)\s+(.*)", reference):
-            return self._call(call[1], call[2], variables, depth)
-        name, colon, change = self._expand(reference, variables, depth).partition(":")
-        self._met += self._doubted.get(name, ())
-        value = UNKNOWN if UNKNOWN in name else self._expand(variables.get(name, ""), variables, depth)
-        if not colon:
-            return value
-        old, _, new = change.partition("=")
-        return applied(
-            "patsubst", [old, new, value] if "%" in old else [f"%{old}", f"%{new}", value], self._command.cwd
-        )
-
-    def _call(self, function: str, text: str, variables: Mapping[str, str], depth: int) -> str:
-        def expand(part: str, added: Mapping[str, str] | None = None) -> str:
-            escaped = {name: value.replace("$", "$$") for name, value in (added or {}).items()}
-            return self._expand(part, {**variables, **escaped} if escaped else variables, depth)
-
-        match function, *split_arguments(text):
-            # These are left to the shell, which does the same with `$(...)` and with a glob.
-            case "shell", *_:
-                return f"$({expand(text)})"
-            case "wildcard" | "strip", *_:
-                return expand(text)
-            case "info" | "warning" | "error", *_:
-                return ""
-            case "if", condition, then, *otherwise:
-                holds = _is_true(condition, expand(condition))
-                return UNKNOWN if holds is None else expand(then if holds else ",".join(otherwise))
-            case "or", *choices:
-                values = ((expand(each).strip(), each) for each in choices)
-                value, written = next((each for each in values if each[0]), ("", ""))
-                return UNKNOWN if _is_true(written, value) is None else value
-            case "foreach", name, listed, *body:
-                items = expand(listed)
-                words = [UNKNOWN] if "$(" in items else items.split()
-                return " ".join(expand(",".join(body), {name.strip(): word}) for word in words)
-            case "call", name, *arguments:
-                given = {str(number): expand(each) for number, each in enumerate(arguments, 1)}
-                return expand(variables.get(expand(name).strip(), ""), given)
-        return applied(function, [expand(each) for each in split_arguments(text)], self._command.cwd)
-
-
-def _is_true(written: str, value: str) -> bool | None:
-    """None where it takes the shell or the files of CI's machine to tell."""
-    return None if "wildcard" in written or UNKNOWN in value or "$(" in value else bool(value.strip())
-
-
-def _split_reference(text: str) -> tuple[str, str]:
-    """Of what follows a `$`: the reference without its brackets, and the rest."""
-    if not (closing := {"(": ")", "{": "}"}.get(text[:1])):
-        return text[:1], text[1:]
-    depth = 0
-    for at, character in enumerate(text):
-        depth += (character == text[0]) - (character == closing)
-        if not depth:
-            return text[1:at], text[at + 1 :]
-    return text, ""

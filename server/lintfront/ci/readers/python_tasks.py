@@ -35,6 +35,7 @@ _CALLS = Vocabulary(
 _NOX_PREFIXES = {"run": (), "run_install": (), "run_always": (), "install": ("pip", "install")}
 _SPELT = "runs ruff from Python, so it is assumed to run as it is spelt there"
 _CHANGED = re.compile(r"(\w+)(?: \+?= |\.(?:append|extend|insert|remove)\()")
+_text = lru_cache(maxsize=4096)(ast.unparse)
 _Values = Mapping[str, ast.expr]
 
 
@@ -52,21 +53,29 @@ def nox(command: Command) -> Iterator[Step]:
     given = ast.List([ast.Constant(word) for word in options.after_dashes])
     # Without the Python version or the parameters, as in `tests-3.12(django)`.
     for session in _tasks(source, "session", {re.split(r"-\d|\(", name)[0] for name in wanted}):
-        steps = list[Step]()
+        steps = list[Command]()
         for name, call in _calls(source, session, command.inside(source.path.parent), {"posargs": given}, set()):
             if name in _NOX_PREFIXES:
                 steps.append(call.running(*_NOX_PREFIXES[name], *call.words))
             elif name == "notify":
                 steps.append(call.running("nox", "-s", call.words[0]))
-        yield Isolated(steps)
+        yield Isolated([*steps, *_unseen(source, session, steps)])
 
 
 def invoke(command: Command) -> Iterator[Step]:
     command, options = _INVOKE_FLAGS.options(command, anywhere=True)
     if options.rest and (source := command.read_nearest("tasks.py")):
         for task in _tasks(source, "task", {name.replace("-", "_") for name in options.rest}):
-            for call in (call for name, call in _calls(source, task, command, {}, set()) if name == "run"):
-                yield from commands_in(call.words[0], call.at(call.origin.within(call.words[0])))
+            calls = (call for name, call in _calls(source, task, command, {}, set()) if name == "run")
+            scripts = ((call.words[0], call.at(call.origin.within(call.words[0]))) for call in calls)
+            steps = [each for script in scripts for each in commands_in(*script)]
+            yield from steps
+            yield from _unseen(source, task, steps)
+
+
+def _unseen(source: Source, task: ast.FunctionDef, steps: Sequence[Command]) -> Iterator[Doubt]:
+    if re.search(r"['\" ]ruff['\" ]", _text(task)) and not any("ruff" in each.words for each in steps):
+        yield Doubt(Place(source.path, task.lineno), "names ruff, but is assumed not to run it")
 
 
 def script(command: Command, name: str) -> Iterator[Step]:
@@ -101,13 +110,11 @@ def _parse(source: Source) -> ast.Module:
 def _tasks(source: Source, decorator: str, wanted: Collection[str]) -> Iterator[ast.FunctionDef]:
     """Those with one of these names or tags, or else all."""
     for function in (node for node in _parse(source).body if isinstance(node, ast.FunctionDef)):
-        marks = [each for each in function.decorator_list if decorator in ast.unparse(each).partition("(")[0]]
+        marks = [each for each in function.decorator_list if decorator in _text(each).partition("(")[0]]
         keywords = (keyword for each in marks if isinstance(each, ast.Call) for keyword in each.keywords)
         given = _words([keyword.value for keyword in keywords if keyword.arg in ("name", "tags")], {}, Budget())
-        is_default = not any("default=False" in ast.unparse(each) for each in marks)
-        if marks and (
-            EVERY in wanted or any(name in wanted for name in (function.name, *given)) if wanted else is_default
-        ):
+        is_default = not any("default=False" in _text(each) for each in marks)
+        if marks and ({EVERY, function.name, *given}.intersection(wanted) if wanted else is_default):
             yield function
 
 
@@ -121,10 +128,9 @@ def _calls(
     functions = {each.name: each for each in body if isinstance(each, ast.FunctionDef)}
     spelt = Doubt(Place(source.path, function.lineno), _SPELT, is_risky=False)
     for statement in function.body:
-        for call in sorted(
-            (node for node in ast.walk(statement) if isinstance(node, ast.Call)), key=lambda it: it.lineno
-        ):
-            site, (owner, _, name) = Site.of_node(source, call), ast.unparse(call.func).rpartition(".")
+        calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
+        for call in sorted(calls, key=lambda node: node.lineno):
+            site, (owner, _, name) = Site.of_node(source, call), _text(call.func).rpartition(".")
             start = _CALLS.check(start, [name] if owner == runner else [], site)
             command = _CALLS.check(start, filter(None, (each.arg for each in call.keywords)), site).at(site)
             if not isinstance(statement, ast.Expr):
@@ -142,12 +148,12 @@ def _assigned(body: Sequence[ast.stmt]) -> dict[str, ast.expr]:
     for node in body:
         match node:
             case ast.Assign([target, *_], value) | ast.AnnAssign(target, _, ast.expr() as value):
-                values[ast.unparse(target)] = value
+                values[_text(target)] = value
             case ast.FunctionDef():
                 pass
             case _:
                 # What is changed in any other way may have more in it.
-                for name in _CHANGED.findall(ast.unparse(node)):
+                for name in _CHANGED.findall(_text(node)):
                     values[name] = ast.List([values.get(name, ast.List([])), ast.Name("")])
     return values
 

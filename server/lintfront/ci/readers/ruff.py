@@ -13,7 +13,6 @@ from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.runs import NameFilter, Run
 from lintfront.ci.states import Obstacle
 from lintfront.tools import globs
-from lintfront.tools.config_files import Entry
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_finder import Pin
 
@@ -27,15 +26,13 @@ _FLAGS = Vocabulary(
 
 
 def read_run(command: Command, pin: Pin | None) -> Run | None:
-    parsed, source = RuffArguments.parse(command.arguments), command.files.source(command.origin.path)
-    if parsed is None or source is None:
+    if (parsed := RuffArguments.parse(command.arguments)) is None:
         return None
     flags = _FLAGS.split(command.arguments, anywhere=True).values.keys() - dict(parsed.options)
     cwd = _in_repository(".", command) or command.cwd
     lists = [each for each in map(expression_in, parsed.paths) if each is not None]
-    known = [
-        path for path in parsed.paths if not re.search(f"{UNKNOWN}|{FILES}|^@", path) and _in_repository(path, command)
-    ]
+    spelt = (path for path in parsed.paths if not re.search(f"{UNKNOWN}|{FILES}|^@", path))
+    known = [path for path in spelt if _in_repository(path, command)]
     paths = [_named_from(cwd, each, command) for path in known for each in globs.alternatives(path)]
     options = tuple(
         (name, _named_from(cwd, value, command) if value and value == parsed.config_file else value)
@@ -43,8 +40,7 @@ def read_run(command: Command, pin: Pin | None) -> Run | None:
         if UNKNOWN not in (value or "")
     )
     arguments = replace(parsed, options=options, paths=tuple(paths or ([] if lists else ["."])))
-    entry = Entry(source, ("run",), arguments.command, lambda: source.line_span(command.origin.line - 1))
-    filters = command.filters
+    entry, filters = command.origin.entry(arguments.command), command.filters
     if any(lists):
         filters += (NameFilter(entry, Obstacle.RUN_PATHS, cwd, f"^(?:{'|'.join(lists)})", excludes=False),)
     if len(lists) + len(known) < len(parsed.paths) or len(options) < len(parsed.options):
@@ -55,7 +51,8 @@ def read_run(command: Command, pin: Pin | None) -> Run | None:
         command = command.doubting("formats only ranges, so the files are assumed not to be formatted as a whole")
     command = _FLAGS.check(command, sorted(flags))
     only_fixes = arguments.job is Job.LINT and bool({"--fix-only", "--diff"} & flags)
-    never_fails = bool({"--exit-zero", "-e"} & flags) and "--fix" not in flags
+    # A hook also fails by changing a file.
+    never_fails = bool({"--exit-zero", "-e"} & flags) and not ("--fix" in flags and command.filters)
     is_advisory = only_fixes or never_fails or command.enforcement is not Enforcement.ENFORCED
     return Run(arguments, cwd, entry, pin, filters, bool(lists), is_advisory, command.skips_blank_files, command.doubts)
 
@@ -68,7 +65,6 @@ def _in_repository(name: str, command: Command) -> Path | None:
 
 
 def _named_from(cwd: Path, name: str, command: Command) -> str:
-    is_moved = cwd != command.cwd or os.path.isabs(name)  # noqa: PTH117
-    return (
-        Path(os.path.relpath(_in_repository(name, command) or command.path(name), cwd)).as_posix() if is_moved else name
-    )
+    if cwd == command.cwd and not os.path.isabs(name):  # noqa: PTH117
+        return name
+    return Path(os.path.relpath(_in_repository(name, command) or command.path(name), cwd)).as_posix()

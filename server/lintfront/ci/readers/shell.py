@@ -64,7 +64,7 @@ class _Shell:
         self._words = WordExpander(self._variable, self._assign, self._output, arguments)
         self._functions: dict[str, tuple[Node, Site]] = {}
         self._calling: list[Node] = []
-        self._has_ended = False
+        self._has_ended = self._has_passed = False
 
     def run_script(self, text: str, origin: Site, *, is_last: bool) -> None:
         self._state.budget.spend(len(text) // 100)
@@ -164,16 +164,16 @@ class _Shell:
         if condition is not None:
             (then if condition else otherwise)()
             return
-        start, ends = self._state, []
+        start, ends, may_skip = self._state, [], False
         for branch in (then, otherwise):
             self._state = start.doubting(_UNTOLD, self._site(node))
             branch()
             ends += [] if self._has_ended else [self._state]
-            self._has_ended = False
+            may_skip, self._has_ended = may_skip or (self._has_ended and self._has_passed), False
         first, last = (ends[0], ends[-1]) if ends else (start, start)
         differing = first.variables.items() ^ last.variables.items()
         self._state = replace(first, doubts=start.doubts).setting({name: UNKNOWN for name, _ in differing})
-        if first.cwd != last.cwd:
+        if first.cwd != last.cwd or may_skip:
             self._state = self._state.doubting(_UNTOLD, self._site(node))
 
     def _holds(self, test: Sequence[str]) -> bool | None:
@@ -210,7 +210,7 @@ class _Shell:
         elif words[0] in ("cd", "pushd", "popd"):
             self._change_folder(UNKNOWN if len(words) < 2 and words[0] != "popd" else words[-1])
         elif words[0] in ("exit", "return"):
-            self._has_ended = True
+            self._has_ended, self._has_passed = True, words[1:] == ["0"]
         elif words[0] == "eval":
             script = " ".join(words[1:])
             self._call(command, _parse(script), site.within(script), self._words.arguments)

@@ -40,7 +40,8 @@ _FOLDER_OPTIONS = ("-C", "--directory", "--root", "-p", "--project", "--cd", "--
 _FLAGS = Vocabulary(
     "`poe --help`, 0.49, and `pdm run --help`, 2.29; the manuals of pixi and mise",
     read="= ".join(_FOLDER_OPTIONS) + "=",
-    harmless="--ansi --no-ansi -e= --environment= --frozen --locked -q --quiet -v --verbose --venv=",
+    harmless="--ansi --no-ansi --as-is --clean-env --no-progress -e= --environment= --frozen --locked -q --quiet -v "
+    "--verbose --venv=",
 )
 _KEYS = Vocabulary(
     "`TaskOptions` in poe 0.49 and in PDM 2.29; the manuals of pixi and mise",

@@ -39,9 +39,11 @@ _KEYS = Vocabulary(
     "parallelshowoutput passenv pippre recreate sitepackages skipinstall skipmissinginterpreters skipsdist "
     "systemsitepackages usedevelop whitelistexternals wheelbuildenv",
 )
+_COMMANDS = ("commands_pre", "commands", "commands_post")
 _NOT_RUNNING = {"config", "c", "list", "l", "devenv", "d", "depends", "de", "exec", "e", "quickstart", "q", "schema"}
 _INNERMOST = re.compile(r"\{([^{}]*)\}")
 _REFERENCE = re.compile(r"\{\[([^\]]+)\]([\w-]+)\}")
+_GITHUB_PLUGIN = re.compile(r"(?ms)^\[(?:tool\.tox\.)?gh(?:-actions|\.python)?\].*?(?=^\[|\Z)")
 _MOST_NESTED = 8
 _Lines = list[tuple[str, Site]]
 
@@ -66,23 +68,19 @@ def steps(command: Command) -> Iterator[Step]:
         inside = start.inside(source.path.parent)
         if settings := _read(source, inside, options.after_dashes):
             yield from options.doubts_about(source)
-            mapped = re.search(r"(?ms)^\[(?:tool\.tox\.)?gh(?:-actions|\.python)?\].*?(?=^\[|\Z)", source.text)
-            is_mapped = mapped and not (options.has("-e", "-m", "-f") or "TOXENV" in command.variables)
+            selected = _selected(settings, options, command.variables.get("TOXENV")) + ["py"] * (EVERY in command.words)
+            is_named = options.has("-e", "-m", "-f") or "TOXENV" in command.variables
+            mapped = None if is_named else _GITHUB_PLUGIN.search(source.text)
             # Hundreds of environments may differ only in their Python and their dependencies.
-            selected = _selected(settings, options, command.variables.get("TOXENV"))
-            selected += ["py"] * (EVERY in command.words)
-            for name in {
-                (
-                    *settings.of(name, "commands"),
-                    *(site for _, site in settings.of(name, "change_dir", "changedir")),
-                ): name
-                for name in selected
-            }.values():
-                own = inside
-                if is_mapped and mapped and not any(factor in mapped[0] for factor in name.split("-")):
-                    own = inside.doubting(f"leaves the choice to a plugin of tox, which is assumed to run `{name}`")
-                yield Isolated(list(_environment(settings, name, own)))
+            for name in {_work_of(settings, name): name for name in selected}.values():
+                is_left_out = mapped and not any(factor in mapped[0] for factor in name.split("-"))
+                text = f"leaves the choice to a plugin of tox, which is assumed to run `{name}`"
+                yield Isolated(list(_environment(settings, name, inside.doubting(text) if is_left_out else inside)))
             return
+
+
+def _work_of(settings: _Settings, name: str) -> object:
+    return *settings.of(name, "commands"), *(site for _, site in settings.of(name, "change_dir", "changedir"))
 
 
 def _read(source: Source, command: Command, posargs: Sequence[str]) -> _Settings | None:
@@ -106,9 +104,8 @@ def _selected(settings: _Settings, options: Options, variable: str | None) -> li
     if named:
         return default + settings.environments() or ["py"]
     # Those after one `-f` must all be there. An empty value starts each `-f`.
-    if groups := [
-        set(each.replace("-", " ").split()) for each in re.split(",|  ", " ".join(options.all("-f"))) if each
-    ]:
+    if given := " ".join(options.all("-f")):
+        groups = [set(each.replace("-", " ").split()) for each in re.split(",|  ", given)]
         names = dict.fromkeys(default + settings.environments())
         return [name for name in names if any(group <= set(name.split("-")) for group in groups)]
     return default or ["py"]
@@ -130,12 +127,8 @@ def _environment(settings: _Settings, name: str, command: Command) -> Iterator[S
     elif settings.of(name, "extras", "dependency_groups"):
         yield from installs.declared_for(command)
     for text, place in settings.of(name, "deps"):
-        own = command.at(place)
-        yield from (
-            installs.steps(own.running("pip", "install", *text.split()))
-            if text[:1] == "-"
-            else installs.named([text], own)
-        )
+        words = text.split() if text.startswith("-") else [text]
+        yield from installs.steps(command.at(place).running("pip", "install", *words))
     variables = (text.partition("=") for text in _texts(settings, name, "set_env", "setenv"))
     start = command.setting({variable.strip(): value.strip() for variable, _, value in variables})
     start = start.inside("".join(_texts(settings, name, "change_dir", "changedir")))
@@ -145,9 +138,7 @@ def _environment(settings: _Settings, name: str, command: Command) -> Iterator[S
             # A key of the project's own is a variable, if something refers to it.
             is_harmless = f"]{key}}}" in site.source.text or (key == "platform" and timed_regex.search(text, "linux"))
             start = start if is_harmless else _KEYS.check(start, [key], site)
-    for text, place in (
-        line for key in ("commands_pre", "commands", "commands_post") for line in settings.of(name, key)
-    ):
+    for text, place in (line for key in _COMMANDS for line in settings.of(name, key)):
         own = _KEYS.check(start, re.findall("^!", text), place).tolerated(text.startswith("-"))
         yield from commands_in(text.lstrip("-! "), own.at(place.after("-! ")))
 
