@@ -426,6 +426,9 @@ def test_a_call_can_have_several_findings(tmp_path):
 def test_an_annotation_counts_unless_a_caller_contradicts_it(tmp_path):
     emitters = """
         def emit(level: str): log.log(level, "a")
+        def relay(level: str): log.log(level, "a")
+        def shout(level: str): log.log(level, "a")  # LF004
+        shout("ERROR")
         def count(rows: str): log.info("%d", rows)
         def weigh(crate: str = None): log.info("%d", crate)  # LF004
     """

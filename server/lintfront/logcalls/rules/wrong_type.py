@@ -19,6 +19,7 @@ from lintfront.logcalls.value_types import (
     objection,
 )
 from lintfront.logcalls.wording import quoted
+from lintfront.semantics.inferring.possible_values import possible_values
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source import scopes
 from lintfront.semantics.source.syntax import Attribute, Name, Node
@@ -116,12 +117,18 @@ def check_level(call: LogCall) -> Finding | None:
         return None
     if levels.is_method(level.value, call.inference):
         fixes = levels.use_constant(call.node, level.value)
-    elif is_certainly(evident_types(level.value, call.inference), str):
+    elif is_certainly(evident_types(level.value, call.inference), str) and _is_given_text(level.value, call):
         fixes = levels.use_constant(call.node, level.value) or _use_info(call, level.value)
     else:
         return None
     message = "The first argument of `log` must be an integer level, so the call raises TypeError"
     return _finding(call, level.value, message, level.span, fixes)
+
+
+def _is_given_text(level: Node, call: LogCall) -> bool:
+    """Every call would fail, which its author would have noticed: an annotation alone is likelier to be wrong."""
+    values = possible_values(level, call.inference)
+    return any(isinstance(value, Builtin) and value.type is str and value.is_exact for value in values)
 
 
 def _use_info(call: LogCall, first: Node) -> list[Fix]:
