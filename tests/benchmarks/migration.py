@@ -51,29 +51,33 @@ def suite(root, python, arguments):
     }
 
 
+def drop_tables(config, name):
+    tables = re.split(r"(?m)^(?=\[)", config.read_text(encoding="utf-8"))
+    config.write_text("".join(each for each in tables if not each.startswith(f"[{name}")), encoding="utf-8")
+
+
 def adopt_every_rule(root):
     """In place of any ruff config and CI that the package has."""
     shutil.rmtree(root / ".github", ignore_errors=True)
     for name in ("ruff.toml", ".ruff.toml", ".pre-commit-config.yaml"):
         (root / name).unlink(missing_ok=True)
     if (pyproject := root / "pyproject.toml").exists():
-        tables = re.split(r"(?m)^(?=\[)", pyproject.read_text(encoding="utf-8"))
-        pyproject.write_text("".join(x for x in tables if not x.startswith("[tool.ruff")), encoding="utf-8")
+        drop_tables(pyproject, "tool.ruff")
     for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "As published"]):
         run([*GIT, *command], root)
     run([SERVER[0], "init", "--format"], root, exit_codes=(0, 1))
     config = root / "ruff.toml" if (root / "ruff.toml").exists() else pyproject
     key = ("lint", "select") if config.name == "ruff.toml" else ("tool", "ruff", "lint", "select")
+    drop_tables(config, ".".join(key[:-1]))
     config.write_bytes(toml.with_value(Source.read(config), key, ["ALL"]).encode())
 
 
-def safe_fixes(root):
-    """The rule of each safe fix that ruff offers, in pending files too."""
+def safe_fixes(root, *options):
+    """How many ruff offers, for each file and rule."""
     files = run([*GIT, "ls-files", "-z", "*.py", "*.pyi"], root).split("\0")[:-1]
-    found = json.loads(
-        run([RUFF, "check", "--no-cache", "--no-force-exclude", "-e", "--output-format=json", *files], root)
-    )
-    return [each for each in found if each["fix"] and each["fix"]["applicability"] == "safe"]
+    found = json.loads(run([RUFF, "check", "--no-cache", "-e", "--output-format=json", *options, *files], root))
+    safe = (each for each in found if each["fix"] and each["fix"]["applicability"] == "safe")
+    return Counter((os.path.relpath(each["filename"], root), each["code"]) for each in safe)
 
 
 @click.command(help=__doc__)
@@ -95,9 +99,11 @@ def main(package, pytest_arguments, python, tests, holds, keep):
         )
         adopt_every_rule(root)
         before = suite(root, python, pytest_arguments) if tests else {}
-        offered = len(safe_fixes(root))
+        everywhere = safe_fixes(root, "--no-force-exclude")
         output = run([SERVER[0], "migrate", "."], root, exit_codes=(0, 1))
-        left = Counter((os.path.relpath(x["filename"], root), x["code"]) for x in safe_fixes(root))
+        left = safe_fixes(root, "--force-exclude")
+        migrated = {os.path.relpath(x, root) for x in run([RUFF, "check", "--show-files"], root).splitlines()}
+        offered = sum(number for (file, _), number in everywhere.items() if file in migrated)
         after = suite(root, python, pytest_arguments) if tests else {}
         if after != before:  # A test that measures time may fail by chance.
             again = suite(root, python, pytest_arguments)
@@ -109,7 +115,7 @@ def main(package, pytest_arguments, python, tests, holds, keep):
     for test in changed:
         click.echo(f"{test}: {before.get(test, 'absent')}, then {after.get(test, 'absent')}")
     click.echo(f"{package.name}: {len(before):,} tests {dict(Counter(before.values()))}, {len(changed):,} changed")
-    click.echo(f"Safe fixes: {offered:,} offered, {left.total():,} left undone ({left.total() / max(1, offered):.2%})")
+    click.echo(f"Safe fixes: {offered:,} offered, {left.total():,} held back ({left.total() / max(1, offered):.2%})")
     sys.exit(bool(changed))
 
 

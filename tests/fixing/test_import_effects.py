@@ -200,9 +200,12 @@ def test_a_module_that_only_a_longer_path_finds(tmp_path):
         ("import readline\n", True),
         ("import library  # registers its formats\n", True),
         ("try:\n    print()\nfinally:\n    import gone\n", False),
-        ("def f():\n    import gone\n    return print()\n", False),
+        ("def f():\n    import gone\n    return print()\n", True),
+        ("import there\n\n\ndef f():\n    import there.gone\n    print()\nthere\n", True),
+        ("def test_it_imports():\n    from there import X\n", True),
+        ("def f():\n    from there import X\n    return print()\n", False),
     ],
 )
 def test_the_place_of_an_import_counts(tmp_path, text, is_held):
-    project = selecting(tmp_path, "F401 I", {"a.py": text})
+    project = selecting(tmp_path, "F401 F811 I", {"a.py": text, "there.py": "X = 1\n"})
     assert bool(save(project, "a.py")) == (project.read("a.py") == text) == is_held

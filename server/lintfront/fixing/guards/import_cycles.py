@@ -9,6 +9,7 @@ from pathlib import Path
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
 from lintfront.fixing.structure.replay import Event, ImportReplay, Need
+from lintfront.semantics.project.import_graph import closure
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
@@ -54,9 +55,4 @@ def _leading_to(module: Path, among: Collection[Path], graphs: Sequence[ImportRe
         for each in among:
             for imported in graph.imports(each):
                 importers.setdefault(imported, set()).add(each)
-    found, pending = {module}, [module]
-    while pending:
-        new = importers.get(pending.pop(), set()) - found
-        found |= new
-        pending += new
-    return found
+    return closure([module], lambda each: importers.get(each, ()))

@@ -14,7 +14,7 @@ from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.replay import ImportReplay
 from lintfront.fixing.structure.standard import is_standard
 from lintfront.fixing.structure.surroundings import Surroundings
-from lintfront.fixing.structure.trail import Name
+from lintfront.fixing.structure.trail import Name, NameTrail
 
 _Event = Effect | Path | ImportStep
 """A path is a module that has finished. An import is the edited file's own, or the first of a module from outside."""
@@ -52,20 +52,27 @@ def _modules(steps: Iterable[ImportStep]) -> list[Dotted]:
 def _probes(proposal: Proposal, body: Dotted, gone: Sequence[ImportStep]) -> Iterator[Harm]:
     """Imports whose point may be to fail, or to act outside the project."""
     staying = [*_imports(proposal.new, body), *_imports(proposal.new, ())] if gone else []
-    for step in (each for each in gone if each.name not in {other.name for other in staying}):
-        module = spelled(step.module)
+    for step in gone:
+        module, is_in_function = spelled(step.module), bool(body) and not is_standard(step.module)
+        if any(
+            other.name == step.name and (other.module == step.module or is_standard(step.module)) for other in staying
+        ):
+            continue
         if step.is_tried:
             yield Harm(f"`{module}` is imported inside `try` or `with`, which may expect it to fail", step.name)
         elif any(other.module == step.module for other in staying):
             continue
         elif is_for_its_effect(proposal.before, proposal.path, step):
             yield Harm(f"`{module}` may be imported for its effect", step.name)
-        elif (
-            body
-            and not is_standard(step.module)
-            and proposal.old.full_outline.bodies[body] == _imports(proposal.old, body)
-        ):
-            yield Harm(f"`{body[-1]}` calls nothing, so it may be there to find out if `{module}` imports", step.name)
+        elif is_in_function and not _is_plain_use(proposal, body, step):
+            yield Harm(f"`{body[-1]}` may be there to find out whether `{module}` can be imported", step.name)
+
+
+def _is_plain_use(proposal: Proposal, body: Dotted, step: ImportStep) -> bool:
+    """The project has what is imported, and the function does something besides importing."""
+    ends = NameTrail(proposal.before).of_import((*step.module, *filter(None, [step.member])), proposal.path)
+    exists = ends and all(isinstance(end, Path) or (step.member and isinstance(end, Name)) for end in ends)
+    return bool(exists) and proposal.old.full_outline.bodies[body] != _imports(proposal.old, body)
 
 
 class _Timeline:

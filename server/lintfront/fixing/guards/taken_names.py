@@ -15,6 +15,7 @@ from lintfront.fixing.structure.surroundings import Surroundings
 from lintfront.fixing.structure.trail import Name, NameTrail
 from lintfront.fixing.structure.usage import Usage
 from lintfront.fixing.structure.words import STAR_IMPORT, other_text
+from lintfront.semantics.project.import_graph import closure
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
@@ -37,15 +38,13 @@ def takers(surroundings: Surroundings, module: Path, name: str) -> Iterator[Path
 
 
 def _with_star_importers(surroundings: Surroundings, module: Path) -> set[Path]:
-    starring, found, pending = surroundings.holding(STAR_IMPORT), {module}, [module]
-    while pending:
-        exposed = pending.pop()
-        for path in surroundings.naming(exposed) & starring if starring else ():
-            stars = surroundings.structure(path).outline.stars if module_of(path) not in found else ()
-            if any(exposed in NameTrail(surroundings).of_import(star, path) for star in stars):
-                found.add(module_of(path))
-                pending.append(module_of(path))
-    return found
+    def importers(exposed: Path) -> Iterator[Path]:
+        for path in surroundings.naming(exposed) & starring:
+            if any(exposed in trail.of_import(star, path) for star in surroundings.structure(path).outline.stars):
+                yield module_of(path)
+
+    starring, trail = surroundings.holding(STAR_IMPORT), NameTrail(surroundings)
+    return closure([module], importers)
 
 
 def _takes(surroundings: Surroundings, path: Path, module: Path, name: str) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lintfront.fixing.structure.nodes import Dotted, ImportStep
 from lintfront.fixing.structure.outline import Verb, bound_by
 from lintfront.fixing.structure.surroundings import Surroundings
+from lintfront.semantics.project.import_graph import closure
 
 
 class Need(NamedTuple):
@@ -76,13 +77,7 @@ class ImportReplay:
 
     def reach(self, modules: Iterable[Path]) -> set[Path]:
         """These, and all that they import."""
-        reached = set(modules)
-        pending = list(reached)
-        while pending:
-            found = self.imports(pending.pop()) - reached
-            reached |= found
-            pending += found
-        return reached
+        return closure(modules, self.imports)
 
     def unmet_needs(self, entry: Path, within: Collection[Path]) -> tuple[set[Need], set[Path]]:
         """What is missing when a program imports `entry` first, and what gets imported. Other modules count as done."""
