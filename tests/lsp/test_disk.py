@@ -2,6 +2,7 @@ import asyncio
 import io
 import json
 import shutil
+import threading
 from contextlib import asynccontextmanager
 
 import pytest
@@ -163,3 +164,23 @@ async def test_a_watcher_that_misses_a_change_is_no_longer_relied_on(root, monke
         await server.shows("LF002", "LF301")
         write_sink(root, "")
         await server.shows("LF301")
+
+
+async def test_a_change_from_before_the_watches_were_in_place_is_found(root, watches, monkeypatch):
+    may_start, run = threading.Event(), watcher.Watcher.run
+    monkeypatch.setattr(watcher.Watcher, "run", lambda self: may_start.wait(30) and run(self))
+    async with following(root) as server:
+        await rested(server)
+        write_sink(root)
+        may_start.set()
+        await server.shows("LF002", "LF301")
+
+
+async def test_a_pending_file_is_not_formatted_under_a_config_that_was_only_half_written(editor, root):
+    buffer, config = editor.open(root / "old/legacy.py"), root / "pyproject.toml"
+    await buffer.shows("LF301")
+    text = config.read_text()
+    config.write_text(text.partition("exclude")[0] + 'lint.select = ["F"]\n')
+    await buffer.shows("F401")
+    config.write_text(text)
+    assert not await buffer.format()

@@ -15,6 +15,7 @@ from lintfront.lsp.features import disk
 from lintfront.lsp.server import create_session
 from lintfront.text import Source
 from lintfront.workspace import Pending, Preferences, Workspace
+from lintfront.workspace.unchecked_calls import unresolved_loggers
 from tests.lsp.samples import ruff_with
 from tests.projects import Project
 
@@ -234,6 +235,7 @@ class History:
             checked = workspace.file(source).own_findings()
             checked.include(workspace.file(source).ruff_findings())
             checked.include(workspace.file(source).pending_hint())
+            checked.findings += unresolved_loggers(workspace.file(source))
             results.append((source, checked))
         return {
             source.path.as_uri(): sorted(

@@ -157,3 +157,32 @@ def test_a_commit_is_noticed_however_git_keeps_its_refs(project, kind):
         project.git("commit", "--quiet", "--allow-empty", "--message", "Empty")
     workspace.refresh()
     assert workspace.take_outdated().is_everything
+
+
+def test_an_edit_to_a_gitignore_further_down_changes_the_files(project):
+    project.write({"deep/.gitignore": "a.py\n", "deep/a.py": ""})
+    workspace = live(project)
+    assert project / "deep/a.py" not in workspace.files(project.root)
+    project.write({"deep/.gitignore": "other.py\n"})
+    assert project / "deep/a.py" in workspace.files(project.root)
+
+
+def test_a_file_that_is_made_executable_joins_as_a_script(project):
+    project.write({"tool": "#!/usr/bin/env python\n"})
+    workspace = live(project)
+    assert project / "tool" not in workspace.files(project.root)
+    (project / "tool").chmod(0o755)
+    assert project / "tool" in workspace.files(project.root)
+
+
+def test_an_edit_is_planned_again_if_the_projects_were_replaced_meanwhile(project):
+    """Its configs may then have been read for the new ones, which nobody has seen settle."""
+    workspace, plans = live(project), []
+
+    def plan():
+        plans.append(workspace.project(project.root))
+        if len(plans) == 1:
+            workspace.configure(Preferences(), [project.root])
+
+    workspace.plan(plan)
+    assert len(set(plans)) == 2
