@@ -652,6 +652,17 @@ def test_recognises(tmp_path, name):
     assert_as_marked(tmp_path, PROGRAMS[name])
 
 
+def test_follows_an_editable_install(tmp_path):
+    files = {
+        "site-packages/__editable___flat_1_finder.py": f"MAPPING: dict = {{'flat': {str(tmp_path / 'tests/flat')!r}}}",
+        "site-packages/linked.pth": "../tests/src",
+        "tests/flat/__init__.py": "from loguru import logger as out",
+        "tests/src/linked.py": "from loguru import logger as out",
+        "main.py": "import flat, linked\nflat.out.info('%s', 1)  # LF006\nlinked.out.info('%s', 1)  # LF006",
+    }
+    assert_as_marked(tmp_path, files)
+
+
 def test_the_loggers_setting_overrules_inference(tmp_path):
     files = {
         "app.py": "import logging\nodd = logging.getLogger()\nodd.info('a', 1)",

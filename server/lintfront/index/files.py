@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lintfront.errors import LintfrontError
 from lintfront.index.disk import Disk
+from lintfront.semantics.project.package_dirs import package_dirs
 from lintfront.text import Source
 
 _IMPORT_SUFFIXES = (".py", ".pth", ".toml", ".cfg")
@@ -104,8 +105,11 @@ class Files:
         return None
 
     def _linked(self, site: Path) -> Iterable[Path]:
-        """The folders that `.pth` files add, as editable installs do. Their `import` lines are code, and aren't run."""
-        for name in sorted(name for name in self.entries(site) if name.endswith(".pth")):
-            if source := self.read(site / name):
+        """The folders that editable installs add. The `import` lines of `.pth` files are code, and aren't run."""
+        for name in sorted(self.entries(site)):
+            if name.endswith(".pth") and (source := self.read(site / name)):
                 lines = (line.strip() for line in source.text.splitlines())
                 yield from (site / line for line in lines if line and not line.startswith(("#", "import ", "import\t")))
+            elif name.startswith("__editable__") and (source := self.read(site / name)):
+                # For a flat layout, setuptools writes a finder with a table of the packages' folders.
+                yield from (Path(folder).parent for folder in package_dirs(name, source.text).values())

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 BUILD_CONFIGS = ("pyproject.toml", "setup.cfg", "setup.py")
-_MENTION = re.compile("package[-_]dir")
+_MENTION = re.compile("package[-_]dir|MAPPING")
 
 
 def package_dirs(file_name: str, text: str) -> dict[str, str]:
-    """The folder of each package that a build config lists. One that can't be parsed lists none."""
+    """The folder of each package that a build config or an editable install lists. Empty if it is broken."""
     read = _in_toml if file_name.endswith(".toml") else _in_ini if file_name.endswith(".cfg") else _in_python
     with suppress(ValueError, SyntaxError, KeyError, TypeError, RecursionError, configparser.Error):
         pairs = read(text) if _MENTION.search(text) else ()
@@ -37,9 +37,9 @@ def _in_ini(text: str) -> Iterator[tuple[object, object]]:
 def _in_python(text: str) -> Iterator[tuple[object, object]]:
     for node in ast.walk(ast.parse(text)):
         match node:
-            case ast.keyword("package_dir", ast.Dict() as table) | ast.Assign(
-                [ast.Name("package_dir")], ast.Dict() as table
+            case (
+                ast.keyword(name, table) | ast.Assign([ast.Name(name)], table) | ast.AnnAssign(ast.Name(name), _, table)
             ):
-                for key, value in zip(table.keys, table.values, strict=True):
-                    if isinstance(key, ast.Constant) and isinstance(value, ast.Constant):
-                        yield key.value, value.value
+                is_wanted = name in ("package_dir", "MAPPING")
+                pairs = zip(table.keys, table.values, strict=True) if is_wanted and isinstance(table, ast.Dict) else ()
+                yield from ((getattr(key, "value", None), getattr(folder, "value", None)) for key, folder in pairs)
