@@ -87,6 +87,12 @@ def test_an_annotation_that_the_project_inspects(tmp_path, head, check, user, is
     assert bool(save(project, "a.py")) == ("Optional[str]" in project.read("a.py")) == is_held
 
 
+@pytest.mark.parametrize("use", ["[x.type for x in fields(A)]", "signature(A).parameters['a'].annotation"])
+def test_an_annotation_that_is_printed(tmp_path, use):
+    text = f"from typing import Optional\n@dataclass\nclass A:\n    a: Optional[int]\nprint({use})\n"
+    assert "may inspect" in save(selecting(tmp_path, "UP007 UP045", {"a.py": text}), "a.py")[0]
+
+
 @pytest.mark.parametrize(
     ("python", "text", "is_held"),
     [

@@ -5,6 +5,7 @@ import pytest
 from tests.fixing.guarded import runs, save, selecting
 
 CORE = """
+    import argparse, re
     import functools
 
     KINDS = {}
@@ -47,6 +48,8 @@ CORE = """
             return item
 
     shared = Plain()
+    parser = argparse.ArgumentParser()
+    WORD = re.compile('a')
 
     class Counted:
         made = []
@@ -86,6 +89,8 @@ CORE = """
 EFFECTS = [
     "core.KINDS['a'] = 1",
     "core.DEBUG = True",
+    "option = core.parser.add_argument('--a')",
+    "core.KINDS.__setitem__('a', 1)",
     "setattr(core, 'DEBUG', True)",
     "del core.KINDS['a']",
     "from core import ORDER\nORDER += [1]",
@@ -126,6 +131,7 @@ HARMLESS = [
     "with open('a') as file:\n    TEXT = file.read()",
     "TABLE = dict(core.KINDS)\nfor each in 'ab':\n    TABLE[each] = each.upper()\ndel each",
     "import dataclasses, enum\n@dataclasses.dataclass()\nclass A: ...\nclass B(enum.Enum):\n    C = enum.auto()",
+    "A = core.WORD.match('a').group(), core.KINDS.get('a')",
     "@core.tagged\n@core.timed\ndef f(): ...",
     "mine = core.Plain(2)\n@mine.add\ndef f(): ...",
     "class A(core.Labelled, core.Plain): ...\nA()",

@@ -28,12 +28,10 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
         old, new = _imports(proposal.old, body), _imports(proposal.new, body)
         gone = [step for step in old if step not in new]
         yield from _probes(proposal, body, gone)
-        is_sorted = _modules(step for step in old if step in new) != _modules(step for step in new if step in old)
-        if is_sorted and _modules(x for x in old if x in new and x.is_tried) != _modules(
-            x for x in new if x in old and x.is_tried
-        ):
+        orders = [[step for step in one if step in other] for one, other in ((old, new), (new, old))]
+        if _differ([step for step in order if step.is_tried] for order in orders):
             yield Harm("inside `try` or `with`, the order of imports decides which are done when one fails")
-        if is_sorted or not all(is_standard(step.module) for step in {*old} ^ {*new}):
+        if _differ(orders) or not all(is_standard(step.module) for step in {*old} ^ {*new}):
             before, after = _Timeline(proposal.before, path, body), _Timeline(proposal.after, path, body)
             yield from _lost(before, after, gone)
             yield from _reordered(before, after)
@@ -43,10 +41,10 @@ def _imports(file: Structure, body: Dotted) -> list[ImportStep]:
     return [each for each in file.full_outline.bodies.get(body, ()) if isinstance(each, ImportStep)]
 
 
-def _modules(steps: Iterable[ImportStep]) -> list[Dotted]:
-    return list(
-        dict.fromkeys(step.module if is_standard(step.module) else (*step.module, step.member or "") for step in steps)
-    )
+def _differ(orders: Iterable[list[ImportStep]]) -> bool:
+    """The order among the names of one standard module never matters."""
+    keys = ((step.module if is_standard(step.module) else step for step in order) for order in orders)
+    return len({tuple(dict.fromkeys(each)) for each in keys}) > 1
 
 
 def _probes(proposal: Proposal, body: Dotted, gone: Sequence[ImportStep]) -> Iterator[Harm]:
@@ -54,9 +52,8 @@ def _probes(proposal: Proposal, body: Dotted, gone: Sequence[ImportStep]) -> Ite
     staying = [*_imports(proposal.new, body), *_imports(proposal.new, ())] if gone else []
     for step in gone:
         module, is_in_function = spelled(step.module), bool(body) and not is_standard(step.module)
-        if any(
-            other.name == step.name and (other.module == step.module or is_standard(step.module)) for other in staying
-        ):
+        namesakes = [other.module for other in staying if other.name == step.name]
+        if step.module in namesakes or (namesakes and is_standard(step.module)):
             continue
         if step.is_tried:
             yield Harm(f"`{module}` is imported inside `try` or `with`, which may expect it to fail", step.name)
@@ -112,37 +109,34 @@ class _Timeline:
 
 
 def _lost(before: _Timeline, after: _Timeline, gone: Sequence[ImportStep]) -> Iterator[Harm]:
-    for effect in before.events:
-        if isinstance(effect, Effect) and effect.path not in after.events:
-            # Nobody can miss a change to a module that imports the changer itself.
-            owner = (
-                after.replay.with_packages(module_of(effect.subject.path)) if isinstance(effect.subject, Name) else []
-            )
-            if module_of(effect.path) not in after.replay.reach(owner):
-                for step in gone:
-                    if module_of(effect.path) in before.replay.reach(before.replay.imported_by(step, before.path)):
-                        yield Harm(f"importing `{step.name}` runs {_place(before, effect)}", step.name)
+    replay = after.replay
+    for effect in (each for each in before.events if isinstance(each, Effect) and each.path not in after.events):
+        module, subject = module_of(effect.path), effect.subject
+        # Nobody can miss a change to a module that imports the changer itself.
+        if not isinstance(subject, Name) or module not in replay.reach(replay.with_packages(module_of(subject.path))):
+            causes = [step for step in gone if module in before.replay.reach(replay.imported_by(step, before.path))]
+            for step in causes or gone:
+                yield Harm(f"importing `{step.name}` runs {_place(before, effect)}", step.name)
 
 
 def _reordered(before: _Timeline, after: _Timeline) -> Iterator[Harm]:
     shared = [event for event in before.events if event in after.events]
-    moved = [
-        one for one, other in zip(shared, sorted(shared, key=after.events.__getitem__), strict=True) if one != other
-    ]
-    span = shared[shared.index(moved[0]) : shared.index(moved[-1]) + 1] if moved else []
-    for effect in (
-        each for each in span if isinstance(each, Effect) and (each.prepares or isinstance(each.subject, Name))
-    ):
-        for other in span:
-            was_first = before.events[effect] < before.events[other]
-            if was_first != (after.events[effect] < after.events[other]) and _concerns(before, effect, other):
-                name = (
-                    spelled(other.module)
-                    if isinstance(other, ImportStep)
-                    else before.surroundings.name(other if isinstance(other, Path) else other.path)
-                )
-                yield Harm(f"{name} is imported {'after' if was_first else 'before'} {_place(before, effect)}")
-                break
+    new_order = sorted(shared, key=after.events.__getitem__)
+    moved = [place for place, event in enumerate(shared) if event != new_order[place]]
+    stretch = shared[moved[0] : moved[-1] + 1] if moved else []
+    for effect in stretch:
+        if isinstance(effect, Effect) and (effect.prepares or isinstance(effect.subject, Name)):
+            for other in stretch:
+                was_first, is_first = (each.events[effect] < each.events[other] for each in (before, after))
+                if was_first != is_first and _concerns(before, effect, other):
+                    when = "after" if was_first else "before"
+                    yield Harm(f"{_name(before, other)} has to be imported {when} {_place(before, effect)}")
+
+
+def _name(timeline: _Timeline, event: _Event) -> str:
+    if isinstance(event, ImportStep):
+        return f"`{spelled(event.module)}`"
+    return timeline.surroundings.name(event if isinstance(event, Path) else event.path)
 
 
 def _concerns(timeline: _Timeline, effect: Effect, other: _Event) -> bool:
@@ -171,4 +165,4 @@ def _place(timeline: _Timeline, effect: Effect) -> str:
         what = f"may have an effect through `{'.'.join(words) or subject.dotted[-1]}`"
     else:
         what = "can't be shown to be harmless"
-    return f"{timeline.surroundings.name(effect.path)}{f':{effect.line}' * bool(effect.line)}, which {what}"
+    return f"{_name(timeline, effect)}{f':{effect.line}' * bool(effect.line)}, which {what}"

@@ -11,15 +11,16 @@ from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
-from lintfront.fixing.structure.meanings import Kind, Meanings
-from lintfront.fixing.structure.nodes import DECORATED, NEW, RESULT, UNKNOWN, Dotted
+from lintfront.fixing.structure.meanings import Defined, Kind, Meanings
+from lintfront.fixing.structure.nodes import DECORATED, NEW, RESULT, UNKNOWN
 from lintfront.fixing.structure.replay import ImportReplay
 from lintfront.fixing.structure.standard import is_standard, is_standard_type
 from lintfront.fixing.structure.surroundings import Surroundings
 from lintfront.fixing.structure.trail import Foreign, Name
 
 _UNION_OPERATOR, _ONE_KIND_OF_UNION = (3, 10), (3, 14)
-_INSPECTION = ("__origin__", "get_origin", "__annotations__", "get_type_hints", "get_annotations")
+_INSPECTING = ("__origin__", "get_origin", "__annotations__", "get_type_hints", "get_annotations", "_GenericAlias")
+_INSPECTION = "|".join([*_INSPECTING, r"\.(?:return_)?annotation\b", r"\A(?=[\s\S]*\bfields\()[\s\S]*\.type\b"])
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
@@ -44,22 +45,21 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
 def _inspectors(proposal: Proposal) -> Iterator[tuple[Path, bool]]:
     """The files that read annotations and are near enough to be given this file's. Do they know of `|` unions?"""
     others, replay = proposal.after, ImportReplay(proposal.after)
-    using = others.definitions_using(*_INSPECTION)
-    direct = {path for path in using if not using[path].isdisjoint(_INSPECTION)}
+    using = others.definitions_using(*_INSPECTING, "signature", "fields", like=_INSPECTION)
+    direct = {path for path in using if re.search(_INSPECTION, others.structure(path).source.text)}
     knows_both = all("UnionType" in others.structure(path).source.text for path in direct)
     offered = proposal.new.usage.definitions
     for path, words in sorted(using.items()):
         steps = others.structure(path).usage.imports if not words.isdisjoint(offered) else ()
-        if path == proposal.path or any(
-            proposal.module in replay.reach(replay.imported_by(step, path)) for step in steps
-        ):
+        imported = replay.reach(module for step in steps for module in replay.imported_by(step, path))
+        if path == proposal.path or proposal.module in imported:
             yield path, knows_both or "UnionType" in others.structure(path).source.text
 
 
 def _is_type(others: Surroundings, name: Name) -> bool:
     meanings = Meanings(others, into_installed=True)
 
-    def is_known(each: Foreign | tuple[Kind, Path, Dotted]) -> bool:
+    def is_known(each: Defined | Foreign) -> bool:
         if isinstance(each, Foreign):
             return is_standard_type(each.dotted)
         kind, path, dotted = each
@@ -71,11 +71,11 @@ def _is_type(others: Surroundings, name: Name) -> bool:
     return all(map(is_known, meanings.of(name))) or _is_used_as_class(others, name)
 
 
-def _leaves_a_class(result: Foreign | tuple[Kind, Path, Dotted]) -> bool:
+def _leaves_a_class(result: Defined | Foreign) -> bool:
     """Of what a class decorator returns. Its own argument can't be followed, and so is a bare `UNKNOWN`."""
     if isinstance(result, Foreign):
         return is_standard(result.dotted) or result.dotted[0] in ("attr", "attrs", NEW) or result.dotted == (UNKNOWN,)
-    return result[0] is Kind.CLASS or result[1].match("attr*/*.py")
+    return result.kind is Kind.CLASS or result.path.match("attr*/*.py")
 
 
 def _is_used_as_class(others: Surroundings, name: Name) -> bool:

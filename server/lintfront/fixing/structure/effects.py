@@ -38,6 +38,7 @@ from lintfront.fixing.structure.trail import Foreign, Name
 
 _MOST_CALLS = 300
 _CONSTRUCTORS = (("__new__",), (RESULT, "__init__"), (RESULT, "__post_init__"))
+_CONTAINER_METHODS = {*dir(list), *dir(set), *dir(dict)}
 _HOOKS = ("__new__", "__init__", "__post_init__", "__init_subclass__", "__enter__")
 
 
@@ -71,16 +72,13 @@ class _Frame(NamedTuple):
 
 def is_for_its_effect(surroundings: Surroundings, path: Path, step: ImportStep) -> bool:
     """An import from outside the project: one that is known to act, or one that has a comment and is never used."""
-    text = surroundings.structure(path).source.text
-    is_remarked = (
-        not standard.is_standard(step.module)
-        and not step.member
-        and text.count(f"{step.name}.") <= len(step.module[1:2])
-    )
-    is_remarked = is_remarked and bool(re.search(rf"import {spelled(step.module)} *#(?! *type:)", text))
-    return (step.module[0] in standard.ACTING_ON_IMPORT or is_remarked) and not surroundings.modules.find(
-        step.module[0], path
-    )
+    text, top = surroundings.structure(path).source.text, step.module[0]
+    if standard.is_standard(step.module) or step.member:
+        is_meant = top in standard.ACTING_ON_IMPORT
+    else:
+        is_unused = text.count(f"{step.name}.") <= len(step.module[1:2])
+        is_meant = is_unused and bool(re.search(rf"import {spelled(step.module)} *#(?! *type:)", text))
+    return is_meant and not surroundings.modules.find(top, path)
 
 
 class ImportRun:
@@ -138,20 +136,21 @@ class ImportRun:
 
     def _call_outside(self, function: Foreign, frame: _Frame, verb: Verb) -> Iterator[Effect]:
         dotted = function.dotted
-        is_method, is_hook = len(dotted) > 2 or dotted[0] in (NEW, UNKNOWN), dotted[-1] in _HOOKS
-        is_known = standard.only_computes(dotted) or (dotted[0] == NEW and ITEM not in dotted)
-        if is_method and dotted[-1] in standard.CHANGING_METHODS and (is_known or dotted[0] == NEW):
-            yield from (effect for receiver in sorted(frame.receiver) for effect in self._change(receiver))
-        elif not (is_known or (is_method and dotted[-1] in standard.READING_METHODS)):
-            if is_hook and standard.is_standard(dotted):
-                return
-            receivers = () if is_hook or METACLASS in dotted else sorted(frame.receiver)
-            yield from (each for name in receivers for each in self._change(name) if isinstance(each.subject, Name))
-            # A library's decorator, base class or result may register something there, but sets up no process.
-            is_set_up = (
-                (verb is Verb.RUN and not is_hook) or standard.is_standard(dotted) or not dotted[0].isidentifier()
-            )
-            yield Effect(self._path, self._line, function, is_set_up and standard.concerns_imports(dotted))
+        is_hook, is_followed = dotted[-1] in _HOOKS or METACLASS in dotted, dotted[0].isidentifier()
+        is_method = len(dotted) > 2 or not is_followed
+        if (is_hook and standard.is_standard(dotted)) or (
+            is_method and verb is Verb.CALL and standard.only_reads(dotted[-1])
+        ):
+            return
+        changes = (effect for receiver in sorted(frame.receiver) if not is_hook for effect in self._change(receiver))
+        is_builtin = dotted[0] == NEW and (ITEM not in dotted or dotted[-1] in _CONTAINER_METHODS)
+        if is_builtin or standard.only_computes(dotted):
+            yield from changes if standard.may_change_its_object(dotted) else ()
+            return
+        yield from (effect for effect in changes if isinstance(effect.subject, Name))
+        # A library's decorator, base class or result may register something there, but sets up no process.
+        is_set_up = (verb is Verb.RUN and not is_hook) or standard.is_standard(dotted) or not is_followed
+        yield Effect(self._path, self._line, function, is_set_up and standard.concerns_imports(dotted))
 
     def _change(self, target: Name, attribute: Dotted = ()) -> Iterator[Effect]:
         for changed in list(self._meanings.along(target)) or [Foreign((UNKNOWN,))]:

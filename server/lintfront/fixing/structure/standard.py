@@ -8,7 +8,7 @@ import re
 import sys
 from contextlib import suppress
 
-from lintfront.fixing.structure.nodes import ITEM, RESULT, Dotted, spelled
+from lintfront.fixing.structure.nodes import ITEM, NEW, RESULT, Dotted, spelled
 
 ACTING_ON_IMPORT = frozenset("antigravity idlelib readline rlcompleter test this turtledemo".split())
 # Calling anything in these only computes a value, or changes the object that it is called on.
@@ -35,20 +35,16 @@ _COMPUTING = re.compile(
 )
 # Within those, the exceptions: they register, write, or run code that they were given.
 _ACTING = re.compile(
-    r"\.(register|set\w*context|parse_\w*args|write_\w+|mkdir|touch|unlink|rmdir|rename|chmod|\w+link_to|finalize)$"
+    r"\.(register|set\w*context|parse_\w*args|write_\w+|mkdir|touch|unlink|rmdir|rename|chmod|\w+link_to|finalize|(set|del)item)$"
     r"|^logging\.getLogger\.\(\)\.(?!debug|info|warning|error|critical|log|get|is|has)|^functools\.partial\.\(\)"
 )
 _SHARED_RESULTS = re.compile(r"(getLogger|getcontext|getmodule|currentframe|cast)\.\(\)|__new__\.\(\)\.")
 _NO_CONCERN_OF_IMPORTS = re.compile(r"logging\.getLogger\.|atexit\.|builtins\.print|warnings\.warn$")
 _TYPE_MAKERS = re.compile(r"typing\w*\.\w+|enum\.\w+|builtins\.type|\w+\.(namedtuple|make_dataclass|new_class)")
-CHANGING_METHODS = frozenset(
-    "add append appendleft clear discard extend insert pop popitem remove reverse set setdefault sort update".split()
+_UNCHANGING = re.compile(
+    r"(re|pathlib|datetime|decimal|fractions|ipaddress|struct|uuid|os|logging\.getLogger|pytest)\."
 )
-READING_METHODS = frozenset({*dir(str), *dir(bytes), *dir(frozenset), *dir(dict), "read", "readlines"}) - {
-    *CHANGING_METHODS,
-    *dir(object),
-    *("__setitem__", "__delitem__", "__ior__"),
-}
+_READING_METHODS = {*dir(str), *dir(bytes), *dir(frozenset), "get", "items", "keys", "values", "read", "readlines"}
 
 
 def is_standard(dotted: Dotted) -> bool:
@@ -57,6 +53,20 @@ def is_standard(dotted: Dotted) -> bool:
 
 def only_computes(function: Dotted) -> bool:
     return bool(_COMPUTING.match(spelled(function))) and not _ACTING.search(spelled(function))
+
+
+def only_reads(method: str) -> bool:
+    return method in _READING_METHODS and not method.startswith("__")
+
+
+def may_change_its_object(method: Dotted) -> bool:
+    """Of those that only compute."""
+    is_of_a_value = (
+        method[0] == NEW or RESULT in method[:-1] or method[:2] in (("builtins", "object"), ("builtins", "dict"))
+    )
+    return (
+        is_of_a_value and method[-1] != RESULT and not only_reads(method[-1]) and not _UNCHANGING.match(spelled(method))
+    )
 
 
 def is_unshared(value: Dotted) -> bool:

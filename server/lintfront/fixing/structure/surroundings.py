@@ -28,7 +28,7 @@ _T = TypeVar("_T")
 _known_structure = lru_cache(maxsize=4096)(Structure)
 
 _DEFINITION = re.compile(r"^(?=\S)(?:(?:async +)?(?:def|class) +(\w+)|[^#)\]}])", re.MULTILINE)
-_MOST_WRAPPERS = 3
+_MOST_WRAPPERS = 2
 
 
 def aliases_of(text: str, name: str) -> list[str]:
@@ -155,20 +155,25 @@ class Surroundings:
         paths = self.remembered((Surroundings.naming, module, named), find)
         return paths | {self._tried.path} if self._tried and module_of(self._tried.path) == module else paths
 
-    def definitions_using(self, *words: str) -> dict[Path, set[str]]:
-        """By file, all the words of the top-level statements that use one of these, or a definition that does."""
+    def definitions_using(self, *words: str, like: str = "") -> dict[Path, set[str]]:
+        """By file, the words of each top-level statement that uses one of these, or uses a definition that does.
+
+        `like` is a pattern that a statement must also match, to count as using one of these.
+        """
 
         def find() -> dict[Path, set[str]]:
             found: dict[Path, set[str]] = {}
             sought = {(word, path) for word in words for path in self.holding(word)}
-            for _ in range(_MOST_WRAPPERS):
+            for pattern in (like, *[""] * _MOST_WRAPPERS):
                 defined = set()
                 for word, path in sought:
-                    for name, used in _statements(self.structure(path).source.text):
-                        if word in used:
+                    for name, text, used in _statements(self.structure(path).source.text):
+                        if word in used and re.search(pattern, text):
                             found.setdefault(path, set()).update(used)
                             defined.update([(name, path)] if name else [])
-                near = ((name, self.holding(module_of(path).name) | {path}) for name, path in defined)
+                near = (
+                    (name, self.holding(path.stem) | self.holding(path.parent.name) | {path}) for name, path in defined
+                )
                 sought = {(name, path) for name, paths in near for path in paths & self.holding(name)}
             return found
 
@@ -185,9 +190,11 @@ class Surroundings:
 
 
 @lru_cache(maxsize=64)
-def _statements(text: str) -> list[tuple[str | None, set[str]]]:
-    """What each top-level statement but an import defines, and its words. They are told apart by their indentation."""
+def _statements(text: str) -> list[tuple[str | None, str, set[str]]]:
+    """What each top-level statement but an import defines, its text and its words. Indentation tells them apart."""
     starts = list(_DEFINITION.finditer(text))
     ends = [each.start() for each in starts[1:]] + [len(text)]
     parts = ((start[1], text[start.start() : end]) for start, end in zip(starts, ends, strict=False))
-    return [(name, set(re.findall(r"\w+", part))) for name, part in parts if not part.startswith(("import ", "from "))]
+    return [
+        (name, part, set(re.findall(r"\w+", part))) for name, part in parts if not part.startswith(("import ", "from "))
+    ]
