@@ -1,7 +1,7 @@
 """Ruff is started before the keystroke or the save that needs it, and isn't run for what is known."""
 
 import os
-from pathlib import Path
+import signal
 
 import pytest
 
@@ -65,13 +65,21 @@ async def test_a_ruff_that_has_read_an_older_config_is_not_used(start, root, ruf
     assert buffer.text == "x = missing + 'a'\n"
 
 
-async def test_a_program_that_waits_in_vain_is_ended_and_one_that_never_reads_times_out(ruff, root, monkeypatch):
-    where = {"cwd": root, "env": os.environ}
-    process.start_ahead(Path("/bin/sleep"), ["60"], **where)
-    with pytest.raises(process.TimedOut):
-        process.run(Path("/bin/sleep"), ["60"], stdin=bytes(1_000_000), time_limit=0.1, **where)
-
-    monkeypatch.setattr(process, "_WAITING_SECONDS", 1.0)
-    process.start_ahead(ruff.path, ["format", "--stdin-filename=/a.py"], **where)
-    await eventually(ruff.path.with_name("log").exists)
+async def test_a_waiting_ruff_that_is_killed_is_replaced_and_one_that_waits_in_vain_is_ended(start, root, ruff):
+    editor = await start(root, settings={"ruff": {"path": str(ruff.path)}})
+    buffer = await typed_in(editor, root, ruff)
+    for pid in filter(is_alive, map(int, ruff.started())):
+        os.kill(pid, signal.SIGKILL)
+    await buffer.hover("x")
+    assert await buffer.format()
+    buffer.replace("missing", "absent")
+    await eventually(ruff.waiting)
     await eventually(lambda: not ruff.waiting())
+    assert not editor.messages
+
+
+async def test_the_time_limit_holds_for_a_waiting_program_that_never_reads(root):
+    sleep, where = process.find_on_path("sleep"), {"cwd": root, "env": os.environ}
+    process.start_ahead(sleep, ["60"], **where)
+    with pytest.raises(process.TimedOut):
+        process.run(sleep, ["60"], stdin=bytes(1_000_000), time_limit=0.1, **where)

@@ -18,6 +18,7 @@ from lintfront.fixing.guards.second_opinions import Objection, commit_only
 from lintfront.fixing.layout import LineLimits, laid_out
 from lintfront.fixing.loop import converge
 from lintfront.fixing.silencing import with_comments
+from lintfront.fixing.structure.one_file import recent_tree
 from lintfront.fixing.structure.surroundings import Surroundings
 from lintfront.linting.linter import Linter
 from lintfront.linting.results import is_ours, merge
@@ -79,7 +80,9 @@ class Fixer:
                 source = self.format(source, command, plan)
             return source
 
-        return converge(source, one_round)
+        fixed = converge(source, one_round)
+        recent_tree.cache_clear()  # A server would hold on to them all day.
+        return fixed
 
     def apply_ours(self, source: Source, findings: Sequence[Finding], plan: RuffPlan) -> Source:
         """One round. Fixes that collide with others get their turn in the next."""

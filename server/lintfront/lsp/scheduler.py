@@ -28,7 +28,16 @@ from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.status import STATUS, file_status
 from lintfront.lsp.store import HEADERS, LOGGERS, OURS, RUFF, DiagnosticStore
 from lintfront.lsp.workers import Workers
-from lintfront.workspace import Cancelled, Checked, File, Workspace, automatic_fix, merge, unchecked_calls
+from lintfront.workspace import (
+    Cancelled,
+    Checked,
+    File,
+    Workspace,
+    automatic_fix,
+    dismiss_waiting,
+    merge,
+    unchecked_calls,
+)
 from lintfront.workspace.config_review import may_have_headers
 
 logger = logging.getLogger(__name__)
@@ -36,6 +45,7 @@ logger = logging.getLogger(__name__)
 _RUFF_PATIENCE_SECONDS = 1.0
 """How long the first findings of a file, and a request for actions, wait for a slow ruff."""
 _TYPING_PAUSE_SECONDS = 0.5
+_RUFF_AHEAD_SECONDS = 8.0
 
 
 class _Answer(NamedTuple):
@@ -76,6 +86,7 @@ class Scheduler:
         self._tracked: dict[Path, _Tracked] = {}
         self._last_keystroke = -math.inf
         self._has_prepared_save = False
+        self._ruff_ahead: asyncio.Task[None] | None = None
         self.configured = asyncio.Event()
         """Nothing is checked before the settings are known: they may name another ruff, or none."""
 
@@ -193,9 +204,11 @@ class Scheduler:
             document, {OURS: ours.findings, RUFF: [each for each in ruffs.findings if id(each) in merged]}
         )
         if answered:
-            self._workers.spawn(self._start_ruff_ahead(document))
+            if self._ruff_ahead:
+                self._ruff_ahead.cancel()
+            self._ruff_ahead = self._workers.spawn(self._keep_ruff_ahead(document))
         if not (answer and answer.is_complete):
-            self._workers.spawn(self._prepare(document))
+            self._workers.analyze(lambda: self._workspace.prepare(document.path))
         if self._client.can.status:
             await self._send_status(document, tracked)
         tracked.resting_task = self._workers.spawn(self._check_at_rest(document, is_edited=bool(answered)))
@@ -207,28 +220,26 @@ class Scheduler:
         self._client.complain((document.path, RUFF), ruffs.problems)
         self._store.set(RUFF, document, ruffs.findings)
 
-    async def _start_ruff_ahead(self, document: Document) -> None:
+    async def _keep_ruff_ahead(self, document: Document) -> None:
         await self._workers.in_background(lambda: self._workspace.file(document.source).start_ruff_ahead())
+        await asyncio.sleep(_RUFF_AHEAD_SECONDS)
+        dismiss_waiting()
 
     async def _check_at_rest(self, document: Document, *, is_edited: bool) -> None:
         """Last, and only once typing pauses: headers take two more runs of ruff, and loggers a look at every call."""
+        await self.pause_in_typing()
         checked = Checked()
         if may_have_headers(document.source):
-            await self.pause_in_typing()
             checked = await self._workers.in_background(lambda: self._guarded(File.header_findings, document))
         self._store.set(HEADERS, document, checked.findings)
-        await self.pause_in_typing()
         hints = await self._workers.analyze(lambda: self._guarded(_unresolved_loggers, document))
         self._store.set(LOGGERS, document, hints.findings)
         has_fixes = any(automatic_fix(each, unsafe=False) for each in self._store.findings(document))
         if (has_fixes and is_edited) or not self._has_prepared_save:
             await self._workers.in_background(
-                lambda: self._guarded(partial(File.prepare_save, has_fixes=has_fixes), document)
+                lambda: self._workspace.file(document.source).prepare_save(has_fixes=has_fixes)
             )
             self._has_prepared_save = True
-
-    async def _prepare(self, document: Document) -> None:
-        await self._workers.analyze(lambda: self._workspace.prepare(document.path))
 
     async def _send_status(self, document: Document, tracked: _Tracked) -> None:
         status = await self._workers.in_background(lambda: file_status(self._workspace, document))

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 from lintfront.errors import LintfrontError
 
@@ -40,18 +40,9 @@ class Cancellation:
 
 _current: ContextVar[Cancellation | None] = ContextVar("cancellation", default=None)
 _children: dict[subprocess.Popen[bytes], Cancellation | None] = {}
-
-
-class _Waiting(NamedTuple):
-    child: subprocess.Popen[bytes]
-    input: IO[bytes]
-    expiry: threading.Timer
-
-
-_waiting: dict[tuple[object, ...], _Waiting] = {}
-"""The programs that were started ahead, by their folder and command."""
+_waiting: dict[tuple[object, ...], tuple[subprocess.Popen[bytes], IO[bytes]]] = {}
+"""The programs that were started ahead, each with its input, by their folder and command."""
 _waiting_turn = threading.RLock()
-_WAITING_SECONDS = 8.0
 _MOST_WAITING = 4
 
 
@@ -106,26 +97,24 @@ def run(
 
 
 def start_ahead(program: Path, arguments: Sequence[str], *, cwd: Path, env: Mapping[str, str]) -> None:
-    """The next `run` of this command finds it waiting for its input, if that comes within a few seconds."""
-    key = (cwd, str(program), *arguments)
+    """The next `run` of this command finds it waiting for its input."""
+    command = [str(program), *arguments]
     with _waiting_turn, suppress(OSError):  # `run` reports that.
-        if key not in _waiting and len(_waiting) < _MOST_WAITING:
+        if (cwd, *command) not in _waiting:
+            dismiss_waiting(but=_MOST_WAITING - 1)
             read_end, write_end = os.pipe()
             with os.fdopen(read_end, "rb") as theirs:
                 ours = os.fdopen(write_end, "wb")
-                child = _spawn([str(program), *arguments], cwd, env, theirs)
-            _waiting[key] = _Waiting(child, ours, expiry := threading.Timer(_WAITING_SECONDS, dismiss_waiting, [key]))
-            expiry.daemon = True
-            expiry.start()
+                _waiting[cwd, *command] = _spawn(command, cwd, env, theirs), ours
 
 
-def dismiss_waiting(*keys: tuple[object, ...]) -> None:
-    """By default all of them. A program that waits has read its config already."""
+def dismiss_waiting(*, but: int = 0) -> None:
+    """All but so many of the newest. A program that waits has read its config already."""
     with _waiting_turn:
-        for waiting in filter(None, [_waiting.pop(key, None) for key in keys or list(_waiting)]):
-            waiting.expiry.cancel()
-            with waiting.child, waiting.input:
-                _kill(waiting.child)
+        while len(_waiting) > but:
+            child, pipe = _waiting.pop(next(iter(_waiting)))
+            with child, pipe:
+                _kill(child)
 
 
 def search_path() -> list[Path]:
@@ -153,15 +142,15 @@ def _start(command: list[str], cwd: Path, env: Mapping[str, str], stdin: bytes) 
 
 def _feed_waiting(key: tuple[object, ...], stdin: bytes) -> subprocess.Popen[bytes] | None:
     with _waiting_turn:
-        if key not in _waiting or _waiting[key].child.poll() is not None:
-            dismiss_waiting(key)
+        if any(child.poll() is not None for child, _ in _waiting.values()):
+            dismiss_waiting()
+        if key not in _waiting:
             return None
-        child, pipe, expiry = _waiting.pop(key)
+        child, pipe = _waiting.pop(key)
 
     def feed() -> None:
-        with suppress(OSError), pipe:  # It was killed.
+        with suppress(OSError), pipe:  # It has ended.
             pipe.write(stdin)
-        expiry.cancel()
 
     # One blocking write, in a thread, so that the time limit holds for a program that doesn't read.
     threading.Thread(target=feed, daemon=True).start()

@@ -11,7 +11,7 @@ from lintfront.linting.results import Checked, is_deprecated, is_ours, is_unused
 from lintfront.linting.suppression import suppressed_at
 from lintfront.logcalls.explain import ExplainedCall
 from lintfront.semantics.source.limits import guard_parsers
-from lintfront.tools.process import Cancellation, Cancelled, cancellable, kill_children
+from lintfront.tools.process import Cancellation, Cancelled, cancellable, dismiss_waiting, kill_children
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
 from lintfront.workspace.editing import breaks_syntax
 from lintfront.workspace.file import File
@@ -38,6 +38,7 @@ __all__ = [
     "automatic_fix",
     "breaks_syntax",
     "cancellable",
+    "dismiss_waiting",
     "guard_parsers",
     "is_deprecated",
     "is_ours",

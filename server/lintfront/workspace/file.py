@@ -112,14 +112,13 @@ class File:
         policy = Policy(unsafe=unsafe, is_on_save=True, unfixable=self.project.preferences.unfixable)
         return self._edits(lambda: fixed_by(new_fixer(self.project, policy), self.project, self.source))
 
-    def prepare_save(self, *, has_fixes: bool) -> Checked:
+    def prepare_save(self, *, has_fixes: bool) -> None:
         """Have the guards learn the repository, or judge these very fixes, so that a save finds that done."""
         with suppress(LintfrontError):  # The save reports it.
             if has_fixes:
                 self.fix_all()
             elif self._plan().lint:
                 _ = new_fixer(self.project, Policy(is_on_save=True)).guard.surroundings.modules
-        return Checked()
 
     def rewrite_all_lazy(self, *, unsafe: bool = True) -> list[Edit]:
         def under(plan: RuffPlan) -> Source:

@@ -18,7 +18,7 @@ from lintfront.text import Source
 _T = TypeVar("_T")
 
 # A tree takes dozens of times the memory of its text, so only what is drawn from it is kept for long.
-_recent_tree = lru_cache(maxsize=2)(tree_of)
+recent_tree = lru_cache(maxsize=2)(tree_of)
 
 
 class Structure:
@@ -55,7 +55,7 @@ class Structure:
         return self._draw(Usage.of)
 
     def _draw(self, reader: Callable[[ast.Module, bool], _T]) -> _T | None:
-        if tree := _recent_tree(self.source):
+        if tree := recent_tree(self.source):
             with suppress(RecursionError):
                 return reader(tree, self._is_lazy or defers_annotations(tree))
         return None

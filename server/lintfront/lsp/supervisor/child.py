@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -16,20 +17,25 @@ if TYPE_CHECKING:
 
 ANNOUNCEMENT = b"lintfront parses: "
 """Starts a line on stderr. The rest is JSON: a path and a checksum of its text, or null when the parser is done."""
+HEAPS = "MALLOC_ARENA_MAX"
+"""Without a limit, glibc keeps a heap for each thread, which adds a tenth to the memory."""
 _MOST_CRASHES_PER_FILE = 3
 _YOUNG_COLLECTIONS_PER_FULL_ONE = 100
 
 
 def main(crashes: str) -> None:
     """`crashes` is JSON: for each earlier crash, the announcement that came last."""
-    # Loading the protocol's types leaves no garbage, and looking for some would add a tenth to the start-up.
+    os.environ.pop(HEAPS, None)
+    # Loading the protocol's types leaves 10 MB of garbage, which one collection finds sooner than many.
     gc.disable()
+    import_module("lsprotocol.types")
+    gc.collect()
     from lintfront.lsp.server import serve
     from lintfront.workspace import guard_parsers
 
     if earlier := json.loads(crashes):
         guard_parsers(partial(_announcing, list(filter(None, earlier))))
-    # Nor is it looked through later: a full collection would stall a keystroke for several times its usual cost.
+    # What is loaded is not looked through again: that would stall a keystroke for several times its usual cost.
     gc.freeze()
     gc.enable()
     # With the usual threshold, reading the project brings on a full collection during the first keystrokes.

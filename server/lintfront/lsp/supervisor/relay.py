@@ -51,8 +51,8 @@ class _Supervisor:
     def _start(self) -> subprocess.Popen[bytes]:
         # Without -P, Python would import from the folder that the editor has open.
         command = [sys.executable, "-P", "-c", _START, json.dumps(self._crashes), *sys.path]
-        pipe = subprocess.PIPE
-        return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe if self._crashes else None)
+        pipe, env = subprocess.PIPE, {**os.environ, child.HEAPS: "1"}
+        return subprocess.Popen(command, env=env, stdin=pipe, stdout=pipe, stderr=pipe if self._crashes else None)
 
     def _restart(self) -> None:
         self._input_turn.acquire()
