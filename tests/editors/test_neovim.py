@@ -164,3 +164,20 @@ def test_the_status_lists_what_ci_runs(nvim, project):
     status = nvim.command("LspLintfrontStatus")
     assert "lint migrated, format off" in status
     assert "(.pre-commit-config.yaml:4)" in status
+
+
+def test_markdown_and_pyproject_start_the_server_and_the_settings_add_rules(nvim, project):
+    (project / "pyproject.toml").write_text('[project]\nname = 3\n[tool.ruff.lint]\nselect = ["RUF200"]\n')
+    (project / "README.md").write_text("```python\nx=1\n```\n")
+    nvim.command(
+        "lua vim.lsp.config('lintfront', { settings = { lintfront = { ruff = { extendSelect = { 'F' } } } } })"
+    )
+    nvim.command("edit README.md")
+    wait_for(lambda: nvim.lua("#vim.lsp.get_clients({ bufnr = 0 })"), 1)
+    nvim.command("lua vim.lsp.buf.format({ timeout_ms = 60000 }); vim.cmd.write()")
+    wait_for_saved(project / "README.md", "```python\nx = 1\n```\n")
+    nvim.command("edit pyproject.toml")
+    wait_for(nvim.findings, {"RUF200": "3"})
+    nvim.open("app/unused.py")
+    wait_for(nvim.findings, {"F401": "os"})
+    assert nvim.lua("#vim.lsp.get_clients()") == 1

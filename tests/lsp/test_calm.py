@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.lsp.editor import eventually
 from tests.lsp.samples import LOGGER, SURPLUS
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -31,6 +32,7 @@ async def test_leaving_the_call_shows_its_finding_at_once(editor, path):
     buffer = editor.open(path, LOGGER + 'logger.info("rows")\nx = 1\n')
     await buffer.shows()
     buffer.replace('")', '", 3)')
+    await eventually(lambda: buffer.publications)
     buffer.replace("= 1", "= 12")
     await buffer.shows("LF002")
     assert history(buffer)[0] == ["LF002"]
