@@ -275,7 +275,7 @@ def test_hooks_on_save_the_lazy_rewrite_and_what_ci_runs(start, project, environ
     vscode.click("Install ruff 0.13.99")
     wait_for_text(vscode.notifications, "cannot install ruff==0.13.99")
     vscode.run("Lintfront: Show What CI Runs")
-    wait_for_text(lambda: vscode.text_of(".quick-input-list"), "(.pre-commit-config.yaml:7)")
+    wait_for_text(lambda: vscode.text_of(".quick-input-list"), "(.pre-commit-config.yaml:11)")
     vscode.press("Enter")
     wait_for_text(lambda: vscode.text_of("#status\\.editor\\.selection"), "Ln 7,")
 
@@ -316,6 +316,7 @@ def test_a_notebook_is_checked_migrated_and_fixed_on_save(start, project):
 
 def test_undoing_a_first_migration_takes_its_new_config_away(start, project):
     (project / "pyproject.toml").unlink()
+    Project(project, {".style.yapf": "[style]\nbased_on_style = pep8\n"})
     Project(project, {"app/legacy/first.py": "\ufeffimport os\r\nsize = { 'é':1 }\r\n".encode()})
     Project(project, {"app/legacy/second.py": "\ufeffb=2\n".encode()})
     before = tree(project)

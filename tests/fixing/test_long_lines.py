@@ -132,3 +132,42 @@ def test_values_survive():
     after = split(before)
     assert after.count("\n") > before.count("\n") + 300
     assert ast.dump(ast.parse(after)) == ast.dump(ast.parse(before))
+
+
+def documented(body):
+    return f'def f():\n    """Sum.\n\n{body}\n    """\n'
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (f"    {WORDS}", "    one two three four five six seven eight nine\n    ten eleven twelve"),
+        (f"    - {WORDS}", "    - one two three four five six seven eight nine\n      ten eleven twelve"),
+        (
+            f"    :param a: {WORDS}",
+            "    :param a: one two three four five six seven\n        eight nine ten eleven twelve",
+        ),
+        (
+            f"    Args:\n        a (int): {WORDS}",
+            "    Args:\n        a (int): one two three four five six seven\n            eight nine ten eleven twelve",
+        ),
+    ],
+)
+def test_the_prose_of_a_docstring_is_wrapped(before, after):
+    assert split(documented(before)) == documented(after)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        documented(f"    >>> f()\n    {WORDS}"),
+        documented(f"    Like this::\n\n        {WORDS}"),
+        documented(f"    Usage:\n        {WORDS}"),
+        documented(f"    ```\n\n    {WORDS}\n    ```"),
+        documented(f"    one   | {WORDS} | two"),
+        documented(f"    {WORDS}") + "parse(f.__doc__)\n",
+        f'def f():\n    "{WORDS}"\n',
+    ],
+)
+def test_a_docstring_stays_where_its_layout_means_something(text):
+    assert split(text) == text

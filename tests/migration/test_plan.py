@@ -100,10 +100,6 @@ def test_a_bom_goes_as_the_formatter_wants(tmp_path):
 @pytest.mark.parametrize(
     ("files", "path", "message"),
     [
-        ({"old/b.py": "def f(:\n"}, "old", "old/b.py:1 does not parse"),
-        ({"old/b.py": "def f(:\n", "old/c.py": "print 1\n"}, "old", "Nor do these: old/c.py"),
-        ({"old/b.py": b"x = '\xe9'\n"}, "old", "cannot decode"),
-        ({"old/b.py": b"# coding: latin-1\nx = '\xe9'\n"}, "old", "ruff reads only UTF-8"),
         ({"ruff.toml": "exclude = [\n"}, "old", "ruff.toml"),
         ({}, "odl", "cannot migrate odl: it does not exist"),
     ],
@@ -114,6 +110,40 @@ def test_bad_input_changes_nothing(tmp_path, files, path, message):
     result = project.run("migrate", "old/a.py", path)
     assert (result.exit_code, snapshot(project)) == (2, before)
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("def f(:\n", "old/b.py:1 does not parse"),
+        ("x = 1\nmatch x:\n    case 1:\n        pass\n", "old/b.py:2 does not parse"),
+        (b"x = '\xe9'\n", "cannot decode"),
+        (b"# coding: latin-1\nx = '\xe9'\n", "ruff reads only UTF-8"),
+    ],
+)
+def test_a_file_that_ruff_cannot_read_stays_pending_and_the_rest_is_migrated(tmp_path, text, message):
+    config = 'target-version = "py39"\nextend-exclude = ["old"]\n'
+    project = Project(tmp_path, {"ruff.toml": config, "old/a.py": "x=1\n", "old/b.py": text})
+    before = snapshot(project)
+    alone = project.run("migrate", "old/b.py")
+    assert (alone.exit_code, snapshot(project)) == (2, before)
+    result = project.run("migrate", "old")
+    assert result.exit_code == 0
+    assert message in result.stderr and message in alone.stderr
+    assert project.states() == {"old/a.py": ("migrated", "migrated"), "old/b.py": ("pending", "pending")}
+
+
+def test_only_the_files_that_were_pending_are_counted(tmp_path):
+    project = Project(tmp_path, {"ruff.toml": 'extend-exclude = ["late.py"]\n', "done.py": "", "late.py": "x=1\n"})
+    assert "Migrated 1 file: 1 rewritten" in project.run("migrate", ".").stdout
+
+
+def test_unsafe_fixes_can_be_allowed_for_some_rules(tmp_path):
+    text = 'import logging\n\n\ndef f(a):\n    unused = 1\n    logging.info("a: %s" % a)\n    return a == None\n'
+    config = 'extend-exclude = ["a.py"]\nlint.select = ["E", "F", "G"]\n'
+    project = Project(tmp_path, {"ruff.toml": config, "a.py": text})
+    assert "E711" in project.run("migrate", "a.py", "--unsafe-fixes-for", "F841,G002").stdout
+    assert project.read("a.py") == text.replace("    unused = 1\n", "").replace('" % a', '", a')
 
 
 def test_a_ruff_that_fails_halfway_changes_nothing(tmp_path):

@@ -16,7 +16,7 @@ from lintfront.cli.targets import find_targets, folders_of, install_ruff_option,
 from lintfront.errors import LintfrontError
 from lintfront.workspace import Preferences, Workspace
 from lintfront.workspace.committing import commit_plan
-from lintfront.workspace.migrating import Plan, files_matching, plan_finish, plan_for_files
+from lintfront.workspace.migrating import Options, Plan, Policy, files_matching, plan_finish, plan_for_files
 
 
 @click.command(short_help="Move files, folders or globs under ruff, or lift the ignores of a rule.")
@@ -27,6 +27,7 @@ from lintfront.workspace.migrating import Plan, files_matching, plan_finish, pla
 @diff_option
 @click.option("--add-noqa", is_flag=True, help="Suppress the findings that are left, instead of listing them.")
 @click.option("--unsafe-fixes", "unsafe", is_flag=True, help="Include the fixes that may change behaviour.")
+@click.option("--unsafe-fixes-for", "unsafe_for", multiple=True, metavar="CODES", help="The same, for these rules.")
 @click.option("--commit", is_flag=True, help="Commit the batch alone, and list it in .git-blame-ignore-revs.")
 @click.option("--finish", is_flag=True, help="Once nothing is pending, remove the tools that ruff has replaced.")
 @ruff_option
@@ -37,6 +38,7 @@ def migrate(
     diff: bool,
     add_noqa: bool,
     unsafe: bool,
+    unsafe_for: tuple[str, ...],
     commit: bool,
     finish: bool,
     ruff_path: Path | None,
@@ -49,8 +51,8 @@ def migrate(
 
     Either everything is written or nothing is. What is left for a person is listed, and makes the exit code 1.
     """
-    rules = " ".join(rule).replace(",", " ").split()
-    if finish and (paths or rule or commit or add_noqa or unsafe):
+    rules, unsafe_rules = (" ".join(given).replace(",", " ").split() for given in (rule, unsafe_for))
+    if finish and (paths or rule or commit or add_noqa or unsafe or unsafe_for):
         raise click.UsageError("--finish is for the whole project, and takes no paths and no options but --diff.")
     if not rules and (rule or not (paths or finish)):
         raise click.UsageError("Option '--rule' names no rule." if rule else "Missing argument 'PATHS...'.")
@@ -65,7 +67,8 @@ def migrate(
         conclude(plan, done + " The migration isn't finished: see `to do`." * bool(plan.manual), diff=diff)
     files = _files(workspace, paths or [workspace.project(Path.cwd()).root])
     with terminal.steps("Migrating") as progress:
-        plan = plan_for_files(workspace, files, rules=rules, unsafe=unsafe, add_noqa=add_noqa, progress=progress)
+        options = Options(Policy(unsafe, unsafe_rules=unsafe_rules), add_noqa, progress)
+        plan = plan_for_files(workspace, files, rules, options)
     # A batch that would fail CI isn't committed, and isn't written either, so that the command can be run again.
     is_held = commit and bool(plan.left or plan.manual)
     told = ["Nothing was written or committed, since CI would fail."] * is_held
@@ -123,5 +126,7 @@ def _report(plan: Plan, rules: Sequence[str], *, is_preview: bool) -> None:
         terminal.echo("Fix what is left by hand, or suppress it with `--add-noqa`.", err=is_preview)
     if plan.unsafely_fixable:
         terminal.echo(
-            f"`--unsafe-fixes` would fix {plan.unsafely_fixable:,}, but may change behaviour.", err=is_preview
+            f"`--unsafe-fixes` would fix {plan.unsafely_fixable:,}, but may change behaviour. "
+            "`--unsafe-fixes-for CODES` takes those of some rules.",
+            err=is_preview,
         )

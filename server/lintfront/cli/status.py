@@ -18,6 +18,8 @@ from lintfront.workspace import Preferences, Workspace
 from lintfront.workspace.backlog import Backlog, Workload, backlogs
 from lintfront.workspace.paths import real_path
 
+_MOST_NEEDLESS_LISTED = 3
+
 
 @click.command(short_help="Show how far the migration is, or why a file is pending.")
 @click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
@@ -57,7 +59,10 @@ def status(paths: tuple[Path, ...], by: str, output_format: str, ruff_path: Path
         terminal.echo(json.dumps(_as_json(measured, targets.skipped, needless, root), indent=2))
     else:
         print_status(measured, targets.skipped, places)
-        if needless:
+        if len(needless) > _MOST_NEEDLESS_LISTED:
+            terminal.echo(f"\n{len(needless):,} excludes, ignores and headers hide nothing (LF304).")
+            terminal.echo("`lintfront check --select LF304` lists them, and with `--fix` removes them.")
+        elif needless:
             lines = (text_output.concise(replace(each, fix=None), unsafe=False) for each in needless)
             terminal.echo("\n".join(["", *lines]))
     if not targets.files and not targets.skipped:

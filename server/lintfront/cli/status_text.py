@@ -22,7 +22,6 @@ from lintfront.workspace.backlog import (
     Job,
     RuleBacklog,
     Share,
-    Waiting,
     Workload,
     describe,
     title_of,
@@ -79,7 +78,7 @@ def _print_file(console: Console, backlog: Backlog, path: Path) -> None:
         why = describe(decision.blockers_of(job), backlog.root) or "; ".join(runs)
         console.print(f"  {job:<6} ", Text(f"{state:<8} ", _STYLES[state]), printable(why), soft_wrap=True)
     if path in backlog.progress.waiting:
-        waiting = Waiting.of(backlog.progress.waiting[path])
+        waiting = backlog.progress.waiting_in([path])
         console.print(f"  {count(waiting.findings, 'finding')} waiting, {waiting.fixable:,} fixable")
 
 
@@ -110,6 +109,8 @@ def _by_path(backlog: Backlog, scope: Path) -> Iterator[str | Table]:
             yield f"Every file{' here' * (scope != backlog.root)} is migrated{but and f', but for {but}'}."
     else:
         yield _batch_table(batches, backlog.root)
+        if backlog.progress.is_estimate:
+            yield "\nBy hand leaves out held fixes and logging bugs. The status of a small batch counts them."
     if not any(decision.adopted for decision in decisions):
         yield "\nThe findings are those under the config that `lintfront init` would write."
         yield "`lintfront migrate PATH` writes it too, and migrates a first batch."

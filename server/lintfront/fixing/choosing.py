@@ -37,11 +37,18 @@ class Policy:
     unsafe: bool = False
     is_on_save: bool = False
     unfixable: Collection[str] = ()
+    unsafe_rules: Collection[str] = ()
+    """Those whose unsafe fixes count as safe."""
 
     def allows(self, finding: Finding) -> bool:
-        fix = automatic_fix(finding, unsafe=self.unsafe)
-        is_listed = any(each == finding.name or is_prefix(each, finding.code) for each in self.unfixable)
-        return bool(fix and not is_listed and fix.edits)
+        fix = automatic_fix(finding, unsafe=self.unsafe or _is_listed(finding, self.unsafe_rules))
+        return bool(fix and not _is_listed(finding, self.unfixable) and fix.edits)
+
+
+def _is_listed(finding: Finding, rules: Collection[str]) -> bool:
+    """One of our rules also goes by the code of the ruff rule that it stands in for."""
+    codes = [code for code in (finding.code, finding.ruff_code) if code]
+    return any(each == finding.name or is_prefix(each, code) for each in rules for code in codes)
 
 
 def without_collisions(

@@ -1,4 +1,4 @@
-"""Breaking the long lines that the formatter can't: those with a long string literal or a long comment."""
+"""Breaking the long lines that the formatter can't: those with a long string literal, comment or docstring."""
 
 from __future__ import annotations
 
@@ -30,6 +30,8 @@ _SHORTEST_CLAUSE = 0.4
 """Of the line. A shorter one isn't worth a line of its own."""
 
 _COMMENT_MARKER = re.compile(r"(#+:?[ \t]*)((?:[-*+]|\d+[.)]) +)?")
+_DOCSTRING_ITEM = re.compile(r"(?:[-*+]|\d+[.)]) +|(?P<field>:[^:]+:|\*{0,2}\w+(?: \([^()]*\))?:) +")
+_READS_DOCSTRINGS = re.compile(r"__doc__|\b(?:import|from) +ply\b")
 _DRAWING = re.compile(r"\S {3,}\S| \| .* \| |[-=*#~_]{4,}|^>>> ")
 _URL = re.compile(r"\S*://\S*")
 # After a clause, after a word, or inside one. Chinese and Japanese put no space after their punctuation.
@@ -100,6 +102,8 @@ class _LongLine:
         nodes = list(placement.strings_and_comments(self.module, self.span))
         if comment := next((node for node in nodes if isinstance(node, Comment)), None):
             return [] if _has_directive(comment.text) else self._wrap_comment(comment)
+        if len(nodes) == 1 and isinstance(nodes[0], String) and placement.is_statement(nodes[0]):
+            return self._wrap_docstring(nodes[0])
         strings = [node for node in nodes if isinstance(node, String) and placement.is_plain_value(node)]
         candidates = [(string, each) for string in strings for each in literals(string) if each.span.touches(self.span)]
         if not candidates:
@@ -177,6 +181,21 @@ class _LongLine:
             return [Edit(replaced, wrapped)]
         removal = Edit(Span(self.span.start + len(code), self.span.end), "")
         return [Edit.insert(above.start, wrapped + source.newline), removal]
+
+    def _wrap_docstring(self, string: String) -> list[Edit]:
+        """Only a paragraph of prose, or an item of a list. Where code may read the docstring, its layout is data."""
+        source, line = self.source, self.source[self.span]
+        indent, base = indentation(line), indentation(source.line(source.position(string.span.start).row))
+        above = source.text[string.span.start : self.span.end].replace(source.newline, "\n")
+        paragraph = re.split(r"\n\s*\n", above)[-1].splitlines()
+        is_block = len(indent) > len(base) and not any(_DOCSTRING_ITEM.match(each.lstrip()) for each in paragraph)
+        is_example = above.count("```") % 2 or ">>>" in "".join(paragraph)
+        if is_block or is_example or "\\" in line or not _is_documentation(string):
+            return []
+        item = _DOCSTRING_ITEM.match(line.lstrip())
+        hanging = "" if not item else indent_step(base) if item["field"] else " " * len(item[0])
+        lines = _wrapped("", hanging, line.strip(), self.limit - width(indent))
+        return [Edit(self.span, source.newline.join(indent + each for each in lines))] if len(lines) > 1 else []
 
     def _with_next_line(self, overflow: str) -> str | None:
         """The overflow and the next line as one, if that goes on with the sentence and has room."""
@@ -266,8 +285,16 @@ def _comment_lines(comment: str, room: int) -> Sequence[str]:
     marker = _COMMENT_MARKER.match(comment)
     if width(comment) <= room or marker is None:
         return [comment]
-    prefix, words = marker[0], comment[marker.end() :]
-    hanging = marker[1] + " " * len(marker[2] or "")
+    return _wrapped(marker[0], marker[1] + " " * len(marker[2] or ""), comment[marker.end() :], room)
+
+
+def _is_documentation(string: String) -> bool:
+    is_long_form = [(len(each.quote), each.prefix.lower().strip("ru")) for each in literals(string)] == [(3, "")]
+    return is_long_form and not _READS_DOCSTRINGS.search(string.module.source.text)
+
+
+def _wrapped(prefix: str, hanging: str, words: str, room: int) -> list[str]:
+    """The first line starts with `prefix`, and the others with `hanging`. Empty if the words aren't prose."""
     if room - width(prefix) < _NARROWEST or _DRAWING.search(words) or _is_code(words):
         return []
     lines = []

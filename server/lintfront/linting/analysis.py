@@ -21,6 +21,7 @@ from lintfront.linting.suppression import is_suppressed
 from lintfront.logcalls.candidates import possible_log_calls
 from lintfront.logcalls.checker import CallChecker
 from lintfront.logcalls.explain import ExplainedCall, explain
+from lintfront.logcalls.imported_loggers import imported_loggers
 from lintfront.logcalls.loggers.causes import Cause
 from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.logcalls.loggers.patches import Patches
@@ -122,6 +123,9 @@ class Analysis:
                 return found
 
         return self._turns.take(find)
+
+    def imported_loggers(self, path: Path) -> set[str]:
+        return self.read(path, lambda module, inference: imported_loggers(module, inference, self._checker)) or set()
 
     def read(self, path: Path, reader: Callable[[Module, Inference], T]) -> T | None:
         """What the reader makes of a file. None if it is missing, or past the limits."""

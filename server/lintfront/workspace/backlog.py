@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lintfront.ci.states import LISTS_OF_EXCLUDED, brief, describe
 from lintfront.findings import Finding
-from lintfront.migration.backlog.progress import Batch, Progress, Share, Waiting, Workload, measure
+from lintfront.migration.backlog.progress import Batch, Progress, Share, Workload, measure
 from lintfront.migration.backlog.rule_progress import RuleBacklog, by_rule, count_ignores
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.excludes.permanent import KEEP
@@ -28,7 +28,6 @@ __all__ = [
     "Job",
     "RuleBacklog",
     "Share",
-    "Waiting",
     "Workload",
     "backlogs",
     "describe",

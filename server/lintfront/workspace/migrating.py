@@ -7,9 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
+from lintfront.fixing.choosing import Policy
 from lintfront.migration import finish
 from lintfront.migration.batch import plan as plans
 from lintfront.migration.batch.plan import FileChange, Plan
+from lintfront.migration.batch.rewriting import Options
 from lintfront.migration.batch.rule_plan import plan_rules
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import Ignore, config_ignores_of, ignores_at
@@ -21,7 +23,9 @@ from lintfront.workspace.workspace import Workspace
 
 __all__ = [
     "FileChange",
+    "Options",
     "Plan",
+    "Policy",
     "files_matching",
     "liftable_at",
     "plan_finish",
@@ -40,24 +44,14 @@ def plan_finish(workspace: Workspace, folder: Path) -> Plan:
     return _planned(workspace, folder, finish.plan_finish)
 
 
-def plan_for_files(
-    workspace: Workspace,
-    paths: Sequence[Path],
-    *,
-    rules: Sequence[str] = (),
-    unsafe: bool = False,
-    add_noqa: bool = False,
-    progress: ReportProgress | None = None,
-) -> Plan:
+def plan_for_files(workspace: Workspace, paths: Sequence[Path], rules: Sequence[str], options: Options) -> Plan:
     """Migrate the files, or with `rules`, lift the ignores of those rules for them."""
     projects = workspace.by_project(paths)
     if len(projects) > 1:
         roots = " and ".join(str(project.root) for project in projects)
         raise LintfrontError(f"the paths are in several projects ({roots}). Migrate one at a time.")
     planner = partial(plan_rules, selectors=rules) if rules else plans.plan_migration
-    return _planned(
-        workspace, paths[0], partial(planner, paths=paths, unsafe=unsafe, add_noqa=add_noqa, progress=progress)
-    )
+    return _planned(workspace, paths[0], partial(planner, paths=paths, options=options))
 
 
 def plan_for_file(
@@ -73,7 +67,8 @@ def plan_for_file(
         raise LintfrontError(f"cannot migrate {path}: {reason}")
 
     def planner(codebase: Codebase) -> Plan:
-        return plans.plan_migration(codebase, plans.batch_of(codebase, real) if batch else [real], progress=progress)
+        paths = plans.batch_of(codebase, real) if batch else [real]
+        return plans.plan_migration(codebase, paths, Options(progress=progress))
 
     return _planned(workspace, path, planner)
 
@@ -97,7 +92,7 @@ def plan_rule_lift(
         paths = [source.path] if source.path.suffix != ".toml" else _reached_by(codebase, ignores)
         if not ignores or not paths:
             raise LintfrontError("there is no ignore here that applies to a file")
-        return plan_rules(codebase, [ignore.selector for ignore in ignores], paths, progress=progress)
+        return plan_rules(codebase, [ignore.selector for ignore in ignores], paths, Options(progress=progress))
 
     return _planned(workspace, path, planner)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +18,8 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.fixing.choosing import automatic_fix
 from lintfront.linting.results import Checked
+from lintfront.migration.backlog.rehearsal import MOST_REHEARSED, left_by_migrating
+from lintfront.migration.batch.plan import jobs_once_lifted
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.excludes.permanent import backlog_blockers, is_backlog
@@ -92,10 +94,16 @@ class Progress:
     lines: Mapping[Path, int]
     waiting: Mapping[Path, Sequence[Finding]]
     """Of the pending files whose findings could be counted."""
+    left: Mapping[Path, int]
+    """How many findings `migrate` would leave in them."""
     problems: Sequence[str]
     """Why some could not be."""
     set_aside: Collection[Path] = ()
     """The files that `init` would exclude for good."""
+
+    @property
+    def is_estimate(self) -> bool:
+        return len(self.left) > MOST_REHEARSED
 
     def shares(self, job: Job) -> tuple[Share, Share]:
         """Of files and of lines. Where the job is off, or a file is excluded for good, there is nothing to share."""
@@ -129,9 +137,14 @@ class Progress:
         folders.sort(key=lambda folder: folder.work.cost)
         return Batch(blockers[0], jobs, self._workload(paths, jobs), tuple(folders))
 
+    def waiting_in(self, paths: Sequence[Path]) -> Waiting:
+        """`migrate` also lists logging bugs, so a file can keep more findings than ruff has for it now."""
+        findings = sum(max(len(self.waiting[path]), self.left.get(path, 0)) for path in paths)
+        return Waiting(findings, findings - sum(self.left.get(path, len(self.waiting[path])) for path in paths))
+
     def _workload(self, paths: Sequence[Path], jobs: Collection[Job]) -> Workload:
-        counted = [self.waiting[path] for path in paths if path in self.waiting and Job.LINT in jobs]
-        waiting = Waiting.of([finding for each in counted for finding in each])
+        counted = [path for path in paths if path in self.waiting and Job.LINT in jobs]
+        waiting = self.waiting_in(counted)
         is_known = counted or Job.LINT not in jobs
         return Workload(tuple(paths), sum(self.lines[path] for path in paths), waiting if is_known else None)
 
@@ -146,33 +159,31 @@ def measure(codebase: Codebase, paths: Sequence[Path]) -> Progress:
         with suppress(LintfrontError):
             sources[path] = Source.read(path)
     lines = {path: len(split_lines(sources[path].text)) if path in sources else 0 for path in paths}
-    pending = [source for path, source in sources.items() if is_backlog(decisions[path], Job.LINT)]
-    failures, set_aside = Checked(), set()
-    previewed = [source for source in pending if decisions[source.path].can_be_previewed]
-    waiting = _count(codebase, decider, _as_migrated(decider, previewed), failures)
-    for source in pending:
-        if entry := next(
-            (x.entry for x in decisions[source.path].lint_blockers if x.obstacle is Obstacle.FILE_NOQA), None
-        ):
-            with failures.surviving():
-                unsilenced = source.edited([Edit(comment_extent(source, entry.locate()), "")])
-                waiting[source.path] = codebase.linter.ruff(unsilenced, _as_migrated(decider, [source])[source])
-    if unadopted := [source for source in pending if not decisions[source.path].adopted]:
+    pending = {path: source for path, source in sources.items() if is_backlog(decisions[path], Job.LINT)}
+    counted = {path: source for path, source in pending.items() if decisions[path].can_be_previewed}
+    for path, source in pending.items():
+        if entry := next((x.entry for x in decisions[path].lint_blockers if x.obstacle is Obstacle.FILE_NOQA), None):
+            counted[path] = source.edited([Edit(comment_extent(source, entry.locate()), "")])
+    edits, failures, set_aside = ConfigEdits(decider), Checked(), set()
+    if unadopted := [path for path in pending if not decisions[path].adopted]:
         with failures.surviving():
-            edits = ConfigEdits(decider)
             set_up(codebase, edits)
-            planned = edits.decider.decide(source.path for source in unadopted)
+            planned = edits.decider.decide(unadopted)
             set_aside = {path for path, decision in planned.items() if not backlog_blockers(decision)}
-            unadopted = [source for source in unadopted if is_backlog(planned[source.path], Job.LINT)]
-            with edits.decider.mirror(list(planned), codebase.all_files) as copy:
-                copy.write(unadopted)
-                plans = {each: plan.run_in(copy) for each, plan in _as_migrated(edits.decider, unadopted).items()}
-                waiting |= _count(codebase, edits.decider, plans, failures)
-    return Progress(decisions, lines, waiting, failures.problems, set_aside)
-
-
-def _as_migrated(decider: Decider, sources: Iterable[Source]) -> dict[Source, RuffPlan]:
-    return {source: decider.as_migrated(source.path, ask_eager_codes=False) for source in sources}
+            counted |= {path: pending[path] for path in unadopted if is_backlog(planned[path], Job.LINT)}
+    waiting: dict[Path, list[Finding]] = {}
+    left: dict[Path, int] = {}
+    if counted:
+        with failures.surviving(), edits.decider.mirror(list(counted), codebase.all_files) as copy:
+            copy.write(counted.values())
+            is_few = len(counted) <= MOST_REHEARSED
+            plans = {
+                source: jobs_once_lifted(edits.decider, path, ask_eager_codes=is_few).run_in(copy)
+                for path, source in counted.items()
+            }
+            waiting = _count(codebase, edits.decider, plans, failures)
+            left = left_by_migrating(codebase, copy, {x: plan for x, plan in plans.items() if x.path in waiting})
+    return Progress(decisions, lines, waiting, left, failures.problems, set_aside)
 
 
 def _count(

@@ -11,6 +11,7 @@ from lintfront.migration.backlog.progress import Progress, Waiting
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import IgnoreKind, ignores_of
 from lintfront.migration.ignores.hidden_findings import Hidden, hidden_findings, readable
+from lintfront.migration.ignores.logger_objects import unseen_loggers
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,13 @@ class RuleBacklog:
 def by_rule(codebase: Codebase, progress: Progress) -> list[RuleBacklog]:
     """The cheapest to lift comes first."""
     hidden: dict[str, list[tuple[Path, Hidden]]] = defaultdict(list)
-    for source, found in hidden_findings(codebase, _linted(progress)).items():
+    kinds: dict[str, Counter[IgnoreKind]] = defaultdict(Counter)
+    loggers = unseen_loggers(codebase, _linted(progress))
+    for source, found in hidden_findings(codebase, _linted(progress), loggers).items():
         for each in found:
             hidden[each.finding.code].append((source.path, each))
+            otherwise = [IgnoreKind.UNSEEN_LOGGER] * (source.path in loggers)
+            kinds[each.finding.code].update([ignore.kind for ignore in each.ignores] or otherwise)
     waiting: list[Finding] = [finding for findings in progress.waiting.values() for finding in findings]
     pending = Counter(finding.code for finding in waiting)
     names = {each.code: each.name for each in [*waiting, *(found[0][1].finding for found in hidden.values())]}
@@ -41,7 +46,7 @@ def by_rule(codebase: Codebase, progress: Progress) -> list[RuleBacklog]:
             name,
             Waiting.of([each.finding for _, each in hidden[code]]),
             tuple(dict.fromkeys(path for path, _ in hidden[code])),
-            tuple(kind for kind, _ in Counter(x.kind for _, each in hidden[code] for x in each.ignores).most_common()),
+            tuple(kind for kind, _ in kinds[code].most_common()),
             pending[code],
         )
         for code, name in names.items()

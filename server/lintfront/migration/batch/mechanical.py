@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
+from lintfront.config_editing.toml import inline
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.fixing.choosing import Policy
@@ -24,12 +25,14 @@ from lintfront.migration.parallel import ReportProgress, for_each
 from lintfront.semantics.source.limits import PastLimitError
 from lintfront.text import Source
 
+SAFE_ONLY = Policy()
+
 
 class Mechanic:
-    def __init__(self, codebase: Codebase, *, keeps_directives: bool = True) -> None:
+    def __init__(self, codebase: Codebase, policy: Policy = SAFE_ONLY, *, keeps_directives: bool = True) -> None:
         """Without `keeps_directives`, it formats as plain ruff does."""
         self._linter = codebase.linter
-        fixer = Fixer.of(codebase.linter, codebase.decider.files, Policy(), line_limits(codebase))
+        fixer = Fixer.of(codebase.linter, codebase.decider.files, policy, line_limits(codebase))
         self._fixer = replace(fixer, sought_comments=sought_comments(codebase) if keeps_directives else None)
         self.assume(codebase.not_checked_out())
 
@@ -41,15 +44,13 @@ class Mechanic:
         """From now on, judge fixes as if the files had these texts."""
         self._fixer = self._fixer.having(sources)
 
-    def rewrite_all(
-        self, plans: Mapping[Source, RuffPlan], *, unsafe: bool = False, progress: ReportProgress | None = None
-    ) -> dict[Path, Source]:
+    def rewrite_all(self, plans: Mapping[Source, RuffPlan], progress: ReportProgress | None) -> dict[Path, Source]:
         """Rewrite a batch, so that it does no harm as a whole. Afterwards `left` judges by the new texts."""
         olds = {source.path: source for source in plans}
         self.assume(plans)
 
         def rewrite(source: Source) -> Source:
-            return self.rewrite(source, plans[olds[source.path]], unsafe=unsafe)
+            return self.rewrite(source, plans[olds[source.path]])
 
         news = dict(zip(olds, for_each(list(olds), lambda path: rewrite(olds[path]), progress), strict=True))
         # Each was judged beside the others' old texts, but two new orders of imports can add up to a broken cycle.
@@ -67,9 +68,12 @@ class Mechanic:
                 self.assume([news[path]])
         return news
 
-    def rewrite(self, source: Source, plan: RuffPlan, *, unsafe: bool = False, keeping: Collection[str] = ()) -> Source:
+    def rewrite(self, source: Source, plan: RuffPlan, *, keeping: Collection[str] = ()) -> Source:
         """Fix, format and break long lines, until nothing changes. The file goes on binding the names in `keeping`."""
-        fixer = replace(self._fixer, policy=Policy(unsafe=unsafe), guard=replace(self.guard, keeping=keeping))
+        fixer = replace(self._fixer, guard=replace(self.guard, keeping=keeping))
+        if rules := [rule for rule in fixer.policy.unsafe_rules if not rule.startswith("LF")]:
+            setting = f"lint.extend-safe-fixes = {inline(rules)}"
+            plan = replace(plan, lint=tuple(command.adding("--config", setting) for command in plan.lint))
         codes = self._linter.selection.codes & {EAGER_MESSAGE}
 
         def one_round(source: Source) -> Source:

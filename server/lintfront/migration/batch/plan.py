@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
@@ -15,13 +15,12 @@ from lintfront.findings import Finding
 from lintfront.fixing.choosing import automatic_fix
 from lintfront.fixing.saving import save_all
 from lintfront.linting.results import is_ours
-from lintfront.migration.batch.rewriting import Rewritten, rewrite_files, rewriting_notes
+from lintfront.migration.batch.rewriting import Options, Rewritten, rewrite_files, rewriting_notes, unreadable
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.excludes.lifting import lift
 from lintfront.migration.excludes.permanent import backlog_blockers, is_backlog
 from lintfront.migration.old_tools.handover import hand_over
-from lintfront.migration.parallel import ReportProgress
 from lintfront.migration.runners.readiness import require_ci
 from lintfront.migration.setup.first_config import set_up
 from lintfront.text import Source
@@ -53,6 +52,8 @@ class Plan:
     warnings: list[str]
     """About CI and ruff's version. The editor has shown these already."""
     suppressed: int
+    done_before: int = 0
+    """How many of the files were migrated already."""
 
     @property
     def summary(self) -> str:
@@ -68,7 +69,8 @@ class Plan:
             "a config still needs an edit by hand": self.manual,
         }
         told = ", ".join(part for part, applies in parts.items() if applies)
-        return f"{len(self.files):,} file{'s' * (len(self.files) != 1)}: {told}."
+        moved = len(self.files) - self.done_before
+        return f"{moved:,} file{'s' * (moved != 1)}: {told}."
 
     @property
     def unsafely_fixable(self) -> int:
@@ -99,27 +101,31 @@ def plan_set_up(codebase: Codebase, *, formats: bool | None) -> Plan:
     return plan_of(codebase, edits, {}, pending)
 
 
-def plan_migration(
-    codebase: Codebase,
-    paths: Sequence[Path],
-    *,
-    unsafe: bool = False,
-    add_noqa: bool = False,
-    progress: ReportProgress | None = None,
-) -> Plan:
-    edits = ConfigEdits(codebase.decider)
-    if not all(decision.adopted for decision in codebase.decider.decide(paths).values()):
+def plan_migration(codebase: Codebase, paths: Sequence[Path], options: Options) -> Plan:
+    edits, before = ConfigEdits(codebase.decider), codebase.decider.decide(paths)
+    if not all(decision.adopted for decision in before.values()):
         set_up(codebase, edits)
     lift(codebase, edits, paths)
-    plans = {path: plan for path in paths if (plan := _jobs_once_lifted(edits.decider, path)).lint or plan.format}
+    plans = {path: plan for path in paths if (plan := jobs_once_lifted(edits.decider, path)).lint or plan.format}
     if not plans:
         raise LintfrontError(f"nothing was migrated. {' '.join(edits.notes)}")
     require_ci(codebase, edits)
     with under_edited_configs(codebase, edits, plans) as redirected:
+        if faults := unreadable(codebase, redirected):
+            return _plan_without(faults, codebase, list(plans), options)
         hand_over(codebase, edits, redirected)
         sources = {edits.headers.get(path) or codebase.read(path): plan for path, plan in redirected.items()}
-        files = rewrite_files(codebase, sources, unsafe=unsafe, add_noqa=add_noqa, progress=progress)
-    return plan_of(codebase, edits, files, list(plans))
+        files = rewrite_files(codebase, sources, options)
+    done_before = sum(not backlog_blockers(before[path]) for path in plans)
+    return replace(plan_of(codebase, edits, files, list(plans)), done_before=done_before)
+
+
+def _plan_without(faults: Mapping[Path, str], codebase: Codebase, paths: Sequence[Path], options: Options) -> Plan:
+    if not (others := [path for path in paths if path not in faults]):
+        raise LintfrontError(f"nothing was migrated: {'; '.join(faults.values())}")
+    plan = plan_migration(codebase, others, options)
+    cure = "It stays as it is. Mend it, or mark its exclude entry `# lintfront: keep`."
+    return replace(plan, notes=[*plan.notes, *(f"{fault.rstrip('.')}. {cure}" for fault in faults.values())])
 
 
 @contextmanager
@@ -158,11 +164,11 @@ def batch_of(codebase: Codebase, path: Path) -> list[Path]:
     return batch
 
 
-def _jobs_once_lifted(lifted: Decider, path: Path) -> RuffPlan:
+def jobs_once_lifted(lifted: Decider, path: Path, *, ask_eager_codes: bool = True) -> RuffPlan:
     """What CI will do to the file. A job that it would still not do is left out."""
     decision = lifted.decide_one(path)
     lint, formats = (
         decision.is_possible(job) and (is_backlog(decision, job) or not decision.blockers_of(job)) for job in Job
     )
-    jobs = lifted.as_migrated(path) if lint or formats else RuffPlan()
+    jobs = lifted.as_migrated(path, ask_eager_codes=ask_eager_codes) if lint or formats else RuffPlan()
     return RuffPlan(jobs.lint * lint, jobs.format * formats, jobs.eager_codes if lint else frozenset())

@@ -9,15 +9,17 @@ from pathlib import Path
 from lintfront.ci.plan import RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
+from lintfront.fixing.choosing import Policy
 from lintfront.fixing.formatting import added_suppressions
 from lintfront.fixing.loop import parses
 from lintfront.fixing.silencing import with_comments
-from lintfront.migration.batch.mechanical import Mechanic
+from lintfront.migration.batch.mechanical import SAFE_ONLY, Mechanic
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.markers import silenced_in_strings
 from lintfront.migration.parallel import ReportProgress, for_each
 from lintfront.text import Source
 from lintfront.tools.ruff import SYNTAX_ERROR
+from lintfront.tools.ruff_arguments import Job
 
 
 @dataclass(frozen=True)
@@ -29,20 +31,19 @@ class Rewritten:
     suppressed: int
 
 
-def rewrite_files(
-    codebase: Codebase,
-    plans: Mapping[Source, RuffPlan],
-    *,
-    unsafe: bool,
-    add_noqa: bool,
-    progress: ReportProgress | None,
-) -> dict[Path, Rewritten]:
-    mechanic = Mechanic(codebase)
-    for source in plans:
-        _require_utf8(source)
-    _require_readable(codebase, plans)
+@dataclass(frozen=True)
+class Options:
+    """What the user chose for one migration."""
+
+    policy: Policy = SAFE_ONLY
+    add_noqa: bool = False
+    progress: ReportProgress | None = None
+
+
+def rewrite_files(codebase: Codebase, plans: Mapping[Source, RuffPlan], options: Options) -> dict[Path, Rewritten]:
+    mechanic = Mechanic(codebase, options.policy)
     given = {source.path: (source, plan) for source, plan in plans.items()}
-    rewritten = mechanic.rewrite_all(plans, unsafe=unsafe, progress=progress)
+    rewritten = mechanic.rewrite_all(plans, options.progress)
 
     def finish(path: Path) -> Rewritten:
         (old, jobs), new = given[path], rewritten[path]
@@ -50,11 +51,11 @@ def rewrite_files(
         if silenced := list(silenced_in_strings(new, left)):
             new = with_comments(new, silenced)
             left = found = mechanic.left(new, jobs)
-        _require_parsing(old, new, left)
-        if found and add_noqa:
+        if found and options.add_noqa:
             new = mechanic.silence(new, jobs)
             left = mechanic.left(new, jobs)
-            _require_parsing(old, new, left)
+        if error := _syntax_error(new, [*found, *left]):
+            raise LintfrontError(f"nothing was migrated: after its fixes, {old.path}{error}")
         return Rewritten(codebase.read(path), new, jobs, left, len(found) - len(left))
 
     return {file.new.path: file for file in for_each(list(given), finish, None)}
@@ -71,30 +72,25 @@ def rewriting_notes(codebase: Codebase, files: Collection[Rewritten]) -> Iterato
         yield f"Added `{comment}`{why}: {', '.join(found)}."
 
 
-def _require_utf8(source: Source) -> None:
-    if not source.encoding.startswith("utf-8") and not source.text.isascii():
-        raise LintfrontError(f"nothing was migrated: {source.path} is {source.encoding}, and ruff reads only UTF-8")
+def unreadable(codebase: Codebase, plans: Mapping[Path, RuffPlan]) -> dict[Path, str]:
+    """The files that ruff can't read as the declared Python, each with why. CI would fail on them."""
+
+    def fault(path: Path) -> str | None:
+        try:
+            source, plan = codebase.read(path), plans[path]
+        except LintfrontError as error:
+            return f": {error}"
+        if not source.encoding.startswith("utf-8") and not source.text.isascii():
+            return f" is {source.encoding}, and ruff reads only UTF-8"
+        # With no lint job, the formatter is the judge, and it stops only at what no Python parses.
+        if not plan.lint and not parses(source):
+            plan = RuffPlan((codebase.decider.main_command(Job.LINT, path),))
+        return _syntax_error(source, codebase.linter.ruff(source, plan))
+
+    faults = zip(plans, for_each(list(plans), fault, None), strict=True)
+    return {path: codebase.name(path) + found for path, found in faults if found}
 
 
-def _require_readable(codebase: Codebase, plans: Mapping[Source, RuffPlan]) -> None:
-    """Before the slow part, and for all such files at once. Ruff may know syntax that this Python doesn't."""
-    errors = {
-        source.path: f"{source.position(error.span.start).row + 1} does not parse: {error.message}"
-        for source, plan in plans.items()
-        if not parses(source)
-        if (error := next((x for x in codebase.linter.ruff(source, plan) if x.code == SYNTAX_ERROR), None))
-    }
-    if errors:
-        first, *others = sorted(errors)
-        more = f". Nor do these: {', '.join(map(codebase.name, others))}" if others else ""
-        cure = "Mend such a file, or exclude it by an entry marked `# lintfront: keep`."
-        raise LintfrontError(f"nothing was migrated: {first}:{errors[first]}{more}. {cure}")
-
-
-def _require_parsing(old: Source, new: Source, left: Sequence[Finding]) -> None:
-    """Either parser alone may object to syntax that is only newer than it expects."""
-    error = next((finding for finding in left if finding.code == SYNTAX_ERROR), None)
-    if error and not parses(new):
-        place = f"{new.path}:{new.position(error.span.start).row + 1}"
-        cause = "would not parse after its fixes" if parses(old) else "does not parse"
-        raise LintfrontError(f"nothing was migrated: {place} {cause}: {error.message}")
+def _syntax_error(source: Source, findings: Sequence[Finding]) -> str | None:
+    errors = (finding for finding in findings if finding.code == SYNTAX_ERROR)
+    return next((f":{source.position(x.span.start).row + 1} does not parse: {x.message}" for x in errors), None)

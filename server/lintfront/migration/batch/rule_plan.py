@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,7 +12,7 @@ from lintfront.ci.plan import EAGER_RUFF_CODES
 from lintfront.config_editing.layout import Uncertain
 from lintfront.errors import LintfrontError
 from lintfront.migration.batch.plan import Plan, plan_of, under_edited_configs
-from lintfront.migration.batch.rewriting import rewrite_files
+from lintfront.migration.batch.rewriting import Options, rewrite_files, unreadable
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.ignores.declared import Ignore, config_ignores_of, config_of, headers, selects
@@ -26,22 +26,14 @@ from lintfront.migration.ignores.lifting import (
     table_for,
     without_codes,
 )
-from lintfront.migration.parallel import ReportProgress
+from lintfront.migration.ignores.logger_objects import LOGGING_RULES, UnseenLoggers, naming_loggers, unseen_loggers
 from lintfront.migration.ruff_settings import enabled_rules
 from lintfront.tools.ruff import SYNTAX_ERROR
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import RuffConfig
 
 
-def plan_rules(
-    codebase: Codebase,
-    selectors: Sequence[str],
-    paths: Sequence[Path],
-    *,
-    unsafe: bool = False,
-    add_noqa: bool = False,
-    progress: ReportProgress | None = None,
-) -> Plan:
+def plan_rules(codebase: Codebase, selectors: Sequence[str], paths: Sequence[Path], options: Options) -> Plan:
     """The config's ignores are lifted for a pending file too, but the file itself stays as it is."""
     rules = _Rules(codebase, paths)
     asked = rules.resolve(selectors)
@@ -55,26 +47,57 @@ def plan_rules(
         for source, found in hidden_findings(codebase, concerned).items()
     }
     touched = [path for path in concerned if hidden.get(path, True) or path in edits.headers]
+    newly_seen = _name_loggers(codebase, edits, asked, linted)
+    touched = sorted({*touched, *newly_seen})
     # An earlier run may have lifted the rules and left these, with the advice to add `--add-noqa`.
     unfinished = sorted(_reporting(codebase, asked, set(linted).difference(touched)))
-    if not (lifted or edits.headers or edits.manual or unfinished):
+    if not (lifted or newly_seen or edits.headers or edits.manual or unfinished):
         edits.notes.append(f"No ignore or header hides {', '.join(selectors)} there.")
     if pending := sorted(lifted.difference(linted)):
         edits.notes.append(f"Nothing was fixed in files that are pending: {codebase.names(pending)}.")
 
     # Our own rules have no part in this, unless one stands in for a rule that is lifted.
-    eager = {code for code in EAGER_RUFF_CODES if any(selects(each, code) for each in asked)}
+    eager = {code for code in EAGER_RUFF_CODES if newly_seen or any(selects(each, code) for each in asked)}
     linter = replace(codebase.linter, selection=replace(codebase.linter.selection, codes=frozenset()))
     plans = {
         path: replace(decision.plan, eager_codes=decision.plan.eager_codes & eager)
         for path, decision in edits.decider.decide([*touched, *unfinished]).items()
     }
     with under_edited_configs(codebase, edits, plans) as redirected:
-        sources = {edits.headers.get(path) or codebase.read(path): plan for path, plan in redirected.items()}
-        files = rewrite_files(
-            replace(codebase, linter=linter), sources, unsafe=unsafe, add_noqa=add_noqa, progress=progress
-        )
-    return plan_of(codebase, edits, files, sorted({*concerned, *unfinished}))
+        faults = unreadable(codebase, redirected)
+        edits.notes += [f"{fault}. Nothing was fixed in it." for fault in faults.values()]
+        sources = {edits.headers.get(x) or codebase.read(x): plan for x, plan in redirected.items() if x not in faults}
+        files = rewrite_files(replace(codebase, linter=linter), sources, options)
+    return plan_of(codebase, edits, files, sorted({*concerned, *newly_seen, *unfinished}))
+
+
+def _name_loggers(codebase: Codebase, edits: ConfigEdits, asked: Collection[str], paths: Sequence[Path]) -> set[Path]:
+    """If the rules miss calls on imported loggers there. Returns all the files in which ruff then sees more."""
+    if not any(selects(one, each) or selects(each, one) for each in asked for one in LOGGING_RULES):
+        return set()
+    loggers = unseen_loggers(codebase, paths)
+    if not any(
+        selects(each, code) for codes in _gained(codebase, loggers).values() for code in codes for each in asked
+    ):
+        return set()
+    # The setting can't be narrowed to a path or a rule.
+    names = set().union(*loggers.values())
+    linted = [path for path, decision in codebase.decider.decide(codebase.files).items() if decision.plan.lint]
+    loggers = {path: own & names for path, own in unseen_loggers(codebase, linted).items() if own & names}
+    for config in naming_loggers(codebase, loggers, edits.configs).values():
+        edits.record(config)
+    edits.changes_rules = True
+    edits.notes.append(f"`logger-objects` now names {', '.join(sorted(names))}, for every logging rule and file.")
+    return set(_gained(codebase, loggers))
+
+
+def _gained(codebase: Codebase, loggers: UnseenLoggers) -> dict[Path, Counter[str]]:
+    """The codes that ruff would report in addition, if it knew the loggers."""
+    unaware, aware = (
+        {source.path: Counter(x.finding.code for x in hidden) for source, hidden in found.items()}
+        for found in (hidden_findings(codebase, loggers), hidden_findings(codebase, loggers, loggers))
+    )
+    return {path: more for path in aware if (more := aware[path] - unaware.get(path, Counter()))}
 
 
 def _reporting(codebase: Codebase, asked: Collection[str], paths: Collection[Path]) -> set[Path]:
@@ -169,7 +192,9 @@ def _lift_ignore(
         users = _files_by_config(codebase, ignore)
         files = _in_reach(codebase, set().union(*users.values()))
         base = ignore.files.base if ignore.files else next(iter(users)).base or config.path.parent
-        patterns = patterns_for(ignore, base, rest, lifted, files | lifted)
+        # If only submodules and the like are left, the rule is on for tomorrow's folders too.
+        is_finished = rest.isdisjoint(codebase.files)
+        patterns = patterns_for(ignore, base, rest, lifted, files | lifted, by_exception=not is_finished)
         config = ignoring_in(config, table_for(ignore, users), patterns, division.lifted, near=ignore.entry.key)
     edits.record(replacing_selector(config, ignore, division.staying))
     edits.changes_rules = True

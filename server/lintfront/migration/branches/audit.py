@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
+from lintfront.fixing.choosing import Policy
 from lintfront.migration.batch.mechanical import Mechanic
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.gate.history import History
@@ -26,19 +27,19 @@ class Audited:
 
 def replay_since(codebase: Codebase, revision: str, progress: ReportProgress, *, unsafe: bool) -> list[Audited]:
     """Each file that was migrated since the revision."""
-    history, mechanic = History(codebase, revision), Mechanic(codebase)
-    plain = Mechanic(codebase, keeps_directives=False)
+    history, mechanic = History(codebase, revision), Mechanic(codebase, Policy(unsafe))
+    plain = Mechanic(codebase, Policy(unsafe), keeps_directives=False)
     migrated = {each.path: each for each in history.of(codebase.files) if each.gained}
     actuals = {path: codebase.read(path) for path in migrated}
     olds = {path: _as_saved_now(history.source(each), actuals[path]) for path, each in migrated.items()}
     plans = {old: migrated[path].now.plan for path, old in olds.items()}
-    rewritten = mechanic.rewrite_all(plans, unsafe=unsafe, progress=progress)
+    rewritten = mechanic.rewrite_all(plans, progress)
 
     def nearest(path: Path) -> Audited:
         actual, replays = actuals[path], [rewritten[path]]
         if replays[0].text != actual.text and directives(actual):
             # Ruff alone may have migrated it.
-            replays.append(plain.rewrite(olds[path], plans[olds[path]], unsafe=unsafe))
+            replays.append(plain.rewrite(olds[path], plans[olds[path]]))
         if _suppressions(actual) > _suppressions(replays[0]):
             # Nothing records whether `--add-noqa` was given.
             replays.append(mechanic.silence(replays[0], migrated[path].now.plan))

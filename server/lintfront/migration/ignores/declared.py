@@ -26,6 +26,7 @@ class IgnoreKind(StrEnum):
     PROJECT = "ignore"
     PER_FILE = "per-file-ignores"
     HEADER = "header"
+    UNSEEN_LOGGER = "logger-objects"
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import IGNORE_LISTS, IGNORE_TABLES, Ignore, config_of, ignores_of, lint_keys
+from lintfront.migration.ignores.logger_objects import UnseenLoggers, naming_loggers
 from lintfront.text import Edit, Source
 from lintfront.tools.config_files import PYPROJECT, look_up
 from lintfront.tools.mirror import Mirror
@@ -26,26 +27,28 @@ from lintfront.tools.ruff_arguments import Job
 class Hidden:
     finding: Finding
     ignores: tuple[Ignore, ...]
-    """Each would hide it alone. Empty if only ruff knows which does, as with a rule's former code."""
+    """Each would hide it alone. Empty for an unseen logger, and for a rule's former code, which only ruff knows."""
 
 
 def hidden_findings(
-    codebase: Codebase, paths: Iterable[Path], *, project_wide: bool = True
+    codebase: Codebase, paths: Iterable[Path], loggers: UnseenLoggers | None = None, *, project_wide: bool = True
 ) -> dict[Source, list[Hidden]]:
     """For pending files too, as if they were migrated. A file that can't be read or parsed is left out.
 
+    With `loggers`, also those on their calls.
     Without `project_wide`, what `ignore` hides stays hidden. That can be most of the work.
     """
     ignores = {source: ignores_of(codebase.decider, source) for source in readable(codebase, paths)}
-    plans = lint_plans(codebase, [source.path for source in ignores if ignores[source]])
-    sources = [source for source in ignores if ignores[source]]
-    found: dict[Source, list[Hidden]] = {source: [] for source in ignores if not ignores[source]}
+    sources = [source for source in ignores if ignores[source] or source.path in (loggers or ())]
+    plans = lint_plans(codebase, [source.path for source in sources])
+    found: dict[Source, list[Hidden]] = {source: [] for source in ignores.keys() - sources}
     if not sources:
         return found
     with codebase.decider.mirror(list(plans), codebase.all_files) as copy:
         copy.write(sources)
         shown = _findings(copy, sources, plans)
-        _drop_config_ignores(codebase, copy, plans, IGNORE_TABLES + IGNORE_LISTS * project_wide)
+        configs = _without_ignores(codebase, plans, IGNORE_TABLES + IGNORE_LISTS * project_wide)
+        copy.write_configs(naming_loggers(codebase, loggers or {}, configs).values())
         copy.write(without_headers(source, ignores[source]) for source in sources)
         for source, findings in _findings(copy, sources, plans).items():
             if source in shown:
@@ -79,7 +82,7 @@ def lint_plans(codebase: Codebase, paths: Sequence[Path]) -> dict[Path, RuffPlan
 @contextmanager
 def copy_without_ignores(codebase: Codebase, paths: Sequence[Path]) -> Iterator[Mirror]:
     with codebase.decider.mirror(paths, codebase.all_files) as copy:
-        _drop_config_ignores(codebase, copy, paths, IGNORE_TABLES + IGNORE_LISTS)
+        copy.write_configs(_without_ignores(codebase, paths, IGNORE_TABLES + IGNORE_LISTS).values())
         yield copy
 
 
@@ -106,11 +109,9 @@ def _findings(copy: Mirror, sources: Sequence[Source], plans: Mapping[Path, Ruff
     return {source: found for source, found in findings.items() if source not in failed}
 
 
-def _drop_config_ignores(codebase: Codebase, copy: Mirror, paths: Iterable[Path], names: Sequence[str]) -> None:
+def _without_ignores(codebase: Codebase, paths: Iterable[Path], names: Sequence[str]) -> dict[Path, Source]:
     configs = filter(None, {config_of(codebase.decider, path) for path in paths})
-    copy.write_configs(
-        _without_settings(source, names) for source in {each for config in configs for each in config.chain}
-    )
+    return {source.path: _without_settings(source, names) for config in configs for source in config.chain}
 
 
 def _without_settings(config: Source, names: Sequence[str]) -> Source:

@@ -94,11 +94,14 @@ def table_for(ignore: Ignore, configs: Collection[RuffConfig]) -> Key:
     return next(existing, next(lint_keys(source, IGNORE_TABLES[0 if is_alone else 1])))
 
 
-def patterns_for(ignore: Ignore, base: Path, rest: Set[Path], lifted: Set[Path], files: Set[Path]) -> list[str]:
-    """Keys that match the `rest`, and no other of the `files`. The first way that is exact wins."""
+def patterns_for(
+    ignore: Ignore, base: Path, rest: Set[Path], lifted: Set[Path], files: Set[Path], *, by_exception: bool
+) -> list[str]:
+    """Keys that match the `rest`, and no other of the `files`. `by_exception` allows "everywhere but here"."""
     table = GlobList(ignore.source, (IGNORE_TABLES[0],), base)
     for patterns in _spellings(table, ignore.files.entry.pattern if ignore.files else "*", rest, lifted, files):
-        if set().union(*(table.matching(pattern, files) for pattern in patterns)) == rest:
+        is_allowed = by_exception or not patterns[0].startswith("!")
+        if is_allowed and set().union(*(table.matching(pattern, files) for pattern in patterns)) == rest:
             return patterns
     raise Uncertain
 

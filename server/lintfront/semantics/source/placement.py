@@ -31,9 +31,14 @@ def strings_and_comments(module: Module, within: Span) -> Iterator[String | Comm
 def is_plain_value(string: String) -> bool:
     """Not a docstring, an annotation or a pattern, which other tools read as they are written."""
     ancestors = string.module.ancestors(string.raw)
-    parent = next(raw for raw in reversed(ancestors) if raw.type != "parenthesized_expression")
-    is_statement = parent.type in ("expression_statement", "block", "module")
-    return not is_statement and not any(raw.type in _ANNOTATIONS_AND_PATTERNS for raw in ancestors)
+    return not is_statement(string) and not any(raw.type in _ANNOTATIONS_AND_PATTERNS for raw in ancestors)
+
+
+def is_statement(string: String) -> bool:
+    """As a docstring is."""
+    ancestors = reversed(string.module.ancestors(string.raw))
+    parent = next(raw for raw in ancestors if raw.type != "parenthesized_expression")
+    return parent.type in ("expression_statement", "block", "module")
 
 
 def is_delimited(node: Node) -> bool:
