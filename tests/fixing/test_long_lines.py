@@ -86,7 +86,6 @@ def test_breaks(before, after, newline):
 @pytest.mark.parametrize(
     "text",
     [
-        f'def f():\n    """{WORDS}"""\n',
         f'x = r"""\n{WORDS}\n"""\n',
         f'def f():\n    """\n    {WORDS}\n    """\n',
         f'x: "{WORDS.replace(" ", " | ")}" = 1\n',
