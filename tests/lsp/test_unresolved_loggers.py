@@ -2,6 +2,7 @@ import pytest
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
+ACTION = 'Add "absent.logger" = "stdlib" to the `loggers` setting in '
 CALLS = 'from absent import logger\n\nlogger.info("a %s", 1)\nlogger.error("b", 2)\n'
 
 
@@ -17,7 +18,7 @@ async def test_the_cause_is_shown_once_and_its_action_resolves_the_logger(start,
     assert "`absent` isn't installed" in hint.message
 
     actions = await buffer.actions(hint, only=["quickfix"])
-    await editor.run(actions[f'Add "absent.logger" = "stdlib" to the `loggers` setting in {config}'])
+    await editor.run(actions[ACTION + config])
     settings = editor.buffers[(tmp_path / config).as_uri()]
     assert settings.text.endswith(f'{table}\n"absent.logger" = "stdlib"\n')
     settings.save()
@@ -29,7 +30,16 @@ async def test_the_hint_can_be_turned_off(start, tmp_path):
     editor = await start(tmp_path, settings={"ruff": {"enable": False}})
     buffer = editor.open(tmp_path / "main.py", CALLS + 'logger.info("%s and %s", 1)\n')
     await buffer.shows("LF001")
-    assert not any("setting" in title for title in await buffer.actions("logger.info"))
+    assert ACTION + "lintfront.toml" in await buffer.actions("logger.error")
+
+
+async def test_a_single_call_has_the_action_without_a_hint(start, tmp_path):
+    editor = await start(tmp_path, settings={"ruff": {"enable": False}})
+    buffer = editor.open(tmp_path / "main.py", 'from absent import logger\n\nlogger.info("%s and %s", 1)\n')
+    await buffer.shows("LF001")
+    assert ACTION + "lintfront.toml" in await buffer.actions("logger.info")
+    assert not await buffer.actions("from absent", only=["quickfix"])
+    await buffer.shows("LF001")
 
 
 async def test_the_hint_goes_when_another_file_shows_the_logger(start, tmp_path):

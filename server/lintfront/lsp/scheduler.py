@@ -270,4 +270,4 @@ def _run_ruff(preview: bool, file: File) -> Checked:
 
 
 def _unresolved_loggers(file: File) -> Checked:
-    return Checked(list(unchecked_calls.unresolved_loggers(file)))
+    return Checked(unchecked_calls.unresolved_loggers(file))

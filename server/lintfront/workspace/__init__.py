@@ -10,6 +10,7 @@ from lintfront.index.disk import Stamp
 from lintfront.linting.results import Checked, is_deprecated, is_ours, is_unused_code, merge, unchecked
 from lintfront.linting.suppression import suppressed_at
 from lintfront.logcalls.explain import ExplainedCall
+from lintfront.logcalls.loggers.causes import LoggerSetting
 from lintfront.semantics.source.limits import guard_parsers
 from lintfront.tools.process import Cancellation, Cancelled, cancellable, dismiss_waiting, kill_children
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
@@ -30,6 +31,7 @@ __all__ = [
     "ExplainedCall",
     "File",
     "FileStatus",
+    "LoggerSetting",
     "Pending",
     "Preferences",
     "Stamp",

@@ -11,7 +11,7 @@ from lintfront.ci.plan import RuffPlan, version_warnings
 from lintfront.ci.states import Decision, State
 from lintfront.config import Pending
 from lintfront.errors import LintfrontError
-from lintfront.findings import Finding, Related, Severity
+from lintfront.findings import Finding
 from lintfront.fixing.choosing import automatic_fix
 from lintfront.fixing.guards.log_calls import left_wrong
 from lintfront.linting.results import Checked, unchecked
@@ -20,7 +20,7 @@ from lintfront.migration.backlog import pending_file, unused_excludes
 from lintfront.migration.backlog.pending_file import as_hints
 from lintfront.migration.excludes.permanent import is_backlog
 from lintfront.migration.gate import formatting
-from lintfront.text import Position, Source
+from lintfront.text import Source
 from lintfront.tools.process import raise_if_cancelled
 from lintfront.tools.ruff_arguments import Job
 from lintfront.workspace.config_review import needless_headers
@@ -103,18 +103,6 @@ def graded(project: Project, source: Source, findings: Sequence[Finding]) -> lis
     safe = [each for each in findings if each.code in FAULT_CODES and automatic_fix(each, unsafe=False)]
     wrong = left_wrong(project.linter, source, safe)
     return [each.without_safe_fixes() if each in wrong else each for each in findings]
-
-
-def unchecked_calls(project: Project, source: Source) -> list[Finding]:
-    hints = []
-    for span, cause in project.linter.analysis.unchecked(source):
-        line = Position(cause.line - 1, 0)
-        reason = f"{'only partly checked' if cause.is_partly_checked else 'not checked'}: {cause.reason}"
-        related = (Related(cause.path, line, line, reason),)
-        hints.append(
-            Finding("unchecked", "unchecked-call", f"This call is {reason}", span, Severity.HINT, related=related)
-        )
-    return hints
 
 
 def _ruff_findings_on_saved(project: Project, sources: Sequence[Source]) -> dict[Source, Checked]:

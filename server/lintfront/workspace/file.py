@@ -72,10 +72,6 @@ class File:
         formatting = () if self.project.linter.baseline else (checking.unformatted_finding,)
         return self._checked(checking.own_findings, checking.ruff_findings, *formatting)
 
-    def unchecked_calls(self) -> list[Finding]:
-        """A hint for each logging call that can't be checked in full. Its one related place is the cause."""
-        return [] if self.is_ignored else checking.unchecked_calls(self.project, self.source)
-
     def lazy_rewrites(self) -> list[Finding]:
         """LF101, whether it is selected or not."""
         return [] if self.is_ignored else self.project.linter.own(self.source, {EAGER_MESSAGE}).findings

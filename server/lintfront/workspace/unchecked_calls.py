@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 
 from lintfront.config import OWN_CONFIG
 from lintfront.config_editing import toml
+from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Related, Severity
-from lintfront.logcalls.loggers.causes import RULE, LoggerSetting
-from lintfront.text import Position, Source
+from lintfront.logcalls.loggers.causes import RULE, Cause, LoggerSetting
+from lintfront.text import Position, Source, Span
 from lintfront.tools.config_files import PYPROJECT
 from lintfront.workspace.file import File
 
@@ -26,18 +29,25 @@ def of_file(file: File) -> list[Finding]:
     return hints
 
 
-def unresolved_loggers(file: File) -> dict[Finding, LoggerSetting]:
-    """One hint for each."""
-    project, source = file.project, file.source
-    if file.is_ignored or RULE.code not in project.linter.selection.codes_for(source.path):
-        return {}
-    hints = {}
-    for span, cause in project.linter.analysis.unchecked(source, only_unresolved=True):
-        if (setting := cause.setting) and setting.name not in hints:
-            message = f"This logger is only partly checked: {cause.reason}. To resolve it, set `loggers.{setting}`"
-            related = [_at(cause.path, cause.line - 1, cause.reason)]
-            hints[setting.name] = RULE.finding(message, span, related=related), setting
-    return dict(hints.values())
+def unresolved_loggers(file: File) -> list[Finding]:
+    """A hint on the first call of each. One that the file calls just once, as many a parameter is, isn't worth one."""
+    hints = []
+    is_wanted = RULE.code in file.project.linter.selection.codes_for(file.source.path)
+    for setting, ((span, cause), *others) in calls_by_setting(file).items() if is_wanted else ():
+        message = f"This logger is only partly checked: {cause.reason}. To resolve it, set `loggers.{setting}`"
+        hints += [RULE.finding(message, span, related=[_at(cause.path, cause.line - 1, cause.reason)])] * bool(others)
+    return hints
+
+
+def calls_by_setting(file: File) -> dict[LoggerSetting, list[tuple[Span, Cause]]]:
+    """The calls of each unresolved logger, under the setting that would resolve it."""
+    calls = defaultdict(list)
+    with suppress(LintfrontError):  # A file past our limits is reported with the findings.
+        analysis = file.project.linter.analysis
+        for span, cause in () if file.is_ignored else analysis.unchecked(file.source, only_unresolved=True):
+            if cause.setting:
+                calls[cause.setting].append((span, cause))
+    return calls
 
 
 def settings_path(file: File) -> Path:

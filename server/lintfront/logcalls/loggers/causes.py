@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from lintfront.findings import Rule, Severity
@@ -15,8 +15,10 @@ RULE = Rule(
     """\
 Nothing shows how this logger takes its values, so its calls are checked only in part.
 
-This hint appears in the editor only, on the logger's first call in the file. Its action adds the line to the `loggers`
-setting that resolves it. In a terminal, `lintfront check --unchecked` gives the same line. To turn the hint off:
+This hint appears in the editor only, on the first of a logger's calls in a file that has several. An action on any of
+its calls adds the line to the `loggers` setting that resolves it.
+
+In a terminal, `lintfront check --unchecked` gives the same line. To turn the hint off:
 
 ```toml
 [tool.lintfront]
@@ -32,7 +34,7 @@ class LoggerSetting:
     """An entry of `[tool.lintfront.loggers]`."""
 
     name: str
-    dialect: str
+    dialect: str = field(compare=False)
     is_made: bool = False
 
     def __str__(self) -> str:

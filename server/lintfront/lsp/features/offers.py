@@ -23,6 +23,7 @@ from lintfront.text import Edit, Source, Span, minimal_edits
 from lintfront.workspace import (
     Cancelled,
     File,
+    LoggerSetting,
     State,
     automatic_fix,
     breaks_syntax,
@@ -210,20 +211,25 @@ class Asked:
             yield Offer(f"{verb} ruff's findings", QUICK_FIX, hint, command=commands.TOGGLE_PREVIEW)
 
     def _logger_settings(self, at_cursor: Sequence[Finding]) -> Iterator[Offer]:
-        files, can = self.session.files, self.session.client.can
-        hints = {finding.span: finding for finding in at_cursor if finding.code == _UNRESOLVED_LOGGER}
-        for hint, setting in (
-            unchecked_calls.unresolved_loggers(self.file).items() if hints and can.action_literals else ()
-        ):
-            path = unchecked_calls.settings_path(self.file)
-            is_new = not (path.exists() or files.opened_as(path))
-            # Broken settings are reported with the findings.
-            with contextlib.suppress(LintfrontError):
-                if hint.span in hints and (not is_new or (can.create_files and can.versioned_edits)):
-                    old = files.closed(Source(path, "")) if is_new else files.read(path)
-                    edits = minimal_edits(old.source.text, unchecked_calls.with_setting(old.source, setting).text)
-                    title = f"Add {setting} to the `loggers` setting in {path.name}"
-                    yield Offer(title, QUICK_FIX, hints[hint.span], settings=FileEdit(old, edits, is_new))
+        hint = next((finding for finding in at_cursor if finding.code == _UNRESOLVED_LOGGER), None)
+        # Telling the loggers apart takes a look at every call, which is too much for each move of the cursor.
+        is_asked = hint or (self._is_invoked and self.file.logging_calls_around(self._selected_lines))
+        if is_asked and wants(self.params, QUICK_FIX) and self.session.client.can.action_literals:
+            for setting, calls in unchecked_calls.calls_by_setting(self.file).items():
+                is_here = any(span.touches(self._selected_lines) for span, _ in calls)
+                if is_here and (edit := self._with_setting(setting)):
+                    title = f"Add {setting} to the `loggers` setting in {edit.document.path.name}"
+                    yield Offer(title, QUICK_FIX, hint, settings=edit)
+
+    def _with_setting(self, setting: LoggerSetting) -> FileEdit | None:
+        files, can, path = self.session.files, self.session.client.can, unchecked_calls.settings_path(self.file)
+        is_new = not (path.exists() or files.opened_as(path))
+        with contextlib.suppress(LintfrontError):  # Broken settings are reported with the findings.
+            if not is_new or (can.create_files and can.versioned_edits):
+                old = files.closed(Source(path, "")) if is_new else files.read(path)
+                new = unchecked_calls.with_setting(old.source, setting)
+                return FileEdit(old, minimal_edits(old.source.text, new.text), is_new)
+        return None
 
     def _migrations_without_hint(self) -> Iterator[Offer]:
         """A project that has no ruff yet gets no hint, nor does a file that only the formatter skips."""
