@@ -29,9 +29,12 @@ async def test_new_findings_on_the_call_wait_for_a_rest_and_then_come_together(e
 
 
 async def test_leaving_the_call_shows_its_finding_at_once(editor, path):
-    buffer = editor.open(path, LOGGER + 'logger.info("rows")\nx = 1\n')
+    # With a finding from the start, so that no keystroke puts its check off to read the project.
+    buffer = editor.open(path, LOGGER + 'logger.info("rows", 3)\nx = 1\n')
+    await buffer.shows("LF002")
+    buffer.replace("rows", "rows %s")
     await buffer.shows()
-    buffer.replace('")', '", 3)')
+    buffer.replace("3)", "3, 4)")
     await eventually(lambda: buffer.publications)
     buffer.replace("= 1", "= 12")
     await buffer.shows("LF002")

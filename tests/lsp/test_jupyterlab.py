@@ -29,11 +29,11 @@ def virtual(*cells):
 
 
 async def test_the_findings_are_those_of_ruff_on_the_notebook_under_its_own_config(editor, root):
-    config = 'line-length = 40\nlint.select = ["F", "B018", "E402", "E501"]\n'
+    config = 'line-length = 40\nlint.select = ["F", "B018", "E303", "E402", "E501"]\npreview = true\n'
     files = {"study/ruff.toml": config, "study/a.ipynb": notebook(markdown("# Title"), *CELLS)}
     Project(root, {**files, ".gitignore": ".virtual_documents\n"})
     ruffs = subprocess.run([RUFF, "check", "--no-cache", "--output-format=json", root / "study"], capture_output=True)
-    text = virtual(*(rewritten or cell for cell, rewritten in CELLS.items()))
+    text = virtual("", *(rewritten or cell for cell, rewritten in CELLS.items()))
     buffer = editor.open(root / ".virtual_documents/study/a.ipynb", text)
     await buffer.shows(*(found["code"] for found in json.loads(ruffs.stdout)))
     underlined = [buffer[found.range] for found in buffer.publications[-1].diagnostics]

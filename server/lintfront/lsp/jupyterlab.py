@@ -69,7 +69,8 @@ class VirtualNotebook(Document):
 
     def _cell_bounds(self) -> Iterator[tuple[int, int]]:
         """A gap ends a cell, unless it is in a string or the saved notebook has it inside one."""
-        text, saved, start = self.buffer.text, "", 0
+        text, saved = self.buffer.text, ""
+        start = len(text) - len(text.lstrip("\n"))  # A cell of markup leaves only its gap.
         with suppress(LintfrontError):  # It may never have been saved.
             saved = Source.read(self.path).text
         for gap in _GAP.finditer(text):
