@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from lintfront.ci.invocations import Enforcement
+from lintfront.ci.readers.commands import Enforcement
 from lintfront.ci.sites import Syntax
 from tests.ci.reading import WORKFLOW, Reading, workflow
 

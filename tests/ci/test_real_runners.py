@@ -7,8 +7,7 @@ import sysconfig
 
 import pytest
 
-from lintfront.ci.invocations import Enforcement
-from lintfront.ci.readers.commands import FILES
+from lintfront.ci.readers.commands import FILES, Enforcement
 from tests.ci.reading import Reading, workflow
 from tests.projects import Project
 

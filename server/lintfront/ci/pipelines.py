@@ -8,10 +8,9 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from lintfront.ci.invocations import Enforcement, Invocation
 from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.ci.readers import hooks, installs, services
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Budget, Command, Step
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Budget, Command, Enforcement, Step
 from lintfront.ci.readers.following import Trail
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.runs import Assumption, Doubt, NameFilter, Pipeline, Run
@@ -62,28 +61,27 @@ class Pipelines:
         """For files that nothing configures or runs ruff for. A pin hints that something does after all."""
         pin = installs.declared_around(self._start.inside(self._root))
         text = "pins ruff, but no config or run of it is found for these files, so CI is assumed not to run it"
-        return self._pipeline((), [Doubt(pin.origin, text, is_risky=False)] if pin else [])
+        return self._pipeline(
+            (), [Trail((), Budget(), doubts=[Doubt(pin.origin, text, is_risky=False)])] if pin else []
+        )
 
-    def invocations(self, paths: Sequence[Path]) -> list[Invocation]:
+    def invocations(self, paths: Sequence[Path]) -> list[Command]:
         """Those that CI reaches, and then the others in the project's workflows, hooks, tasks and scripts."""
         marked = (path.parent for path in paths if path.name in _SUBPROJECT_MARKS)
         arounds = dict.fromkeys(map(self.subprojects, [self._root, *marked]))
         trails = [trail for around in arounds for trail in self._trails(around)]
         budget = Budget(4 * Budget.left)
         trails += [_followed(steps, (self._start.top,), budget) for steps in self._unreached(paths)]
-        distinct: dict[object, Invocation] = {}
-        for each in sorted((each for trail in trails for each in trail.invocations), key=lambda it: -it.enforcement):
+        distinct: dict[object, Command] = {}
+        for each in sorted((each for trail in trails for each in trail.commands), key=lambda it: -it.enforcement):
             distinct.setdefault((each.site, each.words, each.cwd), each)
-        return [each for each in distinct.values() if EVERY not in each.words]
+        return list(distinct.values())
 
     def _unreached(self, paths: Sequence[Path]) -> Iterator[list[Step]]:
         start = replace(self._start, enforcement=Enforcement.NOT_RUN, budget=Budget())
-        for pattern, source in self._ci_configs:
-            yield from services.jobs(pattern, source, start)
+        yield from services.jobs(start)
         for folder in dict.fromkeys([start.top, *(path.parent for path in paths if path.name in HOOK_CONFIGS)]):
-            yield [
-                hooks.of_hook(hook, start) for config in hooks.configs_in(start, [folder]) for hook in config.hooks()
-            ]
+            yield hooks.every_hook(start, [folder])
         for path in paths:
             yield [start.inside(path.parent).running(*each.split(), EVERY) for each in _TASK_FILES.get(path.name, ())]
             if path.suffix == ".sh" or (not path.suffix and path.parent.name in ("scripts", "bin", "tools", "ci")):
@@ -92,9 +90,8 @@ class Pipelines:
     def subprojects(self, folder: Path) -> Subprojects:
         if folder not in self._subprojects:
             outer = self.subprojects(folder.parent if folder.is_relative_to(self._start.top) else self._start.top)
-            is_one = folder in (self._root, *self._opened) or any(
-                self._files.source(folder / name) for name in _SUBPROJECT_MARKS
-            )
+            marks = (self._files.source(folder / name) for name in _SUBPROJECT_MARKS)
+            is_one = folder in (self._root, *self._opened) or any(marks)
             self._subprojects[folder] = (folder, *outer) if is_one else outer
         return self._subprojects[folder]
 
@@ -103,17 +100,16 @@ class Pipelines:
         document = read_document(table.source) if table else None
         if not table or not document or not isinstance(document.get(*table.key, "ci"), list):
             return None
-        runs, doubts = [], []
-        for key in document.keys_of_items(*table.key, "ci"):
-            text = str(document.get(*key))
-            start = replace(self._start.inside(self._root), origin=Site.of_value(document, *key), budget=Budget())
-            trail = _followed(commands_in(text, start, options="-eo pipefail"), around)
+        trails = []
+        for item in document.items(*table.key, "ci"):
+            start = replace(self._start.inside(self._root).at(item), budget=Budget())
+            trails.append(trail := _followed(commands_in(str(item.data), start, options="-eo pipefail"), around))
             if not trail.runs and not trail.depends_on_subprojects:
-                raise settings_error(table.source.path, f"`ci` has {text!r}, in which no run of ruff can be found.")
-            runs += trail.runs
-            doubts += trail.doubts
-        pinned = (run if run.pin else replace(run, pin=self._pin_of_detected(run, around)) for run in runs)
-        return self._pipeline(self._settled(pinned, around), doubts)
+                raise settings_error(
+                    table.source.path, f"`ci` has {item.data!r}, in which no run of ruff can be found."
+                )
+            trail.runs = [replace(run, pin=run.pin or self._pin_of_detected(run, around)) for run in trail.runs]
+        return self._pipeline(self._settled(trails, around), trails)
 
     def _pin_of_detected(self, stated: Run, around: Subprojects) -> Pin | None:
         """The setting replaces CI's commands, but seldom says which ruff they use."""
@@ -123,25 +119,23 @@ class Pipelines:
 
     def _detected(self, around: Subprojects) -> Pipeline:
         trails = self._trails(around)
-        doubts = [doubt for trail in trails for doubt in trail.doubts]
-        every_hook = (hook for config in hooks.configs_in(self._start, around) for hook in config.hooks())
-        hooked = _followed((hooks.of_hook(hook, self._start) for hook in every_hook), around)
-        if runs := self._settled((run for trail in trails for run in trail.runs), around):
+        hooked = _followed(hooks.every_hook(self._start, around), around)
+        if runs := self._settled(trails, around):
             idle = [run.origin for run in hooked.runs if run.origin and run.job not in {each.job for each in runs}]
             text = "is a hook that CI isn't seen to run, so it is assumed not to count"
-            doubts += (Doubt(each.place, text, is_risky=False) for each in idle)
-            return self._pipeline(tuple(map(_doubted_if_advisory, runs)), doubts)
+            hooked.doubts = [Doubt(each.place, text, is_risky=False) for each in idle]
+            return self._pipeline(tuple(map(_doubted_if_advisory, runs)), [*trails, hooked])
         if not hooked.runs and self._runs_of_a_subproject:
             return self._runs_of_a_subproject
         if hooked.runs:
-            runs, assumed = self._settled(hooked.runs, around), "it is assumed to run the hooks"
-            is_risky = any(each.is_risky for each in doubts)
+            runs, assumed = self._settled([hooked], around), "it is assumed to run the hooks"
+            is_risky = any(each.is_risky for trail in trails for each in trail.doubts)
         else:
             runs, assumed = self._plain_runs(around), "`ruff check .` and `ruff format .` are assumed"
-            is_risky = bool(self._ci_configs)
+            is_risky = any(services.configs(self._start))
         text = f"CI isn't seen to run ruff, so {assumed}"
-        said = (Assumption(f"{text}. {_CURE}", is_risky), *self._pipeline(runs, [*doubts, *hooked.doubts]).assumptions)
-        doubt = Doubt(self._start.origin, text, is_risky)
+        said = (Assumption(f"{text}. {_CURE}", is_risky), *self._pipeline(runs, [*trails, hooked]).assumptions)
+        doubt = Doubt(self._start.site, text, is_risky)
         return Pipeline(tuple(run.doubting(doubt) for run in runs), said)
 
     def _trails(self, around: Subprojects) -> list[Trail]:
@@ -153,17 +147,16 @@ class Pipelines:
     @cached_property
     def _runs_of_a_subproject(self) -> Pipeline | None:
         """Where CI picks among subprojects, a file outside them all is off, and is previewed with their ruff."""
-        if not self._repository or not any(trail.depends_on_subprojects for _, trail in self._jobs):
-            return None
-        try:
-            names = self._repository.files(self._start.top)
-        except LintfrontError:
-            return None
-        for name in sorted(each for each in names if each.endswith(f"/{PYPROJECT}"))[:_MOST_SUBPROJECTS_TRIED]:
+        names = self._names(self._start.top) if any(trail.depends_on_subprojects for _, trail in self._jobs) else None
+        for name in sorted(each for each in names or () if each.endswith(f"/{PYPROJECT}"))[:_MOST_SUBPROJECTS_TRIED]:
             around = self.subprojects((self._start.top / name).parent)
-            trails = self._trails(around)
-            if runs := self._settled((run for trail in trails for run in trail.runs), around):
-                return self._pipeline(runs, [doubt for trail in trails for doubt in trail.doubts])
+            if runs := self._settled(trails := self._trails(around), around):
+                return self._pipeline(runs, trails)
+        return None
+
+    def _names(self, folder: Path) -> list[str] | None:
+        with suppress(LintfrontError):
+            return self._repository.files(folder) if self._repository else None
         return None
 
     def _plain_runs(self, around: Subprojects) -> tuple[Run, ...]:
@@ -174,56 +167,35 @@ class Pipelines:
         return tuple(Run(RuffArguments(job, paths=(".",)), cwd, None, pin) for job in Job)
 
     @cached_property
-    def _ci_configs(self) -> list[tuple[str, Source]]:
-        top, found = self._start.top, []
-        for pattern in services.READERS:
-            paths = (
-                self._files.children((top / pattern).parent, Path(pattern).name) if "*" in pattern else [top / pattern]
-            )
-            for path in paths:
-                with suppress(LintfrontError):
-                    found += [(pattern, source)] if (source := self._files.source(path)) else []
-        return found
-
-    @cached_property
     def _jobs(self) -> list[tuple[list[Step], Trail]]:
         """Each with where it leads from the top of the repository."""
-        top = (self._start.top,)
-        hosted = (hook for config in hooks.configs_in(self._start, top) for hook in config.hosted_hooks())
-        jobs: list[list[Step]] = [[hooks.of_hook(hook, self._start) for hook in hosted]]
-        for pattern, source in self._ci_configs:
-            jobs += services.jobs(pattern, source, self._start)
-        budget = Budget()
-        return [(steps, _followed(steps, top, budget)) for steps in jobs]
+        budget, jobs = Budget(), [list(hooks.hosted(self._start)), *services.jobs(self._start)]
+        return [(steps, _followed(steps, [self._start.top], budget)) for steps in jobs]
 
-    def _settled(self, runs: Iterable[Run], around: Subprojects) -> tuple[Run, ...]:
+    def _settled(self, trails: Iterable[Trail], around: Subprojects) -> tuple[Run, ...]:
         """Each with its pin, and without those that repeat another, never start or decide nothing."""
         distinct: dict[Run, Run] = {}
-        for run in sorted(filter(self._ever_starts, runs), key=lambda run: not run.is_certain):
+        runs = (run for trail in trails for run in trail.runs if self._ever_starts(run))
+        for run in sorted(runs, key=lambda run: not run.is_certain):
             pin = run.pin or self._declared_pin(run.cwd, around)
-            same = replace(run, origin=None, pin=pin and replace(pin, origin=self._start.origin))
+            same = replace(run, origin=None, pin=pin and replace(pin, origin=self._start.site))
             distinct.setdefault(same, replace(run, pin=pin))
         decided = {run.job for run in distinct if not run.is_advisory}
         return tuple(run for run in distinct.values() if not run.is_advisory or run.job not in decided)
 
     def _declared_pin(self, folder: Path, around: Subprojects) -> Pin | None:
-        revs = (hook.rev for config in hooks.configs_in(self._start, around) for hook in config.hooks())
-        return installs.declared_around(self._start.inside(folder)) or installs.pin_in(filter(None, revs))
+        revs = (hooks.rev_of(hook) for config in hooks.configs_in(self._start, around) for hook in config.hooks())
+        return installs.declared_around(self._start.inside(folder)) or installs.pin_in(next(filter(None, revs), []))
 
     def _ever_starts(self, run: Run) -> bool:
         """A hook that is given no files still starts only if its `files` match one."""
         needed = [each for each in run.filters if isinstance(each, NameFilter) and not each.excludes]
-        if run.names_files or not needed or not self._repository:
-            return True
-        try:
-            names = self._repository.files(needed[0].base)
-        except LintfrontError:
+        if run.names_files or not needed or (names := self._names(needed[0].base)) is None:
             return True
         return any(not any(each.rejects(self._start.top / name) for each in run.filters) for name in names)
 
-    def _pipeline(self, runs: tuple[Run, ...], doubts: Iterable[Doubt]) -> Pipeline:
-        """With these doubts, and those of its runs."""
-        every = [*doubts, *(doubt for run in runs for doubt in run.doubts)]
+    def _pipeline(self, runs: tuple[Run, ...], trails: Iterable[Trail]) -> Pipeline:
+        every = [*(doubt for trail in trails for doubt in trail.doubts), *(each for run in runs for each in run.doubts)]
         texts = {f"{doubt.origin.describe(self._root)} {doubt.text}. {_CURE}": doubt.is_risky for doubt in every}
         return Pipeline(runs, tuple(Assumption(*each) for each in texts.items()))
 
@@ -235,5 +207,5 @@ def _doubted_if_advisory(run: Run) -> Run:
 
 def _followed(steps: Iterable[Step], subprojects: Sequence[Path], budget: Budget | None = None) -> Trail:
     trail = Trail(subprojects, (budget or Budget()).share())
-    trail.follow(steps)
+    trail.follow(steps, [])
     return trail

@@ -70,8 +70,9 @@ class Site(Place):
     @classmethod
     def of_value(cls, document: DataFile, *key: str | int, syntax: Syntax = Syntax.SHELL) -> Site:
         """The span of a string leaves out its quotes."""
-        place, syntax = document.place(*key), Syntax.WORDS if isinstance(document.get(*key), list) else syntax
-        return cls(place.path, place.line, document.source, syntax, key, 0, partial(_span_of_value, document, key))
+        value = document.at(*key)
+        line, syntax = value.place().line, Syntax.WORDS if isinstance(value.data, list) else syntax
+        return cls(value.source.path, line, value.source, syntax, value.key, 0, partial(_span_of_value, value))
 
     @cached_property
     def span(self) -> Span | None:
@@ -115,9 +116,9 @@ class Site(Place):
         return Site(self.path, self.line + row, self.source, self.syntax, self.key, self.offset + offset, locate)
 
 
-def _span_of_value(document: DataFile, key: Key) -> Span | None:
-    span = document.span(key)
-    found = isinstance(document.get(*key), str) and _STRING.fullmatch(document.source.text, *span)
+def _span_of_value(value: DataFile) -> Span | None:
+    span = value.span(value.key)
+    found = isinstance(value.data, str) and _STRING.fullmatch(value.source.text, *span)
     return Span(*found.span(found.lastindex or 0)) if found else span
 
 

@@ -20,10 +20,25 @@ _MOST_CHARACTERS = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class DataFile:
+    """A document, or a value inside one. Its methods take keys from there."""
+
     source: Source
     data: Any
     span: Callable[[Key], Span]
-    """Of the value at a key, or else of the nearest value around it."""
+    """Of the value at a key from the top of the document, or else of the nearest value around it."""
+    key: Key = ()
+
+    def at(self, *key: str | int) -> DataFile:
+        return DataFile(self.source, self.get(*key), self.span, (*self.key, *key))
+
+    def items(self, *key: str | int) -> list[DataFile]:
+        return [self.at(*each) for each in self.keys_of_items(*key)]
+
+    def entries(self, *key: str | int) -> dict[str, DataFile]:
+        return {str(name): self.at(*key, name) for name in self.table(*key)}
+
+    def text(self, *key: str | int) -> str:
+        return " ".join(self.strings(*key))
 
     def get(self, *key: str | int) -> Any:
         return look_up(self.data, key)
@@ -45,11 +60,11 @@ class DataFile:
         return [str(item) for item in items if not isinstance(item, dict | list)]
 
     def entry(self, key: Key, pattern: str) -> Entry:
-        return Entry(self.source, key, pattern, partial(self.span, key))
+        return Entry(self.source, (*self.key, *key), pattern, partial(self.span, (*self.key, *key)))
 
     def place(self, *key: str | int) -> Place:
         """Where the text of the value starts: for a block of lines, that is the next line."""
-        start = self.span(key).start
+        start = self.span((*self.key, *key)).start
         is_block = self.source.text.startswith(("|", ">", '"""\n', '"""\r', "'''\n", "'''\r"), start)
         return Place(self.source.path, self.source.position(start).row + 1 + is_block)
 

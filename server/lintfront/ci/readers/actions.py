@@ -13,7 +13,6 @@ from lintfront.ci.readers.listings import changed_files
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.runs import Doubt
-from lintfront.ci.sites import Site
 from lintfront.tools import globs
 from lintfront.tools.documents import read_document
 
@@ -54,15 +53,15 @@ def steps(action: Command) -> Iterator[Step]:
         yield from _made_up(f"prek run {hook_arguments}", hooked.inside(given.get("working-directory")))
     elif "pre-commit" in name and not any(word in name for word in ("pre-commit-ci/", "update", "setup")):
         if name not in _HOOK_ACTIONS:
-            yield Doubt(command.origin, f"{unread}, and is assumed to run the hooks", is_risky=False)
+            yield command.aside(f"{unread}, and is assumed to run the hooks")
         yield from _made_up(f"pre-commit run {hook_arguments}", hooked)
     elif re.search(r"(?i)\bruff\b|PYTHON_RUFF", " ".join([name, *given, *action.variables])):
-        yield Doubt(command.origin, f"{unread}, so it is assumed to run nothing", "ruff" in name)
+        yield Doubt(command.site, f"{unread}, so it is assumed to run nothing", "ruff" in name)
     elif re.search(r"/\.github/workflows/.*(lint|style|quality)", name):
-        yield Doubt(command.origin, f"{unread}, so it is assumed not to run ruff", is_risky=False)
+        yield command.aside(f"{unread}, so it is assumed not to run ruff")
     # As in the actions that retry a command or annotate its output.
     for script in (each for each in ("run", "command", "cmd") if each in given):
-        site = Site.of_value(read_document(action.origin.source), *action.origin.key, "with", script)
+        site = read_document(action.site.source).at(*action.site.key, "with", script)
         start = command.doubting(f"{unread}, and is assumed to run its `{script}`").at(site)
         yield from commands_in(given[script], start, options="-e")
 
@@ -73,9 +72,9 @@ def checked_out(action: Command, start: Command) -> Command:
     is_named = UNKNOWN not in repository
     if is_named and folder != "." and "GITHUB_SHA" in start.variables:
         return start
-    start = _CHECKOUT.check(replace(start, cwd=start.top, checkout=None), action.inputs, action.origin)
+    start = _CHECKOUT.check(replace(start, cwd=start.top, checkout=None), action.inputs, action.site)
     if is_named or UNKNOWN in folder:
-        start = start.doubting("is assumed to check out this repository", action.origin)
+        start = start.doubting("is assumed to check out this repository", action.site)
     if (inside := start.path(folder)) != start.top and inside.is_relative_to(start.top):
         relative = inside.relative_to(start.top)
         workspace = start.path("../" * len(relative.parts))
@@ -122,4 +121,4 @@ def _specifier(version: str) -> str:
 
 def _made_up(script: str, command: Command) -> Iterator[Command]:
     """What an action runs. It is written nowhere, so its site is the step."""
-    return (each.at(command.origin) for each in commands_in(script.replace("\n", " "), command))
+    return (each.at(command.site) for each in commands_in(script.replace("\n", " "), command))

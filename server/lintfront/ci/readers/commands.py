@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import os
 import re
-from collections import defaultdict, deque
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from dataclasses import dataclass, field
+from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
-from lintfront.ci.invocations import Enforcement, Requirement
 from lintfront.ci.runs import Doubt, Filter
 from lintfront.ci.sites import Site
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools.config_files import ConfigFiles
+from lintfront.tools.documents import DataFile
 
 # From Unicode's private use area, so that no script has them and every parser takes them for letters.
 UNKNOWN = "\ue000"
@@ -29,6 +28,29 @@ EVERY = "\ue004"
 _MOST_DOUBTS = 8
 LONGEST_VALUE = 20_000
 """A longer one counts as unknown. A few variables that each double the last would otherwise fill the memory."""
+
+
+class Enforcement(IntEnum):
+    """What comes of a command's failure. A command has the weakest of those that lead to it."""
+
+    NOT_RUN = 0
+    """CI doesn't run it for a change."""
+    TOLERATED = 1
+    """CI goes on as if it had passed."""
+    ENFORCED = 2
+
+
+@dataclass(frozen=True)
+class Requirement:
+    name: str
+    """In lower case, with dashes."""
+    specifier: str
+    """As `==0.14.0` or `>=0.8`. Empty for any version."""
+    locate: Callable[[], Site] = field(repr=False, compare=False)
+
+    @property
+    def site(self) -> Site:
+        return self.locate()
 
 
 @dataclass
@@ -50,14 +72,18 @@ class Budget:
             self.outer.spend(steps)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Command:
+    """A command, a hook or a step that uses an action. What it starts inherits its fields."""
+
     files: ConfigFiles = field(repr=False)
     top: Path
     """Of the repository, where CI starts."""
     cwd: Path
-    origin: Site
+    site: Site
+    """A launcher, such as `uv run`, shares it with what it starts."""
     words: tuple[str, ...] = ()
+    """With variables filled in. A hook of another repository starts with its id, and an action is its name alone."""
     variables: Mapping[str, str] = field(default_factory=dict)
     filters: tuple[Filter, ...] = ()
     """Those of the hook that it is part of."""
@@ -71,7 +97,11 @@ class Command:
     """Those on the way to it. They are said if it leads to ruff."""
     checkout: Path | None = None
     """Where CI has the repository, if that is in a folder of its workspace. The workspace is then above `top`."""
-    budget: Budget = field(default_factory=Budget, repr=False, compare=False)
+    budget: Budget = field(default_factory=Budget, repr=False)
+    callers: tuple[Command, ...] = field(default=(), repr=False)
+    """The commands that led to it, the outermost first."""
+    requirements: tuple[Requirement, ...] = field(default=(), repr=False)
+    """What is installed by then: in the innermost environment first, and in each the latest first."""
 
     @property
     def program(self) -> str:
@@ -88,15 +118,19 @@ class Command:
     def running(self, *words: str) -> Command:
         return self._with(words=words)
 
-    def at(self, origin: Site) -> Command:
-        return self._with(origin=origin)
+    def at(self, where: Site | DataFile) -> Command:
+        return self._with(site=where if isinstance(where, Site) else Site.of_value(where))
 
     def tolerated(self, is_tolerated: object = True) -> Command:
         return self._with(enforcement=min(self.enforcement, Enforcement.TOLERATED)) if is_tolerated else self
 
-    def doubting(self, text: str, origin: Site | None = None) -> Command:
-        doubt = Doubt(origin or self.origin, text)
+    def doubting(self, text: str, where: Site | DataFile | None = None) -> Command:
+        doubt = Doubt(self.at(where or self.site).site, text)
         return self if doubt in self.doubts or self.doubts[_MOST_DOUBTS:] else self._with(doubts=(*self.doubts, doubt))
+
+    def aside(self, text: str) -> Doubt:
+        """That it may run ruff unseen. This is said whatever it leads to, but only by `status`."""
+        return Doubt(self.site, text, is_risky=False)
 
     def inside(self, folder: str | Path | None) -> Command:
         return self._with(cwd=self.path(folder)) if folder else self
@@ -135,6 +169,14 @@ class Command:
             return next((each for each in (first, *found) if str(each.path) in map(str, listed)), first)
         return first
 
+    def matching(self, pattern: str) -> list[Path]:
+        """For a name, or a glob in its last part."""
+        path = self.path(pattern)
+        return self.files.children(path.parent, path.name) if "*" in path.name else [path]
+
+    def read_each(self, *names: str | Path) -> list[Source]:
+        return [source for source in map(self.read, names) if source]
+
     def read_nearest(self, *names: str) -> Source | None:
         """In the working directory or above it."""
         return self.read(*(folder / name for folder in (self.cwd, *self.cwd.parents) for name in names))
@@ -149,69 +191,6 @@ class Isolated:
 
 Step = Command | Doubt | Isolated | Requirement
 """A requirement says that this package is installed."""
-
-
-@dataclass(frozen=True)
-class Options:
-    """A command line, split up."""
-
-    values: Mapping[str, list[str]]
-    rest: list[str]
-    doubts: tuple[Doubt, ...] = ()
-    """About what isn't understood of it."""
-
-    @classmethod
-    def of(
-        cls,
-        words: Sequence[str],
-        valued: Collection[str],
-        listing: Collection[str] = (),
-        known: Collection[str] = (),
-        *,
-        anywhere: bool = False,
-    ) -> Options:
-        """The `valued` options take a value, and those of `listing` several. The first other word ends the options,
-        unless they may stand `anywhere`."""
-        values, rest, remaining = defaultdict[str, list[str]](list), list[str](), deque(words)
-        while remaining:
-            word = remaining.popleft()
-            name, equals, value = word.partition("=")
-            if word == "--" or not (word.startswith("-") or anywhere):
-                rest += [word, *remaining][word == "--" and not anywhere :]
-                break
-            if not word.startswith("-"):
-                rest.append(word)
-            elif name not in (*known, *valued) and word[:2] in (*valued, *listing):
-                values[word[:2]].append(word[2:])
-            elif name not in known and word[:2] in known and word[2:3].isalpha():
-                # A cluster, as in `-vve lint`.
-                remaining.extendleft([f"-{word[2:]}", word[:2]])
-            else:
-                values[name] += [value if equals or name not in valued or not remaining else remaining.popleft()]
-                while name in listing and remaining and not remaining[0].startswith("-"):
-                    values[name].append(remaining.popleft())
-        return cls(dict(values), rest)
-
-    def doubts_about(self, config: Source) -> list[Doubt]:
-        """They may hide a run as well as change one, if the program's config names ruff."""
-        return [replace(each, is_risky=False) for each in self.doubts if "ruff" in config.text]
-
-    @property
-    def before_dashes(self) -> list[str]:
-        return list(takewhile(lambda word: word != "--", self.rest))
-
-    @property
-    def after_dashes(self) -> list[str]:
-        return self.rest[len(self.before_dashes) + 1 :]
-
-    def all(self, *names: str) -> list[str]:
-        return [value for name in names for value in self.values.get(name, ())]
-
-    def last(self, *names: str) -> str | None:
-        return next(reversed(self.all(*names)), None)
-
-    def has(self, *names: str) -> bool:
-        return any(name in self.values for name in names)
 
 
 def program_named(word: str) -> str:

@@ -8,10 +8,11 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 from lintfront.ci.readers.commands import UNKNOWN, bounded
 
-Contexts = Mapping[str, object]
+Contexts = dict[str, Any]
 """As `{"matrix": {"os": "ubuntu"}}`. A key that is missing from one of `_COMPLETE` is empty, and any other unknown."""
 
 _COMPLETE = ("matrix", "inputs")
@@ -47,8 +48,8 @@ def holds(condition: object, contexts: Contexts) -> bool | None:
     """Of an `if`, for an ordinary change. None if that can't be told, or if it takes something like a label."""
     if not isinstance(condition, str):
         return condition is None or bool(condition)
-    github, whole = contexts.get("github"), condition if "${{" in condition else f"${{{{{condition}}}}}"
-    ordinary = {**contexts, "github": {**github, "event": _ORDINARY_CHANGE}} if isinstance(github, dict) else contexts
+    whole = condition if "${{" in condition else f"${{{{{condition}}}}}"
+    ordinary = {**contexts, "github": {**contexts["github"], "event": _ORDINARY_CHANGE}}
     if not (value := resolved(whole, ordinary)):
         return None if "label" in condition and resolved(whole, contexts) else False
     names = (each[2] for each in _TOKEN.finditer(condition) if each[2] and not each[3] and "." in each[2])

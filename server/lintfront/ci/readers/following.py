@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from lintfront.ci.invocations import Invocation, Requirement
 from lintfront.ci.precommit import HOOK_CONFIGS, InvalidHooks
 from lintfront.ci.readers import (
     hatch,
@@ -22,7 +21,7 @@ from lintfront.ci.readers import (
     tasks,
     tox,
 )
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Budget, Command, Isolated, Step
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Budget, Command, Isolated, Requirement, Step
 from lintfront.ci.readers.ruff import read_run
 from lintfront.ci.runs import Doubt, Run
 from lintfront.errors import LintfrontError
@@ -45,6 +44,7 @@ _READERS: dict[str, Callable[[Command], Iterable[Step]]] = {
     "python": launchers.python,
     **dict.fromkeys(("sh", "bash", "zsh", "dash"), launchers.shell),
     **dict.fromkeys(tasks.RUNNERS, tasks.steps),
+    **dict.fromkeys(("env", "sudo", "exec", "command", "time", "timeout", "nice", "xvfb-run"), launchers.wrapper),
     "pip": installs.steps,
 }
 _HOOK_RUNNERS = ("pre-commit", "prek")
@@ -62,68 +62,48 @@ class Trail:
     budget: Budget
     runs: list[Run] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
-    invocations: list[Invocation] = field(default_factory=list)
+    commands: list[Command] = field(default_factory=list)
     depends_on_subprojects: bool = False
     _altered: tuple[Doubt, ...] = ()
     """A command that has changed the checkout."""
-    _installed: list[tuple[Requirement, ...]] = field(default_factory=lambda: [()])
-    """What each open environment has, the innermost last. In each, the latest comes first."""
 
-    def follow(self, steps: Iterable[Step], callers: tuple[Invocation, ...] = ()) -> None:
+    def follow(self, steps: Iterable[Step], installed: list[Requirement], outer: Sequence[Requirement] = ()) -> None:
+        """What the steps install goes to the front of `installed`. `outer` is in the environments around that one."""
         for step in steps:
             if isinstance(step, Doubt):
                 self.doubts.append(step)
             elif isinstance(step, Requirement):
-                self._installed[-1] = (step, *self._installed[-1])
+                installed.insert(0, step)
             elif isinstance(step, Isolated):
-                self._installed.append(())
-                try:
-                    self.follow(step.steps, callers)
-                finally:
-                    self._installed.pop()
-            elif not any((step.words, step.cwd) == (each.words, each.cwd) for each in callers):
-                self._command(step if callers else replace(step, budget=self.budget), callers)
+                self.follow(step.steps, [], installs.inside(installed, outer))
+            elif not any((step.words, step.cwd) == (each.words, each.cwd) for each in step.callers):
+                command = replace(step, budget=self.budget, requirements=installs.inside(installed, outer))
+                for each in self._in_subprojects(command) if command.computes_its_folder else [command]:
+                    self._command(each, installed, outer)
 
-    def _command(self, command: Command, callers: tuple[Invocation, ...]) -> None:
-        if command.computes_its_folder:
-            self._in_subprojects(command, callers)
-            return
-        invocation = self._record(command, callers)
-        if len(callers) > _MOST_NESTED:
+    def _command(self, command: Command, installed: list[Requirement], outer: Sequence[Requirement]) -> None:
+        if len(command.callers) > _MOST_NESTED:
             raise LintfrontError("it leads to too many commands")
-        if callers:
+        if command.callers:
             self.budget.spend(4)
+        itself = () if EVERY in command.words else (command,)
+        self.commands += itself
         try:
-            self.follow(self._steps(command), callers if EVERY in command.words else (*callers, invocation))
+            self.follow(self._steps(replace(command, callers=command.callers + itself)), installed, outer)
         except InvalidHooks:
             raise
         except (LintfrontError, RecursionError) as error:
-            if callers and self.budget.left < 0:
+            if command.callers and self.budget.left < 0:
                 raise
             text = f"runs `{command.program}`, which is assumed not to run ruff, since it can't be read ({error})"
-            self.doubts.append(Doubt(command.origin, text))
-
-    def _record(self, command: Command, callers: tuple[Invocation, ...]) -> Invocation:
-        invocation = Invocation(
-            program=command.program,
-            words=command.words,
-            cwd=command.cwd,
-            site=command.origin,
-            enforcement=command.enforcement,
-            filters=command.filters,
-            inputs=command.inputs,
-            callers=callers,
-            requirements=sum(reversed(self._installed), ()),
-        )
-        self.invocations.append(invocation)
-        return invocation
+            self.doubts.append(Doubt(command.site, text))
 
     def _steps(self, command: Command) -> Iterable[Step]:
         program = command.program
         if command.is_opaque:
             return ()
         if program in _REWRITERS and _alters_checkout(command):
-            self._altered = (Doubt(command.origin, "changes the checkout, which is assumed not to matter"),)
+            self._altered = (Doubt(command.site, "changes the checkout, which is assumed not to matter"),)
         if program == "ruff":
             return self._ruff(command)
         if program in _HOOK_RUNNERS:
@@ -133,25 +113,21 @@ class Trail:
 
     def _ruff(self, command: Command) -> Iterable[Doubt]:
         if not command.has(".") and not (command.checkout and command.checkout.is_relative_to(command.cwd)):
-            yield Doubt(command.origin, "runs ruff in a folder that isn't here, so that run is assumed not to count")
-            return
-        pin = next(filter(None, map(installs.pin_in, reversed(self._installed))), None)
-        if run := read_run(replace(command, doubts=command.doubts + self._altered), pin):
+            yield Doubt(command.site, "runs ruff in a folder that isn't here, so that run is assumed not to count")
+        elif run := read_run(replace(command, doubts=command.doubts + self._altered)):
             self.runs.append(run)
 
-    def _in_subprojects(self, command: Command, callers: tuple[Invocation, ...]) -> None:
-        """The innermost that fits what is known of the folder, and where the command leads to ruff."""
+    def _in_subprojects(self, command: Command) -> Iterable[Command]:
+        """In those that fit what is known of the folder, from the innermost, until the command leads to ruff."""
         self.depends_on_subprojects = True
         pattern = globs.escape(str(command.cwd)).replace("[*]", "*").replace(UNKNOWN, "*")
-        fitting = (
-            each for each in self.subprojects if fnmatchcase(str(each), pattern) or each / UNKNOWN == command.cwd
-        )
         before, marks = len(self.runs), (PYPROJECT, *(HOOK_CONFIGS if command.program in _HOOK_RUNNERS else ()))
         if UNKNOWN in str(command.cwd):
             command = command.doubting("computes its folder, so it is assumed to run in every subproject")
-        for folder in fitting:
-            if len(self.runs) == before and command.inside(folder).read(*marks):
-                self._command(replace(command, cwd=folder), callers)
+        for folder in self.subprojects:
+            fits = fnmatchcase(str(folder), pattern) or folder / UNKNOWN == command.cwd
+            if fits and len(self.runs) == before and command.inside(folder).read(*marks):
+                yield command.inside(folder)
 
 
 def _alters_checkout(command: Command) -> bool:

@@ -8,17 +8,14 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
-from lintfront.ci.invocations import Enforcement
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import UNKNOWN, Command, Step, bounded
+from lintfront.ci.readers.commands import UNKNOWN, Command, Enforcement, Step, bounded
 from lintfront.ci.readers.expressions import resolved
 from lintfront.ci.readers.shell import commands_in_lines
 from lintfront.ci.readers.vocabulary import Vocabulary
-from lintfront.ci.runs import Doubt
 from lintfront.ci.sites import Site
 from lintfront.text import Source
 from lintfront.tools import globs, timed_regex
-from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile, read_document
 
 _KEYS = Vocabulary(
@@ -41,28 +38,26 @@ _OPERAND = re.compile(
 _INPUT = re.compile(r"\$\[\[.*?\]\]")
 _NOT_STARTED = ("manual", "never", "on_failure")
 _MOST_NESTED = 5
-_Found = tuple[DataFile, Key]
+_Table = dict[str, object]
 
 
 def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
     config = _Config(_with_includes(source, start), start)
     start = start.setting({"GITLAB_CI": "true", "CI_PROJECT_DIR": start.top.as_posix()})
-    for name in dict.fromkeys(name for document in config.documents for name in document.table()):
-        if not str(name).startswith(".") and config.setting(name, "script"):
+    for name in dict.fromkeys(name for document in config.documents for name in document.entries()):
+        if not name.startswith(".") and config.setting(name, "script").data:
             for variables in config.variables(name):
                 starts = (_started(config, name, _with_variables(start, variables), each) for each in _CHANGES)
                 if command := min(filter(None, starts), key=lambda it: (-it.enforcement, len(it.doubts)), default=None):
                     yield list(_steps(config, name, command))
-    for document in config.documents:
-        for key in document.keys_of_items("include"):
-            if re.search(r"ruff|lint", str(document.get(*key))) and not _local(document, key):
-                text = "includes a file from elsewhere, which is assumed not to run ruff"
-                yield [Doubt(document.place(*key), text, is_risky=False)]
+    for include in (each for document in config.documents for each in document.items("include")):
+        if re.search(r"ruff|lint", str(include.data)) and not _local(include):
+            yield [start.at(include).aside("includes a file from elsewhere, which is assumed not to run ruff")]
 
 
-def _local(document: DataFile, key: Key) -> str | None:
-    name = document.get(*key, "local") or document.get(*key)
-    return name.lstrip("/") if isinstance(name, str) and "://" not in name else None
+def _local(include: DataFile) -> str:
+    name = include.text("local") or include.text()
+    return "" if "://" in name else name.lstrip("/")
 
 
 def _with_includes(source: Source, start: Command) -> dict[DataFile, Command]:
@@ -73,13 +68,13 @@ def _with_includes(source: Source, start: Command) -> dict[DataFile, Command]:
         if (document := read_document(source)) in found:
             continue
         found[document] = command
-        children = [(name, "trigger", "include") for name in document.table()]
-        for key in (key for each in [*children, ("include",)] for key in document.keys_of_items(*each)):
-            included = _KEYS.keys(command, document, *key)
-            if document.get(*key, "rules"):
-                included = included.doubting("has rules that are assumed to hold", Site.of_value(document, *key))
-            start.budget.spend(len(paths := _matching(_local(document, key) or "", start)))
-            waiting += [(other, included) for other in map(start.read, paths) if other]
+        children = (each for job in document.entries().values() for each in job.items("trigger", "include"))
+        for include in (*children, *document.items("include")):
+            included = _KEYS.keys(command, include)
+            if include.get("rules"):
+                included = included.doubting("has rules that are assumed to hold", include)
+            start.budget.spend(len(paths := _matching(_local(include), start)))
+            waiting += [(other, included) for other in start.read_each(*paths)]
     return found
 
 
@@ -102,40 +97,36 @@ def _started(config: _Config, job: str, start: Command, change: Mapping[str, str
     branch = change.get("CI_COMMIT_BRANCH", "topic")
     variables = {**start.variables, **change, "CI_COMMIT_REF_NAME": branch, "CI_DEFAULT_BRANCH": "main"}
     command, chosen = config.checked(job, start), dict[str, object]()
-    for rules in filter(None, [config.find(("workflow", "rules")), config.setting(job, "rules")]):
+    for rules in (each for each in (config.find("workflow", "rules"), config.setting(job, "rules")) if each.data):
         if not (ruled := _ruled(config.items(rules, _MOST_NESTED), variables, command)):
             return None
         command, chosen = ruled
     refs = {"branches", "pushes", branch} if "CI_COMMIT_BRANCH" in change else {"merge_requests"}
     for name, is_wanted in (("only", True), ("except", False)):
-        for document, key in filter(None, [config.setting(job, name)]):
-            listed = document.strings(*key) or document.strings(*key, "refs")
-            if document.get(*key, "variables") or any(re.search("^/|@", each) for each in listed):
-                command = command.doubting(f"has `{name}`, which is assumed to hold", Site.of_value(document, *key))
-            elif listed and refs.isdisjoint(listed) == is_wanted:
-                return None
-    may_fail = chosen.get("allow_failure", config.value(job, "allow_failure"))
+        limit = config.setting(job, name)
+        listed = limit.strings() or limit.strings("refs")
+        if limit.get("variables") or any(re.search("^/|@", each) for each in listed):
+            command = command.doubting(f"has `{name}`, which is assumed to hold", limit)
+        elif listed and refs.isdisjoint(listed) == is_wanted:
+            return None
+    may_fail = chosen.get("allow_failure", config.setting(job, "allow_failure").data)
     if isinstance(may_fail, dict):
         may_fail = "1" in re.findall(r"\d+", str(may_fail))
-    return None if chosen.get("when", config.value(job, "when")) in _NOT_STARTED else command.tolerated(may_fail)
+    return None if chosen.get("when", config.setting(job, "when").data) in _NOT_STARTED else command.tolerated(may_fail)
 
 
-def _ruled(
-    rules: Iterator[_Found], variables: Mapping[str, str], start: Command
-) -> tuple[Command, dict[str, object]] | None:
+def _ruled(rules: Iterator[DataFile], variables: Mapping[str, str], start: Command) -> tuple[Command, _Table] | None:
     """The rule that starts the job. One that can't be told is no matter if a sure one after it has the same effect."""
-    candidates: list[_Found] = []
-    for document, key in rules:
-        if (fits := _holds(document.get(*key, "if"), variables)) is not False:
-            candidates.append((document, key))
+    candidates = []
+    for rule in rules:
+        if (fits := _holds(rule.get("if"), variables)) is not False:
+            candidates.append(rule)
         if fits:
             break
-    effects = {(str(each.get(*key, "when")), str(each.get(*key, "allow_failure"))) for each, key in candidates}
-    for document, key in (each for each in reversed(candidates) if each[0].get(*each[1], "when") not in _NOT_STARTED):
-        if not fits or len(effects) > 1:
-            start = start.doubting("has rules that are assumed to start the job", Site.of_value(document, *key))
-        start = _KEYS.keys(start, document, *key)
-        return _with_variables(start, document.table(*key, "variables")), document.table(*key)
+    for rule in (each for each in reversed(candidates) if each.get("when") not in _NOT_STARTED):
+        if not fits or len({(each.text("when"), each.text("allow_failure")) for each in candidates}) > 1:
+            start = start.doubting("has rules that are assumed to start the job", rule)
+        return _with_variables(_KEYS.keys(start, rule), rule.table("variables")), rule.table()
     return None
 
 
@@ -164,13 +155,13 @@ def _filled(text: str, variables: dict[str, str]) -> str:
 
 
 def _steps(config: _Config, job: str, start: Command) -> Iterator[Step]:
-    image = _filled(config.text(job, "image"), dict(start.variables))
-    if (found := config.setting(job, "image")) and (tag := re.search(r"/ruff(?::(\d+\.\d+\.\d+)|:[a-z]|$)", image)):
-        yield from installs.named([f"ruff@{tag[1] or 'latest'}"], start.at(Site.of_value(found[0], *found[1])))
+    image = config.setting(job, "image")
+    name = _filled(image.text() or image.text("name"), dict(start.variables))
+    if tag := re.search(r"/ruff(?::(\d+\.\d+\.\d+)|:[a-z]|$)", name):
+        yield from installs.named([f"ruff@{tag[1] or 'latest'}"], start.at(image))
     for names in (("before_script", "script"), ("after_script",)):
-        parts = filter(None, (config.setting(job, name) for name in names))
-        items = (each for part in parts for each in config.items(part, _MOST_NESTED))
-        lines = ((_INPUT.sub(UNKNOWN, str(each.get(*key))), Site.of_value(each, *key)) for each, key in items)
+        items = (each for name in names for each in config.items(config.setting(job, name), _MOST_NESTED))
+        lines = ((_INPUT.sub(UNKNOWN, each.text()), Site.of_value(each)) for each in items)
         yield from commands_in_lines(lines, start.tolerated("script" not in names), options="-eo pipefail")
 
 
@@ -185,53 +176,37 @@ class _Config:
             owners = [each for each in self.documents if each.table(name)]
             for document in owners:
                 command = replace(command, doubts=command.doubts + self.documents[document].doubts)
-                command = _KEYS.keys(command, document, name)
-            if not owners and (found := self.setting(job, "script")):
+                command = _KEYS.keys(command, document.at(name))
+            if not owners:
                 text = f"extends `{name}` from elsewhere, which is assumed not to matter"
-                command = command.doubting(text, Site.of_value(found[0], *found[1]))
+                command = command.doubting(text, self.setting(job, "extends"))
         return command
 
-    def value(self, job: str, name: str) -> object:
-        found = self.setting(job, name)
-        return found and found[0].get(*found[1])
-
-    def setting(self, job: str, name: str) -> _Found | None:
+    def setting(self, job: str, name: str) -> DataFile:
         """The job's own, or else that of what it extends, or else the default."""
-        keys = [*((each, name) for each in self._lineage(job)), ("default", name), (name,)]
-        return next(filter(None, map(self.find, keys)), None)
+        found = (self.find(each, name) for each in (*self._lineage(job), "default"))
+        return next((each for each in found if each.data is not None), self.find(name))
 
-    def text(self, job: str, name: str) -> str:
-        found = self.setting(job, name)
-        return "".join(found[0].strings(*found[1]) or found[0].strings(*found[1], "name")) if found else ""
-
-    def variables(self, job: str) -> Iterator[dict[str, object]]:
+    def variables(self, job: str) -> Iterator[_Table]:
         """For each row of the job's `parallel:matrix`."""
         keys = [("variables",), *((each, "variables") for each in reversed(self._lineage(job)))]
-        common = {
-            name: "".join(document.strings(*key, name) or document.strings(*key, name, "value"))
-            for key in keys
-            for document in reversed(self.documents)
-            for name in document.table(*key)
-        }
-        document, key = self.setting(job, "parallel") or (next(iter(self.documents)), (job, "parallel"))
-        for row in document.keys_of_items(*key, "matrix") or [(*key, "matrix")]:
-            axes = {name: document.strings(*row, name) for name in document.table(*row)}
+        tables = (document.entries(*key) for key in keys for document in reversed(self.documents))
+        common = {name: value.text() or value.text("value") for table in tables for name, value in table.items()}
+        matrix = self.setting(job, "parallel").at("matrix")
+        for row in matrix.items() or [matrix]:
+            axes = {name: value.strings() for name, value in row.entries().items()}
             for values in product(*axes.values()):
                 self.start.budget.spend(20)
                 yield {**common, **dict(zip(axes, values, strict=True))}
 
-    def items(self, found: _Found, depth: int) -> Iterator[_Found]:
+    def items(self, value: DataFile, depth: int) -> Iterator[DataFile]:
         """Of a list, with nested lists and references spelt out."""
         self.start.budget.spend()
-        document, key = found
-        value = document.get(*key)
-        if isinstance(value, str | dict):
-            yield found
-        elif isinstance(value, tuple) and depth and (referred := self.find(tuple(map(str, value)))):
-            yield from self.items(referred, depth - 1)
-        elif isinstance(value, list) and depth:
-            for item in document.keys_of_items(*key):
-                yield from self.items((document, item), depth - 1)
+        if isinstance(value.data, str | dict):
+            yield value
+        elif isinstance(value.data, tuple | list) and depth:
+            for item in [self.find(*map(str, value.data))] if isinstance(value.data, tuple) else value.items():
+                yield from self.items(item, depth - 1)
 
     def _lineage(self, job: str) -> list[str]:
         """The job and all that it extends, the strongest first."""
@@ -240,10 +215,10 @@ class _Config:
             if (name := waiting.pop()) not in lineage:
                 self.start.budget.spend(len(lineage) // 4)
                 lineage.append(name)
-                found = self.find((name, "extends"))
-                waiting += found[0].strings(*found[1]) if found else []
+                waiting += self.find(name, "extends").strings()
         return lineage
 
-    def find(self, key: Key) -> _Found | None:
+    def find(self, *key: str) -> DataFile:
+        """In the first document that has it. Its data is None if there is none."""
         self.start.budget.spend(len(self.documents) // 20)
-        return next(((document, key) for document in self.documents if document.get(*key) is not None), None)
+        return min(self.documents, key=lambda document: document.get(*key) is None).at(*key)

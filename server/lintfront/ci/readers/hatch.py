@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import dropwhile
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Options, Step, bounded
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Step, bounded
 from lintfront.ci.readers.shell import commands_in
-from lintfront.ci.readers.vocabulary import Vocabulary
+from lintfront.ci.readers.vocabulary import Options, Vocabulary
 from lintfront.ci.sites import Site
-from lintfront.tools.config_files import PYPROJECT, Key
+from lintfront.tools.config_files import PYPROJECT
 from lintfront.tools.documents import DataFile, read_document
+from lintfront.tools.ruff_arguments import Job
 
 _FLAGS = Vocabulary(
     "`hatch --help`, and that of `hatch env run` and `hatch fmt`, 1.18",
@@ -34,91 +36,75 @@ def steps(command: Command) -> Iterator[Step]:
     command, options = _FLAGS.options(command)
     if not options.rest or not (project := command.read_nearest(PYPROJECT)):
         return
-    start = command.inside(project.path.parent)
-    own = start.read("hatch.toml")
-    if own and read_document(own).get("envs"):
-        config = _Environments(read_document(own), ("envs",), start)
-    else:
-        config = _Environments(read_document(project), ("tool", "hatch", "envs"), start)
-    verb, *words = options.rest
-    # Words such as `+py=3.12` pick from the matrix.
-    words = [word for at, word in enumerate(words) if at or word[:1] not in "+-" or verb != "run"]
+    start, (verb, *words) = command.inside(project.path.parent), options.rest
+    own = (read_document(each).at("envs") for each in start.read_each("hatch.toml"))
+    environments = next((each for each in own if each.data), read_document(project).at("tool", "hatch", "envs"))
     if verb == EVERY:
-        for name in config.document.table(*config.key):
-            scripts = config.document.table(*config.key, name, "scripts")
-            yield from (start.running("hatch", "run", f"{name}:{script}") for script in scripts)
-    elif verb == "env" and words[:1] == ["run"] and (given := _FLAGS.split(words[1:])).rest:
-        config = replace(config, start=_FLAGS.options(start, words[1:])[0])
+        scripts = (f"{name}:{it}" for name, table in environments.entries().items() for it in table.table("scripts"))
+        yield from (start.running("hatch", "run", script) for script in scripts)
+    elif verb == "env" and words[:1] == ["run"]:
+        start, given = _FLAGS.options(start, words[1:])
         for name in given.all("-e", "--env") or ["default"]:
-            yield Isolated([*config.installs(name), *config.commands(name, given.rest, ())])
-    elif verb == "run" and words:
+            yield _Environment(environments, name).run(start, given.rest)
+    # Words such as `+py=3.12` pick from the matrix.
+    elif verb == "run" and (words := list(dropwhile(lambda word: word[:1] in "+-", words))):
         name, _, script = words[0].rpartition(":")
         name = name or options.last("-e", "--env") or command.variables.get("HATCH_ENV", "default")
-        yield Isolated([*config.installs(name), *config.commands(name, [script, *words[1:]], ())])
+        yield _Environment(environments, name).run(start, [script, *words[1:]])
     elif verb == "fmt":
-        start, given = _FLAGS.options(start, words, anywhere=True)
-        yield from _fmt(replace(config, start=start), given)
+        yield from _fmt(_Environment(environments, _ANALYSIS), *_FLAGS.options(start, words, anywhere=True))
 
 
-def _fmt(config: _Environments, options: Options) -> Iterator[Step]:
+def _fmt(environment: _Environment, start: Command, options: Options) -> Iterator[Step]:
     skipped = "format" if options.has("-l", "--linter") else "lint" if options.has("-f", "--formatter") else None
-    for job, subcommand in (("lint", "check"), ("format", "format")):
+    doubted = start.doubting("runs `hatch fmt`, whose own rules and ruff are assumed to be the project's")
+    for job in (each for each in Job if each != skipped):
         script = f"{job}-{'check' if options.has('--check') else 'fix'}"
-        if job == skipped:
-            continue
-        words = [script] if config.find(_ANALYSIS, "scripts", script) else ["ruff", subcommand]
-        text = "runs `hatch fmt`, whose own rules and ruff are assumed to be the project's"
-        own = replace(config, start=config.start.doubting(text)) if words[0] == "ruff" else config
-        yield Isolated([*config.installs(_ANALYSIS), *own.commands(_ANALYSIS, [*words, *options.rest], ())])
+        if environment.find("scripts", script).data:
+            yield environment.run(start, [script, *options.rest])
+        else:
+            yield environment.run(doubted, ["ruff", job.subcommand, *options.rest])
 
 
 @dataclass(frozen=True)
-class _Environments:
-    document: DataFile
-    key: Key
-    start: Command
+class _Environment:
+    environments: DataFile
+    name: str
 
-    def find(self, name: str, *setting: str) -> Key | None:
+    def find(self, *setting: str) -> DataFile:
         """In the environment, or in its template."""
-        template = "".join(self.document.strings(*self.key, name, "template")) or "default"
-        is_detached = name.startswith("hatch-") or self.document.get(*self.key, name, "detached")
-        keys = ((*self.key, each, *setting) for each in ([name] if is_detached else [name, template]))
-        return next((key for key in keys if self.document.get(*key) is not None), None)
+        own = self.environments.at(self.name)
+        if own.get(*setting) is not None or self.name.startswith("hatch-") or own.get("detached"):
+            return own.at(*setting)
+        return self.environments.at(own.text("template") or "default", *setting)
 
-    def installs(self, name: str) -> Iterator[Step]:
-        for key in filter(None, (self.find(name, "dependencies"), self.find(name, "extra-dependencies"))):
-            yield from installs.listed(self.document, key)
-        if self.find(name, "features") or self.find(name, "dependency-groups"):
-            yield from installs.declared_for(self.start)
+    def run(self, start: Command, words: Sequence[str]) -> Isolated:
+        installed = installs.listed(self.find("dependencies")) + installs.listed(self.find("extra-dependencies"))
+        if self.find("features").data or self.find("dependency-groups").data:
+            installed += installs.declared_for(start)
+        start = _KEYS.keys(start, self.environments.at(self.name))
+        return Isolated([*installed, *self._commands(start.running(*words), ())] if words else [])
 
-    def commands(self, name: str, words: Sequence[str], calling: Sequence[str]) -> Iterator[Command]:
-        """The words start with a script, or else with a program."""
-        key = None if words[0] in calling else self.find(name, "scripts", words[0])
-        if key is None:
-            yield self.start.running(*words)
+    def _commands(self, command: Command, calling: Sequence[str]) -> Iterator[Command]:
+        """Its words start with a script, or else with a program."""
+        name = command.words[0]
+        if name in calling or not (lines := self.find("scripts", name).items()):
+            yield command
             return
-        lines = self.document.keys_of_items(*key)
         for line in lines:
-            written = "".join(self.document.strings(*line))
-            start = _KEYS.keys(self.start, self.document, *self.key, name).tolerated(written.startswith("-"))
-            text = self._filled(written.lstrip("- "), words[1:])
-            text += f" {shlex.join(words[1:])}" if len(lines) == 1 and "{args" not in written else ""
-            for command in commands_in(text, start.at(Site.of_value(self.document, *line).after("- "))):
-                yield from _Environments(self.document, self.key, command).commands(
-                    name, command.words, [*calling, words[0]]
-                )
+            text = _filled(line.text().lstrip("- "), command)
+            text += f" {shlex.join(command.arguments)}" if len(lines) == 1 and "{args" not in line.text() else ""
+            start = command.at(Site.of_value(line).after("- ")).tolerated(line.text().startswith("-"))
+            yield from (each for inner in commands_in(text, start) for each in self._commands(inner, [*calling, name]))
 
-    def _filled(self, text: str, arguments: Sequence[str]) -> str:
-        def value(found: re.Match[str]) -> str:
-            if found[1] == "env":
-                variable, _, default = (found[2] or "").partition(":")
-                return self.start.variables.get(variable, default)
-            known = {
-                "args": shlex.join(arguments) or found[2] or "",
-                "root": self.start.cwd.as_posix(),
-                "verbosity": "",
-            }
-            return known.get(found[1], UNKNOWN)
 
-        # Twice, for a field in another's default.
-        return bounded(_FIELD.sub(value, _FIELD.sub(value, text)))
+def _filled(text: str, command: Command) -> str:
+    def value(found: re.Match[str]) -> str:
+        if found[1] == "env":
+            variable, _, default = (found[2] or "").partition(":")
+            return command.variables.get(variable, default)
+        arguments = shlex.join(command.arguments) or found[2] or ""
+        return {"args": arguments, "root": command.cwd.as_posix(), "verbosity": ""}.get(found[1], UNKNOWN)
+
+    # Twice, for a field in another's default.
+    return bounded(_FIELD.sub(value, _FIELD.sub(value, text)))

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from lintfront.ci.precommit import HOOK_CONFIGS, Hook, HookConfig
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Isolated, Step, expression_in
+from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Isolated, Requirement, Step, expression_in
 from lintfront.ci.readers.vocabulary import Vocabulary
-from lintfront.ci.runs import Doubt, NameFilter
+from lintfront.ci.runs import NameFilter
 from lintfront.ci.sites import Site, Syntax
 from lintfront.ci.states import Obstacle
 from lintfront.errors import LintfrontError
@@ -48,7 +49,7 @@ def steps(command: Command, subprojects: Iterable[Path]) -> Iterator[Step]:
         start = start.doubting("picks among the hooks in a way that can't be told, so all are assumed to run")
     if (given := list(filter(None, options.all("--files")))) and UNKNOWN not in "".join(given):
         expression = f"^(?:{'|'.join(map(_names, given))})"
-        chosen = NameFilter(start.origin.entry("--files"), Obstacle.RUN_PATHS, start.cwd, expression, excludes=False)
+        chosen = NameFilter(start.site.entry("--files"), Obstacle.RUN_PATHS, start.cwd, expression, excludes=False)
         start = replace(start, filters=(chosen,))
     if named := options.last("-c", "--config"):
         configs = [HookConfig(source, start.top) for source in filter(None, [start.read(named)])]
@@ -66,7 +67,7 @@ def steps(command: Command, subprojects: Iterable[Path]) -> Iterator[Step]:
     yield from (doubt for config in configs for doubt in options.doubts_about(config.source))
     for hook in (hook for config in configs for hook in config.hooks()):
         if (not wanted or wanted & hook.names) and not skipped & hook.names and hook.runs_at(stage):
-            yield of_hook(hook, start)
+            yield _of_hook(hook, start)
 
 
 def _names(word: str) -> str:
@@ -80,25 +81,43 @@ def configs_in(start: Command, folders: Iterable[Path]) -> Iterator[HookConfig]:
     """For folders from the innermost out, up to a config that prek keeps apart from those around it."""
     for folder in folders:
         try:
-            config = HookConfig(source) if (source := start.inside(folder).read(*HOOK_CONFIGS)) else None
-            if config and list(config.hooks()):
-                yield config
+            for config in map(HookConfig, filter(None, [start.inside(folder).read(*HOOK_CONFIGS)])):
+                yield from [config] if list(config.hooks()) else []
+                if config.document.get("orphan") is True:
+                    return
         except LintfrontError:
             # A broken one in a subfolder is more likely a template or a test's sample than CI's.
             if folder == start.top:
                 raise
-        else:
-            if config and config.is_orphan:
-                return
 
 
-def of_hook(hook: Hook, start: Command) -> Step:
-    site = replace(Site.of_value(hook.document, *hook.key, syntax=Syntax.HOOK), line=hook.entry.line)
-    command = replace(start.inside(hook.folder), origin=site, is_opaque=hook.is_opaque)
-    command = _KEYS.keys(command, hook.document, *hook.key)
+def every_hook(start: Command, folders: Iterable[Path]) -> list[Step]:
+    return [_of_hook(hook, start) for config in configs_in(start, folders) for hook in config.hooks()]
+
+
+def hosted(start: Command) -> Iterator[Step]:
+    """What the service pre-commit.ci runs, if the config has settings for it."""
+    for config in (each for each in configs_in(start, [start.top]) if "ci" in each.document.table()):
+        hooks = (hook for hook in config.hooks() if hook.names.isdisjoint(config.document.strings("ci", "skip")))
+        yield from (_of_hook(hook, start) for hook in hooks if hook.runs_at("pre-commit"))
+
+
+def rev_of(hook: Hook) -> list[Requirement]:
+    """Of ruff's own hooks: a tag, or the comment after a hash that `autoupdate --freeze` wrote."""
+    if not hook.is_ruffs_own:
+        return []
+    site = Site.of_value(hook.repo, "rev", syntax=Syntax.REQUIREMENT)
+    version = re.match(r"(?:v?|.*#.*?)(\d+\.\d+\.\d+)\b", site.source.text[site.span.start :] if site.span else "")
+    return [Requirement("ruff", f"=={version[1]}", lambda: site)] if version else []
+
+
+def _of_hook(hook: Hook, start: Command) -> Step:
+    site = replace(Site.of_value(hook.table, syntax=Syntax.HOOK), line=hook.entry.line)
+    command = _KEYS.keys(replace(start.inside(hook.folder), site=site, is_opaque=hook.is_opaque), hook.table)
     if hook.is_opaque and "ruff" in hook.words[0]:
-        return Doubt(site, "is a hook of another repository, which is assumed not to run ruff", is_risky=False)
-    if hook.passes_filenames or not hook.always_runs:
+        return command.aside("is a hook of another repository, which is assumed not to run ruff")
+    files = [FILES] if hook.table.table().get("pass_filenames", True) else []
+    if files or not hook.table.get("always_run"):
         command = replace(command, filters=(*start.filters, *hook.filters, hook.types))
-    installed = [*installs.listed(hook.document, (*hook.key, "additional_dependencies")), *filter(None, [hook.rev])]
-    return Isolated([*installed, command.running(*hook.words, *[FILES] * hook.passes_filenames)])
+    installed = [*installs.listed(hook.table.at("additional_dependencies")), *rev_of(hook)]
+    return Isolated([*installed, command.running(*hook.words, *files)])

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 
-from lintfront.ci.invocations import Requirement
-from lintfront.ci.readers.commands import UNKNOWN, Command, Options, Step
+from lintfront.ci.readers.commands import UNKNOWN, Command, Requirement, Step
+from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.sites import Site, Syntax
 from lintfront.errors import LintfrontError
 from lintfront.text import Source, Span
-from lintfront.tools.config_files import PYPROJECT, Key, look_up
+from lintfront.tools.config_files import PYPROJECT, look_up
 from lintfront.tools.documents import DataFile, read_document
 from lintfront.tools.ruff_finder import Pin, looseness
 
@@ -41,11 +41,14 @@ _ONE_VERSION_IN = {
 }
 _METADATA = (PYPROJECT, "setup.py", "setup.cfg", "Pipfile")
 _FILE_OPTIONS = ("-r", "--requirement", "--requirements", "-c", "--constraint", "--constraints", "--with-requirements")
+_FLAGS = Vocabulary("`pip install --help`", read="= ".join(_FILE_OPTIONS) + "=")
+_site_at = partial(Site.of_value, syntax=Syntax.REQUIREMENT)
+_site_of = partial(Site.of_span, syntax=Syntax.REQUIREMENT)
 
 
 def steps(command: Command) -> Iterator[Step]:
     """Of `pip install`, and of the commands that take the same words."""
-    options = Options.of(command.arguments, _FILE_OPTIONS, anywhere=True)
+    options = _FLAGS.split(command.arguments, anywhere=True)
     if not {"install", "sync"} & set(options.rest[:1]):
         return
     yield from named((word for word in options.rest[1:] if not word.endswith(".txt")), command)
@@ -60,13 +63,16 @@ def steps(command: Command) -> Iterator[Step]:
 
 def named(requirements: Iterable[str], command: Command) -> list[Requirement]:
     known = (text for text in requirements if UNKNOWN not in text)
-    return [each for text in known for each in _parsed(text, partial(command.origin.within, text, Syntax.REQUIREMENT))]
+    return [each for text in known for each in _parsed(text, partial(command.site.within, text, Syntax.REQUIREMENT))]
 
 
-def listed(document: DataFile, key: Key) -> list[Requirement]:
-    """In a list of requirements."""
-    items = document.keys_of_items(*key)
-    return [each for item in items for each in _parsed(document.get(*item), partial(_site_at, document, item))]
+def listed(items: DataFile) -> list[Requirement]:
+    return [each for item in items.items() for each in _parsed(item.data, partial(_site_at, item))]
+
+
+def inside(own: Sequence[Requirement], outer: Sequence[Requirement]) -> tuple[Requirement, ...]:
+    """What an environment has, with those around it. Its own ruff hides theirs."""
+    return *own, *([each for each in outer if each.name != "ruff"] if ruff_in(own) else outer)
 
 
 def locked_for(command: Command) -> list[Requirement]:
@@ -84,10 +90,11 @@ def declared_for(command: Command) -> list[Requirement]:
 def declared_around(command: Command) -> Pin | None:
     """For a ruff that no command is seen to install: the pin of the nearest project that has one."""
     for folder in (each for each in (command.cwd, *command.cwd.parents) if each.is_relative_to(command.top)):
-        names = [*(folder / name for name in (*_LOCKS, *_METADATA)), *_requirements_files(command, folder)]
-        names += [folder / name for name in _ONE_VERSION_IN if name not in _LOCKS]
+        start, children = command.inside(folder), command.files.children
+        texts = [*children(folder, "*requirements*.txt"), *children(folder / "requirements", "*.txt")]
+        names = map(start.path, dict.fromkeys([*_LOCKS, *_METADATA, *map(str, texts), "tox.ini", *_ONE_VERSION_IN]))
         if found := ruff_in(each for name in names for each in _if_readable(name, command) if each.specifier):
-            return pin_in([found, *_locked_by_workspace(command.inside(folder))])
+            return pin_in([found, *_locked_by_workspace(start)])
     return None
 
 
@@ -134,25 +141,20 @@ def _read(source: Source) -> tuple[list[Requirement], list[str]]:
     if name in (PYPROJECT, "Pipfile"):
         # One that is broken only matters if ruff may be in it.
         with suppress(*() if "ruff" in text else (LintfrontError, RecursionError)):
-            return list(_in_table(read_document(source), ())), []
+            return list(_in_table(read_document(source))), []
         return [], []
     if name == "setup.py":
         return list(_in_python(source)), []
     if pattern := _ONE_VERSION_IN.get(name):
         found = re.search(pattern, text)
-        return _parsed(f"ruff=={found[1]}", partial(_site_of, source, found.span(1))) if found else [], []
+        return _parsed(f"ruff=={found[1]}", partial(_site_of, source, Span(*found.span(1)))) if found else [], []
     lines = list(_RUFF_IN_TEXT.finditer(text)) if "ruff" in text else []
     if source.path.suffix in (".txt", ".in", ".pip", ".cfg"):
         sections = re.finditer(r"(?ms)^\[options.*?(?=^\[|\Z)" if name == "setup.cfg" else "(?s).+", text)
         lines += [line for section in sections for line in _ON_A_LINE.finditer(text, *section.span())]
-    written = ((line["requirement"], partial(_site_of, source, line.span("requirement"))) for line in lines)
+    written = ((line["requirement"], partial(_site_of, source, Span(*line.span("requirement")))) for line in lines)
     included = re.findall(r"(?m)^(?:-[rc]|--requirement|--constraint)[ =]*(\S+)", text)
     return [each for requirement, locate in written for each in _parsed(requirement, locate)], included
-
-
-def _requirements_files(command: Command, folder: Path) -> list[Path]:
-    children = command.files.children
-    return [*children(folder, "*requirements*.txt"), *children(folder / "requirements", "*.txt"), folder / "tox.ini"]
 
 
 def _if_readable(path: Path, command: Command) -> list[Requirement]:
@@ -161,17 +163,15 @@ def _if_readable(path: Path, command: Command) -> list[Requirement]:
     return []
 
 
-def _in_table(document: DataFile, key: Key) -> Iterator[Requirement]:
+def _in_table(table: DataFile) -> Iterator[Requirement]:
     """Every tool has tables of its own for dependencies, with that word somewhere in the key."""
-    for name, value in document.table(*key).items():
-        inner = (*key, name)
-        if key and str(key[-1]).endswith(("dependencies", "packages")) and not isinstance(value, list):
-            version = "".join(document.strings(*inner) or document.strings(*inner, "version"))
-            yield from _parsed(f"{name}{from_caret(version)}", partial(_site_at, document, inner))
-        elif isinstance(value, dict):
-            yield from _in_table(document, inner)
-        elif isinstance(value, list) and "dependenc" in str(inner):
-            yield from listed(document, inner)
+    for name, value in table.entries().items():
+        if isinstance(value.data, list):
+            yield from listed(value) if "dependenc" in str(value.key) else ()
+        elif table.key and str(table.key[-1]).endswith(("dependencies", "packages")):
+            yield from _parsed(name + from_caret(value.text() or value.text("version")), partial(_site_at, value))
+        else:
+            yield from _in_table(value)
 
 
 def from_caret(version: str) -> str:
@@ -186,7 +186,8 @@ def _in_python(source: Source) -> Iterator[Requirement]:
     with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         for parent in ast.walk(ast.parse(source.text)):
             for node in (each for each in ast.iter_child_nodes(parent) if isinstance(each, ast.Constant)):
-                found = _parsed(node.value, partial(_site_of_string, source, node))
+                site = Site.of_node(source, node)
+                found = _parsed(node.value, partial(site.within, str(node.value), Syntax.REQUIREMENT))
                 yield from (each for each in found if each.specifier or isinstance(parent, ast.List | ast.Tuple))
 
 
@@ -196,15 +197,3 @@ def _parsed(text: object, locate: Callable[[], Site]) -> list[Requirement]:
         return []
     specifier = f"=={found['exact']}" if found["exact"] else re.sub(r"\s", "", found["range"] or "").rstrip(",")
     return [Requirement(re.sub(r"[_.]", "-", found["name"].lower()), specifier, locate)]
-
-
-def _site_at(document: DataFile, key: Key) -> Site:
-    return Site.of_value(document, *key, syntax=Syntax.REQUIREMENT)
-
-
-def _site_of(source: Source, span: tuple[int, int]) -> Site:
-    return Site.of_span(source, Span(*span), Syntax.REQUIREMENT)
-
-
-def _site_of_string(source: Source, node: ast.Constant) -> Site:
-    return Site.of_node(source, node).within(str(node.value), Syntax.REQUIREMENT)

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import dropwhile
 
-from lintfront.ci.invocations import Requirement
 from lintfront.ci.readers import installs, python_tasks
-from lintfront.ci.readers.commands import UNKNOWN, Command, Isolated, Options, Step, program_named
+from lintfront.ci.readers.commands import Command, Isolated, Requirement, Step, program_named
 from lintfront.ci.readers.shell import commands_in
-from lintfront.ci.readers.vocabulary import Vocabulary
-from lintfront.ci.runs import Doubt
+from lintfront.ci.readers.vocabulary import Options, Vocabulary
 from lintfront.ci.sites import Site
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
@@ -35,10 +34,10 @@ _POETRY = Vocabulary(
     read="-C= --directory= -P= --project=",
     harmless="--ansi --no-ansi --no-cache -n --no-interaction --no-plugins -q --quiet -v --verbose",
 )
-_WRAPPERS = ("env", "sudo", "exec", "command", "time", "timeout", "nice", "xargs", "xvfb-run")
 _IMAGE = re.compile(r"ghcr\.io/astral-sh/ruff(:[\d.]+|:latest)?$")
 """The one whose entry point is ruff."""
 _PACKAGE_MANAGERS = ("conda", "mamba", "micromamba", "brew", "snap")
+_OTHER_SCRIPTS = (".ps1", ".bat", ".cmd", ".js", ".mjs", ".ts", ".rb")
 _QUOTERS = ("echo", "printf", "git", "gh", "grep")
 
 
@@ -79,11 +78,8 @@ def uvx(command: Command) -> Iterator[Step]:
 
 
 def pipx(command: Command) -> Iterator[Step]:
-    yield (
-        command.running("uvx", *command.words[2:])
-        if command.words[1:2] == ("run",)
-        else command.running("pip", *command.arguments)
-    )
+    is_run = command.arguments[:1] == ("run",)
+    yield command.running("uvx", *command.words[2:]) if is_run else command.running("pip", *command.arguments)
 
 
 def poetry(command: Command) -> Iterator[Step]:
@@ -93,7 +89,7 @@ def poetry(command: Command) -> Iterator[Step]:
     match options.rest:
         case ["install" | "sync", *_]:
             yield from locked
-        case ["run", *words] if rest := Options.of(words, ()).rest:
+        case ["run", *words] if rest := _POETRY.split(words).rest:
             yield Isolated([*locked, start.running(*rest)])
         case ["poe", *_]:
             yield start.running(*options.rest)
@@ -109,70 +105,61 @@ def python(command: Command) -> Iterator[Step]:
 
 
 def shell(command: Command) -> Iterator[Step]:
-    options = Options.of(command.arguments, ())
-    words = [word for word in options.rest if word != "pipefail"]
-    words = words[next((at for at, word in enumerate(words) if not word.startswith("-")), 0) :]
+    words = list(dropwhile(lambda word: word.startswith("-") or word == "pipefail", command.arguments))
     flags = " ".join(command.arguments[: -len(words)])
     if re.search(r"(?<![\w-])-(?:\w*[nO]|\w*o (?!pipefail))", flags):
         command = command.doubting(f"starts a shell with `{flags}`, which is assumed not to matter")
     if words and re.search(r"(?<![\w-])-\w*c\b", flags):
-        yield from commands_in(words[0], command.at(command.origin.within(words[0])), words[2:], flags)
+        yield from commands_in(words[0], command.at(command.site.within(words[0])), words[2:], flags)
     elif source := command.read(*words[:1]):
-        yield from _script(source, command, words[1:], flags)
+        yield from commands_in(source.text, command.at(Site.of_file(source)), words[1:], flags)
+
+
+def wrapper(command: Command) -> Iterator[Step]:
+    """Such as `env`: past its options, its variables, and a number such as a time limit."""
+    rest = list(dropwhile(re.compile(r"-|\w+=|\d").match, command.arguments))
+    if rest and command.words[:2] != ("command", "-v"):
+        variables = (word.split("=", 1) for word in command.arguments[: -len(rest)] if re.match(r"\w+=", word))
+        yield command.setting(dict(variables)).running(*rest)
 
 
 def other(command: Command, known: Collection[str]) -> Iterator[Step]:
-    """A script of the project's, a wrapper such as `env`, or something like `conda run` around a `known` program."""
+    """A script of the project's, or something like `conda run` around a `known` program."""
     words = command.words
-    if words[0].endswith(".py"):
+    source = _text_at(command, words[0]) if "/" in words[0] or words[0].endswith(".sh") else None
+    image = next(filter(_IMAGE.match, words), None) if command.program in ("docker", "podman") else None
+    if words[0].endswith(".py") or (source and re.match(r"#!.*(python|uv)", source.text)):
         yield from python_tasks.script(command, words[0])
-    elif ("/" in words[0] or words[0].endswith(".sh")) and (source := _text_at(command, words[0])):
-        if re.match(r"#!.*(python|uv)", source.text):
-            yield from python_tasks.script(command, words[0])
-        elif re.match(r"#!.*sh\b|(?!#!)", source.text):
-            yield from _script(source, command, words[1:], source.line(0) if source.text.startswith("#!") else "")
-        else:
-            yield from _unread(command)
-    elif command.program in _WRAPPERS and words[:2] != ("command", "-v"):
-        # Past its options, its variables, and a number such as a time limit.
-        at = next((at for at, word in enumerate(words) if at and not re.match(r"-|\w+=|\d|\{\}$", word)), 0)
-        variables = dict(word.split("=", 1) for word in words[1:at] if re.match(r"\w+=", word))
-        yield from [command.setting(variables).running(*words[at:])] if at else []
+    elif source and (shebang := re.match(r"#!.*sh\b.*|(?!#!)", source.text)):
+        yield from commands_in(source.text, command.at(Site.of_file(source)), words[1:], shebang[0])
     elif command.program in _PACKAGE_MANAGERS and words[1:2] in (("install",), ("create",)):
         # Conda spells a version with one `=`, and may leave out its last part.
         exact = (re.sub(r"(?<=\w)=(?=\d+\.\d+\.)", "==", word) for word in words[2:])
         yield from installs.named((re.sub(r"(?<=\w)=(\d[\d.]*)$", r"==\1.*", word) for word in exact), command)
-    elif command.program in ("docker", "podman") and (
-        at := next((at for at, word in enumerate(words) if _IMAGE.match(word)), 0)
-    ):
-        pins = installs.named([f"ruff@{words[at].partition(':')[2] or 'latest'}"], command)
-        if not {f"{each}:/io" for each in (".", command.cwd.as_posix())} & set(words[:at]):
+    elif image and "run" in words:
+        if not {f"{each}:/io" for each in (".", command.cwd.as_posix())} & set(words):
             command = command.doubting("runs ruff in a container, which is assumed to start in this folder")
-        yield Isolated([*pins, command.running("ruff", *words[at + 1 :])] if "run" in words[:at] else [])
+        own = installs.named([f"ruff@{image.partition(':')[2] or 'latest'}"], command)
+        yield Isolated([*own, command.running("ruff", *words[words.index(image) + 1 :])])
     elif command.program not in _QUOTERS:
-        for at, word in enumerate(words[1:], 1):
-            is_started = (
-                program_named(word) in known and {"run", "exec"} & set(words[:at]) and "install" not in words[:at]
-            )
-            if is_started or words[at : at + 2] in (("ruff", "check"), ("ruff", "format")):
-                is_known = command.program in _PACKAGE_MANAGERS and "--cwd" not in words
-                doubted = command.doubting(
-                    f"goes through `{words[0]}`, which is assumed to change nothing".replace(UNKNOWN, "...")
-                )
-                yield (command if is_known else doubted).running(*words[at:])
-                return
-        yield from _unread(command)
+        yield from _unread(command, known)
 
 
-def _unread(command: Command) -> Iterator[Doubt]:
-    """For a program without a reader, whose script or config has a ruff command."""
-    names = [word for word in command.words if word.endswith((".ps1", ".bat", ".cmd", ".js", ".mjs", ".ts", ".rb"))]
-    names += ["package.json"] * (command.program in ("npm", "pnpm", "yarn", "bun") and "run" in command.words)
-    for path in map(
-        command.path, filter(command.has, dict.fromkeys([*command.words[: "/" in command.words[0]], *names]))
-    ):
+def _unread(command: Command, known: Collection[str]) -> Iterator[Step]:
+    """A program without a reader may start one that has a reader, or have a ruff command in its script."""
+    words = command.words
+    for at, word in enumerate(words[1:], 1):
+        is_started = program_named(word) in known and {"run", "exec"} & set(words[:at]) and "install" not in words[:at]
+        if is_started or words[at : at + 2] in (("ruff", "check"), ("ruff", "format")):
+            if command.program not in _PACKAGE_MANAGERS or "--cwd" in words:
+                command = command.doubting(f"goes through `{command.program}`, which is assumed to change nothing")
+            yield command.running(*words[at:])
+            return
+    names = [word for word in words if word.endswith(_OTHER_SCRIPTS) or ("/" in word and word == words[0])]
+    names += ["package.json"] * (command.program in ("npm", "pnpm", "yarn", "bun") and "run" in words)
+    for path in map(command.path, filter(command.has, names)):
         if any(command.files.mentions(path, f"ruff {job.subcommand}") for job in Job):
-            yield Doubt(command.origin, f"uses {path.name}, which can't be read and is assumed not to run ruff", False)
+            yield command.aside(f"uses {path.name}, which can't be read and is assumed not to run ruff")
 
 
 def _text_at(command: Command, name: str) -> Source | None:
@@ -182,17 +169,8 @@ def _text_at(command: Command, name: str) -> Source | None:
     return None
 
 
-def _script(source: Source, command: Command, arguments: Sequence[str], options: str) -> list[Command]:
-    return commands_in(source.text, command.at(Site.of_file(source)), arguments, options)
-
-
 def _added(command: Command, options: Options) -> list[Requirement]:
     """What the command line itself asks for."""
-    requirements = (
-        each for value in options.all("--with", "-w", "--from", "--spec") for each in re.split(r",(?=\w)", value)
-    )
-    sources = map(command.read, options.all("--with-requirements", "--constraints", "-c"))
-    return [
-        *installs.named(requirements, command),
-        *(each for source in sources for each in installs.declared_in(source, command)),
-    ]
+    texts = re.split(r",(?=\w)", ",".join(options.all("--with", "-w", "--from", "--spec")))
+    sources = command.read_each(*options.all("--with-requirements", "--constraints", "-c"))
+    return installs.named(texts, command) + [it for source in sources for it in installs.declared_in(source, command)]

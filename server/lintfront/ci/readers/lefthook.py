@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import reduce
 
 from lintfront.ci.readers.commands import Command, Step, files_word
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Vocabulary
-from lintfront.ci.sites import Site
 from lintfront.tools import globs
-from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile, read_document
 
 _NAMES = [f"{start}lefthook.{end}" for start in ("", ".", ".config/") for end in ("yml", "yaml", "toml")]
@@ -35,35 +34,28 @@ def steps(command: Command) -> Iterator[Step]:
     if options.rest[:1] != ["run"] or len(options.rest) < 2 or not (source := start.read(*_NAMES)):
         return
     document, wanted = read_document(source), set(",".join(options.all(*_SELECTORS)).split(",")) - {""}
-    for owners in _jobs(document, [(options.rest[1],)]):
-        names = {name for key in owners for name in (key[-1], *document.strings(*key, "name"))}
-        runs = isinstance(document.get(*owners[-1], "run"), str) and document.get(*owners[-1], "skip") is not True
-        if runs and (not wanted or wanted & names):
-            yield from _commands(document, owners, start)
+    for owners in _jobs([document.at(options.rest[1])]):
+        names = {name for each in owners for name in (each.key[-1], each.text("name"))}
+        if owners[-1].text("run") and owners[-1].get("skip") is not True and (not wanted or wanted & names):
+            yield from _commands(owners, document.table("templates"), start)
 
 
-def _jobs(document: DataFile, owners: list[Key]) -> Iterator[list[Key]]:
+def _jobs(owners: list[DataFile]) -> Iterator[list[DataFile]]:
     """Each with the hook and the groups around it, the outermost first."""
-    key = owners[-1]
     yield owners
-    named: list[Key] = [(*key, "commands", name) for name in document.table(*key, "commands")]
-    for inner in [*named, *document.keys_of_items(*key, "jobs"), *document.keys_of_items(*key, "group", "jobs")]:
-        yield from _jobs(document, [*owners, inner])
+    last = owners[-1]
+    for inner in [*last.entries("commands").values(), *last.items("jobs"), *last.items("group", "jobs")]:
+        yield from _jobs([*owners, inner])
 
 
-def _commands(document: DataFile, owners: Sequence[Key], start: Command) -> list[Command]:
-    root, wanted, unwanted = (
-        [each for key in owners for each in document.strings(*key, name)] for name in ("root", "glob", "exclude")
-    )
-    for key in owners:
-        start = _KEYS.keys(start, document, *key)
-    folder = "".join(root[-1:]).strip("/")
+def _commands(owners: Sequence[DataFile], templates: dict[str, object], start: Command) -> list[Command]:
+    root, *patterns = ([it for each in owners for it in each.strings(name)] for name in ("root", "glob", "exclude"))
+    folder, run = "".join(root[-1:]).strip("/"), owners[-1].at("run")
     # The globs are written from the top of the repository, and the files are named from the job's folder.
-    wanted, unwanted = ([each.removeprefix(f"{folder}/") for each in listed] for listed in (wanted, unwanted))
-    files = files_word(_test("=", wanted) + _test("!", unwanted))
-    values = {**document.table("templates"), **dict.fromkeys(_FILE_LISTS, files)}
-    script = re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), document.get(*owners[-1], "run"))
-    return commands_in(script, start.inside(folder).at(Site.of_value(document, *owners[-1], "run")))
+    wanted, unwanted = ([each.removeprefix(f"{folder}/") for each in listed] for listed in patterns)
+    values = templates | dict.fromkeys(_FILE_LISTS, files_word(_test("=", wanted) + _test("!", unwanted)))
+    script = re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), run.text())
+    return commands_in(script, reduce(_KEYS.keys, owners, start).inside(folder).at(run))
 
 
 def _test(sign: str, patterns: Sequence[str]) -> str:

@@ -9,11 +9,9 @@ from pathlib import PurePosixPath
 from lintfront.ci.readers import installs
 from lintfront.ci.readers.commands import FILES, Command, Isolated, Step
 from lintfront.ci.readers.vocabulary import Vocabulary
-from lintfront.ci.runs import Doubt, Filter, NameFilter
-from lintfront.ci.sites import Site
+from lintfront.ci.runs import NameFilter
 from lintfront.ci.states import Obstacle
 from lintfront.tools import globs
-from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile, read_document
 
 _ADAPTERS = {"ruff_linter": "check", "ruff_fix_linter": "check", "ruff_format_linter": "format"}
@@ -35,38 +33,26 @@ def steps(command: Command) -> Iterator[Step]:
     taken, skipped = (",".join(options.all(name)).split(",") for name in ("--take", "--skip"))
     # It lists all files with `git grep -l .`, which finds no blank one.
     start = replace(command.inside(source.path.parent), skips_blank_files=options.has("--all-files"))
-    for linter in document.keys_of_items("linter"):
-        code = document.get(*linter, "code")
-        if code not in skipped and (code in taken or not options.has("--take")):
-            yield Isolated(list(_linter(document, linter, start)))
+    for linter in document.items("linter"):
+        if linter.get("code") not in skipped and (linter.get("code") in taken or not options.has("--take")):
+            yield Isolated(list(_linter(linter, start.at(linter.at("code")))))
 
 
-def _linter(document: DataFile, linter: Key, start: Command) -> Iterator[Step]:
-    words = [FILES if "{{PATHSFILE}}" in word else word for word in document.strings(*linter, "command")]
-    adapter = next((word for word in words if PurePosixPath(word).stem in _ADAPTERS), None)
-    if adapter is None:
+def _linter(linter: DataFile, start: Command) -> Iterator[Step]:
+    words = linter.strings("command")
+    if not (adapter := next((word for word in words if PurePosixPath(word).stem in _ADAPTERS), None)):
         return
-    start = start.at(Site.of_value(document, *linter, "code"))
-    yield Doubt(start.origin, "runs ruff through an adapter, which is assumed to pass it the files as they are", False)
-    yield start.running("pip", "install", *document.strings(*linter, "init_command"))
+    yield start.aside("runs ruff through an adapter, which is assumed to pass it the files as they are")
+    yield start.running("pip", "install", *linter.strings("init_command"))
     # An adapter that is a script may declare its own dependencies.
     yield from installs.declared_in(start.read(adapter) if adapter.endswith(".py") else None, start)
     configs = [word for word in words if word.startswith("--config=")]
     command = start.running("ruff", _ADAPTERS[PurePosixPath(adapter).stem], *configs, FILES)
-    yield replace(command, filters=tuple(_filters(document, linter)))
+    excluded = (_filter(each, Obstacle.RUN_EXCLUDE) for each in linter.items("exclude_patterns"))
+    yield replace(command, filters=(_filter(linter.at("include_patterns"), Obstacle.RUN_FILES), *excluded))
 
 
-def _filters(document: DataFile, linter: Key) -> Iterator[Filter]:
-    base = document.source.path.parent
-    included = document.strings(*linter, "include_patterns")
-    entry = document.entry((*linter, "include_patterns"), ", ".join(included))
-    yield NameFilter(entry, Obstacle.RUN_FILES, base, _expression(included), excludes=False)
-    for key in document.keys_of_items(*linter, "exclude_patterns"):
-        patterns = document.strings(*key)
-        yield NameFilter(
-            document.entry(key, "".join(patterns)), Obstacle.RUN_EXCLUDE, base, _expression(patterns), True
-        )
-
-
-def _expression(patterns: list[str]) -> str:
-    return "^(?:{})$".format("|".join(globs.expression(pattern, crosses_folders=False) for pattern in patterns))
+def _filter(patterns: DataFile, obstacle: Obstacle) -> NameFilter:
+    listed = "|".join(globs.expression(pattern, crosses_folders=False) for pattern in patterns.strings())
+    entry, base = patterns.entry((), ", ".join(patterns.strings())), patterns.source.path.parent
+    return NameFilter(entry, obstacle, base, f"^(?:{listed})$", excludes=obstacle is Obstacle.RUN_EXCLUDE)

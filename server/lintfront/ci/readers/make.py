@@ -53,7 +53,7 @@ def steps(command: Command) -> Iterator[Step]:
         given = shlex.split(command.variables.get("MAKEOVERRIDES", "")) + [word for word in options.rest if "=" in word]
         overrides = dict(word.partition("=")[::2] for word in given)
         makefile = _Makefile(command.setting({**overrides, "MAKEOVERRIDES": shlex.join(given)}), overrides)
-        for each in [source, *filter(None, map(command.read, names[1:]))]:
+        for each in [source, *command.read_each(*names[1:])]:
             makefile.read(each, _MOST_NESTED)
         goals = [word for word in options.rest if "=" not in word and not word.isdecimal()]
         for target in makefile.targets() if EVERY in goals else goals or makefile.default():
@@ -163,11 +163,9 @@ class _Makefile:
                 ][:1]
                 self._check(assignment[1], place)
             elif included := re.match(r"[-s]?include\s(.*)", text):
-                for name in self._words(included[1]) if depth else ():
-                    path = self._command.path(name)
-                    paths = self._command.files.children(path.parent, path.name) if "*" in path.name else [path]
-                    for other in filter(None, map(self._command.read, paths)):
-                        self.read(other, depth // 2)
+                paths = (path for name in self._words(included[1]) for path in self._command.matching(name))
+                for other in self._command.read_each(*paths) if depth else ():
+                    self.read(other, depth // 2)
             elif ":" in text and not text.startswith("$(eval"):
                 rest = text[len(names) + 1 :]
                 targets = self._words(names)

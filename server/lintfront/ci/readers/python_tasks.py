@@ -67,7 +67,7 @@ def invoke(command: Command) -> Iterator[Step]:
     if options.rest and (source := command.read_nearest("tasks.py")):
         for task in _tasks(source, "task", {name.replace("-", "_") for name in options.rest}):
             calls = (call for name, call in _calls(source, task, command, {}, set()) if name == "run")
-            scripts = ((call.words[0], call.at(call.origin.within(call.words[0]))) for call in calls)
+            scripts = ((call.words[0], call.at(call.site.within(call.words[0]))) for call in calls)
             steps = [each for script in scripts for each in commands_in(*script)]
             yield from steps
             yield from _unseen(source, task, steps)

@@ -7,14 +7,13 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from lintfront.ci.invocations import Enforcement
-from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, expression_in
+from lintfront.ci.readers import installs
+from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Enforcement, expression_in
 from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.runs import NameFilter, Run
 from lintfront.ci.states import Obstacle
 from lintfront.tools import globs
 from lintfront.tools.ruff_arguments import Job, RuffArguments
-from lintfront.tools.ruff_finder import Pin
 
 _FLAGS = Vocabulary(
     "`ruff check --help` and `ruff format --help`, 0.17. `RuffArguments` keeps those that decide files and findings.",
@@ -25,7 +24,7 @@ _FLAGS = Vocabulary(
 )
 
 
-def read_run(command: Command, pin: Pin | None) -> Run | None:
+def read_run(command: Command) -> Run | None:
     if (parsed := RuffArguments.parse(command.arguments)) is None:
         return None
     flags = _FLAGS.split(command.arguments, anywhere=True).values.keys() - dict(parsed.options)
@@ -40,7 +39,7 @@ def read_run(command: Command, pin: Pin | None) -> Run | None:
         if UNKNOWN not in (value or "")
     )
     arguments = replace(parsed, options=options, paths=tuple(paths or ([] if lists else ["."])))
-    entry, filters = command.origin.entry(arguments.command), command.filters
+    entry, filters = command.site.entry(arguments.command), command.filters
     if any(lists):
         filters += (NameFilter(entry, Obstacle.RUN_PATHS, cwd, f"^(?:{'|'.join(lists)})", excludes=False),)
     if len(lists) + len(known) < len(parsed.paths) or len(options) < len(parsed.options):
@@ -54,6 +53,7 @@ def read_run(command: Command, pin: Pin | None) -> Run | None:
     # A hook also fails by changing a file.
     never_fails = bool({"--exit-zero", "-e"} & flags) and not ("--fix" in flags and command.filters)
     is_advisory = only_fixes or never_fails or command.enforcement is not Enforcement.ENFORCED
+    pin = installs.pin_in(command.requirements)
     return Run(arguments, cwd, entry, pin, filters, bool(lists), is_advisory, command.skips_blank_files, command.doubts)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from lintfront.ci.readers import github, gitlab
@@ -12,7 +13,6 @@ from lintfront.ci.runs import Doubt
 from lintfront.ci.sites import Site
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
-from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile, read_document
 
 JobReader = Callable[[Source, Command], Iterator[list[Step]]]
@@ -20,44 +20,46 @@ JobReader = Callable[[Source, Command], Iterator[list[Step]]]
 _SCRIPT_KEYS = ("install", "script", "run", "command", "commands", "bash")
 
 
+def configs(start: Command) -> Iterator[tuple[Source, JobReader]]:
+    for pattern, reader in _READERS.items():
+        for path in start.matching(pattern):
+            with suppress(LintfrontError):
+                yield from ((source, reader) for source in start.read_each(path))
+
+
+def jobs(start: Command) -> Iterator[list[Step]]:
+    for source, reader in configs(start):
+        try:
+            yield from list(reader(source, replace(start, site=Site.of_file(source), budget=start.budget.share())))
+        except (LintfrontError, RecursionError) as error:
+            yield [Doubt(Site.of_file(source), f"can't be read, so it is assumed not to run ruff ({error})")]
+
+
 def _every_script(source: Source, start: Command) -> Iterator[list[Step]]:
     """The other services' configs differ in their conditions and variables, but not in how they hold commands."""
-    document = read_document(source)
-    start = start.doubting("is read without its conditions, so each script is assumed to run", Site.of_file(source))
-    keys = (key for key in _keys(document, ()) if isinstance(document.get(*key), str))
-    scripts = (key for key in keys if [None, *(step for step in key if isinstance(step, str))][-1] in _SCRIPT_KEYS)
+    start = start.doubting("is read without its conditions, so each script is assumed to run")
     # A long pipeline repeats a few scripts, which would use up what one job may start.
-    distinct: dict[str, Key] = {}
-    for key in scripts:
-        distinct.setdefault(document.get(*key), key)
-    yield [
-        each
-        for text, key in distinct.items()
-        for each in commands_in(text, start.at(Site.of_value(document, *key)), options="-e")
-    ]
+    distinct: dict[str, DataFile] = {}
+    for script in _scripts(read_document(source), ""):
+        distinct.setdefault(script.data, script)
+    yield [each for text, script in distinct.items() for each in commands_in(text, start.at(script), options="-e")]
 
 
-def _keys(document: DataFile, key: Key) -> Iterator[Key]:
-    yield key
-    value = document.get(*key)
-    for step in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield from _keys(document, (*key, step))
-
-
-def jobs(pattern: str, source: Source, start: Command) -> list[list[Step]]:
-    """Of the config that one of the patterns below found."""
-    try:
-        return list(READERS[pattern](source, replace(start, budget=start.budget.share())))
-    except (LintfrontError, RecursionError) as error:
-        return [[Doubt(Site.of_file(source), f"can't be read, so it is assumed not to run ruff ({error})")]]
+def _scripts(value: DataFile, name: str) -> Iterator[DataFile]:
+    if isinstance(value.data, str) and name in _SCRIPT_KEYS:
+        yield value
+    for item in value.items() if isinstance(value.data, list) else ():
+        yield from _scripts(item, name)
+    for key, inner in value.entries().items():
+        yield from _scripts(inner, key)
 
 
 def _unread(source: Source, start: Command) -> Iterator[list[Step]]:
     if "ruff" in source.text:
-        yield [Doubt(Site.of_file(source), "names ruff but can't be read, so it is assumed not to run it")]
+        yield [Doubt(start.site, "names ruff but can't be read, so it is assumed not to run it")]
 
 
-READERS: dict[str, JobReader] = {
+_READERS: dict[str, JobReader] = {
     ".github/workflows/*.y*ml": github.jobs,
     ".forgejo/workflows/*.y*ml": github.jobs,
     ".gitea/workflows/*.y*ml": github.jobs,

@@ -32,7 +32,7 @@ _UNTOLD = "has a condition that can't be told, so both branches are assumed to r
 
 def commands_in(script: str, start: Command, arguments: Sequence[str] = (), options: str = "") -> list[Command]:
     """`start` gives the folder, the variables and the script's site. The `options` are as on a shell's command line."""
-    return commands_in_lines([(script, start.origin)], start, arguments, options)
+    return commands_in_lines([(script, start.site)], start, arguments, options)
 
 
 def commands_in_lines(
@@ -68,7 +68,7 @@ class _Shell:
 
     def run_script(self, text: str, origin: Site, *, is_last: bool) -> None:
         self._state.budget.spend(len(text) // 100)
-        self._state = replace(self._state, origin=origin, enforcement=self._start.enforcement)
+        self._state = replace(self._state, site=origin, enforcement=self._start.enforcement)
         self._state = self._state.tolerated(not is_last and "e" not in self._options)
         self.run(_parse(text))
 
@@ -116,7 +116,7 @@ class _Shell:
                     self._state = self._state.setting({text_of(children[0]): value})
                     self.run(children[-1])
             case "function_definition":
-                self._functions[text_of(children[0])] = children[-1], self._state.origin
+                self._functions[text_of(children[0])] = children[-1], self._state.site
             case _:
                 return self._all(children)
         return _Result()
@@ -182,7 +182,7 @@ class _Shell:
         return is_there or holds(test)
 
     def _site(self, node: Node) -> Site:
-        return self._state.origin.part(node.start_point.row, node.start_byte, partial(split_around, node))
+        return self._state.site.part(node.start_point.row, node.start_byte, partial(split_around, node))
 
     def _assignment(self, node: Node) -> dict[str, str]:
         name, value = text_of(node.named_children[0]), node.child_by_field_name("value")
@@ -248,7 +248,7 @@ class _Shell:
         self._words.arguments, self._has_ended = outer_arguments, False
 
     def _variable(self, name: str) -> str | None:
-        own = {"0": self._state.origin.path, "BASH_SOURCE": self._state.origin.path, "PWD": self._state.cwd}
+        own = {"0": self._state.site.path, "BASH_SOURCE": self._state.site.path, "PWD": self._state.cwd}
         return own[name].as_posix() if name in own else self._state.variables.get(name)
 
     def _assign(self, name: str, value: str) -> None:

@@ -11,9 +11,7 @@ from pathlib import Path
 from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Step, bounded
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Vocabulary
-from lintfront.ci.sites import Site
 from lintfront.text import Source
-from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile, read_document
 
 _NAMES = [
@@ -67,66 +65,54 @@ class _Taskfile:
             return
         self.start.budget.spend(4)
         self.seen.add(call)
-        tasks = self.document.table("tasks")
-        own = (each for each in tasks if name == each or name in self.document.strings("tasks", each, "aliases"))
-        variables = self._with_variables((), {"TASKFILE_DIR": self.document.source.path.parent.as_posix(), **given})
+        tasks = self.document.entries("tasks")
+        own = (task for each, task in tasks.items() if name in (each, *task.strings("aliases")))
+        folder = {"TASKFILE_DIR": self.document.source.path.parent.as_posix()}
+        variables = {**_with_variables(self.document, {**folder, **given}), **given}
         if name.startswith(":"):
             yield from (self.root or self).run(name[1:], given, depth - 1)
-        elif found := next(own, None):
-            yield from self._task(("tasks", found), {**variables, **given}, depth)
+        elif task := next(own, None):
+            yield from self._task(task, variables, depth)
         else:
-            yield from self._included(name, {**variables, **given}, depth)
+            yield from self._included(name, variables, depth)
 
     def _included(self, name: str, variables: _Variables, depth: int) -> Iterator[Command]:
-        document, (namespace, _, inner) = self.document, name.partition(":")
-        for each in document.table("includes"):
-            key = ("includes", each)
-            is_flat = document.get(*key, "flatten")
-            written = _filled("".join(document.strings(*key) + document.strings(*key, "taskfile")), variables)
-            if not is_flat and namespace not in (each, *document.strings(*key, "aliases")):
-                continue
-            if source := _read(self.start, document.source.path.parent / written):
-                start = self.start.inside(_filled("".join(document.strings(*key, "dir")), variables))
-                passed = {**self._with_variables(key, variables), "TASKFILE_DIR": source.path.parent.as_posix()}
-                # The included file's own variables win over those of the file that includes it.
-                for own in read_document(source).table("vars").keys() - document.table(*key, "vars").keys():
-                    passed.pop(own, None)
+        namespace, _, inner = name.partition(":")
+        for each, include in self.document.entries("includes").items():
+            path = self.document.source.path.parent / _filled(include.text() or include.text("taskfile"), variables)
+            is_named = include.get("flatten") or namespace in (each, *include.strings("aliases"))
+            if is_named and (source := _read(self.start, path)):
+                start = self.start.inside(_filled(include.text("dir"), variables))
                 other = _Taskfile(read_document(source), start, self.root or self, self.seen)
-                yield from other.run(name if is_flat else inner or "default", passed, depth - 1)
+                # The included file's own variables win over those of the file that includes it.
+                own = {"TASKFILE_DIR", *other.document.table("vars")} - set(include.table("vars"))
+                passed = {key: value for key, value in _with_variables(include, variables).items() if key not in own}
+                yield from other.run(name if include.get("flatten") else inner or "default", passed, depth - 1)
 
-    def _task(self, key: Key, outer: _Variables, depth: int) -> Iterator[Command]:
-        document, variables = self.document, self._with_variables(key, outer)
-        environment = {**document.table("env"), **document.table(*key, "env")}
-        start = self.start.inside(_filled("".join(document.strings(*key, "dir")), variables))
+    def _task(self, task: DataFile, outer: _Variables, depth: int) -> Iterator[Command]:
+        variables, environment = _with_variables(task, outer), self.document.table("env") | task.table("env")
+        start = _KEYS.keys(self.start, task).tolerated(task.get("ignore_error"))
         start = start.setting({name: _filled(value, variables) for name, value in environment.items()})
-        start = _KEYS.keys(start, document, *key).tolerated(document.get(*key, "ignore_error"))
-        needed = document.keys_of_items(*key, "deps")
-        lines = [(*key, "cmds"), (*key, "cmd")] if document.table(*key) else [key]
-        for item in [*needed, *(item for each in lines for item in document.keys_of_items(*each))]:
-            own = _KEYS.keys(start, document, *item).tolerated(document.get(*item, "ignore_error"))
-            caller = replace(self, start=replace(own, cwd=self.start.cwd))
-            loop = document.get(*item, "for")
+        needed = task.items("deps")
+        for item in needed + (task.items("cmds") + task.items("cmd") if task.table() else task.items()):
+            own, loop = _KEYS.keys(start, item).tolerated(item.get("ignore_error")), item.get("for")
             for value in [""] if loop is None else loop if isinstance(loop, list) else [UNKNOWN]:
                 known = {**variables, "ITEM": _filled(value, variables)} if value else variables
-                if called := document.strings(*item, "task") or (item in needed and document.strings(*item)):
-                    passed = {**outer, **self._passed(item, known)}
-                    yield from caller.run(_filled(called[0], known), passed, depth - 1)
-                for line in (item, (*item, "cmd")) if item not in needed else ():
-                    if isinstance(script := document.get(*line), str):
-                        yield from commands_in(
-                            _filled(script, known), own.at(Site.of_value(document, *line)), options="-e"
-                        )
+                if called := item.text("task") or (item in needed and item.text()):
+                    every = _with_variables(item, known)
+                    passed = {name: every[name] for name in item.entries("vars")}
+                    yield from replace(self, start=own).run(_filled(called, known), {**outer, **passed}, depth - 1)
+                elif (line := item.at("cmd") if item.table() else item).text():
+                    inside = own.inside(_filled(task.text("dir"), variables)).at(line)
+                    yield from commands_in(_filled(line.data, known), inside, options="-e")
 
-    def _passed(self, key: Key, variables: _Variables) -> dict[str, str]:
-        every = self._with_variables(key, variables)
-        return {name: every[name] for name in self.document.table(*key, "vars")}
 
-    def _with_variables(self, key: Key, outer: _Variables) -> dict[str, str]:
-        variables = dict(outer)
-        for name, value in self.document.table(*key, "vars").items():
-            script = self.document.get(*key, "vars", name, "sh")
-            variables[name] = f"$({_filled(script, variables)})" if script else _filled(value, variables)
-        return variables
+def _with_variables(table: DataFile, outer: _Variables) -> dict[str, str]:
+    variables = dict(outer)
+    for name, value in table.entries("vars").items():
+        script = value.get("sh")
+        variables[name] = f"$({_filled(script, variables)})" if script else _filled(value.data, variables)
+    return variables
 
 
 def _filled(text: object, variables: _Variables) -> str:

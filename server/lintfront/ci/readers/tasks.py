@@ -6,14 +6,13 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from lintfront.ci.readers import installs, taskfile
 from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Step
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Vocabulary
-from lintfront.ci.sites import Site
-from lintfront.text import Source
-from lintfront.tools.config_files import PYPROJECT, Key
+from lintfront.tools.config_files import PYPROJECT
 from lintfront.tools.documents import DataFile, read_document
 
 
@@ -51,7 +50,7 @@ _KEYS = Vocabulary(
 )
 _SEQUENCES = ("sequence", "parallel", "composite", "chain", "ref")
 _DEPENDENCIES = ("deps", "depends", "depends-on", "depends_on")
-_MISE_SCRIPTS = ("mise-tasks", ".mise-tasks", ".mise/tasks", "mise/tasks", ".config/mise/tasks")
+_MISE_SCRIPTS = ("mise-tasks/", ".mise-tasks/", ".mise/tasks/", "mise/tasks/", ".config/mise/tasks/")
 _PLACEHOLDER = re.compile(r"(?<!\$)\{(\w+)(?::([^{}]*))?\}")
 _TEMPLATE = re.compile(r"(?<!\$)\{\{\s*(.*?)\s*\}\}")
 
@@ -68,26 +67,19 @@ def steps(command: Command) -> Iterator[Step]:
     folder = command.path(options.last(*_FOLDER_OPTIONS) or ".")
     start = command.inside(folder.parent if folder.suffix == ".toml" else folder)
     name, *arguments = options.rest or [""]
+    known = _tasks(start)
     if name == EVERY:
-        sources = filter(None, map(start.read, runner.files))
-        tables = (each for file in sources for each in _tables(file, start, runner, set()))
-        names = [each for document, table in tables for each in document.table(*table)]
-        yield from (start.running(*command.words[:-1], str(each)) for each in names)
+        yield from (start.running(*command.words[:-1], each) for each in known)
         yield from taskfile.steps(command) if tool == "task" else ()
-    elif task := _find(start, name):
+    elif name in known:
         # PDM and taskipy run these around a task.
         names = [f"pre_{name}", name, f"post_{name}"] if tool in ("pdm", "task") else [name]
-        tasks = filter(None, (_find(start, each) for each in names))
-        found = (it for each in tasks for it in each.commands(each.key, arguments if each.key == task.key else ()))
-        yield Isolated([*installs.locked_for(start), *found])
+        found = (known[each].commands(known[each].own, arguments * (each == name)) for each in names if each in known)
+        yield Isolated([*installs.locked_for(start), *chain(*found)])
     elif tool == "task":
         # Two programs have this name.
         yield from taskfile.steps(command)
-    elif not name:
-        return
-    elif tool == "mise" and (
-        script := start.read_nearest(*(f"{each}/{name.replace(':', '/')}" for each in _MISE_SCRIPTS))
-    ):
+    elif tool == "mise" and (script := start.read_nearest(*(each + name.replace(":", "/") for each in _MISE_SCRIPTS))):
         yield start.running(script.path.as_posix(), *arguments)
     elif verb == "run" or (verb in ("exec", "x") and "--" in arguments):
         words = options.rest if verb == "run" else arguments[arguments.index("--") + 1 :]
@@ -98,95 +90,81 @@ def steps(command: Command) -> Iterator[Step]:
         yield start.running("ruff", "check" if verb == "lint" else "format", *arguments)
 
 
-def _find(command: Command, name: str) -> _Task | None:
-    """In the nearest folder that has one of the runner's files."""
-    command.budget.spend(20)
-    runner = RUNNERS[command.program]
+def _tasks(command: Command) -> dict[str, _Task]:
+    """Of the nearest folder that has one of the runner's files, with poe's groups and includes and pixi's features."""
+    runner, tasks = RUNNERS[command.program], dict[str, _Task]()
     folders = (command.inside(each) for each in (command.cwd, *command.cwd.parents))
     start = next((each for each in folders if each.read(*runner.files)), command)
-    for source in filter(None, map(start.read, runner.files)):
-        for document, table in _tables(source, start, runner, set()):
-            if document.get(*table, name) is not None:
-                return _Task(document, (*table, name), start.setting({"POE_ROOT": start.cwd}))
-    return None
-
-
-def _tables(source: Source, start: Command, runner: _Runner, seen: set[Source]) -> Iterator[tuple[DataFile, Key]]:
-    """The file's own tasks, those of poe's groups and pixi's features, and those in the files that it includes."""
-    seen.add(source)
-    document = read_document(source)
-    top: Key = ("tool", runner.section) if source.path.name == PYPROJECT or document.get("tool") else ()
-    yield document, (*top, runner.table)
-    for kind in ("groups", "feature"):
-        yield from ((document, (*top, kind, each, runner.table)) for each in document.table(*top, kind))
-    for key in document.keys_of_items(*top, "include"):
-        other = start.read(source.path.parent / "".join(document.strings(*key) + document.strings(*key, "path")))
-        yield from _tables(other, start, runner, seen) if other and other not in seen else ()
+    start = start.setting({"POE_ROOT": start.cwd})
+    sources = start.read_each(*runner.files)
+    for source in sources:
+        command.budget.spend(20)
+        top = read_document(source)
+        top = top.at("tool", runner.section) if source.path.name == PYPROJECT or top.get("tool") else top
+        for owner in (top, *top.entries("groups").values(), *top.entries("feature").values()):
+            tasks = {name: _Task(each, owner, start) for name, each in owner.entries(runner.table).items()} | tasks
+        included = (source.path.parent / (each.text() or each.text("path")) for each in top.items("include"))
+        sources += [other for other in dict.fromkeys(start.read_each(*included)) if other not in sources]
+    return tasks
 
 
 @dataclass(frozen=True)
 class _Task:
-    document: DataFile
-    key: Key
+    own: DataFile
+    owner: DataFile
+    """The table around the tasks, with their variables."""
     start: Command
 
-    def commands(self, key: Key, arguments: Sequence[str]) -> Iterator[Step]:
+    def commands(self, part: DataFile, arguments: Sequence[str]) -> Iterator[Step]:
         """Of the task, or of a part of it."""
         self.start.budget.spend()
-        document, value = self.document, self.document.get(*key)
-        if isinstance(value, str):
-            yield from self._line(key, arguments)
-        elif isinstance(value, list):
-            yield from self._each(key, arguments)
-        elif isinstance(value, dict):
-            folder = "".join(each for name in ("cwd", "working_dir", "dir") for each in document.strings(*key, name))
-            start = _KEYS.keys(self.start, document, *key).tolerated(value.get("ignore_fail") in (True, "return_zero"))
-            task = replace(self, start=start.inside(self._filled(folder)).setting(self._variables(key)))
-            yield from start.doubts if "ruff" in str(value) else ()
+        if isinstance(part.data, str):
+            yield from self._line(part, arguments)
+        elif isinstance(part.data, list):
+            yield from self._each(part, arguments)
+        elif table := part.table():
+            folder = self._filled(part.text("cwd") or part.text("working_dir") or part.text("dir"))
+            start = _KEYS.keys(self.start, part).tolerated(part.get("ignore_fail") in (True, "return_zero"))
+            task = replace(self, start=start.inside(folder).setting(self._variables(part)))
+            yield from start.doubts if "ruff" in str(table) else ()
             for name in _DEPENDENCIES:
-                yield from task._each((*key, name), ())
-            for name in value:
+                yield from task._each(part.at(name), ())
+            for name, value in part.entries().items():
                 if name in ("cmd", "shell"):
-                    yield from task._line((*key, name), () if "args" in value else arguments)
+                    yield from task._line(value, () if "args" in table else arguments)
                 elif name in (*_SEQUENCES, "run", "task"):
-                    yield from task._each((*key, name), arguments)
+                    yield from task._each(value, arguments)
 
-    def _each(self, key: Key, arguments: Sequence[str]) -> Iterator[Step]:
+    def _each(self, items: DataFile, arguments: Sequence[str]) -> Iterator[Step]:
         """Items that name another task or are one themselves."""
-        for item in self.document.keys_of_items(*key):
-            words = "".join(self.document.strings(*item)).split()
-            if words and key[-1] != "run" and words[0] != self.key[-1] and _find(self.start, words[0]):
+        for item in items.items():
+            words = item.text().split()
+            if words and items.key[-1] != "run" and words[0] != self.own.key[-1] and words[0] in _tasks(self.start):
                 verb = ["run"] * RUNNERS[self.start.program].runs_programs
                 yield self.start.running(self.start.program, *verb, *words, *arguments)
             else:
                 yield from self.commands(item, arguments)
 
-    def _line(self, key: Key, arguments: Sequence[str]) -> Iterator[Step]:
-        words = self.document.strings(*key)
-        written = self._filled(shlex.join(words) if isinstance(self.document.get(*key), list) else "".join(words))
-        values = {**self.document.table(*self.key[:-2], "variables"), "args": shlex.join(arguments)}
+    def _line(self, line: DataFile, arguments: Sequence[str]) -> list[Command]:
+        written = self._filled(shlex.join(line.strings()) if isinstance(line.data, list) else line.text())
+        values = {**self.owner.table("variables"), "args": shlex.join(arguments)}
         text = _PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0]) or found[2] or ""), written).strip()
-        if key[-1] != "shell" and self.start.program != "mise":
+        is_mise = self.start.program == "mise"
+        if line.key[-1] != "shell" and not is_mise:
             # One command, which may be spread over lines.
             text = re.sub(r"(?m)\s#.*$|\\?\n", " ", text)
-        if key[-1] != "shell" and "{args" not in written:
+        if line.key[-1] != "shell" and "{args" not in written:
             text += f" {values['args']}"
-        yield from commands_in(
-            text, self.start.at(Site.of_value(self.document, *key)), options="-e" * (self.start.program == "mise")
-        )
+        return commands_in(text, self.start.at(line), options="-e" if is_mise else "")
 
     def _filled(self, text: str) -> str:
         """The `{{ templates }}` of pixi and mise."""
         known = {**self.start.variables, "config_root": self.start.cwd.as_posix()}
         return _TEMPLATE.sub(lambda found: known.get(found[1], UNKNOWN), text)
 
-    def _variables(self, key: Key) -> dict[str, str]:
+    def _variables(self, table: DataFile) -> dict[str, str]:
         """The task's `env`, and the defaults of its named arguments."""
-        strings, table = self.document.strings, self.document.table
-        tables = ((*self.key[:-2], "env"), (*key, "env"))
-        variables = {name: " ".join(strings(*each, name)) for each in tables for name in table(*each)}
-        by_name = [(*key, "args", name) for name in table(*key, "args")]
-        for each in by_name or self.document.keys_of_items(*key, "args"):
-            name = "".join(strings(*each, "name") or strings(*each, "arg") or strings(*each)) or str(each[-1])
-            variables[name] = " ".join(strings(*each, "default"))
+        variables = {name: each.text() for name, each in (self.owner.entries("env") | table.entries("env")).items()}
+        for each in table.entries("args").values() or table.items("args"):
+            variables[each.text("name") or each.text("arg") or each.text() or str(each.key[-1])] = each.text("default")
         return variables
