@@ -118,8 +118,8 @@ def test_the_editor_lifts_what_is_at_the_cursor(tmp_path, name, word, offered, c
     project = Project(tmp_path, {"ruff.toml": config, "a/m.py": UNUSED, "b.py": f"# ruff: noqa: F401\n{UNUSED}"})
     workspace, source = project.workspace(), project.source(name)
     offset = source.text.index(word)
-    assert migrating.liftable_at(workspace, source, offset) == offered
-    assert migrating.liftable_at(workspace, source, len(source.text)) is None
+    assert migrating.liftable_at(source, offset) == offered
+    assert migrating.liftable_at(source, len(source.text)) is None
     plan = migrating.plan_rule_lift(workspace, source.path, offset)
     assert [change.new.path.name for change in plan.changes] == changed
 

@@ -10,7 +10,7 @@ import click
 from lintfront.cli import terminal, text_output
 from lintfront.cli.targets import folders_of, ruff_option
 from lintfront.workspace import Preferences, Workspace
-from lintfront.workspace.auditing import audit_since
+from lintfront.workspace.migrating import audit_since
 
 
 @click.command(short_help="Show the edits in newly migrated files that the tools did not make.")

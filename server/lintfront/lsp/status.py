@@ -6,7 +6,7 @@ from typing import Any
 
 from lintfront.lsp.documents import Document
 from lintfront.workspace import Workspace
-from lintfront.workspace.project import FileCi
+from lintfront.workspace.ci_report import CiReport
 
 STATUS = "lintfront/status"
 
@@ -14,7 +14,7 @@ STATUS = "lintfront/status"
 def file_status(workspace: Workspace, document: Document) -> dict[str, Any]:
     """The notification's parameters. It may run ruff, so it is for a worker."""
     state = workspace.status(document.path)
-    ci = FileCi() if state.error else workspace.file(document.source).ci()
+    ci = CiReport() if state.error else workspace.file(document.source).ci()
     return {
         "uri": document.file_uri,
         "lint": "error" if state.error else state.lint,

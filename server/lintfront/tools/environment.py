@@ -12,6 +12,7 @@ from lintfront.index.disk import Disk, Footprint
 from lintfront.semantics.project.package_dirs import BUILD_CONFIGS
 
 _LOCAL_NAMES = (".venv", "venv", "env", ".env")
+_NOT_DISTRIBUTIONS = (".git", "node_modules", *_LOCAL_NAMES)
 _SITE_DIRS = (
     "lib/python3*/site-packages",
     "Lib/site-packages",
@@ -58,10 +59,15 @@ def site_dirs(found: list[Environment], footprint: Footprint) -> list[Path]:
 
 def sibling_roots(root: Path, top: Path, disk: Disk) -> list[Path]:
     """Where the repository's other distributions keep their packages, if the project is only a part of it."""
-    places = [(top, "*"), (top, "*/*"), (root.parent, "*")] if root != top else []
-    children = Footprint(disk).children
-    configs = (path for base, glob in places for name in BUILD_CONFIGS for path in children(base, f"{glob}/{name}"))
-    return [each for folder in dict.fromkeys(path.parent for path in configs) for each in (folder, folder / "src")]
+
+    def inside(folder: Path) -> list[Path]:
+        names = disk.names(folder).items()
+        return sorted(folder / name for name, is_folder in names if is_folder and name not in _NOT_DISTRIBUTIONS)
+
+    outer = inside(top) if root != top else []
+    folders = [*outer, *(each for folder in outer for each in inside(folder)), *(inside(root.parent) if outer else ())]
+    built = (folder for folder in dict.fromkeys(folders) if not disk.names(folder).keys().isdisjoint(BUILD_CONFIGS))
+    return [each for folder in built for each in (folder, folder / "src")]
 
 
 def _active(variable: str) -> list[Environment]:

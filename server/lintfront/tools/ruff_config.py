@@ -183,19 +183,13 @@ class RuffConfigs:
         """None is looked for above `top`: CI has only the repository."""
         self._files, self._top = files, top
         self._nearest: dict[Path, RuffConfig | None] = {}
-        self._named: dict[tuple[Path, Path], RuffConfig | None] = {}
+        self._named: dict[tuple[str, Path], RuffConfig | None] = {}
 
     def nearest(self, folder: Path) -> RuffConfig | None:
         if folder not in self._nearest:
             above = None if folder in (folder.parent, self._top) else folder.parent
             self._nearest[folder] = self._in_folder(folder) or (self.nearest(above) if above else None)
         return self._nearest[folder]
-
-    def named(self, path: Path, cwd: Path) -> RuffConfig | None:
-        if (path, cwd) not in self._named:
-            chain = tuple(self._chain(Path(os.path.normpath(cwd / path))))
-            self._named[path, cwd] = RuffConfig(self._files, chain, cwd) if chain else None
-        return self._named[path, cwd]
 
     def default_exclude(self, root: Path, path: Path) -> str | None:
         """The folder around the file that ruff skips by default, unless a config's `exclude` replaces that list."""
@@ -207,7 +201,10 @@ class RuffConfigs:
         return None
 
     def named_by(self, arguments: RuffArguments, cwd: Path) -> RuffConfig | None:
-        return self.named(Path(name), cwd) if (name := arguments.config_file) else None
+        if (name := arguments.config_file) and (name, cwd) not in self._named:
+            chain = tuple(self._chain(Path(os.path.normpath(cwd / name))))
+            self._named[name, cwd] = RuffConfig(self._files, chain, cwd) if chain else None
+        return self._named[name, cwd] if name else None
 
     def used_by(self, arguments: RuffArguments, cwd: Path, path: Path) -> RuffConfig | None:
         """The config that a command applies to a file."""

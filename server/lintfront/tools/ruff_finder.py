@@ -6,7 +6,8 @@ import os
 import re
 import sysconfig
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
@@ -48,26 +49,21 @@ def looseness(specifier: str) -> int:
     return 0 if re.fullmatch(r"==[\d.]+", specifier) else 1 if specifier else 2
 
 
+@dataclass(frozen=True, eq=False)
 class RuffFinder:
-    def __init__(
-        self,
-        footprint: Footprint,
-        cwd: Path,
-        *,
-        named: Path | None,
-        interpreter: Path | None,
-        untrusted: Sequence[Path],
-        may_install: bool,
-    ) -> None:
-        self._footprint, self._cwd, self._named = footprint, cwd, named
-        self._interpreter, self._untrusted, self._may_install = interpreter, untrusted, may_install
-        self._probed: Once[Path, Ruff] = Once()
-        self._found: Once[object, Ruff] = Once()
+    footprint: Footprint
+    cwd: Path
+    named: Path | None
+    interpreter: Path | None
+    untrusted: Sequence[Path]
+    may_install: bool
+    _probed: Once[Path, Ruff] = field(default_factory=Once)
+    _found: Once[object, Ruff] = field(default_factory=Once)
 
     def find(self, pins: Sequence[Pin], folders: Sequence[Path]) -> Ruff:
         """`folders` are those that may hold the project's environment, the innermost first."""
         return self._found.get(
-            (*pins, *folders), lambda: self._choose(pins, environments_in(folders, self._interpreter, self._footprint))
+            (*pins, *folders), lambda: self._choose(pins, environments_in(folders, self.interpreter, self.footprint))
         )
 
     def _choose(self, pins: Sequence[Pin], environments: Sequence[Environment]) -> Ruff:
@@ -76,7 +72,7 @@ class RuffFinder:
         wants_newest = all(pin.looseness for pin in pins) and any(not pin.enforced for pin in pins)
         for path in self._candidates(environments, is_pinned=bool(pins)):
             try:
-                ruff = self._probe(path)
+                ruff = self._probed.get(path, partial(self._probe, path))
             except LintfrontError as failure:
                 failures.append(failure)
                 continue
@@ -89,8 +85,8 @@ class RuffFinder:
         if fitting:
             return max(fitting, key=lambda ruff: _numbers(ruff.version))
         wanted = _wanted(pins)
-        installable = wanted if pins and not self._named and _is_supported(wanted) else None
-        if installable and self._may_install:
+        installable = wanted if pins and not self.named and _is_supported(wanted) else None
+        if installable and self.may_install:
             usable.insert(0, self._probe(ruff_cache.install(installable)))
             if not _unmet(usable[0].version, pins):
                 return usable[0]
@@ -116,25 +112,25 @@ class RuffFinder:
         cure += ", or into Lintfront's cache with --install-ruff." if installable else ""
         for environment in environments:
             path = process.executable(environment.scripts, "ruff")
-            if path and not self._named and not self._may_run(path, environments):
+            if path and not self.named and not self._may_run(path, environments):
                 return f"{cure} ({path} was not tried: activate its environment, name it or trust the workspace.)"
         return cure
 
     def _candidates(self, environments: Sequence[Environment], *, is_pinned: bool) -> Iterator[Path]:
-        if self._named:
-            named = Path(os.path.expanduser(self._named))  # noqa: PTH111 (`Path.expanduser` can raise)
+        if self.named:
+            named = Path(os.path.expanduser(self.named))  # noqa: PTH111 (`Path.expanduser` can raise)
             on_path = process.find_on_path(named.name) if len(named.parts) == 1 else None
-            self._footprint.watch(named := on_path or named.absolute())
+            self.footprint.watch(named := on_path or named.absolute())
             yield named
             return
         folders = [*(environment.scripts for environment in environments), *process.search_path(), *_OUR_SCRIPTS]
         for folder in dict.fromkeys(folders):
             path = process.executable(folder, "ruff")
-            self._footprint.watch(path or folder / "ruff")
+            self.footprint.watch(path or folder / "ruff")
             if path and self._may_run(path, environments):
                 yield path
         if is_pinned:
-            cached = [*ruff_cache.installed(self._footprint), *ruff_cache.built_for_hooks(self._footprint)]
+            cached = [*ruff_cache.installed(self.footprint), *ruff_cache.built_for_hooks(self.footprint)]
             yield from (path for path in cached if self._may_run(path, environments))
 
     def _may_run(self, path: Path, environments: Sequence[Environment]) -> bool:
@@ -144,13 +140,10 @@ class RuffFinder:
         if activated_by_path or folder.resolve() in (each.resolve() for each in (*chosen, *_OUR_SCRIPTS)):
             return True
         places = (folder, folder.resolve(), path.resolve())
-        return not any(place.is_relative_to(untrusted) for place in places for untrusted in self._untrusted)
+        return not any(place.is_relative_to(untrusted) for place in places for untrusted in self.untrusted)
 
     def _probe(self, path: Path) -> Ruff:
-        return self._probed.get(path, lambda: self._asked_for_version(path))
-
-    def _asked_for_version(self, path: Path) -> Ruff:
-        done = run_ruff(path, ["--version"], self._cwd)
+        done = run_ruff(path, ["--version"], self.cwd)
         version = re.match(r"ruff (\d+\.\d+\.\d+)", done.stdout.decode(errors="replace"))
         if not version:
             said = (done.stderr or done.stdout).decode(errors="replace").strip()[:200]

@@ -13,42 +13,10 @@ from lintfront.logcalls.explain import ExplainedCall
 from lintfront.logcalls.loggers.causes import LoggerSetting
 from lintfront.semantics.source.limits import guard_parsers
 from lintfront.tools.process import Cancellation, Cancelled, cancellable, dismiss_waiting, kill_children
+from lintfront.tools.ruff_cache import install
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
 from lintfront.workspace.editing import breaks_syntax
 from lintfront.workspace.file import File
 from lintfront.workspace.preferences import Preferences
-from lintfront.workspace.project import FileStatus
 from lintfront.workspace.projects import CONFIG_NAMES
 from lintfront.workspace.workspace import Workspace
-
-__all__ = [
-    "CONFIG_NAMES",
-    "PRE_COMMIT_CONFIG",
-    "RUFF_CONFIG_NAMES",
-    "Cancellation",
-    "Cancelled",
-    "Checked",
-    "ExplainedCall",
-    "File",
-    "FileStatus",
-    "LoggerSetting",
-    "Pending",
-    "Preferences",
-    "Stamp",
-    "State",
-    "Workspace",
-    "automatic_fix",
-    "breaks_syntax",
-    "cancellable",
-    "dismiss_waiting",
-    "guard_parsers",
-    "is_deprecated",
-    "is_ours",
-    "is_unused_code",
-    "kill_children",
-    "merge",
-    "save",
-    "silencing_fix",
-    "suppressed_at",
-    "unchecked",
-]

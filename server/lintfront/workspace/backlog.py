@@ -16,23 +16,9 @@ from lintfront.migration.ignores.declared import IgnoreKind
 from lintfront.text import Source
 from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
-from lintfront.workspace.ci_setup import CiReport, report_ci
+from lintfront.workspace.ci_report import CiReport, report_ci
 from lintfront.workspace.config_review import needless_in
 from lintfront.workspace.workspace import Workspace
-
-__all__ = [
-    "KEEP",
-    "Backlog",
-    "Batch",
-    "IgnoreKind",
-    "Job",
-    "RuleBacklog",
-    "Share",
-    "Workload",
-    "backlogs",
-    "describe",
-    "title_of",
-]
 
 
 @dataclass(frozen=True)

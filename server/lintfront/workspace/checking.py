@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lintfront.ci.plan import RuffPlan, version_warnings
 from lintfront.ci.states import Decision, State
 from lintfront.config import Pending
 from lintfront.errors import LintfrontError
-from lintfront.findings import Finding
+from lintfront.findings import Finding, Rule
 from lintfront.fixing.choosing import automatic_fix
 from lintfront.fixing.guards.log_calls import left_wrong
 from lintfront.linting.results import Checked, unchecked
@@ -23,50 +23,76 @@ from lintfront.migration.gate import formatting
 from lintfront.text import Source
 from lintfront.tools.process import raise_if_cancelled
 from lintfront.tools.ruff_arguments import Job
+from lintfront.workspace import personal
 from lintfront.workspace.config_review import needless_headers
 from lintfront.workspace.project import Project
 
 
-def own_findings(project: Project, source: Source) -> Checked:
-    checked = _troubles(project)
-    with checked.surviving():
-        checked.include(project.linter.own(source))
-    return checked
+@dataclass(frozen=True)
+class CheckableFile:
+    """The half of a `File` that gives findings. A check that fails is reported, and the others still run."""
 
+    project: Project
+    source: Source
+    """Under its real path."""
+    is_ignored: bool
 
-def ruff_findings(project: Project, source: Source, *, preview: bool = False) -> Checked:
-    if not _runs_ruff(project):
+    def own_findings(self) -> Checked:
+        """The keystroke path. It never waits for ruff, and after a file's first check it runs no program at all."""
+        checked = Checked() if self.is_ignored else _troubles(self.project)
+        with checked.surviving():
+            if not self.is_ignored:
+                checked.include(self.project.linter.own(self.source))
+        return checked
+
+    def ruff_findings(self, *, preview: bool = False, with_format: bool = True) -> Checked:
+        """What the file's state and `pending` call for, or with `preview`, as if migrated. LF101 replaces the G rules."""
+        project, source, checked = self.project, self.source, Checked()
+        with checked.surviving():
+            if not self.is_ignored and _runs_ruff(project):
+                plan = _shown_plan(project, source.path, preview=preview)
+                checked.include(
+                    _as_shown(project, source, Checked(project.linter.ruff(source, plan)), plan, preview=preview)
+                )
+            if not self.is_ignored and with_format and not preview:
+                checked.include(_unformatted(project, [source]).get(source, Checked()))
+        return checked
+
+    def findings(self) -> Checked:
+        """What `Workspace.check` would give if this text were saved."""
+        checked = self.own_findings()
+        # With a baseline, the comparison of the whole change reports formatting.
+        checked.include(self.ruff_findings(with_format=not self.project.linter.baseline))
+        return checked
+
+    def personal_findings(self) -> Checked:
+        """What an editor shows of ruff beyond `ruff_findings`."""
+        checked = Checked()
+        for check in (personal.syntax_errors, personal.fallback_findings, personal.extra_hints):
+            with checked.surviving():
+                checked.include(check(self.project, self.source))
+        return checked
+
+    def header_findings(self) -> Checked:
+        """The `# ruff: noqa: CODES` headers that hide nothing."""
+        if self._wants(unused_excludes.RULE) and _runs_ruff(self.project):
+            return Checked(needless_headers(self.source, self.project.plan(self.source.path)))
         return Checked()
-    plan = _shown_plan(project, source.path, preview=preview)
-    return _as_shown(project, source, Checked(project.linter.ruff(source, plan)), plan, preview=preview)
 
+    def pending_hint(self) -> Checked:
+        with suppress(LintfrontError):  # `ruff_findings` reports it.
+            decision = self._wants(pending_file.RULE) and self.project.decider.decide_one(self.source.path)
+            if decision and decision.adopted and decision.lint_blockers:
+                preview = self.ruff_findings(preview=True)
+                waiting = len(preview.findings) if decision.can_be_previewed and not preview.problems else None
+                return replace(
+                    preview, findings=[pending_file.pending_hint(self.source, decision, waiting, self.project.root)]
+                )
+        return Checked()
 
-def previewed(project: Project, source: Source) -> Checked:
-    """What ruff would report if the file were migrated."""
-    checked = Checked()
-    with checked.surviving():
-        checked.include(ruff_findings(project, source, preview=True))
-    return checked
-
-
-def unformatted_finding(project: Project, source: Source) -> Checked:
-    return _unformatted(project, [source]).get(source, Checked())
-
-
-def header_findings(project: Project, source: Source) -> Checked:
-    if _runs_ruff(project) and unused_excludes.RULE.code in project.linter.selection.codes_for(source.path):
-        return Checked(needless_headers(source, project.plan(source.path)))
-    return Checked()
-
-
-def pending_hint(project: Project, source: Source) -> Checked:
-    if project.preferences.ruff_enabled and pending_file.RULE.code in project.linter.selection.codes_for(source.path):
-        decision = project.decider.decide_one(source.path)
-        if decision.adopted and decision.lint_blockers:
-            preview = previewed(project, source)
-            waiting = len(preview.findings) if decision.can_be_previewed and not preview.problems else None
-            return replace(preview, findings=[pending_file.pending_hint(source, decision, waiting, project.root)])
-    return Checked()
+    def _wants(self, rule: Rule) -> bool:
+        codes = self.project.linter.selection.codes_for(self.source.path)
+        return not self.is_ignored and self.project.preferences.ruff_enabled and rule.code in codes
 
 
 def decide_ahead(project: Project, paths: Iterable[Path]) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.errors import LintfrontError
@@ -18,35 +17,16 @@ from lintfront.linting.results import Checked
 from lintfront.logcalls.explain import ExplainedCall
 from lintfront.text import Edit, Source, Span, minimal_edits
 from lintfront.tools.ruff_arguments import Job
-from lintfront.workspace import checking, personal
+from lintfront.workspace import personal
+from lintfront.workspace.checking import CheckableFile
+from lintfront.workspace.ci_report import CiReport, report_ci
 from lintfront.workspace.editing import breaks_syntax, fixed_by, line_limits, new_fixer
-from lintfront.workspace.project import FileCi, Project
 
 _IMPORT_RULES = ("I001", "I002")
 
 
-@dataclass(frozen=True)
-class File:
+class File(CheckableFile):
     """An ignored file gets only what `personal` gives it. Most verbs run ruff, so they are for a worker."""
-
-    project: Project
-    source: Source
-    """Under its real path."""
-    is_ignored: bool
-
-    def own_findings(self) -> Checked:
-        """The keystroke path. It never waits for ruff, and after a file's first check it runs no program at all."""
-        return self._checked(checking.own_findings)
-
-    def ruff_findings(self, *, preview: bool = False) -> Checked:
-        """What the file's state and `pending` call for, with LF101 in place of the G rules."""
-        if preview:
-            return self._checked(checking.previewed)
-        return self._checked(checking.ruff_findings, checking.unformatted_finding)
-
-    def personal_findings(self) -> Checked:
-        """What an editor shows of ruff beyond `ruff_findings`."""
-        return self._gathered(personal.syntax_errors, personal.fallback_findings, personal.extra_hints)
 
     def config_findings(self) -> Checked:
         """Ruff's, in a file such as `pyproject.toml`."""
@@ -58,19 +38,6 @@ class File:
             plan = RuffPlan() if self.is_ignored else self.project.plan(self.source.path)
             for command in (*plan.lint, *plan.format):
                 command.start_ahead(self.source)
-
-    def header_findings(self) -> Checked:
-        """The `# ruff: noqa: CODES` headers that hide nothing."""
-        return self._checked(checking.header_findings)
-
-    def pending_hint(self) -> Checked:
-        return self._checked(checking.pending_hint)
-
-    def findings(self) -> Checked:
-        """What `Workspace.check` would give if this text were saved."""
-        # With a baseline, the comparison of the whole change reports formatting.
-        formatting = () if self.project.linter.baseline else (checking.unformatted_finding,)
-        return self._checked(checking.own_findings, checking.ruff_findings, *formatting)
 
     def lazy_rewrites(self) -> list[Finding]:
         """LF101, whether it is selected or not."""
@@ -87,22 +54,19 @@ class File:
 
     def noqa_documentation(self, offset: int) -> tuple[Span, str] | None:
         """Markdown about the ruff code under the cursor in a `noqa` comment."""
-        if (
-            not self.is_ignored
-            and self.project.preferences.ruff_enabled
-            and (span := noqa_code_at(self.source, offset))
-        ):
+        span = noqa_code_at(self.source, offset)
+        if span and self.project.preferences.ruff_enabled and not self.is_ignored:
             with suppress(LintfrontError):  # Ruff fails on the codes of other linters.
                 command = self.project.decider.main_command(Job.LINT, self.source.path)
                 return span, command.ruff.documentation(self.source[span], command.cwd)
         return None
 
-    def ci(self) -> FileCi:
+    def ci(self) -> CiReport:
         """Empty for an ignored file, in a project without ruff, and under a broken config: the status says which."""
         with suppress(LintfrontError):
-            if not self.is_ignored:
-                return self.project.ci(self.source.path)
-        return FileCi()
+            if not self.is_ignored and self.project.decider.decide_one(self.source.path).adopted:
+                return report_ci(self.project.decider, [self.source.path])
+        return CiReport()
 
     def fix_all(self, *, unsafe: bool = False) -> list[Edit]:
         policy = Policy(unsafe=unsafe, is_on_save=True, unfixable=self.project.preferences.unfixable)
@@ -196,18 +160,6 @@ class File:
 
     def _plan(self) -> RuffPlan:
         return personal.plan(self.project, self.source.path)
-
-    def _checked(self, *checks: Callable[[Project, Source], Checked]) -> Checked:
-        return Checked() if self.is_ignored else self._gathered(*checks)
-
-    def _gathered(self, *checks: Callable[[Project, Source], Checked]) -> Checked:
-        """One that fails is reported, and the others still run."""
-        checked = Checked()
-        for check in checks:
-            with checked.surviving():
-                checked.include(check(self.project, self.source))
-        checked.problems = list(dict.fromkeys(checked.problems))
-        return checked
 
     def _edits(self, change: Callable[[], Source]) -> list[Edit]:
         if self.is_ignored and self._plan() == RuffPlan():

@@ -19,8 +19,6 @@ from lintfront.tools.hook_checkout import HookCheckouts
 from lintfront.tools.hook_runner import HookFailure, HookRunner
 from lintfront.workspace.workspace import Workspace
 
-__all__ = ["HookCheckouts", "hook_config", "run_hooks"]
-
 _OUR_HOOKS = ("lintfront", "lintfront-logging")
 _RUFFS_HOOKS = ("ruff", "ruff-check", "ruff-format")
 _ANY_PLACE = re.compile(r"\w\.[a-z]+:\d")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from lintfront.ci.plan import version_warnings
 from lintfront.errors import LintfrontError
 from lintfront.fixing.choosing import Policy
 from lintfront.migration import finish
@@ -13,6 +14,7 @@ from lintfront.migration.batch import plan as plans
 from lintfront.migration.batch.plan import FileChange, Plan
 from lintfront.migration.batch.rewriting import Options
 from lintfront.migration.batch.rule_plan import plan_rules
+from lintfront.migration.branches.audit import Audited, replay_since
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import Ignore, config_ignores_of, ignores_at
 from lintfront.migration.parallel import ReportProgress
@@ -20,20 +22,6 @@ from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.workspace.paths import real_path
 from lintfront.workspace.workspace import Workspace
-
-__all__ = [
-    "FileChange",
-    "Options",
-    "Plan",
-    "Policy",
-    "files_matching",
-    "liftable_at",
-    "plan_finish",
-    "plan_for_file",
-    "plan_for_files",
-    "plan_rule_lift",
-    "plan_set_up",
-]
 
 
 def plan_set_up(workspace: Workspace, folder: Path, *, formats: bool | None) -> Plan:
@@ -55,11 +43,7 @@ def plan_for_files(workspace: Workspace, paths: Sequence[Path], rules: Sequence[
 
 
 def plan_for_file(
-    workspace: Workspace,
-    path: Path,
-    *,
-    batch: bool = False,
-    progress: ReportProgress | None = None,
+    workspace: Workspace, path: Path, *, batch: bool = False, progress: ReportProgress | None = None
 ) -> Plan:
     """For the file, or for all that the same entry holds back."""
     real = workspace.real(path)
@@ -73,17 +57,12 @@ def plan_for_file(
     return _planned(workspace, path, planner)
 
 
-def liftable_at(workspace: Workspace, source: Source, offset: int) -> str | None:
+def liftable_at(source: Source, offset: int) -> str | None:
     """The rules of the header or the config's ignore at the offset, as `F401, E501`. No program is run."""
     return ", ".join(ignore.selector for ignore in ignores_at(source, offset)) or None
 
 
-def plan_rule_lift(
-    workspace: Workspace,
-    path: Path,
-    offset: int,
-    progress: ReportProgress | None = None,
-) -> Plan:
+def plan_rule_lift(workspace: Workspace, path: Path, offset: int, progress: ReportProgress | None = None) -> Plan:
     """Lift those rules for the header's file, or for all the files that the config's entry reaches."""
 
     def planner(codebase: Codebase) -> Plan:
@@ -95,6 +74,15 @@ def plan_rule_lift(
         return plan_rules(codebase, [ignore.selector for ignore in ignores], paths, Options(progress=progress))
 
     return _planned(workspace, path, planner)
+
+
+def audit_since(
+    workspace: Workspace, folder: Path, revision: str, progress: ReportProgress, *, unsafe: bool
+) -> tuple[list[Audited], list[str]]:
+    """Replay the migration, to see what was edited by hand. The second list has warnings."""
+    codebase = workspace.codebase(folder)
+    files = replay_since(codebase, revision, progress, unsafe=unsafe)
+    return files, version_warnings(*(codebase.decider.decide_one(file.actual.path).plan for file in files))
 
 
 def files_matching(workspace: Workspace, glob: Path) -> list[Path]:

@@ -10,6 +10,7 @@ from itertools import filterfalse
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+from lintfront.ci.decision import Decider
 from lintfront.ci.plan import RuffPlan
 from lintfront.ci.states import State
 from lintfront.config import Settings
@@ -27,7 +28,8 @@ from lintfront.tools.environment import environments_in, sibling_roots, site_dir
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
-from lintfront.workspace.ci_setup import RunReport, make_decider, report_ci
+from lintfront.tools.ruff_finder import RuffFinder
+from lintfront.workspace.discovery import is_home_or_above
 from lintfront.workspace.linter_setup import make_linter, read_settings
 from lintfront.workspace.listings import Listing, Listings
 from lintfront.workspace.preferences import Preferences
@@ -41,12 +43,6 @@ class FileStatus:
     ruff: Ruff | None = None
     error: bool = False
     """Whether a broken config leaves the states unknown. The reason then says what is broken."""
-
-
-@dataclass(frozen=True)
-class FileCi:
-    runs: tuple[RunReport, ...] = ()
-    assumptions: tuple[str, ...] = ()
 
 
 class Shared:
@@ -78,7 +74,11 @@ class Project:
 
         self.top = top = repository.root if repository else root
         found = environments_in([root, top], preferences.interpreter, footprint)
-        self.decider = make_decider(root, repository, preferences, folders, footprint, files)
+        untrusted = [] if preferences.trusted else [each for each in (top, *folders) if not is_home_or_above(each)]
+        finder = RuffFinder(
+            footprint, top, preferences.ruff_path, preferences.interpreter, untrusted, preferences.install_ruff
+        )
+        self.decider = Decider(root, repository, files, finder, folders)
         self._layout = Layout(
             root,
             footprint.disk,
@@ -139,13 +139,6 @@ class Project:
         decision = self.decider.decide_one(path)
         ruff = self.decider.main_command(Job.LINT, path).ruff if decision.adopted else None
         return FileStatus(decision.lint, decision.format, decision.reason(self.root), ruff)
-
-    def ci(self, path: Path) -> FileCi:
-        """What CI runs around the file."""
-        if not self.decider.decide_one(path).adopted:
-            return FileCi()
-        report = report_ci(self.decider, [path])
-        return FileCi(report.runs, report.assumptions)
 
     def require_settings(self) -> None:
         """Before changing files: the defaults may take in code that the broken settings exclude."""

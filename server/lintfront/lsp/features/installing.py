@@ -10,7 +10,7 @@ from lsprotocol import types
 from lintfront.errors import LintfrontError
 from lintfront.lsp.documents import Document
 from lintfront.lsp.session import Session
-from lintfront.workspace import ci_setup
+from lintfront.workspace import install
 
 _FLAG = "--install-ruff"
 """Each message that an installation would cure names it."""
@@ -56,6 +56,6 @@ async def _missing(session: Session, documents: Iterable[Document]) -> dict[str,
 
 async def _install(session: Session, specifier: str, token: types.ProgressToken | None) -> None:
     async with session.progress.showing(f"Installing ruff{specifier}", token):
-        program = await session.workers.on_request(lambda: ci_setup.install_ruff(specifier))
+        program = await session.workers.on_request(lambda: install(specifier))
     session.look_at_disk()
     session.client.show(f"Installed ruff{specifier} as {program}.")

@@ -199,7 +199,7 @@ class Asked:
         if wants(self.params, _REWRITE) and self.session.client.can.apply_edit:
             from lintfront.workspace.migrating import liftable_at  # Start-up time counts.
 
-            rules = liftable_at(self.session.workspace, self.document.source, self._selection.start)
+            rules = liftable_at(self.document.source, self._selection.start)
             if rules:
                 title = f"Stop ignoring {rules}, and fix what is safe to fix"
                 yield Offer(title, _REWRITE, command=LIFT_RULES, place=self._selection)
