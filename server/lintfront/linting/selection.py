@@ -12,17 +12,6 @@ from lintfront.tools.ruff_config import is_prefix
 
 
 @dataclass(frozen=True)
-class FilePattern:
-    """A key of `per-file-ignores`. As in ruff, a leading `!` takes all the other files."""
-
-    pattern: str
-    base: Path
-
-    def matches(self, path: Path) -> bool:
-        return globs.matches(self.pattern.removeprefix("!"), self.base, path) != self.pattern.startswith("!")
-
-
-@dataclass(frozen=True)
 class Selection:
     codes: frozenset[str]
     """Ours."""
@@ -36,14 +25,17 @@ class Selection:
     """Those of the codes that were selected, rather than just left on."""
     hints: frozenset[str] = frozenset()
     """Those whose findings fail nothing."""
-    per_file_ignores: Mapping[FilePattern, frozenset[str]] = field(default_factory=dict)
+    per_file_ignores: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    root: Path = Path()
+    """The folder that their patterns are relative to."""
 
     @property
     def runs_ruff(self) -> bool:
         return self.ruff_select != ()
 
     def ignored_in(self, path: Path) -> frozenset[str]:
-        return frozenset().union(*(codes for files, codes in self.per_file_ignores.items() if files.matches(path)))
+        ignores = self.per_file_ignores.items()
+        return frozenset().union(*(codes for key, codes in ignores if globs.matches_key(key, self.root, path)))
 
     def codes_for(self, path: Path) -> frozenset[str]:
         return self.codes - self.ignored_in(path)

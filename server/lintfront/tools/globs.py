@@ -26,6 +26,11 @@ def matches(pattern: str, base: Path, path: Path) -> bool:
     return bool(anchored.fullmatch(path.as_posix()) or bare.fullmatch(path.name))
 
 
+def matches_key(pattern: str, base: Path, path: Path) -> bool:
+    """For a key of `per-file-ignores`, where a leading `!` takes all the other files."""
+    return matches(pattern.removeprefix("!"), base, path) != pattern.startswith("!")
+
+
 def covers(pattern: str, base: Path, path: Path) -> bool:
     """Does it match the path, or a folder between `base` and the path?"""
     return any(matches(pattern, base, step) for step in steps(base, path))

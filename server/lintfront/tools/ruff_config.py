@@ -44,8 +44,7 @@ class PerFileIgnore(Glob):
     codes: tuple[str, ...]
 
     def matches(self, path: Path) -> bool:
-        pattern = self.entry.pattern
-        return globs.matches(pattern.removeprefix("!"), self.base, path) != pattern.startswith("!")
+        return globs.matches_key(self.entry.pattern, self.base, path)
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class CheckableFile:
         return checked
 
     def ruff_findings(self, *, preview: bool = False, with_format: bool = True) -> Checked:
-        """What the file's state and `pending` call for, or with `preview`, as if migrated. LF101 replaces the G rules."""
+        """As its state and `pending` call for, or with `preview`, as if migrated. LF101 replaces the G rules."""
         project, source, checked = self.project, self.source, Checked()
         with checked.surviving():
             if not self.is_ignored and _runs_ruff(project):

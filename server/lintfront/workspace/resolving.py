@@ -18,11 +18,9 @@ from lintfront.migration.branches.operation import Operation, merged_by_head
 from lintfront.migration.codebase import Codebase
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
 from lintfront.tools.user_git import run_as_user
+from lintfront.workspace.paths import real_path
 from lintfront.workspace.project import Project
 from lintfront.workspace.workspace import Workspace
-
-__all__ = ["Result", "Settled", "resolve", "resolve_and_continue"]
-
 
 _DONE = (Result.RESOLVED, Result.MIGRATED)
 
@@ -109,7 +107,9 @@ def _ruff_configs_before_merge(codebase: Codebase) -> set[Path]:
     """A config that is extended, linked to or passed to a hook can have any name."""
     try:
         before = codebase.decider.under(codebase.require_repository().configs_at("HEAD", codebase.decider.files))
-        return {each.path.resolve() for each in before.configs_affecting(codebase.files) if each.path.suffix == ".toml"}
+        return {
+            real_path(each.path) for each in before.configs_affecting(codebase.files) if each.path.suffix == ".toml"
+        }
     except LintfrontError:  # The merge may be what repairs them.
         return set()
 

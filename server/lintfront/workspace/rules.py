@@ -11,7 +11,7 @@ from lintfront.config import Settings, suggestion
 from lintfront.errors import LintfrontError
 from lintfront.findings import Rule
 from lintfront.linting import catalog
-from lintfront.linting.selection import FilePattern, Selection
+from lintfront.linting.selection import Selection
 from lintfront.logcalls.loggers import causes
 from lintfront.migration.backlog import pending_file, unused_excludes
 from lintfront.migration.gate import formatting
@@ -92,9 +92,10 @@ def select_rules(
         asked_for=asked_for,
         hints=frozenset(code for code in codes - asked_for if code.startswith(_HINTS_UNLESS_SELECTED)),
         per_file_ignores={
-            FilePattern(pattern, root): frozenset(rule.code for rule in RULES if _specificity(selectors, rule))
+            pattern: frozenset(rule.code for rule in RULES if _specificity(selectors, rule))
             for pattern, selectors in settings.per_file_ignores.items()
         },
+        root=root,
     )
 
 

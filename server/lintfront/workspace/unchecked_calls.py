@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from lintfront.config import OWN_CONFIG
-from lintfront.config_editing import toml
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Related, Severity
 from lintfront.logcalls.loggers.causes import RULE, Cause, LoggerSetting
@@ -57,6 +56,8 @@ def settings_path(file: File) -> Path:
 
 
 def with_setting(settings: Source, setting: LoggerSetting) -> Source:
+    from lintfront.config_editing import toml  # Start-up time counts.
+
     table = ("tool", "lintfront") if settings.path.name == PYPROJECT else ()
     return toml.with_value(settings, (*table, "loggers", setting.name), setting.dialect)
 
