@@ -13,7 +13,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -36,19 +36,18 @@ def run(command, root, *, exit_codes=(0,), env=None):
 
 
 def suite(root, python, arguments):
-    """How each test ends. A file that can't be collected is a test that ends in an error."""
+    """How the cases of each test end. Their ids are left out, since one may hold the time or an address."""
     report = root.parent / "report.xml"
     report.unlink(missing_ok=True)
     paths = os.pathsep.join(str(root / folder) for folder in ("src", "lib", "."))
     env = os.environ | {"PYTHONPATH": paths, "PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0"}
     options = ["-q", "-p", "no:cacheprovider", "--continue-on-collection-errors", f"--junitxml={report}"]
     run([python, "-m", "pytest", *options, *arguments], root, exit_codes=(0, 1), env=env)
-    cases = ElementTree.parse(report).iter("testcase")
-    ends = ("error", "failure", "skipped")
-    return {
-        f"{case.get('classname')}::{case.get('name')}": next((x.tag for x in case if x.tag in ends), "passed")
-        for case in cases
-    }
+    tests = defaultdict(Counter)
+    for case in ElementTree.parse(report).iter("testcase"):
+        end = next((each.tag for each in case if each.tag in ("error", "failure", "skipped")), "passed")
+        tests[f"{case.get('classname')}::{case.get('name').partition('[')[0]}"][end] += 1
+    return {test: dict(ends) for test, ends in tests.items()}
 
 
 def drop_tables(config, name):
@@ -114,7 +113,8 @@ def main(package, pytest_arguments, python, tests, holds, keep):
     changed = sorted(test for test in before.keys() | after.keys() if before.get(test) != after.get(test))
     for test in changed:
         click.echo(f"{test}: {before.get(test, 'absent')}, then {after.get(test, 'absent')}")
-    click.echo(f"{package.name}: {len(before):,} tests {dict(Counter(before.values()))}, {len(changed):,} changed")
+    ends = sum(map(Counter, before.values()), Counter())
+    click.echo(f"{package.name}: {ends.total():,} tests {dict(ends)}, {len(changed):,} changed")
     click.echo(f"Safe fixes: {offered:,} offered, {left.total():,} held back ({left.total() / max(1, offered):.2%})")
     sys.exit(bool(changed))
 
