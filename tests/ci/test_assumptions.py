@@ -58,6 +58,10 @@ def checkout(**inputs):
             {**workflow("make"), "Makefile": "ifeq ($(shell id),x)\nA = a\nendif\nB := $(A)\na:\n\truff check $(B)"},
             "Makefile:1 has a condition",
         ),
+        (
+            {**workflow("make"), "Makefile": "a:\n\truff format\nifeq ($(shell id),x)\n\truff check\nendif"},
+            "Makefile:3 has a condition",
+        ),
         ({**workflow("just a"), "justfile": "[no-cd]\na:\n  ruff check"}, "justfile:2 has `no-cd`"),
         ({**workflow("just a"), "justfile": "set lazy\na:\n  ruff check"}, "justfile:1 has `lazy`"),
         ({**workflow("tox"), "tox.ini": "[testenv]\nplatform = win32\ncommands = ruff check"}, "tox.ini:2 has `plat"),

@@ -140,9 +140,7 @@ class Pipelines:
 
     def _trails(self, around: Subprojects) -> list[Trail]:
         budget = Budget()
-        return [
-            _followed(steps, around, budget) if trail.depends_on_subprojects else trail for steps, trail in self._jobs
-        ]
+        return [_followed(steps, around, budget) if it.depends_on_subprojects else it for steps, it in self._jobs]
 
     @cached_property
     def _runs_of_a_subproject(self) -> Pipeline | None:

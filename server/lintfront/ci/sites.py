@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property, partial
+from typing import Any
 
 from lintfront.text import Source, Span
 from lintfront.tools.config_files import Entry, Key, Place
@@ -17,6 +18,7 @@ from lintfront.tools.documents import DataFile
 _TOKEN = re.compile(
     r"""\\\r?\n|\$[({](?:[^(){}]|[({](?:[^(){}]|[({][^(){}]*[)}])*[)}])*[)}]|(\n|&&|\|\||[;&|()`]|[^\s;&|()`\\$]+|[\\$])"""
 )
+_TRIMMED = re.compile(r"(?s)[^\s\\](?:.*[^\s\\])?")
 # A string's text, in YAML or TOML: past any anchor or tag, and inside its quotes or below its `|`.
 _STRING = re.compile(r"""(?s)(?:[&!]\S*\s+)*(?:[|>][^\n]*\n(.*)|(?:"{3}|'{3})(.*).{3}|["'](.*).|(.*))""")
 
@@ -77,12 +79,8 @@ class Site(Place):
     @cached_property
     def span(self) -> Span | None:
         """The text as it is written, before any variable is filled in. None if that can't be told exactly."""
-        if (span := self.locate()) is None:
-            return None
-        text = self.source[span]
-        blank = " \t\r\n\\"
-        inner = Span(span.end - len(text.lstrip(blank)), span.start + len(text.rstrip(blank)))
-        return inner if text.strip(blank) else None
+        found = (span := self.locate()) and _TRIMMED.search(self.source.text, *span)
+        return Span(*found.span()) if found else None
 
     def entry(self, pattern: str) -> Entry:
         """Its line, as what keeps a run from a file."""
@@ -90,30 +88,26 @@ class Site(Place):
 
     def after(self, prefix: str) -> Site:
         """Without any of these characters at its start."""
-
-        def locate() -> Span | None:
-            return self.span and Span(self.span.end - len(self.source[self.span].lstrip(prefix)), self.span.end)
-
-        return replace(self, locate=locate)
+        return self._narrowed(lambda written: Span(len(written) - len(written.lstrip(prefix)), len(written)))
 
     def within(self, text: str, syntax: Syntax = Syntax.SHELL) -> Site:
         """Of a text that is spelt out once in this site, such as the script in `bash -c '...'`."""
-
-        def locate() -> Span | None:
-            pattern = re.compile(rf"(?<![\w./-]){re.escape(text)}(?![\w./-])")
-            found = list(pattern.finditer(self.source.text, *self.span)) if self.span else []
-            return Span(*found[0].span()) if len(found) == 1 else None
-
-        return replace(self, syntax=syntax, offset=hash((self.offset, text)), locate=locate)
+        return self._narrowed(partial(_only_place, text), syntax=syntax, offset=hash((self.offset, text)))
 
     def part(self, row: int, offset: int, pieces: Callable[[], tuple[str, str, str]]) -> Site:
         """Of a command in the script that this site expands to. The `pieces` are the script before, of and after it."""
+        return self._narrowed(lambda text: _aligned(text, *pieces()), line=self.line + row, offset=self.offset + offset)
 
+    def _narrowed(self, find: Callable[[str], Span | None], **changes: Any) -> Site:
         def locate() -> Span | None:
-            inner = self.span and _aligned(self.source[self.span], *pieces())
-            return inner and self.span and inner.shifted(self.span.start)
+            return self.span and (inner := find(self.source[self.span])) and inner.shifted(self.span.start)
 
-        return Site(self.path, self.line + row, self.source, self.syntax, self.key, self.offset + offset, locate)
+        return replace(self, locate=locate, **changes)
+
+
+def _only_place(text: str, written: str) -> Span | None:
+    found = list(re.finditer(rf"(?<![\w./-]){re.escape(text)}(?![\w./-])", written))
+    return Span(*found[0].span()) if len(found) == 1 else None
 
 
 def _span_of_value(value: DataFile) -> Span | None:
@@ -126,11 +120,8 @@ def _aligned(written: str, before: str, command: str, after: str) -> Span | None
     """What lies between the command's neighbours, if those are written as they are run."""
     from rapidfuzz.distance import Indel
 
-    def tokens(text: str) -> list[str]:
-        return [token for token in _TOKEN.findall(text) if token]
-
     marks = [each for each in _TOKEN.finditer(written) if each[1]]
-    head, own, tail = tokens(before.lstrip()), tokens(command), tokens(after.rstrip())
+    head, own, tail = ([*filter(None, _TOKEN.findall(each))] for each in (before.lstrip(), command, after.rstrip()))
     blocks = Indel.editops(head + own + tail, [each[1] for each in marks]).as_matching_blocks()
     partners = {old + step: marks[new + step] for old, new, size in blocks for step in range(size)}
     previous, following = partners.get(len(head) - 1), partners.get(len(head) + len(own))

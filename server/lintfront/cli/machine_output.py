@@ -121,37 +121,32 @@ def _escape(text: str) -> str:
 
 
 def _sarif_rule(report: Report) -> _JSON:
-    described: _JSON = {"id": report.code, "name": report.name, "shortDescription": {"text": report.name}}
-    # GitHub's code scanning requires both of these.
-    if rule := find_rule(report.code):
-        text = _sarif_text(summary(rule))
-        described |= {"fullDescription": text, "help": text | {"markdown": rule.documentation}}
-    else:
-        text = _sarif_text(f"{report.name} ({report.code})")
-        described |= {"fullDescription": text, "help": _sarif_text(report.url or report.message)}
-    return described | ({"helpUri": report.url} if report.url else {})
+    rule = find_rule(report.code)
+    text = _sarif_text(summary(rule) if rule else f"{report.name} ({report.code})")
+    return {
+        "id": report.code,
+        "name": report.name,
+        "shortDescription": {"text": report.name},
+        # GitHub's code scanning requires both of these.
+        "fullDescription": text,
+        "help": text | {"markdown": rule.documentation} if rule else _sarif_text(report.url or report.message),
+    } | ({"helpUri": report.url} if report.url else {})
 
 
 def _sarif_result(report: Report) -> _JSON:
     path = Path(relative(report.path))
-    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
+    artifact = {"uri": path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")}
+    # In a notebook, a region would be one of its JSON.
+    region = {"startLine": 1} if report.cell else _region(report.start, report.end)
     result: _JSON = {
         "ruleId": report.code,
         "level": "note" if report.level is Severity.HINT else report.level,
-        "message": _sarif_text(report.message),
-        "locations": [
-            {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": _region(report.start, report.end)}}
-        ],
+        "message": _sarif_text(f"{report.place}: {report.message}" if report.cell else report.message),
+        "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
     }
-    if report.cell:
-        # A region would be one of the notebook's JSON.
-        location = {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": 1}}}
-        return result | {"message": _sarif_text(f"{report.place}: {report.message}"), "locations": [location]}
-    if fix := report.fix:
-        replacements = [
-            {"deletedRegion": _region(start, end), "insertedContent": {"text": text}} for start, end, text in fix.edits
-        ]
-        change = {"artifactLocation": {"uri": uri}, "replacements": replacements}
+    if (fix := report.fix) and not report.cell:
+        edits = [{"deletedRegion": _region(it.start, it.end), "insertedContent": {"text": it.text}} for it in fix.edits]
+        change = {"artifactLocation": artifact, "replacements": edits}
         result["fixes"] = [{"description": _sarif_text(fix.title), "artifactChanges": [change]}]
     return result
 

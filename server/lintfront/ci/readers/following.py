@@ -92,7 +92,7 @@ class Trail:
             self.follow(self._steps(replace(command, callers=command.callers + itself)), installed, outer)
         except InvalidHooks:
             raise
-        except (LintfrontError, RecursionError) as error:
+        except (LintfrontError, RecursionError, ValueError) as error:
             if command.callers and self.budget.left < 0:
                 raise
             text = f"runs `{command.program}`, which is assumed not to run ruff, since it can't be read ({error})"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -26,6 +25,8 @@ _REQUIREMENT = re.compile(
 )
 _ON_A_LINE = re.compile(rf"(?m)^[ \t]*(?:[\w-]+ *= +)?(?P<requirement>{_NAME}(?:{_BOUND})*) *(?:[;#\\\r]|$)")
 _RUFF_IN_TEXT = re.compile(rf"(?im)^(?:[^#\n]*?[ \t\"'=:]|# +[\"']|)(?P<requirement>ruff *(?:{_VERSIONS}|$|(?=\r)))")
+# A string that is an item or has a version. Comments and keys are passed over.
+_IN_PYTHON = re.compile(r"""#.*|(?:[\[(,]\s*|(?=["'][\w.-]+ *[=<>~]))["'](?P<requirement>[^"'\n]+)["'](?!\s*:)""")
 _TOML_LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
 _LOCKS = (*_TOML_LOCKS, "requirements-dev.lock")
 _MISE_CONFIGS = ("mise.toml", ".mise.toml")
@@ -143,15 +144,15 @@ def _read(source: Source) -> tuple[list[Requirement], list[str]]:
         with suppress(*() if "ruff" in text else (LintfrontError, RecursionError)):
             return list(_in_table(read_document(source))), []
         return [], []
-    if name == "setup.py":
-        return list(_in_python(source)), []
     if pattern := _ONE_VERSION_IN.get(name):
         found = re.search(pattern, text)
         return _parsed(f"ruff=={found[1]}", partial(_site_of, source, Span(*found.span(1)))) if found else [], []
-    lines = list(_RUFF_IN_TEXT.finditer(text)) if "ruff" in text else []
+    lines = list(_RUFF_IN_TEXT.finditer(text)) if "ruff" in text and name != "setup.py" else []
     if source.path.suffix in (".txt", ".in", ".pip", ".cfg"):
         sections = re.finditer(r"(?ms)^\[options.*?(?=^\[|\Z)" if name == "setup.cfg" else "(?s).+", text)
         lines += [line for section in sections for line in _ON_A_LINE.finditer(text, *section.span())]
+    elif name == "setup.py":
+        lines = [each for each in _IN_PYTHON.finditer(text) if each["requirement"]]
     written = ((line["requirement"], partial(_site_of, source, Span(*line.span("requirement")))) for line in lines)
     included = re.findall(r"(?m)^(?:-[rc]|--requirement|--constraint)[ =]*(\S+)", text)
     return [each for requirement, locate in written for each in _parsed(requirement, locate)], included
@@ -180,15 +181,6 @@ def from_caret(version: str) -> str:
         is_major = version[0] == "^" and found[2] != "0"
         return f">={found[1]},<{int(found[2]) + 1}" if is_major else f">={found[1]},<{found[2]}.{int(found[3]) + 1}"
     return f"=={version}" if version[:1].isdigit() else version.removeprefix("*")
-
-
-def _in_python(source: Source) -> Iterator[Requirement]:
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        for parent in ast.walk(ast.parse(source.text)):
-            for node in (each for each in ast.iter_child_nodes(parent) if isinstance(each, ast.Constant)):
-                site = Site.of_node(source, node)
-                found = _parsed(node.value, partial(site.within, str(node.value), Syntax.REQUIREMENT))
-                yield from (each for each in found if each.specifier or isinstance(parent, ast.List | ast.Tuple))
 
 
 def _parsed(text: object, locate: Callable[[], Site]) -> list[Requirement]:

@@ -105,9 +105,7 @@ class _Justfile:
                     self.read(other)
             elif found := re.match(rf"mod\??\s+([\w-]+)\s*({_STRING})?\s*(#|$)", line):
                 place = source.path.parent / (found[2][1:-1] if found[2] else found[1])
-                if module := self._command.read(
-                    place, f"{place}.just", *(place / name for name in ("mod.just", *_NAMES))
-                ):
+                if module := self._command.read(place, f"{place}.just", *map(place.joinpath, ("mod.just", *_NAMES))):
                     self._modules[found[1]] = module
             elif found := _RECIPE.match(line):
                 if not {"windows", "macos"} & set(attributes) or {"linux", "unix"} & set(attributes):
@@ -146,9 +144,8 @@ class _Justfile:
             first, last = (recipe.row + script.count("\n", 0, at) for at in part.span())
             span = Span(recipe.source.line_span(first).start, recipe.source.line_span(last).end)
             site = Site.of_span(recipe.source, span, Syntax.JUST).after("@-")
-            yield from commands_in(
-                part[0].lstrip("-@"), start.at(site).tolerated(part[0].startswith("-")), given, shell
-            )
+            own = start.at(site).tolerated(part[0].startswith("-"))
+            yield from commands_in(part[0].lstrip("-@"), own, given, shell)
 
     def _define(self, kind: str | None, name: str, expression: str) -> None:
         if kind == "alias":
@@ -170,9 +167,5 @@ class _Justfile:
             return f"$({term[1:-1]})" if term[0] == "`" else term[1:-1]
         if found := re.fullmatch(rf"env\w*\(.(\w+).,\s*({_STRING})\)", term):
             return self._command.variables.get(found[1], found[2][1:-1])
-        known = {
-            "/": "/",
-            "justfile_directory()": shlex.quote(self._command.cwd.as_posix()),
-            "just_executable()": "just",
-        }
-        return known.get(term) or values.get(term, UNKNOWN)
+        folder = shlex.quote(self._command.cwd.as_posix())
+        return {**values, "/": "/", "justfile_directory()": folder, "just_executable()": "just"}.get(term, UNKNOWN)

@@ -56,7 +56,8 @@ def steps(command: Command) -> Iterator[Step]:
         for each in [source, *command.read_each(*names[1:])]:
             makefile.read(each, _MOST_NESTED)
         goals = [word for word in options.rest if "=" not in word and not word.isdecimal()]
-        for target in makefile.targets() if EVERY in goals else goals or makefile.default():
+        default = makefile.variables.get(".DEFAULT_GOAL", "").split()
+        for target in makefile.targets() if EVERY in goals else goals or default or makefile.targets()[:1]:
             yield from makefile.make(target, makefile.variables)
 
 
@@ -81,10 +82,6 @@ class _Makefile:
         self._exported: set[str] = set()
         self._expander = Expander(command)
         self._expand = self._expander.expand
-
-    def default(self) -> list[str]:
-        named = self.variables.get(".DEFAULT_GOAL", "").split()
-        return named or self.targets()[:1]
 
     def targets(self) -> list[str]:
         return [name for name in self._rules if not name.startswith(".") and "%" not in name]
@@ -144,6 +141,8 @@ class _Makefile:
             assignment = _ASSIGNMENT.fullmatch(text)
             if assignment and doubts:
                 self._expander.doubted[assignment[1]] = doubts
+            if doubts and not is_taken and "ruff" in text:
+                self._command = self._command.doubting(_UNTOLD, doubts[0])
             if not is_taken:
                 continue
             if exported := re.match(r"export\s+([\w\s]+)", text):

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 from pathlib import PurePosixPath
 
 from lintfront.ci.readers.commands import EVERY, UNKNOWN, Budget, Command, Isolated, Step
@@ -34,6 +35,7 @@ _CALLS = Vocabulary(
 )
 _NOX_PREFIXES = {"run": (), "run_install": (), "run_always": (), "install": ("pip", "install")}
 _SPELT = "runs ruff from Python, so it is assumed to run as it is spelt there"
+_RUFF_COMMAND = re.compile(r"""(?m)^[^#\n]*?["'](?:[^"'\n]* )?ruff(?: |["'],\s*["'])(?:check|format)\b""")
 _CHANGED = re.compile(r"(\w+)(?: \+?= |\.(?:append|extend|insert|remove)\()")
 _text = lru_cache(maxsize=4096)(ast.unparse)
 _Values = Mapping[str, ast.expr]
@@ -82,21 +84,11 @@ def script(command: Command, name: str) -> Iterator[Step]:
     """A Python file that the command starts."""
     if PurePosixPath(name).name == "noxfile.py":
         yield command.running("nox", "-f", *command.words[command.words.index(name) :])
-    else:
-        yield from _script_doubts(command, name)
-
-
-def _script_doubts(command: Command, name: str) -> Iterator[Doubt]:
-    """For a script with a ruff command in its strings. Most such only tidy the code that they generate."""
-    if not command.files.mentions(command.path(name), "ruff") or not (source := command.read(name)):
-        return
-    nodes = ast.walk(_parse(source))
-    strings = [node for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
-    for one, following in zip(strings, [*strings[1:], *strings[-1:]], strict=True):
-        if re.match(r"(.* )?ruff (check|format)\b", f"{one.value!s} {following.value!s}") and "ruff" in str(one.value):
-            text = "may run ruff, but it takes running Python to know, so it is assumed not to"
-            yield Doubt(Site.of_node(source, one), text, is_risky=False)
-            return
+    # Most scripts with a ruff command in their strings only tidy the code that they generate.
+    elif command.files.mentions(command.path(name), "ruff") and (source := command.read(name)):
+        for found in islice(_RUFF_COMMAND.finditer(source.text), 1):
+            place = Place(source.path, source.position(found.end()).row + 1)
+            yield Doubt(place, "may run ruff, but it takes running Python to know, so it is assumed not to", False)
 
 
 @lru_cache(maxsize=16)
@@ -158,8 +150,8 @@ def _assigned(body: Sequence[ast.stmt]) -> dict[str, ast.expr]:
     return values
 
 
-def _is_sequence(node: ast.expr, values: _Values) -> bool:
-    return isinstance(values.get(node.id) if isinstance(node, ast.Name) else node, ast.List | ast.Tuple)
+def _is_list(node: ast.expr, values: _Values) -> bool:
+    return isinstance(values.get(_text(node), node), ast.List | ast.Tuple)
 
 
 def _words(nodes: Sequence[ast.expr], values: _Values, budget: Budget) -> list[str]:
@@ -181,7 +173,7 @@ def _words(nodes: Sequence[ast.expr], values: _Values, budget: Budget) -> list[s
                 ast.Attribute(attr="posargs"), _, default
             ):
                 words += _words([values.get("posargs", default)], {}, budget) or _words([default], values, budget)
-            case ast.BinOp(left, ast.Add(), right) if _is_sequence(left, values) or _is_sequence(right, values):
+            case ast.BinOp(left, ast.Add(), right) if _is_list(left, values) or _is_list(right, values):
                 words += _words([left, right], values, budget)
             case ast.Call(ast.Attribute(ast.Constant(str(text)), "split"), []):
                 words += text.split()

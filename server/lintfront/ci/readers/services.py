@@ -31,7 +31,7 @@ def jobs(start: Command) -> Iterator[list[Step]]:
     for source, reader in configs(start):
         try:
             yield from list(reader(source, replace(start, site=Site.of_file(source), budget=start.budget.share())))
-        except (LintfrontError, RecursionError) as error:
+        except (LintfrontError, RecursionError, ValueError) as error:
             yield [Doubt(Site.of_file(source), f"can't be read, so it is assumed not to run ruff ({error})")]
 
 

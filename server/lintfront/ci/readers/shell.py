@@ -27,6 +27,7 @@ _XARGS = Vocabulary(
     read="-I=",
     harmless="-0 --null -d= --delimiter= -L= -n= --max-args= -P= --max-procs= -r --no-run-if-empty -s= -t --verbose",
 )
+_MAPFILE = re.compile(r"(?:mapfile|readarray) [^<]*?(\w+) *< *<\(")
 _UNTOLD = "has a condition that can't be told, so both branches are assumed to run"
 
 
@@ -41,7 +42,10 @@ def commands_in_lines(
     """For a script whose parts are written in several places, and run by one shell."""
     shell, lines = _Shell(start, arguments, options_after("", options)), list(lines)
     for number, (text, origin) in enumerate(lines, 1):
-        shell.run_script(text, origin, is_last=number == len(lines))
+        start.budget.spend(len(text) // 100)
+        shell.state = replace(shell.state, site=origin, enforcement=start.enforcement)
+        shell.state = shell.state.tolerated(number < len(lines) and "e" not in shell.options)
+        shell.run(_parse(text))
     return shell.commands
 
 
@@ -56,24 +60,17 @@ class _Result:
     output: str = UNKNOWN
 
 
-class _Shell:
+class _Shell(WordExpander):
     def __init__(self, start: Command, arguments: Sequence[str], options: str) -> None:
+        super().__init__(start, arguments)
         self.commands: list[Command] = []
-        self._start = self._state = start
-        self._options = options
-        self._words = WordExpander(self._variable, self._assign, self._output, arguments)
+        self.options = options
         self._functions: dict[str, tuple[Node, Site]] = {}
         self._calling: list[Node] = []
         self._has_ended = self._has_passed = False
 
-    def run_script(self, text: str, origin: Site, *, is_last: bool) -> None:
-        self._state.budget.spend(len(text) // 100)
-        self._state = replace(self._state, site=origin, enforcement=self._start.enforcement)
-        self._state = self._state.tolerated(not is_last and "e" not in self._options)
-        self.run(_parse(text))
-
     def run(self, node: Node, piped: str = UNKNOWN) -> _Result:
-        self._state.budget.spend(8 if node.type == "command" else 1)
+        self.state.budget.spend(8 if node.type == "command" else 1)
         children = [child for child in node.named_children if child.type != "comment"]
         match "ended" if self._has_ended else node.type:
             case "ended" | "heredoc_body":
@@ -81,9 +78,9 @@ class _Shell:
             case "command":
                 return self._command(node, piped)
             case "variable_assignment":
-                self._state = self._state.setting(self._assignment(node))
+                self.state = self.state.setting(self._assignment(node))
             case "test_command":
-                return _Result(self._holds(self._words.of_test(node)))
+                return _Result(self._holds(self.test_words(node)))
             case "negated_command":
                 succeeds = self._all(children).succeeds
                 return _Result(None if succeeds is None else not succeeds)
@@ -94,29 +91,27 @@ class _Shell:
                 for child in children:
                     result = self.run(child, result.output)
                 return result
-            case "redirected_statement" if array := re.match(
-                r"(?:mapfile|readarray) [^<]*?(\w+) *< *<\(", text_of(node)
-            ):
+            case "redirected_statement" if array := _MAPFILE.match(text_of(node)):
                 listed = self._apart(children[-1].named_children[-1].named_children).output
-                self._state = self._state.setting({array[1]: listed})
+                self.state = self.state.setting({array[1]: listed})
             case "redirected_statement":
                 if written := re.search(r">\s*(\S+\.toml)\b", text_of(node).partition("\n")[0]):
-                    self.commands.append(self._state.at(self._site(node)).running("tee", written[1]))
+                    self.commands.append(self.state.at(self._site(node)).running("tee", written[1]))
                 return self.run(children[0], piped)
             case "subshell" | "command_substitution":
                 return self._apart(children)
             case "if_statement":
                 self._if([node, *(child for child in children if child.type in ("elif_clause", "else_clause"))])
             case "case_statement":
-                self._case("".join(self._words.of(children[:1])), children[1:])
+                self._case("".join(self.words(children[:1])), children[1:])
             case "while_statement" if text_of(node).startswith("while"):
                 self._branch(node, self._all(children[:-1]).succeeds and None, lambda: self._all(children[-1:]))
             case "for_statement":
-                for value in self._words.of(children[1:-1]) if children[2:] else self._words.arguments:
-                    self._state = self._state.setting({text_of(children[0]): value})
+                for value in self.words(children[1:-1]) if children[2:] else self.arguments:
+                    self.state = self.state.setting({text_of(children[0]): value})
                     self.run(children[-1])
             case "function_definition":
-                self._functions[text_of(children[0])] = children[-1], self._state.site
+                self._functions[text_of(children[0])] = children[-1], self.state.site
             case _:
                 return self._all(children)
         return _Result()
@@ -125,8 +120,8 @@ class _Shell:
         return [_Result(), *map(self.run, nodes)][-1]
 
     def _apart(self, nodes: Iterable[Node]) -> _Result:
-        state, result = self._state, self._all(nodes)
-        self._state, self._has_ended = state, False
+        state, result = self.state, self._all(nodes)
+        self.state, self._has_ended = state, False
         return result
 
     def _list(self, first: Node, second: Node, *, needs_success: bool) -> _Result:
@@ -153,7 +148,7 @@ class _Shell:
         if not items:
             return
         patterns = items[0].children_by_field_name("value")
-        matches = None if UNKNOWN in value else any(fnmatchcase(value, each) for each in self._words.of(patterns))
+        matches = None if UNKNOWN in value else any(fnmatchcase(value, each) for each in self.words(patterns))
         body = [child for child in items[0].named_children if child not in patterns]
         self._branch(items[0], matches, lambda: self._all(body), lambda: self._case(value, items[1:]))
 
@@ -164,38 +159,38 @@ class _Shell:
         if condition is not None:
             (then if condition else otherwise)()
             return
-        start, ends, may_skip = self._state, [], False
+        start, ends, may_skip = self.state, [], False
         for branch in (then, otherwise):
-            self._state = start.doubting(_UNTOLD, self._site(node))
+            self.state = start.doubting(_UNTOLD, self._site(node))
             branch()
-            ends += [] if self._has_ended else [self._state]
+            ends += [] if self._has_ended else [self.state]
             may_skip, self._has_ended = may_skip or (self._has_ended and self._has_passed), False
         first, last = (ends[0], ends[-1]) if ends else (start, start)
         differing = first.variables.items() ^ last.variables.items()
-        self._state = replace(first, doubts=start.doubts).setting({name: UNKNOWN for name, _ in differing})
+        self.state = replace(first, doubts=start.doubts).setting({name: UNKNOWN for name, _ in differing})
         if first.cwd != last.cwd or may_skip:
-            self._state = self._state.doubting(_UNTOLD, self._site(node))
+            self.state = self.state.doubting(_UNTOLD, self._site(node))
 
     def _holds(self, test: Sequence[str]) -> bool | None:
         """A file of the repository is there in CI too."""
-        is_there = len(test) == 2 and test[0] in ("-d", "-e", "-f") and self._state.has(test[1])
+        is_there = len(test) == 2 and test[0] in ("-d", "-e", "-f") and self.state.has(test[1])
         return is_there or holds(test)
 
     def _site(self, node: Node) -> Site:
-        return self._state.site.part(node.start_point.row, node.start_byte, partial(split_around, node))
+        return self.state.site.part(node.start_point.row, node.start_byte, partial(split_around, node))
 
     def _assignment(self, node: Node) -> dict[str, str]:
         name, value = text_of(node.named_children[0]), node.child_by_field_name("value")
-        old = self._state.variables.get(name, "") if "+=" in map(text_of, node.children) else ""
-        return {name: bounded(old + self._words.value(value))}
+        old = self.state.variables.get(name, "") if "+=" in map(text_of, node.children) else ""
+        return {name: bounded(old + self.value(value))}
 
     def _command(self, node: Node, piped: str) -> _Result:
         assignments = [child for child in node.named_children if child.type == "variable_assignment"]
-        words = self._words.of([*node.children_by_field_name("name"), *node.children_by_field_name("argument")])
+        words = self.words([*node.children_by_field_name("name"), *node.children_by_field_name("argument")])
         if not words:
             return _Result()
-        site, counts = self._site(node), failure_counts(node, self._options)
-        command = self._state.running(*words).at(site).tolerated(counts is False)
+        site, counts = self._site(node), failure_counts(node, self.options)
+        command = self.state.running(*words).at(site).tolerated(counts is False)
         if counts is None:
             command = command.doubting("looks at the command's failure, which is assumed to fail the job")
         if node.has_error or (node.parent and node.parent.is_error):
@@ -206,24 +201,26 @@ class _Shell:
             self._call(command, *self._functions[words[0]], words[1:])
         elif words[0] in (".", "source"):
             if source := command.read(*words[1:2]):
-                self._call(command, _parse(source.text), Site.of_file(source), words[2:] or self._words.arguments)
+                self._call(command, _parse(source.text), Site.of_file(source), words[2:] or self.arguments)
         elif words[0] in ("cd", "pushd", "popd"):
-            self._change_folder(UNKNOWN if len(words) < 2 and words[0] != "popd" else words[-1])
+            last, named = self.state.variables.get("OLDPWD", "."), words[-1] if words[1:] else UNKNOWN
+            folder = last if words[-1] in ("-", "popd") else named
+            self.state = self.state.setting({"OLDPWD": self.state.cwd}).inside(folder)
         elif words[0] in ("exit", "return"):
             self._has_ended, self._has_passed = True, words[1:] == ["0"]
         elif words[0] == "eval":
             script = " ".join(words[1:])
-            self._call(command, _parse(script), site.within(script), self._words.arguments)
+            self._call(command, _parse(script), site.within(script), self.arguments)
         elif words[:2] == ["set", "--"]:
-            self._words.arguments = words[2:]
+            self.arguments = words[2:]
         elif words[0] == "set":
-            self._options = options_after(self._options, " ".join(words))
+            self.options = options_after(self.options, " ".join(words))
         elif words[0] in _BUILTINS and "nullglob" not in words:
-            self._state = self._state.doubting(f"has `{words[0]}`, which is assumed not to matter", site)
+            self.state = self.state.doubting(f"has `{words[0]}`, which is assumed not to matter", site)
         elif words[0] in ("read", "unset"):
-            self._state = self._state.setting(dict.fromkeys(words[1:], UNKNOWN))
+            self.state = self.state.setting(dict.fromkeys(words[1:], UNKNOWN))
         elif words[0] == "shift":
-            self._words.arguments = self._words.arguments[int(words[-1]) if words[-1].isdecimal() else 1 :]
+            self.arguments = self.arguments[int(words[-1]) if words[-1].isdecimal() else 1 :]
         elif words[0] in ("test", "true", "false"):
             return _Result(self._holds(words[1:]) if words[0] == "test" else words[0] == "true", "")
         else:
@@ -232,29 +229,18 @@ class _Shell:
             return _Result(output == f"{UNKNOWN}/ruff" or None, output)
         return _Result()
 
-    def _change_folder(self, name: str) -> None:
-        folder = self._state.variables.get("OLDPWD", ".") if name in ("-", "popd") else name
-        self._state = self._state.setting({"OLDPWD": self._state.cwd}).inside(folder)
-
     def _call(self, caller: Command, body: Node, origin: Site, arguments: Sequence[str]) -> None:
         if body in self._calling:
             return
-        outer, outer_arguments = self._state, self._words.arguments
-        self._state, self._words.arguments = caller.at(origin), arguments
+        outer, outer_arguments = self.state, self.arguments
+        self.state, self.arguments = caller.at(origin), arguments
         self._calling.append(body)
         self.run(body)
         self._calling.pop()
-        self._state = replace(outer, cwd=self._state.cwd, variables=self._state.variables)
-        self._words.arguments, self._has_ended = outer_arguments, False
+        self.state = replace(outer, cwd=self.state.cwd, variables=self.state.variables)
+        self.arguments, self._has_ended = outer_arguments, False
 
-    def _variable(self, name: str) -> str | None:
-        own = {"0": self._state.site.path, "BASH_SOURCE": self._state.site.path, "PWD": self._state.cwd}
-        return own[name].as_posix() if name in own else self._state.variables.get(name)
-
-    def _assign(self, name: str, value: str) -> None:
-        self._state = self._state.setting({name: value})
-
-    def _output(self, substitution: Node) -> str:
+    def output(self, substitution: Node) -> str:
         return self.run(substitution).output
 
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Callable, Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from tree_sitter import Node
 
-from lintfront.ci.readers.commands import FILES, UNKNOWN, bounded
+from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, bounded
 
 # While a word is expanded: where it splits, and that it was quoted and so stays a word even if it is empty.
 _BREAK, _QUOTED = "\ue002", "\ue003"
@@ -19,23 +20,25 @@ _COMPARISONS = {"-eq": operator.eq, "-ne": operator.ne, "-gt": operator.gt, "-ge
 
 
 @dataclass
-class WordExpander:
-    variable: Callable[[str], str | None]
-    assign: Callable[[str, str], None]
-    output: Callable[[Node], str]
+class WordExpander(ABC):
+    state: Command
+    """The shell's folder and variables, at the site of its script."""
     arguments: Sequence[str]
 
-    def of(self, nodes: Iterable[Node]) -> list[str]:
+    @abstractmethod
+    def output(self, substitution: Node) -> str: ...
+
+    def words(self, nodes: Iterable[Node]) -> list[str]:
         words = (word for node in nodes for word in self._expand(node).split(_BREAK))
         return [word.replace(_QUOTED, "") for word in words if word]
 
     def value(self, node: Node | None) -> str:
         """Of an assignment. An array's items stay apart."""
         if node and node.type == "array":
-            return "".join(_BREAK + word for word in self.of(node.named_children))
-        return " ".join(self.of([node])) if node else ""
+            return "".join(_BREAK + word for word in self.words(node.named_children))
+        return " ".join(self.words([node])) if node else ""
 
-    def of_test(self, node: Node) -> list[str]:
+    def test_words(self, node: Node) -> list[str]:
         """The words between the brackets."""
         words: list[str] = []
         end = None
@@ -53,9 +56,8 @@ class WordExpander:
             case "string":
                 inside = "".join(self._expand(child, quoted=True) for child in node.named_children)
                 # "$@" gives no word at all if there are no arguments.
-                return (
-                    inside if ("@" in text and not inside.strip(_BREAK)) or inside[:1] == _BREAK else _QUOTED + inside
-                )
+                is_list = inside[:1] == _BREAK or ("@" in text and not inside.strip(_BREAK))
+                return inside if is_list else _QUOTED + inside
             case "string_content":
                 return re.sub(r'\\\n|\\([$`"\\])', r"\1", text)
             case "raw_string":
@@ -78,15 +80,17 @@ class WordExpander:
         if name in "@*":
             value: str | None = _BREAK.join(self.arguments)
         elif name == "#":
-            value = UNKNOWN if any(map(_is_open, self.arguments)) else str(len(self.arguments))
+            # A marked word may turn into any number of words.
+            value = UNKNOWN if {UNKNOWN, FILES} & set("".join(self.arguments)) else str(len(self.arguments))
         elif name.isdecimal() and int(name):
             value = "".join(self.arguments[int(name) - 1 : int(name)])
         else:
-            value = self.variable(name)
+            own = {"0": self.state.site.path, "BASH_SOURCE": self.state.site.path, "PWD": self.state.cwd}
+            value = own[name].as_posix() if name in own else self.state.variables.get(name)
         if modifier in ("-", "=", "+") and bool(value) == (modifier == "+"):
             value = "".join(self._expand(child, quoted=True) for child in node.named_children[1:])
             if modifier == "=":
-                self.assign(name, value.replace(_QUOTED, ""))
+                self.state = self.state.setting({name: value.replace(_QUOTED, "")})
             return value
         if modifier == "+":
             return ""
@@ -130,11 +134,5 @@ def split_around(node: Node) -> tuple[str, str, str]:
 
 
 def _pieces(test: Node) -> list[Node]:
-    return [
-        each for child in test.children for each in (_pieces(child) if child.type.endswith("_expression") else [child])
-    ]
-
-
-def _is_open(word: str) -> bool:
-    """It may turn into any number of words."""
-    return UNKNOWN in word or FILES in word
+    nested = (_pieces(child) if child.type.endswith("_expression") else [child] for child in test.children)
+    return [each for pieces in nested for each in pieces]
