@@ -32,7 +32,7 @@ def live(project, **preferences):
 
 
 def fix_all(workspace, source):
-    return workspace.plan(lambda: workspace.file(source).fix_all())
+    return workspace.plan(lambda: workspace.file(source).fix_all(), source.path)
 
 
 @pytest.mark.usefixtures("_real_settling")
@@ -186,3 +186,11 @@ def test_an_edit_is_planned_again_if_the_projects_were_replaced_meanwhile(projec
 
     workspace.plan(plan)
     assert len(set(plans)) == 2
+
+
+def test_a_config_that_has_just_appeared_above_the_file_counts_for_a_save(project):
+    project.write({"ruff.toml": 'lint.select = ["T20"]\n'})
+    workspace, source = live(project), project.source("old/a.py")
+    assert fix_all(workspace, source) == []
+    project.write({"old/ruff.toml": 'lint.select = ["F"]\n'})
+    assert fix_all(workspace, source)

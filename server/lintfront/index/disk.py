@@ -115,9 +115,14 @@ class Footprint:
         paths = [folder / name for name in sorted(self.names(folder, first))]
         return [child for path in paths for child in self.children(path, rest)] if rest else paths
 
-    def look(self) -> bool:
-        """Whether it is stale at this very moment."""
-        self.disk.look([*self._files, *(name for name, _ in list(self._folders))])
+    def look(self, near: Path | None = None) -> bool:
+        """Whether it is stale now. With `near`, a path that was never there counts only above that."""
+        above, gone = near and set(map(str, near.parents)), self.disk.vanished_at
+        files = self._files.copy().items()
+        names = [
+            name for name, seen in files if seen or name in gone or not above or name.rpartition(os.sep)[0] in above
+        ]
+        self.disk.look([*names, *(name for name, _ in list(self._folders))])
         return self.is_stale()
 
     def is_stale(self) -> bool:
@@ -136,11 +141,11 @@ class Footprint:
         """Whether a file that was read may be in the middle of a save."""
         now = time.time_ns()
         for name in self._texts.copy():
-            seen = self._files.get(name)
-            times = seen[3:5] if seen else [self.disk.vanished_at.get(name, 0)]
-            seconds = SETTLING_SECONDS if seen and seen[1] else REWRITING_SECONDS
-            if any(0 <= now - each < seconds * _SECOND for each in times):
-                return True
+            if (seen := self._files.get(name)) or name in self.disk.vanished_at:
+                times = seen[3:5] if seen else [self.disk.vanished_at[name]]
+                seconds = SETTLING_SECONDS if seen and seen[1] else REWRITING_SECONDS
+                if any(0 <= now - each < seconds * _SECOND for each in times):
+                    return True
         return False
 
     def _listed(self, folder: str, pattern: str) -> tuple[Stamp | None, dict[str, bool]]:

@@ -89,7 +89,7 @@ class Session:
         """Like `compute`, for edits: they hold for the disk as it is now, under configs that have settled."""
         try:
             return await self._answer(
-                document, lambda: self.workspace.plan(lambda: work(self.workspace.file(document.source)))
+                document, lambda: self.workspace.plan(lambda: work(self.workspace.file(document.source)), document.path)
             )
         finally:
             self.follow_up(self.workers.in_order(lambda: None))

@@ -37,7 +37,7 @@ class FixRun:
             file.project.require_settings()
             return fixed_by(self._fixer(file.project), file.project, file.source, is_named=source.path in self._named)
 
-        fixed, project = self._workspace.plan(fix), self._workspace.project(source.path)
+        fixed, project = self._workspace.plan(fix, source.path), self._workspace.project(source.path)
         self._fixers[project] = self._fixer(project).having([fixed])
         return source.with_text(fixed.text)
 

@@ -117,11 +117,15 @@ class Workspace:
             self._batches += bool(changed)
         return bool(changed)
 
-    def plan(self, planner: Callable[[], T]) -> T:
-        """Work out edits, and again if the disk was not as they took it to be. Nothing to edit is a false result."""
-        batches, edits = self._batches, self._on_settled_configs(planner)
+    def plan(self, planner: Callable[[], T], path: Path | None = None) -> T:
+        """Work out edits, and again if the disk was not as they took it to be. Nothing to edit is a false result.
+
+        Edits to one file give its `path`, so that a save with nothing to do looks at few configs.
+        """
+        near = path and self.real(path)
+        batches, edits = self._batches, self._on_settled_configs(planner, near)
         if edits and self.listings.is_live and (self.refresh() or batches != self._batches):
-            return self._on_settled_configs(planner)
+            return self._on_settled_configs(planner, near)
         return edits
 
     def take_outdated(self) -> Outdated:
@@ -191,11 +195,11 @@ class Workspace:
     def real(self, path: Path) -> Path:
         return self._real_paths.get(path) or real_path(path)
 
-    def _on_settled_configs(self, planner: Callable[[], T]) -> T:
+    def _on_settled_configs(self, planner: Callable[[], T], near: Path | None) -> T:
         """A config that is being saved may be empty or half written, for us and for ruff, which reads it itself."""
 
         def has_held(footprint: Footprint) -> bool:
-            while not footprint.look():
+            while not footprint.look(near):
                 if not footprint.is_settling():
                     return True
                 raise_if_cancelled()
