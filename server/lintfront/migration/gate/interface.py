@@ -7,6 +7,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field, fields, is_dataclass
+from itertools import accumulate
+from operator import attrgetter
 from pathlib import Path
 
 from lintfront.logcalls.candidates import possible_log_calls
@@ -23,6 +25,7 @@ from lintfront.semantics.source.syntax import Assignment, Attribute, Call, Class
 from lintfront.text import Span
 
 _WORD = re.compile(r"\w+")
+_END = attrgetter("end")
 _GLOBAL = re.compile(r"(?m)^[ \t]*global (.*)")
 _LOGGING = Logger | LoggerClass | Method | MissingMethod
 
@@ -52,7 +55,8 @@ def interface(spans: Sequence[Span], altered: Set[str], module: Module, inferenc
 
 class _Reader:
     def __init__(self, module: Module, spans: Sequence[Span], altered: Set[str], inference: Inference) -> None:
-        self._module, self._spans, self._altered, self._inference = module, sorted(spans), altered, inference
+        self._module, self._spans, self._altered, self._inference = module, sorted(spans, key=_END), altered, inference
+        self._earliest = [*accumulate((span.start for span in reversed(self._spans)), min)][::-1]
         self.found = Interface()
 
     def read(self, body: Node, owner: ClassDef | None) -> None:
@@ -156,8 +160,8 @@ class _Reader:
         return text, set(_WORD.findall(text)) & self._altered
 
     def _is_touched(self, node: Node) -> bool:
-        after = bisect_left(self._spans, node.span.start, key=lambda span: span.end)
-        return after < len(self._spans) and self._spans[after].start <= node.span.end
+        after = bisect_left(self._spans, node.span.start, key=_END)
+        return after < len(self._spans) and self._earliest[after] <= node.span.end
 
 
 def _may_wrap(function: FunctionDef) -> bool:

@@ -42,8 +42,7 @@ class _Reach:
     def __init__(self, past: Past, files: Sequence[Path]) -> None:
         self._past, self._texts = past, past.today.texts(files)
         self._budget = max(_LEAST_BUDGET, sum(map(len, self._texts.values())) // 10)
-        self._sizes: dict[Path, int] = {}
-        self._read = 0
+        self._parsed: set[Path] = set()
         self._altered: set[str] = set()
         self._found: set[Path] = set()
 
@@ -56,38 +55,48 @@ class _Reach:
         if any(not past.relinked_folders.isdisjoint(path.parents) for path in self._texts.keys() - changed):
             raise _EverythingError
         relinked = {path for name in past.relinked_names for path in self._graph.naming(name)}
-        fresh = past.relinked_names.union(*map(self._edited_names, changed))
+        self._require_no_new_library()
+        fresh = past.relinked_names | self._compare(changed, set())
         audience = self._graph.dependents(changed | relinked) if fresh else set()
         while fresh:
             self._altered |= fresh
-            users = {path: spans for path in audience if (spans := _mentions(self._texts.get(path, ""), fresh))}
-            self._found.update(users)
-            fresh = set().union(*(self._names_using(path, fresh) for path in users)) - self._altered
+            users = {path for path in audience if _mentions(self._texts.get(path, ""), fresh)}
+            self._found |= users
+            passing_on = {path for path in users if not is_test(path) or self._graph.importers(path)}
+            fresh = self._compare(passing_on, fresh) - self._altered
         remote = (path for path, text in self._texts.items() if changed and _may_depend_on_any_file(text))
         return self._found.union(relinked, remote)
 
-    def _edited_names(self, path: Path) -> set[str]:
-        old, new = self._past.text(path), self._texts.get(path, "")
-        # Whether the project uses a logging library at all decides how unknown loggers are read.
-        packages = {name.partition(".")[0] for name in imported_names(old) ^ imported_names(new)}
-        if any("log" in name and self._graph.naming(name) <= self._past.changes.paths for name in packages):
-            raise _EverythingError
-        return self._altered_names(path, *changed_spans(old, new))
+    def _require_no_new_library(self) -> None:
+        """Whether the project uses a logging library at all decides how unknown loggers are read."""
+        for old, new in map(self._versions, self._past.code_paths):
+            packages = {name.partition(".")[0] for name in imported_names(old) ^ imported_names(new)}
+            if any("log" in name and self._graph.naming(name) <= self._past.changes.paths for name in packages):
+                raise _EverythingError
 
-    def _names_using(self, path: Path, names: set[str]) -> set[str]:
-        if is_test(path) and not self._graph.importers(path):
-            return set()
-        new = self._texts[path]
-        old = self._past.text(path) if path in self._past.changes.paths else new
-        return self._altered_names(path, _mentions(old, names), _mentions(new, names))
+    def _versions(self, path: Path) -> tuple[str, str]:
+        new = self._texts.get(path, "")
+        return self._past.text(path) if path in self._past.code_paths else new, new
 
-    def _altered_names(self, path: Path, old_spans: list[Span], new_spans: list[Span]) -> set[str]:
-        self._sizes[path] = len(self._texts.get(path) or self._past.text(path))
-        if self._read + sum(self._sizes.values()) > self._budget:
+    def _compare(self, paths: set[Path], names: set[str]) -> set[str]:
+        """The names whose meaning differs, of those defined by edited code or by code that mentions these names."""
+        self._spend(sum(max(map(len, self._versions(path))) for path in paths - self._parsed))
+        self._parsed |= paths
+        return {name for path in sorted(paths) for name in self._altered_names(path, names)}
+
+    def _spend(self, characters: int) -> None:
+        self._budget -= characters
+        if self._budget < 0:
             raise _EverythingError
-        old = self._past.analysis.read(path, partial(interface, old_spans, set())) or Interface()
-        new = self._past.today.read(path, partial(interface, new_spans, self._altered)) or Interface()
-        self._read += _COST_OF_READING * new.size
+
+    def _altered_names(self, path: Path, used: set[str]) -> set[str]:
+        texts = self._versions(path)
+        before, after = (
+            edits + _mentions(text, used) for text, edits in zip(texts, changed_spans(*texts), strict=True)
+        )
+        old = self._past.analysis.read(path, partial(interface, before, set())) or Interface()
+        new = self._past.today.read(path, partial(interface, after, self._altered)) or Interface()
+        self._spend(_COST_OF_READING * new.size)
         if old.affects_loggers or new.affects_loggers:
             raise _EverythingError
         # A constant's calls are checked only while nothing assigns to it, wherever that is.

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -73,14 +73,20 @@ class ImportGraph:
         """The files with an import that has this word in it, wherever that leads."""
         return {path for path, _ in self._by_word.get(word, ())}
 
-    def importers(self, module: Path) -> set[Path]:
+    def importers(self, module: Path, besides: Container[Path] = ()) -> set[Path]:
         """The files whose own import statements run this one."""
         word = module_name(module)
-        return {path for path, name in self._by_word.get(word, ()) if self._runs(name, word, path, module)}
+        named = (each for each in self._by_word.get(word, ()) if each[0] not in besides)
+        return {path for path, name in named if self._runs(name, word, path, module)}
 
     def dependents(self, modules: Collection[Path]) -> set[Path]:
         """The modules, and each file that imports one of them, however indirectly."""
-        return closure(modules, self.importers)
+        reached, waiting = set(modules), list(modules)
+        while waiting:
+            fresh = self.importers(waiting.pop(), besides=reached)
+            reached |= fresh
+            waiting += fresh
+        return reached
 
     def _runs(self, name: str, word: str, importer: Path, module: Path) -> bool:
         parts = name.split(".")
