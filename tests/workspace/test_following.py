@@ -1,6 +1,7 @@
 """What a live workspace does about changes on disk."""
 
 import threading
+from contextlib import suppress
 
 import pytest
 
@@ -8,7 +9,7 @@ from lintfront.errors import LintfrontError
 from lintfront.index import disk
 from lintfront.linting.turns import Turns
 from lintfront.tools import process
-from lintfront.workspace import Pending, Preferences, Workspace
+from lintfront.workspace import Cancellation, Cancelled, Pending, Preferences, Workspace, cancellable
 from tests.projects import Project
 
 UNUSED = "import os\n"
@@ -194,3 +195,17 @@ def test_a_config_that_has_just_appeared_above_the_file_counts_for_a_save(projec
     assert fix_all(workspace, source) == []
     project.write({"old/ruff.toml": 'lint.select = ["F"]\n'})
     assert fix_all(workspace, source)
+
+
+def test_a_look_that_is_cancelled_loses_no_change(project):
+    project.write({"logs.py": ""})
+    workspace, source = live(project), project.source("b.py", 'from logs import log\n\nlog.info("rows:", 1)\n')
+    workspace.update(source)
+    assert workspace.file(source).own_findings().findings == []
+    project.write({"logs.py": "import logging\n\nlog = logging.getLogger()\n", "new.py": ""})
+    cancellation = Cancellation()
+    cancellation.cancel()
+    with cancellable(cancellation), suppress(Cancelled):
+        workspace.refresh()
+    workspace.refresh()
+    assert workspace.file(source).own_findings().findings

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from lintfront.ci.precommit import HOOK_CONFIGS
@@ -33,12 +32,6 @@ class Projects:
 
     def of_folder(self, folder: Path) -> Project:
         return self._by_folder.get(folder, lambda: self._project_at(folder, *self._locate(folder)))
-
-    def group(self, paths: Iterable[Path]) -> dict[Project, list[Path]]:
-        groups = defaultdict(list)
-        for path in paths:
-            groups[self.of_folder(path.parent)].append(path)
-        return groups
 
     def _project_at(self, folder: Path, root: Path | None, repository: Repository | None) -> Project:
         return self._by_root.get(

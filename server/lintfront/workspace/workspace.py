@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -19,7 +20,7 @@ from lintfront.linting.results import Checked
 from lintfront.linting.turns import Keystroke, keystroke_in
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
-from lintfront.tools.process import dismiss_waiting, raise_if_cancelled
+from lintfront.tools.process import Cancellation, cancellable, dismiss_waiting, raise_if_cancelled
 from lintfront.workspace import checking
 from lintfront.workspace.discovery import is_home_or_above
 from lintfront.workspace.file import File
@@ -100,18 +101,17 @@ class Workspace:
     def refresh(self) -> bool:
         """Look at the disk, and take in all that has changed there as one batch. Gives whether anything has."""
         self.disk.look()
-        changed = self.disk.take_changes()
         if self._projects.shared.footprint.is_stale():
             self._forget_configs()
         self.listings.refresh()
-        with self._lock:
-            is_relisted = self._listed_version != self.listings.version
-            self._listed_version = self.listings.version
-        for project in self._projects.known() if changed or is_relisted else ():
-            if is_relisted:
-                project.linter.ruff_results.forget()
-            project.linter.analysis.refresh(changed)
-        with self._lock:
+        # Each change is handed out once, so a batch is always finished, and whoever looks next waits for that.
+        with self._lock, cancellable(Cancellation()):
+            changed, version = self.disk.take_changes(), self.listings.version
+            is_relisted, self._listed_version = version != self._listed_version, version
+            for project in self._projects.known() if changed or is_relisted else ():
+                if is_relisted:
+                    project.linter.ruff_results.forget()
+                project.linter.analysis.refresh(changed)
             self._outdated |= changed
             self._is_all_outdated |= is_relisted
             self._batches += bool(changed)
@@ -145,13 +145,16 @@ class Workspace:
 
     def by_project(self, paths: Iterable[Path]) -> dict[Project, list[Path]]:
         """For real paths, such as those of `files`."""
-        return self._projects.group(paths)
+        groups, projects = defaultdict(list), self._projects
+        for path in paths:
+            groups[projects.of_folder(path.parent)].append(path)
+        return groups
 
     def files(self, folder: Path) -> list[Path]:
         """The real paths of the Python files in the folder that aren't ignored."""
         folder = real_path(folder)
         listing = self.listings.of(folder, self._projects.of_folder(folder).repository, is_fresh=True)
-        groups = self._projects.group(listing.python_files())
+        groups = self.by_project(listing.python_files())
         return sorted(
             path
             for project, paths in groups.items()
