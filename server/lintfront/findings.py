@@ -41,9 +41,9 @@ class Rule:
         self,
         message: str,
         span: Span,
+        fixes: Sequence[Fix] = (),
         *,
         is_error: bool = False,
-        fixes: Sequence[Fix] = (),
         extent: Span | None = None,
         related: Sequence[Related] = (),
     ) -> Finding:
@@ -105,6 +105,9 @@ class Finding:
         """An error only if the call fails in each of its other readings too."""
         is_sure = not self.is_error or all(other and other.is_error for other in others)
         return self if is_sure else replace(self, severity=Severity.WARNING)
+
+    def doubted(self) -> Finding:
+        return self.as_sure_as([None]).without_safe_fixes()
 
     def without_safe_fixes(self) -> Finding:
         unsafe = (replace(fix, applicability=Applicability.UNSAFE) for fix in self.fixes)

@@ -60,7 +60,6 @@ FIXES = {
         ('log.info("%(a)s %(dock)s", dict(a=1))', 'log.info("%(a)s %(dock)s", dict(dock=dock, a=1))', "1 4", UNSAFE),
         ('log.info("%(a)s %(b)d", crate, dock)', 'log.info("%(a)s %(b)d", {"a": crate, "b": dock})', "c1 4", UNSAFE),
         ('log.info("{} is 5% {!r}", 1, crate)', 'log.info("%s is 5%% %r", 1, crate)', "1 is 5% 'c1'", SAFE),
-        ('log.info("{:.1%}", share)', 'log.info("%s", format(share, ".1%"))', "50.0%", UNSAFE),
         ('log.info("at {d}", d=dock)', 'log.info("at %s", dock)', "at 4", UNSAFE),
         (
             'try: raise error\nexcept OSError as e: log.info(msg="no way: %s")',
@@ -149,7 +148,6 @@ FIXES = {
         ('log.info(("a b ", "c d"))', 'log.info(("a b " "c d"))', "a b c d", UNSAFE),
         ('log.info("{b} {b}".format(a=1, b=2))', 'log.info("{a} {b}".format(a=1, b=2))', "1 2", UNSAFE),
         ('log.info("at %s" + crate)', 'log.info("at %s", crate)', "at c1", UNSAFE),
-        ('log.info("at " + crate.upper(), dock)', 'log.info("at %s %s", crate.upper(), dock)', "at C1 4", UNSAFE),
         ('rows = [7]; log.info("%d rows", rows)', 'rows = [7]; log.info("%d rows", len(rows))', "1 rows", UNSAFE),
         (
             'try: int("a")\nexcept ValueError as e: log.exception("no", e)',

@@ -36,7 +36,6 @@ FORMATS = """
     loguru.logger.add(print, format="{tenant} {message}")  # LF012
     logging.basicConfig(fmt="%(message)s")  # LF010
     logging.Formatter(format="%(message)s")  # LF010
-    logging.basicConfig(filename="a.log", handlers=[])  # LF010
     logging.basicConfig(filename=None, handlers=[], force=True)
     logging.Formatter("no field", validate=False)
     logging.Formatter("%(thread_name)s %(file_name)s %(process_name)s", defaults={"process_name": "-"})

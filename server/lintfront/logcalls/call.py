@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls.dialects import LEVEL_NAMES, Dialect, Signature
 from lintfront.logcalls.formats import Format, Placeholder, Style, parse
 from lintfront.logcalls.loggers.values import Method
 from lintfront.logcalls.template import HOLE, Template
-from lintfront.logcalls.wording import quoted
+from lintfront.logcalls.value_types import is_certainly
 from lintfront.semantics.dataflow import dicts
 from lintfront.semantics.inferring.inference import Inference
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source.strings import constant_text, literals
 from lintfront.semantics.source.syntax import Argument, Call, DictDisplay, Display, Name, Node, String, last_name
-from lintfront.text import Edit, Span, apply_edits
+from lintfront.text import Edit, Source, Span, apply_edits
 
 _QUOTED_PLACEHOLDER = 32
 
@@ -104,7 +105,7 @@ class LogCall:
     node: Call
     method: Method
     arguments: CallArguments
-    template: Template | None
+    template: Template
     inference: Inference
     is_one_branch: bool = False
     """Whether the same arguments also serve another message."""
@@ -117,6 +118,18 @@ class LogCall:
         return not (self.is_one_branch or self.is_eager)
 
     @property
+    def message(self) -> Argument | None:
+        return self.arguments.message
+
+    @property
+    def signature(self) -> Signature:
+        return self.method.signature
+
+    @property
+    def source(self) -> Source:
+        return self.node.module.source
+
+    @property
     def dialect(self) -> Dialect:
         return self.method.dialect
 
@@ -126,7 +139,7 @@ class LogCall:
 
     @property
     def text(self) -> str:
-        return self.template.text if self.template else ""
+        return self.template.text
 
     @property
     def values(self) -> list[Given]:
@@ -135,16 +148,13 @@ class LogCall:
     @cached_property
     def field_names(self) -> frozenset[str]:
         """The names that `{name}` can take its value from."""
-        return frozenset(
-            {*self.arguments.keywords, *self.dialect.supplied_fields, *self.method.signature.supplied_fields}
-        )
+        return frozenset({*self.arguments.keywords, *self.dialect.supplied_fields, *self.signature.supplied_fields})
 
     @cached_property
     def is_formatted(self) -> bool:
         """Whether the logger certainly treats the message as a format string."""
-        has_fields = self.dialect.keywords_are_fields and bool(
-            self.arguments.keywords.keys() - (self.method.signature.keywords or set())
-        )
+        own = self.signature.keywords or frozenset()
+        has_fields = self.dialect.keywords_are_fields and not self.arguments.keywords.keys() <= own
         return self.style is not Style.PLAIN and (bool(self.values) or has_fields or self.dialect.always_formats)
 
     @cached_property
@@ -156,7 +166,7 @@ class LogCall:
     @cached_property
     def format(self) -> Format | None:
         """The placeholders that the logger will fill; None if it fills none, or they can't be told."""
-        if self.template is None or not self.is_formatted:
+        if not self.template or not self.is_formatted:
             return None
         parsed = parse(self.text, self.style)
         spans = [part.span for part in (*parsed.placeholders, parsed.error) if part]
@@ -185,21 +195,29 @@ class LogCall:
     @property
     def quote_mark(self) -> str:
         """The one that the call's author prefers."""
-        message = self.arguments.message
-        return "'" if message and message.value.text.endswith("'") else '"'
+        return "'" if self.message and self.message.value.text.endswith("'") else '"'
 
     def masked_text(self, mask: str) -> str:
         """The text, with the mask for each character of a placeholder."""
         spans = (p.span for p in self.format.placeholders if not p.is_nested) if self.format else ()
         return apply_edits(self.text, (Edit(span, mask * (span.end - span.start)) for span in spans))
 
-    def span_of(self, part: Span) -> Span:
-        """Where a part of the message's text is written."""
-        assert self.template
-        return self.template.source_span(part)
+    def is_a(self, value: Node, *types: type) -> bool:
+        return is_certainly(self.inference.evaluate(value), *types)
+
+    def finding(self, rule: Rule, part: Span, fault: str, fixes: Sequence[Fix], outcome: str = "") -> Finding:
+        """About a part of the message's text. Unless it has some milder outcome, formatting fails."""
+        message = f"{self.quote(part)} {fault}, so {outcome or self.dialect.on_failure}"
+        return rule.finding(message, self.template.source_span(part), fixes, is_error=not outcome)
 
     def quote(self, part: Span) -> str:
         return quoted(self.text[part.start : part.end].replace(HOLE, "…"), _QUOTED_PLACEHOLDER)
+
+
+def quoted(code: str, limit: int = 40) -> str:
+    """A piece of the user's code, short enough for one line."""
+    line = " ".join(code.split())
+    return f"`{line if len(line) <= limit else line[: limit - 1] + '…'}`"
 
 
 def tuple_items(node: Node, inference: Inference) -> list[Node] | None:

@@ -39,7 +39,7 @@ class CallChecker:
 
     def check(self, call: Call, codes: Collection[str]) -> list[Finding]:
         is_setup = setup_calls.is_candidate(call)
-        findings = rulebook.check_setup(call, self._inference, self._oldest_python) if is_setup else []
+        findings = setup_calls.check(call, self._inference, self._oldest_python) if is_setup else []
         # Not every logger has `setLevel`.
         findings = findings or self._check_logging(call, codes)
         if findings and _is_expected_to_fail(call):
@@ -64,22 +64,22 @@ class CallChecker:
             arguments = reading.arguments
             if not arguments.is_readable or arguments.has_more_values:
                 return Evidence("its arguments are unpacked", call)
-            if reading.is_formatted and reading.template is None and arguments.message:
+            if reading.is_formatted and not reading.template and arguments.message:
                 return Evidence("its message isn't known", arguments.message.value)
         return None
 
     def readings(self, call: Call, method: Method) -> Iterator[list[LogCall]]:
         """For each branch of the message, a reading for each template that it may be."""
         arguments = CallArguments(call.arguments, method.signature, self._inference)
-        unread = LogCall(call, method, arguments, None, self._inference, oldest_python=self._oldest_python)
+        unread = LogCall(call, method, arguments, Template(), self._inference, oldest_python=self._oldest_python)
         sides = messages.branches(arguments.message.value) if arguments.message else []
         if not sides or method.dialect.message_replacing_keyword in arguments.keywords:
             yield [unread]
             return
         for side in sides:
-            templates: Sequence[Template | None] = messages.templates(side, self._inference)
+            templates = messages.templates(side, self._inference) or [Template()]
             is_shared = len(sides) > 1 or len(templates) > 1
-            yield [_by_mapping(replace(unread, template=each, is_one_branch=is_shared)) for each in templates or [None]]
+            yield [_by_mapping(replace(unread, template=each, is_one_branch=is_shared)) for each in templates]
 
     def _check_logging(self, call: Call, codes: Collection[str]) -> list[Finding]:
         callee = self.identifier.identify(call)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lintfront.logcalls import messages, value_types
+from lintfront.logcalls import messages
 from lintfront.logcalls.call import CallArguments, LogCall
 from lintfront.logcalls.dialects import Dialect, Signature
 from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.template import HOLE, Template, formatted_text
+from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not
 from lintfront.semantics.source import scopes, search, surroundings
 from lintfront.semantics.source.strings import Field
 from lintfront.semantics.source.syntax import Argument, Attribute, BinaryOperation, Call, Display, Name, Node
@@ -30,14 +31,14 @@ def terms(message: Node) -> list[Node]:
 
 def fields(call: LogCall) -> Iterator[Field]:
     """Those of the f-strings that are written in the call."""
-    for piece in call.template.pieces if call.template else ():
+    for piece in call.template.pieces:
         if piece.literal and piece.hole and isinstance(piece.hole.field, Field):
             yield piece.hole.field
 
 
 def operations(call: LogCall) -> Iterator[list[LogCall]]:
     """For each formatting operation in the call's message, a reading for each template that it may fill."""
-    message = call.arguments.message
+    message = call.message
     for term in (term for side in messages.branches(message.value) for term in terms(side)) if message else ():
         if (text := formatted_text(term)) is None:
             continue
@@ -62,14 +63,14 @@ def _reading(call: LogCall, operation: Node, text: Node, template: Template) -> 
 def _operands(call: LogCall, right: Node, template: Template) -> list[Argument]:
     if isinstance(right, Display) and right.type is tuple and (items := right.fixed_items) is not None:
         return [_argument(item) for item in items]
-    parsed, readings = parse(template.text, Style.PERCENT), value_types.evident_types(right, call.inference)
+    parsed, readings = parse(template.text, Style.PERCENT), evident_types(right, call.inference)
     if parsed.named or (parsed.error and "%(" in template.text):
         is_one_value = True
     elif parsed.placeholders:
-        is_one_value = value_types.is_certainly_not(readings, tuple) or _has_other_methods(right)
+        is_one_value = is_certainly_not(readings, tuple) or _has_other_methods(right)
     else:
         # Whatever else it is, it is either dropped or refused.
-        is_one_value = not value_types.is_certainly(readings, tuple, dict)
+        is_one_value = not is_certainly(readings, tuple, dict)
     return [_argument(right, stars=0 if is_one_value else 1)]
 
 

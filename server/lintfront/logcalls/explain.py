@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.checker import CallChecker
 from lintfront.logcalls.dialects import varied
-from lintfront.logcalls.fixes.conversions import brace_for, brace_options
-from lintfront.logcalls.formats import Placeholder, Style
+from lintfront.logcalls.formats import Placeholder, Style, brace_for, brace_options
 from lintfront.logcalls.loggers.values import Method
 from lintfront.logcalls.template import HOLE, Hole
 from lintfront.semantics.source.strings import Field
@@ -62,19 +61,16 @@ def _as_formatted(call: LogCall) -> LogCall:
     return replace(call, method=replace(call.method, dialect=varied(call.dialect, always_formats=True)))
 
 
-def _links(call: LogCall) -> list[Link]:
-    spans = ((call.span_of(placeholder.span), placeholder, value, span) for placeholder, value, span in call.filled())
-    return [
-        Link(written, span, _one_line(value.text))
-        for written, placeholder, value, span in spans
-        if call.template and call.template.cut(placeholder.span)[0].literal
-    ]
+def _links(call: LogCall) -> Iterator[Link]:
+    for placeholder, value, span in call.filled():
+        if call.template.cut(placeholder.span)[0].literal:
+            yield Link(call.template.source_span(placeholder.span), span, _one_line(value.text))
 
 
 def _preview(call: LogCall) -> str | None:
     """None if the text isn't known, or formatting it fails."""
     template, parsed = call.template, call.format
-    if template is None or (call.is_formatted and (parsed is None or parsed.error)):
+    if not template or (call.is_formatted and (parsed is None or parsed.error)):
         return None
     if parsed and not call.arguments.has_more_values:
         is_keyed = parsed.named and not call.dialect.keywords_are_fields
@@ -82,26 +78,17 @@ def _preview(call: LogCall) -> str | None:
         if parsed.value_count > len(call.values) or (is_surplus and not template.may_hide_placeholders):
             return None
     edits = [Edit(escape, call.text[escape.start]) for escape in (parsed.escapes if parsed else ())]
-    edits += [
-        Edit(placeholder.span, f"{{{_one_line(value.text)}{placeholder.lookup}{_options(placeholder, call.style)}}}")
-        for placeholder, value, _ in call.filled()
-        if not placeholder.is_nested
-    ]
-    edits += _unpacked_values(call)
+    filled = {placeholder: _one_line(value.text) for placeholder, value, _ in call.filled()}
+    for placeholder in parsed.placeholders if parsed else ():
+        if not placeholder.is_nested and (value := filled.get(placeholder) or _unpacked(call, placeholder.key)):
+            edits.append(Edit(placeholder.span, f"{{{value}{placeholder.lookup}{_options(placeholder, call.style)}}}"))
     holes = [offset for offset, character in enumerate(call.text) if character == HOLE]
     edits += [Edit(Span(offset, offset + 1), _shown(hole)) for offset, hole in zip(holes, template.holes, strict=False)]
     return apply_edits(call.text, edits)
 
 
-def _unpacked_values(call: LogCall) -> Iterator[Edit]:
-    """Placeholders whose value comes from `*args`, `**fields` or a mapping that isn't written out."""
-    filled = {placeholder for placeholder, _, _ in call.filled()}
-    for placeholder in call.format.placeholders if call.format else ():
-        if placeholder not in filled and not placeholder.is_nested and (value := _unpacked(call, placeholder.key)):
-            yield Edit(placeholder.span, f"{{{value}{placeholder.lookup}{_options(placeholder, call.style)}}}")
-
-
 def _unpacked(call: LogCall, key: int | str) -> str | None:
+    """For a value that comes from `*args`, `**fields` or a mapping that isn't written out."""
     arguments = call.arguments
     if isinstance(key, int):
         sources, index = [a for a in arguments.after_message if a.stars], str(key - len(arguments.placed_values))

@@ -155,6 +155,6 @@ def _known_text(hole: Hole, value: Node, inference: Inference, depth: int) -> Te
     return None
 
 
-def may_be_rebound(template: Template | None, inference: Inference) -> bool:
+def may_be_rebound(template: Template, inference: Inference) -> bool:
     """Whether another module, a subclass or a caller assigns to a variable that the template was read from."""
-    return any(rebinding.is_rebound(variable, inference) for variable in (template.shared_names if template else ()))
+    return any(rebinding.is_rebound(variable, inference) for variable in template.shared_names)

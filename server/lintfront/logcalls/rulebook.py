@@ -6,9 +6,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from lintfront.findings import Finding, Severity
-from lintfront.logcalls import eager, messages, setup_calls
+from lintfront.logcalls import eager, messages
 from lintfront.logcalls.call import LogCall
-from lintfront.logcalls.dialects import STDLIB
 from lintfront.logcalls.rules import (
     bad_keyword,
     bad_level,
@@ -28,8 +27,6 @@ from lintfront.logcalls.rules import (
     wrong_type,
     wrong_value,
 )
-from lintfront.semantics.inferring.inference import Inference
-from lintfront.semantics.source.syntax import Call
 
 _MISFITS = (
     *(too_few_args, too_many_args, invalid_format, wrong_type, mapping_mismatch, wrong_style),
@@ -86,27 +83,7 @@ def check_logging(branches: Branches, codes: Collection[str]) -> list[Finding]:
     if eager_message.RULE.code in codes and len(branches) == 1:
         found.append(_check_laziness(call, in_format, found))
     # Python raises for a message that can't be built, whatever the logger is.
-    return [each if call.method.is_resolved or each is in_building else _doubted(each) for each in found if each]
-
-
-def check_setup(call: Call, inference: Inference, oldest_python: tuple[int, int] | None) -> list[Finding]:
-    found = []
-    for setting in setup_calls.settings(call, inference):
-        match setting:
-            case setup_calls.RecordFormat():
-                found.append(bad_record_format.check_setting(call, setting, inference))
-            case setup_calls.Level():
-                found.append(bad_level.check_setting(call, setting, inference))
-            case setup_calls.Keywords():
-                found.append(bad_keyword.check_setting(call, setting, inference))
-            case setup_calls.AdapterExtra():
-                reserved = bad_keyword.reserved_keys(STDLIB, oldest_python)
-                found.append(bad_keyword.check_keys(call, setting.value, reserved, inference))
-    return list(filter(None, found))
-
-
-def _doubted(finding: Finding) -> Finding:
-    return finding.as_sure_as([None]).without_safe_fixes()
+    return [each if call.method.is_resolved or each is in_building else each.doubted() for each in found if each]
 
 
 def _check_building(branches: Branches) -> Finding | None:
@@ -117,7 +94,7 @@ def _check_building(branches: Branches) -> Finding | None:
     if finding is None:
         return _first(_BUILDING_CHECKS, branches)
     # The logger reads the result again, which these fixes don't look at.
-    return finding.without_safe_fixes() if len(branches) == 1 else _doubted(finding)
+    return finding.without_safe_fixes() if len(branches) == 1 else finding.doubted()
 
 
 def _check_laziness(call: LogCall, in_format: Finding | None, others: Sequence[Finding | None]) -> Finding | None:

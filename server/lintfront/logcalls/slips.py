@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from lintfront.logcalls import prose
-from lintfront.logcalls.formats import Format, Placeholder, Style, parse
+from lintfront.logcalls.formats import Placeholder, Style, parse
 from lintfront.text import Edit, Span
 
 _LIKELY_KEY = re.compile(r"%[({\[]([\w-]+)|%[sdr]\((\w\w+)\)[sdr]\b")
@@ -30,8 +30,8 @@ def swallows_text(text: str, placeholder: Placeholder) -> bool:
     return placeholder.conversion == "a" or (after[:1].isalpha() and not is_unit)
 
 
-def swallowing(text: str, parsed: Format) -> list[Placeholder]:
-    return [placeholder for placeholder in parsed.placeholders if swallows_text(text, placeholder)]
+def swallowing(text: str) -> list[Placeholder]:
+    return [placeholder for placeholder in parse(text, Style.PERCENT).placeholders if swallows_text(text, placeholder)]
 
 
 def keyed(text: str, keys: Collection[str] | None) -> list[Edit]:

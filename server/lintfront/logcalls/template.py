@@ -41,12 +41,17 @@ class Piece:
 
 @dataclass(frozen=True)
 class Template:
-    pieces: tuple[Piece, ...]
+    """Without pieces, and so false, where the message isn't known."""
+
+    pieces: tuple[Piece, ...] = ()
     may_hide_placeholders: bool = False
     """Whether a hole may be filled with placeholders."""
     shared_names: tuple[Node, ...] = ()
     """Variables that it was read from, and that other modules may rebind."""
     is_translated: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.pieces)
 
     @cached_property
     def text(self) -> str:
@@ -55,6 +60,11 @@ class Template:
     @property
     def holes(self) -> list[Hole]:
         return [piece.hole for piece in self.pieces if piece.hole]
+
+    @property
+    def values(self) -> list[Node]:
+        """Those that are known to fill the holes."""
+        return [hole.value for hole in self.holes if hole.value]
 
     @property
     def is_bytes(self) -> bool:

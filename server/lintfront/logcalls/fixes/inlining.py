@@ -21,8 +21,8 @@ _USUAL_METHODS = ("debug", "info", "warning", "error")
 
 def inline_values(call: LogCall, edits: Sequence[Edit], *, is_safe: bool) -> list[Fix]:
     """The edits that give each value a plain placeholder, made with the values themselves."""
-    message, values, marker = call.arguments.message, call.arguments.after_message, call.style.value
-    if not (call.template and message and values and isinstance(message.value, String) and call.can_change_arguments):
+    message, values, marker = call.message, call.arguments.after_message, call.style.value
+    if not (message and values and isinstance(message.value, String) and call.can_change_arguments):
         return []
     edits, quotes = sorted(Edit(span, text.replace(marker, HOLE)) for span, text in edits), literals(message.value)
     spare = Span(message.span.end, values[-1].span.end)

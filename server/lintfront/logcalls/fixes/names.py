@@ -45,12 +45,8 @@ def is_respelling(name: str, other: str) -> bool:
 def longer_names(call: LogCall, name: str) -> list[str]:
     """The variables in scope that have the name as a part of theirs, and that the call doesn't show yet."""
     shown = {part.text for part in call.node.walk() if isinstance(part, Name)}
-    longer = (other for other in scopes.words_before(call.node) if f"_{name}_" in f"_{other}_")
-    return [other for other in longer if other not in shown and _is_at_hand(other, call.node)]
-
-
-def _is_at_hand(name: str, place: Node) -> bool:
-    return scopes.is_bound_before(name, place) and is_usable(name, place)
+    longer = (other for other in scopes.words_before(call.node) if f"_{name}_" in f"_{other}_" and other not in shown)
+    return [other for other in longer if scopes.is_bound_before(other, call.node) and is_usable(other, call.node)]
 
 
 def _spelling(name: str) -> str:

@@ -7,20 +7,19 @@ from lintfront.logcalls.call import LogCall, dict_contents, dict_key
 from lintfront.logcalls.dialects import STDLIB, Dialect
 from lintfront.logcalls.fixes.change import (
     as_argument,
-    by_position,
     colons_for_commas,
     dict_source,
+    pass_values,
     rename_keyword,
     repair,
+    without_keyword,
 )
 from lintfront.logcalls.fixes.names import is_respelling, nearest
-from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.rules import wrong_style
-from lintfront.logcalls.setup_calls import Keywords
 from lintfront.logcalls.value_types import evident_types, is_certainly_not, is_shown
 from lintfront.semantics.dataflow import flow
-from lintfront.semantics.inferring.inference import ANYTHING, Inference, Value
+from lintfront.semantics.inferring.inference import Inference, Value
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source.strings import constant_text, literals
 from lintfront.semantics.source.syntax import (
@@ -80,26 +79,20 @@ def may_hold_values(call: LogCall) -> bool:
 
 
 def _refused(call: LogCall) -> Finding | None:
-    signature, keywords = call.method.signature, call.arguments.keywords
+    signature, keywords, bad = call.signature, call.arguments.keywords, call.arguments.refused_keywords
     parameters = (*signature.leading, signature.message, *signature.trailing)
     taken = parameters[: len(call.node.positional)] if call.arguments.is_readable else ()
     for name, twice in keywords.items():
         if name in signature.reserved_keywords or (name in taken and signature.message):
             how = "by position" if name in taken else f"by `{call.method.name}` itself"
-            message = f"`{name}` is already given {how}, so the call raises TypeError"
             renaming = _rename(call, twice) if signature.keywords is None else []
-            filling = [] if call.dialect.keywords_are_fields else _fill_placeholders(call, [twice])
-            fixes = filling or [*renaming, *_remove(call, [twice])]
-            return RULE.finding(message, _name_span(twice), is_error=True, fixes=fixes)
-    if signature.keywords is None:
-        return None
-    bad = call.arguments.refused_keywords
+            fixes = _fill_placeholders(call, [twice]) or [*renaming, *_remove(call, [twice])]
+            return _raising(twice, f"`{name}` is already given {how}", fixes)
     # Where the keywords fill `{name}` fields, the cause is the message's style.
-    if not bad or wrong_style.check_keywords(call):
+    if signature.keywords is None or not bad or wrong_style.check_keywords(call):
         return None
-    message = f"`{call.method.name}` takes no keyword `{bad[0].keyword}`, so the call raises TypeError"
     fixes = _fixes(call, bad, signature.keywords - keywords.keys())
-    return RULE.finding(message, _name_span(bad[0]), is_error=True, fixes=fixes)
+    return _raising(bad[0], f"`{call.method.name}` takes no keyword `{bad[0].keyword}`", fixes)
 
 
 def _fixes(call: LogCall, bad: list[Argument], free: frozenset[str]) -> list[Fix]:
@@ -107,67 +100,54 @@ def _fixes(call: LogCall, bad: list[Argument], free: frozenset[str]) -> list[Fix
     first, name = bad[0], bad[0].keyword or ""
     if name in _PRINT_KEYWORDS:
         return _remove(call, [argument for argument in bad if argument.keyword in _PRINT_KEYWORDS])
-    if call.arguments.message is None and call.method.signature.needs_message:
-        is_message = call.node.arguments.index(first) == len(call.method.signature.leading) == len(call.node.positional)
-        is_message &= not nearest(name, call.method.signature.leading)
-        unnamed = Edit(Span(first.span.start, first.value_span.start), "")
-        return repair(call.node, "Pass it as the message", [unnamed]) if is_message else []
+    if call.message is None and call.signature.needs_message:
+        is_message = call.node.arguments.index(first) == len(call.signature.leading) == len(call.node.positional)
+        is_message &= not nearest(name, call.signature.leading)
+        return repair(call.node, "Pass it as the message", [without_keyword(first)]) if is_message else []
     fixes = _pass_as_values(call, first) if name == "args" else _fill_placeholders(call, bad)
     synonyms = sorted(free & _TRACEBACK_KEYWORDS) if name in _TRACEBACK_KEYWORDS else []
     if meant := synonyms[0] if synonyms else nearest(name, sorted(free)):
-        fixes += repair(
-            call.node, f"Write `{meant}`", [rename_keyword(first, meant)], is_safe=is_respelling(name, meant)
-        )
+        edit = rename_keyword(first, meant)
+        fixes += repair(call.node, f"Write `{meant}`", [edit], is_safe=is_respelling(name, meant))
     return [*fixes, *_move_to_extra(call, bad), *_remove(call, [first])]
 
 
 def _fill_placeholders(call: LogCall, arguments: list[Argument]) -> list[Fix]:
-    parsed, source, message = parse(call.text, call.style), call.node.module.source, call.arguments.message
-    if message is None or message.keyword or call.arguments.has_more_values or parsed.error:
+    parsed = parse(call.text, call.style)
+    if call.arguments.has_more_values or call.dialect.keywords_are_fields or parsed.error:
         return []
-    values = {argument.keyword or "": source[argument.value_span] for argument in arguments}
+    values = {argument.keyword or "": call.source[argument.value_span] for argument in arguments}
     if parsed.named and not call.values and {placeholder.key for placeholder in parsed.placeholders} == values.keys():
-        added = {message: [NewArgument(dict_source(call, values.items()))]}
-        return repair(call.node, "Put the values in a dict", add_after=added, remove=arguments)
+        return pass_values(call, "Put the values in a dict", [dict_source(call, values.items())], remove=arguments)
     if parsed.named or parsed.value_count != len(call.values) + len(arguments):
         return []
-    added = {call.node.positional[-1]: [NewArgument(value) for value in values.values()]}
-    return repair(call.node, "Pass the values by position", add_after=added, remove=arguments)
+    return pass_values(call, "Pass the values by position", values.values(), remove=arguments)
 
 
-def check_setting(call: Call, setting: Keywords, inference: Inference) -> Finding | None:
-    given = {argument.keyword: argument for argument in call.arguments if argument.keyword}
-    if name := next((name for name in given if name not in setting.accepted), None):
-        meant = nearest(name, sorted(setting.accepted - given.keys()), 0.6)
-        fixes = repair(call, f"Write `{meant}`", [rename_keyword(given[name], meant)]) if meant else []
-        message = f"`{last_name(call.callee)}` takes no keyword `{name}`, so the call raises"
-        return RULE.finding(message, _name_span(given[name]), is_error=True, fixes=fixes)
-    rivals = [a for name, a in given.items() if name in setting.exclusive and _is_never_none(a.value, inference)]
-    if len(rivals) < 2:
-        return None
-    message = f"`{rivals[1].keyword}` can't be given together with `{rivals[0].keyword}`, so the call raises ValueError"
-    return RULE.finding(message, _name_span(rivals[1]), is_error=True)
+def check_setting(call: Call, accepted: frozenset[str]) -> Finding | None:
+    for argument in call.arguments:
+        if (name := argument.keyword) and name not in accepted:
+            meant = nearest(name, sorted(each for each in accepted if not call.keyword(each)), 0.6)
+            fixes = repair(call, f"Write `{meant}`", [rename_keyword(argument, meant)]) if meant else []
+            return _raising(argument, f"`{last_name(call.callee)}` takes no keyword `{name}`", fixes, "an error")
+    return None
 
 
-def _is_never_none(value: Node, inference: Inference) -> bool:
-    readings = inference.evaluate(value)
-    return bool(readings) and all(each is not ANYTHING and inference.is_something(each) for each in readings)
+def _raising(argument: Argument, fault: str, fixes: list[Fix], error: str = "TypeError") -> Finding:
+    return RULE.finding(f"{fault}, so the call raises {error}", _name_span(argument), fixes, is_error=True)
 
 
 def _bad_extra(call: LogCall) -> Finding | None:
     dialect, keywords = call.dialect, call.arguments.keywords
     reserved = reserved_keys(dialect, call.oldest_python)
-    if dialect.keywords_are_extra:
-        taken = (argument for name, argument in keywords.items() if name in reserved)
-        if argument := next(taken, None):
-            return _reserved_keyword(call, argument)
+    if dialect.keywords_are_extra and (taken := next((name for name in keywords if name in reserved), None)):
+        fault = f"The keywords go into `extra`, and a log record already has `{taken}`"
+        return _raising(keywords[taken], fault, _rename(call, keywords[taken]), "KeyError")
     extra = keywords.get("extra")
     if extra is None or (dialect.keywords_are_extra and dialect.is_configurable):
         return None
     if dialect.drops_extra and dict_contents(extra.value, call.inference).items:
-        return RULE.finding(
-            "The adapter puts its own `extra` in the place of this one, which is lost", _name_span(extra)
-        )
+        return RULE.finding("The adapter's own `extra` takes the place of this one, which is lost", _name_span(extra))
     if not reserved or not call.method.is_exact:
         return None
     readings = evident_types(extra.value, call.inference)
@@ -177,7 +157,7 @@ def _bad_extra(call: LogCall) -> Finding | None:
         is_named = name and name not in reserved
         fixes = repair(call.node, "Put it in a dict", [named]) if is_named else colons_for_commas(call, extra.value)
         message = "`extra` must be a mapping, so the call raises TypeError"
-        return RULE.finding(message, extra.value.span, is_error=is_shown(readings), fixes=fixes)
+        return RULE.finding(message, extra.value.span, fixes, is_error=is_shown(readings))
     return check_keys(call.node, extra.value, reserved, call.inference)
 
 
@@ -196,23 +176,14 @@ def check_keys(call: Call, extra: Node, reserved: frozenset[str], inference: Inf
         edit = Edit.insert(literals(key)[0].content.start, "extra_")
         fixes = repair(call, f"Rename the key to `extra_{name}`", [edit])
     message = f"A log record already has `{name}`, so logging raises KeyError"
-    return RULE.finding(message, key.span if key else extra.span, is_error=True, fixes=fixes)
-
-
-def _reserved_keyword(call: LogCall, argument: Argument) -> Finding:
-    return RULE.finding(
-        f"The keywords go into `extra`, and a log record already has `{argument.keyword}`, so the call raises KeyError",
-        _name_span(argument),
-        is_error=True,
-        fixes=_rename(call, argument),
-    )
+    return RULE.finding(message, key.span if key else extra.span, fixes, is_error=True)
 
 
 def _rename(call: LogCall, argument: Argument) -> list[Fix]:
     renamed = f"extra_{argument.keyword}"
     edits = [None if renamed in call.arguments.keywords else rename_keyword(argument, renamed)]
     fields = [field for field in parse(call.text, call.style).named if field.key == argument.keyword]
-    if call.template and call.dialect.keywords_are_fields:
+    if call.dialect.keywords_are_fields:
         edits += (call.template.replacing(Span(1, 1).shifted(field.span.start), "extra_") for field in fields)
     return repair(call.node, f"Rename it to `{renamed}`", edits)
 
@@ -225,12 +196,12 @@ def _is_empty(value: Value) -> bool:
 
 def _ignored_traceback(call: LogCall) -> Finding | None:
     argument, option = call.arguments.keywords.get("exc_info"), call.dialect.traceback_option
-    if argument is None or option is None or call.method.signature.keywords is not None:
+    if argument is None or option is None or call.signature.keywords is not None:
         return None
     if any(field.key == "exc_info" for field in parse(call.text, Style.BRACE).named):
         return None
     is_needless = call.method.name == "exception" or argument.value.text in ("False", "None")
-    is_fixed_text = call.template is not None and not call.template.holes
+    is_fixed_text = bool(call.template) and not call.template.holes
     if is_needless and is_fixed_text:
         return None
     outcomes = ["no traceback is logged"] * (not is_needless)
@@ -249,7 +220,7 @@ def _ask_for_traceback(call: LogCall, argument: Argument, method: str, keyword: 
     is_in_flight = argument.value.text == "True" and flow.handler_around(call.node)
     plain = Edit(callee.member.span, "exception") if call.method.name == "error" and is_in_flight else None
     earlier = [part for part in callee.walk() if isinstance(part, Call) and last_name(part.callee) == method]
-    asking, owner = f"{keyword}={call.node.module.source[argument.value_span]}", callee.owner
+    asking, owner = f"{keyword}={call.source[argument.value_span]}", callee.owner
     if isinstance(owner, Call) and earlier == [owner] and not owner.keyword(keyword):
         edit = Edit.insert(owner.brackets.start + 1, f"{asking}, " if owner.arguments else asking)
     elif earlier:
@@ -271,9 +242,9 @@ def _remove(call: LogCall, arguments: list[Argument]) -> list[Fix]:
 
 
 def _move_to_extra(call: LogCall, bad: list[Argument]) -> list[Fix]:
-    if "extra" not in (call.method.signature.keywords or ()) or call.arguments.has_more_keywords:
+    if "extra" not in (call.signature.keywords or ()) or call.arguments.has_more_keywords:
         return []
-    source, quote = call.node.module.source, call.quote_mark
+    source, quote = call.source, call.quote_mark
     moved = [bad[0], *(a for a in bad[1:] if a.keyword not in _PRINT_KEYWORDS | _TRACEBACK_KEYWORDS)]
     keys = (f"extra_{a.keyword}" if a.keyword in STDLIB.reserved_extras else a.keyword for a in moved)
     items = ", ".join(f"{quote}{key}{quote}: {source[a.value_span]}" for key, a in zip(keys, moved, strict=True))
@@ -291,10 +262,8 @@ def _move_to_extra(call: LogCall, bad: list[Argument]) -> list[Fix]:
 
 def _pass_as_values(call: LogCall, argument: Argument) -> list[Fix]:
     """`args=` is what a record calls its values."""
-    message, value = call.arguments.message, argument.value
-    if message is None or call.values or not isinstance(value, Display | Name):
+    if call.values or not isinstance(value := argument.value, Display | Name):
         return []
     items = value.fixed_items if isinstance(value, Display) and "#" not in value.text else None
-    added = [NewArgument(text) for text in (map(as_argument, items) if items else [f"*{value.text}"])]
-    edits = by_position(call, message)
-    return repair(call.node, "Pass the values by position", edits, add_after={message: added}, remove=[argument])
+    values = map(as_argument, items) if items else [f"*{value.text}"]
+    return pass_values(call, "Pass the values by position", values, remove=[argument])

@@ -3,22 +3,21 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from lintfront.findings import Finding, Rule
-from lintfront.logcalls import levels
-from lintfront.logcalls.call import LogCall, span_in
-from lintfront.logcalls.dialects import SEVERITIES
+from lintfront.findings import Finding, Fix, Rule
+from lintfront.logcalls.call import LogCall, quoted, span_in
+from lintfront.logcalls.dialects import LOGURU, SEVERITIES, STDLIB, Dialect
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.names import nearest
-from lintfront.logcalls.setup_calls import Level
+from lintfront.logcalls.loggers.values import Method
 from lintfront.logcalls.value_types import evident_types
-from lintfront.logcalls.wording import quoted
 from lintfront.semantics.inferring.inference import Inference
 from lintfront.semantics.inferring.questions import Question
 from lintfront.semantics.inferring.values import Builtin
-from lintfront.semantics.source import search
+from lintfront.semantics.source import scopes, search
+from lintfront.semantics.source.imports import Import
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import constant_text, literals
-from lintfront.semantics.source.syntax import Call, String, last_name
+from lintfront.semantics.source.syntax import Attribute, Call, Node, String, last_name
 from lintfront.text import Edit
 
 RULE = Rule(
@@ -44,51 +43,69 @@ logger.setLevel("DEBUG")  # after
 )
 
 
+_NAMES = frozenset({"CRITICAL", "FATAL", "ERROR", "WARN", "WARNING", "INFO", "DEBUG", "NOTSET"})
+_BY_NAME = {
+    STDLIB.family: _NAMES,
+    LOGURU.family: frozenset(map(str.upper, LOGURU.methods.keys() - {"log", "exception"})),
+}
+"""The levels of each family of loggers that takes them by name."""
+_ADDED_BY = {STDLIB.family: ("addLevelName", 1), LOGURU.family: ("level", 0)}
+"""The function that gives it another level, and the position of the name beside the number."""
+
+
 def check(call: LogCall) -> Finding | None:
     """For a `log` method that takes the level by name."""
     method, level = call.method, next(iter(call.node.positional), None)
     # A wrapper may turn the name into anything.
-    is_own = method.name == "log" and method.is_exact and method.signature == call.dialect.methods.get("log")
-    if not is_own or method.signature.has_integer_level or call.dialect.family not in levels.BY_NAME:
+    is_own = method.name == "log" and method.is_exact and call.signature == call.dialect.methods.get("log")
+    if not (is_own and level) or level.stars or call.signature.has_integer_level or call.dialect.family not in _BY_NAME:
         return None
-    if level is None or level.stars:
-        return None
-    return check_setting(call.node, Level(level.value, call.dialect), call.inference)
+    return check_setting(call.node, level.value, call.dialect, call.inference)
 
 
-def check_setting(call: Call, level: Level, inference: Inference) -> Finding | None:
-    value, span = level.value, span_in(call, level.value)
-    is_here = span == value.span
-    if levels.is_method(value, inference):
-        message = f"{quoted(value.text)} is a function, not a level, so the call raises TypeError"
-        return RULE.finding(message, span, is_error=True, fixes=levels.use_constant(call, value) if is_here else [])
-    match evident_types(value, inference):
+def check_setting(call: Call, level: Node, dialect: Dialect, inference: Inference) -> Finding | None:
+    span = span_in(call, level)
+    if is_method(level, inference):
+        message = f"{quoted(level.text)} is a function, not a level, so the call raises TypeError"
+        return RULE.finding(message, span, use_constant(call, level) if span == level.span else [], is_error=True)
+    match evident_types(level, inference):
         case [Builtin(literal=written)] if (name := constant_text(written)) is not None:
-            known = levels.BY_NAME[level.dialect.family]
+            known = _BY_NAME[dialect.family]
         case _:
             return None
-    if not level.takes_names:
-        message = f"`{last_name(call.callee)}` takes a level as an integer, so the call raises TypeError"
-        return RULE.finding(message, span, is_error=True, fixes=levels.use_constant(call, value))
-    meant = None if name in known else _meant(name, known)
-    if meant is None:
+    if last_name(call.callee) == "isEnabledFor":
+        message = "`isEnabledFor` takes a level as an integer, so the call raises TypeError"
+        return RULE.finding(message, span, use_constant(call, level), is_error=True)
+    if name in known or (meant := _meant(name, known)) is None:
         return None
-    added = _AddedLevels(*levels.ADDED_BY[level.dialect.family]).survey(inference).values()
-    if any(name in names or None in names for names in added):
+    if any({name, None} & added for added in _AddedLevels(*_ADDED_BY[dialect.family]).survey(inference).values()):
         return None
-    fixes = []
-    if is_here and isinstance(value, String) and len(literals(value)) == 1:
-        edit = Edit(literals(value)[0].content, meant)
-        fixes = repair(call, f"Write `{meant}`", [edit], is_safe=meant == name.upper())
-    message = f"No level is called {quoted(name)}, so the call raises ValueError"
-    return RULE.finding(message, span, is_error=True, fixes=fixes)
+    quotes = literals(level) if span == level.span and isinstance(level, String) else ()
+    edit = Edit(quotes[0].content, meant) if len(quotes) == 1 else None
+    fixes = repair(call, f"Write `{meant}`", [edit], is_safe=meant == name.upper())
+    return RULE.finding(f"No level is called {quoted(name)}, so the call raises ValueError", span, fixes, is_error=True)
+
+
+def is_method(level: Node, inference: Inference) -> bool:
+    """`logging.error`, where `logging.ERROR` was meant."""
+    readings = inference.evaluate(level) if isinstance(level, Attribute) and level.member.text.upper() in _NAMES else ()
+    return bool(readings) and all(isinstance(value, Method) for value in readings)
+
+
+def use_constant(call: Call, level: Node) -> list[Fix]:
+    """A fix for a method or a text that names a level, if `logging` is imported."""
+    name = (level.member.text if isinstance(level, Attribute) else constant_text(level) or "").upper()
+    variable = scopes.lookup("logging", call) if name in _NAMES else None
+    if variable is None or any(binding.origin != Import("logging") for binding in variable.bindings):
+        return []
+    return repair(call, f"Use `logging.{name}`", [Edit(level.span, f"logging.{name}")])
 
 
 def _meant(name: str, known: frozenset[str]) -> str | None:
     """The level that is misspelt, quoted with its module or as a number, or called as another library calls it."""
     if meant := nearest(name.removeprefix("logging."), sorted(known), 0.85):
         return meant
-    severity = int(name) if name.isdecimal() else SEVERITIES.get(name.lower()) if name.upper() in levels.NAMES else None
+    severity = int(name) if name.isdecimal() else SEVERITIES.get(name.lower()) if name.upper() in _NAMES else None
     same = (level for level, number in SEVERITIES.items() if number == severity)
     return next((level for level in map(str.upper, same) if level in known), None)
 

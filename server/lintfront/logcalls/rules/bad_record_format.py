@@ -2,25 +2,24 @@ from __future__ import annotations
 
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from lintfront.findings import Finding, Rule
 from lintfront.logcalls import messages, slips
-from lintfront.logcalls.call import dict_contents, span_in
+from lintfront.logcalls.call import dict_contents, quoted, span_in
+from lintfront.logcalls.dialects import Dialect
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.names import nearest
 from lintfront.logcalls.formats import Format, Placeholder, Style, parse
-from lintfront.logcalls.setup_calls import RecordFormat
 from lintfront.logcalls.template import HOLE
 from lintfront.logcalls.value_types import objection
-from lintfront.logcalls.wording import quoted
 from lintfront.semantics.dataflow import dicts
 from lintfront.semantics.inferring.inference import Inference
 from lintfront.semantics.inferring.questions import Mentions
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source.strings import constant_text
-from lintfront.semantics.source.syntax import Call
+from lintfront.semantics.source.syntax import Call, Node
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -65,47 +64,57 @@ class _Verdict(NamedTuple):
     is_error: bool = True
 
 
-def check_setting(call: Call, setting: RecordFormat, inference: Inference) -> Finding | None:
-    options = setting.options
-    sign = constant_text(options["style"]) if "style" in options else setting.dialect.style.value[0]
-    match messages.templates(setting.text, inference):
+def check_setting(call: Call, options: Mapping[str, Node], dialect: Dialect, inference: Inference) -> Finding | None:
+    if (layout := options.get("fmt") or options.get("format")) is None:
+        return None
+    sign = constant_text(options["style"]) if "style" in options else dialect.style.value[0]
+    match messages.templates(layout, inference):
         case [template] if sign in _NOTATIONS and template.text and not messages.may_be_rebound(template, inference):
-            verdict = _judge(template.text, sign, setting, inference)
+            verdict = _judge(template.text, sign, options, dialect.record_fields, inference)
         case _:
             return None
     if verdict is None or HOLE in (written := template.text[slice(*verdict.span)]):
         return None
-    edits, is_here = verdict.edits, span_in(call, setting.text) == setting.text.span
-    title = f"Write {quoted(edits[0].text)}" if edits else ""
-    return RULE.finding(
-        f"{quoted(written)} {verdict.reason}",
-        template.source_span(verdict.span) if is_here else span_in(call, setting.text),
-        is_error=verdict.is_error,
-        fixes=repair(call, title, [template.replacing(*edit) for edit in edits]) if edits and is_here else [],
-    )
+    span, fixes = span_in(call, layout), []
+    if span == layout.span:
+        span, edits = template.source_span(verdict.span), [template.replacing(*edit) for edit in verdict.edits]
+        fixes = repair(call, f"Write {quoted(verdict.edits[0].text)}", edits) if edits else []
+    return RULE.finding(f"{quoted(written)} {verdict.reason}", span, fixes, is_error=verdict.is_error)
 
 
-def _judge(text: str, sign: str, setting: RecordFormat, inference: Inference) -> _Verdict | None:
-    style, own_fields = _STYLES.get(sign, Style.PLAIN), setting.dialect.record_fields
-    fields, parsed = own_fields or _FIELDS, _parse_dollars(text) if sign == "$" else parse(text, style)
+def _judge(
+    text: str, sign: str, options: Mapping[str, Node], own: Sequence[str], inference: Inference
+) -> _Verdict | None:
+    """`own` has the fields of a library that doesn't lay records out with a `Formatter`."""
+    style = _STYLES.get(sign, Style.PLAIN)
+    fields, parsed = own or _FIELDS, _parse_dollars(text) if sign == "$" else parse(text, style)
     mended = slips.keyed(text, fields) if style is Style.PERCENT else []
     converted = _from_other_styles(text, sign, fields)
-    if verdict := _bad_syntax(text, parsed, style, {} if own_fields else _SAMPLE):
+    if verdict := _bad_syntax(text, parsed, style, {} if own else _SAMPLE):
         return verdict._replace(edits=mended)
-    if not (parsed.named or own_fields or "validate" in setting.options or HOLE in text):
+    if not (parsed.named or own or "validate" in options or HOLE in text):
         reason = f"has no field in the style `{sign}`, so logging refuses it"
         return _Verdict(Span(0, len(text)), reason, converted or mended)
     if edits := converted or mended:
         reason = f"is no field in the style `{sign}`, so it is shown as it stands"
         return _Verdict(edits[0].span, reason, edits, is_error=False)
-    return _misspelt_field(text, parsed, fields, setting, inference)
+    if "defaults" in options and not dict_contents(options["defaults"], inference).is_complete:
+        return None
+    for span, key in ((field.span, str(field.key)) for field in parsed.named if field.key not in fields):
+        # Such a library keeps all other fields under `extra`, unless a patcher adds one.
+        is_closed = bool(own) and not any(Mentions(word).survey(inference) for word in ("patch", "patcher", "filter"))
+        meant = _meant(key, fields) or (f"extra[{key}]" if own else None)
+        if meant and (is_closed or not _may_be_supplied(key, inference)):
+            edit = Edit(span, text[slice(*span)].replace(key, meant, 1))
+            return _Verdict(span, f"isn't a field of a log record, so {_LOST}", [edit])
+    return None
 
 
 def _parse_dollars(text: str) -> Format:
     return Format(tuple(Placeholder(Span(*field.span()), field[1]) for field in _NOTATIONS["$"][1].finditer(text)))
 
 
-def _from_other_styles(text: str, sign: str, fields: tuple[str, ...]) -> list[Edit]:
+def _from_other_styles(text: str, sign: str, fields: Sequence[str]) -> list[Edit]:
     # A `$name` is too often a mark that the project replaces by itself.
     found = (field for other in "%{" if other != sign for field in _NOTATIONS[other][1].finditer(text))
     return [Edit(Span(*field.span()), _NOTATIONS[sign][0].format(field[1])) for field in found if field[1] in fields]
@@ -127,25 +136,7 @@ def _bad_syntax(text: str, parsed: Format, style: Style, samples: Mapping[str, o
     return None
 
 
-def _misspelt_field(
-    text: str, parsed: Format, fields: tuple[str, ...], setting: RecordFormat, inference: Inference
-) -> _Verdict | None:
-    defaults = setting.options.get("defaults")
-    if defaults and not dict_contents(defaults, inference).is_complete:
-        return None
-    for placeholder in parsed.named:
-        key = str(placeholder.key)
-        if key in fields:
-            continue
-        # A library with fields of its own keeps all others under `extra`.
-        meant = _meant(key, fields) or (f"extra[{key}]" if setting.dialect.record_fields else None)
-        if meant and not _may_be_supplied(key, setting, inference):
-            edit = Edit(placeholder.span, text[slice(*placeholder.span)].replace(key, meant, 1))
-            return _Verdict(placeholder.span, f"isn't a field of a log record, so {_LOST}", [edit])
-    return None
-
-
-def _meant(key: str, fields: tuple[str, ...]) -> str | None:
+def _meant(key: str, fields: Sequence[str]) -> str | None:
     """`level` is short for a field, and `levelname_colour` is another one."""
     often_shortened = ("levelname", "lineno", "funcName", "filename", "asctime")
     longer = [field for field in often_shortened if key in field and field in fields]
@@ -156,11 +147,6 @@ def _meant(key: str, fields: tuple[str, ...]) -> str | None:
     return None if meant is None or (meant.lower() in key.lower() and len(key) > len(meant) + 1) else meant
 
 
-def _may_be_supplied(field: str, setting: RecordFormat, inference: Inference) -> bool:
-    # Only a patcher or a filter can add a field beside `extra`.
-    if setting.dialect.record_fields and not any(
-        Mentions(word).survey(inference) for word in ("patch", "patcher", "filter")
-    ):
-        return False
+def _may_be_supplied(field: str, inference: Inference) -> bool:
     modules = Mentions(field).modules(inference, most=_MAX_FILES)
     return modules is None or any(dicts.may_set(module, field) for module in modules)

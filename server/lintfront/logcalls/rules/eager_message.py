@@ -57,7 +57,7 @@ how arguments are filled in. A filter that reads `record.msg` sees the template 
 
 
 def check(call: LogCall) -> Finding | None:
-    message, signature = call.arguments.message, call.method.signature
+    message, signature = call.message, call.signature
     if message is None or call.style is Style.PLAIN or signature.reads_message or call.dialect.calls_values:
         return None
     if (form := _eager_form(message.value)) is None:
@@ -65,12 +65,8 @@ def check(call: LogCall) -> Finding | None:
     from lintfront.logcalls.fixes.lazy import lazy_rewrite  # Most runs never need it, and start-up time counts.
 
     ruff_code, how = form
-    finding = RULE.finding(
-        f"The message is formatted with {how} even when its level is off",
-        message.value.span,
-        fixes=lazy_rewrite(call, message),
-    )
-    return replace(finding, ruff_code=ruff_code)
+    fault = f"The message is formatted with {how} even when its level is off"
+    return replace(RULE.finding(fault, message.value.span, lazy_rewrite(call, message)), ruff_code=ruff_code)
 
 
 def _eager_form(message: Node) -> tuple[str, str] | None:

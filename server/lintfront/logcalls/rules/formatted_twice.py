@@ -3,13 +3,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from lintfront.findings import Applicability, Finding, Fix, Rule
-from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.call import LogCall, quoted
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.formats import Format, Style, parse
 from lintfront.logcalls.template import HOLE, Hole, Piece, written_template
 from lintfront.logcalls.value_types import evident_types, is_certainly, is_shown
-from lintfront.logcalls.wording import quoted
-from lintfront.semantics.dataflow.flow import is_exception
+from lintfront.semantics.dataflow import flow
 from lintfront.semantics.inferring.inference import Inference, Value
 from lintfront.semantics.inferring.possible_values import possible_items, possible_values
 from lintfront.semantics.inferring.values import Builtin
@@ -50,49 +49,32 @@ _OUTPUT_ATTRIBUTES = frozenset({"stdout", "stderr", "text"})
 
 
 def check(call: LogCall) -> Finding | None:
-    template, parsed = call.template, call.format
-    if (
-        template is None
-        or parsed is None
-        or not template.holes
-        or call.style is Style.PLAIN
-        or call.arguments.has_more_values
-    ):
+    if (parsed := call.format) is None or not call.template.holes or call.arguments.has_more_values:
         return None
     # With a spare value, the data may be what brings its placeholder.
     is_filled = parsed.value_count == len(call.values) or (call.style is Style.PERCENT and parsed.named)
     # `exc_info` alone is the defect of another rule.
     if not is_filled or (not call.values and call.arguments.keywords.keys() == {"exc_info"}):
         return None
-    for piece in template.pieces:
+    for piece in call.template.pieces:
         if piece.hole and (value := piece.hole.value) and _is_risky(call, piece, piece.hole, value):
-            special = "a `%`" if call.style is Style.PERCENT else "a brace"
-            return RULE.finding(
-                f"{quoted(value.text)} becomes part of the format, so if it holds {special}, {call.dialect.on_failure}",
-                piece.span,
-                is_error=call.style is Style.BRACE and not call.values and _shows_dict(piece.hole, call.inference),
-                fixes=_pass_as_arguments(call),
-            )
+            special, types = "a `%`" if call.style is Style.PERCENT else "a brace", evident_types(value, call.inference)
+            is_sure = call.style is Style.BRACE and not call.values and is_certainly(types, dict) and is_shown(types)
+            fault = f"{quoted(value.text)} becomes part of the format, so if it holds {special}"
+            fixes = _pass_as_arguments(call)
+            return RULE.finding(f"{fault}, {call.dialect.on_failure}", piece.span, fixes, is_error=is_sure)
     return None
 
 
-def _shows_dict(hole: Hole, inference: Inference) -> bool:
-    readings = evident_types(hole.value, inference) if hole.value else ()
-    return is_certainly(readings, dict) and is_shown(readings)
-
-
 def _is_risky(call: LogCall, piece: Piece, hole: Hole, value: Node) -> bool:
-    assert call.template
     if _is_free_text(value, call.style, call.inference):
         return True
-    texts = (
-        constant_text(each.literal) for each in possible_values(value, call.inference) if isinstance(each, Builtin)
-    )
-    if any(text and parse(text, call.style) != Format() for text in texts):
+    written = [v.literal for v in possible_values(value, call.inference) if isinstance(v, Builtin) and v.literal]
+    if any(parse(constant_text(each) or "", call.style) != Format() for each in written):
         return True
     # The placeholders are all filled, so what `+` adds to them is data.
     is_appended = hole.field is None and piece is call.template.pieces[-1] and bool(call.values)
-    return is_appended and _is_unknown_text(value, call.inference)
+    return is_appended and not written and _is_from_elsewhere(value)
 
 
 def _is_free_text(value: Node, style: Style, inference: Inference, depth: int = 0) -> bool:
@@ -117,7 +99,7 @@ def _is_free_text(value: Node, style: Style, inference: Inference, depth: int = 
 
 
 def _shows_specials(value: Value, style: Style, node: Node, inference: Inference) -> bool:
-    if is_exception(value, inference):
+    if flow.is_exception(value, inference):
         return True
     if style is not Style.BRACE or not isinstance(value, Builtin):
         return False
@@ -126,30 +108,23 @@ def _shows_specials(value: Value, style: Style, node: Node, inference: Inference
     return value.type in (dict, set)
 
 
-def _is_unknown_text(value: Node, inference: Inference) -> bool:
-    """Not text that the code spells out or builds, and not the likes of `str(count)`."""
+def _is_from_elsewhere(value: Node | None) -> bool:
+    """Not text that the code builds, and not the likes of `str(count)`."""
     if isinstance(value, Call) and isinstance(value.callee, Attribute) and value.callee.member.text in _KEEPS_TEXT:
-        return _is_unknown_text(value.callee.owner, inference)
-    if not isinstance(value, Name):
-        return False
-    variable = scopes.lookup(value.text, value)
-    assigned = (b.origin.value for b in variable.bindings if isinstance(b.origin, scopes.Assigned)) if variable else ()
-    is_written = any(isinstance(each, Builtin) and each.literal for each in possible_values(value, inference))
-    return not (is_written or any(map(_is_built, assigned)))
-
-
-def _is_built(value: Node | None) -> bool:
-    is_made = isinstance(value, Call) and last_name(value.callee) not in _KEEPS_TEXT
-    return is_made or isinstance(value, BinaryOperation)
+        return _is_from_elsewhere(value.callee.owner)
+    variable = scopes.lookup(value.text, value) if isinstance(value, Name) else None
+    assigned = [b.origin.value for b in variable.bindings if isinstance(b.origin, scopes.Assigned)] if variable else []
+    made = (each for each in assigned if not (isinstance(each, Call) and last_name(each.callee) in _KEEPS_TEXT))
+    return isinstance(value, Name) and not any(isinstance(each, Call | BinaryOperation) for each in made)
 
 
 def _pass_as_arguments(call: LogCall) -> list[Fix]:
     from lintfront.logcalls.fixes.lazy import lazy_rewrite  # Most runs never need it, and start-up time counts.
 
-    message = call.arguments.message
+    message = call.message
     if message is None or not call.can_change_arguments:
         return []
-    if call.text == HOLE and not written_template(message.value) and call.method.signature.takes_values:
+    if call.text == HOLE and not written_template(message.value) and call.signature.takes_values:
         edit = None if message.keyword else Edit.insert(message.span.start, f'"{call.style.value}", ')
         return repair(call.node, "Put a format before it", [edit])
     return [replace(fix, applicability=Applicability.UNSAFE) for fix in lazy_rewrite(call, message, is_data=True)]

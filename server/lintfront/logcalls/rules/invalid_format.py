@@ -6,10 +6,9 @@ from lintfront.findings import Applicability, Finding, Fix, Rule
 from lintfront.logcalls import eager, markup, slips
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
-from lintfront.logcalls.fixes.conversions import brace_options
-from lintfront.logcalls.fixes.escaping import escape_prose, mend_keys, restore_letters, rewording
 from lintfront.logcalls.fixes.names import nearest
-from lintfront.logcalls.formats import FormatError, Style, spec_span
+from lintfront.logcalls.fixes.rewording import escape_prose, mend_keys, restore_letters, rewording
+from lintfront.logcalls.formats import Format, FormatError, Style, brace_options, spec_span
 from lintfront.semantics.inferring.values import External, Instance
 from lintfront.semantics.source.syntax import Node
 from lintfront.text import Edit, Span
@@ -43,153 +42,102 @@ logger.info("disk is at %d%%", used)  # after
 # `%` has these conversions, and `format` has not.
 _PERCENT_ONLY_SPEC = re.compile(r"[<>^]?[0-9]*[ir]")
 # What a mistaken placeholder looks like, and what was meant. The first that matches is used.
-_CORRECTIONS = [
-    (re.compile(pattern), meant)
-    for pattern, meant in (
-        (r"%[1-9]\$([sdf])", r"%\1"),
-        (r"%([-0-9]*)(?:ll|hh|z|j|t|I64)([diuxXo])", r"%\1\2"),
-        (r"%[,'_]([-0-9.]*[df])", r"%\1"),
-        (r"%([-0-9.]*)D", r"%\1d"),
-        (r"%([-0-9]*)[A-Za-z](?![A-Za-z])", r"%\1s"),
-        (r"%([0-9]*\.[0-9]+)(?![0-9A-Za-z])", r"%\1f"),
-        (r"(?<![0-9])%(?![\w%])", "%s"),
-    )
-]
+_CORRECTIONS = {
+    r"%[1-9]\$([sdf])": r"%\1",
+    r"%([-0-9]*)(?:ll|hh|z|j|t|I64)([diuxXo])": r"%\1\2",
+    r"%[,'_]([-0-9.]*[df])": r"%\1",
+    r"%([-0-9.]*)D": r"%\1d",
+    r"%([-0-9]*)[A-Za-z](?![A-Za-z])": r"%\1s",
+    r"%([0-9]*\.[0-9]+)(?![0-9A-Za-z])": r"%\1f",
+    r"(?<![0-9])%(?![\w%])": "%s",
+}
 
 
 def check(call: LogCall) -> Finding | None:
     if call.format is None:
         return None
-    error = call.format.error or _text_as_field(call)
-    if error is None:
-        return _misplaced_key(call) or _percent_only_spec(call)
-    guesses = _likeliest_first(escape_prose(call), _correct(call, error))
-    return RULE.finding(
-        f"{call.quote(error.span)} isn't a valid placeholder ({error.reason}), so {call.dialect.on_failure}",
-        call.span_of(error.span),
-        is_error=True,
-        fixes=[*mend_keys(call), *_drop_spare_brace(call, error), *guesses],
-    )
+    if (error := call.format.error or _text_as_field(call, call.format)) is None:
+        return _misplaced_key(call, call.format) or _percent_only_spec(call)
+    escaping, correcting = escape_prose(call), _correct(call, error)
+    # With a spare argument, a lone `%` is more likely a placeholder that lacks its letter.
+    is_enough = all(fix.applicability is Applicability.SAFE for fix in escaping)
+    guesses = [*escaping, *correcting] if is_enough else [*correcting, *escaping]
+    return call.finding(RULE, error.span, f"isn't a valid placeholder ({error.reason})", [*mend_keys(call), *guesses])
 
 
 def check_letters(call: LogCall) -> Finding | None:
     """A placeholder that takes its letter from the next word, in a message that otherwise fits its arguments."""
-    swallowing = slips.swallowing(call.text, call.format) if call.format and call.style is Style.PERCENT else []
-    if not swallowing:
+    if not (call.format and call.style is Style.PERCENT and (swallowing := slips.swallowing(call.text))):
         return None
-    span = swallowing[0].span
-    return RULE.finding(
-        f"{call.quote(span)} is read as one placeholder, so the line is garbled or fails to format",
-        call.span_of(span),
-        fixes=restore_letters(call),
-    )
+    outcome = "the line is garbled or fails to format"
+    return call.finding(RULE, swallowing[0].span, "is read as one placeholder", restore_letters(call), outcome)
 
 
 def check_fields(call: LogCall) -> Finding | None:
     """The fields of an f-string."""
     for field in eager.fields(call):
-        if _is_percent_only(field.spec, field.value, call):
-            spec = spec_span(field.span, field.spec)
-            meant = _spec_for(field.spec)
-            return RULE.finding(
-                f"`format` has no code `{field.spec[-1]}`, so {eager.RAISES}",
-                spec,
-                is_error=True,
-                fixes=repair(call.node, f"Write `{meant}`", [None if field.conversion else Edit(spec, meant)]),
-            )
+        if meant := _meant_spec(field.spec, field.value, call):
+            spec, fault = spec_span(field.span, field.spec), f"`format` has no code `{field.spec[-1]}`"
+            fixes = repair(call.node, f"Write `{meant}`", [None if field.conversion else Edit(spec, meant)])
+            return RULE.finding(f"{fault}, so {eager.RAISES}", spec, fixes, is_error=True)
     return None
 
 
 def check_markup(call: LogCall) -> Finding | None:
-    if call.template is None or not call.dialect.reads_markup:
-        return None
     # Tags are looked for between the fields, so none can hold one.
-    text = call.masked_text(" ")
-    if (error := markup.first_error(text)) is None:
+    if not call.dialect.reads_markup or (error := markup.first_error(text := call.masked_text(" "))) is None:
         return None
-    name, end = text[error.span.start + 1 : error.span.end - 1], len(text)
+    name, fixes = text[error.span.start + 1 : error.span.end - 1], []
     if name in markup.TAGS:
-        fixes = repair(call.node, "Close the tag", [call.template.replacing(Span(end, end), "</>")])
+        fixes = repair(call.node, "Close the tag", [call.template.replacing(Span(len(text), len(text)), "</>")])
     elif "</>" in text and (meant := nearest(name, sorted(markup.TAGS, reverse=name.islower()))):
         fixes = repair(call.node, f"Write `<{meant}>`", [call.template.replacing(error.span, f"<{meant}>")])
-    else:
-        fixes = []
-    return RULE.finding(
-        f"{call.quote(error.span)} is read as a colour tag and {error.reason}, so {call.dialect.on_failure}",
-        call.span_of(error.span),
-        is_error=True,
-        fixes=fixes,
-    )
+    return call.finding(RULE, error.span, f"is read as a colour tag and {error.reason}", fixes)
 
 
-def _misplaced_key(call: LogCall) -> Finding | None:
+def _misplaced_key(call: LogCall, parsed: Format) -> Finding | None:
     """`%s(name)s` and `(name)s` are valid, and never show the value of that name."""
-    if call.style is not Style.PERCENT or len(call.values) != 1 or call.format is None or "(" not in call.text:
+    if call.style is not Style.PERCENT or len(call.values) != 1 or "(" not in call.text:
         return None
-    used = {placeholder.key for placeholder in call.format.named}
-    spare = None if call.mapping is None else call.mapping.keys() - used
-    slip = next(
-        (edit for edit in slips.keyed(call.text, spare) if not call.text.startswith("%(", edit.span.start)), None
-    )
-    if slip is None:
-        return None
-    return RULE.finding(
-        f"{call.quote(slip.span)} isn't a named placeholder, so the line doesn't show that value",
-        call.span_of(slip.span),
-        fixes=mend_keys(call),
-    )
+    spare = None if call.mapping is None else call.mapping.keys() - {placeholder.key for placeholder in parsed.named}
+    for span, _ in slips.keyed(call.text, spare):
+        if not call.text.startswith("%(", span.start):
+            outcome = "the line doesn't show that value"
+            return call.finding(RULE, span, "isn't a named placeholder", mend_keys(call), outcome)
+    return None
 
 
 def _percent_only_spec(call: LogCall) -> Finding | None:
     for field, value, _ in call.filled() if call.style is Style.BRACE else ():
-        if not field.lookup and _is_percent_only(field.spec, value, call):
-            spec = spec_span(field.span, field.spec)
-            meant = _spec_for(field.spec)
-            return RULE.finding(
-                f"`format` has no code `{field.spec[-1]}`, so {call.dialect.on_failure}",
-                call.span_of(field.span),
-                is_error=True,
-                fixes=[] if field.conversion else rewording(call, f"Write `{meant}`", [Edit(spec, meant)]),
-            )
+        if not field.lookup and (meant := _meant_spec(field.spec, value, call)):
+            edits = [] if field.conversion else [Edit(spec_span(field.span, field.spec), meant)]
+            return call.finding(RULE, field.span, "has a code of `%` only", rewording(call, f"Write `{meant}`", edits))
     return None
 
 
-def _is_percent_only(spec: str, value: Node, call: LogCall) -> bool:
+def _meant_spec(spec: str, value: Node, call: LogCall) -> str | None:
+    """For `:i` and `:r`, unless the value may read a spec in its own way."""
     if not _PERCENT_ONLY_SPEC.fullmatch(spec):
-        return False
-    return not any(isinstance(reading, Instance | External) for reading in call.inference.evaluate(value))
-
-
-def _spec_for(spec: str) -> str:
+        return None
+    if any(isinstance(reading, Instance | External) for reading in call.inference.evaluate(value)):
+        return None
     return f":{spec[:-1]}d" if spec.endswith("i") else brace_options("r", spec[:-1])
 
 
-def _likeliest_first(escaping: list[Fix], correcting: list[Fix]) -> list[Fix]:
-    """With a spare argument, a lone `%` is more likely a placeholder that lacks its letter."""
-    is_enough = all(fix.applicability is Applicability.SAFE for fix in escaping)
-    return [*escaping, *correcting] if is_enough else [*correcting, *escaping]
-
-
-def _text_as_field(call: LogCall) -> FormatError | None:
+def _text_as_field(call: LogCall, parsed: Format) -> FormatError | None:
     """`{"ok": true}` is valid syntax, but no keyword can fill it."""
-    assert call.format
-    if call.style is Style.BRACE and not call.arguments.has_more_keywords:
-        for field in call.format.named:
-            if not str(field.key).removesuffix("()").isidentifier():
-                return FormatError(field.span, "braces around text must be doubled")
+    for field in parsed.named if call.style is Style.BRACE and not call.arguments.has_more_keywords else ():
+        if not str(field.key).removesuffix("()").isidentifier():
+            return FormatError(field.span, "braces around text must be doubled")
     return None
 
 
-def _drop_spare_brace(call: LogCall, error: FormatError) -> list[Fix]:
-    start = error.span.start
-    if call.style is not Style.BRACE or call.text[start - 1 : start + 1] != "}}":
-        return []
-    return rewording(call, "Remove the spare `}`", [Edit(Span(start, start + 1), "")])
-
-
 def _correct(call: LogCall, error: FormatError) -> list[Fix]:
-    for pattern, meant in _CORRECTIONS if call.style is Style.PERCENT else ():
-        if mistake := pattern.match(call.text, error.span.start):
+    start = error.span.start
+    if call.style is Style.BRACE and call.text[start - 1 : start + 1] == "}}":
+        return rewording(call, "Remove the spare `}`", [Edit(Span(start, start + 1), "")])
+    for pattern, meant in _CORRECTIONS.items() if call.style is Style.PERCENT else ():
+        if mistake := re.compile(pattern).match(call.text, start):
             corrected = mistake.expand(meant)
             return rewording(call, f"Write `{corrected}`", [Edit(Span(*mistake.span()), corrected)])
     return []

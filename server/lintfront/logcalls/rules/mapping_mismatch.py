@@ -5,13 +5,10 @@ from collections.abc import Collection
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall, dict_items, dict_key
 from lintfront.logcalls.fixes.change import colons_for_commas, rename_keyword, repair
-from lintfront.logcalls.fixes.escaping import rewording
-from lintfront.logcalls.fixes.joining import join_message
 from lintfront.logcalls.fixes.names import is_out_of_order, is_usable, nearest
-from lintfront.logcalls.fixes.new_argument import NewArgument
+from lintfront.logcalls.fixes.rewording import join_message, rewording
 from lintfront.logcalls.formats import Format, Placeholder, Style
-from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not, is_shown
-from lintfront.logcalls.wording import counted
+from lintfront.logcalls.value_types import evident_types, is_certainly_not, is_shown
 from lintfront.semantics.inferring.inference import ANYTHING
 from lintfront.semantics.inferring.possible_values import possible_values
 from lintfront.semantics.inferring.values import Builtin
@@ -55,43 +52,36 @@ def check(call: LogCall) -> Finding | None:
     return _check_keywords(call, call.format) if call.dialect.keywords_are_fields else _check_mapping(call, call.format)
 
 
-def _finding(call: LogCall, placeholder: Placeholder, fault: str, fixes: list[Fix], *, is_sure: bool = True) -> Finding:
-    message = f"{call.quote(placeholder.span)} {fault}, so {call.dialect.on_failure}"
-    return RULE.finding(message, call.span_of(placeholder.span), is_error=is_sure, fixes=fixes)
-
-
 def _check_mapping(call: LogCall, parsed: Format) -> Finding | None:
     first, count = parsed.named[0], len(call.values)
     if count == 0:
-        return None if call.arguments.has_more_values else _finding(call, first, "needs one dict and gets none", [])
+        return None if call.arguments.has_more_values else call.finding(RULE, first.span, "needs one dict", [])
     readings = evident_types(call.values[0].node, call.inference)
     is_no_dict = count > 1 or is_certainly_not(readings, dict)
     if is_no_dict or _is_the_value_itself(call, parsed):
         is_sure = count > 1 or (is_no_dict and is_shown(readings))
-        got = counted(count, "value") if count > 1 else "another kind of value"
-        return _finding(
-            call, first, f"needs one dict and gets {got}", _without_dict_fixes(call, parsed), is_sure=is_sure
-        )
+        got = f"{count} values" if count > 1 else "another kind of value"
+        finding = call.finding(RULE, first.span, f"needs one dict and gets {got}", _without_dict_fixes(call, parsed))
+        return finding if is_sure else finding.doubted()
     if unquoted := _unquoted_keys(call, parsed):
         name, mark = unquoted[0].text, call.quote_mark
         edits = [Edit(key.span, f"{mark}{key.text}{mark}") for key in unquoted]
         placeholder = next(placeholder for placeholder in parsed.named if placeholder.key == name)
         fault = f"isn't a key of the dict, which uses the value of `{name}` instead"
-        return _finding(call, placeholder, fault, repair(call.node, f"Put `{name}` in quotes", edits))
+        return call.finding(RULE, placeholder.span, fault, repair(call.node, f"Put `{name}` in quotes", edits))
     mapping, keys = call.mapping, {str(placeholder.key) for placeholder in parsed.named}
     spare = mapping.keys() - keys if mapping else set()
     # `%s` may come first, and then shows the whole dict.
     if stray := next((p for p in parsed.placeholders[1:] if isinstance(p.key, int)), None):
-        naming = [
-            Edit.insert(stray.span.start + 1, f"({key})") for key in spare if len(spare) == 1 and key.isidentifier()
-        ]
-        return _finding(call, stray, "needs a key like the others", rewording(call, "Add the spare key", naming))
+        naming = [Edit.insert(stray.span.start + 1, f"({key})") for key in spare if len(spare) == 1]
+        fixes = rewording(call, "Add the spare key", naming)
+        return call.finding(RULE, stray.span, "needs a key like the others", fixes)
     if mapping is None or not (missing := [p for p in parsed.named if p.key not in mapping]):
         return None
     wanted = str(missing[0].key)
     meant = _meant(wanted, spare, len(missing))
     fixes = _correct_key(call, missing[0], meant) if meant else _add_item(call, wanted)
-    return _finding(call, missing[0], "isn't a key of the dict", fixes)
+    return call.finding(RULE, missing[0].span, "isn't a key of the dict", fixes)
 
 
 def _is_the_value_itself(call: LogCall, parsed: Format) -> bool:
@@ -111,21 +101,19 @@ def _unquoted_keys(call: LogCall, parsed: Format) -> list[Node]:
     """`{name: name}`, where `{"name": name}` was meant."""
     written = call.values[0].node
     keys = [key for key, _ in written.pairs or ()] if isinstance(written, DictDisplay) else []
-    missing = {placeholder.key for placeholder in parsed.named} - set(map(constant_text, keys))
-    named = [key for key in keys if isinstance(key, Name) and key.text in missing]
-    return [
-        key
-        for key in named
-        if not any(
-            isinstance(v, Builtin) and constant_text(v.literal) == key.text for v in call.inference.evaluate(key)
-        )
-    ]
+    texts = {constant_text(v.literal) for key in keys for v in call.inference.evaluate(key) if isinstance(v, Builtin)}
+    missing = {placeholder.key for placeholder in parsed.named} - texts
+    return [key for key in keys if isinstance(key, Name) and key.text in missing]
 
 
 def _without_dict_fixes(call: LogCall, parsed: Format) -> list[Fix]:
     if mended := join_message(call) or colons_for_commas(call, call.values[0].node) or _keep_only_dict(call, parsed):
         return mended
-    positional, wrapped = _make_positional(call, parsed), _wrap_in_dict(call, parsed)
+    if any(call.is_a(given.node, dict) for given in call.values) or is_out_of_order(parsed.placeholders, call):
+        return []
+    edits = [Edit(Span(p.span.start + 1, p.span.start + len(str(p.key)) + 3), "") for p in parsed.named]
+    positional = rewording(call, "Make the placeholders positional", edits) if call.style is Style.PERCENT else []
+    wrapped = _wrap_in_dict(call, parsed)
     return [*wrapped, *positional] if len(call.values) > 1 else [*positional, *wrapped]
 
 
@@ -133,9 +121,7 @@ def _wrap_in_dict(call: LogCall, parsed: Format) -> list[Fix]:
     keys, values = list(dict.fromkeys(str(placeholder.key) for placeholder in parsed.named)), call.values
     if len(keys) != len(values) or parsed.positional or not call.can_change_arguments:
         return []
-    if any(given.argument.stars or _is_dict(call, index) for index, given in enumerate(values)):
-        return []
-    if is_out_of_order(parsed.named, call) or not all(key.replace("-", "_").isidentifier() for key in keys):
+    if any(given.argument.stars for given in values) or not all(key.replace("-", "_").isidentifier() for key in keys):
         return []
     mark = call.quote_mark
     edits = [
@@ -197,27 +183,15 @@ def _check_keywords(call: LogCall, parsed: Format) -> Finding | None:
     if spare := _meant(wanted[0], keywords.keys() - set(names.values()), len(wanted)):
         fixes += repair(call.node, f"Rename `{spare}` to `{wanted[0]}`", [rename_keyword(keywords[spare], wanted[0])])
     if all(is_usable(name, call.node) for name in wanted):
-        added = [NewArgument(f"{name}={name}") for name in wanted]
-        title = f"Pass {', '.join(f'`{new.text}`' for new in added)}"
+        added = [f"{name}={name}" for name in wanted]
+        title = f"Pass {', '.join(f'`{new}`' for new in added)}"
         fixes += repair(call.node, title, add_after={call.arguments.listed[-1]: added})
-    return _finding(call, missing[0], f"has no keyword argument `{wanted[0]}`", [] if call.is_one_branch else fixes)
+    fault = f"has no keyword argument `{wanted[0]}`"
+    return call.finding(RULE, missing[0].span, fault, [] if call.is_one_branch else fixes)
 
 
 def _meant(name: str, spare: Collection[str], missing: int) -> str | None:
     return nearest(name, sorted(spare), 0.6) or (next(iter(spare)) if len(spare) == missing == 1 else None)
-
-
-def _make_positional(call: LogCall, parsed: Format) -> list[Fix]:
-    if call.style is not Style.PERCENT or any(_is_dict(call, index) for index in range(len(call.values))):
-        return []
-    if is_out_of_order(parsed.placeholders, call):
-        return []
-    edits = [Edit(Span(p.span.start + 1, p.span.start + len(str(p.key)) + 3), "") for p in parsed.named]
-    return rewording(call, "Make the placeholders positional", edits)
-
-
-def _is_dict(call: LogCall, index: int) -> bool:
-    return is_certainly(call.inference.evaluate(call.values[index].node), dict)
 
 
 def _name_arguments(call: LogCall, names: list[str]) -> list[Fix]:

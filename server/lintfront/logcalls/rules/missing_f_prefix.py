@@ -6,13 +6,11 @@ from dataclasses import dataclass
 
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import prose
-from lintfront.logcalls.call import LogCall
-from lintfront.logcalls.fixes.change import repair
-from lintfront.logcalls.fixes.conversions import percent_for
+from lintfront.logcalls.call import LogCall, quoted
+from lintfront.logcalls.fixes.change import pass_values, repair
 from lintfront.logcalls.fixes.names import is_variable
-from lintfront.logcalls.fixes.new_argument import NewArgument
-from lintfront.logcalls.formats import Style
-from lintfront.logcalls.wording import quoted
+from lintfront.logcalls.formats import Style, percent_for
+from lintfront.logcalls.template import HOLE
 from lintfront.semantics.source import scopes
 from lintfront.semantics.source.strings import Literal
 from lintfront.text import Edit, Span
@@ -54,18 +52,16 @@ class _Field:
 
 
 def check(call: LogCall) -> Finding | None:
-    if call.template is None or "{" not in call.text or _may_be_filled(call) or prose.is_about_syntax(call.text):
+    if "{" not in call.text or _may_be_filled(call) or prose.is_about_syntax(call.text):
         return None
     fields = list(_fields(call))
     if not fields or not all(_is_in_scope(call, field) for field in fields):
         return None
     variables = (scopes.lookup(field.match["root"], call.node) for field in fields)
     is_bound = all(variable is None or variable.is_always_bound for variable in variables)
-    return RULE.finding(
-        f"{quoted(fields[0].match[0])} is logged as it stands, because the string has no `f` prefix",
-        call.span_of(fields[0].span),
-        fixes=[*_add_prefix(call, fields), *_pass_lazily(call, fields)] if is_bound else [],
-    )
+    fixes = [*_add_prefix(call, fields), *_pass_lazily(call, fields)] if is_bound else []
+    message = f"{quoted(fields[0].match[0])} is logged as it stands, because the string has no `f` prefix"
+    return RULE.finding(message, call.template.source_span(fields[0].span), fixes)
 
 
 def _may_be_filled(call: LogCall) -> bool:
@@ -80,17 +76,11 @@ def _may_be_filled(call: LogCall) -> bool:
 
 
 def _fields(call: LogCall) -> Iterator[_Field]:
-    assert call.template
     for match in _FIELD.finditer(call.text):
         pieces = call.template.cut(Span(*match.span()))
         literal = pieces[0].literal
         is_plain = all(piece.literal == literal and "{" not in piece.doubled for piece in pieces)
-        if (
-            literal
-            and is_plain
-            and not literal.has_prefix("b")
-            and not prose.is_template_syntax(call.text, match.start())
-        ):
+        if literal and is_plain and not (literal.has_prefix("b") or prose.is_template_syntax(call.text, match.start())):
             yield _Field(Span(*match.span()), literal, match)
 
 
@@ -102,11 +92,10 @@ def _is_in_scope(call: LogCall, field: _Field) -> bool:
 
 
 def _add_prefix(call: LogCall, fields: list[_Field]) -> list[Fix]:
-    source = call.node.module.source
     edits: list[Edit | None] = []
     for literal in dict.fromkeys(field.literal for field in fields):
         own = [field.match[0] for field in fields if field.literal == literal]
-        content = source[literal.content]
+        content = call.source[literal.content]
         is_only_fields = content.count("{") == content.count("}") == len(own) and all(text in content for text in own)
         prefix = Span(literal.span.start, literal.span.start + len(literal.prefix))
         can_prefix = is_only_fields and not any(literal.quote in text for text in own)
@@ -117,27 +106,15 @@ def _add_prefix(call: LogCall, fields: list[_Field]) -> list[Fix]:
 
 
 def _pass_lazily(call: LogCall, fields: list[_Field]) -> list[Fix]:
-    template, message, signature = call.template, call.arguments.message, call.method.signature
-    if (
-        not (template and message and call.is_logged_as_written and signature.takes_values)
-        or not call.can_change_arguments
-    ):
-        return []
-    if call.style is Style.PLAIN or call.dialect.is_configurable or signature.is_cached or message.keyword:
-        return []
+    is_exact = call.style is not Style.PLAIN and not (call.dialect.is_configurable or call.signature.is_cached)
     # Once there are arguments, the rest of the text is read as a format too, and so is what an f-string filled in.
-    rest = _FIELD.sub("", call.text)
-    if (
-        template.holes
-        or any(field.match["echo"] for field in fields)
-        or any(character in rest for character in call.style.special_characters)
-    ):
+    has_specials = not set(_FIELD.sub("", call.text)).isdisjoint(call.style.special_characters + HOLE)
+    if not (is_exact and call.is_logged_as_written) or has_specials or any(field.match["echo"] for field in fields):
         return []
     edits = []
     for field in fields:
         conversion, spec = field.match["conversion"] or "", field.match["spec"] or ""
         as_braces = "{" + field.match[0][len(field.match["value"]) + 1 :]
         placeholder = percent_for(conversion, spec) if call.style is Style.PERCENT else as_braces
-        edits.append(template.replacing(field.span, placeholder) if placeholder else None)
-    added = [NewArgument(field.match["value"]) for field in fields]
-    return repair(call.node, "Pass the values as lazy arguments", edits, add_after={message: added})
+        edits.append(call.template.replacing(field.span, placeholder) if placeholder else None)
+    return pass_values(call, "Pass the values as lazy arguments", [field.match["value"] for field in fields], edits)

@@ -7,10 +7,9 @@ from unicodedata import east_asian_width
 
 from lintfront.findings import Finding, Rule
 from lintfront.logcalls import messages, prose
-from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.call import LogCall, quoted
 from lintfront.logcalls.fixes.change import repair
-from lintfront.logcalls.template import HOLE, Piece, Template
-from lintfront.logcalls.wording import quoted
+from lintfront.logcalls.template import HOLE, Piece
 from lintfront.semantics.inferring.possible_values import possible_values
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source.syntax import BinaryOperation, String, last_name
@@ -58,9 +57,7 @@ _FILE_THEN_WORDS = re.compile(r"\.[a-z]{2,4}\0[A-Za-z][a-z]* ")
 
 
 def check(call: LogCall) -> Iterator[Finding]:
-    template = call.template
-    joints = list(_line_joints(call, template)) if template else []
-    if template is None or not joints:
+    if not (joints := list(_line_joints(call))):
         return
     text = call.masked_text(HOLE)
     placeholders = [placeholder.span for placeholder in call.format.placeholders] if call.format else []
@@ -69,21 +66,19 @@ def check(call: LogCall) -> Iterator[Finding]:
         left, right = (_COLOUR.sub("", re.sub(f"{HOLE}+", HOLE, side)) for side in (text[start:joint], text[joint:end]))
         if not _runs_together(left, right, text) or _splits_word(call, left, right):
             continue
-        if not _may_bring_space(call, template, joint):
+        if not _may_bring_space(call, joint):
             words = Span(joint - len(call.text[start:joint].split()[-1]), joint + len(call.text[joint:].split()[0]))
-            yield RULE.finding(
-                f"The lines are joined without a space, as {quoted(call.text[slice(*words)].replace(HOLE, '…'))}",
-                call.span_of(words),
-                fixes=repair(call.node, "Add the space", [template.replacing(Span(joint, joint), " ")]),
-            )
+            message = f"The lines are joined without a space, as {quoted(call.text[slice(*words)].replace(HOLE, '…'))}"
+            fixes = repair(call.node, "Add the space", [call.template.replacing(Span(joint, joint), " ")])
+            yield RULE.finding(message, call.template.source_span(words), fixes)
 
 
-def _line_joints(call: LogCall, template: Template) -> Iterator[int]:
+def _line_joints(call: LogCall) -> Iterator[int]:
     """The offsets in the text at which one pair of quotes ends, and the next stands on another line."""
-    ends = accumulate(len(piece.text) for piece in template.pieces)
-    for end, (left, right) in zip(ends, pairwise(template.pieces), strict=False):
+    ends = accumulate(len(piece.text) for piece in call.template.pieces)
+    for end, (left, right) in zip(ends, pairwise(call.template.pieces), strict=False):
         first, second = left.literal, right.literal
-        if first and second and LINE_END.search(call.node.module.source[Span(first.span.end, second.span.start)]):
+        if first and second and LINE_END.search(call.source[Span(first.span.end, second.span.start)]):
             yield end
 
 
@@ -128,12 +123,11 @@ def _splits_word(call: LogCall, left: str, right: str) -> bool:
     return whole > 0 and min(parts) <= 1
 
 
-def _may_bring_space(call: LogCall, template: Template, joint: int) -> bool:
+def _may_bring_space(call: LogCall, joint: int) -> bool:
     """Whether a value beside the joint may be empty or have a space of its own, as an optional clause does."""
-    before, after = (template.cut(Span(offset, offset + 1))[0] for offset in (joint - 1, joint))
-    return any(not text[-1:].strip() for text in _texts(call, before, joint - 1)) or any(
-        not _WORD_START.match(text) for text in _texts(call, after, joint)
-    )
+    before, after = (call.template.cut(Span(offset, offset + 1))[0] for offset in (joint - 1, joint))
+    ends_in_space = any(not text[-1:].strip() for text in _texts(call, before, joint - 1))
+    return ends_in_space or not all(map(_WORD_START.match, _texts(call, after, joint)))
 
 
 def _texts(call: LogCall, piece: Piece, offset: int) -> Iterator[str]:
@@ -145,6 +139,4 @@ def _texts(call: LogCall, piece: Piece, offset: int) -> Iterator[str]:
         yield " "
     for possible in possible_values(value, call.inference) if value else ():
         if isinstance(possible, Builtin) and possible.type is str and possible.literal:
-            yield from (
-                _COLOUR.sub("", template.text) for template in messages.templates(possible.literal, call.inference)
-            )
+            yield from (_COLOUR.sub("", each.text) for each in messages.templates(possible.literal, call.inference))

@@ -3,7 +3,6 @@ from __future__ import annotations
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
-from lintfront.logcalls.fixes.new_argument import NewArgument
 from lintfront.logcalls.formats import Style
 from lintfront.semantics.dataflow import flow
 from lintfront.semantics.source import surroundings
@@ -42,18 +41,15 @@ def check(call: LogCall) -> Finding | None:
 
 def _by_method(call: LogCall) -> Finding | None:
     callee, method = call.node.callee, call.method
-    if (
-        method.name != "exception"
-        or call.style is Style.PLAIN
-        or method.signature != call.dialect.methods.get("exception")
-    ):
+    is_own = call.style is not Style.PLAIN and call.signature == call.dialect.methods.get(method.name)
+    if method.name != "exception" or not is_own:
         return None
     # The exception may be passed along, where it need not be in flight.
     if "exc_info" in call.arguments.keywords or call.arguments.has_more_keywords or not isinstance(callee, Attribute):
         return None
     fixes = repair(call.node, "Use `error`", [Edit(callee.member.span, "error")])
     if (found := _found_exception(call)) and "exc_info" in (method.signature.keywords or ()) and call.node.arguments:
-        added = {call.node.arguments[-1]: [NewArgument(f"exc_info={found}")]}
+        added = {call.node.arguments[-1]: [f"exc_info={found}"]}
         fixes = [*repair(call.node, f"Pass `exc_info={found}`", add_after=added), *fixes]
     return _finding("`exception`", callee.member.span, fixes)
 
@@ -95,4 +91,4 @@ def _found_exception(call: LogCall) -> str | None:
 
 
 def _finding(asking: str, span: Span, fixes: list[Fix]) -> Finding:
-    return RULE.finding(f"No exception is being handled here, so {asking} has no traceback to log", span, fixes=fixes)
+    return RULE.finding(f"No exception is being handled here, so {asking} has no traceback to log", span, fixes)

@@ -3,17 +3,15 @@ from __future__ import annotations
 from itertools import pairwise
 
 from lintfront.findings import Finding, Fix, Rule
-from lintfront.logcalls import eager, messages, value_types
-from lintfront.logcalls.call import LogCall, tuple_items
-from lintfront.logcalls.fixes.change import as_argument, comma_for, repair
-from lintfront.logcalls.fixes.escaping import escape_prose, rewording
-from lintfront.logcalls.fixes.new_argument import NewArgument
+from lintfront.logcalls import eager, messages
+from lintfront.logcalls.call import LogCall, quoted, tuple_items
+from lintfront.logcalls.fixes.change import comma_for_operator, repair, spread
+from lintfront.logcalls.fixes.rewording import escape_prose, rewording
 from lintfront.logcalls.formats import Format, Style, parse
-from lintfront.logcalls.wording import quoted
-from lintfront.semantics.source import search
+from lintfront.logcalls.template import Template
 from lintfront.semantics.source.strings import Chunk, literals
-from lintfront.semantics.source.syntax import Argument, BinaryOperation, Display, Node, String
-from lintfront.text import LINE_END, Edit, Span
+from lintfront.semantics.source.syntax import BinaryOperation, String
+from lintfront.text import Edit
 
 RULE = Rule(
     "LF001",
@@ -49,23 +47,18 @@ def check(call: LogCall) -> Finding | None:
 
 
 def _unfilled(call: LogCall) -> Finding | None:
-    parsed, count = call.format, len(call.values)
-    if parsed is None or call.arguments.has_more_values or parsed.value_count <= count:
+    parsed, given = call.format, len(call.values)
+    if parsed is None or call.arguments.has_more_values or parsed.value_count <= given:
         return None
-    first = next(p for p in parsed.placeholders if isinstance(p.key, int) and p.key >= count)
-    fixes = [*escape_prose(call)]
+    first = next(p for p in parsed.placeholders if isinstance(p.key, int) and p.key >= given)
+    fixes = escape_prose(call)
     if call.can_change_arguments:
         fixes += [*_unpack(call, parsed), *_name_placeholders(call, parsed), *_add_comma(call, parsed)]
-    return RULE.finding(
-        f"{call.quote(first.span)} has no argument, so {call.dialect.on_failure}",
-        call.span_of(first.span),
-        is_error=True,
-        fixes=fixes,
-    )
+    return call.finding(RULE, first.span, "has no argument", fixes)
 
 
 def _missing_parameter(call: LogCall) -> Finding | None:
-    arguments, signature = call.arguments, call.method.signature
+    arguments, signature = call.arguments, call.signature
     if any(argument.stars for argument in call.node.arguments):
         return None
     given = {*arguments.keywords, *signature.trailing[: len(arguments.after_message)]}
@@ -80,50 +73,29 @@ def _missing_parameter(call: LogCall) -> Finding | None:
 
 def check_precedence(call: LogCall) -> Finding | None:
     """In `"%s to %s" % a, b`, the `%` gets only `a`."""
-    message = call.arguments.message
-    operation = message.value if message and call.values and not call.arguments.has_more_values else None
-    if not isinstance(operation, BinaryOperation) or operation.operator != "%" or call.template is None:
+    operation = call.message.value if call.message and call.values and not call.arguments.has_more_values else None
+    if not isinstance(operation, BinaryOperation) or operation.operator != "%" or not call.template:
         return None
-    left, right = operation.left, operation.right
-    written = next(iter(messages.templates(left, call.inference)), None)
-    if written is None or tuple_items(right, call.inference) is not None or parse(call.text, call.style).placeholders:
+    right, written = operation.right, next(iter(messages.templates(operation.left, call.inference)), Template())
+    if tuple_items(right, call.inference) is not None or parse(call.text, call.style).placeholders:
         return None
     if parse(written.text, Style.PERCENT).value_count != len(call.values) + 1:
         return None
-    between = Span(left.span.end, right.span.start)
-    if call.style is Style.PERCENT and call.node.module.source[between].strip() == "%":
-        title, edits = "Write a comma for the `%`", [comma_for(call, between)]
-    else:
-        title = "Put brackets around the values"
+    fixes = comma_for_operator(call, "%")
+    if fixes and call.style is not Style.PERCENT:
         edits = [Edit.insert(right.span.start, "("), Edit.insert(call.values[-1].argument.span.end, ")")]
-    is_plain = message is not None and message.span == operation.span and operation.span.end == right.span.end
-    return RULE.finding(
-        f"`%` gets only {quoted(right.text)} of the values, so {eager.RAISES}",
-        right.span,
-        is_error=True,
-        fixes=repair(call.node, title, edits) if is_plain else [],
-    )
+        fixes = repair(call.node, "Put brackets around the values", edits)
+    message = f"`%` gets only {quoted(right.text)} of the values, so {eager.RAISES}"
+    return RULE.finding(message, right.span, fixes, is_error=True)
 
 
 def _unpack(call: LogCall, parsed: Format) -> list[Fix]:
     for given in call.values:
         items = tuple_items(given.node, call.inference)
-        is_sequence = value_types.is_certainly(call.inference.evaluate(given.node), tuple, list)
-        fits = len(call.values) - 1 + len(items) == parsed.value_count if items else len(call.values) == 1
-        if is_sequence and fits and not given.argument.stars:
-            if items and isinstance(given.node, Display) and not search.comments(call.node.module, given.span):
-                return _drop_brackets(call, given.argument, items)
-            star = Edit.insert(given.argument.span.start, "*")
-            return repair(call.node, "Unpack the values with `*`", [star], is_safe=bool(items))
+        is_enough = len(call.values) - 1 + len(items) == parsed.value_count if items else len(call.values) == 1
+        if is_enough and call.is_a(given.node, tuple, list) and not given.argument.stars:
+            return spread(call, given.argument, items, is_safe=bool(items))
     return []
-
-
-def _drop_brackets(call: LogCall, argument: Argument, items: list[Node]) -> list[Fix]:
-    title, listed = "Remove the brackets around the values", call.arguments.listed
-    if not LINE_END.search(call.node.module.source[argument.span]):
-        return repair(call.node, title, [Edit(argument.span, ", ".join(map(as_argument, items)))], is_safe=True)
-    added = {listed[listed.index(argument) - 1]: [NewArgument(as_argument(item)) for item in items]}
-    return repair(call.node, title, add_after=added, remove=[argument], is_safe=True)
 
 
 def _name_placeholders(call: LogCall, parsed: Format) -> list[Fix]:
@@ -137,7 +109,7 @@ def _name_placeholders(call: LogCall, parsed: Format) -> list[Fix]:
 
 def _add_comma(call: LogCall, parsed: Format) -> list[Fix]:
     """`"a %s %s" "b"` and `"b" "c"` are one argument each, where two were probably meant."""
-    message = call.arguments.message
+    message = call.message
     if message is None or len(call.values) + 1 != parsed.value_count:
         return []
     for argument in reversed([message, *call.arguments.after_message]):

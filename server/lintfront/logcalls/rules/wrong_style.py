@@ -1,17 +1,14 @@
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import prose
 from lintfront.logcalls.call import LogCall
-from lintfront.logcalls.fixes.change import by_position, repair
-from lintfront.logcalls.fixes.conversions import brace_for, percent_for
-from lintfront.logcalls.fixes.escaping import doubling, rewording
+from lintfront.logcalls.fixes.change import pass_values, repair
 from lintfront.logcalls.fixes.names import field_names, is_out_of_order
-from lintfront.logcalls.fixes.new_argument import NewArgument
-from lintfront.logcalls.formats import Placeholder, Style, parse
+from lintfront.logcalls.fixes.rewording import doubling, rewording
+from lintfront.logcalls.formats import Placeholder, Style, brace_for, parse, percent_for
 from lintfront.semantics.source import search
 from lintfront.semantics.source.syntax import Argument, String
 from lintfront.text import Edit, Span
@@ -45,9 +42,9 @@ logger.info("hive %s inspected", hive)  # after
 def check(call: LogCall) -> Finding | None:
     if call.dialect.joins_values and call.style is Style.PLAIN:
         return _never_filled(call)
-    if call.template is None or call.style is Style.PLAIN or not call.values:
+    if call.style is Style.PLAIN or not call.values:
         return None
-    if not call.method.signature.takes_values:
+    if not call.signature.takes_values:
         return _needs_keywords(call)
     if call.style is Style.BRACE:
         return _percent_for_braces(call)
@@ -56,45 +53,29 @@ def check(call: LogCall) -> Finding | None:
 
 def check_keywords(call: LogCall) -> Finding | None:
     """`info("at {depot}", depot=depot)` is refused for its keyword, but the cause is the style."""
-    keywords = call.arguments.keywords
-    if call.template is None or call.style is not Style.PERCENT or call.arguments.after_message:
-        return None
-    is_recorded = call.dialect.only_records_keywords
-    fields = prose.brace_placeholders(call.text) if is_recorded or call.arguments.refused_keywords else []
-    keys = [str(field.key) for field in fields]
+    keywords, is_recorded = call.arguments.keywords, call.dialect.only_records_keywords
     refused = {argument.keyword for argument in call.arguments.refused_keywords}
+    if call.style is not Style.PERCENT or call.arguments.after_message or not (is_recorded or refused):
+        return None
+    fields, fixes = prose.brace_placeholders(call.text), []
+    keys = [str(field.key) for field in fields]
     if not fields or not (keywords.keys() >= set(keys) if is_recorded else refused == set(keys)):
         return None
-    fixes = []
-    has_counterparts = all(percent_for(field.conversion, field.spec) for field in fields)
-    if (
-        has_counterparts
-        and len(set(keys)) == len(keys)
-        and (edits := _to_percent(call, fields))
-        and (message := call.arguments.message)
-    ):
-        source = call.node.module.source
-        fixes = repair(
-            call.node,
-            "Use `%` placeholders and positional arguments",
-            [*(call.template.replacing(*edit) for edit in edits), *by_position(call, message)],
-            add_after={message: [NewArgument(source[keywords[key].value_span]) for key in keys]},
-            remove=[keywords[key] for key in keys],
-        )
+    if len(set(keys)) == len(keys) and (edits := [call.template.replacing(*e) for e in _to_percent(call, fields)]):
+        moved = [keywords[key] for key in keys]
+        values = [call.source[argument.value_span] for argument in moved]
+        fixes = pass_values(call, "Use `%` placeholders and positional arguments", values, edits, remove=moved)
     outcome = "it is logged as it stands" if is_recorded else "the call raises TypeError for the keyword"
     return _finding(call, fields[0], outcome, fixes, is_error=not is_recorded)
 
 
 def _never_filled(call: LogCall) -> Finding | None:
-    message, after = call.arguments.message, call.arguments.after_message
+    message, after = call.message, call.arguments.after_message
     meant = prose.percent_placeholders(call.text) or prose.brace_placeholders(call.text)
     if message is None or not meant or not after or (len(after) > len(meant) and call.mapping is None):
         return None
-    return RULE.finding(
-        f"`{call.method.name}` fills no placeholders, so {call.quote(meant[0].span)} is logged as it stands",
-        call.span_of(meant[0].span),
-        fixes=_fill_first(call, message, meant),
-    )
+    fault = f"`{call.method.name}` fills no placeholders, so {call.quote(meant[0].span)} is logged as it stands"
+    return RULE.finding(fault, call.template.source_span(meant[0].span), _fill_first(call, message, meant))
 
 
 def _fill_first(call: LogCall, message: Argument, meant: list[Placeholder]) -> list[Fix]:
@@ -116,17 +97,11 @@ def _fill_first(call: LogCall, message: Argument, meant: list[Placeholder]) -> l
     return repair(call.node, "Fill the message before the call", edits)
 
 
-def _finding(
-    call: LogCall, placeholder: Placeholder, outcome: str, fixes: list[Fix], *, is_error: bool = False
-) -> Finding:
-    own = "{name}" if not call.method.signature.takes_values else call.style.value
+def _finding(call: LogCall, other: Placeholder, outcome: str, fixes: list[Fix], *, is_error: bool = False) -> Finding:
+    own = call.style.value if call.signature.takes_values else "{name}"
     filler = call.dialect.name if call.is_eager else f"A {call.dialect.name} logger"
-    return RULE.finding(
-        f"{filler} fills `{own}`, not {call.quote(placeholder.span)}, so {outcome}",
-        call.span_of(placeholder.span),
-        is_error=is_error,
-        fixes=fixes,
-    )
+    message = f"{filler} fills `{own}`, not {call.quote(other.span)}, so {outcome}"
+    return RULE.finding(message, call.template.source_span(other.span), fixes, is_error=is_error)
 
 
 def _braces_for_percent(call: LogCall) -> Finding | None:
@@ -136,11 +111,8 @@ def _braces_for_percent(call: LogCall) -> Finding | None:
     has_own = own.value_count == count or (own.value_count > count and len(meant) == len(own.placeholders))
     if not fields or own.named or (has_own and not own.error):
         return None
-    if (
-        all(isinstance(field.key, str) for field in fields)
-        and call.mapping is None
-        and len(fields) + len(meant) != count
-    ):
+    is_named = all(isinstance(field.key, str) for field in fields)
+    if is_named and call.mapping is None and len(fields) + len(meant) != count:
         return None
     outcome = "the value is left out" if call.mapping else call.dialect.on_failure
     return _finding(call, fields[0], outcome, _use_percent(call, fields, meant))
@@ -151,28 +123,15 @@ def _use_percent(call: LogCall, fields: list[Placeholder], meant: list[Placehold
     positions = [field.key for field in fields if isinstance(field.key, int)]
     if positions != [*range(len(positions))] or is_out_of_order(in_order, call):
         return []
-    # Where `%` has no such spec, the argument takes it along.
-    wrappings = []
-    for index, field in enumerate(in_order):
-        if field in fields and percent_for(field.conversion, field.spec) is None:
-            given = None if call.mapping or index >= len(call.values) else call.values[index]
-            if given is None or given.argument.stars or field.conversion or re.search(r"[\"'\\]", field.spec):
-                return []
-            start, end = given.argument.span
-            wrappings += [
-                Edit.insert(start, "format("),
-                Edit.insert(end, f", {call.quote_mark}{field.spec}{call.quote_mark})"),
-            ]
     is_exact = all(not field.spec and isinstance(field.key, int) for field in fields)
-    return rewording(call, "Use `%` placeholders", _to_percent(call, fields, meant), also=wrappings, is_safe=is_exact)
+    return rewording(call, "Use `%` placeholders", _to_percent(call, fields, meant), is_safe=is_exact)
 
 
 def _to_percent(call: LogCall, fields: Sequence[Placeholder], kept: Sequence[Placeholder] = ()) -> list[Edit]:
-    if any(field.lookup or "{" in field.spec for field in fields):
-        return []
     edits = []
     for field in fields:
-        percent = percent_for(field.conversion, field.spec) or "%s"
+        if field.lookup or (percent := percent_for(field.conversion, field.spec)) is None:
+            return []
         is_keyed = call.mapping is not None and field.key in call.mapping
         edits.append(Edit(field.span, f"%({field.key}){percent[1:]}" if is_keyed else percent))
     taken = [placeholder.span for placeholder in (*fields, *kept)]
@@ -185,12 +144,7 @@ def _to_percent(call: LogCall, fields: Sequence[Placeholder], kept: Sequence[Pla
 
 def _percent_for_braces(call: LogCall) -> Finding | None:
     own, meant = parse(call.text, Style.BRACE), prose.percent_placeholders(call.text)
-    if (
-        not meant
-        or own.error
-        or own.value_count >= len(call.values)
-        or (call.template and call.template.may_hide_placeholders)
-    ):
+    if not meant or own.error or own.value_count >= len(call.values) or call.template.may_hide_placeholders:
         return None
     fields = [brace_for(p, f"0[{p.key}]" if isinstance(p.key, str) else "") for p in meant]
     edits = [Edit(p.span, field) for p, field in zip(meant, fields, strict=True) if field]
@@ -203,17 +157,12 @@ def _percent_for_braces(call: LogCall) -> Finding | None:
 
 
 def _needs_keywords(call: LogCall) -> Finding | None:
-    assert call.template
     percent = prose.percent_placeholders(call.text)
     unnamed = percent or parse(call.text, Style.BRACE).positional
     if not unnamed:
         return None
-    fixes = []
-    if (
-        len(unnamed) == len(call.values)
-        and call.can_change_arguments
-        and not any(g.argument.stars for g in call.values)
-    ):
+    fixes, is_unpacked = [], any(given.argument.stars for given in call.values)
+    if len(unnamed) == len(call.values) and call.can_change_arguments and not is_unpacked:
         names = field_names([given.node for given in call.values], call.arguments.keywords)
         edits: list[Edit | None] = []
         for placeholder, given, name in zip(unnamed, call.values, names, strict=True):

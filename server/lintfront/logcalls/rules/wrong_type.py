@@ -3,11 +3,12 @@ from __future__ import annotations
 from itertools import combinations
 
 from lintfront.findings import Finding, Fix, Rule
-from lintfront.logcalls import eager, levels, prose, slips
-from lintfront.logcalls.call import LogCall, span_in
+from lintfront.logcalls import eager, prose, slips
+from lintfront.logcalls.call import LogCall, quoted, span_in
 from lintfront.logcalls.fixes.change import repair
-from lintfront.logcalls.fixes.escaping import escape_prose, restore_letters, rewording
+from lintfront.logcalls.fixes.rewording import escape_prose, restore_letters, rewording
 from lintfront.logcalls.formats import Placeholder, Style, spec_span
+from lintfront.logcalls.rules import bad_level
 from lintfront.logcalls.template import written_template
 from lintfront.logcalls.value_types import (
     evident_types,
@@ -18,7 +19,6 @@ from lintfront.logcalls.value_types import (
     is_shown,
     objection,
 )
-from lintfront.logcalls.wording import quoted
 from lintfront.semantics.inferring.possible_values import possible_values
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source import scopes
@@ -66,7 +66,7 @@ def _finding(call: LogCall, value: Node, message: str, span: Span, fixes: list[F
     is_sure = is_shown(call.inference.evaluate(value))
     if not is_sure and is_contradicted(value, call.inference):
         return None
-    return RULE.finding(message, span, is_error=is_sure, fixes=fixes)
+    return RULE.finding(message, span, fixes, is_error=is_sure)
 
 
 def _uncallable(call: LogCall) -> Finding | None:
@@ -92,8 +92,8 @@ def check_fields(call: LogCall) -> Finding | None:
 
 def check_operands(call: LogCall) -> Finding | None:
     """The operands of a `+` that builds the message."""
-    message = call.arguments.message
-    terms = eager.terms(message.value) if message and call.template and not call.template.is_bytes else []
+    message = call.message
+    terms = eager.terms(message.value) if message and not call.template.is_bytes else []
     if len(terms) < 2 or not any(map(written_template, terms)):
         return None
     wrong = {term: types for term in terms if is_certainly_not(types := evident_types(term, call.inference), str)}
@@ -110,25 +110,19 @@ def check_operands(call: LogCall) -> Finding | None:
 
 
 def check_level(call: LogCall) -> Finding | None:
-    if not call.method.signature.has_integer_level:
-        return None
     level = next(iter(call.node.positional), None) or call.node.keyword("level")
-    if level is None or level.stars:
+    if not call.signature.has_integer_level or level is None or level.stars:
         return None
-    if levels.is_method(level.value, call.inference):
-        fixes = levels.use_constant(call.node, level.value)
-    elif is_certainly(evident_types(level.value, call.inference), str) and _is_given_text(level.value, call):
-        fixes = levels.use_constant(call.node, level.value) or _use_info(call, level.value)
+    # Every call would fail, which its author would have noticed: an annotation alone is likelier to be wrong.
+    is_given = any(is_shown((v,)) and is_certainly((v,), str) for v in possible_values(level.value, call.inference))
+    if bad_level.is_method(level.value, call.inference):
+        fixes = bad_level.use_constant(call.node, level.value)
+    elif is_certainly(evident_types(level.value, call.inference), str) and is_given:
+        fixes = bad_level.use_constant(call.node, level.value) or _use_info(call, level.value)
     else:
         return None
     message = "The first argument of `log` must be an integer level, so the call raises TypeError"
     return _finding(call, level.value, message, level.span, fixes)
-
-
-def _is_given_text(level: Node, call: LogCall) -> bool:
-    """Every call would fail, which its author would have noticed: an annotation alone is likelier to be wrong."""
-    values = possible_values(level, call.inference)
-    return any(isinstance(value, Builtin) and value.type is str and value.is_exact for value in values)
 
 
 def _use_info(call: LogCall, first: Node) -> list[Fix]:
@@ -161,10 +155,8 @@ def _swap(call: LogCall) -> list[Fix]:
             swaps.append((values[first], values[second]))
     match swaps:
         # The value that moves in must be known to fit: an unknown one only fails to object.
-        case [(one, other)] if all(
-            is_certainly(call.inference.evaluate(g.node), str, int, float) for g in (one, other)
-        ):
-            source, spans = call.node.module.source, (one.argument.span, other.argument.span)
+        case [(one, other)] if all(call.is_a(given.node, str, int, float) for given in (one, other)):
+            source, spans = call.source, (one.argument.span, other.argument.span)
             edits = [Edit(spans[0], source[spans[1]]), Edit(spans[1], source[spans[0]])]
             return repair(call.node, f"Swap {quoted(one.node.text)} and {quoted(other.node.text)}", edits)
     return []
@@ -172,12 +164,10 @@ def _swap(call: LogCall) -> list[Fix]:
 
 def _count(call: LogCall, placeholder: Placeholder, value: Node) -> list[Fix]:
     """`%d rows` with the rows themselves."""
-    is_count = (placeholder.conversion + placeholder.spec) in ("d", "i") and call.text[placeholder.span.end :][
-        :1
-    ] == " "
+    is_count = not placeholder.spec and call.text.startswith(("d ", "i "), placeholder.span.end - 1)
     if not (is_count and isinstance(value, Name | Attribute) and span_in(call.node, value) == value.span):
         return []
-    if scopes.lookup("len", value) or not is_certainly(call.inference.evaluate(value), list, set, dict):
+    if scopes.lookup("len", value) or not call.is_a(value, list, set, dict):
         return []
     return repair(call.node, f"Pass the length of {quoted(value.text)}", [Edit(value.span, f"len({value.text})")])
 

@@ -2,17 +2,14 @@ from __future__ import annotations
 
 import builtins
 from collections import Counter
-from itertools import pairwise
 
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import eager
-from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.call import LogCall, quoted
 from lintfront.logcalls.fixes.change import repair
-from lintfront.logcalls.fixes.escaping import rewording
 from lintfront.logcalls.fixes.names import is_usable, longer_names
+from lintfront.logcalls.fixes.rewording import joining, rewording
 from lintfront.logcalls.formats import Style
-from lintfront.logcalls.template import written_template
-from lintfront.logcalls.wording import quoted
 from lintfront.semantics.dataflow import flow
 from lintfront.semantics.inferring.values import External, Factory, ModuleValue
 from lintfront.semantics.source import scopes
@@ -52,14 +49,13 @@ _CALLED_FOR_A_VALUE = frozenset({"format_exc", "time", "monotonic", "perf_counte
 
 
 def check(call: LogCall) -> Finding | None:
-    message = call.arguments.message
-    finding = _tuple_of_texts(call) or (_printed(call, message.value) if message else None)
-    if finding or call.template is None:
+    message = call.message
+    finding = (_tuple_of_texts(call, message.value) or _printed(call, message.value)) if message else None
+    if finding or not call.template:
         return finding
     formattings = [call, *(readings[0] for readings in eager.operations(call) if len(readings) == 1)]
-    in_text = [piece.hole.value for piece in call.template.pieces if piece.hole and piece.hole.value]
     passed = [] if call.dialect.calls_values else [value for each in formattings for _, value, _ in each.filled()]
-    written = (value for value in (*in_text, *passed) if value.module is call.node.module)
+    written = (value for value in (*call.template.values, *passed) if value.module is call.node.module)
     findings = (_judge(call, value) for value in written if call.node.span.contains(value.span))
     return next(filter(None, findings), None) or next(filter(None, map(_key_used_twice, formattings)), None)
 
@@ -76,7 +72,7 @@ def _judge(call: LogCall, value: Node) -> Finding | None:
         message = f"No variable is called `{name}` here, so the builtin is logged"
         return RULE.finding(message, value.span, fixes=_use_longer_name(call, value))
     if _is_module(call, value) and (fixes := _use_longer_name(call, value)):
-        return RULE.finding(f"`{name}` is an imported module, not a variable", value.span, fixes=fixes)
+        return RULE.finding(f"`{name}` is an imported module, not a variable", value.span, fixes)
     return None
 
 
@@ -87,7 +83,7 @@ def _uncalled(call: LogCall, value: Attribute) -> Finding | None:
     if not readings or not all(isinstance(each, Factory) for each in readings):
         return None
     fixes = repair(call.node, "Call it", [Edit.insert(value.span.end, "()")])
-    return RULE.finding(f"{quoted(value.text)} is logged, not called", value.span, fixes=fixes)
+    return RULE.finding(f"{quoted(value.text)} is logged, not called", value.span, fixes)
 
 
 def _printed(call: LogCall, value: Node) -> Finding | None:
@@ -120,16 +116,11 @@ def _class_of_exception(call: LogCall, value: Name) -> Finding | None:
     if handler is None or handler.caught is None or handler.caught.text != value.text:
         return None
     # A project's own class may be named on purpose, to say what was caught.
-    if call.inference.evaluate(value) not in [
-        (External(f"builtins.{name}"),) for name in ("Exception", "BaseException")
-    ]:
+    if value.text not in ("Exception", "BaseException") or scopes.lookup(value.text, value):
         return None
-    fixes = []
-    if handler.name and is_usable(handler.name, value):
-        fixes = repair(call.node, f"Use `{handler.name}`", [Edit(value.span, handler.name)])
-    return RULE.finding(
-        f"The class `{value.text}` is logged, not the exception that was caught", value.span, fixes=fixes
-    )
+    edit = Edit(value.span, handler.name) if handler.name and is_usable(handler.name, value) else None
+    fixes = repair(call.node, f"Use `{handler.name}`", [edit])
+    return RULE.finding(f"The class `{value.text}` is logged, not the exception that was caught", value.span, fixes)
 
 
 def _key_used_twice(call: LogCall) -> Finding | None:
@@ -143,11 +134,9 @@ def _key_used_twice(call: LogCall) -> Finding | None:
     first, second = (placeholder for placeholder in call.format.named if placeholder.key == key)
     wrong = first if order.index(unused) < order.index(key) else second
     edit = Edit(Span(0, len(key)).shifted(wrong.span.start + (2 if call.style is Style.PERCENT else 1)), unused)
-    return RULE.finding(
-        f"The key {quoted(key)} is used twice, and {quoted(unused)} never",
-        call.span_of(wrong.span),
-        fixes=rewording(call, f"Use the key `{unused}`", [edit]) if unused.isidentifier() else [],
-    )
+    fixes = rewording(call, f"Use the key `{unused}`", [edit]) if unused.isidentifier() else []
+    message = f"The key {quoted(key)} is used twice, and {quoted(unused)} never"
+    return RULE.finding(message, call.template.source_span(wrong.span), fixes)
 
 
 def _keys_written(call: LogCall) -> list[str]:
@@ -159,19 +148,11 @@ def _keys_written(call: LogCall) -> list[str]:
     return list(call.mapping or ()) if is_written else []
 
 
-def _tuple_of_texts(call: LogCall) -> Finding | None:
-    message = call.arguments.message
-    value = message.value if message else None
+def _tuple_of_texts(call: LogCall, value: Node) -> Finding | None:
     items = value.fixed_items if isinstance(value, Display) and value.type is tuple else None
-    if not value or not items or not all(isinstance(item, String) and " " in item.text for item in items):
+    if not items or not all(isinstance(item, String) and " " in item.text for item in items):
         return None
-    commas = [Span(item.span.end, item.span.end + 1) for item in items]
-    edits: list[Edit | None] = [Edit(comma, "") for comma in commas if call.node.module.source[comma] == ","]
-    for left, right in pairwise(filter(None, map(written_template, items))):
-        if not (left.text[-1:].isspace() or right.text[:1].isspace()):
-            edits.append(left.replacing(Span(len(left.text), len(left.text)), " "))
-    return RULE.finding(
-        "A comma makes the message a tuple, so it is logged with brackets and quotes",
-        value.span,
-        fixes=repair(call.node, "Remove the commas", edits) if edits else [],
-    )
+    last = Span(items[-1].span.end, items[-1].span.end + 1)
+    edits = [*joining(items), *([Edit(last, "")] if call.source[last] == "," else [])]
+    message = "A comma makes the message a tuple, so it is logged with brackets and quotes"
+    return RULE.finding(message, value.span, repair(call.node, "Remove the commas", edits) if edits else [])

@@ -1,50 +1,41 @@
-"""Escaping a `%` or a brace that was meant as text."""
+"""Fixes to the text of a message, offered only if its arguments then fit."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise, takewhile
 
 from lintfront.findings import Fix
 from lintfront.logcalls import prose, slips
-from lintfront.logcalls.call import LogCall
+from lintfront.logcalls.call import LogCall, quoted
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.inlining import inline_values
 from lintfront.logcalls.formats import Style, parse
-from lintfront.logcalls.template import HOLE
-from lintfront.logcalls.value_types import is_certainly
-from lintfront.logcalls.wording import quoted
-from lintfront.semantics.source.syntax import Node
+from lintfront.logcalls.template import HOLE, written_template
+from lintfront.semantics.source.syntax import Node, String
 from lintfront.text import Edit, Span, apply_edits
 
 _NUMBER = re.compile(rf"(?:[0-9{HOLE}]|%(?:\(\w+\))?[-+0-9.]*[sdif])[)\]]? ?\Z")
 _MEANT_FIELD = re.compile(r"\{(?:\d*|[^\W\d][\w.\[\]]*)(?:![rsa])?(?::[^{}\"']*)?\}")
 
 
-def rewording(
-    call: LogCall, title: str, edits: Iterable[Edit], *, also: Sequence[Edit] = (), is_safe: bool = False
-) -> list[Fix]:
-    """A fix for edits to the message's text, if the arguments fit the message after it. `also` edits the source."""
-    assert call.template
-    edits = list(edits)
-    if not edits or not fits(call, apply_edits(call.text, edits)):
+def rewording(call: LogCall, title: str, edits: Sequence[Edit], *, is_safe: bool = False) -> list[Fix]:
+    """A fix for edits to the message's text, if the arguments fit the message after it."""
+    if not edits or not fits(call, apply_edits(call.text, edits), len(call.values)):
         return []
-    in_source = (call.template.replacing(*edit) for edit in edits)
     # Changing a message also changes the key that its translations are found by.
     is_safe = is_safe and not call.template.is_translated
     # What an f-string has filled in stays part of the format, where a `%` or a brace makes the call fail.
-    is_lasting = all(hole.value and _is_number(hole.value, call) for hole in call.template.holes)
-    lazy = repair(call.node, title, [*in_source, *also], is_safe=is_safe and is_lasting)
-    return lazy if also else [*inline_values(call, edits, is_safe=is_safe), *lazy]
+    is_lasting = all(hole.value and call.is_a(hole.value, int, float) for hole in call.template.holes)
+    lazy = repair(call.node, title, [call.template.replacing(*edit) for edit in edits], is_safe=is_safe and is_lasting)
+    return [*inline_values(call, edits, is_safe=is_safe), *lazy]
 
 
-def _is_number(value: Node, call: LogCall) -> bool:
-    return is_certainly(call.inference.evaluate(value), int, float)
-
-
-def fits(call: LogCall, text: str) -> bool:
-    parsed, count = parse(text, call.style), len(call.values)
-    if parsed.error or (call.style is Style.PERCENT and slips.swallowing(text, parsed)):
+def fits(call: LogCall, text: str, count: int) -> bool:
+    """Whether the call would be sound with this message and so many values."""
+    parsed = parse(text, call.style)
+    if parsed.error or (call.style is Style.PERCENT and slips.swallowing(text)):
         return False
     if call.style is Style.PERCENT and parsed.named:
         return count == 1 and not parsed.positional
@@ -85,11 +76,40 @@ def mend_keys(call: LogCall) -> list[Fix]:
     return rewording(call, f"Write {quoted(edits[0].text)}", edits) if edits else []
 
 
+def join_message(call: LogCall) -> list[Fix]:
+    """Take the strings that follow the message into it, as many as make the other arguments fit."""
+    if call.message is None or not call.can_change_arguments or call.arguments.has_more_values:
+        return []
+    bare = takewhile(lambda a: a.span == a.value.span, [call.message, *call.arguments.after_message])
+    strings = list(takewhile(lambda value: isinstance(value, String), (argument.value for argument in bare)))
+    texts = [template.text for template in filter(None, map(written_template, strings))]
+    for joined in range(2, len(texts) + 1):
+        whole, values = parse(text := "".join(texts[:joined]), call.style), len(call.values) - joined + 1
+        # With no value left the message isn't formatted, and an escape would be logged doubled.
+        if fits(call, text, values) and (values or not whole.escapes):
+            edits = joining(strings[:joined])
+            # One word on its own is a value or an option, not the rest of a sentence.
+            if len(edits) >= joined and not all(re.search(f"[ %{{{HOLE}]", each) for each in texts[1:joined]):
+                return []
+            is_safe = len(edits) < joined and HOLE not in text
+            is_safe &= len(whole.placeholders) > len(parse(call.text, call.style).placeholders)
+            return repair(call.node, "Remove the comma that splits the message", edits, is_safe=is_safe)
+    return []
+
+
+def joining(strings: Sequence[Node]) -> list[Edit | None]:
+    """Remove the commas between the strings, and keep their words apart."""
+    commas = (Span(string.span.end, string.span.end + 1) for string in strings[:-1])
+    edits = [Edit(comma, "") if strings[0].module.source[comma] == "," else None for comma in commas]
+    for left, right in pairwise(filter(None, map(written_template, strings))):
+        if not (left.text[-1:].isspace() or right.text[:1].isspace()):
+            edits.append(left.replacing(Span(len(left.text), len(left.text)), " "))
+    return edits
+
+
 def restore_letters(call: LogCall) -> list[Fix]:
-    """For placeholders that took their letter from the next word. After a number, the `%` is a percent sign."""
-    assert call.format
-    is_positional = any(isinstance(p.key, int) for p in slips.swallowing(call.text, call.format))
-    return escape_prose(call) if is_positional else mend_keys(call)
+    """For placeholders that took their letter from the next word."""
+    return escape_prose(call) if any(isinstance(p.key, int) for p in slips.swallowing(call.text)) else mend_keys(call)
 
 
 def _stray_percents(text: str) -> list[int]:
