@@ -303,6 +303,15 @@ UNRESOLVED = {
             sink.info("a %s", 1)
             sink.info("%s and %s", 1)  # LF001
     """,
+    "from the standard library, or left to a subclass": """
+        import multiprocessing
+        logger = multiprocessing.get_context().get_logger()
+        logger.debug("%s and %s", 1)  # LF001
+        class Mixin:
+            def run(self):
+                self.info("a %s", 1)
+                self.info("%s and %s", 1)  # LF001
+    """,
     "a name that says nothing": """
         def work(out, other):
             out.error("a %s", 1)

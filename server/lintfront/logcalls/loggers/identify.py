@@ -56,8 +56,9 @@ class Identifier:
             traced = merge(map(self._members.as_method, present))
             if known := [value for value in traced if not is_unresolved(value)]:
                 return self._checkable(known, call, is_exact=len(known) == len(traced))
-        if not isinstance(callee, Attribute) or not self._is_unknown(receiver := callee.owner):
+        if not isinstance(callee, Attribute):
             return Callee()
+        receiver = callee.owner
         if (name := callee.member.text) not in METHOD_NAMES:
             is_odd = name not in (STDLIB.attributes or ()) and usage.is_named_logger(receiver, self._inference)
             is_logged = is_odd and bool(call.positional and written_template(call.positional[0].value))
@@ -118,9 +119,6 @@ class Identifier:
             patches = Patches(self._inference, call.module.path)
             readings = merge(patched(reading, patches, self._inference) for reading in readings)
         return self._checkable(readings, call, is_exact=True)
-
-    def _is_unknown(self, receiver: Node) -> bool:
-        return all(map(is_unresolved, filter(self._inference.is_something, self._inference.evaluate(receiver))))
 
     def _traced(self, guess: Callee, call: Call) -> Callee:
         """What other files show of an unknown receiver; or else the guess, with the place where its trail ends."""

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-
 from lintfront.logcalls.dialects import LOGURU, STDLIB, UNFOLLOWED, UNRESOLVED, Dialect, Signature
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers import witnesses
@@ -32,7 +30,7 @@ def is_named_logger(receiver: Node, inference: Inference) -> bool:
     paths = _packaged(receiver, inference)
     names = [path.removesuffix("()").rpartition(".")[2] for path in paths]
     written = last_name(receiver.callee if isinstance(receiver, Call) else receiver)
-    return any(map(names_a_logger, [written, *names])) and not any(map(_is_standard, paths))
+    return any(map(names_a_logger, [written, *names]))
 
 
 def guessed_dialect(call: Call, receiver: Node, inference: Inference) -> Dialect | None:
@@ -42,7 +40,7 @@ def guessed_dialect(call: Call, receiver: Node, inference: Inference) -> Dialect
         # Trackers of metrics have a `log` that takes one dict.
         return UNRESOLVED if name != "log" or written.text is not None else None
     packages = _packaged(receiver, inference)
-    if written.text is None or any(map(_is_standard, packages)):
+    if written.text is None:
         return None
     # Parsers, responses and dialogs have an `error` too.
     is_likely = name in STDLIB.methods.keys() - {"error", "log"} and not packages
@@ -72,7 +70,3 @@ def may_be_wrong(call: Call, inference: Inference) -> bool:
 
 def _packaged(receiver: Node, inference: Inference) -> list[str]:
     return [value.path for value in inference.evaluate(receiver) if isinstance(value, External)]
-
-
-def _is_standard(path: str) -> bool:
-    return path.partition(".")[0] in sys.stdlib_module_names
