@@ -215,7 +215,7 @@ def workflow(*commands):
 
 @pytest.mark.parametrize(
     ("command", "row"),
-    [("ruff check --exit-zero .", 6), ("pytest", 1), ("ruff check", None)],
+    [("ruff check --exit-zero .", 6), ("ruff check . || true", 6), ("pytest", 1), ("ruff check", None)],
 )
 def test_a_job_that_can_no_longer_fail(project, command, row):
     project.write(workflow("ruff check ."))
@@ -254,6 +254,48 @@ def test_a_move_is_judged_by_the_rules_of_each_place(tmp_path):
     project.git("mv", "b.py", "lax/b.py")
 
     assert new(project) == [("a.py", 1, "F401"), ("ruff.toml", 2, "LF305")]
+
+
+def test_a_renamed_folder_takes_its_config_along(tmp_path):
+    files = {"ruff.toml": 'lint.select = ["E"]\n', "one/ruff.toml": 'lint.select = ["F"]\n', "one/a.py": "import os\n"}
+    project = Project(tmp_path, files)
+    project.git("mv", "one", "two")
+
+    assert new(project) == []
+
+
+def test_a_newer_python_loosens_nothing(tmp_path):
+    project = Project(tmp_path, {"ruff.toml": f'target-version = "py39"\n{CONFIG}', "a.py": ""})
+    project.write({"ruff.toml": f'target-version = "py312"\n{CONFIG}', "a.py": "type Row = int\n"})
+
+    assert new(project) == []
+
+
+def test_a_header_that_is_narrowed_may_hide_more_of_what_it_did(project):
+    project.write({"c.py": "# ruff: noqa: F401, F841\nimport os\n"})
+    project.commit()
+    project.write({"c.py": "# ruff: noqa: F401\nimport os\nimport re\n"})
+
+    assert new(project) == []
+
+
+def test_whether_a_file_is_executable(tmp_path):
+    config = 'lint.select = ["EXE"]\n'
+    project = Project(tmp_path, {"ruff.toml": config, "a.py": "x = 1\n", "run.py": "#!/usr/bin/env python\n"})
+    (project / "run.py").chmod(0o755)
+    project.commit()
+    project.write({"ruff.toml": f"line-length = 90\n{config}"})
+    (project / "a.py").chmod(0o755)
+
+    assert new(project) == [("a.py", 1, "EXE002")]
+
+
+def test_the_first_import_of_a_logging_library_has_every_file_checked(project):
+    project.write({"broken.py": b"\xff"})
+    project.commit()
+    project.write({"c.py": "import loguru\n\nloguru.logger.remove()\n"})
+
+    assert "broken.py" in project.run("check", "--baseline=main").stderr
 
 
 def test_markdown_and_pyproject(tmp_path):

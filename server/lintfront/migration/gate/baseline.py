@@ -86,11 +86,12 @@ class Baseline:
         # Where a file has left a pending folder, the rules there say nothing about it.
         if old.path != new.path and self._decider.decide_one(old.path).lint_blockers:
             old = replace(old, path=new.path)
-        elif old.path != new.path or past.is_relinked(old):
+        elif old.path != new.path or past.is_relinked(old) or past.has_new_mode(old.path):
             with self._decider.mirror([new.path, old.path], past.layout_around(old)) as mirror:
                 configs = self._decider.configs_affecting([new.path])
                 mirror.write_configs(replace(x, path=past.changes.origin(x.path) or x.path) for x in configs)
                 mirror.write([old])
+                mirror.place(old.path).chmod(0o700 if past.was_executable(old.path) else 0o600)
                 return [found for command in commands for found in mirror.running(command).check(old)]
         # Ruff has just judged a file that is unchanged.
         check = linter.ruff_results.check if old.text == new.text else RuffCommand.check

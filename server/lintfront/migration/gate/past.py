@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
@@ -76,6 +77,12 @@ class Past:
         is_in_folder = not self.relinked_folders.isdisjoint(source.path.parents)
         return is_in_folder or not self.relinked_names.isdisjoint(imported_words(source.text))
 
+    def was_executable(self, path: Path) -> bool:
+        return self._files.get(path, False)
+
+    def has_new_mode(self, path: Path) -> bool:
+        return path in self.changes.origins and self.was_executable(path) != os.access(path, os.X_OK)
+
     def layout_around(self, source: Source) -> list[Path]:
         """The files that it had as packages around it, or that its imports may have named."""
         words = imported_words(source.text).union(source.path.parts)
@@ -86,11 +93,11 @@ class Past:
         return self.changes.old_paths.symmetric_difference(self.changes.origins)
 
     @cached_property
-    def _files(self) -> list[Path]:
+    def _files(self) -> dict[Path, bool]:
+        """With whether each was executable."""
         repository = self.revision.repository
-        return [
-            repository.root / name for name in repository.names("ls-tree", "-rz", "--name-only", self.revision.commit)
-        ]
+        lines = repository.names("ls-tree", "-rz", self.revision.commit)
+        return {repository.root / line.partition("\t")[2]: line.startswith("100755") for line in lines}
 
     @cached_property
     def _files_by_name(self) -> dict[str, list[Path]]:
