@@ -226,6 +226,7 @@ def test_the_fixed_call_logs_what_was_meant(tmp_path, dialect, before, after, li
     [
         'log.info("%s to %s", 1)',
         'log.info("the balance is %d")',
+        'log.info("exit value %1: %s", 1, 2)',
         'ledger = 1\nlog.info("cannot open ledger: %s")',
         'crate = 1\nlog.info("crate %s at dock %d", 4)',
         'try: ...\nexcept OSError as e: log.info("cannot open %s")',

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from keyword import iskeyword
-from typing import NamedTuple
 
 from lintfront.logcalls import setup_calls
 from lintfront.logcalls.dialects import LEVEL_NAMES
@@ -55,12 +54,6 @@ _ASSIGNED_VALUES = (
 )
 _ASSIGNED = re.compile(r"[ \t]*(?:\w+\.)?(\w+) *(?::[^=]*)?= *(?:[\w.]*partial\()?[\w.]*$")
 _USE_OF_ALIAS = re.compile(r"(?:\.\w+)?\(")
-
-
-class _CalleeText(NamedTuple):
-    name: str
-    owner: str | None
-    """The last name before the dot, if there is a dot."""
 
 
 def possible_log_calls(module: Module, within: Span, aliases: frozenset[str] | None = None) -> list[Call]:
@@ -117,13 +110,13 @@ def _on_aliases(code: str, within: Span, aliases: frozenset[str]) -> Iterator[in
                 yield use.end() - 1
 
 
-def _callee(code: str, bracket: int) -> _CalleeText | None:
-    """None if the bracket opens no call, or one that can't log."""
+def _callee(code: str, bracket: int) -> tuple[str, str | None] | None:
+    """Its last name, and the one before the dot. None if the bracket opens no call, or one that can't log."""
     match = _CALLEE_REVERSED.match(code[max(bracket - _CALLEE_TAIL, 0) : bracket][::-1])
     if match is None or match[3]:
         return None
     name, owner = match[1][::-1], match[2] and match[2][::-1]
-    return None if iskeyword(name) or owner in _OTHER_MODULES else _CalleeText(name, owner)
+    return None if iskeyword(name) or owner in _OTHER_MODULES else (name, owner)
 
 
 @lru_cache(maxsize=4096)

@@ -45,10 +45,9 @@ class Placeholder:
         return replace(self, span=self.span.shifted(distance))
 
 
-@dataclass(frozen=True)
-class FormatError:
-    span: Span
-    reason: str
+class FormatError(Exception):
+    def __init__(self, start: int, end: int, reason: str) -> None:
+        self.span, self.reason = Span(start, end), reason
 
 
 @dataclass(frozen=True)
@@ -77,25 +76,16 @@ def spec_span(field: Span, spec: str) -> Span:
     return Span(field.end - len(spec) - 2, field.end - 1)
 
 
-class _InvalidFormatError(Exception):
-    def __init__(self, start: int, end: int, reason: str) -> None:
-        self.error = FormatError(Span(start, end), reason)
-
-
 @lru_cache(maxsize=1024)
 def parse(text: str, style: Style) -> Format:
-    placeholders: list[Placeholder] = []
-    escapes: list[Span] = []
-    scan = {Style.PERCENT: _scan_percent, Style.BRACE: _scan_braces}.get(style)
+    items: list[Placeholder | Span] = []
+    scan, error = {Style.PERCENT: _scan_percent, Style.BRACE: _scan_braces}.get(style), None
     try:
-        for item in scan(text) if scan else ():
-            if isinstance(item, Span):
-                escapes.append(item)
-            else:
-                placeholders.append(item)
-    except _InvalidFormatError as invalid:
-        return Format(tuple(placeholders), tuple(escapes), invalid.error)
-    return Format(tuple(placeholders), tuple(escapes))
+        items.extend(scan(text) if scan else ())
+    except FormatError as invalid:
+        error = invalid.with_traceback(None)
+    escapes = tuple(item for item in items if isinstance(item, Span))
+    return Format(tuple(item for item in items if isinstance(item, Placeholder)), escapes, error)
 
 
 _PERCENT_TAIL = re.compile(r"([-+ #0]*(?:\*|[0-9]*)(?:\.(?:\*|[0-9]*))?)[hlL]?(.?)", re.DOTALL)
@@ -116,11 +106,11 @@ def _scan_percent(text: str) -> Iterator[Placeholder | Span]:
         end, (spec, conversion) = tail.end(), tail.groups()
         if conversion not in _PERCENT_CONVERSIONS:
             reason = f"unsupported format character {conversion!r}" if conversion else "incomplete format"
-            raise _InvalidFormatError(start, end, reason)
+            raise FormatError(start, end, reason)
         span = Span(start, end)
         if key_end > start + 1:
             if "*" in spec:
-                raise _InvalidFormatError(start, end, "`*` can't be used with a key")
+                raise FormatError(start, end, "`*` can't be used with a key")
             yield Placeholder(span, text[start + 2 : key_end - 1], conversion, spec)
             continue
         for _ in range(spec.count("*")):
@@ -139,7 +129,7 @@ def _after_key(text: str, start: int) -> int:
         if depth == 0:
             return offset + 1
     word = _KEY_WORD.match(text, start + 1)
-    raise _InvalidFormatError(start - 1, word.end() if word else start + 1, "incomplete format key")
+    raise FormatError(start - 1, word.end() if word else start + 1, "incomplete format key")
 
 
 _BRACE = re.compile(r"[{}]")
@@ -157,10 +147,10 @@ def _scan_braces(text: str) -> Iterator[Placeholder | Span]:
                 item, automatic = replace(item, key=automatic), automatic + 1
             elif key.isdecimal():
                 if len(key) > _MAX_POSITION_DIGITS:
-                    raise _InvalidFormatError(*item.span, "too many decimal digits in format string")
+                    raise FormatError(*item.span, "too many decimal digits in format string")
                 item, is_numbered = replace(item, key=int(key)), True
             if automatic and is_numbered:
-                raise _InvalidFormatError(*item.span, "cannot mix numbered and unnumbered fields")
+                raise FormatError(*item.span, "cannot mix numbered and unnumbered fields")
         yield item
 
 
@@ -175,12 +165,12 @@ def _brace_items(text: str, within: Span, depth: int) -> Iterator[Placeholder | 
         head = _FIELD_HEAD.match(text, start, within.end)
         closing = head and _closing_brace(text, Span(head.end(), within.end))
         if not head or closing is None:
-            raise _InvalidFormatError(start, start + 1, f"unmatched {brace[0]!r}")
+            raise FormatError(start, start + 1, f"unmatched {brace[0]!r}")
         end, (key, lookup, conversion) = closing + 1, head.groups("")
         if conversion not in ("", "r", "s", "a"):
-            raise _InvalidFormatError(start, end, f"unknown conversion {conversion!r}")
+            raise FormatError(start, end, f"unknown conversion {conversion!r}")
         if not _LOOKUP.fullmatch(lookup) or depth > 1:
-            raise _InvalidFormatError(start, end, "malformed field")
+            raise FormatError(start, end, "malformed field")
         spec = Span(min(head.end() + 1, closing), closing)
         yield Placeholder(Span(start, end), key, conversion, text[spec.start : spec.end], lookup, is_nested=depth > 0)
         yield from _brace_items(text, spec, depth + 1)

@@ -6,7 +6,6 @@ import re
 
 from lintfront.logcalls.formats import FormatError
 from lintfront.logcalls.template import HOLE
-from lintfront.text import Span
 
 _TAG = re.compile(r"(\\*)(<(/?)((?:[fb]g\s)?[^<>\s]*)>)")
 _HUES = "black red green yellow blue magenta cyan white".split()
@@ -29,12 +28,12 @@ def first_error(text: str) -> FormatError | None:
         if is_closing and opened and name in ("", opened[-1][4]):
             opened.pop()
         elif is_closing and is_whole:
-            return FormatError(Span(*tag.span(2)), "it closes no open tag")
+            return FormatError(*tag.span(2), "it closes no open tag")
         elif not is_closing and not _is_known(name):
-            return FormatError(Span(*tag.span(2)), "no colour or style has that name")
+            return FormatError(*tag.span(2), "no colour or style has that name")
         elif not is_closing:
             opened.append(tag)
-    return FormatError(Span(*opened[0].span(2)), "it is never closed") if opened and is_whole else None
+    return FormatError(*opened[0].span(2), "it is never closed") if opened and is_whole else None
 
 
 def _is_known(name: str) -> bool:

@@ -14,6 +14,7 @@ from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source import scopes
 from lintfront.semantics.source.strings import Field
 from lintfront.semantics.source.syntax import Attribute, Call, Conditional, Constant, Name, Node, String, last_name
+from lintfront.text import Span
 
 _TRANSLATORS = re.compile(r"_|_L[CEIW]|u?gettext(?:_lazy)?")
 _TEMPLATE_NAME = re.compile(r"(?i)fmt|format|templ|tmpl|tpl|msg|message|placeholder|prefix|suffix|pattern")
@@ -85,6 +86,10 @@ def _assigned_to(value: Node) -> list[Node]:
     return [binding.drawn_from for binding in variable.bindings if binding.drawn_from] if variable else []
 
 
+def _moved(template: Template, use: Span) -> tuple[Piece, ...]:
+    return tuple(replace(piece, span=use, literal=None) for piece in template.pieces)
+
+
 def _of_value(value: Value, message: Node, inference: Inference, depth: int) -> list[Template]:
     if not isinstance(value, Builtin) or depth >= _MAX_DEPTH or not inference.is_something(value):
         return []
@@ -96,19 +101,13 @@ def _of_value(value: Value, message: Node, inference: Inference, depth: int) -> 
     if value.literal is None or value.literal == message:
         return []
     shared = (message,) if _is_shared(message) else ()
-    return [
-        replace(found, pieces=_moved(found, message), shared_names=found.shared_names + shared)
-        for found in templates(value.literal, inference, depth + 1)
-    ]
+    found = templates(value.literal, inference, depth + 1)
+    return [replace(t, pieces=_moved(t, message.span), shared_names=t.shared_names + shared) for t in found]
 
 
 def _is_shared(message: Node) -> bool:
     variable = scopes.lookup(message.text, message) if isinstance(message, Name) else None
     return isinstance(message, Attribute) or (isinstance(message, Name) and (variable is None or variable.is_global))
-
-
-def _moved(template: Template, use: Node) -> tuple[Piece, ...]:
-    return tuple(replace(piece, span=use.span, literal=None) for piece in template.pieces)
 
 
 def _with_constants(template: Template, inference: Inference, depth: int) -> Template:
@@ -120,7 +119,7 @@ def _with_constants(template: Template, inference: Inference, depth: int) -> Tem
         is_in_spec = bool(re.search(r"%[-+ #0-9.]*$", pieces[-1].text)) if value and pieces else False
         if piece.hole and value and (is_in_spec or may_hold_placeholders(piece.hole, inference)):
             if known := _known_text(piece.hole, value, inference, depth):
-                pieces += [replace(inner, span=piece.span, literal=None) for inner in known.pieces]
+                pieces += _moved(known, piece.span)
                 may_hide, shared = may_hide or known.may_hide_placeholders, [*shared, *known.shared_names]
                 continue
             may_hide = may_hide or not _is_data(piece.hole, value, template, inference)
@@ -142,9 +141,8 @@ def _is_data(hole: Hole, value: Node, template: Template, inference: Inference) 
 
 
 def _known_text(hole: Hole, value: Node, inference: Inference, depth: int) -> Template | None:
-    if depth >= _MAX_DEPTH or (isinstance(hole.field, Field) and hole.field.echo):
-        return None
-    if hole.field and (hole.field.conversion not in ("", "s", "d") or hole.field.spec):
+    is_altered = hole.field and (hole.field.conversion not in ("", "s", "d") or hole.field.spec)
+    if depth >= _MAX_DEPTH or is_altered or (isinstance(hole.field, Field) and hole.field.echo):
         return None
     match inference.evaluate(value):
         case [Builtin(literal=Constant() as number)] if number.text.isdecimal():

@@ -10,7 +10,6 @@ from lintfront.text import Span
 
 _USUAL_PERCENT = re.compile(r"%(?:\(\w+\))?(?:-?[0-9]{0,3}[sr]|0?[0-9]{0,2}[dix]|[0-9]{0,2}\.[0-9]{1,2}[fgs]|f)")
 _UNIT = re.compile(r"(?:[mnu]?s|[KMGT]i?B|[Bhmx]|S)(?![A-Za-z])")
-_FIELD_KEY = re.compile(r"[^\W\d]\w*")
 _USUAL_SPEC = re.compile(r"(?:.?[<>^])?[-+ ]?#?[0-9]*[,_]?(?:\.[0-9]+)?[a-zA-Z%]?|%[-%\w:/ .]+")
 _ABOUT_SYNTAX = re.compile(
     r"(?i)placeholder|specifier|format string|wildcard|strftime|(?:must|should) (?:contain|include) ['\"`]?[%{]"
@@ -44,9 +43,9 @@ def percent_placeholders(text: str) -> list[Placeholder]:
     return found
 
 
-def is_about_syntax(text: str) -> bool:
-    """Whether the message tells its reader how to write a template."""
-    return bool(_ABOUT_SYNTAX.search(text))
+def is_about_syntax(text: str, *, or_query: bool = False) -> bool:
+    """Whether the message tells its reader how to write a template, or shows a query with its parameters."""
+    return bool(_ABOUT_SYNTAX.search(text) or (or_query and _SQL.search(text)))
 
 
 def is_unit(text: str) -> bool:
@@ -54,29 +53,28 @@ def is_unit(text: str) -> bool:
     return bool(_UNIT.match(text))
 
 
-def is_sql(text: str) -> bool:
-    return bool(_SQL.search(text))
-
-
-def names_a_value(text: str, braces: Span) -> bool:
+def names_a_value(text: str, braces: Span, style: Style) -> bool:
     """Whether the words right beside `{}` make it the empty dict, as in `returning {}` and `[] and {}`."""
-    return bool(_BEFORE_A_VALUE.search(text[: braces.start][-40:])) or "[]" in text
+    before, after = text[: braces.start][-40:], text[braces.end :]
+    # `options={}` is how Python writes it. On a logger that fills braces, the next words have to show that.
+    is_keyword = re.search(r"\w=\Z", before) and (style is not Style.BRACE or re.match(r"\)|`| \w+ \w", after))
+    return bool(is_keyword or _BEFORE_A_VALUE.search(before)) or "[]" in text
 
 
 def is_accidental(text: str, placeholder: Placeholder) -> bool:
     """`% d` in `100% done`, and `%o` in `5%off`."""
     start, end = placeholder.span
-    return isinstance(placeholder.key, int) and (
-        (" " in placeholder.spec and (text[end : end + 1].isalpha() or text[:start][-1:].strip() != ""))
-        or text[:start][-1:].isdigit()
-    )
+    before, after = text[:start][-1:], text[end : end + 1]
+    spans_words = " " in placeholder.spec and (after.isalpha() or bool(before.strip()))
+    return isinstance(placeholder.key, int) and (spans_words or before.isdigit())
 
 
 def brace_placeholders(text: str) -> list[Placeholder]:
     """The `{}` fields of a message whose every brace belongs to one, outside paths and shell variables."""
     parsed = parse(text, Style.BRACE)
     fields = [field for field in parsed.placeholders if not field.is_nested]
-    if parsed.error or not all(map(_is_usual_field, fields)):
+    has_usual_keys = all(isinstance(field.key, int) or field.key.isidentifier() for field in fields)
+    if parsed.error or not (has_usual_keys and all("{" in f.spec or _USUAL_SPEC.fullmatch(f.spec) for f in fields)):
         return []
     return [field for field in fields if not is_template_syntax(text, field.span.start)]
 
@@ -87,8 +85,3 @@ def is_template_syntax(text: str, brace: int) -> bool:
     before = word[0].lstrip("'\"`(<") if word else ""
     is_route = before.startswith("/") or "://" in before
     return (is_route and text[brace + 1 : brace + 2] != "}") or before.endswith(("$", "]", "%", "#")) or "\\" in before
-
-
-def _is_usual_field(field: Placeholder) -> bool:
-    is_usual_key = isinstance(field.key, int) or bool(_FIELD_KEY.fullmatch(field.key))
-    return is_usual_key and ("{" in field.spec or bool(_USUAL_SPEC.fullmatch(field.spec)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from lintfront.findings import Finding, Severity
 from lintfront.logcalls import eager, messages
@@ -109,18 +110,12 @@ def _check_laziness(call: LogCall, in_format: Finding | None, others: Sequence[F
 
 
 def _first(checks: Sequence[Check], branches: Branches) -> Finding | None:
-    """The first defect in any branch of the message. It is an error only if the call fails in every branch."""
-    findings = [_in_branch(checks, readings) for readings in branches]
-    return next((finding.as_sure_as(findings) for finding in findings if finding), None)
-
-
-def _in_branch(checks: Sequence[Check], readings: Sequence[LogCall]) -> Finding | None:
-    """A defect that the branch has whichever template it is."""
-    findings = [_in_reading(checks, call) for call in readings]
-    if not findings[0] or not all(findings):
-        return None
-    is_rebound = any(messages.may_be_rebound(call.template, call.inference) for call in readings)
-    return None if is_rebound else findings[0].as_sure_as(findings)
+    """The first defect that a branch has whichever template it is. It is an error only if the call always fails."""
+    findings = [[_in_reading(checks, call) for call in readings] for readings in branches]
+    for found, readings in zip(findings, branches, strict=True):
+        if found[0] and all(found) and not any(messages.may_be_rebound(c.template, c.inference) for c in readings):
+            return found[0].as_sure_as(chain.from_iterable(findings))
+    return None
 
 
 def _in_reading(checks: Sequence[Check], call: LogCall) -> Finding | None:

@@ -36,7 +36,8 @@ def evident_types(node: Node, inference: Inference) -> Readings:
         return UNKNOWN
     is_shared = isinstance(node, Attribute) or (isinstance(node, Name) and not (variable and variable.is_local))
     # A shared variable often starts out as None or as an empty string, and is set from elsewhere.
-    if is_shared and any(not inference.is_something(value) or _is_blank(value) for value in readings):
+    is_blank = any(isinstance(v, Builtin) and (v.type is NoneType or constant_text(v.literal) == "") for v in readings)
+    if is_shared and is_blank:
         return UNKNOWN
     return readings
 
@@ -105,10 +106,6 @@ def _lacks_number_methods(value: Value, inference: Inference) -> bool:
     is_plain = all(isinstance(base, Class) or (isinstance(base, External) and base.path in _TIMES) for base in bases)
     has_methods = any(classes.own_attribute(definition, name) for name in ("__int__", "__index__", "__float__"))
     return value.is_exact and is_plain and not has_methods and not definition.decorator_names - {"dataclass"}
-
-
-def _is_blank(value: Value) -> bool:
-    return isinstance(value, Builtin) and constant_text(value.literal) == ""
 
 
 def _error(style: Style, placeholder: Placeholder, value: Value) -> str | None:

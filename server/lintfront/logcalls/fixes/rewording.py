@@ -10,14 +10,18 @@ from lintfront.findings import Fix
 from lintfront.logcalls import prose, slips
 from lintfront.logcalls.call import LogCall, quoted
 from lintfront.logcalls.fixes.change import repair
-from lintfront.logcalls.fixes.inlining import inline_values
 from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.template import HOLE, written_template
+from lintfront.semantics.source import search
+from lintfront.semantics.source.strings import literals
 from lintfront.semantics.source.syntax import Node, String
 from lintfront.text import Edit, Span, apply_edits
 
 _NUMBER = re.compile(rf"(?:[0-9{HOLE}]|%(?:\(\w+\))?[-+0-9.]*[sdif])[)\]]? ?\Z")
 _MEANT_FIELD = re.compile(r"\{(?:\d*|[^\W\d][\w.\[\]]*)(?:![rsa])?(?::[^{}\"']*)?\}")
+# Before Python 3.12, a field can't hold a backslash, a comment or a line break. The others would end it.
+_UNFIT_FOR_FIELD = re.compile(r"[\\#\r\n{}:!]")
+_USUAL_METHODS = ("debug", "info", "warning", "error")
 
 
 def rewording(call: LogCall, title: str, edits: Sequence[Edit], *, is_safe: bool = False) -> list[Fix]:
@@ -29,7 +33,7 @@ def rewording(call: LogCall, title: str, edits: Sequence[Edit], *, is_safe: bool
     # What an f-string has filled in stays part of the format, where a `%` or a brace makes the call fail.
     is_lasting = all(hole.value and call.is_a(hole.value, int, float) for hole in call.template.holes)
     lazy = repair(call.node, title, [call.template.replacing(*edit) for edit in edits], is_safe=is_safe and is_lasting)
-    return [*inline_values(call, edits, is_safe=is_safe), *lazy]
+    return [*_inline_values(call, edits, is_safe=is_safe), *lazy]
 
 
 def fits(call: LogCall, text: str, count: int) -> bool:
@@ -54,7 +58,8 @@ def escape_prose(call: LogCall) -> list[Fix]:
     if fixes := rewording(call, title, edits, is_safe=is_percent and not bare):
         return fixes
     mended = [Edit(edit.span, "%s") if edit.span.start in bare else edit for edit in edits]
-    if bare and (fixes := rewording(call, "Write `%s`", mended)):
+    is_mistyped = any(call.text[offset + 1 : offset + 2].isalnum() for offset in bare)
+    if bare and not is_mistyped and (fixes := rewording(call, "Write `%s`", mended)):
         return fixes
     spare = len(call.values) - parse(apply_edits(call.text, edits), call.style).value_count
     if not edits or bare or spare <= 0 or call.arguments.has_more_values:
@@ -133,3 +138,39 @@ def _stray_percents(text: str) -> list[int]:
 def _stray_braces(text: str) -> list[int]:
     found = re.finditer(rf"{_MEANT_FIELD.pattern}|\{{\{{|\}}\}}|[{{}}]", text)
     return [match.start() for match in found if len(match[0]) == 1]
+
+
+def _inline_values(call: LogCall, edits: Sequence[Edit], *, is_safe: bool) -> list[Fix]:
+    """The edits that give each value a plain placeholder, made with the values themselves in an f-string."""
+    message, values, marker = call.message, call.arguments.after_message, call.style.value
+    if not (message and values and isinstance(message.value, String) and call.can_change_arguments):
+        return []
+    edits, quotes = sorted(Edit(span, text.replace(marker, HOLE)) for span, text in edits), literals(message.value)
+    spare = Span(message.span.end, values[-1].span.end)
+    is_plain = not re.search("[%{}]", apply_edits(call.text, edits)) and not call.template.is_bytes
+    if not is_plain or call.arguments.keywords or any(a.stars for a in call.arguments.listed):
+        return []
+    if any(_UNFIT_FOR_FIELD.search(a.value.text) or any(q.quote in a.value.text for q in quotes) for a in values):
+        return []
+    written = list(filter(None, (call.template.replacing(*edit) for edit in edits)))
+    if len(written) < len(edits) or search.comments(call.node.module, spare) or not _is_habit(call):
+        return []
+    fields = (f"{{{argument.value.text}}}" for argument in values)
+    filled = [Edit(span, re.sub(HOLE, lambda _: next(fields), text)) for span, text in written]
+    plain = (q for q in quotes if not q.has_prefix("f") and any(q.span.contains(edit.span) for edit in written))
+    prefixes = [Edit(Span(0, len(q.prefix)).shifted(q.span.start), f"{q.prefix.strip('uU')}f") for q in plain]
+    return repair(call.node, "Put the values in an f-string", [*prefixes, *filled, Edit(spare, "")], is_safe=is_safe)
+
+
+def _is_habit(call: LogCall) -> bool:
+    """Whether the message is an f-string already, or the file logs with those more often than with arguments."""
+    module = call.node.module
+
+    def prefers_f_strings() -> bool:
+        others = [other for name in _USUAL_METHODS for other in search.calls_to(module, name) if other.positional]
+        texts = [(other, text) for other in others if isinstance(text := other.positional[0].value, String)]
+        lazy = sum(len(other.positional) > 1 and call.style.value[0] in text.text for other, text in texts)
+        return sum(text.text[0] in "fF" for _, text in texts) > lazy
+
+    key = (_is_habit, module, call.style)
+    return bool(call.template.holes) or call.inference.remember_any(key, prefers_f_strings, module, otherwise=False)

@@ -19,9 +19,9 @@ from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.rules import wrong_style
 from lintfront.logcalls.value_types import evident_types, is_certainly_not, is_shown
 from lintfront.semantics.dataflow import flow
-from lintfront.semantics.inferring.inference import Inference, Value
+from lintfront.semantics.inferring.inference import Inference
 from lintfront.semantics.inferring.values import Builtin
-from lintfront.semantics.source.strings import constant_text, literals
+from lintfront.semantics.source.strings import literals
 from lintfront.semantics.source.syntax import (
     Argument,
     Attribute,
@@ -151,7 +151,9 @@ def _bad_extra(call: LogCall) -> Finding | None:
     if not reserved or not call.method.is_exact:
         return None
     readings = evident_types(extra.value, call.inference)
-    if is_certainly_not(readings, dict, NoneType) and not any(map(_is_empty, readings)):
+    # `extra` is only looped over, so an empty string or list does no harm.
+    is_empty = any(isinstance(v, Builtin) and v.literal and not v.literal.text.strip("[]()'\"") for v in readings)
+    if is_certainly_not(readings, dict, NoneType) and not is_empty:
         name = last_name(extra.value)
         named = Edit(extra.value.span, dict_source(call, [(name, extra.value.text)]))
         is_named = name and name not in reserved
@@ -186,12 +188,6 @@ def _rename(call: LogCall, argument: Argument) -> list[Fix]:
     if call.dialect.keywords_are_fields:
         edits += (call.template.replacing(Span(1, 1).shifted(field.span.start), "extra_") for field in fields)
     return repair(call.node, f"Rename it to `{renamed}`", edits)
-
-
-def _is_empty(value: Value) -> bool:
-    """`extra` is only looped over, so an empty string or list does no harm."""
-    written = value.literal if isinstance(value, Builtin) else None
-    return constant_text(written) == "" or (isinstance(written, Display) and not written.items)
 
 
 def _ignored_traceback(call: LogCall) -> Finding | None:

@@ -1,12 +1,14 @@
 from __future__ import annotations
 
+import re
+
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.formats import Style
 from lintfront.semantics.dataflow import flow
 from lintfront.semantics.source import surroundings
-from lintfront.semantics.source.syntax import Argument, Attribute, Call, Display, last_name
+from lintfront.semantics.source.syntax import Attribute, Call, last_name
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -33,9 +35,11 @@ if loaf.size != wanted:
     ruff_codes=("LOG004", "LOG014"),
 )
 
+_EXCEPTION_TEST = re.compile(r"isinstance\(([\w.]+), \(?[\w., ]*(?:Error|Exception)\)?\)|([\w.]+\.exception\(\))")
+
 
 def check(call: LogCall) -> Finding | None:
-    finding = _by_method(call) or _by_keyword(call) or _by_option(call)
+    finding = _by_method(call) or _by_keyword(call)
     return finding if finding and flow.is_outside_handlers(call.node, call.inference) else None
 
 
@@ -55,39 +59,24 @@ def _by_method(call: LogCall) -> Finding | None:
 
 
 def _by_keyword(call: LogCall) -> Finding | None:
-    argument = call.arguments.keywords.get("exc_info")
-    if argument is None or argument.value.text not in ("True", "1") or call.style is not Style.PERCENT:
-        return None
-    fixes = _give_exception(call, argument) or repair(call.node, "Remove `exc_info`", remove=[argument])
-    return _finding("`exc_info`", argument.span, fixes)
-
-
-def _by_option(call: LogCall) -> Finding | None:
+    """`exc_info=True`, or the same on the method that sets a call's options."""
     callee, option = call.node.callee, call.dialect.traceback_option
-    owner = callee.owner if isinstance(callee, Attribute) else None
-    if not (option and isinstance(owner, Call) and last_name(owner.callee) == option[0]):
+    argument = call.arguments.keywords.get("exc_info") if call.style is Style.PERCENT else None
+    if option and isinstance(callee, Attribute) and isinstance(owner := callee.owner, Call):
+        argument = owner.keyword(option[1]) if last_name(owner.callee) == option[0] else None
+    if argument is None or argument.value.text not in ("True", "1"):
         return None
-    argument = owner.keyword(option[1])
-    if argument is None or argument.value.text != "True":
-        return None
-    return _finding(f"`{argument.keyword}=True`", argument.span, _give_exception(call, argument))
-
-
-def _give_exception(call: LogCall, asking: Argument) -> list[Fix]:
-    found = _found_exception(call)
-    return repair(call.node, f"Pass `{asking.keyword}={found}`", [Edit(asking.value.span, found)]) if found else []
+    fixes = repair(call.node, f"Remove `{argument.keyword}`", remove=[argument])
+    if found := _found_exception(call):
+        fixes = repair(call.node, f"Pass `{argument.keyword}={found}`", [Edit(argument.value.span, found)])
+    return _finding(f"`{argument.keyword}`", argument.span, fixes)
 
 
 def _found_exception(call: LogCall) -> str | None:
     """What the `if` around the call has found to be one, by `isinstance` or by asking a future."""
     test = surroundings.condition(call.node)
-    if isinstance(test, Call) and test.callee.text == "isinstance" and len(test.arguments) == 2:
-        tested, kinds = (argument.value for argument in test.arguments)
-        names = map(last_name, kinds.items if isinstance(kinds, Display) else [kinds])
-        return tested.text if all(name.endswith(("Error", "Exception")) for name in names) else None
-    return (
-        test.text if isinstance(test, Call) and last_name(test.callee) == "exception" and not test.arguments else None
-    )
+    found = _EXCEPTION_TEST.fullmatch(test.text) if test else None
+    return found and (found[1] or found[2])
 
 
 def _finding(asking: str, span: Span, fixes: list[Fix]) -> Finding:

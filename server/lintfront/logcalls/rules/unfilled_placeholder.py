@@ -55,7 +55,7 @@ def check(call: LogCall) -> Finding | None:
     if not call.is_logged_as_written or not ("%" in call.text or "{" in call.text):
         return None
     is_inline = call.template.is_inline
-    if prose.is_about_syntax(call.text) or prose.is_sql(call.text) or not (is_inline or _is_only_a_message(call)):
+    if prose.is_about_syntax(call.text, or_query=True) or not (is_inline or _is_only_a_message(call)):
         return None
     placeholders, style = (percent, Style.PERCENT) if (percent := _percent(call)) else (_braces(call), Style.BRACE)
     # One that a value brings along is part of that value, as in a query that the line shows.
@@ -131,14 +131,9 @@ def _braces(call: LogCall) -> list[Placeholder]:
 
 def _means_empty_dict(call: LogCall, field: Placeholder) -> bool:
     """Whether a lone `{}` is a value that the message tells of. The code beside the call shows it, or the wording."""
-    if call.text[slice(*field.span)] != "{}":
-        return False
-    if any(isinstance(node, DictDisplay) and node.pairs == [] for node in surroundings.neighbours(call.node)):
-        return True
-    # `options={}` is how Python writes it. On a logger that fills braces, the next words have to show that.
-    before, after = call.text[: field.span.start], call.text[field.span.end :]
-    is_keyword = re.search(r"\w=\Z", before) and (call.style is not Style.BRACE or re.match(r"\)|`| \w+ \w", after))
-    return bool(is_keyword) or prose.names_a_value(call.text, field.span)
+    is_at_hand = any(isinstance(node, DictDisplay) and node.pairs == [] for node in surroundings.neighbours(call.node))
+    is_bare = call.text[slice(*field.span)] == "{}"
+    return is_bare and (is_at_hand or prose.names_a_value(call.text, field.span, call.style))
 
 
 def _was_escaped(call: LogCall, placeholder: Placeholder) -> bool:
