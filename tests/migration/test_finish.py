@@ -76,8 +76,10 @@ def test_poetry_gets_a_key_and_is_told_to_lock(tmp_path):
         from_requirements("if ! flake8 shop; then exit 1; fi"),
         from_requirements("flake8 shop") | {"requirements.txt": "flake8==7 \\\n    --hash=sha256:00\n"},
         {WORKFLOW: job("flake8 shop")},
+        from_requirements("tox -e a")
+        | {"tox.ini": "[testenv]\nallowlist_externals = flake8\ncommands = flake8 shop\n"},
     ],
-    ids=["condition", "hashes", "no install"],
+    ids=["condition", "hashes", "no install", "external"],
 )
 def test_where_an_edit_is_uncertain_the_line_is_printed_and_the_old_tool_keeps_its_files(tmp_path, files):
     project = Project(tmp_path, CODE | files)
@@ -119,3 +121,22 @@ def test_it_is_not_done_while_ci_lacks_one_of_the_jobs(tmp_path):
     result = project.run("migrate", "--finish")
     assert (result.exit_code, "add: ruff check" in result.stdout, "flake8 stays" in result.stdout) == (1, True, True)
     assert "black" not in project.read(WORKFLOW)
+
+
+def test_each_list_in_a_file_gets_ruff(tmp_path):
+    extras = "[options.extras_require]\ndev =\n    {0}\n    pytest\nlint =\n    {0}; python_version > '3'\n"
+    project = migrated(tmp_path, {WORKFLOW: job("pip install .[dev]", "flake8"), "setup.cfg": extras.format("flake8")})
+    assert project.run("migrate", "--finish").exit_code == 0
+    assert project.read("setup.cfg") == extras.format(f"ruff=={VERSION}")
+
+
+def test_yapf_loses_each_batch_and_must_go_with_the_last(tmp_path):
+    project = Project(tmp_path, CODE | {WORKFLOW: job("pip install yapf", "yapf -dr shop")})
+    assert (project.run("migrate", "shop/new").exit_code, project.read(".yapfignore")) == (0, "shop/new/*\n")
+    assert "to do: yapf has no files left" in project.run("migrate", ".").stdout
+    assert (project.run("migrate", "--finish").exit_code, (project / ".yapfignore").exists()) == (0, False)
+
+
+def test_an_exclude_that_a_command_overrides_is_left_to_a_person(tmp_path):
+    project = Project(tmp_path, CODE | from_requirements("flake8 --extend-exclude docs"))
+    assert "in .github/workflows/ci.yml:7, exclude shop/new\n" in project.run("migrate", "shop/new").stdout

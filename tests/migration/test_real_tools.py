@@ -104,3 +104,11 @@ def test_pylint_gives_its_limits_and_messages_and_stays_for_the_rest(tmp_path):
     assert (lint(project), project.read(".pylintrc")) == (None, pylintrc)
     project.write({"shop/b.py": "import os\n\n\ndef f(a, b, c):\n    return a, b, c\n"})
     assert [code for _, _, code in project.findings()] == ["F401", "PLR0913"]
+
+
+def test_a_suppression_does_not_make_a_line_too_long_for_pylint(tmp_path):
+    text = "def pair(first, second):\n    return second == None or first\n"
+    files = {".pylintrc": "[MAIN]\ndisable = all\nenable = C0301, no-member\nmax-line-length = 40\n", "shop/a.py": text}
+    project = under_make(tmp_path, ["pylint shop", "flake8 --select E711 shop || true"], files)
+    assert (project.run("migrate", "--add-noqa", ".").exit_code, "# noqa" in project.read("shop/a.py")) == (0, True)
+    assert lint(project) is None

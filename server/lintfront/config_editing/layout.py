@@ -32,17 +32,6 @@ def without_lines(source: Source, span: Span) -> Source:
     return source.edited([Edit(Span(source.line_starts[first], source.line_span(last + 1).start), "")])
 
 
-def without_item(source: Source, item: Span) -> Source:
-    """Of a list with commas, where its neighbours aren't known."""
-    text = source.text
-    end = comma.end() if (comma := re.compile(r"[ \t]*,[ \t]*").match(text, item.end)) else item.end
-    first, last = (source.line_span(source.position(offset).row) for offset in item)
-    if not text[first.start : item.start].strip() and text[end : last.end].strip()[:1] in ("", "#"):
-        return without_lines(source, item)
-    before = not comma and re.search(r",[ \t]*\Z", text[: item.start])
-    return source.edited([Edit(Span(before.start() if before else item.start, end), "")])
-
-
 @dataclass(frozen=True)
 class ListLayout:
     source: Source

@@ -21,6 +21,10 @@ _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
 
+class Verbatim(str):
+    """A value that is TOML already."""
+
+
 def with_value(source: Source, key: Key, value: object, *, after: Key = ()) -> Source:
     """With the key set. A new one follows its sibling `after`, or else comes last in its table, which may be new."""
     spans, newline = toml_spans(source), source.newline
@@ -114,4 +118,6 @@ def inline(value: object) -> str:
         return f"{{ {', '.join(assignments(value))} }}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(inline, value))}]"
+    if isinstance(value, Verbatim):
+        return value
     return json.dumps(value) if isinstance(value, int | float) else quoted(str(value))

@@ -5,8 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 
-from lintfront.config_editing import layout
-from lintfront.config_editing.layout import Uncertain, with_lines, without_lines
+from lintfront.config_editing.layout import ListLayout, Uncertain, with_lines, without_lines
 from lintfront.text import Edit, Source, Span
 from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile
@@ -24,14 +23,12 @@ def with_key(document: DataFile, after: Key, name: str, value: str, as_block: Se
 
 def with_item(document: DataFile, key: Key, item: Mapping[str, object], after: int = -1) -> Source:
     """With one more mapping in a list. Its values are plain words, such mappings or lists of them."""
-    source, whole, items = document.source, document.span(key), document.keys_of_items(*key)
+    source, items = document.source, document.keys_of_items(*key)
     if source.path.suffix == ".toml" or not isinstance(document.get(*key), list):
         raise Uncertain
-    if source.text.startswith("[", whole.start):
-        text = json.dumps(item)
-        return source.edited(
-            [Edit.insert(document.span(items[after]).end, f", {text}") if items else Edit(whole, f"[{text}]")]
-        )
+    if listed := brackets(document, key):
+        end = listed.items[after].end if items else listed.inside.end
+        return source.edited([Edit.insert(end, ", " * bool(items) + json.dumps(item))])
     dash = _opening(document, items[after])
     dash = dash if dash.strip() == "-" else _opening(document, key) + "- "
     inner = " " * len(dash)
@@ -42,14 +39,21 @@ def with_item(document: DataFile, key: Key, item: Mapping[str, object], after: i
 
 def without_item(document: DataFile, key: Key) -> Source:
     source, span = document.source, extent(document, key)
-    if source.text.startswith("[", document.span(key[:-1]).start):
-        return layout.without_item(source, span)
+    if listed := brackets(document, key[:-1]):
+        return source.edited(listed.remove(int(key[-1])))
     dash = source.text.rindex("-", 0, span.start)
     if source.path.suffix == ".toml" or source.text[dash + 1 : span.start].strip():
         raise Uncertain
     if len(document.get(*key[:-1])) > 1:
         return without_lines(source, Span(dash, span.end))
     return source.edited([Edit(Span(source.text.rindex(":", 0, dash) + 1, span.end), " []")])
+
+
+def brackets(document: DataFile, key: Key) -> ListLayout | None:
+    """The list at the key, if it is written in brackets. That may also be in TOML."""
+    whole, items = document.span(key), [*map(document.span, document.keys_of_items(*key))]
+    is_one = isinstance(document.get(*key), list) and document.source[whole].startswith("[")
+    return ListLayout.in_brackets(document.source, whole, items) if is_one else None
 
 
 def extent(document: DataFile, key: Key) -> Span:

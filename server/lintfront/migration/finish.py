@@ -6,7 +6,6 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from lintfront.ci.decision import Decider
 from lintfront.ci.sites import Site, Syntax
@@ -23,11 +22,11 @@ from lintfront.migration.old_tools.flake8 import installed_plugins
 from lintfront.migration.old_tools.hooks import hook_config, selection_of
 from lintfront.migration.old_tools.inventory import Use, all_uses, configured, tool_of
 from lintfront.migration.old_tools.options import sections_of
-from lintfront.migration.old_tools.replacement import Replacement
+from lintfront.migration.old_tools.replacement import why_it_stays
 from lintfront.migration.runners.checked import from_the_end, try_edits
 from lintfront.migration.runners.readiness import require_ci
 from lintfront.migration.runners.requirements import drop_requirements
-from lintfront.migration.runners.sites import removals
+from lintfront.migration.runners.sites import Spot
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT
 from lintfront.tools.documents import read_document
@@ -40,7 +39,8 @@ _OTHER_USES = {
     r"[^.A-Z]*|Makefile|.*\.(sh|mk|ya?ml)": _BEFORE_A_COMMAND + r"{} +[-.$\w]",
     r"Jenkinsfile|Dockerfile.*|\.zuul\.yaml|\.?appveyor\.yml|.*\.(bat|cmd|ps1)": r"\b{}\b",
 }
-_PROSE_AND_CONFIGS = (".md", ".rst", ".in", ".ini", ".cfg", ".toml", ".yml", ".yaml", ".sh", "")
+# A changelog is history.
+_PROSE_AND_CONFIGS = r"(?i)(?!change|history|news|release)(?:\w+|.*\.(?:md|rst|in|ini|cfg|toml|ya?ml|sh))"
 
 
 def plan_finish(codebase: Codebase) -> Plan:
@@ -48,7 +48,7 @@ def plan_finish(codebase: Codebase) -> Plan:
     if pending := [path for path, each in decisions.items() if backlog_blockers(each)]:
         raise LintfrontError(f"nothing was removed, since files are still pending: {codebase.names(pending)}")
     require_ci(codebase, edits)
-    replacement = Replacement(codebase.decider, {path: each.plan for path, each in decisions.items()})
+    plans = {path: each.plan for path, each in decisions.items()}
     run, gone = all_uses(codebase, codebase.decider), {}
     homes = {each.path.parent for path in codebase.files if (each := config_of(codebase.decider, path))}
     for tool in OLD_TOOLS:
@@ -57,7 +57,7 @@ def plan_finish(codebase: Codebase) -> Plan:
         if not (uses := [*(use for use in run if use.tool is tool), *configs]):
             continue
         others = sorted(path for use in uses for path in use.checked if not path.is_relative_to(codebase.root))
-        if reason := f"it checks {codebase.names(others)}" if others else replacement.why_it_stays(tool, uses):
+        if reason := f"it checks {codebase.names(others)}" if others else why_it_stays(uses, codebase.decider, plans):
             edits.notes.append(f"{tool.name} stays, since {reason}.")
         else:
             gone[tool] = uses
@@ -75,7 +75,7 @@ def plan_finish(codebase: Codebase) -> Plan:
     drop_requirements(codebase, edits, packages)
     if names := [tool.name for tool in gone if tool.name in packages]:
         edits.notes.append(f"Ruff has replaced {', '.join(names)}.")
-    if named := list(_mentions(codebase, edits.decider, names)):
+    if named := list(_lines(codebase, edits.decider, _PROSE_AND_CONFIGS, names, r"\b{}\b")):
         edits.notes.append(f"These still name them: {', '.join(named)}.")
     return plan_of(codebase, edits, {}, [])
 
@@ -86,11 +86,12 @@ def _remove_commands(codebase: Codebase, edits: ConfigEdits, uses: Collection[Us
     sites = {each.site: each.program for each in invocations}
     sites |= {x.site: x.program for each in invocations for x in each.callers if selection_of(x) == each.program}
 
-    def count(program: str, decider: Decider) -> int:
-        return len({each.site for each in decider.invocations() if each.program == program})
+    def left(program: str, decider: Decider) -> set[Site]:
+        return {each.site for each in decider.invocations() if each.program == program}
 
     for site in sorted(sites, key=lambda site: (site.syntax is Syntax.HOOK, from_the_end(site))):
-        if not try_edits(edits, _without(edits.current(site.source), site), partial(count, sites[site]), adds=False):
+        guesses = Spot(site, edits.current(site.source)).removals()
+        if not try_edits(edits, guesses, partial(left, sites[site]), adds=False):
             edits.manual.append(f"Remove the command in {site.describe(codebase.root)}, and run this again.")
     # The service pre-commit.ci refuses to skip a hook that isn't there.
     if config := hook_config(codebase, edits.decider.files):
@@ -100,23 +101,14 @@ def _remove_commands(codebase: Codebase, edits: ConfigEdits, uses: Collection[Us
                 edits.record(yaml.without_item(document, key))
 
 
-def _without(source: Source, site: Site) -> Iterator[Source]:
-    """A repository goes with its last hook."""
-    if site.syntax is Syntax.HOOK and len((document := read_document(source)).get(*site.key[:-1])) == 1:
-        yield yaml.without_item(document, site.key[:2])
-    else:
-        yield from removals(source, site)
-
-
 def _other_users(codebase: Codebase, decider: Decider, tool: OldTool) -> Iterator[str]:
     """What would break without it: a command that is left, its plugin for pytest, or code that uses it."""
     for each in decider.invocations():
         is_argument = tool.name in each.words[1:] and each.program in ("python", "docker", "nbqa", "xargs", "find")
         if tool_of(each) is tool or f"--{tool.name}" in each.words or (is_argument and "install" not in each.words):
             yield each.site.describe(codebase.root)
-    for path in sorted(codebase.all_files):
-        for kind in (each for each in _OTHER_USES if re.fullmatch(each, path.name)):
-            yield from _lines(codebase, decider, path, tool.name, _OTHER_USES[kind].format(tool.name))
+    for kind, pattern in _OTHER_USES.items():
+        yield from _lines(codebase, decider, kind, [tool.name], pattern)
 
 
 def _remove_configs(edits: ConfigEdits, use: Use) -> None:
@@ -127,25 +119,17 @@ def _remove_configs(edits: ConfigEdits, use: Use) -> None:
         for section in sections_of(edits.decider.files, path, glob) if path.name != ".editorconfig" else ():
             source = edits.decider.files.source(path) or Source(path, "")
             with suppress(Uncertain):  # It is then among the mentions.
-                source = (
-                    toml.without(source, (*section.split("."),))
-                    if path.suffix == ".toml"
-                    else ini.without(source, section)
-                )
+                key = tuple(section.split("."))
+                source = toml.without(source, key) if path.suffix == ".toml" else ini.without(source, section)
                 edits.record(source if re.search(r"(?m)^\s*[^\s#;]", source.text) else source.with_text(""))
     if use.tool is YAPF and (listing := edits.decider.files.source(use.cwd / ".yapfignore")):
         edits.record(listing.with_text(""))
 
 
-def _mentions(codebase: Codebase, decider: Decider, names: Collection[str]) -> Iterator[str]:
-    """Such as a guide for contributors, or the name of a job. A changelog is history."""
-    for path in sorted(codebase.all_files):
-        if path.suffix in _PROSE_AND_CONFIGS and not re.match(r"(?i)change|history|news|release", path.name):
-            yield from [line for name in names for line in _lines(codebase, decider, path, name, rf"\b{name}\b")][:1]
-
-
-def _lines(codebase: Codebase, decider: Decider, path: Path, name: str, pattern: str) -> Iterator[str]:
-    with suppress(LintfrontError):
-        source = decider.files.mentions(path, name) and decider.files.glance(path)
-        if source and (found := re.search(pattern, source.text)):
-            yield f"{codebase.name(path)}:{source.position(found.start()).row + 1}"
+def _lines(codebase: Codebase, decider: Decider, kind: str, names: Collection[str], pattern: str) -> Iterator[str]:
+    """In each file of that kind, the first with the pattern around one of the names."""
+    for path in sorted(path for path in codebase.all_files if re.fullmatch(kind, path.name)):
+        with suppress(LintfrontError):
+            source = any(decider.files.mentions(path, name) for name in names) and decider.files.glance(path)
+            if source and (found := re.search(pattern.format(f"(?:{'|'.join(names)})"), source.text)):
+                yield f"{codebase.name(path)}:{source.position(found.start()).row + 1}"

@@ -20,7 +20,7 @@ from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.excludes.lifting import lift
 from lintfront.migration.excludes.permanent import backlog_blockers, is_backlog
-from lintfront.migration.old_tools.handover import hand_over
+from lintfront.migration.old_tools.handover import excuse_suppressions, hand_over
 from lintfront.migration.runners.readiness import require_ci
 from lintfront.migration.setup.first_config import set_up
 from lintfront.text import Source
@@ -116,6 +116,7 @@ def plan_migration(codebase: Codebase, paths: Sequence[Path], options: Options) 
         hand_over(codebase, edits, redirected)
         sources = {edits.headers.get(path) or codebase.read(path): plan for path, plan in redirected.items()}
         files = rewrite_files(codebase, sources, options)
+    excuse_suppressions(codebase, edits, [each.new for each in files.values() if each.new != each.old])
     done_before = sum(not backlog_blockers(before[path]) for path in plans)
     return replace(plan_of(codebase, edits, files, list(plans)), done_before=done_before)
 

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from lintfront.migration.ignores.declared import selects
 from lintfront.migration.old_tools.carried import Carried
-from lintfront.migration.old_tools.catalog import FLAKE8, OldTool
-from lintfront.migration.old_tools.hooks import AnyHook
+from lintfront.migration.old_tools.catalog import FLAKE8, OldTool, pairs
 from lintfront.migration.old_tools.inventory import Use, declared_requirements
 from lintfront.migration.old_tools.options import ToolOptions
 from lintfront.tools.documents import read_document
@@ -24,38 +23,21 @@ class _Family(NamedTuple):
 
 _BUILT_IN = (_Family("E", "E"), _Family("F", "F"), _Family("W", "W"))
 _COMPLEXITY = _Family("C90", "C90")
+# Those whose prefix ruff has kept, without the `flake8-` of their names.
+_KEPT_PREFIXES = """
+    2020=YTT annotations=ANN async=ASYNC bandit=S boolean-trap=FBT bugbear=B0 builtins=A comprehensions=C4
+    datetimez=DTZ debugger=T10 django=DJ docstrings=D errmsg=EM executable=EXE future-annotations=FA
+    implicit-str-concat=ISC isort=I00 logging=LOG logging-format=G no-pep420=INP pie=PIE print=T20 pytest-style=PT
+    quotes=Q simplify=SIM
+"""
 _PLUGINS = {
-    "flake8-2020": _Family("YTT", "YTT"),
-    "flake8-annotations": _Family("ANN", "ANN"),
-    "flake8-async": _Family("ASYNC", "ASYNC"),
-    "flake8-bandit": _Family("S", "S"),
+    **{f"flake8-{name}": _Family(prefix, prefix) for name, prefix in pairs(_KEPT_PREFIXES)},
     "flake8-blind-except": _Family("B902", "BLE001"),
-    "flake8-boolean-trap": _Family("FBT", "FBT"),
-    "flake8-bugbear": _Family("B0", "B0"),
-    "flake8-builtins": _Family("A", "A"),
     "flake8-commas": _Family("C81", "COM81"),
-    "flake8-comprehensions": _Family("C4", "C4"),
-    "flake8-datetimez": _Family("DTZ", "DTZ"),
-    "flake8-debugger": _Family("T10", "T10"),
-    "flake8-django": _Family("DJ", "DJ"),
-    "flake8-docstrings": _Family("D", "D"),
     "flake8-eradicate": _Family("E800", "ERA001"),
-    "flake8-errmsg": _Family("EM", "EM"),
-    "flake8-executable": _Family("EXE", "EXE"),
-    "flake8-future-annotations": _Family("FA", "FA"),
-    "flake8-implicit-str-concat": _Family("ISC", "ISC"),
     "flake8-import-order": _Family("I100", "I001"),
-    "flake8-isort": _Family("I00", "I00"),
-    "flake8-logging": _Family("LOG", "LOG"),
-    "flake8-logging-format": _Family("G", "G"),
-    "flake8-no-pep420": _Family("INP", "INP"),
-    "flake8-pie": _Family("PIE", "PIE"),
-    "flake8-print": _Family("T20", "T20"),
     "flake8-pyi": _Family("Y", "PYI"),
-    "flake8-pytest-style": _Family("PT", "PT"),
-    "flake8-quotes": _Family("Q", "Q"),
     "flake8-return": _Family("R5", "RET5"),
-    "flake8-simplify": _Family("SIM", "SIM"),
     "flake8-tidy-imports": _Family("I25", "TID25"),
     "flake8-unused-arguments": _Family("U10", "ARG00"),
     "flake8-use-pathlib": _Family("PL1", "PTH1"),
@@ -81,7 +63,7 @@ def installed_plugins(flake8: Use) -> list[str]:
     """A published hook has an environment of its own. Where none is seen, any list of requirements may install them."""
     installed = flake8.invocation.requirements if flake8.invocation else ()
     site = flake8.invocation.site if flake8.invocation and flake8.is_hook else None
-    if site and not AnyHook(read_document(site.source), site.key).is_local:
+    if site and read_document(site.source).get(*site.key[:2], "repo") != "local":
         installed = tuple(each for each in installed if each.site.path == site.path)
     elif all(each.name != FLAKE8.name for each in installed):
         installed += tuple(declared_requirements(flake8.codebase, flake8.codebase.decider))

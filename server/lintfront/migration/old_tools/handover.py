@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping, Set
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from lintfront.ci.plan import RuffPlan
 from lintfront.ci.readers.commands import FILES
-from lintfront.ci.sites import Site
 from lintfront.config_editing import ini, toml
 from lintfront.config_editing.layout import Uncertain, with_lines
 from lintfront.config_editing.patterns import outline
@@ -18,112 +16,90 @@ from lintfront.config_editing.regex import alternatives
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.excludes.permanent import backlog_blockers
-from lintfront.migration.old_tools.catalog import BLACK, FLAKE8, ISORT, YAPF
-from lintfront.migration.old_tools.hooks import AnyHook, hook_config, withholding
+from lintfront.migration.old_tools.catalog import BLACK, FLAKE8, ISORT, PYLINT, YAPF
+from lintfront.migration.old_tools.hooks import withholding
 from lintfront.migration.old_tools.inventory import Use, all_uses
-from lintfront.migration.old_tools.replacement import Replacement
+from lintfront.migration.old_tools.replacement import done_by_ruff, why_it_stays
 from lintfront.text import Source
 from lintfront.tools import globs
-from lintfront.tools.config_files import Key, look_up, parse_toml
-from lintfront.tools.documents import read_document
-from lintfront.tools.ruff_arguments import Job
+from lintfront.tools.toml_spans import toml_spans
 
-_NEW_CONFIGS = {FLAKE8: (".flake8", "flake8")}
+_NEW_CONFIGS = {FLAKE8: (".flake8", "flake8"), PYLINT: (".pylintrc", "FORMAT")}
+_URL, _SUPPRESSION = r"^\s*(# )?<?https?://\S+>?$", "#.(noqa|lintfront|fmt)"
 
 
 def hand_over(codebase: Codebase, edits: ConfigEdits, plans: Mapping[Path, RuffPlan]) -> None:
     """The plans say what ruff will do to each file of the batch."""
-    every, replacement, replaced = all_uses(codebase, edits.decider), Replacement(edits.decider, plans), {}
+    every, replaced = all_uses(codebase, edits.decider), {}
     uses = [use for use in every if not use.checked.isdisjoint(plans)]
     for tool in dict.fromkeys(use.tool for use in uses):
-        reason = replacement.why_it_stays(tool, [use for use in every if use.tool is tool])
-        replaced[tool] = set() if reason else replacement.files(tool)
+        reason = why_it_stays([use for use in every if use.tool is tool], edits.decider, plans)
+        replaced[tool] = set() if reason else done_by_ruff(tool.job, plans)
         edits.notes += [f"{tool.name} keeps its files, since {reason}."] if reason else []
     for use in uses:
-        if use.is_hook and use.invocation and use.paths == [FILES]:
-            sharers = [x.invocation.site.key for x in uses if x.invocation and replaced[x.tool] >= replaced[use.tool]]
-            _exclude_from_hook(edits, use, use.invocation.site, replaced[use.tool], sharers)
-        elif use.tool.exclude_option or use.tool.job is Job.FORMAT or use.tool.rules == "I":
-            _exclude_in_config(edits, use, replaced[use.tool])
-    if any(replaced.values()) and not any(map(backlog_blockers, edits.decider.decide(codebase.files).values())):
-        config = hook_config(codebase, edits.decider.files)
+        paths, site = replaced[use.tool], use.invocation and use.invocation.site
+        sharers = [each.invocation.site.key for each in uses if each.invocation and replaced[each.tool] >= paths]
+        try:
+            if site and use.is_hook and use.paths == [FILES]:
+                config = edits.current(site.source)
+                edits.record(withholding(config, site.key, paths, codebase.python_sources, sharers))
+            elif use.tool.rules in (None, "I"):  # The others have nothing against what ruff does.
+                _exclude_in_config(edits, replace(use, files=edits.decider.files), paths)
+        except Uncertain:
+            names = ", ".join(map(codebase.name, outline(use.checked & paths, use.checked - paths, codebase.top)))
+            edits.manual.append(
+                f"{use.tool.name} would fight ruff over the migrated files: in {use.place}, exclude {names}"
+            )
         # Yapf fails without files, and so does that hook of pre-commit's own.
-        is_urgent = any(use.tool is YAPF and not use.is_hook for use in uses) or (
-            config and "check-hooks-apply" in config.text
-        )
-        message = "Nothing is pending: `lintfront migrate --finish` removes the tools that ruff has replaced."
-        (edits.manual if is_urgent else edits.notes).append(message)
+        needs_files = site and ("check-hooks-apply" in site.source.text if use.is_hook else use.tool is YAPF)
+        if needs_files and use.checked <= paths:
+            edits.manual.append(f"{use.tool.name} has no files left, which fails CI: remove it from {use.place}.")
+    if any(replaced.values()) and not any(map(backlog_blockers, edits.decider.decide(codebase.files).values())):
+        edits.notes.append("Nothing is pending: `lintfront migrate --finish` removes the tools that ruff has replaced.")
 
 
-def _exclude_from_hook(edits: ConfigEdits, use: Use, site: Site, paths: Set[Path], sharers: Collection[Key]) -> None:
-    # An earlier edit may have moved the hook, or reached it through an alias.
-    hook, sources = AnyHook(read_document(edits.current(site.source)), site.key), use.codebase.python_sources
-    taken = set(filter(hook.takes, sources))
-    if not (added := taken & paths & use.taken):
-        return
-    with suppress(Uncertain):
-        edits.record(withholding(hook, added, sources, sharers))
-        return
-    names = "|".join(alternatives(added, taken - added, site.path.parent))
-    edits.manual.append(
-        f"In {use.place}, keep {use.tool.name} off the migrated files: its `exclude` also has to match ^({names})"
-    )
+def excuse_suppressions(codebase: Codebase, edits: ConfigEdits, sources: Collection[Source]) -> None:
+    """Pylint stays, and counts a `# noqa` in a line's length, where ruff doesn't."""
+    for use in (use for use in all_uses(codebase, edits.decider) if use.tool is PYLINT):
+        limit, excused = use.options.number("max-line-length") or 100, use.options.text("ignore-long-lines") or _URL
+        lines = (line for each in sources if each.path in use.checked for line in each.text.splitlines())
+        if any(len(line) > limit and re.search(_SUPPRESSION, line) and not re.search(excused, line) for line in lines):
+            edits.record(
+                _with_option(replace(use, files=edits.decider.files), "ignore-long-lines", f"{excused}|{_SUPPRESSION}")
+            )
 
 
 def _exclude_in_config(edits: ConfigEdits, use: Use, paths: Set[Path]) -> None:
     """That holds for all of the tool's commands, unless one overrides it."""
-    use = replace(use, files=edits.decider.files)
     if not (added := use.checked & paths):
         return
+    if not use.tool.excludes or not all(path.is_relative_to(use.home) for path in added):
+        raise Uncertain
     # Other commands may give it more files than this one does.
-    others = {path for path in use.codebase.python_sources - paths if not use.excludes(path)}
-    with suppress(Uncertain, ValueError):
-        edited = _excluding(use, added, others)
-        if replace(use, files=edits.trying(edited).files).checked == use.checked - added:
-            edits.record(edited)
-            return
-    names = ", ".join(map(use.codebase.name, outline(added, others, use.cwd)))
-    cure = f"add {names} to its `{use.tool.exclude_option}`" if use.tool.exclude_option else f"stop giving it {names}"
-    edits.manual.append(f"{use.tool.name} runs in {use.place}, and would fight ruff over the migrated files: {cure}")
+    edited = _excluding(use, added, {path for path in use.codebase.python_sources - paths if not use.excludes(path)})
+    after = replace(use, files=edits.trying(edited).files)
+    if after.checked != use.checked - added:
+        raise Uncertain
+    # Isort skips a file that is named only if it is asked to.
+    is_named = use.tool is ISORT and not all((use.cwd / each).is_dir() for each in use.paths)
+    edits.record(_with_option(after, "filter-files", True) if is_named else edited)
 
 
 def _excluding(use: Use, added: Set[Path], others: Set[Path]) -> Source:
-    option, home = use.tool.exclude_option, use.home
-    if option is None:
-        raise Uncertain
+    option = use.tool.excludes[0]
     if use.tool is BLACK:
-        old = use.options.text(option) or ""
-        return _with_option(use, option, old + "|" * bool(old) + f"^/({'|'.join(alternatives(added, others, home))})")
-    # A list is split at spaces and commas. Flake8 would look for a name without a slash in every folder.
-    names = {
-        re.sub(r"[\s,]", "?", globs.escape(each.relative_to(home).as_posix())): each in added
-        for each in outline(added, others, home)
-    }
-    new = [
-        "./" * (use.tool not in (ISORT, YAPF) and "/" not in name) + name + "/*" * (not is_file)
-        for name, is_file in names.items()
-    ]
-    if use.tool is YAPF:
-        listing = use.files.source(use.cwd / ".yapfignore") or Source(use.cwd / ".yapfignore", "")
-        return with_lines(
-            listing,
-            len(listing.text.rstrip()),
-            [each for each in [*use.options.words("ignore-patterns"), *new] if each not in listing.text.split()],
-        )
-    folders = tuple(each.removeprefix("./").removesuffix("*") for each in new if each.endswith("/*"))
-    old_globs = [each for each in use.options.words(option) if not each.removeprefix("./").startswith(folders)]
-    edited = _with_option(use, option, [*old_globs, *new])
-    # Isort skips a file that is named only if it is asked to.
-    is_named = (
-        use.tool is ISORT
-        and not use.options.flag("filter-files")
-        and not all((use.cwd / x).is_dir() for x in use.paths)
-    )
-    return (
-        _with_option(replace(use, files=use.files.replacing({edited.path: edited})), "filter-files", True)
-        if is_named
-        else edited
-    )
+        new = f"^/({'|'.join(alternatives(added, others, use.home))})"
+        return _with_option(use, option, "|".join(filter(None, [use.options.text(option), new])))
+    listed = use.options.words(option)
+    for place in outline(added, others, use.home):
+        # A list is split at spaces and commas. Flake8 would look for a name without a slash in every folder.
+        name = re.sub(r"[\s,]", "?", globs.escape(place.relative_to(use.home).as_posix()))
+        listed = [each for each in listed if not each.removeprefix("./").startswith(f"{name}/")]
+        listed.append("./" * (use.tool not in (ISORT, YAPF) and "/" not in name) + name + "/*" * (place not in added))
+    if use.tool is not YAPF:
+        return _with_option(use, option, listed)
+    listing = use.files.source(use.cwd / ".yapfignore") or Source(use.cwd / ".yapfignore", "")
+    return with_lines(listing, len(listing.text.rstrip()), [x for x in listed if x not in listing.text.split()])
 
 
 def _with_option(use: Use, name: str, value: str | list[str] | bool) -> Source:
@@ -135,13 +111,6 @@ def _with_option(use: Use, name: str, value: str | list[str] | bool) -> Source:
     source, name = use.files.source(path) or Source(path, ""), name.replace("-", "_") if use.tool is ISORT else name
     if path.suffix == ".toml":
         key = tuple(section.split("."))
-        spelt = next(
-            (
-                each
-                for each in look_up(parse_toml(source), key) or ()
-                if each.replace("_", "-") == name.replace("_", "-")
-            ),
-            name,
-        )
-        return toml.with_value(source, (*key, spelt), value)
+        spelt = name.replace("-", "_")
+        return toml.with_value(source, (*key, spelt if (*key, spelt) in toml_spans(source) else name), value)
     return ini.with_value(source, section, name, "\n" + ",\n".join(value) if isinstance(value, list) else str(value))

@@ -26,12 +26,6 @@ from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import ConfigFiles
 
-_USUAL_GLOBS = ("exclude", "extend-exclude", "ignore-patterns")
-_EXCLUDING_GLOBS = {ISORT: ("skip", "extend-skip", "skip-glob", "extend-skip-glob"), PYLINT: ("ignore",), BLACK: ()}
-_EXCLUDING_EXPRESSIONS = {
-    BLACK: ("exclude", "extend-exclude", "force-exclude"),
-    PYLINT: ("ignore-paths", "ignore-patterns"),
-}
 # The inputs of an action that hold its tool's command line, and those that aren't for the tool.
 _COMMAND_LINE = re.compile(r"options|configuration|.*arg(ument)?s|src|(sort-?)?paths?", re.IGNORECASE)
 _FOR_THE_ACTION = re.compile(r".*(version|token|requirements|summary|jupyter|use_pyproject).*", re.IGNORECASE)
@@ -126,7 +120,7 @@ class Use:
 
     @cached_property
     def excluded_globs(self) -> list[str]:
-        words = self.options.words(*_EXCLUDING_GLOBS.get(self.tool, _USUAL_GLOBS))
+        words = self.options.words(*self.tool.globs.split())
         # These are matched against the whole path, and never against its last name.
         whole = words if self.tool is YAPF else self.options.words("skip-glob", "extend-skip-glob")
         names = ("./" * (word in whole and not {"/", "*"} & {*word}) + word.strip("\"'").rstrip("/") for word in words)
@@ -150,16 +144,12 @@ class Use:
 
     @cached_property
     def _excluded_expressions(self) -> list[re.Pattern[str]]:
-        names = _EXCLUDING_EXPRESSIONS.get(self.tool, ())
+        names = self.tool.expressions.split()
         texts = self.options.words(*names) if self.tool is PYLINT else filter(None, map(self.options.text, names))
         try:
             return [re.compile(text, re.VERBOSE * ("\n" in text)) for text in texts]
         except re.error as error:
             raise LintfrontError(f"an exclude of {self.tool.name}'s is no regular expression: {error}") from error
-
-
-def exclude_options(tool: OldTool) -> tuple[str, ...]:
-    return *_EXCLUDING_GLOBS.get(tool, _USUAL_GLOBS), *_EXCLUDING_EXPRESSIONS.get(tool, ())
 
 
 def tool_of(invocation: Invocation) -> OldTool | None:

@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from lintfront.ci.precommit import HookConfig
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.old_tools.hooks import all_hooks, hook_config
+from lintfront.migration.old_tools.hooks import hook_config
 from lintfront.semantics.source.directives import in_comment
 from lintfront.semantics.source.lexing import STRING
 from lintfront.text import Source
@@ -21,12 +22,11 @@ def sought_comments(codebase: Codebase) -> set[str]:
     """Those that stand as a string in a local hook or its script."""
     config = hook_config(codebase, codebase.decider.files)
     texts = []
-    for hook in all_hooks(config) if config else ():
-        if hook.is_local:
-            texts.append(entry := str(hook.get("entry")))
-            named = codebase.all_files.intersection(hook.source.path.parent / word for word in entry.split())
-            with suppress(LintfrontError):
-                texts += [codebase.read(script).text for script in named]
+    for hook in HookConfig(config).hooks() if config else ():
+        texts.append(str(hook.document.get(*hook.key, "entry")))
+        with suppress(LintfrontError):
+            scripts = codebase.all_files.intersection(hook.folder / word for word in hook.words)
+            texts += [codebase.read(script).text for script in scripts]
     return {comment for text in texts for comment in _QUOTED_COMMENT.findall(text) if not in_comment(comment)}
 
 

@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from lintfront.config_editing import ini
-from lintfront.migration.old_tools.catalog import YAPF, OldTool
+from lintfront.migration.old_tools.catalog import YAPF, OldTool, pairs
 from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT, ConfigFiles, look_up
 
+_COMMENT = re.compile(r"(?m)(?:^|\s)#.*")
 _REPEATABLE = re.compile(r"target-version|.*skip.*|known-.*|add-imports|src-paths|disable|enable")
 # What an `.editorconfig` says to editors. Isort reads the rest.
-_FOR_EDITORS = re.compile(
-    r"charset|end-of-line|indent-.*|insert-final-newline|tab-width|trim-trailing-whitespace|ij-.*"
-)
+_FOR_EDITORS = re.compile(r"charset|end-of-line|indent-.*|insert-final-newline|tab-width|trim-trailing-.*|ij-.*")
 
 
 @dataclass
@@ -42,7 +41,7 @@ class ToolOptions:
         return None if value is None else "\n".join(map(str, value)) if isinstance(value, list) else str(value)
 
     def words(self, *names: str) -> list[str]:
-        return [word for name in names for word in re.findall(r"[^\s,]+", _uncommented(self.text(name) or ""))]
+        return [word for name in names for word in re.findall(r"[^\s,]+", _COMMENT.sub("", self.text(name) or ""))]
 
     def flag(self, name: str) -> bool:
         return (self.text(name) or "").lower() in ("true", "yes", "on", "1")
@@ -62,22 +61,20 @@ def with_config(
         folders = [cwd / named]
     places = [(folder / name, section) for folder in folders for name, section in tool.configs]
     if named and files.source(path := Path(os.path.normpath(cwd / named))):
-        places = [
-            (path, section) for name, section in tool.configs if name.endswith(".toml") == named.endswith(".toml")
-        ]
+        is_toml = named.endswith(".toml")
+        places = [(path, section) for name, section in tool.configs if name.endswith(".toml") == is_toml]
     elif named and tool is YAPF:
         values |= _normalised(dict(re.findall(r"([\w-]+)\s*[:=]\s*([^,\s}]+)", named) or [("based-on-style", named)]))
     if tool is YAPF:
         listing = files.source(cwd / ".yapfignore")
         in_table = sections_of(files, cwd / PYPROJECT, "tool.yapfignore").values()
-        values |= {"ignore-patterns": [*lines_of(listing.text)]} if listing else next(iter(in_table), {})
+        values |= {"ignore-patterns": listing.text} if listing else next(iter(in_table), {})
     for path, section in places:
         if found := sections_of(files, path, section):
             written = {name: value for each in found.values() for name, value in each.items()}
             # Pylint adds these to its config's.
-            values |= {
-                x: f"{ToolOptions(written).text(x) or ''},{values[x]}" for x in ("disable", "enable") if x in values
-            }
+            for name in {"disable", "enable"} & values.keys():
+                values[name] = f"{ToolOptions(written).text(name) or ''},{values[name]}"
             return ToolOptions(written | values, given.paths, path, list(found))
     return ToolOptions(values, given.paths)
 
@@ -89,8 +86,8 @@ def parse_arguments(tool: OldTool, words: Sequence[str]) -> ToolOptions:
             options.paths.append(word)
             continue
         name, value = _split(word)
-        name = dict(tool.short).get(name, name)
-        value = value or (next(rest, "") if name in tool.valued else "true")
+        name = dict(pairs(tool.short)).get(name, name)
+        value = value or (next(rest, "") if name in (*tool.valued.split(), *tool.excludes) else "true")
         earlier = options.values.get(name) if _REPEATABLE.fullmatch(name) or tool is YAPF else None
         options.values[name] = f"{earlier}\n{value}" if earlier else value
     return options
@@ -122,11 +119,3 @@ def sections_of(files: ConfigFiles, path: Path, glob: str) -> dict[str, dict[str
 
 def _normalised(values: Mapping[str, object]) -> dict[str, object]:
     return {name.lower().replace("_", "-"): value for name, value in values.items()}
-
-
-def _uncommented(text: str) -> str:
-    return re.sub(r"(?m)(?:^|\s)#.*", "", text)
-
-
-def lines_of(text: str) -> Iterator[str]:
-    return filter(None, map(str.strip, _uncommented(text).splitlines()))

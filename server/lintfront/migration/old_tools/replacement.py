@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
@@ -11,40 +10,32 @@ from lintfront.ci.invocations import Enforcement
 from lintfront.ci.plan import RuffPlan
 from lintfront.migration.ignores.declared import config_of, selects
 from lintfront.migration.old_tools import pylint
-from lintfront.migration.old_tools.catalog import FLAKE8, PYLINT, OldTool
+from lintfront.migration.old_tools.catalog import FLAKE8, PYLINT
 from lintfront.migration.old_tools.flake8 import unreplaced_plugins
 from lintfront.migration.old_tools.inventory import Use
 from lintfront.migration.ruff_settings import enabled_rules
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 
 
-@dataclass(frozen=True)
-class Replacement:
-    decider: Decider
-    plans: Mapping[Path, RuffPlan]
-    """What ruff does to each file."""
+def why_it_stays(uses: Sequence[Use], decider: Decider, plans: Mapping[Path, RuffPlan]) -> str | None:
+    """What one tool checks, in any of its uses, that ruff doesn't by these plans."""
+    tool, is_enforced = uses[0].tool, any(use.is_enforced for use in uses)
+    if not (paths := done_by_ruff(tool.job, plans)) or (is_enforced and tool.job not in enforced_jobs(decider)):
+        return f"CI doesn't run `ruff {tool.job.subcommand}` in its place"
+    # Once for each of ruff's configs and commands.
+    samples = {(plans[path].lint, config_of(decider, path)): path for path in paths if tool.job is Job.LINT}
+    codes = {code for (runs, _), path in samples.items() for run in runs for code in enabled_rules(run, path)}
+    if tool.rules and not any(selects(tool.rules, code) for code in codes):
+        return f"ruff's config doesn't select `{tool.rules}`"
+    if tool is FLAKE8 and (plugins := sorted({each for use in uses for each in unreplaced_plugins(use, codes)})):
+        return f"ruff doesn't check what {', '.join(plugins)} does"
+    if tool is PYLINT and any(pylint.checks_more(use.options, codes) for use in uses):
+        return "it infers types and follows imports, as for no-member and import-error, which ruff doesn't"
+    return None
 
-    def files(self, tool: OldTool) -> set[Path]:
-        """Those on which ruff does the tool's job."""
-        return {path for path, plan in self.plans.items() if (plan.lint if tool.job is Job.LINT else plan.format)}
 
-    def why_it_stays(self, tool: OldTool, uses: Sequence[Use]) -> str | None:
-        """What the tool checks, in any of its uses, that ruff doesn't."""
-        paths, is_enforced = self.files(tool), any(use.is_enforced for use in uses)
-        if not paths or (is_enforced and tool.job not in enforced_jobs(self.decider)):
-            return f"CI doesn't run `ruff {tool.job.subcommand}` in its place"
-        if tool.job is Job.FORMAT:
-            return None
-        # Once for each of ruff's configs and commands.
-        samples = {(self.plans[path].lint, config_of(self.decider, path)): path for path in paths}
-        codes = {code for (runs, _), path in samples.items() for run in runs for code in enabled_rules(run, path)}
-        if tool.rules and not any(selects(tool.rules, code) for code in codes):
-            return f"ruff's config doesn't select `{tool.rules}`"
-        if tool is FLAKE8 and (plugins := sorted({each for use in uses for each in unreplaced_plugins(use, codes)})):
-            return f"ruff doesn't check what {', '.join(plugins)} does"
-        if tool is PYLINT and any(pylint.checks_more(use.options, codes) for use in uses):
-            return "it infers types and follows imports, as for no-member and import-error, which ruff doesn't"
-        return None
+def done_by_ruff(job: Job, plans: Mapping[Path, RuffPlan]) -> set[Path]:
+    return {path for path, plan in plans.items() if (plan.lint if job is Job.LINT else plan.format)}
 
 
 def enforced_jobs(decider: Decider) -> set[Job]:

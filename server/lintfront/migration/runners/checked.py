@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from contextlib import suppress
 
 from lintfront.ci.decision import Decider
-from lintfront.ci.invocations import Invocation
 from lintfront.ci.sites import Site
 from lintfront.config_editing.layout import Uncertain
 from lintfront.errors import LintfrontError
@@ -16,10 +15,12 @@ from lintfront.migration.old_tools.inventory import tool_of
 from lintfront.text import Source
 from lintfront.tools.documents import read_document
 
+_MEANS = {"install", "find", "ls-files"}
 
-def try_edits(edits: ConfigEdits, guesses: Iterable[Source], count: Callable[[Decider], int], *, adds: bool) -> bool:
-    """Records the first guess that parses, loses no other program's command, and raises or lowers the count."""
-    commands, before = other_commands(edits.decider), count(edits.decider)
+
+def try_edits(edits: ConfigEdits, guesses: Iterable[Source], find: Callable[[Decider], Sized], *, adds: bool) -> bool:
+    """Records the first guess that parses, loses no other program's command, and leaves more, or less, to find."""
+    commands, before = other_commands(edits.decider), len(find(edits.decider))
     with suppress(Uncertain):
         for guess in guesses:
             trial = edits.trying(guess)
@@ -28,7 +29,8 @@ def try_edits(edits: ConfigEdits, guesses: Iterable[Source], count: Callable[[De
                     ast.parse(guess.text)
                 elif guess.path.suffix in (".toml", ".yml", ".yaml"):
                     read_document(guess)
-                if commands <= other_commands(trial) and (count(trial) > before if adds else count(trial) < before):
+                growth = len(find(trial)) - before
+                if commands <= other_commands(trial) and (growth > 0 if adds else growth < 0):
                     edits.record(guess, trial)
                     return True
     return False
@@ -39,18 +41,10 @@ def from_the_end(site: Site) -> tuple[object, int]:
     return site.path, -(site.span.start if site.span else 0)
 
 
-def is_install(invocation: Invocation) -> bool:
-    return "install" in invocation.words[:4]
-
-
 def other_commands(decider: Decider) -> set[object]:
     """Those that start no other, with how binding each is. Not the old tools, installs or listings of files."""
     invocations = decider.invocations()
     starting = {(caller.site, caller.words) for each in invocations for caller in each.callers}
     last = (each for each in invocations if (each.site, each.words) not in starting)
-    others = (
-        each
-        for each in last
-        if not tool_of(each) and not is_install(each) and not {"find", "ls-files"} & {*each.words[:2]}
-    )
+    others = (each for each in last if not tool_of(each) and _MEANS.isdisjoint(each.words[:4]))
     return {(each.words, each.cwd, level) for each in others for level in range(each.enforcement + 1)}

@@ -23,7 +23,7 @@ from lintfront.migration.old_tools.inventory import Use, all_uses
 from lintfront.migration.old_tools.options import parse_arguments
 from lintfront.migration.runners.checked import from_the_end, try_edits
 from lintfront.migration.runners.requirements import require_ruff, sites_of
-from lintfront.migration.runners.sites import additions, block_of
+from lintfront.migration.runners.sites import Spot, block_of
 from lintfront.text import Source
 from lintfront.tools.documents import read_document
 from lintfront.tools.ruff_arguments import Job
@@ -58,9 +58,17 @@ class Counterpart:
         place = self.site.describe(self.use.codebase.root)
         return f"After {place}, with ruff=={self.version} installed, add: {self._text()}"
 
+    def can_run(self, is_required: bool) -> bool:
+        """Would CI have ruff there? Where it isn't seen to install the old tool, any requirement of ruff has to do."""
+        name, installed = self.use.tool.name, {each.name for each in self.invocation.requirements}
+        if self.site.syntax is Syntax.TOX and re.search(rf"list_externals\s*=[^=]*\b{name}\b", self.site.source.text):
+            return False
+        is_installed = "ruff" in installed if name in installed else is_required
+        return is_installed or self.installs_itself or not self.invocation.enforcement
+
     def guesses(self, source: Source) -> Iterator[Source]:
         if self.site.syntax is not Syntax.ACTION:
-            yield from additions(source, self.site, self._text())
+            yield from Spot(self.site, source).additions(self._text())
         elif not self.use.is_hook and isinstance(index := self.site.key[-1], int):
             paths = " ".join(self._known_paths) or "."
             inputs = {"version": self.version, "args": f"{self.kind} --force-exclude", "src": paths}
@@ -151,21 +159,17 @@ def add_ruff(codebase: Codebase, edits: ConfigEdits, version: str, *, formats: b
     """To the requirements, and then to the commands: one that CI couldn't run is left to a person."""
     find = partial(counterparts, codebase, version=version, formats=formats)
     needy = {name for each in find(edits.decider) if not each.installs_itself for name in each.use.tool.packages}
-    failed = require_ruff(codebase, edits, needy, version)
-    is_required = bool(sites_of(codebase, edits.decider, ["ruff"]))
-    if needy and not is_required and not failed:
-        edits.notes.append(f"No list of requirements has the old tools, so install ruff=={version} as you do those.")
+    require_ruff(codebase, edits, needy, version)
+    is_required = bool(sites_of(codebase, ["ruff"], edits.decider))
+    if needy and not is_required:
+        edits.notes.append(f"No list of requirements has ruff, so install ruff=={version} as you do the old tools.")
     for each in find(edits.decider):
-        sources = {x.site.path for x in each.invocation.requirements if x.name in each.use.tool.packages}
-        can_run = (
-            each.installs_itself or (is_required and failed.isdisjoint(sources)) or not each.invocation.enforcement
-        )
-        guesses = each.guesses(edits.current(each.site.source)) if can_run else ()
+        guesses = each.guesses(edits.current(each.site.source)) if each.can_run(is_required) else ()
         if not try_edits(edits, guesses, partial(_runs_like, each.invocation), adds=True):
             edits.manual.append(each.instruction)
 
 
-def _runs_like(old: Invocation, decider: Decider) -> int:
+def _runs_like(old: Invocation, decider: Decider) -> list[Invocation]:
     """Of ruff, in the same folder and as binding."""
     ruffs = (each for each in decider.invocations() if each.program in ("ruff", old.program))
-    return sum(each.cwd == old.cwd and each.enforcement >= old.enforcement for each in ruffs)
+    return [each for each in ruffs if each.cwd == old.cwd and each.enforcement >= old.enforcement]

@@ -1,99 +1,150 @@
 """Adding a command or a requirement beside another, or removing one, in whichever kind of file it is written.
 
-Each function yields its guesses, the best first. `checked.py` has the readers tell which of them is right.
+These are guesses, the best first. `checked.py` has the readers tell which of them is right.
 """
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from lintfront.ci.sites import Site, Syntax
 from lintfront.config_editing import yaml
-from lintfront.config_editing.layout import with_lines, without_item, without_lines
+from lintfront.config_editing.layout import ListLayout, Uncertain, with_lines, without_lines
 from lintfront.text import Edit, Source, Span
 from lintfront.tools.documents import read_document
 
 # What may share its lines and yet be copied or deleted with it: a mark, a condition, `cd`, a listing, `|| exit`.
-_LEAD = r"[ \t]*(?:[@+-]+[ \t]*)?(?:cd \S+ && |(?:git|find) [^;&]*\| *)?"
-_INI_LEAD = r"(?P<key>[\w-]+ *=)?[ \t]*(?:[\w!{},.-]+: +)?(?:- *)?"
+_LEAD = r"(?P<key>)(?P<kept>[ \t]*(?:[@+-]+[ \t]*)?(?:cd \S+ && |(?:git|find) [^;&]*\| *)?)"
+_INI_LEAD = r"(?P<key>[\w-]+ *=|)(?P<kept>[ \t]*(?:[\w!{},.-]+: +)?(?:- *)?)"
 _TRAIL = re.compile(r"(?P<kept> *(?:\|\|[^\\{(#]*?|; *\w+ *[<>=!][^#\\]*?|(?:&&|;)? *\\)?)(?:\s+#.*)?\s*")
 _GAP = r"(?:[ \t]|\\\r?\n)"
 _BEFORE_COMMAND = re.compile(r"(?:^|&&|;|[:=] +|[\"'(])\s*[@+-]*$")
 _AFTER_COMMAND = re.compile(rf"{_GAP}*(?:[\r\n]|$|&&|;|\|\||[\"'#)])")
 _ONLY_COMMENTS = re.compile(r"(?:[\s|>+\"'-]|#.*)*")
-_OPENS_BLOCK = re.compile(r"(?:\b(?:then|else|do)|\{)\s*(?:#.*\s*)*\Z")
+_EMPTY_BLOCK = re.compile(
+    r"(?:\b(?:then|else|do)|(?<!\S)\{)[ \t]*(?:\r?\n[ \t]*(?:#.*)?)++(?:(?:fi|else|elif|done)\b|\})"
+)
 
 
-def additions(source: Source, site: Site, text: str) -> Iterator[Source]:
-    """With the text after what is at the site, in its style. Up to there, the source is the site's own."""
-    if site.span is None:
-        return
-    span, item, is_requirement = site.span, _with_quotes(source, site.span), site.syntax is Syntax.REQUIREMENT
-    written = source[Span(item.start, span.start)] + text + source[Span(span.end, item.end)]
-    if step := _step(source, site):
-        name = re.compile(rf"(?m)^(.{{{source.position(step.start).column}}}name:)[^\r\n]*")
-        start = source.line_starts[source.position(step.start).row]
-        copy = (
-            name.sub(r"\1 Ruff", source[Span(start, span.start)])
-            + text
-            + name.sub(r"\1 Ruff", source[Span(span.end, step.end)])
-        )
-        lines = [line for line in copy.splitlines() if not re.match(r"\s*(#|id:)", line)]
-        yield with_lines(source, step.end, [""] * (not source.line(source.position(start).row - 1).strip()) + lines)
-    if _is_list_item(source, site, item):
-        lead = _lead(source, item)
-        comma = re.compile(r"[ \t]*,").match(source.text, item.end)
-        if lead.strip() or source.text[item.end : source.line_span(source.position(item.end).row).end].split("#")[
-            0
-        ].strip(" ,"):
-            yield source.edited([Edit.insert(item.end, f", {written}")])
+@dataclass(frozen=True)
+class Spot:
+    """A site in a version of its file that has been edited only further down."""
+
+    site: Site
+    source: Source
+
+    def additions(self, text: str) -> Iterator[Source]:
+        """With the text after what is there, in its style."""
+        source, span, item = self.source, self._span, self._item
+        written = source[Span(item.start, span.start)] + text + source[Span(span.end, item.end)]
+        if self._is_step:
+            step = yaml.extent(read_document(source), self.site.key[:-1])
+            row, column = source.position(step.start)
+            copy = source[Span(step.start - column, span.start)] + text + source[Span(span.end, step.end)]
+            lines = re.sub(rf"(?m)^(.{{{column}}}name:).*", r"\1 Ruff", copy).splitlines()
+            gap = [] if source.line(row - 1).strip() else [""]
+            yield with_lines(source, step.end, gap + [line for line in lines if not re.match(r"\s*(#|id:)", line)])
+        if listed := self._list:
+            yield source.edited(listed.replace(listed.items.index(item), [source[item], written]))
+        elif self._alone:
+            lead, trail = self._alone
+            indent = re.match(r"[ \t]+(?=\S)", source.line(source.position(item.end).row + 1))
+            opening = (indent[0] if indent else "    ") + lead["kept"].lstrip() if lead["key"] else lead[0]
+            yield with_lines(source, self._with_notes.end, [opening + written + trail["kept"].rstrip()])
+        if self.site.syntax is Syntax.REQUIREMENT:
+            yield from [source.edited([Edit.insert(item.end, f" {written}")])] * (not self._is_value)
+        elif self._can_be_chained:
+            yield from (source.edited([Edit.insert(span.end, joint + text)]) for joint in (" && ", "; "))
+
+    def removals(self) -> Iterator[Source]:
+        source, key, item = self.source, self.site.key, self._item
+        if self.site.syntax is Syntax.HOOK and len(read_document(source).get(*key[:-1])) == 1:
+            key = key[:2]  # A repository goes with its last hook.
+        if self._is_step or self.site.syntax in (Syntax.HOOK, Syntax.ACTION):
+            yield yaml.without_item(read_document(source), key[:-1] if self._is_step else key)
+            return
+        if listed := self._list:
+            yield source.edited(listed.remove(listed.items.index(item)))
+        elif self._alone and self._alone[0]["key"]:
+            yield source.edited([Edit(Span(item.start - len(self._alone[0]["kept"]), self._alone[1].end()), "")])
+        elif self._alone and not _EMPTY_BLOCK.search((edited := without_lines(source, self._with_notes)).text):
+            yield edited
+        joint = rf"{_GAP}+" if self.site.syntax is Syntax.REQUIREMENT else rf"{_GAP}*(?:&&|;){_GAP}*"
+        if after := re.compile(rf"{joint}(?=[^\s#])").match(source.text, item.end):
+            yield source.edited([Edit(Span(item.start, after.end()), "")])
+        if before := re.compile(rf"(?<=\S){joint}\Z").search(source.text, 0, item.start):
+            yield source.edited([Edit(Span(before.start(), item.end), "")])
+
+    @property
+    def _span(self) -> Span:
+        if self.site.span is None:
+            raise Uncertain
+        return self.site.span
+
+    @cached_property
+    def _item(self) -> Span:
+        """With its quotes, which may also hold a requirement's markers."""
+        start, end = self._span
+        quote = self.source.text[start - 1 : start]
+        closing = quote in ("'", '"') and re.compile(rf"(?:; *\w+ *[<>=!].*?)?{quote}").match(self.source.text, end)
+        return Span(start - 1, closing.end()) if closing else self._span
+
+    @cached_property
+    def _alone(self) -> tuple[re.Match[str], re.Match[str]] | None:
+        """What stands before and after it, if it has its lines to itself."""
+        source, ((row, column), (last, _)) = self.source, map(self.source.position, self._item)
+        lead = re.fullmatch(_INI_LEAD if source.path.suffix in (".ini", ".cfg") else _LEAD, source.line(row)[:column])
+        trail = _TRAIL.fullmatch(source.text, self._item.end, source.line_span(last).end)
+        ends_chain = row and source.line(row - 1).endswith("\\") and not source.line(last).endswith("\\")
+        return (lead, trail) if lead and trail and not ends_chain else None
+
+    @property
+    def _with_notes(self) -> Span:
+        """In a compiled list, a requirement's hashes and `# via` follow it."""
+        notes = re.compile(r".*(?:\n[ \t]+(?:#|--hash).*)*").match(self.source.text, self._item.end)
+        return Span(self._item.start, notes.end()) if notes and self.source.path.suffix == ".txt" else self._item
+
+    @property
+    def _list(self) -> ListLayout | None:
+        """The one in brackets of which it is an item."""
+        if self.source.path.suffix != ".py":
+            return yaml.brackets(read_document(self.source), self.site.key[:-1]) if self._is_value else None
+        for node in (each for each in ast.walk(ast.parse(self.source.text)) if isinstance(each, ast.expr)):
+            inner: list[Any] = [*node.args, *node.keywords] if isinstance(node, ast.Call) else getattr(node, "elts", [])
+            items = [span for each in inner if (span := Site.of_node(self.source, each).span)]
+            if self._item in items:
+                return ListLayout.in_brackets(self.source, Site.of_node(self.source, node).span or self._item, items)
+        return None
+
+    @cached_property
+    def _is_value(self) -> bool:
+        """Is it all that its value in a YAML or TOML document says?"""
+        if not self.site.key:
+            return False
+        whole = yaml.extent(read_document(self.source), self.site.key)
+        around = Span(whole.start, self._item.start), Span(self._item.end, whole.end)
+        return all(_ONLY_COMMENTS.fullmatch(self.source[each]) for each in around)
+
+    @property
+    def _is_step(self) -> bool:
+        """Does a workflow's step run this command and nothing else?"""
+        return self.site.key[-3::2] == ("steps", "run") and self._is_value
+
+    @property
+    def _can_be_chained(self) -> bool:
+        """Only a shell knows `&&`, and most of the runners that TOML configures start none."""
+        site, (row, column) = self.site, self.source.position(self._span.start)
+        if site.path.suffix == ".toml" or site.path.name == "Pipfile":
+            has_shell = not {"hatch", "taskipy", "pixi", "shell"}.isdisjoint(site.key)
         else:
-            yield with_lines(source, item.end, [lead + written + "," * bool(comma)]).edited(
-                [Edit.insert(item.end, "," * (not comma))]
-            )
-    elif alone := _alone(source, site, item):
-        yield with_lines(source, _with_notes(source, site, item).end, [alone[0] + written + alone[1]])
-    if is_requirement and not _is_value(source, site):
-        yield source.edited([Edit.insert(item.end, f" {written}")])
-    elif _can_be_chained(source, site):
-        yield from (source.edited([Edit.insert(span.end, joint + text)]) for joint in (" && ", "; "))
-
-
-def removals(source: Source, site: Site) -> Iterator[Source]:
-    if site.span is None:
-        return
-    span, item, text = site.span, _with_quotes(source, site.span), source.text
-    if site.syntax in (Syntax.HOOK, Syntax.ACTION):
-        yield yaml.without_item(read_document(source), site.key)
-        return
-    if _step(source, site):
-        yield yaml.without_item(read_document(source), site.key[:-1])
-    if _is_list_item(source, site, item):
-        yield without_item(source, item)
-    elif _alone(source, site, item) and not (
-        _OPENS_BLOCK.search(text, 0, item.start) and re.compile(r".*\s*(fi|else|elif|done|\})\b").match(text, item.end)
-    ):
-        if site.path.suffix in (".ini", ".cfg") and "=" in (lead := _lead(source, item)):
-            yield source.edited(
-                [
-                    Edit(
-                        Span(
-                            item.start - len(lead.partition("=")[2]),
-                            source.line_span(source.position(item.end).row).end,
-                        ),
-                        "",
-                    )
-                ]
-            )
-        else:
-            yield without_lines(source, _with_notes(source, site, item))
-    joint = rf"{_GAP}+" if site.syntax is Syntax.REQUIREMENT else rf"{_GAP}*(?:&&|;){_GAP}*"
-    for start, end in (item, span):
-        if after := re.compile(rf"{joint}(?=[^\s#])").match(text, end):
-            yield source.edited([Edit(Span(start, after.end()), "")])
-        if before := re.compile(rf"(?<=\S){joint}\Z").search(text, 0, start):
-            yield source.edited([Edit(Span(before.start(), end), "")])
+            has_shell = site.syntax in (Syntax.SHELL, Syntax.MAKE, Syntax.JUST)
+        is_free = _BEFORE_COMMAND.search(self.source.line(row)[:column])
+        return bool(has_shell and is_free and _AFTER_COMMAND.match(self.source.text, self._span.end))
 
 
 def block_of(site: Site) -> object:
@@ -101,85 +152,12 @@ def block_of(site: Site) -> object:
     if "steps" in site.key:
         return site.path, site.key[: site.key.index("steps")]
     if site.key:
-        return site.path, site.key[:-1] if isinstance(
-            site.key[-1], int
-        ) or site.syntax is Syntax.REQUIREMENT else site.key
-    lines = [
-        site.source.line(row)
-        for row in range(site.source.position(site.span.start).row + 1 if site.span else site.line)
-    ]
-    depth = [len(line) - len(line.lstrip()) if line.strip() else len(lines[-1]) for line in lines]
-    top = len(lines) - 1 if site.path.suffix in (".ini", ".cfg") else 0
-    return (
-        site.path,
-        max((row for row, each in enumerate(depth) if each < depth[-1]), default=top),
-        tuple(re.findall(r"^\s+(\S+): ", lines[-1])),
-    )
-
-
-def _lead(source: Source, span: Span) -> str:
-    return source.text[source.line_starts[source.position(span.start).row] : span.start]
-
-
-def _with_quotes(source: Source, span: Span) -> Span:
-    """A requirement's may also hold its markers."""
-    opening = source.text[span.start - 1 : span.start]
-    closing = opening in ("'", '"') and re.compile(rf"(?:;[^{opening}\r\n]*)?{opening}").match(source.text, span.end)
-    return Span(span.start - 1, closing.end()) if closing else span
-
-
-def _alone(source: Source, site: Site, item: Span) -> tuple[str, str] | None:
-    """What would stand before and after a copy on a line of its own. None unless it has its lines to itself."""
-    row, last = (source.position(offset).row for offset in item)
-    lead = re.fullmatch(_INI_LEAD if site.path.suffix in (".ini", ".cfg") else _LEAD, _lead(source, item))
-    trail = _TRAIL.fullmatch(source.text, item.end, source.line_span(last).end)
-    if not lead or not trail or (row and source.line(row - 1).endswith("\\") and not trail["kept"].endswith("\\")):
-        return None
-    key = lead.groupdict().get("key")
-    indent = re.match(r"[ \t]+(?=\S)|", source.line(last + 1))
-    return ((indent and indent[0]) or "    ") + lead[0].removeprefix(key).lstrip() if key else lead[0], trail[
-        "kept"
-    ].rstrip()
-
-
-def _with_notes(source: Source, site: Site, item: Span) -> Span:
-    """In a compiled list, a requirement's hashes and `# via` follow it."""
-    notes = re.compile(r".*(?:\n[ \t]+(?:#|--hash).*)*").match(source.text, item.end)
-    return Span(item.start, notes.end()) if notes and site.path.suffix == ".txt" else item
-
-
-def _is_list_item(source: Source, site: Site, item: Span) -> bool:
-    """In brackets, with commas."""
-    if site.path.suffix == ".py":
-        return item != site.span
-    if not site.key or not isinstance(site.key[-1], int) or not _is_value(source, site):
-        return False
-    return source.text.startswith("[", read_document(source).span(site.key[:-1]).start)
-
-
-def _is_value(source: Source, site: Site) -> bool:
-    """Is it all that its value in a YAML or TOML document says?"""
-    if not site.key or not site.span:
-        return False
-    whole = yaml.extent(read_document(source), site.key)
-    around = (Span(whole.start, site.span.start), Span(_with_quotes(source, site.span).end, whole.end))
-    return all(_ONLY_COMMENTS.fullmatch(source[each]) for each in around)
-
-
-def _step(source: Source, site: Site) -> Span | None:
-    """The workflow's step that runs this command and nothing else."""
-    is_run = site.key[-3:-2] == ("steps",) and site.key[-1] == "run" and site.syntax is not Syntax.REQUIREMENT
-    return yaml.extent(read_document(source), site.key[:-1]) if is_run and _is_value(source, site) else None
-
-
-def _can_be_chained(source: Source, site: Site) -> bool:
-    """Only a shell knows `&&`, and most of the runners that TOML configures start none."""
-    has_shell = site.syntax in (Syntax.SHELL, Syntax.MAKE, Syntax.JUST) and site.path.name != "Pipfile"
-    if site.path.suffix == ".toml" and not {"hatch", "taskipy", "pixi", "shell"}.intersection(site.key):
-        return False
-    return bool(
-        has_shell
-        and site.span
-        and _BEFORE_COMMAND.search(_lead(source, site.span))
-        and _AFTER_COMMAND.match(source.text, site.span.end)
-    )
+        is_item = isinstance(site.key[-1], int) or site.syntax is Syntax.REQUIREMENT
+        return site.path, site.key[:-1] if is_item else site.key
+    last = site.source.position(site.span.start).row if site.span else site.line - 1
+    lines = [site.source.line(row) for row in range(last + 1)]
+    depths = [len(line) - len(line.lstrip()) if line.strip() else len(lines[-1]) for line in lines]
+    outer = (row for row, depth in enumerate(depths) if depth < depths[-1])
+    # In tox, a line may be for some environments only.
+    factors = re.match(r"\s+\S+: |", lines[-1])
+    return site.path, max(outer, default=last * (site.path.suffix in (".ini", ".cfg"))), factors and factors[0]

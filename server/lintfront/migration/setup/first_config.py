@@ -6,31 +6,33 @@ from collections.abc import Collection, Sequence, Set
 from contextlib import suppress
 from pathlib import Path
 
+from lintfront.config_editing import toml, yaml
 from lintfront.config_editing.glob_list import GlobList
 from lintfront.config_editing.layout import Uncertain
 from lintfront.config_editing.patterns import outline
-from lintfront.config_editing.toml import inline
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
+from lintfront.migration.excludes.permanent import KEEP
 from lintfront.migration.old_tools.carried import Carried
 from lintfront.migration.old_tools.catalog import BLACK, FLAKE8
 from lintfront.migration.old_tools.excludes import carry_excludes
 from lintfront.migration.old_tools.flake8 import installed_plugins
-from lintfront.migration.old_tools.hooks import hook_config, hook_ids, with_ruff_hooks
+from lintfront.migration.old_tools.hooks import RUFF_HOOKS, hook_config, hook_ids
 from lintfront.migration.old_tools.inventory import Use, Uses, main_uses
 from lintfront.migration.ruff_settings import enabled_rules
 from lintfront.migration.runners.counterparts import add_ruff
-from lintfront.migration.setup.config_text import config_lines
 from lintfront.migration.setup.translation import carry_settings
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT
+from lintfront.tools.documents import read_document
 from lintfront.tools.ruff import RuffCommand
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import table_key
 
 # `ALL` leaves them out, since each contradicts another rule.
 _RIVAL_RULES = ("D203", "D213")
+_PENDING = "    # Not migrated yet. `lintfront migrate PATH` takes a path off this list."
 
 
 def set_up(codebase: Codebase, edits: ConfigEdits, *, formats: bool | None = None) -> None:
@@ -95,8 +97,7 @@ def _write_config(
         carried.extend("extend-exclude", spelt(kept, codebase.python_sources - kept))
     if any(path.suffix == ".md" and path.is_relative_to(folder) for path in codebase.ruff_files):
         carried.extend("extend-exclude", ["*.md"])
-    lines = config_lines(carried, spelt(paths - kept, codebase.python_sources - paths), table_key(config.path))
-    edits.record(_appended(config, lines))
+    edits.record(_with_settings(config, carried, spelt(paths - kept, codebase.python_sources - paths)))
     edits.changes_rules = True
     where = "" if folder == codebase.root else f" in {codebase.name(folder)}"
     edits.notes += [f"Not carried over{where}: {each}." for each in carried.lost]
@@ -112,7 +113,7 @@ def _drop_refused(command: RuffCommand, sample: Path, carried: Carried) -> None:
     def is_refused(names: Collection[str]) -> bool:
         trial = command
         for name in names:
-            trial = trial.adding("--config", f"{name} = {inline(carried.settings[name])}")
+            trial = trial.adding("--config", f"{name} = {toml.inline(carried.settings[name])}")
         with suppress(LintfrontError):
             trial.check(Source(sample, ""))
             return False
@@ -120,20 +121,30 @@ def _drop_refused(command: RuffCommand, sample: Path, carried: Carried) -> None:
 
     if is_refused(carried.settings):
         for name in [name for name in carried.settings if is_refused([name])]:
-            carried.lost.append(f"`{name} = {inline(carried.settings.pop(name))}`, which this ruff refuses")
+            carried.lost.append(f"`{name} = {toml.inline(carried.settings.pop(name))}`, which this ruff refuses")
 
 
-def _appended(config: Source, lines: Sequence[str]) -> Source:
-    gap = config.newline * (1 if config.text.endswith(("\n", "\r")) else 2) if config.text else ""
-    return config.with_text(config.text + gap + config.newline.join([*lines, ""]))
+def _with_settings(config: Source, carried: Carried, backlog: Sequence[str]) -> Source:
+    """`backlog` has the globs of the pending files."""
+    carried.settings.setdefault("extend-exclude", [])
+    settings = {tuple(name.split(".")): value for name, value in carried.settings.items()}
+    settings |= {("lint", "per-file-ignores", glob): codes for glob, codes in carried.per_file_ignores.items()}
+    for key in sorted(settings, key=lambda key: (key[0] == "format", key[:-1], key[-1].endswith("exclude"))):
+        value = settings[key]
+        if key[-1].endswith("exclude"):
+            lines = [f"    {toml.quoted(glob)},  {KEEP}" for glob in value]
+            lines += [_PENDING, *(f"    {toml.quoted(glob)}," for glob in backlog)] * (len(key) == 1 and bool(backlog))
+            value = toml.Verbatim("\n".join(["[", *lines, "]"]))
+        config = toml.with_value(config, (*table_key(config.path), *key), value)
+    return config
 
 
 def _add_hooks(codebase: Codebase, edits: ConfigEdits, version: str, formats: bool) -> None:
-    config = hook_config(codebase, edits.decider.files)
-    names = hook_ids(version)[: 1 + formats]
-    if config is None or config.path.parent != codebase.root:
-        return
-    try:
-        edits.record(with_ruff_hooks(config, version, names))
-    except Uncertain:
-        edits.manual.append(f"Add {' and '.join(names)} to the hooks in {codebase.name(config.path)}.")
+    """Without `--fix`, which would apply held-back fixes."""
+    config, names = hook_config(codebase, edits.decider.files), hook_ids(version)[: 1 + formats]
+    repository = {"repo": RUFF_HOOKS, "rev": f"v{version}", "hooks": [{"id": name} for name in names]}
+    if config and config.path.parent == codebase.root:
+        try:
+            edits.record(yaml.with_item(read_document(config), ("repos",), repository))
+        except Uncertain:
+            edits.manual.append(f"Add {' and '.join(names)} to the hooks in {codebase.name(config.path)}.")

@@ -11,7 +11,7 @@ from lintfront.migration.ignores.declared import selects
 from lintfront.migration.old_tools.carried import Carried, differ
 from lintfront.migration.old_tools.catalog import FLAKE8, ISORT, PYCODESTYLE, PYLINT, PYUPGRADE, REORDERER, OldTool
 from lintfront.migration.old_tools.flake8 import carry_flake8, installed_plugins, is_on
-from lintfront.migration.old_tools.inventory import Uses, exclude_options
+from lintfront.migration.old_tools.inventory import Uses
 from lintfront.migration.old_tools.isort import carry_isort
 from lintfront.migration.old_tools.pylint import carry_disables, carry_pylint
 from lintfront.migration.old_tools.style import carry_style, targeted_pythons
@@ -62,7 +62,7 @@ def carry_settings(
         if tools[PYUPGRADE].flag("keep-runtime-typing"):
             carried.settings["lint.pyupgrade.keep-runtime-typing"] = True
     for tool, (first, *others) in uses.items():
-        first.options.words(*exclude_options(tool))
+        first.options.words(*tool.excludes)
         carried.lose_unread(tool.name, first.options)
         for use in others:
             if differ(use.options, first.options):
