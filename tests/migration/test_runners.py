@@ -75,7 +75,7 @@ CASES = {
     ),
     "tox": (
         "tox.ini",
-        {WORKFLOW: job("tox -e lint,style")},
+        {WORKFLOW: job("python -m tox -e lint,style,flake8")},
         f"""
           [testenv:lint]
         < deps = flake8>=6
@@ -93,8 +93,8 @@ CASES = {
         +     style: ruff==VERSION
             pytest
           commands =
-        -     style: black --check .
-        +     style: {FORMAT} .
+        -     style: black --check shop *.py
+        +     style: {FORMAT}
         """,
     ),
     "tox in TOML": (

@@ -61,9 +61,8 @@ def migrate(
     workspace = Workspace(Preferences(ruff_path=ruff_path, install_ruff=install_ruff), folders_of(paths))
     if finish:
         plan = plan_finish(workspace, Path.cwd())
-        done = (
-            f"{'Would change' if diff else 'Changed'} {changed_names(plan)}." if plan.changes else "Nothing to remove."
-        )
+        verb = "Would change" if diff else "Changed"
+        done = f"{verb} {changed_names(plan)}." if plan.changes else "Nothing to remove."
         conclude(plan, done + " The migration isn't finished: see `to do`." * bool(plan.manual), diff=diff)
     files = _files(workspace, paths or [workspace.project(Path.cwd()).root])
     with terminal.steps("Migrating") as progress:

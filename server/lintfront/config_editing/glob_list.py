@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -70,9 +70,8 @@ class GlobList(Patterns):
         if others:
             like = self._item(pattern)
             name, value = self.source[like.name], self.source[Span(like.name.end, like.value.end)]
-            return self._wrapped(
-                self.source.edited(self._layout.replace(index, [toml.quoted(each, name) + value for each in others]))
-            )
+            texts = [toml.quoted(each, name) + value for each in others]
+            return self._wrapped(self.source.edited(self._layout.replace(index, texts)))
         edited = self.reread(self.source.edited(self._layout.remove(index)))
         if not self._is_table and not edited.source[edited.span].strip("[] \t\r\n"):
             return self.reread(edited.source.edited([Edit(edited.span, "[]")]))
@@ -80,9 +79,6 @@ class GlobList(Patterns):
 
     def adding(self, patterns: Sequence[str]) -> Self:
         return self._wrapped(toml.with_items(self.source, self.key, patterns)) if patterns else self
-
-    def reread(self, source: Source) -> Self:
-        return replace(self, source=source)
 
     def _wrapped(self, source: Source) -> Self:
         """An array that has outgrown its line gets a line for each item."""

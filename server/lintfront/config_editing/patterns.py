@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -48,14 +49,22 @@ class Patterns(ABC):
     @abstractmethod
     def adding(self, patterns: Sequence[str]) -> Self: ...
 
-    @abstractmethod
     def reread(self, source: Source) -> Self:
         """The same list in another version of the config."""
+        return replace(self, source=source)  # type: ignore[type-var]
+
+    def readings(self) -> Iterator[Self]:
+        """Equivalent lists, of which the later ones can take patterns that the earlier can't."""
+        yield self
 
     @property
     def frame(self) -> str:
         """What stands around the patterns and adds to their meaning."""
         return ""
+
+    def spelt(self, files: Collection[Path], others: Iterable[Path], like: str = "") -> list[str]:
+        """The fewest patterns that match the files, and none of the others."""
+        return [self.spell(each, is_folder=each not in files, like=like) for each in outline(files, others, self.base)]
 
     def covered(self, files: Collection[Path]) -> set[Path]:
         return set(filter(self.patterns_matching, files))
@@ -109,9 +118,7 @@ class Patterns(ABC):
         """Matching the `added` files too, and no other of the `files`."""
         others = set(files).difference(added, self.covered(files))
         like = next(reversed(self.patterns), "")
-        spelt = [
-            self.spell(place, is_folder=place not in added, like=like) for place in outline(added, others, self.base)
-        ]
+        spelt = self.spelt(added, others, like)
         missed = [path for path in sorted(added) if not any(self.matches(each, path) for each in spelt)]
         return self.adding([*spelt, *(self.spell(path, is_folder=False, like=like) for path in missed)])
 
@@ -121,9 +128,5 @@ def outline(
 ) -> list[Path]:
     """The fewest files and folders below `base` that hold all the files and none of the others."""
     mixed = {base, *base.parents, *(folder for path in others for folder in path.parents)}
-    return sorted(
-        {
-            next((folder for folder in reversed(path.parents) if folder not in mixed and allows(folder)), path)
-            for path in files
-        }
-    )
+    wholes = {path: (each for each in reversed(path.parents) if each not in mixed and allows(each)) for path in files}
+    return sorted({next(folders, path) for path, folders in wholes.items()})

@@ -27,7 +27,6 @@ _FLAGS = re.compile(r"\(\?[aiLmsux]+\)|")
 _BEYOND_ALTERNATIVES = re.compile(r"\(\?[^:aiLmsux]|\(\?[a-zL]+[:-]|\\[1-9]")
 _SCALAR = re.compile(r"(?P<anchor>&\S+\s+)?(?P<block>[|>][^\r\n]*\s+)?(?P<body>.*?)\s*", re.DOTALL)
 _LITERAL_START = re.compile(r"\^?((?:(?:[\w/-]|\\\W)(?!\s*[?*{#]))*)")
-_MATCHES_NOTHING = "^$"
 
 
 @dataclass(frozen=True)
@@ -98,11 +97,7 @@ class Alternatives(Patterns):
             raise Uncertain
         return self.replacing(self.patterns[-1], [self.patterns[-1], *patterns])
 
-    def reread(self, source: Source) -> Self:
-        return replace(self, source=source)
-
     def readings(self) -> Iterator[Self]:
-        """Equivalent lists, of which the later ones can take patterns that the earlier can't."""
         yield self
         ending = self._closing[1:].strip()
         if ending not in ("", "$") and "#" not in ending:
@@ -131,9 +126,8 @@ class Alternatives(Patterns):
         if self.key[-1] == "exclude" and before.strip() == "exclude:" and not scalar["anchor"]:
             lines = Span(source.line_starts[first], source.line_span(last + 1).start)
             return self.reread(source.edited([Edit(lines, "")]))
-        return self._edited(
-            [Edit(Span(0, len(self._expression.text)), "(?x)" * bool(scalar["block"]) + _MATCHES_NOTHING)]
-        )
+        nothing = "(?x)^$" if scalar["block"] else "^$"
+        return self._edited([Edit(Span(0, len(self._expression.text)), nothing)])
 
     @cached_property
     def _entries(self) -> list[Entry]:
@@ -148,10 +142,9 @@ class Alternatives(Patterns):
     @cached_property
     def _scalar(self) -> re.Match[str]:
         scalar = _SCALAR.fullmatch(self.source.text, *self._entries[0].locate()) if self._entries else None
-        if scalar is None or not scalar["body"]:
+        # Prek's strings, in TOML, are spelt differently.
+        if scalar is None or not scalar["body"] or self.source.path.suffix == ".toml":
             raise Uncertain
-        if self.source.path.suffix == ".toml":
-            raise Uncertain  # prek's strings are spelt differently.
         if anchor := scalar["anchor"]:
             aliases = re.findall(rf"\*{re.escape(anchor[1:].strip())}(?![\w-])", self.source.text)
             if len(aliases) >= len(self._entries):
@@ -187,9 +180,8 @@ class Alternatives(Patterns):
         if self.in_group and not bars and len(lists) == 1 and not is_repeated:
             inside = lists[0]
             bars, _ = _structure(_within(tokens, inside))
-        parts = [
-            _within(tokens, Span(start + 1, end)) for start, end in pairwise([inside.start - 1, *bars, inside.end])
-        ]
+        edges = pairwise([inside.start - 1, *bars, inside.end])
+        parts = [_within(tokens, Span(start + 1, end)) for start, end in edges]
         if not all(parts):
             raise Uncertain
         items = tuple(Span(part[0].start(), part[-1].end()) for part in parts)

@@ -11,13 +11,13 @@ from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile
 
 
-def with_key(document: DataFile, after: Key, name: str, value: str, as_block: Sequence[str] = ()) -> Source:
+def with_key(mapping: DataFile, after: str, name: str, value: str, as_block: Sequence[str] = ()) -> Source:
     """Next to the key `after`. The block, if there is one, is the same value on several lines."""
-    source, span = document.source, extent(document, after)
-    if source.text.startswith("{", document.span(after[:-1]).start):
+    source, span = mapping.source, extent(mapping, (after,))
+    if source.text.startswith("{", mapping.span(()).start):
         return source.edited([Edit.insert(span.end, f", {name}: {quoted(value)}")])
     lines = [f"{name}: |", *(f"  {line}" for line in as_block)] if as_block else [f"{name}: {quoted(value)}"]
-    indent = " " * len(_opening(document, after).partition(f"{after[-1]}:")[0])
+    indent = " " * len(_opening(mapping, (after,)).partition(f"{after}:")[0])
     return with_lines(source, span.end, [indent + line for line in lines])
 
 

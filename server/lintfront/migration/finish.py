@@ -105,7 +105,11 @@ def _other_users(codebase: Codebase, decider: Decider, tool: OldTool) -> Iterato
     """What would break without it: a command that is left, its plugin for pytest, or code that uses it."""
     for each in decider.invocations():
         is_argument = tool.name in each.words[1:] and each.program in ("python", "docker", "nbqa", "xargs", "find")
-        if tool_of(each) is tool or f"--{tool.name}" in each.words or (is_argument and "install" not in each.words):
+        if (
+            tool_of(each) is tool
+            or f"--{tool.name}" in each.words
+            or (is_argument and {"install", "-m"}.isdisjoint(each.words))
+        ):
             yield each.site.describe(codebase.root)
     for kind, pattern in _OTHER_USES.items():
         yield from _lines(codebase, decider, kind, [tool.name], pattern)

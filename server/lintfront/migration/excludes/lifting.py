@@ -44,9 +44,7 @@ def lift(codebase: Codebase, edits: ConfigEdits, paths: Sequence[Path]) -> None:
     undone = defaultdict(list)
     for path, decision in edits.decider.decide(paths).items():
         # That a project has no formatter is no news.
-        is_lint_only = decision.is_off(Job.FORMAT) or any(
-            x.entry and x.entry.pattern == "*" for x in decision.format_blockers
-        )
+        is_lint_only = decision.is_off(Job.FORMAT) or "*" in (x.entry and x.entry.pattern for x in decision.blockers)
         for blocker in decision.lint_blockers if is_lint_only else decision.blockers:
             if is_kept(blocker.entry) or not blocker.is_exclusion:
                 undone[blocker].append(path)
@@ -120,17 +118,16 @@ def _lift_from_list(codebase: Codebase, edits: ConfigEdits, blocker: Blocker, pa
         edits.notes.append(
             f"Pre-commit's top-level `{blocker.entry.setting}` changed, so its other hooks see more files too."
         )
-    if left := sorted(
-        path for path in (nearby & at_stake).difference(codebase.python_files, harmless) if path.exists()
-    ):
-        edits.notes.append(f"Still excluded, since ruff might not pass them: {codebase.names(left)}.")
+    left = (nearby & at_stake).difference(codebase.python_files, harmless)
+    if present := sorted(filter(Path.exists, left)):
+        edits.notes.append(f"Still excluded, since ruff might not pass them: {codebase.names(present)}.")
 
 
 def _lifted(
     decider: Decider, listed: Patterns, obstacle: Obstacle, paths: Collection[Path], files: Set[Path]
 ) -> Source:
     """The list treats the other `files` as before."""
-    for reading in listed.readings() if isinstance(listed, Alternatives) else [listed]:
+    for reading in listed.readings():
         with suppress(Uncertain):
             if obstacle is Obstacle.PER_FILE_IGNORES:
                 return _without_blanket_ignores(decider, reading, paths, files).source

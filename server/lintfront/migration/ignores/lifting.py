@@ -8,7 +8,6 @@ from pathlib import Path
 
 from lintfront.config_editing.glob_list import GlobList
 from lintfront.config_editing.layout import Uncertain
-from lintfront.config_editing.patterns import outline
 from lintfront.config_editing.toml import with_value
 from lintfront.migration.ignores.declared import IGNORE_TABLES, Header, Ignore, lint_keys, selects
 from lintfront.text import Edit, Source, Span
@@ -109,22 +108,18 @@ def patterns_for(
 def _spellings(
     table: GlobList, pattern: str, rest: Set[Path], lifted: Set[Path], files: Set[Path]
 ) -> Iterator[list[str]]:
-    def spelt(paths: Set[Path], others: Set[Path]) -> list[str]:
-        places = outline(paths, others, table.base)
-        return [table.spell(place, is_folder=place not in paths, like="") for place in places]
-
     if pattern == "*" or pattern.startswith("!"):
         # One key for "everywhere but here", which also holds for tomorrow's folders.
         listed = pattern[2:-1].split(",") if pattern.startswith("!{") else [pattern[1:]] if pattern != "*" else []
         for_tomorrow = [each for each in listed if not table.matching(each, files)]
-        done = [*for_tomorrow, *spelt(files - rest, rest)]
+        done = [*for_tomorrow, *table.spelt(files - rest, rest)]
         yield ["!" + done[0] if len(done) == 1 else f"!{{{','.join(each.removeprefix('./') for each in done)}}}"]
     name = pattern.rpartition("/")[2]
     if name.strip("*") and not pattern.startswith("!"):
         # As `pkg/**/__init__.py`, from `__init__.py`.
         alike = {path for path in files - rest if globs.matches(name, table.base, path)}
-        yield [f"{each}/{name}" if each.endswith("/**") else each for each in spelt(rest, alike | lifted)]
-    yield spelt(rest, files - rest)
+        yield [f"{each}/{name}" if each.endswith("/**") else each for each in table.spelt(rest, alike | lifted)]
+    yield table.spelt(rest, files - rest)
 
 
 def _prefixes(codes: Set[str], known: Collection[str]) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from lintfront.migration.old_tools.catalog import OldTool
 from lintfront.migration.old_tools.options import ToolOptions
 
 # They choose what a run prints or writes, not what is right.
@@ -21,6 +22,8 @@ class Carried:
     settings: dict[str, Any] = field(default_factory=dict)
     """By dotted name, as `lint.isort.known-first-party`."""
     per_file_ignores: dict[str, list[str]] = field(default_factory=dict)
+    selectors: dict[OldTool, list[str]] = field(default_factory=dict)
+    """Those that stand for each linter."""
     lost: list[str] = field(default_factory=list)
     """What ruff has no counterpart for."""
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from collections.abc import Collection, Iterator, Set
 from pathlib import Path
 
-from lintfront.config_editing.patterns import outline
+from lintfront.config_editing.glob_list import GlobList
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.carried import Carried
 from lintfront.migration.old_tools.catalog import OldTool
@@ -15,18 +15,9 @@ from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
 
 
-def carry_excludes(
-    codebase: Codebase,
-    folder: Path,
-    uses: Uses,
-    paths: Set[Path],
-    rules: Mapping[OldTool, Sequence[str]],
-    carried: Carried,
-) -> Set[Path]:
-    """For the config in the folder, which governs the `paths`. Returns those that ruff is to leave alone altogether.
-
-    `rules` are the selectors that stand for each linter.
-    """
+def carry_excludes(codebase: Codebase, config: GlobList, uses: Uses, paths: Set[Path], carried: Carried) -> Set[Path]:
+    """For the list in the config that governs the `paths`. Returns those that ruff is to leave alone altogether."""
+    folder, rules = config.base, carried.selectors
     run = [use for each in uses.values() for use in each if use.invocation]
     # A tool of which only the config was found is taken to check no more than the others.
     reach = paths & set().union(*(use.taken for use in run)) if run else paths
@@ -50,12 +41,9 @@ def carry_excludes(
                 itself = {path for path in found if globs.matches(glob, folder, path)}
                 yield from [glob] * bool(takes_folders or itself)
                 yield from [f"{glob}/**" if "/" in glob else f"**/{glob}/**"] * (not takes_folders and found != itself)
-        for place in outline(rest, codebase.python_sources - files, folder):
-            name = globs.escape(place.relative_to(folder).as_posix())
-            yield f"{name}/**" if place not in rest else name if "/" in name else f"./{name}"
+        yield from config.spelt(rest, codebase.python_sources - files)
 
-    nowhere: Set[Path] = set()
-    nowhere = by_all([tool for tool in uses if tool in rules or tool.job is Job.FORMAT])
+    nowhere = set(paths).intersection(*(skipped[tool] for tool in uses if tool in rules or tool.job is Job.FORMAT))
     carried.extend("extend-exclude", spelt(nowhere, set(), takes_folders=True))
     unlinted = by_all(rules)
     carried.extend("lint.exclude", spelt(unlinted, nowhere))

@@ -36,7 +36,7 @@ def hand_over(codebase: Codebase, edits: ConfigEdits, plans: Mapping[Path, RuffP
         reason = why_it_stays([use for use in every if use.tool is tool], edits.decider, plans)
         replaced[tool] = set() if reason else done_by_ruff(tool.job, plans)
         edits.notes += [f"{tool.name} keeps its files, since {reason}."] if reason else []
-    for use in uses:
+    for use in (use for use in uses if use.checked & replaced[use.tool]):
         paths, site = replaced[use.tool], use.invocation and use.invocation.site
         sharers = [each.invocation.site.key for each in uses if each.invocation and replaced[each.tool] >= paths]
         try:
@@ -47,9 +47,7 @@ def hand_over(codebase: Codebase, edits: ConfigEdits, plans: Mapping[Path, RuffP
                 _exclude_in_config(edits, replace(use, files=edits.decider.files), paths)
         except Uncertain:
             names = ", ".join(map(codebase.name, outline(use.checked & paths, use.checked - paths, codebase.top)))
-            edits.manual.append(
-                f"{use.tool.name} would fight ruff over the migrated files: in {use.place}, exclude {names}"
-            )
+            edits.manual.append(f"{use.tool.name} would fight ruff: in {use.place}, exclude {names}")
         # Yapf fails without files, and so does that hook of pre-commit's own.
         needs_files = site and ("check-hooks-apply" in site.source.text if use.is_hook else use.tool is YAPF)
         if needs_files and use.checked <= paths:
@@ -64,9 +62,8 @@ def excuse_suppressions(codebase: Codebase, edits: ConfigEdits, sources: Collect
         limit, excused = use.options.number("max-line-length") or 100, use.options.text("ignore-long-lines") or _URL
         lines = (line for each in sources if each.path in use.checked for line in each.text.splitlines())
         if any(len(line) > limit and re.search(_SUPPRESSION, line) and not re.search(excused, line) for line in lines):
-            edits.record(
-                _with_option(replace(use, files=edits.decider.files), "ignore-long-lines", f"{excused}|{_SUPPRESSION}")
-            )
+            current = replace(use, files=edits.decider.files)
+            edits.record(_with_option(current, "ignore-long-lines", f"{excused}|{_SUPPRESSION}"))
 
 
 def _exclude_in_config(edits: ConfigEdits, use: Use, paths: Set[Path]) -> None:

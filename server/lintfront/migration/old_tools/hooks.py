@@ -47,7 +47,7 @@ def withholding(config: Source, key: Key, paths: Set[Path], files: Set[Path], sh
     """
 
     def effect(source: Source) -> tuple[Hook, Set[Path], object]:
-        hooks = {hook.key: hook for hook in HookConfig(source).hooks()}
+        hooks = {hook.table.key: hook for hook in HookConfig(source).hooks()}
         taken = {path for path in files if not any(each.rejects(path) for each in hooks[key].filters)}
         return (
             hooks[key],
@@ -68,25 +68,27 @@ def withholding(config: Source, key: Key, paths: Set[Path], files: Set[Path], sh
 
 def _narrower_files(hook: Hook, added: Set[Path], taken: Set[Path]) -> Iterator[Source]:
     """Unless `files` has a job of its own."""
-    document, old = hook.document, hook.document.get(*hook.key, "files")
+    table, old = hook.table, hook.table.get("files")
     if earlier := _ALL_BUT.fullmatch(str(old or "^(?!)")):
         expression = f"^(?!{'|'.join(filter(None, [earlier[1], *alternatives(added, taken - added, hook.folder)]))})"
         if old:
-            yield document.source.edited([Edit(document.span((*hook.key, "files")), yaml.quoted(expression))])
+            yield table.source.edited([Edit(table.span(("files",)), yaml.quoted(expression))])
         else:
-            yield yaml.with_key(document, (*hook.key, "id"), "files", expression)
+            yield yaml.with_key(table, "id", "files", expression)
 
 
 def _longer_excludes(hook: Hook, added: Set[Path], files: Set[Path], sharers: Collection[Key]) -> Iterator[Source]:
     def filters_in(config: Source) -> list[Entry]:
-        return [each.entry for other in HookConfig(config).hooks() if other.key in sharers for each in other.filters]
+        return [
+            each.entry for other in HookConfig(config).hooks() if other.table.key in sharers for each in other.filters
+        ]
 
-    if hook.document.get(*hook.key, "exclude") is None:
+    if hook.table.get("exclude") is None:
         names = alternatives(added, files - added, hook.folder)
         verbose = ["(?x)^(", *(f"  {name}|" for name in names[:-1]), f"  {names[-1]}", ")"]
-        yield yaml.with_key(hook.document, (*hook.key, "id"), "exclude", f"^({'|'.join(names)})", verbose)
+        yield yaml.with_key(hook.table, "id", "exclude", f"^({'|'.join(names)})", verbose)
         return
-    for listed in Alternatives(hook.document.source, (*hook.key, "exclude"), files, filters_in).readings():
+    for listed in Alternatives(hook.table.source, (*hook.table.key, "exclude"), files, filters_in).readings():
         with suppress(Uncertain):
             edited = listed.including(added, files)
             # What earlier batches listed one by one can now be a whole folder.

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from lintfront.migration.old_tools.carried import Carried
+from lintfront.migration.old_tools.catalog import pairs
 from lintfront.migration.old_tools.options import ToolOptions
 
 _LISTS = (
@@ -23,32 +22,21 @@ _OPTIONS: dict[str, tuple[str, type]] = {
     "lines-between-types": ("lint.isort.lines-between-types", int),
     "src-paths": ("src", list),
 }
-_ONE_PER_LINE = {"force-single-line": True, "force-sort-within-sections": True, "lexicographical": True}
-_HANGING = {"multi-line-output": 3}
-_BLACK = _HANGING | {"line-length": 88}
-_PROFILES: dict[str, Mapping[str, object]] = {
-    "black": _BLACK,
-    "django": {"combine-as-imports": True, "multi-line-output": 5},
-    "pycharm": _HANGING | {"lines-after-imports": 2, "force-grid-wrap": 2},
-    "google": {
-        **_ONE_PER_LINE,
-        "order-by-type": False,
-        "line-length": 1000,
-        "single-line-exclusions": "collections.abc six.moves typing typing_extensions",
-    },
+_ONE_PER_LINE = "force-single-line=1 force-sort-within-sections=1 lexicographical=1"
+_HANGING = "multi-line-output=3"
+_PROFILES = {
+    "black": f"{_HANGING} line-length=88",
+    "django": "combine-as-imports=1 multi-line-output=5",
+    "pycharm": f"{_HANGING} lines-after-imports=2 force-grid-wrap=2",
+    "google": f"{_ONE_PER_LINE} order-by-type=0 line-length=1000 "
+    "single-line-exclusions=collections.abc,six.moves,typing,typing_extensions",
     "open_stack": _ONE_PER_LINE,
-    "plone": _BLACK | {"force-single-line": True, "force-alphabetical-sort": True},
-    "attrs": _HANGING | {"lines-after-imports": 2, "lines-between-types": 1},
-    "hug": _HANGING | {"line-length": 100},
-    "wemake": _HANGING | {"line-length": 80},
-    "appnexus": {
-        **_BLACK,
-        "force-sort-within-sections": True,
-        "order-by-type": False,
-        "reverse-relative": True,
-        "sections": "FUTURE STDLIB THIRDPARTY FIRSTPARTY APPLICATION LOCALFOLDER",
-        "no-lines-before": "LOCALFOLDER",
-    },
+    "plone": f"{_HANGING} line-length=88 force-single-line=1 force-alphabetical-sort=1",
+    "attrs": f"{_HANGING} lines-after-imports=2 lines-between-types=1",
+    "hug": f"{_HANGING} line-length=100",
+    "wemake": f"{_HANGING} line-length=80",
+    "appnexus": f"{_HANGING} line-length=88 force-sort-within-sections=1 order-by-type=0 reverse-relative=1 "
+    "sections=FUTURE,STDLIB,THIRDPARTY,FIRSTPARTY,APPLICATION,LOCALFOLDER no-lines-before=LOCALFOLDER",
 }
 _SECTIONS = {
     "FUTURE": "future",
@@ -64,7 +52,7 @@ _WRAPPING = {"atomic", "ensure-newline-before-comments", "include-trailing-comma
 
 def apply_profile(options: ToolOptions) -> None:
     if (profile := str(options.values.get("profile")).strip("\"'")) in _PROFILES:
-        options.values = {**_PROFILES[profile], **options.values}
+        options.values = dict(pairs(_PROFILES[profile])) | options.values
         del options.values["profile"]
 
 

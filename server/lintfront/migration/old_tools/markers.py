@@ -23,7 +23,7 @@ def sought_comments(codebase: Codebase) -> set[str]:
     config = hook_config(codebase, codebase.decider.files)
     texts = []
     for hook in HookConfig(config).hooks() if config else ():
-        texts.append(str(hook.document.get(*hook.key, "entry")))
+        texts.append(str(hook.table.get("entry")))
         with suppress(LintfrontError):
             scripts = codebase.all_files.intersection(hook.folder / word for word in hook.words)
             texts += [codebase.read(script).text for script in scripts]

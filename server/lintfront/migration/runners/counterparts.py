@@ -23,7 +23,7 @@ from lintfront.migration.old_tools.inventory import Use, all_uses
 from lintfront.migration.old_tools.options import parse_arguments
 from lintfront.migration.runners.checked import from_the_end, try_edits
 from lintfront.migration.runners.requirements import require_ruff, sites_of
-from lintfront.migration.runners.sites import Spot, block_of
+from lintfront.migration.runners.sites import SHELLS, Spot, block_of
 from lintfront.text import Source
 from lintfront.tools.documents import read_document
 from lintfront.tools.ruff_arguments import Job
@@ -137,8 +137,10 @@ def counterparts(codebase: Codebase, decider: Decider, version: str, *, formats:
         alike = [each for each in uses if each.tool.job is use.tool.job and use.is_enforced]
         hooked = {path for each in alike if each.is_hook for path in each.checked if path.is_relative_to(use.cwd)}
         wanted |= hooked.difference(*(each.taken for each in alike if each.is_enforced))
+        # Without a shell, a glob would reach ruff as it is written.
+        has_paths = wanted <= use.taken and (invocation.site.syntax in SHELLS or "*" not in "".join(use.paths))
         # A task that is run in several ways is written once.
-        found.setdefault((invocation.site, kind), Counterpart(use, invocation, kind, wanted <= use.taken, version))
+        found.setdefault((invocation.site, kind), Counterpart(use, invocation, kind, has_paths, version))
     return sorted(found.values(), key=lambda each: (from_the_end(each.site), each.kind == _CHECK))
 
 

@@ -18,6 +18,7 @@ from lintfront.config_editing.layout import ListLayout, Uncertain, with_lines, w
 from lintfront.text import Edit, Source, Span
 from lintfront.tools.documents import read_document
 
+SHELLS = (Syntax.SHELL, Syntax.MAKE, Syntax.JUST)
 # What may share its lines and yet be copied or deleted with it: a mark, a condition, `cd`, a listing, `|| exit`.
 _LEAD = r"(?P<key>)(?P<kept>[ \t]*(?:[@+-]+[ \t]*)?(?:cd \S+ && |(?:git|find) [^;&]*\| *)?)"
 _INI_LEAD = r"(?P<key>[\w-]+ *=|)(?P<kept>[ \t]*(?:[\w!{},.-]+: +)?(?:- *)?)"
@@ -142,7 +143,7 @@ class Spot:
         if site.path.suffix == ".toml" or site.path.name == "Pipfile":
             has_shell = not {"hatch", "taskipy", "pixi", "shell"}.isdisjoint(site.key)
         else:
-            has_shell = site.syntax in (Syntax.SHELL, Syntax.MAKE, Syntax.JUST)
+            has_shell = site.syntax in SHELLS
         is_free = _BEFORE_COMMAND.search(self.source.line(row)[:column])
         return bool(has_shell and is_free and _AFTER_COMMAND.match(self.source.text, self._span.end))
 

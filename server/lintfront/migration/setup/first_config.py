@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Collection, Iterator, Sequence, Set
 from contextlib import suppress
 from pathlib import Path
 
 from lintfront.config_editing import toml, yaml
 from lintfront.config_editing.glob_list import GlobList
 from lintfront.config_editing.layout import Uncertain
-from lintfront.config_editing.patterns import outline
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
@@ -61,13 +60,19 @@ def set_up(codebase: Codebase, edits: ConfigEdits, *, formats: bool | None = Non
         pending -= paths
         if paths or folder == root:
             carried, own = Carried(), _uses_in(folder, uses, paths)
-            rules = carry_settings(codebase, folder, own, paths, known, carried)
-            kept = carry_excludes(codebase, folder, own, paths, rules, carried) if own else paths if uses else set()
+            config = edits.decider.files.source(folder / PYPROJECT) or Source(folder / "ruff.toml", "")
+            listed = GlobList(config, ("extend-exclude",), folder)
+            carry_settings(codebase, folder, own, paths, known, carried)
+            kept = carry_excludes(codebase, listed, own, paths, carried) if uses else set()
             if not formats:
                 carried.settings = {name: value for name, value in carried.settings.items() if name[:7] != "format."}
                 carried.settings["format.exclude"] = ["*"]
+            if any(path.suffix == ".md" and path.is_relative_to(folder) for path in codebase.ruff_files):
+                carried.extend("extend-exclude", ["*.md"])
             _drop_refused(command, sample, carried)
-            _write_config(codebase, edits, folder, carried, paths, kept)
+            edits.record(_with_settings(config, carried, listed.spelt(paths - kept, codebase.python_sources - paths)))
+            edits.notes += _notes(codebase, folder, carried, paths, kept)
+    edits.changes_rules = True
     _add_hooks(codebase, edits, command.ruff.version, formats)
     add_ruff(codebase, edits, command.ruff.version, formats=formats)
 
@@ -84,27 +89,13 @@ def _uses_in(folder: Path, uses: Uses, paths: Set[Path]) -> Uses:
     return {tool: [x for x in each if _project_of(x) == folder] or each for tool, each in taking.items() if each}
 
 
-def _write_config(
-    codebase: Codebase, edits: ConfigEdits, folder: Path, carried: Carried, paths: Set[Path], kept: Set[Path]
-) -> None:
-    config = edits.decider.files.source(folder / PYPROJECT) or Source(folder / "ruff.toml", "")
-
-    def spelt(files: Set[Path], others: Set[Path]) -> list[str]:
-        speller = GlobList(config, ("extend-exclude",), folder)
-        return [speller.spell(each, is_folder=each not in files, like="") for each in outline(files, others, folder)]
-
-    if "extend-exclude" not in carried.settings:
-        carried.extend("extend-exclude", spelt(kept, codebase.python_sources - kept))
-    if any(path.suffix == ".md" and path.is_relative_to(folder) for path in codebase.ruff_files):
-        carried.extend("extend-exclude", ["*.md"])
-    edits.record(_with_settings(config, carried, spelt(paths - kept, codebase.python_sources - paths)))
-    edits.changes_rules = True
+def _notes(codebase: Codebase, folder: Path, carried: Carried, paths: Set[Path], kept: Set[Path]) -> Iterator[str]:
     where = "" if folder == codebase.root else f" in {codebase.name(folder)}"
-    edits.notes += [f"Not carried over{where}: {each}." for each in carried.lost]
+    yield from (f"Not carried over{where}: {each}." for each in carried.lost)
     if kept:
-        edits.notes.append(f"Left out for good, as the old tools left them out: {codebase.names(sorted(kept))}.")
+        yield f"Left out for good, as the old tools left them out: {codebase.names(sorted(kept))}."
     if "target-version" not in carried.settings and paths - kept:
-        edits.notes.append(f"The project{where} declares no oldest Python, so ruff assumes one. Set `target-version`.")
+        yield f"The project{where} declares no oldest Python, so ruff assumes one. Set `target-version`."
 
 
 def _drop_refused(command: RuffCommand, sample: Path, carried: Carried) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import selects
 from lintfront.migration.old_tools.carried import Carried, differ
-from lintfront.migration.old_tools.catalog import FLAKE8, ISORT, PYCODESTYLE, PYLINT, PYUPGRADE, REORDERER, OldTool
+from lintfront.migration.old_tools.catalog import FLAKE8, ISORT, PYCODESTYLE, PYLINT, PYUPGRADE, REORDERER
 from lintfront.migration.old_tools.flake8 import carry_flake8, installed_plugins, is_on
 from lintfront.migration.old_tools.inventory import Uses
 from lintfront.migration.old_tools.isort import carry_isort
@@ -26,8 +26,8 @@ _ONLY_ERRORS = ("F63", "F7", "F82")
 
 def carry_settings(
     codebase: Codebase, folder: Path, uses: Uses, paths: Set[Path], known: Collection[str], carried: Carried
-) -> dict[OldTool, list[str]]:
-    """`known` has the codes of ruff's stable rules. Returns the selectors that stand for each linter."""
+) -> None:
+    """`known` has the codes of ruff's stable rules."""
     tools = {tool: each[0].options for tool, each in uses.items()}
     # A monorepo's packages may each declare one, and its top none.
     find = partial(oldest_python, codebase.decider.files, top=codebase.top)
@@ -67,4 +67,4 @@ def carry_settings(
         for use in others:
             if differ(use.options, first.options):
                 carried.lost.append(f"the other options of {tool.name} in {use.place}")
-    return rules
+    carried.selectors = rules
