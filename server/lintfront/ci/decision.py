@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -106,11 +106,15 @@ class Decider:
         assumptions = (each for path in one_per_folder for each in self._pipelines.at(path.parent).assumptions)
         return Pipeline(tuple(dict.fromkeys(runs)), tuple(dict.fromkeys(assumptions)))
 
-    def invocations(self) -> list[Invocation]:
-        """Every command, hook and action of the project, whatever its program."""
+    def invocations(self, naming: tuple[str, ...] = ("",)) -> list[Invocation]:
+        """Every command, hook and action that CI runs, and those in the other files that have one of the words."""
         names = self._repository.files(self.root) if self._repository else ()
         top = self._repository.root if self._repository else self.root
-        return self._pipelines.invocations(sorted(top / name for name in names) or self.files.children(self.root))
+        return self._invocations((*(sorted(top / name for name in names) or self.files.children(self.root)),), naming)
+
+    @cached_property
+    def _invocations(self) -> Callable[..., list[Invocation]]:
+        return lru_cache(maxsize=1)(self._pipelines.invocations)
 
     def ruff_of(self, run: Run, path: Path) -> Ruff:
         """The one that we run on the file in place of CI's."""

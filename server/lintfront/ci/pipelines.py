@@ -65,26 +65,31 @@ class Pipelines:
             (), [Trail((), Budget(), doubts=[Doubt(pin.origin, text, is_risky=False)])] if pin else []
         )
 
-    def invocations(self, paths: Sequence[Path]) -> list[Command]:
-        """Those that CI reaches, and then the others in the project's workflows, hooks, tasks and scripts."""
+    def invocations(self, paths: Sequence[Path], naming: Sequence[str] = ("",)) -> list[Command]:
+        """Those that CI reaches, and then the others in the workflows, tasks and scripts that have one of the words."""
         marked = (path.parent for path in paths if path.name in _SUBPROJECT_MARKS)
         arounds = dict.fromkeys(map(self.subprojects, [self._root, *marked]))
         trails = [trail for around in arounds for trail in self._trails(around)]
         budget = Budget(4 * Budget.left)
-        trails += [_followed(steps, (self._start.top,), budget) for steps in self._unreached(paths)]
+        trails += [_followed(steps, (self._start.top,), budget) for steps in self._unreached(paths, naming)]
         distinct: dict[object, Command] = {}
         for each in sorted((each for trail in trails for each in trail.commands), key=lambda it: -it.enforcement):
             distinct.setdefault((each.site, each.words, each.cwd), each)
         return list(distinct.values())
 
-    def _unreached(self, paths: Sequence[Path]) -> Iterator[list[Step]]:
+    def _unreached(self, paths: Sequence[Path], naming: Sequence[str]) -> Iterator[list[Step]]:
+        def is_wanted(path: Path) -> bool:
+            return any(not word or self._files.mentions(path, word) for word in naming)
+
         start = replace(self._start, enforcement=Enforcement.NOT_RUN, budget=Budget())
-        yield from services.jobs(start)
+        yield from services.jobs(start, is_wanted)
         for folder in dict.fromkeys([start.top, *(path.parent for path in paths if path.name in HOOK_CONFIGS)]):
             yield hooks.every_hook(start, [folder])
         for path in paths:
-            yield [start.inside(path.parent).running(*each.split(), EVERY) for each in _TASK_FILES.get(path.name, ())]
-            if path.suffix == ".sh" or (not path.suffix and path.parent.name in ("scripts", "bin", "tools", "ci")):
+            if path.name in _TASK_FILES and is_wanted(path):
+                yield [start.inside(path.parent).running(*each.split(), EVERY) for each in _TASK_FILES[path.name]]
+            in_scripts = not path.suffix and path.parent.name in ("scripts", "bin", "tools", "ci")
+            if (path.suffix == ".sh" or in_scripts) and is_wanted(path):
                 yield [start.running(path.as_posix(), UNKNOWN)]
 
     def subprojects(self, folder: Path) -> Subprojects:

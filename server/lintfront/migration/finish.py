@@ -17,7 +17,7 @@ from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.excludes.permanent import backlog_blockers
 from lintfront.migration.ignores.declared import config_of
-from lintfront.migration.old_tools.catalog import FLAKE8, OLD_TOOLS, YAPF, OldTool
+from lintfront.migration.old_tools.catalog import FLAKE8, NAMES, OLD_TOOLS, YAPF, OldTool
 from lintfront.migration.old_tools.flake8 import installed_plugins
 from lintfront.migration.old_tools.hooks import hook_config, selection_of
 from lintfront.migration.old_tools.inventory import Use, all_uses, configured, tool_of
@@ -87,7 +87,7 @@ def _remove_commands(codebase: Codebase, edits: ConfigEdits, uses: Collection[Us
     sites |= {x.site: x.program for each in invocations for x in each.callers if selection_of(x) == each.program}
 
     def left(program: str, decider: Decider) -> set[Site]:
-        return {each.site for each in decider.invocations() if each.program == program}
+        return {each.site for each in decider.invocations(NAMES) if each.program == program}
 
     for site in sorted(sites, key=lambda site: (site.syntax is Syntax.HOOK, from_the_end(site))):
         guesses = Spot(site, edits.current(site.source)).removals()
@@ -103,7 +103,7 @@ def _remove_commands(codebase: Codebase, edits: ConfigEdits, uses: Collection[Us
 
 def _other_users(codebase: Codebase, decider: Decider, tool: OldTool) -> Iterator[str]:
     """What would break without it: a command that is left, its plugin for pytest, or code that uses it."""
-    for each in decider.invocations():
+    for each in decider.invocations(NAMES):
         is_argument = tool.name in each.words[1:] and each.program in ("python", "docker", "nbqa", "xargs", "find")
         if (
             tool_of(each) is tool

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from lintfront.ci.readers import github, gitlab
 from lintfront.ci.readers.commands import Command, Step
@@ -27,8 +28,8 @@ def configs(start: Command) -> Iterator[tuple[Source, JobReader]]:
                 yield from ((source, reader) for source in start.read_each(path))
 
 
-def jobs(start: Command) -> Iterator[list[Step]]:
-    for source, reader in configs(start):
+def jobs(start: Command, is_wanted: Callable[[Path], bool] = lambda _: True) -> Iterator[list[Step]]:
+    for source, reader in (each for each in configs(start) if is_wanted(each[0].path)):
         try:
             yield from list(reader(source, replace(start, site=Site.of_file(source), budget=start.budget.share())))
         except (LintfrontError, RecursionError, ValueError) as error:

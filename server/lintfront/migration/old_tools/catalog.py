@@ -122,3 +122,5 @@ COMMA_FIXER = OldTool("add-trailing-comma", Job.FORMAT, globs="")
 _LINTERS = (FLAKE8, PYCODESTYLE, PYFLAKES, ISORT, REORDERER, PYUPGRADE, AUTOFLAKE, PYLINT)
 OLD_TOOLS = (*_LINTERS, BLACK, YAPF, AUTOPEP8, QUOTE_FIXER, COMMA_FIXER)
 BY_NAME = {name: tool for tool in OLD_TOOLS for name in tool.packages}
+NAMES = ("ruff", *BY_NAME)
+"""A script with none of them isn't worth reading."""

@@ -18,7 +18,7 @@ from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, expression_in
 from lintfront.ci.sites import Site, Syntax
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.old_tools.catalog import BLACK, BY_NAME, ISORT, OLD_TOOLS, PYLINT, YAPF, OldTool
+from lintfront.migration.old_tools.catalog import BLACK, BY_NAME, ISORT, NAMES, OLD_TOOLS, PYLINT, YAPF, OldTool
 from lintfront.migration.old_tools.isort import apply_profile
 from lintfront.migration.old_tools.options import ToolOptions, parse_arguments, with_config
 from lintfront.notebook import NOTEBOOK
@@ -161,13 +161,13 @@ def tool_of(invocation: Invocation) -> OldTool | None:
 
 def all_uses(codebase: Codebase, decider: Decider) -> list[Use]:
     """Of those that CI runs and of those that it doesn't."""
-    found = ((tool_of(each), each) for each in decider.invocations())
+    found = ((tool_of(each), each) for each in decider.invocations(NAMES))
     return [Use(tool, codebase, decider.files, each.cwd, each) for tool, each in found if tool]
 
 
 def declared_requirements(codebase: Codebase, decider: Decider) -> list[Requirement]:
     """Those that any command installs, and those in the project's other lists."""
-    found = {id(x): x for each in decider.invocations() for x in each.requirements}
+    found = {id(x): x for each in decider.invocations(NAMES) for x in each.requirements}
     start = Command(decider.files, codebase.top, codebase.root, Site.of_file(Source(codebase.root, "")))
     for path in sorted(path for path in codebase.all_files if _DECLARING.search(codebase.name(path))):
         with suppress(LintfrontError):

@@ -10,7 +10,7 @@ from lintfront.ci.invocations import Enforcement
 from lintfront.ci.plan import RuffPlan
 from lintfront.migration.ignores.declared import config_of, selects
 from lintfront.migration.old_tools import pylint
-from lintfront.migration.old_tools.catalog import FLAKE8, PYLINT
+from lintfront.migration.old_tools.catalog import FLAKE8, NAMES, PYLINT
 from lintfront.migration.old_tools.flake8 import unreplaced_plugins
 from lintfront.migration.old_tools.inventory import Use
 from lintfront.migration.ruff_settings import enabled_rules
@@ -42,6 +42,6 @@ def enforced_jobs(decider: Decider) -> set[Job]:
     """Those that CI is seen to do. Lintfront's `ci` setting vouches for both."""
     if (table := decider.files.own_settings(decider.root)) and "ci" in table.values:
         return set(Job)
-    enforced = (each for each in decider.invocations() if each.enforcement is Enforcement.ENFORCED)
+    enforced = (each for each in decider.invocations(NAMES) if each.enforcement is Enforcement.ENFORCED)
     ruffs = (each.words for each in enforced if each.program == "ruff" and "--exit-zero" not in each.words)
     return {arguments.job for words in ruffs if (arguments := RuffArguments.parse(words[1:]))}

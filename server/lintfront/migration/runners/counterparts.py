@@ -17,7 +17,7 @@ from lintfront.ci.sites import Site, Syntax
 from lintfront.config_editing import toml, yaml
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
-from lintfront.migration.old_tools.catalog import BLACK, ISORT, OldTool
+from lintfront.migration.old_tools.catalog import BLACK, ISORT, NAMES, OldTool
 from lintfront.migration.old_tools.hooks import hook_ids, selection_of
 from lintfront.migration.old_tools.inventory import Use, all_uses
 from lintfront.migration.old_tools.options import parse_arguments
@@ -173,5 +173,5 @@ def add_ruff(codebase: Codebase, edits: ConfigEdits, version: str, *, formats: b
 
 def _runs_like(old: Invocation, decider: Decider) -> list[Invocation]:
     """Of ruff, in the same folder and as binding."""
-    ruffs = (each for each in decider.invocations() if each.program in ("ruff", old.program))
+    ruffs = (each for each in decider.invocations(NAMES) if each.program in ("ruff", old.program))
     return [each for each in ruffs if each.cwd == old.cwd and each.enforcement >= old.enforcement]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from lintfront.ci.sites import Syntax
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
+from lintfront.migration.old_tools.catalog import NAMES
 from lintfront.migration.old_tools.replacement import enforced_jobs
 from lintfront.migration.runners.counterparts import counterparts
 from lintfront.tools.ruff_arguments import Job
@@ -12,7 +13,7 @@ from lintfront.tools.ruff_arguments import Job
 
 def require_ci(codebase: Codebase, edits: ConfigEdits) -> None:
     """Leaves the lines to add as to-dos. Where the project has no CI that can be read, that is only noted."""
-    decider, invocations = edits.decider, edits.decider.invocations()
+    decider, invocations = edits.decider, edits.decider.invocations(NAMES)
     if not any(each.enforcement for each in invocations):
         edits.warnings += ["No CI job is seen to run ruff."] * (not enforced_jobs(decider))
         return

@@ -12,6 +12,7 @@ from lintfront.ci.sites import Site
 from lintfront.config_editing import toml
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
+from lintfront.migration.old_tools.catalog import NAMES
 from lintfront.migration.old_tools.inventory import declared_requirements
 from lintfront.migration.runners.checked import from_the_end, try_edits
 from lintfront.migration.runners.sites import Spot, block_of
@@ -60,7 +61,7 @@ def _removals(edits: ConfigEdits, site: Site) -> Iterator[Source]:
     if _is_key(site):
         yield toml.without(edits.current(site.source), site.key)
     # With its last requirement, the command that installs it has to go.
-    for each in edits.decider.invocations():
+    for each in edits.decider.invocations(NAMES):
         named = [word for word in each.words[1:] if not word.startswith("-")]
         if each.site.path == site.path and each.site.line == site.line and named[-2:-1] == ["install"]:
             site = each.site
