@@ -13,11 +13,11 @@ from lintfront.tools.documents import DataFile
 
 def with_key(mapping: DataFile, after: str, name: str, value: str, as_block: Sequence[str] = ()) -> Source:
     """Next to the key `after`. The block, if there is one, is the same value on several lines."""
-    source, span = mapping.source, extent(mapping, (after,))
-    if source.text.startswith("{", mapping.span(()).start):
+    source, span = mapping.source, extent(mapping, (*mapping.key, after))
+    if source.text.startswith("{", mapping.span(mapping.key).start):
         return source.edited([Edit.insert(span.end, f", {name}: {quoted(value)}")])
     lines = [f"{name}: |", *(f"  {line}" for line in as_block)] if as_block else [f"{name}: {quoted(value)}"]
-    indent = " " * len(_opening(mapping, (after,)).partition(f"{after}:")[0])
+    indent = " " * len(_opening(mapping, (*mapping.key, after)).partition(f"{after}:")[0])
     return with_lines(source, span.end, [indent + line for line in lines])
 
 

@@ -72,7 +72,7 @@ def _narrower_files(hook: Hook, added: Set[Path], taken: Set[Path]) -> Iterator[
     if earlier := _ALL_BUT.fullmatch(str(old or "^(?!)")):
         expression = f"^(?!{'|'.join(filter(None, [earlier[1], *alternatives(added, taken - added, hook.folder)]))})"
         if old:
-            yield table.source.edited([Edit(table.span(("files",)), yaml.quoted(expression))])
+            yield table.source.edited([Edit(table.span((*table.key, "files")), yaml.quoted(expression))])
         else:
             yield yaml.with_key(table, "id", "files", expression)
 
