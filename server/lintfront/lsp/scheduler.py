@@ -9,8 +9,6 @@ from __future__ import annotations
 
 import asyncio
 import logging
-import math
-import time
 from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -28,17 +26,7 @@ from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.status import STATUS, file_status
 from lintfront.lsp.store import HEADERS, LOGGERS, OURS, RUFF, DiagnosticStore
 from lintfront.lsp.workers import Workers
-from lintfront.workspace import (
-    Cancelled,
-    Checked,
-    File,
-    Workspace,
-    automatic_fix,
-    dismiss_waiting,
-    merge,
-    unchecked_calls,
-)
-from lintfront.workspace.config_review import may_have_headers
+from lintfront.workspace import Cancelled, Checked, File, Workspace, dismiss_waiting, merge, unchecked_calls
 
 logger = logging.getLogger(__name__)
 
@@ -67,6 +55,7 @@ class _Tracked:
     """Apart from the other, so that no request waits for it."""
     rest: asyncio.TimerHandle | None = None
     """Set while the user is typing in it."""
+    has_rested: bool = False
     preview: bool = False
     checked: Document | None = None
     """The latest version that our own rules have finished with."""
@@ -84,8 +73,6 @@ class Scheduler:
         self._client, self._files, self._workspace, self._workers = client, files, workspace, workers
         self._store = store
         self._tracked: dict[Path, _Tracked] = {}
-        self._last_keystroke = -math.inf
-        self._has_prepared_save = False
         self._ruff_ahead: asyncio.Task[None] | None = None
         self.configured = asyncio.Event()
         """Nothing is checked before the settings are known: they may name another ruff, or none."""
@@ -102,7 +89,6 @@ class Scheduler:
         answered = self._workers.in_order(lambda: self._answer_keystroke(document, before, may_check=may_check))
         # Ahead of all else that waits for the answer.
         answered.add_done_callback(partial(self._publish_answer, document, tracked))
-        self._last_keystroke = time.monotonic()
         if tracked.rest:
             tracked.rest.cancel()
         tracked.rest = answered.get_loop().call_later(_TYPING_PAUSE_SECONDS, self._rest, document, tracked)
@@ -113,8 +99,8 @@ class Scheduler:
         """A file that waits for its first findings counts as typing."""
         if opening := [each.task for each in self._tracked.values() if each.task and each.checked is None]:
             await asyncio.wait(opening)
-        while (wait := self._last_keystroke + _TYPING_PAUSE_SECONDS - time.monotonic()) > 0:
-            await asyncio.sleep(wait)
+        while rests := [each.rest.when() for each in self._tracked.values() if each.rest]:
+            await asyncio.sleep(max(rests) - asyncio.get_running_loop().time())
 
     def recheck(self, paths: Iterable[Path]) -> None:
         for path in paths:
@@ -200,9 +186,7 @@ class Scheduler:
         self._client.complain((document.path, RUFF), ruffs.problems, ruffs.warnings)
         # Ruff's duplicate of a finding of ours isn't kept: it would take its place for a moment once that is mended.
         merged = set(map(id, merge(ours.findings, ruffs.findings)))
-        self._store.update(
-            document, {OURS: ours.findings, RUFF: [each for each in ruffs.findings if id(each) in merged]}
-        )
+        self._store.update(document, {OURS: ours.findings, RUFF: [x for x in ruffs.findings if id(x) in merged]})
         if answered:
             if self._ruff_ahead:
                 self._ruff_ahead.cancel()
@@ -211,7 +195,7 @@ class Scheduler:
             self._workers.analyze(lambda: self._workspace.prepare(document.path))
         if self._client.can.status:
             await self._send_status(document, tracked)
-        tracked.resting_task = self._workers.spawn(self._check_at_rest(document, is_edited=bool(answered)))
+        tracked.resting_task = self._workers.spawn(self._check_at_rest(document, tracked, is_edited=bool(answered)))
 
     async def _check_config(self, document: Document) -> None:
         await self.configured.wait()
@@ -225,21 +209,18 @@ class Scheduler:
         await asyncio.sleep(_RUFF_AHEAD_SECONDS)
         dismiss_waiting()
 
-    async def _check_at_rest(self, document: Document, *, is_edited: bool) -> None:
+    async def _check_at_rest(self, document: Document, tracked: _Tracked, *, is_edited: bool) -> None:
         """Last, and only once typing pauses: headers take two more runs of ruff, and loggers a look at every call."""
         await self.pause_in_typing()
-        checked = Checked()
-        if may_have_headers(document.source):
-            checked = await self._workers.in_background(lambda: self._guarded(File.header_findings, document))
+        checked = await self._workers.in_background(lambda: self._guarded(File.header_findings, document))
         self._store.set(HEADERS, document, checked.findings)
         hints = await self._workers.analyze(lambda: self._guarded(_unresolved_loggers, document))
         self._store.set(LOGGERS, document, hints.findings)
-        has_fixes = any(automatic_fix(each, unsafe=False) for each in self._store.findings(document))
-        if (has_fixes and is_edited) or not self._has_prepared_save:
-            await self._workers.in_background(
-                lambda: self._workspace.file(document.source).prepare_save(has_fixes=has_fixes)
-            )
-            self._has_prepared_save = True
+        findings, is_first = self._store.findings(document), not tracked.has_rested
+        if is_edited or is_first:
+            prepare = partial(File.prepare_save, findings=findings, is_first=is_first)
+            await self._workers.in_background(lambda: prepare(self._workspace.file(document.source)))
+        tracked.has_rested = True
 
     async def _send_status(self, document: Document, tracked: _Tracked) -> None:
         status = await self._workers.in_background(lambda: file_status(self._workspace, document))

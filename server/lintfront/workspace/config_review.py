@@ -40,10 +40,6 @@ def needless_in(codebase: Codebase, *, with_headers: bool) -> dict[Source, list[
     return {source: sorted(findings, key=lambda finding: finding.span) for source, findings in found.items()}
 
 
-def may_have_headers(source: Source) -> bool:
-    return "ruff" in source.text
-
-
 def needless_headers(source: Source, plan: RuffPlan) -> list[Finding]:
     """In one Python file, as it is being edited."""
     from lintfront.migration.backlog.unused_ignores import as_findings, needless_in_header

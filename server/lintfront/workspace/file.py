@@ -72,12 +72,12 @@ class File(CheckableFile):
         policy = Policy(unsafe=unsafe, is_on_save=True, unfixable=self.project.preferences.unfixable)
         return self._edits(lambda: fixed_by(new_fixer(self.project, policy), self.project, self.source))
 
-    def prepare_save(self, *, has_fixes: bool) -> None:
+    def prepare_save(self, findings: Sequence[Finding], *, is_first: bool) -> None:
         """Have the guards learn the repository, or judge these very fixes, so that a save finds that done."""
         with suppress(LintfrontError):  # The save reports it.
-            if has_fixes:
+            if any(automatic_fix(each, unsafe=False) for each in findings):
                 self.fix_all()
-            elif self._plan().lint:
+            elif is_first and not self.is_ignored:
                 _ = new_fixer(self.project, Policy(is_on_save=True)).guard.surroundings.modules
 
     def rewrite_all_lazy(self, *, unsafe: bool = True) -> list[Edit]:
