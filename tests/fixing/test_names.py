@@ -127,7 +127,7 @@ def test_a_use_in_the_file_itself_that_ruff_cannot_see(tmp_path, use):
     assert project.read("a.py") == f"import zlib\n{use}"
 
 
-@pytest.mark.parametrize(("use", "is_held"), [("print(f.__doc__)\n", True), ("", False)])
+@pytest.mark.parametrize(("use", "is_held"), [("print(f.__doc__)\n", True), ("f.__doc__ = ''\n", False)])
 def test_a_docstring_that_the_file_reads(tmp_path, use, is_held):
     project = selecting(tmp_path, "D403 D210", {"a.py": f'def f():\n    """ usage of f"""\n{use}'})
     assert bool(save(project, "a.py")) == ('"""usage of f"""' in project.read("a.py")) == is_held

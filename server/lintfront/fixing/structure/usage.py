@@ -171,7 +171,9 @@ class _References(ast.NodeVisitor):
             self._usage.type_arguments.add(dotted)
 
     def visit_Attribute(self, node: ast.Attribute) -> None:
-        if dotted_name(node):
+        if node.attr == "__doc__" and isinstance(node.ctx, ast.Store):
+            self.visit(node.value)
+        elif dotted_name(node):
             self.visit_Name(node)
         else:
             self._usage.words.add(node.attr)
