@@ -13,13 +13,13 @@ from pathlib import Path
 from lintfront.ci.decision import Decider
 from lintfront.errors import LintfrontError
 from lintfront.linting.linter import Linter
-from lintfront.migration.ruff_settings import included_globs
 from lintfront.notebook import NOTEBOOK
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.git import Repository
 from lintfront.tools.revision import Revision
 from lintfront.tools.ruff_arguments import Job, RuffArguments
+from lintfront.tools.shown_settings import included_globs
 
 _MOST_NAMED = 3
 _SUBMODULE, _NOT_CHECKED_OUT = "160000", "S"

@@ -47,7 +47,6 @@ class ConfigFiles:
         self.glance = glance or self.source
         """As `source`, for a file that is no config: it isn't kept, and its changes don't outdate the configs."""
         self._sources: dict[Path, Source | None] = {}
-        self._documents: dict[Path, dict[str, Any]] = {}
 
     @classmethod
     def on_disk(cls, footprint: Footprint) -> ConfigFiles:
@@ -68,17 +67,12 @@ class ConfigFiles:
         """The files in the folder whose names match."""
         return sorted(self._children(folder, pattern))
 
-    def toml(self, source: Source) -> dict[str, Any]:
-        if source.path not in self._documents:
-            self._documents[source.path] = parse_toml(source)
-        return self._documents[source.path]
-
     def tool_table(self, folder: Path, tool: str) -> Any:
         """`[tool.NAME]` of the folder's `pyproject.toml`, or None. A file that never names the tool isn't parsed."""
         source = self.source(folder / PYPROJECT)
         if source is None or not re.search(rf"(?m)^[^#\n]*\b{tool}\b", source.text):
             return None
-        return look_up(self.toml(source), ("tool", tool))
+        return look_up(parse_toml(source), ("tool", tool))
 
     def configures(self, folder: Path, tool: str) -> bool:
         """Also if the `pyproject.toml` names the tool but doesn't parse, so that the error isn't passed over."""
@@ -90,7 +84,7 @@ class ConfigFiles:
     def own_settings(self, folder: Path) -> SettingsTable | None:
         """Our settings in this very folder. As with ruff, a file of our own wins over `pyproject.toml`."""
         if source := self.source(folder / OWN_CONFIG):
-            return SettingsTable(source, (), self.toml(source))
+            return SettingsTable(source, (), parse_toml(source))
         source, table = self.source(folder / PYPROJECT), self.tool_table(folder, "lintfront")
         return SettingsTable(source, ("tool", "lintfront"), table) if source and table is not None else None
 
@@ -163,7 +157,7 @@ def look_up(document: object, key: Key) -> Any:
     return document
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
 def parse_toml(source: Source) -> dict[str, Any]:
     """The result is shared, and must not be changed."""
     try:

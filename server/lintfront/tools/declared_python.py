@@ -13,7 +13,7 @@ from pathlib import Path
 
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
-from lintfront.tools.config_files import PYPROJECT, ConfigFiles, look_up
+from lintfront.tools.config_files import PYPROJECT, ConfigFiles, look_up, parse_toml
 from lintfront.tools.python_parser import syntax_tree
 
 Version = tuple[int, int]
@@ -46,7 +46,7 @@ def oldest_python(files: ConfigFiles, folder: Path, top: Path) -> DeclaredPython
         for name in (PYPROJECT, "setup.cfg", "setup.py"):
             with suppress(LintfrontError):  # Whoever needs the file for more than this reports that it is broken.
                 if source := files.source(place / name):
-                    requirements = _in_pyproject(files, source) if name == PYPROJECT else _in_setup(source)
+                    requirements = _in_pyproject(source) if name == PYPROJECT else _in_setup(source)
                     required += [DeclaredPython(each, source.path) for text in requirements for each in _oldest(text)]
                     classified += [DeclaredPython(each, source.path) for each in _classified(source)]
         if required or classified:
@@ -67,8 +67,8 @@ def _classified(source: Source) -> list[Version]:
     return [(int(major), int(minor)) for major, minor in _CLASSIFIER.findall(source.text)]
 
 
-def _in_pyproject(files: ConfigFiles, source: Source) -> list[str]:
-    return [value for key in _REQUIREMENT_KEYS if isinstance(value := look_up(files.toml(source), key), str)]
+def _in_pyproject(source: Source) -> list[str]:
+    return [value for key in _REQUIREMENT_KEYS if isinstance(value := look_up(parse_toml(source), key), str)]
 
 
 @lru_cache(maxsize=64)

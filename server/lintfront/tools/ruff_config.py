@@ -12,7 +12,7 @@ from typing import Any
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools import globs
-from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Entry, Key, look_up
+from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Entry, Key, look_up, parse_toml
 from lintfront.tools.pattern_index import PatternIndex
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_finder import Pin
@@ -60,7 +60,6 @@ class _Value:
 
 @dataclass(frozen=True, eq=False)
 class RuffConfig:
-    files: ConfigFiles
     chain: tuple[Source, ...]
     """The file itself, then those that it `extend`s."""
     base: Path | None = None
@@ -155,8 +154,7 @@ class RuffConfig:
         return [
             _Value(source, full_key, value)
             for source in self.chain
-            if (value := look_up(_document(self.files, source), full_key := (*table_key(source.path), *key)))
-            is not None
+            if (value := look_up(_document(source), full_key := (*table_key(source.path), *key))) is not None
         ]
 
     def _lint_values(self, name: str) -> list[_Value]:
@@ -202,7 +200,7 @@ class RuffConfigs:
     def named_by(self, arguments: RuffArguments, cwd: Path) -> RuffConfig | None:
         if (name := arguments.config_file) and (name, cwd) not in self._named:
             chain = tuple(self._chain(Path(os.path.normpath(cwd / name))))
-            self._named[name, cwd] = RuffConfig(self._files, chain, cwd) if chain else None
+            self._named[name, cwd] = RuffConfig(chain, cwd) if chain else None
         return self._named[name, cwd] if name else None
 
     def used_by(self, arguments: RuffArguments, cwd: Path, path: Path) -> RuffConfig | None:
@@ -219,7 +217,7 @@ class RuffConfigs:
     def _in_folder(self, folder: Path) -> RuffConfig | None:
         for name in RUFF_CONFIG_NAMES:
             if self._files.source(folder / name) and (name != PYPROJECT or self._files.configures(folder, "ruff")):
-                return RuffConfig(self._files, tuple(self._chain(folder / name)))
+                return RuffConfig(tuple(self._chain(folder / name)))
         return None
 
     def _chain(self, path: Path) -> Iterator[Source]:
@@ -228,7 +226,7 @@ class RuffConfigs:
         while path not in seen and (source := self._files.source(path)):
             seen.add(path)
             yield source
-            extend = look_up(_document(self._files, source), (*table_key(path), "extend"))
+            extend = look_up(_document(source), (*table_key(path), "extend"))
             if isinstance(extend, str):
                 # Not `Path.expanduser`, which raises for an unknown home.
                 named = os.path.expanduser(os.path.expandvars(extend))  # noqa: PTH111
@@ -246,10 +244,10 @@ def is_prefix(prefix: str, code: str) -> bool:
     return prefix == "ALL" or (code.startswith(prefix) and (not rest or rest.isdigit()))
 
 
-def _document(files: ConfigFiles, source: Source) -> object:
+def _document(source: Source) -> object:
     """Broken TOML is left for ruff to report, since it may never read the file: a template in an excluded folder."""
     try:
-        return files.toml(source)
+        return parse_toml(source)
     except LintfrontError:
         return {}
 

@@ -27,10 +27,10 @@ from lintfront.migration.ignores.lifting import (
     without_codes,
 )
 from lintfront.migration.ignores.logger_objects import LOGGING_RULES, UnseenLoggers, naming_loggers, unseen_loggers
-from lintfront.migration.ruff_settings import enabled_rules
 from lintfront.tools.ruff import SYNTAX_ERROR
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import RuffConfig
+from lintfront.tools.shown_settings import enabled_rules
 
 
 def plan_rules(codebase: Codebase, selectors: Sequence[str], paths: Sequence[Path], options: Options) -> Plan:

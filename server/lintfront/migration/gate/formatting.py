@@ -12,7 +12,7 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Rule
 from lintfront.migration.gate.history import FileHistory, History
 from lintfront.text import Source, Span, single_edit
-from lintfront.tools.config_files import look_up
+from lintfront.tools.config_files import look_up, parse_toml
 from lintfront.tools.ruff import RuffCommand
 from lintfront.tools.ruff_config import table_key
 
@@ -99,6 +99,6 @@ def _formatter(decider: Decider, path: Path) -> list[object]:
         (name, value)
         for source in (config.chain if config else ())
         for name in _FORMATTER_SETTINGS
-        if (value := look_up(decider.files.toml(source), (*table_key(source.path), name))) is not None
+        if (value := look_up(parse_toml(source), (*table_key(source.path), name))) is not None
     ]
     return [*settings, *((each.ruff.version, each.arguments.words) for each in decider.decide_one(path).plan.format)]

@@ -22,7 +22,7 @@ from lintfront.migration.gate.history import FileHistory, History, lint_commands
 from lintfront.migration.gate.rules import IGNORED_AGAIN, Located, hiding
 from lintfront.migration.ignores.declared import config_ignores_of, config_of
 from lintfront.text import Source, Span
-from lintfront.tools.config_files import Entry, Key, look_up
+from lintfront.tools.config_files import Entry, Key, look_up, parse_toml
 from lintfront.tools.ruff import SYNTAX_ERROR, Diagnostic, RuffCommand, to_finding
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import table_key
@@ -172,4 +172,4 @@ def _tables(decider: Decider, path: Path) -> dict[Path, object]:
     """Ruff's settings for the file, in its config and in those that this extends."""
     config = config_of(decider, path)
     chain = config.chain if config else ()
-    return {source.path: look_up(decider.files.toml(source), table_key(source.path)) for source in chain}
+    return {source.path: look_up(parse_toml(source), table_key(source.path)) for source in chain}

@@ -14,7 +14,7 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.semantics.source.directives import file_directives
 from lintfront.text import Source, Span
-from lintfront.tools.config_files import ConfigFiles, Entry, Key, look_up
+from lintfront.tools.config_files import Entry, Key, look_up, parse_toml
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import PerFileIgnore, RuffConfig, is_prefix, table_key
 
@@ -95,7 +95,7 @@ def ignores_at(source: Source, offset: int) -> list[Ignore]:
     """The one whose code is at the offset, or else all of the header, or of the config's line, that it is in."""
     line = source.line_span(source.position(offset).row)
     if source.path.suffix == ".toml":
-        config = RuffConfig(ConfigFiles(lambda _: None), (source,))
+        config = RuffConfig((source,))
         # Finding a place in TOML is slow, so only what the line mentions is looked for.
         text = source[line]
         mentioned = [x for x in ignores_in(config) if x.selector in text or (x.files and x.files.entry.pattern in text)]
@@ -134,7 +134,7 @@ def _by_files(config: RuffConfig) -> dict[PerFileIgnore | None, list[Ignore]]:
 def _project_ignores(config: RuffConfig) -> Iterator[Ignore]:
     for source in config.chain:
         with suppress(LintfrontError):  # Ruff reports broken TOML.
-            document = config.files.toml(source)
+            document = parse_toml(source)
             for key in (key for name in IGNORE_LISTS for key in lint_keys(source, name)):
                 if isinstance(selectors := look_up(document, key), list):
                     yield from (Ignore(Entry.in_toml(source, key, str(each))) for each in selectors)

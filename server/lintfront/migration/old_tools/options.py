@@ -12,7 +12,7 @@ from pathlib import Path
 from lintfront.config_editing import ini
 from lintfront.migration.old_tools.catalog import YAPF, OldTool, pairs
 from lintfront.tools import globs
-from lintfront.tools.config_files import PYPROJECT, ConfigFiles, look_up
+from lintfront.tools.config_files import PYPROJECT, ConfigFiles, look_up, parse_toml
 
 _COMMENT = re.compile(r"(?m)(?:^|\s)#.*")
 _REPEATABLE = re.compile(r"target-version|.*skip.*|known-.*|add-imports|src-paths|disable|enable")
@@ -104,7 +104,7 @@ def sections_of(files: ConfigFiles, path: Path, glob: str) -> dict[str, dict[str
     if source is None or re.sub(r".*\.|[\[*\]]", "", glob) not in source.text:
         return {}
     if path.suffix == ".toml":
-        if not isinstance(table := look_up(files.toml(source), tuple(glob.split("."))), dict):
+        if not isinstance(table := look_up(parse_toml(source), tuple(glob.split("."))), dict):
             return {}
         # Pylint groups its options in tables.
         groups = (value if isinstance(value, dict) else {name: value} for name, value in table.items())

@@ -13,8 +13,8 @@ from lintfront.migration.old_tools import pylint
 from lintfront.migration.old_tools.catalog import FLAKE8, NAMES, PYLINT
 from lintfront.migration.old_tools.flake8 import unreplaced_plugins
 from lintfront.migration.old_tools.inventory import Use
-from lintfront.migration.ruff_settings import enabled_rules
 from lintfront.tools.ruff_arguments import Job, RuffArguments
+from lintfront.tools.shown_settings import enabled_rules
 
 
 def why_it_stays(uses: Sequence[Use], decider: Decider, plans: Mapping[Path, RuffPlan]) -> str | None:

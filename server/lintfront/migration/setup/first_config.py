@@ -19,7 +19,6 @@ from lintfront.migration.old_tools.excludes import carry_excludes
 from lintfront.migration.old_tools.flake8 import installed_plugins
 from lintfront.migration.old_tools.hooks import RUFF_HOOKS, hook_config, hook_ids
 from lintfront.migration.old_tools.inventory import Use, Uses, main_uses
-from lintfront.migration.ruff_settings import enabled_rules
 from lintfront.migration.runners.counterparts import add_ruff
 from lintfront.migration.setup.translation import carry_settings
 from lintfront.text import Source
@@ -28,6 +27,7 @@ from lintfront.tools.documents import read_document
 from lintfront.tools.ruff import RuffCommand
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import table_key
+from lintfront.tools.shown_settings import enabled_rules
 
 # `ALL` leaves them out, since each contradicts another rule.
 _RIVAL_RULES = ("D203", "D213")
