@@ -47,14 +47,17 @@ class Typist:
         self.replace((row, 0), (row + 1, 0), "")
 
     def slip(self, statement, before, key, code):
-        """Make a mistake in the probe with one key, and mend it with the next. The mean of the two times."""
+        """Make a mistake in the probe with one key, and mend it with the next.
+
+        The time is that of the second: a new finding on a logging call waits for a rest.
+        """
         row, column = statement.lineno - 1, statement.col_offset + PROBE.index(before)
 
         def shows(count):
             return lambda codes: code is None or codes.count(code) == self.usual.count(code) + count
 
-        made = self.replace((row, column), (row, column), key, shows(1))
-        return (made + self.replace((row, column), (row, column + 1), "", shows(0))) / 2
+        self.replace((row, column), (row, column), key, shows(1))
+        return self.replace((row, column), (row, column + 1), "", shows(0))
 
 
 @contextmanager
@@ -112,7 +115,7 @@ def measure(subject):
         in_functions = [node for node in statements["other statements"] if node.col_offset > 4]
         by_place = [_slips(us, peer, node) for node in chance.sample(in_functions, PLACES)]
         ours, theirs, ours_by_ruff, theirs_by_ruff = map(median, zip(*by_place, strict=True))
-        yield Row("A key that makes or mends a logging finding", ours, "ruff server", theirs, "ms", at_most=1)
+        yield Row("A key that mends a logging finding", ours, "ruff server", theirs, "ms", at_most=1)
         yield Row("The same for one of ruff's findings", ours_by_ruff, "ruff server", theirs_by_ruff, "ms", at_most=2.5)
 
 
