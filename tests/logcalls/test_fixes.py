@@ -244,6 +244,11 @@ def test_no_value_is_invented_or_misplaced(tmp_path, body):
     assert finding.fixes == ()
 
 
+def test_no_f_string_is_written_for_a_python_without_them(tmp_path):
+    text = program("stdlib", VARIABLES + HABIT + 'log.info("at:", dock)')
+    assert fixed(tmp_path, text, oldest_python=(3, 5)).endswith('log.info("at: %s", dock)')
+
+
 LAYOUTS = [
     (
         'log.info(\n\t"crate %s dock %s",  # why\n\tcrate,  # which\n\tat=dock,\n)\n',

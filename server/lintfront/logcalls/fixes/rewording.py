@@ -164,6 +164,8 @@ def _inline_values(call: LogCall, edits: Sequence[Edit], *, is_safe: bool) -> li
 
 def _is_habit(call: LogCall) -> bool:
     """Whether the message is an f-string already, or the file logs with those more often than with arguments."""
+    if call.oldest_python and call.oldest_python < (3, 6):
+        return False
     module = call.node.module
 
     def prefers_f_strings() -> bool:
