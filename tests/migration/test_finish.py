@@ -140,3 +140,17 @@ def test_yapf_loses_each_batch_and_must_go_with_the_last(tmp_path):
 def test_an_exclude_that_a_command_overrides_is_left_to_a_person(tmp_path):
     project = Project(tmp_path, CODE | from_requirements("flake8 --extend-exclude docs"))
     assert "in .github/workflows/ci.yml:7, exclude shop/new\n" in project.run("migrate", "shop/new").stdout
+
+
+def test_a_list_of_requirements_that_nothing_installs_is_left_alone_in_a_subfolder(tmp_path):
+    lists = dict.fromkeys(["requirements/lint.in", "tests/data/requirements.txt"], "flake8\n")
+    project = migrated(tmp_path, from_requirements("flake8") | lists)
+    project.run("migrate", "--finish")
+    assert [project.read(name) for name in lists] == [f"ruff=={VERSION}\n", "flake8\n"]
+
+
+def test_a_tool_stays_while_one_of_its_commands_has_no_ruff_beside_it(tmp_path):
+    steps = job("pip install flake8", "flake8 shop/new", "cd shop/old && if ! flake8; then exit 1; fi")
+    project = migrated(tmp_path, {WORKFLOW: steps})
+    project.run("migrate", "--finish")
+    assert "if ! flake8" in project.read(WORKFLOW) and "pip install flake8" in project.read(WORKFLOW)

@@ -22,7 +22,7 @@ from lintfront.migration.old_tools.flake8 import installed_plugins
 from lintfront.migration.old_tools.hooks import hook_config, selection_of
 from lintfront.migration.old_tools.inventory import Use, all_uses, configured, tool_of
 from lintfront.migration.old_tools.options import sections_of
-from lintfront.migration.old_tools.replacement import why_it_stays
+from lintfront.migration.old_tools.replacement import done_by_ruff, why_it_stays
 from lintfront.migration.runners.checked import from_the_end, try_edits
 from lintfront.migration.runners.readiness import require_ci
 from lintfront.migration.runners.requirements import drop_requirements
@@ -39,6 +39,7 @@ _OTHER_USES = {
     r"[^.A-Z]*|Makefile|.*\.(sh|mk|ya?ml)": _BEFORE_A_COMMAND + r"{} +[-.$\w]",
     r"Jenkinsfile|Dockerfile.*|\.zuul\.yaml|\.?appveyor\.yml|.*\.(bat|cmd|ps1)": r"\b{}\b",
 }
+_STARTERS = ("python", "docker", "nbqa", "xargs", "find")
 # A changelog is history.
 _PROSE_AND_CONFIGS = r"(?i)(?!change|history|news|release)(?:\w+|.*\.(?:md|rst|in|ini|cfg|toml|ya?ml|sh))"
 
@@ -56,8 +57,12 @@ def plan_finish(codebase: Codebase) -> Plan:
         configs = (x for x in configured(codebase, tool) if x.cwd in homes)
         if not (uses := [*(use for use in run if use.tool is tool), *configs]):
             continue
-        others = sorted(path for use in uses for path in use.checked if not path.is_relative_to(codebase.root))
-        if reason := f"it checks {codebase.names(others)}" if others else why_it_stays(uses, codebase.decider, plans):
+        # Such as the files of another project in the repository, or of a job that didn't get ruff.
+        undone = plans.keys() - done_by_ruff(tool.job, plans)
+        others = {path for use in uses for path in use.checked if not path.is_relative_to(codebase.root)}
+        others |= {path for use in uses if use.is_enforced for path in use.checked & undone}
+        elsewhere = others and f"ruff doesn't do its job on {codebase.names(sorted(others))}"
+        if reason := why_it_stays(uses, codebase.decider, plans) or elsewhere:
             edits.notes.append(f"{tool.name} stays, since {reason}.")
         else:
             gone[tool] = uses
@@ -104,12 +109,8 @@ def _remove_commands(codebase: Codebase, edits: ConfigEdits, uses: Collection[Us
 def _other_users(codebase: Codebase, decider: Decider, tool: OldTool) -> Iterator[str]:
     """What would break without it: a command that is left, its plugin for pytest, or code that uses it."""
     for each in decider.invocations(NAMES):
-        is_argument = tool.name in each.words[1:] and each.program in ("python", "docker", "nbqa", "xargs", "find")
-        if (
-            tool_of(each) is tool
-            or f"--{tool.name}" in each.words
-            or (is_argument and {"install", "-m"}.isdisjoint(each.words))
-        ):
+        may_start = each.program in _STARTERS and {"install", "-m"}.isdisjoint(each.words)
+        if tool_of(each) is tool or f"--{tool.name}" in each.words or (may_start and tool.name in each.words):
             yield each.site.describe(codebase.root)
     for kind, pattern in _OTHER_USES.items():
         yield from _lines(codebase, decider, kind, [tool.name], pattern)

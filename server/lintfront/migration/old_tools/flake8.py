@@ -94,10 +94,8 @@ def length_limit(options: ToolOptions) -> int | None:
 def is_on(options: ToolOptions, code: str) -> bool:
     """For a rule that is on by default. The longest prefix wins."""
     chosen = [*options.words("select", "extend-select"), *([] if "select" in options.values else [code[0]])]
-    on, off = (
-        max((len(each) for each in prefixes if code.startswith(each)), default=0)
-        for prefixes in (chosen, options.words("ignore", "extend-ignore"))
-    )
+    ignored = options.words("ignore", "extend-ignore")
+    on, off = (max(map(len, filter(code.startswith, prefixes)), default=0) for prefixes in (chosen, ignored))
     return on > off
 
 
@@ -112,10 +110,8 @@ def carry_flake8(
         carried.lost.append("the style of flake8-import-order: ruff sorts imports as isort does")
         # They would fight for as long as flake8 stays.
         plugins = [name for name in plugins if name != "flake8-import-order" or not unknown]
-    families = [
-        *(each for each in _BUILT_IN if tool is FLAKE8 or each.old != "F"),
-        *(_PLUGINS[name] for name in plugins if name in _PLUGINS),
-    ]
+    families = [each for each in _BUILT_IN if tool is FLAKE8 or each.old != "F"]
+    families += [_PLUGINS[name] for name in plugins if name in _PLUGINS]
     families += [_COMPLEXITY] if options.number("max-complexity") is not None else []
     defaults = [] if "select" in options.values else [family.old for family in families]
     families += [each for each in (*_PLUGINS.values(), *_OPT_IN) if any(_names(code, each) for code in chosen)]

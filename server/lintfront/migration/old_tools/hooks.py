@@ -79,9 +79,8 @@ def _narrower_files(hook: Hook, added: Set[Path], taken: Set[Path]) -> Iterator[
 
 def _longer_excludes(hook: Hook, added: Set[Path], files: Set[Path], sharers: Collection[Key]) -> Iterator[Source]:
     def filters_in(config: Source) -> list[Entry]:
-        return [
-            each.entry for other in HookConfig(config).hooks() if other.table.key in sharers for each in other.filters
-        ]
+        sharing = (other for other in HookConfig(config).hooks() if other.table.key in sharers)
+        return [each.entry for other in sharing for each in other.filters]
 
     if hook.table.get("exclude") is None:
         names = alternatives(added, files - added, hook.folder)

@@ -29,7 +29,7 @@ from lintfront.tools.config_files import ConfigFiles
 # The inputs of an action that hold its tool's command line, and those that aren't for the tool.
 _COMMAND_LINE = re.compile(r"options|configuration|.*arg(ument)?s|src|(sort-?)?paths?", re.IGNORECASE)
 _FOR_THE_ACTION = re.compile(r".*(version|token|requirements|summary|jupyter|use_pyproject).*", re.IGNORECASE)
-_DECLARING = re.compile(r"(?:^|/)(?:pyproject\.toml|setup\.py|setup\.cfg|Pipfile)$|req.*\.(?:txt|in|pip)$")
+_DECLARING = re.compile(r"pyproject\.toml|setup\.py|setup\.cfg|Pipfile|[^/]*req[^/]*(?:/[^/]+)?\.(?:txt|in|pip)")
 
 Uses = dict[OldTool, list["Use"]]
 
@@ -166,10 +166,14 @@ def all_uses(codebase: Codebase, decider: Decider) -> list[Use]:
 
 
 def declared_requirements(codebase: Codebase, decider: Decider) -> list[Requirement]:
-    """Those that any command installs, and those in the project's other lists."""
+    """Those that any command installs, and those of the folders that the old tools run in. Others may be test data."""
     found = {id(x): x for each in decider.invocations(NAMES) for x in each.requirements}
     start = Command(decider.files, codebase.top, codebase.root, Site.of_file(Source(codebase.root, "")))
-    for path in sorted(path for path in codebase.all_files if _DECLARING.search(codebase.name(path))):
+    folders = {codebase.root, *(use.cwd for use in all_uses(codebase, decider))}
+    names = (
+        (path, path.relative_to(x).as_posix()) for path in codebase.all_files for x in folders & {*path.parents[:2]}
+    )
+    for path in sorted({path for path, name in names if _DECLARING.fullmatch(name)}):
         with suppress(LintfrontError):
             found |= {id(each): each for each in installs.declared_in(start.read(path), start)}
     return list(found.values())

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Set
 from contextlib import suppress
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
-from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.carried import Carried
+from lintfront.migration.old_tools.inventory import Use
 from lintfront.migration.old_tools.options import ToolOptions
 from lintfront.semantics.source.directives import directives
 from lintfront.tools import globs
@@ -65,32 +65,24 @@ def checks_more(options: ToolOptions, known: Collection[str]) -> bool:
     return "all" not in options.words("disable") or not replaced.issuperset(options.words("enable"))
 
 
-def carry_pylint(options: ToolOptions, known: Collection[str], carried: Carried) -> list[str]:
-    """Returns the codes to select, out of the `known` ones."""
+def carry_pylint(pylint: Use, folder: Path, paths: Set[Path], known: Collection[str], carried: Carried) -> list[str]:
+    """For the config in the folder, which governs the paths. Returns the codes to select, out of the `known` ones."""
+    options = pylint.options
     if "max-args" in options.values and "PLR0917" in known:
         options.values.setdefault("max-positional-arguments", 5)  # Ruff would take it from `max-args`.
     carried.copy(options, _LIMITS)
-    codes = sorted(code for code in enabled_messages(options).values() if code in known)
-    carried.ignore_in("__init__.py", ["F401"] if "F401" in codes and not options.flag("init-import") else [])
-    return codes
-
-
-def carry_disables(
-    codebase: Codebase, folder: Path, paths: Iterable[Path], codes: Collection[str], carried: Carried
-) -> None:
-    """Ruff doesn't read `# pylint: disable`, and would fix what that protects. So such a file ignores the rule."""
-    for path in sorted(paths):
+    enabled = {each: code for each, code in enabled_messages(options).items() if code in known}
+    carried.ignore_in("__init__.py", {"F401"} & {*enabled.values()} if not options.flag("init-import") else [])
+    # Ruff doesn't read `# pylint: disable`, and would fix what that protects. So such a file ignores the rule.
+    for path in sorted(path for path in paths if pylint.files.mentions(path, "pylint")):
         with suppress(LintfrontError):
-            source = codebase.read(path)
-            comments = (each for each in directives(source) if each.tool == "pylint") if "pylint" in source.text else ()
+            comments = (each for each in directives(pylint.codebase.read(path)) if each.tool == "pylint")
             words = {name for each in comments for name in each.names or ["all"] * (each.verb == "skip-file")}
-            silenced = (code for each, code in _MESSAGES.items() if code in codes and _closeness(each, words))
+            silenced = (code for each, code in enabled.items() if _closeness(each, words))
             carried.ignore_in(f"./{globs.escape(path.relative_to(folder).as_posix())}", silenced)
+    return sorted(enabled.values())
 
 
 def _closeness(message: tuple[str, str], words: Collection[str]) -> int:
     """Its own name or id wins over its category, and that over `all`."""
-    return max(
-        (rank for rank, name in zip((3, 3, 2, 1), (*message, message[1][0], "all"), strict=True) if name in words),
-        default=0,
-    )
+    return 3 if any(each in words for each in message) else 2 if message[1][0] in words else int("all" in words)

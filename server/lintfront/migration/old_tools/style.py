@@ -1,24 +1,12 @@
-"""The old tools' line length, indentation, quotes and Python version, as ruff's."""
+"""The old tools' line length, indentation and quotes, as ruff's."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.carried import Carried
-from lintfront.migration.old_tools.catalog import (
-    AUTOPEP8,
-    BLACK,
-    FLAKE8,
-    ISORT,
-    PYCODESTYLE,
-    PYLINT,
-    PYUPGRADE,
-    QUOTE_FIXER,
-    YAPF,
-    OldTool,
-)
+from lintfront.migration.old_tools.catalog import AUTOPEP8, BLACK, FLAKE8, ISORT, PYLINT, QUOTE_FIXER, YAPF, OldTool
 from lintfront.migration.old_tools.flake8 import length_limit
 from lintfront.migration.old_tools.inventory import main_uses
 from lintfront.migration.old_tools.options import ToolOptions
@@ -33,9 +21,7 @@ def carry_style(tools: Mapping[OldTool, ToolOptions], plugins: Collection[str], 
     if lengths:
         settings["line-length"] = next(iter(lengths.values()))
     # A linter often allows more than the formatter aims for.
-    limit = next((length for tool, length in lengths.items() if tool in (FLAKE8, PYCODESTYLE, PYLINT)), None)
-    if FLAKE8 in lengths:
-        limit = length_limit(tools[FLAKE8])
+    limit = length_limit(tools[FLAKE8]) if FLAKE8 in lengths else lengths.get(PYLINT)
     if limit and limit != settings["line-length"]:
         settings["lint.pycodestyle.max-line-length"] = limit
     if tools:
@@ -61,13 +47,6 @@ def old_line_length(codebase: Codebase) -> tuple[OldTool, int] | None:
     return next(_line_lengths(tools), None)
 
 
-def targeted_pythons(tools: Mapping[OldTool, ToolOptions]) -> list[tuple[int, int]]:
-    words = tools[BLACK].words("target-version") if BLACK in tools else []
-    if pyupgrade := tools.get(PYUPGRADE):
-        words += [name for name in list(pyupgrade.values) if name.startswith("py3") and pyupgrade.flag(name)]
-    return [(3, int(minor or 0)) for minor in re.findall(r"py3(\d*)", " ".join(words).lower())]
-
-
 def _line_lengths(tools: Mapping[OldTool, ToolOptions]) -> Iterator[tuple[OldTool, int]]:
     """A formatter's comes first."""
     if black := tools.get(BLACK):
@@ -80,8 +59,6 @@ def _line_lengths(tools: Mapping[OldTool, ToolOptions]) -> Iterator[tuple[OldToo
         yield AUTOPEP8, autopep8.number("max-line-length") or flake8 or _PEP8_LENGTH
     if FLAKE8 in tools and (flake8 or length_limit(tools[FLAKE8])):
         yield FLAKE8, flake8 or _PEP8_LENGTH
-    if PYCODESTYLE in tools and (length := length_limit(tools[PYCODESTYLE])):
-        yield PYCODESTYLE, length
     if PYLINT in tools and "E501" in enabled_messages(tools[PYLINT]).values():
         yield PYLINT, tools[PYLINT].number("max-line-length") or _PYLINT_LENGTH
     if ISORT in tools and (length := tools[ISORT].number("line-length")):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Set
 from functools import partial
 from pathlib import Path
@@ -9,12 +10,12 @@ from pathlib import Path
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import selects
 from lintfront.migration.old_tools.carried import Carried, differ
-from lintfront.migration.old_tools.catalog import FLAKE8, ISORT, PYCODESTYLE, PYLINT, PYUPGRADE, REORDERER
+from lintfront.migration.old_tools.catalog import BLACK, FLAKE8, ISORT, PYCODESTYLE, PYLINT, PYUPGRADE, REORDERER
 from lintfront.migration.old_tools.flake8 import carry_flake8, installed_plugins, is_on
 from lintfront.migration.old_tools.inventory import Uses
 from lintfront.migration.old_tools.isort import carry_isort
-from lintfront.migration.old_tools.pylint import carry_disables, carry_pylint
-from lintfront.migration.old_tools.style import carry_style, targeted_pythons
+from lintfront.migration.old_tools.pylint import carry_pylint
+from lintfront.migration.old_tools.style import carry_style
 from lintfront.tools.declared_python import oldest_python
 
 _OLDEST_TARGET = (3, 7)
@@ -32,13 +33,17 @@ def carry_settings(
     # A monorepo's packages may each declare one, and its top none.
     find = partial(oldest_python, codebase.decider.files, top=codebase.top)
     declared = filter(None, map(find, [folder] if find(folder) else {path.parent for path in paths}))
-    targeted = targeted_pythons(tools)
+    targets = tools[BLACK].words("target-version") if BLACK in tools else []
+    if pyupgrade := tools.get(PYUPGRADE):
+        targets += [name for name in pyupgrade.values if name.startswith("py3") and pyupgrade.flag(name)]
+    targeted = [(3, int(minor or 0)) for minor in re.findall(r"py3(\d*)", " ".join(targets).lower())]
     if versions := [each.version for each in declared] or targeted:
         carried.settings["target-version"] = "py{}{}".format(*max(min(versions), _OLDEST_TARGET))
         if min(versions) < _OLDEST_TARGET:
             carried.lost.append("support for Python {}.{}: ruff's oldest is 3.7".format(*min(versions)))
     plugins = [name for use in uses.get(FLAKE8, ()) for name in installed_plugins(use)]
-    carry_style(tools, plugins, carried)
+    # Pycodestyle's options are some of flake8's.
+    carry_style(({FLAKE8: tools[PYCODESTYLE]} if PYCODESTYLE in tools else {}) | tools, plugins, carried)
     rules = {tool: [tool.rules] for tool in tools if tool.rules}
     if linter := next((tool for tool in (FLAKE8, PYCODESTYLE) if tool in tools), None):
         own = carry_flake8(linter, tools[linter], plugins, known, carried)
@@ -48,11 +53,9 @@ def carry_settings(
     selected = [code for codes in rules.values() for code in codes]
     if PYLINT in tools:
         free = [code for code in known if not any(selects(each, code) for each in selected)]
-        rules[PYLINT] = carry_pylint(tools[PYLINT], free, carried)
-        carry_disables(codebase, folder, paths, rules[PYLINT], carried)
-    carried.extend("lint.select", [*selected, *rules.get(PYLINT, ())] or _ONLY_ERRORS * bool(tools))
-    if PYLINT in rules:
-        rules[PYLINT] = ["PL" if code.startswith("PL") else code for code in rules[PYLINT]]
+        codes = carry_pylint(uses[PYLINT][0], folder, paths, free, carried)
+        selected, rules[PYLINT] = selected + codes, ["PL" if code.startswith("PL") else code for code in codes]
+    carried.extend("lint.select", selected or _ONLY_ERRORS * bool(tools))
     if REORDERER in tools:
         carried.settings |= {"lint.isort.force-single-line": True, "lint.isort.order-by-type": False}
     if ISORT in tools:
