@@ -40,8 +40,9 @@ def test_check_fixes_such_a_file_only_if_it_is_named(project):
     assert "import re" not in project.read("old/a.py")
 
 
-def test_the_setting_settles_it(project):
-    project.write({"lintfront.toml": 'ci = ["ruff format --check"]'})
+@pytest.mark.parametrize("setting", ['ci = ["ruff format --check"]', 'migrated = ["old"]'])
+def test_a_setting_settles_it(project, setting):
+    project.write({"lintfront.toml": setting})
 
     assert project.workspace().file(project.source("old/a.py")).format_edits()
 

@@ -188,16 +188,17 @@ class Decider:
     def _decision(self, path: Path, touches: _Touches) -> Decision:
         if not self._is_adopted(path):
             return Decision(RuffPlan(), (Blocker(Obstacle.NOT_ADOPTED),), (Blocker(Obstacle.NOT_ADOPTED),))
-        unlisted = tuple(self._unlisted(path))
+        unlisted = self._unlisted(path)
         commands: dict[Job, tuple[RuffCommand, ...]] = {}
         blockers: dict[Job, tuple[Blocker, ...]] = {}
         for job in Job:
             runs = [run for run, codes in touches.items() if run.job is job and not self._is_mute(run, path, codes)]
-            blockers[job] = unlisted + (() if runs else self._blockers(job, path))
+            blockers[job] = (unlisted or ()) + (() if runs else self._blockers(job, path))
             commands[job] = () if blockers[job] else tuple(dict.fromkeys(self._command(run, path) for run in runs))
         reported = set().union(*touches.values()) if commands[Job.LINT] else set()
         risks = tuple(each.text for each in self._pipelines.at(path.parent).assumptions if each.is_risky)
-        certain = {self._command(run, path) for run in touches if run.is_certain}
+        # Whoever lists a file in `migrated` has settled what the readers had to assume.
+        certain = {self._command(run, path) for run in touches if run.is_certain or unlisted == ()}
         doubtful = frozenset(commands[Job.LINT] + commands[Job.FORMAT]) - certain
         eager_codes = frozenset(reported).intersection(EAGER_RUFF_CODES)
         plan = RuffPlan(commands[Job.LINT], commands[Job.FORMAT], eager_codes, risks, doubtful)
@@ -219,15 +220,14 @@ class Decider:
             return False
         return any(blanket_ignores(config, run.job, path))
 
-    def _unlisted(self, path: Path) -> Iterator[Blocker]:
+    def _unlisted(self, path: Path) -> tuple[Blocker, ...] | None:
+        """None without a `migrated` setting."""
         table = self.files.own_settings(self.root)
-        patterns = table and look_up(table.values, ("migrated",))
-        if (
-            table
-            and isinstance(patterns, list)
-            and not any(globs.covers(str(each), self.root, path) for each in patterns)
-        ):
-            yield Blocker(Obstacle.NOT_LISTED, Entry.in_toml(table.source, (*table.key, "migrated"), ""))
+        if not table or not isinstance(patterns := look_up(table.values, ("migrated",)), list):
+            return None
+        if any(globs.covers(str(each), self.root, path) for each in patterns):
+            return ()
+        return (Blocker(Obstacle.NOT_LISTED, Entry.in_toml(table.source, (*table.key, "migrated"), "")),)
 
     def _blockers(self, job: Job, path: Path) -> tuple[Blocker, ...]:
         if run := self._main_run(job, path):
