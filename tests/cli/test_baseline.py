@@ -215,7 +215,14 @@ def workflow(*commands):
 
 @pytest.mark.parametrize(
     ("command", "row"),
-    [("ruff check --exit-zero .", 6), ("ruff check . || true", 6), ("pytest", 1), ("ruff check", None)],
+    [
+        ("ruff check --exit-zero .", 6),
+        ("ruff check . || true", 6),
+        ("ruff check --fix .", 6),
+        ("ruff check --fix . && git diff --exit-code", None),
+        ("pytest", 1),
+        ("ruff check", None),
+    ],
 )
 def test_a_job_that_can_no_longer_fail(project, command, row):
     project.write(workflow("ruff check ."))
@@ -223,6 +230,14 @@ def test_a_job_that_can_no_longer_fail(project, command, row):
     project.write(workflow(command))
 
     assert new(project) == [(".github/workflows/ci.yml", row, "LF305")] * bool(row)
+
+
+def test_a_job_that_rewrites_in_place_of_failing(project):
+    project.write(workflow("ruff check .", "ruff format --check ."))
+    project.commit()
+    project.write(workflow("ruff check .", "ruff format .") | {"ruff.toml": f"fix = true\n{CONFIG}"})
+
+    assert new(project) == [(".github/workflows/ci.yml", row, "LF305") for row in (6, 7)]
 
 
 def test_a_range_counts_when_it_is_widened_and_not_when_code_is_added_to_it(project):

@@ -85,6 +85,9 @@ class Run:
     def doubting(self, doubt: Doubt) -> Run:
         return replace(self, doubts=(*self.doubts, doubt))
 
+    mends: bool = False
+    """It rewrites what it can, and passes, where another would fail."""
+
     @property
     def is_certain(self) -> bool:
         return not any(doubt.is_risky for doubt in self.doubts)

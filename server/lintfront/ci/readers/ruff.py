@@ -54,7 +54,11 @@ def read_run(command: Command) -> Run | None:
     never_fails = bool({"--exit-zero", "-e"} & flags) and not ("--fix" in flags and command.filters)
     is_advisory = only_fixes or never_fails or command.enforcement is not Enforcement.ENFORCED
     pin = installs.pin_in(command.requirements)
-    return Run(arguments, cwd, entry, pin, filters, bool(lists), is_advisory, command.skips_blank_files, command.doubts)
+    writes = "--fix" in flags if arguments.job is Job.LINT else not {"--check", "--diff"} & flags
+    mends = writes and not command.filters and not any(flag.startswith("--exit-non-zero") for flag in flags)
+    return Run(
+        arguments, cwd, entry, pin, filters, bool(lists), is_advisory, command.skips_blank_files, command.doubts, mends
+    )
 
 
 def _in_repository(name: str, command: Command) -> Path | None:

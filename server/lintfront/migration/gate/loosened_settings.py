@@ -9,11 +9,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
-from lintfront.ci.runs import Pipeline
+from lintfront.ci.invocations import Enforcement
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.linting.linter import Linter
@@ -39,11 +39,11 @@ def unenforced_jobs(history: History, files: Sequence[FileHistory]) -> Iterator[
         for path in {file.path.parent: file.path for file in files if not file.now.blockers_of(job)}.values():
             then, now = history.earlier.pipeline([path]), history.today.pipeline([path])
             origin = next((run.origin for run in then.runs if run.job is job), None)
-            if origin and _strictness(now, job) < _strictness(then, job):
+            if origin and _strictness(history.today, path, job) < _strictness(history.earlier, path, job):
                 source = history.today.files.source(origin.source.path) or origin.source.with_text("")
                 heirs = (run.origin for run in now.runs if run.job is job and run.origin)
                 span = next((each.locate() for each in heirs if each.source == source), Span(0, 0))
-                message = f"`ruff {job.subcommand}` could fail CI at {history.revision.name}, but isn't seen to now"
+                message = f"`ruff {job.subcommand}` was enforced at {history.revision.name}, but isn't seen to be now"
                 found[source.path, job] = source, IGNORED_AGAIN.finding(message, span)
     return iter(found.values())
 
@@ -88,11 +88,20 @@ def hidden_from_us(history: History, then: OwnRules, now: OwnRules, paths: Seque
     return (hiding(entry.source, entry.locate(), found, history.revision.name) for entry, found in hidden.items())
 
 
-def _strictness(pipeline: Pipeline, job: Job) -> tuple[bool, ...]:
-    """Whether it can fail, whether anything names it, and whether CI is seen to run it."""
-    runs = [run for run in pipeline.runs if run.job is job and not run.is_advisory]
+def _strictness(decider: Decider, path: Path, job: Job) -> tuple[bool, ...]:
+    """Whether it can fail, whether anything names it, whether CI is seen to run it, and whether it fails on all."""
+    pipeline, config = decider.pipeline([path]), list(_tables(decider, path).values()) if job is Job.LINT else []
+    fixes, only_fixes = (any(look_up(table, (key,)) for table in config) for key in ("fix", "fix-only"))
+    runs = [run for run in pipeline.runs if run.job is job and not run.is_advisory and not only_fixes]
     is_seen = not any(each.text.startswith("CI isn't seen") for each in pipeline.assumptions)
-    return bool(runs), any(run.origin for run in runs), bool(runs) and is_seen
+    is_strict = any(not (run.mends or (fixes and not run.filters)) for run in runs) or _fails_on_changes(decider)
+    return bool(runs), any(run.origin for run in runs), bool(runs) and is_seen, is_strict
+
+
+@lru_cache(maxsize=2)
+def _fails_on_changes(decider: Decider) -> bool:
+    enforced = (each.words for each in decider.invocations() if each.enforcement is Enforcement.ENFORCED)
+    return any(words[:2] in (("git", "diff"), ("git", "diff-index"), ("git", "status")) for words in enforced)
 
 
 def _may_find_more(old: Linter, new: Linter, path: Path) -> bool:
