@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
+from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.gate import formatting, rules
 from lintfront.migration.gate.baseline import Baseline
@@ -67,14 +69,14 @@ class Gate:
 
     def _loosened(self) -> Iterator[Located]:
         codebase, history = self._codebase, self._history
-        then, now = self._own_rules(history.earlier if self._has_new_configs else history.today)
-        if self._has_new_configs:
+        then, now = self._own_rules(history.earlier if self._has_new_setup else history.today)
+        if self._has_new_setup:
             yield from hidden_from_us(history, then, now, self._named(codebase.python_files))
         if self._runs_ruff:
             yield from hidden_by_comments(now, history, self._files)
-            moved = [file for file in self._files if self._has_new_configs or file.old_path != file.path]
+            moved = [file for file in self._files if self._has_new_setup or file.old_path != file.path]
             yield from hidden_from_ruff(codebase, history, moved) if moved else ()
-            yield from unenforced_jobs(history, self._files) if self._has_new_configs else ()
+            yield from unenforced_jobs(history, self._paths) if self._has_new_configs else ()
 
     def _new_in_other_files(self) -> Iterator[Located]:
         for source, file in self._history.readable(self._other_files).items():
@@ -89,13 +91,19 @@ class Gate:
         return self._history.has_new_configs(self._paths or self._named(self._codebase.python_files))
 
     @cached_property
+    def _has_new_setup(self) -> bool:
+        with suppress(LintfrontError):  # A broken config is reported where it is needed.
+            return self._has_new_configs and self._history.has_new_setup(self._named(self._codebase.python_files))
+        return self._has_new_configs
+
+    @cached_property
     def _files(self) -> list[FileHistory]:
         """Those for which CI may do something else than it did."""
-        return self._history.of([path for path in self._paths if self._has_new_configs or self.is_changed(path)])
+        return self._history.of([path for path in self._paths if self._has_new_setup or self.is_changed(path)])
 
     @cached_property
     def _other_files(self) -> list[FileHistory]:
-        paths = self._codebase.all_files if self._has_new_configs else self._history.changes.origins
+        paths = self._codebase.all_files if self._has_new_setup else self._history.changes.origins
         others = self._named([path for path in paths if path.suffix in _OTHER_KINDS and not path.is_symlink()])
         return self._history.of([path for path in others if path.is_relative_to(self._codebase.root)])
 

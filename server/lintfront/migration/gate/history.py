@@ -13,10 +13,11 @@ from lintfront.ci.states import Decision
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
-from lintfront.tools.config_files import ConfigFiles
+from lintfront.tools.config_files import ConfigFiles, look_up, parse_toml
 from lintfront.tools.revision import Changes, Revision
 from lintfront.tools.ruff import RuffCommand
 from lintfront.tools.ruff_arguments import Job
+from lintfront.tools.ruff_config import table_key
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,12 @@ class History:
                 sources[self._codebase.read(file.path)] = file
         return sources
 
+    def has_new_setup(self, paths: Sequence[Path]) -> bool:
+        """Whether CI's runs or ruff's settings differ. Only then can the state of an unchanged file."""
+        return _setup(self.earlier, paths) != _setup(self.today, paths)
+
     def has_new_configs(self, paths: Sequence[Path]) -> bool:
-        """Does anything differ that decides what CI does to these files? Only then can an unchanged file's state."""
+        """Whether a file has changed that was read to decide what CI does to these."""
         files, changed = self.today.files, self.changes.paths
         consulted: set[Path] = set()
 
@@ -99,6 +104,24 @@ class History:
 def lint_commands(decider: Decider, path: Path) -> tuple[RuffCommand, ...]:
     """For a pending file, as if it were migrated."""
     return decider.as_migrated(path, ask_eager_codes=False).lint
+
+
+def _setup(decider: Decider, paths: Sequence[Path]) -> list[object]:
+    """Without where anything is written, and without what else is in those files."""
+    own = decider.files.own_settings(decider.root)
+    runs = [
+        vars(run)
+        | {"origin": None, "doubts": None, "pin": run.pin and run.pin.specifier}
+        | {"filters": [vars(each) | {"entry": None} for each in run.filters]}
+        for run in decider.pipeline(paths).runs
+    ]
+    configs = {
+        each.path: [look_up(parse_toml(each), key) for key in (table_key(each.path), ("project", "requires-python"))]
+        if each.path.suffix == ".toml"
+        else each.text
+        for each in decider.configs_affecting(paths)
+    }
+    return [own and own.values, runs, configs]
 
 
 def _freed(held: Decision, free: Decision) -> list[Job]:

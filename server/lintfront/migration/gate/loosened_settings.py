@@ -32,14 +32,19 @@ OwnRules = Callable[[Path], Linter | None]
 _Commands = tuple[RuffCommand, ...]
 
 
-def unenforced_jobs(history: History, files: Sequence[FileHistory]) -> Iterator[Located]:
+def unenforced_jobs(history: History, paths: Sequence[Path]) -> Iterator[Located]:
     """The files of a job that can no longer fail CI still count as migrated, so LF302 doesn't report them."""
     found = {}
     for job in Job:
-        for path in {file.path.parent: file.path for file in files if not file.now.blockers_of(job)}.values():
+        laxer = {
+            folder
+            for folder, path in {path.parent: path for path in paths}.items()
+            if _strictness(history.today, path, job) < _strictness(history.earlier, path, job)
+        }
+        decisions = history.today.decide(path for path in paths if path.parent in laxer)
+        for path in {path.parent: path for path, each in decisions.items() if not each.blockers_of(job)}.values():
             then, now = history.earlier.pipeline([path]), history.today.pipeline([path])
-            origin = next((run.origin for run in then.runs if run.job is job), None)
-            if origin and _strictness(history.today, path, job) < _strictness(history.earlier, path, job):
+            if origin := next((run.origin for run in then.runs if run.job is job), None):
                 source = history.today.files.source(origin.source.path) or origin.source.with_text("")
                 heirs = (run.origin for run in now.runs if run.job is job and run.origin)
                 span = next((each.locate() for each in heirs if each.source == source), Span(0, 0))
