@@ -73,6 +73,7 @@ def test_bash(tmp_path, script):
     [
         ("make", "a: b\n\t-ruff check a\n\t@-ruff check b\n\truff check c; ruff check d\nb:\n\truff check e"),
         ("make -ks -j2 a", ".IGNORE: b\na: b\n\truff check a\nb:\n\truff check b"),
+        ("make a", "MAKEFLAGS += -i --no-print-directory\na:\n\truff check a"),
         ("make -i a", "a:\n\truff check a"),
         ("make a", ".ONESHELL:\na:\n\tcd api\n\truff check a\n\truff check b"),
         ("make a", "SHELL = bash\n.SHELLFLAGS = -eo pipefail -c\na:\n\truff check a | cat; ruff check b"),

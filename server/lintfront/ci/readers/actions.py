@@ -23,9 +23,9 @@ _RUFF = Vocabulary(
 )
 _CHECKOUT = Vocabulary(
     "action.yml of actions/checkout",
-    read="path repository",
-    harmless="clean fetch-depth fetch-tags filter lfs persist-credentials ref set-safe-directory show-progress "
-    "ssh-key ssh-known-hosts ssh-strict ssh-user submodules token",
+    read="path ref repository",
+    harmless="clean fetch-depth fetch-tags filter lfs persist-credentials set-safe-directory show-progress ssh-key "
+    "ssh-known-hosts ssh-strict ssh-user submodules token",
 )
 _HOOKS = Vocabulary(
     "action.yml of each of the three below",
@@ -73,8 +73,8 @@ def checked_out(action: Command, start: Command) -> Command:
     if is_named and folder != "." and "GITHUB_SHA" in start.variables:
         return start
     start = _CHECKOUT.check(replace(start, cwd=start.top, checkout=None), action.inputs, action.site)
-    if is_named or UNKNOWN in folder:
-        start = start.doubting("is assumed to check out this repository", action.site)
+    if is_named or UNKNOWN in folder or UNKNOWN not in (action.inputs.get("ref") or UNKNOWN):
+        start = start.doubting("is assumed to check out the change", action.site)
     if (inside := start.path(folder)) != start.top and inside.is_relative_to(start.top):
         relative = inside.relative_to(start.top)
         workspace = start.path("../" * len(relative.parts))

@@ -15,12 +15,13 @@ from lintfront.ci.readers.commands import UNKNOWN, bounded
 Contexts = dict[str, Any]
 """As `{"matrix": {"os": "ubuntu"}}`. A key that is missing from one of `_COMPLETE` is empty, and any other unknown."""
 
+USUAL_BRANCHES = ("main", "master", "develop", "development", "devel", "dev", "trunk")
 _COMPLETE = ("matrix", "inputs")
 _EMBEDDED = re.compile(r"\$\{\{(.*?)\}\}", re.DOTALL)
 _TOKEN = re.compile(r"'((?:[^']|'')*)'|([A-Za-z_][\w.*-]*)(\s*\()?|&&|\|\||!=?|\s+")
 _OPERATORS = {"&&": " and ", "||": " or ", "!": " not ", "!=": "!="}
 _ROUTINE = re.compile(
-    r"(needs|steps|env|runner|matrix|job)\.|github\.(repository|actor|triggering_actor|ref|head_ref|base_ref|run_)"
+    r"(needs|steps|runner|matrix|job)\.|github\.(repository|actor|triggering_actor|ref|head_ref|base_ref|run_)"
     r"|github\.event\.(repository|sender|pull_request\.(head|base|user|author_association|changed_files))\b"
 )
 """What conditions ask to skip a fork, a bot, or a change that touches no Python. Such a job still gates changes."""
@@ -54,7 +55,8 @@ def holds(condition: object, contexts: Contexts) -> bool | None:
         return None if "label" in condition and resolved(whole, contexts) else False
     names = (each[2] for each in _TOKEN.finditer(condition) if each[2] and not each[3] and "." in each[2])
     is_routine = all(_ROUTINE.match(name) or UNKNOWN not in _text(_value_of(name, ordinary)) for name in names)
-    return value != UNKNOWN or is_routine or None
+    branches = set(re.findall(r"(?:== *'refs/heads/|ref_name *== *')([^']*)", condition))
+    return value != UNKNOWN or (is_routine and not (branches and branches.isdisjoint(USUAL_BRANCHES))) or None
 
 
 def _value_of(expression: str, contexts: Contexts) -> object:

@@ -50,6 +50,7 @@ _READERS: dict[str, Callable[[Command], Iterable[Step]]] = {
 _HOOK_RUNNERS = ("pre-commit", "prek")
 _KNOWN = {*_READERS, *_HOOK_RUNNERS, "ruff"}
 _MOST_NESTED = 16
+_ONLY_READING = ("cat", "diff", "echo", "grep", "ls")
 _REWRITERS = ("cp", "ln", "mv", "patch", "rm", "sed", "tee")
 
 
@@ -102,7 +103,7 @@ class Trail:
         program = command.program
         if command.is_opaque:
             return ()
-        if program in _REWRITERS and _alters_checkout(command):
+        if program not in _KNOWN and _alters_checkout(command):
             self._altered = (Doubt(command.site, "changes the checkout, which is assumed not to matter"),)
         if program == "ruff":
             return self._ruff(command)
@@ -132,10 +133,11 @@ class Trail:
 
 def _alters_checkout(command: Command) -> bool:
     """Does it write one of ruff's configs, or take Python files away?"""
-    names = [word for word in command.arguments if not word.startswith("-")]
-    if command.program == "sed" and not any(word.startswith(("-i", "--in")) for word in command.arguments):
+    if command.program in _ONLY_READING or (command.program == "sed" and " -i" not in " ".join(command.words)):
         return False
-    written = names[-1:] if command.program in ("cp", "ln") else names
+    written = command.arguments[-1:] if command.program in ("cp", "ln") else command.arguments
     gone = [each for each in written if command.program in ("mv", "rm") and command.has(each)]
     takes_python = any(each.endswith(".py") or command.files.children(command.path(each), "*.py") for each in gone)
-    return takes_python or any(each.endswith(("ruff.toml", PYPROJECT)) for each in written)
+    # Too many programs are given `pyproject.toml` to read.
+    configs = ("ruff.toml", PYPROJECT) if command.program in _REWRITERS else ("ruff.toml",)
+    return takes_python or any(each.endswith(configs) for each in written)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import fnmatch
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from itertools import islice, product
 from typing import Any
 
 from lintfront.ci.readers import actions
 from lintfront.ci.readers.commands import UNKNOWN, Command, Enforcement, Step, expression_in
-from lintfront.ci.readers.expressions import Contexts, filled, holds, resolved
+from lintfront.ci.readers.expressions import USUAL_BRANCHES, Contexts, filled, holds, resolved
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.runs import Doubt
@@ -22,15 +22,15 @@ from lintfront.tools.documents import DataFile, read_document
 _KEYS = Vocabulary(
     "the workflow, the job and the step in SchemaStore's github-workflow.json",
     read="on True jobs env defaults if needs outputs runs-on strategy steps continue-on-error uses with id run shell "
-    "working-directory",
-    harmless="cache-mode concurrency container name permissions run-name secrets services timeout-minutes",
+    "working-directory matrix",
+    harmless="fail-fast max-parallel cache-mode concurrency container name permissions run-name secrets services "
+    "timeout-minutes",
 )
 _REFS = {
     **dict.fromkeys(("pull_request", "pull_request_target"), "refs/pull/"),
     **dict.fromkeys(("push", "merge_group", "workflow_run"), "refs/heads/"),
 }
 """The events that a change causes."""
-_USUAL_BRANCHES = ("main", "master", "develop", "development", "devel", "dev", "trunk")
 _SHELLS = {"": "bash -e", "sh": "sh -e", "bash": "bash -eo pipefail"}
 _MOST_COMBINATIONS = 256
 """GitHub's own limit."""
@@ -53,12 +53,13 @@ def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
 def _events(workflow: DataFile, start: Command) -> Iterator[tuple[str, Command]]:
     on = _on(workflow)
     for event in (each for each in _REFS if each in (on.table() or on.strings())):
-        filters, branches = set(on.table(event)), on.strings(event, "branches")
+        filters, wanted = set(on.table(event)), on.strings(event, "branches") or ["*"]
         if {"tags", "tags-ignore"} & filters and not {"branches", "branches-ignore"} & filters:
             continue
-        is_usual = not branches or any(fnmatchcase(name, each) for each in branches for name in _USUAL_BRANCHES)
+        names = {name for each in wanted for name in fnmatch.filter(USUAL_BRANCHES, each)}
+        names -= {name for each in on.strings(event, "branches-ignore") for name in fnmatch.filter(names, each)}
         types = set(on.strings(event, "types") or ["opened"])
-        if event != "workflow_run" and is_usual and types & {"opened", "synchronize", "checks_requested"}:
+        if event != "workflow_run" and names and types & {"opened", "synchronize", "checks_requested"}:
             yield event, start
         elif types != {"closed"}:
             yield event, start.doubting(f"starts on only some `{event}` events, which are assumed to be all", on)
@@ -73,7 +74,7 @@ def _entered(table: DataFile, start: Command, contexts: Contexts) -> Command | N
     """How a job or a step starts. None if a change doesn't start it."""
     start.budget.spend(2)
     runs = start.enforcement is Enforcement.NOT_RUN or holds(table.get("if"), contexts)
-    command = _KEYS.keys(start, table)
+    command = _KEYS.keys(_KEYS.keys(start, table), table.at("strategy"))
     if runs is None:
         command = command.doubting("has an `if` that is assumed to hold", table.at("if"))
     if goes_on := resolved(table.get("continue-on-error"), contexts):
@@ -166,7 +167,8 @@ def _steps(job: DataFile, start: Command, defaults: dict[str, str], outer: Conte
         if not (command := _entered(step, start.setting(contexts["env"]), contexts)):
             continue
         if script := step.text("run"):
-            command = command.inside(filled(values.get("working-directory"), contexts)).at(step.at("run"))
+            folder = filled(values.get("working-directory"), contexts).replace("\\", "/")
+            command = command.inside(folder).at(step.at("run"))
             commands = _script(filled(script, contexts), filled(values.get("shell"), contexts), command)
             yield from commands
             if "GITHUB_OUTPUT" in script:

@@ -20,10 +20,10 @@ from lintfront.tools.documents import DataFile, read_document
 
 _KEYS = Vocabulary(
     "the job, the rule and the include in GitLab's ci.json",
-    read="after_script allow_failure before_script except extends if image local only parallel refs rules script "
-    "variables when",
-    harmless="artifacts cache changes coverage dependencies description id_tokens interruptible needs resource_group "
-    "retry secrets services stage start_in tags timeout",
+    read="after_script allow_failure before_script except extends if image local needs only parallel refs rules "
+    "script variables when",
+    harmless="artifacts cache changes coverage dependencies description id_tokens interruptible resource_group retry "
+    "secrets services stage start_in tags timeout",
 )
 _UNSET = re.compile(r"CI_(COMMIT_(TAG|BRANCH|MESSAGE|TITLE)|MERGE_REQUEST_(I?ID|TITLE|LABELS)|OPEN_MERGE_REQUESTS)")
 _CHANGES = [
@@ -172,6 +172,10 @@ class _Config:
 
     def checked(self, job: str, command: Command) -> Command:
         """With the doubts about the job's keys, and about what it extends."""
+        command = _KEYS.keys(command, self.find("default"))
+        for needed in self.setting(job, "needs").items():
+            if self.setting(needed.text() or needed.text("job"), "when").data == "manual":
+                command = command.doubting("waits for a manual job, which is assumed to be started", needed)
         for name in self._lineage(job):
             owners = [each for each in self.documents if each.table(name)]
             for document in owners:

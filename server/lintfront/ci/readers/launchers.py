@@ -102,6 +102,8 @@ def python(command: Command) -> Iterator[Step]:
         yield command.running(module.replace("_", "-"), *rest)
     elif script := next((word for word in words if word.endswith(".py")), None):
         yield from python_tasks.script(command, script)
+    elif "-c" in words and "ruff" in str(words):
+        yield command.aside("may run ruff, but it takes running Python to know, so it is assumed not to")
 
 
 def shell(command: Command) -> Iterator[Step]:

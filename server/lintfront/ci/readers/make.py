@@ -25,8 +25,9 @@ _CONDITION = re.compile(r"(else\s+)?if(n?)(def|eq)\b\s*(.*)")
 _FLAGS = Vocabulary(
     "`make --help`, GNU Make 4.3",
     read="-C= --directory= -f= --file= --makefile= -i --ignore-errors",
-    harmless="-B --always-make -j --jobs -k --keep-going -l -O --output-sync -r --no-builtin-rules -s --silent "
-    "--quiet --trace -w --print-directory --no-print-directory --warn-undefined-variables",
+    harmless="-B --always-make -j --jobs -k --keep-going -l -O --output-sync -r --no-builtin-rules -R "
+    "--no-builtin-variables -s --silent --quiet --trace -w --print-directory --no-print-directory "
+    "--warn-undefined-variables",
     variables="(GNU)?MAKEFLAGS|MAKEFILES",
 )
 _SPECIAL = Vocabulary(
@@ -102,8 +103,8 @@ class _Makefile:
     def _recipe(self, target: str, recipe: _Recipe, variables: dict[str, str], doubts: list[Site]) -> Iterator[Command]:
         exported = variables if ".EXPORT_ALL_VARIABLES" in self._rules else self._exported
         start = self._command.setting({name: self._exported_value(name, variables) for name in exported})
-        ignored = self._rules.get(".IGNORE")
-        start = start.tolerated(ignored and target in (ignored.prerequisites or [target]))
+        (start, flags), ignored = _FLAGS.options(start, self._words("$(MAKEFLAGS)")), self._rules.get(".IGNORE")
+        start = start.tolerated(flags.has("-i") or (ignored and target in (ignored.prerequisites or [target])))
         if target not in self._rules.get(".PHONY", _Rule()).prerequisites and start.has(target):
             start = start.doubting(f"makes `{target}`, which exists and is assumed to be out of date", recipe[0][1])
         self._expander.met, lines = doubts, _Recipe()

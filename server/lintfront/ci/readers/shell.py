@@ -215,7 +215,7 @@ class _Shell(WordExpander):
             self.arguments = words[2:]
         elif words[0] == "set":
             self.options = options_after(self.options, " ".join(words))
-        elif words[0] in _BUILTINS and "nullglob" not in words:
+        elif (words[0] in _BUILTINS and "nullglob" not in words) or (words[0] == "trap" and "exit 0" in str(words)):
             self.state = self.state.doubting(f"has `{words[0]}`, which is assumed not to matter", site)
         elif words[0] in ("read", "unset"):
             self.state = self.state.setting(dict.fromkeys(words[1:], UNKNOWN))
