@@ -166,6 +166,12 @@ FIXES = {
     "loguru": [
         ('log.info("rows:", dock)', 'log.info("rows: {}", dock)', "rows: 4", SAFE),
         ('log.info(f"at {crate}:", dock)', 'log.info(f"at {crate}: {dock}")', "at c1: 4", SAFE),
+        (
+            HABIT + 'log.opt(record=True).info("at:", dock)',
+            HABIT + 'log.opt(record=True).info("at: {}", dock)',
+            "at: 4",
+            SAFE,
+        ),
         (HABIT + 'log.info("at %s", dock)', HABIT + 'log.info(f"at {dock}")', "at 4", SAFE),
         (
             'try: raise error\nexcept OSError: log.error("a", exc_info=True)',

@@ -164,7 +164,9 @@ def _inline_values(call: LogCall, edits: Sequence[Edit], *, is_safe: bool) -> li
 
 def _is_habit(call: LogCall) -> bool:
     """Whether the message is an f-string already, or the file logs with those more often than with arguments."""
-    if call.oldest_python and call.oldest_python < (3, 6):
+    # Such a logger would read the finished text again, or wants functions for values.
+    is_unfit = call.dialect.always_formats or call.dialect.reads_markup or call.dialect.calls_values
+    if is_unfit or (call.oldest_python and call.oldest_python < (3, 6)):
         return False
     module = call.node.module
 
