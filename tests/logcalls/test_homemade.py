@@ -73,8 +73,10 @@ DERIVED = {
             for name, level in LEVELS:
                 globals()[name] = make(level)
         """,
+        "copies.py": "import logging\nfor name in NAMES:\n    locals()[name] = getattr(logging.getLogger(), name)",
         "main.py": """
-            import functools, levels, logging
+            import copies, functools, levels, logging
+            copies.info("a", 1)  # LF002
             class Voice:
                 def __init__(self):
                     self.inner = logging.getLogger()

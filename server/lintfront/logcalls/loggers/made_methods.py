@@ -25,7 +25,8 @@ def made_methods(owner: Value, name: str, inference: Inference) -> Readings:
             getters = inference.classes.own_attribute(definition, "__getattr__")
             return stored or merge(inference.result_of(g.definition) for g in getters if isinstance(g, Function))
         case ModuleValue(location) if location.file and (module := inference.program.load(location.file)):
-            items = (item for holder, item in _item_stores(module, "globals") if isinstance(holder, Call))
+            at_top = (each for each in _item_stores(module, "locals") if not search.enclosing_class(each[0]))
+            items = (item for _, item in (*_item_stores(module, "globals"), *at_top))
             return merge(inference.evaluate(value) for key, value in items if _may_be(key, value, name))
     return ()
 
