@@ -15,8 +15,15 @@ from lintfront.cli.reports import Report
 from lintfront.cli.targets import find_targets, folders_of, install_ruff_option, ruff_option
 from lintfront.errors import LintfrontError
 from lintfront.workspace import Preferences, Workspace
-from lintfront.workspace.committing import commit_plan
-from lintfront.workspace.migrating import Options, Plan, Policy, files_matching, plan_finish, plan_for_files
+from lintfront.workspace.migrating import (
+    Options,
+    Plan,
+    Policy,
+    commit_plan,
+    files_matching,
+    plan_finish,
+    plan_for_files,
+)
 
 
 @click.command(short_help="Move files, folders or globs under ruff, or lift the ignores of a rule.")

@@ -1,28 +1,16 @@
-"""A project's settings, and the linter that they call for."""
+"""A project's settings: our own, and those of ruff's that bear on our rules."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lintfront.ci.decision import Decider
-from lintfront.config import Pending, Settings, parse_settings, settings_error
+from lintfront.config import Settings, parse_settings, settings_error
 from lintfront.errors import LintfrontError
-from lintfront.index.disk import Footprint
-from lintfront.linting.analysis import Analysis
-from lintfront.linting.linter import Linter
 from lintfront.logcalls.dialects import DIALECT_NAMES
-from lintfront.text import Source
 from lintfront.tools.config_files import ConfigFiles
-from lintfront.tools.git import Repository
-from lintfront.workspace.preferences import Preferences
-from lintfront.workspace.rules import require_known, select_rules
-
-if TYPE_CHECKING:
-    from lintfront.migration.gate.baseline import Baseline
+from lintfront.workspace.rules import require_known
 
 
 def read_settings(files: ConfigFiles, root: Path) -> Settings:
@@ -36,31 +24,6 @@ def read_settings(files: ConfigFiles, root: Path) -> Settings:
         except LintfrontError as error:
             raise settings_error(table.source.path, f"`{key}` has the {error}") from None
     return settings
-
-
-def make_linter(
-    analysis: Analysis,
-    settings: Settings,
-    preferences: Preferences,
-    decider: Decider,
-    repository: Repository | None,
-    footprint: Footprint,
-    buffers: Mapping[Path, Source],
-) -> Linter:
-    def baseline(name: str) -> Baseline:
-        from lintfront.migration.gate.baseline import Baseline  # Start-up time counts.
-
-        return Baseline(name, repository, footprint, decider, analysis, buffers)
-
-    name = settings.baseline if preferences.baseline is None else preferences.baseline
-    shows_changes = repository and (preferences.pending or settings.pending) is Pending.CHANGED
-    return Linter(
-        analysis,
-        select_rules(settings, preferences.select, preferences.extend_select, preferences.ignore, decider.root),
-        ignored_by_ruff=partial(ignored_by_ruff, decider),
-        baseline=baseline(name) if name else None,
-        last_commit=baseline("HEAD") if shows_changes else None,
-    )
 
 
 def ignored_by_ruff(decider: Decider, path: Path) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import filterfalse
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -13,12 +13,13 @@ from weakref import WeakKeyDictionary
 from lintfront.ci.decision import Decider
 from lintfront.ci.plan import RuffPlan
 from lintfront.ci.states import State
-from lintfront.config import Settings
+from lintfront.config import Pending, Settings
 from lintfront.errors import LintfrontError
 from lintfront.index.disk import Footprint
 from lintfront.index.files import Layout
 from lintfront.index.once import Once
 from lintfront.linting.analysis import Analysis
+from lintfront.linting.linter import Baseline, Linter
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
 from lintfront.tools import globs
@@ -30,9 +31,10 @@ from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_finder import RuffFinder
 from lintfront.workspace.discovery import is_home_or_above
-from lintfront.workspace.linter_setup import make_linter, read_settings
+from lintfront.workspace.linter_setup import ignored_by_ruff, read_settings
 from lintfront.workspace.listings import Listing, Listings
 from lintfront.workspace.preferences import Preferences
+from lintfront.workspace.rules import select_rules
 
 
 @dataclass(frozen=True)
@@ -89,13 +91,21 @@ class Project:
         analysis = Analysis(
             self._layout,
             repository_now=self._repository_now,
-            oldest_python=_oldest_python(files, root, top),
+            oldest_python=declared.version if (declared := oldest_python(files, root, top)) else None,
             is_live=shared.listings.is_live,
             buffers=buffers,
             loggers={**dict.fromkeys(self._logger_objects(), "auto"), **self.settings.loggers},
             preferred_imports=self.settings.preferred_imports,
         )
-        self.linter = make_linter(analysis, self.settings, preferences, self.decider, repository, footprint, buffers)
+        shows_changes = repository and (preferences.pending or self.settings.pending) is Pending.CHANGED
+        name = self.settings.baseline if preferences.baseline is None else preferences.baseline
+        self.linter = Linter(
+            analysis,
+            select_rules(self.settings, preferences.select, preferences.extend_select, preferences.ignore, root),
+            ignored_by_ruff=partial(ignored_by_ruff, self.decider),
+            baseline=self._baseline(name, analysis) if name else None,
+            last_commit=self._baseline("HEAD", analysis) if shows_changes else None,
+        )
 
     def files(self, ending: str = "") -> list[Path]:
         """The Python files under the root that aren't ignored."""
@@ -149,6 +159,13 @@ class Project:
         """What ruff does to the file."""
         return self.decider.decide_one(path).plan if self.preferences.ruff_enabled else RuffPlan()
 
+    def _baseline(self, name: str, analysis: Analysis) -> Baseline:
+        from lintfront.migration.gate import baseline  # Start-up time counts.
+
+        return baseline.Baseline(
+            name, self.repository, self._shared.footprint, self.decider, analysis, self._shared.buffers
+        )
+
     def _listing(self, folder: Path, *, is_fresh: bool = False) -> Listing:
         return self._shared.listings.of(folder, self.repository, is_fresh=is_fresh, is_flat=self._is_loose)
 
@@ -178,11 +195,3 @@ class Project:
             if config := self.decider.configs.nearest(self.root):
                 return config.logger_objects
         return []
-
-
-def _oldest_python(files: ConfigFiles, root: Path, top: Path) -> tuple[int, int] | None:
-    # A config that doesn't parse is reported where it is needed.
-    with suppress(LintfrontError):
-        if declared := oldest_python(files, root, top):
-            return declared.version
-    return None
