@@ -191,6 +191,11 @@ def test_a_removal_may_not_put_an_effect_off(tmp_path):
     assert runs(project, "main.py")
 
 
+def test_a_functions_import_may_be_respelled(tmp_path):
+    project = selecting(tmp_path, "PLR0402", {"a.py": "def f():\n    import library.part as part\n"})
+    assert (save(project, "a.py"), "from library import part" in project.read("a.py")) == ([], True)
+
+
 def test_a_module_that_only_a_longer_path_finds(tmp_path):
     project = selecting(tmp_path, "F401", {"lib/hidden.py": "print()\n", "main.py": "import hidden\n"})
     assert "lib/hidden.py:1" in save(project, "main.py")[0]

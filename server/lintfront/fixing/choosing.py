@@ -97,7 +97,8 @@ class Choice:
 
     def among(self, findings: Sequence[Finding]) -> Choice:
         self.held |= {each: harm for each in findings if (harm := self.refused.get(self._key(each)))}
-        findings = [each for each in findings if each not in self.held]
+        # Harmful fixes tend to share a rule, and are found in fewer halvings if they stand together.
+        findings = sorted((each for each in findings if each not in self.held), key=lambda each: each.code)
         chosen, waiting = without_collisions(findings, self.taken)
         harm = next(iter(self.judge(self.source.edited(_edits([*self.taken, *chosen])))), None) if chosen else None
         if harm is None:

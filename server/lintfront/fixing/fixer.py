@@ -12,8 +12,8 @@ from lintfront.ci.plan import EAGER_MESSAGE, EAGER_RUFF_CODES, RuffPlan
 from lintfront.findings import Applicability, Finding
 from lintfront.fixing.choosing import Choice, Harm, Policy
 from lintfront.fixing.formatting import formatted
-from lintfront.fixing.guard import Guard
-from lintfront.fixing.guards import log_calls
+from lintfront.fixing.guard import GUARDS, IMPORT_GUARDS, Guard
+from lintfront.fixing.guards import dependencies, log_calls
 from lintfront.fixing.guards.second_opinions import Objection, commit_only
 from lintfront.fixing.layout import LineLimits, laid_out
 from lintfront.fixing.loop import converge
@@ -46,12 +46,7 @@ class Fixer:
 
     @classmethod
     def of(cls, linter: Linter, configs: ConfigFiles, policy: Policy, line_limits: LineLimits) -> Fixer:
-        return cls(
-            linter,
-            Guard(Surroundings.of(linter.analysis, is_remembered=policy.is_on_save), configs),
-            policy,
-            line_limits,
-        )
+        return cls(linter, Guard(Surroundings.of(linter.analysis), configs), policy, line_limits)
 
     def having(self, sources: Iterable[Source]) -> Fixer:
         """For when these files have been changed, or are about to be."""
@@ -106,9 +101,7 @@ class Fixer:
             refused = {finding for objection in objections for finding in objection(seen_by_ruff, findings)}
             end = len(source.text)
             inside = (each for each in findings if all(edit.span.end <= end for edit in each.fixes[0].edits))
-            return Choice(source, judge, self._refused).among(
-                sorted((x for x in inside if x not in refused), key=_rule)
-            )
+            return Choice(source, judge, self._refused).among([each for each in inside if each not in refused])
 
         choice = choose(source)
         if for_names := [each for each, harm in choice.held.items() if harm.name]:
@@ -144,7 +137,7 @@ class Fixer:
                 for objection in objections:
                     reasons |= {by_place[each.code, each.span]: why for each, why in objection(source, found).items()}
         for waiting, judge in ((ours, self.guard.harms), (ruffs, partial(self._harms_of_ruff, plan))):
-            while waiting := sorted((each for each in waiting if each not in reasons), key=_rule):
+            while waiting := [each for each in waiting if each not in reasons]:
                 choice = Choice(source, partial(judge, source), self._refused).among(waiting)
                 reasons |= {finding: harm.reason for finding, harm in choice.held.items()}
                 waiting = choice.waiting
@@ -155,21 +148,19 @@ class Fixer:
         reasons = self.held_back(source, findings, plan)
         return [_with_fix_held(each, reasons[each]) if each in reasons else each for each in findings]
 
+    def harms_to_imports(self, old: Source, new: Source) -> Iterator[Harm]:
+        return self.guard.harms(old, new, IMPORT_GUARDS)
+
     def _harms_of_ruff(self, plan: RuffPlan, old: Source, new: Source) -> Iterator[Harm]:
         if not self.guard.structure(old).is_readable and old.path.suffix not in _NOT_PYTHON:
             yield Harm(_UNREADABLE)
-        yield from self.guard.harms(old, new)
-        yield from self.guard.new_dependencies(old, new)
+        # Our own fixes import a package only when the project's settings ask for it.
+        yield from self.guard.harms(old, new, (*GUARDS, dependencies))
         yield from log_calls.unsilenced(self.linter, plan, old, new)
 
     def _objections(self, command: RuffCommand, path: Path) -> list[Objection]:
         older = self.guard.older_python(command, path)
         return [*([older.objections] if older else []), *(commit_only(command) if self.policy.is_on_save else ())]
-
-
-def _rule(finding: Finding) -> str:
-    """Harmful fixes tend to share a rule, and are found in fewer halvings if they stand together."""
-    return finding.code
 
 
 def _grade(finding: Finding) -> Applicability:

@@ -6,21 +6,20 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from types import ModuleType
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards import (
     comments,
     computed_names,
-    dependencies,
-    docstrings,
     import_cycles,
     import_effects,
     old_pythons,
     own_names,
+    own_reflection,
     runners,
     shadowing,
     submodules,
-    super_calls,
     taken_names,
     unions,
 )
@@ -33,21 +32,10 @@ from lintfront.tools.config_files import ConfigFiles
 from lintfront.tools.declared_python import DeclaredPython, oldest_python
 from lintfront.tools.ruff import RuffCommand
 
+IMPORT_GUARDS = (import_cycles, import_effects, submodules)
+"""What these find can come from a change to another file, made since the edit was judged."""
 # The cheapest first, since the first harm is usually all that is asked for.
-_GUARDS = (
-    own_names,
-    comments,
-    docstrings,
-    unions,
-    super_calls,
-    runners,
-    taken_names,
-    computed_names,
-    shadowing,
-    import_cycles,
-    import_effects,
-    submodules,
-)
+GUARDS = (own_names, comments, own_reflection, unions, runners, taken_names, computed_names, shadowing, *IMPORT_GUARDS)
 _LAZY_ANNOTATIONS = (3, 14)
 
 # One text is compared with many, and then the one that was chosen is.
@@ -69,9 +57,9 @@ class Guard:
         declared = self._python(source)
         return _recent_structure(source, has_lazy_annotations=bool(declared and declared.version >= _LAZY_ANNOTATIONS))
 
-    def harms(self, old: Source, new: Source) -> Iterator[Harm]:
+    def harms(self, old: Source, new: Source, guards: Iterable[ModuleType] = GUARDS) -> Iterator[Harm]:
         """Only what the edit brings. Code that can't be parsed has nothing to lose."""
-        proposal = self._proposal(old, new)
+        proposal = Proposal(self.surroundings, self.structure(old), self.structure(new), self._python(old))
         if old.text == new.text or not proposal.old.is_readable:
             return
         yield from old_pythons.harms(proposal)  # It can hold hundreds of fixes, and needs no parsing.
@@ -80,31 +68,13 @@ class Guard:
             return
         yield from (Harm(f"`{name}` is still needed", name) for name in proposal.lost_names if name in self.keeping)
         try:
-            for guard in _GUARDS:
+            for guard in guards:
                 yield from guard.harms(proposal)
         except RecursionError:
             yield Harm("its imports lead too far to be followed")
 
-    def new_dependencies(self, old: Source, new: Source) -> Iterator[Harm]:
-        """A harm in ruff's fixes only. Ours import a package only when the project's settings ask for it."""
-        return dependencies.harms(self._proposal(old, new))
-
-    def harms_to_takers(self, old: Source, new: Source) -> Iterator[Harm]:
-        """Those that are harms even if a person meant the edit."""
-        return taken_names.harms(self._proposal(old, new))
-
-    def harms_to_imports(self, old: Source, new: Source) -> Iterator[Harm]:
-        """Those that can come from a change to another file, made since this edit was judged."""
-        proposal = self._proposal(old, new)
-        yield from import_cycles.harms(proposal)
-        yield from import_effects.harms(proposal)
-        yield from submodules.harms(proposal)
-
     def older_python(self, command: RuffCommand, path: Path) -> OlderPython | None:
         return OlderPython.of(command, path, self.configs, self._top)
-
-    def _proposal(self, old: Source, new: Source) -> Proposal:
-        return Proposal(self.surroundings, self.structure(old), self.structure(new), self._python(old))
 
     def _python(self, source: Source) -> DeclaredPython | None:
         return oldest_python(self.configs, source.path.parent, self._top)

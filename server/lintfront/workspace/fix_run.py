@@ -47,7 +47,7 @@ class FixRun:
         with taking_turns(file.project.root):
             fixer = self._fixer(file.project)
             self._fixers[file.project] = fixer = fixer.having(fixer.guard.surroundings.files.saved_meanwhile())
-            if any(fixer.guard.harms_to_imports(file.source, file.source.with_text(new.text))):
+            if any(fixer.harms_to_imports(file.source, file.source.with_text(new.text))):
                 new = self.fixed(old)
             if new.text != old.text:
                 save(old, new)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
@@ -13,7 +12,7 @@ from lintfront.fixing.structure.meanings import Meanings
 from lintfront.fixing.structure.surroundings import aliases_of
 from lintfront.fixing.structure.usage import OWN_MODULE
 
-_SEARCHES = re.compile(r"(?:getattr|getmembers|vars|dir)\(\s*(?:\w+\.)*(\w+)")
+_SEARCHING = ("getattr", "getmembers", "vars", "dir", "__dict__")
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
@@ -37,9 +36,12 @@ def _searcher(proposal: Proposal) -> Path | None:
     if OWN_MODULE in proposal.new.usage.searched:
         return proposal.path
     surroundings, meanings = proposal.after, Meanings(proposal.after)
-    for path in sorted(surroundings.naming(proposal.module)):
-        if not _may_search(surroundings.structure(path).source.text, proposal.module.name):
-            continue
+    searching = frozenset[Path]().union(*map(surroundings.holding, _SEARCHING))
+    for path in sorted(surroundings.naming(proposal.module) & searching):
+        text = surroundings.structure(path).source.text
+        names = "|".join(map(re.escape, [proposal.module.name, *aliases_of(text, proposal.module.name)]))
+        if not re.search(rf"\([\s\w.]*\b(?:{names})\s*[,)]|\b(?:{names})\.__dict__", text):
+            continue  # Few are worth parsing.
         usage = surroundings.structure(path).usage
         routes = (
             (*step.target, *rest) for first, *rest in usage.searched for step in usage.imports if step.name == first
@@ -47,10 +49,3 @@ def _searcher(proposal: Proposal) -> Path | None:
         if any(meanings.leads_to(proposal.module, route, path) for route in routes):
             return path
     return None
-
-
-@lru_cache(maxsize=4096)
-def _may_search(text: str, module: str) -> bool:
-    """Few of the files that name a module are worth parsing."""
-    words = [module, *aliases_of(text, module)]
-    return not set(_SEARCHES.findall(text)).isdisjoint(words) or any(f"{word}.__dict__" in text for word in words)

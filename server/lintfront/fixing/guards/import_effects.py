@@ -8,13 +8,13 @@ from pathlib import Path
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
 from lintfront.fixing.structure.effects import Effect, ImportRun, Load, is_for_its_effect
+from lintfront.fixing.structure.meanings import Meanings, Name
 from lintfront.fixing.structure.modules import module_of
 from lintfront.fixing.structure.nodes import Dotted, ImportStep, spelled
 from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.replay import ImportReplay
 from lintfront.fixing.structure.standard import is_standard
 from lintfront.fixing.structure.surroundings import Surroundings
-from lintfront.fixing.structure.trail import Name, NameTrail
 
 _Event = Effect | Path | ImportStep
 """A path is a module that has finished. An import is the edited file's own, or the first of a module from outside."""
@@ -52,8 +52,8 @@ def _probes(proposal: Proposal, body: Dotted, gone: Sequence[ImportStep]) -> Ite
     staying = [*_imports(proposal.new, body), *_imports(proposal.new, ())] if gone else []
     for step in gone:
         module, is_in_function = spelled(step.module), bool(body) and not is_standard(step.module)
-        namesakes = [other.module for other in staying if other.name == step.name]
-        if step.module in namesakes or (namesakes and is_standard(step.module)):
+        namesakes = [other.dotted for other in staying if other.name == step.name]
+        if step.dotted in namesakes or (namesakes and is_standard(step.module)):
             continue
         if step.is_tried:
             yield Harm(f"`{module}` is imported inside `try` or `with`, which may expect it to fail", step.name)
@@ -67,7 +67,7 @@ def _probes(proposal: Proposal, body: Dotted, gone: Sequence[ImportStep]) -> Ite
 
 def _is_plain_use(proposal: Proposal, body: Dotted, step: ImportStep) -> bool:
     """The project has what is imported, and the function does something besides importing."""
-    ends = NameTrail(proposal.before).of_import((*step.module, *filter(None, [step.member])), proposal.path)
+    ends = Meanings(proposal.before).imported(step.dotted, proposal.path)
     exists = ends and all(isinstance(end, Path) or (step.member and isinstance(end, Name)) for end in ends)
     return bool(exists) and proposal.old.full_outline.bodies[body] != _imports(proposal.old, body)
 

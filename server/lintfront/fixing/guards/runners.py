@@ -7,9 +7,8 @@ from collections.abc import Iterator
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
-from lintfront.fixing.structure.meanings import Defined, Kind, Meanings
+from lintfront.fixing.structure.meanings import Defined, Foreign, Kind, Meanings, Name
 from lintfront.fixing.structure.nodes import DECORATED, UNKNOWN, ImportStep
-from lintfront.fixing.structure.trail import Foreign, Name
 
 _MODULE_HOOKS = {
     "setup_module", "teardown_module", "setup_function", "teardown_function", "setUpModule", "tearDownModule",
@@ -26,7 +25,7 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
             continue
         meanings = Meanings(proposal.before, into_installed=True)
         ends = list(meanings.along(Name(proposal.path, (name,))))
-        is_requested = is_conftest or name in usage.parameters or (name,) in usage.strings
+        is_requested = is_conftest or name in usage.words or (name,) in usage.strings
         if any(_is_fixture(proposal, end) for end in ends):
             yield Harm(f"pytest finds the fixture `{name}` by its name", name)
         elif name.startswith("pytest_") or (is_test and name in _MODULE_HOOKS):

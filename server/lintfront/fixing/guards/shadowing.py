@@ -7,13 +7,13 @@ from functools import cache
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
+from lintfront.fixing.structure.meanings import Meanings
 from lintfront.fixing.structure.nodes import Dotted, ImportStep, spelled
 from lintfront.fixing.structure.replay import ImportReplay
-from lintfront.fixing.structure.trail import NameTrail
 
 
 def harms(proposal: Proposal) -> Iterator[Harm]:
-    graph, trail, path = ImportReplay(proposal.after), NameTrail(proposal.before), proposal.path
+    graph, meanings, path = ImportReplay(proposal.after), Meanings(proposal.before), proposal.path
 
     @cache
     def names_bound(step: ImportStep) -> dict[str, Dotted] | None:
@@ -29,7 +29,7 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
             both = f"from both {spelled(first.module)} and {spelled(second.module)}, and the last one wins"
             if ones is not None and others is not None:
                 for name in sorted(ones.keys() & others.keys()):
-                    if trail.of_import(ones[name], path) != trail.of_import(others[name], path):
+                    if meanings.imported(ones[name], path) != meanings.imported(others[name], path):
                         yield Harm(f"`{name}` comes {both}")
             elif first.member and second.member:
                 yield Harm(f"one name may come {both}")

@@ -63,7 +63,7 @@ def _dependent(proposal: Proposal, replay: ImportReplay, submodule: Path) -> Pat
 
 
 def _standard_submodules(step: ImportStep) -> Iterator[Dotted]:
-    dotted = (*step.module, step.member) if step.member else step.module
+    dotted = step.dotted
     if dotted[0] in sys.stdlib_module_names and dotted[0] not in _SELF_LOADING:
         for end in range(2, len(dotted) + 1):
             place = Path(sysconfig.get_path("stdlib"), *dotted[:end])

@@ -7,14 +7,12 @@ from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
-from lintfront.fixing.structure.meanings import Meanings
-from lintfront.fixing.structure.mentions import mentions
+from lintfront.fixing.structure.meanings import Meanings, Name
 from lintfront.fixing.structure.modules import module_of
 from lintfront.fixing.structure.nodes import IMPORTED, Dotted
 from lintfront.fixing.structure.surroundings import Surroundings
-from lintfront.fixing.structure.trail import Name, NameTrail
-from lintfront.fixing.structure.usage import Usage
-from lintfront.fixing.structure.words import STAR_IMPORT, other_text
+from lintfront.fixing.structure.usage import OWN_MODULE, Usage
+from lintfront.fixing.structure.words import STAR_IMPORT, mentions, other_text
 from lintfront.semantics.project.import_graph import closure
 
 
@@ -40,10 +38,10 @@ def takers(surroundings: Surroundings, module: Path, name: str) -> Iterator[Path
 def _with_star_importers(surroundings: Surroundings, module: Path) -> set[Path]:
     def importers(exposed: Path) -> Iterator[Path]:
         for path in surroundings.naming(exposed) & starring:
-            if any(exposed in trail.of_import(star, path) for star in surroundings.structure(path).outline.stars):
+            if any(exposed in meanings.imported(star, path) for star in surroundings.structure(path).outline.stars):
                 yield module_of(path)
 
-    starring, trail = surroundings.holding(STAR_IMPORT), NameTrail(surroundings)
+    starring, meanings = surroundings.holding(STAR_IMPORT), Meanings(surroundings)
     return closure([module], importers)
 
 
@@ -53,7 +51,7 @@ def _takes(surroundings: Surroundings, path: Path, module: Path, name: str) -> b
     for route in [*values, *(step.target for step in usage.imports)]:
         if name in route:
             meanings.of(Name(path, (IMPORTED, *route)))
-    if (module, name) in meanings.trail.passed:
+    if (module, name) in meanings.passed:
         return True
     # Once the module itself is handed on, as to `getattr` or `patch.object`, anything of that name may be its member.
     imported = {step.name for step in usage.imports}
@@ -76,19 +74,17 @@ def _routes(usage: Usage, path: Path) -> Iterator[Dotted]:
         yield from ((*target, *rest) for target in targets.get(first, ()))
         if first in unbound:
             yield from ((*star[:-1], first, *rest) for star in targets.get("*", ()))
-    yield from usage.strings
-    yield from ((*own, *rest) for rest in usage.own_members)
+    yield from ((*own, *each[1:]) if each[:1] == OWN_MODULE else each for each in usage.strings)
 
 
 def _mentioner(surroundings: Surroundings, module: Path, name: str) -> Path | None:
     """A file whose text refers to the name with its module, as a Procfile or a command line does."""
     texts = sorted(surroundings.other_files_holding(name) & surroundings.other_files_holding(module.name))
     code = sorted(surroundings.holding(name) & surroundings.holding(module.name))
-    is_in_package = surroundings.modules.file_of(module.parent) == module.parent / "__init__.py"
     for path in (*texts, *code):
         found = surroundings.structure(path).usage.mentions if path in code else mentions(other_text(path))
         packages = {package for package, *rest in found if rest == [module.name, name]}
-        if packages & {"", module.parent.name} if is_in_package else packages:
+        if packages & {"", module.parent.name} if surroundings.modules.is_package(module.parent) else packages:
             return path
     own = surroundings.modules.file_of(module)
     return own if own and ("", "__main__", name) in surroundings.structure(own).usage.mentions else None

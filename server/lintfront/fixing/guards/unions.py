@@ -11,12 +11,11 @@ from pathlib import Path
 
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
-from lintfront.fixing.structure.meanings import Defined, Kind, Meanings
+from lintfront.fixing.structure.meanings import Defined, Foreign, Kind, Meanings, Name
 from lintfront.fixing.structure.nodes import DECORATED, NEW, RESULT, UNKNOWN
 from lintfront.fixing.structure.replay import ImportReplay
 from lintfront.fixing.structure.standard import is_standard, is_standard_type
 from lintfront.fixing.structure.surroundings import Surroundings
-from lintfront.fixing.structure.trail import Foreign, Name
 
 _UNION_OPERATOR, _ONE_KIND_OF_UNION = (3, 10), (3, 14)
 _INSPECTING = ("__origin__", "get_origin", "__annotations__", "get_type_hints", "get_annotations", "_GenericAlias")
@@ -44,11 +43,11 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
 
 def _inspectors(proposal: Proposal) -> Iterator[tuple[Path, bool]]:
     """The files that read annotations and are near enough to be given this file's. Do they know of `|` unions?"""
-    others, replay = proposal.after, ImportReplay(proposal.after)
+    others, replay, outline = proposal.after, ImportReplay(proposal.after), proposal.new.outline
     using = others.definitions_using(*_INSPECTING, "signature", "fields", like=_INSPECTION)
     direct = {path for path in using if re.search(_INSPECTION, others.structure(path).source.text)}
     knows_both = all("UnionType" in others.structure(path).source.text for path in direct)
-    offered = proposal.new.usage.definitions
+    offered = {name[0] for name in (*outline.bodies, *outline.values) if name}
     for path, words in sorted(using.items()):
         steps = others.structure(path).usage.imports if not words.isdisjoint(offered) else ()
         imported = replay.reach(module for step in steps for module in replay.imported_by(step, path))
@@ -84,11 +83,6 @@ def _is_used_as_class(others: Surroundings, name: Name) -> bool:
     meant = meanings.of(name)
     if len(meant) > 1 or RESULT in name.dotted or not meant[0].dotted or not meant[0].dotted[0].isidentifier():
         return False
-    use = re.compile(rf"(?:isinstance|issubclass|class|except)\b.*\b{re.escape(word)}\b")
-    files = (others.structure(path) for path in sorted(others.holding(word)))
-    return any(
-        dotted[-1] == word and meanings.of(Name(file.path, dotted)) == meant
-        for file in files
-        if use.search(file.source.text)
-        for dotted in file.usage.classes
-    )
+    use = re.compile(rf"(?:isinstance\(.*,|class \w+\(|except)[\w\s.,(]*?(?<![\w.])((?:\w+\.)*{word})\b(?![.(])")
+    uses = ((path, used) for path in others.holding(word) for used in use.findall(others.structure(path).source.text))
+    return any(meanings.of(Name(path, tuple(used.split(".")))) == meant for path, used in uses)

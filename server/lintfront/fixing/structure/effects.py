@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lintfront.fixing.structure import standard
-from lintfront.fixing.structure.meanings import Defined, Kind, Meanings
+from lintfront.fixing.structure.meanings import Defined, Foreign, Kind, Meanings, Name
 from lintfront.fixing.structure.nodes import (
     ARGUMENT,
     BASE,
@@ -34,7 +34,6 @@ from lintfront.fixing.structure.nodes import (
 )
 from lintfront.fixing.structure.outline import Action, Verb
 from lintfront.fixing.structure.surroundings import Surroundings
-from lintfront.fixing.structure.trail import Foreign, Name
 
 _MOST_CALLS = 300
 _CONSTRUCTORS = (("__new__",), (RESULT, "__init__"), (RESULT, "__post_init__"))

@@ -7,11 +7,17 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from lintfront.fixing.structure.nodes import ARGUMENT, BASE, IMPORTED, METACLASS, NEW, RESULT, SELF, UNKNOWN, Dotted
+from lintfront.fixing.structure.nodes import BASE, IMPORTED, METACLASS, NEW, RESULT, UNKNOWN, Dotted, ImportStep
 from lintfront.fixing.structure.surroundings import Surroundings
-from lintfront.fixing.structure.trail import Foreign, Name, NameTrail
 
 _MOST_STEPS = 30
+
+
+class Name(NamedTuple):
+    """A value, as that file's top level names it."""
+
+    path: Path
+    dotted: Dotted
 
 
 class Kind(Enum):
@@ -29,9 +35,21 @@ class Defined(NamedTuple):
     dotted: Dotted
 
 
+class Foreign(NamedTuple):
+    """Something that can't be read, by its full name."""
+
+    dotted: Dotted
+
+
+_End = Path | Name | Foreign
+"""Where imports lead. A path is a module."""
+
+
 class Meanings:
     def __init__(self, surroundings: Surroundings, *, into_installed: bool = False) -> None:
-        self._surroundings, self.trail = surroundings, NameTrail(surroundings, into_installed=into_installed)
+        self._surroundings, self._modules, self._into_installed = surroundings, surroundings.modules, into_installed
+        self.passed: dict[tuple[Path, str], set[_End]] = {}
+        """Each name that was taken from a module on the way."""
 
     def of(self, name: Name) -> list[Defined | Foreign]:
         """Never empty: what can't be followed is `UNKNOWN`."""
@@ -41,21 +59,53 @@ class Meanings:
     def leads_to(self, module: Path, target: Dotted, importer: Path) -> bool:
         """May an import of that name give this module?"""
         ends = self.of(Name(importer, (IMPORTED, *target)))
-        return Defined(Kind.MODULE, self._surroundings.modules.file_of(module) or module, ()) in ends
+        return Defined(Kind.MODULE, self._modules.file_of(module) or module, ()) in ends
 
     def along(self, name: Name, seen: frozenset[Name] = frozenset()) -> Iterator[Defined | Foreign]:
         """With the holders on the way."""
-        path, (first, *rest) = name
-        if first in (NEW, UNKNOWN, ARGUMENT, SELF) or len(seen) > _MOST_STEPS:
-            yield Foreign((NEW if first == NEW else UNKNOWN, *rest))
-            return
-        for end in self.trail.of_import(tuple(rest), path) if first == IMPORTED else self.trail.of_name(name[1], path):
+        path, first, rest = name.path, name.dotted[0], name.dotted[1:]
+        if first == IMPORTED:
+            ends = self.imported(rest, path)
+        elif first.isidentifier() and len(seen) < _MOST_STEPS:
+            ends = self._attributes(self._global(path, first) or {Foreign(("builtins", first))}, rest)
+        else:
+            ends = {Foreign((NEW if first == NEW else UNKNOWN, *rest))}
+        for end in ends:
             if isinstance(end, Name):
                 yield from self._within(end.path, end.dotted, seen)
-            elif isinstance(end, Path):
-                yield Defined(Kind.MODULE, self._surroundings.modules.file_of(end) or end, ())
             else:
-                yield end
+                yield Defined(Kind.MODULE, self._modules.file_of(end) or end, ()) if isinstance(end, Path) else end
+
+    def imported(self, target: Dotted, importer: Path) -> set[_End]:
+        """As far as the module that defines it."""
+        module = self._modules.find(target[0], importer, or_installed=self._into_installed)
+        found = [module] if module else self._modules.named(target[0])
+        return self._attributes({*found}, target[1:]) if found else {Foreign(target)}
+
+    def _attributes(self, owners: set[_End], names: Dotted) -> set[_End]:
+        for name in names:
+            owners = {end for owner in owners for end in self._attribute(owner, name)}
+        return owners
+
+    def _attribute(self, owner: _End, name: str) -> set[_End]:
+        if not isinstance(owner, Path):
+            return {owner._replace(dotted=(*owner.dotted, name))}
+        if (owner, name) not in self.passed:
+            self.passed[owner, name] = set()  # In case it leads back here.
+            path = self._modules.file_of(owner)
+            ends = self._global(path, name) if path else set()
+            if submodule := self._modules.submodule(owner, name):
+                ends = {submodule, *(end for end in ends if not isinstance(end, Foreign))}
+            self.passed[owner, name] = ends
+        return self.passed[owner, name]
+
+    def _global(self, path: Path, name: str) -> set[_End]:
+        outline = self._surroundings.structure(path).outline
+        steps = outline.bindings.get(name, [])
+        targets = [each.target for each in steps if isinstance(each, ImportStep)]
+        own: set[_End] = {Name(path, (name,))} if len(targets) < len(steps) else set()
+        targets += [] if steps else [(*star, name) for star in outline.stars]
+        return own.union(*(self.imported(target, path) for target in targets))
 
     def _within(self, path: Path, dotted: Dotted, seen: frozenset[Name]) -> Iterator[Defined | Foreign]:
         """In the file that defines the name's first part. The longest start of it that is known there decides."""

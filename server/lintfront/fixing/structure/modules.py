@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import sys
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
 
 from lintfront.index.index import Index
-from lintfront.semantics.project.program import Location, Program
+from lintfront.semantics.project.program import Program
 
 _PACKAGE_FILE = "__init__.py"
 
@@ -23,37 +23,19 @@ class ModuleFinder:
 
     def __init__(self, index: Index) -> None:
         self._files, self._program, self._lock = index.files, Program(index), Lock()
-        self._found: dict[tuple[str, Path], Location | None] = {}
-        self._submodules: dict[tuple[Path, str], Path | None] = {}
-        self._module_files: dict[Path, Path | None] = {}
-
-    def file_of(self, module: Path) -> Path | None:
-        """None for a namespace package, and for what doesn't exist."""
-        if module not in self._module_files:
-            entries = self._files.entries(module.parent)
-            is_package = module.name in entries and _PACKAGE_FILE in self._files.entries(module)
-            plain = module.parent / f"{module.name}.py"
-            self._module_files[module] = (
-                module / _PACKAGE_FILE if is_package else plain if plain.name in entries else None
-            )
-        return self._module_files[module]
-
-    def submodule(self, package: Path, name: str) -> Path | None:
-        if (package, name) not in self._submodules:
-            module = package / name
-            is_folder = name in self._files.entries(package) and self._files.entries(module)
-            self._submodules[package, name] = module if is_folder or self.file_of(module) else None
-        return self._submodules[package, name]
+        self._locate = cache(self._program.locate)
+        self.file_of, self.submodule = cache(self._file_of), cache(self._submodule)
 
     def is_installed(self, path: Path) -> bool:
         return not path.is_relative_to(self._files.layout.root) or self._program.is_installed(path)
 
+    def is_package(self, folder: Path) -> bool:
+        return _PACKAGE_FILE in self._files.entries(folder)
+
     def find(self, first: str, importer: Path, *, or_installed: bool = False) -> Path | None:
         """The module that the first part of an import means."""
-        if (first, importer) not in self._found:
-            with self._lock:
-                self._found[first, importer] = self._program.locate(first, importer)
-        location = self._found[first, importer]
+        with self._lock:
+            location = self._locate(first, importer)
         if location is None or (location.is_installed and not or_installed):
             return None
         return module_of(location.file) if location.file else location.folder
@@ -64,12 +46,19 @@ class ModuleFinder:
 
     def on_longer_path(self, first: str, importer: Path) -> Path | None:
         """The one of those that is in no package, unless an installed module has the name."""
-        loose = [
-            each
-            for each in self.named(first)
-            if self.file_of(each) and _PACKAGE_FILE not in self._files.entries(each.parent)
-        ]
+        loose = [each for each in self.named(first) if self.file_of(each) and not self.is_package(each.parent)]
         return loose[0] if len(loose) == 1 and not self.find(first, importer, or_installed=True) else None
+
+    def _file_of(self, module: Path) -> Path | None:
+        """None for a namespace package, and for what doesn't exist."""
+        entries, plain = self._files.entries(module.parent), module.parent / f"{module.name}.py"
+        if module.name in entries and self.is_package(module):
+            return module / _PACKAGE_FILE
+        return plain if plain.name in entries else None
+
+    def _submodule(self, package: Path, name: str) -> Path | None:
+        is_folder = name in self._files.entries(package) and self._files.entries(package / name)
+        return package / name if is_folder or self.file_of(package / name) else None
 
     @cached_property
     def _by_name(self) -> dict[str, list[Path]]:

@@ -35,9 +35,14 @@ class ImportStep:
         return self.alias or self.member or self.module[0]
 
     @property
+    def dotted(self) -> Dotted:
+        """All that it names."""
+        return (*self.module, self.member) if self.member else self.module
+
+    @property
     def target(self) -> Dotted:
         """What the name is bound to."""
-        return (*self.module, self.member) if self.member else self.module if self.alias else self.module[:1]
+        return self.dotted if self.member or self.alias else self.module[:1]
 
     @property
     def is_star(self) -> bool:

@@ -121,8 +121,7 @@ class _Reader(ast.NodeVisitor):
             if is_local:
                 self._locals[step.name] = {(IMPORTED, *step.target)}
 
-    def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
-        self.visit_Import(node)
+    visit_ImportFrom = visit_Import
 
     def visit_If(self, node: ast.If) -> None:
         running, typing = nodes.branches(node)
@@ -145,8 +144,7 @@ class _Reader(ast.NodeVisitor):
             self._uncalled[node.name] = node
         self._define(node, name)
 
-    def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> None:
-        self.visit_FunctionDef(node)
+    visit_AsyncFunctionDef = visit_FunctionDef
 
     def visit_ClassDef(self, node: ast.ClassDef) -> None:
         name = (*(self._owner if self._is_in_class else self._name), node.name)

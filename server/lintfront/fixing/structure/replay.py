@@ -48,7 +48,7 @@ class ImportReplay:
 
     def imported_by(self, step: ImportStep, path: Path) -> list[Path]:
         """The project's modules that the import runs, the outermost package first."""
-        return self._modules_along((*step.module, step.member) if step.member else step.module, path)
+        return self._modules_along(step.dotted, path)
 
     def module_at(self, dotted: Dotted, path: Path) -> Path | None:
         found = self._modules_along(dotted, path)
@@ -71,7 +71,7 @@ class ImportReplay:
     def with_packages(self, module: Path) -> list[Path]:
         """What Python imports to get at the module, in order."""
         chain = [module]
-        while (file := self._modules.file_of(chain[0].parent)) and file.parent == chain[0].parent:
+        while self._modules.is_package(chain[0].parent) and chain[0].parent.name:
             chain.insert(0, chain[0].parent)
         return chain
 

@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 from lintfront.fixing.structure.modules import ModuleFinder, module_of
 from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.outline import Outline
-from lintfront.fixing.structure.words import SavedWords, holders, words_of
+from lintfront.fixing.structure.words import SavedWords, holders, update_words, words_of
 from lintfront.index.files import Files
 from lintfront.index.index import Index
 from lintfront.linting.analysis import Analysis
@@ -26,6 +26,7 @@ _T = TypeVar("_T")
 
 # Each save looks at the disk afresh, and finds most texts as they were.
 _known_structure = lru_cache(maxsize=4096)(Structure)
+_known_words: WeakKeyDictionary[Analysis, SavedWords] = WeakKeyDictionary()
 
 _DEFINITION = re.compile(r"^(?=\S)(?:(?:async +)?(?:def|class) +(\w+)|[^#)\]}])", re.MULTILINE)
 _MOST_WRAPPERS = 2
@@ -38,47 +39,28 @@ def aliases_of(text: str, name: str) -> list[str]:
 
 
 @dataclass
-class _Knowledge:
-    """What has been worked out about one state of the repository."""
-
-    saved: Mapping[Path, tuple[object, bytes]]
-    unsaved: Mapping[Path, Source]
-    code: frozenset[Path] = field(compare=False)
-    modules: ModuleFinder = field(compare=False)
-    results: dict[Hashable, Any] = field(compare=False, default_factory=dict)
-
-
-@dataclass
-class _Memory:
-    """What outlives a job, so that the next save finds the work done."""
-
-    words: SavedWords = field(default_factory=SavedWords)
-    last: _Knowledge | None = None
-
-
-_memories: WeakKeyDictionary[Analysis, _Memory] = WeakKeyDictionary()
-
-
-@dataclass
 class _Moment:
     """Most edits can be judged without the repository, so it is looked at only when a guard asks."""
 
     analysis: Analysis
     files: Files
-    is_remembered: bool
-    structures: dict[Path, Structure] = field(default_factory=dict)
+    results: dict[Hashable, Any] = field(default_factory=dict)
     planned_words: list[tuple[Path, bytes]] = field(default_factory=list)
 
     @cached_property
-    def knowledge(self) -> _Knowledge:
-        memory, files = _memories.setdefault(self.analysis, _Memory()), self.files
-        code = files.members().union(files.layout.project_files(NOTEBOOK))
-        unsaved = {path: source for path in code if files.is_unsaved(path) and (source := files.read(path))}
-        modules = ModuleFinder(Index(files, self.analysis.as_of({}), is_live=False))
-        now = _Knowledge(memory.words.now(code, files.layout.all_files()), unsaved, code, modules)
-        if self.is_remembered:
-            memory.last = now = memory.last if memory.last and memory.last == now else now
-        return now
+    def code(self) -> frozenset[Path]:
+        return self.files.members().union(self.files.layout.project_files(NOTEBOOK))
+
+    @cached_property
+    def texts(self) -> tuple[SavedWords, set[Source | None]]:
+        """The saved files, and the unsaved buffers."""
+        saved = update_words(_known_words.setdefault(self.analysis, {}), self.code, self.files.layout.all_files())
+        return saved, set(map(self.files.read, filter(self.files.is_unsaved, self.code)))
+
+    @cached_property
+    def modules(self) -> ModuleFinder:
+        _ = self.texts  # Whatever is worked out from here on rests on them.
+        return ModuleFinder(Index(self.files, self.analysis.as_of({}), is_live=False))
 
 
 @dataclass(frozen=True)
@@ -88,9 +70,8 @@ class Surroundings:
     _tried: Structure | None = None
 
     @classmethod
-    def of(cls, analysis: Analysis, *, is_remembered: bool = False) -> Surroundings:
-        """If it `is_remembered`, the next one starts with its results, unless a file has changed in between."""
-        return cls(_Moment(analysis, analysis.snapshot(), is_remembered))
+    def of(cls, analysis: Analysis) -> Surroundings:
+        return cls(_Moment(analysis, analysis.snapshot()))
 
     @property
     def files(self) -> Files:
@@ -98,7 +79,7 @@ class Surroundings:
 
     @property
     def modules(self) -> ModuleFinder:
-        return self._moment.knowledge.modules
+        return self._moment.modules
 
     def having(self, sources: Iterable[Source]) -> Surroundings:
         """With these files as they are about to be."""
@@ -108,7 +89,7 @@ class Surroundings:
 
     def agrees_with(self, earlier: Surroundings) -> bool:
         """Is the repository as it was then, if a guard looked at it at all?"""
-        return "knowledge" not in vars(earlier._moment) or earlier._moment.knowledge is self._moment.knowledge
+        return "texts" not in vars(earlier._moment) or earlier._moment.texts == self._moment.texts
 
     def trying(self, file: Structure) -> Surroundings:
         """With one of the many texts that are tried for one file."""
@@ -116,7 +97,7 @@ class Surroundings:
 
     def remembered(self, key: Hashable, compute: Callable[[], _T]) -> _T:
         """For what no fix to another file can alter."""
-        results = self._moment.knowledge.results
+        results = self._moment.results
         if key not in results:
             results[key] = compute()
         result: _T = results[key]
@@ -125,10 +106,8 @@ class Surroundings:
     def structure(self, path: Path) -> Structure:
         if self._tried and self._tried.path == path:
             return self._tried
-        if path not in self._moment.structures:
-            raise_if_cancelled()
-            self._moment.structures[path] = _known_structure(self.files.read(path) or Source(path, ""))
-        return self._planned.get(path) or self._moment.structures[path]
+        raise_if_cancelled()
+        return self._planned.get(path) or _known_structure(self.files.read(path) or Source(path, ""))
 
     def outline(self, module: Path) -> Outline:
         path = self.modules.file_of(module)
@@ -136,12 +115,12 @@ class Surroundings:
 
     def holding(self, word: str) -> frozenset[Path]:
         """The Python files that have held the word, in any of their texts."""
-        unsaved = [*self._moment.knowledge.unsaved.values(), *([self._tried.source] if self._tried else [])]
+        unsaved = filter(None, [*self._moment.texts[1], self._tried.source if self._tried else None])
         changed = [*self._moment.planned_words, *((each.path, words_of(each.text)) for each in unsaved)]
-        return self._saved_holders(word) & self._moment.knowledge.code | holders(word, changed)
+        return self._saved_holders(word) & self._moment.code | holders(word, changed)
 
     def other_files_holding(self, word: str) -> frozenset[Path]:
-        return self._saved_holders(word) - self._moment.knowledge.code
+        return self._saved_holders(word) - self._moment.code
 
     def naming(self, module: Path) -> frozenset[Path]:
         """The files that may refer to the module: by its name, by an alias, or by dots from inside it."""
@@ -185,7 +164,7 @@ class Surroundings:
         return (path.relative_to(top) if path.is_relative_to(top) else path).as_posix()
 
     def _saved_holders(self, word: str) -> frozenset[Path]:
-        saved = self._moment.knowledge.saved.items()
+        saved = self._moment.texts[0].items()
         return self.remembered(word, lambda: holders(word, ((path, words) for path, (_, words) in saved)))
 
 

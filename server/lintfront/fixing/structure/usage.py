@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lintfront.fixing.structure import nodes
-from lintfront.fixing.structure.mentions import mentions
 from lintfront.fixing.structure.nodes import IMPORTED, RESULT, UNKNOWN, Dotted, Function, ImportStep, dotted_name
+from lintfront.fixing.structure.words import mentions
 from lintfront.tools.python_parser import syntax_tree
 
 # As `mock.patch`, `import_module` and entry points take them. Beyond a dot at either end, the rest is computed.
@@ -40,26 +40,19 @@ class Usage:
     chains: set[Dotted] = field(default_factory=set)
     """Each name that is read, with the attributes that follow it."""
     strings: set[Dotted] = field(default_factory=set)
-    """Those that could name something."""
+    """Those that could name something. One that is built from `__name__` starts with `OWN_MODULE`."""
     mentions: set[Dotted] = field(default_factory=set)
     """The references inside longer strings, such as command lines."""
     words: set[str] = field(default_factory=set)
-    """Attributes, keywords and the ends of strings: what could be taken from an object that can't be followed."""
-    own_members: set[Dotted] = field(default_factory=set)
-    """What follows `__name__` in a string that is built from it."""
+    """Attributes, parameters, keywords and the ends of strings: what may name a thing that can't be followed."""
     searched: set[Dotted] = field(default_factory=set)
     """The objects whose members are listed, or looked up by a computed name. `OWN_MODULE` is the file's own."""
-    parameters: set[str] = field(default_factory=set)
     globals_read: set[str] = field(default_factory=set)
     """By code that can run, doctests included."""
     globals_bound: set[str] = field(default_factory=set)
     docstrings: set[int] = field(default_factory=set)
     """A hash of the words of each."""
     unions: set[Union] = field(default_factory=set)
-    classes: set[Dotted] = field(default_factory=set)
-    """The names that are used as only a class can be."""
-    definitions: set[str] = field(default_factory=set)
-    """The names of its functions and classes."""
     exposed: dict[str, set[str]] = field(default_factory=dict)
     """The names in each function or class that reads its own scope, as through `locals()`."""
     bare_supers: Counter[Dotted] = field(default_factory=Counter)
@@ -109,8 +102,7 @@ class _References(ast.NodeVisitor):
             self._usage.imports.append(step)
             self._bind(step.name, (IMPORTED, *step.target))
 
-    def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
-        self.visit_Import(node)
+    visit_ImportFrom = visit_Import
 
     def visit_If(self, node: ast.If) -> None:
         running, typing = nodes.branches(node)
@@ -123,11 +115,10 @@ class _References(ast.NodeVisitor):
         self._visit_annotations(nodes.annotations_of(node), self._hands_over(node.decorator_list))
         self._bind(node.name)
         names = {each.arg for each in nodes.parameters(node)}
-        self._usage.parameters |= names
+        self._usage.words |= names
         self._in_scope(_Scope(node.name, bound=names, values=dict.fromkeys(names, (UNKNOWN,))), node.body)
 
-    def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> None:
-        self.visit_FunctionDef(node)
+    visit_AsyncFunctionDef = visit_FunctionDef
 
     def visit_Lambda(self, node: ast.Lambda) -> None:
         self._visit_all(nodes.defaults(node))
@@ -136,7 +127,6 @@ class _References(ast.NodeVisitor):
     def visit_ClassDef(self, node: ast.ClassDef) -> None:
         self._bind(node.name, ())
         self._declare_types(node)
-        self._usage.classes.update(filter(None, map(dotted_name, node.bases)))
         self._visit_all([*node.decorator_list, *node.bases, *node.keywords])
         decorators = tuple(filter(None, map(nodes.leading_name, node.decorator_list)))
         self._in_scope(
@@ -185,8 +175,6 @@ class _References(ast.NodeVisitor):
         match node:
             case ast.Call(ast.Name("super"), []):
                 self._usage.bare_supers.update(each for scope in self._scopes for each in scope.decorators)
-            case ast.Call(ast.Name("isinstance" | "issubclass"), [_, classes]):
-                self._use_as_classes(classes)
             case ast.Call(ast.Name("getattr"), [_, ast.Constant(), *_]):
                 pass
             case ast.Call(
@@ -228,9 +216,8 @@ class _References(ast.NodeVisitor):
     def visit_BinOp(self, node: ast.BinOp) -> None:
         if isinstance(node.op, ast.BitOr):
             pair = (node.left.right if isinstance(node.left, ast.BinOp) else node.left, node.right)
-            self._usage.unions.add(
-                Union(tuple(map(nodes.leading_name, pair)), tuple(map(self._operand, pair)), self._runs)
-            )
+            written, operands = tuple(map(nodes.leading_name, pair)), tuple(map(self._operand, pair))
+            self._usage.unions.add(Union(written, operands, self._runs))
         self.generic_visit(node)
 
     def visit_Constant(self, node: ast.Constant) -> None:
@@ -252,10 +239,7 @@ class _References(ast.NodeVisitor):
                 self._visit_all([node.generators[0].iter, *_walrus_targets(node)])
                 self._in_scope(_Scope(), ast.iter_child_nodes(node))
                 return
-            case ast.ExceptHandler(ast.expr() as classes, name):
-                self._use_as_classes(classes)
-                self._bind(name or "")
-            case ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
+            case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
                 self._bind(name)
             case ast.Expr(ast.Constant(str(text))):
                 self._usage.docstrings.add(hash(tuple(text.split())))
@@ -264,7 +248,7 @@ class _References(ast.NodeVisitor):
             case ast.JoinedStr([ast.FormattedValue(ast.Name("__name__")), ast.Constant(str(rest))]) | ast.BinOp(
                 ast.Name("__name__"), ast.Add(), ast.Constant(str(rest))
             ):
-                self._usage.own_members.add(tuple(filter(None, rest.split("."))))
+                self._usage.strings.add((*OWN_MODULE, *filter(None, rest.split("."))))
         super().generic_visit(node)
 
     def _search(self, owner: ast.expr | None) -> None:
@@ -272,11 +256,7 @@ class _References(ast.NodeVisitor):
         is_own = owner is None or (isinstance(owner, ast.Subscript) and dotted_name(owner.slice) == OWN_MODULE)
         self._usage.searched.update(filter(None, [OWN_MODULE if is_own else dotted_name(owner)]))
 
-    def _use_as_classes(self, node: ast.expr) -> None:
-        self._usage.classes.update(filter(None, map(dotted_name, node.elts if isinstance(node, ast.Tuple) else [node])))
-
     def _declare_types(self, node: Function | ast.ClassDef) -> None:
-        self._usage.definitions.add(node.name)
         self._scopes[0].bound.update(nodes.type_parameters(node))
         self._type_parameters.update(nodes.type_parameters(node))
 

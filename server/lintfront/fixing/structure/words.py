@@ -1,4 +1,4 @@
-"""Which of the repository's text files hold a word. Only the words are kept, and a file is read again if it changes."""
+"""The words and references in any kind of text: code, configs, scripts and manuals."""
 
 from __future__ import annotations
 
@@ -10,15 +10,22 @@ from pathlib import Path
 from stat import S_ISREG
 
 from lintfront.errors import LintfrontError
+from lintfront.fixing.structure.nodes import Dotted
 from lintfront.index.disk import Stamp, stamp
 from lintfront.text import Source
 from lintfront.tools.process import raise_if_cancelled
 
+SavedWords = dict[Path, tuple[Stamp | None, bytes]]
 STAR_IMPORT = "*"
 """It counts as a word of the files that have one."""
 
 _STAR_IMPORT = re.compile(r"import[\s\\]*\*")
 _SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256))
+_DOTTED = re.compile(r"\b[^\W\d]\w*+(?:(?:\.py)?(?:[./]|::?|\#)[^\W\d]\w*+)+")
+_FROM_IMPORT = re.compile(r"from +([\w.]+) +import +(\([^()]*\)|[\w, ]+)")
+# These suffixes are also modules that are often imported.
+_FILE_NAME = re.compile(r"[\w/]+\.(?:json|csv|xml|html|yaml|toml)")
+_SEPARATOR = re.compile(r"\.py(?=[:#])|\W")
 _MOST_BYTES = 2_000_000
 """A larger file that isn't Python is data."""
 
@@ -44,20 +51,23 @@ def other_text(path: Path) -> str:
     return ""
 
 
-class SavedWords:
-    def __init__(self) -> None:
-        self._read: dict[Path, tuple[Stamp | None, bytes]] = {}
+def mentions(text: str) -> set[Dotted]:
+    """Each name with the two parts before it, such as `("", "wsgi", "app")` for `wsgi:app`."""
+    references = set(_DOTTED.findall(text))
+    for module, names in _FROM_IMPORT.findall(text):
+        references.update(f"{module}:{name}" for name in re.findall(r"\w+", names))
+    split = (("", *filter(None, _SEPARATOR.split(each))) for each in references if not _FILE_NAME.fullmatch(each))
+    return {parts[start : start + 3] for parts in split for start in range(len(parts) - 2)}
 
-    def now(self, code: Iterable[Path], others: Iterable[Path]) -> dict[Path, tuple[Stamp | None, bytes]]:
-        """For each file, a stamp that differs once it has changed, and its words."""
-        found = {}
-        for path, is_code in (dict.fromkeys(others, False) | dict.fromkeys(code, True)).items():
-            seen = stamp(path)
-            if (known := self._read.get(path)) is None or known[0] != seen:
-                raise_if_cancelled()
-                text = ""
-                with suppress(LintfrontError):
-                    text = Source.read(path).text if is_code else other_text(path)
-                known = self._read[path] = seen, words_of.__wrapped__(text)
-            found[path] = known
-        return found
+
+def update_words(known: SavedWords, code: Iterable[Path], others: Iterable[Path]) -> SavedWords:
+    """Of these files as they are now. Only those that have changed are read, and `known` is brought up to date."""
+    paths = dict.fromkeys(others, False) | dict.fromkeys(code, True)
+    for path, is_code in paths.items():
+        seen, text = stamp(path), ""
+        if path not in known or known[path][0] != seen:
+            raise_if_cancelled()
+            with suppress(LintfrontError):
+                text = Source.read(path).text if is_code else other_text(path)
+            known[path] = seen, words_of.__wrapped__(text)
+    return {path: known[path] for path in paths}

@@ -55,7 +55,7 @@ class Mechanic:
         news = dict(zip(olds, for_each(list(olds), lambda path: rewrite(olds[path]), progress), strict=True))
         # Each was judged beside the others' old texts, but two new orders of imports can add up to a broken cycle.
         for path in sorted(olds):
-            if any(self.guard.harms_to_imports(olds[path], news[path])):
+            if any(self._fixer.harms_to_imports(olds[path], news[path])):
                 news[path] = rewrite(olds[path])
             self.assume([news[path]])
         # What only another file's unused import took is free to go now.

@@ -8,6 +8,7 @@ from pathlib import Path
 from lintfront.ci.plan import RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
+from lintfront.fixing.guards import taken_names
 from lintfront.migration.batch.mechanical import Mechanic
 from lintfront.migration.branches.merging import Sides
 from lintfront.text import Source
@@ -39,7 +40,7 @@ def source_fault(mechanic: Mechanic, sides: Sides[Source], merged: Source, plan:
 def lost_name(mechanic: Mechanic, sides: Sides[Source], merged: Source, conflicted: Iterable[Path]) -> str | None:
     """One side removed it, and a file from the other takes it. What a conflicted file will take isn't known yet."""
     guard = mechanic.guard.having(Source(path, "") for path in conflicted)
-    harms = (harm for side in (sides.ours, sides.theirs) for harm in guard.harms_to_takers(side, merged))
+    harms = (harm for side in (sides.ours, sides.theirs) for harm in guard.harms(side, merged, [taken_names]))
     return next((harm.reason for harm in harms), None)
 
 
