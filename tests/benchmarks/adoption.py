@@ -92,9 +92,10 @@ def take_steps(root, own_command, files):
 def judge(root, own_command):
     start, before = run(root, "git", "rev-parse", "HEAD").stdout.strip(), codebase_at(root)
     uses = main_uses(before)
-    covered = {path for each in uses.values() for use in each if use.invocation for path in use.checked} & {
-        *before.files
-    }
+    run_uses = [use for each in uses.values() for use in each if use.invocation]
+    # A script that only tidies, and that CI doesn't run, covers nothing.
+    checking = [use for use in run_uses if use.is_enforced or use.is_hook] or run_uses
+    covered = {path for use in checking for path in use.checked} & {*before.files}
     lines = sum(path.read_bytes().count(b"\n") for path in before.files)
     sound, commands = sound_files(root), other_commands(before.decider)
 

@@ -19,12 +19,12 @@ from lintfront.migration.excludes.permanent import backlog_blockers
 from lintfront.migration.ignores.declared import config_of
 from lintfront.migration.old_tools.catalog import FLAKE8, NAMES, OLD_TOOLS, YAPF, OldTool
 from lintfront.migration.old_tools.flake8 import installed_plugins
+from lintfront.migration.old_tools.handover import done_by_ruff, why_it_stays
 from lintfront.migration.old_tools.hooks import hook_config, selection_of
 from lintfront.migration.old_tools.inventory import Use, all_uses, configured, tool_of
 from lintfront.migration.old_tools.options import sections_of
-from lintfront.migration.old_tools.replacement import done_by_ruff, why_it_stays
 from lintfront.migration.runners.checked import from_the_end, try_edits
-from lintfront.migration.runners.readiness import require_ci
+from lintfront.migration.runners.counterparts import require_ci
 from lintfront.migration.runners.requirements import drop_requirements
 from lintfront.migration.runners.sites import Spot
 from lintfront.text import Source

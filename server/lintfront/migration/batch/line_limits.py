@@ -10,8 +10,10 @@ from lintfront.errors import LintfrontError
 from lintfront.fixing.layout import LineLimits
 from lintfront.fixing.wrapping import LineLimit
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.old_tools.catalog import BLACK
-from lintfront.migration.old_tools.style import old_line_length
+from lintfront.migration.old_tools.catalog import BLACK, FLAKE8, ISORT
+from lintfront.migration.old_tools.flake8 import length_limit
+from lintfront.migration.old_tools.inventory import main_uses
+from lintfront.migration.old_tools.style import line_lengths
 
 _RUFF_DEFAULT = 88
 
@@ -21,8 +23,9 @@ def line_limits(codebase: Codebase) -> LineLimits:
 
     @cache
     def of_old_tool() -> LineLimit | None:
-        found = old_line_length(codebase)
-        return found and LineLimit(found[1], is_black=found[0] is BLACK)
+        tools = {tool: uses[0].options for tool, uses in main_uses(codebase).items() if tool is not ISORT}
+        enforced = (each for each in line_lengths(tools) if each[0] is not FLAKE8 or length_limit(tools[FLAKE8]))
+        return next((LineLimit(length, is_black=tool is BLACK) for tool, length in enforced), None)
 
     def limit(path: Path) -> LineLimit | None:
         # A broken config is reported by the tool that needs it. The fix is right without it.

@@ -21,7 +21,7 @@ from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.excludes.lifting import lift
 from lintfront.migration.excludes.permanent import backlog_blockers, is_backlog
 from lintfront.migration.old_tools.handover import excuse_suppressions, hand_over
-from lintfront.migration.runners.readiness import require_ci
+from lintfront.migration.runners.counterparts import require_ci
 from lintfront.migration.setup.first_config import set_up
 from lintfront.text import Source
 from lintfront.tools.ruff_arguments import Job

@@ -24,7 +24,6 @@ from lintfront.migration.excludes.permanent import KEEP, backlog_blockers, is_ke
 from lintfront.migration.ignores.lifting import comment_extent
 from lintfront.text import Edit, Source
 from lintfront.tools.config_files import Entry
-from lintfront.tools.ruff_arguments import Job
 
 
 def lift(codebase: Codebase, edits: ConfigEdits, paths: Sequence[Path]) -> None:
@@ -44,7 +43,8 @@ def lift(codebase: Codebase, edits: ConfigEdits, paths: Sequence[Path]) -> None:
     undone = defaultdict(list)
     for path, decision in edits.decider.decide(paths).items():
         # That a project has no formatter is no news.
-        is_lint_only = decision.is_off(Job.FORMAT) or "*" in (x.entry and x.entry.pattern for x in decision.blockers)
+        config = edits.decider.configs.nearest(path.parent)
+        is_lint_only = config and config.value("format", "exclude") == ["*"]
         for blocker in decision.lint_blockers if is_lint_only else decision.blockers:
             if is_kept(blocker.entry) or not blocker.is_exclusion:
                 undone[blocker].append(path)

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 
 from lintfront.ci.states import Blocker, Decision
-from lintfront.text import Source
 from lintfront.tools.config_files import Entry
 from lintfront.tools.ruff_arguments import Job
 
@@ -16,9 +14,7 @@ _MARK = re.compile(r"#\s*lintfront:\s*keep\b")
 
 def is_kept(entry: Entry | None) -> bool:
     """Is the mark on its line?"""
-    lines = _marked_lines(entry.source) if entry else {}
-    # Finding an entry's line is slow, and most entries are on none of these.
-    return entry is not None and any(entry.pattern in line for line in lines.values()) and entry.line in lines
+    return bool(entry and "lintfront:" in entry.source.text and _MARK.search(entry.source.line(entry.line - 1)))
 
 
 def is_backlog(decision: Decision, job: Job) -> bool:
@@ -29,9 +25,3 @@ def is_backlog(decision: Decision, job: Job) -> bool:
 
 def backlog_blockers(decision: Decision) -> list[Blocker]:
     return list(dict.fromkeys(each for job in Job if is_backlog(decision, job) for each in decision.blockers_of(job)))
-
-
-@lru_cache(maxsize=32)
-def _marked_lines(source: Source) -> dict[int, str]:
-    rows = (source.position(found.start()).row for found in _MARK.finditer(source.text))
-    return {row + 1: source.line(row) for row in rows}

@@ -1,12 +1,14 @@
-"""Taking migrated files off the old tools, which would otherwise fight ruff over them."""
+"""Which old tools ruff replaces, and taking migrated files off those, so that they don't fight ruff over them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping, Set
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 
+from lintfront.ci.decision import Decider
+from lintfront.ci.invocations import Enforcement
 from lintfront.ci.plan import RuffPlan
 from lintfront.ci.readers.commands import FILES
 from lintfront.config_editing import ini, toml
@@ -16,12 +18,16 @@ from lintfront.config_editing.regex import alternatives
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.excludes.permanent import backlog_blockers
-from lintfront.migration.old_tools.catalog import BLACK, FLAKE8, ISORT, PYLINT, YAPF
+from lintfront.migration.ignores.declared import config_of, selects
+from lintfront.migration.old_tools import pylint
+from lintfront.migration.old_tools.catalog import BLACK, FLAKE8, ISORT, NAMES, PYLINT, YAPF
+from lintfront.migration.old_tools.flake8 import unreplaced_plugins
 from lintfront.migration.old_tools.hooks import withholding
 from lintfront.migration.old_tools.inventory import Use, all_uses
-from lintfront.migration.old_tools.replacement import done_by_ruff, why_it_stays
 from lintfront.text import Source
 from lintfront.tools import globs
+from lintfront.tools.ruff_arguments import Job, RuffArguments
+from lintfront.tools.shown_settings import enabled_rules
 from lintfront.tools.toml_spans import toml_spans
 
 _NEW_CONFIGS = {FLAKE8: (".flake8", "flake8"), PYLINT: (".pylintrc", "FORMAT")}
@@ -111,3 +117,33 @@ def _with_option(use: Use, name: str, value: str | list[str] | bool) -> Source:
         spelt = name.replace("-", "_")
         return toml.with_value(source, (*key, spelt if (*key, spelt) in toml_spans(source) else name), value)
     return ini.with_value(source, section, name, "\n" + ",\n".join(value) if isinstance(value, list) else str(value))
+
+
+def why_it_stays(uses: Sequence[Use], decider: Decider, plans: Mapping[Path, RuffPlan]) -> str | None:
+    """What one tool checks, in any of its uses, that ruff doesn't by these plans."""
+    tool, is_enforced = uses[0].tool, any(use.is_enforced for use in uses)
+    if not (paths := done_by_ruff(tool.job, plans)) or (is_enforced and tool.job not in enforced_jobs(decider)):
+        return f"CI doesn't run `ruff {tool.job.subcommand}` in its place"
+    # Once for each of ruff's configs and commands.
+    samples = {(plans[path].lint, config_of(decider, path)): path for path in paths if tool.job is Job.LINT}
+    codes = {code for (runs, _), path in samples.items() for run in runs for code in enabled_rules(run, path)}
+    if tool.rules and not any(selects(tool.rules, code) for code in codes):
+        return f"ruff's config doesn't select `{tool.rules}`"
+    if tool is FLAKE8 and (plugins := sorted({each for use in uses for each in unreplaced_plugins(use, codes)})):
+        return f"ruff doesn't check what {', '.join(plugins)} does"
+    if tool is PYLINT and any(pylint.checks_more(use.options, codes) for use in uses):
+        return "it infers types and follows imports, as for no-member and import-error, which ruff doesn't"
+    return None
+
+
+def done_by_ruff(job: Job, plans: Mapping[Path, RuffPlan]) -> set[Path]:
+    return {path for path, plan in plans.items() if (plan.lint if job is Job.LINT else plan.format)}
+
+
+def enforced_jobs(decider: Decider) -> set[Job]:
+    """Those that CI is seen to do. Lintfront's `ci` setting vouches for both."""
+    if (table := decider.files.own_settings(decider.root)) and "ci" in table.values:
+        return set(Job)
+    enforced = (each for each in decider.invocations(NAMES) if each.enforcement is Enforcement.ENFORCED)
+    ruffs = (each.words for each in enforced if each.program == "ruff" and "--exit-zero" not in each.words)
+    return {arguments.job for words in ruffs if (arguments := RuffArguments.parse(words[1:]))}

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 
-from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.carried import Carried
 from lintfront.migration.old_tools.catalog import AUTOPEP8, BLACK, FLAKE8, ISORT, PYLINT, QUOTE_FIXER, YAPF, OldTool
 from lintfront.migration.old_tools.flake8 import length_limit
-from lintfront.migration.old_tools.inventory import main_uses
 from lintfront.migration.old_tools.options import ToolOptions
 from lintfront.migration.old_tools.pylint import enabled_messages
 
@@ -17,7 +15,7 @@ _PEP8_LENGTH, _BLACK_LENGTH, _PYLINT_LENGTH, _RUFFS_LONGEST = 79, 88, 100, 320
 
 def carry_style(tools: Mapping[OldTool, ToolOptions], plugins: Collection[str], carried: Carried) -> None:
     settings = carried.settings
-    lengths = dict(_line_lengths(tools))
+    lengths = dict(line_lengths(tools))
     if lengths:
         settings["line-length"] = next(iter(lengths.values()))
     # A linter often allows more than the formatter aims for.
@@ -39,15 +37,7 @@ def carry_style(tools: Mapping[OldTool, ToolOptions], plugins: Collection[str], 
             settings["format.indent-style"] = "tab"
 
 
-def old_line_length(codebase: Codebase) -> tuple[OldTool, int] | None:
-    """The length that the project's formatter aims for, or else the one that flake8 enforces."""
-    tools = {tool: uses[0].options for tool, uses in main_uses(codebase).items() if tool is not ISORT}
-    if FLAKE8 in tools and not length_limit(tools[FLAKE8]):
-        del tools[FLAKE8]
-    return next(_line_lengths(tools), None)
-
-
-def _line_lengths(tools: Mapping[OldTool, ToolOptions]) -> Iterator[tuple[OldTool, int]]:
+def line_lengths(tools: Mapping[OldTool, ToolOptions]) -> Iterator[tuple[OldTool, int]]:
     """A formatter's comes first."""
     if black := tools.get(BLACK):
         yield BLACK, black.number("line-length") or _BLACK_LENGTH
