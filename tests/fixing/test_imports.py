@@ -131,7 +131,7 @@ def test_an_import_that_prepares_for_the_next_stays_first(tmp_path):
 def test_a_submodule_that_others_use_without_importing_it(tmp_path):
     files = {"app/__init__.py": "", "app/extra.py": "X = 1\n", "app/core.py": "import app.extra\n"}
     project = selecting(tmp_path, "F401", files | {"main.py": "import app.core\ndef f(): app.extra.X\nf()\n"})
-    assert save(project, "app/core.py") == ["main.py uses app/extra.py without importing it"]
+    assert save(project, "app/core.py") == ["main.py uses app.extra without importing it"]
 
 
 @pytest.mark.parametrize(

@@ -50,9 +50,5 @@ def _changes_the_order(old: Sequence[Event], new: Sequence[Event]) -> bool:
 
 
 def _leading_to(module: Path, among: Collection[Path], graphs: Sequence[ImportReplay]) -> set[Path]:
-    importers: dict[Path, set[Path]] = {}
-    for graph in graphs:
-        for each in among:
-            for imported in graph.imports(each):
-                importers.setdefault(imported, set()).add(each)
-    return closure([module], lambda each: importers.get(each, ()))
+    imports = {each: {imported for graph in graphs for imported in graph.imports(each)} for each in among}
+    return closure([module], lambda imported: (each for each in among if imported in imports[each]))

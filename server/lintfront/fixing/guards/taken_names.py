@@ -20,13 +20,13 @@ def harms(proposal: Proposal) -> Iterator[Harm]:
     # A file's own use of the name counts only if the edit leaves that use.
     surroundings, module = proposal.after, proposal.module
     for name in proposal.lost_names:
-        if taker := next(takers(surroundings, module, name), None) or _mentioner(surroundings, module, name):
+        if taker := next(_takers(surroundings, module, name), None) or _mentioner(surroundings, module, name):
             steps = surroundings.structure(taker).usage.imports if taker.suffix.startswith(".py") else ()
             verb = "imports" if any(step.member == name for step in steps) else "takes"
             yield Harm(f"{surroundings.name(taker)} {verb} `{name}` from this module", name)
 
 
-def takers(surroundings: Surroundings, module: Path, name: str) -> Iterator[Path]:
+def _takers(surroundings: Surroundings, module: Path, name: str) -> Iterator[Path]:
     """The files that may take the name from the module, in any way."""
     holders = surroundings.holding(name)
     near = {path for each in _with_star_importers(surroundings, module) for path in surroundings.naming(each)}

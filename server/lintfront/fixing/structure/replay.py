@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,27 +25,11 @@ Event = Path | str | Need
 """A module is imported, a name is bound, or a name is needed."""
 
 
-class _Script(NamedTuple):
-    events: list[Event]
-    imports: frozenset[Path]
-
-    @classmethod
-    def of(cls, events: Iterable[Event]) -> _Script:
-        once = list(dict.fromkeys(events))
-        return cls(once, frozenset(event for event in once if isinstance(event, Path)))
-
-
 class ImportReplay:
     def __init__(self, surroundings: Surroundings) -> None:
         self._surroundings, self._modules = surroundings, surroundings.modules
-        self._scripts: dict[Path, _Script] = {}
+        self.events, self.imports = cache(self._events), cache(self._imports)
         self._star_names: dict[Path, set[str]] = {}
-
-    def events(self, module: Path) -> list[Event]:
-        return self._script(module).events
-
-    def imports(self, module: Path) -> frozenset[Path]:
-        return self._script(module).imports
 
     def imported_by(self, step: ImportStep, path: Path) -> list[Path]:
         """The project's modules that the import runs, the outermost package first."""
@@ -113,14 +98,15 @@ class ImportReplay:
             module = self._modules.submodule(module, name) if name else None
         return found
 
-    def _script(self, module: Path) -> _Script:
-        if module not in self._scripts:
-            path = self._modules.file_of(module)
-            file = self._surroundings.structure(path) if path else None
-            stars = (self.module_at(star, file.path) for star in file.outline.stars) if file else ()
-            key = (_Script, file, *(frozenset(self.star_names(source)) for source in stars if source))
-            self._scripts[module] = self._surroundings.remembered(key, lambda: _Script.of(self._list_events(module)))
-        return self._scripts[module]
+    def _imports(self, module: Path) -> list[Path]:
+        return [event for event in self.events(module) if isinstance(event, Path)]
+
+    def _events(self, module: Path) -> list[Event]:
+        path = self._modules.file_of(module)
+        file = self._surroundings.structure(path) if path else None
+        stars = (self.module_at(star, file.path) for star in file.outline.stars) if file else ()
+        key = (Need, file, *(frozenset(self.star_names(source)) for source in stars if source))
+        return self._surroundings.remembered(key, lambda: list(dict.fromkeys(self._list_events(module))))
 
     def _list_events(self, module: Path) -> Iterator[Event]:
         if (path := self._modules.file_of(module)) is None:
