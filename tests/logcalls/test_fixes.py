@@ -45,6 +45,7 @@ FIXES = {
             "no way to 4",
             UNSAFE,
         ),
+        ('log.info("at the dock.", dock)', 'log.info("at the dock %s.", dock)', "at the dock 4.", SAFE),
         ('log.info(404, "missing")', 'log.info("%s %s", 404, "missing")', "404 missing", UNSAFE),
         ('log.warning("old", UserWarning)', 'log.warning("old")', "old", UNSAFE),
         ('log.info("at:" % dock)', 'log.info("at: %s" % dock)', "at: 4", UNSAFE),

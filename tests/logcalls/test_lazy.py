@@ -54,7 +54,6 @@ REWRITES = {
         ('(f"a {name} "\n          "b")', '"a %s "\n         "b",\n         name', SAFE),
         ('"a \\\n{}".format(name)', '"a \\\n%s",\n         name', SAFE),
         ('"{}".format(\n    name)\n', '"%s",\n         name', SAFE),
-        ('"{}".format(max(1,\n                         2))', '"%s", max(1,\n                   2)', UNSAFE),
         ('f"{Colour.RED.name} {price} {day}"', '"%s %s %s", Colour.RED.name, price, day', SAFE),
     ],
     "loguru": [

@@ -27,7 +27,6 @@ class _PlacedArgument:
     text: str
     gap: Gap
     """What follows the argument and its comma."""
-    column: int | None = None
 
 
 def rearrange(
@@ -61,32 +60,14 @@ def rearrange(
     has_trailing_comma = isinstance(parsed.args[-1].comma, cst.Comma)
     # A bracket on a line of its own doesn't go with arguments that are lined up under the first.
     is_lined_up = parsed.whitespace_before_args.empty and any(new.starts_line for new in chain(*add_after.values()))
-    closing = items[-1].gap
-    if (
-        is_lined_up
-        and not has_trailing_comma
-        and isinstance(closing, cst.ParenthesizedWhitespace)
-        and not _comments(closing)
-    ):
+    is_bare = isinstance(closing := items[-1].gap, cst.ParenthesizedWhitespace) and not _comments(closing)
+    if is_lined_up and is_bare and not has_trailing_comma:
         items[-1].gap = cst.SimpleWhitespace("")
     args = [_arg(index, item, has_trailing_comma or item is not items[-1]) for index, item in enumerate(items)]
     code = cst.Module([]).code_for_node(parsed.with_changes(args=args)).removeprefix("call")
     if any(comment not in code for comment in re.findall(r"#[^\r\n]*", skeleton)):
         return None
-    return _filled_in(code.replace("\n", line_ends.pop()), items, source.position(brackets.start).column)
-
-
-def _filled_in(skeleton: str, items: Sequence[_PlacedArgument], first_column: int) -> str:
-    written, *rest = _DUMMY_NAME.split(skeleton)
-    for index, following in zip(rest[::2], rest[1::2], strict=True):
-        item, (*earlier, line) = items[int(index)], LINE_END.split(written)
-        column = len(line) + (0 if earlier else first_column)
-        written += (item.text if item.column is None else _shifted(item.text, column - item.column)) + following
-    return written
-
-
-def _shifted(text: str, columns: int) -> str:
-    return re.sub(r"(?<=[\r\n]) +", lambda margin: " " * max(len(margin[0]) + columns, 1), text)
+    return _DUMMY_NAME.sub(lambda name: items[int(name[1])].text, code.replace("\n", line_ends.pop()))
 
 
 def _dummy_name(index: int) -> str:
@@ -135,7 +116,7 @@ def _append(
     for new, gap in zip(added, [*separators[1:], closing], strict=True):
         if new.comments:
             gap = _with_comments(gap if isinstance(gap, cst.ParenthesizedWhitespace) else line_break, new.comments)
-        items.append(_PlacedArgument(new.text, gap, new.column))
+        items.append(_PlacedArgument(new.text, gap))
 
 
 def _merged(kept: Gap, dropped: Gap, *, is_last: bool) -> Gap:

@@ -22,7 +22,6 @@ from lintfront.semantics.inferring.inference import Inference, Value
 from lintfront.semantics.inferring.possible_values import possible_values
 from lintfront.semantics.inferring.values import External, Instance
 from lintfront.semantics.source import search
-from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import Field
 from lintfront.semantics.source.syntax import Argument, Attribute, BinaryOperation, Call, Display, Name, Node, last_name
 from lintfront.text import LINE_END, Edit, Span
@@ -207,9 +206,7 @@ def _move_values(
         following = moved[index + 1].origin.start if index + 1 < len(moved) else message.span.end
         comments = tuple(module.source[comment] for comment in stray if comment.start < following)
         stray = stray[len(comments) :]
-        added.setdefault(value.after, []).append(
-            NewArgument(value.text, comments, _starts_line(call, moved, index), _column(value, module))
-        )
+        added.setdefault(value.after, []).append(NewArgument(value.text, comments, _starts_line(call, moved, index)))
     edits: list[Edit | None] = [Edit(replaced, text), *(by_position(call, message) if moved else ())]
     is_safe = is_certain and (not moved or (call.method.is_exact and not call.dialect.is_configurable))
     title = "Pass the values as lazy arguments" if moved else "Use a plain string"
@@ -225,12 +222,3 @@ def _starts_line(call: LogCall, moved: Sequence[_Moved], index: int) -> bool:
         return bool(LINE_END.search(source[Span(text.start, max(text.end, origin.start))]))
     previous = moved[index - 1].origin
     return previous.start >= text.end and bool(LINE_END.search(source[Span(previous.end, origin.start)]))
-
-
-def _column(value: _Moved, module: Module) -> int | None:
-    first, *later = LINE_END.split(value.text)
-    if not later or first.rstrip().endswith(("(", "[", "{")) or value.text != module.source[value.origin]:
-        return None
-    breaks = (value.origin.start + line_end.start() for line_end in LINE_END.finditer(value.text))
-    is_in_string = any(search.is_inside_string(module, offset) for offset in breaks)
-    return None if is_in_string else module.source.position(value.origin.start).column

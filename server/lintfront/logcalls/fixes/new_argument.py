@@ -11,8 +11,6 @@ class NewArgument:
     text: str
     comments: tuple[str, ...] = ()
     starts_line: bool = False
-    column: int | None = None
-    """Where it started, if its later lines are lined up with its first and have to move along."""
 
 
 def margin(source: Source, offset: int) -> str:

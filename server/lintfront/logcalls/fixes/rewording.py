@@ -73,7 +73,8 @@ def doubling(call: LogCall, offsets: Iterable[int]) -> list[Edit]:
 
 def appending(call: LogCall, placeholders: Iterable[str], separator: str = " ") -> Edit:
     is_attached = not call.text or call.text[-1].isspace() or bool(re.search(r"[^ ]=$|[(\[#$]$", call.text))
-    return Edit.insert(len(call.text), ("" if is_attached else separator) + " ".join(placeholders))
+    has_full_stop = call.text.endswith(".") and call.text[-2:-1].isalpha()
+    return Edit.insert(len(call.text) - has_full_stop, ("" if is_attached else separator) + " ".join(placeholders))
 
 
 def mend_keys(call: LogCall) -> list[Fix]:

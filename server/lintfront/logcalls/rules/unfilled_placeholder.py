@@ -6,14 +6,7 @@ from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import messages, prose
 from lintfront.logcalls.call import LogCall, dict_items, tuple_items
 from lintfront.logcalls.dialects import STDLIB
-from lintfront.logcalls.fixes.change import (
-    comma_for_operator,
-    dict_source,
-    pass_values,
-    repair,
-    spread,
-    without_keyword,
-)
+from lintfront.logcalls.fixes import change
 from lintfront.logcalls.fixes.names import is_usable
 from lintfront.logcalls.fixes.rewording import fits
 from lintfront.logcalls.formats import Placeholder, Style, parse
@@ -79,7 +72,7 @@ def check_tuple(call: LogCall) -> Finding | None:
     meant = prose.percent_placeholders(text) or prose.brace_placeholders(text)
     if not meant or len(items) - 1 != (1 if isinstance(meant[0].key, str) else len(meant)):
         return None
-    fixes = spread(call, message, items) if fits(call, text, len(items) - 1) and not message.keyword else []
+    fixes = change.spread(call, message, items) if fits(call, text, len(items) - 1) and not message.keyword else []
     fault = "The message and its values are one tuple, so it is logged as it stands"
     return RULE.finding(fault, message.value.span, fixes)
 
@@ -88,14 +81,18 @@ def _pass_dict(call: LogCall, placeholders: list[Placeholder]) -> list[Fix]:
     keys, listed = list(dict.fromkeys(str(each.key) for each in placeholders)), call.arguments.listed
     # The logger takes the dict itself, not its items as keywords.
     if call.style is Style.PERCENT and call.arguments.has_more_keywords:
-        return repair(call.node, "Remove the `**`", [without_keyword(listed[-1])]) if listed[-2] == call.message else []
+        return (
+            change.repair(call.node, "Remove the `**`", [change.without_keyword(listed[-1])])
+            if listed[-2] == call.message
+            else []
+        )
     fixes, extra = [], call.arguments.keywords.get("extra")
     # `extra` goes to the record, not to the message.
     if extra and effects.is_pure(extra.value) and set(keys) <= set(dict_items(extra.value, call.inference) or ()):
-        fixes += pass_values(call, "Pass the dict to the message too", [extra.value.text])
+        fixes += change.pass_values(call, "Pass the dict to the message too", [extra.value.text])
     if all(is_usable(key, call.node) for key in keys):
         title = f"Pass {', '.join(f'`{key}`' for key in keys)} in a dict"
-        fixes += pass_values(call, title, [dict_source(call, zip(keys, keys, strict=True))])
+        fixes += change.pass_values(call, title, [change.dict_source(call, zip(keys, keys, strict=True))])
     return fixes
 
 
@@ -103,9 +100,9 @@ def _pass_last_value(call: LogCall, first: Placeholder) -> list[Fix]:
     """What `+` adds to a closing placeholder, or in a handler the exception. Any other value would be a guess."""
     before, after, handler = call.text[: first.span.start], call.text[first.span.end :], flow.handler_around(call.node)
     if after == HOLE and call.signature.takes_values:
-        return comma_for_operator(call, "+")
+        return change.comma_for_operator(call, "+")
     if handler and handler.name and handler.is_unused and before.endswith(": ") and not after:
-        return pass_values(call, f"Pass `{handler.name}`", [handler.name])
+        return change.pass_values(call, f"Pass `{handler.name}`", [handler.name])
     return []
 
 
