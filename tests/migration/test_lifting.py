@@ -39,6 +39,7 @@ STYLES = {
 @pytest.mark.parametrize("configs", STYLES.values(), ids=STYLES)
 def test_part_of_an_entry_and_then_the_rest(tmp_path, configs):
     project = Project(tmp_path, FILES | configs)
+    project.run("init", "--format")  # Refused where ruff is set up.
     expected = project.states()
     for path, names in (("old/a.py", ["old/a.py"]), ("old", ["old/b.py", "old/deep/c.py"])):
         result = project.run("migrate", path)
@@ -130,7 +131,7 @@ def test_the_first_config_lists_the_rest(tmp_path):
     project = Project(tmp_path, FILES | {"setup.py": MESSY})
     project.run("migrate", "old/deep")
     entries = re.findall(r'"(.*)"', project.read("ruff.toml"))
-    assert entries == ["new/**", "old/a.py", "old/b.py", "rest/**", "./setup.py"]
+    assert entries == ["new/**", "old/a.py", "old/b.py", "rest/**", "./setup.py", "*"]
 
 
 def test_other_kinds_of_file_stay_excluded_unless_they_pass(tmp_path):

@@ -112,3 +112,10 @@ def test_a_suppression_does_not_make_a_line_too_long_for_pylint(tmp_path):
     project = under_make(tmp_path, ["pylint shop", "flake8 --select E711 shop || true"], files)
     assert (project.run("migrate", "--add-noqa", ".").exit_code, "# noqa" in project.read("shop/a.py")) == (0, True)
     assert lint(project) is None
+
+
+def test_a_split_that_the_formatter_would_undo_is_not_made(tmp_path):
+    config = 'line-length = 40\nlint.select = ["E501"]\nlint.pycodestyle.max-line-length = 50\n'
+    project = Project(tmp_path, {"ruff.toml": config, "a.py": f'expected_message = "{"word " * 8}"\n'})
+    project.run("migrate", "a.py")
+    assert subprocess.run([SCRIPTS / "ruff", "format", "--check", "a.py"], cwd=project.root).returncode == 0

@@ -79,7 +79,9 @@ class Mechanic:
         def one_round(source: Source) -> Source:
             fixed = fixer.fix(source, plan, codes=codes, reformat=True)
             with suppress(PastLimitError):
-                return split_long_lines(fixed, self._linter.ruff(fixed, plan))
+                if (split := split_long_lines(fixed, self._linter.ruff(fixed, plan))) != fixed:
+                    # The formatter may undo a split, and CI gives it the last word.
+                    return fixer.fix(split, plan, codes=codes, reformat=True)
             return fixed
 
         # The formatter removes a BOM, and CI fails a file that it would change.
