@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import pytest
 
-from lintfront.lsp.uris import file_path
+from lintfront.lsp.files import file_path
 from lintfront.workspace.paths import real_path
 from tests.lsp.wire import Wire
 from tests.projects import SCRIPTS, Project

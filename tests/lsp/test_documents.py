@@ -4,8 +4,7 @@ from pathlib import Path
 import pytest
 from lsprotocol import types
 
-from lintfront.lsp.documents import Document
-from lintfront.lsp.positions import Encoding
+from lintfront.lsp.documents import Document, Encoding
 from lintfront.text import Span
 from tests.lsp.buffers import AWKWARD, offset_of, offsets, position_of
 

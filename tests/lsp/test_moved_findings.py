@@ -1,7 +1,7 @@
 import pytest
 
 from lintfront.findings import Applicability, Finding, Fix
-from lintfront.lsp.moved_findings import moved_findings
+from lintfront.lsp.calm import moved_findings
 from lintfront.text import Span
 
 

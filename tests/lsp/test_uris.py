@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from lintfront.lsp.uris import file_path, untitled_path
+from lintfront.lsp.files import file_path, untitled_path
 
 
 @pytest.mark.parametrize(

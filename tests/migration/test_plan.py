@@ -184,7 +184,7 @@ def test_the_editor_plans_on_unsaved_buffers(tmp_path):
     workspace.update(project.source("old/b.py", "typed  =  1\n"))
     workspace.update(project.source("ruff.toml", "# typed\n" + ruff_toml("old/**", "other.py")))
     plan = migrating.plan_for_file(
-        workspace, project / "old/a.py", batch=True, progress=lambda *step: steps.append(step[:2])
+        workspace, project / "old/a.py", batch=True, progress=lambda *step: steps.append(step)
     )
     texts = [change.new.text for change in plan.changes]
     assert texts == [TIDY, "typed = 1\n", TIDY, "# typed\n" + ruff_toml("other.py")]

@@ -23,7 +23,7 @@ def audit(revision: str, unsafe: bool, ruff_path: Path | None) -> None:
     Exits 0 if the migration was purely mechanical, and 1 if there are edits to review.
     """
     workspace = Workspace(Preferences(ruff_path=ruff_path), folders_of([]))
-    with terminal.steps("Replaying") as progress:
+    with terminal.progress("Replaying") as progress:
         files, warnings = audit_since(workspace, Path.cwd(), revision, progress, unsafe=unsafe)
     edited = [file for file in files if not file.is_mechanical]
     for file in edited:

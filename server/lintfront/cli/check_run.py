@@ -50,13 +50,13 @@ class CheckRun:
         if workers > 1:
             chunks = _chunks(paths, max(workers * _CHUNKS_PER_WORKER, len(paths) // _FILES_PER_STEP))
             return in_workers(partial(_start, type(self), self.request), chunks, workers)
-        outcome = Outcome()
-        with terminal.progress("Checking", len(paths)) as advance:
+        outcome, done = Outcome(), 0
+        with terminal.progress("Checking", len(paths)) as report:
             if len(paths) >= 2 * _FILES_PER_STEP:
                 self.workspace.decide_ahead(paths)
             for chunk in _chunks(paths, max(1, len(paths) // _FILES_PER_STEP)):
                 outcome.include(self.check_saved(chunk))
-                advance(len(chunk))
+                report(done := done + len(chunk), len(paths))
         return outcome
 
     def check_saved(self, paths: Sequence[Path]) -> Outcome:

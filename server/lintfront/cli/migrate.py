@@ -72,7 +72,7 @@ def migrate(
         done = f"{verb} {changed_names(plan)}." if plan.changes else "Nothing to remove."
         conclude(plan, done + " The migration isn't finished: see `to do`." * bool(plan.manual), diff=diff)
     files = _files(workspace, paths or [workspace.project(Path.cwd()).root])
-    with terminal.steps("Migrating") as progress:
+    with terminal.progress("Migrating") as progress:
         options = Options(Policy(unsafe, unsafe_rules=unsafe_rules), add_noqa, progress)
         plan = plan_for_files(workspace, files, rules, options)
     # A batch that would fail CI isn't committed, and isn't written either, so that the command can be run again.

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
@@ -58,31 +58,15 @@ def count(number: int, noun: str) -> str:
 
 
 @contextmanager
-def progress(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-    """A bar on stderr if that is a terminal. Call the result with the number of steps just done."""
+def progress(description: str, total: int | None = None) -> Iterator[Callable[[int, int], None]]:
+    """A bar on stderr if that is a terminal. Call the result with the number of steps done, and their total."""
     if not sys.stderr.isatty():
-        yield lambda steps: None
+        yield lambda done, total: None
         return
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+    from rich.progress import BarColumn, Progress, TaskProgressColumn
 
-    counter = [MofNCompleteColumn()] if total else []
-    with Progress(
-        description, BarColumn(), *counter, console=Console(stderr=True), transient=True, redirect_stdout=False
-    ) as bar:
+    columns = description, BarColumn(), TaskProgressColumn("{task.completed}/{task.total}")
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(description, total=total)
-        yield lambda steps: bar.advance(task, steps)
-
-
-@contextmanager
-def steps(description: str) -> Iterator[Callable[[int, int, Path], None]]:
-    """The same, for work that finds out its own total. Call the result before each step."""
-    with ExitStack() as stack:
-        bars = []
-
-        def report(done: int, total: int, _path: Path) -> None:
-            if not done:
-                bars.append(stack.enter_context(progress(description, total)))
-            bars[-1](1 if done else 0)
-
-        yield report
+        yield lambda done, total: bar.update(task, completed=done, total=total)

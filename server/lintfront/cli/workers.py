@@ -62,11 +62,12 @@ def _until_a_crash(prepare: Callable[[], Work], chunks: list[Chunk], workers: in
         with suppress(BrokenProcessPool):
             for number, chunk in left.items():
                 numbers[pool.submit(_do, chunk)] = number
-        with terminal.progress("Checking", sum(map(len, chunks))) as advance:
+        with terminal.progress("Checking", total := sum(map(len, chunks))) as report:
             for future in as_completed(numbers):
                 with suppress(BrokenProcessPool):
                     outcome.include(future.result())
-                    advance(len(left.pop(numbers[future])))
+                    del left[numbers[future]]
+                    report(total - sum(map(len, left.values())), total)
     finally:
         pool.shutdown(cancel_futures=True)
     return list(left.values())

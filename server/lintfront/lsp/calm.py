@@ -1,13 +1,12 @@
-"""Keeping new findings off the logging call that is being typed. Half of a correct call is nearly always wrong."""
+"""Keeping the findings on screen steady during typing: they move with their code, and new ones wait their turn."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lintfront.findings import Finding
-from lintfront.lsp.moved_findings import moved_findings
-from lintfront.text import Span, single_edit
+from lintfront.text import Edit, Span, minimal_edits, single_edit
 
 
 def cursors(old: str, new: str) -> Span:
@@ -18,7 +17,7 @@ def cursors(old: str, new: str) -> Span:
 
 @dataclass(frozen=True)
 class Typing:
-    """The latest keystroke in a document."""
+    """The latest keystroke in a document. Half of a correct call is nearly always wrong, so it gets no new finding."""
 
     text: str
     cursors: Span
@@ -33,3 +32,35 @@ class Typing:
                 standing = {finding.code for finding in moved if call.touches(finding.span)}
                 findings = [each for each in findings if each.code in standing or not call.touches(each.span)]
         return findings
+
+
+def moved_findings(findings: Sequence[Finding], old: str, new: str) -> list[Finding]:
+    """The findings whose code is still there, without their fixes: those were computed for the old text."""
+    if not findings or old == new:
+        return list(findings)
+    last_first = _edits(old, new)[::-1]
+    moved = ((finding, _moved(finding.span, last_first)) for finding in findings)
+    return [replace(finding, span=span, fixes=(), noqa_row=None) for finding, span in moved if span is not None]
+
+
+def _edits(old: str, new: str) -> list[Edit]:
+    changed = (edit := single_edit(old, new)).span
+    typed = edit.text + old[changed.start : changed.end]
+    if "\n" not in typed or typed.isspace():
+        return [edit]
+    # Comparing line by line is slow, so only the lines from the first difference to the last are compared.
+    start = old.rfind("\n", 0, changed.start) + 1
+    end = old.find("\n", changed.end) + 1 or len(old)
+    return [edit.shifted(start) for edit in minimal_edits(old[start:end], new[start : end + len(new) - len(old)])]
+
+
+def _moved(span: Span, last_first: Sequence[Edit]) -> Span | None:
+    for replaced, text in last_first:
+        growth = len(text) - (replaced.end - replaced.start)
+        if replaced.end <= span.start:
+            span = span.shifted(growth)
+        elif replaced.contains(span):
+            return None
+        elif replaced.start < span.end:
+            span = Span(min(span.start, replaced.start), max(span.end, replaced.end) + growth)
+    return span

@@ -4,27 +4,22 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
-from lintfront.lsp.client import Client
-from lintfront.lsp.files import EditorFiles
-from lintfront.lsp.progress import ShowProgress
-from lintfront.lsp.store import DiagnosticStore
-from lintfront.lsp.workers import Workers
+from lintfront.lsp.client import ShowProgress
+from lintfront.lsp.store import Reporter
 from lintfront.text import Source
-from lintfront.workspace import Checked, Workspace
+from lintfront.workspace import Checked
 
 _FILES_PER_STEP = 50
 _ORIGIN = "workspace check"
 
 
-class ClosedFiles:
-    def __init__(
-        self, client: Client, files: EditorFiles, workspace: Workspace, workers: Workers, store: DiagnosticStore
-    ) -> None:
-        self._client, self._files, self._workspace, self._workers = client, files, workspace, workers
-        self._store = store
+@dataclass
+class ClosedFiles(Reporter):
+    def __post_init__(self) -> None:
         self._is_following = False
         self._covered: dict[Path, Path] = {}
         """The workspace's files: for each real path, the one that the editor knows."""
@@ -70,14 +65,15 @@ class ClosedFiles:
 
     async def _list(self) -> None:
         folders = list(self._files.folders)
+
+        def list_files() -> dict[Path, Path]:
+            return {path: self._files.editor_path(path) for each in folders for path in self._workspace.files(each)}
+
         async with self._turn:
             before = self._covered
-            self._covered = await self._workers.on_request(lambda: self._paths_in(folders))
+            self._covered = await self._workers.on_request(list_files)
             for path in before.keys() - self._covered:
                 self._store.clear_closed(before[path])
-
-    def _paths_in(self, folders: Sequence[Path]) -> dict[Path, Path]:
-        return {path: self._files.editor_path(path) for folder in folders for path in self._workspace.files(folder)}
 
     async def _check(self, paths: Sequence[Path]) -> int:
         def check() -> list[tuple[Source, Checked]]:

@@ -4,32 +4,24 @@ from __future__ import annotations
 
 import asyncio
 import logging
+from dataclasses import dataclass
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.lsp.client import Client
 from lintfront.lsp.documents import Document
-from lintfront.lsp.files import EditorFiles
-from lintfront.lsp.store import DiagnosticStore
-from lintfront.lsp.workers import Workers
+from lintfront.lsp.store import Reporter
 from lintfront.text import Source
-from lintfront.workspace import Workspace, config_review
+from lintfront.workspace import config_review
 
 logger = logging.getLogger(__name__)
 
 
-class ConfigFindings:
+@dataclass
+class ConfigFindings(Reporter):
     """Finding them runs ruff on every pending file, so it is done only when a config or the set of projects changes."""
 
-    def __init__(
-        self, client: Client, files: EditorFiles, workspace: Workspace, workers: Workers, store: DiagnosticStore
-    ) -> None:
-        self._store = store
-        self._client = client
-        self._files = files
-        self._workspace = workspace
-        self._workers = workers
+    def __post_init__(self) -> None:
         self._checked_for: object = None
         self._task: asyncio.Task[None] | None = None
         self._shown: dict[Document, list[Finding]] = {}

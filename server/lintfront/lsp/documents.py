@@ -9,12 +9,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
 from lsprotocol import types
 
-from lintfront.lsp.positions import Encoding
 from lintfront.text import Edit, Source, Span
 from lintfront.workspace import CONFIG_NAMES, RUFF_CONFIG_NAMES
 from lintfront.workspace.discovery import PYTHON_SUFFIXES
@@ -22,6 +22,31 @@ from lintfront.workspace.paths import real_path
 
 _BOM = "\ufeff"
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Encoding(StrEnum):
+    """The three units that clients count columns in."""
+
+    UTF8 = "utf-8"
+    UTF16 = "utf-16"
+    UTF32 = "utf-32"
+
+    def width(self, text: str) -> int:
+        """The length of `text` in this encoding's code units."""
+        if text.isascii():
+            return len(text)
+        codec, unit_size = _CODECS[self]
+        return len(text.encode(codec)) // unit_size
+
+    def column(self, line: str, units: int) -> int:
+        """How many of the line's code points fit in so many code units. The middle of a character means its start."""
+        if line.isascii():
+            return min(units, len(line))
+        codec, unit_size = _CODECS[self]
+        return len(line.encode(codec)[: units * unit_size].decode(codec, errors="ignore"))
+
+
+_CODECS = {Encoding.UTF8: ("utf-8", 1), Encoding.UTF16: ("utf-16-le", 2), Encoding.UTF32: ("utf-32-le", 4)}
 
 
 @dataclass(frozen=True)

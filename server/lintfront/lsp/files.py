@@ -2,20 +2,42 @@
 
 from __future__ import annotations
 
+import re
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import unquote
 
 from lsprotocol import types
+from pygls.uris import to_fs_path
 
 from lintfront.lsp.client import Client
 from lintfront.lsp.documents import Document
 from lintfront.lsp.jupyterlab import VirtualNotebook, notebook_behind
 from lintfront.lsp.notebooks import ClosedNotebook, OpenNotebook
-from lintfront.lsp.uris import file_path, untitled_path
 from lintfront.notebook import NOTEBOOK
 from lintfront.text import Source
 from lintfront.workspace.paths import real_path
+
+# `untitled:` with a path is a file that an editor was asked to create and has not saved yet.
+# On Windows, `localhost` without a drive is the server of a share.
+_LOCALHOST = "file://localhost" + ("(?=/[a-z](?::|%3A))" if sys.platform == "win32" else "")
+_LOCAL_PREFIX = re.compile(rf"^(?:{_LOCALHOST}|untitled:(?://)?)(?=/)", re.IGNORECASE)
+
+
+def file_path(uri: str) -> Path | None:
+    """The same path for every spelling of a URI: `file:///C:/a b.py` and `file:///c%3A/a%20b.py` are one file."""
+    spelled = to_fs_path(_LOCAL_PREFIX.sub("file://", uri))
+    if not spelled:
+        return None
+    path = Path(spelled)
+    return path if path.is_absolute() else Path("/", path).absolute()
+
+
+def untitled_path(uri: str, folder: Path) -> Path:
+    """Where a buffer that has no file counts as being. No import can name it, so it never hides a real module."""
+    return folder / "unsaved-{}.py".format(re.sub(r"\W+", "-", unquote(uri)).strip("-")[-100:])
 
 
 class EditorFiles:
@@ -110,4 +132,4 @@ class EditorFiles:
 
     def _cell(self, uri: str) -> Document | None:
         notebooks = (document for document in self if isinstance(document, OpenNotebook))
-        return next((each.at_cell(uri) for each in notebooks if any(cell.uri == uri for cell in each.parts)), None)
+        return next((replace(each, uri=uri) for each in notebooks if any(cell.uri == uri for cell in each.parts)), None)

@@ -9,8 +9,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from lintfront.errors import LintfrontError
-from lintfront.lsp.documents import Document
-from lintfront.lsp.positions import Encoding
+from lintfront.lsp.documents import Document, Encoding
 from lintfront.text import Edit, Source, Span, minimal_edits
 
 
@@ -45,9 +44,6 @@ class OpenNotebook(Document):
                 for cell in listed
             ]
         return self._with_cells(listed, described)
-
-    def at_cell(self, uri: str) -> OpenNotebook:
-        return replace(self, uri=uri)
 
     @property
     def file_uri(self) -> str:

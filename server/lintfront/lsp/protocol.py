@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import json
 import logging
+import os
+import threading
+from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
@@ -14,10 +18,14 @@ from pygls.exceptions import (
     JsonRpcInvalidParams,
     JsonRpcInvalidRequest,
     JsonRpcMethodNotFound,
+    JsonRpcParseError,
     JsonRpcServerNotInitialized,
 )
+from pygls.io_ import StdoutWriter
 from pygls.protocol import JsonRPCProtocol, default_converter
 from pygls.server import JsonRPCServer
+
+from lintfront.lsp.messages import bodies
 
 logger = logging.getLogger(__name__)
 
@@ -128,6 +136,28 @@ class StrictProtocol(JsonRPCProtocol):
             return self._converter.structure(params, params_type)
         except Exception as error:
             raise JsonRpcInvalidParams(f"The parameters of {method} are invalid.") from error
+
+
+def connect(protocol: StrictProtocol, on_close: Callable[[], None]) -> None:
+    """Serve `protocol` on the standard streams, which nothing else can then read or write, our children included."""
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    protocol.set_writer(StdoutWriter(outgoing))
+    loop = asyncio.get_running_loop()
+
+    # Not pygls's reader: it changes threads three times per message, and its thread keeps the process alive.
+    def read() -> None:
+        try:
+            for body in bodies(incoming):
+                try:
+                    loop.call_soon_threadsafe(protocol.receive, json.loads(body))
+                except (ValueError, RecursionError) as error:
+                    loop.call_soon_threadsafe(protocol.refuse, None, JsonRpcParseError(str(error)))
+        finally:
+            loop.call_soon_threadsafe(on_close)
+
+    threading.Thread(target=read, name="reader", daemon=True).start()
 
 
 # For `initialize`, lsprotocol generates code for a hundred classes, which slows the start, and then rejects the whole

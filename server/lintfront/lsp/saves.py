@@ -36,14 +36,11 @@ class Saves:
             self._migrated.pop(document.path, None)
             self.had_bom.pop(document.path, None)
 
-    def latest(self, path: Path) -> Document | None:
-        return self._latest.get(path)
-
     async def follows(self, document: Document) -> bool:
         """Whether the request that was just answered turns out to be part of a save."""
-        before = self.latest(document.path)
+        before = self._latest.get(document.path)
         await asyncio.sleep(_SAVE_SECONDS)
-        return document.path in self.under_way or self.latest(document.path) is not before
+        return document.path in self.under_way or self._latest.get(document.path) is not before
 
     def migrating(self, path: Path, texts: Iterable[str]) -> None:
         self._migrated.setdefault(path, set()).update(map(_fingerprint, texts))

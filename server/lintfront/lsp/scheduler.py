@@ -20,13 +20,10 @@ from pygls.exceptions import JsonRpcContentModified
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.lsp.calm import Typing, cursors
-from lintfront.lsp.client import Client
 from lintfront.lsp.documents import Document
-from lintfront.lsp.files import EditorFiles
-from lintfront.lsp.status import STATUS, file_status
-from lintfront.lsp.store import HEADERS, LOGGERS, OURS, RUFF, DiagnosticStore
-from lintfront.lsp.workers import Workers
-from lintfront.workspace import Cancelled, Checked, File, Workspace, dismiss_waiting, merge, unchecked_calls
+from lintfront.lsp.store import HEADERS, LOGGERS, OURS, RUFF, Reporter
+from lintfront.workspace import Cancelled, Checked, File, dismiss_waiting, merge, unchecked_calls
+from lintfront.workspace.ci_report import CiReport
 
 logger = logging.getLogger(__name__)
 
@@ -66,12 +63,9 @@ class _Tracked:
             task.cancel()
 
 
-class Scheduler:
-    def __init__(
-        self, client: Client, files: EditorFiles, workspace: Workspace, workers: Workers, store: DiagnosticStore
-    ) -> None:
-        self._client, self._files, self._workspace, self._workers = client, files, workspace, workers
-        self._store = store
+@dataclass
+class Scheduler(Reporter):
+    def __post_init__(self) -> None:
         self._tracked: dict[Path, _Tracked] = {}
         self._ruff_ahead: asyncio.Task[None] | None = None
         self.configured = asyncio.Event()
@@ -223,10 +217,25 @@ class Scheduler:
         tracked.has_rested = True
 
     async def _send_status(self, document: Document, tracked: _Tracked) -> None:
-        status = await self._workers.in_background(lambda: file_status(self._workspace, document))
+        status = await self._workers.in_background(lambda: self._status(document))
         if status != tracked.status:
             tracked.status = status
-            self._client.notify(STATUS, status)
+            self._client.notify("lintfront/status", status)
+
+    def _status(self, document: Document) -> dict[str, Any]:
+        """For an editor's status line. It may run ruff, so it is for a worker."""
+        state = self._workspace.status(document.path)
+        ci = CiReport() if state.error else self._workspace.file(document.source).ci()
+        return {
+            "uri": document.file_uri,
+            "lint": "error" if state.error else state.lint,
+            "format": "error" if state.error else state.format,
+            "reason": state.reason,
+            "ruff": state.ruff and {"path": str(state.ruff.path), "version": state.ruff.version},
+            "root": self._workspace.project(document.path).root.as_uri(),
+            "runs": [run.as_json() | {"description": run.describe()} for run in ci.runs],
+            "assumptions": list(ci.assumptions),
+        }
 
     def _guarded(self, check: Callable[[File], Checked], document: Document) -> Checked:
         """A bug in one half of a check is reported, and costs only that half."""

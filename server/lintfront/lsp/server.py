@@ -8,56 +8,132 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any, NoReturn
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.server import JsonRPCServer
 
+from lintfront.lsp.client import Capabilities
 from lintfront.lsp.features import (
     code_actions,
     commands,
     configuration,
     disk,
-    hover,
-    lifecycle,
-    placeholders,
-    saving,
+    explaining,
+    formatting,
+    installing,
     synchronization,
 )
-from lintfront.lsp.protocol import StrictProtocol, tolerant_converter
+from lintfront.lsp.messages import lookup
+from lintfront.lsp.protocol import StrictProtocol, connect, tolerant_converter
 from lintfront.lsp.session import Session
-from lintfront.lsp.stdio import connect
+from lintfront.lsp.settings import SECTION
 
 logger = logging.getLogger(__name__)
 
+_EDITOR_POLL_SECONDS = 1.0
+
+
+def initialize(session: Session, params: Any) -> dict[str, Any]:
+    session.client.can = Capabilities(lookup(params, "capabilities"))
+    session.client.show_complaint = partial(installing.show_complaint, session)
+    session.files.folders = _folders(params)
+    session.initialization_options = lookup(params, "initializationOptions")
+    configuration.apply_settings(session, folders_changed=True)
+    if isinstance(process_id := lookup(params, "processId"), int) and process_id > 0:
+        session.workers.spawn(_watch_editor(session, process_id))
+    return {"capabilities": _offered(session.client.can), "serverInfo": {"name": SECTION, "version": version(SECTION)}}
+
+
+def initialized(session: Session, _: Any) -> None:
+    session.workers.spawn(configuration.load_settings(session))
+    session.workers.spawn(disk.follow(session))
+
+
+async def shutdown(session: Session, _: Any) -> None:
+    await session.protocol.cancel_requests()
+    session.workers.stop()
+
+
+def _offered(can: Capabilities) -> dict[str, Any]:
+    """Plain JSON: lsprotocol takes a tenth of the whole start-up to prepare its class for this."""
+    actions = {"codeActionKinds": code_actions.KINDS, "resolveProvider": True}
+    return {
+        "positionEncoding": can.encoding,
+        "textDocumentSync": {
+            "openClose": True,
+            "change": types.TextDocumentSyncKind.Incremental,
+            "willSave": True,
+            "save": {},
+        },
+        # Clients built on lsprotocol can't read a selector without `notebook`.
+        "notebookDocumentSync": {
+            "notebookSelector": [{"notebook": "*", "cells": [{"language": "python"}]}],
+            "save": True,
+        },
+        "codeActionProvider": actions if can.action_literals else True,
+        "executeCommandProvider": {"commands": list(commands.COMMANDS), "workDoneProgress": True},
+        "documentFormattingProvider": True,
+        "documentRangeFormattingProvider": True,
+        "documentHighlightProvider": True,
+        "hoverProvider": True,
+        "inlayHintProvider": True,
+        "workspace": {"workspaceFolders": {"supported": True, "changeNotifications": True}},
+    }
+
+
+def _folders(params: Any) -> list[Path]:
+    listed = [lookup(folder, "uri") for folder in lookup(params, "workspaceFolders") or []]
+    root_path = lookup(params, "rootPath")
+    oldest_form = [Path(root_path).absolute()] if root_path else []
+    return configuration.folder_paths(listed or [lookup(params, "rootUri")]) or oldest_form
+
+
+async def _watch_editor(session: Session, process_id: int) -> None:
+    """For an editor that dies while another process holds our input open."""
+    if sys.platform == "win32":  # It has no signal 0.
+        logger.info("On Windows, processId is not watched. The server ends when its input closes.")
+        return
+    with suppress(OSError, OverflowError):  # It belongs to another machine or container.
+        os.kill(process_id, 0)
+        with suppress(OSError):
+            while True:
+                await asyncio.sleep(_EDITOR_POLL_SECONDS)
+                os.kill(process_id, 0)
+        session.ended.set()
+
+
 _HANDLERS: dict[str, Callable[[Session, Any], Any]] = {
-    types.INITIALIZE: lifecycle.initialize,
-    types.INITIALIZED: lifecycle.initialized,
-    types.SHUTDOWN: lifecycle.shutdown,
-    types.EXIT: lifecycle.exit_,
+    types.INITIALIZE: initialize,
+    types.INITIALIZED: initialized,
+    types.SHUTDOWN: shutdown,
+    types.EXIT: lambda session, _: session.ended.set(),
     types.TEXT_DOCUMENT_DID_OPEN: synchronization.did_open,
     types.TEXT_DOCUMENT_DID_CHANGE: synchronization.did_change,
-    types.TEXT_DOCUMENT_WILL_SAVE: saving.will_save,
-    types.TEXT_DOCUMENT_DID_SAVE: saving.did_save,
+    types.TEXT_DOCUMENT_WILL_SAVE: synchronization.will_save,
+    types.TEXT_DOCUMENT_DID_SAVE: synchronization.did_save,
     types.TEXT_DOCUMENT_DID_CLOSE: synchronization.did_close,
     types.NOTEBOOK_DOCUMENT_DID_OPEN: synchronization.did_open_notebook,
     types.NOTEBOOK_DOCUMENT_DID_CHANGE: synchronization.did_change_notebook,
-    types.NOTEBOOK_DOCUMENT_DID_SAVE: saving.did_save_notebook,
+    types.NOTEBOOK_DOCUMENT_DID_SAVE: synchronization.did_save_notebook,
     types.NOTEBOOK_DOCUMENT_DID_CLOSE: synchronization.did_close_notebook,
-    types.WORKSPACE_DID_CHANGE_WATCHED_FILES: disk.did_change_watched_files,
+    types.WORKSPACE_DID_CHANGE_WATCHED_FILES: lambda session, _: session.disk_event.set(),
     types.WORKSPACE_DID_CHANGE_CONFIGURATION: configuration.did_change_configuration,
     types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: configuration.did_change_workspace_folders,
-    types.TEXT_DOCUMENT_CODE_ACTION: saving.actions,
+    types.TEXT_DOCUMENT_CODE_ACTION: code_actions.code_actions,
     types.CODE_ACTION_RESOLVE: code_actions.resolve,
-    types.TEXT_DOCUMENT_FORMATTING: saving.format_document,
-    types.TEXT_DOCUMENT_RANGE_FORMATTING: saving.format_document,
-    types.TEXT_DOCUMENT_HOVER: hover.hover,
-    types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT: placeholders.highlight,
-    types.TEXT_DOCUMENT_INLAY_HINT: placeholders.inlay_hints,
+    types.TEXT_DOCUMENT_FORMATTING: formatting.format_document,
+    types.TEXT_DOCUMENT_RANGE_FORMATTING: formatting.format_document,
+    types.TEXT_DOCUMENT_HOVER: explaining.hover,
+    types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT: explaining.highlight,
+    types.TEXT_DOCUMENT_INLAY_HINT: explaining.inlay_hints,
     types.WORKSPACE_EXECUTE_COMMAND: commands.execute,
-    types.WINDOW_WORK_DONE_PROGRESS_CANCEL: commands.cancel,
+    types.WINDOW_WORK_DONE_PROGRESS_CANCEL: lambda session, params: session.client.cancel_progress(params.token),
 }
 
 

@@ -16,7 +16,6 @@ from lintfront.lsp.closed_files import ClosedFiles
 from lintfront.lsp.config_findings import ConfigFindings
 from lintfront.lsp.documents import Document
 from lintfront.lsp.files import EditorFiles
-from lintfront.lsp.progress import ProgressBars
 from lintfront.lsp.protocol import StrictProtocol
 from lintfront.lsp.saves import Saves
 from lintfront.lsp.scheduler import Scheduler
@@ -46,7 +45,6 @@ class Session:
         self.hook_checkouts = HookCheckouts()
         self.workers = Workers()
         self.client = Client(protocol)
-        self.progress = ProgressBars(self.client)
         self.files = EditorFiles(self.client)
         self.diagnostics = DiagnosticStore(self.client, self.files)
         parts = (self.client, self.files, self.workspace, self.workers, self.diagnostics)

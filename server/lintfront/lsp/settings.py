@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from lintfront.lsp.capabilities import lookup
+from lintfront.lsp.messages import lookup
 from lintfront.workspace import Pending, Preferences
 
 T = TypeVar("T")

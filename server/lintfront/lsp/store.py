@@ -2,29 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
 
 from lsprotocol import types
 
-from lintfront.findings import Finding
-from lintfront.lsp.calm import Typing
+from lintfront.errors import LintfrontError
+from lintfront.findings import Finding, Severity
+from lintfront.lsp.calm import Typing, moved_findings
 from lintfront.lsp.client import Client
-from lintfront.lsp.diagnostics import diagnostic
 from lintfront.lsp.documents import Document
 from lintfront.lsp.files import EditorFiles
-from lintfront.lsp.moved_findings import moved_findings
-from lintfront.workspace import merge
+from lintfront.lsp.workers import Workers
+from lintfront.text import Span
+from lintfront.workspace import Workspace, is_deprecated, is_unused_code, merge
 
 OURS, RUFF, HEADERS, LOGGERS = "ours", "ruff", "headers", "loggers"
+_Publication = types.PublishDiagnosticsParams
 
 
-@dataclass(frozen=True)
-class _Publication:
-    version: int | None
-    diagnostics: list[types.Diagnostic]
+_SEVERITIES = {
+    Severity.ERROR: types.DiagnosticSeverity.Error,
+    Severity.WARNING: types.DiagnosticSeverity.Warning,
+    Severity.HINT: types.DiagnosticSeverity.Hint,
+}
+_TAGS: dict[types.DiagnosticTag, Callable[[Finding], bool]] = {
+    types.DiagnosticTag.Unnecessary: lambda finding: finding.is_old or is_unused_code(finding),  # Editors fade these.
+    types.DiagnosticTag.Deprecated: is_deprecated,
+}
 
 
 class DiagnosticStore:
@@ -71,12 +80,32 @@ class DiagnosticStore:
     def clear(self, path: Path) -> None:
         for by_path in (self._by_origin, self._on_screen, self._typing):
             by_path.pop(path, None)
-        for uri in self._shown.pop(path, {}):
-            self._client.clear(uri)
+        self._send(self._shown.pop(path, {}), {})
 
     def clear_closed(self, path: Path) -> None:
         if self._files.at(path) is None:
             self.clear(path)
+
+    def diagnostic(self, finding: Finding, document: Document) -> types.Diagnostic:
+        can = self._client.can
+        return types.Diagnostic(
+            range=document.range(finding.span),
+            message=document.whereabouts(finding.span.start) + finding.message,
+            severity=_SEVERITIES[finding.severity],
+            code=finding.code,
+            code_description=types.CodeDescription(finding.url) if finding.url and can.rule_links else None,
+            source="lintfront",
+            tags=[tag for tag, applies in _TAGS.items() if tag in can.tags and applies(finding)] or None,
+            related_information=[*self._related(finding)] or None,
+        )
+
+    def _related(self, finding: Finding) -> Iterator[types.DiagnosticRelatedInformation]:
+        for place in finding.related if self._client.can.related_information else ():
+            with suppress(LintfrontError):
+                document = self._files.read(place.path)
+                span = Span(document.source.offset(*place.start), document.source.offset(*place.end))
+                location = types.Location(document.part_at(span.start).uri, document.range(span))
+                yield types.DiagnosticRelatedInformation(location, place.message)
 
     def _show(self, document: Document) -> None:
         path, text = document.path, document.source.text
@@ -98,14 +127,26 @@ class DiagnosticStore:
         if document.version is None and not findings:
             self.clear(document.path)
             return
-        new = {part.uri: _Publication(part.version, []) for part in document.parts}
+        by_uri = defaultdict(list)
         for finding in findings:
-            if publication := new.get(document.part_at(finding.span.start).uri):
-                publication.diagnostics.append(diagnostic(finding, document, self._files, self._client.can))
-        old, self._shown[document.path] = self._shown.get(document.path, {}), new
-        # A cell was deleted, or the editor spells the URI of a file that it has opened in another way than we did.
-        for uri in old.keys() - new.keys():
-            self._client.clear(uri)
-        for uri, publication in new.items():
-            if publication != old.get(uri):
-                self._client.publish(uri, publication.version, publication.diagnostics)
+            by_uri[document.part_at(finding.span.start).uri].append(self.diagnostic(finding, document))
+        new = {part.uri: _Publication(part.uri, by_uri[part.uri], part.version) for part in document.parts}
+        self._send(self._shown.get(document.path, {}), new)
+        self._shown[document.path] = new
+
+    def _send(self, old: Mapping[str, _Publication], new: Mapping[str, _Publication]) -> None:
+        """A URI goes with its cell too, or when the editor opens a file under another spelling than ours."""
+        emptied = [_Publication(uri, []) for uri in old.keys() - new.keys()]
+        for publication in [*emptied, *(each for uri, each in new.items() if each != old.get(uri))]:
+            self._client.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, publication)
+
+
+@dataclass
+class Reporter:
+    """Has the workers check some of the editor's files, and the store show what they find."""
+
+    _client: Client
+    _files: EditorFiles
+    _workspace: Workspace
+    _workers: Workers
+    _store: DiagnosticStore

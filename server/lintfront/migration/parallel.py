@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from lintfront.tools.process import kill_children, raise_if_cancelled
 
-ReportProgress = Callable[[int, int, Path], None]
-"""Told how many files are done, of how many, and which is next."""
+ReportProgress = Callable[[int, int], None]
+"""Told how many files are done, and of how many."""
 
 _T = TypeVar("_T")
 
@@ -24,9 +24,9 @@ def for_each(paths: Sequence[Path], work: Callable[[Path], _T], progress: Report
     try:
         # The context carries the caller's cancellation.
         futures = [pool.submit(copy_context().run, work, path) for path in paths]
-        for done, (path, future) in enumerate(zip(paths, futures, strict=True)):
+        for done, future in enumerate(futures):
             if progress:
-                progress(done, len(paths), path)
+                progress(done, len(paths))
             raise_if_cancelled()
             results.append(future.result())
     except KeyboardInterrupt:

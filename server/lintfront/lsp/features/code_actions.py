@@ -9,23 +9,28 @@ from functools import partial
 from lsprotocol import types
 
 from lintfront.errors import LintfrontError
-from lintfront.lsp.capabilities import lookup
 from lintfront.lsp.client import FileEdit
-from lintfront.lsp.diagnostics import diagnostic
 from lintfront.lsp.documents import Document
-from lintfront.lsp.features import commands, file_actions, migration
-from lintfront.lsp.features.offers import QUICK_FIX, Asked, Offer, wants
+from lintfront.lsp.features import commands, migration
+from lintfront.lsp.features.offers import FILE_ACTIONS, FIX_ALL, ORGANIZE_IMPORTS, QUICK_FIX, Asked, Offer, wants
+from lintfront.lsp.messages import lookup
 from lintfront.lsp.session import Session
-from lintfront.text import Edit, Span
+from lintfront.workspace import File
 
-KINDS = [QUICK_FIX, *file_actions.BY_KIND]
+_NOTEBOOK = "notebook."
+"""Before a kind, it asks for the action once for a whole notebook."""
+KINDS = [QUICK_FIX, *FILE_ACTIONS, _NOTEBOOK + FIX_ALL.kind, _NOTEBOOK + ORGANIZE_IMPORTS.kind]
 
 _STALLED_RUFF_SECONDS = 2.0
 _LAY_OUT = "layOut"
 
 
 async def code_actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
-    if (document := session.files.get(params.text_document.uri)) is None:
+    asked = list(params.context.only or [])
+    params.context.only = only = [kind.removeprefix(_NOTEBOOK) for kind in asked]
+    is_for_save = only and all(kind.startswith("source") for kind in only)
+    document = session.files.get(params.text_document.uri)
+    if document is None or (is_for_save and session.saves.must_keep(document)):
         return []
     offers = await _offers(session, document, params)
     can = session.client.can
@@ -33,12 +38,13 @@ async def code_actions(session: Session, params: types.CodeActionParams) -> list
     if can.apply_edit and not can.action_literals:
         return [_command(document, offer) for offer in offers]
     actions = [_literal(session, document, offer) for offer in offers]
-    if can.action_resolve:
-        return list(actions)
     for action in actions:
-        with suppress(LintfrontError):
-            await _complete(session, action)
-    return [action for action in actions if action.edit or action.command]
+        if only != asked:
+            action.kind = f"{_NOTEBOOK}{action.kind}"
+        if not can.action_resolve:
+            with suppress(LintfrontError):
+                await _complete(session, action)
+    return [action for action in actions if can.action_resolve or action.edit or action.command]
 
 
 async def resolve(session: Session, action: types.CodeAction) -> types.CodeAction:
@@ -68,27 +74,20 @@ async def _complete(session: Session, action: types.CodeAction) -> None:
     name = str(lookup(action.data, "name"))
     if (document := session.python_document(str(lookup(action.data, "uri")))) is None:
         return
-    if name in migration.BY_COMMAND:
-        plan, files = await migration.BY_COMMAND[name].prepare(session, document)
+    if name in migration.MIGRATIONS:
+        plan, files = await migration.MIGRATIONS[name].prepare(session, document)
         action.edit = session.client.workspace_edit(*files)
         if session.client.can.action_resolve:  # Otherwise the action is only being offered.
             migration.warn_of_manual_steps(session, plan)
     elif name == _LAY_OUT:
-        edits = await _laid_out(session, document, action.data)
+        edits = commands.unpacked(document, action.data)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_patience(session, document)):
+                edits = await session.compute(document, partial(File.laid_out, edits=edits)) or edits
         action.edit = session.client.workspace_edit(FileEdit(document, edits))
-    elif whole := file_actions.BY_KIND.get(name):
+    elif whole := FILE_ACTIONS.get(name):
         found = await session.plan(document, whole.edits)
         action.edit = session.client.workspace_edit(FileEdit(document, found or []))
-
-
-async def _laid_out(session: Session, document: Document, data: object) -> list[Edit]:
-    if lookup(data, "version") != document.version:
-        raise LintfrontError("The file has changed since this fix was offered. Ask for it again.")
-    edits = [Edit(Span(start, end), text) for start, end, text in lookup(data, "edits")]
-    with suppress(TimeoutError):
-        async with asyncio.timeout(_patience(session, document)):
-            return await session.compute(document, lambda file: file.laid_out(edits)) or edits
-    return edits
 
 
 def _patience(session: Session, document: Document) -> float | None:
@@ -98,15 +97,12 @@ def _patience(session: Session, document: Document) -> float | None:
 def _literal(session: Session, document: Document, offer: Offer) -> types.CodeAction:
     action = types.CodeAction(title=offer.title, kind=offer.kind, is_preferred=offer.is_preferred or None)
     if offer.finding:
-        action.diagnostics = [diagnostic(offer.finding, document, session.files, session.client.can)]
+        action.diagnostics = [session.diagnostics.diagnostic(offer.finding, document)]
     if offer.needs_layout:
-        edits = [[*span, text] for span, text in offer.edits]
-        action.data = {"uri": document.uri, "name": _LAY_OUT, "version": document.version, "edits": edits}
-    elif offer.settings:
-        action.edit = session.client.workspace_edit(offer.settings)
-    elif offer.edits:
-        action.edit = session.client.workspace_edit(FileEdit(document, offer.edits))
-    elif offer.command and (session.client.can.apply_edit or offer.command not in migration.BY_COMMAND):
+        action.data = commands.packed(document, offer.edits) | {"name": _LAY_OUT}
+    elif offer.settings or offer.edits:
+        action.edit = session.client.workspace_edit(offer.settings or FileEdit(document, offer.edits))
+    elif offer.command and (session.client.can.apply_edit or offer.command not in migration.MIGRATIONS):
         action.command = _command(document, offer)
     else:
         action.data = {"uri": document.uri, "name": offer.command or offer.kind}
@@ -114,10 +110,11 @@ def _literal(session: Session, document: Document, offer: Offer) -> types.CodeAc
 
 
 def _command(document: Document, offer: Offer) -> types.Command:
-    if offer.command:
-        target: dict[str, object] = {"uri": document.uri}
-        if offer.place:
-            start = document.range(offer.place).start
-            target["position"] = {"line": start.line, "character": start.character}
-        return types.Command(title=offer.title, command=offer.command, arguments=[target])
-    return commands.applying(offer.title, document, offer.edits)
+    if not offer.command:
+        ticket = commands.packed(document, offer.edits) | {"title": offer.title}
+        return types.Command(title=offer.title, command=commands.APPLY_EDITS, arguments=[ticket])
+    target: dict[str, object] = {"uri": document.uri}
+    if offer.place:
+        start = document.range(offer.place).start
+        target["position"] = {"line": start.line, "character": start.character}
+    return types.Command(title=offer.title, command=offer.command, arguments=[target])

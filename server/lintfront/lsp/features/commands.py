@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
+import zlib
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from lintfront.errors import LintfrontError
-from lintfront.lsp.capabilities import lookup
 from lintfront.lsp.client import FileEdit
 from lintfront.lsp.documents import Document
 from lintfront.lsp.features import hooks, installing, migration
-from lintfront.lsp.features.file_actions import FIX_ALL
+from lintfront.lsp.features.offers import FIX_ALL, TOGGLE_PREVIEW
+from lintfront.lsp.messages import lookup
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Span
 from lintfront.workspace import State
 
-TOGGLE_PREVIEW = "lintfront.togglePreview"
-_APPLY_EDITS = "lintfront.applyEdits"
+APPLY_EDITS = "lintfront.applyEdits"
+"""Stands in for an action's edit, for clients from before code action literals."""
+
+_Command = Callable[[Session, types.ExecuteCommandParams], Awaitable[Any]]
 
 
 async def execute(session: Session, params: types.ExecuteCommandParams) -> Any:
@@ -35,33 +39,27 @@ async def execute(session: Session, params: types.ExecuteCommandParams) -> Any:
         return None
 
 
-def cancel(session: Session, params: types.WorkDoneProgressCancelParams) -> None:
-    session.progress.cancel(params.token)
-
-
 async def check_workspace(session: Session, token: types.ProgressToken | None = None) -> tuple[int, int]:
     """Returns how many files were checked, and how many findings they have."""
-    async with session.progress.showing("Checking the workspace", token) as report:
+    async with session.client.progress("Checking the workspace", token) as report:
         return await session.closed_files.check_all(report)
 
 
-def applying(title: str, document: Document, edits: Sequence[Edit]) -> types.Command:
-    """An edit as a command, for clients from before code action literals."""
-    ticket = {
-        "uri": document.uri,
-        "title": title,
-        "text": _fingerprint(document),
-        "edits": [[*span, text] for span, text in edits],
-    }
-    return types.Command(title=title, command=_APPLY_EDITS, arguments=[ticket])
+def packed(document: Document, edits: Sequence[Edit]) -> dict[str, Any]:
+    """Edits for the client to hand back when their action is chosen."""
+    return {"uri": document.uri, "text": _checksum(document), "edits": [[*span, text] for span, text in edits]}
+
+
+def unpacked(document: Document, ticket: Any) -> list[Edit]:
+    if lookup(ticket, "text") != _checksum(document):
+        raise LintfrontError("The file has changed since this action was offered. Ask for it again.")
+    return [Edit(Span(start, end), text) for start, end, text in ticket["edits"]]
 
 
 async def _apply_edits(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
     document, ticket = _document(session, params), _argument(params)
-    if lookup(ticket, "text") != _fingerprint(document):
-        raise LintfrontError("The file has changed since this action was offered. Ask for it again.")
-    edits = [Edit(Span(start, end), text) for start, end, text in ticket["edits"]]
-    return {"applied": await session.client.apply(ticket["title"], FileEdit(document, edits))}
+    edit = FileEdit(document, unpacked(document, ticket))
+    return {"applied": await session.client.apply(ticket["title"], edit)}
 
 
 async def _apply_fix_all(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
@@ -87,16 +85,8 @@ async def _apply_lazy_rewrite(session: Session, params: types.ExecuteCommandPara
     return {"applied": applied}
 
 
-async def _run_hooks(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
-    return await hooks.run_all(session, _document(session, params), params.work_done_token)
-
-
-async def _install_ruff(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
-    return await installing.install_for(session, _document(session, params), params.work_done_token)
-
-
-async def _migrate(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
-    return await migration.BY_COMMAND[params.command].apply(session, _document(session, params), params.work_done_token)
+def _on_file(run: Callable[[Session, Document, types.ProgressToken | None], Awaitable[Any]]) -> _Command:
+    return lambda session, params: run(session, _document(session, params), params.work_done_token)
 
 
 async def _lift_rules(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
@@ -106,7 +96,7 @@ async def _lift_rules(session: Session, params: types.ExecuteCommandParams) -> d
         ):
             if (document := session.files.get(uri)) is None:
                 raise LintfrontError(f"{uri} is not open.")
-            lift = migration.rule_lift(document.offset(types.Position(line, character)))
+            lift = migration.Migration("Stop ignoring rules", rules_at=document.offset(types.Position(line, character)))
             return await lift.apply(session, document, params.work_done_token)
     raise JsonRpcInvalidParams(f'{params.command} takes one argument: {{"uri": ..., "position": ...}}.')
 
@@ -114,27 +104,25 @@ async def _lift_rules(session: Session, params: types.ExecuteCommandParams) -> d
 async def _toggle_preview(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
     document = _document(session, params)
     is_on = session.scheduler.toggle_preview(document)
-    session.client.show(await _preview_news(session, document) if is_on else "Preview is off.")
+    news = partial(_preview_news, session, document)
+    session.client.show(f"Preview is on: {await session.workers.on_request(news)}" if is_on else "Preview is off.")
     return {"preview": is_on}
 
 
-async def _preview_news(session: Session, document: Document) -> str:
-    def look() -> str:
-        status = session.workspace.status(document.path)
-        if not session.settings.at(document.path).preferences.ruff_enabled:
-            return "the setting lintfront.ruff.enable is off."
-        if status.error or status.lint is State.IGNORED:
-            return f"ruff can't check this file: {status.reason}"
-        if status.lint is State.MIGRATED:
-            return "this file is migrated, so ruff's findings are shown already."
-        checked = session.workspace.file(document.source).ruff_findings(preview=True)
-        if checked.problems:
-            return f"ruff can't check this file: {checked.problems[0]}"
-        counts = Counter(finding.code for finding in checked.findings)
-        listed = ", ".join(f"{count} {code}" for code, count in counts.most_common())
-        return f"ruff would report {listed}, shown as hints." if counts else "ruff would report nothing in this file."
-
-    return f"Preview is on: {await session.workers.on_request(look)}"
+def _preview_news(session: Session, document: Document) -> str:
+    status = session.workspace.status(document.path)
+    if not session.settings.at(document.path).preferences.ruff_enabled:
+        return "the setting lintfront.ruff.enable is off."
+    if status.error or status.lint is State.IGNORED:
+        return f"ruff can't check this file: {status.reason}"
+    if status.lint is State.MIGRATED:
+        return "this file is migrated, so ruff's findings are shown already."
+    checked = session.workspace.file(document.source).ruff_findings(preview=True)
+    if checked.problems:
+        return f"ruff can't check this file: {checked.problems[0]}"
+    counts = Counter(finding.code for finding in checked.findings)
+    listed = ", ".join(f"{count} {code}" for code, count in counts.most_common())
+    return f"ruff would report {listed}, shown as hints." if counts else "ruff would report nothing in this file."
 
 
 async def _run_workspace_check(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
@@ -159,18 +147,18 @@ def _document(session: Session, params: types.ExecuteCommandParams) -> Document:
     return document
 
 
-def _fingerprint(document: Document) -> str:
-    return str(hash(document.source.text))
+def _checksum(document: Document) -> str:
+    return str(zlib.crc32(document.source.text.encode()))
 
 
-COMMANDS: dict[str, Callable[[Session, types.ExecuteCommandParams], Awaitable[Any]]] = {
+COMMANDS: dict[str, _Command] = {
     "lintfront.applyFixAll": _apply_fix_all,
     "lintfront.applyLazyRewrite": _apply_lazy_rewrite,
-    "lintfront.runFileHooks": _run_hooks,
-    "lintfront.installPinnedRuff": _install_ruff,
-    **dict.fromkeys(migration.BY_COMMAND, _migrate),
+    "lintfront.runFileHooks": _on_file(hooks.run_all),
+    "lintfront.installPinnedRuff": _on_file(installing.install_for),
+    **{command: _on_file(each.apply) for command, each in migration.MIGRATIONS.items()},
     migration.LIFT_RULES: _lift_rules,
     "lintfront.runWorkspaceCheck": _run_workspace_check,
     TOGGLE_PREVIEW: _toggle_preview,
-    _APPLY_EDITS: _apply_edits,
+    APPLY_EDITS: _apply_edits,
 }

@@ -13,11 +13,11 @@ from typing import Any
 from lsprotocol import types
 
 from lintfront.errors import LintfrontError
-from lintfront.lsp.capabilities import lookup
 from lintfront.lsp.features import commands
+from lintfront.lsp.files import file_path
+from lintfront.lsp.messages import lookup
 from lintfront.lsp.session import Session
 from lintfront.lsp.settings import SECTION, EditorSettings, section_of
-from lintfront.lsp.uris import file_path
 
 _ANSWER_SECONDS = 1.0
 

@@ -21,10 +21,6 @@ _SLOWING = 1.25
 _LONGEST_TYPING_SECONDS = 5.0
 
 
-def did_change_watched_files(session: Session, _: object) -> None:
-    session.disk_event.set()
-
-
 async def follow(session: Session) -> None:
     """Look after each batch of events. Poll without a watcher, and for a while after it has missed a change."""
     await session.scheduler.configured.wait()

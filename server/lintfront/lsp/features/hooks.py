@@ -10,9 +10,9 @@ from lsprotocol import types
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
+from lintfront.lsp.calm import moved_findings
 from lintfront.lsp.client import FileEdit
 from lintfront.lsp.documents import Document
-from lintfront.lsp.moved_findings import moved_findings
 from lintfront.lsp.saves import is_on_disk, wait_for_changes
 from lintfront.lsp.session import Session
 from lintfront.text import Source, minimal_edits
@@ -80,7 +80,7 @@ async def _run(
     _stop(session, document)
     session.hook_runs[document.path] = task
     checkouts, path = session.hook_checkouts, document.path
-    async with session.hook_turn, session.progress.showing(f"Running hooks on {path.name}", token):
+    async with session.hook_turn, session.client.progress(f"Running hooks on {path.name}", token):
         saved, results = await session.workers.on_request(
             lambda: hooks.run_hooks(session.workspace, checkouts, path, wanted)
         )

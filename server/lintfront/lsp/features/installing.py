@@ -55,7 +55,7 @@ async def _missing(session: Session, documents: Iterable[Document]) -> dict[str,
 
 
 async def _install(session: Session, specifier: str, token: types.ProgressToken | None) -> None:
-    async with session.progress.showing(f"Installing ruff{specifier}", token):
+    async with session.client.progress(f"Installing ruff{specifier}", token):
         program = await session.workers.on_request(lambda: install(specifier))
     session.look_at_disk()
     session.client.show(f"Installed ruff{specifier} as {program}.")

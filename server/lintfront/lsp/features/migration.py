@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
 
@@ -17,7 +16,7 @@ from lintfront.lsp.documents import Document
 from lintfront.lsp.saves import is_on_disk, wait_for_changes
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Source, minimal_edits
-from lintfront.workspace import CONFIG_NAMES, Workspace, boms
+from lintfront.workspace import CONFIG_NAMES, boms
 from lintfront.workspace.unsaved_configs import require_saved
 
 if TYPE_CHECKING:  # The planners take a tenth of the start to import, so each use imports them.
@@ -26,15 +25,12 @@ if TYPE_CHECKING:  # The planners take a tenth of the start to import, so each u
 LIFT_RULES = "lintfront.applyLiftRules"
 
 
-class Planner(Protocol):
-    def __call__(self, workspace: Workspace, path: Path, *, progress: Callable[[int, int, Path], None]) -> Plan: ...
-
-
 @dataclass(frozen=True)
 class Migration:
     title: str
-    command: str
-    plan: Planner
+    is_batch: bool = False
+    rules_at: int | None = None
+    """The offset of a `# ruff: noqa: CODES` header or of a config's ignore, to lift its rules instead."""
 
     async def apply(self, session: Session, document: Document, token: types.ProgressToken | None) -> dict[str, Any]:
         plan, files = await self.prepare(session, document, token)
@@ -70,33 +66,24 @@ class Migration:
         open_configs = [each.source for each in session.files if each.path.name in CONFIG_NAMES]
 
         def plan_with_edits() -> tuple[Plan, list[list[Edit]]]:
-            plan = self.plan(session.workspace, document.path, progress=lambda done, total, _: report(done, total))
+            from lintfront.workspace.migrating import plan_for_file, plan_rule_lift
+
+            if self.rules_at is None:
+                plan = plan_for_file(session.workspace, document.path, batch=self.is_batch, progress=report)
+            else:
+                plan = plan_rule_lift(session.workspace, document.path, self.rules_at, report)
             require_saved(plan, open_configs)
             return plan, [minimal_edits(_old(change).text, change.new.text) for change in plan.changes]
 
-        async with session.progress.showing("Migrating", token) as report:
+        async with session.client.progress("Migrating", token) as report:
             plan, edits = await session.workers.on_request(plan_with_edits)
         return plan, [_file_edit(session, *planned) for planned in zip(plan.changes, edits, strict=True)]
 
 
-def _plan_for_file(workspace: Workspace, path: Path, **options: Any) -> Plan:
-    from lintfront.workspace.migrating import plan_for_file
-
-    return plan_for_file(workspace, path, **options)
-
-
-MIGRATIONS = (
-    Migration("Migrate this file", "lintfront.applyMigrateFile", _plan_for_file),
-    Migration("Migrate this batch", "lintfront.applyMigrateBatch", partial(_plan_for_file, batch=True)),
-)
-BY_COMMAND = {migration.command: migration for migration in MIGRATIONS}
-
-
-def rule_lift(offset: int) -> Migration:
-    """For the `# ruff: noqa: CODES` header, or the config's ignore, at the offset."""
-    from lintfront.workspace.migrating import plan_rule_lift
-
-    return Migration("Stop ignoring rules", LIFT_RULES, partial(plan_rule_lift, offset=offset))
+MIGRATIONS = {
+    "lintfront.applyMigrateFile": Migration("Migrate this file"),
+    "lintfront.applyMigrateBatch": Migration("Migrate this batch", is_batch=True),
+}
 
 
 def warn_of_manual_steps(session: Session, plan: Plan) -> None:
@@ -147,7 +134,8 @@ async def _finish(session: Session, plan: Plan, planned: Sequence[Source]) -> No
         reminders = [f"To finish, save {_some(unsaved)}: ruff and CI read the disk."]
     elif plan.changes:
         await _drop_boms(session, plan)
-        if names := [change.new.path.name for change in plan.changes if _has_other_line_ends(change.new)]:
+        written = [change.new for change in plan.changes]
+        if names := [new.path.name for new in written if Source.read(new.path).newline != new.newline]:
             reminders = [f"The editor kept the line ends of {_some(names)}: run ruff's formatter to change them."]
     session.client.show(" ".join([plan.summary, *plan.notes, *reminders]))
     warn_of_manual_steps(session, plan)
@@ -162,10 +150,6 @@ async def _drop_boms(session: Session, plan: Plan) -> None:
             session.client.offer_reload(document)
             if _old(change).text != change.new.text:  # Otherwise there is nothing to undo.
                 session.saves.had_bom[document.path] = _old(change).text
-
-
-def _has_other_line_ends(planned: Source) -> bool:
-    return Source.read(planned.path).newline != planned.newline
 
 
 def _some(names: list[str]) -> str:

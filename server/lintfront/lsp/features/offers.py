@@ -5,9 +5,9 @@ from __future__ import annotations
 import contextlib
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from lsprotocol import types
 
@@ -15,8 +15,6 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix
 from lintfront.lsp.client import FileEdit
 from lintfront.lsp.documents import Document
-from lintfront.lsp.features import commands
-from lintfront.lsp.features.file_actions import FIX_ALL, ORGANIZE_IMPORTS, REWRITE_ALL, REWRITE_SAFELY, FileAction
 from lintfront.lsp.features.migration import LIFT_RULES, MIGRATIONS
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Source, Span, minimal_edits
@@ -35,9 +33,29 @@ from lintfront.workspace import (
 logger = logging.getLogger(__name__)
 
 QUICK_FIX = "quickfix"
-_REWRITE = REWRITE_ALL.kind
+TOGGLE_PREVIEW = "lintfront.togglePreview"
+_REWRITE = "refactor.rewrite"
 _PENDING_FILE = "LF301"
 _UNRESOLVED_LOGGER = "LF307"
+
+
+@dataclass(frozen=True)
+class FileAction:
+    """It edits a whole file, and is computed when chosen, where the client allows it."""
+
+    title: str
+    kind: str
+    edits: Callable[[File], list[Edit]]
+
+
+FIX_ALL = FileAction("Fix all that is safe to fix (Lintfront)", "source.fixAll.lintfront", File.fix_all)
+ORGANIZE_IMPORTS = FileAction("Organize imports (Lintfront)", "source.organizeImports.lintfront", File.organize_imports)
+REWRITE_SAFELY = FileAction(
+    "Pass lazy arguments wherever that is safe", f"{_REWRITE}.lazy", partial(File.rewrite_all_lazy, unsafe=False)
+)
+REWRITE_ALL = FileAction("Pass lazy arguments in the whole file (unsafe rewrites too)", _REWRITE, File.rewrite_all_lazy)
+
+FILE_ACTIONS = {action.kind: action for action in (FIX_ALL, ORGANIZE_IMPORTS, REWRITE_SAFELY, REWRITE_ALL)}
 
 
 @dataclass(frozen=True)
@@ -117,7 +135,8 @@ class Asked:
     def _fixes(self, findings: Sequence[Finding], kind: str) -> Iterator[Offer]:
         """A fix that a save holds back can still be chosen. Its title says why it shouldn't be."""
         usable = {finding: [fix for fix in finding.fixes if self._is_usable(finding, fix)] for finding in findings}
-        held = self._held_back([each for each, fixes in usable.items() if fixes and fixes[0] is each.fixes[0]])
+        fixable = [each for each, fixes in usable.items() if fixes and fixes[0] is each.fixes[0]]
+        held = self.file.held_back(fixable, may_run_ruff=self.may_run_ruff) if self.document.is_python else {}
         is_quick_fix = kind == QUICK_FIX
         for finding, fixes in usable.items():
             for fix in fixes:
@@ -126,9 +145,8 @@ class Asked:
                 notes += [f"held back: {reason}"] if reason else []
                 title = f"{fix.title} ({', '.join(notes)})" if notes else fix.title
                 is_preferred = is_quick_fix and fix is fixes[0] and not reason
-                offer = Offer(
-                    title, kind, finding if is_quick_fix else None, is_preferred, fix.edits, place=finding.span
-                )
+                resolved = finding if is_quick_fix else None
+                offer = Offer(title, kind, resolved, is_preferred, fix.edits, place=finding.span)
                 yield self._laid_out(offer) if is_ours(finding) and self.document.is_python else offer
 
     def _is_usable(self, finding: Finding, fix: Fix) -> bool:
@@ -142,11 +160,6 @@ class Asked:
         except Exception:
             logger.exception("The fix %r for %s could not be built", fix.title, finding.code)
             return False
-
-    def _held_back(self, findings: Sequence[Finding]) -> dict[Finding, str]:
-        if not self.document.is_python:
-            return {}
-        return self.file.held_back(findings, may_run_ruff=self.may_run_ruff)
 
     def _laid_out(self, offer: Offer) -> Offer:
         if not self.may_run_ruff:
@@ -187,9 +200,8 @@ class Asked:
 
     def _lazy_rewrites(self, at_cursor: Sequence[Finding]) -> Iterator[Offer]:
         quick_fixes = {(finding.code, finding.span) for finding in at_cursor}
-        yield from self._fixes(
-            [each for each in self._eager_here if (each.code, each.span) not in quick_fixes], _REWRITE
-        )
+        others = [each for each in self._eager_here if (each.code, each.span) not in quick_fixes]
+        yield from self._fixes(others, _REWRITE)
         if self._eager_here or (self._eager and self._is_invoked):
             if any(automatic_fix(each, unsafe=False) for each in self._eager):
                 yield from self._whole_file(REWRITE_SAFELY)
@@ -199,8 +211,7 @@ class Asked:
         if wants(self.params, _REWRITE) and self.session.client.can.apply_edit:
             from lintfront.workspace.migrating import liftable_at  # Start-up time counts.
 
-            rules = liftable_at(self.document.source, self._selection.start)
-            if rules:
+            if rules := liftable_at(self.document.source, self._selection.start):
                 title = f"Stop ignoring {rules}, and fix what is safe to fix"
                 yield Offer(title, _REWRITE, command=LIFT_RULES, place=self._selection)
 
@@ -208,7 +219,7 @@ class Asked:
         if hint := next((finding for finding in at_cursor if finding.code == _PENDING_FILE), None):
             yield from self._migrations(QUICK_FIX, hint)
             verb = "Hide" if self.session.scheduler.is_previewing(self.document) else "Preview"
-            yield Offer(f"{verb} ruff's findings", QUICK_FIX, hint, command=commands.TOGGLE_PREVIEW)
+            yield Offer(f"{verb} ruff's findings", QUICK_FIX, hint, command=TOGGLE_PREVIEW)
 
     def _logger_settings(self, at_cursor: Sequence[Finding]) -> Iterator[Offer]:
         hint = next((finding for finding in at_cursor if finding.code == _UNRESOLVED_LOGGER), None)
@@ -225,7 +236,7 @@ class Asked:
         files, can, path = self.session.files, self.session.client.can, unchecked_calls.settings_path(self.file)
         is_new = not (path.exists() or files.opened_as(path))
         with contextlib.suppress(LintfrontError):  # Broken settings are reported with the findings.
-            if not is_new or (can.create_files and can.versioned_edits):
+            if not is_new or can.create_files:
                 old = files.closed(Source(path, "")) if is_new else files.read(path)
                 new = unchecked_calls.with_setting(old.source, setting)
                 return FileEdit(old, minimal_edits(old.source.text, new.text), is_new)
@@ -243,19 +254,16 @@ class Asked:
     def _migrations(self, kind: str, hint: Finding | None) -> list[Offer]:
         if self.session.files.is_untitled(self.document):
             return []
-        return [Offer(migration.title, kind, hint, command=migration.command) for migration in MIGRATIONS]
+        return [Offer(migration.title, kind, hint, command=command) for command, migration in MIGRATIONS.items()]
 
     def _source_actions(self) -> Iterator[Offer]:
-        if wants(self.params, FIX_ALL.kind) and (self.params.context.only or self._has_safe_fix()):
+        only, status = self.params.context.only, self.session.workspace.status
+        if wants(self.params, FIX_ALL.kind) and (
+            only or any(automatic_fix(each, unsafe=False) for each in self.findings)
+        ):
             yield from self._whole_file(FIX_ALL)
-        if wants(self.params, ORGANIZE_IMPORTS.kind) and (self.params.context.only or self._is_migrated()):
+        if wants(self.params, ORGANIZE_IMPORTS.kind) and (only or status(self.document.path).lint is State.MIGRATED):
             yield from self._whole_file(ORGANIZE_IMPORTS)
-
-    def _has_safe_fix(self) -> bool:
-        return any(automatic_fix(finding, unsafe=False) for finding in self.findings)
-
-    def _is_migrated(self) -> bool:
-        return self.session.workspace.status(self.document.path).lint is State.MIGRATED
 
     def _whole_file(self, action: FileAction) -> Iterator[Offer]:
         # An action that is asked for by its kind is about to be applied, as on save: resolving would only add a trip.
@@ -263,14 +271,12 @@ class Asked:
             yield Offer(action.title, action.kind)
             return
         try:
-            edits = action.edits(self.file)
+            if edits := action.edits(self.file):
+                yield Offer(action.title, action.kind, edits=edits)
         except LintfrontError as error:
             if self.params.context.only:
                 raise
             logger.info("Not offering %s: %s", action.kind, error)
-        else:
-            if edits:
-                yield Offer(action.title, action.kind, edits=edits)
 
 
 def wants(params: types.CodeActionParams, kind: str) -> bool:

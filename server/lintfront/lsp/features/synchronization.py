@@ -5,9 +5,12 @@ from __future__ import annotations
 from lsprotocol import types
 
 from lintfront.lsp.documents import Document
+from lintfront.lsp.features import hooks
+from lintfront.lsp.files import file_path
 from lintfront.lsp.notebooks import OpenNotebook
 from lintfront.lsp.session import Session
 from lintfront.notebook import NOTEBOOK
+from lintfront.workspace import boms
 
 
 def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
@@ -38,9 +41,29 @@ def did_close_notebook(session: Session, params: types.DidCloseNotebookDocumentP
     _closed(session, params.notebook_document.uri)
 
 
-def saved(session: Session, document: Document) -> None:
-    session.disk_event.set()
-    session.config_findings.file_saved()
+def will_save(session: Session, params: types.WillSaveTextDocumentParams) -> None:
+    if document := session.files.get(params.text_document.uri):
+        session.saves.under_way.add(document.path)
+
+
+def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
+    if (document := _saved(session, params.text_document.uri)) and document.is_python:
+        hooks.after_save(session, document)
+
+
+def did_save_notebook(session: Session, params: types.DidSaveNotebookDocumentParams) -> None:
+    _saved(session, params.notebook_document.uri)
+
+
+def _saved(session: Session, uri: str) -> Document | None:
+    # By path: VS Code closes a file that it has in the background before it says that it has saved it.
+    if (path := file_path(uri)) and (old_text := session.saves.had_bom.get(path)):
+        session.workers.spawn(session.workers.on_request(lambda: boms.restore_bom(path, old_text)))
+    if document := session.files.get(uri):
+        session.saves.record(document)
+        session.disk_event.set()
+        session.config_findings.file_saved()
+    return document
 
 
 def _opened(session: Session, document: Document) -> None:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
-from typing import Any
 
-from lintfront.lsp.capabilities import lookup
+from lintfront.lsp.messages import decoded, encoded, lookup
 
 _REQUEST_FAILED = -32803
 _SETUP = ("initialize", "workspace/didChangeConfiguration", "workspace/didChangeWorkspaceFolders")
@@ -72,15 +70,3 @@ class Journal:
         while self._published:
             params = {"uri": self._published.pop(), "diagnostics": []}
             yield encoded(method="textDocument/publishDiagnostics", params=params)
-
-
-def encoded(**message: Any) -> bytes:
-    return json.dumps({"jsonrpc": "2.0", **message}).encode()
-
-
-def decoded(body: bytes) -> Any:
-    """None for a message that isn't JSON, which is for the server to refuse."""
-    try:
-        return json.loads(body)
-    except (ValueError, RecursionError):
-        return None

@@ -11,10 +11,9 @@ from contextlib import suppress
 from threading import Lock, Thread
 from typing import Any, NoReturn
 
-from lintfront.lsp import framing
-from lintfront.lsp.capabilities import lookup
+from lintfront.lsp.messages import bodies, decoded, encoded, lookup, write
 from lintfront.lsp.supervisor import child
-from lintfront.lsp.supervisor.journal import REPLAYED, Journal, decoded, encoded
+from lintfront.lsp.supervisor.journal import REPLAYED, Journal
 
 _START = f"import sys; sys.path[:] = sys.argv[2:]; from {child.__name__} import main; main(sys.argv[1])"
 _MOST_UNEXPLAINED_CRASHES = 3
@@ -43,7 +42,7 @@ class _Supervisor:
         while (exit_code := self._relay_output()) not in (0, 1) and not self._is_ending:
             self._crashes.append(self._parsing)
             if self._crashes.count(None) > _MOST_UNEXPLAINED_CRASHES:
-                self._warn("The server keeps crashing, and was not started again.")
+                _warn("The server keeps crashing, and was not started again.")
                 break
             self._restart()
         return 0 if exit_code == 0 else 1
@@ -57,25 +56,25 @@ class _Supervisor:
     def _restart(self) -> None:
         self._input_turn.acquire()
         for body in self._journal.loose_ends():
-            self._to_editor(body)
+            write(sys.stdout.buffer, body)
         # A file that is to blame is named by its own check, which is refused from now on.
         if len(self._crashes) == 1:
-            self._warn("The server crashed, and was started again.")
+            _warn("The server crashed, and was started again.")
         self._parsing, self._server = None, self._start()
 
         def replay() -> None:
             for body in self._journal.replay():
-                self._to_server(body)
+                write(self._server.stdin, body)
             self._input_turn.release()
 
         # The server's answers must be read meanwhile, or both pipes fill up.
         Thread(target=replay, daemon=True).start()
 
     def _relay_input(self) -> None:
-        for body in framing.bodies(sys.stdin.buffer):
+        for body in bodies(sys.stdin.buffer):
             with self._input_turn:
-                self._journal.from_editor(body)
-                self._to_server(body)
+                self._journal.from_editor(body)  # For the next server, if this one has crashed.
+                write(self._server.stdin, body)
         self._is_ending = True
         with self._input_turn, suppress(OSError):
             assert self._server.stdin
@@ -86,9 +85,9 @@ class _Supervisor:
         log = Thread(target=self._relay_log, daemon=True)
         log.start()
         assert self._server.stdout
-        for body in framing.bodies(self._server.stdout):
+        for body in bodies(self._server.stdout):
             if not (self._crashes and lookup(decoded(body), "id") == REPLAYED):
-                self._to_editor(body)
+                write(sys.stdout.buffer, body)
                 self._journal.from_server(body)
         log.join()
         return self._server.wait()
@@ -104,17 +103,7 @@ class _Supervisor:
         self._is_ending = True
         self._server.terminate()
 
-    def _warn(self, message: str) -> None:
-        self._to_editor(
-            encoded(method="window/showMessage", params={"type": _WARNING, "message": f"Lintfront: {message}"})
-        )
 
-    def _to_server(self, body: bytes) -> None:
-        # If it has crashed, the journal has the message for the next one.
-        with suppress(OSError):
-            assert self._server.stdin
-            framing.write(self._server.stdin, body)
-
-    def _to_editor(self, body: bytes) -> None:
-        with suppress(OSError):
-            framing.write(sys.stdout.buffer, body)
+def _warn(message: str) -> None:
+    params = {"type": _WARNING, "message": f"Lintfront: {message}"}
+    write(sys.stdout.buffer, encoded(method="window/showMessage", params=params))
