@@ -190,7 +190,8 @@ class _LongLine:
         paragraph = re.split(r"\n\s*\n", above)[-1].splitlines()
         is_block = len(indent) > len(base) and not any(_DOCSTRING_ITEM.match(each.lstrip()) for each in paragraph)
         is_example = above.count("```") % 2 or ">>>" in "".join(paragraph)
-        if is_block or is_example or "\\" in line or not _is_documentation(string):
+        has_marks = "\\" in line or in_comment(line)  # Flake8 obeys a `noqa` inside a docstring.
+        if is_block or is_example or has_marks or not _is_documentation(string):
             return []
         item = _DOCSTRING_ITEM.match(line.lstrip())
         hanging = "" if not item else indent_step(base) if item["field"] else " " * len(item[0])
