@@ -73,7 +73,7 @@ def test_a_key_for_a_file_name_keeps_its_form(tmp_path):
         ("# ruff: noqa: F401\n", ""),
         ("# Licence\n# flake8: noqa:F401  for now\n", "# Licence\n"),
         ("# ruff: noqa: E501, F401, E741\n", "# ruff: noqa: E501, E741\n"),
-        ("# ruff: noqa: F401  # pylint: disable=all\n", "# pylint: disable=all\n"),
+        ("# ruff: noqa: F401  # pylint: disable=C0114\n", "# pylint: disable=C0114\n"),
         ("# ruff: file-ignore[F401, E501]\n", "# ruff: file-ignore[E501]\n"),
     ],
 )

@@ -34,17 +34,14 @@ def _selectors(_context: click.Context, _parameter: click.Parameter, lists: Sequ
     return selectors if lists else None
 
 
+_codes_option = partial(click.option, multiple=True, metavar="CODES", callback=_selectors)
+
+
 @click.command(short_help="Show, or fix, the findings that the editor shows.")
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, readable=False, allow_dash=True, path_type=Path))
-@click.option(
-    "--select",
-    multiple=True,
-    metavar="CODES",
-    callback=_selectors,
-    help="Rules to run in place of the configured ones: ours or ruff's, by code prefix, separated by commas.",
-)
-@click.option("--extend-select", multiple=True, metavar="CODES", callback=_selectors, help="Rules to run as well.")
-@click.option("--ignore", multiple=True, metavar="CODES", callback=_selectors, help="Rules to leave out.")
+@_codes_option("--select", help="Rules to run in place of the configured ones: ours or ruff's, separated by commas.")
+@_codes_option("--extend-select", help="Rules to run as well.")
+@_codes_option("--ignore", help="Rules to leave out.")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, and show what is left.")
 @click.option("--unsafe-fixes", "unsafe", is_flag=True, help="Include the fixes that may change behaviour.")
 @click.option("--add-noqa", is_flag=True, help="Suppress each finding with a comment on its line.")

@@ -13,9 +13,9 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.linting.analysis import Analysis
 from lintfront.linting.results import Checked, equivalents, merge
-from lintfront.linting.ruff_directives import unsilenced
 from lintfront.linting.ruff_results import RuffResults
 from lintfront.linting.selection import Selection
+from lintfront.semantics.source.directives import file_directives
 from lintfront.text import Source
 from lintfront.tools.process import Cancelled
 from lintfront.tools.ruff import RuffCommand
@@ -25,9 +25,7 @@ from lintfront.tools.ruff_config import is_prefix
 class Baseline(Protocol):
     """An earlier revision. Each method gives the findings back, with those that it had already marked as old."""
 
-    def mark_own(
-        self, linter: Linter, source: Source, findings: list[Finding], codes: frozenset[str]
-    ) -> list[Finding]: ...
+    def mark_own(self, linter: Linter, source: Source, findings: list[Finding]) -> list[Finding]: ...
 
     def mark_ruffs(self, linter: Linter, source: Source, findings: list[Finding], plan: RuffPlan) -> list[Finding]: ...
 
@@ -58,7 +56,7 @@ class Linter:
         ]
         if self.baseline:
             with checked.surviving():
-                checked.findings = self.baseline.mark_own(self, source, checked.findings, frozenset(codes))
+                checked.findings = self.baseline.mark_own(self, source, checked.findings)
         return checked
 
     def _check(self, source: Source, codes: Collection[str]) -> Checked:
@@ -97,7 +95,9 @@ class Linter:
     def eager_messages(self, source: Source, plan: RuffPlan) -> list[Finding]:
         is_wanted = plan.eager_codes and EAGER_MESSAGE not in self.selection.ignored_in(source.path)
         findings = self.own_within_limits(source, {EAGER_MESSAGE}) if is_wanted else []
-        return unsilenced(source, [found for found in findings if found.ruff_code in plan.eager_codes], plan.lint)
+        # It stands in for ruff's G rules, which a blanket `noqa` turns off.
+        is_muted = findings and any(each.silences_file for each in file_directives(source))
+        return [] if is_muted else [found for found in findings if found.ruff_code in plan.eager_codes]
 
     def own_within_limits(self, source: Source, codes: Collection[str] | None) -> list[Finding]:
         """Ruff can still serve a file that is past our limits, and `own` is what reports that."""

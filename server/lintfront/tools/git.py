@@ -95,8 +95,7 @@ class Repository:
 
     def configs_at(self, commit: str, outside: ConfigFiles) -> ConfigFiles:
         """The configs of a commit. Those outside the repository have no history, and come from `outside`."""
-        lines = _names(self._run("ls-tree", "-r", "-z", commit).stdout)
-        modes = {self.root / line.partition("\t")[2]: line.partition(" ")[0] for line in lines}
+        modes = self.modes_at(commit)
 
         def read(path: Path, links_left: int = _MOST_LINKS) -> Source | None:
             if not path.is_relative_to(self.root):
@@ -131,6 +130,10 @@ class Repository:
 
     def relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
+
+    def modes_at(self, commit: str) -> dict[Path, str]:
+        lines = _names(self._run("ls-tree", "-r", "-z", commit).stdout)
+        return {self.root / line.partition("\t")[2]: line.partition(" ")[0] for line in lines}
 
     def _is_in(self, commit: str, path: Path) -> bool:
         return b" blob " in self._run("ls-tree", commit, "--", f":(literal){self.relative(path)}", ok=(0, 128)).stdout

@@ -15,7 +15,7 @@ from lintfront.migration.batch.plan import FileChange, Plan
 from lintfront.migration.batch.rewriting import Options
 from lintfront.migration.batch.rule_plan import plan_rules
 from lintfront.migration.branches.audit import Audited, replay_since
-from lintfront.migration.branches.committing import IGNORED_REVISIONS, commit_batch, require_committable
+from lintfront.migration.branches.committing import commit_batch
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import Ignore, config_ignores_of, ignores_at
 from lintfront.migration.parallel import ReportProgress
@@ -41,6 +41,12 @@ def plan_for_files(workspace: Workspace, paths: Sequence[Path], rules: Sequence[
         raise LintfrontError(f"the paths are in several projects ({roots}). Migrate one at a time.")
     planner = partial(plan_rules, selectors=rules) if rules else plans.plan_migration
     return _planned(workspace, paths[0], partial(planner, paths=paths, options=options))
+
+
+def commit_plan(workspace: Workspace, plan: Plan, named: Sequence[Path], rules: Sequence[str]) -> list[str]:
+    if not plan.changes:
+        return ["There is nothing to commit."]
+    return commit_batch(workspace.codebase(plan.changes[0].new.path), plan, [*map(real_path, named)], rules)
 
 
 def plan_for_file(
@@ -75,23 +81,6 @@ def plan_rule_lift(workspace: Workspace, path: Path, offset: int, progress: Repo
         return plan_rules(codebase, [ignore.selector for ignore in ignores], paths, Options(progress=progress))
 
     return _planned(workspace, path, planner)
-
-
-def commit_plan(workspace: Workspace, plan: Plan, named: Sequence[Path], rules: Sequence[str]) -> list[str]:
-    """Write it and commit it. Gives what the user should know."""
-    if not plan.changes:
-        return ["There is nothing to commit."]
-    codebase = workspace.codebase(plan.changes[0].new.path)
-    repository, places = codebase.require_repository(), codebase.names([*map(real_path, named)])
-    places = "the project" if places in ("", ".") else places
-    require_committable(repository, plan)
-    subject = f"Enforce {', '.join(rules)} in {places}" if rules else f"Move {places} under ruff"
-    commit = commit_batch(repository, plan, " ".join(subject.split()))
-    return [
-        f"Committed the batch as {commit[:12]}, and listed it in {IGNORED_REVISIONS} in a second commit.",
-        f"For `git blame` to pass over it, run `git config blame.ignoreRevsFile {IGNORED_REVISIONS}` once.",
-        f"A squash or a rebase merge gives it another hash. After one, put the new hash in {IGNORED_REVISIONS}.",
-    ]
 
 
 def audit_since(

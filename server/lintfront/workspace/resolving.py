@@ -32,7 +32,7 @@ def resolve(workspace: Workspace, folder: Path, *, tidy: bool = False) -> Iterat
     yield from _resolve_conflicts(workspace, folder)
     commits = operation.commits if operation else None if conflicted else merged_by_head(repository)
     # Ruff needs the configs.
-    if commits and not any(_is_config(each.path) and each.has_markers() for each in conflicted):
+    if commits and not any(each.path.suffix in (".toml", ".yaml") and each.has_markers() for each in conflicted):
         yield from _judge(workspace, folder, commits, [each.path for each in conflicted], tidy=tidy)
 
 
@@ -76,10 +76,6 @@ def _judge(
     top = workspace.project(folder).codebase().require_repository().root
     for project in workspace.by_project(workspace.files(top)):
         yield from judge_clean_merges(project.codebase(), commits, conflicted, tidy=tidy)
-
-
-def _is_config(path: Path) -> bool:
-    return path.suffix == ".toml" or path.name == PRE_COMMIT_CONFIG
 
 
 def _resolve_conflicts(workspace: Workspace, folder: Path) -> Iterator[Settled]:

@@ -14,9 +14,10 @@ from lintfront.findings import Applicability, Finding, Fix
 from lintfront.linting.catalog import RULES
 from lintfront.migration.backlog.unused_excludes import RULE, is_precaution
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.ignores.declared import Ignore, config_of, headers, ignores_in, selects
-from lintfront.migration.ignores.hidden_findings import Hidden, hidden_findings, readable, revealed, without_headers
+from lintfront.migration.ignores.declared import Ignore, config_of, header_ignores, ignores_in, selects
+from lintfront.migration.ignores.hidden_findings import Hidden, hidden_findings, readable, revealed
 from lintfront.migration.ignores.lifting import replacing_selector, without_codes
+from lintfront.semantics.source.directives import blanked
 from lintfront.text import Edit, Source, minimal_edits
 from lintfront.tools.ruff import SYNTAX_ERROR
 from lintfront.tools.ruff_config import PerFileIgnore
@@ -49,7 +50,7 @@ def needless_in_header(source: Source, plan: RuffPlan) -> list[Ignore]:
         return []
     before, after = (
         [finding for command in plan.lint for finding in command.check(each)]
-        for each in (source, without_headers(source, ignores))
+        for each in (source, blanked(source, [each.header for each in ignores if each.header]))
     )
     if any(finding.code == SYNTAX_ERROR for finding in before):
         return []
@@ -64,7 +65,9 @@ def as_findings(ignores: Iterable[Ignore]) -> Iterator[tuple[Source, Finding]]:
         groups[ignore.files or ignore.header].append(ignore)
     for owner, group in groups.items():
         first, codes = group[0], ", ".join(ignore.selector for ignore in group)
-        is_whole = owner is not None and len(group) == len(owner.codes)
+        is_whole = owner is not None and len(group) == len(
+            owner.codes if isinstance(owner, PerFileIgnore) else owner.name_spans
+        )
         if isinstance(owner, PerFileIgnore):
             name, span = f'The per-file ignore "{owner.entry.pattern}"', owner.entry.locate()
         else:
@@ -77,7 +80,7 @@ def as_findings(ignores: Iterable[Ignore]) -> Iterator[tuple[Source, Finding]]:
 def without_ignores(source: Source, ignores: Sequence[Ignore]) -> Source:
     """Those of a config one after another, since neighbours share a separator or a comment."""
     if source.path.suffix != ".toml":
-        return without_codes(source, headers(source), {ignore.span for ignore in ignores})
+        return without_codes(source, {ignore.span for ignore in ignores})
     for ignore in ignores:
         with suppress(Uncertain):
             source = replacing_selector(source, ignore, [])
@@ -109,8 +112,8 @@ def _per_file_ignores(codebase: Codebase) -> dict[Ignore, set[Path]]:
 
 def _header_ignores(source: Source) -> list[Ignore]:
     """A header that names flake8 may be there for flake8."""
-    ours = (header for header in headers(source) if "flake8" not in source[header.span])
-    return [ignore for header in ours for ignore in header.ignores if _can_be_judged(ignore)]
+    ours = (each for each in header_ignores(source) if each.header and "flake8" not in source[each.header.span])
+    return list(filter(_can_be_judged, ours))
 
 
 def _can_be_judged(ignore: Ignore) -> bool:

@@ -15,7 +15,7 @@ from lintfront.migration.batch.plan import Plan, plan_of, under_edited_configs
 from lintfront.migration.batch.rewriting import Options, rewrite_files, unreadable
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
-from lintfront.migration.ignores.declared import Ignore, config_ignores_of, config_of, headers, selects
+from lintfront.migration.ignores.declared import Ignore, config_ignores_of, config_of, header_ignores, selects
 from lintfront.migration.ignores.hidden_findings import copy_without_ignores, hidden_findings
 from lintfront.migration.ignores.lifting import (
     Division,
@@ -153,10 +153,8 @@ def _lift_from_headers(codebase: Codebase, edits: ConfigEdits, asked: Collection
     for path in paths:
         with suppress(LintfrontError):  # Ruff can't read the file either, and `check` says so.
             source = codebase.read(path)
-            found = headers(source)
-            spans = {at for each in found for at in each.codes if any(selects(one, source[at]) for one in asked)}
-            if spans:
-                edits.headers[path] = without_codes(source, found, spans)
+            if spans := {x.span for x in header_ignores(source) if any(selects(one, x.selector) for one in asked)}:
+                edits.headers[path] = without_codes(source, spans)
 
 
 def _lift_from_configs(

@@ -10,6 +10,7 @@ from lintfront.errors import LintfrontError
 from lintfront.fixing.saving import save_all
 from lintfront.migration.batch.plan import Plan
 from lintfront.migration.branches.operation import Operation
+from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
 from lintfront.tools.git import Repository
 from lintfront.tools.user_git import run_as_user
@@ -17,22 +18,12 @@ from lintfront.tools.user_git import run_as_user
 IGNORED_REVISIONS = ".git-blame-ignore-revs"
 
 
-def require_committable(repository: Repository, plan: Plan) -> None:
-    """Before anything is written. A person's own edits must not end up in a commit that blame passes over."""
-    if operation := Operation.current(repository):
-        raise LintfrontError(f"a {operation.command} is in progress. Finish it before using --commit.")
-    paths = {*plan.files, *_written(plan), repository.root / IGNORED_REVISIONS}
-    listed = repository.names("status", "-z", "--no-renames", "--untracked-files=all")
-    if dirty := sorted(line[3:] for line in listed if repository.root / line[3:] in paths):
-        names = ", ".join(dirty[:3]) + (f" and {len(dirty) - 3:,} more" if dirty[3:] else "")
-        raise LintfrontError(
-            f"--commit takes the batch alone, but you have changed {names}. Commit or stash that first."
-        )
-    run_as_user(repository, "var", "GIT_COMMITTER_IDENT")
-
-
-def commit_batch(repository: Repository, plan: Plan, subject: str) -> str:
-    """Write the plan and make the two commits. Gives the first. Other staged work stays staged."""
+def commit_batch(codebase: Codebase, plan: Plan, named: Sequence[Path], rules: Sequence[str]) -> list[str]:
+    """Write the plan and make the two commits. Other staged work stays staged. Gives what the user should know."""
+    repository, places = codebase.require_repository(), codebase.names(named)
+    places = "the project" if places in ("", ".") else " ".join(places.split())
+    subject = f"Enforce {', '.join(rules)} in {places}" if rules else f"Move {places} under ruff"
+    _require_committable(codebase, repository, plan)
     plan.apply()
     cure = f"commit them, and add that commit's hash to {IGNORED_REVISIONS}"
     _commit(repository, _written(plan), subject, f"The batch's files are written. When that is mended, {cure}.")
@@ -43,7 +34,22 @@ def commit_batch(repository: Repository, plan: Plan, subject: str) -> str:
     save_all([(old, listing.with_text(listing.newline.join(lines)))])
     cure = f"The batch is committed. When that is mended, commit {IGNORED_REVISIONS} too."
     _commit(repository, [path.resolve()], f"Ignore {commit[:12]} in git blame", cure)
-    return commit
+    return [
+        f"Committed the batch as {commit[:12]}, and listed it in {IGNORED_REVISIONS} in a second commit.",
+        f"For `git blame` to pass over it, run `git config blame.ignoreRevsFile {IGNORED_REVISIONS}` once.",
+        f"A squash or a rebase merge gives it another hash. After one, put the new hash in {IGNORED_REVISIONS}.",
+    ]
+
+
+def _require_committable(codebase: Codebase, repository: Repository, plan: Plan) -> None:
+    """Before anything is written. A person's own edits must not end up in a commit that blame passes over."""
+    if operation := Operation.current(repository):
+        raise LintfrontError(f"a {operation.command} is in progress. Finish it before using --commit.")
+    paths = {*plan.files, *_written(plan), repository.root / IGNORED_REVISIONS}
+    listed = repository.names("status", "-z", "--no-renames", "--untracked-files=all")
+    if dirty := codebase.names(sorted(paths.intersection(repository.root / line[3:] for line in listed))):
+        raise LintfrontError(f"--commit takes the batch alone, but you have changed {dirty}. Commit or stash that.")
+    run_as_user(repository, "var", "GIT_COMMITTER_IDENT")
 
 
 def _written(plan: Plan) -> list[Path]:

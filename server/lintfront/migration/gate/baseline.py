@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -17,7 +16,7 @@ from lintfront.linting.analysis import Analysis
 from lintfront.linting.linter import Linter
 from lintfront.linting.results import merge
 from lintfront.migration.gate.comparison import UNMISTAKABLE, Occurrence, Rewrite
-from lintfront.migration.gate.past import NO_FILE, Find, Past
+from lintfront.migration.gate.past import Find, Past
 from lintfront.migration.gate.statements import Statements
 from lintfront.semantics.source.directives import blanked, file_directives
 from lintfront.semantics.source.parsing import Module
@@ -61,7 +60,9 @@ class Baseline:
             self._asked_about.update(filter(None, [path]))
         return self._past
 
-    def mark_own(self, linter: Linter, source: Source, findings: list[Finding], codes: frozenset[str]) -> list[Finding]:
+    def mark_own(self, linter: Linter, source: Source, findings: list[Finding]) -> list[Finding]:
+        codes = linter.selection.codes_for(source.path)
+
         def earlier(analysis: Analysis, old: Source) -> list[Finding]:
             return Linter(analysis, linter.selection).own_within_limits(old, codes)
 
@@ -113,10 +114,10 @@ class Baseline:
         moved = {each.marked if len(each.marked) >= UNMISTAKABLE else today.normalized[each.first] for each in added}
         for path in past.files_holding(moved, besides=origin):
             if new:
-                other = Rewrite(past.statements(path), self._statements_today(past.successors.get(path)))
+                other = Rewrite(past.statements(path), past.statements_today(path))
                 new = rewrite.without_arrivals(other, past.occurrences(path, find, key), new)
         unexplained = set(new)
-        return [each.finding if each in unexplained else as_old(each.finding) for each in occurrences]
+        return [each.finding if each in unexplained else _as_old(each.finding) for each in occurrences]
 
     @cached_property
     def _located(self) -> Revision | str:
@@ -134,14 +135,8 @@ class Baseline:
         self._last_parsed = module = Module(source, last if last and last.path == source.path else None)
         return module
 
-    def _statements_today(self, path: Path | None) -> Statements:
-        with suppress(LintfrontError):
-            if path:
-                return Statements(self._buffers.get(path) or Source.read(path))
-        return NO_FILE
 
-
-def as_old(finding: Finding) -> Finding:
+def _as_old(finding: Finding) -> Finding:
     return replace(finding, severity=Severity.HINT, is_old=True)
 
 

@@ -10,11 +10,10 @@ from pathlib import Path
 from lintfront.ci.decision import Decider
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Rule
-from lintfront.migration.gate.history import FileHistory, History
+from lintfront.migration.gate.history import FileHistory, History, ruff_tables
 from lintfront.text import Source, Span, single_edit
-from lintfront.tools.config_files import look_up, parse_toml
+from lintfront.tools.config_files import look_up
 from lintfront.tools.ruff import RuffCommand
-from lintfront.tools.ruff_config import table_key
 
 RULE = Rule(
     "LF306",
@@ -94,11 +93,10 @@ def _finding(source: Source, commands: Sequence[RuffCommand], root: Path) -> Fin
 
 def _formatter(decider: Decider, path: Path) -> list[object]:
     """All that decides how the file is formatted."""
-    config = decider.configs.nearest(path.parent)
     settings = [
-        (name, value)
-        for source in (config.chain if config else ())
-        for name in _FORMATTER_SETTINGS
-        if (value := look_up(parse_toml(source), (*table_key(source.path), name))) is not None
+        look_up(table, (name,)) for table in ruff_tables(decider, path).values() for name in _FORMATTER_SETTINGS
     ]
-    return [*settings, *((each.ruff.version, each.arguments.words) for each in decider.decide_one(path).plan.format)]
+    return [
+        *filter(None, settings),
+        *((each.ruff.version, each.arguments.words) for each in decider.decide_one(path).plan.format),
+    ]

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
-from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.gate import formatting, rules
 from lintfront.migration.gate.baseline import Baseline
@@ -76,25 +74,19 @@ class Gate:
             yield from hidden_by_comments(now, history, self._files)
             moved = [file for file in self._files if self._has_new_setup or file.old_path != file.path]
             yield from hidden_from_ruff(codebase, history, moved) if moved else ()
-            yield from unenforced_jobs(history, self._paths) if self._has_new_configs else ()
+            yield from unenforced_jobs(history, self._paths) if history.may_have_new_ci else ()
 
     def _new_in_other_files(self) -> Iterator[Located]:
         for source, file in self._history.readable(self._other_files).items():
             for command in self._codebase.linter.selection.narrow(file.now.plan).lint:
                 if self.is_changed(file.path) and (findings := command.check(source)):
-                    old = command.check(self._history.source(file)) if file.origin else []
+                    old = command.check(self._history.source(file))
                     known = {(each.code, each.message) for each in old}
                     yield from ((source, each) for each in findings if (each.code, each.message) not in known)
 
     @cached_property
-    def _has_new_configs(self) -> bool:
-        return self._history.has_new_configs(self._paths or self._named(self._codebase.python_files))
-
-    @cached_property
     def _has_new_setup(self) -> bool:
-        with suppress(LintfrontError):  # A broken config is reported where it is needed.
-            return self._has_new_configs and self._history.has_new_setup(self._named(self._codebase.python_files))
-        return self._has_new_configs
+        return self._history.has_new_setup(self._named(self._codebase.python_files))
 
     @cached_property
     def _files(self) -> list[FileHistory]:

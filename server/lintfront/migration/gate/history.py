@@ -12,8 +12,9 @@ from lintfront.ci.decision import Decider
 from lintfront.ci.states import Decision
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
+from lintfront.migration.ignores.declared import config_of
 from lintfront.text import Source
-from lintfront.tools.config_files import ConfigFiles, look_up, parse_toml
+from lintfront.tools.config_files import look_up, parse_toml
 from lintfront.tools.revision import Changes, Revision
 from lintfront.tools.ruff import RuffCommand
 from lintfront.tools.ruff_arguments import Job
@@ -63,9 +64,8 @@ class History:
         ]
 
     def source(self, file: FileHistory) -> Source:
-        """The old text, under today's name. Empty if it can't be decoded."""
-        assert file.origin
-        old = self.revision.sources([file.origin]).get(file.origin)
+        """The old text, under today's name. Empty if there was none, or it can't be decoded."""
+        old = self.revision.sources([file.origin]).get(file.origin) if file.origin else None
         return replace(old, path=file.path) if old else Source(file.path, "")
 
     def readable(self, files: Iterable[FileHistory]) -> dict[Source, FileHistory]:
@@ -76,34 +76,29 @@ class History:
                 sources[self._codebase.read(file.path)] = file
         return sources
 
+    @cached_property
+    def may_have_new_ci(self) -> bool:
+        """Python files have a say in what CI runs only if they mention ruff, as a noxfile may."""
+        files = self.today.files, self.earlier.files
+        return any(x.suffix != ".py" or any(each.mentions(x, "ruff") for each in files) for x in self.changes.paths)
+
     def has_new_setup(self, paths: Sequence[Path]) -> bool:
         """Whether CI's runs or ruff's settings differ. Only then can the state of an unchanged file."""
-        return _setup(self.earlier, paths) != _setup(self.today, paths)
-
-    def has_new_configs(self, paths: Sequence[Path]) -> bool:
-        """Whether a file has changed that was read to decide what CI does to these."""
-        files, changed = self.today.files, self.changes.paths
-        consulted: set[Path] = set()
-
-        def read(path: Path) -> Source | None:
-            # Git knows a link by its own name, and the target by another.
-            consulted.update([path, path.resolve()] if (source := files.source(path)) else [path])
-            return source
-
-        def children(folder: Path, pattern: str) -> list[Path]:
-            consulted.update(path for path in self.changes.deleted if path.parent == folder and path.match(pattern))
-            return files.children(folder, pattern)
-
-        watched = self.today.under(ConfigFiles(read, children, files.mentions))
-        watched.files.own_settings(watched.root)  # `migrated` and `ci`.
-        watched.pipeline(paths)
-        list(watched.configs_affecting(paths))
-        return not consulted.isdisjoint(changed)
+        try:
+            return self.may_have_new_ci and _setup(self.earlier, paths) != _setup(self.today, paths)
+        except LintfrontError:  # A broken config is reported where it is needed.
+            return True
 
 
 def lint_commands(decider: Decider, path: Path) -> tuple[RuffCommand, ...]:
     """For a pending file, as if it were migrated."""
     return decider.as_migrated(path, ask_eager_codes=False).lint
+
+
+def ruff_tables(decider: Decider, path: Path) -> dict[Path, object]:
+    """Ruff's settings for the file, in its config and in those that this extends."""
+    config = config_of(decider, path)
+    return {each.path: look_up(parse_toml(each), table_key(each.path)) for each in (config.chain if config else ())}
 
 
 def _setup(decider: Decider, paths: Sequence[Path]) -> list[object]:

@@ -22,7 +22,7 @@ def hidden_by_comments(own_rules: OwnRules, history: History, files: Sequence[Fi
     for source, file in history.readable(changed).items():
         if not (linter := own_rules(file.path)) or not (_silencing(source) or _formatter_offs(source)):
             continue
-        old = history.source(file) if file.origin else source.with_text("")
+        old = history.source(file)
         commands = lint_commands(history.today, file.path) if file.now.adopted else ()
         for directive, found in _newly_silenced(linter, commands, old, source).items():
             yield hiding(source, directive.span, [(source, each) for each in found], history.revision.name)

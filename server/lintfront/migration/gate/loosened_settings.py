@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
@@ -18,11 +18,11 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.linting.linter import Linter
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.gate.history import FileHistory, History, lint_commands
+from lintfront.migration.gate.history import FileHistory, History, lint_commands, ruff_tables
 from lintfront.migration.gate.rules import IGNORED_AGAIN, Located, hiding
-from lintfront.migration.ignores.declared import config_ignores_of, config_of
+from lintfront.migration.ignores.declared import config_ignores_of
 from lintfront.text import Source, Span
-from lintfront.tools.config_files import Entry, Key, look_up, parse_toml
+from lintfront.tools.config_files import Entry, Key, look_up
 from lintfront.tools.ruff import SYNTAX_ERROR, Diagnostic, RuffCommand, to_finding
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import table_key
@@ -34,23 +34,16 @@ _Commands = tuple[RuffCommand, ...]
 
 def unenforced_jobs(history: History, paths: Sequence[Path]) -> Iterator[Located]:
     """The files of a job that can no longer fail CI still count as migrated, so LF302 doesn't report them."""
-    found = {}
-    for job in Job:
-        laxer = {
-            folder
-            for folder, path in {path.parent: path for path in paths}.items()
-            if _strictness(history.today, path, job) < _strictness(history.earlier, path, job)
-        }
-        decisions = history.today.decide(path for path in paths if path.parent in laxer)
-        for path in {path.parent: path for path, each in decisions.items() if not each.blockers_of(job)}.values():
-            then, now = history.earlier.pipeline([path]), history.today.pipeline([path])
-            if origin := next((run.origin for run in then.runs if run.job is job), None):
-                source = history.today.files.source(origin.source.path) or origin.source.with_text("")
-                heirs = (run.origin for run in now.runs if run.job is job and run.origin)
-                span = next((each.locate() for each in heirs if each.source == source), Span(0, 0))
-                message = f"`ruff {job.subcommand}` was enforced at {history.revision.name}, but isn't seen to be now"
-                found[source.path, job] = source, IGNORED_AGAIN.finding(message, span)
-    return iter(found.values())
+    for job in Job if paths else ():
+        then, now = (
+            [run for run in x.pipeline(paths).runs if run.job is job] for x in (history.earlier, history.today)
+        )
+        origin = next((run.origin for run in then if run.origin), None)
+        if origin and now and _strictness(history.today, paths, job) < _strictness(history.earlier, paths, job):
+            source = history.today.files.source(origin.source.path) or origin.source.with_text("")
+            span = next((run.origin.locate() for run in now if run.origin and run.origin.source == source), Span(0, 0))
+            message = f"`ruff {job.subcommand}` was enforced at {history.revision.name}, but isn't seen to be now"
+            yield source, IGNORED_AGAIN.finding(message, span)
 
 
 def hidden_from_ruff(codebase: Codebase, history: History, files: Sequence[FileHistory]) -> Iterator[Located]:
@@ -65,7 +58,7 @@ def hidden_from_ruff(codebase: Codebase, history: History, files: Sequence[FileH
             new = lint_commands(history.today, file.path)
             # Today's ruff reads both, so that a new version's defaults aren't held against the change.
             old = tuple(replace(each, ruff=new[0].ruff) for each in lint_commands(history.earlier, file.old_path))
-            is_reconfigured = _tables(history.earlier, file.old_path) != _tables(history.today, file.path)
+            is_reconfigured = ruff_tables(history.earlier, file.old_path) != ruff_tables(history.today, file.path)
             if old != new or is_reconfigured or file.old_path != file.path:
                 groups[old, new].append(file)
     hidden: dict[Entry, list[Located]] = defaultdict(list)
@@ -93,9 +86,10 @@ def hidden_from_us(history: History, then: OwnRules, now: OwnRules, paths: Seque
     return (hiding(entry.source, entry.locate(), found, history.revision.name) for entry, found in hidden.items())
 
 
-def _strictness(decider: Decider, path: Path, job: Job) -> tuple[bool, ...]:
+def _strictness(decider: Decider, paths: Sequence[Path], job: Job) -> tuple[bool, ...]:
     """Whether it can fail, whether anything names it, whether CI is seen to run it, and whether it fails on all."""
-    pipeline, config = decider.pipeline([path]), list(_tables(decider, path).values()) if job is Job.LINT else []
+    pipeline, folders = decider.pipeline(paths), {path.parent: path for path in paths if job is Job.LINT}
+    config = [table for path in folders.values() for table in ruff_tables(decider, path).values()]
     fixes, only_fixes = (any(look_up(table, (key,)) for table in config) for key in ("fix", "fix-only"))
     runs = [run for run in pipeline.runs if run.job is job and not run.is_advisory and not only_fixes]
     is_seen = not any(each.text.startswith("CI isn't seen") for each in pipeline.assumptions)
@@ -103,7 +97,6 @@ def _strictness(decider: Decider, path: Path, job: Job) -> tuple[bool, ...]:
     return bool(runs), any(run.origin for run in runs), bool(runs) and is_seen, is_strict
 
 
-@lru_cache(maxsize=2)
 def _fails_on_changes(decider: Decider) -> bool:
     enforced = (each.words for each in decider.invocations() if each.enforcement is Enforcement.ENFORCED)
     return any(words[:2] in (("git", "diff"), ("git", "diff-index"), ("git", "status")) for words in enforced)
@@ -158,8 +151,8 @@ def _blamed(history: History, file: FileHistory, finding: Finding, *, is_command
 
 def _ruffs_changed_setting(history: History, old_path: Path, source: Source) -> Entry:
     """The file itself is to blame if it has moved under another config, or its own has gone."""
-    then = _tables(history.earlier, old_path)
-    for path, table in _tables(history.today, source.path).items():
+    then = ruff_tables(history.earlier, old_path)
+    for path, table in ruff_tables(history.today, source.path).items():
         if table != then.get(path) and path in history.changes.origins:
             return _changed_key(history.today.files.source(path) or source, table_key(path), then.get(path), table)
     return Entry(source, (), "", partial(Span, 0, 0))
@@ -180,10 +173,3 @@ def _changed_key(config: Source, key: Key, old: object, new: object) -> Entry:
             break
         key, old, new = (*key, name), before.get(name), new[name]
     return Entry.in_toml(config, key[:-1], str(key[-1])) if key else Entry(config, (), "", partial(Span, 0, 0))
-
-
-def _tables(decider: Decider, path: Path) -> dict[Path, object]:
-    """Ruff's settings for the file, in its config and in those that this extends."""
-    config = config_of(decider, path)
-    chain = config.chain if config else ()
-    return {source.path: look_up(parse_toml(source), table_key(source.path)) for source in chain}

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
+from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.linting.analysis import Analysis
 from lintfront.migration.gate.comparison import Occurrence
@@ -21,7 +23,7 @@ Find = Callable[[Analysis, Source], Sequence[Finding]]
 
 _CODE_SUFFIXES = (".py", ".pyi", ".pyw", ".ipynb")
 _MARKERS = ("__init__.py", "pyproject.toml", "setup.py", "setup.cfg")
-NO_FILE = Statements(Source(Path(), ""))
+_NO_FILE = Statements(Source(Path(), ""))
 
 
 class Past:
@@ -31,8 +33,7 @@ class Past:
         self, revision: Revision, changes: Changes, analysis: Analysis, buffers: Mapping[Path, Source]
     ) -> None:
         self.changes, self.revision, self.today, self._buffers = changes, revision, analysis, buffers
-        self.successors = {old: new for new, old in changes.origins.items() if old}
-        self._statements: dict[Path | None, Statements] = {None: NO_FILE}
+        self._statements: dict[Path | None, Statements] = {None: _NO_FILE}
         self._normalized = cache(lambda path: normalized(self._changed[path].text))
         self._occurrences: dict[Hashable, list[Occurrence]] = {}
 
@@ -40,13 +41,22 @@ class Past:
         """Empty if there was no such file."""
         if path and path not in self._statements:
             source = self._changed.get(path) or self.revision.sources([path]).get(path)
-            self._statements[path] = Statements(source) if source else NO_FILE
+            self._statements[path] = Statements(source) if source else _NO_FILE
         return self._statements[path]
+
+    def statements_today(self, old_path: Path) -> Statements:
+        """Of the file that it has become."""
+        with suppress(LintfrontError):
+            for path in (new for new, old in self.changes.origins.items() if old == old_path):
+                return Statements(self._buffers.get(path) or Source.read(path))
+        return _NO_FILE
 
     def occurrences(self, path: Path | None, find: Find, key: Hashable) -> list[Occurrence]:
         if (path, key) not in self._occurrences:
             statements = self.statements(path)
-            findings = find(self._analysis_for(statements.source.path), statements.source) if statements.items else ()
+            # If no other file differs, today's analysis will do, and has already read what this one imports.
+            analysis = self.today if self.code_paths == [path] and not self._buffers else self.analysis
+            findings = find(analysis, statements.source) if statements.items else ()
             self._occurrences[path, key] = [Occurrence.of(finding, statements) for finding in findings]
         return self._occurrences[path, key]
 
@@ -78,7 +88,7 @@ class Past:
         return is_in_folder or not self.relinked_names.isdisjoint(imported_words(source.text))
 
     def was_executable(self, path: Path) -> bool:
-        return self._files.get(path, False)
+        return self._files.get(path) == "100755"
 
     def has_new_mode(self, path: Path) -> bool:
         return path in self.changes.origins and self.was_executable(path) != os.access(path, os.X_OK)
@@ -93,11 +103,8 @@ class Past:
         return self.changes.old_paths.symmetric_difference(self.changes.origins)
 
     @cached_property
-    def _files(self) -> dict[Path, bool]:
-        """With whether each was executable."""
-        repository = self.revision.repository
-        lines = repository.names("ls-tree", "-rz", self.revision.commit)
-        return {repository.root / line.partition("\t")[2]: line.startswith("100755") for line in lines}
+    def _files(self) -> dict[Path, str]:
+        return self.revision.repository.modes_at(self.revision.commit)
 
     @cached_property
     def _files_by_name(self) -> dict[str, list[Path]]:
@@ -109,10 +116,6 @@ class Past:
         for folder, path in samples.items():
             by_name[folder.name].append(path)
         return by_name
-
-    def _analysis_for(self, path: Path) -> Analysis:
-        """If no other file differs, today's will do, and has already read what this one imports."""
-        return self.today if self.code_paths == [path] and not self._buffers else self.analysis
 
     @cached_property
     def code_paths(self) -> list[Path]:

@@ -37,15 +37,13 @@ class Statement(NamedTuple):
     start: int
     is_header: bool = False
     in_function: bool = False
-    exports: tuple[str, ...] = ()
-    """The top-level names that it binds, or whose definition it is a part of."""
-    member: str = ""
-    """The same within a class."""
+    names: tuple[str, ...] = ()
+    """Those of the classes and the outermost function that it is in, and any that it binds outside a function."""
 
     @property
     def defined_name(self) -> tuple[str, ...]:
         """Of a class, or a function that isn't nested in another."""
-        return (*self.exports, self.member) if self.is_header and self.exports and not self.in_function else ()
+        return self.names if self.is_header and not self.in_function else ()
 
 
 class Statements:
@@ -58,7 +56,7 @@ class Statements:
         self._starts = [statement.start for statement in self.items]
         self.texts = [source.text[start:end] for start, end in pairwise([*self._starts, len(source.text)])]
         self.normalized = [*map(_remembered, self.texts)]
-        self.keys = [(each.exports, each.member, text) for each, text in zip(self.items, self.normalized, strict=True)]
+        self.keys = [(each.names, text) for each, text in zip(self.items, self.normalized, strict=True)]
         """Statements such as `except:` recur, so where they stand helps to line them up."""
 
     def touching(self, span: Span) -> range:
@@ -73,12 +71,11 @@ def _statements(parent: Raw, source: Source, outer: Statement) -> Iterator[State
         if kind in _GROUPS:
             yield from _statements(node, source, outer)
         elif parent.type not in _COMPOUND or kind in _CLAUSES or kind == "comment":
-            names = () if outer.in_function else tuple(source[span_of(name)] for name in _bound_names(node))
-            exports, member = (outer.exports, outer.member or "".join(names)) if outer.exports else (names, "")
-            yield Statement(node.start_byte, kind in _COMPOUND, outer.in_function, exports, member)
+            names = (*outer.names, *(source[span_of(name)] for name in _bound_names(node) if not outer.in_function))
+            yield Statement(node.start_byte, kind in _COMPOUND, outer.in_function, names)
             if kind in _COMPOUND:
                 in_function = outer.in_function or kind == "function_definition"
-                yield from _statements(node, source, Statement(0, False, in_function, exports, member))
+                yield from _statements(node, source, Statement(0, False, in_function, names))
 
 
 def _bound_names(node: Raw) -> list[Raw]:

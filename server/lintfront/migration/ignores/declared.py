@@ -12,7 +12,7 @@ from pathlib import Path
 from lintfront.ci.decision import Decider
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.semantics.source.directives import file_directives
+from lintfront.semantics.source.directives import Directive, file_directives
 from lintfront.text import Source, Span
 from lintfront.tools.config_files import Entry, Key, look_up, parse_toml
 from lintfront.tools.ruff_arguments import Job
@@ -30,25 +30,13 @@ class IgnoreKind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Header:
-    """A comment such as `# ruff: noqa: E501, F401`, on a line of its own."""
-
-    source: Source
-    span: Span
-    codes: tuple[Span, ...]
-
-    @property
-    def ignores(self) -> list[Ignore]:
-        return [Ignore(Entry(self.source, (), self.source[at], partial(Span, *at)), header=self) for at in self.codes]
-
-
-@dataclass(frozen=True)
 class Ignore:
     """One item of `ignore`, of a key of `per-file-ignores`, or of a header."""
 
     entry: Entry
     files: PerFileIgnore | None = None
-    header: Header | None = None
+    header: Directive | None = None
+    """A comment such as `# ruff: noqa: E501, F401`, on a line of its own."""
 
     @property
     def selector(self) -> str:
@@ -78,7 +66,7 @@ def selects(selector: str, code: str) -> bool:
 
 
 def ignores_of(decider: Decider, source: Source) -> list[Ignore]:
-    return [*config_ignores_of(decider, source.path), *(each for header in headers(source) for each in header.ignores)]
+    return [*config_ignores_of(decider, source.path), *header_ignores(source)]
 
 
 def config_ignores_of(decider: Decider, path: Path) -> list[Ignore]:
@@ -101,7 +89,7 @@ def ignores_at(source: Source, offset: int) -> list[Ignore]:
         mentioned = [x for x in ignores_in(config) if x.selector in text or (x.files and x.files.entry.pattern in text)]
         found = [x for x in mentioned if line.contains(x.span) or (x.files and line.contains(x.files.entry.locate()))]
     else:
-        found = [x for header in headers(source) if line.contains(header.span) for x in header.ignores]
+        found = [each for each in header_ignores(source) if line.contains(each.span)]
     return [ignore for ignore in found if ignore.span.start <= offset <= ignore.span.end] or found
 
 
@@ -111,8 +99,9 @@ def config_of(decider: Decider, path: Path) -> RuffConfig | None:
     return decider.configs.used_by(command.arguments, command.cwd, path)
 
 
-def headers(source: Source) -> list[Header]:
-    return [Header(source, each.span, each.name_spans) for each in file_directives(source) if each.names]
+def header_ignores(source: Source) -> list[Ignore]:
+    codes = ((header, span) for header in file_directives(source) for span in header.name_spans)
+    return [Ignore(Entry(source, (), source[span], partial(Span, *span)), header=header) for header, span in codes]
 
 
 def lint_keys(config: Source, name: str) -> Iterator[Key]:

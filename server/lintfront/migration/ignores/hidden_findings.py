@@ -16,7 +16,8 @@ from lintfront.findings import Finding
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import IGNORE_LISTS, IGNORE_TABLES, Ignore, config_of, ignores_of, lint_keys
 from lintfront.migration.ignores.logger_objects import UnseenLoggers, naming_loggers
-from lintfront.text import Edit, Source
+from lintfront.semantics.source.directives import blanked
+from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT, look_up
 from lintfront.tools.mirror import Mirror
 from lintfront.tools.ruff import SYNTAX_ERROR, RuffCommand, to_finding
@@ -49,7 +50,7 @@ def hidden_findings(
         shown = _findings(copy, sources, plans)
         configs = _without_ignores(codebase, plans, IGNORE_TABLES + IGNORE_LISTS * project_wide)
         copy.write_configs(naming_loggers(codebase, loggers or {}, configs).values())
-        copy.write(without_headers(source, ignores[source]) for source in sources)
+        copy.write(blanked(source, [x.header for x in ignores[source] if x.header]) for source in sources)
         for source, findings in _findings(copy, sources, plans).items():
             if source in shown:
                 found[source] = revealed(shown[source], findings, ignores[source])
@@ -62,12 +63,6 @@ def revealed(before: Sequence[Finding], after: Sequence[Finding], ignores: Seque
     one_per_code = {finding.code: finding for finding in new.values()}
     causes = {code: tuple(each for each in ignores if each.hides(one)) for code, one in one_per_code.items()}
     return [Hidden(finding, causes[finding.code]) for finding in new.values()]
-
-
-def without_headers(source: Source, ignores: Iterable[Ignore]) -> Source:
-    """Each is overwritten, so that every offset stays the same."""
-    spans = {ignore.header.span for ignore in ignores if ignore.header}
-    return source.edited(Edit(span, "# ".ljust(span.end - span.start, "x")) for span in spans)
 
 
 def lint_plans(codebase: Codebase, paths: Sequence[Path]) -> dict[Path, RuffPlan]:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence, Set
+from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
 from lintfront.config_editing.glob_list import GlobList
 from lintfront.config_editing.layout import Uncertain
 from lintfront.config_editing.toml import with_value
-from lintfront.migration.ignores.declared import IGNORE_TABLES, Header, Ignore, lint_keys, selects
+from lintfront.migration.ignores.declared import IGNORE_TABLES, Ignore, lint_keys, selects
+from lintfront.semantics.source.directives import file_directives
 from lintfront.text import Edit, Source, Span
 from lintfront.tools import globs
 from lintfront.tools.config_files import Key
@@ -35,15 +36,15 @@ def divide(selector: str, asked: Collection[str], hidden: Collection[str], known
     return Division(_prefixes(lifted, known), _prefixes(codes - lifted, known))
 
 
-def without_codes(source: Source, headers: Iterable[Header], is_lifted: Collection[Span]) -> Source:
+def without_codes(source: Source, is_lifted: Collection[Span]) -> Source:
     """A header that has no code left goes with its line, and with its reason."""
     edits = []
-    for header in headers:
-        staying = [source[span] for span in header.codes if span not in is_lifted]
+    for header in (each for each in file_directives(source) if each.names):
+        staying = [source[span] for span in header.name_spans if span not in is_lifted]
         if not staying:
             edits.append(Edit(comment_extent(source, header.span), ""))
-        elif len(staying) < len(header.codes):
-            edits.append(Edit(Span(header.codes[0].start, header.codes[-1].end), ", ".join(staying)))
+        elif len(staying) < len(header.name_spans):
+            edits.append(Edit(Span(header.name_spans[0].start, header.name_spans[-1].end), ", ".join(staying)))
     return source.edited(edits)
 
 
