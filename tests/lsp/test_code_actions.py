@@ -176,14 +176,11 @@ async def test_a_held_back_fix_says_why_and_can_still_be_chosen(editor, root):
     assert buffer.text == ""
 
 
-async def test_only_the_chosen_fix_is_laid_out(start, root, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("bin")
-    editor = await start(root, settings={"ruff": {"path": ruff_with(folder, 'echo "$@" >> runs')}})
+async def test_only_the_chosen_fix_is_laid_out(editor, root):
     buffer = editor.open(root / "new.py", BOTH)
     surplus = (await buffer.shows("LF002", "F401"))["LF002"]
-    (folder / "runs").write_text("")
     first, *_ = (await buffer.actions(surplus, only=["quickfix"])).values()
-    assert "new.py" not in (folder / "runs").read_text()
+    assert first.edit is None
     await editor.run(first)
     assert '"rows: %s", 3' in buffer.text
     await editor.run(first)

@@ -12,6 +12,6 @@ import click
 @click.option("--clientProcessId", hidden=True, expose_value=False)
 def server() -> None:
     """Run the language server on standard input and output."""
-    from lintfront.lsp.supervisor.relay import supervise
+    from lintfront.lsp.supervisor.relay import Supervisor
 
-    supervise()
+    Supervisor().run()

@@ -9,18 +9,13 @@ from lintfront.findings import Finding
 from lintfront.text import Edit, Span, minimal_edits, single_edit
 
 
-def cursors(old: str, new: str) -> Span:
-    """The protocol doesn't say where the cursor is. It is taken to be at either end of what was just typed."""
-    (start, _), typed = single_edit(old, new)
-    return Span(start, start + len(typed))
-
-
 @dataclass(frozen=True)
 class Typing:
     """The latest keystroke in a document. Half of a correct call is nearly always wrong, so it gets no new finding."""
 
     text: str
     cursors: Span
+    """The protocol doesn't say where the cursor is. It is taken to be at either end of what was just typed."""
     calls: Sequence[Span]
     """The logging calls near the cursors."""
 

@@ -140,11 +140,6 @@ class Client:
         if task := self._bars.get(token):
             task.cancel()
 
-    def offer_reload(self, document: Document) -> None:
-        """The file of an open document was rewritten on disk."""
-        if self.can.reloads and document.version is not None:
-            self.notify("lintfront/fileRewritten", {"uri": document.file_uri})
-
     async def save(self, documents: Sequence[Document]) -> None:
         """Have the editor save its buffers, if it can. Only the disk tells whether it did."""
         if documents and self.can.saves_migrations:

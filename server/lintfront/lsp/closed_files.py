@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
-from lintfront.lsp.client import ShowProgress
 from lintfront.lsp.store import Reporter
 from lintfront.text import Source
 from lintfront.workspace import Checked
@@ -29,14 +28,15 @@ class ClosedFiles(Reporter):
         self._turn = asyncio.Lock()
         """One step at a time, so that an older result never overtakes a newer one."""
 
-    async def check_all(self, report: ShowProgress) -> tuple[int, int]:
+    async def check_all(self, token: int | str | None = None) -> tuple[int, int]:
         """Returns how many files were checked, and how many findings they have."""
-        await self._list()
-        self._is_following = True
-        paths, found = sorted(self._covered), 0
-        for start in range(0, len(paths), _FILES_PER_STEP):
-            report(start, len(paths))
-            found += await self._check(paths[start : start + _FILES_PER_STEP])
+        async with self._client.progress("Checking the workspace", token) as report:
+            await self._list()
+            self._is_following = True
+            paths, found = sorted(self._covered), 0
+            for start in range(0, len(paths), _FILES_PER_STEP):
+                report(start, len(paths))
+                found += await self._check(paths[start : start + _FILES_PER_STEP])
         return len(paths), found
 
     def recheck(self, real_paths: Iterable[Path]) -> None:

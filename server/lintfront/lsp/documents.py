@@ -104,7 +104,8 @@ class Document:
             last_row = max(change.range.start.line, change.range.end.line)
             if edits and last_row >= buffer.position(edits[-1].span.start).row:
                 buffer, edits = buffer.edited(edits), []
-            edits.append(Edit(self._span_in(buffer, change.range), _encodable(change.text)))
+            ends = sorted(self._offset_in(buffer, end) for end in (change.range.start, change.range.end))
+            edits.append(Edit(Span(*ends), _encodable(change.text)))
         return replace(self, version=version, buffer=buffer.edited(edits))
 
     def offset(self, position: types.Position) -> int:
@@ -150,9 +151,6 @@ class Document:
     def _offset_in(self, buffer: Source, position: types.Position) -> int:
         line = buffer.line_span(position.line)
         return line.start + self.encoding.column(buffer[line], position.character)
-
-    def _span_in(self, buffer: Source, range_: types.Range) -> Span:
-        return Span(*sorted((self._offset_in(buffer, range_.start), self._offset_in(buffer, range_.end))))
 
 
 def _encodable(text: str) -> str:

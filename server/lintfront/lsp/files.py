@@ -96,8 +96,11 @@ class EditorFiles:
         return document
 
     def get(self, uri: str) -> Document | None:
-        path = self._untitled.get(uri) or file_path(uri)
-        return (self._open.get(path) if path else None) or self._cell(uri)
+        """A cell's URI gives its notebook."""
+        if (path := self._untitled.get(uri) or file_path(uri)) and path in self._open:
+            return self._open[path]
+        notebooks = (document for document in self if isinstance(document, OpenNotebook))
+        return next((replace(each, uri=uri) for each in notebooks if any(x.uri == uri for x in each.parts)), None)
 
     def at(self, path: Path) -> Document | None:
         return self._open.get(path)
@@ -129,7 +132,3 @@ class EditorFiles:
         path = self.editor_path(source.path)
         kind = ClosedNotebook if source.is_notebook else Document
         return kind(path.as_uri(), None, replace(source, path=path), self._client.can.encoding)
-
-    def _cell(self, uri: str) -> Document | None:
-        notebooks = (document for document in self if isinstance(document, OpenNotebook))
-        return next((replace(each, uri=uri) for each in notebooks if any(cell.uri == uri for cell in each.parts)), None)

@@ -37,12 +37,9 @@ class OpenNotebook(Document):
             listed[start:end] = self._cells(structure.array.cells or [], structure.did_open or [])
             described[:0] = structure.array.cells or []
         for content in change.text_content or []:
-            listed = [
-                cell.changed(content.changes, content.document.version)
-                if cell and cell.uri == content.document.uri
-                else cell
-                for cell in listed
-            ]
+            for index, cell in enumerate(listed):
+                if cell and cell.uri == content.document.uri:
+                    listed[index] = cell.changed(content.changes, content.document.version)
         return self._with_cells(listed, described)
 
     @property
@@ -98,10 +95,8 @@ class OpenNotebook(Document):
         return [known.get(cell.document) for cell in cells]
 
     def _with_cells(self, listed: Sequence[Document | None], described: Sequence[types.NotebookCell]) -> OpenNotebook:
-        kinds = dict.fromkeys(self.markup, types.NotebookCellKind.Markup) | {
-            cell.document: cell.kind for cell in described
-        }
-        markup = frozenset(uri for uri, kind in kinds.items() if kind != types.NotebookCellKind.Code)
+        is_code = {cell.document: cell.kind == types.NotebookCellKind.Code for cell in described}
+        markup = frozenset(uri for uri in {*self.markup, *is_code} if not is_code.get(uri))
         new = replace(self, listed=tuple(listed), markup=markup)
         buffer = Source.of_cells(self.path, [cell.source.text for cell in new.parts])
         # The editor's own number for the notebook doesn't rise when a cell's text changes.

@@ -23,7 +23,6 @@ from pygls.exceptions import (
 )
 from pygls.io_ import StdoutWriter
 from pygls.protocol import JsonRPCProtocol, default_converter
-from pygls.server import JsonRPCServer
 
 from lintfront.lsp.messages import bodies
 
@@ -50,9 +49,7 @@ class StrictProtocol(JsonRPCProtocol):
     Notification handlers must be plain functions: pygls never forgets the future of any other kind.
     """
 
-    def __init__(self, server: JsonRPCServer, converter: Converter) -> None:
-        super().__init__(server, converter)
-        self._initialized = False
+    _initialized = False
 
     @property
     def exit_code(self) -> int:

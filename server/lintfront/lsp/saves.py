@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import copy
@@ -63,19 +64,21 @@ class Saves:
         return self.is_from_migration(document) and not is_on_disk(document.source)
 
 
+def saved_text(path: Path) -> str | None:
+    with suppress(LintfrontError):
+        return Source.read(path).text
+    return None
+
+
 def is_on_disk(source: Source) -> bool:
-    try:
-        return _fingerprint(Source.read(source.path).text) == _fingerprint(source.text)
-    except LintfrontError:
-        return False
+    return (text := saved_text(source.path)) is not None and _fingerprint(text) == _fingerprint(source.text)
 
 
 async def wait_for_changes(files: EditorFiles, edited: Sequence[Document]) -> None:
     """After an edit of ours. An editor may answer it before it sends the new texts."""
-    with suppress(TimeoutError):
-        async with asyncio.timeout(_SAVE_SECONDS):
-            while any(map(files.is_current, edited)):
-                await asyncio.sleep(0.02)
+    deadline = time.monotonic() + _SAVE_SECONDS
+    while any(map(files.is_current, edited)) and time.monotonic() < deadline:
+        await asyncio.sleep(0.02)
 
 
 def _fingerprint(text: str) -> int:

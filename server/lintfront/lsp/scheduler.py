@@ -19,9 +19,10 @@ from pygls.exceptions import JsonRpcContentModified
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.lsp.calm import Typing, cursors
+from lintfront.lsp.calm import Typing
 from lintfront.lsp.documents import Document
 from lintfront.lsp.store import HEADERS, LOGGERS, OURS, RUFF, Reporter
+from lintfront.text import Span, single_edit
 from lintfront.workspace import Cancelled, Checked, File, dismiss_waiting, merge, unchecked_calls
 from lintfront.workspace.ci_report import CiReport
 
@@ -140,7 +141,8 @@ class Scheduler(Reporter):
         with self._workspace.typing_in(document.source) as keystroke:
             if may_check and self._files.is_current(document):
                 ours, text = self._guarded(File.own_findings, document), document.source.text
-                typed = cursors(before, text)
+                (start, _), inserted = single_edit(before, text)
+                typed = Span(start, start + len(inserted))
                 calls = [] if ours.problems else self._workspace.file(document.source).logging_calls_around(typed)
                 return _Answer(ours, not keystroke.is_unfinished, Typing(text, typed, calls))
         return None

@@ -42,7 +42,9 @@ _EDITOR_POLL_SECONDS = 1.0
 def initialize(session: Session, params: Any) -> dict[str, Any]:
     session.client.can = Capabilities(lookup(params, "capabilities"))
     session.client.show_complaint = partial(installing.show_complaint, session)
-    session.files.folders = _folders(params)
+    uris = [lookup(folder, "uri") for folder in lookup(params, "workspaceFolders") or []] or [lookup(params, "rootUri")]
+    oldest_form = [Path(root).absolute()] if (root := lookup(params, "rootPath")) else []
+    session.files.folders = configuration.folder_paths(uris) or oldest_form
     session.initialization_options = lookup(params, "initializationOptions")
     configuration.apply_settings(session, folders_changed=True)
     if isinstance(process_id := lookup(params, "processId"), int) and process_id > 0:
@@ -85,13 +87,6 @@ def _offered(can: Capabilities) -> dict[str, Any]:
         "inlayHintProvider": True,
         "workspace": {"workspaceFolders": {"supported": True, "changeNotifications": True}},
     }
-
-
-def _folders(params: Any) -> list[Path]:
-    listed = [lookup(folder, "uri") for folder in lookup(params, "workspaceFolders") or []]
-    root_path = lookup(params, "rootPath")
-    oldest_form = [Path(root_path).absolute()] if root_path else []
-    return configuration.folder_paths(listed or [lookup(params, "rootUri")]) or oldest_form
 
 
 async def _watch_editor(session: Session, process_id: int) -> None:

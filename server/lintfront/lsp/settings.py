@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,14 +16,7 @@ T = TypeVar("T")
 
 SECTION = "lintfront"
 
-_LOG_LEVELS = {
-    "error": logging.ERROR,
-    "warning": logging.WARNING,
-    "warn": logging.WARNING,
-    "info": logging.INFO,
-    "debug": logging.DEBUG,
-    "trace": logging.DEBUG,
-}
+_LOG_LEVELS = {name: name.upper() for name in ("error", "warning", "warn", "info", "debug")} | {"trace": "DEBUG"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +25,7 @@ class EditorSettings:
     inlay_hints: bool = False
     hooks_on_save: tuple[str, ...] = ()
     check_workspace_on_start: bool = False
-    log_level: int = logging.WARNING
+    log_level: str = "WARNING"
     problems: tuple[str, ...] = ()
     """One message for each bad value, whose default applies instead."""
     by_folder: Mapping[Path, EditorSettings] = field(default_factory=dict)
@@ -72,7 +64,7 @@ class EditorSettings:
             inlay_hints=read("inlayHints", _boolean, "true or false", False),
             hooks_on_save=read("hooksOnSave", _names, "a list of hook ids", ()),
             check_workspace_on_start=read("checkWorkspaceOnStart", _boolean, "true or false", False),
-            log_level=read("logLevel", _LOG_LEVELS.__getitem__, "error, warning, info or debug", logging.WARNING),
+            log_level=read("logLevel", _LOG_LEVELS.__getitem__, "error, warning, info or debug", "WARNING"),
             problems=tuple(problems),
         )
 

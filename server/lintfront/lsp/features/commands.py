@@ -39,12 +39,6 @@ async def execute(session: Session, params: types.ExecuteCommandParams) -> Any:
         return None
 
 
-async def check_workspace(session: Session, token: types.ProgressToken | None = None) -> tuple[int, int]:
-    """Returns how many files were checked, and how many findings they have."""
-    async with session.client.progress("Checking the workspace", token) as report:
-        return await session.closed_files.check_all(report)
-
-
 def packed(document: Document, edits: Sequence[Edit]) -> dict[str, Any]:
     """Edits for the client to hand back when their action is chosen."""
     return {"uri": document.uri, "text": _checksum(document), "edits": [[*span, text] for span, text in edits]}
@@ -128,7 +122,7 @@ def _preview_news(session: Session, document: Document) -> str:
 async def _run_workspace_check(session: Session, params: types.ExecuteCommandParams) -> dict[str, Any]:
     if not session.files.folders:
         raise LintfrontError("There is no workspace to check. Open a folder first.")
-    files, findings = await check_workspace(session, params.work_done_token)
+    files, findings = await session.closed_files.check_all(params.work_done_token)
     session.client.show(f"{findings} finding{'s' * (findings != 1)} in {files} file{'s' * (files != 1)} checked.")
     return {"files": files, "findings": findings}
 

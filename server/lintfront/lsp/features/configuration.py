@@ -13,7 +13,6 @@ from typing import Any
 from lsprotocol import types
 
 from lintfront.errors import LintfrontError
-from lintfront.lsp.features import commands
 from lintfront.lsp.files import file_path
 from lintfront.lsp.messages import lookup
 from lintfront.lsp.session import Session
@@ -91,7 +90,7 @@ async def _check_workspace_once_configured(session: Session) -> None:
     # The editor's own settings may have overruled the initialization options meanwhile.
     if session.settings.check_workspace_on_start and session.files.folders:
         try:
-            await commands.check_workspace(session)
+            await session.closed_files.check_all()
         except LintfrontError as error:
             session.client.complain("workspace check", [str(error)])
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from lsprotocol import types
 
@@ -17,8 +18,7 @@ async def hover(session: Session, params: types.HoverParams) -> types.Hover | No
     if (document := session.python_document(params.text_document.uri)) is None:
         return None
     offset = document.offset(params.position)
-    found = await session.compute(document, lambda file: _describe(session, file, offset))
-    if found is None:
+    if not (found := await session.compute(document, lambda file: _describe(session, file, offset))):
         return None
     span, text = found
     kind = types.MarkupKind.Markdown if session.client.can.markdown else types.MarkupKind.PlainText
@@ -69,18 +69,9 @@ async def inlay_hints(session: Session, params: types.InlayHintParams) -> list[t
         return None
     visible = document.span(params.range)
     calls = await session.compute(document, lambda file: file.explain(visible)) or []
-    return [
-        types.InlayHint(
-            position=document.position(link.placeholder.end),
-            label=_shortened(link.label),
-            kind=types.InlayHintKind.Parameter,
-            padding_left=True,
-        )
-        for call in calls
-        if len(call.links) > 1
-        for link in call.links
-        if link.placeholder.touches(visible)
-    ]
+    links = [link for call in calls if len(call.links) > 1 for link in call.links if link.placeholder.touches(visible)]
+    hint = partial(types.InlayHint, kind=types.InlayHintKind.Parameter, padding_left=True)
+    return [hint(document.position(link.placeholder.end), _shortened(link.label)) for link in links]
 
 
 def _shortened(label: str) -> str:

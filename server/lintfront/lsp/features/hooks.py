@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
@@ -15,7 +16,7 @@ from lintfront.lsp.client import FileEdit
 from lintfront.lsp.documents import Document
 from lintfront.lsp.saves import is_on_disk, wait_for_changes
 from lintfront.lsp.session import Session
-from lintfront.text import Source, minimal_edits
+from lintfront.text import minimal_edits
 from lintfront.workspace import hooks
 
 _ORIGIN = "hooks"
@@ -79,17 +80,20 @@ async def _run(
     assert task
     _stop(session, document)
     session.hook_runs[document.path] = task
-    checkouts, path = session.hook_checkouts, document.path
+    path = document.path
+    work = partial(hooks.run_hooks, session.workspace, session.hook_checkouts, path, wanted)
     async with session.hook_turn, session.client.progress(f"Running hooks on {path.name}", token):
-        saved, results = await session.workers.on_request(
-            lambda: hooks.run_hooks(session.workspace, checkouts, path, wanted)
-        )
+        saved, results = await session.workers.on_request(work)
     failures = list(dict.fromkeys(failure for result in results for failure in result.failures))
     rewritten, current = results[-1].source, session.files.at(path)
     if (rewritten.newline, rewritten.encoding) != (saved.newline, saved.encoding):
         failures.append("The hooks would change the file's line ends or encoding. Run them in a terminal.")
     elif rewritten != saved and current and is_on_disk(current.source) and is_on_disk(saved):
-        await _hand_over(session, current, rewritten)
+        session.saves.expect_hook_edit(path, rewritten.text)
+        edit = FileEdit(current, minimal_edits(current.source.text, rewritten.text))
+        if await session.client.apply("Run hooks", edit):
+            await session.client.save([current])
+            await wait_for_changes(session.files, [current])
     elif rewritten != saved and None in wanted:  # A hook that runs on save gets its turn at the next one.
         failures.append("The hooks' changes were dropped, because the file changed meanwhile.")
     if (current := session.files.at(path)) is None:
@@ -98,10 +102,3 @@ async def _run(
     findings = [each for result in results for each in moved_findings(result.findings, result.source.text, text)]
     session.diagnostics.set(_ORIGIN, current, findings)
     return findings, failures
-
-
-async def _hand_over(session: Session, document: Document, rewritten: Source) -> None:
-    session.saves.expect_hook_edit(document.path, rewritten.text)
-    if await session.client.apply("Run hooks", FileEdit(document, minimal_edits(document.source.text, rewritten.text))):
-        await session.client.save([document])
-        await wait_for_changes(session.files, [document])

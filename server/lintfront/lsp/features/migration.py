@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
@@ -13,7 +11,7 @@ from lsprotocol import types
 from lintfront.errors import LintfrontError
 from lintfront.lsp.client import FileEdit
 from lintfront.lsp.documents import Document
-from lintfront.lsp.saves import is_on_disk, wait_for_changes
+from lintfront.lsp.saves import is_on_disk, saved_text, wait_for_changes
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Source, minimal_edits
 from lintfront.workspace import CONFIG_NAMES, boms
@@ -95,7 +93,7 @@ async def _save_or_undo(session: Session, steps: Sequence[tuple[FileEdit, FileCh
     """The configs go last, so that no file is under ruff before it is fixed. Returns whether all reached the disk."""
     for is_config in (False, True):
         due = [(file.document, change.new) for file, change in steps if change.is_config == is_config]
-        await session.client.save([document for document, new in due if _saved_text(new.path) != new.text])
+        await session.client.save([document for document, new in due if saved_text(new.path) != new.text])
         if strays := [new.path.name for _, new in due if not is_on_disk(new)]:
             outcome = "was undone" if await _undo(session, steps) else "is not finished"
             fault = f"{_some(strays)} could not be saved, or changed while being saved"
@@ -117,15 +115,9 @@ async def _undo(session: Session, steps: Sequence[tuple[FileEdit, FileChange]]) 
         return False
     await session.client.save([document for document, _ in written])
     for path in (change.new.path for _, change in steps if change.old is None):
-        if _saved_text(path) == "":  # Even an empty config would put every file under ruff.
+        if saved_text(path) == "":  # Even an empty config would put every file under ruff.
             path.unlink()
     return all(is_on_disk(old) or not old.path.exists() for _, old in written)
-
-
-def _saved_text(path: Path) -> str | None:
-    with suppress(LintfrontError):
-        return Source.read(path).text
-    return None
 
 
 async def _finish(session: Session, plan: Plan, planned: Sequence[Source]) -> None:
@@ -147,7 +139,8 @@ async def _drop_boms(session: Session, plan: Plan) -> None:
     for change in plan.changes:
         if change.new.path in dropped:
             document = session.files.read(change.new.path)
-            session.client.offer_reload(document)
+            if session.client.can.reloads and document.version is not None:
+                session.client.notify("lintfront/fileRewritten", {"uri": document.file_uri})
             if _old(change).text != change.new.text:  # Otherwise there is nothing to undo.
                 session.saves.had_bom[document.path] = _old(change).text
 

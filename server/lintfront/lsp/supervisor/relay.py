@@ -20,13 +20,7 @@ _MOST_UNEXPLAINED_CRASHES = 3
 _WARNING = 2
 
 
-def supervise() -> NoReturn:
-    """Serve one editor on the standard streams, then end the process."""
-    # The thread that reads the editor's messages can't be interrupted, and a normal exit would trip over it.
-    os._exit(_Supervisor().run())
-
-
-class _Supervisor:
+class Supervisor:
     def __init__(self) -> None:
         self._journal = Journal()
         self._crashes: list[Any] = []
@@ -35,7 +29,8 @@ class _Supervisor:
         self._input_turn = Lock()
         self._server = self._start()
 
-    def run(self) -> int:
+    def run(self) -> NoReturn:
+        """Serve one editor on the standard streams, then end the process."""
         for name in {"SIGTERM", "SIGINT", "SIGHUP"} & signal.Signals.__members__.keys():
             signal.signal(signal.Signals[name], self._end)
         Thread(target=self._relay_input, daemon=True).start()
@@ -45,7 +40,8 @@ class _Supervisor:
                 _warn("The server keeps crashing, and was not started again.")
                 break
             self._restart()
-        return 0 if exit_code == 0 else 1
+        # The thread that reads the editor's messages can't be interrupted, and a normal exit would trip over it.
+        os._exit(0 if exit_code == 0 else 1)
 
     def _start(self) -> subprocess.Popen[bytes]:
         # Without -P, Python would import from the folder that the editor has open.
