@@ -14,13 +14,7 @@ from lintfront.logcalls.loggers.causes import Cause
 from lintfront.logcalls.loggers.identify import Callee, Identifier
 from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.logcalls.loggers.values import Evidence, Method, MissingMethod
-from lintfront.logcalls.rules import (
-    eager_message,
-    missing_space,
-    no_active_exception,
-    unknown_method,
-    wrong_style,
-)
+from lintfront.logcalls.rules import eager_message, missing_space, no_active_exception, unknown_method, wrong_style
 from lintfront.logcalls.template import Template
 from lintfront.semantics.inferring.inference import Inference
 from lintfront.semantics.source import surroundings

@@ -10,25 +10,12 @@ from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers.tracing import Altered, Carried, Filled, Part, Trace, altered, filled, is_message
 from lintfront.logcalls.loggers.values import Evidence, Method, unresolved
 from lintfront.semantics.inferring.values import Function
-from lintfront.semantics.source import search, surroundings
+from lintfront.semantics.source import search, surroundings, syntax
 from lintfront.semantics.source.strings import constant_text
-from lintfront.semantics.source.syntax import (
-    Assignment,
-    Attribute,
-    Call,
-    Comparison,
-    Conditional,
-    Display,
-    FunctionDef,
-    Name,
-    Node,
-    Parameter,
-    ParameterKind,
-    ShortCircuit,
-    Subscript,
-    last_name,
-)
+from lintfront.semantics.source.syntax import Assignment, Attribute, Call, FunctionDef, Name, Node, ParameterKind
 
+# What comes of the values in one of these is for the trace to see.
+_ASSIGNMENTS = ("assignment", "augmented_assignment")
 FILLED_IN = "its messages are filled in"
 
 
@@ -45,11 +32,15 @@ class Handover:
     """Whether they do so as one tuple."""
 
     @property
+    def is_unpacked(self) -> bool:
+        return any(argument.stars for argument in self.call.positional)
+
+    @property
     def is_bare(self) -> bool:
         return self.message is Part.MESSAGE and not self.has_values
 
 
-def positional_parameters(function: Function) -> list[Parameter]:
+def positional_parameters(function: Function) -> list[syntax.Parameter]:
     kinds = (ParameterKind.POSITIONAL_ONLY, ParameterKind.EITHER)
     return [parameter for parameter in function.definition.parameters if parameter.kind in kinds][function.is_bound :]
 
@@ -99,7 +90,11 @@ def follow(trace: Trace, is_target: Callable[[Handover], bool]) -> tuple[list[Ha
     values = (use for use in named if Part.VALUES in trace.of(use))
     if any(isinstance(each.message, Filled) and each.message.style is Style.PLAIN for each in reached):
         values = (use for use in values if not (use.parent and use.parent.raw.type == "for_statement"))
-    stray = (use for use in values if not (_is_tested(use) or _is_assigned(use) or _is_inside(use, explained)))
+    stray = (
+        use
+        for use in values
+        if not (_is_tested(use) or search.around(use, *_ASSIGNMENTS) or any(place.contains(use) for place in explained))
+    )
     return reached, next(iter(obstacles), None) or next(stray, None)
 
 
@@ -158,7 +153,9 @@ def reworded_method(method: Method, cause: Evidence) -> Method:
     """The method as it behaves where code changes the message, and leaves the values to the logger."""
     change = cause.place
     # A function that gets only the message has nothing to fill its fields with.
-    is_alone = isinstance(change, Call) and len(change.arguments) == 1 and last_name(change.callee) not in dir(str)
+    is_alone = (
+        isinstance(change, Call) and len(change.arguments) == 1 and syntax.last_name(change.callee) not in dir(str)
+    )
     return unresolved(method.name, varied(method.dialect, fills_own_fields=not is_alone), cause, method.signature)
 
 
@@ -168,11 +165,15 @@ def taken_keywords(function: FunctionDef, name: str) -> frozenset[str] | None:
     for use in uses(function, name):
         parent = use.parent
         outer = parent and parent.parent
-        if is_unpacked(use) or _is_processed(use) or (isinstance(parent, Display) and parent in function.results):
+        if (
+            is_unpacked(use)
+            or _is_processed(use)
+            or (isinstance(parent, syntax.Display) and parent in function.results)
+        ):
             is_handed_on = True
         elif isinstance(parent, Attribute) and isinstance(outer, Call) and parent.member.text == "pop":
             taken.add(constant_text(outer.arguments[0].value) if outer.arguments else None)
-        elif isinstance(parent, Subscript) and outer and outer.raw.type == "delete_statement":
+        elif isinstance(parent, syntax.Subscript) and outer and outer.raw.type == "delete_statement":
             taken.add(constant_text(parent.indices[0]))
         elif not _is_only_looked_at(use):
             return None
@@ -204,19 +205,10 @@ def _is_tested(use: Node) -> bool:
     """Whether it only decides if there is anything to fill in."""
     parent = use.parent
     if isinstance(parent, Call) and parent.callee.text == "len":
-        return _is_tested(parent.parent if isinstance(parent.parent, Comparison) else parent)
-    if isinstance(parent, ShortCircuit):
+        return _is_tested(parent.parent if isinstance(parent.parent, syntax.Comparison) else parent)
+    if isinstance(parent, syntax.ShortCircuit):
         return all(isinstance(branch, Name) for branch in parent.branches) and _is_tested(parent)
-    return use.is_condition or (isinstance(parent, Conditional) and use not in parent.branches)
-
-
-def _is_assigned(use: Node) -> bool:
-    """Whether it is part of an assignment. If that matters, the trace sees what comes of it."""
-    return any(raw.type in ("assignment", "augmented_assignment") for raw in use.module.ancestors(use.raw))
-
-
-def _is_inside(use: Node, places: list[Node]) -> bool:
-    return any(place.module is use.module and place.span.contains(use.span) for place in places)
+    return use.is_condition or (isinstance(parent, syntax.Conditional) and use not in parent.branches)
 
 
 def _is_processed(use: Node) -> bool:
@@ -224,7 +216,7 @@ def _is_processed(use: Node) -> bool:
     parent = use.parent
     statement = parent and parent.parent
     call = statement.value if isinstance(statement, Assignment) else parent
-    return isinstance(call, Call) and last_name(call.callee) == "process"
+    return isinstance(call, Call) and syntax.last_name(call.callee) == "process"
 
 
 def _is_only_looked_at(keywords: Node) -> bool:
@@ -232,4 +224,4 @@ def _is_only_looked_at(keywords: Node) -> bool:
     parent = keywords.parent
     is_lookup = isinstance(parent, Attribute) and parent.member.text in ("get", "setdefault", "update")
     is_searched = parent is not None and any(map(surroundings.is_looked_up, parent.walk()))
-    return is_lookup or isinstance(parent, Subscript) or _is_tested(keywords) or is_searched
+    return is_lookup or isinstance(parent, syntax.Subscript) or _is_tested(keywords) or is_searched

@@ -5,8 +5,8 @@ from __future__ import annotations
 from lintfront.logcalls.dialects import HOMEMADE, LEVEL_NAMES, Dialect, Signature, varied
 from lintfront.logcalls.loggers import handovers
 from lintfront.logcalls.loggers.names import mentions_logging
-from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Method, MissingMethod, unchecked, unresolved
-from lintfront.semantics.inferring.inference import Inference, Value
+from lintfront.logcalls.loggers.values import Evidence, Method, MissingMethod, unchecked, unresolved
+from lintfront.semantics.inferring.inference import Inference, Readings, Value
 from lintfront.semantics.inferring.values import Class, Function, Instance, ModuleValue
 from lintfront.semantics.source import search
 from lintfront.semantics.source.syntax import FunctionDef, ParameterKind
@@ -18,21 +18,29 @@ _FILL_FIELDS = ("format_map", "vformat", "substitute", "safe_substitute", "_getf
 _ENOUGH_LEVELS = 3
 
 
-def is_homemade_logger(owner: Value, inference: Inference) -> bool:
+def member(owner: Value, name: str, value: Value, inference: Inference) -> Readings:
+    """What an attribute is that wraps no logger. Empty unless its owner is a logger."""
+    if not _is_logger(owner, inference):
+        return ()
+    if isinstance(value, Function):
+        return (_level_method(value),) if name in LEVEL_NAMES else ()
+    classes = inference.classes
+    if not isinstance(owner, Instance) or classes.instance_attribute(owner.definition, name):
+        return ()
+    missing = MissingMethod(name, owner.definition.name, tuple(_levels(owner, inference)), is_exact=False)
+    return (missing,) if classes.is_closed(owner.definition) else ()
+
+
+def _is_logger(owner: Value, inference: Inference) -> bool:
     """It has level methods, and either a logger's name or so many of them that it can be nothing else."""
-    match owner:
-        case Instance(definition) | Class(definition):
-            name = definition.name
-        case ModuleValue(location):
-            name = location.name.rpartition(".")[2]
-        case _:
-            return False
+    if not isinstance(owner, Instance | Class | ModuleValue):
+        return False
+    name = owner.location.name.rpartition(".")[2] if isinstance(owner, ModuleValue) else owner.definition.name
     levels = _levels(owner, inference)
     return bool(levels) if mentions_logging(name) else "debug" in levels and len(levels) >= _ENOUGH_LEVELS
 
 
-def level_method(function: Function) -> Value:
-    """One that doesn't pass its arguments on to a logger, nor shows how it fills them in."""
+def _level_method(function: Function) -> Value:
     definition = function.definition
     if definition.decorator_names - TRANSPARENT_DECORATORS:
         return decorated(definition)
@@ -49,23 +57,15 @@ def plain(function: Function, position: int) -> Method:
     """A function that takes a finished message at this position."""
     definition = function.definition
     evidence = Evidence(f"{definition.name}() is defined", definition)
-    return Method(definition.name, _dialect(definition), _signature(function, position), evidence)
+    return Method(definition.name, _dialect(definition), signature_of(function, position), evidence)
 
 
 def unfollowed(function: Function, position: int, cause: Evidence) -> Method:
     """A function of which only the signature is known."""
-    return unresolved(function.definition.name, _dialect(function.definition), cause, _signature(function, position))
+    return unresolved(function.definition.name, _dialect(function.definition), cause, signature_of(function, position))
 
 
-def missing_method(owner: Instance, name: str, inference: Inference) -> Value:
-    if not inference.classes.is_closed(owner.definition):
-        if name not in LEVEL_NAMES:
-            return NOT_LOGGING
-        return unchecked(f"{owner.definition.name} doesn't show where `{name}` comes from", owner.definition)
-    return MissingMethod(name, owner.definition.name, tuple(_levels(owner, inference)), is_exact=False)
-
-
-def _signature(function: Function, position: int) -> Signature:
+def signature_of(function: Function, position: int) -> Signature:
     parameters, positional = function.definition.parameters, handovers.positional_parameters(function)
     kinds = {parameter.kind for parameter in parameters}
     message, trailing = next(iter(positional[position:]), None), positional[position + 1 :]

@@ -47,14 +47,14 @@ class Identifier:
     def identify(self, call: Call) -> Callee:
         """What the call's own chain of definitions shows. Before anything is reported, `confirm` it."""
         readings = self._members.of_call(call)
-        known = [value for value in readings if not is_unresolved(value)]
+        known = _known(readings)
         if known:
             return self._checkable(known, call, is_exact=len(known) == len(readings))
         callee = call.callee
         if usage.may_call_logger_itself(call):
             present = filter(self._inference.is_something, origins(callee, self._inference))
             traced = merge(map(self._members.as_method, present))
-            if known := [value for value in traced if not is_unresolved(value)]:
+            if known := _known(traced):
                 return self._checkable(known, call, is_exact=len(known) == len(traced))
         if not isinstance(callee, Attribute):
             return Callee()
@@ -62,10 +62,10 @@ class Identifier:
         if (name := callee.member.text) not in METHOD_NAMES:
             is_odd = name not in (STDLIB.attributes or ()) and usage.is_named_logger(receiver, self._inference)
             is_logged = is_odd and bool(call.positional and written_template(call.positional[0].value))
-            return self._checkable(self._passed_in(callee) if is_logged else (), call)
+            return self._checkable(_known(self._from_origins(callee)) if is_logged else (), call)
         if name in STDLIB_LIKE.methods and self._libraries.is_stated_logger(self._qualified_name(receiver)):
             return Callee((Logger(STDLIB_LIKE, Evidence("ruff's `logger-objects` names it"), False).method(name),))
-        if usage.may_be_wrong(call, self._inference) and (passed := self._passed_in(callee)):
+        if usage.may_be_wrong(call, self._inference) and (passed := _known(self._from_origins(callee))):
             return self._checkable(passed, call)
         dialect = UNRESOLVED if self._stated(call) else usage.guessed_dialect(call, receiver, self._inference)
         guess = Evidence("going by how it is called")
@@ -114,7 +114,7 @@ class Identifier:
             return self._checkable([unchecked(f"`{replaced.text}` is replaced", replaced)], call)
         is_exact = all(reading.is_exact for reading in callee.methods)
         others = [*self._in_subclasses(call.callee), *(() if is_exact else self._from_origins(call.callee))]
-        readings = merge([callee.methods, (_inexact(value) for value in others if not is_unresolved(value))])
+        readings = merge([callee.methods, map(_inexact, _known(others))])
         if any(map(family_of, readings)):
             patches = Patches(self._inference, call.module.path)
             readings = merge(patched(reading, patches, self._inference) for reading in readings)
@@ -123,7 +123,7 @@ class Identifier:
     def _traced(self, guess: Callee, call: Call) -> Callee:
         """What other files show of an unknown receiver; or else the guess, with the place where its trail ends."""
         traced = self._from_origins(call.callee)
-        if known := [value for value in traced if not is_unresolved(value)]:
+        if known := _known(traced):
             return self._checkable(known, call)
         unknown = Evidence(f"nothing shows what `{last_name(call.callee)}` is", call.callee)
         return replace(guess, cause=next((end.cause for end in traced if isinstance(end, Untraced)), unknown))
@@ -160,11 +160,8 @@ class Identifier:
             fits = bool(call.keyword(signature.message or ""))
         return replace(reading, dialect=other, signature=signature) if fits else reading
 
-    def _passed_in(self, callee: Attribute) -> Readings:
-        """The methods of what callers pass for a parameter. That takes a search, so ask only if it may matter."""
-        return tuple(value for value in self._from_origins(callee) if not is_unresolved(value))
-
     def _from_origins(self, callee: Node) -> Readings:
+        """The methods of what callers pass for a parameter. That takes a search, so ask only if it may matter."""
         if not isinstance(callee, Attribute):
             return ()
         return self._members.of(origins(callee.owner, self._inference), callee.member.text)
@@ -188,6 +185,10 @@ class Identifier:
             case [scopes.Binding(origin=Import(module, member)), *_] if not module.startswith("."):
                 return f"{module}.{member}" if member else module
         return f"{self._inference.program.module_name(receiver.module.path)}.{receiver.text}"
+
+
+def _known(values: Sequence[Value]) -> list[Value]:
+    return [value for value in values if not is_unresolved(value)]
 
 
 def _takes_no_values(value: Value, call: Call) -> bool:

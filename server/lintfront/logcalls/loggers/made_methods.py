@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from lintfront.logcalls.dialects import LEVEL_NAMES
 from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
@@ -10,8 +10,7 @@ from lintfront.semantics.inferring.values import Class, Function, Instance, Modu
 from lintfront.semantics.source import search, surroundings
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import constant_text
-from lintfront.semantics.source.syntax import Assignment, Attribute, Call, Node, Subscript
-from lintfront.text import Span
+from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Node, Subscript
 
 
 def made_methods(owner: Value, name: str, inference: Inference) -> Readings:
@@ -20,46 +19,35 @@ def made_methods(owner: Value, name: str, inference: Inference) -> Readings:
         return ()
     match owner:
         case Instance(definition) | Class(definition):
-            bases = (base.definition for base in inference.classes.lineage(definition) if isinstance(base, Class))
-            stored = merge(_stored_on(Class(base), base.module, name, inference) for base in bases)
+            stored = merge(_stored_on(base, name, inference) for base in inference.classes.readable(definition))
             getters = inference.classes.own_attribute(definition, "__getattr__")
             return stored or merge(inference.result_of(g.definition) for g in getters if isinstance(g, Function))
         case ModuleValue(location) if location.file and (module := inference.program.load(location.file)):
-            at_top = (each for each in _item_stores(module, "locals") if not search.enclosing_class(each[0]))
-            items = (item for _, item in (*_item_stores(module, "globals"), *at_top))
-            return merge(inference.evaluate(value) for key, value in items if _may_be(key, value, name))
+            at_top = (s for s in _item_stores(module, "globals", "locals") if not search.enclosing_class(s[0]))
+            return merge(inference.evaluate(value) for _, key, value in at_top if _may_be(key, value, name))
     return ()
 
 
-def _stored_on(base: Class, module: Module, name: str, inference: Inference) -> Iterator[Value]:
-    for owner, key, value in _stores(module, base.definition.span):
-        owners = inference.evaluate(owner) if owner else (base,)
-        own = [each for each in owners if isinstance(each, Class | Instance) and each.definition == base.definition]
+def _stored_on(base: ClassDef, name: str, inference: Inference) -> Iterator[Value]:
+    stores: list[Sequence[Node]] = [*search.setattr_calls(base.module)]
+    for holder, key, value in _item_stores(base.module, "__dict__", "vars", "locals"):
+        if isinstance(holder, Attribute):
+            stores.append((holder.owner, key, value))
+        elif isinstance(holder, Call) and (holder.arguments or search.enclosing_class(holder) == base):
+            stores.append((holder.arguments[0].value if holder.arguments else base, key, value))
+    for owner, key, value in stores:
+        owners = (Class(base),) if owner == base else inference.evaluate(owner)
+        own = [each for each in owners if isinstance(each, Class | Instance) and each.definition == base]
         for method in inference.evaluate(value) if own and _may_be(key, value, name) else ():
             yield from method.bound(inference) if isinstance(own[0], Class) else (method,)
 
 
-def _stores(module: Module, class_span: Span) -> Iterator[tuple[Node | None, Node, Node]]:
-    """The owner, the name and the value of each. There is no owner for one in the class's own body."""
-    for call in search.calls_to(module, "setattr"):
-        if len(call.arguments) == 3:
-            yield call.arguments[0].value, call.arguments[1].value, call.arguments[2].value
-    for word in ("__dict__", "vars", "locals"):
-        for holder, item in _item_stores(module, word):
-            if isinstance(holder, Attribute):
-                yield holder.owner, *item
-            elif isinstance(holder, Call) and (holder.arguments or class_span.contains(holder.span)):
-                yield next((argument.value for argument in holder.arguments), None), *item
-
-
-def _item_stores(module: Module, word: str) -> Iterator[tuple[Node, tuple[Node, Node]]]:
-    """Each `word[key] = value` and `word(...)[key] = value`."""
-    for mention in search.mentions(module, word):
+def _item_stores(module: Module, *words: str) -> Iterator[tuple[Node, Node, Node]]:
+    """The holder, the key and the value of each `word[key] = value` and `word(...)[key] = value`."""
+    for mention in (mention for word in words for mention in search.mentions(module, word)):
         holder = mention.parent if isinstance(mention.parent, Call) else mention
-        item = holder.parent
-        store = item.parent if isinstance(item, Subscript) else None
-        if isinstance(item, Subscript) and isinstance(store, Assignment) and store.target == item and store.value:
-            yield holder, (item.indices[0], store.value)
+        if isinstance(item := holder.parent, Subscript) and (value := search.assigned_to(item)):
+            yield holder, item.indices[0], value
 
 
 def _may_be(key: Node, value: Node, name: str) -> bool:

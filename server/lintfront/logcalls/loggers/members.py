@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from lintfront.logcalls.dialects import LEVEL_NAMES
 from lintfront.logcalls.loggers import homemade, wrappers
 from lintfront.logcalls.loggers.made_methods import made_methods
+from lintfront.logcalls.loggers.origins import is_unresolved
 from lintfront.logcalls.loggers.values import NOT_LOGGING, Logger
-from lintfront.semantics.inferring.inference import ANYTHING, UNKNOWN, Inference, Readings, Value, merge
-from lintfront.semantics.inferring.values import External, Function, Instance, Partial
+from lintfront.semantics.inferring.inference import UNKNOWN, Inference, Readings, Value, merge
+from lintfront.semantics.inferring.values import Function, Partial
 from lintfront.semantics.source.syntax import Attribute, Call
 
 
@@ -21,29 +21,21 @@ class Members:
         callee, inference = call.callee, self._inference
         if not isinstance(callee, Attribute):
             return merge(self.as_method(value) for value in inference.evaluate(callee) if inference.is_something(value))
-        owners = [owner for owner in inference.evaluate(callee.owner) if inference.is_something(owner)]
-        is_own = callee.owner.text in ("self", "cls")
-        return merge(self._member(owner, callee.member.text, is_own=is_own) for owner in owners)
+        return self.of(
+            inference.evaluate(callee.owner), callee.member.text, is_own=callee.owner.text in ("self", "cls")
+        )
 
-    def of(self, owners: Readings, name: str) -> Readings:
-        present = filter(self._inference.is_something, owners)
-        return merge(self._member(owner, name, is_own=False) for owner in present)
-
-    def _member(self, owner: Value, name: str, *, is_own: bool) -> Readings:
+    def of(self, owners: Readings, name: str, *, is_own: bool = False) -> Readings:
+        """The methods of `self` aren't held to a logger class's signatures: a subclass may have others."""
         inference, found = self._inference, []
-        values = owner.attribute(name, inference)
-        if values == UNKNOWN or all(isinstance(value, External) for value in values):
-            values = made_methods(owner, name, inference) or values
-        for value in filter(inference.is_something, values):
-            readings = self.as_method(value)
-            is_unread = readings in ((ANYTHING,), (NOT_LOGGING,))
-            # A subclass may give `self` other methods and other signatures.
-            if not is_own and is_unread and homemade.is_homemade_logger(owner, inference):
-                if isinstance(value, Function):
-                    readings = (homemade.level_method(value),) if name in LEVEL_NAMES else readings
-                elif isinstance(owner, Instance) and not inference.classes.instance_attribute(owner.definition, name):
-                    readings = (homemade.missing_method(owner, name, inference),)
-            found.append(readings)
+        for owner in filter(inference.is_something, owners):
+            values = owner.attribute(name, inference)
+            if all(map(is_unresolved, values)):
+                values = made_methods(owner, name, inference) or values
+            for value in filter(inference.is_something, values):
+                readings = self.as_method(value)
+                is_unread = not is_own and readings in (UNKNOWN, (NOT_LOGGING,))
+                found.append((is_unread and homemade.member(owner, name, value, inference)) or readings)
         return merge(found)
 
     def as_method(self, value: Value, patched_into: Logger | None = None) -> Readings:

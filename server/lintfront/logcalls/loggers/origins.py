@@ -3,34 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass
 from types import NoneType
 
 from lintfront.logcalls.loggers.names import is_among_tests
 from lintfront.logcalls.loggers.subclasses import LoggerClass
-from lintfront.logcalls.loggers.values import Evidence, Logger
+from lintfront.logcalls.loggers.values import Evidence, Logger, Opaque
 from lintfront.semantics.inferring.inference import ANYTHING, UNKNOWN, Inference, Readings, Value, merge
 from lintfront.semantics.inferring.questions import Mentions
 from lintfront.semantics.inferring.values import Builtin, Class, External, Function, Instance, ModuleValue, argument_for
 from lintfront.semantics.project.program import Location
-from lintfront.semantics.source import scopes, search
+from lintfront.semantics.source import scopes, search, syntax
 from lintfront.semantics.source.imports import Import
 from lintfront.semantics.source.parsing import Module
-from lintfront.semantics.source.syntax import (
-    Assignment,
-    Attribute,
-    Call,
-    ClassDef,
-    Conditional,
-    Constant,
-    DictDisplay,
-    FunctionDef,
-    Name,
-    Node,
-    ShortCircuit,
-    Subscript,
-    last_name,
-)
+from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Conditional, FunctionDef, Name, Node, Subscript
 
 # Each function's callers take a search of the whole project, and each file that it picks is parsed.
 _MAX_SEARCHES = 6
@@ -38,17 +23,8 @@ _MAX_FILES = 40
 _MAX_DEPTH = 20
 
 
-@dataclass(frozen=True)
-class Untraced(Value):
+class Untraced(Opaque):
     """Where the trail of a value ends."""
-
-    cause: Evidence
-
-    def attribute(self, name: str, inference: Inference) -> Readings:
-        return (self,)
-
-    def called(self, call: Call, inference: Inference) -> Readings:
-        return (self,)
 
 
 def is_unresolved(value: Value) -> bool:
@@ -70,14 +46,15 @@ class _Trail:
         found = list(self.of(receiver))
         for value in found:
             # What is declared as one of the project's logger classes may be of any of its subclasses.
-            if isinstance(value, Instance) and not value.is_exact and self._is_logger_class(value.definition):
-                heirs = (Instance(heir, is_exact=False) for heir in self._heirs(value.definition))
+            declared = value.definition if isinstance(value, Instance) and not value.is_exact else None
+            if declared and any(isinstance(base, LoggerClass) for base in self._inference.classes.lineage(declared)):
+                heirs = (Instance(heir, is_exact=False) for heir in self._heirs(declared))
                 found += [heir for heir in heirs if heir not in found]
         return tuple(found)
 
     def of(self, node: Node) -> Readings:
         values = self._inference.evaluate(node)
-        if isinstance(node, Constant):
+        if isinstance(node, syntax.Constant):
             return values
         return self._follow(node, values, lambda: self._sources(node), f"nothing shows what `{_short(node)}` is", node)
 
@@ -110,7 +87,7 @@ class _Trail:
                 return merge(map(self.of, items))
             case Call():
                 return merge(self._result(callee, node) for callee in self.of(node.callee))
-            case Conditional() | ShortCircuit():
+            case Conditional() | syntax.ShortCircuit():
                 return merge(map(self.of, node.branches))
         return ()
 
@@ -157,8 +134,7 @@ class _Trail:
         return self._follow((owner, name), values, lambda: self._stored(owner, name), reason, holder)
 
     def _stored(self, owner: Class | Instance, name: str) -> Readings:
-        lineage = self._inference.classes.lineage(owner.definition)
-        for base in (base.definition for base in lineage if isinstance(base, Class)):
+        for base in self._inference.classes.readable(owner.definition):
             stores = scopes.attribute_assignments(base.module, name, base.span)
             assigned = (self._of_origin(origin, to) for to, origin in stores if to.owner.text in ("self", "cls"))
             found = merge([*assigned, self._of_bindings(scopes.members(base, name), name, base.module)])
@@ -175,9 +151,6 @@ class _Trail:
         )
         return [heir for heir in named if Class(base) in self._inference.classes.lineage(heir)]
 
-    def _is_logger_class(self, definition: ClassDef) -> bool:
-        return any(isinstance(base, LoggerClass) for base in self._inference.classes.lineage(definition))
-
     def _result(self, callee: Value, call: Call | None) -> Readings:
         values = callee.called(call, self._inference) if call else UNKNOWN
         if isinstance(callee, Function) and any(map(is_unresolved, values)):
@@ -192,7 +165,9 @@ class _Trail:
             for module in self._modules_naming(name, function.module):
                 calls = list(search.calls_to(module, name))
                 for heir in _derived_in(module, name) if constructed else ():
-                    calls += filter(_is_on_super, search.calls_to(module, "__init__", heir.span))
+                    calls += (
+                        c for c in search.calls_to(module, "__init__", heir.span) if c.callee.text.startswith("super(")
+                    )
                     if heir.name not in names and not scopes.members(heir, "__init__"):
                         names.append(heir.name)
                 yield from (call for call in calls if self._calls(call, function))
@@ -223,25 +198,18 @@ def _may_be_more(values: Readings) -> bool:
 
 def _items(container: Node) -> Iterator[Node]:
     """What the same file stores in a dict, as a cache of loggers does."""
-    for mention in search.mentions(container.module, last_name(container)):
-        item = mention.parent
-        store = item.parent if isinstance(item, Subscript) and mention.text == container.text else None
-        if isinstance(store, Assignment) and store.target == item and store.value:
-            yield store.value
-        elif isinstance(item, Assignment) and mention.text == container.text and isinstance(item.value, DictDisplay):
-            yield from (value for _, value in item.value.pairs or ())
+    for mention in search.mentions(container.module, syntax.last_name(container)):
+        is_item = isinstance(mention.parent, Subscript)
+        value = search.assigned_to(mention.parent if is_item else mention) if mention.text == container.text else None
+        if value and is_item:
+            yield value
+        elif isinstance(value, syntax.DictDisplay):
+            yield from (item for _, item in value.pairs or ())
 
 
 def _derived_in(module: Module, name: str) -> list[ClassDef]:
-    return [
-        user
-        for mention in search.mentions(module, name)
-        if isinstance(user := mention.parent, ClassDef) and user.name != name
-    ]
-
-
-def _is_on_super(call: Call) -> bool:
-    return isinstance(call.callee, Attribute) and isinstance(call.callee.owner, Call)
+    users = (mention.parent for mention in search.mentions(module, name))
+    return [user for user in users if isinstance(user, ClassDef) and user.name != name]
 
 
 def _place(binding: scopes.Binding, name: str, module: Module) -> Node:

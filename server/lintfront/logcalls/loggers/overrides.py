@@ -20,7 +20,7 @@ _RECORD_MAKERS = ("logging.LogRecord", "logging.getLogRecordFactory()", "logging
 
 def applied(method: Method, heir: ClassDef, inference: Inference) -> Readings:
     """The inherited method, as it behaves with the subclass's overrides on its way."""
-    classes = [base.definition for base in inference.classes.lineage(heir) if isinstance(base, Class)]
+    classes = inference.classes.readable(heir)
     readings: Readings = (method,)
     for step in (step for step in method.dialect.pipeline if step != method.name):
         for override in merge(inference.classes.own_attribute(definition, step) for definition in classes):

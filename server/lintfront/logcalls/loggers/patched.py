@@ -5,14 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from lintfront.logcalls.dialects import METHOD_NAMES, STDLIB, STRUCTLOG, varied
-from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers.members import Members
 from lintfront.logcalls.loggers.patches import Patches, Replacement
-from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, MissingMethod, Opaque, unchecked
+from lintfront.logcalls.loggers.values import NOT_LOGGING, Logger, Method, MissingMethod, Opaque, unchecked
 from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
 from lintfront.semantics.inferring.values import Instance
-
-_BRACE_FILTERED = replace(STDLIB, style=Style.BRACE, ignores_surplus=True)
 
 
 def family_of(reading: Value) -> str:
@@ -34,20 +31,18 @@ def patched(reading: Value, patches: Patches, inference: Inference) -> Readings:
     if family == STDLIB.family and not logger.dialect.is_adapter:
         custom += [_from_stand_in(reading, stand_in, inference) for stand_in in patches.stand_ins()]
     if isinstance(reading, Method):
-        return merge([_as_set_up(reading, patches), *custom])
+        return merge([[_as_set_up(reading, patches)], *custom])
     present = tuple(value for value in merge(custom) if not isinstance(value, MissingMethod))
     return present or patches.additions(family, reading.name) or (reading,)
 
 
-def _as_set_up(method: Method, patches: Patches) -> Readings:
+def _as_set_up(method: Method, patches: Patches) -> Method:
     dialect = method.dialect
     if dialect.family == STRUCTLOG.family and not patches.passes_keywords_as_extra():
         dialect = varied(dialect, keywords_are_extra=False, reserved_extras=frozenset())
     if dialect.drops_extra and patches.may_merge_extra(is_exact=method.is_exact):
         dialect = varied(dialect, drops_extra=False)
-    fillers = patches.brace_fillers() if dialect.family == STDLIB.family else []
-    filtered = (replace(method, dialect=_BRACE_FILTERED, evidence=Evidence("records are filled", f)) for f in fillers)
-    return (replace(method, dialect=dialect), *filtered)
+    return replace(method, dialect=dialect)
 
 
 def _replaced(name: str, replacement: Replacement, logger: Logger, inference: Inference) -> Readings:

@@ -48,8 +48,6 @@ class _Kind(Enum):
     """Given to any manager: a copy of the standard one shares its loggers with it. Or `getLogger` is replaced."""
     REFORMATS = auto()
     """Messages get their arguments in some other way, or not at all."""
-    FILLS_BRACES = auto()
-    """A filter or a formatter applies `str.format` to records."""
     LEAVES_ARGUMENTS = auto()
     """Unlike its default logger, structlog's generic ones leave positional arguments to a processor."""
     PROCESSES_ARGUMENTS = auto()
@@ -91,9 +89,6 @@ class Patches:
         is_processed = self._has(_Kind.PROCESSES_ARGUMENTS, family)
         kinds = [_Kind.REFORMATS] if is_processed else [_Kind.REFORMATS, _Kind.LEAVES_ARGUMENTS]
         return merge(self._values(_Patch(kind, family)) for kind in kinds)
-
-    def brace_fillers(self) -> list[Node]:
-        return [each.place for each in self._values(_Patch(_Kind.FILLS_BRACES)) if isinstance(each, Replacement)]
 
     def passes_keywords_as_extra(self) -> bool:
         return self._has(_Kind.KEYWORDS_AS_EXTRA, STRUCTLOG.family)
@@ -158,13 +153,8 @@ class _StoresOnLoggers(Question[bool]):
 
 def _stores_on_loggers(module: Module, method: str, inference: Inference) -> Iterator[Node]:
     owners = [target.owner for target, _ in scopes.attribute_assignments(module, method)]
-    owners += (owner for owner, name, _ in _setattr_calls(module) if constant_text(name) == method)
+    owners += (owner for owner, name, _ in search.setattr_calls(module) if constant_text(name) == method)
     return (owner for owner in owners if any(isinstance(value, Logger) for value in inference.evaluate(owner)))
-
-
-def _setattr_calls(module: Module) -> list[list[Node]]:
-    calls = search.calls_to(module, "setattr")
-    return [[argument.value for argument in call.arguments] for call in calls if len(call.arguments) == 3]
 
 
 def _patches_in(module: Module, inference: Inference) -> dict[_Patch, Readings]:
@@ -183,7 +173,7 @@ def _assignments(module: Module, inference: Inference) -> Iterator[tuple[_Patch,
     for assignment in search.assignments_matching(module, _ASSIGNMENT):
         if isinstance(target := assignment.target, Attribute) and assignment.value:
             yield from _assignment(target.owner, target.member.text, assignment.value, inference)
-    for owner, name, value in _setattr_calls(module):
+    for owner, name, value in search.setattr_calls(module):
         for each in inference.evaluate(name):
             yield from _assignment(
                 owner, constant_text(each.literal) if isinstance(each, Builtin) else None, value, inference
@@ -249,7 +239,7 @@ def _settings(module: Module, inference: Inference) -> Iterator[tuple[_Patch, Re
         if place := records.reformatting(factory, inference):
             yield _Patch(_Kind.REFORMATS), (unchecked("the record factory changes how messages are filled", place),)
     if filling := records.brace_filling(module, inference):
-        yield _Patch(_Kind.FILLS_BRACES), (Replacement(ANYTHING, filling),)
+        yield _Patch(_Kind.REFORMATS), (unchecked("records are filled with `str.format`", filling),)
     for wrapper in search.values_named(module, "wrapper_class"):
         if last_name(wrapper) == "BoundLogger":
             reason = "no `PositionalArgumentsFormatter` fills in the values for this `wrapper_class`"

@@ -6,7 +6,7 @@ from lintfront.semantics.inferring.inference import ANYTHING, Inference, Value
 from lintfront.semantics.inferring.values import Class, External, Function, Instance
 from lintfront.semantics.source import scopes, search
 from lintfront.semantics.source.parsing import Module
-from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Definition, FunctionDef, Node, last_name
+from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Definition, FunctionDef, Node
 
 # The methods through which logging hands out a record, and the functions that install such code.
 _RECORD_HOOKS = ("filter", "format", "formatMessage", "emit", "handle", "getMessage")
@@ -20,9 +20,9 @@ def reformatting(factory: Node, inference: Inference) -> Node | None:
     for call in (node for function in functions for node in function.body.walk() if isinstance(node, Call)):
         made += (value for value in inference.evaluate(call.callee) if isinstance(value, Class))
     classes = (
-        base for value in made if isinstance(value, Class) for base in inference.classes.lineage(value.definition)
+        base for value in made if isinstance(value, Class) for base in inference.classes.readable(value.definition)
     )
-    records = [base.definition for base in classes if isinstance(base, Class) and is_record_class(base, inference)]
+    records = [base for base in classes if is_record_class(Class(base), inference)]
     places = [*(change_of_filling(holder) for holder in (*functions, *records)), *map(own_filling, records)]
     return next(filter(None, places), None)
 
@@ -50,12 +50,10 @@ def own_filling(record: ClassDef) -> FunctionDef | None:
 
 def brace_filling(module: Module, inference: Inference) -> Node | None:
     """Where it has `record.msg.format(*record.args)`."""
-    for mention in search.mentions(module, "msg"):
-        message = mention.parent if _is_call_of(mention.parent, "str") else mention
-        call = message and message.parent and message.parent.parent
-        is_filled = isinstance(call, Call) and _is_call_of(call, "format") and any(a.stars for a in call.arguments)
-        if is_filled and isinstance(mention, Attribute) and _is_record(mention.owner, inference):
-            return mention
+    for call in search.calls_to(module, "format") if any(search.mentions(module, "msg")) else ():
+        messages = (part for part in call.callee.walk() if isinstance(part, Attribute) and part.member.text == "msg")
+        if any(argument.stars for argument in call.arguments) and any(_is_record(m.owner, inference) for m in messages):
+            return call
     return None
 
 
@@ -77,7 +75,3 @@ def _is_record(node: Node, inference: Inference) -> bool:
 def _is_from_logging(value: Value, inference: Inference) -> bool:
     kinds = inference.classes.lineage(value.definition) if isinstance(value, Instance) else (value,)
     return any(isinstance(kind, External) and kind.path.startswith("logging.") for kind in kinds)
-
-
-def _is_call_of(node: Node | None, name: str) -> bool:
-    return isinstance(node, Call) and last_name(node.callee) == name

@@ -53,7 +53,7 @@ def _of_attribute(owner: Node, member: str, inference: Inference, steps: int) ->
             whole = Node(module.root, module)
             return _followed(scopes.exported(module, member), f"{location.name}.{member}", whole, inference, steps)
         case [Instance(definition) | Class(definition)]:
-            bases = [base.definition for base in inference.classes.lineage(definition) if isinstance(base, Class)]
+            bases = inference.classes.readable(definition)
             holders = [base for base in bases if _has(base, member)] or bases[-1:] or [definition]
             return f"{_qualified(holders[-1], inference)}.{member}"
     return f"{logger_name(owner, inference, steps - 1).removesuffix('()')}.{member}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from lintfront.logcalls.dialects import ANY_ADAPTER, DROPPING_ADAPTER, MERGING_ADAPTER, STDLIB, Dialect
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers import overrides
-from lintfront.logcalls.loggers.values import Deriver, Evidence, Logger, LoggerFactory, LoggerType, Method, Opaque
+from lintfront.logcalls.loggers.values import Evidence, Logger, LoggerFactory, LoggerType, Method, Opaque
 from lintfront.semantics.inferring.inference import UNKNOWN, Inference, Readings, Value, merge
 from lintfront.semantics.inferring.values import Class, Factory, Instance
 from lintfront.semantics.source import scopes, search
@@ -54,7 +54,7 @@ class LoggerClass(Value):
         if name == "getChild" and name in dialect.derivers and restyles(Instance(heir), inference):
             # A child comes from the logger's manager, which makes this class only if it was told to.
             is_installed = Class(heir) in merge(map(inference.evaluate, installed_classes(heir.module)))
-            return (Deriver((Instance(heir, is_exact=False), *([] if is_installed else [logger]))),)
+            return (Factory(Instance(heir, is_exact=False)), *([] if is_installed else [Factory(logger)]))
         is_missing = name not in dialect.derivers and name not in (dialect.attributes or ())
         return () if is_missing and own(heir, "__getattr__") else logger.attribute(name, inference)
 

@@ -10,26 +10,9 @@ from lintfront.logcalls.formats import Style
 from lintfront.logcalls.template import written_template
 from lintfront.semantics.inferring.inference import Inference, Value, merge
 from lintfront.semantics.inferring.values import Builtin, Class, Function, argument_for
-from lintfront.semantics.source import scopes
+from lintfront.semantics.source import scopes, search, syntax
 from lintfront.semantics.source.strings import constant_text
-from lintfront.semantics.source.syntax import (
-    Argument,
-    Assignment,
-    Attribute,
-    BinaryOperation,
-    Call,
-    ClassDef,
-    Comprehension,
-    Conditional,
-    Display,
-    FunctionDef,
-    Name,
-    Node,
-    ParameterKind,
-    ShortCircuit,
-    Subscript,
-    last_name,
-)
+from lintfront.semantics.source.syntax import Assignment, Attribute, BinaryOperation, Call, Display, Name, Node
 
 _MAX_DEPTH = 3
 _TEXT_TYPES = ("str", "unicode", "text_type")
@@ -79,7 +62,7 @@ _NOTHING: Carried = (Part.NONE,)
 
 class Trace:
     def __init__(
-        self, function: FunctionDef, given: Mapping[str, Carried], inference: Inference, depth: int = 0
+        self, function: syntax.FunctionDef, given: Mapping[str, Carried], inference: Inference, depth: int = 0
     ) -> None:
         """`given` is what the parameters hold, and attributes such as `self.args`."""
         self.function, self.inference = function, inference
@@ -114,14 +97,14 @@ class Trace:
         is_placed = passed <= {each for carried in given.values() for each in carried}
         return Trace(definition, given, self.inference, self._depth + 1) if is_placed else None
 
-    def shown_by(self, definition: ClassDef, method: str, attributes: Mapping[str, Carried]) -> Carried | None:
+    def shown_by(self, definition: syntax.ClassDef, method: str, attributes: Mapping[str, Carried]) -> Carried | None:
         """What a method of an object with these attributes returns, if it is the message, filled in."""
         match self.inference.classes.own_attribute(definition, method):
             case [Function(definition=shows)] if shows.parameters:
                 own = {f"{shows.parameters[0].name}.{name}": carried for name, carried in attributes.items()}
                 trace = Trace(shows, own, self.inference, self._depth + 1)
                 # What it returns when filling has failed says nothing about the style.
-                results = [r for r in shows.results if not _is_fallback(r) or filled(trace.of(r))]
+                results = [r for r in shows.results if not search.around(r, "except_clause") or filled(trace.of(r))]
                 shown = tuple(dict.fromkeys(each for result in results for each in trace.of(result)))
                 if filled(shown) and not altered(shown):
                     return tuple(replace(each, is_lazy=True) if isinstance(each, Filled) else each for each in shown)
@@ -136,21 +119,18 @@ class Trace:
                 return [each for binding in bindings for each in self._bound(node, binding)] or _NOTHING
             case Attribute():
                 return self._given.get(node.text) or self._made_from(node, [node.owner])
-            case Conditional() | ShortCircuit():
+            case syntax.Conditional() | syntax.ShortCircuit():
                 return [each for branch in node.branches for each in self.of(branch)]
             case Display():
                 return self._made_from(node, node.items)
-            case Call(
-                callee=Attribute(member=Name(text="join")) as join, arguments=[Argument(value=Display() as items)]
-            ):
-                return self._joined(node, [join.owner, *items.items], "")
-            case Call(callee=Attribute(member=Name(text="join")), arguments=[Argument(value=items)]):
-                return self._all_shown(node, items)
-            case Subscript(indices=[index]) if index.text == "0" and Part.VALUES in self.of(node.owner):
+            case Call(callee=Attribute(member=Name(text="join")) as join, arguments=[items]):
+                listed = items.value.fixed_items if isinstance(items.value, syntax.Display) else None
+                return self._joined(node, [join.owner, *listed], "") if listed else self._all_shown(node, items.value)
+            case syntax.Subscript(indices=[index]) if index.text == "0" and Part.VALUES in self.of(node.owner):
                 return (Part.MESSAGE if Part.MESSAGE in self.of(node.owner) else Part.FIRST_VALUE,)
             case BinaryOperation(operator="%") if Part.MESSAGE in self.of(node.left):
                 return self._filled(node, node.left, Style.PERCENT, self.of(node.right), ())
-            case _ if isinstance(node, Comprehension) or node.raw.type == "generator_expression":
+            case _ if isinstance(node, syntax.Comprehension) or node.raw.type == "generator_expression":
                 return self._each_converted(node)
         if template := written_template(node):
             values = [hole.value for hole in template.holes if hole.value]
@@ -176,7 +156,11 @@ class Trace:
             is_appended = statement.raw.children[1].type == "+="
             return self._joined(statement, [before, source], "") if is_appended else (Altered(statement),)
         # An adapter's `process` gives back the message and the keywords. Its own code is followed by itself.
-        if isinstance(statement, Assignment) and isinstance(source, Call) and last_name(source.callee) == "process":
+        if (
+            isinstance(statement, Assignment)
+            and isinstance(source, Call)
+            and syntax.last_name(source.callee) == "process"
+        ):
             targets = [target.text for target in _variables(statement.target)]
             if len(targets) == 2 <= len(source.positional):
                 return self.of(source.positional[targets.index(name.text) - 2].value)
@@ -200,7 +184,7 @@ class Trace:
 
     def _is_copy(self, call: Call, carried: Carried) -> bool:
         """Whether it only gives its last argument another type, as `str(message)` and `map(repr, values)` do."""
-        name, count = last_name(call.callee), len(call.arguments)
+        name, count = syntax.last_name(call.callee), len(call.arguments)
         if Part.VALUES in carried:
             return (name, count) in (("tuple", 1), ("list", 1), ("map", 2))
         return count == 1 and name in (("dict",) if Part.KEYWORDS in carried else _TEXT_TYPES)
@@ -292,10 +276,6 @@ def filled(carried: Iterable[object]) -> list[Filled]:
     return [each for each in carried if isinstance(each, Filled)]
 
 
-def _is_fallback(node: Node) -> bool:
-    return any(raw.type == "except_clause" for raw in node.module.ancestors(node.raw))
-
-
 def is_message(carried: Carried) -> bool:
     return any(each is Part.MESSAGE or isinstance(each, Filled) for each in carried)
 
@@ -316,10 +296,10 @@ def _unpacked_into(name: str, function: Function, call: Call) -> Node | None:
     parameters = function.definition.parameters[function.is_bound :]
     index, parameter = next((index, each) for index, each in enumerate(parameters) if each.name == name)
     match parameter.kind:
-        case ParameterKind.VARIADIC:
+        case syntax.ParameterKind.VARIADIC:
             unpacked = call.positional[index:]
             return unpacked[0].value if len(unpacked) == 1 and unpacked[0].stars else None
-        case ParameterKind.KEYWORDS:
+        case syntax.ParameterKind.KEYWORDS:
             return next((argument.value for argument in call.arguments if argument.stars == 2), None)
     return None
 

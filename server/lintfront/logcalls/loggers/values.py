@@ -7,7 +7,7 @@ from itertools import product
 
 from lintfront.logcalls.dialects import PLAIN, STDLIB, Dialect, Signature, varied
 from lintfront.semantics.inferring.inference import COMPUTED_NAME, UNKNOWN, Inference, Readings, Value, merge
-from lintfront.semantics.inferring.values import Builtin
+from lintfront.semantics.inferring.values import Builtin, Factory
 from lintfront.semantics.source.syntax import Call, Constant, Node
 
 
@@ -93,7 +93,7 @@ class Logger(Value):
             signature = Signature(needs_message=False, takes_values=False, keywords=frozenset(dialect.options))
             return (_OptionMethod(name, PLAIN, signature, self.evidence, self.is_exact, logger=self),)
         if name in dialect.derivers:
-            return (Deriver((self,)),)
+            return (Factory(self),)
         if name == "__class__":
             return (LoggerType(self),)
         if dialect.family == STDLIB.family and name in ("logger", "parent", "root"):
@@ -131,16 +131,6 @@ class LoggerType(Value):
             return UNKNOWN
         method = self.logger.method(name)
         return (replace(method, signature=replace(method.signature, leading=("self", *method.signature.leading))),)
-
-
-@dataclass(frozen=True)
-class Deriver(Value):
-    """A method that returns another logger."""
-
-    loggers: Readings
-
-    def called(self, call: Call, inference: Inference) -> Readings:
-        return self.loggers
 
 
 @dataclass(frozen=True, kw_only=True)

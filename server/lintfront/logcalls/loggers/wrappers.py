@@ -16,19 +16,9 @@ from lintfront.logcalls.loggers.tracing import Altered, Filled, Part, Trace
 from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, Opaque, unresolved
 from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
 from lintfront.semantics.inferring.values import External, Function, Partial
-from lintfront.semantics.source import search
+from lintfront.semantics.source import search, syntax
 from lintfront.semantics.source.strings import constant_text
-from lintfront.semantics.source.syntax import (
-    Assignment,
-    Attribute,
-    Call,
-    FunctionDef,
-    Name,
-    Node,
-    ParameterKind,
-    Subscript,
-    last_name,
-)
+from lintfront.semantics.source.syntax import Attribute, Call, FunctionDef, Name, Node, ParameterKind, last_name
 
 _RECORD_OPTIONS = STDLIB.methods["info"].keywords or ()
 
@@ -64,10 +54,6 @@ def message_position(function: Function) -> int:
     return max(len(names) - 1, 0)
 
 
-def trace_of(function: Function, inference: Inference) -> Trace:
-    return Trace(function.definition, handovers.parts_given(function, message_position(function)), inference)
-
-
 class Wrapper:
     """A function that may wrap a logger. `patched_into` is the logger that it gets as `self`."""
 
@@ -79,6 +65,8 @@ class Wrapper:
         self._positional = positional_parameters(function)
         self._values = starred(function.definition, ParameterKind.VARIADIC)
         self._rest = starred(function.definition, ParameterKind.KEYWORDS)
+        self._position = message_position(function)
+        self._trace = Trace(function.definition, handovers.parts_given(function, self._position), inference)
         self._is_named = _is_named(function.definition.name)
 
     def readings(self) -> Readings:
@@ -86,10 +74,10 @@ class Wrapper:
         name = self._definition.name
         if not self._values:
             return self._without_values() if self._positional else (NOT_LOGGING,)
-        reached, obstacle = handovers.follow(trace_of(self._function, self._inference), self._is_logged)
+        reached, obstacle = handovers.follow(self._trace, self._is_logged)
         carrying = [handover for handover in reached if not handover.is_bare]
         # Any function may log its arguments. It wraps the logger if it unpacks them, or is named for logging.
-        if not any(self._is_named or not isinstance(each.message, Altered) or _unpacks(each.call) for each in carrying):
+        if not any(self._is_named or not isinstance(each.message, Altered) or each.is_unpacked for each in carrying):
             return (NOT_LOGGING,)
         if obstacle:
             return (self._unfollowed(f"{name}() changes its message or its values", obstacle),)
@@ -105,10 +93,10 @@ class Wrapper:
         )
 
     def _unfollowed(self, reason: str, place: Node) -> Method:
-        return homemade.unfollowed(self._function, message_position(self._function), Evidence(reason, place))
+        return homemade.unfollowed(self._function, self._position, Evidence(reason, place))
 
     def _without_values(self) -> Readings:
-        if self._rest and (reached := self._with_fields(trace_of(self._function, self._inference))):
+        if self._rest and (reached := self._with_fields(self._trace)):
             return self._through(reached)
         is_plain = not self._definition.decorator_names - TRANSPARENT_DECORATORS
         for position, parameter in enumerate(self._positional if is_plain else ()):
@@ -142,11 +130,9 @@ class Wrapper:
         if (fillings := [each for each in reached if isinstance(each.message, Filled)]) and not obstacle:
             return fillings
         unpacked = filter(handovers.is_unpacked, uses(self._definition, self._rest or ""))
-        calls = [call for use in unpacked if use.parent and isinstance(call := use.parent.parent, Call)]
-        last = [
-            call for call in calls if call.positional and call.positional[-1].value.text == self._positional[-1].name
-        ]
-        found = [handover for call in last for handover in handovers.handovers_in(call, trace)]
+        calls = filter(None, map(search.enclosing_call, unpacked))
+        found = [each for call in calls for each in handovers.handovers_in(call, trace)]
+        found = [each for each in found if each.position == len(each.call.positional) - 1]
         targets = [target for handover in found for target in self._targets(handover)]
         takes_fields = all(isinstance(target, Method) and target.dialect.keywords_are_fields for target in targets)
         return found if targets and takes_fields and all(handover.is_bare for handover in found) else []
@@ -199,8 +185,7 @@ class Wrapper:
 
     def _seen_through(self, handover: Handover, target: Value, *, is_always_filled: bool) -> Value:
         if not isinstance(target, Method):
-            cause = target.cause if isinstance(target, Opaque) else None
-            return homemade.unfollowed(self._function, message_position(self._function), cause) if cause else target
+            return target
         definition, call, inner = self._definition, handover.call, target.signature
         filled = handover.message if isinstance(handover.message, Filled) else None
         is_last = handover.is_packed or len(call.positional) <= handover.position + 1 + bool(self._positional)
@@ -210,22 +195,7 @@ class Wrapper:
         rest_uses = (use for use in uses(definition, self._rest or "") if not _is_given_item(use))
         if not filled and target.dialect.keywords_are_fields and not all(map(handovers.is_unpacked, rest_uses)):
             return self._unfollowed(f"{definition.name}() changes the keywords that fill its message", call)
-        position = message_position(self._function)
-        message = self._positional[position] if self._positional else None
-        signature = replace(
-            inner,
-            leading=tuple(parameter.name for parameter in self._positional[:position]),
-            trailing=(*(parameter.name for parameter in self._positional[position + 1 :]), *inner.trailing),
-            message=message.name if message else inner.message,
-            needs_message=message.default is None if message else inner.needs_message,
-            takes_values=bool(self._values) and (bool(filled) or inner.takes_values),
-            keywords=self._keywords(handover, inner.keywords),
-            reserved_keywords=self._reserved_keywords(handover, inner),
-            supplied_fields=inner.supplied_fields | {a.keyword for a in call.arguments if a.keyword},
-            has_integer_level=False,
-            is_cached=inner.is_cached or bool(definition.decorator_names & CACHING_DECORATORS),
-            reads_message=inner.reads_message or bool(message and _is_read(handover, definition, message.name)),
-        )
+        signature = self._signature(handover, inner)
         evidence = Evidence(f"{definition.name}() passes its arguments on to {call.callee.text}()", call)
         if target.evidence.reason == handovers.FILLED_IN:
             evidence = target.evidence
@@ -235,21 +205,27 @@ class Wrapper:
             return handovers.reworded_method(method, cause)
         return handovers.filled_method(method, filled, is_always=is_always_filled) if filled else method
 
-    def _keywords(self, handover: Handover, accepted: frozenset[str] | None) -> frozenset[str] | None:
-        if not self._rest:
-            return self._own_keywords()
-        taken = self._taken_keywords(handover)
-        return None if taken is None or accepted is None else self._own_keywords() | taken | accepted
-
-    def _reserved_keywords(self, handover: Handover, inner: Signature) -> frozenset[str]:
-        if (taken := self._taken_keywords(handover)) is None:
-            return frozenset()
+    def _signature(self, handover: Handover, inner: Signature) -> Signature:
+        own = homemade.signature_of(self._function, self._position)
+        named = {parameter.name for parameter in self._definition.parameters} - {self._values, self._rest}
         passed = {argument.keyword for argument in handover.call.arguments if argument.keyword}
-        return (inner.reserved_keywords | passed) - taken - self._own_keywords()
-
-    def _own_keywords(self) -> frozenset[str]:
-        kinds = (ParameterKind.EITHER, ParameterKind.KEYWORD_ONLY)
-        return frozenset(parameter.name for parameter in self._definition.parameters if parameter.kind in kinds)
+        taken = self._taken_keywords(handover)
+        accepted = None if taken is None or inner.keywords is None else taken | named | inner.keywords
+        return replace(
+            inner,
+            leading=own.leading,
+            trailing=(*own.trailing, *inner.trailing),
+            message=own.message or inner.message,
+            needs_message=own.needs_message if own.message else inner.needs_message,
+            takes_values=own.takes_values and (isinstance(handover.message, Filled) or inner.takes_values),
+            keywords=accepted if self._rest else own.keywords,
+            reserved_keywords=frozenset() if taken is None else (inner.reserved_keywords | passed) - taken - named,
+            supplied_fields=inner.supplied_fields | passed,
+            has_integer_level=False,
+            is_cached=inner.is_cached or bool(self._definition.decorator_names & CACHING_DECORATORS),
+            reads_message=inner.reads_message
+            or bool(own.message and _is_read(handover, self._definition, own.message)),
+        )
 
     def _taken_keywords(self, handover: Handover) -> frozenset[str] | None:
         """Those that it takes out of `**kwargs` before it passes the rest on. None if that can't be told."""
@@ -264,12 +240,8 @@ def _is_named(function: str) -> bool:
 
 def _is_given_item(mapping: Node) -> bool:
     item = mapping.parent
-    store = item.parent if isinstance(item, Subscript) and constant_text(item.indices[0]) in _RECORD_OPTIONS else None
-    return isinstance(store, Assignment) and store.target == item
-
-
-def _unpacks(call: Call) -> bool:
-    return any(argument.stars for argument in call.positional)
+    key = constant_text(item.indices[0]) if isinstance(item, syntax.Subscript) else None
+    return key in _RECORD_OPTIONS and search.assigned_to(item) is not None
 
 
 def _is_read(handover: Handover, function: FunctionDef, message: str) -> bool:

@@ -11,23 +11,10 @@ from operator import or_
 from lintfront.semantics.dataflow.rebinding import is_rebound
 from lintfront.semantics.inferring.inference import UNKNOWN, Inference
 from lintfront.semantics.inferring.values import Builtin, Function, Instance
-from lintfront.semantics.source import scopes, search
+from lintfront.semantics.source import scopes, search, syntax
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import constant_text
-from lintfront.semantics.source.syntax import (
-    Assignment,
-    Attribute,
-    BinaryOperation,
-    Call,
-    DictDisplay,
-    Name,
-    Node,
-    Return,
-    Subscript,
-    code_children,
-    last_name,
-    view,
-)
+from lintfront.semantics.source.syntax import Attribute, BinaryOperation, Call, DictDisplay, Name, Node, Subscript
 
 # Past this, a variable is taken to be anything, which keeps a long function from costing the square of its length.
 _MAX_MENTIONS = 40
@@ -72,12 +59,12 @@ def may_set(module: Module, name: str) -> bool:
     for offset in module.word_offsets(name):
         word = module.root.descendant_for_byte_range(offset, offset + len(name))
         raw = (word and word.parent) or module.root
-        node = view(raw, module)
+        node = syntax.view(raw, module)
         if raw.type == "keyword_argument":
-            is_set = isinstance(node.parent, Call) and last_name(node.parent.callee) in ("dict", "update")
+            is_set = isinstance(node.parent, Call) and syntax.last_name(node.parent.callee) in ("dict", "update")
         else:
             is_set = constant_text(node) == name or (
-                isinstance(node, Attribute) and _is_target(node) and node.owner.text != "self"
+                isinstance(node, Attribute) and node.owner.text != "self" and bool(search.assigned_to(node))
             )
         if is_set:
             return True
@@ -90,8 +77,8 @@ def _written(written: Call | DictDisplay, unpack: Callable[[Node], Contents]) ->
         for argument in written.arguments:
             found |= Contents({argument.keyword: argument.value}, True) if argument.keyword else unpack(argument.value)
         return found
-    for entry in code_children(written.raw):
-        match [view(part, written.module) for part in code_children(entry)]:
+    for entry in syntax.code_children(written.raw):
+        match [syntax.view(part, written.module) for part in syntax.code_children(entry)]:
             case [key, value] if (name := constant_text(key)) is not None:
                 found |= Contents({name: value}, is_complete=True)
             case [mapping]:
@@ -106,13 +93,13 @@ def _only_value(variable: scopes.Variable) -> Node | None:
     match variable.bindings:
         case [scopes.Binding(origin=scopes.Assigned(value=Node() as value))] if variable.is_local:
             assignment = value.parent
-            return None if assignment is None or isinstance(assignment.parent, Assignment) else value
+            return None if assignment is None or isinstance(assignment.parent, syntax.Assignment) else value
     return None
 
 
 def _is_returned_by(source: Node, written: Node, inference: Inference) -> bool:
     """Whether it is a call or a property that makes a new dict from this display, and that no subclass replaces."""
-    function = search.enclosing_function(written) if isinstance(written.parent, Return) else None
+    function = search.enclosing_function(written) if isinstance(written.parent, syntax.Return) else None
     if function is None or function.decorator_names - {"property", "staticmethod", "classmethod"}:
         return False
     if isinstance(source, Call):
@@ -122,7 +109,7 @@ def _is_returned_by(source: Node, written: Node, inference: Inference) -> bool:
         named = source
         owners = inference.evaluate(source.owner) if isinstance(source, Attribute) else UNKNOWN
         is_direct = all(isinstance(v, Instance) and v.definition == function.owner for v in owners)
-    is_direct &= last_name(named) == function.name
+    is_direct &= syntax.last_name(named) == function.name
     return is_direct and not (function.owner and is_rebound(named, inference))
 
 
@@ -137,12 +124,12 @@ def _after_changes(
         parent = mention.parent
         if _removes(parent):
             return _UNKNOWN
-        if isinstance(parent, Subscript) and _is_target(parent):
+        if isinstance(parent, Subscript) and search.assigned_to(parent):
             key = constant_text(parent.indices[0]) if assigned_at <= parent.span.start < use.span.start else None
             found |= _UNKNOWN if key is None else Contents({key: parent}, is_complete=True)
         elif (update := _update(parent)) and assigned_at <= update.span.start < use.span.start:
             found |= _written(update, _displayed)
-        elif not (_is_target(mention) or _reads(parent, only_reads)):
+        elif not (search.assigned_to(mention) or _reads(parent, only_reads)):
             found |= _UNKNOWN
     return found
 
@@ -154,10 +141,6 @@ def _update(user: Node | None) -> Call | None:
 
 def _displayed(given: Node) -> Contents:
     return _written(given, _displayed) if isinstance(given, DictDisplay) else _UNKNOWN
-
-
-def _is_target(node: Node) -> bool:
-    return isinstance(parent := node.parent, Assignment) and parent.target == node
 
 
 def _removes(user: Node | None) -> bool:

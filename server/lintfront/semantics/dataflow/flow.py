@@ -11,20 +11,10 @@ from lintfront.semantics.inferring.annotations import declared_by
 from lintfront.semantics.inferring.inference import Inference, Value
 from lintfront.semantics.inferring.questions import Mentions
 from lintfront.semantics.inferring.values import Builtin, Class, External, Function, Instance
-from lintfront.semantics.source import scopes, search
+from lintfront.semantics.source import scopes, search, syntax
 from lintfront.semantics.source.imports import Import
 from lintfront.semantics.source.surroundings import is_called
-from lintfront.semantics.source.syntax import (
-    Attribute,
-    Call,
-    Definition,
-    FunctionDef,
-    Name,
-    Node,
-    ParameterKind,
-    code_children,
-    view,
-)
+from lintfront.semantics.source.syntax import Attribute, Call, Definition, FunctionDef, Name, Node, ParameterKind
 from lintfront.text import Span
 
 _CALLER_DEPTH = 3
@@ -51,8 +41,8 @@ def handler_around(node: Node) -> Handler | None:
     if clause is None:
         return None
     caught = clause.child_by_field_name("value")
-    parts = code_children(caught) if caught and caught.type == "as_pattern" else [caught] if caught else []
-    nodes = [view(part, node.module) for part in parts]
+    parts = syntax.code_children(caught) if caught and caught.type == "as_pattern" else [caught] if caught else []
+    nodes = [syntax.view(part, node.module) for part in parts]
     name = nodes[1].text if len(nodes) > 1 else None
     uses = search.mentions(node.module, name, Span(nodes[1].span.end, clause.end_byte)) if name else ()
     return Handler(nodes[0] if nodes else None, name, is_unused=not any(isinstance(use, Name) for use in uses))
@@ -141,8 +131,7 @@ def _is_in_else_of_try(node: Node, function: FunctionDef) -> bool:
 
 
 def _is_conditional(node: Node, function: FunctionDef) -> bool:
-    ancestors = node.module.ancestors(node.raw)
-    return any(raw.type == "if_statement" and raw.start_byte > function.span.start for raw in ancestors)
+    return any(raw.start_byte > function.span.start for raw in search.around(node, "if_statement"))
 
 
 def _has_own_handler(node: Node, function: FunctionDef) -> bool:

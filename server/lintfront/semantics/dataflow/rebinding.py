@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from lintfront.semantics.inferring.inference import ANYTHING, Inference, Readings, Value
+from lintfront.semantics.inferring.inference import ANYTHING, Inference, Value
 from lintfront.semantics.inferring.questions import Question
 from lintfront.semantics.inferring.values import Builtin, Class, Instance, ModuleValue
 from lintfront.semantics.source import scopes, search
@@ -57,9 +57,7 @@ class _Stores(Question[frozenset[_Holder | str]]):
 
     def summarize(self, module: Module, inference: Inference) -> frozenset[_Holder | str]:
         owners = [target.owner for target, _ in scopes.attribute_assignments(module, self.name)]
-        for call in search.calls_to(module, "setattr"):
-            if len(call.arguments) == 3 and constant_text(call.arguments[1].value) == self.name:
-                owners.append(call.arguments[0].value)
+        owners += (owner for owner, name, _ in search.setattr_calls(module) if constant_text(name) == self.name)
         return frozenset(stored for owner in owners if owner.text != "self" for stored in _stored_on(owner, inference))
 
 
@@ -75,17 +73,13 @@ class _Overrides(Question[bool]):
         return [re.compile(rf"{name} *(?:\+|:[^=\n]+)?=(?!=)|def {name}\("), re.compile(rf"class \w+\([^)]*\b{base}\b")]
 
     def summarize(self, module: Module, inference: Inference) -> bool:
+        own = inference.classes.own_attribute
         mentions = (mention for word in (self.name, self.base.class_name) for mention in search.mentions(module, word))
         for heir in dict.fromkeys(filter(None, map(search.enclosing_class, mentions))):
-            bases = [base.definition for base in inference.classes.lineage(heir)[1:] if isinstance(base, Class)]
-            if any(
-                _holder(base) == self.base and self._of(base, inference) != self._of(heir, inference) for base in bases
-            ):
+            bases = [base for base in inference.classes.readable(heir)[1:] if _holder(base) == self.base]
+            if any(own(base, self.name) != own(heir, self.name) for base in bases):
                 return True
         return False
-
-    def _of(self, definition: ClassDef, inference: Inference) -> Readings:
-        return inference.classes.own_attribute(definition, self.name)
 
 
 def _stored_on(owner: Node, inference: Inference) -> Iterator[_Holder | str]:
@@ -105,8 +99,7 @@ def _looks_up_module(node: Node | None) -> bool:
 
 def _holders(value: Value, inference: Inference) -> list[_Holder]:
     if isinstance(value, Class | Instance):
-        lineage = inference.classes.lineage(value.definition)
-        return [_holder(base.definition) for base in lineage if isinstance(base, Class)]
+        return [*map(_holder, inference.classes.readable(value.definition))]
     return [_Holder(value.location.file)] if isinstance(value, ModuleValue) else []
 
 

@@ -23,6 +23,9 @@ class Classes(ClassLookup):
             (Classes.lineage, definition), lambda: self._lineage(definition), definition.module
         )
 
+    def readable(self, definition: ClassDef) -> list[ClassDef]:
+        return [base.definition for base in self.lineage(definition) if isinstance(base, Class)]
+
     def instance_attribute(self, definition: ClassDef, name: str) -> Readings:
         def find() -> Readings:
             own = self.own_attribute(definition, name)
@@ -56,10 +59,8 @@ class Classes(ClassLookup):
         members = scopes.members(definition, name)
         if any(isinstance(member.origin, scopes.Assigned) for member in members) and self.is_enum(definition):
             return (Instance(definition),)
-        for base in self.lineage(definition):
-            if isinstance(base, Class) and (
-                found := merge([self._defined(base.definition, name), self._assigned(base.definition, name)])
-            ):
+        for base in self.readable(definition):
+            if found := merge([self._defined(base, name), self._assigned(base, name)]):
                 return merge(self._through_class(value) for value in found)
         return ()
 

@@ -72,6 +72,9 @@ class ClassLookup(Protocol):
     def lineage(self, definition: ClassDef) -> Readings:
         """The class and its bases, in the order in which Python searches them."""
 
+    def readable(self, definition: ClassDef) -> list[ClassDef]:
+        """Those of the lineage whose source can be read."""
+
     def instance_attribute(self, definition: ClassDef, name: str) -> Readings: ...
 
     def own_attribute(self, definition: ClassDef, name: str) -> Readings:

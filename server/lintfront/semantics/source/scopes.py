@@ -9,22 +9,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
+from lintfront.semantics.source import syntax
 from lintfront.semantics.source.imports import Import, import_binding
 from lintfront.semantics.source.parsing import Module
-from lintfront.semantics.source.syntax import (
-    Assignment,
-    Attribute,
-    ClassDef,
-    Definition,
-    Display,
-    FunctionDef,
-    Node,
-    Parameter,
-    Raw,
-    code_children,
-    span_of,
-    view,
-)
+from lintfront.semantics.source.syntax import Attribute, Definition, FunctionDef, Node, Raw, span_of, view
 from lintfront.text import Span
 
 _DEFINITIONS = ("function_definition", "lambda", "class_definition")
@@ -49,7 +37,7 @@ class Assigned:
 @dataclass(frozen=True)
 class Passed:
     function: FunctionDef
-    parameter: Parameter
+    parameter: syntax.Parameter
 
 
 @dataclass(frozen=True)
@@ -132,7 +120,7 @@ def exported(module: Module, name: str) -> tuple[Binding, ...]:
     return _without_declarations(_bindings(module, module.root, name).reaching(len(module.text)))
 
 
-def members(definition: ClassDef, name: str) -> tuple[Binding, ...]:
+def members(definition: syntax.ClassDef, name: str) -> tuple[Binding, ...]:
     """The bindings of the name in the class's body."""
     bindings = [
         binding
@@ -299,7 +287,9 @@ def _is_capture(ancestors: list[Raw], name: Raw) -> bool:
 
 def _parameter_binding(module: Module, ancestors: list[Raw], name: Raw) -> Binding | None:
     depth, node = len(ancestors) - 1, name
-    while ancestors[depth].type in (*_NAMED_PARAMETERS, *_PATTERNS) and code_children(ancestors[depth])[0] == node:
+    while (
+        ancestors[depth].type in (*_NAMED_PARAMETERS, *_PATTERNS) and syntax.code_children(ancestors[depth])[0] == node
+    ):
         depth, node = depth - 1, ancestors[depth]
     if ancestors[depth].type not in _PARAMETER_LISTS:
         return None
@@ -327,7 +317,7 @@ def _target_binding(module: Module, ancestors: list[Raw], target: Raw) -> Bindin
     if holder.type == "augmented_assignment":
         return _in_block(Untracked(), ancestors, holder.end_byte, right)
     if holder.type == "assignment":
-        assignment = Assignment(holder, module)
+        assignment = syntax.Assignment(holder, module)
         if right is None:
             return Binding(Assigned(None, assignment.annotation), holder.end_byte, None)
         whole = Assigned(assignment.value, assignment.annotation)
@@ -340,8 +330,8 @@ def _target_binding(module: Module, ancestors: list[Raw], target: Raw) -> Bindin
 
 
 def _unpacked(group: Raw, target: Raw, value: Node | None) -> Origin:
-    targets = code_children(group)
-    items = value.fixed_items if isinstance(value, Display) else None
+    targets = syntax.code_children(group)
+    items = value.fixed_items if isinstance(value, syntax.Display) else None
     if items and target in targets and len(items) == len(targets):
         return Assigned(items[targets.index(target)])
     return Untracked()

@@ -7,18 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from lintfront.semantics.source import syntax
 from lintfront.semantics.source.parsing import Module
-from lintfront.semantics.source.syntax import (
-    Assignment,
-    Attribute,
-    Call,
-    ClassDef,
-    FunctionDef,
-    Name,
-    Node,
-    span_of,
-    view,
-)
+from lintfront.semantics.source.syntax import Assignment, Attribute, Call, ClassDef, FunctionDef, Name, Node, Raw, view
 from lintfront.text import Span
 
 
@@ -76,6 +67,18 @@ def calls_to(module: Module, word: str, within: Span | None = None) -> Iterator[
             yield call
 
 
+def setattr_calls(module: Module) -> list[list[Node]]:
+    """The owner, the name and the value of each."""
+    calls = calls_to(module, "setattr")
+    return [[argument.value for argument in call.arguments] for call in calls if len(call.arguments) == 3]
+
+
+def assigned_to(target: Node | None) -> Node | None:
+    """The right side, if the node is the target of an assignment."""
+    store = target and target.parent
+    return store.value if isinstance(store, Assignment) and store.target == target else None
+
+
 def assignments_matching(module: Module, pattern: re.Pattern[str]) -> Iterator[Assignment]:
     """The assignments whose `=` ends a match of the pattern."""
     return iter(module.search(_AssignmentsMatching(pattern), "="))
@@ -99,7 +102,7 @@ def comments(module: Module, within: Span) -> list[Span]:
         offset += 1
         if raw is not None and raw.type == "comment":
             # tree-sitter counts the CR of a CRLF into the comment.
-            found.append(Span(raw.start_byte, raw.start_byte + len(module.source[span_of(raw)].rstrip("\r"))))
+            found.append(Span(raw.start_byte, raw.start_byte + len(module.source[syntax.span_of(raw)].rstrip("\r"))))
             offset = raw.end_byte
     return found
 
@@ -112,21 +115,20 @@ def is_inside_string(module: Module, offset: int) -> bool:
 
 
 def enclosing_call(node: Node) -> Call | None:
-    return next(
-        (Call(raw, node.module) for raw in reversed(node.module.ancestors(node.raw)) if raw.type == "call"), None
-    )
+    return next((Call(raw, node.module) for raw in around(node, "call")), None)
 
 
 def enclosing_function(node: Node) -> FunctionDef | None:
-    for raw in reversed(node.module.ancestors(node.raw)):
-        if raw.type in ("function_definition", "lambda"):
-            return FunctionDef(raw, node.module)
-    return None
+    return next((FunctionDef(raw, node.module) for raw in around(node, "function_definition", "lambda")), None)
 
 
 def enclosing_class(node: Node) -> ClassDef | None:
-    outer = (raw for raw in reversed(node.module.ancestors(node.raw)) if raw.type == "class_definition")
-    return next((ClassDef(raw, node.module) for raw in outer), None)
+    return next((ClassDef(raw, node.module) for raw in around(node, "class_definition")), None)
+
+
+def around(node: Node, *types: str) -> list[Raw]:
+    """Its ancestors of these types, the innermost first."""
+    return [raw for raw in reversed(node.module.ancestors(node.raw)) if raw.type in types]
 
 
 def widened_to_functions(module: Module, span: Span) -> Span:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,7 +10,6 @@ from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.syntax import Node, Raw, String, code_children, span_of, view
 from lintfront.text import Span
 
-_SIMPLE_ESCAPES = dict(zip("\\'\"abfnrtv", "\\'\"\a\b\f\n\r\t\v", strict=True))
 _BYTE_ESCAPE = r"""\\(?:\r\n?|[\n\\'"abfnrtv]|[0-7]{1,3}|x[0-9a-fA-F]{2})"""
 _UNICODE_ESCAPE = r"\\(?:u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|U0010[0-9a-fA-F]{4}|N\{[^}]+\})"
 
@@ -111,17 +109,7 @@ def _chunks(text: str, within: Span, special: re.Pattern[str]) -> Iterator[Chunk
 def _unescape(written: str) -> str:
     if written[0] != "\\":
         return "\n" if written[0] == "\r" else written[0]
-    kind = written[1]
-    if kind in "\r\n":
-        return ""
-    if kind in "xuU":
-        return chr(int(written[2:], 16))
-    if kind == "N":
-        try:
-            return unicodedata.lookup(written[3:-1])
-        except KeyError:
-            return "\N{REPLACEMENT CHARACTER}"
-    return _SIMPLE_ESCAPES.get(kind) or chr(int(written[1:], 8))
+    return "" if written[1] == "\r" else written.encode().decode("unicode_escape", "replace")
 
 
 def _field(raw: Raw, module: Module) -> Field:

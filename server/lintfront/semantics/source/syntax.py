@@ -56,6 +56,9 @@ class Node:
         # A line break is fine between a call's brackets, and a generator's own brackets are part of it.
         return self.raw.type in ("expression_list", "pattern_list", "yield", "named_expression")
 
+    def contains(self, other: Node) -> bool:
+        return self.module is other.module and self.span.contains(other.span)
+
     def walk(self, *, into_scopes: bool = True) -> Iterator[Node]:
         """This node and all below it, in source order."""
         pending = [self.raw]
