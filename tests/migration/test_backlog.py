@@ -6,7 +6,7 @@ import tomllib
 
 import pytest
 
-from lintfront.migration.backlog.rehearsal import MOST_REHEARSED
+from lintfront.migration.backlog.progress import MOST_REHEARSED
 from tests.projects import Project
 
 LONG_CALL = "print(" + ", ".join(f"'ingredient {number}'" for number in range(9)) + ")\n"

@@ -105,11 +105,8 @@ class Report:
         return self.severity if is_graded else Severity.ERROR
 
     def is_fixable(self, *, unsafe: bool) -> bool:
-        if self.fix is None or self.is_left_alone:
-            return False
-        return self.fix.applicability is Applicability.SAFE or (
-            unsafe and self.fix.applicability is Applicability.UNSAFE
-        )
+        grade = self.fix.applicability if self.fix and not self.is_left_alone else None
+        return grade is Applicability.SAFE or (unsafe and grade is Applicability.UNSAFE)
 
 
 @dataclass
@@ -138,12 +135,9 @@ def _place(cell: int | None, start: Position) -> str:
 
 
 def _reported_fix(source: Source, fix: Fix, with_edits: bool) -> ReportedFix | None:
-    if not with_edits:
-        return ReportedFix(fix.title, fix.applicability, ())
-    edits = tuple(
-        ReportedEdit(source.cell_position(span.start), source.cell_position(span.end), text) for span, text in fix.edits
-    )
-    return ReportedFix(fix.title, fix.applicability, edits) if edits else None
+    at = source.cell_position
+    edits = tuple(ReportedEdit(at(start), at(end), text) for (start, end), text in fix.edits) if with_edits else ()
+    return ReportedFix(fix.title, fix.applicability, edits) if edits or not with_edits else None
 
 
 def _excerpt(source: Source, first: int, last: int) -> dict[int, str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 import sys
 import textwrap
+from collections.abc import Iterable
 
 import click
 
@@ -21,19 +22,15 @@ from lintfront.workspace.rules import RULES, find_rule, summary
 def rule(code: str | None, show_all: bool) -> None:
     """Explain a rule, given its CODE or name, or list them all."""
     if code:
-        _print_markdown(_page(_find(code)))
+        _print_pages([_find(code)])
     elif show_all:
-        _print_markdown("\n\n".join(map(_page, RULES)))
+        _print_pages(RULES)
     else:
-        _print_list()
-
-
-def _print_list() -> None:
-    longest = max(len(each.name) for each in RULES)
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-    for each in RULES:
-        label = f"{each.code}  {each.name:<{longest}}  "
-        terminal.echo(textwrap.fill(summary(each), width, initial_indent=label, subsequent_indent=" " * len(label)))
+        longest = max(len(each.name) for each in RULES)
+        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+        for each in RULES:
+            label = f"{each.code}  {each.name:<{longest}}  "
+            terminal.echo(textwrap.fill(summary(each), width, initial_indent=label, subsequent_indent=" " * len(label)))
 
 
 def _find(code: str) -> Rule:
@@ -43,11 +40,8 @@ def _find(code: str) -> Rule:
     raise LintfrontError(f"unknown rule `{code}`.{advice} `lintfront rule` lists ours; `ruff rule` explains ruff's.")
 
 
-def _page(rule: Rule) -> str:
-    return f"# {rule.name} ({rule.code})\n\n{rule.documentation.strip()}"
-
-
-def _print_markdown(text: str) -> None:
+def _print_pages(rules: Iterable[Rule]) -> None:
+    text = "\n\n".join(f"# {each.name} ({each.code})\n\n{each.documentation.strip()}" for each in rules)
     if not sys.stdout.isatty():
         terminal.echo(text)
         return

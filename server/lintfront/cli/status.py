@@ -15,7 +15,7 @@ from lintfront.cli.reports import Report
 from lintfront.cli.status_text import print_status
 from lintfront.cli.targets import find_targets, folders_of, install_ruff_option, ruff_option
 from lintfront.workspace import Preferences, Workspace
-from lintfront.workspace.backlog import Backlog, Workload, backlogs
+from lintfront.workspace.backlog import Backlog, Workload, backlog_of
 from lintfront.workspace.paths import real_path
 
 _MOST_NEEDLESS_LISTED = 3
@@ -44,7 +44,10 @@ def status(paths: tuple[Path, ...], by: str, output_format: str, ruff_path: Path
     workspace = Workspace(Preferences(ruff_path=ruff_path, install_ruff=install_ruff), folders_of(paths))
     targets, places = find_targets(workspace, paths), [*map(real_path, paths or [Path.cwd()])]
     with terminal.progress("Measuring"):
-        measured = backlogs(workspace, targets.files, places, with_rules=by == "rule")
+        measured = [
+            backlog_of(workspace.codebase(project.root), files, places, with_rules=by == "rule")
+            for project, files in workspace.by_project(targets.files).items()
+        ]
     needless = [
         Report.of(source, finding, with_edits=False)
         for each in measured

@@ -14,18 +14,7 @@ from rich.text import Text
 from lintfront.cli import terminal
 from lintfront.cli.terminal import count, printable
 from lintfront.workspace import State
-from lintfront.workspace.backlog import (
-    KEEP,
-    Backlog,
-    Batch,
-    IgnoreKind,
-    Job,
-    RuleBacklog,
-    Share,
-    Workload,
-    describe,
-    title_of,
-)
+from lintfront.workspace.backlog import KEEP, Backlog, Batch, IgnoreKind, Job, RuleBacklog, Workload, describe
 
 _BAR_WIDTH = 30
 _MOST_FOLDERS = 12
@@ -70,10 +59,8 @@ def _scope(root: Path, places: Sequence[Path]) -> Path:
 def _print_file(console: Console, backlog: Backlog, path: Path) -> None:
     console.print(_name(path))
     decision = backlog.progress.decisions[path]
-    for job, state, commands in (
-        (Job.LINT, decision.lint, decision.plan.lint),
-        (Job.FORMAT, decision.format, decision.plan.format),
-    ):
+    jobs = (Job.LINT, decision.lint, decision.plan.lint), (Job.FORMAT, decision.format, decision.plan.format)
+    for job, state, commands in jobs:
         runs = [" ".join([f"ruff {each.ruff.version}", job.subcommand, *each.arguments.words]) for each in commands]
         why = describe(decision.blockers_of(job), backlog.root) or "; ".join(runs)
         console.print(f"  {job:<6} ", Text(f"{state:<8} ", _STYLES[state]), printable(why), soft_wrap=True)
@@ -92,7 +79,7 @@ def _print_project(console: Console, backlog: Backlog, scope: Path) -> None:
     for job in Job:
         is_off = all(decision.is_off(job) for decision in backlog.progress.decisions.values())
         off = Text(f"{State.OFF}: CI doesn't run `ruff {job.subcommand}`", _STYLES[State.OFF])
-        bars.add_row(job.value, *([off] if is_off else _bar(*backlog.progress.shares(job))))
+        bars.add_row(job.value, *([off] if is_off else _bar(backlog, job)))
     console.print("", bars, "")
     for part in _by_path(backlog, scope) if backlog.rules is None else _by_rule(backlog.rules):
         console.print(part, soft_wrap=isinstance(part, str))
@@ -115,9 +102,7 @@ def _by_path(backlog: Backlog, scope: Path) -> Iterator[str | Table]:
         yield "\nThe findings are those under the config that `lintfront init` would write."
         yield "`lintfront migrate PATH` writes it too, and migrates a first batch."
     if backlog.ignores:
-        kinds = (
-            f"{count(backlog.ignores[x], noun)} {of}" for x, (noun, of) in _IGNORES.items() if x in backlog.ignores
-        )
+        kinds = (f"{count(n, noun)} {of}" for kind, (noun, of) in _IGNORES.items() if (n := backlog.ignores.get(kind)))
         yield f"\nRules are turned off by {', '.join(kinds)}. `lintfront status --by rule` counts what they hide."
 
 
@@ -134,12 +119,13 @@ def _by_rule(rules: Sequence[RuleBacklog]) -> Iterator[str | Table]:
         yield "No ignore or header hides a finding in a migrated file."
 
 
-def _bar(files: Share, lines: Share) -> tuple[Text, Text, str]:
+def _bar(backlog: Backlog, job: Job) -> tuple[Text, Text, str]:
+    (done, total), lines_in = backlog.progress.share(job), backlog.progress.lines_in
     # Rounded down, so that 100% means finished.
-    percent = 100 * files.migrated // files.total if files.total else 100
+    percent = 100 * len(done) // len(total) if total else 100
     filled = _BAR_WIDTH * percent // 100
     bar = Text.assemble(("█" * filled, "green"), ("░" * (_BAR_WIDTH - filled), "dim"))
-    figures = f"{files.migrated:,} of {files.total:,} files, {lines.migrated:,} of {lines.total:,} lines"
+    figures = f"{len(done):,} of {len(total):,} files, {lines_in(done):,} of {lines_in(total):,} lines"
     return bar, Text(f"{percent:>3}%", "bold"), figures
 
 
@@ -154,7 +140,7 @@ def _batch_table(batches: Sequence[Batch], root: Path) -> Table:
     table = _table(("Files", "Findings", "Fixable", "By hand"), (title, where))
     for batch, place in zip(batches, places, strict=True):
         only = f" ({batch.jobs[0]} only)" if len(batch.jobs) == 1 else ""
-        label = Text.assemble(printable(title_of(batch)), (only, "dim"))
+        label = Text.assemble(printable(batch.title), (only, "dim"))
         table.add_row(*_figures(batch.work, batch), label, Text(printable(place), "dim"))
         # With only one batch, its folders are all that there is to choose from.
         shown = batch.folders if len(batches) == 1 else batch.folders[:_MOST_FOLDERS]

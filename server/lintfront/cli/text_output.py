@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import unified_diff
+from io import BytesIO
 from pathlib import Path
 
 from click import style
@@ -74,7 +75,7 @@ def diff(old: Source, new: Source, *, for_terminal: bool) -> bytes:
     """Unless it is for a terminal, a patch in the file's own bytes, which `patch -p0` applies."""
     name = _patch_name(Path(relative(old.path)).as_posix().encode(errors="surrogateescape").decode("latin-1"))
     # Latin-1 maps bytes to characters one to one. To `patch`, only a line feed ends a line.
-    before, after = (_patch_lines(source.encode().decode("latin-1")) for source in (old, new))
+    before, after = ([line.decode("latin-1") for line in BytesIO(source.encode())] for source in (old, new))
     lines = [
         line.encode("latin-1") + (b"" if line.endswith("\n") else b"\n\\ No newline at end of file\n")
         for line in unified_diff(before, after, name, name)
@@ -91,11 +92,6 @@ def _patch_name(name: str) -> str:
     if escaped != name or name != name.strip(" "):
         return f'"{escaped}"'
     return f"{name}\t" if " " in name else name
-
-
-def _patch_lines(text: str) -> list[str]:
-    *whole, last = text.split("\n")
-    return [f"{line}\n" for line in whole] + ([last] if last else [])
 
 
 def _headline(report: Report, unsafe: bool) -> str:

@@ -39,9 +39,8 @@ class UncheckedRun(CheckRun):
         return outcome
 
     def check_text(self, source: Source) -> Outcome:
-        return Outcome(
-            [Report.of(source, call, with_edits=False) for call in unchecked_calls.of_file(self.workspace.file(source))]
-        )
+        calls = unchecked_calls.of_file(self.workspace.file(source))
+        return Outcome([Report.of(source, call, with_edits=False) for call in calls])
 
 
 def render_unchecked(outcome: Outcome, output_format: str, *, statistics: bool) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Protocol
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
+from lintfront.grouping import grouped
 from lintfront.linting.analysis import Analysis
 from lintfront.linting.results import Checked, equivalents, merge
 from lintfront.linting.ruff_results import RuffResults
@@ -18,7 +18,6 @@ from lintfront.linting.selection import Selection
 from lintfront.semantics.source.directives import file_directives
 from lintfront.text import Source
 from lintfront.tools.process import Cancelled
-from lintfront.tools.ruff import RuffCommand
 from lintfront.tools.ruff_config import is_prefix
 
 
@@ -79,10 +78,7 @@ class Linter:
     def ruff_on_saved(self, plans: Mapping[Source, RuffPlan]) -> dict[Source, Checked]:
         """The same for many saved files, in one run of ruff for each distinct command."""
         plans = {source: self.selection.narrow(plan) for source, plan in plans.items()}
-        batches: dict[RuffCommand, list[Source]] = defaultdict(list)
-        for source, plan in plans.items():
-            for command in plan.lint:
-                batches[command].append(source)
+        batches = grouped((command, source) for source, plan in plans.items() for command in plan.lint)
         results = {source: Checked(self.eager_messages(source, plan)) for source, plan in plans.items()}
         for command, sources in batches.items():
             for source, output in self.ruff_results.check_saved(command, sources).items():

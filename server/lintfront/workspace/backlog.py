@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lintfront.ci.states import LISTS_OF_EXCLUDED, brief, describe
+from lintfront.ci.states import describe
 from lintfront.findings import Finding
-from lintfront.migration.backlog.progress import Batch, Progress, Share, Workload, measure
+from lintfront.migration.backlog.progress import Batch, Progress, Workload, measure
 from lintfront.migration.backlog.rule_progress import RuleBacklog, by_rule, count_ignores
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.excludes.permanent import KEEP
@@ -18,7 +18,6 @@ from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
 from lintfront.workspace.ci_report import CiReport, report_ci
 from lintfront.workspace.config_review import needless_in
-from lintfront.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -40,17 +39,8 @@ class Backlog:
         return [*(ruff.mismatch for ruff in self.ruffs if ruff.mismatch), *self.progress.problems]
 
 
-def backlogs(
-    workspace: Workspace, files: Sequence[Path], places: Sequence[Path], *, with_rules: bool = False
-) -> list[Backlog]:
-    """One for each project that the files are in. `places` are the real paths that the user asked about."""
-    return [
-        _backlog(workspace.codebase(project.root), paths, any(map(project.root.is_relative_to, places)), with_rules)
-        for project, paths in workspace.by_project(files).items()
-    ]
-
-
-def _backlog(codebase: Codebase, paths: Sequence[Path], is_whole: bool, with_rules: bool) -> Backlog:
+def backlog_of(codebase: Codebase, paths: Sequence[Path], places: Sequence[Path], *, with_rules: bool) -> Backlog:
+    """`places` are the real paths that the user asked about."""
     progress, ci = measure(codebase, paths), report_ci(codebase.decider, paths)
     commands = (command for each in progress.decisions.values() for command in each.plan.lint + each.plan.format)
     return Backlog(
@@ -60,13 +50,5 @@ def _backlog(codebase: Codebase, paths: Sequence[Path], is_whole: bool, with_rul
         list(dict.fromkeys([*(command.ruff for command in commands), *(run.ruff for run in ci.runs)])),
         count_ignores(codebase, progress),
         by_rule(codebase, progress) if with_rules else None,
-        needless_in(codebase, with_headers=True) if is_whole else {},
-    )
-
-
-def title_of(batch: Batch) -> str:
-    """The entry itself, where that says it all."""
-    blocker = batch.blocker
-    return (
-        brief(blocker.entry.pattern) if blocker.entry and blocker.obstacle in LISTS_OF_EXCLUDED else blocker.explanation
+        needless_in(codebase, with_headers=True) if any(map(codebase.root.is_relative_to, places)) else {},
     )

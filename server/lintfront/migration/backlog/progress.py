@@ -4,38 +4,38 @@ from __future__ import annotations
 
 import math
 import os
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
 from lintfront.ci.plan import RuffPlan
-from lintfront.ci.states import Blocker, Decision, Obstacle
+from lintfront.ci.states import LISTS_OF_EXCLUDED, Blocker, Decision, Obstacle, brief
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.fixing.choosing import automatic_fix
+from lintfront.fixing.long_lines import split_long_lines
+from lintfront.grouping import grouped
 from lintfront.linting.results import Checked
-from lintfront.migration.backlog.rehearsal import MOST_REHEARSED, left_by_migrating
 from lintfront.migration.batch.plan import jobs_once_lifted
+from lintfront.migration.batch.rewriting import Options, rewrite_files, unreadable
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
 from lintfront.migration.excludes.permanent import backlog_blockers, is_backlog
 from lintfront.migration.ignores.lifting import comment_extent
 from lintfront.migration.setup.first_config import set_up
+from lintfront.semantics.source.limits import PastLimitError
 from lintfront.text import Edit, Source, split_lines
+from lintfront.tools.mirror import Mirror
 from lintfront.tools.ruff_arguments import Job
 
 _REVIEWABLE = 40
 """A folder with more files than this is broken down further."""
-
-
-@dataclass(frozen=True)
-class Share:
-    migrated: int
-    total: int
+MOST_REHEARSED = 40
+"""Files. The guards take about a tenth of a second for each, so more than these are estimated without them."""
+_ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,12 @@ class Batch:
     folders: tuple[Folder, ...]
     """Of a broad entry, the cheapest first."""
 
+    @property
+    def title(self) -> str:
+        """The entry itself, where that says it all."""
+        entry, is_exclusion = self.blocker.entry, self.blocker.obstacle in LISTS_OF_EXCLUDED
+        return brief(entry.pattern) if entry and is_exclusion else self.blocker.explanation
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -105,24 +111,20 @@ class Progress:
     def is_estimate(self) -> bool:
         return len(self.left) > MOST_REHEARSED
 
-    def shares(self, job: Job) -> tuple[Share, Share]:
-        """Of files and of lines. Where the job is off, or a file is excluded for good, there is nothing to share."""
+    def share(self, job: Job) -> tuple[list[Path], list[Path]]:
+        """The migrated files, and all that count: not those where the job is off, nor those excluded for good."""
         done = [path for path, decision in self.decisions.items() if not decision.blockers_of(job)]
-        total = done + [path for path, each in self.decisions.items() if is_backlog(each, job)]
-        lines = (sum(self.lines[path] for path in paths) for paths in (done, total))
-        return Share(len(done), len(total)), Share(*lines)
+        return done, done + [path for path, each in self.decisions.items() if is_backlog(each, job)]
+
+    def lines_in(self, paths: Sequence[Path]) -> int:
+        return sum(self.lines[path] for path in paths)
 
     @cached_property
     def batches(self) -> list[Batch]:
         """The cheapest first."""
-        held: dict[Blocker, list[Path]] = defaultdict(list)
-        for path, decision in self.decisions.items():
-            for blocker in backlog_blockers(decision):
-                held[blocker].append(path)
+        held = grouped((blocker, path) for path, each in self.decisions.items() for blocker in backlog_blockers(each))
         # The same entry on the lint hook and on the format hook makes one batch.
-        twins: dict[object, list[Blocker]] = defaultdict(list)
-        for blocker, paths in held.items():
-            twins[blocker.obstacle, blocker.entry and blocker.entry.pattern, *paths].append(blocker)
+        twins = grouped(((x.obstacle, x.entry and x.entry.pattern, *paths), x) for x, paths in held.items())
         batches = (self._batch(blockers, held[blockers[0]]) for blockers in twins.values())
         return sorted(batches, key=lambda batch: batch.work.cost)
 
@@ -131,11 +133,9 @@ class Progress:
         jobs = tuple(job for job in Job if any(set(blockers) & set(each.blockers_of(job)) for each in decisions))
         suggested = [path for path in paths if path not in self.set_aside]
         is_broad = len({path.parent for path in suggested}) > 1 or (suggested and not decisions[0].adopted)
-        folders = (
-            [Folder(*place, self._workload(files, jobs)) for place, files in _split(suggested)] if is_broad else []
-        )
-        folders.sort(key=lambda folder: folder.work.cost)
-        return Batch(blockers[0], jobs, self._workload(paths, jobs), tuple(folders))
+        folders = (Folder(*at, self._workload(files, jobs)) for at, files in _split(suggested)) if is_broad else ()
+        by_cost = tuple(sorted(folders, key=lambda folder: folder.work.cost))
+        return Batch(blockers[0], jobs, self._workload(paths, jobs), by_cost)
 
     def waiting_in(self, paths: Sequence[Path]) -> Waiting:
         """`migrate` also lists logging bugs, so a file can keep more findings than ruff has for it now."""
@@ -146,16 +146,16 @@ class Progress:
         counted = [path for path in paths if path in self.waiting and Job.LINT in jobs]
         waiting = self.waiting_in(counted)
         is_known = counted or Job.LINT not in jobs
-        return Workload(tuple(paths), sum(self.lines[path] for path in paths), waiting if is_known else None)
+        return Workload(tuple(paths), self.lines_in(paths), waiting if is_known else None)
 
 
 def measure(codebase: Codebase, paths: Sequence[Path]) -> Progress:
     """Where there is no ruff config yet, the findings are those under the one that `init` would write."""
     decider = codebase.decider
     decisions = decider.decide(paths)
+    # An unreadable file still has a state. `check` reports it.
     sources = {}
     for path in paths:
-        # An unreadable file still has a state. `check` reports it.
         with suppress(LintfrontError):
             sources[path] = Source.read(path)
     lines = {path: len(split_lines(sources[path].text)) if path in sources else 0 for path in paths}
@@ -182,7 +182,7 @@ def measure(codebase: Codebase, paths: Sequence[Path]) -> Progress:
                 for path, source in counted.items()
             }
             waiting = _count(codebase, edits.decider, plans, failures)
-            left = left_by_migrating(codebase, copy, {x: plan for x, plan in plans.items() if x.path in waiting})
+            left = _left_by_migrating(codebase, copy, {x: plan for x, plan in plans.items() if x.path in waiting})
     return Progress(decisions, lines, waiting, left, failures.problems, set_aside)
 
 
@@ -190,13 +190,11 @@ def _count(
     codebase: Codebase, decider: Decider, plans: Mapping[Source, RuffPlan], failures: Checked
 ) -> dict[Path, list[Finding]]:
     # By config, since a pending folder may hold a broken one that CI never reads.
-    groups: dict[object, dict[Source, RuffPlan]] = defaultdict(dict)
-    for source, plan in plans.items():
-        groups[decider.configs.nearest(source.path.parent)][source] = plan
+    groups = grouped((decider.configs.nearest(source.path.parent), source) for source in plans)
     waiting = {}
     for group in groups.values():
         with failures.surviving():
-            for source, checked in codebase.linter.ruff_on_saved(group).items():
+            for source, checked in codebase.linter.ruff_on_saved({each: plans[each] for each in group}).items():
                 waiting[source.path] = checked.findings
                 failures.problems += checked.problems
     return waiting
@@ -205,11 +203,45 @@ def _count(
 def _split(paths: Sequence[Path]) -> Iterator[tuple[tuple[Path, bool], Sequence[Path]]]:
     """Into the files of their common folder, and those of each of its subfolders."""
     top = Path(os.path.commonpath([path.parent for path in paths]))
-    groups = defaultdict(list)
-    for path in paths:
-        groups[top if path.parent == top else top / path.parts[len(top.parts)]].append(path)
+    groups = grouped((top if path.parent == top else top / path.parts[len(top.parts)], path) for path in paths)
     for folder, files in groups.items():
         if len(files) > _REVIEWABLE and len({path.parent for path in files}) > 1:
             yield from _split(files)
         else:
             yield (folder, folder != top or len(groups) == 1), files
+
+
+def _left_by_migrating(codebase: Codebase, copy: Mirror, plans: Mapping[Source, RuffPlan]) -> dict[Path, int]:
+    """How many findings `migrate` would leave in each file, found by trying it in the mirror, where the plans run."""
+    by_path = {source.path: plan for source, plan in plans.items()}
+    if len(plans) > MOST_REHEARSED:
+        return _estimated(codebase, copy, by_path)
+    faults = unreadable(codebase, by_path)
+    files = rewrite_files(codebase, {each: plan for each, plan in plans.items() if each.path not in faults}, Options())
+    return {path: len(file.left) for path, file in files.items()}
+
+
+def _estimated(codebase: Codebase, copy: Mirror, plans: Mapping[Path, RuffPlan]) -> dict[Path, int]:
+    """Ruff's fixes, its formatter and the breaking of long lines, each on all the files at once."""
+    left = {}
+    for _ in range(_ROUNDS):
+        _rewrite_in_place(plans)
+        now = {replace(Source.read(copy.place(path)), path=path): plan for path, plan in plans.items()}
+        plans = {}
+        for source, checked in codebase.linter.ruff_on_saved(now).items():
+            left[source.path] = len(checked.findings)
+            with suppress(PastLimitError):
+                if (split := split_long_lines(source, checked.findings)) != source:
+                    copy.write([split])
+                    plans[source.path] = now[source]
+    return left
+
+
+def _rewrite_in_place(plans: Mapping[Path, RuffPlan]) -> None:
+    batches = grouped((command, path) for path, plan in plans.items() for command in plan.lint + plan.format)
+    for command in sorted(batches, key=lambda each: each.arguments.job is Job.FORMAT):
+        fixing = ["--fix-only", "--no-unsafe-fixes"] * (command.arguments.job is Job.LINT)
+        words = [command.arguments.job.subcommand, *command.arguments.words, "--no-cache", "--no-force-exclude"]
+        # A file that doesn't parse fails the run, and keeps its findings.
+        with suppress(LintfrontError):
+            command.ruff.run([*words, *fixing], command.cwd, files=batches[command])

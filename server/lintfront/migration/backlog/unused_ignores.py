@@ -11,10 +11,11 @@ from pathlib import Path
 from lintfront.ci.plan import RuffPlan
 from lintfront.config_editing.layout import Uncertain
 from lintfront.findings import Applicability, Finding, Fix
+from lintfront.grouping import grouped
 from lintfront.linting.catalog import RULES
 from lintfront.migration.backlog.unused_excludes import RULE, is_precaution
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.ignores.declared import Ignore, config_of, header_ignores, ignores_in, selects
+from lintfront.migration.ignores.declared import Ignore, files_by_config, header_ignores, ignores_in, selects
 from lintfront.migration.ignores.hidden_findings import Hidden, hidden_findings, readable, revealed
 from lintfront.migration.ignores.lifting import replacing_selector, without_codes
 from lintfront.semantics.source.directives import blanked
@@ -60,18 +61,13 @@ def needless_in_header(source: Source, plan: RuffPlan) -> list[Ignore]:
 
 def as_findings(ignores: Iterable[Ignore]) -> Iterator[tuple[Source, Finding]]:
     """One for each key or header."""
-    groups = defaultdict(list)
-    for ignore in ignores:
-        groups[ignore.files or ignore.header].append(ignore)
-    for owner, group in groups.items():
-        first, codes = group[0], ", ".join(ignore.selector for ignore in group)
-        is_whole = owner is not None and len(group) == len(
-            owner.codes if isinstance(owner, PerFileIgnore) else owner.name_spans
-        )
+    for owner, group in grouped((ignore.files or ignore.header, ignore) for ignore in ignores).items():
+        assert owner
         if isinstance(owner, PerFileIgnore):
-            name, span = f'The per-file ignore "{owner.entry.pattern}"', owner.entry.locate()
+            name, span, total = f'The per-file ignore "{owner.entry.pattern}"', owner.entry.locate(), len(owner.codes)
         else:
-            name, span = "This header", owner.span if owner else first.span
+            name, span, total = "This header", owner.span, len(owner.name_spans)
+        first, codes, is_whole = group[0], ", ".join(ignore.selector for ignore in group), len(group) == total
         title = f"Remove {codes}" if not is_whole else "Remove the entry" if first.files else "Remove the header"
         fix = Fix(title, Applicability.SAFE, partial(_removal, first.source, group))
         yield first.source, RULE.finding(f"{name} hides no {codes}", span if is_whole else first.span, fixes=[fix])
@@ -93,12 +89,9 @@ def _removal(source: Source, ignores: Sequence[Ignore]) -> list[Edit]:
 
 def _per_file_ignores(codebase: Codebase) -> dict[Ignore, set[Path]]:
     """Each with the files that it reaches. One that reaches a file which can't be judged is taken to be needed."""
-    users = defaultdict(list)
-    for path in codebase.python_sources:
-        users[config_of(codebase.decider, path)].append(path)
     reach: dict[Ignore, set[Path]] = defaultdict(set)
-    for config, paths in users.items():
-        own = [x for x in ignores_in(config) if x.source.path.is_relative_to(codebase.root)] if config else []
+    for config, paths in files_by_config(codebase.decider, codebase.python_sources).items():
+        own = [x for x in ignores_in(config) if x.source.path.is_relative_to(codebase.root)]
         keys = {x.files for x in own if x.files}
         matched = {key: set(filter(key.matches, paths)) for key in keys if _is_about_code(codebase, key)}
         # A key for a rule that is off everywhere is needed again once that is lifted.

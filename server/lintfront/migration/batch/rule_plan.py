@@ -2,34 +2,34 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from lintfront.ci.plan import EAGER_RUFF_CODES
 from lintfront.config_editing.layout import Uncertain
 from lintfront.errors import LintfrontError
+from lintfront.grouping import grouped
 from lintfront.migration.batch.plan import Plan, plan_of, under_edited_configs
 from lintfront.migration.batch.rewriting import Options, rewrite_files, unreadable
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.config_edits import ConfigEdits
-from lintfront.migration.ignores.declared import Ignore, config_ignores_of, config_of, header_ignores, selects
-from lintfront.migration.ignores.hidden_findings import copy_without_ignores, hidden_findings
-from lintfront.migration.ignores.lifting import (
-    Division,
-    divide,
-    ignoring_in,
-    patterns_for,
-    replacing_selector,
-    table_for,
-    without_codes,
+from lintfront.migration.ignores import lifting
+from lintfront.migration.ignores.declared import (
+    Ignore,
+    config_ignores_of,
+    files_by_config,
+    header_ignores,
+    is_among,
+    selects,
 )
+from lintfront.migration.ignores.hidden_findings import configs_without_ignores, hidden_findings
 from lintfront.migration.ignores.logger_objects import LOGGING_RULES, UnseenLoggers, naming_loggers, unseen_loggers
 from lintfront.tools.ruff import SYNTAX_ERROR
 from lintfront.tools.ruff_arguments import Job
-from lintfront.tools.ruff_config import RuffConfig
 from lintfront.tools.shown_settings import enabled_rules
 
 
@@ -42,13 +42,10 @@ def plan_rules(codebase: Codebase, selectors: Sequence[str], paths: Sequence[Pat
     linted = [path for path, decision in codebase.decider.decide(paths).items() if decision.plan.lint]
     _lift_from_headers(codebase, edits, asked, linted)
     concerned = [path for path in linted if path in lifted or path in edits.headers]
-    hidden = {
-        source.path: any(selects(each, one.finding.code) for one in found for each in asked)
-        for source, found in hidden_findings(codebase, concerned).items()
-    }
-    touched = [path for path in concerned if hidden.get(path, True) or path in edits.headers]
+    hidden = hidden_findings(codebase, concerned).items()
+    clean = {source.path for source, own in hidden if not any(is_among(x.finding.code, asked) for x in own)}
     newly_seen = _name_loggers(codebase, edits, asked, linted)
-    touched = sorted({*touched, *newly_seen})
+    touched = sorted(newly_seen.union(path for path in concerned if path not in clean or path in edits.headers))
     # An earlier run may have lifted the rules and left these, with the advice to add `--add-noqa`.
     unfinished = sorted(_reporting(codebase, asked, set(linted).difference(touched)))
     if not (lifted or newly_seen or edits.headers or edits.manual or unfinished):
@@ -57,7 +54,7 @@ def plan_rules(codebase: Codebase, selectors: Sequence[str], paths: Sequence[Pat
         edits.notes.append(f"Nothing was fixed in files that are pending: {codebase.names(pending)}.")
 
     # Our own rules have no part in this, unless one stands in for a rule that is lifted.
-    eager = {code for code in EAGER_RUFF_CODES if newly_seen or any(selects(each, code) for each in asked)}
+    eager = {code for code in EAGER_RUFF_CODES if newly_seen or is_among(code, asked)}
     linter = replace(codebase.linter, selection=replace(codebase.linter.selection, codes=frozenset()))
     plans = {
         path: replace(decision.plan, eager_codes=decision.plan.eager_codes & eager)
@@ -76,9 +73,7 @@ def _name_loggers(codebase: Codebase, edits: ConfigEdits, asked: Collection[str]
     if not any(selects(one, each) or selects(each, one) for each in asked for one in LOGGING_RULES):
         return set()
     loggers = unseen_loggers(codebase, paths)
-    if not any(
-        selects(each, code) for codes in _gained(codebase, loggers).values() for code in codes for each in asked
-    ):
+    if not any(is_among(code, asked) for codes in _gained(codebase, loggers).values() for code in codes):
         return set()
     # The setting can't be narrowed to a path or a rule.
     names = set().union(*loggers.values())
@@ -102,18 +97,23 @@ def _gained(codebase: Codebase, loggers: UnseenLoggers) -> dict[Path, Counter[st
 
 def _reporting(codebase: Codebase, asked: Collection[str], paths: Collection[Path]) -> set[Path]:
     """Those in which CI's ruff reports one of the rules already."""
-    batches = defaultdict(list)
-    for path, decision in codebase.decider.decide(paths).items():
-        for command in decision.plan.lint:
-            batches[command].append(path)
+    decisions = codebase.decider.decide(paths)
+    batches = grouped((command, path) for path, decision in decisions.items() for command in decision.plan.lint)
     return {
         path
         for command, batch in batches.items()
         for path, output in command.check_files(batch).items()
         if isinstance(output, list)
         for code in {str(found["code"]) for found in output}.difference(["None", SYNTAX_ERROR])
-        if any(selects(each, code) for each in asked)
+        if is_among(code, asked)
     }
+
+
+class _Division(NamedTuple):
+    """What becomes of the selector of an ignore."""
+
+    lifted: list[str]
+    staying: list[str]
 
 
 class _Rules:
@@ -121,14 +121,15 @@ class _Rules:
 
     def __init__(self, codebase: Codebase, paths: Sequence[Path]) -> None:
         decider = codebase.decider
-        samples = {config: path for path in paths if (config := config_of(decider, path))}
+        samples = [files[-1] for files in files_by_config(decider, paths).values()]
         if not samples:
             raise LintfrontError("the project has no ruff config. `lintfront init` writes one.")
         self.enabled: set[str] = set()
         self.selected: dict[str, str] = {}
         """Each code and name, with the ignores left aside."""
-        with copy_without_ignores(codebase, list(samples.values())) as copy:
-            for path in samples.values():
+        with decider.mirror(samples, codebase.all_files) as copy:
+            copy.write_configs(configs_without_ignores(codebase, samples, project_wide=True).values())
+            for path in samples:
                 command = decider.main_command(Job.LINT, path)
                 copy.write([codebase.read(path)])
                 self.enabled.update(enabled_rules(command, path))
@@ -144,17 +145,21 @@ class _Rules:
             asked += [selector, *found.values(), *(code for code, name in found.items() if name == selector)]
         return asked
 
-    def divide(self, ignore: Ignore, asked: Collection[str]) -> Division:
+    def divide(self, ignore: Ignore, asked: Collection[str]) -> _Division:
+        if is_among(ignore.selector, asked):
+            return _Division([ignore.selector], [])
         hidden = self.selected.keys() if ignore.files else self.selected.keys() - self.enabled
-        return divide(ignore.selector, asked, hidden, self.selected)
+        codes = {code for code in hidden if selects(ignore.selector, code)}
+        lifted = {code for code in codes if is_among(code, asked)}
+        return _Division(lifting.prefixes(lifted, self.selected), lifting.prefixes(codes - lifted, self.selected))
 
 
 def _lift_from_headers(codebase: Codebase, edits: ConfigEdits, asked: Collection[str], paths: Sequence[Path]) -> None:
     for path in paths:
         with suppress(LintfrontError):  # Ruff can't read the file either, and `check` says so.
             source = codebase.read(path)
-            if spans := {x.span for x in header_ignores(source) if any(selects(one, x.selector) for one in asked)}:
-                edits.headers[path] = without_codes(source, spans)
+            if spans := {x.span for x in header_ignores(source) if is_among(x.selector, asked)}:
+                edits.headers[path] = lifting.without_codes(source, spans)
 
 
 def _lift_from_configs(
@@ -162,13 +167,10 @@ def _lift_from_configs(
 ) -> set[Path]:
     """Returns the paths for which an ignore was lifted."""
     decider, chosen = codebase.decider, set(paths)
-    reach: dict[Ignore, set[Path]] = defaultdict(set)
-    for path in codebase.python_sources:
-        for ignore in config_ignores_of(decider, path):
-            reach[ignore].add(path)
+    reach = grouped((ignore, path) for path in codebase.python_sources for ignore in config_ignores_of(decider, path))
     lifted: set[Path] = set()
-    for ignore, files in sorted(reach.items(), key=lambda item: str(item[0].entry)):
-        if not files.isdisjoint(chosen) and (division := rules.divide(ignore, asked)).lifted:
+    for ignore in sorted(reach, key=lambda each: str(each.entry)):
+        if (files := set(reach[ignore])) & chosen and (division := rules.divide(ignore, asked)).lifted:
             try:
                 _lift_ignore(codebase, edits, ignore, division, files & chosen, files - chosen)
                 lifted |= files & chosen
@@ -179,7 +181,7 @@ def _lift_from_configs(
 
 
 def _lift_ignore(
-    codebase: Codebase, edits: ConfigEdits, ignore: Ignore, division: Division, lifted: set[Path], rest: set[Path]
+    codebase: Codebase, edits: ConfigEdits, ignore: Ignore, division: _Division, lifted: set[Path], rest: set[Path]
 ) -> None:
     config = edits.configs.get(ignore.source.path, ignore.source)
     if not config.path.is_relative_to(codebase.repository.root if codebase.repository else codebase.root):
@@ -187,26 +189,20 @@ def _lift_ignore(
     # What ruff never lints needs no key.
     rest = _in_reach(codebase, rest)
     if rest:
-        users = _files_by_config(codebase, ignore)
+        by_config = files_by_config(codebase.decider, codebase.python_sources)
+        users = {config: files for config, files in by_config.items() if ignore.source in config.chain}
         files = _in_reach(codebase, set().union(*users.values()))
         base = ignore.files.base if ignore.files else next(iter(users)).base or config.path.parent
         # If only submodules and the like are left, the rule is on for tomorrow's folders too.
         is_finished = rest.isdisjoint(codebase.files)
-        patterns = patterns_for(ignore, base, rest, lifted, files | lifted, by_exception=not is_finished)
-        config = ignoring_in(config, table_for(ignore, users), patterns, division.lifted, near=ignore.entry.key)
-    edits.record(replacing_selector(config, ignore, division.staying))
+        patterns = lifting.patterns_for(ignore, base, rest, lifted, files | lifted, by_exception=not is_finished)
+        config = lifting.ignoring_in(
+            config, lifting.table_for(ignore, users), patterns, division.lifted, near=ignore.entry.key
+        )
+    edits.record(lifting.replacing_selector(config, ignore, division.staying))
     edits.changes_rules = True
 
 
 def _in_reach(codebase: Codebase, paths: set[Path]) -> set[Path]:
     ignored = paths.difference(codebase.files)
     return paths - {path for path, decision in codebase.decider.decide(ignored).items() if not decision.plan.lint}
-
-
-def _files_by_config(codebase: Codebase, ignore: Ignore) -> Mapping[RuffConfig, set[Path]]:
-    """Of the configs that have the ignore's file in their chain."""
-    users = defaultdict(set)
-    for path in codebase.python_sources:
-        if (config := config_of(codebase.decider, path)) and ignore.source in config.chain:
-            users[config].add(path)
-    return users

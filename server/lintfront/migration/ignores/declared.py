@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,6 +12,7 @@ from pathlib import Path
 from lintfront.ci.decision import Decider
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
+from lintfront.grouping import grouped
 from lintfront.semantics.source.directives import Directive, file_directives
 from lintfront.text import Source, Span
 from lintfront.tools.config_files import Entry, Key, look_up, parse_toml
@@ -65,6 +66,10 @@ def selects(selector: str, code: str) -> bool:
     return is_prefix(selector, code) or (selector == "PL" and code.startswith(selector))
 
 
+def is_among(code: str, selectors: Iterable[str]) -> bool:
+    return any(selects(selector, code) for selector in selectors)
+
+
 def ignores_of(decider: Decider, source: Source) -> list[Ignore]:
     return [*config_ignores_of(decider, source.path), *header_ignores(source)]
 
@@ -99,6 +104,10 @@ def config_of(decider: Decider, path: Path) -> RuffConfig | None:
     return decider.configs.used_by(command.arguments, command.cwd, path)
 
 
+def files_by_config(decider: Decider, paths: Iterable[Path]) -> dict[RuffConfig, list[Path]]:
+    return grouped((config, path) for path in paths if (config := config_of(decider, path)))
+
+
 def header_ignores(source: Source) -> list[Ignore]:
     codes = ((header, span) for header in file_directives(source) for span in header.name_spans)
     return [Ignore(Entry(source, (), source[span], partial(Span, *span)), header=header) for header, span in codes]
@@ -112,12 +121,12 @@ def lint_keys(config: Source, name: str) -> Iterator[Key]:
 @lru_cache(maxsize=64)
 def _by_files(config: RuffConfig) -> dict[PerFileIgnore | None, list[Ignore]]:
     """A key that leaves no rule on makes its files pending, which is another matter."""
-    grouped: dict[PerFileIgnore | None, list[Ignore]] = {None: list(_project_ignores(config))}
+    by_files: dict[PerFileIgnore | None, list[Ignore]] = {None: list(_project_ignores(config))}
     for files in config.per_file_ignores:
         if files not in config.blanket_ignores:
             source, key = files.entry.source, (*files.entry.key, files.entry.pattern)
-            grouped[files] = [Ignore(Entry.in_toml(source, key, code), files) for code in files.codes]
-    return grouped
+            by_files[files] = [Ignore(Entry.in_toml(source, key, code), files) for code in files.codes]
+    return by_files
 
 
 def _project_ignores(config: RuffConfig) -> Iterator[Ignore]:

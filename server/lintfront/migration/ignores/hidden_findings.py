@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,14 +13,23 @@ from lintfront.ci.plan import RuffPlan
 from lintfront.config_editing.toml import assignments
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
+from lintfront.grouping import grouped
+from lintfront.linting.results import unchecked
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.ignores.declared import IGNORE_LISTS, IGNORE_TABLES, Ignore, config_of, ignores_of, lint_keys
+from lintfront.migration.ignores.declared import (
+    IGNORE_LISTS,
+    IGNORE_TABLES,
+    Ignore,
+    files_by_config,
+    ignores_of,
+    lint_keys,
+)
 from lintfront.migration.ignores.logger_objects import UnseenLoggers, naming_loggers
 from lintfront.semantics.source.directives import blanked
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT, look_up
 from lintfront.tools.mirror import Mirror
-from lintfront.tools.ruff import SYNTAX_ERROR, RuffCommand, to_finding
+from lintfront.tools.ruff import SYNTAX_ERROR, to_finding
 from lintfront.tools.ruff_arguments import Job
 
 
@@ -48,7 +57,7 @@ def hidden_findings(
     with codebase.decider.mirror(list(plans), codebase.all_files) as copy:
         copy.write(sources)
         shown = _findings(copy, sources, plans)
-        configs = _without_ignores(codebase, plans, IGNORE_TABLES + IGNORE_LISTS * project_wide)
+        configs = configs_without_ignores(codebase, plans, project_wide=project_wide)
         copy.write_configs(naming_loggers(codebase, loggers or {}, configs).values())
         copy.write(blanked(source, [x.header for x in ignores[source] if x.header]) for source in sources)
         for source, findings in _findings(copy, sources, plans).items():
@@ -74,11 +83,9 @@ def lint_plans(codebase: Codebase, paths: Sequence[Path]) -> dict[Path, RuffPlan
     }
 
 
-@contextmanager
-def copy_without_ignores(codebase: Codebase, paths: Sequence[Path]) -> Iterator[Mirror]:
-    with codebase.decider.mirror(paths, codebase.all_files) as copy:
-        copy.write_configs(_without_ignores(codebase, paths, IGNORE_TABLES + IGNORE_LISTS).values())
-        yield copy
+def configs_without_ignores(codebase: Codebase, paths: Iterable[Path], *, project_wide: bool) -> dict[Path, Source]:
+    configs, names = files_by_config(codebase.decider, paths), IGNORE_TABLES + IGNORE_LISTS * project_wide
+    return {source.path: _without_settings(source, names) for config in configs for source in config.chain}
 
 
 def readable(codebase: Codebase, paths: Iterable[Path]) -> Iterator[Source]:
@@ -88,25 +95,15 @@ def readable(codebase: Codebase, paths: Iterable[Path]) -> Iterator[Source]:
 
 
 def _findings(copy: Mirror, sources: Sequence[Source], plans: Mapping[Path, RuffPlan]) -> dict[Source, list[Finding]]:
-    batches: dict[RuffCommand, dict[Path, Source]] = {}
-    for source in sources:
-        for command in plans[source.path].lint:
-            batches.setdefault(command, {})[source.path] = source
+    by_path = {source.path: source for source in sources}
     findings: dict[Source, list[Finding]] = {source: [] for source in sources}
-    failed = set()
-    for command, batch in batches.items():
-        for path, output in copy.running(command).check_files(list(batch)).items():
+    for command, paths in grouped((command, path) for path in by_path for command in plans[path].lint).items():
+        for path, output in copy.running(command).check_files(paths).items():
             if isinstance(output, LintfrontError):
-                failed.add(batch[path])
+                findings[by_path[path]].append(unchecked(str(output)))
             else:
-                findings[batch[path]] += [to_finding(batch[path], each) for each in output]
-    failed |= {source for source in sources if any(each.code in (SYNTAX_ERROR, "E902") for each in findings[source])}
-    return {source: found for source, found in findings.items() if source not in failed}
-
-
-def _without_ignores(codebase: Codebase, paths: Iterable[Path], names: Sequence[str]) -> dict[Path, Source]:
-    configs = filter(None, {config_of(codebase.decider, path) for path in paths})
-    return {source.path: _without_settings(source, names) for config in configs for source in config.chain}
+                findings[by_path[path]] += [to_finding(by_path[path], each) for each in output]
+    return {source: own for source, own in findings.items() if not any(x.code in (SYNTAX_ERROR, "E902") for x in own)}
 
 
 def _without_settings(config: Source, names: Sequence[str]) -> Source:

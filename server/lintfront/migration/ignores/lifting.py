@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence, Set
-from dataclasses import dataclass
 from pathlib import Path
 
 from lintfront.config_editing.glob_list import GlobList
@@ -15,25 +14,6 @@ from lintfront.text import Edit, Source, Span
 from lintfront.tools import globs
 from lintfront.tools.config_files import Key
 from lintfront.tools.ruff_config import RuffConfig
-
-
-@dataclass(frozen=True)
-class Division:
-    """What becomes of one selector of an ignore."""
-
-    lifted: tuple[str, ...]
-    staying: tuple[str, ...]
-
-
-def divide(selector: str, asked: Collection[str], hidden: Collection[str], known: Collection[str]) -> Division:
-    """`known` has the codes of the rules that are selected, and `hidden` those that this selector can turn off."""
-    if any(selects(each, selector) for each in asked):
-        return Division((selector,), ())
-    codes = {code for code in hidden if selects(selector, code)}
-    lifted = {code for code in codes if any(selects(each, code) for each in asked)}
-    if not lifted:
-        return Division((), (selector,))
-    return Division(_prefixes(lifted, known), _prefixes(codes - lifted, known))
 
 
 def without_codes(source: Source, is_lifted: Collection[Span]) -> Source:
@@ -123,13 +103,13 @@ def _spellings(
     yield table.spelt(rest, files - rest)
 
 
-def _prefixes(codes: Set[str], known: Collection[str]) -> tuple[str, ...]:
+def prefixes(codes: Set[str], known: Collection[str]) -> list[str]:
     """The fewest selectors for these codes that select no other."""
     others = set(known) - codes
 
     def shortest(code: str) -> str:
-        prefixes = (code[:end] for end in range(len(code.rstrip("0123456789")) + 1, len(code)))
-        fitting = (each for each in prefixes if not any(selects(each, other) for other in others))
+        starts = (code[:end] for end in range(len(code.rstrip("0123456789")) + 1, len(code)))
+        fitting = (each for each in starts if not any(selects(each, other) for other in others))
         return next((each for each in fitting if sum(selects(each, other) for other in codes) > 1), code)
 
-    return tuple(sorted({*map(shortest, codes)}))
+    return sorted({*map(shortest, codes)})

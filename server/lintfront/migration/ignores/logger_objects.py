@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from lintfront.config_editing.toml import with_items
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.ignores.declared import config_of, lint_keys
+from lintfront.migration.ignores.declared import config_of, files_by_config, lint_keys
 from lintfront.text import Source
 from lintfront.tools.config_files import look_up, parse_toml
-from lintfront.tools.ruff_config import RuffConfig
 
 LOGGING_RULES = ("G", "LOG", "PLE12", "TRY4", "BLE", "RUF065")
 """The rules that report more, or less, once ruff knows a logger. Looking for loggers is slow, so only these ask."""
@@ -31,12 +29,9 @@ def unseen_loggers(codebase: Codebase, paths: Iterable[Path]) -> UnseenLoggers:
 
 def naming_loggers(codebase: Codebase, loggers: UnseenLoggers, edited: Mapping[Path, Source]) -> dict[Path, Source]:
     """The `edited` configs, and those of the loggers' files with the setting."""
-    by_config: dict[RuffConfig, set[str]] = defaultdict(set)
-    for path, names in loggers.items():
-        if config := config_of(codebase.decider, path):
-            by_config[config] |= names
     configs = dict(edited)
-    for config, names in by_config.items():
+    for config, paths in files_by_config(codebase.decider, loggers).items():
+        names = {name for path in paths for name in loggers[path]}
         source = configs.get(config.path, config.chain[0])
         key = next(lint_keys(source, "logger-objects"))
         # The setting replaces the one of a config that this one extends.
