@@ -115,7 +115,8 @@ def judge(root, own_command):
         and all(each.plan.lint or each.plan.format for each in decisions),
         "At an exact version": bool(runs) and all(each.pin and each.pin.looseness == 0 for each in runs),
         "It passes": bool(ruffs) and all(passes(each, after) for each in ruffs),
-        f"No replaced tool still runs (left: {', '.join(sorted(left)) or 'none'})": left == staying,
+        f"No replaced tool still runs (left: {', '.join(sorted(left)) or 'none'})": left == staying
+        and "may still use" not in said,
         f"It keeps its style ({rewritten:.1%} of {lines:,} lines rewritten)": rewritten <= MOST_REWRITTEN
         and not has_new_formatter,
         "Intact": {name for name in sound if (root / name).exists() or name.endswith(".py")} <= sound_files(root)

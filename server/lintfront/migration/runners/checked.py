@@ -17,7 +17,8 @@ from lintfront.migration.old_tools.inventory import tool_of
 from lintfront.text import Source
 from lintfront.tools.documents import read_document
 
-_MEANS = {"install", "find", "ls-files"}
+# Commands that only serve another, and so may change or go with an old tool.
+_SERVING = {"install", "find", "ls-files"}
 
 
 def try_edits(edits: ConfigEdits, guesses: Iterable[Source], find: Callable[[Decider], Sized], *, adds: bool) -> bool:
@@ -51,5 +52,5 @@ def other_commands(decider: Decider) -> set[tuple[tuple[str, ...], Path, int]]:
     invocations = decider.invocations(NAMES)
     starting = {(caller.site, caller.words) for each in invocations for caller in each.callers}
     last = (each for each in invocations if (each.site, each.words) not in starting)
-    others = (each for each in last if not tool_of(each) and _MEANS.isdisjoint(each.words[:4]))
+    others = (each for each in last if not tool_of(each) and _SERVING.isdisjoint(each.words[:4]))
     return {(each.words, each.cwd, level) for each in others for level in range(each.enforcement + 1)}
