@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from lintfront.findings import Finding
-from lintfront.semantics.source import placement
+from lintfront.semantics.source import search, surroundings
 from lintfront.semantics.source.directives import Reach, directives, in_comment
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import Field, Literal, literals
@@ -99,12 +99,12 @@ class _LongLine:
         return self.source.line_span(self.row)
 
     def edits(self) -> list[Edit]:
-        nodes = list(placement.strings_and_comments(self.module, self.span))
+        nodes = list(search.strings_and_comments(self.module, self.span))
         if comment := next((node for node in nodes if isinstance(node, Comment)), None):
             return [] if _has_directive(comment.text) else self._wrap_comment(comment)
-        if len(nodes) == 1 and isinstance(nodes[0], String) and placement.is_statement(nodes[0]):
+        if len(nodes) == 1 and isinstance(nodes[0], String) and surroundings.is_statement(nodes[0]):
             return self._wrap_docstring(nodes[0])
-        strings = [node for node in nodes if isinstance(node, String) and placement.is_plain_value(node)]
+        strings = [node for node in nodes if isinstance(node, String) and surroundings.is_plain_value(node)]
         candidates = [(string, each) for string in strings for each in literals(string) if each.span.touches(self.span)]
         if not candidates:
             return []
@@ -125,7 +125,7 @@ class _LongLine:
         source, indent = self.source, indentation(self.source.line(self.row))
         starts_line = literal.span.start == self.span.start + len(indent)
         is_one_line = self.span.contains(string.span)
-        in_place = starts_line and (placement.is_delimited(string) or not is_one_line)
+        in_place = starts_line and (surroundings.is_delimited(string) or not is_one_line)
         if not in_place and not is_one_line:
             # As in `key="a"` with more pieces below. Parentheses give each piece a line to itself.
             return self._parenthesize(string)
@@ -215,7 +215,7 @@ class _LongLine:
         while True:
             line = source.line_span(row)
             first = line.start + len(indentation(source[line]))
-            at_start = placement.strings_and_comments(self.module, Span(line.start - 1, line.start))
+            at_start = search.strings_and_comments(self.module, Span(line.start - 1, line.start))
             in_string = any(
                 literal.span.start < line.start < literal.span.end
                 for node in at_start
@@ -226,7 +226,7 @@ class _LongLine:
                 return None
             if source.text[first] not in ")]}":
                 return line
-            row, closing_row = source.position(placement.opening_of(self.module, first)).row, row
+            row, closing_row = source.position(search.opening_of(self.module, first)).row, row
             if row == closing_row:
                 return None
 

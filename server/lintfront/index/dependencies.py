@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterable, Set
 
-from lintfront.semantics.tracking.reads import Fact
+from lintfront.semantics.tracking import Fact
 
 
 class Dependencies:

@@ -13,12 +13,11 @@ from lintfront.index.files import Files
 from lintfront.index.modules import ParsedModules
 from lintfront.index.surveys import Survey
 from lintfront.semantics.inferring.questions import Mentions
-from lintfront.semantics.project.picking import Picker
+from lintfront.semantics.project.program import Picker
 from lintfront.semantics.source.changes import Change
 from lintfront.semantics.source.limits import PastLimitError
 from lintfront.semantics.source.parsing import Module
-from lintfront.semantics.tracking.memo import Memo
-from lintfront.semantics.tracking.reads import Fact, Recorder
+from lintfront.semantics.tracking import Fact, Memo, Recorder
 from lintfront.text import Source
 
 T = TypeVar("T")

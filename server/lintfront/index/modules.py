@@ -6,8 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from lintfront.semantics.source.parsing import Module
-from lintfront.semantics.tracking.memo import Memo
-from lintfront.semantics.tracking.reads import Fact
+from lintfront.semantics.tracking import Fact, Memo
 
 
 class ParsedModules:

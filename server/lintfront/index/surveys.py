@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lintfront.index.files import Files
-from lintfront.semantics.project.picking import Picker
+from lintfront.semantics.project.program import Picker
 
 
 class Survey:

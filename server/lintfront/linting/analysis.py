@@ -6,10 +6,10 @@ import logging
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import wraps
 from pathlib import Path
 from types import MappingProxyType
-from typing import NamedTuple, TypeVar
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from lintfront.config import Settings
 from lintfront.index.files import Files, Layout
@@ -33,10 +33,11 @@ from lintfront.semantics.source import limits, parsing, recovery, search
 from lintfront.semantics.source.changes import Change
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.syntax import Call
-from lintfront.semantics.tracking.reads import Fact
+from lintfront.semantics.tracking import Fact
 from lintfront.text import Source, Span
 
 T = TypeVar("T")
+P = ParamSpec("P")
 logger = logging.getLogger(__name__)
 
 
@@ -45,6 +46,20 @@ class _Result(NamedTuple):
 
     path: Path
     codes: frozenset[str] = frozenset()
+
+
+def _in_turn(method: Callable[Concatenate[Analysis, P], T]) -> Callable[Concatenate[Analysis, P], T]:
+    """The method has the index to itself, and no other work depends on what it reads."""
+
+    @wraps(method)
+    def take_turn(self: Analysis, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        def work() -> T:
+            with self._index.recorder.recording(is_part=False):
+                return method(self, *args, **kwargs)
+
+        return self._turns.take(work)
+
+    return take_turn
 
 
 class Analysis:
@@ -91,56 +106,67 @@ class Analysis:
             oldest_python=self._oldest_python,
         )
 
+    @_in_turn
     def check(self, source: Source, codes: Collection[str]) -> Checked:
         """The unsuppressed findings of exactly these rules. Raises LintfrontError for a file past the limits."""
-        return self._turns.take(lambda: self._check(source, _Result(source.path, frozenset(codes))))
+        result = _Result(source.path, frozenset(codes))
+        with self._index.seeing(source) as is_real, self._index.recorder.recording(is_part=False) as facts:
+            with self._unless_hurried():
+                self._index.settle()
+            if result in self._clean:
+                return Checked()
+            calls, checked = self._check_text(source, result)
+            if self._is_live:
+                facts |= calls.facts()
+                self._keep(result, calls, facts, is_real=is_real, is_clean=not (checked.findings or checked.problems))
+        if turns.current_keystroke() or (source.path in self._buffers and not self._typed_in):
+            self._typed_in = facts
+        if source.path not in self._buffers:
+            self._index.release(source.path)
+        self._index.trim(facts | self._typed_in)
+        return checked
 
+    @_in_turn
     def explain(self, source: Source, within: Span) -> list[ExplainedCall]:
         """The logging calls that touch the span."""
-        return self._turns.take(lambda: self._explain(source, within))
+        with self._reading_for(source) as module:
+            around = search.widened_to_calls(module, Span(max(within.start - 1, 0), min(within.end, len(module.text))))
+            calls = sorted(possible_log_calls(module, around), key=lambda call: call.span)
+            explained = [explain(call, self._checker) for call in calls if call.span.touches(within)]
+        return [call for call in explained if call]
 
+    @_in_turn
     def calls_around(self, source: Source, span: Span) -> list[Span]:
         """The calls there that look like logging. It resolves no name, so a keystroke can afford it."""
+        with self._index.seeing(source):
+            module = self._module(source)
+            calls = possible_log_calls(module, search.widened_to_calls(module, span), aliases=frozenset())
+            return [call.span for call in calls]
 
-        def find() -> list[Span]:
-            with self._index.seeing(source), self._index.recorder.recording(is_part=False):
-                module = self._module(source)
-                calls = possible_log_calls(module, search.widened_to_calls(module, span), aliases=frozenset())
-                return [call.span for call in calls]
-
-        return self._turns.take(find)
-
+    @_in_turn
     def unchecked(self, source: Source, *, only_unresolved: bool = False) -> list[tuple[Span, Cause]]:
         """The logging calls that can't be checked in full, each with why."""
-
-        def find() -> list[tuple[Span, Cause]]:
-            with self._index.seeing(source), self._reading_for(source) as module:
-                found = []
-                for call in possible_log_calls(module, search.whole(module)):
-                    self.before_work(module.path)
-                    if cause := self._checker.cause(call, only_unresolved=only_unresolved):
-                        found.append((call.span, cause))
-                return found
-
-        return self._turns.take(find)
+        found = []
+        with self._reading_for(source) as module:
+            for call in possible_log_calls(module, search.whole(module)):
+                self.before_work(module.path)
+                if cause := self._checker.cause(call, only_unresolved=only_unresolved):
+                    found.append((call.span, cause))
+        return found
 
     def imported_loggers(self, path: Path) -> set[str]:
         return self.read(path, lambda module, inference: imported_loggers(module, inference, self._checker)) or set()
 
+    @_in_turn
     def read(self, path: Path, reader: Callable[[Module, Inference], T]) -> T | None:
         """What the reader makes of a file. None if it is missing, or past the limits."""
+        module = self._index.load(path)
+        return reader(module, self._inference) if module else None
 
-        def run() -> T | None:
-            with self._index.recorder.recording(is_part=False):
-                module = self._index.load(path)
-                return reader(module, self._inference) if module else None
-
-        return self._turns.take(run)
-
+    @_in_turn
     def texts(self, paths: Sequence[Path]) -> dict[Path, str]:
         """Empty for a file that can't be read."""
-        sources = self._turns.take(lambda: {path: self._index.files.read(path) for path in paths})
-        return {path: source.text if source else "" for path, source in sources.items()}
+        return {path: self._index.read_text(path) for path in paths}
 
     def import_graph(self, texts: Mapping[Path, str]) -> ImportGraph:
         """It has an index of its own, so that it needs no turn."""
@@ -148,14 +174,8 @@ class Analysis:
 
     def prepare(self) -> None:
         """Survey the project's patches, which every finding depends on, before a keystroke needs them."""
-
-        def survey() -> None:
-            with self._index.recorder.recording(is_part=False):
-                Patches(self._inference, self._index.root)
-            self._index.trim(self._typed_in)
-
         recovery.logical_line_pattern()
-        self._turns.take(survey)
+        self._survey_patches()
 
     def snapshot(self) -> Files:
         """Every Python file of the repository as it is now, excluded ones too. An edit can't go by the last look."""
@@ -165,23 +185,20 @@ class Analysis:
         """Take note that a buffer was opened, edited or closed."""
         if self._is_listed and path in self._buffers:
             self._layout.takes_buffer(path)  # If git has to be asked, then outside the lock.
-        self._turns.take(lambda: self._take_note(self._index.changed, path))
+        self._take_note(self._index.changed, path)
 
     def refresh(self, changed: Iterable[Path]) -> None:
         """Take note of files and folders that changed on disk. A keystroke can get in between any two."""
         for path in changed:
-            self._turns.take(partial(self._take_note, self._index.changed_on_disk, path))
+            self._take_note(self._index.changed_on_disk, path)
         self._turns.take(self._index.refresh)
 
+    @_in_turn
     def take_outdated(self) -> set[Path]:
         """The files whose results may have changed with other files since the last call."""
-
-        def take() -> set[Path]:
-            self._index.settle()
-            outdated, self._outdated = self._outdated, set()
-            return outdated
-
-        return self._turns.take(take)
+        self._index.settle()
+        outdated, self._outdated = self._outdated, set()
+        return outdated
 
     def file_changed(self, path: Path, change: Change | None) -> None:
         for result in self._results.get(path, ()):
@@ -216,28 +233,19 @@ class Analysis:
             raise turns.Detour(list_files)
         return self._layout.project_files(ending)
 
+    @_in_turn
+    def _survey_patches(self) -> None:
+        Patches(self._inference, self._index.root)
+        self._index.trim(self._typed_in)
+
+    @_in_turn
     def _take_note(self, tell_index: Callable[[Path], None], path: Path) -> None:
         tell_index(path)
         if path not in self._buffers:
-            self._forget_calls(path)
+            self._index.dependencies.remove(_Result(path))
+            for result in self._results.get(path, ()):
+                self._sound_calls.pop(result, None)
             self._index.trim(self._typed_in)
-
-    def _check(self, source: Source, result: _Result) -> Checked:
-        with self._index.seeing(source) as is_real, self._index.recorder.recording(is_part=False) as facts:
-            with self._unless_hurried():
-                self._index.settle()
-            if result in self._clean:
-                return Checked()
-            calls, checked = self._check_text(source, result)
-            if self._is_live:
-                facts |= calls.facts()
-                self._keep(result, calls, facts, is_real=is_real, is_clean=not (checked.findings or checked.problems))
-        if turns.current_keystroke() or (source.path in self._buffers and not self._typed_in):
-            self._typed_in = facts
-        if source.path not in self._buffers:
-            self._index.release(source.path)
-        self._index.trim(facts | self._typed_in)
-        return checked
 
     def _check_text(self, source: Source, result: _Result) -> tuple[SoundCalls, Checked]:
         checks_imports = preferred_import.RULE.code in result.codes and bool(self._preferred_imports)
@@ -281,31 +289,19 @@ class Analysis:
             self._clean.update([result] if is_clean else [])
         (self._index.dependencies.record if is_real else self._index.dependencies.extend)(result, facts)
 
-    def _explain(self, source: Source, within: Span) -> list[ExplainedCall]:
-        with self._index.seeing(source), self._reading_for(source) as module:
-            around = search.widened_to_calls(module, Span(max(within.start - 1, 0), min(within.end, len(module.text))))
-            calls = sorted(possible_log_calls(module, around), key=lambda call: call.span)
-            explained = [explain(call, self._checker) for call in calls if call.span.touches(within)]
-        return [call for call in explained if call]
-
     @contextmanager
     def _reading_for(self, source: Source) -> Iterator[Module]:
         """The file is outdated when what the block reads of other files changes."""
-        with self._index.recorder.recording(is_part=False) as facts:
+        with self._index.seeing(source), self._index.recorder.recording() as facts:
             yield (module := self._module(source))
-        if self._is_live:
-            others = {fact for fact in facts if fact.subject != module.fact.subject}
-            self._index.dependencies.extend(_Result(source.path), others)
+            if self._is_live:
+                others = {fact for fact in facts if fact.subject != module.fact.subject}
+                self._index.dependencies.extend(_Result(source.path), others)
 
     def _module(self, source: Source) -> Module:
         module = self._index.parse(source.path)
         assert module
         return module
-
-    def _forget_calls(self, path: Path) -> None:
-        self._index.dependencies.remove(_Result(path))
-        for result in self._results.get(path, ()):
-            self._sound_calls.pop(result, None)
 
     @contextmanager
     def _unless_hurried(self) -> Iterator[None]:

@@ -33,10 +33,13 @@ def check(module: Module, preferred: Mapping[str, str]) -> Iterator[Finding]:
         for imported in imports_of(module, unwanted.partition(".")[0]):
             if _is_within(imported.name, wanted) and _is_within(wanted, unwanted):
                 continue
+            # `from xml import etree` imports `xml.etree` too.
+            bound = [alias for name, alias in imported.members if f"{imported.name}.{name}" == unwanted]
             if _is_within(imported.name, unwanted):
                 edit = _replacement(imported, wanted + imported.name.removeprefix(unwanted))
-            elif imported.is_from and (member := _member_import(imported, unwanted)):
-                edit = _member_replacement(imported, member, wanted)
+            elif bound:
+                is_alone = len(imported.members) == 1 and "#" not in module.source[imported.statement]
+                edit = Edit(imported.statement, f"import {wanted} as {bound[0]}") if is_alone else None
             else:
                 continue
             fixes = [Fix.of(f"Import `{wanted}` instead", Applicability.SAFE, [edit])] if edit else []
@@ -52,13 +55,3 @@ def _replacement(imported: ImportedModule, wanted: str) -> Edit | None:
     if imported.is_from or imported.alias:
         return Edit(imported.span, wanted)
     return None if "." in imported.name else Edit(imported.span, f"{wanted} as {imported.name}")
-
-
-def _member_import(imported: ImportedModule, unwanted: str) -> str | None:
-    """The name that `from xml import etree` binds, when `xml.etree` is unwanted."""
-    return next((bound for name, bound in imported.members if f"{imported.name}.{name}" == unwanted), None)
-
-
-def _member_replacement(imported: ImportedModule, bound: str, wanted: str) -> Edit | None:
-    is_alone = len(imported.members) == 1 and not imported.has_comments
-    return Edit(imported.statement, f"import {wanted} as {bound}") if is_alone else None

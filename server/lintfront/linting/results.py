@@ -13,11 +13,11 @@ from lintfront.linting.catalog import RULES
 from lintfront.text import Span
 
 # Ruff's JSON doesn't carry the tags that its own server shows.
-_UNUSED_CODE = {
+UNUSED_CODE_RULES = {
     "ARG001", "ARG002", "ARG003", "ARG004", "ARG005", "B007", "F401", "F504", "F522", "F523", "F841", "F842",
     "RUF059", "RUF100",
 }  # fmt: skip
-_DEPRECATED = {"NPY001", "NPY003", "NPY201", "PGH002", "G010", "UP005", "UP023", "UP026", "UP035"}
+DEPRECATION_RULES = {"NPY001", "NPY003", "NPY201", "PGH002", "G010", "UP005", "UP023", "UP026", "UP035"}
 _RUFF_CODES = {rule.code: rule.ruff_codes for rule in RULES}
 
 
@@ -76,11 +76,3 @@ def unchecked(problem: str) -> Finding:
 
 def is_ours(finding: Finding) -> bool:
     return finding.code.startswith("LF")
-
-
-def is_unused_code(finding: Finding) -> bool:
-    return finding.code in _UNUSED_CODE
-
-
-def is_deprecated(finding: Finding) -> bool:
-    return finding.code in _DEPRECATED

@@ -9,7 +9,7 @@ from lintfront.semantics.source import search
 from lintfront.semantics.source.changes import Change
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.syntax import Call
-from lintfront.semantics.tracking.reads import Fact
+from lintfront.semantics.tracking import Fact
 from lintfront.text import Span
 
 

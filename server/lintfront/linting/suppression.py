@@ -23,7 +23,7 @@ _BY_NAME = {name: rule for rule in RULES for name in (rule.code, rule.name)}
 def is_suppressed(module: Module, finding: Finding) -> bool:
     rule, lines = _BY_NAME[finding.code], _lines(module.source, finding)
     ruff_codes = {finding.ruff_code} if finding.ruff_code else set(rule.ruff_codes)
-    for directive in _directives_on(module, lines):
+    for directive in module.cached(_directives_on, lines):
         if directive.tool == "lintfront" and directive.covers(rule.code, rule.name):
             return True
         # A bare `noqa` is about ruff's rules, so it counts only where ruff has one for this defect.
@@ -63,26 +63,17 @@ def _lines(source: Source, finding: Finding) -> Span:
 
 
 def _directives_on(module: Module, lines: Span) -> list[Directive]:
-    if (_directives_on, lines) not in module.cache:
-        comments = search.comments(module, lines)
-        module.cache[_directives_on, lines] = [each for span in comments for each in in_comment(module.text, span)]
-    found: list[Directive] = module.cache[_directives_on, lines]
-    return found
+    return [each for span in search.comments(module, lines) for each in in_comment(module.text, span)]
 
 
 def _directives_of(module: Module, tool: str, *words: str) -> list[Directive]:
     """Only the lines with the tool's name or one of the words are read, since this runs on each keystroke."""
-    if (_directives_of, tool) not in module.cache:
-        source = module.source
-        rows = sorted({source.position(at).row for word in (tool, *words) for at in module.find_word(word)})
-        found = (each for row in rows for each in _directives_on(module, source.line_span(row)))
-        module.cache[_directives_of, tool] = [each for each in found if each.tool == tool]
-    of_tool: list[Directive] = module.cache[_directives_of, tool]
-    return of_tool
+    rows = sorted({module.source.position(at).row for word in (tool, *words) for at in module.find_word(word)})
+    return [each for row in rows for each in _directives_on(module, module.source.line_span(row)) if each.tool == tool]
 
 
 def _is_disabled_for_ruff(module: Module, lines: Span, codes: set[str]) -> bool:
-    source, ruffs = module.source, _directives_of(module, "ruff", "flake8")
+    source, ruffs = module.source, module.cached(_directives_of, "ruff", "flake8")
     for directive in ruffs:
         if not any(RUFF_CODE_BY_NAME.get(name, name) in codes for name in directive.names or ()):
             continue
@@ -110,11 +101,9 @@ def _range_opened_by(source: Source, disable: Directive, ruffs: list[Directive])
 def _next_logical_line(module: Module, comment: Span) -> Span:
     """A whole simple statement, or the header of a compound one. Between brackets, only the next line of code."""
     source = module.source
-    code = _CODE_START.search(source.text, comment.end)
-    raw = code and module.root.descendant_for_byte_range(code.end() - 1, code.end())
-    if not code or not raw:
+    if not (code := _CODE_START.search(source.text, comment.end)):
         return comment
-    chain = [*module.ancestors(raw), raw]
+    chain = module.nodes_around(code.end() - 1, code.end())
     statement = next(inner for outer, inner in reversed([*pairwise(chain)]) if outer.type in _STATEMENT_HOLDERS)
     if statement.start_byte < comment.start:
         return source.line_span(source.position(code.end()).row)
@@ -124,7 +113,7 @@ def _next_logical_line(module: Module, comment: Span) -> Span:
 
 def _is_disabled_for_pylint(module: Module, lines: Span, rule: Rule) -> bool:
     source, is_disabled = module.source, False
-    for directive in _directives_of(module, "pylint"):
+    for directive in module.cached(_directives_of, "pylint"):
         if not directive.names or not directive.covers(*rule.pylint_names, "all") or directive.span.start > lines.end:
             continue
         row = source.position(directive.span.start).row

@@ -19,7 +19,7 @@ from lintfront.lsp.documents import Document
 from lintfront.lsp.files import EditorFiles
 from lintfront.lsp.workers import Workers
 from lintfront.text import Span
-from lintfront.workspace import Workspace, is_deprecated, is_unused_code, merge
+from lintfront.workspace import DEPRECATION_RULES, UNUSED_CODE_RULES, Workspace, merge
 
 OURS, RUFF, HEADERS, LOGGERS = "ours", "ruff", "headers", "loggers"
 _Publication = types.PublishDiagnosticsParams
@@ -31,8 +31,8 @@ _SEVERITIES = {
     Severity.HINT: types.DiagnosticSeverity.Hint,
 }
 _TAGS: dict[types.DiagnosticTag, Callable[[Finding], bool]] = {
-    types.DiagnosticTag.Unnecessary: lambda finding: finding.is_old or is_unused_code(finding),  # Editors fade these.
-    types.DiagnosticTag.Deprecated: is_deprecated,
+    types.DiagnosticTag.Unnecessary: lambda each: each.is_old or each.code in UNUSED_CODE_RULES,  # Editors fade these.
+    types.DiagnosticTag.Deprecated: lambda each: each.code in DEPRECATION_RULES,
 }
 
 

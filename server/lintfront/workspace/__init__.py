@@ -7,7 +7,7 @@ from lintfront.fixing.choosing import automatic_fix
 from lintfront.fixing.saving import save
 from lintfront.fixing.silencing import silencing_fix
 from lintfront.index.disk import Stamp
-from lintfront.linting.results import Checked, is_deprecated, is_ours, is_unused_code, merge, unchecked
+from lintfront.linting.results import DEPRECATION_RULES, UNUSED_CODE_RULES, Checked, is_ours, merge, unchecked
 from lintfront.linting.suppression import suppressed_at
 from lintfront.logcalls.explain import ExplainedCall
 from lintfront.logcalls.loggers.causes import LoggerSetting

@@ -37,8 +37,7 @@ class Handler:
 
 
 def handler_around(node: Node) -> Handler | None:
-    clause = next((raw for raw in reversed(node.module.ancestors(node.raw)) if raw.type == "except_clause"), None)
-    if clause is None:
+    if not (clause := next(iter(search.around(node, "except_clause")), None)):
         return None
     caught = clause.child_by_field_name("value")
     parts = syntax.code_children(caught) if caught and caught.type == "as_pattern" else [caught] if caught else []
@@ -122,7 +121,7 @@ def _is_reached_from_handler(uses: list[Node], seen: set[FunctionDef], inference
 
 def _is_in_handler(node: Node) -> bool:
     """A `finally` runs for an exception too."""
-    return any(raw.type in ("except_clause", "finally_clause") for raw in node.module.ancestors(node.raw))
+    return bool(search.around(node, "except_clause", "finally_clause"))
 
 
 def _is_in_else_of_try(node: Node, function: FunctionDef) -> bool:
@@ -137,7 +136,7 @@ def _is_conditional(node: Node, function: FunctionDef) -> bool:
 def _has_own_handler(node: Node, function: FunctionDef) -> bool:
     """Whether the node is after a `try` of its own function, or inside one that does more than guard the logging."""
     is_conditional = _is_conditional(node, function)
-    for outer, inner in pairwise([*node.module.ancestors(node.raw), node.raw]):
+    for outer, inner in node.nesting():
         if outer.start_byte > function.span.start and outer.type == "block":
             earlier = (raw for raw in outer.children if raw.start_byte <= inner.start_byte)
             if any(raw.type == "try_statement" and (is_conditional or raw != inner) for raw in earlier):

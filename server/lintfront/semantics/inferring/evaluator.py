@@ -20,6 +20,7 @@ from lintfront.semantics.inferring.inference import (
     merge,
 )
 from lintfront.semantics.inferring.modules import Modules
+from lintfront.semantics.inferring.returns import reachable_results, returned_argument
 from lintfront.semantics.inferring.values import (
     Builtin,
     BuiltinType,
@@ -30,13 +31,11 @@ from lintfront.semantics.inferring.values import (
     Instance,
     Partial,
     Super,
-    argument_for,
 )
 from lintfront.semantics.project.program import Program
 from lintfront.semantics.source import scopes, syntax
 from lintfront.semantics.source.imports import Import
 from lintfront.semantics.source.parsing import Module
-from lintfront.semantics.source.returns import reachable_results
 from lintfront.semantics.source.search import enclosing_class
 from lintfront.semantics.source.strings import constant_text, literals
 from lintfront.semantics.source.syntax import Call, Node, ParameterKind
@@ -99,7 +98,7 @@ class Evaluator(Inference):
                 return self._parameter(function, parameter)
             case scopes.Iterated(syntax.Display() as display) if display.fixed_items:
                 return merge(map(self.evaluate, display.fixed_items))
-            case scopes.Caught():
+            case scopes.Opaque.CAUGHT:
                 return (Builtin(BaseException, is_exact=False),)
             case Import():
                 return self.modules.imported(origin, module)
@@ -121,10 +120,10 @@ class Evaluator(Inference):
 
         results = self.remember((Evaluator.result_of, definition), returned, definition.module)
         if call and len(results) > 1:
-            reachable = reachable_results(definition, lambda parameter: argument_for(parameter, function, call))
+            reachable = reachable_results(function, call)
             if 0 < len(reachable) < len(definition.results):
                 results = self._best(merge(map(self.evaluate, reachable)), definition.return_annotation)
-        if call and ANYTHING in results and (given := self._returned_argument(function, call)):
+        if call and ANYTHING in results and (given := returned_argument(function, call)):
             return self.evaluate(given)
         return results if definition.results else results or UNKNOWN
 
@@ -152,14 +151,10 @@ class Evaluator(Inference):
             if imported := self.modules.star_imported(name, use.module):
                 return imported
             return self.external(f"builtins.{name}") if hasattr(builtins, name) else UNKNOWN
-        if variable.is_global and (stated := self._stated(use.module, name)):
+        may_be_stated = variable.is_global and name in self.libraries.overridden_names
+        if may_be_stated and (stated := self.libraries.override(self.program.module_name(use.module.path), name)):
             return (stated,)
         return self.of_bindings(variable.bindings, use.module) if variable.bindings else UNKNOWN
-
-    def _stated(self, module: Module, name: str) -> Value | None:
-        if name not in self.libraries.overridden_names:
-            return None
-        return self.libraries.override(self.program.module_name(module.path), name)
 
     def _call(self, callee: Value, call: Call) -> Readings:
         given = [argument.value for argument in call.positional if not argument.stars]
@@ -230,15 +225,6 @@ class Evaluator(Inference):
         if all(map(_says_little, declared)) and values != UNKNOWN:
             return merge([values, UNKNOWN])
         return merge([(value for value in values if not _says_little(value)), declared])
-
-    def _returned_argument(self, function: Function, call: Call) -> Node | None:
-        """The argument that the function hands back, as `def configure(logger): ...; return logger` does."""
-        match function.definition.results:
-            case [syntax.Name() as result] if variable := scopes.lookup(result.text, result):
-                match variable.bindings:
-                    case [scopes.Binding(origin=scopes.Passed(owner, parameter))] if owner == function.definition:
-                        return argument_for(parameter, function, call)
-        return None
 
 
 def _says_little(value: Value) -> bool:

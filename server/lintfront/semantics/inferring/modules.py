@@ -25,9 +25,8 @@ class Modules(ModuleLookup):
         return self._inference.attribute(module, imported.member) if imported.member else module
 
     def member(self, location: Location, name: str) -> Readings:
-        return self._inference.remember((location, name), lambda: self._member(location, name)) or self._submodule(
-            location, name
-        )
+        variable = self._inference.remember((location, name), lambda: self._member(location, name))
+        return variable or self._submodule(location, name)
 
     def star_imported(self, name: str, importer: Module) -> Readings:
         """Empty if no star import can bind the name."""
@@ -36,20 +35,15 @@ class Modules(ModuleLookup):
         )
 
     def _module(self, dotted: str, importer: Module) -> Readings:
-        names = dotted.lstrip(".").split(".")
-        if dots := len(dotted) - len(dotted.lstrip(".")):
-            location = self._program.find_relative(dots, importer.path)
-            dotted = f"{location.name}.{dotted[dots:]}" if location else dotted
+        if self._libraries.is_modelled(dotted.partition(".")[0]):
+            # The library's own repository is checked by the same model as its users.
+            found = None if "." in dotted else self._program.find(dotted, importer.path)
+            location = found if found and not found.folder else None
         else:
-            package = names.pop(0)
-            location = self._program.find(package, importer.path)
-            if self._libraries.is_modelled(package):
-                # The library's own repository is checked by the same model as its users.
-                location = location if location and location.file and not location.folder else None
-            else:
-                location = location or self._program.find_elsewhere(package)
-        for name in filter(None, names):
-            location = location and self._program.submodule(location, name)
+            location = self._program.locate(dotted, importer.path)
+        dots = len(dotted) - len(dotted.lstrip("."))
+        if dots and (package := self._program.find_relative(dots, importer.path)):
+            dotted = f"{package.name}.{dotted[dots:]}"
         return (ModuleValue(location),) if location else self._inference.external(dotted)
 
     def _member(self, location: Location, name: str) -> Readings:
@@ -81,12 +75,8 @@ class Modules(ModuleLookup):
         if isinstance(source, External):
             known = self._libraries.value_of(f"{source.path}.{name}")
             return (known,) if known and self._libraries.is_exported(source.path, name) else ()
-        module = (
-            self._program.load(source.location.file)
-            if isinstance(source, ModuleValue) and source.location.file
-            else None
-        )
-        if module is None:
+        file = source.location.file if isinstance(source, ModuleValue) else None
+        if not (module := self._program.load(file) if file else None):
             return ()
         listed = _listed_in_all(module)
         if name.startswith("_") if listed is None else name not in listed:
@@ -94,15 +84,11 @@ class Modules(ModuleLookup):
         return self.global_variable(module, name) or (UNKNOWN if listed else ())
 
 
-def _is_extended(module: Module) -> bool:
-    """As by `__all__.append(name)`."""
-    return any(isinstance(mention.parent, Attribute) for mention in search.mentions(module, "__all__"))
-
-
 def _listed_in_all(module: Module) -> set[str | None] | None:
-    """The names in `__all__`, if it is one plain list."""
+    """The names in `__all__`, if it is one plain list that nothing extends, as `__all__.append(name)` would."""
+    extensions = (each for each in search.mentions(module, "__all__") if isinstance(each.parent, Attribute))
     match scopes.exported(module, "__all__"):
-        case [scopes.Binding(origin=scopes.Assigned(value=Display() as names))] if not _is_extended(module):
+        case [scopes.Binding(origin=scopes.Assigned(value=Display() as names))] if not any(extensions):
             listed = {constant_text(item) for item in names.items}
             return None if None in listed else listed
     return None

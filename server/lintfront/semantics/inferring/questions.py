@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from lintfront.semantics.inferring.inference import Inference
-from lintfront.semantics.project.picking import Picker
+from lintfront.semantics.project.program import Picker
 from lintfront.semantics.source.parsing import Module
 
 T = TypeVar("T", covariant=True)

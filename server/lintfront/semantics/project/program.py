@@ -4,23 +4,40 @@ from __future__ import annotations
 
 import re
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
 from lintfront.semantics.project.package_dirs import BUILD_CONFIGS, package_dirs
-from lintfront.semantics.project.picking import Picker
 from lintfront.semantics.source.imports import imports_of
 from lintfront.semantics.source.parsing import Module
-from lintfront.semantics.tracking.memo import Memo
-from lintfront.semantics.tracking.reads import Recorder
+from lintfront.semantics.tracking import Memo, Recorder
 
 T = TypeVar("T")
 
 _CONVENTIONAL_ROOTS = ("src", "lib", "libs", "packages", "python")
 # Packages in these stand in for others, or are copies.
 _NO_ROOTS = re.compile(r"(?i)test|stub|mock|fake|typings|fixture|example|sample|template|^(?:docs?|build)$")
+
+
+class Picker(ABC):
+    """Picks files by their text. Make each kind a frozen dataclass: the index keeps one answer for equal pickers."""
+
+    @abstractmethod
+    def patterns(self) -> Sequence[re.Pattern[str]]:
+        """A file is summarised if one of them matches, inside one statement. They pick files, and decide nothing.
+
+        A pattern that starts with plain letters searches many times faster than any other.
+        """
+
+    def concerns(self, path: Path) -> bool:
+        return True
+
+    def most_files(self) -> int | None:
+        """Where a sample will do, how many of the picked files to summarise: the first by path."""
+        return None
 
 
 class Sources(Protocol):

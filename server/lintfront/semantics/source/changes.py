@@ -11,7 +11,7 @@ from functools import cached_property
 from lintfront.semantics.source import search
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.syntax import COMPOUND_STATEMENTS, Raw, span_of
-from lintfront.semantics.tracking.reads import Fact
+from lintfront.semantics.tracking import Fact
 from lintfront.text import Span, single_edit
 
 
@@ -25,6 +25,11 @@ class _Run:
     @cached_property
     def text(self) -> str:
         return self.module.source[self.span]
+
+    @property
+    def lines(self) -> str:
+        text, (start, end) = self.module.text, self.span
+        return text[text.rfind("\n", 0, start) + 1 : text.find("\n", end) + 1 or None]
 
     @cached_property
     def scopes(self) -> set[str]:
@@ -56,14 +61,7 @@ class Change:
     @cached_property
     def texts(self) -> list[str]:
         """The statements that went or came, and the edited lines, which may be comments."""
-        lines = (
-            run.module.text[
-                run.module.text.rfind("\n", 0, run.span.start) + 1 : run.module.text.find("\n", run.span.end) + 1
-                or None
-            ]
-            for run in self._edited
-        )
-        return [*lines, *(run.text for run in self._runs)]
+        return [*(run.lines for run in self._edited), *(run.text for run in self._runs)]
 
     def among(self, facts: Iterable[Fact]) -> set[Fact]:
         """Those of these facts about the module that no longer hold."""
@@ -72,17 +70,17 @@ class Change:
     @cached_property
     def statements(self) -> Span:
         """In the old version, the edit and the statements that differ. Code outside has at most moved by `growth`."""
-        return self._covering(search.widened_to_calls)
+        return self._covering("call")
 
     @cached_property
     def functions(self) -> Span:
         """The same, with the functions around them."""
-        return self._covering(search.widened_to_functions)
+        return self._covering("function_definition")
 
-    def _covering(self, widened: Callable[[Module, Span], Span]) -> Span:
+    def _covering(self, node_type: str) -> Span:
         head = tail = len(self._old.text)
         for run in (*self._edited, *self._runs):
-            start, end = widened(run.module, run.span)
+            start, end = search.widened(run.module, run.span, node_type)
             head, tail = min(head, start), min(tail, len(run.module.text) - end)
         return Span(head, len(self._old.text) - tail)
 

@@ -33,7 +33,6 @@ class ImportedModule:
     is_from: bool
     members: tuple[tuple[str, str], ...]
     """What a `from` import takes from it, each with the name that it is bound to."""
-    has_comments: bool
 
 
 def import_binding(module: Module, ancestors: list[Raw], name: Raw) -> Import | None:
@@ -74,9 +73,7 @@ def imports_of(module: Module, package: str) -> Iterator[ImportedModule]:
             names = statement.children_by_field_name("name") if is_from else []
             parts = [code_children(name) if name.type == "aliased_import" else [name] for name in names]
             members = tuple((_dotted(module, part[0]), _dotted(module, part[-1])) for part in parts)
-            whole = span_of(statement)
-            has_comments = "#" in module.source[whole]
-            yield ImportedModule(_dotted(module, dotted), span_of(dotted), whole, alias, is_from, members, has_comments)
+            yield ImportedModule(_dotted(module, dotted), span_of(dotted), span_of(statement), alias, is_from, members)
 
 
 def _dotted(module: Module, raw: Raw) -> str:

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser, Tree
 
 from lintfront.semantics.source import limits, recovery
-from lintfront.semantics.tracking.reads import Fact, Recorder, Search
+from lintfront.semantics.tracking import Fact, Recorder, Search
 from lintfront.text import Source, Span, apply_edits, single_edit
 
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 _PYTHON = Language(tree_sitter_python.language())
 _DEFINITIONS = ("function_definition", "class_definition")
@@ -28,8 +29,7 @@ class Module:
         self.source = source
         self.text = source.text
         self.path = source.path
-        self.cache: dict[Hashable, Any] = {}
-        """Answers that depend on this text alone."""
+        self._cache: dict[Hashable, Any] = {}
         self.fact = Fact(str(source.path))
         self._recorder = recorder
 
@@ -62,22 +62,27 @@ class Module:
 
     def release(self) -> None:
         """The cached nodes refer back to the module, and the cycle collector doesn't know how large a tree is."""
-        self.cache.clear()
+        self._cache.clear()
+
+    def cached(self, work: Callable[[Module, *Ts], T], *arguments: *Ts) -> T:
+        """The result of work that goes by this text alone. It is done once."""
+        key = (work, arguments)
+        found: T | None = self._cache.get(key)
+        if found is None:
+            found = self._cache[key] = work(self, *arguments)
+        return found
 
     def search(
         self, search: Callable[[Module, str, Span], Iterable[T]], word: str, within: Span | None = None
     ) -> list[T]:
         """What a search finds in the span, which it must go by alone. It is run once, and recorded every time."""
         self.record(search, word, within)
-        key = (search, word, within)
-        if (found := self.cache.get(key)) is None:
-            found = self.cache[key] = list(search(self, word, within or Span(0, len(self.text))))
-        return found
+        return self.cached(_run, search, word, within)
 
     def record(self, search: Search, word: str, within: Span | None = None) -> None:
         """Take note that an answer rests on what this search finds."""
         if self._recorder:
-            scopes = self.definitions_around(within) if within else ()
+            scopes = self.cached(Module.definitions_around, within) if within else ()
             self._recorder.facts.add(Fact(self.fact.subject, search, word, scopes[-1] if scopes else ""))
 
     def record_all_of(self, span: Span) -> None:
@@ -86,14 +91,8 @@ class Module:
 
     def definitions_around(self, span: Span) -> tuple[str, ...]:
         """The names of the functions and classes that hold the span, the outermost first."""
-        key = (Module.definitions_around, span)
-        if key not in self.cache:
-            inner = self.root.descendant_for_byte_range(*span) or self.root
-            around = (raw for raw in [*self.ancestors(inner), inner] if raw.type in _DEFINITIONS)
-            names = filter(None, (raw.child_by_field_name("name") for raw in around))
-            self.cache[key] = tuple(self.text[name.start_byte : name.end_byte] for name in names)
-        found: tuple[str, ...] = self.cache[key]
-        return found
+        names = (raw.child_by_field_name("name") for raw in self.nodes_around(*span) if raw.type in _DEFINITIONS)
+        return tuple(self.text[name.start_byte : name.end_byte] for name in names if name)
 
     def word_offsets(self, word: str, within: Span | None = None) -> Iterator[int]:
         """Where the whole word stands. Searching the text is far quicker than walking the tree."""
@@ -114,6 +113,11 @@ class Module:
         node = self.root.descendant_for_byte_range(offset, offset + length)
         return node if node is not None and node.type == "identifier" else None
 
+    def nodes_around(self, start: int, end: int) -> list[Node]:
+        """From the root down to the smallest node that holds this range."""
+        inner = self.root.descendant_for_byte_range(start, end) or self.root
+        return [*self.ancestors(inner), inner]
+
     def ancestors(self, node: Node) -> list[Node]:
         """From the root down to the node's parent. Following `parent` would start from the root at every step."""
         chain = []
@@ -129,6 +133,10 @@ def code_within_limits(source: Source) -> str:
     limits.refuse_oversized(source)
     limits.refuse_deep_indentation(source, code := _for_tree_sitter(source.code))
     return code
+
+
+def _run(module: Module, search: Callable[[Module, str, Span], Iterable[T]], word: str, within: Span | None) -> list[T]:
+    return list(search(module, word, within or Span(0, len(module.text))))
 
 
 def _anything(module: Module, word: str, within: Span) -> list[Span]:

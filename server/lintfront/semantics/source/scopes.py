@@ -7,6 +7,7 @@ import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from operator import attrgetter
 
 from lintfront.semantics.source import syntax
@@ -45,27 +46,16 @@ class Iterated:
     iterable: Node
 
 
-@dataclass(frozen=True)
-class Caught:
-    """`except Error as name`."""
+class Opaque(Enum):
+    """A way to bind a name that has no expression for the value."""
+
+    CAUGHT = "except Error as name"
+    DECLARED = "global name, or nonlocal name"
+    DELETED = "del name"
+    UNTRACKED = "any other, such as += or with"
 
 
-@dataclass(frozen=True)
-class Declared:
-    """`global name` or `nonlocal name`."""
-
-
-@dataclass(frozen=True)
-class Deleted:
-    """`del name`."""
-
-
-@dataclass(frozen=True)
-class Untracked:
-    """Bound in a way that says nothing about the value, such as `+=` or `with`."""
-
-
-Origin = Assigned | Passed | Iterated | Caught | Declared | Deleted | Untracked | Import | Definition
+Origin = Assigned | Passed | Iterated | Opaque | Import | Definition
 
 
 @dataclass(frozen=True)
@@ -110,7 +100,7 @@ def lookup(name: str, use: Node) -> Variable | None:
             if not bindings and scope.type == "class_definition":
                 continue
         is_bound = any(found.certain_in and found.certain_in.contains(use.span) for found in bindings)
-        is_bound = is_bound and not any(isinstance(found.origin, Deleted) for found in bindings)
+        is_bound = is_bound and not any(found.origin is Opaque.DELETED for found in bindings)
         return Variable(_without_declarations(bindings), span_of(scope), scope == module.root, depth == 0, is_bound)
     return None
 
@@ -135,9 +125,9 @@ def bindings_in(function: FunctionDef, name: str) -> list[Binding]:
     return _bindings(function.module, function.raw, name).all
 
 
-def attribute_assignments(module: Module, name: str, within: Span | None = None) -> Iterator[tuple[Attribute, Origin]]:
+def attribute_assignments(module: Module, name: str, within: Span | None = None) -> list[tuple[Attribute, Origin]]:
     """Each `something.name = ...`, and any other way to bind that attribute."""
-    return iter(module.search(_attribute_assignments, name, within))
+    return module.search(_attribute_assignments, name, within)
 
 
 def _attribute_assignments(module: Module, name: str, within: Span | None) -> Iterator[tuple[Attribute, Origin]]:
@@ -167,11 +157,11 @@ def is_bound_before(name: str, use: Node) -> bool:
 def is_caught(name: str, place: Node) -> bool:
     """Whether the name can only hold what an `except` caught."""
     variable = lookup(name, place)
-    return variable is not None and all(isinstance(binding.origin, Caught) for binding in variable.bindings)
+    return variable is not None and all(binding.origin is Opaque.CAUGHT for binding in variable.bindings)
 
 
 def _without_declarations(bindings: Sequence[Binding]) -> tuple[Binding, ...]:
-    return tuple(binding for binding in bindings if not isinstance(binding.origin, Declared))
+    return tuple(binding for binding in bindings if binding.origin is not Opaque.DECLARED)
 
 
 class _Bindings:
@@ -179,7 +169,7 @@ class _Bindings:
 
     def __init__(self, bindings: list[Binding]) -> None:
         self.all = bindings
-        self.is_declared = any(isinstance(binding.origin, Declared) for binding in bindings)
+        self.is_declared = any(binding.origin is Opaque.DECLARED for binding in bindings)
         self._remote = [binding for binding in bindings if binding.is_remote]
         self._in_order = sorted((binding for binding in bindings if not binding.is_remote), key=_END)
 
@@ -212,11 +202,7 @@ def _in_body(definition: Raw, offset: int) -> bool:
 
 def _bindings(module: Module, scope: Raw, name: str) -> _Bindings:
     module.record(_all_bindings, name, None if scope.type == "module" else span_of(scope))
-    key = (_bindings, scope.id, name)
-    if key not in module.cache:
-        module.cache[key] = _Bindings(own) if (own := _find_bindings(module, scope, name)) else _NO_BINDINGS
-    found: _Bindings = module.cache[key]
-    return found
+    return module.cached(_find_bindings, scope, name)
 
 
 def _all_bindings(module: Module, name: str, within: Span) -> Iterator[tuple[Raw, Binding]]:
@@ -228,17 +214,17 @@ def _all_bindings(module: Module, name: str, within: Span) -> Iterator[tuple[Raw
                 yield _owner(ancestors, raw, binding), binding
 
 
-def _find_bindings(module: Module, scope: Raw, name: str) -> list[Binding]:
+def _find_bindings(module: Module, scope: Raw, name: str) -> _Bindings:
     by_scope: dict[Raw, list[Binding]] = {}
     for owner, binding in _all_bindings(module, name, span_of(scope)):
         by_scope.setdefault(owner, []).append(binding)
     own = by_scope.pop(scope, [])
     if not own and scope != module.root:
-        return []
+        return _NO_BINDINGS
     for bindings in by_scope.values():
-        if any(isinstance(binding.origin, Declared) for binding in bindings):
+        if any(binding.origin is Opaque.DECLARED for binding in bindings):
             own += [Binding(binding.origin, binding.end, None, is_remote=True) for binding in bindings]
-    return own
+    return _Bindings(own) if own else _NO_BINDINGS
 
 
 def _may_bind(text: str, start: int, end: int) -> bool:
@@ -267,11 +253,11 @@ def _name_binding(module: Module, ancestors: list[Raw], name: Raw) -> Binding | 
         assert isinstance(definition, Definition)
         return _in_block(definition, ancestors, parent.end_byte)
     if parent.type in ("global_statement", "nonlocal_statement"):
-        return Binding(Declared(), name.end_byte, None)
+        return Binding(Opaque.DECLARED, name.end_byte, None)
     if parent.type == "named_expression" and parent.children[0] == name:
         return Binding(Assigned(view(parent.children[-1], module)), parent.end_byte, None)
     if any(raw.type == "case_pattern" for raw in ancestors):
-        return Binding(Untracked(), name.end_byte, None) if _is_capture(ancestors, name) else None
+        return Binding(Opaque.UNTRACKED, name.end_byte, None) if _is_capture(ancestors, name) else None
     if parent.type in ("dotted_name", "aliased_import"):
         imported = import_binding(module, ancestors, name)
         return _in_block(imported, ancestors, name.end_byte) if imported else None
@@ -307,15 +293,15 @@ def _target_binding(module: Module, ancestors: list[Raw], target: Raw) -> Bindin
     if holder.type == "as_pattern_target":
         clause = ancestors[depth - 2]
         if clause.type == "except_clause":
-            return Binding(Caught(), holder.end_byte, span_of(clause))
-        return _in_block(Untracked(), ancestors, holder.end_byte)
+            return Binding(Opaque.CAUGHT, holder.end_byte, span_of(clause))
+        return _in_block(Opaque.UNTRACKED, ancestors, holder.end_byte)
     if holder.type == "delete_statement":
-        return Binding(Deleted(), holder.end_byte, None)
+        return Binding(Opaque.DELETED, holder.end_byte, None)
     if holder.child_by_field_name("left") != group:
         return None
     right = view(raw, module) if (raw := holder.child_by_field_name("right")) else None
     if holder.type == "augmented_assignment":
-        return _in_block(Untracked(), ancestors, holder.end_byte, right)
+        return _in_block(Opaque.UNTRACKED, ancestors, holder.end_byte, right)
     if holder.type == "assignment":
         assignment = syntax.Assignment(holder, module)
         if right is None:
@@ -325,7 +311,7 @@ def _target_binding(module: Module, ancestors: list[Raw], target: Raw) -> Bindin
         return _in_block(origin, ancestors, holder.end_byte, right)
     if holder.type in ("for_statement", "for_in_clause") and right:
         body = holder.child_by_field_name("body") or ancestors[depth - 1]
-        return Binding(Iterated(right) if group == target else Untracked(), body.start_byte, span_of(body), right)
+        return Binding(Iterated(right) if group == target else Opaque.UNTRACKED, body.start_byte, span_of(body), right)
     return None
 
 
@@ -334,7 +320,7 @@ def _unpacked(group: Raw, target: Raw, value: Node | None) -> Origin:
     items = value.fixed_items if isinstance(value, syntax.Display) else None
     if items and target in targets and len(items) == len(targets):
         return Assigned(items[targets.index(target)])
-    return Untracked()
+    return Opaque.UNTRACKED
 
 
 def _in_block(origin: Origin, ancestors: list[Raw], end: int, drawn_from: Node | None = None) -> Binding:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 from lintfront.semantics.source import syntax
 from lintfront.semantics.source.parsing import Module
@@ -27,18 +26,14 @@ def call_opened_at(module: Module, offset: int) -> Call | None:
 
 
 def widened_to_calls(module: Module, span: Span) -> Span:
-    """The span, widened to hold all of each call that it starts or ends in."""
-    return _widened(module, span, "call")
+    return widened(module, span, "call")
 
 
-def _widened(module: Module, span: Span, node_type: str) -> Span:
-    start, end = span
-    for offset in span:
-        if (raw := module.root.descendant_for_byte_range(offset, offset)) is not None:
-            for outer in [*module.ancestors(raw), raw]:
-                if outer.type == node_type:
-                    start, end = min(start, outer.start_byte), max(end, outer.end_byte)
-    return Span(start, end)
+def widened(module: Module, span: Span, node_type: str) -> Span:
+    """The span, widened to hold all of each node of this type that it starts or ends in."""
+    around = [raw for offset in span for raw in module.nodes_around(offset, offset) if raw.type == node_type]
+    edges = [*span, *(offset for raw in around for offset in raw.byte_range)]
+    return Span(min(edges), max(edges))
 
 
 def call_at(module: Module, span: Span) -> Call | None:
@@ -107,11 +102,26 @@ def comments(module: Module, within: Span) -> list[Span]:
     return found
 
 
+def strings_and_comments(module: Module, within: Span) -> Iterator[Node]:
+    """Those that overlap the span, in source order, without the strings inside an f-string's fields."""
+    pending = [module.root]
+    while pending:
+        raw = pending.pop()
+        children = [child for child in raw.children if child.start_byte < within.end and within.start < child.end_byte]
+        if raw.type in ("string", "concatenated_string", "comment"):
+            yield view(raw, module)
+            children = [child for child in children if child.type == "comment"]
+        pending += reversed(children)
+
+
+def opening_of(module: Module, closing_bracket: int) -> int:
+    """The offset of the bracket that this one closes."""
+    siblings = module.nodes_around(closing_bracket, closing_bracket + 1)[-2].children
+    return next((raw.start_byte for raw in siblings if raw.type in ("(", "[", "{")), closing_bracket)
+
+
 def is_inside_string(module: Module, offset: int) -> bool:
-    raw = module.root.descendant_for_byte_range(offset, offset + 1)
-    return raw is not None and any(
-        outer.type == "string" and outer.start_byte < offset for outer in [*module.ancestors(raw), raw]
-    )
+    return any(raw.type == "string" and raw.start_byte < offset for raw in module.nodes_around(offset, offset + 1))
 
 
 def enclosing_call(node: Node) -> Call | None:
@@ -131,14 +141,9 @@ def around(node: Node, *types: str) -> list[Raw]:
     return [raw for raw in reversed(node.module.ancestors(node.raw)) if raw.type in types]
 
 
-def widened_to_functions(module: Module, span: Span) -> Span:
-    """The span, widened to hold all of each function that it starts or ends in."""
-    return _widened(module, span, "function_definition")
-
-
 def errors_caught_around(node: Node) -> Iterator[Node]:
     """Every part of the `except` clauses, and of the `with` items such as `suppress(KeyError)`, that guard the node."""
-    for outer, inner in pairwise([*node.module.ancestors(node.raw), node.raw]):
+    for outer, inner in node.nesting():
         if outer.type in ("with_statement", "try_statement") and inner.type == "block":
             for clause in outer.children:
                 if guarded := clause if clause.type == "with_clause" else clause.child_by_field_name("value"):

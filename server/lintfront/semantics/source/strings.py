@@ -54,12 +54,7 @@ class Literal:
 
 
 def literals(string: String) -> tuple[Literal, ...]:
-    key = (literals, string.span)
-    if key not in string.module.cache:
-        pieces = code_children(string.raw) if string.raw.type == "concatenated_string" else [string.raw]
-        string.module.cache[key] = tuple(_literal(piece, string.module) for piece in pieces)
-    found: tuple[Literal, ...] = string.module.cache[key]
-    return found
+    return string.module.cached(_literals, string.raw)
 
 
 def constant_text(node: Node | None) -> str | None:
@@ -69,6 +64,11 @@ def constant_text(node: Node | None) -> str | None:
     parts = [part for literal in literals(node) for part in literal.parts]
     chunks = [part.value for part in parts if isinstance(part, Chunk)]
     return "".join(chunks) if len(chunks) == len(parts) else None
+
+
+def _literals(module: Module, raw: Raw) -> tuple[Literal, ...]:
+    pieces = code_children(raw) if raw.type == "concatenated_string" else [raw]
+    return tuple(_literal(piece, module) for piece in pieces)
 
 
 def _literal(raw: Raw, module: Module) -> Literal:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from itertools import pairwise
 from types import NoneType
 
 import tree_sitter
@@ -56,6 +57,10 @@ class Node:
         # A line break is fine between a call's brackets, and a generator's own brackets are part of it.
         return self.raw.type in ("expression_list", "pattern_list", "yield", "named_expression")
 
+    def nesting(self) -> Iterator[tuple[Raw, Raw]]:
+        """Each of its ancestors, from the root down, with the child that leads here."""
+        return pairwise([*self.module.ancestors(self.raw), self.raw])
+
     def contains(self, other: Node) -> bool:
         return self.module is other.module and self.span.contains(other.span)
 
@@ -69,17 +74,22 @@ class Node:
             if into_scopes or raw == self.raw or raw.type not in ("function_definition", "class_definition", "lambda"):
                 pending += reversed(raw.named_children)
 
-    def _field(self, name: str) -> Node:
-        child = self._optional(name)
-        # Only broken code lacks a required field, and a plain node is one that nothing is known about.
-        return child or Node(self.raw, self.module)
-
-    def _optional(self, name: str) -> Node | None:
-        child = self.raw.child_by_field_name(name)
-        return view(child, self.module) if child else None
-
     def _children(self) -> list[Node]:
         return [view(child, self.module) for child in code_children(self.raw)]
+
+
+def _field(name: str) -> cached_property[Node]:
+    """A part of a node, by the grammar's name. Only broken code lacks it, and of a plain node nothing is known."""
+    return cached_property(lambda node: _part(node, name) or Node(node.raw, node.module))
+
+
+def _optional_field(name: str) -> cached_property[Node | None]:
+    return cached_property(lambda node: _part(node, name))
+
+
+def _part(node: Node, name: str) -> Node | None:
+    raw = node.raw.child_by_field_name(name)
+    return view(raw, node.module) if raw else None
 
 
 class Name(Node):
@@ -91,13 +101,8 @@ class Comment(Node):
 
 
 class Attribute(Node):
-    @cached_property
-    def owner(self) -> Node:
-        return self._field("object")
-
-    @cached_property
-    def member(self) -> Node:
-        return self._field("attribute")
+    owner = _field("object")
+    member = _field("attribute")
 
 
 @dataclass(frozen=True)
@@ -116,9 +121,7 @@ class Argument:
 
 
 class Call(Node):
-    @cached_property
-    def callee(self) -> Node:
-        return self._field("function")
+    callee = _field("function")
 
     @cached_property
     def arguments(self) -> tuple[Argument, ...]:
@@ -176,7 +179,7 @@ class DictDisplay(Node):
         entries = self._children()
         if any(entry.raw.type != "pair" for entry in entries):
             return None
-        return [(entry._field("key"), entry._field("value")) for entry in entries]
+        return [(_part(entry, "key") or entry, _part(entry, "value") or entry) for entry in entries]
 
 
 class Comprehension(Node):
@@ -210,9 +213,7 @@ class BinaryOperation(Node):
 
 
 class UnaryOperation(Node):
-    @property
-    def operand(self) -> Node:
-        return self._field("argument")
+    operand = _field("argument")
 
 
 class Comparison(Node):
@@ -249,9 +250,7 @@ class Subscript(Node):
 class Effect(Node):
     """`await`, `yield` or `:=`: evaluating it does more than give a value."""
 
-    @property
-    def assigned(self) -> Node | None:
-        return self._optional("value")
+    assigned = _optional_field("value")
 
 
 class Return(Node):
@@ -261,19 +260,14 @@ class Return(Node):
 
 
 class Assignment(Node):
-    @property
-    def target(self) -> Node:
-        return self._field("left")
-
-    @property
-    def annotation(self) -> Node | None:
-        return self._optional("type")
+    target = _field("left")
+    annotation = _optional_field("type")
 
     @property
     def value(self) -> Node | None:
-        value = self._optional("right")
+        value = _part(self, "right")
         while isinstance(value, Assignment):
-            value = value._optional("right")
+            value = _part(value, "right")
         return value
 
 
@@ -307,13 +301,12 @@ class Compound(Node):
 
 
 class Definition(Compound):
-    @property
-    def name(self) -> str:
-        return self._field("name").text if self.raw.type != "lambda" else "lambda"
+    _name = _field("name")
+    body = _field("body")
 
     @property
-    def body(self) -> Node:
-        return self._field("body")
+    def name(self) -> str:
+        return self._name.text if self.raw.type != "lambda" else "lambda"
 
     @property
     def decorators(self) -> list[Node]:
@@ -330,6 +323,8 @@ class Definition(Compound):
 class FunctionDef(Definition):
     """A `def` or a `lambda`."""
 
+    return_annotation = _optional_field("return_type")
+
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
         listing = self.raw.child_by_field_name("parameters")
@@ -343,14 +338,10 @@ class FunctionDef(Definition):
             starred = ParameterKind.KEYWORDS if node.text.startswith("**") else ParameterKind.VARIADIC
             if raw.type not in ("positional_separator", "keyword_separator"):
                 own_kind = starred if node.text.startswith("*") else kind
-                parameters.append(Parameter(name, own_kind, node._optional("type"), node._optional("value")))
+                parameters.append(Parameter(name, own_kind, _part(node, "type"), _part(node, "value")))
             if node.text[:1] in ("/", "*"):
                 kind = ParameterKind.EITHER if node.text == "/" else ParameterKind.KEYWORD_ONLY
         return tuple(parameters)
-
-    @property
-    def return_annotation(self) -> Node | None:
-        return self._optional("return_type")
 
     @property
     def is_async(self) -> bool:

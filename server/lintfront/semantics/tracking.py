@@ -2,19 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Set
 from contextlib import contextmanager
 from itertools import takewhile
-from typing import Any, TypeVar
-
-from lintfront.semantics.tracking.reads import Fact, Recorder
+from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
+Search = Callable[..., Iterable[object]]
+"""Takes a module, a word and a span, and gives what it finds there."""
 
 # Real chains of imports, factories and attributes are a few dozen steps; this keeps clear of Python's own limit.
 _MAX_DEPTH = 80
 # A dense cycle can't be remembered halfway, and would take exponential time.
 _MAX_STEPS = 5_000
+
+
+class Fact(NamedTuple):
+    """Something that may change, recorded by the code that reads it. A subject alone is that a file can be parsed."""
+
+    subject: Hashable
+    """The name of a file or a folder, or a question about the whole project."""
+    search: Search | None = None
+    """For a file: the search that was run on it. The fact changes with any statement in which that finds something."""
+    word: str = ""
+    """What was searched for, or the name that was looked up in the folder."""
+    scope: str = ""
+    """The name of the function or class that the search kept to."""
+
+
+class Recorder:
+    def __init__(self) -> None:
+        self.facts: set[Fact] = set()
+
+    def recording(self, *, is_part: bool = True) -> Recording:
+        """Collect what a `with` block reads. Unless it `is_part` of the work around it, that doesn't depend on it."""
+        return Recording(self, is_part)
+
+
+class Recording:
+    """Not a generator, which would take three times as long on the hottest path of a check."""
+
+    def __init__(self, recorder: Recorder, is_part: bool) -> None:
+        self._recorder, self._is_part, self._outer = recorder, is_part, recorder.facts
+
+    def __enter__(self) -> set[Fact]:
+        self._recorder.facts = set()
+        return self._recorder.facts
+
+    def __exit__(self, *_: Any) -> None:
+        if self._is_part:
+            self._outer |= self._recorder.facts
+        self._recorder.facts = self._outer
 
 
 class Memo:
