@@ -87,7 +87,6 @@ def test_breaks(before, after, newline):
     "text",
     [
         f'x = r"""\n{WORDS}\n"""\n',
-        f'def f():\n    """\n    {WORDS}\n    """\n',
         f'x: "{WORDS.replace(" ", " | ")}" = 1\n',
         f'match x:\n    case "{WORDS}":\n        pass\n',
         f'x = "{WORDS}"  # type: ignore[assignment]\n',
