@@ -155,14 +155,14 @@ def check(
 
 
 def _check_paths(run: CheckRun, paths: Sequence[Path], since: str | None) -> Outcome:
-    targets = find_targets(run.workspace, paths)
-    outcome = run.check_paths(targets.files, [*map(real_path, paths)], since)
-    if targets.files or any(map(is_config, paths)):
+    files, skipped = find_targets(run.workspace, paths)
+    outcome = run.check_paths(files, [*map(real_path, paths)], since)
+    if files or any(map(is_config, paths)):
         return outcome
     projects = map(run.workspace.project, paths)
-    skipped = [f"{terminal.relative(path)} was not checked: {reason}" for path, reason in targets.skipped.items()]
+    reasons = [f"{terminal.relative(path)} was not checked: {reason}" for path, reason in skipped.items()]
     outcome.problems += filter(None, (project.settings_problem for project in projects))
-    outcome.warnings += skipped or ["no Python files were found"]
+    outcome.warnings += reasons or ["no Python files were found"]
     return outcome
 
 

@@ -99,11 +99,11 @@ def _files(workspace: Workspace, paths: Sequence[Path]) -> list[Path]:
                 raise LintfrontError(f"cannot migrate {path}: it does not exist, and matches no Python file")
             files.update(found)
             continue
-        targets = find_targets(workspace, [path])
+        found, reasons = find_targets(workspace, [path])
         # A project inside the folder has its own migration.
-        files.update(workspace.by_project(targets.files).get(workspace.project(path), targets.files))
-        if not targets.files:
-            reason = next(iter(targets.skipped.values()), "it holds no Python file that isn't ignored")
+        files.update(workspace.by_project(found).get(workspace.project(path), found))
+        if not found:
+            reason = next(iter(reasons.values()), "it holds no Python file that isn't ignored")
             skipped.append(f"cannot migrate {path}: {reason}")
     if not files:
         raise LintfrontError(skipped[0])

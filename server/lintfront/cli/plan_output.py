@@ -18,8 +18,7 @@ diff_option = click.option(
 
 def print_diff(plan: Plan) -> None:
     for change in plan.changes:
-        old = change.old or change.new.with_text("")
-        click.echo(text_output.diff(old, change.new, for_terminal=terminal.is_styled()), nl=False)
+        click.echo(text_output.diff(change.before, change.new, for_terminal=terminal.is_styled()), nl=False)
 
 
 def print_to_dos(plan: Plan, *, err: bool) -> None:

@@ -42,11 +42,12 @@ def status(paths: tuple[Path, ...], by: str, output_format: str, ruff_path: Path
         if not path.exists() and not path.suffix:
             raise click.BadParameter(f"Path {str(path)!r} does not exist.", param_hint="PATHS")
     workspace = Workspace(Preferences(ruff_path=ruff_path, install_ruff=install_ruff), folders_of(paths))
-    targets, places = find_targets(workspace, paths), [*map(real_path, paths or [Path.cwd()])]
+    files, skipped = find_targets(workspace, paths)
+    places = [*map(real_path, paths or [Path.cwd()])]
     with terminal.progress("Measuring"):
         measured = [
-            backlog_of(workspace.codebase(project.root), files, places, with_rules=by == "rule")
-            for project, files in workspace.by_project(targets.files).items()
+            backlog_of(workspace.codebase(project.root), own, places, with_rules=by == "rule")
+            for project, own in workspace.by_project(files).items()
         ]
     needless = [
         Report.of(source, finding, with_edits=False)
@@ -58,17 +59,17 @@ def status(paths: tuple[Path, ...], by: str, output_format: str, ruff_path: Path
     if output_format == "json":
         roots = [each.root for each in measured] or [workspace.project(Path.cwd()).root]
         # With nested or several projects, the folder that holds them all.
-        root = Path(os.path.commonpath([*roots, *(path.parent for path in targets.skipped)]))
-        terminal.echo(json.dumps(_as_json(measured, targets.skipped, needless, root), indent=2))
+        root = Path(os.path.commonpath([*roots, *(path.parent for path in skipped)]))
+        terminal.echo(json.dumps(_as_json(measured, skipped, needless, root), indent=2))
     else:
-        print_status(measured, targets.skipped, places)
+        print_status(measured, skipped, places)
         if len(needless) > _MOST_NEEDLESS_LISTED:
             terminal.echo(f"\n{len(needless):,} excludes, ignores and headers hide nothing (LF304).")
             terminal.echo("`lintfront check --select LF304` lists them, and with `--fix` removes them.")
         elif needless:
             lines = (text_output.concise(replace(each, fix=None), unsafe=False) for each in needless)
             terminal.echo("\n".join(["", *lines]))
-    if not targets.files and not targets.skipped:
+    if not files and not skipped:
         terminal.warning("no Python files were found")
     for warning in dict.fromkeys(warning for each in measured for warning in each.warnings):
         terminal.warning(warning)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import click
@@ -27,14 +26,6 @@ install_ruff_option = click.option(
 )
 
 
-@dataclass(frozen=True)
-class Targets:
-    files: list[Path]
-    """Real paths, sorted."""
-    skipped: dict[Path, str]
-    """Files that were named but aren't checked, and why."""
-
-
 def folders_of(paths: Sequence[Path]) -> list[Path]:
     """To the workspace, these are what an editor's open folders are."""
     return [Path.cwd(), *(path for path in paths if path.is_dir())]
@@ -44,7 +35,8 @@ def is_config(path: Path) -> bool:
     return path.suffix == ".toml" or path.name == PRE_COMMIT_CONFIG
 
 
-def find_targets(workspace: Workspace, paths: Sequence[Path]) -> Targets:
+def find_targets(workspace: Workspace, paths: Sequence[Path]) -> tuple[list[Path], dict[Path, str]]:
+    """The real paths of the files, sorted; and those that were named but aren't checked, each with why."""
     files = {file for path in paths or [Path.cwd()] if path.is_dir() for file in workspace.files(path)}
     skipped = {}
     for project, named in workspace.by_project(real_path(path) for path in paths if not path.is_dir()).items():
@@ -54,4 +46,4 @@ def find_targets(workspace: Workspace, paths: Sequence[Path]) -> Targets:
                 skipped[path] = reason
             else:
                 files.add(path)
-    return Targets(sorted(files), skipped)
+    return sorted(files), skipped

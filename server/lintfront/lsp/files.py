@@ -14,8 +14,7 @@ from pygls.uris import to_fs_path
 
 from lintfront.lsp.client import Client
 from lintfront.lsp.documents import Document
-from lintfront.lsp.jupyterlab import VirtualNotebook, notebook_behind
-from lintfront.lsp.notebooks import ClosedNotebook, OpenNotebook
+from lintfront.lsp.notebooks import ClosedNotebook, OpenNotebook, VirtualNotebook, notebook_behind
 from lintfront.notebook import NOTEBOOK
 from lintfront.text import Source
 from lintfront.workspace.paths import real_path

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
-from dataclasses import replace
-from operator import attrgetter
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from lintfront.errors import LintfrontError
 from lintfront.lsp.files import file_path
 from lintfront.lsp.messages import lookup
 from lintfront.lsp.session import Session
-from lintfront.lsp.settings import SECTION, EditorSettings, section_of
+from lintfront.lsp.settings import SECTION, EditorSettings
 
 _ANSWER_SECONDS = 1.0
 
@@ -26,7 +25,7 @@ def did_change_configuration(session: Session, params: Any) -> None:
     if lookup(pushed, SECTION) is None and session.client.can.configuration:
         session.workers.spawn(_pull_settings(session))
     elif isinstance(pushed, dict):
-        session.editor_settings = section_of(pushed)
+        session.editor_settings = _section_of(pushed)
         apply_settings(session)
         if session.folder_settings:  # What is pushed names no folder.
             session.workers.spawn(_pull_settings(session))
@@ -58,31 +57,29 @@ def apply_settings(session: Session, *, folders_changed: bool = False) -> None:
     session.settings = new
     session.client.complain("settings", [problem for each in new.everywhere for problem in each.problems])
     logging.getLogger("lintfront").setLevel(new.log_level)
-    if folders_changed or _differ(old, new, attrgetter("preferences")):
+    if folders_changed or [x.preferences for x in old.everywhere] != [x.preferences for x in new.everywhere]:
         by_folder = {folder: own.preferences for folder, own in new.by_folder.items()}
         session.tell_workspace(lambda: session.workspace.configure(new.preferences, list(by_folder), by_folder))
     if new.check_workspace_on_start and (folders_changed or not old.check_workspace_on_start):
         session.workers.spawn(_check_workspace_once_configured(session))
-    if _differ(old, new, attrgetter("inlay_hints")) and session.client.can.inlay_hint_refresh and any(session.files):
+    hints_differ = [x.inlay_hints for x in old.everywhere] != [x.inlay_hints for x in new.everywhere]
+    if hints_differ and session.client.can.inlay_hint_refresh and any(session.files):
         session.workers.spawn(session.client.request(types.WORKSPACE_INLAY_HINT_REFRESH))
 
 
+def _section_of(settings: Any) -> Any:
+    """Clients send our section either alone or inside all their settings."""
+    return lookup(settings, SECTION) or settings
+
+
 def _current_settings(session: Session) -> EditorSettings:
-    options, home = session.initialization_options, session.files.home
-    initial = [section_of(lookup(options, "settings")), lookup(options, SECTION)]
-
-    def parse(section: Any, folder: Path) -> EditorSettings:
-        return EditorSettings.parse(
-            [section, *initial], bases=[folder, home], trusted=lookup(options, "trusted") is True
-        )
-
-    common, own = session.editor_settings, session.folder_settings
-    by_folder = {folder: parse(own.get(folder, common), folder) for folder in session.files.folders}
-    return replace(parse(common, home), by_folder=by_folder)
-
-
-def _differ(old: EditorSettings, new: EditorSettings, aspect: Callable[[EditorSettings], object]) -> bool:
-    return list(map(aspect, old.everywhere)) != list(map(aspect, new.everywhere))
+    options, home, common = session.initialization_options, session.files.home, session.editor_settings
+    initial = [_section_of(lookup(options, "settings")), lookup(options, SECTION)]
+    parse = partial(EditorSettings, trusted=lookup(options, "trusted") is True)
+    settings = parse([common, *initial], [home])
+    for folder in session.files.folders:
+        settings.by_folder[folder] = parse([session.folder_settings.get(folder, common), *initial], [folder, home])
+    return settings
 
 
 async def _check_workspace_once_configured(session: Session) -> None:

@@ -42,7 +42,7 @@ class Migration:
             *zip(files, plan.changes, strict=True),
         ]
         for file, change in steps:
-            session.saves.migrating(file.document.path, [_old(change).text, change.new.text])
+            session.saves.migrating(file.document.path, [change.before.text, change.new.text])
         edits = [file for file, _ in steps]
         applied = bool(files) and await session.client.apply(self.title, *edits, is_refactoring=True)
         if applied and session.client.can.saves_migrations:
@@ -71,7 +71,7 @@ class Migration:
             else:
                 plan = plan_rule_lift(session.workspace, document.path, self.rules_at, report)
             require_saved(plan, open_configs)
-            return plan, [minimal_edits(_old(change).text, change.new.text) for change in plan.changes]
+            return plan, [minimal_edits(change.before.text, change.new.text) for change in plan.changes]
 
         async with session.client.progress("Migrating", token) as report:
             plan, edits = await session.workers.on_request(plan_with_edits)
@@ -109,8 +109,8 @@ async def _undo(session: Session, steps: Sequence[tuple[FileEdit, FileChange]]) 
     for change in (change for file, change in steps if file.edits):
         document = session.files.opened_as(change.new.path) or session.files.closed(change.new)
         if document.source.text.splitlines() == change.new.text.splitlines():
-            edits.append(FileEdit(document, minimal_edits(document.source.text, _old(change).text)))
-            written += [(document, _old(change))] * is_on_disk(change.new)
+            edits.append(FileEdit(document, minimal_edits(document.source.text, change.before.text)))
+            written += [(document, change.before)] * is_on_disk(change.new)
     if edits and not await session.client.apply("Undo the migration", *edits):
         return False
     await session.client.save([document for document, _ in written])
@@ -141,20 +141,16 @@ async def _drop_boms(session: Session, plan: Plan) -> None:
             document = session.files.read(change.new.path)
             if session.client.can.reloads and document.version is not None:
                 session.client.notify("lintfront/fileRewritten", {"uri": document.file_uri})
-            if _old(change).text != change.new.text:  # Otherwise there is nothing to undo.
-                session.saves.had_bom[document.path] = _old(change).text
+            if change.before.text != change.new.text:  # Otherwise there is nothing to undo.
+                session.saves.had_bom[document.path] = change.before.text
 
 
 def _some(names: list[str]) -> str:
     return " and ".join(names if len(names) <= 2 else [names[0], f"{len(names) - 1} other files"])
 
 
-def _old(change: FileChange) -> Source:
-    return change.old or change.new.with_text("")
-
-
 def _file_edit(session: Session, change: FileChange, edits: list[Edit]) -> FileEdit:
-    files, old = session.files, _old(change)
+    files, old = session.files, change.before
     document = files.read(old.path) if change.old else files.opened_as(old.path) or files.closed(old)
     if document.source.text != old.text:
         raise LintfrontError(f"{old.path.name} changed while the migration was planned. Nothing was edited; try again.")

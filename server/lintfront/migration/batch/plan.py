@@ -35,6 +35,10 @@ class FileChange:
     is_config: bool = False
 
     @property
+    def before(self) -> Source:
+        return self.old or self.new.with_text("")
+
+    @property
     def is_deletion(self) -> bool:
         return self.is_config and not self.new.text
 
