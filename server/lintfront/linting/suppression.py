@@ -30,9 +30,8 @@ def is_suppressed(module: Module, finding: Finding) -> bool:
         is_noqa = directive.is_noqa and directive.reach is Reach.LINE
         if is_noqa and (ruff_codes or directive.names) and directive.covers(rule.code, *ruff_codes):
             return True
-    return _is_disabled_for_ruff(module, lines, {rule.code, *ruff_codes}) or _is_disabled_for_pylint(
-        module, lines, rule
-    )
+    codes = {rule.code, *ruff_codes}
+    return _is_disabled_for_ruff(module, lines, codes) or _is_disabled_for_pylint(module, lines, rule)
 
 
 def suppress(source: Source, finding: Finding) -> Fix | None:

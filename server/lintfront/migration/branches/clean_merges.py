@@ -32,9 +32,7 @@ def judge_clean_merges(
     ours, theirs = changed(commits.base, commits.ours), changed(commits.base, commits.theirs)
     texts = Sides(*(Revision(repository, each, each).sources(ours | theirs) for each in commits))
     # A file that only one side changed matters if a file of the other side imports it.
-    taken = _imported(ours, {x: texts.theirs.get(x) for x in theirs}) | _imported(
-        theirs, {x: texts.ours.get(x) for x in ours}
-    )
+    taken = _imported(ours, theirs, texts.theirs) | _imported(theirs, ours, texts.ours)
     untidy: set[Path] = set()
     for commit, paths in ((commits.ours, ours), (commits.theirs, theirs)) if tidy else ():
         then = codebase.decider.under(repository.configs_at(commit, codebase.decider.files)).decide(paths)
@@ -60,10 +58,7 @@ def judge_clean_merges(
             yield Settled(path, Result.FAILED, str(error))
 
 
-def _imported(paths: set[Path], importers: dict[Path, Source | None]) -> set[Path]:
-    """By name alone, which is enough to pick them."""
-    words = {word for source in importers.values() if source for word in imported_words(source.text)}
-    folders = {path.parent for path in importers} if "" in words else set()
-    return {
-        path for path in paths if module_name(path) in words or (path.stem == "__init__" and path.parent in folders)
-    }
+def _imported(paths: set[Path], importers: set[Path], texts: dict[Path, Source]) -> set[Path]:
+    """By name alone, which is enough to pick them. A relative import may mean any package around its file."""
+    words = {word for path in importers & texts.keys() for word in (*imported_words(texts[path].text), *path.parts)}
+    return {path for path in paths if module_name(path) in words}
