@@ -144,9 +144,7 @@ def _span_in_yaml(source: Source, node: Any, key: Key) -> Span:
     if node is None:
         return Span(0, 0)
     for step in key:
-        if node.id == "scalar":
-            break
-        if (child := _children(node).get(step)) is None:
+        if node.id == "scalar" or (child := _children(node).get(step)) is None:
             break
         node = child
     return Span(*(source.offset(mark.line, mark.column) for mark in (node.start_mark, node.end_mark)))

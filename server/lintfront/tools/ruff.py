@@ -9,7 +9,6 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +16,7 @@ from typing import Any
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix, Severity
+from lintfront.grouping import grouped
 from lintfront.index.disk import stamp
 from lintfront.text import Edit, Source, Span
 from lintfront.tools import process
@@ -124,10 +124,8 @@ class RuffCommand:
             self.check(Source(paths[0], ""))
             half = len(paths) // 2
             return self.check_files(paths[:half]) | self.check_files(paths[half:])
-        by_file = defaultdict(list)
-        for found in output:
-            by_file[found["filename"]].append(found)
-        return {path: by_file[reported_name(path)] for path in paths}
+        by_file = grouped((found["filename"], found) for found in output)
+        return {path: by_file.get(reported_name(path), []) for path in paths}
 
     def fix(self, source: Source, *, unsafe: bool = False) -> Source:
         words = ["--fix-only", "--unsafe-fixes" if unsafe else "--no-unsafe-fixes", "--quiet"]

@@ -52,6 +52,10 @@ class _Value:
     source: Source
     key: Key
     value: Any
+    base: Path
+
+    def entry(self, pattern: str) -> Entry:
+        return Entry.in_toml(self.source, self.key, pattern)
 
     @property
     def strings(self) -> list[str]:
@@ -77,7 +81,7 @@ class RuffConfig:
     @cached_property
     def required_version(self) -> Pin | None:
         for found in self._values("required-version"):
-            return Pin.of(str(found.value), Entry.in_toml(found.source, found.key, "").place, enforced=True)
+            return Pin.of(str(found.value), found.entry("").place, enforced=True)
         return None
 
     @property
@@ -91,7 +95,7 @@ class RuffConfig:
     @cached_property
     def excludes(self) -> list[Glob]:
         """These also match a file's folders."""
-        return self._globs(self._values("exclude")[:1] + self._values("extend-exclude"))
+        return _globs(self._values("exclude")[:1] + self._values("extend-exclude"))
 
     def excluding(self, path: Path) -> list[Glob]:
         """The `excludes` that match this very file or folder."""
@@ -107,7 +111,7 @@ class RuffConfig:
     @cached_property
     def job_excludes(self) -> dict[Job, list[Glob]]:
         """`lint.exclude` and `format.exclude`, which match only the file itself."""
-        return {job: self._globs(self._values(job.value, "exclude")[:1]) for job in Job}
+        return {job: _globs(self._values(job.value, "exclude")[:1]) for job in Job}
 
     @cached_property
     def blanket_ignores(self) -> list[PerFileIgnore]:
@@ -118,23 +122,23 @@ class RuffConfig:
     def includes(self) -> list[Glob] | None:
         """None where ruff's default applies."""
         include = self._values("include")[:1]
-        return self._globs(include + self._values("extend-include")) if include else None
+        return _globs(include + self._values("extend-include")) if include else None
 
     @cached_property
     def added_includes(self) -> list[Glob]:
         """What the project has ruff take, beyond or in place of its default."""
         mapped = [
-            Glob(Entry.in_toml(found.source, found.key, f"*.{suffix}"), self._base(found))
+            Glob(found.entry(f"*.{suffix}"), found.base)
             for found in self._values("extension")[:1]
             for suffix, language in (found.value.items() if isinstance(found.value, dict) else ())
             if language in ("python", "pyi")
         ]
-        return self.includes or self._globs(self._values("extend-include")) + mapped
+        return self.includes or _globs(self._values("extend-include")) + mapped
 
     @cached_property
     def per_file_ignores(self) -> list[PerFileIgnore]:
         return [
-            PerFileIgnore(Entry.in_toml(found.source, found.key, pattern), self._base(found), tuple(_strings(codes)))
+            PerFileIgnore(found.entry(pattern), found.base, tuple(_strings(codes)))
             for found in self._lint_values("per-file-ignores")[:1] + self._lint_values("extend-per-file-ignores")
             if isinstance(found.value, dict)
             for pattern, codes in found.value.items()
@@ -152,7 +156,7 @@ class RuffConfig:
     def _values(self, *key: str) -> list[_Value]:
         """The key's value in each file of the chain that sets it."""
         return [
-            _Value(source, full_key, value)
+            _Value(source, full_key, value, self.base or source.path.parent)
             for source in self.chain
             if (value := look_up(_document(source), full_key := (*table_key(source.path), *key))) is not None
         ]
@@ -161,16 +165,6 @@ class RuffConfig:
         """Ruff still accepts lint settings at the top level."""
         found = self._values("lint", name) + self._values(name)
         return sorted(found, key=lambda value: self.chain.index(value.source))
-
-    def _globs(self, values: list[_Value]) -> list[Glob]:
-        return [
-            Glob(Entry.in_toml(found.source, found.key, pattern), self._base(found))
-            for found in values
-            for pattern in found.strings
-        ]
-
-    def _base(self, found: _Value) -> Path:
-        return self.base or found.source.path.parent
 
 
 class RuffConfigs:
@@ -242,6 +236,10 @@ def is_prefix(prefix: str, code: str) -> bool:
     """`E` selects `E501`, but not `ERA001`."""
     rest = code.removeprefix(prefix)
     return prefix == "ALL" or (code.startswith(prefix) and (not rest or rest.isdigit()))
+
+
+def _globs(values: list[_Value]) -> list[Glob]:
+    return [Glob(found.entry(pattern), found.base) for found in values for pattern in found.strings]
 
 
 def _document(source: Source) -> object:

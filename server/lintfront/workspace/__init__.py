@@ -13,10 +13,10 @@ from lintfront.logcalls.explain import ExplainedCall
 from lintfront.logcalls.loggers.causes import LoggerSetting
 from lintfront.semantics.source.limits import guard_parsers
 from lintfront.tools.process import Cancellation, Cancelled, cancellable, dismiss_waiting, kill_children
-from lintfront.tools.ruff_cache import install
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
+from lintfront.tools.ruff_finder import install
 from lintfront.workspace.editing import breaks_syntax
 from lintfront.workspace.file import File
-from lintfront.workspace.preferences import Preferences
+from lintfront.workspace.project import Preferences
 from lintfront.workspace.projects import CONFIG_NAMES
 from lintfront.workspace.workspace import Workspace

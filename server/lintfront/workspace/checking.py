@@ -39,10 +39,11 @@ class CheckableFile:
 
     def own_findings(self) -> Checked:
         """The keystroke path. It never waits for ruff, and after a file's first check it runs no program at all."""
-        checked = Checked() if self.is_ignored else _troubles(self.project)
+        if self.is_ignored:
+            return Checked()
+        checked = self.project.troubles()
         with checked.surviving():
-            if not self.is_ignored:
-                checked.include(self.project.linter.own(self.source))
+            checked.include(self.project.linter.own(self.source))
         return checked
 
     def ruff_findings(self, *, preview: bool = False, with_format: bool = True) -> Checked:
@@ -51,9 +52,8 @@ class CheckableFile:
         with checked.surviving():
             if not self.is_ignored and _runs_ruff(project):
                 plan = _shown_plan(project, source.path, preview=preview)
-                checked.include(
-                    _as_shown(project, source, Checked(project.linter.ruff(source, plan)), plan, preview=preview)
-                )
+                found = Checked(project.linter.ruff(source, plan))
+                checked.include(_as_shown(project, source, found, plan, preview=preview))
             if not self.is_ignored and with_format and not preview:
                 checked.include(_unformatted(project, [source]).get(source, Checked()))
         return checked
@@ -85,9 +85,8 @@ class CheckableFile:
             if decision and decision.adopted and decision.lint_blockers:
                 preview = self.ruff_findings(preview=True)
                 waiting = len(preview.findings) if decision.can_be_previewed and not preview.problems else None
-                return replace(
-                    preview, findings=[pending_file.pending_hint(self.source, decision, waiting, self.project.root)]
-                )
+                hint = pending_file.pending_hint(self.source, decision, waiting, self.project.root)
+                return replace(preview, findings=[hint])
         return Checked()
 
     def _wants(self, rule: Rule) -> bool:
@@ -104,7 +103,7 @@ def decide_ahead(project: Project, paths: Iterable[Path]) -> None:
 
 def check_saved(project: Project, paths: Iterable[Path]) -> Iterator[tuple[Source, Checked]]:
     """All findings of saved files, with ruff run on them together. One bad file costs only itself."""
-    shared = _troubles(project)
+    shared = project.troubles()
     sources, ruffs = [], {}
     for path in paths:
         try:
@@ -143,10 +142,6 @@ def _ruff_findings_on_saved(project: Project, sources: Sequence[Source]) -> dict
     return results
 
 
-def _troubles(project: Project) -> Checked:
-    return Checked(problems=list(filter(None, [project.settings_problem])), warnings=project.git_warnings())
-
-
 def _runs_ruff(project: Project) -> bool:
     return project.preferences.ruff_enabled and project.linter.selection.runs_ruff
 
@@ -159,10 +154,6 @@ def _unformatted(project: Project, sources: Sequence[Source]) -> dict[Source, Ch
     return {source: Checked([found]) for source, found in formatting.among(project.decider, wanted).items()}
 
 
-def _pending(project: Project) -> Pending:
-    return project.preferences.pending or project.settings.pending
-
-
 def _awaits_migration(decision: Decision) -> bool:
     """As opposed to a file that ruff is never meant to lint."""
     return decision.adopted and is_backlog(decision, Job.LINT) and decision.is_possible(Job.LINT)
@@ -171,7 +162,7 @@ def _awaits_migration(decision: Decision) -> bool:
 def _shown_plan(project: Project, path: Path, *, preview: bool) -> RuffPlan:
     decision = project.decider.decide_one(path)
     is_gated = project.linter.baseline is not None and _awaits_migration(decision)
-    if preview or is_gated or (decision.adopted and _pending(project) is not Pending.OFF):
+    if preview or is_gated or (decision.adopted and project.pending is not Pending.OFF):
         return project.decider.as_migrated(path)
     return decision.plan
 
@@ -183,7 +174,7 @@ def _as_shown(project: Project, source: Source, checked: Checked, plan: RuffPlan
     shown = Checked(
         as_hints(findings) if is_pending else findings, checked.problems, version_warnings(plan), is_pending
     )
-    only_new = is_pending and _pending(project) is Pending.CHANGED and not preview
+    only_new = is_pending and project.pending is Pending.CHANGED and not preview
     with shown.surviving():
         if linter.baseline and (not is_pending or _awaits_migration(decision)):
             shown.findings = linter.baseline.mark_ruffs(linter, source, findings, plan)

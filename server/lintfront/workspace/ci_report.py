@@ -25,13 +25,11 @@ class RunReport:
 
     def describe(self) -> str:
         """As `ruff check src, in api (Makefile:12); ruff==0.14.0 (uv.lock:340)`."""
-        run, files = self.run, self._files
+        run, files, pin = self.run, self._files, self._pin
         parts = [run.arguments.command, files and f"on {files}", self._folder != "." and f"in {self._folder}"]
         origin = run.origin.place.describe(self.root) if run.origin else "assumed"
-        pin = (
-            f"ruff{self._pin.specifier} ({self._pin.origin.describe(self.root)})" if self._pin else "ruff is not pinned"
-        )
-        return f"{', '.join(part for part in parts if part)} ({origin}); {pin}"
+        pinned = f"ruff{pin.specifier} ({pin.origin.describe(self.root)})" if pin else "ruff is not pinned"
+        return f"{', '.join(part for part in parts if part)} ({origin}); {pinned}"
 
     def as_json(self) -> dict[str, object]:
         return {

@@ -14,8 +14,7 @@ from lintfront.linting.linter import Linter
 from lintfront.migration.gate.gate import Gate
 from lintfront.migration.gate.loosened_settings import OwnRules
 from lintfront.tools import globs
-from lintfront.workspace.linter_setup import ignored_by_ruff, read_settings
-from lintfront.workspace.project import Project
+from lintfront.workspace.project import Project, ignored_by_ruff, read_settings
 from lintfront.workspace.rules import select_rules
 
 

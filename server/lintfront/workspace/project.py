@@ -13,13 +13,15 @@ from weakref import WeakKeyDictionary
 from lintfront.ci.decision import Decider
 from lintfront.ci.plan import RuffPlan
 from lintfront.ci.states import State
-from lintfront.config import Pending, Settings
+from lintfront.config import Pending, Settings, parse_settings, settings_error
 from lintfront.errors import LintfrontError
 from lintfront.index.disk import Footprint
 from lintfront.index.files import Layout
 from lintfront.index.once import Once
 from lintfront.linting.analysis import Analysis
 from lintfront.linting.linter import Baseline, Linter
+from lintfront.linting.results import Checked
+from lintfront.logcalls.dialects import DIALECT_NAMES
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
 from lintfront.tools import globs
@@ -31,10 +33,34 @@ from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_finder import RuffFinder
 from lintfront.workspace.discovery import is_home_or_above
-from lintfront.workspace.linter_setup import ignored_by_ruff, read_settings
 from lintfront.workspace.listings import Listing, Listings
-from lintfront.workspace.preferences import Preferences
-from lintfront.workspace.rules import select_rules
+from lintfront.workspace.rules import require_known, select_rules
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """What belongs to the person rather than to the project: editor settings and command-line options."""
+
+    ruff_path: Path | None = None
+    ruff_enabled: bool = True
+    ruff_fallback: bool = False
+    """Where CI has no say, do as ruff's own server does."""
+    ruff_hints: tuple[str, ...] = ()
+    """More of ruff's rules, whose findings are only hints."""
+    install_ruff: bool = False
+    """Install a pinned ruff that is nowhere to be found into our cache."""
+    interpreter: Path | None = None
+    pending: Pending | None = None
+    """In place of the project's setting."""
+    trusted: bool = False
+    """May a ruff inside the workspace be run unasked?"""
+    select: tuple[str, ...] | None = None
+    extend_select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    unfixable: tuple[str, ...] = ()
+    """Rules that fix-all leaves alone, though they are still reported."""
+    baseline: str | None = None
+    """In place of the project's setting."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +123,8 @@ class Project:
             loggers={**dict.fromkeys(self._logger_objects(), "auto"), **self.settings.loggers},
             preferred_imports=self.settings.preferred_imports,
         )
-        shows_changes = repository and (preferences.pending or self.settings.pending) is Pending.CHANGED
+        self.pending = preferences.pending or self.settings.pending
+        shows_changes = repository and self.pending is Pending.CHANGED
         name = self.settings.baseline if preferences.baseline is None else preferences.baseline
         self.linter = Linter(
             analysis,
@@ -116,6 +143,10 @@ class Project:
     def git_warnings(self) -> list[str]:
         """Why it isn't known what git ignores, if it isn't."""
         return list(filter(None, [self._shared.listings.warnings.get(self.repository)]))
+
+    def troubles(self) -> Checked:
+        """What every check of one of its files reports."""
+        return Checked(problems=list(filter(None, [self.settings_problem])), warnings=self.git_warnings())
 
     def codebase(self) -> Codebase:
         """For the migration's commands, with the unsaved text of sources and configs."""
@@ -195,3 +226,26 @@ class Project:
             if config := self.decider.configs.nearest(self.root):
                 return config.logger_objects
         return []
+
+
+def read_settings(files: ConfigFiles, root: Path) -> Settings:
+    if (table := files.own_settings(root)) is None:
+        return Settings()
+    settings = parse_settings(table.values, table.source.path, DIALECT_NAMES)
+    per_file = [selector for selectors in settings.per_file_ignores.values() for selector in selectors]
+    for key, selectors in {"select": settings.select, "ignore": settings.ignore, "per-file-ignores": per_file}.items():
+        try:
+            require_known(selectors or ())
+        except LintfrontError as error:
+            raise settings_error(table.source.path, f"`{key}` has the {error}") from None
+    return settings
+
+
+def ignored_by_ruff(decider: Decider, path: Path) -> list[str]:
+    """A key that leaves no rule on only makes its files pending, and the logging rules run on those."""
+    # A broken ruff config is reported where ruff is needed.
+    with suppress(LintfrontError):
+        if config := decider.configs.nearest(path.parent):
+            keys = (key for key in config.per_file_ignores if key.matches(path) and key not in config.blanket_ignores)
+            return [selector for key in keys for selector in key.codes]
+    return []

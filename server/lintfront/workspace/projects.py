@@ -11,8 +11,7 @@ from lintfront.index.once import Once
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
 from lintfront.workspace.discovery import is_home_or_above
-from lintfront.workspace.preferences import Preferences
-from lintfront.workspace.project import Project, Shared
+from lintfront.workspace.project import Preferences, Project, Shared
 
 CONFIG_NAMES = (*RUFF_CONFIG_NAMES, OWN_CONFIG, *HOOK_CONFIGS, ".gitignore", ".ignore")
 _ROOT_MARKERS = (*RUFF_CONFIG_NAMES, *HOOK_CONFIGS, "setup.py", "setup.cfg")
@@ -67,9 +66,8 @@ class Projects:
         return self._root_without_git(above), None
 
     def _has_settings(self, folder: Path) -> bool:
-        return bool(self.shared.configs.source(folder / OWN_CONFIG)) or self.shared.configs.configures(
-            folder, "lintfront"
-        )
+        configs = self.shared.configs
+        return bool(configs.source(folder / OWN_CONFIG)) or configs.configures(folder, "lintfront")
 
     def _root_without_git(self, above: list[Path]) -> Path | None:
         """The outermost sign of a project inside the opened folder, or else the nearest one above it."""

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
 from lintfront.config import OWN_CONFIG
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Related, Severity
+from lintfront.grouping import grouped
 from lintfront.logcalls.loggers.causes import RULE, Cause, LoggerSetting
 from lintfront.text import Position, Source, Span
 from lintfront.tools.config_files import PYPROJECT
@@ -40,13 +40,10 @@ def unresolved_loggers(file: File) -> list[Finding]:
 
 def calls_by_setting(file: File) -> dict[LoggerSetting, list[tuple[Span, Cause]]]:
     """The calls of each unresolved logger, under the setting that would resolve it."""
-    calls = defaultdict(list)
     with suppress(LintfrontError):  # A file past our limits is reported with the findings.
-        analysis = file.project.linter.analysis
-        for span, cause in () if file.is_ignored else analysis.unchecked(file.source, only_unresolved=True):
-            if cause.setting:
-                calls[cause.setting].append((span, cause))
-    return calls
+        calls = () if file.is_ignored else file.project.linter.analysis.unchecked(file.source, only_unresolved=True)
+        return grouped((cause.setting, (span, cause)) for span, cause in calls if cause.setting)
+    return {}
 
 
 def settings_path(file: File) -> Path:

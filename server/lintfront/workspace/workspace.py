@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -15,6 +14,7 @@ from typing import TypeVar
 
 from lintfront.ci.states import State
 from lintfront.errors import LintfrontError
+from lintfront.grouping import grouped
 from lintfront.index.disk import Disk, Footprint
 from lintfront.linting.results import Checked
 from lintfront.linting.turns import Keystroke, keystroke_in
@@ -26,8 +26,7 @@ from lintfront.workspace.discovery import is_home_or_above
 from lintfront.workspace.file import File
 from lintfront.workspace.listings import Listings
 from lintfront.workspace.paths import real_path
-from lintfront.workspace.preferences import Preferences
-from lintfront.workspace.project import FileStatus, Project, Shared
+from lintfront.workspace.project import FileStatus, Preferences, Project, Shared
 from lintfront.workspace.projects import Projects
 
 T = TypeVar("T")
@@ -134,9 +133,8 @@ class Workspace:
         with self._lock:
             paths, is_all = paths | self._outdated, self._is_all_outdated
             self._outdated, self._is_all_outdated = set(), False
-        return Outdated(
-            paths, {path for path, real in self._real_paths.copy().items() if is_all or real in paths}, is_all
-        )
+        open_files = {path for path, real in self._real_paths.copy().items() if is_all or real in paths}
+        return Outdated(paths, open_files, is_all)
 
     def project(self, path: Path) -> Project:
         """Of a file or a folder."""
@@ -145,10 +143,8 @@ class Workspace:
 
     def by_project(self, paths: Iterable[Path]) -> dict[Project, list[Path]]:
         """For real paths, such as those of `files`."""
-        groups, projects = defaultdict(list), self._projects
-        for path in paths:
-            groups[projects.of_folder(path.parent)].append(path)
-        return groups
+        projects = self._projects
+        return grouped((projects.of_folder(path.parent), path) for path in paths)
 
     def files(self, folder: Path) -> list[Path]:
         """The real paths of the Python files in the folder that aren't ignored."""
@@ -225,9 +221,8 @@ class Workspace:
 
     def _forget_configs(self) -> None:
         with self._lock:
-            self._projects = Projects(
-                self._preferences, self._by_folder, Shared(self._folders, self._buffers, self.listings)
-            )
+            shared = Shared(self._folders, self._buffers, self.listings)
+            self._projects = Projects(self._preferences, self._by_folder, shared)
             self._is_all_outdated = True
         dismiss_waiting()
 
