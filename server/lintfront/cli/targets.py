@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from lintfront.workspace import PRE_COMMIT_CONFIG, Workspace
-from lintfront.workspace.discovery import may_be_python
+from lintfront.workspace.listings import may_be_python
 from lintfront.workspace.paths import real_path
 
 ruff_option = click.option(

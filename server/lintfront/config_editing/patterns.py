@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from lintfront.text import Source, Span
-from lintfront.tools.pattern_index import PatternIndex
+from lintfront.tools.globs import PatternIndex
 
 
 class Patterns(ABC):

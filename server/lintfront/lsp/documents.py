@@ -17,7 +17,7 @@ from lsprotocol import types
 
 from lintfront.text import Edit, Source, Span
 from lintfront.workspace import CONFIG_NAMES, RUFF_CONFIG_NAMES
-from lintfront.workspace.discovery import PYTHON_SUFFIXES
+from lintfront.workspace.listings import PYTHON_SUFFIXES
 from lintfront.workspace.paths import real_path
 
 _BOM = "\ufeff"

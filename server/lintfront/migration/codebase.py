@@ -19,7 +19,6 @@ from lintfront.tools import globs
 from lintfront.tools.git import Repository
 from lintfront.tools.revision import Revision
 from lintfront.tools.ruff_arguments import Job, RuffArguments
-from lintfront.tools.shown_settings import included_globs
 
 _MOST_NAMED = 3
 _SUBMODULE, _NOT_CHECKED_OUT = "160000", "S"
@@ -111,4 +110,4 @@ class Codebase:
         """A hook names the default kinds to ruff, whatever `include` says."""
         command = self.decider.main_command(Job.LINT, sample)
         isolated = replace(command, arguments=RuffArguments(Job.LINT).adding("--isolated"))
-        return {*included_globs(command, sample), *included_globs(isolated, sample)}
+        return {*command.included_globs(sample), *isolated.included_globs(sample)}

@@ -1,6 +1,6 @@
 """Git: which files a repository has, and what they held in a revision.
 
-A downloaded folder can bring its own git config, so git is never allowed to run a program that a config names.
+A downloaded folder can bring its own git config, so only in `run_as_user` may git run a program that a config names.
 """
 
 from __future__ import annotations
@@ -45,6 +45,19 @@ class Repository:
         """Raises unless the exit code is in `ok`. Files are compared and read without their filters."""
         words = (command, *_PLAIN_OPTIONS.get(command, ()), *arguments)
         return self._run(*words, stdin=stdin, ok=ok, settings=self._without_programs())
+
+    def run_as_user(self, *arguments: str, stdin: bytes | None = None, attended: bool = False) -> None:
+        """With the user's hooks, filters and signing, so only for a commit that they have asked for.
+
+        If it is `attended`, it has the terminal, for an editor and for what hooks say.
+        """
+        output = None if attended else subprocess.PIPE
+        env = os.environ if attended else {**os.environ, "GIT_EDITOR": ":"}
+        command = [str(_git()), *arguments]
+        done = subprocess.run(command, cwd=self.root, env=env, input=stdin, stdout=output, stderr=output, check=False)
+        if done.returncode:
+            said = " ".join(((done.stdout or b"") + (done.stderr or b"")).decode(errors="replace").split())
+            raise LintfrontError(f"`git {arguments[0]}` failed" + (f": {said}" if said else ""))
 
     def names(self, *arguments: str) -> list[str]:
         """The output of a command that was given `-z`."""
@@ -153,15 +166,12 @@ class Repository:
         self, *arguments: str, stdin: bytes = b"", ok: Collection[int] = (0,), settings: Sequence[str] = ()
     ) -> subprocess.CompletedProcess[bytes]:
         """As it is, only for commands that neither convert a file nor write anything."""
-        git = process.find_on_path("git")
-        if git is None:
-            raise LintfrontError("git was not found on PATH")
         # Inside a git hook these name the repository being committed to, which need not be this one.
         unset = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
         env = {name: value for name, value in os.environ.items() if name not in unset}
         env |= {"GIT_CEILING_DIRECTORIES": str(self.root.parent), "GIT_OPTIONAL_LOCKS": "0", **_OFFLINE}
         words = [*(word for setting in (*_PROGRAMS_OFF, *settings) for word in ("-c", setting)), *arguments]
-        done = process.run(git, words, cwd=self.root, env=env, stdin=stdin, time_limit=_TIME_LIMIT)
+        done = process.run(_git(), words, cwd=self.root, env=env, stdin=stdin, time_limit=_TIME_LIMIT)
         if done.returncode not in ok:
             complaint = done.stderr.decode(errors="replace").strip()
             cause = _NO_FETCHING if "promisor" in complaint else complaint.partition("\n")[0].removeprefix("fatal: ")
@@ -170,6 +180,12 @@ class Repository:
                 cause = f"it distrusts the folder's owner. To trust it, run: {cure}"
             raise LintfrontError(f"git failed in {self.root}: {cause}")
         return done
+
+
+def _git() -> Path:
+    if git := process.find_on_path("git"):
+        return git
+    raise LintfrontError("git was not found on PATH")
 
 
 def _names(output: bytes) -> list[str]:

@@ -7,14 +7,30 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
+from lintfront.grouping import grouped
 
 _TOKEN = re.compile(r"(?:^|(?<=/))\*\*/|\*+|\[[!^]?\]?[^\]]*\]|\\.|.", re.DOTALL)
 _SPECIAL = frozenset("*?[{\\")
 _MOST_ALTERNATIVES = 4096
+
+
+class PatternIndex:
+    """Finds, among thousands of patterns, the few that can match a name."""
+
+    def __init__(self, literals: Iterable[str]) -> None:
+        """For each pattern, a text that every name that it matches contains. An empty one is always true."""
+        self._numbers = grouped((literal, number) for number, literal in enumerate(literals))
+        self._lengths = {len(literal) for literal in self._numbers}
+
+    def candidates(self, name: str) -> list[int]:
+        """The positions of the patterns whose text is in the name, in order."""
+        parts = {name[start : start + length] for length in self._lengths for start in range(len(name) - length + 1)}
+        return sorted(number for part in parts & self._numbers.keys() for number in self._numbers[part])
 
 
 def matches(pattern: str, base: Path, path: Path) -> bool:

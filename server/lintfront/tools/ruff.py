@@ -149,6 +149,28 @@ class RuffCommand:
         before, after = (len(re.findall(r";(?! \S| *[\r\n#])", each.text)) for each in (source, formatted))
         return source if span and after > before else formatted
 
+    def target_python(self, path: Path) -> tuple[int, int]:
+        # The formatter's, since the linter's is "none" where the default applies.
+        if found := re.search(r"(?m)^formatter\.\w*target_version = (?:Py3|3\.)(\d+)", self._settings(path)):
+            return 3, int(found[1])
+        raise LintfrontError(f"ruff {self.ruff.version} does not say which Python it writes {path} for")
+
+    def enabled_rules(self, path: Path) -> dict[str, str]:
+        """Each rule's code and name, before any per-file ignore."""
+        items = _shown_list(self._settings(path), "linter.rules.enabled")
+        return {code or name: name for name, _, code in (item.removesuffix(")").partition(" (") for item in items)}
+
+    def included_globs(self, path: Path) -> list[str]:
+        """The kinds of file that ruff takes when it walks a folder."""
+        shown, names = self._settings(path), ("file_resolver.include", "file_resolver.extend_include")
+        return [item.strip('"') for name in names for item in _shown_list(shown, name)]
+
+    def _settings(self, path: Path) -> str:
+        """What ruff makes of a file's config, its version's defaults included. The file has to exist."""
+        options = self.arguments.without("--force-exclude", "--no-force-exclude").words
+        words = ["check", *options, "--no-force-exclude", "--show-settings"]
+        return self.ruff.run(words, self.cwd, files=[path]).stdout.decode(errors="replace")
+
     def _rewrite(self, source: Source, words: list[str]) -> Source:
         done = self.ruff.run([*self._words(), *words, *_stdin(source)], self.cwd, text=source.saved_text)
         if done.returncode and not done.stdout:
@@ -221,6 +243,11 @@ def _environment() -> dict[str, str]:
 def _span(source: Source, located: Diagnostic, cell: int | None) -> Span:
     start, end = (located[key] or {"row": 1, "column": 1} for key in ("location", "end_location"))
     return Span(*(source.cell_offset(cell, place["row"] - 1, place["column"] - 1) for place in (start, end)))
+
+
+def _shown_list(settings: str, name: str) -> list[str]:
+    found = re.search(rf"(?m)^{re.escape(name)} = \[\r?\n((?:\t.*\n)*)", settings)
+    return [line.strip().removesuffix(",") for line in found[1].splitlines()] if found else []
 
 
 def _stdin(source: Source) -> list[str]:

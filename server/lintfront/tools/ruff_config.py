@@ -13,7 +13,6 @@ from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Entry, Key, look_up, parse_toml
-from lintfront.tools.pattern_index import PatternIndex
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_finder import Pin
 
@@ -105,8 +104,8 @@ class RuffConfig:
         return self._excluding[path]
 
     @cached_property
-    def _exclude_index(self) -> PatternIndex:
-        return PatternIndex(globs.literal_in(glob.entry.pattern) for glob in self.excludes)
+    def _exclude_index(self) -> globs.PatternIndex:
+        return globs.PatternIndex(globs.literal_in(glob.entry.pattern) for glob in self.excludes)
 
     @cached_property
     def job_excludes(self) -> dict[Job, list[Glob]]:

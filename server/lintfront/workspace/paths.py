@@ -19,6 +19,11 @@ def real_path(path: Path) -> Path:
     return _in_case_of_disk(real)
 
 
+def is_home_or_above(folder: Path) -> bool:
+    """Such a folder is where a user happens to be, and no project."""
+    return Path(os.path.expanduser("~")).is_relative_to(folder)  # noqa: PTH111 (`Path.home` can raise)
+
+
 def _in_case_of_disk(path: Path) -> Path:
     """On macOS, and on a Windows drive under Linux, `Old/a.py` opens `old/a.py`, yet no exclude entry matches it."""
     other_case = path.name.swapcase()

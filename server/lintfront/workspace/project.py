@@ -32,8 +32,8 @@ from lintfront.tools.git import Repository
 from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_finder import RuffFinder
-from lintfront.workspace.discovery import is_home_or_above
 from lintfront.workspace.listings import Listing, Listings
+from lintfront.workspace.paths import is_home_or_above
 from lintfront.workspace.rules import require_known, select_rules
 
 

@@ -10,7 +10,7 @@ from lintfront.config import OWN_CONFIG
 from lintfront.index.once import Once
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
-from lintfront.workspace.discovery import is_home_or_above
+from lintfront.workspace.paths import is_home_or_above
 from lintfront.workspace.project import Preferences, Project, Shared
 
 CONFIG_NAMES = (*RUFF_CONFIG_NAMES, OWN_CONFIG, *HOOK_CONFIGS, ".gitignore", ".ignore")

@@ -17,7 +17,6 @@ from lintfront.migration.branches.merging import Sides
 from lintfront.migration.branches.operation import Operation, merged_by_head
 from lintfront.migration.codebase import Codebase
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
-from lintfront.tools.user_git import run_as_user
 from lintfront.workspace.paths import real_path
 from lintfront.workspace.project import Project
 from lintfront.workspace.workspace import Workspace
@@ -65,7 +64,7 @@ def resolve_and_continue(new_workspace: Callable[[], Workspace], folder: Path) -
         )
         yield from results
         if any(each.result is Result.MIGRATED for each in results):
-            run_as_user(repository, "commit", "--amend", "--no-edit", "--allow-empty")
+            repository.run_as_user("commit", "--amend", "--no-edit", "--allow-empty")
     yield f"The {first.command} is finished."
 
 

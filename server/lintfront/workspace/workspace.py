@@ -22,10 +22,9 @@ from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
 from lintfront.tools.process import Cancellation, cancellable, dismiss_waiting, raise_if_cancelled
 from lintfront.workspace import checking
-from lintfront.workspace.discovery import is_home_or_above
 from lintfront.workspace.file import File
 from lintfront.workspace.listings import Listings
-from lintfront.workspace.paths import real_path
+from lintfront.workspace.paths import is_home_or_above, real_path
 from lintfront.workspace.project import FileStatus, Preferences, Project, Shared
 from lintfront.workspace.projects import Projects
 

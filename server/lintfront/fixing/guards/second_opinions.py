@@ -16,7 +16,6 @@ from lintfront.tools.config_files import ConfigFiles
 from lintfront.tools.declared_python import DeclaredPython, oldest_python
 from lintfront.tools.ruff import SYNTAX_ERROR, RuffCommand
 from lintfront.tools.ruff_arguments import Job
-from lintfront.tools.shown_settings import target_python
 
 _OLDEST_FOR_RUFF = (3, 7)
 _UPGRADES = re.compile(r"(?:UP|FURB|FA)\d")
@@ -93,4 +92,4 @@ def _gist(finding: Finding) -> object:
 
 @lru_cache(maxsize=256)
 def _target(command: RuffCommand, path: Path, _valid_for: ConfigFiles) -> tuple[int, int]:
-    return target_python(command, path)
+    return command.target_python(path)

@@ -14,8 +14,8 @@ from lintfront.lsp.documents import Document
 from lintfront.lsp.saves import is_on_disk, saved_text, wait_for_changes
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Source, minimal_edits
-from lintfront.workspace import CONFIG_NAMES, boms
-from lintfront.workspace.unsaved_configs import require_saved
+from lintfront.workspace import CONFIG_NAMES
+from lintfront.workspace.editor_migration import drop_boms, require_saved
 
 if TYPE_CHECKING:  # The planners take a tenth of the start to import, so each use imports them.
     from lintfront.workspace.migrating import FileChange, Plan
@@ -135,7 +135,7 @@ async def _finish(session: Session, plan: Plan, planned: Sequence[Source]) -> No
 
 async def _drop_boms(session: Session, plan: Plan) -> None:
     session.look_at_disk()
-    dropped = await session.workers.on_request(lambda: boms.drop_boms(session.workspace, plan.files))
+    dropped = await session.workers.on_request(lambda: drop_boms(session.workspace, plan.files))
     for change in plan.changes:
         if change.new.path in dropped:
             document = session.files.read(change.new.path)

@@ -10,7 +10,7 @@ from lintfront.lsp.files import file_path
 from lintfront.lsp.notebooks import OpenNotebook
 from lintfront.lsp.session import Session
 from lintfront.notebook import NOTEBOOK
-from lintfront.workspace import boms
+from lintfront.workspace.editor_migration import restore_bom
 
 
 def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
@@ -58,7 +58,7 @@ def did_save_notebook(session: Session, params: types.DidSaveNotebookDocumentPar
 def _saved(session: Session, uri: str) -> Document | None:
     # By path: VS Code closes a file that it has in the background before it says that it has saved it.
     if (path := file_path(uri)) and (old_text := session.saves.had_bom.get(path)):
-        session.workers.spawn(session.workers.on_request(lambda: boms.restore_bom(path, old_text)))
+        session.workers.spawn(session.workers.on_request(lambda: restore_bom(path, old_text)))
     if document := session.files.get(uri):
         session.saves.record(document)
         session.disk_event.set()

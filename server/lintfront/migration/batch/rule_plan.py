@@ -30,7 +30,6 @@ from lintfront.migration.ignores.hidden_findings import configs_without_ignores,
 from lintfront.migration.ignores.logger_objects import LOGGING_RULES, UnseenLoggers, naming_loggers, unseen_loggers
 from lintfront.tools.ruff import SYNTAX_ERROR
 from lintfront.tools.ruff_arguments import Job
-from lintfront.tools.shown_settings import enabled_rules
 
 
 def plan_rules(codebase: Codebase, selectors: Sequence[str], paths: Sequence[Path], options: Options) -> Plan:
@@ -132,8 +131,8 @@ class _Rules:
             for path in samples:
                 command = decider.main_command(Job.LINT, path)
                 copy.write([codebase.read(path)])
-                self.enabled.update(enabled_rules(command, path))
-                self.selected |= enabled_rules(copy.running(command), path)
+                self.enabled.update(command.enabled_rules(path))
+                self.selected |= copy.running(command).enabled_rules(path)
 
     def resolve(self, selectors: Sequence[str]) -> list[str]:
         """A rule that is asked for by its name or its code is then known by both."""

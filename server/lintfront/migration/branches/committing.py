@@ -13,7 +13,6 @@ from lintfront.migration.branches.operation import Operation
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
 from lintfront.tools.git import Repository
-from lintfront.tools.user_git import run_as_user
 
 IGNORED_REVISIONS = ".git-blame-ignore-revs"
 
@@ -49,7 +48,7 @@ def _require_committable(codebase: Codebase, repository: Repository, plan: Plan)
     listed = repository.names("status", "-z", "--no-renames", "--untracked-files=all")
     if dirty := codebase.names(sorted(paths.intersection(repository.root / line[3:] for line in listed))):
         raise LintfrontError(f"--commit takes the batch alone, but you have changed {dirty}. Commit or stash that.")
-    run_as_user(repository, "var", "GIT_COMMITTER_IDENT")
+    repository.run_as_user("var", "GIT_COMMITTER_IDENT")
 
 
 def _written(plan: Plan) -> list[Path]:
@@ -61,9 +60,9 @@ def _commit(repository: Repository, paths: Sequence[Path], subject: str, cure: s
     listing = b"\0".join(os.fsencode(f":(literal){repository.relative(path)}") for path in paths)
     named = ("--pathspec-from-file=-", "--pathspec-file-nul")
     try:
-        run_as_user(repository, "add", "--force", "--intent-to-add", *named, stdin=listing)
-        run_as_user(
-            repository, "commit", "--quiet", "--only", f"--message={subject}", *named, stdin=listing, attended=True
+        repository.run_as_user("add", "--force", "--intent-to-add", *named, stdin=listing)
+        repository.run_as_user(
+            "commit", "--quiet", "--only", f"--message={subject}", *named, stdin=listing, attended=True
         )
     except LintfrontError as error:
         raise LintfrontError(f"{error}. {cure}") from None

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from lintfront.migration.branches.merging import Sides
 from lintfront.tools.git import Repository
-from lintfront.tools.user_git import run_as_user
 
 _NEEDS_EDITOR = re.compile(r"(?m)^(?:r|reword|s|squash|f(?:ixup)? -c) ")
 
@@ -46,7 +45,7 @@ class Operation:
         # A commit that only did what the migration did is empty now. `--skip` would drop unstaged work too.
         is_picking = any(_commit(self.repository, name) for name in ("CHERRY_PICK_HEAD", "REBASE_HEAD"))
         must_skip = is_picking and not todo.is_file() and not self.repository.names("status", "-z", "-uno")
-        run_as_user(self.repository, self.command, "--skip" if must_skip else "--continue", attended=edits)
+        self.repository.run_as_user(self.command, "--skip" if must_skip else "--continue", attended=edits)
 
 
 def merged_by_head(repository: Repository) -> Sides[str] | None:

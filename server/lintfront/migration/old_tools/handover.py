@@ -27,7 +27,6 @@ from lintfront.migration.old_tools.inventory import Use, all_uses
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.ruff_arguments import Job, RuffArguments
-from lintfront.tools.shown_settings import enabled_rules
 from lintfront.tools.toml_spans import toml_spans
 
 _NEW_CONFIGS = {FLAKE8: (".flake8", "flake8"), PYLINT: (".pylintrc", "FORMAT")}
@@ -126,7 +125,7 @@ def why_it_stays(uses: Sequence[Use], decider: Decider, plans: Mapping[Path, Ruf
         return f"CI doesn't run `ruff {tool.job.subcommand}` in its place"
     # Once for each of ruff's configs and commands.
     samples = {(plans[path].lint, config_of(decider, path)): path for path in paths if tool.job is Job.LINT}
-    codes = {code for (runs, _), path in samples.items() for run in runs for code in enabled_rules(run, path)}
+    codes = {code for (runs, _), path in samples.items() for run in runs for code in run.enabled_rules(path)}
     if tool.rules and not any(selects(tool.rules, code) for code in codes):
         return f"ruff's config doesn't select `{tool.rules}`"
     if tool is FLAKE8 and (plugins := sorted({each for use in uses for each in unreplaced_plugins(use, codes)})):

@@ -27,7 +27,6 @@ from lintfront.tools.documents import read_document
 from lintfront.tools.ruff import RuffCommand
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import table_key
-from lintfront.tools.shown_settings import enabled_rules
 
 # `ALL` leaves them out, since each contradicts another rule.
 _RIVAL_RULES = ("D203", "D213")
@@ -45,7 +44,7 @@ def set_up(codebase: Codebase, edits: ConfigEdits, *, formats: bool | None = Non
     if sample is None:
         raise LintfrontError(f"{root} has no Python file to set ruff up for")
     command = codebase.decider.main_command(Job.LINT, sample).adding("--isolated")
-    known = [*enabled_rules(command.selecting(["ALL"]), sample), *_RIVAL_RULES]
+    known = [*command.selecting(["ALL"]).enabled_rules(sample), *_RIVAL_RULES]
     uses = main_uses(codebase)
     if BLACK not in uses and any("flake8-black" in installed_plugins(use) for use in uses.get(FLAKE8, ())):
         uses[BLACK] = [Use(BLACK, codebase, codebase.decider.files, root)]
