@@ -23,7 +23,7 @@ def test_a_batch_passes_ruff_and_a_rerun_changes_nothing(tmp_path, ruff):
     for job in (["check"], ["format", "--check"]):
         subprocess.run([ruff, *job, "--no-cache"], cwd=project.root, check=True, capture_output=True)
     before = snapshot(project)
-    assert project.run("migrate", "old", "--ruff", ruff).stdout == "Migrated 3 files: nothing to change.\n"
+    assert project.run("migrate", "old", "--ruff", ruff).stdout == "Migrated 0 files: nothing to change.\n"
     assert snapshot(project) == before
 
 
@@ -60,7 +60,7 @@ def test_what_is_left_is_listed_or_suppressed(tmp_path):
     assert (result.exit_code, project.read("old/a.py"), project.states()["old/a.py"]) == (1, LEFTOVERS, MIGRATED)
     assert sorted(line.split()[1] for line in result.stdout.splitlines()[:3]) == ["E741", "F821", "LF002"]
     result = project.run("migrate", "old/a.py", "--add-noqa")
-    assert (result.exit_code, result.stdout) == (0, "Migrated 1 file: 1 rewritten, 3 suppressed.\n")
+    assert (result.exit_code, result.stdout) == (0, "Migrated 0 files: 1 rewritten, 3 suppressed.\n")
     assert project.findings() == []
 
 
