@@ -72,3 +72,9 @@ def test_a_submodule_keeps_an_ignore_for_itself_alone(tmp_path):
     project.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},native")
     project.run("migrate", "--rule=F401")
     assert tomllib.loads(project.read("ruff.toml"))["lint"]["per-file-ignores"] == {"native/**": ["F401"]}
+
+
+def test_the_same_needless_header_is_reported_in_each_file(tmp_path):
+    project = Project(tmp_path, {"ruff.toml": "", **dict.fromkeys(["a.py", "b.py"], "# ruff: noqa: F401\n")})
+    found = [(each["path"], each["message"]) for each in status(project)["needless"]]
+    assert found == [("a.py", "This header hides no F401"), ("b.py", "This header hides no F401")]

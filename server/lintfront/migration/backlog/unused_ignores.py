@@ -61,7 +61,7 @@ def needless_in_header(source: Source, plan: RuffPlan) -> list[Ignore]:
 
 def as_findings(ignores: Iterable[Ignore]) -> Iterator[tuple[Source, Finding]]:
     """One for each key or header."""
-    for owner, group in grouped((ignore.files or ignore.header, ignore) for ignore in ignores).items():
+    for (_, owner), group in grouped(((x.source.path, x.files or x.header), x) for x in ignores).items():
         assert owner
         if isinstance(owner, PerFileIgnore):
             name, span, total = f'The per-file ignore "{owner.entry.pattern}"', owner.entry.locate(), len(owner.codes)
