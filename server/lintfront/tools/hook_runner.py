@@ -1,10 +1,15 @@
-"""Running pre-commit or prek on one file, and reading which hooks failed."""
+"""Running pre-commit or prek on one file, in a copy of the work tree, and reading which hooks failed."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+import shutil
+import stat
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +17,7 @@ from click import unstyle
 
 from lintfront.errors import LintfrontError
 from lintfront.tools import process
+from lintfront.tools.git import Repository
 
 _TIME_LIMIT = 1800.0
 """A first run builds the hooks' environments. The user can cancel long before this."""
@@ -20,6 +26,11 @@ _VERDICT = re.compile(r"^.*\.(?:\(.*\))?(?:Passed|Failed|Skipped)$", re.MULTILIN
 _DETAILS = re.compile(r"\n *- hook id: (?P<hook>.+)(?P<details>(?:\n *- .+)*)")
 """prek indents them in a repository with several configs."""
 _REWROTE = "- files were modified by this hook"
+
+_LARGEST_COPIED = 4 << 20
+"""A larger file is data, and is linked."""
+_OWN_GIT_FILES = ("HEAD", "index", "sharedindex.*")
+"""What git keeps for each work tree. The history and the config are shared, as with `git worktree`."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +82,102 @@ class HookRunner:
         }
         done = process.run(self.program, arguments, cwd=self.config.parent, env=env, time_limit=_TIME_LIMIT)
         return done.returncode, _text(done.stdout), _text(done.stderr)
+
+
+class HookCheckout:
+    """A temporary copy of a work tree, in which hooks can rewrite files without touching the user's."""
+
+    def __init__(self, repository: Repository, root: Path) -> None:
+        self._repository, self.root = repository, root
+        self._copied: set[str] = set()
+        self._linked: set[str] = set()
+
+    def place(self, path: Path) -> Path:
+        return self.root / path.relative_to(self._repository.root)
+
+    def update(self, target: Path) -> None:
+        """The target is a real copy, whatever its size, and even where git ignores it."""
+        self._copy_files(self._repository.relative(target))
+        self._copy_git_files()
+
+    def _copy_files(self, target: str) -> None:
+        top = self._repository.root
+        ignored = self._repository.names("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+        names = {name.removesuffix("/") for name in (*self._repository.files(top), *ignored, target)}
+        # A link is made only to a whole folder, such as `.venv` or a submodule, that holds nothing listed.
+        names -= {parent.as_posix() for name in names for parent in Path(name).parents}
+        statuses = {name: status for name in names if (status := _status(top / name))}
+        copied = {name for name, status in statuses.items() if name == target or _is_copied(status)}
+        for name in self._linked | (self._copied - copied):
+            with suppress(OSError):
+                (self.root / name).unlink()
+        self._copied, self._linked = copied, statuses.keys() - copied
+        for folder in {(self.root / name).parent for name in statuses}:
+            folder.mkdir(parents=True, exist_ok=True)
+        for name in self._copied:
+            process.raise_if_cancelled()
+            if name == target or _stamp(_status(self.root / name)) != _stamp(statuses[name]):
+                (self.root / name).unlink(missing_ok=True)
+                shutil.copy2(top / name, self.root / name)
+        for name in self._linked:
+            self._link(top / name)
+
+    def _link(self, original: Path) -> None:
+        real = Path(os.path.realpath(original))
+        # The repository's own links lead to the copies.
+        leads_inside = real != original and real.is_relative_to(self._repository.root)
+        with suppress(OSError):  # A hook has made its own cache there, or Windows allows this user no links.
+            self.place(original).symlink_to(self.place(real) if leads_inside else real, real.is_dir())
+
+    def _copy_git_files(self) -> None:
+        original, own = self._repository.git_path("HEAD").parent, self.root / ".git"
+        shutil.rmtree(own, ignore_errors=True)
+        own.mkdir()
+        (own / "commondir").write_bytes(os.fsencode(self._repository.git_path("config").parent))
+        for path in (path for pattern in _OWN_GIT_FILES for path in original.glob(pattern)):
+            shutil.copy2(path, own)
+        if (original / "reftable").is_dir():
+            shutil.copytree(original / "reftable", own / "reftable")
+
+
+class HookCheckouts:
+    """One for each repository. It is kept, so that only changed files are copied again and hooks' caches stay warm."""
+
+    def __init__(self) -> None:
+        self._folders = ExitStack()
+        self._checkouts: dict[Path, HookCheckout] = {}
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def holding(self, repository: Repository, target: Path) -> Iterator[HookCheckout]:
+        """Up to date, and for one run at a time."""
+        with self._lock:
+            try:
+                if repository.root not in self._checkouts:
+                    folder = tempfile.TemporaryDirectory(prefix="lintfront-", ignore_cleanup_errors=True)
+                    root = Path(self._folders.enter_context(folder)).resolve() / repository.root.name
+                    self._checkouts[repository.root] = HookCheckout(repository, root)
+                self._checkouts[repository.root].update(target)
+            except OSError as error:
+                raise LintfrontError(f"cannot copy the repository for its hooks: {error}") from error
+            yield self._checkouts[repository.root]
+
+    def remove(self) -> None:
+        self._folders.close()
+
+
+def _status(path: Path) -> os.stat_result | None:
+    with suppress(OSError):
+        return path.lstat()
+    return None
+
+
+def _is_copied(status: os.stat_result) -> bool:
+    return stat.S_ISREG(status.st_mode) and status.st_size <= _LARGEST_COPIED
+
+
+def _stamp(status: os.stat_result | None) -> tuple[int, int, int] | None:
+    return status and (status.st_mtime_ns, status.st_size, status.st_mode)
 
 
 def _failure(report: str) -> HookFailure | None:

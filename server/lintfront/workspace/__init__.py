@@ -18,5 +18,4 @@ from lintfront.tools.ruff_finder import install
 from lintfront.workspace.editing import breaks_syntax
 from lintfront.workspace.file import File
 from lintfront.workspace.project import Preferences
-from lintfront.workspace.projects import CONFIG_NAMES
-from lintfront.workspace.workspace import Workspace
+from lintfront.workspace.workspace import CONFIG_NAMES, Workspace

@@ -15,8 +15,7 @@ from lintfront.findings import Finding, Severity
 from lintfront.index.disk import Footprint
 from lintfront.text import Source, Span
 from lintfront.tools.environment import environments_in
-from lintfront.tools.hook_checkout import HookCheckouts
-from lintfront.tools.hook_runner import HookFailure, HookRunner
+from lintfront.tools.hook_runner import HookCheckouts, HookFailure, HookRunner
 from lintfront.workspace.workspace import Workspace
 
 _OUR_HOOKS = ("lintfront", "lintfront-logging")
