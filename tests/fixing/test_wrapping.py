@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lintfront.fixing.wrapping import LineLimit, wrap_calls
+from lintfront.fixing.layout import LineLimit, wrap_calls
 from lintfront.text import Source, Span
 from tests.projects import Project
 

@@ -3,8 +3,8 @@ import subprocess
 import pytest
 
 from lintfront.errors import LintfrontError
-from lintfront.fixing.noqa import noqa
 from lintfront.fixing.saving import save
+from lintfront.fixing.silencing import noqa
 from lintfront.text import Edit, Span, apply_edits
 from lintfront.workspace import breaks_syntax
 from tests.projects import RUFFS, Project, ruff_version

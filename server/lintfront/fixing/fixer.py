@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -13,8 +13,8 @@ from lintfront.findings import Applicability, Finding
 from lintfront.fixing.choosing import Choice, Harm, Policy
 from lintfront.fixing.formatting import formatted
 from lintfront.fixing.guard import GUARDS, IMPORT_GUARDS, Guard
-from lintfront.fixing.guards import dependencies, log_calls
-from lintfront.fixing.guards.second_opinions import Objection, commit_only
+from lintfront.fixing.guards import log_calls
+from lintfront.fixing.guards.imports import dependencies
 from lintfront.fixing.layout import LineLimits, laid_out
 from lintfront.fixing.loop import converge
 from lintfront.fixing.silencing import with_comments
@@ -28,6 +28,10 @@ from lintfront.tools.ruff import RuffCommand
 
 _NOT_PYTHON = (".md", ".toml")
 _UNREADABLE = "Python {}.{}, which runs Lintfront, cannot parse this file to check the fix".format(*sys.version_info)
+_HOOK_OPTIONS = ("--fixable", "--extend-fixable", "--config")
+
+Objection = Callable[[Source, Sequence[Finding]], dict[Finding, str]]
+"""Given one command's fixable findings, it gives those to hold back, each with the reason."""
 
 
 @dataclass(frozen=True)
@@ -160,7 +164,26 @@ class Fixer:
 
     def _objections(self, command: RuffCommand, path: Path) -> list[Objection]:
         older = self.guard.older_python(command, path)
-        return [*([older.objections] if older else []), *(commit_only(command) if self.policy.is_on_save else ())]
+        return [*([older.objections] if older else []), *(_commit_only(command) if self.policy.is_on_save else ())]
+
+
+def _commit_only(command: RuffCommand) -> Iterator[Objection]:
+    """A hook can allow a fix that the config doesn't, so that an import isn't removed while it is being typed."""
+    plain = replace(command, arguments=command.arguments.without(*_HOOK_OPTIONS))
+
+    def objections(source: Source, findings: Sequence[Finding]) -> dict[Finding, str]:
+        refused = {
+            (each.code, each.span)
+            for each in plain.check(source)
+            if not each.fixes or each.fixes[0].applicability is not Applicability.SAFE
+        }
+        safe = (each for each in findings if each.fixes[0].applicability is Applicability.SAFE)
+        return {
+            each: "the project allows it only in its commit hook" for each in safe if (each.code, each.span) in refused
+        }
+
+    if plain != command:
+        yield objections
 
 
 def _grade(finding: Finding) -> Applicability:

@@ -2,35 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from types import ModuleType
 
 from lintfront.fixing.choosing import Harm
-from lintfront.fixing.guards import (
-    comments,
-    computed_names,
-    import_cycles,
-    import_effects,
-    old_pythons,
-    own_names,
-    own_reflection,
-    runners,
-    shadowing,
-    submodules,
-    taken_names,
-    unions,
-)
+from lintfront.fixing.guards import old_pythons
+from lintfront.fixing.guards.import_effects import import_effects
+from lintfront.fixing.guards.imports import import_cycles, shadowing, submodules
+from lintfront.fixing.guards.names import computed_names, runners, taken_names
+from lintfront.fixing.guards.old_pythons import OlderPython
+from lintfront.fixing.guards.own_file import comments, own_names, own_reflection
 from lintfront.fixing.guards.proposal import Proposal
-from lintfront.fixing.guards.second_opinions import OlderPython
+from lintfront.fixing.guards.unions import unions
 from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.surroundings import Surroundings
 from lintfront.text import Source
 from lintfront.tools.config_files import ConfigFiles
 from lintfront.tools.declared_python import DeclaredPython, oldest_python
 from lintfront.tools.ruff import RuffCommand
+
+Check = Callable[[Proposal], Iterator[Harm]]
 
 IMPORT_GUARDS = (import_cycles, import_effects, submodules)
 """What these find can come from a change to another file, made since the edit was judged."""
@@ -57,7 +50,7 @@ class Guard:
         declared = self._python(source)
         return _recent_structure(source, has_lazy_annotations=bool(declared and declared.version >= _LAZY_ANNOTATIONS))
 
-    def harms(self, old: Source, new: Source, guards: Iterable[ModuleType] = GUARDS) -> Iterator[Harm]:
+    def harms(self, old: Source, new: Source, guards: Iterable[Check] = GUARDS) -> Iterator[Harm]:
         """Only what the edit brings. Code that can't be parsed has nothing to lose."""
         proposal = Proposal(self.surroundings, self.structure(old), self.structure(new), self._python(old))
         if old.text == new.text or not proposal.old.is_readable:
@@ -69,7 +62,7 @@ class Guard:
         yield from (Harm(f"`{name}` is still needed", name) for name in proposal.lost_names if name in self.keeping)
         try:
             for guard in guards:
-                yield from guard.harms(proposal)
+                yield from guard(proposal)
         except RecursionError:
             yield Harm("its imports lead too far to be followed")
 

@@ -2,16 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from lintfront.ci.plan import RuffPlan
 from lintfront.fixing.formatting import formatted
-from lintfront.fixing.long_lines import split_long_lines
+from lintfront.fixing.long_lines import indent_step, indentation, is_same_value, split_literal, split_long_lines, width
 from lintfront.fixing.loop import converge
 from lintfront.fixing.offsets import OffsetMap
-from lintfront.fixing.wrapping import LineLimit, wrap_calls
-from lintfront.text import Edit, Source, minimal_edits
+from lintfront.semantics.source import search
+from lintfront.semantics.source.directives import in_comment
+from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.strings import Literal, literals
+from lintfront.semantics.source.syntax import Call, String
+from lintfront.text import LINE_END, Edit, Source, Span, minimal_edits
+
+_LAST_LINE_START = re.compile(r"(?<=[\r\n])[ \t]*\Z")
+
+
+class LineLimit(NamedTuple):
+    columns: int
+    is_black: bool = False
+    """Black would move a closing bracket to a line of its own."""
+
 
 LineLimits = Callable[[Path], LineLimit | None]
 """For a file that ruff doesn't format. None if no tool limits its lines."""
@@ -48,3 +65,125 @@ def laid_out(source: Source, edits: Sequence[Edit], plan: RuffPlan, line_limits:
 
     fixed = lay_out(source, edits)
     return converge(fixed, split_new_long_lines) if plan.lint else fixed
+
+
+def wrap_calls(source: Source, written: Iterable[Span], limit: LineLimit) -> Source:
+    """Where no formatter of ours will, wrap each call that holds one of the spans and has a line that is too long."""
+    edits: list[Edit] = []
+    module = None
+    for span in written:
+        if any(width(line) > limit.columns for line in LINE_END.split(source[_whole_lines(source, span)])):
+            module = module or Module(source)
+            call = search.call_at(module, search.widened_to_calls(module, span))
+            if call and call.arguments and not (edits and edits[-1].span.touches(_whole_lines(source, call.span))):
+                edits += _LongCall(call, limit).edits()
+    return source.edited(edits)
+
+
+class _Item(NamedTuple):
+    """An argument, or one of the literals that are joined to make it."""
+
+    span: Span
+    literal: Literal | None
+
+
+@dataclass
+class _LongCall:
+    call: Call
+    limit: LineLimit
+
+    def __post_init__(self) -> None:
+        self._source = source = self.call.module.source
+        self._lines = _whole_lines(source, self.call.brackets)
+        self._head = source.text[self._lines.start : self.call.brackets.start + 1]
+        self._items = list(self._list_items())
+        ends = [
+            self._lines.start + len(self._head),
+            *(end for item in self._items for end in item.span),
+            self._lines.end,
+        ]
+        self._gaps = [source.text[start:end] for start, end in pairwise(ends)][::2]
+        """What comes before each item, and then the rest of the last line."""
+
+    def edits(self) -> list[Edit]:
+        old = self._source[self._lines]
+        comments = search.comments(self.call.module, self._lines)
+        found = (each for comment in comments for each in in_comment(self._source.text, comment))
+        if (
+            any(each.is_noqa and each.covers("E501") for each in found)
+            or self._source.text[self.call.brackets.start] != "("
+        ):
+            return []
+        best = min((old, *self._layouts()), key=self._excess)
+        return [] if best == old else [Edit(self._lines, best)]
+
+    def _layouts(self) -> Iterator[str]:
+        """The least changed first."""
+        outer, opening, newline = indentation(self._head), self._gaps[0], self._source.newline
+        # A compound statement's continuation lines must not line up with its block.
+        inner = outer + indent_step(outer) * (1 + self._gaps[-1].rstrip().endswith(":"))
+        if own_line := _LAST_LINE_START.search(opening):
+            inner = own_line[0]
+        hanging = [opening if own_line else newline, *self._gaps[1:]]
+        if self.limit.is_black and "#" not in "".join(self._gaps[:-1]) + self._gaps[-1].partition(")")[0]:
+            rest = ")" + self._gaps[-1].partition(")")[2]
+            commas = ["," * ("," in gap) for gap in self._gaps[1:-1]]
+            if "," not in self._gaps[-1].partition(")")[0]:
+                joined = self._filled([newline, *(f"{comma} " for comma in commas), newline + outer + rest], inner)
+                yield from [joined] if len(LINE_END.findall(joined)) == 2 else []
+            exploded = [newline, *(comma + newline for comma in commas), f",{newline}{outer}{rest}"]
+            yield from (self._filled(exploded, inner, splits=splits) for splits in (False, True))
+            return
+        aligned = " " * width(self._head + opening)
+        for splits in (False, True):
+            # Beside a deep bracket, the pieces of a message would be too narrow to read.
+            if not own_line and "\t" not in self._head and not (splits and len(aligned) > self.limit.columns // 2):
+                yield self._filled(self._gaps, aligned, splits=splits)
+            yield self._filled(hanging, inner, splits=splits)
+
+    def _filled(self, gaps: list[str], indent: str, *, splits: bool = False) -> str:
+        """The call's lines, with the breaks in these gaps and as few more as it takes."""
+        text, newline = self._head, self._source.newline
+        for item, (gap, following) in zip(self._items, pairwise(gaps), strict=True):
+            reserve = width(LINE_END.split(following)[0].partition("#")[0].rstrip())
+            word = self._source[item.span]
+            needed = width(LINE_END.split(word)[0]) + reserve
+            if LINE_END.search(gap):
+                gap = _LAST_LINE_START.sub(indent, gap)
+            elif text != self._head and width(_last_line(text) + gap) + needed > self.limit.columns:
+                gap = gap.rstrip() + newline + indent
+            text += gap
+            room = self.limit.columns - width(_last_line(text))
+            if splits and item.literal and needed > room:
+                pieces = split_literal(self._source, item.literal, room, reserve)
+                word = (newline + indent).join(pieces) if pieces and is_same_value(word, " ".join(pieces)) else word
+            text += self._moved(item, word, _last_line(text))
+        return text + gaps[-1]
+
+    def _moved(self, item: _Item, word: str, before: str) -> str:
+        """The later lines of an argument go along with its first, unless they may be part of a string."""
+        if item.literal or not LINE_END.search(word) or re.search(r"'''|\"\"\"|\\[\r\n]|\t", word):
+            return word
+        was = self._source.text[_whole_lines(self._source, item.span).start : item.span.start]
+        hangs = LINE_END.split(word)[0].rstrip().endswith(("(", "[", "{"))
+        shift = width(indentation(before)) - width(indentation(was)) if hangs else width(before) - width(was)
+        return re.sub(r"(?<=[\r\n]) +", lambda spaces: " " * (len(spaces[0]) + shift), word)
+
+    def _list_items(self) -> Iterator[_Item]:
+        for argument in self.call.arguments:
+            if isinstance(argument.value, String) and argument.span == argument.value.span:
+                yield from (_Item(literal.span, literal) for literal in literals(argument.value))
+            else:
+                yield _Item(argument.span, None)
+
+    def _excess(self, text: str) -> int:
+        return sum(max(0, width(line) - self.limit.columns) for line in LINE_END.split(text))
+
+
+def _whole_lines(source: Source, span: Span) -> Span:
+    first, last = (source.line_span(source.position(offset).row) for offset in span)
+    return Span(first.start, last.end)
+
+
+def _last_line(text: str) -> str:
+    return LINE_END.split(text)[-1]

@@ -11,8 +11,7 @@ from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.fixing.choosing import Policy, automatic_fix
 from lintfront.fixing.loop import converge
-from lintfront.fixing.noqa import noqa_code_at
-from lintfront.fixing.silencing import silenced
+from lintfront.fixing.silencing import noqa_code_at, silenced
 from lintfront.linting.results import Checked
 from lintfront.logcalls.explain import ExplainedCall
 from lintfront.text import Edit, Source, Span, minimal_edits

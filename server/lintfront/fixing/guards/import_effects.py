@@ -20,7 +20,7 @@ _Event = Effect | Path | ImportStep
 """A path is a module that has finished. An import is the edited file's own, or the first of a module from outside."""
 
 
-def harms(proposal: Proposal) -> Iterator[Harm]:
+def import_effects(proposal: Proposal) -> Iterator[Harm]:
     path = proposal.path
     if path.suffix == ".pyi" or proposal.has_same_imports:
         return

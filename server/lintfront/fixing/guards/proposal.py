@@ -11,6 +11,7 @@ from lintfront.fixing.structure.modules import module_of
 from lintfront.fixing.structure.nodes import ImportStep
 from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.surroundings import Surroundings
+from lintfront.grouping import grouped
 from lintfront.tools.declared_python import DeclaredPython
 
 
@@ -67,8 +68,5 @@ class Proposal:
         """For each import, those that came after it and would come before it."""
         places = {step: place for place, step in enumerate(dict.fromkeys(self.new.outline.imports))}
         kept = [(places[step], step) for step in dict.fromkeys(self.old.outline.imports) if step in places]
-        overtaken: dict[ImportStep, list[ImportStep]] = {}
-        for (place, first), (other_place, second) in combinations(kept, 2):
-            if other_place < place and first.is_local == second.is_local:
-                overtaken.setdefault(first, []).append(second)
-        return overtaken
+        swapped = ((first, second) for (place, first), (other, second) in combinations(kept, 2) if other < place)
+        return grouped((first, second) for first, second in swapped if first.is_local == second.is_local)

@@ -22,7 +22,7 @@ _INSPECTING = ("__origin__", "get_origin", "__annotations__", "get_type_hints", 
 _INSPECTION = "|".join([*_INSPECTING, r"\.(?:return_)?annotation\b", r"\A(?=[\s\S]*\bfields\()[\s\S]*\.type\b"])
 
 
-def harms(proposal: Proposal) -> Iterator[Harm]:
+def unions(proposal: Proposal) -> Iterator[Harm]:
     old, new, python, others = proposal.old.usage, proposal.new.usage, proposal.python, proposal.after
     added = [each for each in new.unions - old.unions if any(name in old.type_arguments for name in each.written)]
     if not added or proposal.path.suffix == ".pyi":

@@ -7,6 +7,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
 
+from lintfront.grouping import grouped
 from lintfront.index.index import Index
 from lintfront.semantics.project.program import Program
 
@@ -64,7 +65,4 @@ class ModuleFinder:
     def _by_name(self) -> dict[str, list[Path]]:
         modules = set(map(module_of, self._files.members()))
         modules |= {module.parent for module in modules if module != self._files.layout.root}
-        by_name: dict[str, list[Path]] = {}
-        for module in sorted(modules):
-            by_name.setdefault(module.name, []).append(module)
-        return by_name
+        return grouped((module.name, module) for module in sorted(modules))

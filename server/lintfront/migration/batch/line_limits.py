@@ -7,8 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
-from lintfront.fixing.layout import LineLimits
-from lintfront.fixing.wrapping import LineLimit
+from lintfront.fixing.layout import LineLimit, LineLimits
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.catalog import BLACK, FLAKE8, ISORT
 from lintfront.migration.old_tools.flake8 import length_limit

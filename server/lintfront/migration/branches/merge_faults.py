@@ -8,7 +8,7 @@ from pathlib import Path
 from lintfront.ci.plan import RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.fixing.guards import taken_names
+from lintfront.fixing.guards.names import taken_names
 from lintfront.migration.batch.mechanical import Mechanic
 from lintfront.migration.branches.merging import Sides
 from lintfront.text import Source
