@@ -19,8 +19,7 @@ from pathlib import Path
 
 import yaml
 
-from lintfront.ci.invocations import Enforcement
-from lintfront.ci.readers.commands import FILES, UNKNOWN
+from lintfront.ci.readers.commands import FILES, UNKNOWN, Enforcement
 from lintfront.migration.old_tools.inventory import all_uses, main_uses
 from lintfront.migration.runners.checked import other_commands
 from lintfront.workspace import Preferences, Workspace

@@ -28,8 +28,8 @@ from lintfront.tools.ruff_config import RuffConfig, RuffConfigs, is_prefix
 from lintfront.tools.ruff_finder import RuffFinder
 
 if TYPE_CHECKING:
-    from lintfront.ci.invocations import Invocation
     from lintfront.ci.pipelines import Pipelines
+    from lintfront.ci.readers.commands import Command
 
 _IGNORE_FILES = (".gitignore", ".ignore")
 
@@ -49,7 +49,7 @@ class Decider:
         opened: Collection[Path],
     ) -> None:
         """`opened` are the folders that the user works in."""
-        self.root, self.files = root, files
+        self.root, self.files, self._top = root, files, repository.root if repository else root
         self.configs = RuffConfigs(files, repository.root if repository else None)
         self._repository, self._finder, self._opened = repository, finder, opened
         self._decided: Once[Path, Decision] = Once()
@@ -106,14 +106,14 @@ class Decider:
         assumptions = (each for path in one_per_folder for each in self._pipelines.at(path.parent).assumptions)
         return Pipeline(tuple(dict.fromkeys(runs)), tuple(dict.fromkeys(assumptions)))
 
-    def invocations(self, naming: tuple[str, ...] = ("",)) -> list[Invocation]:
+    def invocations(self, naming: tuple[str, ...] = ("",)) -> list[Command]:
         """Every command, hook and action that CI runs, and those in the other files that have one of the words."""
         names = self._repository.files(self.root) if self._repository else ()
-        top = self._repository.root if self._repository else self.root
-        return self._invocations((*(sorted(top / name for name in names) or self.files.children(self.root)),), naming)
+        paths = sorted(self._top / name for name in names) or self.files.children(self.root)
+        return self._invocations(tuple(paths), naming)
 
     @cached_property
-    def _invocations(self) -> Callable[..., list[Invocation]]:
+    def _invocations(self) -> Callable[..., list[Command]]:
         return lru_cache(maxsize=1)(self._pipelines.invocations)
 
     def ruff_of(self, run: Run, path: Path) -> Ruff:
@@ -121,9 +121,8 @@ class Decider:
         return self._command(run, path).ruff
 
     def configs_affecting(self, paths: Sequence[Path]) -> Iterator[Source]:
-        top = self._repository.root if self._repository else self.root
         parents = {path.parent for path in paths}
-        folders = {folder for parent in parents for folder in (parent, *parent.parents) if folder.is_relative_to(top)}
+        folders = {each for parent in parents for each in (parent, *parent.parents) if each.is_relative_to(self._top)}
         runs = self.pipeline(paths).runs
         named = (self.configs.named_by(run.arguments, run.cwd) for run in runs)
         for config in filter(None, dict.fromkeys([*map(self.configs.nearest, folders), *named])):
@@ -137,7 +136,7 @@ class Decider:
         configs = list(dict.fromkeys(self.configs_affecting(paths)))
         # Ruff takes the Python version from the one beside its config.
         pyprojects = filter(None, (self.files.source(each.path.with_name(PYPROJECT)) for each in configs if layout))
-        with mirror(self._repository.root if self._repository else self.root, [*configs, *pyprojects]) as copy:
+        with mirror(self._top, [*configs, *pyprojects]) as copy:
             copy.lay_out(layout)
             if self._repository:
                 # Ruff reads `.gitignore` only in a repository. This rule ranks below those, and above the user's own.

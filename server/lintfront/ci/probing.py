@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import glob
 import os
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from lintfront.grouping import grouped
 from lintfront.text import Source
 from lintfront.tools.mirror import Mirror
 from lintfront.tools.ruff import REPORT_ONLY, Ruff, RuffCommand, reported_name
@@ -74,10 +74,9 @@ class Prober:
 
     def _reported(self, command: RuffCommand, paths: Sequence[Path], are_named: bool) -> dict[Path, set[str]]:
         ruff, words, cwd = self._parts(command, f"--extend-select={SENTINEL}", *REPORT_ONLY)
-        codes = defaultdict(set)
-        for found in ruff.json(words, cwd, files=self._targets(command, paths, are_named)):
-            codes[found["filename"]].add(found["code"])
-        return {path: reported for path in paths if (reported := codes.get(reported_name(self._mirrored(path))))}
+        findings = ruff.json(words, cwd, files=self._targets(command, paths, are_named))
+        codes = grouped((each["filename"], each["code"]) for each in findings)
+        return {path: set(reported) for path in paths if (reported := codes.get(reported_name(self._mirrored(path))))}
 
     def _run(self, command: RuffCommand, paths: Sequence[Path], are_named: bool, *options: str) -> bytes:
         ruff, words, cwd = self._parts(command, *options)

@@ -81,12 +81,11 @@ class Run:
     skips_blank_files: bool = False
     doubts: tuple[Doubt, ...] = field(default=(), compare=False)
     """From the way that led to it."""
+    mends: bool = False
+    """It rewrites what it can, and passes, where another would fail."""
 
     def doubting(self, doubt: Doubt) -> Run:
         return replace(self, doubts=(*self.doubts, doubt))
-
-    mends: bool = False
-    """It rewrites what it can, and passes, where another would fail."""
 
     @property
     def is_certain(self) -> bool:

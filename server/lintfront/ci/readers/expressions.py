@@ -93,11 +93,9 @@ def _evaluate(node: ast.expr, contexts: Contexts) -> object:
             return UNKNOWN if result == UNKNOWN else not result
         case ast.Compare(left, [ast.Eq() | ast.NotEq() as comparison], [right]):
             one, other = (_text(_evaluate(each, contexts)).lower() for each in (left, right))
-            return (
-                UNKNOWN
-                if UNKNOWN in one + other and _start_alike(one, other)
-                else (one == other) == isinstance(comparison, ast.Eq)
-            )
+            if UNKNOWN in one + other and _start_alike(one, other):
+                return UNKNOWN
+            return (one == other) == isinstance(comparison, ast.Eq)
         case ast.Call(ast.Name(function), arguments):
             return _call(function, [_text(_evaluate(each, contexts)) for each in arguments], contexts)
     return UNKNOWN

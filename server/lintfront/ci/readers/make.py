@@ -157,10 +157,8 @@ class _Makefile:
                 replaced = []
             elif assignment:
                 self._assign(assignment, self.variables)
-                self._expander.doubted[assignment[1]] = [
-                    *self._expander.doubted.get(assignment[1], ()),
-                    *self._expander.met,
-                ][:1]
+                earlier = self._expander.doubted.get(assignment[1])
+                self._expander.doubted[assignment[1]] = (earlier or self._expander.met)[:1]
                 self._check(assignment[1], place)
             elif included := re.match(r"[-s]?include\s(.*)", text):
                 paths = (path for name in self._words(included[1]) for path in self._command.matching(name))

@@ -83,9 +83,8 @@ def steps(command: Command) -> Iterator[Step]:
 
 
 def _work_of(settings: _Settings, name: str) -> object:
-    return *(line[:2] for line in settings.of(name, "commands")), *(
-        line.site for line in settings.of(name, "changedir")
-    )
+    commands, folders = settings.of(name, "commands"), settings.of(name, "changedir")
+    return *(line[:2] for line in commands), *(line.site for line in folders)
 
 
 def _selected(settings: _Settings, options: Options, variable: str | None) -> list[str]:

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
-from lintfront.ci.invocations import Enforcement
+from lintfront.ci.readers.commands import Enforcement
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.linting.linter import Linter

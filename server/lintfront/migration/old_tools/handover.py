@@ -8,9 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
-from lintfront.ci.invocations import Enforcement
 from lintfront.ci.plan import RuffPlan
-from lintfront.ci.readers.commands import FILES
+from lintfront.ci.readers.commands import FILES, Enforcement
 from lintfront.config_editing import ini, toml
 from lintfront.config_editing.layout import Uncertain, with_lines
 from lintfront.config_editing.patterns import outline

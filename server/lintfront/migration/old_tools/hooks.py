@@ -9,8 +9,8 @@ from pathlib import Path
 
 from packaging.version import Version
 
-from lintfront.ci.invocations import Invocation
 from lintfront.ci.precommit import HOOK_CONFIGS, Hook, HookConfig
+from lintfront.ci.readers.commands import Command
 from lintfront.config_editing import yaml
 from lintfront.config_editing.layout import Uncertain
 from lintfront.config_editing.regex import Alternatives, alternatives
@@ -34,7 +34,7 @@ def hook_ids(version: str) -> tuple[str, str]:
     return "ruff-check" if Version(version) >= Version("0.12") else "ruff", "ruff-format"
 
 
-def selection_of(invocation: Invocation) -> str:
+def selection_of(invocation: Command) -> str:
     """The hook that a command such as `pre-commit run flake8` picks. Empty for any other command."""
     words = invocation.words[2:] if invocation.program in ("pre-commit", "prek") else ()
     return next((word for word in words if word in BY_NAME), "")

@@ -12,9 +12,8 @@ from functools import cached_property
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
-from lintfront.ci.invocations import Enforcement, Invocation, Requirement
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, expression_in
+from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Enforcement, Requirement, expression_in
 from lintfront.ci.sites import Site, Syntax
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
@@ -42,7 +41,7 @@ class Use:
     codebase: Codebase
     files: ConfigFiles
     cwd: Path
-    invocation: Invocation | None = None
+    invocation: Command | None = None
 
     @property
     def place(self) -> str:
@@ -152,7 +151,7 @@ class Use:
             raise LintfrontError(f"an exclude of {self.tool.name}'s is no regular expression: {error}") from error
 
 
-def tool_of(invocation: Invocation) -> OldTool | None:
+def tool_of(invocation: Command) -> OldTool | None:
     if invocation.site.syntax is Syntax.ACTION:
         words = re.split(r"[/_-]", invocation.words[0].partition("@")[0].lower())
         return next(filter(None, map(BY_NAME.get, words)), None)

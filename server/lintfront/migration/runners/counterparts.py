@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from lintfront.ci.decision import Decider
-from lintfront.ci.invocations import Invocation
-from lintfront.ci.readers.commands import FILES, UNKNOWN
+from lintfront.ci.readers.commands import FILES, UNKNOWN, Command
 from lintfront.ci.sites import Site, Syntax
 from lintfront.config_editing import toml, yaml
 from lintfront.migration.codebase import Codebase
@@ -39,7 +38,7 @@ class Counterpart:
     """The command of ruff's that goes beside one of an old tool's."""
 
     use: Use
-    invocation: Invocation
+    invocation: Command
     """The tool's, or else the one that picks its hook by name."""
     kind: str
     has_paths: bool
@@ -124,7 +123,7 @@ def counterparts(codebase: Codebase, decider: Decider, version: str, *, formats:
     """One of each kind for the commands that stand together, beside the one that takes the most files."""
     uses = [use for use in all_uses(codebase, decider) if not use.taken.isdisjoint(codebase.files)]
     uses = sorted([use for use in uses if not use.is_advisory] or uses, key=lambda use: -len(use.taken))
-    groups: dict[tuple[str, object], list[tuple[Use, Invocation]]] = defaultdict(list)
+    groups: dict[tuple[str, object], list[tuple[Use, Command]]] = defaultdict(list)
     for use in uses:
         assert use.invocation
         if each := next(filter(selection_of, use.invocation.callers), None) if use.is_hook else use.invocation:
@@ -172,7 +171,7 @@ def add_ruff(codebase: Codebase, edits: ConfigEdits, version: str, *, formats: b
             edits.manual.append(each.instruction)
 
 
-def _runs_like(old: Invocation, decider: Decider) -> list[Invocation]:
+def _runs_like(old: Command, decider: Decider) -> list[Command]:
     """Of ruff, in the same folder and as binding."""
     ruffs = (each for each in decider.invocations(NAMES) if each.program in ("ruff", old.program))
     return [each for each in ruffs if each.cwd == old.cwd and each.enforcement >= old.enforcement]
