@@ -1,4 +1,4 @@
-"""Choosing which of a file's fixes to apply together."""
+"""Choosing which of a file's fixes to apply together, round after round."""
 
 from __future__ import annotations
 
@@ -7,9 +7,14 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix, Severity
 from lintfront.text import Edit, Source, Span
+from lintfront.tools.process import raise_if_cancelled
+from lintfront.tools.python_parser import syntax_tree
 from lintfront.tools.ruff_config import is_prefix
+
+_MAX_ROUNDS = 50
 
 
 class Harm(NamedTuple):
@@ -93,14 +98,14 @@ class Choice:
 
     @property
     def edits(self) -> list[Edit]:
-        return _edits(self.taken)
+        return first_edits(self.taken)
 
     def among(self, findings: Sequence[Finding]) -> Choice:
         self.held |= {each: harm for each in findings if (harm := self.refused.get(self._key(each)))}
         # Harmful fixes tend to share a rule, and are found in fewer halvings if they stand together.
         findings = sorted((each for each in findings if each not in self.held), key=lambda each: each.code)
         chosen, waiting = without_collisions(findings, self.taken)
-        harm = next(iter(self.judge(self.source.edited(_edits([*self.taken, *chosen])))), None) if chosen else None
+        harm = next(iter(self.judge(self.source.edited(first_edits([*self.taken, *chosen])))), None) if chosen else None
         if harm is None:
             self.taken += chosen
             self.waiting += waiting
@@ -118,5 +123,19 @@ class Choice:
         return self.source.path, finding.code, *lines, *((self.source[span], text) for span, text in edits)
 
 
-def _edits(findings: Iterable[Finding]) -> list[Edit]:
+def first_edits(findings: Iterable[Finding]) -> list[Edit]:
     return list(dict.fromkeys(edit for finding in findings for edit in finding.fixes[0].edits))
+
+
+def converge(source: Source, one_round: Callable[[Source], Source]) -> Source:
+    for _ in range(_MAX_ROUNDS):
+        raise_if_cancelled()
+        fixed = one_round(source)
+        if fixed.text == source.text:
+            return source
+        source = fixed
+    raise LintfrontError(f"{source.path} was left as it is: its fixes still changed it after {_MAX_ROUNDS} rounds")
+
+
+def parses(source: Source) -> bool:
+    return syntax_tree(source.code) is not None

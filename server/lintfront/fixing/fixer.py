@@ -10,13 +10,12 @@ from pathlib import Path
 
 from lintfront.ci.plan import EAGER_MESSAGE, EAGER_RUFF_CODES, RuffPlan
 from lintfront.findings import Applicability, Finding
-from lintfront.fixing.choosing import Choice, Harm, Policy
+from lintfront.fixing.choosing import Choice, Harm, Policy, converge
 from lintfront.fixing.formatting import formatted
 from lintfront.fixing.guard import GUARDS, IMPORT_GUARDS, Guard
 from lintfront.fixing.guards import log_calls
 from lintfront.fixing.guards.imports import dependencies
 from lintfront.fixing.layout import LineLimits, laid_out
-from lintfront.fixing.loop import converge
 from lintfront.fixing.silencing import with_comments
 from lintfront.fixing.structure.one_file import recent_tree
 from lintfront.fixing.structure.surroundings import Surroundings

@@ -47,12 +47,12 @@ class Guard:
         return replace(self, surroundings=self.surroundings.having(sources))
 
     def structure(self, source: Source) -> Structure:
-        declared = self._python(source)
+        declared = self._python(source.path)
         return _recent_structure(source, has_lazy_annotations=bool(declared and declared.version >= _LAZY_ANNOTATIONS))
 
     def harms(self, old: Source, new: Source, guards: Iterable[Check] = GUARDS) -> Iterator[Harm]:
         """Only what the edit brings. Code that can't be parsed has nothing to lose."""
-        proposal = Proposal(self.surroundings, self.structure(old), self.structure(new), self._python(old))
+        proposal = Proposal(self.surroundings, self.structure(old), self.structure(new), self._python(old.path))
         if old.text == new.text or not proposal.old.is_readable:
             return
         yield from old_pythons.harms(proposal)  # It can hold hundreds of fixes, and needs no parsing.
@@ -67,11 +67,8 @@ class Guard:
             yield Harm("its imports lead too far to be followed")
 
     def older_python(self, command: RuffCommand, path: Path) -> OlderPython | None:
-        return OlderPython.of(command, path, self.configs, self._top)
+        declared = self._python(path)
+        return OlderPython.of(command, path, self.configs, declared) if declared else None
 
-    def _python(self, source: Source) -> DeclaredPython | None:
-        return oldest_python(self.configs, source.path.parent, self._top)
-
-    @property
-    def _top(self) -> Path:
-        return self.surroundings.files.layout.root
+    def _python(self, path: Path) -> DeclaredPython | None:
+        return oldest_python(self.configs, path.parent, self.surroundings.files.layout.root)

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lintfront.ci.plan import RuffPlan
+from lintfront.fixing.choosing import converge
 from lintfront.fixing.formatting import formatted
 from lintfront.fixing.long_lines import indent_step, indentation, is_same_value, split_literal, split_long_lines, width
-from lintfront.fixing.loop import converge
 from lintfront.fixing.offsets import OffsetMap
 from lintfront.semantics.source import search
 from lintfront.semantics.source.directives import in_comment

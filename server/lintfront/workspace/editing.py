@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 from lintfront.ci.plan import RuffPlan
 from lintfront.errors import LintfrontError
-from lintfront.fixing.choosing import Policy
-from lintfront.fixing.loop import parses
+from lintfront.fixing.choosing import Policy, parses
 from lintfront.text import Edit, Source
 from lintfront.workspace import personal
 from lintfront.workspace.project import Project

@@ -9,8 +9,7 @@ from contextlib import suppress
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.fixing.choosing import Policy, automatic_fix
-from lintfront.fixing.loop import converge
+from lintfront.fixing.choosing import Policy, automatic_fix, converge
 from lintfront.fixing.silencing import noqa_code_at, silenced
 from lintfront.linting.results import Checked
 from lintfront.logcalls.explain import ExplainedCall

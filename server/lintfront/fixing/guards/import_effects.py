@@ -9,12 +9,11 @@ from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
 from lintfront.fixing.structure.effects import Effect, ImportRun, Load, is_for_its_effect
 from lintfront.fixing.structure.meanings import Meanings, Name
-from lintfront.fixing.structure.modules import module_of
 from lintfront.fixing.structure.nodes import Dotted, ImportStep, spelled
 from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.replay import ImportReplay
 from lintfront.fixing.structure.standard import is_standard
-from lintfront.fixing.structure.surroundings import Surroundings
+from lintfront.fixing.structure.surroundings import Surroundings, module_of
 
 _Event = Effect | Path | ImportStep
 """A path is a module that has finished. An import is the edited file's own, or the first of a module from outside."""

@@ -12,10 +12,9 @@ from pathlib import Path
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
 from lintfront.fixing.structure.meanings import Meanings
-from lintfront.fixing.structure.modules import module_of
 from lintfront.fixing.structure.nodes import Dotted, ImportStep, spelled
 from lintfront.fixing.structure.replay import Event, ImportReplay, Need
-from lintfront.fixing.structure.surroundings import Surroundings, aliases_of
+from lintfront.fixing.structure.surroundings import Surroundings, aliases_of, module_of
 from lintfront.semantics.project.import_graph import closure
 
 # The standard packages whose submodules are there without being asked for.

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.findings import Finding
-from lintfront.fixing.choosing import Harm, without_collisions
+from lintfront.fixing.choosing import Harm, first_edits, without_collisions
 from lintfront.fixing.offsets import OffsetMap
 from lintfront.linting.linter import Linter
 from lintfront.logcalls.rulebook import FAULT_CODES
@@ -51,7 +51,7 @@ def left_wrong(linter: Linter, source: Source, findings: Sequence[Finding]) -> d
     reasons: dict[Finding, str] = {}
     while findings:
         tried, findings = without_collisions(findings)
-        edits = list(dict.fromkeys(edit for finding in tried for edit in finding.fixes[0].edits))
+        edits = first_edits(tried)
         moved = OffsetMap(edits)
         calls = {moved.start(_call_start(finding)): finding for finding in tried}
         for found in linter.own_within_limits(source.edited(edits), FAULT_CODES):

@@ -10,9 +10,8 @@ from pathlib import Path
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
 from lintfront.fixing.structure.meanings import Defined, Foreign, Kind, Meanings, Name
-from lintfront.fixing.structure.modules import module_of
 from lintfront.fixing.structure.nodes import DECORATED, IMPORTED, UNKNOWN, Dotted, ImportStep
-from lintfront.fixing.structure.surroundings import Surroundings, aliases_of
+from lintfront.fixing.structure.surroundings import Surroundings, aliases_of, module_of
 from lintfront.fixing.structure.usage import OWN_MODULE, Usage
 from lintfront.fixing.structure.words import STAR_IMPORT, mentions, other_text
 from lintfront.grouping import grouped
@@ -175,10 +174,7 @@ def _is_collected(proposal: Proposal, meanings: Meanings, name: str) -> bool:
     for each in meanings.along(Name(proposal.path, (name, UNKNOWN))):
         if isinstance(each, Defined):
             outline = proposal.before.structure(each.path).outline
-            if any(
-                key[:-1] == each.dotted and key[-1].startswith("test")
-                for key in (*outline.bodies, *outline.values)
-                if key
-            ):
+            members = (key[-1] for key in (*outline.bodies, *outline.values) if key and key[:-1] == each.dotted)
+            if any(member.startswith("test") for member in members):
                 return True
     return False

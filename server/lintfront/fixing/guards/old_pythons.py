@@ -15,7 +15,7 @@ from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
 from lintfront.text import Source, single_edit
 from lintfront.tools.config_files import ConfigFiles
-from lintfront.tools.declared_python import DeclaredPython, oldest_python
+from lintfront.tools.declared_python import DeclaredPython
 from lintfront.tools.ruff import SYNTAX_ERROR, RuffCommand
 from lintfront.tools.ruff_arguments import Job
 
@@ -50,10 +50,9 @@ class OlderPython:
     command: RuffCommand
 
     @classmethod
-    def of(cls, command: RuffCommand, path: Path, configs: ConfigFiles, top: Path) -> OlderPython | None:
-        declared = oldest_python(configs, path.parent, top)
+    def of(cls, command: RuffCommand, path: Path, configs: ConfigFiles, declared: DeclaredPython) -> OlderPython | None:
         # Ruff shows its settings only for a file that exists.
-        if declared and declared.version < _target(command, path if path.is_file() else declared.path, configs):
+        if declared.version < _target(command, path if path.is_file() else declared.path, configs):
             arguments = replace(command.arguments, job=Job.LINT).without("--target-version")
             name = "py{}{}".format(*max(declared.version, _OLDEST_FOR_RUFF))
             return cls(declared, replace(command, arguments=arguments.adding("--target-version", name)))

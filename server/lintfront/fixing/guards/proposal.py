@@ -7,10 +7,9 @@ from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 
-from lintfront.fixing.structure.modules import module_of
 from lintfront.fixing.structure.nodes import ImportStep
 from lintfront.fixing.structure.one_file import Structure
-from lintfront.fixing.structure.surroundings import Surroundings
+from lintfront.fixing.structure.surroundings import Surroundings, module_of
 from lintfront.grouping import grouped
 from lintfront.tools.declared_python import DeclaredPython
 

@@ -28,6 +28,7 @@ from lintfront.fixing.structure.nodes import (
     Function,
     ImportStep,
 )
+from lintfront.grouping import grouped
 
 MAIN = ("<main>",)
 _MOST_VALUES = 16
@@ -83,11 +84,7 @@ class Outline:
     @cached_property
     def bindings(self) -> dict[str, list[ImportStep | Action]]:
         """The star imports are under `*`."""
-        bindings: dict[str, list[ImportStep | Action]] = {}
-        for step in dict.fromkeys(self.steps):
-            if name := bound_by(step):
-                bindings.setdefault(name, []).append(step)
-        return bindings
+        return grouped((name, step) for step in dict.fromkeys(self.steps) if (name := bound_by(step)))
 
     @cached_property
     def stars(self) -> list[Dotted]:

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 
+from lintfront.grouping import grouped
 from lintfront.semantics.source.directives import Directive, Reach, directives
 from lintfront.semantics.source.lexing import STRING, comments
 from lintfront.text import Source, Span
@@ -59,17 +60,12 @@ class Protection:
         if not (statement := self.statement_of(directive)):
             return []
         line = self.source.line_span(self.source.position(max(statement.start, directive.span.start)).row)
-        is_for_all = directive.verb.replace(" ", "") in ("nocover", "nobranch") or directive.tool in (
-            "fmt",
-            "lintfront",
-        )
+        is_coverage = directive.verb.replace(" ", "") in ("nocover", "nobranch")
+        is_for_all = is_coverage or directive.tool in ("fmt", "lintfront")
         is_above = directive.reach is Reach.NEXT and directive.tool in ("ruff", "noinspection")
         # An import is reported at its first line.
-        return [
-            statement
-            if is_for_all or is_above or (self.is_import(statement) and line.start <= statement.start)
-            else line
-        ]
+        starts_import = self.is_import(statement) and line.start <= statement.start
+        return [statement if is_for_all or is_above or starts_import else line]
 
     def words_under(self, directive: Directive) -> set[str]:
         texts = [self.code_in(span) for span in self.code_under(directive)]
@@ -82,9 +78,7 @@ class Protection:
 
     def displaced_in(self, new: Protection) -> Iterator[Directive]:
         """Those that no longer protect all that is left of their code, or that their tool would no longer find."""
-        twins: dict[object, list[Directive]] = {}
-        for each in new.directives:
-            twins.setdefault(_meaning(each), []).append(each)
+        twins = grouped((_meaning(each), each) for each in new.directives)
         words_under = lru_cache(maxsize=None)(new.words_under)
         for directive in self.directives:
             others = twins.get(_meaning(directive), [])

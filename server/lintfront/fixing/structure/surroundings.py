@@ -4,24 +4,28 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from lintfront.fixing.structure.modules import ModuleFinder, module_of
 from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.outline import Outline
 from lintfront.fixing.structure.words import SavedWords, holders, update_words, words_of
+from lintfront.grouping import grouped
 from lintfront.index.files import Files
 from lintfront.index.index import Index
 from lintfront.linting.analysis import Analysis
 from lintfront.notebook import NOTEBOOK
+from lintfront.semantics.project.program import Program
 from lintfront.text import Source
 from lintfront.tools.process import raise_if_cancelled
 
+_PACKAGE_FILE = "__init__.py"
 _T = TypeVar("_T")
 
 # Each save looks at the disk afresh, and finds most texts as they were.
@@ -30,6 +34,61 @@ _known_words: WeakKeyDictionary[Analysis, SavedWords] = WeakKeyDictionary()
 
 _DEFINITION = re.compile(r"^(?=\S)(?:(?:async +)?(?:def|class) +(\w+)|[^#)\]}])", re.MULTILINE)
 _MOST_WRAPPERS = 2
+
+
+@lru_cache(maxsize=16_384)
+def module_of(path: Path) -> Path:
+    """A module is named by its path without a suffix, and a package by its folder."""
+    return path.parent if path.stem == "__init__" else path.with_suffix("")
+
+
+class ModuleFinder:
+    """Which modules an import may mean. Any thread may ask."""
+
+    def __init__(self, index: Index) -> None:
+        self._files, self._program, self._lock = index.files, Program(index), Lock()
+        self._locate = cache(self._program.locate)
+        self.file_of, self.submodule = cache(self._file_of), cache(self._submodule)
+
+    def is_installed(self, path: Path) -> bool:
+        return not path.is_relative_to(self._files.layout.root) or self._program.is_installed(path)
+
+    def is_package(self, folder: Path) -> bool:
+        return _PACKAGE_FILE in self._files.entries(folder)
+
+    def find(self, first: str, importer: Path, *, or_installed: bool = False) -> Path | None:
+        """The module that the first part of an import means."""
+        with self._lock:
+            location = self._locate(first, importer)
+        if location is None or (location.is_installed and not or_installed):
+            return None
+        return module_of(location.file) if location.file else location.folder
+
+    def named(self, first: str) -> list[Path]:
+        """What it could mean once a folder is added to `sys.path`, as scripts and tests often do."""
+        return [] if first in sys.stdlib_module_names else self._by_name.get(first, [])
+
+    def on_longer_path(self, first: str, importer: Path) -> Path | None:
+        """The one of those that is in no package, unless an installed module has the name."""
+        loose = [each for each in self.named(first) if self.file_of(each) and not self.is_package(each.parent)]
+        return loose[0] if len(loose) == 1 and not self.find(first, importer, or_installed=True) else None
+
+    def _file_of(self, module: Path) -> Path | None:
+        """None for a namespace package, and for what doesn't exist."""
+        entries, plain = self._files.entries(module.parent), module.parent / f"{module.name}.py"
+        if module.name in entries and self.is_package(module):
+            return module / _PACKAGE_FILE
+        return plain if plain.name in entries else None
+
+    def _submodule(self, package: Path, name: str) -> Path | None:
+        is_folder = name in self._files.entries(package) and self._files.entries(package / name)
+        return package / name if is_folder or self.file_of(package / name) else None
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        modules = set(map(module_of, self._files.members()))
+        modules |= {module.parent for module in modules if module != self._files.layout.root}
+        return grouped((module.name, module) for module in sorted(modules))
 
 
 def aliases_of(text: str, name: str) -> list[str]:

@@ -11,11 +11,10 @@ from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.config_editing.toml import inline
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
-from lintfront.fixing.choosing import Policy
+from lintfront.fixing.choosing import Policy, converge
 from lintfront.fixing.fixer import Fixer
 from lintfront.fixing.guard import Guard
 from lintfront.fixing.long_lines import split_long_lines
-from lintfront.fixing.loop import converge
 from lintfront.fixing.silencing import with_comments
 from lintfront.linting.results import is_ours, merge
 from lintfront.migration.batch.line_limits import line_limits

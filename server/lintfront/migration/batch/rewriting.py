@@ -9,9 +9,8 @@ from pathlib import Path
 from lintfront.ci.plan import RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.fixing.choosing import Policy
+from lintfront.fixing.choosing import Policy, parses
 from lintfront.fixing.formatting import added_suppressions
-from lintfront.fixing.loop import parses
 from lintfront.fixing.silencing import with_comments
 from lintfront.migration.batch.mechanical import SAFE_ONLY, Mechanic
 from lintfront.migration.codebase import Codebase
