@@ -246,7 +246,8 @@ class History:
         }
 
     async def idle(self):
-        while others := asyncio.all_tasks() - self.earlier_tasks:
+        """Ruffs that were started ahead go on waiting, so that a stale one would show in the next step."""
+        while others := [task for task in asyncio.all_tasks() - self.earlier_tasks if "ruff_ahead" not in repr(task)]:
             await asyncio.wait(others)
 
     def received(self):
