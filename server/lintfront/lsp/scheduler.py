@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -163,6 +164,7 @@ class Scheduler(Reporter):
         await self.configured.wait()
         if answered is None:
             await self._workers.caught_up()
+        patience_ends = time.monotonic() + _RUFF_PATIENCE_SECONDS
         ruff = self._workers.in_background(lambda: self._guarded(partial(_run_ruff, tracked.preview), document))
         try:
             answer = await asyncio.shield(answered) if answered else None
@@ -172,7 +174,7 @@ class Scheduler(Reporter):
                 ours = await self._workers.analyze(lambda: self._guarded(File.own_findings, document))
             self._client.complain((document.path, OURS), ours.problems, ours.warnings)
             if tracked.checked is None:
-                await asyncio.wait([ruff], timeout=_RUFF_PATIENCE_SECONDS)
+                await asyncio.wait([ruff], timeout=max(patience_ends - time.monotonic(), 0))
             tracked.checked = document
             if not ruff.done():
                 self._store.set(OURS, document, ours.findings)
