@@ -24,7 +24,7 @@ from lintfront.lsp.calm import Typing
 from lintfront.lsp.documents import Document
 from lintfront.lsp.store import HEADERS, LOGGERS, OURS, RUFF, Reporter
 from lintfront.text import Span, single_edit
-from lintfront.workspace import Cancelled, Checked, File, dismiss_waiting, merge, unchecked_calls
+from lintfront.workspace import Cancelled, Checked, File, automatic_fix, dismiss_waiting, merge, unchecked_calls
 from lintfront.workspace.ci_report import CiReport
 
 logger = logging.getLogger(__name__)
@@ -54,6 +54,8 @@ class _Tracked:
     """Apart from the other, so that no request waits for it."""
     rest: asyncio.TimerHandle | None = None
     """Set while the user is typing in it."""
+    trial: asyncio.Future[None] | None = None
+    """The guards judging the fixes that a save would apply."""
     has_rested: bool = False
     preview: bool = False
     checked: Document | None = None
@@ -158,6 +160,11 @@ class Scheduler(Reporter):
         tracked.rest = None
         self._store.release(document)
 
+    async def trial_ended(self, document: Document) -> None:
+        """For a save. Judging the same fixes beside the trial would take twice as long as waiting for its result."""
+        if (tracked := self._tracked.get(document.path)) and tracked.trial:
+            await asyncio.wait([tracked.trial], timeout=_RUFF_PATIENCE_SECONDS)
+
     async def _check(
         self, document: Document, tracked: _Tracked, answered: asyncio.Future[_Answer | None] | None = None
     ) -> None:
@@ -217,7 +224,9 @@ class Scheduler(Reporter):
         findings, is_first = self._store.findings(document), not tracked.has_rested
         if is_edited or is_first:
             prepare = partial(File.prepare_save, findings=findings, is_first=is_first)
-            await self._workers.in_background(lambda: prepare(self._workspace.file(document.source)))
+            work = self._workers.in_background(lambda: prepare(self._workspace.file(document.source)))
+            tracked.trial = work if any(automatic_fix(each, unsafe=False) for each in findings) else None
+            await work
         tracked.has_rested = True
 
     async def _send_status(self, document: Document, tracked: _Tracked) -> None:

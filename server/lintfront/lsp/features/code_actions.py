@@ -86,6 +86,7 @@ async def _complete(session: Session, action: types.CodeAction) -> None:
                 edits = await session.compute(document, partial(File.laid_out, edits=edits)) or edits
         action.edit = session.client.workspace_edit(FileEdit(document, edits))
     elif whole := FILE_ACTIONS.get(name):
+        await session.scheduler.trial_ended(document)
         found = await session.plan(document, whole.edits)
         action.edit = session.client.workspace_edit(FileEdit(document, found or []))
 

@@ -61,6 +61,7 @@ async def _apply_fix_all(session: Session, params: types.ExecuteCommandParams) -
     # Neovim fixes on save with this command.
     if session.saves.must_keep(document) and lookup(_argument(params), "byHand") is not True:
         return {"applied": False}
+    await session.scheduler.trial_ended(document)
     edits = await session.plan(document, FIX_ALL.edits)
     return {"applied": await session.client.apply(FIX_ALL.title, FileEdit(document, edits)) if edits else False}
 
