@@ -171,10 +171,11 @@ class Scheduler(Reporter):
         await self.configured.wait()
         if answered is None:
             await self._workers.caught_up()
+        # Ruff starts only once a keystroke has its answer, which it would slow.
+        answer = await asyncio.shield(answered) if answered else None
         patience_ends = time.monotonic() + _RUFF_PATIENCE_SECONDS
         ruff = self._workers.in_background(lambda: self._guarded(partial(_run_ruff, tracked.preview), document))
         try:
-            answer = await asyncio.shield(answered) if answered else None
             if answer and answer.is_complete:
                 ours = answer.ours
             else:
