@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from pathlib import Path
 from typing import Any
@@ -161,12 +161,12 @@ class Command:
     def read(self, *names: str | Path) -> Source | None:
         """The first that exists. Nothing outside the repository is read, since CI's machine isn't this one."""
         paths = (path for path in map(self.path, names) if path.is_relative_to(self.top))
-        found = (source for source in map(self.files.source, paths) if source)
-        first = next(found, None)
+        first = next(filter(None, map(self.files.source, paths)), None)
         if first and len({str(name).lower() for name in names}) < len(names):
             # A disk that ignores case has the file under each of its spellings.
-            listed = self.files.children(first.path.parent, f"*{first.path.name[-2:]}")
-            return next((each for each in (first, *found) if str(each.path) in map(str, listed)), first)
+            listed = {path.name: path for path in self.files.children(first.path.parent, f"*{first.path.name[-2:]}")}
+            alike = (path for name, path in listed.items() if name.lower() == first.path.name.lower())
+            return first if first.path.name in listed else replace(first, path=next(alike, first.path))
         return first
 
     def matching(self, pattern: str) -> list[Path]:
