@@ -30,9 +30,11 @@ def test_by_hand_is_what_migrate_leaves(tmp_path, more_files):
     assert "2 findings left" in project.run("migrate", "old/a.py", "old/b.py").stdout
 
 
-def test_by_hand_counts_held_fixes_and_logging_bugs(tmp_path):
+@pytest.mark.parametrize("more_files", [0, MOST_REHEARSED], ids=["rehearsed", "estimated"])
+def test_by_hand_counts_held_fixes_and_logging_bugs(tmp_path, more_files):
     files = {"old/compat.py": "import json\n", "use.py": "from old.compat import json\n\njson.dumps(1)\n"}
     files |= {"old/a.py": LOG + 'log.info("rows:", 1)\n'}
+    files |= {f"old/empty{number}.py": "" for number in range(more_files)}
     project = Project(tmp_path, {"ruff.toml": 'extend-exclude = ["old"]\nlint.select = ["F"]\n', **files})
     (batch,) = status(project)["batches"]
     assert batch["findings"] - batch["fixable"] == 2
@@ -64,6 +66,16 @@ def test_what_ruff_misses_on_imported_loggers_is_backlog_that_migrate_lifts(tmp_
     assert "log.exception(" in project.read("shop/cart.py")
     assert "log.warning(" in project.read("shop/stock.py")
     assert not status(project, "--by=rule")["rules"]
+
+
+def test_an_ignored_rule_on_an_imported_logger_has_both_causes_and_our_fix(tmp_path):
+    cart = 'from .logs import log\n\n\ndef add(name: str):\n    log.info(f"added {name}")\n'
+    files = {"shop/__init__.py": "", "shop/logs.py": LOG, "shop/cart.py": cart}
+    project = Project(tmp_path, {"ruff.toml": 'lint.select = ["G"]\nlint.ignore = ["G004"]\n', **files})
+    (rule,) = status(project, "--by=rule")["rules"]
+    assert (rule["findings"], rule["fixable"], rule["hidden_by"]) == (1, 1, ["ignore", "logger-objects"])
+    assert project.run("migrate", "--rule=G004").exit_code == 0
+    assert 'log.info("added %s", name)' in project.read("shop/cart.py")
 
 
 def test_a_submodule_keeps_an_ignore_for_itself_alone(tmp_path):

@@ -22,7 +22,7 @@ from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT, ConfigFiles, Entry, look_up
 from lintfront.tools.git import Repository
 from lintfront.tools.mirror import Mirror, mirror
-from lintfront.tools.ruff import Ruff, RuffCommand
+from lintfront.tools.ruff import RuffCommand
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.ruff_config import RuffConfig, RuffConfigs, is_prefix
 from lintfront.tools.ruff_finder import RuffFinder
@@ -71,31 +71,63 @@ class Decider:
     def decide_one(self, path: Path) -> Decision:
         return self.decide([path])[path]
 
+    def linted(self, paths: Iterable[Path]) -> list[Path]:
+        return [path for path, decision in self.decide(paths).items() if decision.plan.lint]
+
     def partial(self, path: Path) -> tuple[Blocker, ...]:
         """The entries of ruff's config that keep some runs of a job off a file that other runs of it take."""
         decision = self.decide_one(path)
         done = decision.plan.lint + decision.plan.format
         others = (run for run in self._runs(path) if not decision.blockers_of(run.job))
-        found = (run_blockers(run, self.configs, path) for run in others if self._command(run, path) not in done)
+        found = (run_blockers(run, self.configs, path) for run in others if self.command(run, path) not in done)
         ruffs_own = (Obstacle.RUFF_EXCLUDE, Obstacle.RUFF_INCLUDE)
         kept = (group for group in found if all(each.obstacle in ruffs_own for each in group))
         return tuple(dict.fromkeys(blocker for group in kept for blocker in group))
 
     def as_migrated(self, path: Path, *, ask_eager_codes: bool = True) -> RuffPlan:
         """What ruff would do to the file if nothing held it back. Its eager codes cost a run of ruff."""
-        decision = self.decide_one(path)
-        plan = replace(decision.plan, format=decision.plan.format or (self.main_command(Job.FORMAT, path),))
+        plan = self.decide_one(path).plan
+        plan = replace(plan, format=plan.format or (self.main_command(Job.FORMAT, path),))
         if plan.lint:
             return plan
-        command = self._without_blanket_ignores(self.main_command(Job.LINT, path), path)
+        command, config = self.main_command(Job.LINT, path), self.lint_config(path)
+        # `--no-force-exclude` gets past the excludes, but per-file ignores have to be overridden.
+        if config and any(blanket_ignores(config, Job.LINT, path)):
+            others = (each for each in config.per_file_ignores if each not in config.blanket_ignores)
+            kept = [code for each in others if each.matches(path) for code in each.codes]
+            command = command.adding("--config", f'lint.per-file-ignores = {{"*" = {json.dumps(kept)}}}')
         codes = {finding.code for finding in command.check(Source(path, PROBE))} if ask_eager_codes else set()
         return replace(plan, lint=(command,), eager_codes=frozenset(codes.intersection(EAGER_RUFF_CODES)))
+
+    def once_lifted(self, path: Path, *, ask_eager_codes: bool = True) -> RuffPlan:
+        """The same, without the jobs that CI still wouldn't do once the backlog is gone."""
+        decision = self.decide_one(path)
+        wanted = (job for job in Job if decision.is_backlog(job) or not decision.blockers_of(job))
+        jobs = [job for job in wanted if decision.is_possible(job)]
+        return self.as_migrated(path, ask_eager_codes=ask_eager_codes).only(jobs) if jobs else RuffPlan()
+
+    def lint_config(self, path: Path) -> RuffConfig | None:
+        """The one by which CI lints the file, or would."""
+        command = self.main_command(Job.LINT, path)
+        return self.configs.used_by(command.arguments, command.cwd, path)
 
     def main_command(self, job: Job, path: Path) -> RuffCommand:
         """How CI would most likely do this job on the file."""
         plain = RuffArguments(job)
         nearest = [*self._runs(path), *self._pipelines.at(path.parent).runs, Run(plain, self.root, None)][0]
-        return self._command(self._main_run(job, path) or replace(nearest, arguments=plain), path)
+        return self.command(self._main_run(job, path) or replace(nearest, arguments=plain), path)
+
+    def command(self, run: Run, path: Path) -> RuffCommand:
+        """With the ruff that we run on the file in place of CI's."""
+        if (command := self._commands.get((run, path.parent))) is None:
+            config = self._config(run, path)
+            pins = [pin for pin in (config and config.required_version, run.pin) if pin and pin.specifier]
+            ruff = self._finder.find(
+                pins, self._pipelines.subprojects(path.parent if pins or not run.origin else run.cwd)
+            )
+            arguments = self.configs.confined(run.arguments, run.cwd, path)
+            command = self._commands[run, path.parent] = RuffCommand(ruff, arguments, run.cwd)
+        return command
 
     def pipeline(self, paths: Iterable[Path]) -> Pipeline:
         """The runs in whose part of the repository these files are, and what had to be assumed."""
@@ -115,10 +147,6 @@ class Decider:
     @cached_property
     def _invocations(self) -> Callable[..., list[Command]]:
         return lru_cache(maxsize=1)(self._pipelines.invocations)
-
-    def ruff_of(self, run: Run, path: Path) -> Ruff:
-        """The one that we run on the file in place of CI's."""
-        return self._command(run, path).ruff
 
     def configs_affecting(self, paths: Sequence[Path]) -> Iterator[Source]:
         parents = {path.parent for path in paths}
@@ -161,7 +189,7 @@ class Decider:
         for path in paths:
             for run in self._runs(path):
                 if (is_given := run.is_given(path)) or run.walks_to(path):
-                    batches[self._command(run, path), is_given].append((path, run))
+                    batches[self.command(run, path), is_given].append((path, run))
         touches: dict[Path, _Touches] = defaultdict(dict)
         if not batches:
             return touches
@@ -193,11 +221,11 @@ class Decider:
         for job in Job:
             runs = [run for run, codes in touches.items() if run.job is job and not self._is_mute(run, path, codes)]
             blockers[job] = (unlisted or ()) + (() if runs else self._blockers(job, path))
-            commands[job] = () if blockers[job] else tuple(dict.fromkeys(self._command(run, path) for run in runs))
+            commands[job] = () if blockers[job] else tuple(dict.fromkeys(self.command(run, path) for run in runs))
         reported = set().union(*touches.values()) if commands[Job.LINT] else set()
         risks = tuple(each.text for each in self._pipelines.at(path.parent).assumptions if each.is_risky)
         # Whoever lists a file in `migrated` has settled what the readers had to assume.
-        certain = {self._command(run, path) for run in touches if run.is_certain or unlisted == ()}
+        certain = {self.command(run, path) for run in touches if run.is_certain or unlisted == ()}
         doubtful = frozenset(commands[Job.LINT] + commands[Job.FORMAT]) - certain
         eager_codes = frozenset(reported).intersection(EAGER_RUFF_CODES)
         plan = RuffPlan(commands[Job.LINT], commands[Job.FORMAT], eager_codes, risks, doubtful)
@@ -245,23 +273,3 @@ class Decider:
 
     def _config(self, run: Run, path: Path) -> RuffConfig | None:
         return self.configs.used_by(run.arguments, run.cwd, path)
-
-    def _command(self, run: Run, path: Path) -> RuffCommand:
-        if (command := self._commands.get((run, path.parent))) is None:
-            config = self._config(run, path)
-            pins = [pin for pin in (config and config.required_version, run.pin) if pin and pin.specifier]
-            ruff = self._finder.find(
-                pins, self._pipelines.subprojects(path.parent if pins or not run.origin else run.cwd)
-            )
-            arguments = self.configs.confined(run.arguments, run.cwd, path)
-            command = self._commands[run, path.parent] = RuffCommand(ruff, arguments, run.cwd)
-        return command
-
-    def _without_blanket_ignores(self, command: RuffCommand, path: Path) -> RuffCommand:
-        """`--no-force-exclude` gets past the excludes, but per-file ignores have to be overridden."""
-        config = self.configs.used_by(command.arguments, command.cwd, path)
-        if config is None or not any(blanket_ignores(config, Job.LINT, path)):
-            return command
-        kept = [each for each in config.per_file_ignores if each not in config.blanket_ignores and each.matches(path)]
-        codes = [code for each in kept for code in each.codes]
-        return command.adding("--config", f'lint.per-file-ignores = {{"*" = {json.dumps(codes)}}}')

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from lintfront.tools.mirror import Mirror
 from lintfront.tools.ruff import RuffCommand
+from lintfront.tools.ruff_arguments import Job
 
 EAGER_MESSAGE = "LF101"
 EAGER_RUFF_CODES = ("G001", "G002", "G003", "G004")
@@ -30,6 +32,11 @@ class RuffPlan:
         lint, formatters = ([each for each in job if each not in self.doubtful] for job in (self.lint, self.format))
         eager_codes = self.eager_codes if lint else frozenset[str]()
         return replace(self, lint=tuple(lint), format=tuple(formatters), eager_codes=eager_codes)
+
+    def only(self, jobs: Collection[Job]) -> RuffPlan:
+        """Its commands for these jobs."""
+        formats = self.format * (Job.FORMAT in jobs)
+        return RuffPlan(self.lint, formats, self.eager_codes) if Job.LINT in jobs else RuffPlan(format=formats)
 
     def run_in(self, mirror: Mirror) -> RuffPlan:
         return replace(self, lint=tuple(map(mirror.running, self.lint)), format=tuple(map(mirror.running, self.format)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from pathlib import Path
@@ -9,6 +10,9 @@ from pathlib import Path
 from lintfront.ci.plan import RuffPlan
 from lintfront.tools.config_files import Entry
 from lintfront.tools.ruff_arguments import Job
+
+KEEP = "# lintfront: keep"
+_MARK = re.compile(r"#\s*lintfront:\s*keep\b")
 
 
 class State(StrEnum):
@@ -92,6 +96,11 @@ class Decision:
         return tuple(dict.fromkeys(self.lint_blockers + self.format_blockers))
 
     @property
+    def backlog(self) -> list[Blocker]:
+        """The blockers of the jobs that are still to be done."""
+        return list(dict.fromkeys(each for job in Job if self.is_backlog(job) for each in self.blockers_of(job)))
+
+    @property
     def adopted(self) -> bool:
         return Blocker(Obstacle.NOT_ADOPTED) not in self.lint_blockers
 
@@ -110,6 +119,10 @@ class Decision:
     def is_off(self, job: Job) -> bool:
         """CI doesn't have the job, here, so it is no backlog."""
         return any(blocker.obstacle in _OFF for blocker in self.blockers_of(job))
+
+    def is_backlog(self, job: Job) -> bool:
+        """Is the job still to be done on the file?"""
+        return self.state(job) is State.PENDING and not any(is_kept(each.entry) for each in self.blockers_of(job))
 
     def is_possible(self, job: Job) -> bool:
         """Would CI do the job once the exclusions are lifted?"""
@@ -135,3 +148,8 @@ def brief(pattern: str) -> str:
     """On one line, since a verbose regular expression can fill a page."""
     pattern = " ".join(pattern.split())
     return pattern if len(pattern) <= 100 else f"{pattern[:97]}..."
+
+
+def is_kept(entry: Entry | None) -> bool:
+    """Is it marked, on its line, as being there for good?"""
+    return bool(entry and "lintfront:" in entry.source.text and _MARK.search(entry.source.line(entry.line - 1)))

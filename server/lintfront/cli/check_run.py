@@ -101,14 +101,14 @@ class CheckRun:
             found = config_review.needless_excludes(project(root), with_headers=bool(folders))
             for config, findings in found.items():
                 if any(map(config.path.is_relative_to, places)):
-                    outcome.include(self._settle_config(root, config, findings))
+                    outcome.include(self._settle_config(config, findings))
         return outcome
 
-    def _settle_config(self, root: Path, config: Source, findings: Sequence[Finding]) -> Outcome:
+    def _settle_config(self, config: Source, findings: Sequence[Finding]) -> Outcome:
         if not self.request.fix:
             return Outcome([Report.of(config, found, with_edits=self.request.with_edits) for found in findings])
         outcome = Outcome(fixed=len(findings))
-        fixed = without_needless_excludes(self.workspace.codebase(root), config)
+        fixed = without_needless_excludes(config, findings)
         if self.request.write:
             save(config, fixed)
         else:

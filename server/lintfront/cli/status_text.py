@@ -97,7 +97,7 @@ def _by_path(backlog: Backlog, scope: Path) -> Iterator[str | Table]:
     else:
         yield _batch_table(batches, backlog.root)
         if backlog.progress.is_estimate:
-            yield "\nBy hand leaves out held fixes and logging bugs. The status of a small batch counts them."
+            yield "\nBy hand is an estimate, and past 500 files leaves out held fixes. For a small batch it is exact."
     if not any(decision.adopted for decision in decisions):
         yield "\nThe findings are those under the config that `lintfront init` would write."
         yield "`lintfront migrate PATH` writes it too, and migrates a first batch."

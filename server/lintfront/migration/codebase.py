@@ -1,17 +1,17 @@
-"""What migrating needs of a project."""
+"""What migrating needs of a project, and the edits that it plans there."""
 
 from __future__ import annotations
 
 import os
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
 from lintfront.errors import LintfrontError
+from lintfront.grouping import grouped
 from lintfront.linting.linter import Linter
 from lintfront.notebook import NOTEBOOK
 from lintfront.text import Source
@@ -95,9 +95,7 @@ class Codebase:
     @cached_property
     def ruff_files(self) -> frozenset[Path]:
         """Those, and the other kinds that its version or its config includes, such as Markdown."""
-        by_config = defaultdict(list)
-        for path in self.all_files - self.python_sources:
-            by_config[self.decider.configs.nearest(path.parent)].append(path)
+        by_config = grouped((self.decider.configs.nearest(x.parent), x) for x in self.all_files - self.python_sources)
         others = []
         for paths in by_config.values():
             # A broken config is reported wherever it matters.
@@ -111,3 +109,30 @@ class Codebase:
         command = self.decider.main_command(Job.LINT, sample)
         isolated = replace(command, arguments=RuffArguments(Job.LINT).adding("--isolated"))
         return {*command.included_globs(sample), *isolated.included_globs(sample)}
+
+
+@dataclass
+class ConfigEdits:
+    """The edits to configs that one command plans."""
+
+    decider: Decider
+    """Under the edited configs."""
+    configs: dict[Path, Source] = field(default_factory=dict)
+    headers: dict[Path, Source] = field(default_factory=dict)
+    """The Python files whose header was edited."""
+    manual: list[str] = field(default_factory=list)
+    """The edits that are left to a person."""
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    changes_rules: bool = False
+    """Would ruff judge a file differently under the configs on disk?"""
+
+    def current(self, config: Source) -> Source:
+        return self.configs.get(config.path, config)
+
+    def trying(self, config: Source) -> Decider:
+        return self.decider.under(self.decider.files.replacing({config.path: config}))
+
+    def record(self, config: Source, tried: Decider | None = None) -> None:
+        """An empty text deletes the file."""
+        self.configs[config.path], self.decider = config, tried or self.trying(config)

@@ -13,10 +13,7 @@ from lintfront.config_editing import ini, toml, yaml
 from lintfront.config_editing.layout import Uncertain
 from lintfront.errors import LintfrontError
 from lintfront.migration.batch.plan import Plan, plan_of
-from lintfront.migration.codebase import Codebase
-from lintfront.migration.config_edits import ConfigEdits
-from lintfront.migration.excludes.permanent import backlog_blockers
-from lintfront.migration.ignores.declared import config_of
+from lintfront.migration.codebase import Codebase, ConfigEdits
 from lintfront.migration.old_tools.catalog import FLAKE8, NAMES, OLD_TOOLS, YAPF, OldTool
 from lintfront.migration.old_tools.flake8 import installed_plugins
 from lintfront.migration.old_tools.handover import done_by_ruff, why_it_stays
@@ -46,12 +43,12 @@ _PROSE_AND_CONFIGS = r"(?i)(?!change|history|news|release)(?:\w+|.*\.(?:md|rst|i
 
 def plan_finish(codebase: Codebase) -> Plan:
     edits, decisions = ConfigEdits(codebase.decider), codebase.decider.decide(codebase.files)
-    if pending := [path for path, each in decisions.items() if backlog_blockers(each)]:
+    if pending := [path for path, each in decisions.items() if each.backlog]:
         raise LintfrontError(f"nothing was removed, since files are still pending: {codebase.names(pending)}")
     require_ci(codebase, edits)
     plans = {path: each.plan for path, each in decisions.items()}
     run, gone = all_uses(codebase, codebase.decider), {}
-    homes = {each.path.parent for path in codebase.files if (each := config_of(codebase.decider, path))}
+    homes = {each.path.parent for path in codebase.files if (each := codebase.decider.lint_config(path))}
     for tool in OLD_TOOLS:
         # A config further down may be a test's sample, or belong to vendored code.
         configs = (x for x in configured(codebase, tool) if x.cwd in homes)

@@ -16,7 +16,9 @@ ReportProgress = Callable[[int, int], None]
 _T = TypeVar("_T")
 
 
-def for_each(paths: Sequence[Path], work: Callable[[Path], _T], progress: ReportProgress | None) -> list[_T]:
+def for_each(
+    paths: Sequence[Path], work: Callable[[Path], _T], progress: ReportProgress | None = None
+) -> dict[Path, _T]:
     """The results in order. The first failure ends it."""
     from concurrent.futures import ThreadPoolExecutor  # Slow to import, and `check` has no use for it.
 
@@ -35,4 +37,4 @@ def for_each(paths: Sequence[Path], work: Callable[[Path], _T], progress: Report
         raise
     finally:
         pool.shutdown(cancel_futures=True)
-    return results
+    return dict(zip(paths, results, strict=True))

@@ -6,18 +6,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lintfront.ci.states import describe
+from lintfront.ci.states import KEEP, describe
 from lintfront.findings import Finding
+from lintfront.migration.backlog.needless import needless_in
 from lintfront.migration.backlog.progress import Batch, Progress, Workload, measure
 from lintfront.migration.backlog.rule_progress import RuleBacklog, by_rule, count_ignores
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.excludes.permanent import KEEP
 from lintfront.migration.ignores.declared import IgnoreKind
 from lintfront.text import Source
 from lintfront.tools.ruff import Ruff
 from lintfront.tools.ruff_arguments import Job
 from lintfront.workspace.ci_report import CiReport, report_ci
-from lintfront.workspace.config_review import needless_in
 
 
 @dataclass(frozen=True)

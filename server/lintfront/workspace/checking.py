@@ -16,9 +16,7 @@ from lintfront.fixing.choosing import automatic_fix
 from lintfront.fixing.guards.log_calls import left_wrong
 from lintfront.linting.results import Checked, unchecked
 from lintfront.logcalls.rulebook import FAULT_CODES
-from lintfront.migration.backlog import pending_file, unused_excludes
-from lintfront.migration.backlog.pending_file import as_hints
-from lintfront.migration.excludes.permanent import is_backlog
+from lintfront.migration.backlog.rules import NEEDLESS_EXCLUDE, PENDING_FILE, as_hints, pending_hint
 from lintfront.migration.gate import formatting
 from lintfront.text import Source
 from lintfront.tools.process import raise_if_cancelled
@@ -75,17 +73,17 @@ class CheckableFile:
 
     def header_findings(self) -> Checked:
         """The `# ruff: noqa: CODES` headers that hide nothing."""
-        if self._wants(unused_excludes.RULE) and _runs_ruff(self.project):
+        if self._wants(NEEDLESS_EXCLUDE) and _runs_ruff(self.project):
             return Checked(needless_headers(self.source, self.project.plan(self.source.path)))
         return Checked()
 
     def pending_hint(self) -> Checked:
         with suppress(LintfrontError):  # `ruff_findings` reports it.
-            decision = self._wants(pending_file.RULE) and self.project.decider.decide_one(self.source.path)
+            decision = self._wants(PENDING_FILE) and self.project.decider.decide_one(self.source.path)
             if decision and decision.adopted and decision.lint_blockers:
                 preview = self.ruff_findings(preview=True)
                 waiting = len(preview.findings) if decision.can_be_previewed and not preview.problems else None
-                hint = pending_file.pending_hint(self.source, decision, waiting, self.project.root)
+                hint = pending_hint(self.source, decision, waiting, self.project.root)
                 return replace(preview, findings=[hint])
         return Checked()
 
@@ -156,7 +154,7 @@ def _unformatted(project: Project, sources: Sequence[Source]) -> dict[Source, Ch
 
 def _awaits_migration(decision: Decision) -> bool:
     """As opposed to a file that ruff is never meant to lint."""
-    return decision.adopted and is_backlog(decision, Job.LINT) and decision.is_possible(Job.LINT)
+    return decision.adopted and decision.is_backlog(Job.LINT) and decision.is_possible(Job.LINT)
 
 
 def _shown_plan(project: Project, path: Path, *, preview: bool) -> RuffPlan:

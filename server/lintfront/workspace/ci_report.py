@@ -73,5 +73,5 @@ def report_ci(decider: Decider, paths: Sequence[Path]) -> CiReport:
     samples = {
         run: path for path in {path.parent: path for path in paths}.values() for run in decider.pipeline([path]).runs
     }
-    runs = (RunReport(run, decider.ruff_of(run, samples[run]), decider.root) for run in pipeline.runs)
+    runs = (RunReport(run, decider.command(run, samples[run]).ruff, decider.root) for run in pipeline.runs)
     return CiReport(tuple(runs), tuple(each.text for each in pipeline.assumptions))

@@ -8,7 +8,7 @@ from pathlib import Path
 from lintfront.ci.plan import RuffPlan
 from lintfront.ci.states import State
 from lintfront.linting.results import Checked
-from lintfront.migration.backlog.pending_file import as_hints
+from lintfront.migration.backlog.rules import as_hints
 from lintfront.text import Source
 from lintfront.tools.ruff import SYNTAX_ERROR, RuffCommand
 from lintfront.tools.ruff_arguments import Job, RuffArguments

@@ -10,7 +10,7 @@ from pathlib import Path
 from lintfront.ci.plan import version_warnings
 from lintfront.ci.precommit import PRE_COMMIT_CONFIG
 from lintfront.errors import LintfrontError
-from lintfront.migration.batch.mechanical import Mechanic
+from lintfront.migration.batch.rewriting import Rewriter
 from lintfront.migration.branches.clean_merges import judge_clean_merges
 from lintfront.migration.branches.conflicts import Conflict, Result, Settled, conflicts, settle_config, settle_source
 from lintfront.migration.branches.merging import Sides
@@ -111,10 +111,10 @@ def _ruff_configs_before_merge(codebase: Codebase) -> set[Path]:
 
 def _resolve_sources(project: Project, found: Sequence[Conflict], unsettled: Sequence[Path]) -> Iterator[Settled]:
     codebase = project.codebase()
-    mechanic, python_files = Mechanic(codebase), set(codebase.files)
+    rewriter, python_files = Rewriter(codebase), set(codebase.files)
     for conflict in found:
         with suppress(LintfrontError):  # It fails again below, where it is reported.
-            mechanic.assume(
+            rewriter.assume(
                 [conflict.both_sides()] if conflict.path in python_files and conflict.has_both_sides else []
             )
     for conflict in found:
@@ -127,7 +127,7 @@ def _resolve_sources(project: Project, found: Sequence[Conflict], unsettled: Seq
             else:
                 project.require_settings()
                 plan = codebase.decider.decide_one(path).plan
-                settled = settle_source(mechanic, conflict, plan, python_files.intersection(x.path for x in found))
+                settled = settle_source(rewriter, conflict, plan, python_files.intersection(x.path for x in found))
                 yield replace(settled, warnings=tuple(version_warnings(plan)))
         except LintfrontError as error:
             yield Settled(path, Result.FAILED, str(error))

@@ -13,21 +13,21 @@ from lintfront.findings import Rule
 from lintfront.linting import catalog
 from lintfront.linting.selection import Selection
 from lintfront.logcalls.loggers import causes
-from lintfront.migration.backlog import pending_file, unused_excludes
+from lintfront.migration.backlog.rules import NEEDLESS_EXCLUDE, PENDING_FILE
 from lintfront.migration.gate import formatting
 from lintfront.migration.gate.rules import IGNORED_AGAIN, PENDING_AGAIN
 
 _MIGRATION_RULES = (
-    pending_file.RULE,
+    PENDING_FILE,
     *PENDING_AGAIN,
-    unused_excludes.RULE,
+    NEEDLESS_EXCLUDE,
     IGNORED_AGAIN,
     formatting.RULE,
     causes.RULE,
 )
 RULES = tuple(sorted((*catalog.RULES, *_MIGRATION_RULES), key=lambda rule: rule.code))
 
-NEEDLESS = unused_excludes.RULE.code
+NEEDLESS = NEEDLESS_EXCLUDE.code
 NEED_A_REVISION = (*PENDING_AGAIN, IGNORED_AGAIN)
 
 _HINTS_UNLESS_SELECTED = "LF4"

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
-from lintfront.ci.plan import RuffPlan
+from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.ci.states import LISTS_OF_EXCLUDED, Blocker, Decision, Obstacle, brief
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
@@ -19,22 +19,21 @@ from lintfront.fixing.choosing import automatic_fix
 from lintfront.fixing.long_lines import split_long_lines
 from lintfront.grouping import grouped
 from lintfront.linting.results import Checked
-from lintfront.migration.batch.plan import jobs_once_lifted
-from lintfront.migration.batch.rewriting import Options, rewrite_files, unreadable
-from lintfront.migration.codebase import Codebase
-from lintfront.migration.config_edits import ConfigEdits
-from lintfront.migration.excludes.permanent import backlog_blockers, is_backlog
-from lintfront.migration.ignores.lifting import comment_extent
+from lintfront.migration.batch.excludes import without_header
+from lintfront.migration.batch.rewriting import SAFE_ONLY, Options, Rewriter, rewrite_files, unreadable
+from lintfront.migration.codebase import Codebase, ConfigEdits
 from lintfront.migration.setup.first_config import set_up
 from lintfront.semantics.source.limits import PastLimitError
-from lintfront.text import Edit, Source, split_lines
+from lintfront.text import Source, split_lines
 from lintfront.tools.mirror import Mirror
 from lintfront.tools.ruff_arguments import Job
 
 _REVIEWABLE = 40
 """A folder with more files than this is broken down further."""
 MOST_REHEARSED = 40
-"""Files. The guards take about a tenth of a second for each, so more than these are estimated without them."""
+"""Files. Migrating one takes about a fifth of a second, so more than these are estimated."""
+_MOST_GUARDED = 500
+"""Files with fixes. The guards alone take a quarter of that time."""
 _ROUNDS = 3
 
 
@@ -114,7 +113,7 @@ class Progress:
     def share(self, job: Job) -> tuple[list[Path], list[Path]]:
         """The migrated files, and all that count: not those where the job is off, nor those excluded for good."""
         done = [path for path, decision in self.decisions.items() if not decision.blockers_of(job)]
-        return done, done + [path for path, each in self.decisions.items() if is_backlog(each, job)]
+        return done, done + [path for path, each in self.decisions.items() if each.is_backlog(job)]
 
     def lines_in(self, paths: Sequence[Path]) -> int:
         return sum(self.lines[path] for path in paths)
@@ -122,7 +121,7 @@ class Progress:
     @cached_property
     def batches(self) -> list[Batch]:
         """The cheapest first."""
-        held = grouped((blocker, path) for path, each in self.decisions.items() for blocker in backlog_blockers(each))
+        held = grouped((blocker, path) for path, each in self.decisions.items() for blocker in each.backlog)
         # The same entry on the lint hook and on the format hook makes one batch.
         twins = grouped(((x.obstacle, x.entry and x.entry.pattern, *paths), x) for x, paths in held.items())
         batches = (self._batch(blockers, held[blockers[0]]) for blockers in twins.values())
@@ -159,45 +158,34 @@ def measure(codebase: Codebase, paths: Sequence[Path]) -> Progress:
         with suppress(LintfrontError):
             sources[path] = Source.read(path)
     lines = {path: len(split_lines(sources[path].text)) if path in sources else 0 for path in paths}
-    pending = {path: source for path, source in sources.items() if is_backlog(decisions[path], Job.LINT)}
+    pending = {path: source for path, source in sources.items() if decisions[path].is_backlog(Job.LINT)}
     counted = {path: source for path, source in pending.items() if decisions[path].can_be_previewed}
-    for path, source in pending.items():
+    for path in pending:
         if entry := next((x.entry for x in decisions[path].lint_blockers if x.obstacle is Obstacle.FILE_NOQA), None):
-            counted[path] = source.edited([Edit(comment_extent(source, entry.locate()), "")])
+            counted[path] = without_header(entry)
     edits, failures, set_aside = ConfigEdits(decider), Checked(), set()
     if unadopted := [path for path in pending if not decisions[path].adopted]:
         with failures.surviving():
             set_up(codebase, edits)
             planned = edits.decider.decide(unadopted)
-            set_aside = {path for path, decision in planned.items() if not backlog_blockers(decision)}
-            counted |= {path: pending[path] for path in unadopted if is_backlog(planned[path], Job.LINT)}
+            set_aside = {path for path, decision in planned.items() if not decision.backlog}
+            counted |= {path: pending[path] for path in unadopted if planned[path].is_backlog(Job.LINT)}
     waiting: dict[Path, list[Finding]] = {}
     left: dict[Path, int] = {}
     if counted:
         with failures.surviving(), edits.decider.mirror(list(counted), codebase.all_files) as copy:
             copy.write(counted.values())
-            is_few = len(counted) <= MOST_REHEARSED
-            plans = {
-                source: jobs_once_lifted(edits.decider, path, ask_eager_codes=is_few).run_in(copy)
-                for path, source in counted.items()
-            }
-            waiting = _count(codebase, edits.decider, plans, failures)
-            left = _left_by_migrating(codebase, copy, {x: plan for x, plan in plans.items() if x.path in waiting})
+            plans = {source: _plan(codebase, edits.decider, source).run_in(copy) for source in counted.values()}
+            # By config, since a pending folder may hold a broken one that CI never reads.
+            for group in grouped((edits.decider.configs.nearest(x.path.parent), x) for x in plans).values():
+                with failures.surviving():
+                    for source, checked in codebase.linter.ruff_on_saved({x: plans[x] for x in group}).items():
+                        waiting[source.path] = checked.findings
+                        failures.problems += checked.problems
+            plans = {source: plan for source, plan in plans.items() if source.path in waiting}
+            is_few = len(plans) <= MOST_REHEARSED
+            left = _rehearsed(codebase, plans) if is_few else _estimated(codebase, copy, plans, waiting)
     return Progress(decisions, lines, waiting, left, failures.problems, set_aside)
-
-
-def _count(
-    codebase: Codebase, decider: Decider, plans: Mapping[Source, RuffPlan], failures: Checked
-) -> dict[Path, list[Finding]]:
-    # By config, since a pending folder may hold a broken one that CI never reads.
-    groups = grouped((decider.configs.nearest(source.path.parent), source) for source in plans)
-    waiting = {}
-    for group in groups.values():
-        with failures.surviving():
-            for source, checked in codebase.linter.ruff_on_saved({each: plans[each] for each in group}).items():
-                waiting[source.path] = checked.findings
-                failures.problems += checked.problems
-    return waiting
 
 
 def _split(paths: Sequence[Path]) -> Iterator[tuple[tuple[Path, bool], Sequence[Path]]]:
@@ -211,29 +199,42 @@ def _split(paths: Sequence[Path]) -> Iterator[tuple[tuple[Path, bool], Sequence[
             yield (folder, folder != top or len(groups) == 1), files
 
 
-def _left_by_migrating(codebase: Codebase, copy: Mirror, plans: Mapping[Source, RuffPlan]) -> dict[Path, int]:
+def _plan(codebase: Codebase, decider: Decider, source: Source) -> RuffPlan:
+    has_eager_messages = bool(codebase.linter.own_within_limits(source, {EAGER_MESSAGE}))
+    return decider.once_lifted(source.path, ask_eager_codes=has_eager_messages)
+
+
+def _rehearsed(codebase: Codebase, plans: Mapping[Source, RuffPlan]) -> dict[Path, int]:
     """How many findings `migrate` would leave in each file, found by trying it in the mirror, where the plans run."""
-    by_path = {source.path: plan for source, plan in plans.items()}
-    if len(plans) > MOST_REHEARSED:
-        return _estimated(codebase, copy, by_path)
-    faults = unreadable(codebase, by_path)
+    faults = unreadable(codebase, {source.path: plan for source, plan in plans.items()})
     files = rewrite_files(codebase, {each: plan for each, plan in plans.items() if each.path not in faults}, Options())
     return {path: len(file.left) for path, file in files.items()}
 
 
-def _estimated(codebase: Codebase, copy: Mirror, plans: Mapping[Path, RuffPlan]) -> dict[Path, int]:
-    """Ruff's fixes, its formatter and the breaking of long lines, each on all the files at once."""
-    left = {}
+def _estimated(
+    codebase: Codebase, copy: Mirror, olds: Mapping[Source, RuffPlan], waiting: Mapping[Path, Sequence[Finding]]
+) -> dict[Path, int]:
+    """Ruff's fixes, its formatter and the breaking of long lines, each on all the files at once.
+
+    To what those leave come our own findings, and the fixes that the guards object to in the old texts.
+    """
+    left, plans = {}, {source.path: plan for source, plan in olds.items()}
     for _ in range(_ROUNDS):
         _rewrite_in_place(plans)
         now = {replace(Source.read(copy.place(path)), path=path): plan for path, plan in plans.items()}
         plans = {}
         for source, checked in codebase.linter.ruff_on_saved(now).items():
-            left[source.path] = len(checked.findings)
+            left[source.path] = Waiting.of(checked.findings).by_hand
             with suppress(PastLimitError):
                 if (split := split_long_lines(source, checked.findings)) != source:
                     copy.write([split])
                     plans[source.path] = now[source]
+    rewriter = Rewriter(codebase)
+    fixable = {x: safe for x in olds if (safe := [each for each in waiting[x.path] if SAFE_ONLY.allows(each)])}
+    for source, plan in olds.items():
+        left[source.path] += sum(each.code != EAGER_MESSAGE for each in rewriter.ours(source))
+        if source in fixable and len(fixable) <= _MOST_GUARDED:
+            left[source.path] += len(rewriter.fixer.held_back(source, fixable[source], plan))
     return left
 
 

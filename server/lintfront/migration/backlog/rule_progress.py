@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lintfront.findings import Finding
+from lintfront.ci.plan import EAGER_MESSAGE, EAGER_RUFF_CODES
+from lintfront.grouping import grouped
 from lintfront.migration.backlog.progress import Progress, Waiting
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import IgnoreKind, ignores_of
-from lintfront.migration.ignores.hidden_findings import Hidden, hidden_findings, readable
-from lintfront.migration.ignores.logger_objects import unseen_loggers
+from lintfront.migration.ignores.hidden_findings import Hidden, hidden_findings, readable, unseen_loggers
+from lintfront.text import Source
 
 
 @dataclass(frozen=True)
@@ -29,36 +31,34 @@ class RuleBacklog:
 
 def by_rule(codebase: Codebase, progress: Progress) -> list[RuleBacklog]:
     """The cheapest to lift comes first."""
-    hidden: dict[str, list[tuple[Path, Hidden]]] = defaultdict(list)
-    kinds: dict[str, Counter[IgnoreKind]] = defaultdict(Counter)
-    loggers = unseen_loggers(codebase, _linted(progress))
-    for source, found in hidden_findings(codebase, _linted(progress), loggers).items():
-        for each in found:
-            hidden[each.finding.code].append((source.path, each))
-            otherwise = [IgnoreKind.UNSEEN_LOGGER] * (source.path in loggers)
-            kinds[each.finding.code].update([ignore.kind for ignore in each.ignores] or otherwise)
-    waiting: list[Finding] = [finding for findings in progress.waiting.values() for finding in findings]
-    pending = Counter(finding.code for finding in waiting)
-    names = {each.code: each.name for each in [*waiting, *(found[0][1].finding for found in hidden.values())]}
-    rules = [
-        RuleBacklog(
-            code,
-            name,
-            Waiting.of([each.finding for _, each in hidden[code]]),
-            tuple(dict.fromkeys(path for path, _ in hidden[code])),
-            tuple(kind for kind, _ in kinds[code].most_common()),
-            pending[code],
-        )
-        for code, name in names.items()
-    ]
+    linted = codebase.decider.linted(progress.decisions)
+    found = hidden_findings(codebase, linted, unseen_loggers(codebase, linted)).items()
+    hidden = grouped((x.finding.code, (source, x)) for source, own in found for x in _as_mended(codebase, source, own))
+    waiting = grouped((finding.code, finding) for findings in progress.waiting.values() for finding in findings)
+
+    def backlog(code: str) -> RuleBacklog:
+        own, pending = hidden.get(code, []), waiting.get(code, [])
+        findings, files = [each.finding for _, each in own], tuple(dict.fromkeys(source.path for source, _ in own))
+        kinds = Counter(ignore.kind for _, each in own for ignore in each.ignores)
+        kinds.update(IgnoreKind.UNSEEN_LOGGER for _, each in own if each.is_unseen)
+        causes = tuple(kind for kind, _ in kinds.most_common())
+        return RuleBacklog(code, [*findings, *pending][0].name, Waiting.of(findings), files, causes, len(pending))
+
+    rules = map(backlog, hidden.keys() | waiting.keys())
     return sorted(rules, key=lambda x: (not x.files, x.hidden.by_hand, x.hidden.findings, x.pending, x.code))
+
+
+def _as_mended(codebase: Codebase, source: Source, hidden: Sequence[Hidden]) -> Iterator[Hidden]:
+    """`migrate` makes a message lazy with LF101's fix, in place of ruff's."""
+    is_eager = any(each.finding.code in EAGER_RUFF_CODES for each in hidden)
+    lazy = codebase.linter.own_within_limits(source, {EAGER_MESSAGE}) if is_eager else []
+    for each in hidden:
+        ours = (x for x in lazy if x.ruff_code == each.finding.code and x.span.touches(each.finding.span))
+        yield next((replace(each, finding=replace(each.finding, fixes=x.fixes)) for x in ours), each)
 
 
 def count_ignores(codebase: Codebase, progress: Progress) -> Counter[IgnoreKind]:
     """Those that apply to a migrated file: the items of `ignore`, the per-file keys, and the files with a header."""
-    ignores = {x for source in readable(codebase, _linted(progress)) for x in ignores_of(codebase.decider, source)}
+    sources = readable(codebase, codebase.decider.linted(progress.decisions))
+    ignores = {x for source in sources for x in ignores_of(codebase.decider, source)}
     return Counter(kind for kind, _ in {(x.kind, x.files or (x.source.path if x.header else x)) for x in ignores})
-
-
-def _linted(progress: Progress) -> list[Path]:
-    return [path for path, decision in progress.decisions.items() if decision.plan.lint]

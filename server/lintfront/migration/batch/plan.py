@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lintfront.ci.decision import Decider
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan, version_warnings
 from lintfront.ci.states import LISTS_OF_EXCLUDED
 from lintfront.errors import LintfrontError
@@ -15,16 +14,13 @@ from lintfront.findings import Finding
 from lintfront.fixing.choosing import automatic_fix
 from lintfront.fixing.saving import save_all
 from lintfront.linting.results import is_ours
+from lintfront.migration.batch.excludes import lift
 from lintfront.migration.batch.rewriting import Options, Rewritten, rewrite_files, rewriting_notes, unreadable
-from lintfront.migration.codebase import Codebase
-from lintfront.migration.config_edits import ConfigEdits
-from lintfront.migration.excludes.lifting import lift
-from lintfront.migration.excludes.permanent import backlog_blockers, is_backlog
+from lintfront.migration.codebase import Codebase, ConfigEdits
 from lintfront.migration.old_tools.handover import excuse_suppressions, hand_over
 from lintfront.migration.runners.counterparts import require_ci
 from lintfront.migration.setup.first_config import set_up
 from lintfront.text import Source
-from lintfront.tools.ruff_arguments import Job
 
 
 @dataclass(frozen=True)
@@ -101,7 +97,7 @@ def plan_set_up(codebase: Codebase, *, formats: bool | None) -> Plan:
     edits = ConfigEdits(codebase.decider)
     set_up(codebase, edits, formats=formats)
     require_ci(codebase, edits)
-    pending = [path for path, each in edits.decider.decide(codebase.files).items() if backlog_blockers(each)]
+    pending = [path for path, each in edits.decider.decide(codebase.files).items() if each.backlog]
     return plan_of(codebase, edits, {}, pending)
 
 
@@ -110,7 +106,7 @@ def plan_migration(codebase: Codebase, paths: Sequence[Path], options: Options) 
     if not all(decision.adopted for decision in before.values()):
         set_up(codebase, edits)
     lift(codebase, edits, paths)
-    plans = {path: plan for path in paths if (plan := jobs_once_lifted(edits.decider, path)).lint or plan.format}
+    plans = {path: plan for path in paths if (plan := edits.decider.once_lifted(path)).lint or plan.format}
     if not plans:
         raise LintfrontError(f"nothing was migrated. {' '.join(edits.notes)}")
     require_ci(codebase, edits)
@@ -121,7 +117,7 @@ def plan_migration(codebase: Codebase, paths: Sequence[Path], options: Options) 
         sources = {edits.headers.get(path) or codebase.read(path): plan for path, plan in redirected.items()}
         files = rewrite_files(codebase, sources, options)
     excuse_suppressions(codebase, edits, [each.new for each in files.values() if each.new != each.old])
-    done_before = sum(not backlog_blockers(before[path]) for path in plans)
+    done_before = sum(not before[path].backlog for path in plans)
     return replace(plan_of(codebase, edits, files, list(plans)), done_before=done_before)
 
 
@@ -145,10 +141,11 @@ def under_edited_configs(
 
 
 def plan_of(codebase: Codebase, edits: ConfigEdits, files: Mapping[Path, Rewritten], paths: list[Path]) -> Plan:
-    changes = [FileChange(file.old, file.new) for file in files.values() if file.new != file.old]
+    changes = [FileChange(file.old, file.new) for file in files.values()]
+    changes += [FileChange(codebase.decider.files.source(path), new, True) for path, new in edits.configs.items()]
     return Plan(
         paths,
-        changes + [FileChange(codebase.decider.files.source(path), new, True) for path, new in edits.configs.items()],
+        [change for change in changes if change.new != change.old],
         [(file.new, file.left) for file in files.values() if file.left],
         list(dict.fromkeys(edits.manual)),
         list(dict.fromkeys([*edits.notes, *rewriting_notes(codebase, files.values())])),
@@ -160,20 +157,10 @@ def plan_of(codebase: Codebase, edits: ConfigEdits, files: Mapping[Path, Rewritt
 def batch_of(codebase: Codebase, path: Path) -> list[Path]:
     """The files that the same entry holds back, as `status` lists them. Of several entries, the narrowest."""
     decisions = codebase.decider.decide({*codebase.files, path})
-    blockers = [blocker for blocker in backlog_blockers(decisions[path]) if blocker.is_exclusion]
+    blockers = [blocker for blocker in decisions[path].backlog if blocker.is_exclusion]
     batches = [sorted(file for file, each in decisions.items() if blocker in each.blockers) for blocker in blockers]
     batch = min(batches, key=len, default=[path])
     # Where a list says which files are in, all the rest of the project is held back. The file's folder is the batch.
     if not any(blocker.obstacle in LISTS_OF_EXCLUDED for blocker in blockers):
         return [file for file in batch if file.parent == path.parent]
     return batch
-
-
-def jobs_once_lifted(lifted: Decider, path: Path, *, ask_eager_codes: bool = True) -> RuffPlan:
-    """What CI will do to the file. A job that it would still not do is left out."""
-    decision = lifted.decide_one(path)
-    lint, formats = (
-        decision.is_possible(job) and (is_backlog(decision, job) or not decision.blockers_of(job)) for job in Job
-    )
-    jobs = lifted.as_migrated(path, ask_eager_codes=ask_eager_codes) if lint or formats else RuffPlan()
-    return RuffPlan(jobs.lint * lint, jobs.format * formats, jobs.eager_codes if lint else frozenset())

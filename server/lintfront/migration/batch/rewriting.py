@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lintfront.ci.plan import RuffPlan
+from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
+from lintfront.config_editing.toml import inline
 from lintfront.errors import LintfrontError
-from lintfront.findings import Finding
-from lintfront.fixing.choosing import Policy, parses
+from lintfront.findings import Finding, Severity
+from lintfront.fixing.choosing import Policy, converge, parses
+from lintfront.fixing.fixer import Fixer
 from lintfront.fixing.formatting import added_suppressions
+from lintfront.fixing.long_lines import split_long_lines
 from lintfront.fixing.silencing import with_comments
-from lintfront.migration.batch.mechanical import SAFE_ONLY, Mechanic
+from lintfront.linting.results import is_ours, merge
+from lintfront.migration.batch.line_limits import line_limits
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.old_tools.markers import silenced_in_strings
+from lintfront.migration.old_tools.markers import silenced_in_strings, sought_comments
 from lintfront.migration.parallel import ReportProgress, for_each
+from lintfront.semantics.source.limits import PastLimitError
 from lintfront.text import Source
 from lintfront.tools.ruff import SYNTAX_ERROR
 from lintfront.tools.ruff_arguments import Job
+
+SAFE_ONLY = Policy()
 
 
 @dataclass(frozen=True)
@@ -39,25 +47,114 @@ class Options:
     progress: ReportProgress | None = None
 
 
+class Rewriter:
+    """The edits that need no person. `migrate` makes them; `audit` and `resolve` replay them."""
+
+    def __init__(self, codebase: Codebase, policy: Policy = SAFE_ONLY, *, keeps_directives: bool = True) -> None:
+        """Without `keeps_directives`, it formats as plain ruff does."""
+        self._linter = codebase.linter
+        fixer = Fixer.of(codebase.linter, codebase.decider.files, policy, line_limits(codebase))
+        self.fixer = replace(fixer, sought_comments=sought_comments(codebase) if keeps_directives else None)
+        self.assume(codebase.not_checked_out())
+
+    def assume(self, sources: Iterable[Source]) -> None:
+        """From now on, judge fixes as if the files had these texts."""
+        self.fixer = self.fixer.having(sources)
+
+    def rewrite_all(self, plans: Mapping[Source, RuffPlan], progress: ReportProgress | None) -> dict[Path, Source]:
+        """Rewrite a batch, so that it does no harm as a whole. Afterwards `left` judges by the new texts."""
+        olds = {source.path: source for source in plans}
+        self.assume(plans)
+
+        def rewrite(source: Source) -> Source:
+            return self.rewrite(source, plans[olds[source.path]])
+
+        news = for_each(list(olds), lambda path: rewrite(olds[path]), progress)
+        # Each was judged beside the others' old texts, but two new orders of imports can add up to a broken cycle.
+        for path in sorted(olds):
+            if any(self.fixer.harms_to_imports(olds[path], news[path])):
+                news[path] = rewrite(olds[path])
+            self.assume([news[path]])
+        # What only another file's unused import took is free to go now.
+        previous = None
+        while news != previous:
+            previous = dict(news)
+            for path in sorted(self.fixer.names_held_in & olds.keys()):
+                self.fixer.names_held_in.remove(path)
+                news[path] = rewrite(news[path])
+                self.assume([news[path]])
+        return news
+
+    def rewrite(self, source: Source, plan: RuffPlan, *, keeping: Collection[str] = ()) -> Source:
+        """Fix, format and break long lines, until nothing changes. The file goes on binding the names in `keeping`."""
+        fixer = replace(self.fixer, guard=replace(self.fixer.guard, keeping=keeping))
+        if rules := [rule for rule in fixer.policy.unsafe_rules if not rule.startswith("LF")]:
+            setting = f"lint.extend-safe-fixes = {inline(rules)}"
+            plan = replace(plan, lint=tuple(command.adding("--config", setting) for command in plan.lint))
+        codes = self._linter.selection.codes & {EAGER_MESSAGE}
+
+        def one_round(source: Source) -> Source:
+            fixed = fixer.fix(source, plan, codes=codes, reformat=True)
+            with suppress(PastLimitError):
+                if (split := split_long_lines(fixed, self._linter.ruff(fixed, plan))) != fixed:
+                    # The formatter may undo a split, and CI gives it the last word.
+                    return fixer.fix(split, plan, codes=codes, reformat=True)
+            return fixed
+
+        # The formatter removes a BOM, and CI fails a file that it would change.
+        if plan.format and source.encoding == "utf-8-sig":
+            source = replace(source, encoding="utf-8")
+        return converge(source, one_round)
+
+    def left(self, source: Source, plan: RuffPlan) -> list[Finding]:
+        """What a person has to look at: ruff's findings, and ours."""
+        return merge(self.ours(source), self.fixer.explained(source, self._linter.ruff(source, plan), plan))
+
+    def silence(self, source: Source, plan: RuffPlan) -> Source:
+        """Suppress what is left. The comments can make the formatter move code, and other findings appear."""
+
+        def one_round(source: Source) -> Source:
+            # Ruff's first, since a `noqa` for the equivalent rule silences ours too.
+            silenced = with_comments(source, [each for command in plan.lint for each in command.check(source)])
+            if silenced.text == source.text:
+                ours = merge(self.ours(source), filter(is_ours, self._linter.ruff(source, plan)))
+                silenced = with_comments(source, ours)
+            for command in plan.format:
+                silenced = self.fixer.format(silenced, command, plan)
+            return silenced
+
+        return converge(source, one_round)
+
+    def ours(self, source: Source) -> list[Finding]:
+        """Our own findings. A hint fails no run, so it is nothing to settle."""
+        try:
+            checked = self._linter.own(source)
+        except PastLimitError:
+            return []
+        if checked.problems:
+            raise LintfrontError(checked.problems[0])
+        return [each for each in checked.findings if each.severity is not Severity.HINT]
+
+
 def rewrite_files(codebase: Codebase, plans: Mapping[Source, RuffPlan], options: Options) -> dict[Path, Rewritten]:
-    mechanic = Mechanic(codebase, options.policy)
+    rewriter = Rewriter(codebase, options.policy)
     given = {source.path: (source, plan) for source, plan in plans.items()}
-    rewritten = mechanic.rewrite_all(plans, options.progress)
+    rewritten = rewriter.rewrite_all(plans, options.progress)
 
     def finish(path: Path) -> Rewritten:
         (old, jobs), new = given[path], rewritten[path]
-        left = found = mechanic.left(new, jobs)
+        left = found = rewriter.left(new, jobs)
         if silenced := list(silenced_in_strings(new, left)):
             new = with_comments(new, silenced)
-            left = found = mechanic.left(new, jobs)
+            left = found = rewriter.left(new, jobs)
         if found and options.add_noqa:
-            new = mechanic.silence(new, jobs)
-            left = mechanic.left(new, jobs)
+            new = rewriter.silence(new, jobs)
+            left = rewriter.left(new, jobs)
         if error := _syntax_error(new, [*found, *left]):
             raise LintfrontError(f"nothing was migrated: after its fixes, {old.path}{error}")
         return Rewritten(codebase.read(path), new, jobs, left, len(found) - len(left))
 
-    return {file.new.path: file for file in for_each(list(given), finish, None)}
+    return for_each(list(given), finish)
 
 
 def rewriting_notes(codebase: Codebase, files: Collection[Rewritten]) -> Iterator[str]:
@@ -86,8 +183,7 @@ def unreadable(codebase: Codebase, plans: Mapping[Path, RuffPlan]) -> dict[Path,
             plan = RuffPlan((codebase.decider.main_command(Job.LINT, path),))
         return _syntax_error(source, codebase.linter.ruff(source, plan))
 
-    faults = zip(plans, for_each(list(plans), fault, None), strict=True)
-    return {path: codebase.name(path) + found for path, found in faults if found}
+    return {path: codebase.name(path) + found for path, found in for_each(list(plans), fault).items() if found}
 
 
 def _syntax_error(source: Source, findings: Sequence[Finding]) -> str | None:

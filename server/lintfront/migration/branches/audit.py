@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lintfront.fixing.choosing import Policy
-from lintfront.migration.batch.mechanical import Mechanic
+from lintfront.migration.batch.rewriting import Rewriter
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.gate.history import History
 from lintfront.migration.parallel import ReportProgress, for_each
@@ -27,13 +27,13 @@ class Audited:
 
 def replay_since(codebase: Codebase, revision: str, progress: ReportProgress, *, unsafe: bool) -> list[Audited]:
     """Each file that was migrated since the revision."""
-    history, mechanic = History(codebase, revision), Mechanic(codebase, Policy(unsafe))
-    plain = Mechanic(codebase, Policy(unsafe), keeps_directives=False)
+    history, rewriter = History(codebase, revision), Rewriter(codebase, Policy(unsafe))
+    plain = Rewriter(codebase, Policy(unsafe), keeps_directives=False)
     migrated = {each.path: each for each in history.of(codebase.files) if each.gained}
     actuals = {path: codebase.read(path) for path in migrated}
     olds = {path: _as_saved_now(history.source(each), actuals[path]) for path, each in migrated.items()}
     plans = {old: migrated[path].now.plan for path, old in olds.items()}
-    rewritten = mechanic.rewrite_all(plans, progress)
+    rewritten = rewriter.rewrite_all(plans, progress)
 
     def nearest(path: Path) -> Audited:
         actual, replays = actuals[path], [rewritten[path]]
@@ -42,10 +42,10 @@ def replay_since(codebase: Codebase, revision: str, progress: ReportProgress, *,
             replays.append(plain.rewrite(olds[path], plans[olds[path]]))
         if _suppressions(actual) > _suppressions(replays[0]):
             # Nothing records whether `--add-noqa` was given.
-            replays.append(mechanic.silence(replays[0], migrated[path].now.plan))
+            replays.append(rewriter.silence(replays[0], migrated[path].now.plan))
         return Audited(actual.with_text(min(replays, key=lambda each: _distance(each, actual)).text), actual)
 
-    return for_each(list(migrated), nearest, None)
+    return list(for_each(list(migrated), nearest).values())
 
 
 def _as_saved_now(old: Source, actual: Source) -> Source:

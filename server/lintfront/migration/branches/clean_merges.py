@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lintfront.errors import LintfrontError
 from lintfront.fixing.saving import save
-from lintfront.migration.batch.mechanical import Mechanic
+from lintfront.migration.batch.rewriting import Rewriter
 from lintfront.migration.branches.conflicts import Result, Settled
 from lintfront.migration.branches.merge_faults import lost_name, source_fault
 from lintfront.migration.branches.merging import Sides
@@ -22,7 +22,7 @@ def judge_clean_merges(
     codebase: Codebase, commits: Sides[str], conflicted: Collection[Path], *, tidy: bool
 ) -> Iterator[Settled]:
     """With `tidy`, a file that one side wrote as pending, and that the other has migrated, is migrated and staged."""
-    repository, mechanic = codebase.require_repository(), Mechanic(codebase)
+    repository, rewriter = codebase.require_repository(), Rewriter(codebase)
     files = set(codebase.files)
 
     def changed(*arguments: str) -> set[Path]:
@@ -43,15 +43,15 @@ def judge_clean_merges(
         try:
             merged, plan = Source.read(path), codebase.decider.decide_one(path).plan
             sides = Sides(*(each.get(path) or merged.with_text("") for each in texts))
-            fault = source_fault(mechanic, sides, merged, plan) if path in ours & theirs else None
-            if fault := fault or lost_name(mechanic, sides, merged, conflicted):
+            fault = source_fault(rewriter, sides, merged, plan) if path in ours & theirs else None
+            if fault := fault or lost_name(rewriter, sides, merged, conflicted):
                 detail = f"git saw no conflict, but the merge is worse than both sides: {fault}"
                 yield Settled(path, Result.BROKEN, detail)
             elif (
-                path in untidy and not repository.filter_of(path) and (new := mechanic.rewrite(merged, plan)) != merged
+                path in untidy and not repository.filter_of(path) and (new := rewriter.rewrite(merged, plan)) != merged
             ):
                 save(merged, new)
-                mechanic.assume([new])
+                rewriter.assume([new])
                 repository.run("add", "--", f":(literal){repository.relative(path)}")
                 yield Settled(path, Result.MIGRATED)
         except LintfrontError as error:

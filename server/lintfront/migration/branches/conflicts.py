@@ -11,7 +11,7 @@ from pathlib import Path
 
 from lintfront.ci.plan import RuffPlan
 from lintfront.fixing.saving import save
-from lintfront.migration.batch.mechanical import Mechanic
+from lintfront.migration.batch.rewriting import Rewriter
 from lintfront.migration.branches.merge_faults import config_fault, lost_name, source_fault
 from lintfront.migration.branches.merging import Merged, Sides, merge_bytes, with_merged_lists
 from lintfront.migration.codebase import Codebase
@@ -105,23 +105,23 @@ def settle_config(codebase: Codebase, conflict: Conflict) -> Settled:
     return _write(conflict, before, merged, fault)
 
 
-def settle_source(mechanic: Mechanic, conflict: Conflict, plan: RuffPlan, conflicted: Collection[Path]) -> Settled:
+def settle_source(rewriter: Rewriter, conflict: Conflict, plan: RuffPlan, conflicted: Collection[Path]) -> Settled:
     if refusal := _refusal(conflict):
         return refusal
     if not plan.lint and not plan.format:
         return Settled(conflict.path, Result.LEFT_ALONE, "it is not migrated")
     before, sides = Source.read(conflict.path), conflict.sides()
-    base = mechanic.rewrite(sides.base, plan)
+    base = rewriter.rewrite(sides.base, plan)
     # An import that one side stopped using stays until they are merged, since the other may have begun to use it.
-    shared = mechanic.guard.structure(base).outline.bindings
-    ours, theirs = (mechanic.rewrite(side, plan, keeping=shared) for side in (sides.ours, sides.theirs))
+    shared = rewriter.fixer.guard.structure(base).outline.bindings
+    ours, theirs = (rewriter.rewrite(side, plan, keeping=shared) for side in (sides.ours, sides.theirs))
     merged = conflict.merge(Sides(ours, base, theirs))
     if merged.conflicts:
         return _write(conflict, before, merged)
     # Two tidy edits can add up to an untidy file, or to a broken one.
     result, tidy = Source.decode(conflict.path, merged.data), Sides(ours, base, theirs)
-    if not (fault := source_fault(mechanic, tidy, result, plan) or lost_name(mechanic, tidy, result, conflicted)):
-        result = mechanic.rewrite(result, plan)
+    if not (fault := source_fault(rewriter, tidy, result, plan) or lost_name(rewriter, tidy, result, conflicted)):
+        result = rewriter.rewrite(result, plan)
     return _write(conflict, before, Merged(result.encode(), 0), fault)
 
 

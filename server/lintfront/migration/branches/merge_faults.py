@@ -9,7 +9,7 @@ from lintfront.ci.plan import RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.fixing.guards.names import taken_names
-from lintfront.migration.batch.mechanical import Mechanic
+from lintfront.migration.batch.rewriting import Rewriter
 from lintfront.migration.branches.merging import Sides
 from lintfront.text import Source
 from lintfront.tools.documents import read_document
@@ -18,14 +18,16 @@ from lintfront.tools.documents import read_document
 _CLASHES = ("F601", "F811", "F821", "F822", "F823")
 
 
-def source_fault(mechanic: Mechanic, sides: Sides[Source], merged: Source, plan: RuffPlan) -> str | None:
-    to_ours = {harm.reason for harm in mechanic.guard.harms(sides.ours, merged)}
-    if harm := next((harm for harm in mechanic.guard.harms(sides.theirs, merged) if harm.reason in to_ours), None):
+def source_fault(rewriter: Rewriter, sides: Sides[Source], merged: Source, plan: RuffPlan) -> str | None:
+    to_ours = {harm.reason for harm in rewriter.fixer.guard.harms(sides.ours, merged)}
+    if harm := next(
+        (harm for harm in rewriter.fixer.guard.harms(sides.theirs, merged) if harm.reason in to_ours), None
+    ):
         return harm.reason
 
     def faults(source: Source) -> dict[object, Finding]:
         ruffs = (each for command in plan.lint[:1] for each in command.selecting(_CLASHES).check(source))
-        ours = (each for each in mechanic.ours(source) if each.code.startswith("LF0"))
+        ours = (each for each in rewriter.ours(source) if each.code.startswith("LF0"))
         return {(each.code, source[each.span]): each for each in ruffs} | {
             (each.code, each.message): each for each in ours
         }
@@ -37,9 +39,9 @@ def source_fault(mechanic: Mechanic, sides: Sides[Source], merged: Source, plan:
     return None
 
 
-def lost_name(mechanic: Mechanic, sides: Sides[Source], merged: Source, conflicted: Iterable[Path]) -> str | None:
+def lost_name(rewriter: Rewriter, sides: Sides[Source], merged: Source, conflicted: Iterable[Path]) -> str | None:
     """One side removed it, and a file from the other takes it. What a conflicted file will take isn't known yet."""
-    guard = mechanic.guard.having(Source(path, "") for path in conflicted)
+    guard = rewriter.fixer.guard.having(Source(path, "") for path in conflicted)
     harms = (harm for side in (sides.ours, sides.theirs) for harm in guard.harms(side, merged, [taken_names]))
     return next((harm.reason for harm in harms), None)
 

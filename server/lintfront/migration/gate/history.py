@@ -12,7 +12,6 @@ from lintfront.ci.decision import Decider
 from lintfront.ci.states import Decision
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.ignores.declared import config_of
 from lintfront.text import Source
 from lintfront.tools.config_files import look_up, parse_toml
 from lintfront.tools.revision import Changes, Revision
@@ -97,7 +96,7 @@ def lint_commands(decider: Decider, path: Path) -> tuple[RuffCommand, ...]:
 
 def ruff_tables(decider: Decider, path: Path) -> dict[Path, object]:
     """Ruff's settings for the file, in its config and in those that this extends."""
-    config = config_of(decider, path)
+    config = decider.lint_config(path)
     return {each.path: look_up(parse_toml(each), table_key(each.path)) for each in (config.chain if config else ())}
 
 

@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from lintfront.ci.states import describe
 from lintfront.findings import Finding, Related, Rule
-from lintfront.migration.backlog.pending_file import related_entries
+from lintfront.migration.backlog.rules import related_entries
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.excludes.permanent import backlog_blockers
 from lintfront.migration.gate.history import FileHistory
 from lintfront.text import Source, Span
 from lintfront.tools.ruff_arguments import Job
@@ -108,7 +107,7 @@ def _excluded_again(codebase: Codebase, file: FileHistory, revision: str) -> Fin
 
 
 def _new_pending_file(codebase: Codebase, file: FileHistory) -> Finding | None:
-    blockers = tuple(blocker for blocker in backlog_blockers(file.now) if blocker.is_exclusion)
+    blockers = tuple(blocker for blocker in file.now.backlog if blocker.is_exclusion)
     if not blockers or not file.now.adopted:
         return None
     cure = f"Run `lintfront migrate {shlex.quote(codebase.name(file.path))}`"

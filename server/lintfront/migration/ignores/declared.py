@@ -16,7 +16,6 @@ from lintfront.grouping import grouped
 from lintfront.semantics.source.directives import Directive, file_directives
 from lintfront.text import Source, Span
 from lintfront.tools.config_files import Entry, Key, look_up, parse_toml
-from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import PerFileIgnore, RuffConfig, is_prefix, table_key
 
 IGNORE_LISTS = ("ignore", "extend-ignore")
@@ -66,16 +65,12 @@ def selects(selector: str, code: str) -> bool:
     return is_prefix(selector, code) or (selector == "PL" and code.startswith(selector))
 
 
-def is_among(code: str, selectors: Iterable[str]) -> bool:
-    return any(selects(selector, code) for selector in selectors)
-
-
 def ignores_of(decider: Decider, source: Source) -> list[Ignore]:
     return [*config_ignores_of(decider, source.path), *header_ignores(source)]
 
 
 def config_ignores_of(decider: Decider, path: Path) -> list[Ignore]:
-    config = config_of(decider, path)
+    config = decider.lint_config(path)
     by_files = _by_files(config).items() if config else ()
     return [ignore for files, ignores in by_files if files is None or files.matches(path) for ignore in ignores]
 
@@ -98,14 +93,8 @@ def ignores_at(source: Source, offset: int) -> list[Ignore]:
     return [ignore for ignore in found if ignore.span.start <= offset <= ignore.span.end] or found
 
 
-def config_of(decider: Decider, path: Path) -> RuffConfig | None:
-    """The one by which CI lints the file, or would."""
-    command = decider.main_command(Job.LINT, path)
-    return decider.configs.used_by(command.arguments, command.cwd, path)
-
-
 def files_by_config(decider: Decider, paths: Iterable[Path]) -> dict[RuffConfig, list[Path]]:
-    return grouped((config, path) for path in paths if (config := config_of(decider, path)))
+    return grouped((config, path) for path in paths if (config := decider.lint_config(path)))
 
 
 def header_ignores(source: Source) -> list[Ignore]:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import tomli
 
-from lintfront.ci.plan import RuffPlan
-from lintfront.config_editing.toml import assignments
+from lintfront.ci.decision import Decider
+from lintfront.config_editing.toml import assignments, with_items
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.grouping import grouped
@@ -24,13 +24,15 @@ from lintfront.migration.ignores.declared import (
     ignores_of,
     lint_keys,
 )
-from lintfront.migration.ignores.logger_objects import UnseenLoggers, naming_loggers
 from lintfront.semantics.source.directives import blanked
 from lintfront.text import Source
-from lintfront.tools.config_files import PYPROJECT, look_up
+from lintfront.tools.config_files import PYPROJECT, look_up, parse_toml
 from lintfront.tools.mirror import Mirror
 from lintfront.tools.ruff import SYNTAX_ERROR, to_finding
 from lintfront.tools.ruff_arguments import Job
+
+UnseenLoggers = Mapping[Path, set[str]]
+"""For each file that has any, the loggers that ruff doesn't know there."""
 
 
 @dataclass(frozen=True)
@@ -38,31 +40,36 @@ class Hidden:
     finding: Finding
     ignores: tuple[Ignore, ...]
     """Each would hide it alone. Empty for an unseen logger, and for a rule's former code, which only ruff knows."""
+    is_unseen: bool = False
+    """It is on a logger that ruff doesn't know."""
 
 
 def hidden_findings(
-    codebase: Codebase, paths: Iterable[Path], loggers: UnseenLoggers | None = None, *, project_wide: bool = True
+    codebase: Codebase, paths: Iterable[Path], loggers: UnseenLoggers, *, project_wide: bool = True
 ) -> dict[Source, list[Hidden]]:
     """For pending files too, as if they were migrated. A file that can't be read or parsed is left out.
 
-    With `loggers`, also those on their calls.
+    Those on the calls of the `loggers` are among them.
     Without `project_wide`, what `ignore` hides stays hidden. That can be most of the work.
     """
     ignores = {source: ignores_of(codebase.decider, source) for source in readable(codebase, paths)}
-    sources = [source for source in ignores if ignores[source] or source.path in (loggers or ())]
-    plans = lint_plans(codebase, [source.path for source in sources])
+    sources = [source for source in ignores if ignores[source] or source.path in loggers]
     found: dict[Source, list[Hidden]] = {source: [] for source in ignores.keys() - sources}
-    if not sources:
+    if not (paths := [source.path for source in sources]):
         return found
-    with codebase.decider.mirror(list(plans), codebase.all_files) as copy:
+    with codebase.decider.mirror(paths, codebase.all_files) as copy:
         copy.write(sources)
-        shown = _findings(copy, sources, plans)
-        configs = configs_without_ignores(codebase, plans, project_wide=project_wide)
-        copy.write_configs(naming_loggers(codebase, loggers or {}, configs).values())
+        shown = findings_in(copy, codebase.decider, sources)
+        configs = configs_without_ignores(codebase, paths, project_wide=project_wide)
+        copy.write_configs(configs.values())
         copy.write(blanked(source, [x.header for x in ignores[source] if x.header]) for source in sources)
-        for source, findings in _findings(copy, sources, plans).items():
-            if source in shown:
-                found[source] = revealed(shown[source], findings, ignores[source])
+        lifted = findings_in(copy, codebase.decider, list(shown))
+        copy.write_configs(naming_loggers(codebase, loggers, configs).values())
+        aware = findings_in(copy, codebase.decider, [source for source in lifted if source.path in loggers])
+    for source, findings in (lifted | aware).items():
+        seen = {(each.code, each.span) for each in lifted[source]}
+        hidden = revealed(shown[source], findings, ignores[source])
+        found[source] = [replace(x, is_unseen=(x.finding.code, x.finding.span) not in seen) for x in hidden]
     return found
 
 
@@ -74,13 +81,27 @@ def revealed(before: Sequence[Finding], after: Sequence[Finding], ignores: Seque
     return [Hidden(finding, causes[finding.code]) for finding in new.values()]
 
 
-def lint_plans(codebase: Codebase, paths: Sequence[Path]) -> dict[Path, RuffPlan]:
-    """Every way in which CI lints each file. For a pending file, the way in which it would."""
-    decider = codebase.decider
-    return {
-        path: RuffPlan(decision.plan.lint or (decider.main_command(Job.LINT, path),))
-        for path, decision in decider.decide(paths).items()
+def unseen_loggers(codebase: Codebase, paths: Iterable[Path]) -> UnseenLoggers:
+    """Until `lint.logger-objects` names an imported logger, ruff's logging rules are off for its calls."""
+    found = {
+        path: codebase.linter.analysis.imported_loggers(path).difference(config.logger_objects)
+        for path in paths
+        if (config := codebase.decider.lint_config(path))
     }
+    return {path: names for path, names in found.items() if names}
+
+
+def naming_loggers(codebase: Codebase, loggers: UnseenLoggers, edited: Mapping[Path, Source]) -> dict[Path, Source]:
+    """The `edited` configs, and those of the loggers' files with the setting."""
+    configs = dict(edited)
+    for config, paths in files_by_config(codebase.decider, loggers).items():
+        names = {name for path in paths for name in loggers[path]}
+        source = configs.get(config.path, config.chain[0])
+        key = next(lint_keys(source, "logger-objects"))
+        # The setting replaces the one of a config that this one extends.
+        inherited = [] if look_up(parse_toml(source), key) else config.logger_objects
+        configs[config.path] = with_items(source, key, [*inherited, *sorted(names)])
+    return configs
 
 
 def configs_without_ignores(codebase: Codebase, paths: Iterable[Path], *, project_wide: bool) -> dict[Path, Source]:
@@ -94,10 +115,12 @@ def readable(codebase: Codebase, paths: Iterable[Path]) -> Iterator[Source]:
             yield codebase.read(path)
 
 
-def _findings(copy: Mirror, sources: Sequence[Source], plans: Mapping[Path, RuffPlan]) -> dict[Source, list[Finding]]:
+def findings_in(copy: Mirror, decider: Decider, sources: Sequence[Source]) -> dict[Source, list[Finding]]:
+    """Of the files in the mirror, in every way that CI lints each, or would. One that doesn't parse is left out."""
     by_path = {source.path: source for source in sources}
+    commands = {x: each.plan.lint or [decider.main_command(Job.LINT, x)] for x, each in decider.decide(by_path).items()}
     findings: dict[Source, list[Finding]] = {source: [] for source in sources}
-    for command, paths in grouped((command, path) for path in by_path for command in plans[path].lint).items():
+    for command, paths in grouped((command, path) for path in by_path for command in commands[path]).items():
         for path, output in copy.running(command).check_files(paths).items():
             if isinstance(output, LintfrontError):
                 findings[by_path[path]].append(unchecked(str(output)))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from pathlib import Path
 
 from lintfront.config_editing.glob_list import GlobList
 from lintfront.config_editing.layout import Uncertain
 from lintfront.config_editing.toml import with_value
-from lintfront.migration.ignores.declared import IGNORE_TABLES, Ignore, lint_keys, selects
+from lintfront.migration.codebase import Codebase
+from lintfront.migration.ignores.declared import IGNORE_TABLES, Ignore, files_by_config, lint_keys, selects
 from lintfront.semantics.source.directives import file_directives
 from lintfront.text import Edit, Source, Span
 from lintfront.tools import globs
@@ -50,18 +51,41 @@ def replacing_selector(config: Source, ignore: Ignore, others: Sequence[str]) ->
     return listed.replacing(ignore.selector, [each for each in others if each not in listed.patterns]).source
 
 
-def ignoring_in(config: Source, table: Key, patterns: Sequence[str], codes: Sequence[str], near: Key) -> Source:
-    """With the codes under these keys of the table. New keys follow what stands at `near`."""
+def narrowed(
+    codebase: Codebase, config: Source, ignore: Ignore, codes: Sequence[str], reach: Iterable[Path], lifted: set[Path]
+) -> Source:
+    """With per-file ignores of the codes for the ignore's `reach`, less the `lifted` files. They follow the ignore."""
+    if not config.path.is_relative_to(codebase.top):
+        raise Uncertain  # Other projects may share it.
+    if not (rest := _ever_linted(codebase, set(reach) - lifted)):
+        return config
+    by_config = files_by_config(codebase.decider, codebase.python_sources)
+    users = {each: files for each, files in by_config.items() if ignore.source in each.chain}
+    files, key = _ever_linted(codebase, set().union(*users.values())) | lifted, _table_for(ignore, users)
+    base = ignore.files.base if ignore.files else next(iter(users)).base or config.path.parent
+    table = GlobList(config, key, base)
+    for patterns in _spellings(table, ignore.files.entry.pattern if ignore.files else "*", rest, lifted, files):
+        # If only submodules and the like are left, the rule is on for tomorrow's folders too.
+        is_allowed = not (patterns[0].startswith("!") and rest.isdisjoint(codebase.files))
+        if is_allowed and set().union(*(table.matching(pattern, files) for pattern in patterns)) == rest:
+            break
+    else:
+        raise Uncertain
     for pattern in reversed(patterns):
-        if pattern in GlobList(config, table, config.path.parent).patterns:
-            listed = GlobList(config, (*table, pattern), config.path.parent)
+        if pattern in table.patterns:
+            listed = GlobList(config, (*key, pattern), base)
             config = listed.adding([code for code in codes if code not in listed.patterns]).source
         else:
-            config = with_value(config, (*table, pattern), list(codes), after=near)
+            config = with_value(config, (*key, pattern), list(codes), after=ignore.entry.key)
     return config
 
 
-def table_for(ignore: Ignore, configs: Collection[RuffConfig]) -> Key:
+def _ever_linted(codebase: Codebase, paths: set[Path]) -> set[Path]:
+    """A file that both we and ruff leave out needs no key."""
+    return paths.intersection(codebase.files).union(codebase.decider.linted(paths.difference(codebase.files)))
+
+
+def _table_for(ignore: Ignore, configs: Collection[RuffConfig]) -> Key:
     """The table, in the ignore's own file, that reaches all the files of these configs."""
     if ignore.files:
         return ignore.files.entry.key
@@ -72,18 +96,6 @@ def table_for(ignore: Ignore, configs: Collection[RuffConfig]) -> Key:
     # A config that extends another replaces its `per-file-ignores`.
     is_alone = all(len(config.chain) == 1 for config in configs) and not any(in_force)
     return next(existing, next(lint_keys(source, IGNORE_TABLES[0 if is_alone else 1])))
-
-
-def patterns_for(
-    ignore: Ignore, base: Path, rest: Set[Path], lifted: Set[Path], files: Set[Path], *, by_exception: bool
-) -> list[str]:
-    """Keys that match the `rest`, and no other of the `files`. `by_exception` allows "everywhere but here"."""
-    table = GlobList(ignore.source, (IGNORE_TABLES[0],), base)
-    for patterns in _spellings(table, ignore.files.entry.pattern if ignore.files else "*", rest, lifted, files):
-        is_allowed = by_exception or not patterns[0].startswith("!")
-        if is_allowed and set().union(*(table.matching(pattern, files) for pattern in patterns)) == rest:
-            return patterns
-    raise Uncertain
 
 
 def _spellings(

@@ -14,10 +14,8 @@ from lintfront.config_editing import ini, toml
 from lintfront.config_editing.layout import Uncertain, with_lines
 from lintfront.config_editing.patterns import outline
 from lintfront.config_editing.regex import alternatives
-from lintfront.migration.codebase import Codebase
-from lintfront.migration.config_edits import ConfigEdits
-from lintfront.migration.excludes.permanent import backlog_blockers
-from lintfront.migration.ignores.declared import config_of, selects
+from lintfront.migration.codebase import Codebase, ConfigEdits
+from lintfront.migration.ignores.declared import selects
 from lintfront.migration.old_tools import pylint
 from lintfront.migration.old_tools.catalog import BLACK, FLAKE8, ISORT, NAMES, PYLINT, YAPF
 from lintfront.migration.old_tools.flake8 import unreplaced_plugins
@@ -56,7 +54,7 @@ def hand_over(codebase: Codebase, edits: ConfigEdits, plans: Mapping[Path, RuffP
         needs_files = site and ("check-hooks-apply" in site.source.text if use.is_hook else use.tool is YAPF)
         if needs_files and use.checked <= paths:
             edits.manual.append(f"{use.tool.name} has no files left, which fails CI: remove it from {use.place}.")
-    if any(replaced.values()) and not any(map(backlog_blockers, edits.decider.decide(codebase.files).values())):
+    if any(replaced.values()) and not any(each.backlog for each in edits.decider.decide(codebase.files).values()):
         edits.notes.append("Nothing is pending: `lintfront migrate --finish` removes the tools that ruff has replaced.")
 
 
@@ -123,7 +121,7 @@ def why_it_stays(uses: Sequence[Use], decider: Decider, plans: Mapping[Path, Ruf
     if not (paths := done_by_ruff(tool.job, plans)) or (is_enforced and tool.job not in enforced_jobs(decider)):
         return f"CI doesn't run `ruff {tool.job.subcommand}` in its place"
     # Once for each of ruff's configs and commands.
-    samples = {(plans[path].lint, config_of(decider, path)): path for path in paths if tool.job is Job.LINT}
+    samples = {(plans[path].lint, decider.lint_config(path)): path for path in paths if tool.job is Job.LINT}
     codes = {code for (runs, _), path in samples.items() for run in runs for code in run.enabled_rules(path)}
     if tool.rules and not any(selects(tool.rules, code) for code in codes):
         return f"ruff's config doesn't select `{tool.rules}`"

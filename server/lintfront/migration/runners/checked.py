@@ -11,7 +11,7 @@ from lintfront.ci.decision import Decider
 from lintfront.ci.sites import Site
 from lintfront.config_editing.layout import Uncertain
 from lintfront.errors import LintfrontError
-from lintfront.migration.config_edits import ConfigEdits
+from lintfront.migration.codebase import ConfigEdits
 from lintfront.migration.old_tools.catalog import NAMES
 from lintfront.migration.old_tools.inventory import tool_of
 from lintfront.text import Source

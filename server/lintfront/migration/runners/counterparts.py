@@ -14,8 +14,7 @@ from lintfront.ci.decision import Decider
 from lintfront.ci.readers.commands import FILES, UNKNOWN, Command
 from lintfront.ci.sites import Site, Syntax
 from lintfront.config_editing import toml, yaml
-from lintfront.migration.codebase import Codebase
-from lintfront.migration.config_edits import ConfigEdits
+from lintfront.migration.codebase import Codebase, ConfigEdits
 from lintfront.migration.old_tools.catalog import BLACK, ISORT, NAMES, OldTool
 from lintfront.migration.old_tools.handover import enforced_jobs
 from lintfront.migration.old_tools.hooks import hook_ids, selection_of

@@ -10,8 +10,7 @@ from lintfront.ci.decision import Decider
 from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.ci.sites import Site
 from lintfront.config_editing import toml
-from lintfront.migration.codebase import Codebase
-from lintfront.migration.config_edits import ConfigEdits
+from lintfront.migration.codebase import Codebase, ConfigEdits
 from lintfront.migration.old_tools.catalog import NAMES
 from lintfront.migration.old_tools.inventory import declared_requirements
 from lintfront.migration.runners.checked import from_the_end, try_edits

@@ -6,13 +6,12 @@ from collections.abc import Collection, Iterator, Sequence, Set
 from contextlib import suppress
 from pathlib import Path
 
+from lintfront.ci.states import KEEP
 from lintfront.config_editing import toml, yaml
 from lintfront.config_editing.glob_list import GlobList
 from lintfront.config_editing.layout import Uncertain
 from lintfront.errors import LintfrontError
-from lintfront.migration.codebase import Codebase
-from lintfront.migration.config_edits import ConfigEdits
-from lintfront.migration.excludes.permanent import KEEP
+from lintfront.migration.codebase import Codebase, ConfigEdits
 from lintfront.migration.old_tools.carried import Carried
 from lintfront.migration.old_tools.catalog import BLACK, FLAKE8
 from lintfront.migration.old_tools.excludes import carry_excludes

@@ -1,4 +1,4 @@
-"""LF301, and ruff's findings as a pending file shows them."""
+"""The rules about the backlog, and ruff's findings as a pending file shows them."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from lintfront.ci.states import Blocker, Decision, describe
 from lintfront.findings import Finding, Related, Rule, Severity
 from lintfront.text import Source
 
-RULE = Rule(
+PENDING_FILE = Rule(
     "LF301",
     "pending-file",
     """\
@@ -30,13 +30,36 @@ ignore = ["LF301"]
     Severity.HINT,
 )
 
+NEEDLESS_EXCLUDE = Rule(
+    "LF304",
+    "needless-exclude",
+    """\
+An exclude entry, a per-file ignore or a `# ruff: noqa: CODES` header hides nothing any more.
+
+It lets the next file or edit there go unchecked. It is reported where it is written: in the editor, by
+`lintfront status`, and by `lintfront check` if you select it or name the config file. The fix removes it, with a
+comment that only headed it.
+
+```toml
+[tool.ruff]
+extend-exclude = [
+    "shop/old_checkout.py",  # deleted long ago
+]
+```
+
+An entry of ruff's `exclude` settings, or of the `exclude` of a ruff hook, is needless if it matches no file, or if
+every run of ruff would pass without it. An entry for something that git or Lintfront's own `exclude` ignores is there
+on purpose, and so is one marked `# lintfront: keep`. Those are not reported.
+""",
+)
+
 
 def pending_hint(source: Source, decision: Decision, waiting: int | None, root: Path) -> Finding:
     """`waiting` is None if ruff couldn't count."""
     counts = {None: "", 0: " No findings wait.", 1: " 1 finding waits."}
     count = counts.get(waiting, f" {waiting} findings wait.")
     message = f"Ruff is off for this file: {describe(decision.lint_blockers, root)}.{count}"
-    return RULE.finding(message, source.line_span(0), related=related_entries(decision.lint_blockers))
+    return PENDING_FILE.finding(message, source.line_span(0), related=related_entries(decision.lint_blockers))
 
 
 def related_entries(blockers: Iterable[Blocker]) -> list[Related]:

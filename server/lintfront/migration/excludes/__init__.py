@@ -1,1 +1,0 @@
-"""Exclude entries: which are there for good, and taking files out of the others."""
