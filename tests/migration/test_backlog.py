@@ -69,7 +69,7 @@ def test_what_ruff_misses_on_imported_loggers_is_backlog_that_migrate_lifts(tmp_
 
 
 def test_an_ignored_rule_on_an_imported_logger_has_both_causes_and_our_fix(tmp_path):
-    cart = 'from .logs import log\n\n\ndef add(name: str):\n    log.info(f"added {name}")\n'
+    cart = 'from .logs import log\n\nname = "tea"\nlog.info(f"added {name}")\n'
     files = {"shop/__init__.py": "", "shop/logs.py": LOG, "shop/cart.py": cart}
     project = Project(tmp_path, {"ruff.toml": 'lint.select = ["G"]\nlint.ignore = ["G004"]\n', **files})
     (rule,) = status(project, "--by=rule")["rules"]
