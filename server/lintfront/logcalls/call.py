@@ -35,16 +35,45 @@ class Given:
 
 
 @dataclass(frozen=True)
-class CallArguments:
-    """A call's arguments, as a signature takes them."""
-
-    listed: tuple[Argument, ...]
-    signature: Signature
+class LogCall:
+    node: Call
+    method: Method
+    arguments: tuple[Argument, ...]
+    template: Template
     inference: Inference
+    is_one_branch: bool = False
+    """Whether the same arguments also serve another message."""
+    is_eager: bool = False
+    """Whether this stands for a `%` or a `.format` inside the message of `node`."""
+    oldest_python: tuple[int, int] | None = None
+
+    @property
+    def can_change_arguments(self) -> bool:
+        return not (self.is_one_branch or self.is_eager)
+
+    @property
+    def signature(self) -> Signature:
+        return self.method.signature
+
+    @property
+    def source(self) -> Source:
+        return self.node.module.source
+
+    @property
+    def dialect(self) -> Dialect:
+        return self.method.dialect
+
+    @property
+    def style(self) -> Style:
+        return self.dialect.style
+
+    @property
+    def text(self) -> str:
+        return self.template.text
 
     @cached_property
     def positional(self) -> list[Argument]:
-        return [argument for argument in self.listed if argument.is_positional]
+        return [argument for argument in self.arguments if argument.is_positional]
 
     @cached_property
     def is_readable(self) -> bool:
@@ -56,7 +85,7 @@ class CallArguments:
         positional, index = self.positional, len(self.signature.leading)
         if index < len(positional):
             return positional[index] if self.is_readable else None
-        return next((a for a in self.listed if a.keyword and a.keyword == self.signature.message), None)
+        return next((a for a in self.arguments if a.keyword and a.keyword == self.signature.message), None)
 
     @cached_property
     def after_message(self) -> list[Argument]:
@@ -87,7 +116,7 @@ class CallArguments:
 
     @cached_property
     def keywords(self) -> dict[str, Argument]:
-        return {a.keyword: a for a in self.listed if a.keyword and a != self.message}
+        return {a.keyword: a for a in self.arguments if a.keyword and a != self.message}
 
     @cached_property
     def refused_keywords(self) -> list[Argument]:
@@ -97,71 +126,24 @@ class CallArguments:
 
     @cached_property
     def has_more_keywords(self) -> bool:
-        return any(argument.stars == 2 for argument in self.listed)
-
-
-@dataclass(frozen=True)
-class LogCall:
-    node: Call
-    method: Method
-    arguments: CallArguments
-    template: Template
-    inference: Inference
-    is_one_branch: bool = False
-    """Whether the same arguments also serve another message."""
-    is_eager: bool = False
-    """Whether this stands for a `%` or a `.format` inside the message of `node`."""
-    oldest_python: tuple[int, int] | None = None
-
-    @property
-    def can_change_arguments(self) -> bool:
-        return not (self.is_one_branch or self.is_eager)
-
-    @property
-    def message(self) -> Argument | None:
-        return self.arguments.message
-
-    @property
-    def signature(self) -> Signature:
-        return self.method.signature
-
-    @property
-    def source(self) -> Source:
-        return self.node.module.source
-
-    @property
-    def dialect(self) -> Dialect:
-        return self.method.dialect
-
-    @property
-    def style(self) -> Style:
-        return self.dialect.style
-
-    @property
-    def text(self) -> str:
-        return self.template.text
-
-    @property
-    def values(self) -> list[Given]:
-        return self.arguments.values
+        return any(argument.stars == 2 for argument in self.arguments)
 
     @cached_property
     def field_names(self) -> frozenset[str]:
         """The names that `{name}` can take its value from."""
-        return frozenset({*self.arguments.keywords, *self.dialect.supplied_fields, *self.signature.supplied_fields})
+        return frozenset({*self.keywords, *self.dialect.supplied_fields, *self.signature.supplied_fields})
 
     @cached_property
     def is_formatted(self) -> bool:
         """Whether the logger certainly treats the message as a format string."""
         own = self.signature.keywords or frozenset()
-        has_fields = self.dialect.keywords_are_fields and not self.arguments.keywords.keys() <= own
+        has_fields = self.dialect.keywords_are_fields and not self.keywords.keys() <= own
         return self.style is not Style.PLAIN and (bool(self.values) or has_fields or self.dialect.always_formats)
 
     @cached_property
     def is_logged_as_written(self) -> bool:
-        arguments = self.arguments
-        may_have_fields = self.dialect.keywords_are_fields and arguments.has_more_keywords
-        return not (self.is_formatted or arguments.after_message or may_have_fields)
+        may_have_fields = self.dialect.keywords_are_fields and self.has_more_keywords
+        return not (self.is_formatted or self.after_message or may_have_fields)
 
     @cached_property
     def format(self) -> Format | None:
@@ -175,19 +157,19 @@ class LogCall:
     @cached_property
     def mapping(self) -> dict[str, Node] | None:
         """The items of a dict that is the only value, if they are all known."""
-        is_alone = len(self.values) == 1 and not self.arguments.has_more_values
+        is_alone = len(self.values) == 1 and not self.has_more_values
         return dict_items(self.values[0].node, self.inference) if is_alone else None
 
     def filled(self) -> Iterator[tuple[Placeholder, Node, Span]]:
         """Each placeholder that has a known value, with that value and where the call passes it."""
-        placed = self.arguments.placed_values
+        placed = self.placed_values
         for placeholder in self.format.placeholders if self.format else ():
             key = placeholder.key
             if isinstance(key, int):
                 if key < len(placed):
                     yield placeholder, placed[key].node, placed[key].span
             elif self.dialect.keywords_are_fields:
-                if argument := self.arguments.keywords.get(key):
+                if argument := self.keywords.get(key):
                     yield placeholder, argument.value, argument.value.span
             elif self.mapping and key in self.mapping:
                 yield placeholder, self.mapping[key], Given(self.mapping[key], self.values[0].argument).span

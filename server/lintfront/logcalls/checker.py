@@ -8,7 +8,7 @@ from itertools import chain
 
 from lintfront.findings import Finding
 from lintfront.logcalls import messages, rulebook, setup_calls
-from lintfront.logcalls.call import CallArguments, LogCall
+from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.dialects import METHOD_NAMES, varied
 from lintfront.logcalls.loggers.causes import Cause
 from lintfront.logcalls.loggers.identify import Callee, Identifier
@@ -55,19 +55,17 @@ class CallChecker:
     def _unread(self, call: Call, method: Method | MissingMethod) -> Evidence | None:
         """What keeps the values of a known logger's call from being held against its message."""
         for reading in chain.from_iterable(self.readings(call, method)) if isinstance(method, Method) else ():
-            arguments = reading.arguments
-            if not arguments.is_readable or arguments.has_more_values:
+            if not reading.is_readable or reading.has_more_values:
                 return Evidence("its arguments are unpacked", call)
-            if reading.is_formatted and not reading.template and arguments.message:
-                return Evidence("its message isn't known", arguments.message.value)
+            if reading.is_formatted and not reading.template and reading.message:
+                return Evidence("its message isn't known", reading.message.value)
         return None
 
     def readings(self, call: Call, method: Method) -> Iterator[list[LogCall]]:
         """For each branch of the message, a reading for each template that it may be."""
-        arguments = CallArguments(call.arguments, method.signature, self._inference)
-        unread = LogCall(call, method, arguments, Template(), self._inference, oldest_python=self._oldest_python)
-        sides = messages.branches(arguments.message.value) if arguments.message else []
-        if not sides or method.dialect.message_replacing_keyword in arguments.keywords:
+        unread = LogCall(call, method, call.arguments, Template(), self._inference, oldest_python=self._oldest_python)
+        sides = messages.branches(unread.message.value) if unread.message else []
+        if not sides or method.dialect.message_replacing_keyword in unread.keywords:
             yield [unread]
             return
         for side in sides:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lintfront.logcalls import messages
-from lintfront.logcalls.call import CallArguments, LogCall
+from lintfront.logcalls.call import LogCall
 from lintfront.logcalls.dialects import Dialect, Signature
 from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.template import HOLE, Template, formatted_text
@@ -21,7 +21,6 @@ _PERCENT = Dialect("`%`", Style.PERCENT, {}, RAISES, always_formats=True)
 _FORMAT = Dialect(
     "`.format`", Style.BRACE, {}, RAISES, always_formats=True, keywords_are_fields=True, ignores_surplus=True
 )
-_SIGNATURE = Signature()
 
 
 def terms(message: Node) -> list[Node]:
@@ -55,9 +54,8 @@ def _reading(call: LogCall, operation: Node, text: Node, template: Template) -> 
         dialect, values = _PERCENT, _operands(call, operation.right, template)
     else:
         dialect, values = _FORMAT, list(operation.arguments if isinstance(operation, Call) else ())
-    arguments = CallArguments((_argument(text), *values), _SIGNATURE, call.inference)
-    method = replace(call.method, dialect=dialect, signature=_SIGNATURE)
-    return replace(call, method=method, arguments=arguments, template=template, is_eager=True)
+    method = replace(call.method, dialect=dialect, signature=Signature())
+    return replace(call, method=method, arguments=(_argument(text), *values), template=template, is_eager=True)
 
 
 def _operands(call: LogCall, right: Node, template: Template) -> list[Argument]:

@@ -72,7 +72,7 @@ def _preview(call: LogCall) -> str | None:
     template, parsed = call.template, call.format
     if not template or (call.is_formatted and (parsed is None or parsed.error)):
         return None
-    if parsed and not call.arguments.has_more_values:
+    if parsed and not call.has_more_values:
         is_keyed = parsed.named and not call.dialect.keywords_are_fields
         is_surplus = parsed.value_count < len(call.values) and not (call.dialect.ignores_surplus or is_keyed)
         if parsed.value_count > len(call.values) or (is_surplus and not template.may_hide_placeholders):
@@ -89,15 +89,14 @@ def _preview(call: LogCall) -> str | None:
 
 def _unpacked(call: LogCall, key: int | str) -> str | None:
     """For a value that comes from `*args`, `**fields` or a mapping that isn't written out."""
-    arguments = call.arguments
     if isinstance(key, int):
-        sources, index = [a for a in arguments.after_message if a.stars], str(key - len(arguments.placed_values))
-        is_placed = len(arguments.values) == len(arguments.placed_values)
+        sources, index = [a for a in call.after_message if a.stars], str(key - len(call.placed_values))
+        is_placed = len(call.values) == len(call.placed_values)
     elif call.dialect.keywords_are_fields:
-        sources, index, is_placed = [a for a in arguments.listed if a.stars == 2], repr(key), True
+        sources, index, is_placed = [a for a in call.arguments if a.stars == 2], repr(key), True
     else:
-        sources, index = arguments.after_message if call.mapping is None else [], repr(key)
-        is_placed = not arguments.has_more_values
+        sources, index = call.after_message if call.mapping is None else [], repr(key)
+        is_placed = not call.has_more_values
     if not sources:
         return None
     return f"{_one_line(sources[0].value.text)}[{index}]" if len(sources) == 1 and is_placed else "…"

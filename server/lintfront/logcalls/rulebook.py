@@ -103,9 +103,9 @@ def _check_laziness(call: LogCall, in_format: Finding | None, others: Sequence[F
     if (finding := eager_message.check(call)) is None:
         return None
     is_misfit = in_format is not None and in_format.code in MISFIT_CODES - {unfilled_placeholder.RULE.code}
-    if is_misfit or (call.arguments.refused_keywords and not call.is_logged_as_written):
+    if is_misfit or (call.refused_keywords and not call.is_logged_as_written):
         return replace(finding, fixes=())
-    is_left_wrong = call.arguments.refused_keywords or any(each and each.code in FAULT_CODES for each in others)
+    is_left_wrong = call.refused_keywords or any(each and each.code in FAULT_CODES for each in others)
     return finding.without_safe_fixes() if is_left_wrong else finding
 
 

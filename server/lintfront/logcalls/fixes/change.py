@@ -40,7 +40,7 @@ def pass_values(
     """Give the message these values, after those that it has."""
     if not (call.message and call.can_change_arguments and call.signature.takes_values):
         return []
-    added = {[call.message, *call.arguments.after_message][-1]: list(values)}
+    added = {[call.message, *call.after_message][-1]: list(values)}
     return repair(call.node, title, [*edits, *by_position(call, call.message)], add_after=added, remove=remove)
 
 
@@ -61,7 +61,7 @@ def as_argument(node: Node) -> str:
 
 def by_position(call: LogCall, message: Argument) -> list[Edit | None]:
     """Values can only follow a message that is passed by position, and so must what comes before it."""
-    given = call.arguments.listed[: call.arguments.listed.index(message) + 1]
+    given = call.arguments[: call.arguments.index(message) + 1]
     names = (*call.signature.leading, call.signature.message)
     if len(given) != len(names) or any(a.keyword not in (None, name) for a, name in zip(given, names, strict=True)):
         return [None]

@@ -40,9 +40,9 @@ class _Moved:
 
 def lazy_rewrite(call: LogCall, message: Argument, *, is_data: bool = False) -> list[Fix]:
     """`is_data` mends a call: no value is there to bring placeholders, and their order of evaluation may change."""
-    dialect, arguments, expression = call.dialect, call.arguments, message.value
-    may_have_any_field = dialect.keywords_are_fields and arguments.has_more_keywords
-    if dialect.reads_markup or may_have_any_field or any(argument.stars for argument in arguments.after_message):
+    dialect, expression = call.dialect, message.value
+    may_have_any_field = dialect.keywords_are_fields and call.has_more_keywords
+    if dialect.reads_markup or may_have_any_field or any(argument.stars for argument in call.after_message):
         return []
     if isinstance(expression, BinaryOperation) and expression.operator == "%" and call.style is Style.PERCENT:
         return _from_percent(call, message, expression)
@@ -131,7 +131,7 @@ def _anchor(call: LogCall, message: Argument, template: Template, piece: Piece) 
 
 
 def _by_keyword(call: LogCall, template: Template, lazies: dict[Piece, Lazy]) -> dict[Piece, Lazy]:
-    names, named = field_names(template.values, call.arguments.keywords), {}
+    names, named = field_names(template.values, call.keywords), {}
     for (piece, lazy), name in zip(lazies.items(), names, strict=True):
         echo, _, field = lazy.placeholder.rpartition("{")
         named[piece] = Lazy(f"{echo}{{{name}{field}", f"{name}={lazy.argument}", is_certain=False)

@@ -43,9 +43,9 @@ def fits(call: LogCall, text: str, count: int) -> bool:
         return False
     if call.style is Style.PERCENT and parsed.named:
         return count == 1 and not parsed.positional
-    if not call.arguments.has_more_keywords and any(field.key not in call.field_names for field in parsed.named):
+    if not call.has_more_keywords and any(field.key not in call.field_names for field in parsed.named):
         return False
-    return parsed.value_count == count or (call.arguments.has_more_values and parsed.value_count > count)
+    return parsed.value_count == count or (call.has_more_values and parsed.value_count > count)
 
 
 def escape_prose(call: LogCall) -> list[Fix]:
@@ -62,7 +62,7 @@ def escape_prose(call: LogCall) -> list[Fix]:
     if bare and not is_mistyped and (fixes := rewording(call, "Write `%s`", mended)):
         return fixes
     spare = len(call.values) - parse(apply_edits(call.text, edits), call.style).value_count
-    if not edits or bare or spare <= 0 or call.arguments.has_more_values:
+    if not edits or bare or spare <= 0 or call.has_more_values:
         return []
     return rewording(call, f"{title}, and append placeholders", [*edits, appending(call, [call.style.value] * spare)])
 
@@ -84,9 +84,9 @@ def mend_keys(call: LogCall) -> list[Fix]:
 
 def join_message(call: LogCall) -> list[Fix]:
     """Take the strings that follow the message into it, as many as make the other arguments fit."""
-    if call.message is None or not call.can_change_arguments or call.arguments.has_more_values:
+    if call.message is None or not call.can_change_arguments or call.has_more_values:
         return []
-    bare = takewhile(lambda a: a.span == a.value.span, [call.message, *call.arguments.after_message])
+    bare = takewhile(lambda a: a.span == a.value.span, [call.message, *call.after_message])
     strings = list(takewhile(lambda value: isinstance(value, String), (argument.value for argument in bare)))
     texts = [template.text for template in filter(None, map(written_template, strings))]
     for joined in range(2, len(texts) + 1):
@@ -143,13 +143,13 @@ def _stray_braces(text: str) -> list[int]:
 
 def _inline_values(call: LogCall, edits: Sequence[Edit], *, is_safe: bool) -> list[Fix]:
     """The edits that give each value a plain placeholder, made with the values themselves in an f-string."""
-    message, values, marker = call.message, call.arguments.after_message, call.style.value
+    message, values, marker = call.message, call.after_message, call.style.value
     if not (message and values and isinstance(message.value, String) and call.can_change_arguments):
         return []
     edits, quotes = sorted(Edit(span, text.replace(marker, HOLE)) for span, text in edits), literals(message.value)
     spare = Span(message.span.end, values[-1].span.end)
     is_plain = not re.search("[%{}]", apply_edits(call.text, edits)) and not call.template.is_bytes
-    if not is_plain or call.arguments.keywords or any(a.stars for a in call.arguments.listed):
+    if not is_plain or call.keywords or any(a.stars for a in call.arguments):
         return []
     if any(_UNFIT_FOR_FIELD.search(a.value.text) or any(q.quote in a.value.text for q in quotes) for a in values):
         return []

@@ -75,13 +75,13 @@ def check(call: LogCall) -> Finding | None:
 
 def may_hold_values(call: LogCall) -> bool:
     """Whether what the message lacks may have been passed by a refused keyword."""
-    return any(argument.keyword not in _PRINT_KEYWORDS for argument in call.arguments.refused_keywords)
+    return any(argument.keyword not in _PRINT_KEYWORDS for argument in call.refused_keywords)
 
 
 def _refused(call: LogCall) -> Finding | None:
-    signature, keywords, bad = call.signature, call.arguments.keywords, call.arguments.refused_keywords
+    signature, keywords, bad = call.signature, call.keywords, call.refused_keywords
     parameters = (*signature.leading, signature.message, *signature.trailing)
-    taken = parameters[: len(call.node.positional)] if call.arguments.is_readable else ()
+    taken = parameters[: len(call.node.positional)] if call.is_readable else ()
     for name, twice in keywords.items():
         if name in signature.reserved_keywords or (name in taken and signature.message):
             how = "by position" if name in taken else f"by `{call.method.name}` itself"
@@ -114,7 +114,7 @@ def _fixes(call: LogCall, bad: list[Argument], free: frozenset[str]) -> list[Fix
 
 def _fill_placeholders(call: LogCall, arguments: list[Argument]) -> list[Fix]:
     parsed = parse(call.text, call.style)
-    if call.arguments.has_more_values or call.dialect.keywords_are_fields or parsed.error:
+    if call.has_more_values or call.dialect.keywords_are_fields or parsed.error:
         return []
     values = {argument.keyword or "": call.source[argument.value_span] for argument in arguments}
     if parsed.named and not call.values and {placeholder.key for placeholder in parsed.placeholders} == values.keys():
@@ -138,7 +138,7 @@ def _raising(argument: Argument, fault: str, fixes: list[Fix], error: str = "Typ
 
 
 def _bad_extra(call: LogCall) -> Finding | None:
-    dialect, keywords = call.dialect, call.arguments.keywords
+    dialect, keywords = call.dialect, call.keywords
     reserved = reserved_keys(dialect, call.oldest_python)
     if dialect.keywords_are_extra and (taken := next((name for name in keywords if name in reserved), None)):
         fault = f"The keywords go into `extra`, and a log record already has `{taken}`"
@@ -183,7 +183,7 @@ def check_keys(call: Call, extra: Node, reserved: frozenset[str], inference: Inf
 
 def _rename(call: LogCall, argument: Argument) -> list[Fix]:
     renamed = f"extra_{argument.keyword}"
-    edits = [None if renamed in call.arguments.keywords else rename_keyword(argument, renamed)]
+    edits = [None if renamed in call.keywords else rename_keyword(argument, renamed)]
     fields = [field for field in parse(call.text, call.style).named if field.key == argument.keyword]
     if call.dialect.keywords_are_fields:
         edits += (call.template.replacing(Span(1, 1).shifted(field.span.start), "extra_") for field in fields)
@@ -191,7 +191,7 @@ def _rename(call: LogCall, argument: Argument) -> list[Fix]:
 
 
 def _ignored_traceback(call: LogCall) -> Finding | None:
-    argument, option = call.arguments.keywords.get("exc_info"), call.dialect.traceback_option
+    argument, option = call.keywords.get("exc_info"), call.dialect.traceback_option
     if argument is None or option is None or call.signature.keywords is not None:
         return None
     if any(field.key == "exc_info" for field in parse(call.text, Style.BRACE).named):
@@ -238,13 +238,13 @@ def _remove(call: LogCall, arguments: list[Argument]) -> list[Fix]:
 
 
 def _move_to_extra(call: LogCall, bad: list[Argument]) -> list[Fix]:
-    if "extra" not in (call.signature.keywords or ()) or call.arguments.has_more_keywords:
+    if "extra" not in (call.signature.keywords or ()) or call.has_more_keywords:
         return []
     source, quote = call.source, call.quote_mark
     moved = [bad[0], *(a for a in bad[1:] if a.keyword not in _PRINT_KEYWORDS | _TRACEBACK_KEYWORDS)]
     keys = (f"extra_{a.keyword}" if a.keyword in STDLIB.reserved_extras else a.keyword for a in moved)
     items = ", ".join(f"{quote}{key}{quote}: {source[a.value_span]}" for key, a in zip(keys, moved, strict=True))
-    extra = call.arguments.keywords.get("extra")
+    extra = call.keywords.get("extra")
     if extra is None:
         edit, moved = Edit(moved[0].span, f"extra={{{items}}}"), moved[1:]
     elif isinstance(extra.value, DictDisplay):

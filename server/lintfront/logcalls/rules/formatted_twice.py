@@ -49,12 +49,12 @@ _OUTPUT_ATTRIBUTES = frozenset({"stdout", "stderr", "text"})
 
 
 def check(call: LogCall) -> Finding | None:
-    if (parsed := call.format) is None or not call.template.holes or call.arguments.has_more_values:
+    if (parsed := call.format) is None or not call.template.holes or call.has_more_values:
         return None
     # With a spare value, the data may be what brings its placeholder.
     is_filled = parsed.value_count == len(call.values) or (call.style is Style.PERCENT and parsed.named)
     # `exc_info` alone is the defect of another rule.
-    if not is_filled or (not call.values and call.arguments.keywords.keys() == {"exc_info"}):
+    if not is_filled or (not call.values and call.keywords.keys() == {"exc_info"}):
         return None
     for piece in call.template.pieces:
         if piece.hole and (value := piece.hole.value) and _is_risky(call, piece, piece.hole, value):

@@ -126,7 +126,7 @@ def _meant_spec(spec: str, value: Node, call: LogCall) -> str | None:
 
 def _text_as_field(call: LogCall, parsed: Format) -> FormatError | None:
     """`{"ok": true}` is valid syntax, but no keyword can fill it."""
-    for field in parsed.named if call.style is Style.BRACE and not call.arguments.has_more_keywords else ():
+    for field in parsed.named if call.style is Style.BRACE and not call.has_more_keywords else ():
         if not str(field.key).removesuffix("()").isidentifier():
             return FormatError(*field.span, "braces around text must be doubled")
     return None

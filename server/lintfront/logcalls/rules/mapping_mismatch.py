@@ -55,7 +55,7 @@ def check(call: LogCall) -> Finding | None:
 def _check_mapping(call: LogCall, parsed: Format) -> Finding | None:
     first, count = parsed.named[0], len(call.values)
     if count == 0:
-        return None if call.arguments.has_more_values else call.finding(RULE, first.span, "needs one dict", [])
+        return None if call.has_more_values else call.finding(RULE, first.span, "needs one dict", [])
     readings = evident_types(call.values[0].node, call.inference)
     is_no_dict = count > 1 or is_certainly_not(readings, dict)
     if is_no_dict or _is_the_value_itself(call, parsed):
@@ -164,14 +164,14 @@ def _keep_only_dict(call: LogCall, parsed: Format) -> list[Fix]:
     items = dict_items(call.values[0].node, call.inference) if len(call.values) > 1 else None
     if items is None or any(placeholder.key not in items for placeholder in parsed.placeholders):
         return []
-    return repair(call.node, "Remove the arguments after the dict", remove=call.arguments.after_message[1:])
+    return repair(call.node, "Remove the arguments after the dict", remove=call.after_message[1:])
 
 
 def _check_keywords(call: LogCall, parsed: Format) -> Finding | None:
-    keywords = call.arguments.keywords
+    keywords = call.keywords
     names = {field: str(field.key).removesuffix("()") for field in parsed.named}
     missing = [field for field, name in names.items() if name not in call.field_names]
-    if not missing or call.arguments.has_more_keywords:
+    if not missing or call.has_more_keywords:
         return None
     wanted = list(dict.fromkeys(names[field] for field in missing))
     fixes = []
@@ -185,7 +185,7 @@ def _check_keywords(call: LogCall, parsed: Format) -> Finding | None:
     if all(is_usable(name, call.node) for name in wanted):
         added = [f"{name}={name}" for name in wanted]
         title = f"Pass {', '.join(f'`{new}`' for new in added)}"
-        fixes += repair(call.node, title, add_after={call.arguments.listed[-1]: added})
+        fixes += repair(call.node, title, add_after={call.arguments[-1]: added})
     fault = f"has no keyword argument `{wanted[0]}`"
     return call.finding(RULE, missing[0].span, fault, [] if call.is_one_branch else fixes)
 

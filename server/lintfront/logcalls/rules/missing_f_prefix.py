@@ -67,12 +67,12 @@ def check(call: LogCall) -> Finding | None:
 def _may_be_filled(call: LogCall) -> bool:
     if call.style is Style.BRACE:
         return not call.is_logged_as_written
-    if call.style is Style.PLAIN and (call.dialect.fills_own_fields or call.arguments.keywords):
+    if call.style is Style.PLAIN and (call.dialect.fills_own_fields or call.keywords):
         return True
     # A formatter or a processor may fill fields from the record's other data.
-    extra = call.arguments.keywords.get("extra")
-    given = {*call.arguments.keywords, *re.findall(r"\w+", extra.value.text if extra else "")}
-    return call.arguments.has_more_keywords or any(field["root"] in given for field in _FIELD.finditer(call.text))
+    extra = call.keywords.get("extra")
+    given = {*call.keywords, *re.findall(r"\w+", extra.value.text if extra else "")}
+    return call.has_more_keywords or any(field["root"] in given for field in _FIELD.finditer(call.text))
 
 
 def _fields(call: LogCall) -> Iterator[_Field]:

@@ -49,7 +49,7 @@ def _by_method(call: LogCall) -> Finding | None:
     if method.name != "exception" or not is_own:
         return None
     # The exception may be passed along, where it need not be in flight.
-    if "exc_info" in call.arguments.keywords or call.arguments.has_more_keywords or not isinstance(callee, Attribute):
+    if "exc_info" in call.keywords or call.has_more_keywords or not isinstance(callee, Attribute):
         return None
     fixes = repair(call.node, "Use `error`", [Edit(callee.member.span, "error")])
     if (found := _found_exception(call)) and "exc_info" in (method.signature.keywords or ()) and call.node.arguments:
@@ -61,7 +61,7 @@ def _by_method(call: LogCall) -> Finding | None:
 def _by_keyword(call: LogCall) -> Finding | None:
     """`exc_info=True`, or the same on the method that sets a call's options."""
     callee, option = call.node.callee, call.dialect.traceback_option
-    argument = call.arguments.keywords.get("exc_info") if call.style is Style.PERCENT else None
+    argument = call.keywords.get("exc_info") if call.style is Style.PERCENT else None
     if option and isinstance(callee, Attribute) and isinstance(owner := callee.owner, Call):
         argument = owner.keyword(option[1]) if last_name(owner.callee) == option[0] else None
     if argument is None or argument.value.text not in ("True", "1"):

@@ -48,7 +48,7 @@ def check(call: LogCall) -> Finding | None:
 
 def _unfilled(call: LogCall) -> Finding | None:
     parsed, given = call.format, len(call.values)
-    if parsed is None or call.arguments.has_more_values or parsed.value_count <= given:
+    if parsed is None or call.has_more_values or parsed.value_count <= given:
         return None
     first = next(p for p in parsed.placeholders if isinstance(p.key, int) and p.key >= given)
     fixes = escape_prose(call)
@@ -58,12 +58,12 @@ def _unfilled(call: LogCall) -> Finding | None:
 
 
 def _missing_parameter(call: LogCall) -> Finding | None:
-    arguments, signature = call.arguments, call.signature
+    signature = call.signature
     if any(argument.stars for argument in call.node.arguments):
         return None
-    given = {*arguments.keywords, *signature.trailing[: len(arguments.after_message)]}
+    given = {*call.keywords, *signature.trailing[: len(call.after_message)]}
     missing = [f"`{name}`" for name in signature.required if name not in given]
-    if signature.needs_message and arguments.message is None:
+    if signature.needs_message and call.message is None:
         missing.insert(0, "a level and a message" if signature.has_integer_level else "a message")
     if not missing:
         return None
@@ -73,7 +73,7 @@ def _missing_parameter(call: LogCall) -> Finding | None:
 
 def check_precedence(call: LogCall) -> Finding | None:
     """In `"%s to %s" % a, b`, the `%` gets only `a`."""
-    operation = call.message.value if call.message and call.values and not call.arguments.has_more_values else None
+    operation = call.message.value if call.message and call.values and not call.has_more_values else None
     if not isinstance(operation, BinaryOperation) or operation.operator != "%" or not call.template:
         return None
     right, written = operation.right, next(iter(messages.templates(operation.left, call.inference)), Template())
@@ -112,7 +112,7 @@ def _add_comma(call: LogCall, parsed: Format) -> list[Fix]:
     message = call.message
     if message is None or len(call.values) + 1 != parsed.value_count:
         return []
-    for argument in reversed([message, *call.arguments.after_message]):
+    for argument in reversed([message, *call.after_message]):
         if isinstance(argument.value, String) and argument.value_span == argument.value.span and not argument.keyword:
             for first, second in list(pairwise(literals(argument.value)))[-1:]:
                 before, after = ("".join(p.value for p in s.parts if isinstance(p, Chunk)) for s in (first, second))

@@ -154,7 +154,7 @@ def _interleave(call: LogCall, surplus: list[Given]) -> list[Fix]:
     texts = {given: text for given in surplus if _PLAIN_WORDS.fullmatch(text := constant_text(given.node) or "")}
     if not 0 < len(texts) < len(surplus) or surplus != call.values or not call.can_change_arguments:
         return []
-    if any(given.argument.stars for given in surplus) or call.arguments.has_more_values:
+    if any(given.argument.stars for given in surplus) or call.has_more_values:
         return []
     edit = appending(call, (texts.get(given, call.style.value).strip() for given in surplus))
     removed = [given.argument for given in texts]
@@ -164,7 +164,7 @@ def _interleave(call: LogCall, surplus: list[Given]) -> list[Fix]:
 def _prepend(call: LogCall) -> list[Fix]:
     """In `error(exception, "while saving")` the message is only another value."""
     message = call.message
-    if message is None or call.text != HOLE or not call.can_change_arguments or call.arguments.has_more_values:
+    if message is None or call.text != HOLE or not call.can_change_arguments or call.has_more_values:
         return []
     template = f'"{" ".join([call.style.value] * (len(call.values) + 1))}"'
     return repair(call.node, f"Put `{template}` before the values", [Edit.insert(message.span.start, f"{template}, ")])
@@ -176,15 +176,15 @@ def _append(call: LogCall, parsed: Format, surplus: list[Given], *, is_safe: boo
     is_reason = call.is_a(surplus[0].node, BaseException) and call.text[-1:].isalnum()
     edit = appending(call, added, ": " if is_reason else " ")
     fixes = rewording(call, f"Append `{edit.text.strip()}` to the message", [edit], is_safe=is_safe)
-    return [] if call.arguments.has_more_values else fixes
+    return [] if call.has_more_values else fixes
 
 
 def _remove(call: LogCall, surplus: list[Given]) -> list[Fix]:
     """Remove the arguments from the first spare one on, if no placeholder takes any of those."""
-    arguments = call.arguments.after_message
+    arguments = call.after_message
     removed = arguments[arguments.index(surplus[0].argument) :]
     is_taken = any(given.argument in removed and given not in surplus for given in call.values)
-    if is_taken or not call.can_change_arguments or surplus[0] not in call.arguments.placed_values:
+    if is_taken or not call.can_change_arguments or surplus[0] not in call.placed_values:
         return []
     title = f"Remove {quoted(surplus[0].node.text)}" if len(removed) == 1 else "Remove the spare arguments"
     return repair(call.node, title, remove=removed)

@@ -78,15 +78,15 @@ def check_tuple(call: LogCall) -> Finding | None:
 
 
 def _pass_dict(call: LogCall, placeholders: list[Placeholder]) -> list[Fix]:
-    keys, listed = list(dict.fromkeys(str(each.key) for each in placeholders)), call.arguments.listed
+    keys, listed = list(dict.fromkeys(str(each.key) for each in placeholders)), call.arguments
     # The logger takes the dict itself, not its items as keywords.
-    if call.style is Style.PERCENT and call.arguments.has_more_keywords:
+    if call.style is Style.PERCENT and call.has_more_keywords:
         return (
             change.repair(call.node, "Remove the `**`", [change.without_keyword(listed[-1])])
             if listed[-2] == call.message
             else []
         )
-    fixes, extra = [], call.arguments.keywords.get("extra")
+    fixes, extra = [], call.keywords.get("extra")
     # `extra` goes to the record, not to the message.
     if extra and effects.is_pure(extra.value) and set(keys) <= set(dict_items(extra.value, call.inference) or ()):
         fixes += change.pass_values(call, "Pass the dict to the message too", [extra.value.text])
@@ -112,7 +112,7 @@ def _percent(call: LogCall) -> list[Placeholder]:
     if re.search(r"%[A-Za-z0-9]", apply_edits(call.text, (Edit(p.span, " ") for p in meant)).replace("%%", "")):
         return []
     # A processor may fill named ones from keywords, and `%(asctime)s` is a formatter's own syntax.
-    keywords = () if call.dialect.only_records_keywords or call.dialect.joins_values else call.arguments.keywords
+    keywords = () if call.dialect.only_records_keywords or call.dialect.joins_values else call.keywords
     given = {*keywords, *(STDLIB.reserved_extras - {"name"})}
     if any(placeholder.key in given for placeholder in parsed.named):
         return []

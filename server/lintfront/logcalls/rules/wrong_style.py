@@ -53,9 +53,9 @@ def check(call: LogCall) -> Finding | None:
 
 def check_keywords(call: LogCall) -> Finding | None:
     """`info("at {depot}", depot=depot)` is refused for its keyword, but the cause is the style."""
-    keywords, is_recorded = call.arguments.keywords, call.dialect.only_records_keywords
-    refused = {argument.keyword for argument in call.arguments.refused_keywords}
-    if call.style is not Style.PERCENT or call.arguments.after_message or not (is_recorded or refused):
+    keywords, is_recorded = call.keywords, call.dialect.only_records_keywords
+    refused = {argument.keyword for argument in call.refused_keywords}
+    if call.style is not Style.PERCENT or call.after_message or not (is_recorded or refused):
         return None
     fields, fixes = prose.brace_placeholders(call.text), []
     keys = [str(field.key) for field in fields]
@@ -70,7 +70,7 @@ def check_keywords(call: LogCall) -> Finding | None:
 
 
 def _never_filled(call: LogCall) -> Finding | None:
-    message, after = call.message, call.arguments.after_message
+    message, after = call.message, call.after_message
     meant = prose.percent_placeholders(call.text) or prose.brace_placeholders(call.text)
     if message is None or not meant or not after or (len(after) > len(meant) and call.mapping is None):
         return None
@@ -79,7 +79,7 @@ def _never_filled(call: LogCall) -> Finding | None:
 
 
 def _fill_first(call: LogCall, message: Argument, meant: list[Placeholder]) -> list[Fix]:
-    after = call.arguments.after_message
+    after = call.after_message
     between = Span(message.span.end, after[0].span.start)
     style = Style.PERCENT if call.text[meant[0].span.start] == "%" else Style.BRACE
     parsed = parse(call.text, style)
@@ -163,7 +163,7 @@ def _needs_keywords(call: LogCall) -> Finding | None:
         return None
     fixes, is_unpacked = [], any(given.argument.stars for given in call.values)
     if len(unnamed) == len(call.values) and call.can_change_arguments and not is_unpacked:
-        names = field_names([given.node for given in call.values], call.arguments.keywords)
+        names = field_names([given.node for given in call.values], call.keywords)
         edits: list[Edit | None] = []
         for placeholder, given, name in zip(unnamed, call.values, names, strict=True):
             rest = call.text[placeholder.span.start + 1 : placeholder.span.end].lstrip("0123456789")

@@ -70,7 +70,7 @@ def _finding(call: LogCall, value: Node, message: str, span: Span, fixes: list[F
 
 
 def _uncallable(call: LogCall) -> Finding | None:
-    for argument in (*call.arguments.after_message, *call.arguments.keywords.values()):
+    for argument in (*call.after_message, *call.keywords.values()):
         readings = () if argument.stars else evident_types(argument.value, call.inference)
         if readings and all(isinstance(value, Builtin) for value in readings):
             fault = f"A lazy logger calls each value, and {quoted(argument.value.text)} is no function"
