@@ -50,7 +50,12 @@ class CallChecker:
         if setting and setting.is_made:
             evidence = setting = None
         evidence = evidence or next(filter(None, (self._unread(call, each) for each in readings)), None)
-        return Cause.of(evidence, call, is_partly_checked=bool(callee.methods), setting=setting) if evidence else None
+        if evidence is None:
+            return None
+        place = evidence.place or call
+        source, start = place.module.source, place.span.start
+        line, is_partly_checked = source.position(start).row + 1, bool(callee.methods)
+        return Cause(source.path, line, evidence.reason, is_partly_checked, source.place(start), setting)
 
     def _unread(self, call: Call, method: Method | MissingMethod) -> Evidence | None:
         """What keeps the values of a known logger's call from being held against its message."""
@@ -103,7 +108,7 @@ class CallChecker:
     def _judge_reading(self, call: Call, reading: Method | MissingMethod, codes: Collection[str]) -> list[Finding]:
         if isinstance(reading, MissingMethod):
             return list(filter(None, [unknown_method.check(call, reading, self._inference)]))
-        if reading.dialect.is_configurable and not reading.is_resolved:
+        if reading.dialect.is_configurable and reading.doubt:
             # No call shows whether the method looks for an exception.
             codes = set(codes) - {no_active_exception.RULE.code}
         branches = list(self.readings(call, reading))

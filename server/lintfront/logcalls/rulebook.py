@@ -84,7 +84,7 @@ def check_logging(branches: Branches, codes: Collection[str]) -> list[Finding]:
     if eager_message.RULE.code in codes and len(branches) == 1:
         found.append(_check_laziness(call, in_format, found))
     # Python raises for a message that can't be built, whatever the logger is.
-    return [each if call.method.is_resolved or each is in_building else each.doubted() for each in found if each]
+    return [each.doubted() if call.method.doubt and each is not in_building else each for each in found if each]
 
 
 def _check_building(branches: Branches) -> Finding | None:

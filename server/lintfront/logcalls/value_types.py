@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from types import NoneType
 from typing import Any
 
 from lintfront.logcalls.formats import Placeholder, Style
+from lintfront.logcalls.loggers.origins import passed_for
 from lintfront.semantics.dataflow.flow import is_exception
 from lintfront.semantics.inferring.inference import UNKNOWN, Inference, Readings, Value
-from lintfront.semantics.inferring.questions import Mentions
 from lintfront.semantics.inferring.values import Builtin, BuiltinType, Class, External, Instance
-from lintfront.semantics.source import scopes, search, surroundings
+from lintfront.semantics.source import scopes, surroundings
 from lintfront.semantics.source.strings import constant_text
-from lintfront.semantics.source.syntax import Attribute, Call, FunctionDef, Name, Node, Parameter, last_name
+from lintfront.semantics.source.syntax import Attribute, Name, Node
 
 _SAMPLES: dict[type, Any] = {str: "x", int: 1, float: 1.5, bool: True, BaseException: Exception()}
 _TIMES = frozenset(f"datetime.{name}" for name in ("timedelta", "date", "datetime", "datetime.now", "date.today"))
 _MAPPINGS = re.compile(r"(?:[dD]ict|Mapping|Counter|ChainMap|environ)(?:\(\))?$")
-_MAX_FILES = 30
 _WIDTHS = re.compile(r"[1-9][0-9]{2,}")
 
 
@@ -55,26 +53,8 @@ def is_shown(readings: Readings) -> bool:
 
 def is_contradicted(node: Node, inference: Inference) -> bool:
     """Whether a caller passes another type than the parameter is annotated with. This searches the project."""
-    variable = scopes.lookup(node.text, node) if isinstance(node, Name) else None
-    match [binding.origin for binding in variable.bindings] if variable else ():
-        case [scopes.Passed(function, parameter)]:
-            declared = {value.type for value in inference.evaluate(node) if isinstance(value, Builtin)}
-            passed = (v for given in _passed_for(parameter, function, inference) for v in inference.evaluate(given))
-            return any(isinstance(value, Builtin) and value.type not in {*declared, NoneType} for value in passed)
-    return False
-
-
-def _passed_for(parameter: Parameter, function: FunctionDef, inference: Inference) -> Iterator[Node]:
-    is_bound = bool(function.owner) and "staticmethod" not in function.decorator_names
-    position = function.parameters.index(parameter) - is_bound
-    for module in Mentions(function.name).modules(inference, most=_MAX_FILES) or ():
-        for mention in search.mentions(module, function.name):
-            call = mention.parent
-            if isinstance(call, Call) and (call.callee == mention or last_name(call.callee) == "partial"):
-                # `partial(emit, 40)` has the function before its arguments.
-                arguments = call.positional[position + (call.callee != mention) :]
-                given = call.keyword(parameter.name) or next(iter(arguments), None)
-                yield from [given.value] if given and not given.stars else ()
+    declared = {NoneType, *(value.type for value in inference.evaluate(node) if isinstance(value, Builtin))}
+    return any(isinstance(value, Builtin) and value.type not in declared for value in passed_for(node, inference))
 
 
 def is_certainly(readings: Readings, *types: type) -> bool:

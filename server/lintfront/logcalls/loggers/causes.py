@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lintfront.findings import Rule, Severity
-from lintfront.logcalls.loggers.values import Evidence
-from lintfront.semantics.source.syntax import Call
 
 RULE = Rule(
     "LF307",
@@ -55,19 +53,6 @@ class Cause:
     """The line, as a user finds it."""
     setting: LoggerSetting | None
     """What would resolve the logger."""
-
-    @classmethod
-    def of(cls, evidence: Evidence, call: Call, *, is_partly_checked: bool, setting: LoggerSetting | None) -> Cause:
-        place = evidence.place or call
-        source, start = place.module.source, place.span.start
-        return cls(
-            source.path,
-            source.position(start).row + 1,
-            evidence.reason,
-            is_partly_checked,
-            source.place(start),
-            setting,
-        )
 
     def __str__(self) -> str:
         return f"{self.reason} ({self.place})"

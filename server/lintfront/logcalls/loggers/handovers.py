@@ -30,14 +30,20 @@ class Handover:
     """Whether the values follow the message."""
     is_packed: bool = False
     """Whether they do so as one tuple."""
-
-    @property
-    def is_unpacked(self) -> bool:
-        return any(argument.stars for argument in self.call.positional)
+    is_always_filled: bool = False
+    """Whether the message is read as a format even when there are no values."""
 
     @property
     def is_bare(self) -> bool:
         return self.message is Part.MESSAGE and not self.has_values
+
+    def applied_to(self, method: Method) -> Method:
+        """The method as it behaves after what is done to the message on its way here."""
+        if isinstance(self.message, Filled):
+            return filled_method(method, self.message, is_always=self.is_always_filled)
+        return (
+            reworded_method(method, self.trace.function, self.message) if isinstance(self.message, Altered) else method
+        )
 
 
 def positional_parameters(function: Function) -> list[syntax.Parameter]:
@@ -65,6 +71,14 @@ def parts_given(function: Function, position: int, *, is_packed: bool = False) -
 
 def follow(trace: Trace, is_target: Callable[[Handover], bool]) -> tuple[list[Handover], Node | None]:
     """The handovers to a target, through any helpers, and the first place that does something else with the values."""
+    reached, obstacle = _follow(trace, is_target)
+    states = (each for handover in reached for each in handovers_in(handover.call, handover.trace))
+    has_values = bool(trace.holders(Part.VALUES)) and not any(_tests_values(each.trace) for each in reached)
+    is_always = has_values and all(isinstance(each.message, Filled) for each in states)
+    return [replace(each, is_always_filled=is_always) for each in reached if not each.is_bare], obstacle
+
+
+def _follow(trace: Trace, is_target: Callable[[Handover], bool]) -> tuple[list[Handover], Node | None]:
     nodes = list(trace.function.body.walk())
     every = [handover for call in nodes if isinstance(call, Call) for handover in handovers_in(call, trace)]
     if all(handover.is_bare for handover in every):
@@ -79,7 +93,7 @@ def follow(trace: Trace, is_target: Callable[[Handover], bool]) -> tuple[list[Ha
             if isinstance(handover.message, Altered) and not handover.has_values:
                 obstacles.append(handover.message.place)
         elif handover.has_values and (helper := _helper(handover)):
-            inner, obstacle = follow(helper, is_target)
+            inner, obstacle = _follow(helper, is_target)
             reached += inner
             explained += [handover.call] if inner else []
             obstacles += [obstacle] if obstacle else []
@@ -124,13 +138,6 @@ def handovers_in(call: Call, trace: Trace) -> Iterator[Handover]:
         return
 
 
-def is_always_filled(reached: list[Handover]) -> bool:
-    """Whether the message is read as a format even when there are no values."""
-    states = (each for handover in reached for each in handovers_in(handover.call, handover.trace))
-    is_tested = any(_tests_values(handover.trace) for handover in reached)
-    return not is_tested and all(isinstance(each.message, Filled) for each in states)
-
-
 def filled_method(method: Method, filling: Filled, *, is_always: bool) -> Method:
     """The method as it behaves where the project's own code fills the values in."""
     evidence = Evidence(FILLED_IN, filling.place)
@@ -149,14 +156,16 @@ def filled_method(method: Method, filling: Filled, *, is_always: bool) -> Method
     return Method(method.name, dialect, signature, evidence, is_exact=False)
 
 
-def reworded_method(method: Method, cause: Evidence) -> Method:
-    """The method as it behaves where code changes the message, and leaves the values to the logger."""
-    change = cause.place
+def reworded_method(method: Method, function: FunctionDef, change: Altered) -> Method:
+    """The method as it behaves where the function changes the message, and leaves the values to the logger."""
+    place, cause = change.place, Evidence(f"{title(function)} changes the message", change.place)
     # A function that gets only the message has nothing to fill its fields with.
-    is_alone = (
-        isinstance(change, Call) and len(change.arguments) == 1 and syntax.last_name(change.callee) not in dir(str)
-    )
+    is_alone = isinstance(place, Call) and len(place.arguments) == 1 and syntax.last_name(place.callee) not in dir(str)
     return unresolved(method.name, varied(method.dialect, fills_own_fields=not is_alone), cause, method.signature)
+
+
+def title(function: FunctionDef) -> str:
+    return f"{function.owner.name}.{function.name}()" if function.owner else f"{function.name}()"
 
 
 def taken_keywords(function: FunctionDef, name: str) -> frozenset[str] | None:

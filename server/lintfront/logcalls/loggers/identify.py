@@ -13,17 +13,15 @@ from lintfront.logcalls.loggers.causes import LoggerSetting
 from lintfront.logcalls.loggers.handovers import FILLED_IN
 from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.logcalls.loggers.members import Members
-from lintfront.logcalls.loggers.origins import Untraced, is_unresolved, origins
-from lintfront.logcalls.loggers.patched import family_of, patched
-from lintfront.logcalls.loggers.patches import Patches
-from lintfront.logcalls.loggers.setting_names import logger_name, receiver_of
+from lintfront.logcalls.loggers.origins import Untraced, derived_in, is_unresolved, origins
+from lintfront.logcalls.loggers.patches import Patches, library_logger
+from lintfront.logcalls.loggers.setting_names import imported_name, logger_name, receiver_of
 from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, MissingMethod, Opaque, unchecked
 from lintfront.logcalls.template import written_template
 from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
 from lintfront.semantics.inferring.values import Builtin, External, Function, Instance
 from lintfront.semantics.source import scopes, search
-from lintfront.semantics.source.imports import Import
-from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Name, Node, last_name
+from lintfront.semantics.source.syntax import Attribute, Call, Name, Node, last_name
 
 Reading = Method | MissingMethod
 
@@ -63,7 +61,7 @@ class Identifier:
             is_odd = name not in (STDLIB.attributes or ()) and usage.is_named_logger(receiver, self._inference)
             is_logged = is_odd and bool(call.positional and written_template(call.positional[0].value))
             return self._checkable(_known(self._from_origins(callee)) if is_logged else (), call)
-        if name in STDLIB_LIKE.methods and self._libraries.is_stated_logger(self._qualified_name(receiver)):
+        if name in STDLIB_LIKE.methods and self._is_logger_object(receiver):
             return Callee((Logger(STDLIB_LIKE, Evidence("ruff's `logger-objects` names it"), False).method(name),))
         if usage.may_be_wrong(call, self._inference) and (passed := _known(self._from_origins(callee))):
             return self._checkable(passed, call)
@@ -74,14 +72,14 @@ class Identifier:
     def readings(self, callee: Callee, call: Call) -> list[Reading]:
         """The ways in which the call may be taken. It has a fault only if it has one in each."""
         options = [
-            [method] if isinstance(method, MissingMethod) or method.is_resolved else self._resolved(method, call)
+            [method] if isinstance(method, MissingMethod) or not method.doubt else self._resolved(method, call)
             for method in callee.methods
         ]
         return list(dict.fromkeys(chain.from_iterable(options))) if all(options) else []
 
     def setting(self, callee: Callee, call: Call) -> LoggerSetting | None:
         """The entry of the `loggers` setting that would resolve the logger, or that does."""
-        method = next((each for each in callee.methods if isinstance(each, Method) and not each.is_resolved), None)
+        method = next((each for each in callee.methods if isinstance(each, Method) and each.doubt), None)
         if method is None or self.is_of_library(call):
             return None
         name, stated = logger_name(receiver_of(call), self._inference), self._stated(call)
@@ -93,8 +91,8 @@ class Identifier:
         return any(isinstance(v, Logger | Method) or v == External("logging") for v in values)
 
     def _stated(self, call: Call) -> str | None:
-        has_any = bool(self._libraries.overridden_names)
-        return self._libraries.stated_dialect(logger_name(receiver_of(call), self._inference)) if has_any else None
+        stated = self._libraries.dialects
+        return stated.get(logger_name(receiver_of(call), self._inference)) if stated else None
 
     def _resolved(self, method: Method, call: Call) -> list[Method]:
         if (stated := self._stated(call)) is None:
@@ -102,7 +100,7 @@ class Identifier:
         if (dialect := DIALECTS.get(stated)) is None:
             return []
         evidence = Evidence("the `loggers` setting names it")
-        return [replace(method, dialect=dialect, evidence=evidence, doubt=None, is_resolved=True)]
+        return [replace(method, dialect=dialect, evidence=evidence, doubt=None)]
 
     def confirm(self, callee: Callee, call: Call) -> Callee:
         """Allow for callers, subclasses and what the project patches, which takes a survey of its files."""
@@ -115,9 +113,8 @@ class Identifier:
         is_exact = all(reading.is_exact for reading in callee.methods)
         others = [*self._in_subclasses(call.callee), *(() if is_exact else self._from_origins(call.callee))]
         readings = merge([callee.methods, map(_inexact, _known(others))])
-        if any(map(family_of, readings)):
-            patches = Patches(self._inference, call.module.path)
-            readings = merge(patched(reading, patches, self._inference) for reading in readings)
+        if any(map(library_logger, readings)):
+            readings = merge(map(Patches(self._inference, call.module.path).applied, readings))
         return self._checkable(readings, call, is_exact=True)
 
     def _traced(self, guess: Callee, call: Call) -> Callee:
@@ -171,20 +168,14 @@ class Identifier:
         base = search.enclosing_class(callee)
         match callee:
             case Attribute(owner=Attribute(owner=Name(text="self")) as receiver) if base:
-                users = (mention.parent for mention in search.mentions(base.module, base.name))
-                heirs = (Instance(user) for user in users if isinstance(user, ClassDef) and user != base)
+                heirs = map(Instance, derived_in(base.module, base.name))
                 owners = merge(heir.attribute(receiver.member.text, self._inference) for heir in heirs)
                 return self._members.of(owners, callee.member.text)
         return ()
 
-    def _qualified_name(self, receiver: Node) -> str:
-        if isinstance(receiver, Attribute):
-            return f"{self._qualified_name(receiver.owner)}.{receiver.member.text}"
-        variable = scopes.lookup(receiver.text, receiver) if isinstance(receiver, Name) else None
-        match variable.bindings if variable else ():
-            case [scopes.Binding(origin=Import(module, member)), *_] if not module.startswith("."):
-                return f"{module}.{member}" if member else module
-        return f"{self._inference.program.module_name(receiver.module.path)}.{receiver.text}"
+    def _is_logger_object(self, receiver: Node) -> bool:
+        own = f"{self._inference.program.module_name(receiver.module.path)}.{receiver.text}"
+        return (imported_name(receiver, self._inference) or own) in self._libraries.automatic
 
 
 def _known(values: Sequence[Value]) -> list[Value]:
@@ -193,7 +184,7 @@ def _known(values: Sequence[Value]) -> list[Value]:
 
 def _takes_no_values(value: Value, call: Call) -> bool:
     """Whether it is no logging method, or one whose named parameters take all that follows the message."""
-    if not (isinstance(value, Method) and value.is_resolved and value.dialect.name == HOMEMADE.name):
+    if not (isinstance(value, Method) and not value.doubt and value.dialect.name == HOMEMADE.name):
         return value == NOT_LOGGING
     return len(call.positional) <= len(value.signature.leading) + 1 + len(value.signature.trailing)
 

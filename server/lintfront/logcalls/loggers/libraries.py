@@ -7,9 +7,10 @@ from collections.abc import Collection, Mapping
 
 from lintfront.logcalls.dialects import DIALECTS, STDLIB
 from lintfront.logcalls.loggers.packages import CLASSES, FACTORIES, FUNCTIONS, LOGGERS, VLLM
-from lintfront.logcalls.loggers.subclasses import MANAGER_CLASS, GetLogger, LoggerClass
+from lintfront.logcalls.loggers.subclasses import MANAGER, GetLogger, LoggerClass
 from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, LoggerFactory, MissingMethod
 from lintfront.semantics.inferring.inference import Inference, Readings, Value
+from lintfront.semantics.inferring.values import Factory
 from lintfront.semantics.source.syntax import Call
 
 _MODELLED_PACKAGES = frozenset({"loguru", "structlog", "twisted.logger", "twisted.python.log", "txaio"})
@@ -24,7 +25,7 @@ _KNOWN: dict[str, Value] = {
         for name in dialect.methods
     },
     "logging.getLogger": GetLogger(STDLIB, "logging.getLogger"),
-    "logging.Manager": MANAGER_CLASS,
+    "logging.Manager": Factory(MANAGER),
 }
 _ROOT = Logger(STDLIB, Evidence("a function of the logging module"))
 _LOGGING_NAMES = frozenset({*dir(logging), "config", "handlers", "getHandlerByName", "getHandlerNames"})
@@ -35,9 +36,9 @@ AUTOMATIC = "auto"
 
 class KnownLibraries:
     def __init__(self, stated: Mapping[str, str]) -> None:
-        self._automatic = {name for name, dialect in stated.items() if dialect == AUTOMATIC}
-        self._dialects = {name: dialect for name, dialect in stated.items() if dialect != AUTOMATIC}
-        self._stated = {name: _stated(name, dialect) for name, dialect in self._dialects.items()}
+        self.automatic = {name for name, dialect in stated.items() if dialect == AUTOMATIC}
+        self.dialects = {name: dialect for name, dialect in stated.items() if dialect != AUTOMATIC}
+        self._stated = {name: _stated(name, dialect) for name, dialect in self.dialects.items()}
         self.overridden_names: Collection[str] = {name.rpartition(".")[2] for name in self._stated}
 
     def value_of(self, dotted: str) -> Value | None:
@@ -62,12 +63,6 @@ class KnownLibraries:
 
     def override(self, module: str, name: str) -> Value | None:
         return self._stated.get(f"{module}.{name}")
-
-    def stated_dialect(self, logger: str) -> str | None:
-        return self._dialects.get(logger)
-
-    def is_stated_logger(self, dotted: str) -> bool:
-        return dotted in self._automatic
 
 
 class _StatedLogger(Logger):

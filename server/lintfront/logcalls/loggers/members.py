@@ -6,15 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lintfront.logcalls.dialects import LEVEL_NAMES
-from lintfront.logcalls.loggers import homemade, wrappers
+from lintfront.logcalls.loggers import wrappers
+from lintfront.logcalls.loggers.names import mentions_logging
 from lintfront.logcalls.loggers.origins import is_unresolved
-from lintfront.logcalls.loggers.values import NOT_LOGGING, Logger
+from lintfront.logcalls.loggers.values import NOT_LOGGING, Logger, MissingMethod
 from lintfront.semantics.inferring.inference import UNKNOWN, Inference, Readings, Value, merge
 from lintfront.semantics.inferring.values import Class, Function, Instance, ModuleValue, Partial
 from lintfront.semantics.source import search, surroundings
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import constant_text
 from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Node, Subscript
+
+_ENOUGH_LEVELS = 3
 
 
 class Members:
@@ -39,7 +42,7 @@ class Members:
             for value in filter(inference.is_something, values):
                 readings = self.as_method(value)
                 is_unread = not is_own and readings in (UNKNOWN, (NOT_LOGGING,))
-                found.append((is_unread and homemade.member(owner, name, value, inference)) or readings)
+                found.append((is_unread and self._homemade(owner, name, value)) or readings)
         return merge(found)
 
     def as_method(self, value: Value, patched_into: Logger | None = None) -> Readings:
@@ -56,6 +59,33 @@ class Members:
             case Logger() if type(value) is Logger:
                 return (value.missing(""),)
         return (value,)
+
+    def _homemade(self, owner: Value, name: str, value: Value) -> Readings:
+        """What an attribute is that wraps no logger. Empty unless its owner is a logger."""
+        inference, classes = self._inference, self._inference.classes
+        if not _is_logger(owner, inference):
+            return ()
+        if isinstance(value, Function):
+            return wrappers.Wrapper(value, self.of_call, inference).as_level_method() if name in LEVEL_NAMES else ()
+        if not isinstance(owner, Instance) or classes.instance_attribute(owner.definition, name):
+            return ()
+        missing = MissingMethod(name, owner.definition.name, tuple(_levels(owner, inference)), is_exact=False)
+        return (missing,) if classes.is_closed(owner.definition) else ()
+
+
+def _is_logger(owner: Value, inference: Inference) -> bool:
+    """It has level methods, and either a logger's name or so many of them that it can be nothing else."""
+    if not isinstance(owner, Instance | Class | ModuleValue):
+        return False
+    name = owner.location.name.rpartition(".")[2] if isinstance(owner, ModuleValue) else owner.definition.name
+    levels = _levels(owner, inference)
+    return bool(levels) if mentions_logging(name) else "debug" in levels and len(levels) >= _ENOUGH_LEVELS
+
+
+def _levels(owner: Value, inference: Inference) -> list[str]:
+    return [
+        name for name in sorted(LEVEL_NAMES) if any(isinstance(v, Function) for v in owner.attribute(name, inference))
+    ]
 
 
 def _made_methods(owner: Value, name: str, inference: Inference) -> Readings:

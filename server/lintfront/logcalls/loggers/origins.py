@@ -36,6 +36,12 @@ def origins(receiver: Node, inference: Inference) -> Readings:
     return inference.remember((origins, receiver), lambda: _Trail(inference).start(receiver), receiver.module)
 
 
+def passed_for(use: Node, inference: Inference) -> Readings:
+    """What callers pass, if it is a parameter, whatever its annotation says."""
+    variable = scopes.lookup(use.text, use) if isinstance(use, Name) else None
+    return merge(_Trail(inference).behind(each.origin, use.module) for each in variable.bindings) if variable else ()
+
+
 class _Trail:
     def __init__(self, inference: Inference) -> None:
         self._inference = inference
@@ -102,9 +108,9 @@ class _Trail:
             reason = f"`{origin.member or origin.module}` comes from `{origin.module}`, whose source doesn't show it"
             if self._inference.program.locate(origin.module, place.module.path) is None:
                 reason = f"`{origin.module}` isn't installed"
-        return self._follow((origin, place), values, lambda: self._behind(origin, place.module), reason, place)
+        return self._follow((origin, place), values, lambda: self.behind(origin, place.module), reason, place)
 
-    def _behind(self, origin: scopes.Origin, module: Module) -> Readings:
+    def behind(self, origin: scopes.Origin, module: Module) -> Readings:
         match origin:
             case scopes.Assigned(Node() as value):
                 return self.of(value)
@@ -147,7 +153,7 @@ class _Trail:
 
     def _heirs(self, base: ClassDef) -> list[ClassDef]:
         named = (
-            heir for module in self._modules_naming(base.name, base.module) for heir in _derived_in(module, base.name)
+            heir for module in self._modules_naming(base.name, base.module) for heir in derived_in(module, base.name)
         )
         return [heir for heir in named if Class(base) in self._inference.classes.lineage(heir)]
 
@@ -164,7 +170,7 @@ class _Trail:
         for name in names:
             for module in self._modules_naming(name, function.module):
                 calls = list(search.calls_to(module, name))
-                for heir in _derived_in(module, name) if constructed else ():
+                for heir in derived_in(module, name) if constructed else ():
                     calls += (
                         c for c in search.calls_to(module, "__init__", heir.span) if c.callee.text.startswith("super(")
                     )
@@ -207,7 +213,7 @@ def _items(container: Node) -> Iterator[Node]:
             yield from (item for _, item in value.pairs or ())
 
 
-def _derived_in(module: Module, name: str) -> list[ClassDef]:
+def derived_in(module: Module, name: str) -> list[ClassDef]:
     users = (mention.parent for mention in search.mentions(module, name))
     return [user for user in users if isinstance(user, ClassDef) and user.name != name]
 

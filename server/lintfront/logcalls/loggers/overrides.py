@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from lintfront.logcalls.dialects import STDLIB
 from lintfront.logcalls.loggers import handovers, records
-from lintfront.logcalls.loggers.handovers import Handover, positional_parameters, starred
+from lintfront.logcalls.loggers.handovers import Handover, positional_parameters, starred, title
 from lintfront.logcalls.loggers.tracing import Altered, Filled, Part, Trace, altered, filled
-from lintfront.logcalls.loggers.values import Evidence, Method, Opaque, unchecked
+from lintfront.logcalls.loggers.values import Method, Opaque, unchecked
 from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
 from lintfront.semantics.inferring.values import Builtin, Class, External, Function
 from lintfront.semantics.source.syntax import Call, ClassDef, Display, FunctionDef, Node, ParameterKind, last_name
@@ -35,7 +35,7 @@ def _through(override: Value, step: str, method: Value, heir: ClassDef, inferenc
         return (unchecked(f"{heir.name} replaces `{step}`", heir),)
     function = override.definition
     if method.dialect.pipeline and method.dialect.family != STDLIB.family:
-        return (unchecked(f"{_title(function)} may change any message", function),)
+        return (unchecked(f"{title(function)} may change any message", function),)
     if step == "process":
         return (_through_process(override, method, inference),)
     if step in ("log", "_log"):
@@ -44,7 +44,7 @@ def _through(override: Value, step: str, method: Value, heir: ClassDef, inferenc
         # An earlier step has filled the values in.
         return (method,)
     if change := records.change_of_filling(function):
-        return (unchecked(f"{_title(function)} changes how a record becomes text", change),)
+        return (unchecked(f"{title(function)} changes how a record becomes text", change),)
     return _handed_on(override, _MESSAGE_POSITIONS[step], method, inference) if step != "handle" else (method,)
 
 
@@ -52,16 +52,9 @@ def _handed_on(override: Function, position: int, method: Method, inference: Inf
     function = override.definition
     trace = Trace(function, handovers.parts_given(override, position, is_packed=function.name != "log"), inference)
     reached, obstacle = handovers.follow(trace, lambda handover: _is_next_step(handover, inference))
-    carrying = [handover for handover in reached if not handover.is_bare]
-    if obstacle or not carrying:
-        return (unchecked(f"{_title(function)} changes the message or its values", obstacle or function),)
-    is_always = handovers.is_always_filled(reached)
-    return merge(
-        [handovers.filled_method(method, each.message, is_always=is_always)]
-        if isinstance(each.message, Filled)
-        else _as_recorded(each, method, inference)
-        for each in carrying
-    )
+    if obstacle or not reached:
+        return (unchecked(f"{title(function)} changes the message or its values", obstacle or function),)
+    return merge(_as_recorded(each, each.applied_to(method), inference) for each in reached)
 
 
 def _is_next_step(handover: Handover, inference: Inference) -> bool:
@@ -78,16 +71,11 @@ def _record_classes(call: Call, inference: Inference) -> list[ClassDef]:
 
 def _as_recorded(handover: Handover, method: Method, inference: Inference) -> Readings:
     """A record class of the project's own may fill the values in as it likes."""
-    if isinstance(handover.message, Altered):
-        cause = Evidence(f"{_title(handover.trace.function)} changes the message", handover.message.place)
-        method = handovers.reworded_method(method, cause)
-    for record in _record_classes(handover.call, inference):
+    for record in () if isinstance(handover.message, Filled) else _record_classes(handover.call, inference):
         if records.own_filling(record):
             shown = handover.trace.shown_by(record, "getMessage", {"msg": (Part.MESSAGE,), "args": (Part.VALUES,)})
-            fillings = filled(shown or ())
-            methods = (
-                handovers.filled_method(method, each, is_always=len(fillings) == len(shown or ())) for each in fillings
-            )
+            is_always = len(filled(shown)) == len(shown)
+            methods = (handovers.filled_method(method, each, is_always=is_always) for each in filled(shown))
             return tuple(methods) or (unchecked(f"{record.name} has its own `getMessage`", record),)
     return (method,)
 
@@ -95,17 +83,16 @@ def _as_recorded(handover: Handover, method: Method, inference: Inference) -> Re
 def _through_process(override: Function, method: Method, inference: Inference) -> Method | Opaque:
     function, names = override.definition, [parameter.name for parameter in positional_parameters(override)]
     if len(names) < 2:
-        return unchecked(f"{_title(function)} takes its arguments in an unusual way", function)
+        return unchecked(f"{title(function)} takes its arguments in an unusual way", function)
     trace = Trace(function, {names[0]: (Part.MESSAGE,), names[1]: (Part.KEYWORDS,)}, inference)
     for result in function.results or [function]:
         message = _first_of_pair(result, inference)
         carried = trace.of(message) if message else ()
         if set(carried) != {Part.MESSAGE}:
             change = altered(carried) or next((Altered(each.place) for each in filled(carried)), None)
-            cause = Evidence(f"{_title(function)} changes the message", change.place if change else result)
             if change is None or change.changes_placeholders:
-                return Opaque(cause)
-            return handovers.reworded_method(_accepting(method, function, names[1]), cause)
+                return unchecked(f"{title(function)} changes the message", change.place if change else result)
+            return handovers.reworded_method(_accepting(method, function, names[1]), function, change)
     return _accepting(method, function, names[1])
 
 
@@ -125,7 +112,3 @@ def _accepting(method: Method, function: FunctionDef, keywords: str | None) -> M
         return replace(method, signature=replace(method.signature, keywords=None))
     own = (p.name for p in function.parameters[3:] if p.kind in (ParameterKind.EITHER, ParameterKind.KEYWORD_ONLY))
     return replace(method, signature=method.signature.accepting(*own, *taken))
-
-
-def _title(function: FunctionDef) -> str:
-    return f"{function.owner.name}.{function.name}()" if function.owner else f"{function.name}()"

@@ -4,16 +4,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from lintfront.logcalls.dialects import STDLIB, STRUCTLOG
+from lintfront.logcalls.dialects import METHOD_NAMES, STDLIB, STRUCTLOG, varied
 from lintfront.logcalls.loggers import records
+from lintfront.logcalls.loggers.members import Members
 from lintfront.logcalls.loggers.names import is_test
 from lintfront.logcalls.loggers.subclasses import LoggerClass, installed_classes
-from lintfront.logcalls.loggers.values import Evidence, Logger, LoggerFactory, LoggerType, unchecked
+from lintfront.logcalls.loggers.values import (
+    NOT_LOGGING,
+    Logger,
+    LoggerFactory,
+    LoggerType,
+    Method,
+    MissingMethod,
+    may_log,
+    unchecked,
+)
 from lintfront.semantics.inferring.inference import ANYTHING, Inference, Readings, Value, merge
 from lintfront.semantics.inferring.possible_values import possible_values
 from lintfront.semantics.inferring.questions import Mentions, Question
@@ -38,6 +48,13 @@ _PICKS = (
 
 def may_patch(code: str) -> bool:
     return any(pattern.search(code) for pattern in _PICKS)
+
+
+def library_logger(reading: Value) -> Logger | None:
+    """The logger whose method it is, or would be, if that is of a library which can be patched."""
+    if isinstance(reading, Method):
+        return Logger(reading.dialect, reading.evidence) if reading.dialect.family else None
+    return reading.logger if isinstance(reading, MissingMethod) else None
 
 
 class _Kind(Enum):
@@ -68,7 +85,7 @@ class _Patch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Replacement(Value):
+class _Replacement(Value):
     """What takes the place of a part of the library, and where."""
 
     value: Value
@@ -79,40 +96,67 @@ class Patches:
     """Those that hold in one file. A test's patches are taken to end with it, so they count only in its own file."""
 
     def __init__(self, inference: Inference, seen_from: Path) -> None:
-        self._inference = inference
+        self._inference, self._members = inference, Members(inference)
         self._by_file = dict(_PatchesOutsideTests().survey(inference))
         if is_test(seen_from) and (own := inference.program.load(seen_from)):
             self._by_file[seen_from] = frozenset(_patches_in(own, inference))
 
-    def obstacles(self, family: str) -> Readings:
-        """Why no call of this family can be checked. Empty if nothing stands in the way."""
+    def applied(self, reading: Value) -> Readings:
+        """A patch may not have run yet, so the method as the library has it stays one of the readings."""
+        if not (isinstance(reading, Method | MissingMethod) and (logger := library_logger(reading))):
+            return (reading,)
+        family = logger.dialect.family
         is_processed = self._has(_Kind.PROCESSES_ARGUMENTS, family)
         kinds = [_Kind.REFORMATS] if is_processed else [_Kind.REFORMATS, _Kind.LEAVES_ARGUMENTS]
-        return merge(self._values(_Patch(kind, family)) for kind in kinds)
+        if obstacles := merge(self._values(_Patch(kind, family)) for kind in kinds):
+            return obstacles
+        replacements = self._values(_Patch(_Kind.METHOD, family, reading.name))
+        custom = [self._replaced(reading.name, each, logger) for each in replacements if isinstance(each, _Replacement)]
+        if family == STDLIB.family and not logger.dialect.is_adapter:
+            custom += [self._from_stand_in(reading, stand_in) for stand_in in self._values(_Patch(_Kind.LOGGER_CLASS))]
+        if isinstance(reading, Method):
+            return merge([[self._as_set_up(reading)], *custom])
+        present = tuple(value for value in merge(custom) if not isinstance(value, MissingMethod))
+        return present or self._additions(family, reading.name) or (reading,)
 
-    def passes_keywords_as_extra(self) -> bool:
-        return self._has(_Kind.KEYWORDS_AS_EXTRA, STRUCTLOG.family)
+    def _as_set_up(self, method: Method) -> Method:
+        dialect = method.dialect
+        if dialect.family == STRUCTLOG.family and not self._has(_Kind.KEYWORDS_AS_EXTRA, dialect.family):
+            dialect = varied(dialect, keywords_are_extra=False, reserved_extras=frozenset())
+        if dialect.drops_extra and self._may_merge_extra(method):
+            dialect = varied(dialect, drops_extra=False)
+        return replace(method, dialect=dialect)
 
-    def may_merge_extra(self, *, is_exact: bool) -> bool:
-        """Whether an adapter that is seen to drop `extra` may keep it after all. Unless it `is_exact`, the call that
-        made it wasn't seen."""
+    def _may_merge_extra(self, method: Method) -> bool:
+        """Whether an adapter that is seen to drop `extra` may keep it after all. Unless its method is exact, the call
+        that made it wasn't seen."""
         is_patched = any(self._has(_Kind.METHOD, STDLIB.family, name) for name in ("process", "merge_extra"))
-        return is_patched or (not is_exact and bool(Mentions("merge_extra").survey(self._inference)))
+        return is_patched or (not method.is_exact and bool(Mentions("merge_extra").survey(self._inference)))
 
-    def additions(self, family: str, method: str) -> Readings:
+    def _replaced(self, name: str, replacement: _Replacement, logger: Logger) -> Readings:
+        unknown = unchecked(f"`{name}` is set to something that isn't followed", replacement.place)
+        return tuple(v if may_log(v) else unknown for v in self._members.as_method(replacement.value, logger))
+
+    def _from_stand_in(self, reading: Method | MissingMethod, stand_in: Value) -> Readings:
+        """What a class given to `setLoggerClass`, or the logger of a replaced `getLogger`, makes of the method."""
+        is_wrapper = isinstance(reading, Method) and not reading.is_of_library
+        name = "info" if is_wrapper else reading.name
+        found = merge(map(self._members.as_method, stand_in.attribute(name, self._inference)))
+        if is_wrapper:
+            # It has a signature of its own, so the class matters only if it takes messages in another way.
+            found = tuple(v for v in found if not (isinstance(v, Method) and v.dialect.family == STDLIB.family))
+        if not isinstance(stand_in, Instance):
+            return found
+        unknown = unchecked(f"{stand_in.definition.name} has its own `{name}`", stand_in.definition)
+        return tuple(unknown if value == NOT_LOGGING and name in METHOD_NAMES else value for value in found)
+
+    def _additions(self, family: str, method: str) -> Readings:
         """What may give the loggers this method, without showing what it does."""
         added = merge(self._values(_Patch(_Kind.ADDS, family, name)) for name in (method, ""))
         paths = _StoresOnLoggers(method).survey(self._inference) if method and not added else ()
         modules = filter(None, map(self._inference.program.load, paths))
         stores = (owner for module in modules for owner in _stores_on_loggers(module, method, self._inference))
         return added or tuple(unchecked(f"`{method}` is added to a logger", owner) for owner in stores)
-
-    def replacements(self, family: str, name: str) -> list[Replacement]:
-        return [each for each in self._values(_Patch(_Kind.METHOD, family, name)) if isinstance(each, Replacement)]
-
-    def stand_ins(self) -> Readings:
-        """What a logger of the standard library may really be."""
-        return self._values(_Patch(_Kind.LOGGER_CLASS))
 
     def _has(self, kind: _Kind, family: str, method: str = "") -> bool:
         return any(_Patch(kind, family, method) in patches for patches in self._by_file.values())
@@ -192,10 +236,9 @@ def _assignment(owner: Node, name: str | None, value: Node, inference: Inference
                     yield _Patch(_Kind.LOGGER_CLASS), made
             case External("logging"):
                 yield _addition(STDLIB.family, name, owner)
-            case LoggerClass(dialect) | LoggerType(Logger(dialect)):
-                yield _method_patch(
-                    dialect.family, name, merge(v.bound(inference) for v in inference.evaluate(value)), owner
-                )
+            case LoggerType(dialect):
+                methods = merge(each.bound(inference) for each in inference.evaluate(value))
+                yield _method_patch(dialect.family, name, methods, owner)
             case Logger(dialect):
                 yield _method_patch(dialect.family, name, inference.evaluate(value), owner)
 
@@ -207,7 +250,7 @@ def _made_by(factory: Node, inference: Inference) -> Readings:
         if isinstance(value, Function):
             made += inference.result_of(value.definition)
         elif isinstance(value, LoggerFactory):
-            made.append(Logger(value.dialect, Evidence(f"made by {value.name}()", factory)))
+            made.append(value.made_at(factory))
     return tuple(value for value in made if isinstance(value, Instance | Logger))
 
 
@@ -216,7 +259,7 @@ def _method_patch(family: str, name: str | None, values: Readings, place: Node) 
         return _addition(family, None, place)
     if name == "_log":
         return _Patch(_Kind.REFORMATS, family), (unchecked("`_log` is replaced", place),)
-    return _Patch(_Kind.METHOD, family, name), tuple(Replacement(value, place) for value in values)
+    return _Patch(_Kind.METHOD, family, name), tuple(_Replacement(value, place) for value in values)
 
 
 def _addition(family: str, name: str | None, place: Node) -> tuple[_Patch, Readings]:

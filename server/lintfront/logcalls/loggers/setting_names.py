@@ -85,3 +85,17 @@ def _qualified(definition: Definition, inference: Inference) -> str:
     owner = search.enclosing_class(definition)
     outer = _qualified(owner, inference) if owner else inference.program.module_name(definition.module.path)
     return f"{outer}.{definition.name}"
+
+
+def imported_name(receiver: Node, inference: Inference) -> str | None:
+    """The name that ruff gives it: ruff goes by the import statement, and follows no re-export."""
+    if isinstance(receiver, Attribute):
+        owner = imported_name(receiver.owner, inference)
+        return owner and f"{owner}.{receiver.member.text}"
+    variable = scopes.lookup(receiver.text, receiver) if isinstance(receiver, Name) else None
+    match variable.bindings if variable else ():
+        case [scopes.Binding(origin=Import(module, member))]:
+            location = inference.program.locate(module, receiver.module.path) if module.startswith(".") else None
+            absolute = location.name if location else module
+            return None if absolute.startswith(".") else ".".join(filter(None, [absolute, member]))
+    return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lintfront.logcalls.dialects import ANY_ADAPTER, DROPPING_ADAPTER, MERGING_ADAPTER, STDLIB, Dialect
 from lintfront.logcalls.formats import Style
@@ -18,22 +18,16 @@ from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Node
 _CALLS_OWN_METHOD = {"exception": "error", "warn": "warning", "fatal": "critical"}
 
 
-@dataclass(frozen=True)
-class LoggerClass(Value):
-    dialect: Dialect
-    name: str
-
+class LoggerClass(LoggerType):
     def attribute(self, name: str, inference: Inference) -> Readings:
-        logger = Logger(self.dialect, Evidence(f"a method of {self.name}"))
         if self.dialect is STDLIB and name in ("manager", "root"):
             return (MANAGER if name == "manager" else Logger(STDLIB, Evidence("the root logger")),)
-        return LoggerType(logger).attribute(name, inference)
+        return super().attribute(name, inference)
 
     def called(self, call: Call, inference: Inference) -> Readings:
-        evidence = Evidence(f"made by {self.name}()", call)
         if not self.dialect.is_adapter:
-            return (Logger(self.dialect, evidence),)
-        adapter = Logger(_adapter_made_by(call, self.dialect), evidence)
+            return super().called(call, inference)
+        adapter = replace(self.made_at(call), dialect=_adapter_made_by(call, self.dialect))
         wrapped = call.keyword("logger") or next(iter(call.positional), None)
         inner = inference.evaluate(wrapped.value) if wrapped else UNKNOWN
         return merge((_AdapterAround(adapter, each) if restyles(each, inference) else adapter,) for each in inner)
@@ -59,7 +53,6 @@ class LoggerClass(Value):
         return () if is_missing and own(heir, "__getattr__") else logger.attribute(name, inference)
 
 
-@dataclass(frozen=True)
 class GetLogger(LoggerFactory):
     """`logging.getLogger`, which makes the class that the code before it has installed."""
 
@@ -85,7 +78,6 @@ class _Manager(Value):
 
 
 MANAGER = _Manager()
-MANAGER_CLASS = Factory(MANAGER)
 
 
 @dataclass(frozen=True)

@@ -97,8 +97,8 @@ class Trace:
         is_placed = passed <= {each for carried in given.values() for each in carried}
         return Trace(definition, given, self.inference, self._depth + 1) if is_placed else None
 
-    def shown_by(self, definition: syntax.ClassDef, method: str, attributes: Mapping[str, Carried]) -> Carried | None:
-        """What a method of an object with these attributes returns, if it is the message, filled in."""
+    def shown_by(self, definition: syntax.ClassDef, method: str, attributes: Mapping[str, Carried]) -> Carried:
+        """What a method of an object with these attributes returns. Empty unless it is the message, filled in."""
         match self.inference.classes.own_attribute(definition, method):
             case [Function(definition=shows)] if shows.parameters:
                 own = {f"{shows.parameters[0].name}.{name}": carried for name, carried in attributes.items()}
@@ -108,7 +108,7 @@ class Trace:
                 shown = tuple(dict.fromkeys(each for result in results for each in trace.of(result)))
                 if filled(shown) and not altered(shown):
                     return tuple(replace(each, is_lazy=True) if isinstance(each, Filled) else each for each in shown)
-        return None
+        return ()
 
     def _of(self, node: Node) -> Iterable[Part | Filled | Altered]:
         match node:

@@ -35,14 +35,17 @@ class Method(Value):
     is_exact: bool = True
     """False if the logger may be of a class that does more than its dialect says."""
     doubt: Evidence | None = field(default=None, compare=False)
-    """Why its calls can be checked only in part."""
-    is_resolved: bool = True
-    """False if its dialect is only a guess. Then no finding is an error, and no fix is safe."""
+    """Why its dialect is only a guess. Then no finding is an error, and no fix is safe."""
+
+    @property
+    def is_of_library(self) -> bool:
+        """Whether it has the library's own signature, as few wrappers do."""
+        return self.signature == self.dialect.methods.get(self.name)
 
 
 def unresolved(name: str, dialect: Dialect, cause: Evidence, signature: Signature) -> Method:
     """A method of which the dialect says only what is known. How it takes a call is left to `witnesses`."""
-    return Method(name, dialect, signature, cause, is_exact=False, doubt=cause, is_resolved=False)
+    return Method(name, dialect, signature, cause, is_exact=False, doubt=cause)
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,10 @@ def unchecked(reason: str, place: Node) -> Opaque:
     return Opaque(Evidence(reason, place))
 
 
+def may_log(value: Value) -> bool:
+    return isinstance(value, Method) or (isinstance(value, Opaque) and value.cause is not None)
+
+
 @dataclass(frozen=True)
 class Logger(Value):
     dialect: Dialect
@@ -95,7 +102,7 @@ class Logger(Value):
         if name in dialect.derivers:
             return (Factory(self),)
         if name == "__class__":
-            return (LoggerType(self),)
+            return (LoggerType(dialect, "its class"),)
         if dialect.family == STDLIB.family and name in ("logger", "parent", "root"):
             return (Logger(STDLIB, self.evidence, is_exact=False),)
         inherited = STDLIB.attributes if dialect.family == STDLIB.family else None
@@ -117,20 +124,20 @@ class LoggerFactory(Value):
     name: str
 
     def called(self, call: Call, inference: Inference) -> Readings:
-        return (Logger(self.dialect, Evidence(f"made by {self.name}()", call)),)
+        return (self.made_at(call),)
+
+    def made_at(self, place: Node) -> Logger:
+        return Logger(self.dialect, Evidence(f"made by {self.name}()", place))
 
 
-@dataclass(frozen=True)
-class LoggerType(Value):
-    """`type(logger)`, which projects reach for to patch methods in."""
-
-    logger: Logger
+class LoggerType(LoggerFactory):
+    """A logger's class. Projects reach for `type(logger)` to patch methods in."""
 
     def attribute(self, name: str, inference: Inference) -> Readings:
-        if name not in self.logger.dialect.methods:
+        if (signature := self.dialect.methods.get(name)) is None:
             return UNKNOWN
-        method = self.logger.method(name)
-        return (replace(method, signature=replace(method.signature, leading=("self", *method.signature.leading))),)
+        unbound = replace(signature, leading=("self", *signature.leading))
+        return (Method(name, self.dialect, unbound, Evidence(f"a method of {self.name}")),)
 
 
 @dataclass(frozen=True, kw_only=True)

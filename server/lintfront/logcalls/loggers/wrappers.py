@@ -1,4 +1,5 @@
-"""Functions that pass their message and `*args` on to a logger, and so are checked like its methods."""
+"""A project's own functions that are checked like a logger's methods: by the signatures that they define, and by the
+logger that they pass their message and `*args` on to."""
 
 from __future__ import annotations
 
@@ -6,20 +7,42 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from lintfront.logcalls.dialects import JOINING, LEVEL_NAMES, METHOD_NAMES, STDLIB, UNRESOLVED, Signature
-from lintfront.logcalls.loggers import handovers, homemade
+from lintfront.logcalls.dialects import (
+    HOMEMADE,
+    JOINING,
+    LEVEL_NAMES,
+    METHOD_NAMES,
+    STDLIB,
+    UNRESOLVED,
+    Dialect,
+    Signature,
+    varied,
+)
+from lintfront.logcalls.loggers import handovers
 from lintfront.logcalls.loggers.handovers import Handover, positional_parameters, starred, uses
-from lintfront.logcalls.loggers.homemade import CACHING_DECORATORS, TRANSPARENT_DECORATORS
 from lintfront.logcalls.loggers.names import mentions_logging
 from lintfront.logcalls.loggers.origins import is_unresolved
 from lintfront.logcalls.loggers.tracing import Altered, Filled, Part, Trace
-from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, Opaque, unresolved
+from lintfront.logcalls.loggers.values import (
+    NOT_LOGGING,
+    Evidence,
+    Logger,
+    Method,
+    Opaque,
+    may_log,
+    unchecked,
+    unresolved,
+)
 from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
 from lintfront.semantics.inferring.values import External, Function, Partial
 from lintfront.semantics.source import search, syntax
 from lintfront.semantics.source.strings import constant_text
 from lintfront.semantics.source.syntax import Attribute, Call, FunctionDef, Name, Node, ParameterKind, last_name
 
+_CACHING_DECORATORS = frozenset({"cache", "lru_cache"})
+_TRANSPARENT_DECORATORS = _CACHING_DECORATORS | {"classmethod", "final", "override", "staticmethod", "wraps"}
+# With these, code fills `{name}` from a mapping of its own or from its caller's variables.
+_FILL_FIELDS = ("format_map", "vformat", "substitute", "safe_substitute", "_getframe", "currentframe")
 _RECORD_OPTIONS = STDLIB.methods["info"].keywords or ()
 
 MethodsOf = Callable[[Call], Sequence[Value]]
@@ -42,7 +65,7 @@ def partially_applied(partial: Partial) -> Value:
     return replace(method, signature=signature)
 
 
-def message_position(function: Function) -> int:
+def _message_position(function: Function) -> int:
     """That of the parameter which a call puts right before `*args`, or else of the last one."""
     names = [parameter.name for parameter in positional_parameters(function)]
     values = starred(function.definition, ParameterKind.VARIADIC)
@@ -65,43 +88,54 @@ class Wrapper:
         self._positional = positional_parameters(function)
         self._values = starred(function.definition, ParameterKind.VARIADIC)
         self._rest = starred(function.definition, ParameterKind.KEYWORDS)
-        self._position = message_position(function)
+        self._position = _message_position(function)
         self._trace = Trace(function.definition, handovers.parts_given(function, self._position), inference)
         self._is_named = _is_named(function.definition.name)
+        self._is_decorated = bool(function.definition.decorator_names - _TRANSPARENT_DECORATORS)
 
     def readings(self) -> Readings:
         """The function as a logging method."""
-        name = self._definition.name
         if not self._values:
             return self._without_values() if self._positional else (NOT_LOGGING,)
         reached, obstacle = handovers.follow(self._trace, self._is_logged)
-        carrying = [handover for handover in reached if not handover.is_bare]
         # Any function may log its arguments. It wraps the logger if it unpacks them, or is named for logging.
-        if not any(self._is_named or not isinstance(each.message, Altered) or each.is_unpacked for each in carrying):
+        if not any(self._is_named or _keeps_form(handover) for handover in reached):
             return (NOT_LOGGING,)
         if obstacle:
-            return (self._unfollowed(f"{name}() changes its message or its values", obstacle),)
-        return self._through(carrying, is_always_filled=handovers.is_always_filled(reached))
+            return (self._unfollowed("changes its message or its values", obstacle),)
+        return self._through(reached)
 
-    def _through(self, reached: list[Handover], *, is_always_filled: bool = False) -> Readings:
+    def as_level_method(self) -> Readings:
+        """For one that wraps nothing, in a class or a module that is a logger."""
+        if self._is_decorated:
+            return self._decorated()
+        doubt = Evidence(f"{self._definition.name}() doesn't show how it fills in its values", self._definition)
+        return (self._as_defined(0, doubt if self._values else None),)
+
+    def _through(self, reached: list[Handover]) -> Readings:
+        if self._is_decorated:
+            return self._decorated()
+        return merge((self._seen_through(each, target) for target in self._targets(each)) for each in reached)
+
+    def _decorated(self) -> Readings:
         definition = self._definition
-        if definition.decorator_names - TRANSPARENT_DECORATORS:
-            return (homemade.decorated(definition),)
-        return merge(
-            (self._seen_through(each, target, is_always_filled=is_always_filled) for target in self._targets(each))
-            for each in reached
-        )
+        return (unchecked(f"a decorator may change the arguments of {definition.name}()", definition.decorators[0]),)
 
-    def _unfollowed(self, reason: str, place: Node) -> Method:
-        return homemade.unfollowed(self._function, self._position, Evidence(reason, place))
+    def _as_defined(self, position: int, doubt: Evidence | None = None) -> Method:
+        """It takes a finished message at this position. With a doubt, only its signature is known."""
+        definition, signature = self._definition, _signature_of(self._function, position)
+        evidence = doubt or Evidence(f"{definition.name}() is defined", definition)
+        return Method(definition.name, _dialect(definition), signature, evidence, doubt is None, doubt)
+
+    def _unfollowed(self, deed: str, place: Node) -> Method:
+        return self._as_defined(self._position, Evidence(f"{self._definition.name}() {deed}", place))
 
     def _without_values(self) -> Readings:
-        if self._rest and (reached := self._with_fields(self._trace)):
+        if self._rest and (reached := self._with_fields()):
             return self._through(reached)
-        is_plain = not self._definition.decorator_names - TRANSPARENT_DECORATORS
-        for position, parameter in enumerate(self._positional if is_plain else ()):
+        for position, parameter in enumerate(() if self._is_decorated else self._positional):
             if self._only_logs(parameter.name):
-                return (homemade.plain(self._function, position),)
+                return (self._as_defined(position),)
         return (NOT_LOGGING,)
 
     def _only_logs(self, parameter: str) -> bool:
@@ -124,14 +158,14 @@ class Wrapper:
             for method in methods
         )
 
-    def _with_fields(self, trace: Trace) -> list[Handover]:
+    def _with_fields(self) -> list[Handover]:
         """Without `*args`, it can only fill its message from keywords, or wrap a logger that does."""
-        reached, obstacle = handovers.follow(trace, self._is_logged) if self._is_named else ([], None)
+        reached, obstacle = handovers.follow(self._trace, self._is_logged) if self._is_named else ([], None)
         if (fillings := [each for each in reached if isinstance(each.message, Filled)]) and not obstacle:
             return fillings
         unpacked = filter(handovers.is_unpacked, uses(self._definition, self._rest or ""))
         calls = filter(None, map(search.enclosing_call, unpacked))
-        found = [each for call in calls for each in handovers.handovers_in(call, trace)]
+        found = [each for call in calls for each in handovers.handovers_in(call, self._trace)]
         found = [each for each in found if each.position == len(each.call.positional) - 1]
         targets = [target for handover in found for target in self._targets(handover)]
         takes_fields = all(isinstance(target, Method) and target.dialect.keywords_are_fields for target in targets)
@@ -141,7 +175,7 @@ class Wrapper:
         if handover.is_packed and handover.has_values and last_name(handover.call.callee) != "_log":
             return False
         targets = self._targets(handover)
-        return bool(targets) and all(isinstance(t, Method) or (isinstance(t, Opaque) and t.cause) for t in targets)
+        return bool(targets) and all(map(may_log, targets))
 
     def _targets(self, handover: Handover) -> Sequence[Value]:
         """The logging methods that get the message. Once it is filled in, it doesn't matter where it goes."""
@@ -183,30 +217,27 @@ class Wrapper:
                 return merge(callee.called(node, self._inference) for callee in self._from_patched(node.callee))
         return ()
 
-    def _seen_through(self, handover: Handover, target: Value, *, is_always_filled: bool) -> Value:
+    def _seen_through(self, handover: Handover, target: Value) -> Value:
         if not isinstance(target, Method):
             return target
         definition, call, inner = self._definition, handover.call, target.signature
-        filled = handover.message if isinstance(handover.message, Filled) else None
+        filled = isinstance(handover.message, Filled)
         is_last = handover.is_packed or len(call.positional) <= handover.position + 1 + bool(self._positional)
         if not filled and (handover.position != len(inner.leading) or not is_last):
-            return self._unfollowed(f"{definition.name}() adds to the arguments that it is given", call)
+            return self._unfollowed("adds to the arguments that it is given", call)
         # Setting an item, as `kwargs["exc_info"] = True` does, takes no field away.
         rest_uses = (use for use in uses(definition, self._rest or "") if not _is_given_item(use))
         if not filled and target.dialect.keywords_are_fields and not all(map(handovers.is_unpacked, rest_uses)):
-            return self._unfollowed(f"{definition.name}() changes the keywords that fill its message", call)
+            return self._unfollowed("changes the keywords that fill its message", call)
         signature = self._signature(handover, inner)
         evidence = Evidence(f"{definition.name}() passes its arguments on to {call.callee.text}()", call)
         if target.evidence.reason == handovers.FILLED_IN:
             evidence = target.evidence
         method = replace(target, name=definition.name, signature=signature, evidence=evidence, is_exact=False)
-        if isinstance(handover.message, Altered):
-            cause = Evidence(f"{definition.name}() changes its message", handover.message.place)
-            return handovers.reworded_method(method, cause)
-        return handovers.filled_method(method, filled, is_always=is_always_filled) if filled else method
+        return handover.applied_to(method)
 
     def _signature(self, handover: Handover, inner: Signature) -> Signature:
-        own = homemade.signature_of(self._function, self._position)
+        own = _signature_of(self._function, self._position)
         named = {parameter.name for parameter in self._definition.parameters} - {self._values, self._rest}
         passed = {argument.keyword for argument in handover.call.arguments if argument.keyword}
         taken = self._taken_keywords(handover)
@@ -222,7 +253,7 @@ class Wrapper:
             reserved_keywords=frozenset() if taken is None else (inner.reserved_keywords | passed) - taken - named,
             supplied_fields=inner.supplied_fields | passed,
             has_integer_level=False,
-            is_cached=inner.is_cached or bool(self._definition.decorator_names & CACHING_DECORATORS),
+            is_cached=inner.is_cached or bool(self._definition.decorator_names & _CACHING_DECORATORS),
             reads_message=inner.reads_message
             or bool(own.message and _is_read(handover, self._definition, own.message)),
         )
@@ -234,8 +265,36 @@ class Wrapper:
         return handovers.taken_keywords(self._definition, self._rest) if is_passed and self._rest else None
 
 
+def _signature_of(function: Function, position: int) -> Signature:
+    parameters, positional = function.definition.parameters, positional_parameters(function)
+    kinds = {parameter.kind for parameter in parameters}
+    message, trailing = next(iter(positional[position:]), None), positional[position + 1 :]
+    keyword_only = [parameter for parameter in parameters if parameter.kind is ParameterKind.KEYWORD_ONLY]
+    return Signature(
+        leading=tuple(parameter.name for parameter in positional[:position]),
+        message=message.name if message else None,
+        needs_message=message is not None and message.default is None,
+        trailing=tuple(parameter.name for parameter in trailing),
+        required=tuple(parameter.name for parameter in (*trailing, *keyword_only) if parameter.default is None),
+        takes_values=ParameterKind.VARIADIC in kinds,
+        keywords=None if ParameterKind.KEYWORDS in kinds else frozenset(p.name for p in (*positional, *keyword_only)),
+        reads_message=True,
+    )
+
+
+def _dialect(function: FunctionDef) -> Dialect:
+    module, span = function.module, (function.owner or function).span
+    unpacks = any(argument.stars for call in search.calls_to(module, "format", span) for argument in call.arguments)
+    fills_fields = unpacks or any(any(search.mentions(module, name, span)) for name in _FILL_FIELDS)
+    return varied(HOMEMADE, fills_own_fields=fills_fields)
+
+
 def _is_named(function: str) -> bool:
     return function.strip("_") in LEVEL_NAMES or mentions_logging(function)
+
+
+def _keeps_form(handover: Handover) -> bool:
+    return not isinstance(handover.message, Altered) or any(argument.stars for argument in handover.call.positional)
 
 
 def _is_given_item(mapping: Node) -> bool:

@@ -45,8 +45,7 @@ def check(call: LogCall) -> Finding | None:
 
 def _by_method(call: LogCall) -> Finding | None:
     callee, method = call.node.callee, call.method
-    is_own = call.style is not Style.PLAIN and call.signature == call.dialect.methods.get(method.name)
-    if method.name != "exception" or not is_own:
+    if method.name != "exception" or call.style is Style.PLAIN or not method.is_of_library:
         return None
     # The exception may be passed along, where it need not be in flight.
     if "exc_info" in call.keywords or call.has_more_keywords or not isinstance(callee, Attribute):
