@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lintfront.findings import Finding, Fix, Rule
@@ -20,18 +20,6 @@ from lintfront.semantics.source.syntax import Argument, Call, DictDisplay, Displ
 from lintfront.text import Edit, Source, Span, apply_edits
 
 _QUOTED_PLACEHOLDER = 32
-
-
-@dataclass(frozen=True)
-class Given:
-    """A value for the message. An unpacked tuple is several of these, with one argument."""
-
-    node: Node
-    argument: Argument
-
-    @property
-    def span(self) -> Span:
-        return self.node.span if self.argument.span.contains(self.node.span) else self.argument.span
 
 
 @dataclass(frozen=True)
@@ -92,21 +80,21 @@ class LogCall:
         return self.positional[len(self.signature.leading) + 1 :]
 
     @cached_property
-    def _unpacked(self) -> list[Given | None]:
+    def _unpacked(self) -> list[Argument | None]:
         """With None for any number of values."""
-        unpacked: list[Given | None] = []
+        unpacked: list[Argument | None] = []
         for argument in self.after_message:
             items = tuple_items(argument.value, self.inference) if argument.stars else [argument.value]
-            unpacked += [None] if items is None else [Given(item, argument) for item in items]
+            unpacked += [None] if items is None else [_part_of(argument, item) for item in items]
         return unpacked[len(self.signature.trailing) :]
 
     @cached_property
-    def values(self) -> list[Given]:
-        """Those that are certainly passed."""
+    def values(self) -> list[Argument]:
+        """Those that are certainly passed. Each item of an unpacked tuple is one, with that argument's span."""
         return [given for given in self._unpacked if given]
 
     @cached_property
-    def placed_values(self) -> list[Given]:
+    def placed_values(self) -> list[Argument]:
         """Those whose position is certain too."""
         return self.values[: self._unpacked.index(None)] if self.has_more_values else self.values
 
@@ -158,7 +146,7 @@ class LogCall:
     def mapping(self) -> dict[str, Node] | None:
         """The items of a dict that is the only value, if they are all known."""
         is_alone = len(self.values) == 1 and not self.has_more_values
-        return dict_items(self.values[0].node, self.inference) if is_alone else None
+        return dict_items(self.values[0].value, self.inference) if is_alone else None
 
     def filled(self) -> Iterator[tuple[Placeholder, Node, Span]]:
         """Each placeholder that has a known value, with that value and where the call passes it."""
@@ -167,12 +155,12 @@ class LogCall:
             key = placeholder.key
             if isinstance(key, int):
                 if key < len(placed):
-                    yield placeholder, placed[key].node, placed[key].span
+                    yield placeholder, placed[key].value, placed[key].value_span
             elif self.dialect.keywords_are_fields:
                 if argument := self.keywords.get(key):
                     yield placeholder, argument.value, argument.value.span
             elif self.mapping and key in self.mapping:
-                yield placeholder, self.mapping[key], Given(self.mapping[key], self.values[0].argument).span
+                yield placeholder, self.mapping[key], _part_of(self.values[0], self.mapping[key]).value_span
 
     @property
     def quote_mark(self) -> str:
@@ -194,6 +182,14 @@ class LogCall:
 
     def quote(self, part: Span) -> str:
         return quoted(self.text[part.start : part.end].replace(HOLE, "…"), _QUOTED_PLACEHOLDER)
+
+
+def _part_of(argument: Argument, value: Node) -> Argument:
+    if value == argument.value:
+        return argument
+    return replace(
+        argument, value=value, value_span=value.span if argument.span.contains(value.span) else argument.span
+    )
 
 
 def quoted(code: str, limit: int = 40) -> str:

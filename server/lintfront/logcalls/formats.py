@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import lru_cache
+from string import Formatter
 
 from lintfront.text import Span
 
@@ -132,8 +133,6 @@ def _after_key(text: str, start: int) -> int:
     raise FormatError(start - 1, word.end() if word else start + 1, "incomplete format key")
 
 
-_BRACE = re.compile(r"[{}]")
-_FIELD_HEAD = re.compile(r"\{([^.\[{}!:]*)((?:\[[^\]]*\]|[^\[{}!:])*)(?:!(.))?(?=[:}])", re.DOTALL)
 _LOOKUP = re.compile(r"(?:\.[^.\[]+|\[[^\]]+\])*")
 # Python refuses a position that overflows a C integer.
 _MAX_POSITION_DIGITS = 18
@@ -156,33 +155,26 @@ def _scan_braces(text: str) -> Iterator[Placeholder | Span]:
 
 def _brace_items(text: str, within: Span, depth: int) -> Iterator[Placeholder | Span]:
     end = within.start
-    while brace := _BRACE.search(text, end, within.end):
-        start = brace.start()
-        if text.startswith(brace[0] * 2, start, within.end):
-            end = start + 2
-            yield from () if depth else (Span(start, end),)
-            continue
-        head = _FIELD_HEAD.match(text, start, within.end)
-        closing = head and _closing_brace(text, Span(head.end(), within.end))
-        if not head or closing is None:
-            raise FormatError(start, start + 1, f"unmatched {brace[0]!r}")
-        end, (key, lookup, conversion) = closing + 1, head.groups("")
-        if conversion not in ("", "r", "s", "a"):
-            raise FormatError(start, end, f"unknown conversion {conversion!r}")
-        if not _LOOKUP.fullmatch(lookup) or depth > 1:
-            raise FormatError(start, end, "malformed field")
-        spec = Span(min(head.end() + 1, closing), closing)
-        yield Placeholder(Span(start, end), key, conversion, text[spec.start : spec.end], lookup, is_nested=depth > 0)
-        yield from _brace_items(text, spec, depth + 1)
-
-
-def _closing_brace(text: str, within: Span) -> int | None:
-    depth = 1
-    for brace in _BRACE.finditer(text, *within):
-        depth += 1 if brace[0] == "{" else -1
-        if depth == 0:
-            return brace.start()
-    return None
+    try:
+        for literal, name, spec, conversion in Formatter().parse(text[within.start : within.end]):
+            start = end + len(literal)
+            if name is None or spec is None:
+                # The parser stops at each doubled brace, and gives one of the two.
+                end = start + 1
+                yield from (Span(start - 1, end),) if literal.endswith(("{", "}")) and not depth else ()
+                continue
+            head, key = start + 1 + len(name) + 2 * bool(conversion), re.split(r"[.\[]", name)[0]
+            inner = Span(0, len(spec)).shifted(head + (text[head] == ":"))
+            end, lookup = inner.end + 1, name.removeprefix(key)
+            if conversion not in (None, "r", "s", "a"):
+                raise FormatError(start, end, f"unknown conversion {conversion!r}")
+            if not _LOOKUP.fullmatch(lookup) or depth > 1:
+                raise FormatError(start, end, "malformed field")
+            yield Placeholder(Span(start, end), key, conversion or "", spec, lookup, is_nested=depth > 0)
+            yield from _brace_items(text, inner, depth + 1)
+    except ValueError:
+        start = next(offset for offset in range(end, within.end) if text[offset] in "{}")
+        raise FormatError(start, start + 1, f"unmatched {text[start]!r}") from None
 
 
 _BRACE_SPEC = re.compile(

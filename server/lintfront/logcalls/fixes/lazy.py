@@ -75,7 +75,7 @@ def _rewrite(
     escaping = call.style if lazies and not call.is_formatted else Style.PLAIN
     placeholders = {piece: lazy.placeholder for piece, lazy in lazies.items()}
     literal = lazy_literal(template, placeholders, escaping, call.node.module)
-    values, existing = template.values, [given.node for given in call.values]
+    values, existing = template.values, [given.value for given in call.values]
     moved = [
         _Moved(lazy.argument, value.span, _anchor(call, message, template, piece))
         for value, (piece, lazy) in zip(values, lazies.items(), strict=True)
@@ -127,7 +127,7 @@ def _anchor(call: LogCall, message: Argument, template: Template, piece: Piece) 
         return call.node.positional[-1] if call.node.positional else message
     before = "".join(earlier.text for earlier in template.pieces[: template.pieces.index(piece)])
     count = parse(before, call.style).value_count if call.values else 0
-    return call.values[count - 1].argument if count else message
+    return call.values[count - 1] if count else message
 
 
 def _by_keyword(call: LogCall, template: Template, lazies: dict[Piece, Lazy]) -> dict[Piece, Lazy]:

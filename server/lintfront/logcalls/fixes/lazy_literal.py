@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from lintfront.logcalls.formats import Style
@@ -18,45 +17,28 @@ from lintfront.text import LINE_END, Edit, Source, Span, apply_edits
 _LAST_INDENTATION = re.compile(r"(?<=[\r\n])[ \t]*\Z")
 
 
-@dataclass
-class _Token:
-    span: Span
-    content: str
-    literal: Literal | None
-    """None for an operand of `+`, which takes the quotes of a neighbour."""
-    ends_in_placeholder: bool
-
-    @property
-    def delimiters(self) -> tuple[str, str] | None:
-        return (re.sub("[fF]", "", self.literal.prefix), self.literal.quote) if self.literal else None
-
-
 def lazy_literal(template: Template, placeholders: Mapping[Piece, str], escaping: Style, module: Module) -> str | None:
     """The source of the new message; None unless it reads back as the text that was meant."""
-    tokens = _tokens(template, placeholders, escaping, module.source)
-    usual = next((token.delimiters for token in tokens if token.delimiters), ("", '"'))
-    written, previous, delimiters = "", None, usual
-    for token in tokens:
-        gap = _gap(module, Span(previous.span.end, token.span.start)) if previous else ""
-        own = token.delimiters or (delimiters if previous else usual)
+    delimiters = next((_delimiters(piece.literal) for piece in template.pieces if piece.literal), ("", '"'))
+    written, previous = "", None
+    for part, pieces in groupby(template.pieces, lambda piece: piece.literal or piece):
+        # An operand of `+` takes the quotes of a neighbour.
+        own = _delimiters(part) if isinstance(part, Literal) else delimiters
+        gap = _gap(module, Span((previous.literal or previous).span.end, part.span.start)) if previous else ""
         # Two texts are never run together: `"\\1" "2"` and `"\\12"` differ.
         is_joined = previous and not LINE_END.search(gap) and own == delimiters
-        if not (is_joined and previous and (previous.ends_in_placeholder or token.literal is None)):
+        if not (is_joined and previous and (previous.hole or isinstance(part, Piece))):
             written += (f"{delimiters[1]}{gap}" if previous else "") + "".join(own)
-        written, previous, delimiters = written + token.content, token, own
+        for piece in pieces:
+            written += placeholders[piece] if piece.hole else _text(piece, escaping, module.source)
+        previous, delimiters = piece, own
     written += delimiters[1]
     expected = "".join(placeholders[piece] if piece.hole else escaping.escape(piece.text) for piece in template.pieces)
     return written if constant_text(_parsed(written, module)) == expected else None
 
 
-def _tokens(template: Template, placeholders: Mapping[Piece, str], escaping: Style, source: Source) -> list[_Token]:
-    tokens = []
-    for key, group in groupby(template.pieces, lambda piece: piece.literal or piece):
-        pieces = list(group)
-        content = "".join(placeholders[piece] if piece.hole else _text(piece, escaping, source) for piece in pieces)
-        literal = key if isinstance(key, Literal) else None
-        tokens.append(_Token(key.span, content, literal, ends_in_placeholder=pieces[-1].hole is not None))
-    return tokens
+def _delimiters(literal: Literal) -> tuple[str, str]:
+    return re.sub("[fF]", "", literal.prefix), literal.quote
 
 
 def _text(piece: Piece, escaping: Style, source: Source) -> str:

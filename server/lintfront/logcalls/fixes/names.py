@@ -29,7 +29,7 @@ def is_usable(name: str, place: Node) -> bool:
 
 def is_out_of_order(placeholders: Sequence[Placeholder], call: LogCall) -> bool:
     """Whether the names show that the values come in another order than their placeholders."""
-    passed = [last_name(given.node) for given in call.values]
+    passed = [last_name(given.value) for given in call.values]
     return any(p.key in passed and p.key not in passed[index : index + 1] for index, p in enumerate(placeholders))
 
 

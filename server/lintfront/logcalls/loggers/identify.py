@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from lintfront.logcalls.dialects import DIALECTS, HOMEMADE, METHOD_NAMES, STDLIB, STDLIB_LIKE, UNFOLLOWED, UNRESOLVED
+from lintfront.logcalls.dialects import DIALECTS, HOMEMADE, METHOD_NAMES, STDLIB_LIKE, UNFOLLOWED, UNRESOLVED
 from lintfront.logcalls.formats import Style
-from lintfront.logcalls.loggers import usage, witnesses
+from lintfront.logcalls.loggers import witnesses
 from lintfront.logcalls.loggers.causes import LoggerSetting
 from lintfront.logcalls.loggers.handovers import FILLED_IN
 from lintfront.logcalls.loggers.libraries import KnownLibraries
@@ -17,7 +17,6 @@ from lintfront.logcalls.loggers.origins import Untraced, derived_in, is_unresolv
 from lintfront.logcalls.loggers.patches import Patches, library_logger
 from lintfront.logcalls.loggers.setting_names import imported_name, logger_name, receiver_of
 from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, MissingMethod, Opaque, unchecked
-from lintfront.logcalls.template import written_template
 from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
 from lintfront.semantics.inferring.values import Builtin, External, Function, Instance
 from lintfront.semantics.source import scopes, search
@@ -45,29 +44,22 @@ class Identifier:
     def identify(self, call: Call) -> Callee:
         """What the call's own chain of definitions shows. Before anything is reported, `confirm` it."""
         readings = self._members.of_call(call)
-        known = _known(readings)
-        if known:
-            return self._checkable(known, call, is_exact=len(known) == len(readings))
-        callee = call.callee
-        if usage.may_call_logger_itself(call):
-            present = filter(self._inference.is_something, origins(callee, self._inference))
-            traced = merge(map(self._members.as_method, present))
-            if known := _known(traced):
-                return self._checkable(known, call, is_exact=len(known) == len(traced))
-        if not isinstance(callee, Attribute):
+        if not _known(readings) and witnesses.may_call_logger_itself(call):
+            present = filter(self._inference.is_something, origins(call.callee, self._inference))
+            readings = merge(map(self._members.as_method, present))
+        if known := _known(readings):
+            return self._checkable(known if len(known) == len(readings) else _perhaps(known), call)
+        if not isinstance(call.callee, Attribute):
             return Callee()
-        receiver = callee.owner
-        if (name := callee.member.text) not in METHOD_NAMES:
-            is_odd = name not in (STDLIB.attributes or ()) and usage.is_named_logger(receiver, self._inference)
-            is_logged = is_odd and bool(call.positional and written_template(call.positional[0].value))
-            return self._checkable(_known(self._from_origins(callee)) if is_logged else (), call)
+        receiver, name = call.callee.owner, call.callee.member.text
         if name in STDLIB_LIKE.methods and self._is_logger_object(receiver):
             return Callee((Logger(STDLIB_LIKE, Evidence("ruff's `logger-objects` names it"), False).method(name),))
-        if usage.may_be_wrong(call, self._inference) and (passed := _known(self._from_origins(callee))):
+        passed = _perhaps(self._from_origins(call.callee)) if witnesses.may_be_wrong(call, self._inference) else []
+        if passed or name not in METHOD_NAMES:
             return self._checkable(passed, call)
-        dialect = UNRESOLVED if self._stated(call) else usage.guessed_dialect(call, receiver, self._inference)
+        dialect = UNRESOLVED if self._stated(call) else witnesses.guessed_dialect(call, receiver, self._inference)
         guess = Evidence("going by how it is called")
-        return Callee((usage.method_called(call, dialect, guess),), is_guessed=True) if dialect else Callee()
+        return Callee((witnesses.method_called(call, dialect, guess),), is_guessed=True) if dialect else Callee()
 
     def readings(self, callee: Callee, call: Call) -> list[Reading]:
         """The ways in which the call may be taken. It has a fault only if it has one in each."""
@@ -112,20 +104,20 @@ class Identifier:
             return self._checkable([unchecked(f"`{replaced.text}` is replaced", replaced)], call)
         is_exact = all(reading.is_exact for reading in callee.methods)
         others = [*self._in_subclasses(call.callee), *(() if is_exact else self._from_origins(call.callee))]
-        readings = merge([callee.methods, map(_inexact, _known(others))])
+        readings = merge([callee.methods, _perhaps(others)])
         if any(map(library_logger, readings)):
             readings = merge(map(Patches(self._inference, call.module.path).applied, readings))
-        return self._checkable(readings, call, is_exact=True)
+        return self._checkable(readings, call)
 
     def _traced(self, guess: Callee, call: Call) -> Callee:
         """What other files show of an unknown receiver; or else the guess, with the place where its trail ends."""
         traced = self._from_origins(call.callee)
-        if known := _known(traced):
+        if known := _perhaps(traced):
             return self._checkable(known, call)
         unknown = Evidence(f"nothing shows what `{last_name(call.callee)}` is", call.callee)
         return replace(guess, cause=next((end.cause for end in traced if isinstance(end, Untraced)), unknown))
 
-    def _checkable(self, values: Sequence[Value], call: Call, *, is_exact: bool = False) -> Callee:
+    def _checkable(self, values: Sequence[Value], call: Call) -> Callee:
         if last_name(call.callee) in METHOD_NAMES:
             values = [self._if_filled_unseen(call) or v if _takes_no_values(v, call) else v for v in values]
         readings = [value for value in values if isinstance(value, Reading)]
@@ -135,13 +127,14 @@ class Identifier:
                 cause = Evidence("it isn't always a logger that is called", call.callee)
             if cause is None or last_name(call.callee) not in METHOD_NAMES:
                 return Callee(cause=cause)
-            readings.append(usage.method_called(call, UNFOLLOWED, cause))
-        formed = (self._in_form(reading, call) for reading in readings)
-        return Callee(tuple(each if is_exact else replace(each, is_exact=False) for each in formed), _doubt(readings))
+            readings.append(witnesses.method_called(call, UNFOLLOWED, cause))
+        return Callee(tuple(self._in_form(reading, call) for reading in readings), _doubt(readings))
 
     def _if_filled_unseen(self, call: Call) -> Value | None:
         """A method that shows no filling in, such as a protocol's, may still be given placeholders and values."""
-        callees = self._inference.evaluate(call.callee) if usage.as_written(call).attempted is not Style.PLAIN else ()
+        callees = (
+            self._inference.evaluate(call.callee) if witnesses.as_written(call).attempted is not Style.PLAIN else ()
+        )
         function = next((value.definition for value in callees if isinstance(value, Function)), None)
         return unchecked(f"{function.name}() doesn't show how it fills in values", function) if function else None
 
@@ -200,8 +193,9 @@ def _doubt(readings: Sequence[Value]) -> Evidence | None:
     return Evidence("its logger may be of two kinds, which fill messages differently", place)
 
 
-def _inexact(value: Value) -> Value:
-    return replace(value, is_exact=False) if isinstance(value, Method | MissingMethod) else value
+def _perhaps(values: Sequence[Value]) -> list[Value]:
+    """Those that are known, where the callee may be something else too."""
+    return [replace(value, is_exact=False) if isinstance(value, Reading) else value for value in _known(values)]
 
 
 def _replacement(call: Call) -> Node | None:

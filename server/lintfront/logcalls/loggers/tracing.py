@@ -205,13 +205,7 @@ class Trace:
             return None
         match self.inference.classes.own_attribute(callee.definition, "__init__"):
             case [Function() as constructor] if inner := self.into(constructor, call):
-                stores = (node for node in constructor.definition.body.walk() if isinstance(node, Assignment))
-                attributes = {
-                    target.member.text: inner.of(value)
-                    for store in stores
-                    for target, value in _stored(store)
-                    if isinstance(target, Attribute)
-                }
+                attributes = inner._stored()
             case [] if not any(argument.stars for argument in call.arguments):
                 # The fields of a dataclass or a named tuple.
                 stores = (n for n in callee.definition.body.walk(into_scopes=False) if isinstance(n, Assignment))
@@ -222,6 +216,15 @@ class Trace:
             case _:
                 return None
         return self.shown_by(callee.definition, "__str__", attributes)
+
+    def _stored(self) -> dict[str, Carried]:
+        """What a constructor puts in its object's attributes."""
+        module, body = self.function.module, self.function.body
+        names = dict.fromkeys(node.member.text for node in body.walk() if isinstance(node, Attribute))
+        stores = (
+            (name, origin) for name in names for _, origin in scopes.attribute_assignments(module, name, body.span)
+        )
+        return {name: self.of(o.value) for name, o in stores if isinstance(o, scopes.Assigned) and o.value}
 
     def _filled(
         self, place: Node, text: Node, style: Style, values: Iterable[object], fields: Iterable[object]
@@ -302,11 +305,3 @@ def _unpacked_into(name: str, function: Function, call: Call) -> Node | None:
         case syntax.ParameterKind.KEYWORDS:
             return next((argument.value for argument in call.arguments if argument.stars == 2), None)
     return None
-
-
-def _stored(assignment: Assignment) -> list[tuple[Node, Node]]:
-    value = assignment.value
-    if isinstance(value, Display) and not isinstance(assignment.target, Attribute):
-        targets = [part for part in assignment.target.walk() if isinstance(part, Attribute)]
-        return list(zip(targets, value.items, strict=False))
-    return [(assignment.target, value)] if value else []

@@ -7,8 +7,10 @@ from itertools import product
 
 from lintfront.logcalls.dialects import PLAIN, STDLIB, Dialect, Signature, varied
 from lintfront.semantics.inferring.inference import COMPUTED_NAME, UNKNOWN, Inference, Readings, Value, merge
-from lintfront.semantics.inferring.values import Builtin, Factory
-from lintfront.semantics.source.syntax import Call, Constant, Node
+from lintfront.semantics.inferring.values import Factory
+from lintfront.semantics.source.syntax import Call, Node
+
+_TRUTH_VALUES = {"True": (True,), "1": (True,), "False": (False,), "None": (False,), "0": (False,)}
 
 
 @dataclass(frozen=True)
@@ -152,7 +154,7 @@ class _OptionMethod(Method):
             return (unchecked(f"the options of {self.name}() are unpacked", call),)
         off = {name: getattr(PLAIN, name) for changes in dialect.options.values() for name in changes}
         choices = [
-            [changes if is_on else {} for is_on in _truth_values(argument.value, inference)]
+            [changes if is_on else {} for is_on in _TRUTH_VALUES.get(argument.value.text, (False, True))]
             for option, changes in dialect.options.items()
             if changes and (argument := call.keyword(option))
         ]
@@ -160,10 +162,3 @@ class _OptionMethod(Method):
             off | {name: on for changes in chosen for name, on in changes.items()} for chosen in product(*choices)
         )
         return merge([(replace(self.logger, dialect=varied(dialect, **fields)) for fields in settings)])
-
-
-def _truth_values(node: Node, inference: Inference) -> list[bool]:
-    match inference.evaluate(node):
-        case [Builtin(literal=Constant() as constant)]:
-            return [constant.text not in ("False", "None", "0")]
-    return [False, True]

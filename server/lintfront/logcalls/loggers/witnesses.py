@@ -1,4 +1,4 @@
-"""How an unresolved method takes a call, going by that call and by the method's other calls.
+"""Whether an unresolved receiver is a logger, and how it takes a call, going by its name and by how it is called.
 
 A call is a witness for the dialect in which it is correct. It says nothing about the logger's other methods.
 """
@@ -10,17 +10,19 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lintfront.logcalls import prose
-from lintfront.logcalls.dialects import LOGURU, PLAIN, STDLIB_LIKE, TWISTED, UNRESOLVED
+from lintfront.logcalls import dialects, prose
+from lintfront.logcalls.dialects import LOGURU, METHOD_NAMES, PLAIN, STDLIB, UNRESOLVED, Dialect, Signature
 from lintfront.logcalls.formats import Style, parse
+from lintfront.logcalls.loggers.names import names_a_logger
 from lintfront.logcalls.loggers.setting_names import logger_name, receiver_of
-from lintfront.logcalls.loggers.values import Method
+from lintfront.logcalls.loggers.values import Evidence, Method, unresolved
 from lintfront.logcalls.template import written_template
 from lintfront.semantics.inferring.inference import Inference
-from lintfront.semantics.inferring.questions import Question
+from lintfront.semantics.inferring.questions import Mentions, Question
+from lintfront.semantics.inferring.values import External
 from lintfront.semantics.source import scopes, search
 from lintfront.semantics.source.parsing import Module
-from lintfront.semantics.source.syntax import Attribute, Call, Constant, Display, Name, String, last_name
+from lintfront.semantics.source.syntax import Attribute, Call, Constant, Display, Name, Node, String, last_name
 
 _MAX_FILES = 30
 # A logger may take both styles. One that has at least this share of the calls is not taken for a slip.
@@ -31,7 +33,9 @@ Tally = Counter[Style | str]
 _ANY_CONVERSION = re.compile(r"%%|(%[-#0-9.]*[A-Za-z])")
 
 _GUESSED = {
-    Style.PERCENT: replace(STDLIB_LIKE, name="%-style", family="", is_configurable=True, on_failure="formatting fails"),
+    Style.PERCENT: replace(
+        dialects.STDLIB_LIKE, name="%-style", family="", is_configurable=True, on_failure="formatting fails"
+    ),
     Style.BRACE: replace(
         LOGURU,
         name="{}-style",
@@ -39,7 +43,7 @@ _GUESSED = {
         is_configurable=True,
         on_failure="formatting fails",
         traceback_option=None,
-        supplied_fields=TWISTED.supplied_fields | {"log_failure"},
+        supplied_fields=dialects.TWISTED.supplied_fields | {"log_failure"},
     ),
 }
 _SETTING_VALUES = {Style.PERCENT: "stdlib", Style.BRACE: "str-format", Style.PLAIN: "print"}
@@ -111,6 +115,65 @@ class WrittenCall:
         error = parse(text, Style.PERCENT).error
         is_letter = error is not None and text[error.span.start + 1 :][:1].isalpha()
         return is_letter and self.value_count == len(list(filter(None, _ANY_CONVERSION.findall(text))))
+
+
+def as_written(call: Call) -> WrittenCall:
+    """A method called `log` takes a level first, unless the call starts with what can only be a message."""
+    first = WrittenCall(call)
+    return WrittenCall(call, 1) if last_name(call.callee) == "log" and not first.has_placeholders else first
+
+
+def method_called(call: Call, dialect: Dialect, cause: Evidence) -> Method:
+    """One that takes whatever the call passes."""
+    signature = Signature(leading=("level",) * as_written(call).position, needs_message=False)
+    return unresolved(last_name(call.callee), dialect, cause, signature)
+
+
+def _is_named_logger(receiver: Node, inference: Inference) -> bool:
+    paths = _packaged(receiver, inference)
+    names = [path.removesuffix("()").rpartition(".")[2] for path in paths]
+    written = last_name(receiver.callee if isinstance(receiver, Call) else receiver)
+    return any(map(names_a_logger, [written, *names]))
+
+
+def guessed_dialect(call: Call, receiver: Node, inference: Inference) -> Dialect | None:
+    """None unless the call reads as logging. Without a logger's name, only other calls can show that it is one."""
+    name, written = last_name(call.callee), as_written(call)
+    if _is_named_logger(receiver, inference):
+        # Trackers of metrics have a `log` that takes one dict.
+        return UNRESOLVED if name != "log" or written.text is not None else None
+    packages = _packaged(receiver, inference)
+    if written.text is None:
+        return None
+    # Parsers, responses and dialogs have an `error` too.
+    is_likely = name in STDLIB.methods.keys() - {"error", "log"} and not packages
+    is_shown = written.has_something_to_fill and tally(written, inference, in_project=False)[Style.PERCENT]
+    return dialects.UNFOLLOWED if is_likely or is_shown or written.attempted is not Style.PLAIN else None
+
+
+def may_call_logger_itself(call: Call) -> bool:
+    """As in `self.logger("text")`, which is right only if a logger's method was passed in."""
+    name, written = last_name(call.callee), WrittenCall(call)
+    is_logger = name.strip("_").lower() == "logger" and written.text is not None
+    return is_logger or (names_a_logger(name) and written.has_something_to_fill)
+
+
+def may_be_wrong(call: Call, inference: Inference) -> bool:
+    """Whether a logger of a kind that the project may well have would take the call amiss."""
+    name, written = last_name(call.callee), WrittenCall(call)
+    if name not in METHOD_NAMES:
+        is_odd = name not in (STDLIB.attributes or ()) and _is_named_logger(receiver_of(call), inference)
+        return is_odd and written.text is not None
+    has_own_keywords = not {a.keyword for a in call.arguments} <= {None, *(STDLIB.methods["info"].keywords or ())}
+    is_percent = written.witnessed is Style.PERCENT
+    if has_own_keywords or name not in STDLIB.methods or (not is_percent and written.has_something_to_fill):
+        return True
+    # It suits the standard library.
+    return (is_percent or name not in LOGURU.methods) and bool(Mentions("loguru").survey(inference))
+
+
+def _packaged(receiver: Node, inference: Inference) -> list[str]:
+    return [value.path for value in inference.evaluate(receiver) if isinstance(value, External)]
 
 
 def readings(call: Call, method: Method, inference: Inference) -> list[Method]:

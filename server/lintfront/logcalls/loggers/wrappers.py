@@ -307,12 +307,6 @@ def _is_read(handover: Handover, function: FunctionDef, message: str) -> bool:
     """Whether the message is used for more than being handed on with its values."""
     if handover.message is not Part.MESSAGE or handover.trace.function != function:
         return True
-    calls = (use.parent for use in uses(function, message))
-    return not all(isinstance(call, Call) and _ends_like(call, handover.call) for call in calls)
-
-
-def _ends_like(call: Call, other: Call) -> bool:
-    starred_in = [
-        [a.value.text for a in each.arguments if a.stars and isinstance(a.value, Name)] for each in (call, other)
-    ]
-    return call == other or (bool(starred_in[0]) and starred_in[0][0] in starred_in[1])
+    calls = (use.parent for use in uses(function, message) if use.parent != handover.call)
+    unpacked = ([a.value for a in call.arguments if a.stars] if isinstance(call, Call) else [] for call in calls)
+    return not all(values and set(handover.trace.of(values[0])) & {Part.VALUES, Part.KEYWORDS} for values in unpacked)

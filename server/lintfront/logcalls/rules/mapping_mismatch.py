@@ -56,7 +56,7 @@ def _check_mapping(call: LogCall, parsed: Format) -> Finding | None:
     first, count = parsed.named[0], len(call.values)
     if count == 0:
         return None if call.has_more_values else call.finding(RULE, first.span, "needs one dict", [])
-    readings = evident_types(call.values[0].node, call.inference)
+    readings = evident_types(call.values[0].value, call.inference)
     is_no_dict = count > 1 or is_certainly_not(readings, dict)
     if is_no_dict or _is_the_value_itself(call, parsed):
         is_sure = count > 1 or (is_no_dict and is_shown(readings))
@@ -86,7 +86,7 @@ def _check_mapping(call: LogCall, parsed: Format) -> Finding | None:
 
 def _is_the_value_itself(call: LogCall, parsed: Format) -> bool:
     """`"%(uuid)s", node.uuid`: the one argument has the one key's name, and nothing shows it to be a dict."""
-    value, keys = call.values[0].node, {str(placeholder.key) for placeholder in parsed.named}
+    value, keys = call.values[0].value, {str(placeholder.key) for placeholder in parsed.named}
     names = (last_name(value), value.text.replace(".", "_"))
     if len(keys) != 1 or not isinstance(value, Name | Attribute) or keys.isdisjoint(names):
         return False
@@ -99,7 +99,7 @@ def _is_the_value_itself(call: LogCall, parsed: Format) -> bool:
 
 def _unquoted_keys(call: LogCall, parsed: Format) -> list[Node]:
     """`{name: name}`, where `{"name": name}` was meant."""
-    written = call.values[0].node
+    written = call.values[0].value
     keys = [key for key, _ in written.pairs or ()] if isinstance(written, DictDisplay) else []
     texts = {constant_text(v.literal) for key in keys for v in call.inference.evaluate(key) if isinstance(v, Builtin)}
     missing = {placeholder.key for placeholder in parsed.named} - texts
@@ -107,9 +107,9 @@ def _unquoted_keys(call: LogCall, parsed: Format) -> list[Node]:
 
 
 def _without_dict_fixes(call: LogCall, parsed: Format) -> list[Fix]:
-    if mended := join_message(call) or colons_for_commas(call, call.values[0].node) or _keep_only_dict(call, parsed):
+    if mended := join_message(call) or colons_for_commas(call, call.values[0].value) or _keep_only_dict(call, parsed):
         return mended
-    if any(call.is_a(given.node, dict) for given in call.values) or is_out_of_order(parsed.placeholders, call):
+    if any(call.is_a(given.value, dict) for given in call.values) or is_out_of_order(parsed.placeholders, call):
         return []
     edits = [Edit(Span(p.span.start + 1, p.span.start + len(str(p.key)) + 3), "") for p in parsed.named]
     positional = rewording(call, "Make the placeholders positional", edits) if call.style is Style.PERCENT else []
@@ -121,19 +121,19 @@ def _wrap_in_dict(call: LogCall, parsed: Format) -> list[Fix]:
     keys, values = list(dict.fromkeys(str(placeholder.key) for placeholder in parsed.named)), call.values
     if len(keys) != len(values) or parsed.positional or not call.can_change_arguments:
         return []
-    if any(given.argument.stars for given in values) or not all(key.replace("-", "_").isidentifier() for key in keys):
+    if any(given.stars for given in values) or not all(key.replace("-", "_").isidentifier() for key in keys):
         return []
     mark = call.quote_mark
     edits = [
-        Edit.insert(given.argument.span.start, f"{'{' * (given is values[0])}{mark}{key}{mark}: ")
+        Edit.insert(given.span.start, f"{'{' * (given is values[0])}{mark}{key}{mark}: ")
         for key, given in zip(keys, values, strict=True)
     ]
-    return repair(call.node, "Put the values in a dict", [*edits, Edit.insert(values[-1].argument.span.end, "}")])
+    return repair(call.node, "Put the values in a dict", [*edits, Edit.insert(values[-1].span.end, "}")])
 
 
 def _correct_key(call: LogCall, placeholder: Placeholder, spare: str) -> list[Fix]:
     """The slip may be on either side. The likelier name is the one that is more like the value."""
-    wanted, written = str(placeholder.key), call.values[0].node
+    wanted, written = str(placeholder.key), call.values[0].value
     if not (wanted.isidentifier() and spare.isidentifier()):
         return []
     edit = None
@@ -152,7 +152,7 @@ def _correct_key(call: LogCall, placeholder: Placeholder, spare: str) -> list[Fi
 
 
 def _add_item(call: LogCall, name: str) -> list[Fix]:
-    written = call.values[0].node
+    written = call.values[0].value
     if not isinstance(written, Call | DictDisplay) or not call.mapping or not is_usable(name, call.node):
         return []
     item = f"{name}={name}" if isinstance(written, Call) else f"{call.quote_mark}{name}{call.quote_mark}: {name}"
@@ -161,7 +161,7 @@ def _add_item(call: LogCall, name: str) -> list[Fix]:
 
 
 def _keep_only_dict(call: LogCall, parsed: Format) -> list[Fix]:
-    items = dict_items(call.values[0].node, call.inference) if len(call.values) > 1 else None
+    items = dict_items(call.values[0].value, call.inference) if len(call.values) > 1 else None
     if items is None or any(placeholder.key not in items for placeholder in parsed.placeholders):
         return []
     return repair(call.node, "Remove the arguments after the dict", remove=call.after_message[1:])
@@ -196,7 +196,7 @@ def _meant(name: str, spare: Collection[str], missing: int) -> str | None:
 
 def _name_arguments(call: LogCall, names: list[str]) -> list[Fix]:
     values = call.values[-len(names) :]
-    if any(given.argument.stars for given in values):
+    if any(given.stars for given in values):
         return []
-    edits = [Edit.insert(given.argument.span.start, f"{name}=") for name, given in zip(names, values, strict=True)]
+    edits = [Edit.insert(given.span.start, f"{name}=") for name, given in zip(names, values, strict=True)]
     return repair(call.node, "Pass the values by keyword", edits)

@@ -83,7 +83,7 @@ def check_precedence(call: LogCall) -> Finding | None:
         return None
     fixes = comma_for_operator(call, "%")
     if fixes and call.style is not Style.PERCENT:
-        edits = [Edit.insert(right.span.start, "("), Edit.insert(call.values[-1].argument.span.end, ")")]
+        edits = [Edit.insert(right.span.start, "("), Edit.insert(call.values[-1].span.end, ")")]
         fixes = repair(call.node, "Put brackets around the values", edits)
     message = f"`%` gets only {quoted(right.text)} of the values, so {eager.RAISES}"
     return RULE.finding(message, right.span, fixes, is_error=True)
@@ -91,10 +91,10 @@ def check_precedence(call: LogCall) -> Finding | None:
 
 def _unpack(call: LogCall, parsed: Format) -> list[Fix]:
     for given in call.values:
-        items = tuple_items(given.node, call.inference)
+        items = tuple_items(given.value, call.inference)
         is_enough = len(call.values) - 1 + len(items) == parsed.value_count if items else len(call.values) == 1
-        if is_enough and call.is_a(given.node, tuple, list) and not given.argument.stars:
-            return spread(call, given.argument, items, is_safe=bool(items))
+        if is_enough and call.is_a(given.value, tuple, list) and not given.stars:
+            return spread(call, given, items, is_safe=bool(items))
     return []
 
 

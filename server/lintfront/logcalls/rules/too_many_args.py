@@ -5,7 +5,7 @@ import re
 
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls import prose, slips
-from lintfront.logcalls.call import Given, LogCall, quoted
+from lintfront.logcalls.call import LogCall, quoted
 from lintfront.logcalls.dialects import STDLIB
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.rewording import appending, escape_prose, join_message, rewording
@@ -17,7 +17,7 @@ from lintfront.semantics.inferring.possible_values import possible_values
 from lintfront.semantics.inferring.values import Class, External
 from lintfront.semantics.source import scopes
 from lintfront.semantics.source.strings import constant_text
-from lintfront.semantics.source.syntax import Attribute, Call, Name, Node, String, last_name
+from lintfront.semantics.source.syntax import Argument, Attribute, Call, Name, Node, String, last_name
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -58,7 +58,7 @@ def check(call: LogCall) -> Finding | None:
     if call.values and not call.signature.takes_values:
         limit = len(call.signature.leading) + 1 + len(call.signature.trailing)
         fault = f"`{call.method.name}` takes {limit} positional argument{'s' * (limit > 1)} at most"
-        span = Span(call.values[0].span.start, call.values[-1].span.end)
+        span = Span(call.values[0].value_span.start, call.values[-1].value_span.end)
         return RULE.finding(f"{fault}, so the call raises TypeError", span, _remove(call, call.values), is_error=True)
     parsed, dialect = call.format, call.dialect
     if parsed is None or call.template.may_hide_placeholders or (parsed.named and not dialect.keywords_are_fields):
@@ -69,20 +69,20 @@ def check(call: LogCall) -> Finding | None:
     if not surplus or (call.is_one_branch and dialect.ignores_surplus):
         return None
     # A lone dict is taken for named values, unless it is empty.
-    first, may_be_named = surplus[0].node, len(call.values) == 1 and call.mapping != {}
+    first, may_be_named = surplus[0].value, len(call.values) == 1 and call.mapping != {}
     is_dropped = dialect.ignores_surplus or (may_be_named and call.is_a(first, dict))
     possible = possible_values(first, call.inference) if may_be_named else ()
     is_error = not (is_dropped or any(may_be_mapping(value, call.inference) for value in possible))
     outcome = "it is left out of the line" if is_dropped else dialect.on_failure
     message = f"{quoted(first.text)} has no placeholder, so {outcome}"
-    span = Span(surplus[0].span.start, surplus[-1].span.end)
+    span = Span(surplus[0].value_span.start, surplus[-1].value_span.end)
     return RULE.finding(message, span, _fixes(call, parsed, surplus), is_error=is_error)
 
 
-def _fixes(call: LogCall, parsed: Format, surplus: list[Given]) -> list[Fix]:
+def _fixes(call: LogCall, parsed: Format, surplus: list[Argument]) -> list[Fix]:
     if call.style is Style.PERCENT and any(prose.is_accidental(call.text, each) for each in parsed.placeholders):
         return escape_prose(call)
-    removed, values = _remove(call, surplus), [given.node for given in surplus]
+    removed, values = _remove(call, surplus), [given.value for given in surplus]
     mends = (rewording(call, "Correct the placeholder", edits) for edits in slips.positional(call.text, call.style))
     if mended := next(filter(None, mends), None) or join_message(call):
         return [*mended, *_append(call, parsed, surplus, is_safe=False), *removed]
@@ -149,16 +149,15 @@ def _awaits_value(call: LogCall) -> bool:
     return call.text[-1:].isspace() or call.text.endswith((":", "="))
 
 
-def _interleave(call: LogCall, surplus: list[Given]) -> list[Fix]:
+def _interleave(call: LogCall, surplus: list[Argument]) -> list[Fix]:
     """In `info("moved", a, "to", b)`, the words belong in the message."""
-    texts = {given: text for given in surplus if _PLAIN_WORDS.fullmatch(text := constant_text(given.node) or "")}
+    texts = {given: text for given in surplus if _PLAIN_WORDS.fullmatch(text := constant_text(given.value) or "")}
     if not 0 < len(texts) < len(surplus) or surplus != call.values or not call.can_change_arguments:
         return []
-    if any(given.argument.stars for given in surplus) or call.has_more_values:
+    if any(given.stars for given in surplus) or call.has_more_values:
         return []
     edit = appending(call, (texts.get(given, call.style.value).strip() for given in surplus))
-    removed = [given.argument for given in texts]
-    return repair(call.node, "Put the words in the message", [call.template.replacing(*edit)], remove=removed)
+    return repair(call.node, "Put the words in the message", [call.template.replacing(*edit)], remove=list(texts))
 
 
 def _prepend(call: LogCall) -> list[Fix]:
@@ -170,21 +169,20 @@ def _prepend(call: LogCall) -> list[Fix]:
     return repair(call.node, f"Put `{template}` before the values", [Edit.insert(message.span.start, f"{template}, ")])
 
 
-def _append(call: LogCall, parsed: Format, surplus: list[Given], *, is_safe: bool) -> list[Fix]:
+def _append(call: LogCall, parsed: Format, surplus: list[Argument], *, is_safe: bool) -> list[Fix]:
     is_numbered = call.style is Style.BRACE and any(call.text[p.span.start + 1].isdecimal() for p in parsed.positional)
     added = (f"{{{call.values.index(given)}}}" if is_numbered else call.style.value for given in surplus)
-    is_reason = call.is_a(surplus[0].node, BaseException) and call.text[-1:].isalnum()
+    is_reason = call.is_a(surplus[0].value, BaseException) and call.text[-1:].isalnum()
     edit = appending(call, added, ": " if is_reason else " ")
     fixes = rewording(call, f"Append `{edit.text.strip()}` to the message", [edit], is_safe=is_safe)
     return [] if call.has_more_values else fixes
 
 
-def _remove(call: LogCall, surplus: list[Given]) -> list[Fix]:
+def _remove(call: LogCall, surplus: list[Argument]) -> list[Fix]:
     """Remove the arguments from the first spare one on, if no placeholder takes any of those."""
-    arguments = call.after_message
-    removed = arguments[arguments.index(surplus[0].argument) :]
-    is_taken = any(given.argument in removed and given not in surplus for given in call.values)
+    removed = [argument for argument in call.after_message if argument.span >= surplus[0].span]
+    is_taken = any(given.span >= surplus[0].span and given not in surplus for given in call.values)
     if is_taken or not call.can_change_arguments or surplus[0] not in call.placed_values:
         return []
-    title = f"Remove {quoted(surplus[0].node.text)}" if len(removed) == 1 else "Remove the spare arguments"
+    title = f"Remove {quoted(surplus[0].value.text)}" if len(removed) == 1 else "Remove the spare arguments"
     return repair(call.node, title, remove=removed)

@@ -161,14 +161,14 @@ def _needs_keywords(call: LogCall) -> Finding | None:
     unnamed = percent or parse(call.text, Style.BRACE).positional
     if not unnamed:
         return None
-    fixes, is_unpacked = [], any(given.argument.stars for given in call.values)
+    fixes, is_unpacked = [], any(given.stars for given in call.values)
     if len(unnamed) == len(call.values) and call.can_change_arguments and not is_unpacked:
-        names = field_names([given.node for given in call.values], call.keywords)
+        names = field_names([given.value for given in call.values], call.keywords)
         edits: list[Edit | None] = []
         for placeholder, given, name in zip(unnamed, call.values, names, strict=True):
             rest = call.text[placeholder.span.start + 1 : placeholder.span.end].lstrip("0123456789")
             field = brace_for(placeholder, name) if percent else f"{{{name}{rest}"
             edits += [call.template.replacing(placeholder.span, field) if field else None]
-            edits += [Edit.insert(given.argument.span.start, f"{name}=")]
+            edits += [Edit.insert(given.span.start, f"{name}=")]
         fixes = repair(call.node, "Name the placeholders and pass keywords", edits)
     return _finding(call, unnamed[0], "the call raises TypeError", fixes, is_error=True)

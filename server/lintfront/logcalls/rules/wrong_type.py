@@ -146,19 +146,19 @@ def _objection(call: LogCall, placeholder: Placeholder, value: Node) -> str | No
 def _swap(call: LogCall) -> list[Fix]:
     values = call.values
     pairs = [(p, p.key) for p, _, _ in call.filled() if isinstance(p.key, int)]
-    if not call.can_change_arguments or any(given.argument.stars for given in values) or len(values) > 12:
+    if not call.can_change_arguments or any(given.stars for given in values) or len(values) > 12:
         return []
     swaps = []
     for first, second in combinations(range(len(values)), 2):
         moved = {first: second, second: first}
-        if pairs and not any(_objection(call, p, values[moved.get(index, index)].node) for p, index in pairs):
+        if pairs and not any(_objection(call, p, values[moved.get(index, index)].value) for p, index in pairs):
             swaps.append((values[first], values[second]))
     match swaps:
         # The value that moves in must be known to fit: an unknown one only fails to object.
-        case [(one, other)] if all(call.is_a(given.node, str, int, float) for given in (one, other)):
-            source, spans = call.source, (one.argument.span, other.argument.span)
+        case [(one, other)] if all(call.is_a(given.value, str, int, float) for given in (one, other)):
+            source, spans = call.source, (one.span, other.span)
             edits = [Edit(spans[0], source[spans[1]]), Edit(spans[1], source[spans[0]])]
-            return repair(call.node, f"Swap {quoted(one.node.text)} and {quoted(other.node.text)}", edits)
+            return repair(call.node, f"Swap {quoted(one.value.text)} and {quoted(other.value.text)}", edits)
     return []
 
 

@@ -143,7 +143,7 @@ def _keys_written(call: LogCall) -> list[str]:
     """Those that the call spells out for this message alone. A logger's keywords may be meant for the record."""
     if call.style is Style.BRACE:
         return list(call.keywords) if call.is_eager and not call.has_more_keywords else []
-    given = call.values[0].node if call.mapping else None
+    given = call.values[0].value if call.mapping else None
     is_written = isinstance(given, DictDisplay) or (isinstance(given, Call) and given.callee.text == "dict")
     return list(call.mapping or ()) if is_written else []
 
