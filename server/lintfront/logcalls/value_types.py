@@ -73,12 +73,8 @@ def may_be_mapping(value: Value, inference: Inference) -> bool:
     return isinstance(value, Builtin | BuiltinType) and value.type is dict
 
 
-def is_no_number(readings: Readings, inference: Inference) -> bool:
+def is_no_number(value: Value, inference: Inference) -> bool:
     """Whether it is a date, a duration, or of a class that shows no way to become a number."""
-    return bool(readings) and all(_lacks_number_methods(value, inference) for value in readings)
-
-
-def _lacks_number_methods(value: Value, inference: Inference) -> bool:
     if not isinstance(value, Instance):
         return isinstance(value, External) and value.path.removesuffix("()") in _TIMES and value.path.endswith("()")
     definition, classes = value.definition, inference.classes

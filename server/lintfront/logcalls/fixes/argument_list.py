@@ -17,7 +17,8 @@ from lintfront.logcalls.fixes.new_argument import NewArgument, margin
 from lintfront.semantics.source.syntax import Argument, Call
 from lintfront.text import LINE_END, Edit, apply_edits
 
-_DUMMY_NAME = re.compile(r"lintfront_argument_(\d+)")
+_DUMMY = "lintfront_argument_"
+_DUMMY_NAME = re.compile(rf"{_DUMMY}(\d+)")
 _SPACE = cst.SimpleWhitespace(" ")
 Gap = cst.BaseParenthesizableWhitespace
 
@@ -37,14 +38,19 @@ def rearrange(
 ) -> str | None:
     """The new argument list with its brackets, or None if the old one is laid out in a way that can't be kept."""
     source, brackets = call.module.source, call.brackets
-    dummies = (Edit(a.span.shifted(-brackets.start), _dummy_name(index)) for index, a in enumerate(call.arguments))
+    dummies = (Edit(a.span.shifted(-brackets.start), f"{_DUMMY}{index}") for index, a in enumerate(call.arguments))
     skeleton = apply_edits(source[brackets], dummies)
     line_ends = set(LINE_END.findall(skeleton)) or {source.newline}
     if len(line_ends) > 1 or _DUMMY_NAME.search(call.text) or not skeleton.startswith("("):
         return None
     parsed = cst.ensure_type(cst.parse_expression("call" + LINE_END.sub("\n", skeleton)), cst.Call)
 
-    line_break = _line_break(parsed) or _break_to(margin(source, call.arguments[0].span.start))
+    before = [parsed.whitespace_before_args, *map(_gap_after, parsed.args[:-1])]
+    has_trailing_comma = isinstance(parsed.args[-1].comma, cst.Comma)
+    # A new line starts in the column where the call's arguments start theirs.
+    margins = (gap.last_line.value for gap in before if isinstance(gap, cst.ParenthesizedWhitespace))
+    indentation = next(margins, margin(source, call.arguments[0].span.start))
+    line_break = cst.ParenthesizedWhitespace(last_line=cst.SimpleWhitespace(indentation))
     items: list[_PlacedArgument] = []
     for index, (argument, arg) in enumerate(zip(call.arguments, parsed.args, strict=True)):
         item = _PlacedArgument(texts[argument], _gap_after(arg))
@@ -53,11 +59,12 @@ def rearrange(
         elif argument not in remove:
             items.append(item)
         if added := add_after.get(argument):
-            _append(items, added, line_break if _is_one_per_line(parsed, index) else _SPACE, line_break)
+            is_broken = isinstance(before[min(index + 1, len(before) - 1)], cst.ParenthesizedWhitespace)
+            is_one_per_line = is_broken and (len(before) > 1 or has_trailing_comma)
+            _append(items, added, line_break if is_one_per_line else _SPACE, line_break)
 
     if not items:
         return None if "#" in skeleton else "()"
-    has_trailing_comma = isinstance(parsed.args[-1].comma, cst.Comma)
     # A bracket on a line of its own doesn't go with arguments that are lined up under the first.
     is_lined_up = parsed.whitespace_before_args.empty and any(new.starts_line for new in chain(*add_after.values()))
     is_bare = isinstance(closing := items[-1].gap, cst.ParenthesizedWhitespace) and not _comments(closing)
@@ -70,12 +77,8 @@ def rearrange(
     return _DUMMY_NAME.sub(lambda name: items[int(name[1])].text, code.replace("\n", line_ends.pop()))
 
 
-def _dummy_name(index: int) -> str:
-    return f"lintfront_argument_{index}"
-
-
 def _arg(index: int, item: _PlacedArgument, has_comma: bool) -> cst.Arg:
-    name = cst.Name(_dummy_name(index))
+    name = cst.Name(f"{_DUMMY}{index}")
     if has_comma:
         return cst.Arg(name, comma=cst.Comma(whitespace_after=item.gap))
     return cst.Arg(name, whitespace_after_arg=item.gap)
@@ -85,23 +88,6 @@ def _gap_after(arg: cst.Arg) -> Gap:
     if isinstance(arg.comma, cst.Comma) and not arg.comma.whitespace_after.empty:
         return arg.comma.whitespace_after
     return arg.whitespace_after_arg
-
-
-def _break_to(indentation: str) -> cst.ParenthesizedWhitespace:
-    return cst.ParenthesizedWhitespace(last_line=cst.SimpleWhitespace(indentation))
-
-
-def _line_break(call: cst.Call) -> cst.ParenthesizedWhitespace | None:
-    """A break to the column where the call's arguments start their lines."""
-    gaps = [call.whitespace_before_args, *map(_gap_after, call.args[:-1])]
-    return next((_break_to(gap.last_line.value) for gap in gaps if isinstance(gap, cst.ParenthesizedWhitespace)), None)
-
-
-def _is_one_per_line(call: cst.Call, index: int) -> bool:
-    if len(call.args) == 1 and not isinstance(call.args[0].comma, cst.Comma):
-        return False
-    gaps = [call.whitespace_before_args, *map(_gap_after, call.args[:-1])]
-    return isinstance(gaps[min(index + 1, len(gaps) - 1)], cst.ParenthesizedWhitespace)
 
 
 def _append(

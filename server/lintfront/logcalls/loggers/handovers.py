@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from lintfront.logcalls.dialects import FILLED, JOINING, STDLIB, varied
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers.tracing import Altered, Carried, Filled, Part, Trace, altered, filled, is_message
-from lintfront.logcalls.loggers.values import Evidence, Method, unresolved
+from lintfront.logcalls.loggers.values import Evidence, Method
 from lintfront.semantics.inferring.values import Function
 from lintfront.semantics.source import search, surroundings, syntax
 from lintfront.semantics.source.strings import constant_text
@@ -161,7 +161,7 @@ def reworded_method(method: Method, function: FunctionDef, change: Altered) -> M
     place, cause = change.place, Evidence(f"{title(function)} changes the message", change.place)
     # A function that gets only the message has nothing to fill its fields with.
     is_alone = isinstance(place, Call) and len(place.arguments) == 1 and syntax.last_name(place.callee) not in dir(str)
-    return unresolved(method.name, varied(method.dialect, fills_own_fields=not is_alone), cause, method.signature)
+    return replace(method, dialect=varied(method.dialect, fills_own_fields=not is_alone)).doubted(cause)
 
 
 def title(function: FunctionDef) -> str:

@@ -132,9 +132,8 @@ class Identifier:
 
     def _if_filled_unseen(self, call: Call) -> Value | None:
         """A method that shows no filling in, such as a protocol's, may still be given placeholders and values."""
-        callees = (
-            self._inference.evaluate(call.callee) if witnesses.as_written(call).attempted is not Style.PLAIN else ()
-        )
+        is_filled = witnesses.as_written(call).attempted is not Style.PLAIN
+        callees = self._inference.evaluate(call.callee) if is_filled else ()
         function = next((value.definition for value in callees if isinstance(value, Function)), None)
         return unchecked(f"{function.name}() doesn't show how it fills in values", function) if function else None
 

@@ -9,25 +9,16 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from lintfront.logcalls.dialects import METHOD_NAMES, STDLIB, STRUCTLOG, varied
+from lintfront.logcalls.dialects import LOGURU, METHOD_NAMES, STDLIB, STRUCTLOG, varied
 from lintfront.logcalls.loggers import records
 from lintfront.logcalls.loggers.members import Members
 from lintfront.logcalls.loggers.names import is_test
-from lintfront.logcalls.loggers.subclasses import LoggerClass, installed_classes
-from lintfront.logcalls.loggers.values import (
-    NOT_LOGGING,
-    Logger,
-    LoggerFactory,
-    LoggerType,
-    Method,
-    MissingMethod,
-    may_log,
-    unchecked,
-)
+from lintfront.logcalls.loggers.subclasses import LoggerClass, installed_classes, loggers_made_by
+from lintfront.logcalls.loggers.values import NOT_LOGGING, Logger, LoggerType, Method, MissingMethod, may_log, unchecked
 from lintfront.semantics.inferring.inference import ANYTHING, Inference, Readings, Value, merge
 from lintfront.semantics.inferring.possible_values import possible_values
 from lintfront.semantics.inferring.questions import Mentions, Question
-from lintfront.semantics.inferring.values import Builtin, Class, External, Function, Instance
+from lintfront.semantics.inferring.values import Builtin, Class, External, Instance
 from lintfront.semantics.source import scopes, search
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import constant_text
@@ -36,9 +27,10 @@ from lintfront.semantics.source.syntax import Attribute, Node, last_name
 _SETS_ATTRIBUTE = r"\w*(?:\.__class__|\([^()\n]*\)|\))?\.(?!propagate|level|disabled|handlers)\w+ *=(?!=)"
 _ASSIGNMENT = re.compile(rf"(?:og|OG){_SETS_ATTRIBUTE}")
 _PICKS = (
-    re.compile(rf"og(?:gerClass\b|RecordFactory\(|ging\.addLevelName\(|{_SETS_ATTRIBUTE})"),
+    re.compile(rf"og(?:gerClass\b|RecordFactory\(|{_SETS_ATTRIBUTE})"),
     re.compile(rf"LOG{_SETS_ATTRIBUTE}"),
     re.compile(r"setattr\(\s*[\w.(]*(?:og|OG)"),
+    re.compile(r"evel(?:(?<=addLevel)Name|(?<=\.level))\("),
     re.compile("wrapper_class"),
     re.compile("render_to_log_"),
     re.compile("PositionalArgumentsFormatter"),
@@ -61,6 +53,8 @@ class _Kind(Enum):
     METHOD = auto()
     ADDS = auto()
     """The method is there, or any may be, but its code isn't known."""
+    LEVEL = auto()
+    """One of this name is registered, or one of any name may be."""
     LOGGER_CLASS = auto()
     """Given to any manager: a copy of the standard one shares its loggers with it. Or `getLogger` is replaced."""
     REFORMATS = auto()
@@ -118,6 +112,9 @@ class Patches:
             return merge([[self._as_set_up(reading)], *custom])
         present = tuple(value for value in merge(custom) if not isinstance(value, MissingMethod))
         return present or self._additions(family, reading.name) or (reading,)
+
+    def may_add_level(self, family: str, name: str) -> bool:
+        return self._has(_Kind.LEVEL, family, name) or self._has(_Kind.LEVEL, family)
 
     def _as_set_up(self, method: Method) -> Method:
         dialect = method.dialect
@@ -232,7 +229,7 @@ def _assignment(owner: Node, name: str | None, value: Node, inference: Inference
             case External("logging.LogRecord") if name in ("getMessage", None):
                 yield _Patch(_Kind.REFORMATS), (unchecked("`LogRecord.getMessage` is replaced", owner),)
             case External("logging") if name == "getLogger":
-                if made := _made_by(value, inference):
+                if made := loggers_made_by(value, inference):
                     yield _Patch(_Kind.LOGGER_CLASS), made
             case External("logging"):
                 yield _addition(STDLIB.family, name, owner)
@@ -241,17 +238,6 @@ def _assignment(owner: Node, name: str | None, value: Node, inference: Inference
                 yield _method_patch(dialect.family, name, methods, owner)
             case Logger(dialect):
                 yield _method_patch(dialect.family, name, inference.evaluate(value), owner)
-
-
-def _made_by(factory: Node, inference: Inference) -> Readings:
-    """The loggers that a stand-in for `getLogger` is seen to return. A mock shows none."""
-    made: list[Value] = []
-    for value in inference.evaluate(factory):
-        if isinstance(value, Function):
-            made += inference.result_of(value.definition)
-        elif isinstance(value, LoggerFactory):
-            made.append(value.made_at(factory))
-    return tuple(value for value in made if isinstance(value, Instance | Logger))
 
 
 def _method_patch(family: str, name: str | None, values: Readings, place: Node) -> tuple[_Patch, Readings]:
@@ -275,10 +261,14 @@ def _settings(module: Module, inference: Inference) -> Iterator[tuple[_Patch, Re
                 yield _Patch(_Kind.LOGGER_CLASS), (Instance(value.definition),)
             elif not isinstance(value, LoggerClass):
                 yield _addition(STDLIB.family, None, given)
-    for given in _arguments_of(module, "addLevelName"):
-        if (level := constant_text(given)) and level.lower() not in STDLIB.methods:
-            yield _addition(STDLIB.family, level.lower(), given)
-    for factory in _arguments_of(module, "setLogRecordFactory"):
+    for family, function, position in ((STDLIB.family, "addLevelName", 1), (LOGURU.family, "level", 0)):
+        # With only a name, the call looks a level up.
+        for call in (call for call in search.calls_to(module, function) if len(call.arguments) > 1):
+            level = constant_text(given := call.arguments[position].value) or ""
+            yield _Patch(_Kind.LEVEL, family, level), ()
+            if level and family == STDLIB.family and level.lower() not in STDLIB.methods:
+                yield _addition(family, level.lower(), given)
+    for factory in (each.value for call in search.calls_to(module, "setLogRecordFactory") for each in call.arguments):
         if place := records.reformatting(factory, inference):
             yield _Patch(_Kind.REFORMATS), (unchecked("the record factory changes how messages are filled", place),)
     if filling := records.brace_filling(module, inference):
@@ -291,7 +281,3 @@ def _settings(module: Module, inference: Inference) -> Iterator[tuple[_Patch, Re
     for processor, kind in _STRUCTLOG_PROCESSORS.items():
         if any(search.is_code(module, offset) for offset in module.word_offsets(processor)):
             yield _Patch(kind, STRUCTLOG.family), ()
-
-
-def _arguments_of(module: Module, function: str) -> list[Node]:
-    return [argument.value for call in search.calls_to(module, function) for argument in call.arguments]

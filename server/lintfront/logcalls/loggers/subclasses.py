@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from lintfront.logcalls.dialects import ANY_ADAPTER, DROPPING_ADAPTER, MERGING_ADAPTER, STDLIB, Dialect
 from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers import overrides
 from lintfront.logcalls.loggers.values import Evidence, Logger, LoggerFactory, LoggerType, Method, Opaque
 from lintfront.semantics.inferring.inference import UNKNOWN, Inference, Readings, Value, merge
-from lintfront.semantics.inferring.values import Class, Factory, Instance
+from lintfront.semantics.inferring.values import Class, Factory, Function, Instance
 from lintfront.semantics.source import scopes, search
 from lintfront.semantics.source.parsing import Module
-from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Node
+from lintfront.semantics.source.syntax import Assignment, Attribute, Call, ClassDef, Node
 
 # The standard library's `Logger` writes each of these in terms of another method.
 _CALLS_OWN_METHOD = {"exception": "error", "warn": "warning", "fatal": "critical"}
@@ -30,7 +30,8 @@ class LoggerClass(LoggerType):
         adapter = replace(self.made_at(call), dialect=_adapter_made_by(call, self.dialect))
         wrapped = call.keyword("logger") or next(iter(call.positional), None)
         inner = inference.evaluate(wrapped.value) if wrapped else UNKNOWN
-        return merge((_AdapterAround(adapter, each) if restyles(each, inference) else adapter,) for each in inner)
+        # An adapter hands the message on unfilled, so the logger inside it decides the style.
+        return merge((each if restyles(each, inference) else adapter,) for each in inner)
 
     def declared(self, inference: Inference) -> Readings:
         dialect = ANY_ADAPTER if self.dialect.is_adapter else self.dialect
@@ -54,68 +55,55 @@ class LoggerClass(LoggerType):
 
 
 class GetLogger(LoggerFactory):
-    """`logging.getLogger`, which makes the class that the code before it has installed."""
+    """That of `logging` or of a manager. It makes the class that the code before it has installed there."""
 
     def called(self, call: Call, inference: Inference) -> Readings:
-        before = (node for node in installed_classes(call.module) if _runs_before(node, call)) if call.arguments else ()
+        before = (node for node in installed_classes(call.module) if _is_for(node, call)) if call.arguments else ()
         latest = max(before, key=lambda node: node.span, default=None)
         made = merge(value.called(call, inference) for value in inference.evaluate(latest)) if latest else ()
         return made if made and all(restyles(each, inference) for each in made) else super().called(call, inference)
 
 
-@dataclass(frozen=True)
-class _ManagerGetLogger(Value):
-    def called(self, call: Call, inference: Inference) -> Readings:
-        manager = call.callee.owner.text if isinstance(call.callee, Attribute) else ""
-        classes = merge(map(inference.evaluate, installed_classes(call.module, manager)))
-        made = merge(value.called(call, inference) for value in classes)
-        return made or (Logger(STDLIB, Evidence("made by a logger's manager", call), is_exact=False),)
-
-
 class _Manager(Value):
     def attribute(self, name: str, inference: Inference) -> Readings:
-        return (_ManagerGetLogger(),) if name == "getLogger" else UNKNOWN
+        return (GetLogger(STDLIB, "a manager's getLogger"),) if name == "getLogger" else UNKNOWN
 
 
 MANAGER = _Manager()
 
 
-@dataclass(frozen=True)
-class _AdapterAround(Value):
-    """An adapter hands the message on unfilled, so the logger inside it decides the style."""
-
-    adapter: Logger
-    inner: Value
-
-    def attribute(self, name: str, inference: Inference) -> Readings:
-        is_passed_on = name in self.adapter.dialect.methods
-        return (self.inner if is_passed_on else self.adapter).attribute(name, inference)
+def loggers_made_by(factory: Node, inference: Inference) -> Readings:
+    """The loggers that a stand-in for `getLogger` is seen to return. A mock shows none."""
+    made: list[Value] = []
+    for value in inference.evaluate(factory):
+        if isinstance(value, Function):
+            made += inference.result_of(value.definition)
+        elif isinstance(value, LoggerFactory):
+            made.append(value.made_at(factory))
+    return tuple(value for value in made if isinstance(value, Instance | Logger))
 
 
 def restyles(logger: Value, inference: Inference) -> bool:
     """Whether it takes its messages in another way than the standard library, or may."""
-    methods = logger.attribute("log", inference) if isinstance(logger, Logger | Instance | _AdapterAround) else ()
+    methods = logger.attribute("log", inference) if isinstance(logger, Logger | Instance) else ()
     return any(m.dialect.style is Style.BRACE if isinstance(m, Method) else isinstance(m, Opaque) for m in methods)
 
 
-def installed_classes(module: Module, manager: str | None = None) -> list[Node]:
-    """What the module tells this manager to make its loggers from; by default, any manager or `logging` itself."""
-    calls = (call for call in search.calls_to(module, "setLoggerClass") if call.arguments)
+def installed_classes(module: Module) -> list[Node]:
+    """What the module tells any manager, or `logging` itself, to make its loggers from."""
+    given = [call.arguments[0].value for call in search.calls_to(module, "setLoggerClass") if call.arguments]
     stores = scopes.attribute_assignments(module, "loggerClass")
-    found = [
-        *((call.callee, call.arguments[0].value) for call in calls),
-        *((target, origin.value) for target, origin in stores if isinstance(origin, scopes.Assigned) and origin.value),
-    ]
-    return [given for on, given in found if manager is None or (isinstance(on, Attribute) and on.owner.text == manager)]
+    return given + [value for target, _ in stores if (value := search.assigned_to(target))]
 
 
-def _runs_before(installed: Node, call: Call) -> bool:
-    """Whether `logging.setLoggerClass` is given the class at the top of the module, or earlier in the same function."""
-    setter, function = installed.parent, search.enclosing_function(installed)
-    if not (isinstance(setter, Call) and setter.callee.text in ("setLoggerClass", "logging.setLoggerClass")):
-        return False
-    around = search.enclosing_function(call)
-    return setter.span.end <= call.span.start if function == around else function is None
+def _is_for(installed: Node, call: Call) -> bool:
+    """Whether the call's own manager is given the class at the top of the module, or earlier in the same function."""
+    match installed.parent:
+        case Call(callee=setter) | Assignment(target=setter):
+            if len({m.owner.text if isinstance(m, Attribute) else "logging" for m in (setter, call.callee)}) > 1:
+                return False
+    function, around = search.enclosing_function(installed), search.enclosing_function(call)
+    return installed.span.end <= call.span.start if function == around else function is None
 
 
 def _adapter_made_by(call: Call, otherwise: Dialect) -> Dialect:

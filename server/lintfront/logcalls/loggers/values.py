@@ -44,10 +44,9 @@ class Method(Value):
         """Whether it has the library's own signature, as few wrappers do."""
         return self.signature == self.dialect.methods.get(self.name)
 
-
-def unresolved(name: str, dialect: Dialect, cause: Evidence, signature: Signature) -> Method:
-    """A method of which the dialect says only what is known. How it takes a call is left to `witnesses`."""
-    return Method(name, dialect, signature, cause, is_exact=False, doubt=cause)
+    def doubted(self, cause: Evidence) -> Method:
+        """Then its dialect says only what is known. How it takes a call is left to `witnesses`."""
+        return replace(self, evidence=cause, is_exact=False, doubt=cause)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from lintfront.logcalls.dialects import LOGURU, METHOD_NAMES, PLAIN, STDLIB, UNR
 from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.loggers.names import names_a_logger
 from lintfront.logcalls.loggers.setting_names import logger_name, receiver_of
-from lintfront.logcalls.loggers.values import Evidence, Method, unresolved
+from lintfront.logcalls.loggers.values import Evidence, Method
 from lintfront.logcalls.template import written_template
 from lintfront.semantics.inferring.inference import Inference
 from lintfront.semantics.inferring.questions import Mentions, Question
@@ -32,19 +32,10 @@ Tally = Counter[Style | str]
 """The calls that witness each style, and those that pass several values in one tuple, or else one by one."""
 _ANY_CONVERSION = re.compile(r"%%|(%[-#0-9.]*[A-Za-z])")
 
+_OWN_FIELDS = dialects.TWISTED.supplied_fields | {"log_failure"}
 _GUESSED = {
-    Style.PERCENT: replace(
-        dialects.STDLIB_LIKE, name="%-style", family="", is_configurable=True, on_failure="formatting fails"
-    ),
-    Style.BRACE: replace(
-        LOGURU,
-        name="{}-style",
-        family="",
-        is_configurable=True,
-        on_failure="formatting fails",
-        traceback_option=None,
-        supplied_fields=dialects.TWISTED.supplied_fields | {"log_failure"},
-    ),
+    style: replace(dialects.FILLED[style], name=name, family="", is_configurable=True, supplied_fields=_OWN_FIELDS)
+    for style, name in {Style.PERCENT: "%-style", Style.BRACE: "{}-style"}.items()
 }
 _SETTING_VALUES = {Style.PERCENT: "stdlib", Style.BRACE: "str-format", Style.PLAIN: "print"}
 
@@ -126,7 +117,7 @@ def as_written(call: Call) -> WrittenCall:
 def method_called(call: Call, dialect: Dialect, cause: Evidence) -> Method:
     """One that takes whatever the call passes."""
     signature = Signature(leading=("level",) * as_written(call).position, needs_message=False)
-    return unresolved(last_name(call.callee), dialect, cause, signature)
+    return Method(last_name(call.callee), dialect, signature, cause).doubted(cause)
 
 
 def _is_named_logger(receiver: Node, inference: Inference) -> bool:

@@ -7,32 +7,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from lintfront.logcalls.dialects import (
-    HOMEMADE,
-    JOINING,
-    LEVEL_NAMES,
-    METHOD_NAMES,
-    STDLIB,
-    UNRESOLVED,
-    Dialect,
-    Signature,
-    varied,
-)
+from lintfront.logcalls import dialects
+from lintfront.logcalls.dialects import LEVEL_NAMES, METHOD_NAMES, Signature, varied
 from lintfront.logcalls.loggers import handovers
 from lintfront.logcalls.loggers.handovers import Handover, positional_parameters, starred, uses
 from lintfront.logcalls.loggers.names import mentions_logging
 from lintfront.logcalls.loggers.origins import is_unresolved
 from lintfront.logcalls.loggers.tracing import Altered, Filled, Part, Trace
-from lintfront.logcalls.loggers.values import (
-    NOT_LOGGING,
-    Evidence,
-    Logger,
-    Method,
-    Opaque,
-    may_log,
-    unchecked,
-    unresolved,
-)
+from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, Method, Opaque, may_log, unchecked
 from lintfront.semantics.inferring.inference import Inference, Readings, Value, merge
 from lintfront.semantics.inferring.values import External, Function, Partial
 from lintfront.semantics.source import search, syntax
@@ -43,7 +25,7 @@ _CACHING_DECORATORS = frozenset({"cache", "lru_cache"})
 _TRANSPARENT_DECORATORS = _CACHING_DECORATORS | {"classmethod", "final", "override", "staticmethod", "wraps"}
 # With these, code fills `{name}` from a mapping of its own or from its caller's variables.
 _FILL_FIELDS = ("format_map", "vformat", "substitute", "safe_substitute", "_getframe", "currentframe")
-_RECORD_OPTIONS = STDLIB.methods["info"].keywords or ()
+_RECORD_OPTIONS = dialects.STDLIB.methods["info"].keywords or ()
 
 MethodsOf = Callable[[Call], Sequence[Value]]
 
@@ -65,18 +47,6 @@ def partially_applied(partial: Partial) -> Value:
     return replace(method, signature=signature)
 
 
-def _message_position(function: Function) -> int:
-    """That of the parameter which a call puts right before `*args`, or else of the last one."""
-    names = [parameter.name for parameter in positional_parameters(function)]
-    values = starred(function.definition, ParameterKind.VARIADIC)
-    for use in uses(function.definition, values) if values and len(names) > 1 else ():
-        call = use.parent and use.parent.parent
-        for before, argument in pairwise(call.positional if isinstance(call, Call) else ()):
-            if argument.value == use and before.value.text in names:
-                return names.index(before.value.text)
-    return max(len(names) - 1, 0)
-
-
 class Wrapper:
     """A function that may wrap a logger. `patched_into` is the logger that it gets as `self`."""
 
@@ -88,7 +58,7 @@ class Wrapper:
         self._positional = positional_parameters(function)
         self._values = starred(function.definition, ParameterKind.VARIADIC)
         self._rest = starred(function.definition, ParameterKind.KEYWORDS)
-        self._position = _message_position(function)
+        self._position = self._message_position()
         self._trace = Trace(function.definition, handovers.parts_given(function, self._position), inference)
         self._is_named = _is_named(function.definition.name)
         self._is_decorated = bool(function.definition.decorator_names - _TRANSPARENT_DECORATORS)
@@ -112,6 +82,16 @@ class Wrapper:
         doubt = Evidence(f"{self._definition.name}() doesn't show how it fills in its values", self._definition)
         return (self._as_defined(0, doubt if self._values else None),)
 
+    def _message_position(self) -> int:
+        """That of the parameter which a call puts right before `*args`, or else of the last one."""
+        names = [parameter.name for parameter in self._positional]
+        for use in uses(self._definition, self._values) if self._values and len(names) > 1 else ():
+            call = use.parent and use.parent.parent
+            for before, argument in pairwise(call.positional if isinstance(call, Call) else ()):
+                if argument.value == use and before.value.text in names:
+                    return names.index(before.value.text)
+        return max(len(names) - 1, 0)
+
     def _through(self, reached: list[Handover]) -> Readings:
         if self._is_decorated:
             return self._decorated()
@@ -123,7 +103,7 @@ class Wrapper:
 
     def _as_defined(self, position: int, doubt: Evidence | None = None) -> Method:
         """It takes a finished message at this position. With a doubt, only its signature is known."""
-        definition, signature = self._definition, _signature_of(self._function, position)
+        definition, signature = self._definition, self._own_signature(position)
         evidence = doubt or Evidence(f"{definition.name}() is defined", definition)
         return Method(definition.name, _dialect(definition), signature, evidence, doubt is None, doubt)
 
@@ -187,10 +167,10 @@ class Wrapper:
         is_printed = handover.has_values and not handover.is_packed and list(targets) == [External("builtins.print")]
         is_for_logging = self._is_named or last_name(callee) in METHOD_NAMES
         if is_for_logging and (is_printed or isinstance(handover.message, Filled)):
-            return [Method("print", JOINING, as_passed, Evidence("it is printed", callee))]
+            return [Method("print", dialects.JOINING, as_passed, Evidence("it is printed", callee))]
         if handover.has_values and last_name(callee) in METHOD_NAMES and all(map(is_unresolved, every)):
             cause = Evidence(f"nothing shows what `{callee.text}` is", callee)
-            return [unresolved(last_name(callee), UNRESOLVED, cause, as_passed)]
+            return [Method(last_name(callee), dialects.UNRESOLVED, as_passed, cause).doubted(cause)]
         return targets
 
     def _callees(self, handover: Handover) -> Sequence[Value]:
@@ -236,8 +216,23 @@ class Wrapper:
         method = replace(target, name=definition.name, signature=signature, evidence=evidence, is_exact=False)
         return handover.applied_to(method)
 
+    def _own_signature(self, position: int) -> Signature:
+        positional = self._positional
+        message, trailing = next(iter(positional[position:]), None), positional[position + 1 :]
+        keyword_only = [each for each in self._definition.parameters if each.kind is ParameterKind.KEYWORD_ONLY]
+        return Signature(
+            leading=tuple(parameter.name for parameter in positional[:position]),
+            message=message.name if message else None,
+            needs_message=message is not None and message.default is None,
+            trailing=tuple(parameter.name for parameter in trailing),
+            required=tuple(parameter.name for parameter in (*trailing, *keyword_only) if parameter.default is None),
+            takes_values=bool(self._values),
+            keywords=None if self._rest else frozenset(parameter.name for parameter in (*positional, *keyword_only)),
+            reads_message=True,
+        )
+
     def _signature(self, handover: Handover, inner: Signature) -> Signature:
-        own = _signature_of(self._function, self._position)
+        own = self._own_signature(self._position)
         named = {parameter.name for parameter in self._definition.parameters} - {self._values, self._rest}
         passed = {argument.keyword for argument in handover.call.arguments if argument.keyword}
         taken = self._taken_keywords(handover)
@@ -254,8 +249,7 @@ class Wrapper:
             supplied_fields=inner.supplied_fields | passed,
             has_integer_level=False,
             is_cached=inner.is_cached or bool(self._definition.decorator_names & _CACHING_DECORATORS),
-            reads_message=inner.reads_message
-            or bool(own.message and _is_read(handover, self._definition, own.message)),
+            reads_message=inner.reads_message or _is_read(handover, self._definition, own.message),
         )
 
     def _taken_keywords(self, handover: Handover) -> frozenset[str] | None:
@@ -265,28 +259,11 @@ class Wrapper:
         return handovers.taken_keywords(self._definition, self._rest) if is_passed and self._rest else None
 
 
-def _signature_of(function: Function, position: int) -> Signature:
-    parameters, positional = function.definition.parameters, positional_parameters(function)
-    kinds = {parameter.kind for parameter in parameters}
-    message, trailing = next(iter(positional[position:]), None), positional[position + 1 :]
-    keyword_only = [parameter for parameter in parameters if parameter.kind is ParameterKind.KEYWORD_ONLY]
-    return Signature(
-        leading=tuple(parameter.name for parameter in positional[:position]),
-        message=message.name if message else None,
-        needs_message=message is not None and message.default is None,
-        trailing=tuple(parameter.name for parameter in trailing),
-        required=tuple(parameter.name for parameter in (*trailing, *keyword_only) if parameter.default is None),
-        takes_values=ParameterKind.VARIADIC in kinds,
-        keywords=None if ParameterKind.KEYWORDS in kinds else frozenset(p.name for p in (*positional, *keyword_only)),
-        reads_message=True,
-    )
-
-
-def _dialect(function: FunctionDef) -> Dialect:
+def _dialect(function: FunctionDef) -> dialects.Dialect:
     module, span = function.module, (function.owner or function).span
     unpacks = any(argument.stars for call in search.calls_to(module, "format", span) for argument in call.arguments)
     fills_fields = unpacks or any(any(search.mentions(module, name, span)) for name in _FILL_FIELDS)
-    return varied(HOMEMADE, fills_own_fields=fills_fields)
+    return varied(dialects.HOMEMADE, fills_own_fields=fills_fields)
 
 
 def _is_named(function: str) -> bool:
@@ -303,8 +280,10 @@ def _is_given_item(mapping: Node) -> bool:
     return key in _RECORD_OPTIONS and search.assigned_to(item) is not None
 
 
-def _is_read(handover: Handover, function: FunctionDef, message: str) -> bool:
+def _is_read(handover: Handover, function: FunctionDef, message: str | None) -> bool:
     """Whether the message is used for more than being handed on with its values."""
+    if message is None:
+        return False
     if handover.message is not Part.MESSAGE or handover.trace.function != function:
         return True
     calls = (use.parent for use in uses(function, message) if use.parent != handover.call)

@@ -5,15 +5,8 @@ from types import NoneType
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall, dict_contents, dict_key
 from lintfront.logcalls.dialects import STDLIB, Dialect
-from lintfront.logcalls.fixes.change import (
-    as_argument,
-    colons_for_commas,
-    dict_source,
-    pass_values,
-    rename_keyword,
-    repair,
-    without_keyword,
-)
+from lintfront.logcalls.fixes import change
+from lintfront.logcalls.fixes.change import pass_values, rename_keyword, repair
 from lintfront.logcalls.fixes.names import is_respelling, nearest
 from lintfront.logcalls.formats import Style, parse
 from lintfront.logcalls.rules import wrong_style
@@ -21,18 +14,9 @@ from lintfront.logcalls.value_types import evident_types, is_certainly_not, is_s
 from lintfront.semantics.dataflow import flow
 from lintfront.semantics.inferring.inference import Inference
 from lintfront.semantics.inferring.values import Builtin
+from lintfront.semantics.source import syntax
 from lintfront.semantics.source.strings import literals
-from lintfront.semantics.source.syntax import (
-    Argument,
-    Attribute,
-    Call,
-    Constant,
-    DictDisplay,
-    Display,
-    Name,
-    Node,
-    last_name,
-)
+from lintfront.semantics.source.syntax import Argument, Attribute, Call, Display, Name, Node, last_name
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -103,7 +87,7 @@ def _fixes(call: LogCall, bad: list[Argument], free: frozenset[str]) -> list[Fix
     if call.message is None and call.signature.needs_message:
         is_message = call.node.arguments.index(first) == len(call.signature.leading) == len(call.node.positional)
         is_message &= not nearest(name, call.signature.leading)
-        return repair(call.node, "Pass it as the message", [without_keyword(first)]) if is_message else []
+        return repair(call.node, "Pass it as the message", [change.without_keyword(first)]) if is_message else []
     fixes = _pass_as_values(call, first) if name == "args" else _fill_placeholders(call, bad)
     synonyms = sorted(free & _TRACEBACK_KEYWORDS) if name in _TRACEBACK_KEYWORDS else []
     if meant := synonyms[0] if synonyms else nearest(name, sorted(free)):
@@ -118,7 +102,9 @@ def _fill_placeholders(call: LogCall, arguments: list[Argument]) -> list[Fix]:
         return []
     values = {argument.keyword or "": call.source[argument.value_span] for argument in arguments}
     if parsed.named and not call.values and {placeholder.key for placeholder in parsed.placeholders} == values.keys():
-        return pass_values(call, "Put the values in a dict", [dict_source(call, values.items())], remove=arguments)
+        return pass_values(
+            call, "Put the values in a dict", [change.dict_source(call, values.items())], remove=arguments
+        )
     if parsed.named or parsed.value_count != len(call.values) + len(arguments):
         return []
     return pass_values(call, "Pass the values by position", values.values(), remove=arguments)
@@ -155,9 +141,11 @@ def _bad_extra(call: LogCall) -> Finding | None:
     is_empty = any(isinstance(v, Builtin) and v.literal and not v.literal.text.strip("[]()'\"") for v in readings)
     if is_certainly_not(readings, dict, NoneType) and not is_empty:
         name = last_name(extra.value)
-        named = Edit(extra.value.span, dict_source(call, [(name, extra.value.text)]))
+        named = Edit(extra.value.span, change.dict_source(call, [(name, extra.value.text)]))
         is_named = name and name not in reserved
-        fixes = repair(call.node, "Put it in a dict", [named]) if is_named else colons_for_commas(call, extra.value)
+        fixes = (
+            repair(call.node, "Put it in a dict", [named]) if is_named else change.colons_for_commas(call, extra.value)
+        )
         message = "`extra` must be a mapping, so the call raises TypeError"
         return RULE.finding(message, extra.value.span, fixes, is_error=is_shown(readings))
     return check_keys(call.node, extra.value, reserved, call.inference)
@@ -232,7 +220,7 @@ def _name_span(argument: Argument) -> Span:
 
 
 def _remove(call: LogCall, arguments: list[Argument]) -> list[Fix]:
-    is_safe = all(argument.keyword == "flush" and isinstance(argument.value, Constant) for argument in arguments)
+    is_safe = all(argument.keyword == "flush" and isinstance(argument.value, syntax.Constant) for argument in arguments)
     title = f"Remove {', '.join(f'`{argument.keyword}`' for argument in arguments)}"
     return repair(call.node, title, remove=arguments, is_safe=is_safe)
 
@@ -247,7 +235,7 @@ def _move_to_extra(call: LogCall, bad: list[Argument]) -> list[Fix]:
     extra = call.keywords.get("extra")
     if extra is None:
         edit, moved = Edit(moved[0].span, f"extra={{{items}}}"), moved[1:]
-    elif isinstance(extra.value, DictDisplay):
+    elif isinstance(extra.value, syntax.DictDisplay):
         edit = Edit.insert(extra.value.span.start + 1, items if extra.value.pairs == [] else f"{items}, ")
     elif isinstance(extra.value, Name | Attribute | Call):
         edit = Edit(extra.value_span, f"{{**{extra.value.text}, {items}}}")
@@ -261,5 +249,5 @@ def _pass_as_values(call: LogCall, argument: Argument) -> list[Fix]:
     if call.values or not isinstance(value := argument.value, Display | Name):
         return []
     items = value.fixed_items if isinstance(value, Display) and "#" not in value.text else None
-    values = map(as_argument, items) if items else [f"*{value.text}"]
+    values = map(change.as_argument, items) if items else [f"*{value.text}"]
     return pass_values(call, "Pass the values by position", values, remove=[argument])

@@ -1,21 +1,17 @@
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass
-
 from lintfront.findings import Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall, quoted, span_in
 from lintfront.logcalls.dialects import LOGURU, SEVERITIES, STDLIB, Dialect
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.names import nearest
+from lintfront.logcalls.loggers.patches import Patches
 from lintfront.logcalls.loggers.values import Method
 from lintfront.logcalls.value_types import evident_types
 from lintfront.semantics.inferring.inference import Inference
-from lintfront.semantics.inferring.questions import Question
 from lintfront.semantics.inferring.values import Builtin
-from lintfront.semantics.source import scopes, search
+from lintfront.semantics.source import scopes
 from lintfront.semantics.source.imports import Import
-from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import constant_text, literals
 from lintfront.semantics.source.syntax import Attribute, Call, Node, String, last_name
 from lintfront.text import Edit
@@ -42,15 +38,12 @@ logger.setLevel("DEBUG")  # after
 """,
 )
 
-
 _NAMES = frozenset({"CRITICAL", "FATAL", "ERROR", "WARN", "WARNING", "INFO", "DEBUG", "NOTSET"})
 _BY_NAME = {
     STDLIB.family: _NAMES,
     LOGURU.family: frozenset(map(str.upper, LOGURU.methods.keys() - {"log", "exception"})),
 }
 """The levels of each family of loggers that takes them by name."""
-_ADDED_BY = {STDLIB.family: ("addLevelName", 1), LOGURU.family: ("level", 0)}
-"""The function that gives it another level, and the position of the name beside the number."""
 
 
 def check(call: LogCall) -> Finding | None:
@@ -78,7 +71,7 @@ def check_setting(call: Call, level: Node, dialect: Dialect, inference: Inferenc
         return RULE.finding(message, span, use_constant(call, level), is_error=True)
     if name in known or (meant := _meant(name, known)) is None:
         return None
-    if any({name, None} & added for added in _AddedLevels(*_ADDED_BY[dialect.family]).survey(inference).values()):
+    if Patches(inference, call.module.path).may_add_level(dialect.family, name):
         return None
     quotes = literals(level) if span == level.span and isinstance(level, String) else ()
     edit = Edit(quotes[0].content, meant) if len(quotes) == 1 else None
@@ -108,19 +101,3 @@ def _meant(name: str, known: frozenset[str]) -> str | None:
     severity = int(name) if name.isdecimal() else SEVERITIES.get(name.lower()) if name.upper() in _NAMES else None
     same = (level for level, number in SEVERITIES.items() if number == severity)
     return next((level for level in map(str.upper, same) if level in known), None)
-
-
-@dataclass(frozen=True)
-class _AddedLevels(Question[frozenset[str | None]]):
-    """The names that a file gives to levels of its own, with None for one that it computes."""
-
-    function: str
-    position: int
-
-    def patterns(self) -> list[re.Pattern[str]]:
-        return [re.compile(rf"{self.function}\(")]
-
-    def summarize(self, module: Module, inference: Inference) -> frozenset[str | None]:
-        # With only a name, the call looks a level up.
-        calls = (call for call in search.calls_to(module, self.function) if len(call.arguments) > 1)
-        return frozenset(constant_text(call.arguments[self.position].value) for call in calls)

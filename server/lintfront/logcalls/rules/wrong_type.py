@@ -3,22 +3,14 @@ from __future__ import annotations
 from itertools import combinations
 
 from lintfront.findings import Finding, Fix, Rule
-from lintfront.logcalls import eager, prose, slips
+from lintfront.logcalls import eager, prose, slips, value_types
 from lintfront.logcalls.call import LogCall, quoted, span_in
 from lintfront.logcalls.fixes.change import repair
 from lintfront.logcalls.fixes.rewording import escape_prose, restore_letters, rewording
 from lintfront.logcalls.formats import Placeholder, Style, spec_span
 from lintfront.logcalls.rules import bad_level
 from lintfront.logcalls.template import written_template
-from lintfront.logcalls.value_types import (
-    evident_types,
-    is_certainly,
-    is_certainly_not,
-    is_contradicted,
-    is_no_number,
-    is_shown,
-    objection,
-)
+from lintfront.logcalls.value_types import evident_types, is_certainly, is_certainly_not, is_shown, objection
 from lintfront.semantics.inferring.possible_values import possible_values
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source import scopes
@@ -64,7 +56,7 @@ def check(call: LogCall) -> Finding | None:
 
 def _finding(call: LogCall, value: Node, message: str, span: Span, fixes: list[Fix]) -> Finding | None:
     is_sure = is_shown(call.inference.evaluate(value))
-    if not is_sure and is_contradicted(value, call.inference):
+    if not is_sure and value_types.is_contradicted(value, call.inference):
         return None
     return RULE.finding(message, span, fixes, is_error=is_sure)
 
@@ -138,7 +130,8 @@ def _objection(call: LogCall, placeholder: Placeholder, value: Node) -> str | No
     if takes_anything:
         return None
     readings = evident_types(value, call.inference)
-    if call.style is Style.PERCENT and placeholder.conversion != "c" and is_no_number(readings, call.inference):
+    needs_number = call.style is Style.PERCENT and placeholder.conversion != "c"
+    if needs_number and readings and all(value_types.is_no_number(each, call.inference) for each in readings):
         return "a number is required"
     return objection(call.style, placeholder, readings)
 
