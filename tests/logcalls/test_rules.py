@@ -313,6 +313,14 @@ CHANGING = """
         log.trace("a")
     with pytest.raises(TypeError):
         log.info("a", flush=True)
+    def test_a_bad_call_is_reported(self, capsys):
+        log.info("a", 1)
+        self.assertLogged("not all arguments converted")
+        log.info("%s %s", 1)
+        assert "--- Logging error ---" in capsys.readouterr().err
+        log.info("b", 1)  # LF002
+        assert "Logging error" not in capsys.readouterr().err
+        self.assertLogged("b")
 """
 LOGURU = """
     def work(depot, error):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -17,10 +18,15 @@ from lintfront.logcalls.loggers.values import Evidence, Method, MissingMethod
 from lintfront.logcalls.rules import eager_message, missing_space, no_active_exception, unknown_method, wrong_style
 from lintfront.logcalls.template import Template
 from lintfront.semantics.inferring.inference import Inference
-from lintfront.semantics.source import surroundings
+from lintfront.semantics.source import search, surroundings
 from lintfront.semantics.source.syntax import Call, last_name
 
 RULES = rulebook.RULES
+# With the words in which Python and the libraries report a message that can't be formatted.
+_ASSERTS_FAILURE = re.compile(
+    r"(?s)(?:self\.)?assert(?!Not|.*\bnot in\b).*(?:not all arguments converted|not enough arguments for format"
+    r"|unsupported format character|format requires a mapping|Logging error|Unable to format event)"
+)
 
 
 class CallChecker:
@@ -134,6 +140,11 @@ def _counterpart(finding: Finding, others: Sequence[Finding]) -> Finding | None:
 
 
 def _is_expected_to_fail(call: Call) -> bool:
-    """Whether a test runs it under `pytest.raises` or `assertRaises`."""
+    """Whether a test runs it under `pytest.raises` or `assertRaises`, or goes on to assert that formatting failed."""
     names = (last_name(manager.callee) for manager in surroundings.context_managers(call) if isinstance(manager, Call))
-    return any(name == "raises" or name.startswith("assertRaises") for name in names)
+    if any(name == "raises" or name.startswith("assertRaises") for name in names):
+        return True
+    function = search.enclosing_function(call)
+    later = (node for node in function.walk() if node.span > call.span) if function and "test" in function.name else ()
+    assertions = (node.text for node in later if isinstance(node, Call) or node.raw.type == "assert_statement")
+    return any(map(_ASSERTS_FAILURE.match, assertions))
