@@ -61,6 +61,7 @@ FIXES = {
         ('log.info("%(a)s %(dock)s", dict(a=1))', 'log.info("%(a)s %(dock)s", dict(dock=dock, a=1))', "1 4", UNSAFE),
         ('log.info("%(a)s %(b)d", crate, dock)', 'log.info("%(a)s %(b)d", {"a": crate, "b": dock})', "c1 4", UNSAFE),
         ('log.info("{} is 5% {!r}", 1, crate)', 'log.info("%s is 5%% %r", 1, crate)', "1 is 5% 'c1'", SAFE),
+        ('log.info("{1:,} {0}", crate, 1000)', 'log.info("{1:,} {0}".format(crate, 1000))', "1,000 c1", UNSAFE),
         ('log.info("at {d}", d=dock)', 'log.info("at %s", dock)', "at 4", UNSAFE),
         (
             'try: raise error\nexcept OSError as e: log.info(msg="no way: %s")',

@@ -40,6 +40,11 @@ class LogCall:
         return not (self.is_one_branch or self.is_eager)
 
     @property
+    def has_plain_values(self) -> bool:
+        """Whether a fix can move or wrap each of them: they are this message's alone, and none is unpacked."""
+        return self.can_change_arguments and not any(argument.stars for argument in self.after_message)
+
+    @property
     def signature(self) -> Signature:
         return self.method.signature
 

@@ -144,12 +144,12 @@ def _stray_braces(text: str) -> list[int]:
 def _inline_values(call: LogCall, edits: Sequence[Edit], *, is_safe: bool) -> list[Fix]:
     """The edits that give each value a plain placeholder, made with the values themselves in an f-string."""
     message, values, marker = call.message, call.after_message, call.style.value
-    if not (message and values and isinstance(message.value, String) and call.can_change_arguments):
+    if not (message and values and isinstance(message.value, String) and call.has_plain_values):
         return []
     edits, quotes = sorted(Edit(span, text.replace(marker, HOLE)) for span, text in edits), literals(message.value)
     spare = Span(message.span.end, values[-1].span.end)
     is_plain = not re.search("[%{}]", apply_edits(call.text, edits)) and not call.template.is_bytes
-    if not is_plain or call.keywords or any(a.stars for a in call.arguments):
+    if not is_plain or call.keywords or call.has_more_keywords:
         return []
     if any(_UNFIT_FOR_FIELD.search(a.value.text) or any(q.quote in a.value.text for q in quotes) for a in values):
         return []

@@ -119,9 +119,8 @@ def _without_dict_fixes(call: LogCall, parsed: Format) -> list[Fix]:
 
 def _wrap_in_dict(call: LogCall, parsed: Format) -> list[Fix]:
     keys, values = list(dict.fromkeys(str(placeholder.key) for placeholder in parsed.named)), call.values
-    if len(keys) != len(values) or parsed.positional or not call.can_change_arguments:
-        return []
-    if any(given.stars for given in values) or not all(key.replace("-", "_").isidentifier() for key in keys):
+    are_names = all(key.replace("-", "_").isidentifier() for key in keys)
+    if len(keys) != len(values) or parsed.positional or not (are_names and call.has_plain_values):
         return []
     mark = call.quote_mark
     edits = [

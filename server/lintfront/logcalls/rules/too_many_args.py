@@ -152,9 +152,7 @@ def _awaits_value(call: LogCall) -> bool:
 def _interleave(call: LogCall, surplus: list[Argument]) -> list[Fix]:
     """In `info("moved", a, "to", b)`, the words belong in the message."""
     texts = {given: text for given in surplus if _PLAIN_WORDS.fullmatch(text := constant_text(given.value) or "")}
-    if not 0 < len(texts) < len(surplus) or surplus != call.values or not call.can_change_arguments:
-        return []
-    if any(given.stars for given in surplus) or call.has_more_values:
+    if not 0 < len(texts) < len(surplus) or surplus != call.values or not call.has_plain_values:
         return []
     edit = appending(call, (texts.get(given, call.style.value).strip() for given in surplus))
     return repair(call.node, "Put the words in the message", [call.template.replacing(*edit)], remove=list(texts))

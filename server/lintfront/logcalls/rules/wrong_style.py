@@ -10,7 +10,7 @@ from lintfront.logcalls.fixes.names import field_names, is_out_of_order
 from lintfront.logcalls.fixes.rewording import doubling, rewording
 from lintfront.logcalls.formats import Placeholder, Style, brace_for, parse, percent_for
 from lintfront.semantics.source import search
-from lintfront.semantics.source.syntax import Argument, String
+from lintfront.semantics.source.syntax import String
 from lintfront.text import Edit, Span
 
 RULE = Rule(
@@ -32,7 +32,7 @@ logger.info("hive %s inspected", hive)  # after
 |---|---|
 | Convert the placeholders | if each has an exact counterpart, and the arguments stay as they are |
 | Put the values in an f-string, where the file mostly logs with them | likewise |
-| Fill the message before the call | no |
+| Fill the message before the call, where the logger fills nothing or lacks a spec such as `:,` | no |
 """,
     ruff_codes=("PLE1205",),
     pylint_names=("logging-too-many-args",),
@@ -70,24 +70,24 @@ def check_keywords(call: LogCall) -> Finding | None:
 
 
 def _never_filled(call: LogCall) -> Finding | None:
-    message, after = call.message, call.after_message
+    after = call.after_message
     meant = prose.percent_placeholders(call.text) or prose.brace_placeholders(call.text)
-    if message is None or not meant or not after or (len(after) > len(meant) and call.mapping is None):
+    if not meant or not after or (len(after) > len(meant) and call.mapping is None):
         return None
     fault = f"`{call.method.name}` fills no placeholders, so {call.quote(meant[0].span)} is logged as it stands"
-    return RULE.finding(fault, call.template.source_span(meant[0].span), _fill_first(call, message, meant))
+    return RULE.finding(fault, call.template.source_span(meant[0].span), _fill_first(call, meant))
 
 
-def _fill_first(call: LogCall, message: Argument, meant: list[Placeholder]) -> list[Fix]:
-    after = call.after_message
+def _fill_first(call: LogCall, meant: list[Placeholder]) -> list[Fix]:
+    message, after = call.message, call.after_message
+    if not (message and isinstance(message.value, String) and call.has_plain_values):
+        return []
     between = Span(message.span.end, after[0].span.start)
     style = Style.PERCENT if call.text[meant[0].span.start] == "%" else Style.BRACE
     parsed = parse(call.text, style)
-    if not isinstance(message.value, String) or not call.can_change_arguments or any(a.stars for a in after):
-        return []
     if parsed.error or len(parsed.placeholders) != len(meant) or search.comments(call.node.module, between):
         return []
-    if (style is Style.BRACE or not call.mapping) if parsed.named else len(after) != len(meant):
+    if (style is Style.BRACE or not call.mapping) if parsed.named else len(after) != parsed.value_count:
         return []
     if style is Style.BRACE:
         opening, closing = ".format(", ")"
@@ -115,7 +115,7 @@ def _braces_for_percent(call: LogCall) -> Finding | None:
     if is_named and call.mapping is None and len(fields) + len(meant) != count:
         return None
     outcome = "the value is left out" if call.mapping else call.dialect.on_failure
-    return _finding(call, fields[0], outcome, _use_percent(call, fields, meant))
+    return _finding(call, fields[0], outcome, _use_percent(call, fields, meant) or _fill_first(call, fields))
 
 
 def _use_percent(call: LogCall, fields: list[Placeholder], meant: list[Placeholder]) -> list[Fix]:
@@ -161,8 +161,8 @@ def _needs_keywords(call: LogCall) -> Finding | None:
     unnamed = percent or parse(call.text, Style.BRACE).positional
     if not unnamed:
         return None
-    fixes, is_unpacked = [], any(given.stars for given in call.values)
-    if len(unnamed) == len(call.values) and call.can_change_arguments and not is_unpacked:
+    fixes = []
+    if len(unnamed) == len(call.values) and call.has_plain_values:
         names = field_names([given.value for given in call.values], call.keywords)
         edits: list[Edit | None] = []
         for placeholder, given, name in zip(unnamed, call.values, names, strict=True):

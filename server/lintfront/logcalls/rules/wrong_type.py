@@ -139,7 +139,7 @@ def _objection(call: LogCall, placeholder: Placeholder, value: Node) -> str | No
 def _swap(call: LogCall) -> list[Fix]:
     values = call.values
     pairs = [(p, p.key) for p, _, _ in call.filled() if isinstance(p.key, int)]
-    if not call.can_change_arguments or any(given.stars for given in values) or len(values) > 12:
+    if not call.has_plain_values or len(values) > 12:
         return []
     swaps = []
     for first, second in combinations(range(len(values)), 2):
