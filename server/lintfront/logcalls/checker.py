@@ -38,10 +38,8 @@ class CallChecker:
         self.identifier = Identifier(inference, libraries)
 
     def check(self, call: Call, codes: Collection[str]) -> list[Finding]:
-        is_setup = setup_calls.is_candidate(call)
-        findings = setup_calls.check(call, self._inference, self._oldest_python) if is_setup else []
         # Not every logger has `setLevel`.
-        findings = findings or self._check_logging(call, codes)
+        findings = setup_calls.check(call, self._inference, self._oldest_python) or self._check_logging(call, codes)
         if findings and _is_expected_to_fail(call):
             return []
         return [replace(finding, extent=call.span) for finding in findings if finding.code in codes]

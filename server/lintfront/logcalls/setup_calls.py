@@ -30,14 +30,12 @@ _METHODS = {"setLevel": STDLIB, "isEnabledFor": STDLIB, "add": LOGURU}
 NAMES = frozenset({*(path.rpartition(".")[2] for path in _FUNCTIONS), *_METHODS, "LoggerAdapter"})
 
 
-def is_candidate(call: Call) -> bool:
-    name = last_name(call.callee)
-    return name in NAMES and bool(call.keyword("level") or call.keyword("format") if name == "add" else call.arguments)
-
-
 def check(call: Call, inference: Inference, oldest_python: tuple[int, int] | None) -> list[Finding]:
-    is_unpacked = any(argument.stars for argument in call.arguments)
-    return [] if is_unpacked else list(filter(None, _findings(call, inference, oldest_python)))
+    name = last_name(call.callee)
+    is_setup = name in NAMES and (call.keyword("level") or call.keyword("format") if name == "add" else call.arguments)
+    if not is_setup or any(argument.stars for argument in call.arguments):
+        return []
+    return list(filter(None, _findings(call, inference, oldest_python)))
 
 
 def _findings(call: Call, inference: Inference, oldest_python: tuple[int, int] | None) -> Iterator[Finding | None]:

@@ -77,6 +77,15 @@ def appending(call: LogCall, placeholders: Iterable[str], separator: str = " ") 
     return Edit.insert(len(call.text) - has_full_stop, ("" if is_attached else separator) + " ".join(placeholders))
 
 
+def prepend_format(call: LogCall) -> list[Fix]:
+    """In `error(exception, "while saving")` the message is only another value."""
+    message = call.message
+    if message is None or message.keyword or call.text != HOLE or not call.has_plain_values:
+        return []
+    template = f'"{" ".join([call.style.value] * (len(call.values) + 1))}"'
+    return repair(call.node, f"Put `{template}` before the values", [Edit.insert(message.span.start, f"{template}, ")])
+
+
 def mend_keys(call: LogCall) -> list[Fix]:
     edits = slips.keyed(call.text, call.mapping) if call.style is Style.PERCENT else []
     return rewording(call, f"Write {quoted(edits[0].text)}", edits) if edits else []

@@ -39,11 +39,9 @@ class Handover:
 
     def applied_to(self, method: Method) -> Method:
         """The method as it behaves after what is done to the message on its way here."""
-        if isinstance(self.message, Filled):
-            return filled_method(method, self.message, is_always=self.is_always_filled)
-        return (
-            reworded_method(method, self.trace.function, self.message) if isinstance(self.message, Altered) else method
-        )
+        if isinstance(state := self.message, Filled):
+            return filled_method(method, state, is_always=self.is_always_filled)
+        return reworded_method(method, self.trace.function, state) if isinstance(state, Altered) else method
 
 
 def positional_parameters(function: Function) -> list[syntax.Parameter]:

@@ -52,7 +52,7 @@ def library_logger(reading: Value) -> Logger | None:
 class _Kind(Enum):
     METHOD = auto()
     ADDS = auto()
-    """The method is there, or any may be, but its code isn't known."""
+    """The method is there, or any may be. This is all that is known where its code can't be followed."""
     LEVEL = auto()
     """One of this name is registered, or one of any name may be."""
     LOGGER_CLASS = auto()
@@ -78,14 +78,6 @@ class _Patch(NamedTuple):
     method: str = ""
 
 
-@dataclass(frozen=True)
-class _Replacement(Value):
-    """What takes the place of a part of the library, and where."""
-
-    value: Value
-    place: Node
-
-
 class Patches:
     """Those that hold in one file. A test's patches are taken to end with it, so they count only in its own file."""
 
@@ -104,8 +96,7 @@ class Patches:
         kinds = [_Kind.REFORMATS] if is_processed else [_Kind.REFORMATS, _Kind.LEAVES_ARGUMENTS]
         if obstacles := merge(self._values(_Patch(kind, family)) for kind in kinds):
             return obstacles
-        replacements = self._values(_Patch(_Kind.METHOD, family, reading.name))
-        custom = [self._replaced(reading.name, each, logger) for each in replacements if isinstance(each, _Replacement)]
+        custom = [self._replaced(logger, reading.name)]
         if family == STDLIB.family and not logger.dialect.is_adapter:
             custom += [self._from_stand_in(reading, stand_in) for stand_in in self._values(_Patch(_Kind.LOGGER_CLASS))]
         if isinstance(reading, Method):
@@ -130,9 +121,10 @@ class Patches:
         is_patched = any(self._has(_Kind.METHOD, STDLIB.family, name) for name in ("process", "merge_extra"))
         return is_patched or (not method.is_exact and bool(Mentions("merge_extra").survey(self._inference)))
 
-    def _replaced(self, name: str, replacement: _Replacement, logger: Logger) -> Readings:
-        unknown = unchecked(f"`{name}` is set to something that isn't followed", replacement.place)
-        return tuple(v if may_log(v) else unknown for v in self._members.as_method(replacement.value, logger))
+    def _replaced(self, logger: Logger, name: str) -> Readings:
+        family = logger.dialect.family
+        methods = merge(self._members.as_method(v, logger) for v in self._values(_Patch(_Kind.METHOD, family, name)))
+        return merge((each,) if may_log(each) else self._values(_Patch(_Kind.ADDS, family, name)) for each in methods)
 
     def _from_stand_in(self, reading: Method | MissingMethod, stand_in: Value) -> Readings:
         """What a class given to `setLoggerClass`, or the logger of a replaced `getLogger`, makes of the method."""
@@ -233,23 +225,19 @@ def _assignment(owner: Node, name: str | None, value: Node, inference: Inference
                     yield _Patch(_Kind.LOGGER_CLASS), made
             case External("logging"):
                 yield _addition(STDLIB.family, name, owner)
-            case LoggerType(dialect):
-                methods = merge(each.bound(inference) for each in inference.evaluate(value))
-                yield _method_patch(dialect.family, name, methods, owner)
-            case Logger(dialect):
-                yield _method_patch(dialect.family, name, inference.evaluate(value), owner)
-
-
-def _method_patch(family: str, name: str | None, values: Readings, place: Node) -> tuple[_Patch, Readings]:
-    if name is None:
-        return _addition(family, None, place)
-    if name == "_log":
-        return _Patch(_Kind.REFORMATS, family), (unchecked("`_log` is replaced", place),)
-    return _Patch(_Kind.METHOD, family, name), tuple(_Replacement(value, place) for value in values)
+            case LoggerType(dialect) | Logger(dialect) if name == "_log":
+                yield _Patch(_Kind.REFORMATS, dialect.family), (unchecked("`_log` is replaced", owner),)
+            case LoggerType(dialect) | Logger(dialect):
+                values = inference.evaluate(value) if name else ()
+                methods = values if isinstance(patched, Logger) else merge(each.bound(inference) for each in values)
+                yield _Patch(_Kind.METHOD, dialect.family, name or ""), methods
+                yield _addition(dialect.family, name, owner)
 
 
 def _addition(family: str, name: str | None, place: Node) -> tuple[_Patch, Readings]:
-    reason = f"`{name}` is added to the loggers" if name else "methods of any name may be added to the loggers"
+    reason = (
+        f"`{name}` is added to the loggers, or replaced" if name else "methods of any name may be added to the loggers"
+    )
     return _Patch(_Kind.ADDS, family, name or ""), (unchecked(reason, place),)
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from lintfront.findings import Applicability, Finding, Fix, Rule
 from lintfront.logcalls.call import LogCall, quoted
-from lintfront.logcalls.fixes.change import repair
+from lintfront.logcalls.fixes.rewording import prepend_format
 from lintfront.logcalls.formats import Format, Style, parse
 from lintfront.logcalls.template import HOLE, Hole, Piece, written_template
 from lintfront.logcalls.value_types import evident_types, is_certainly, is_shown
@@ -15,7 +15,6 @@ from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source import scopes
 from lintfront.semantics.source.strings import constant_text
 from lintfront.semantics.source.syntax import Attribute, BinaryOperation, Call, Name, Node, last_name
-from lintfront.text import Edit
 
 RULE = Rule(
     "LF011",
@@ -125,6 +124,5 @@ def _pass_as_arguments(call: LogCall) -> list[Fix]:
     if message is None or not call.can_change_arguments:
         return []
     if call.text == HOLE and not written_template(message.value) and call.signature.takes_values:
-        edit = None if message.keyword else Edit.insert(message.span.start, f'"{call.style.value}", ')
-        return repair(call.node, "Put a format before it", [edit])
+        return prepend_format(call)
     return [replace(fix, applicability=Applicability.UNSAFE) for fix in lazy_rewrite(call, message, is_data=True)]

@@ -8,7 +8,7 @@ from lintfront.logcalls import prose, slips
 from lintfront.logcalls.call import LogCall, quoted
 from lintfront.logcalls.dialects import STDLIB
 from lintfront.logcalls.fixes.change import repair
-from lintfront.logcalls.fixes.rewording import appending, escape_prose, join_message, rewording
+from lintfront.logcalls.fixes.rewording import appending, escape_prose, join_message, prepend_format, rewording
 from lintfront.logcalls.formats import Format, Style
 from lintfront.logcalls.template import HOLE
 from lintfront.logcalls.value_types import may_be_mapping
@@ -18,7 +18,7 @@ from lintfront.semantics.inferring.values import Class, External
 from lintfront.semantics.source import scopes
 from lintfront.semantics.source.strings import constant_text
 from lintfront.semantics.source.syntax import Argument, Attribute, Call, Name, Node, String, last_name
-from lintfront.text import Edit, Span
+from lintfront.text import Span
 
 RULE = Rule(
     "LF002",
@@ -93,7 +93,7 @@ def _fixes(call: LogCall, parsed: Format, surplus: list[Argument]) -> list[Fix]:
     is_formatted_once = HOLE in call.text and call.message and not isinstance(call.message.value, String)
     is_plain = call.can_change_arguments and not (is_formatted_once or re.search(r"[%{}]|[$&][sd]\b", call.text))
     is_safe = is_plain and not is_leftover and not any(_is_option(call, value) for value in values)
-    shown = _interleave(call, surplus) or _append(call, parsed, surplus, is_safe=is_safe) or _prepend(call)
+    shown = _interleave(call, surplus) or _append(call, parsed, surplus, is_safe=is_safe) or prepend_format(call)
     return [*removed, *shown] if is_leftover else [*shown, *removed]
 
 
@@ -156,15 +156,6 @@ def _interleave(call: LogCall, surplus: list[Argument]) -> list[Fix]:
         return []
     edit = appending(call, (texts.get(given, call.style.value).strip() for given in surplus))
     return repair(call.node, "Put the words in the message", [call.template.replacing(*edit)], remove=list(texts))
-
-
-def _prepend(call: LogCall) -> list[Fix]:
-    """In `error(exception, "while saving")` the message is only another value."""
-    message = call.message
-    if message is None or call.text != HOLE or not call.can_change_arguments or call.has_more_values:
-        return []
-    template = f'"{" ".join([call.style.value] * (len(call.values) + 1))}"'
-    return repair(call.node, f"Put `{template}` before the values", [Edit.insert(message.span.start, f"{template}, ")])
 
 
 def _append(call: LogCall, parsed: Format, surplus: list[Argument], *, is_safe: bool) -> list[Fix]:

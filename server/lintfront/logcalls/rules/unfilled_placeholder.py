@@ -78,14 +78,11 @@ def check_tuple(call: LogCall) -> Finding | None:
 
 
 def _pass_dict(call: LogCall, placeholders: list[Placeholder]) -> list[Fix]:
-    keys, listed = list(dict.fromkeys(str(each.key) for each in placeholders)), call.arguments
+    keys = list(dict.fromkeys(str(each.key) for each in placeholders))
     # The logger takes the dict itself, not its items as keywords.
     if call.style is Style.PERCENT and call.has_more_keywords:
-        return (
-            change.repair(call.node, "Remove the `**`", [change.without_keyword(listed[-1])])
-            if listed[-2] == call.message
-            else []
-        )
+        edit = change.without_keyword(call.arguments[-1]) if call.arguments[-2] == call.message else None
+        return change.repair(call.node, "Remove the `**`", [edit])
     fixes, extra = [], call.keywords.get("extra")
     # `extra` goes to the record, not to the message.
     if extra and effects.is_pure(extra.value) and set(keys) <= set(dict_items(extra.value, call.inference) or ()):
