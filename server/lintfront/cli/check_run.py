@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import filterfalse
 from pathlib import Path
 
 from lintfront.cli import terminal
 from lintfront.cli.reports import Outcome, Report
 from lintfront.cli.targets import is_config
-from lintfront.cli.workers import Chunk, Work, in_workers, most_workers
+from lintfront.cli.workers import Chunk, in_workers, most_workers
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.text import Source
@@ -45,11 +44,15 @@ class CheckRun:
         self.workspace = Workspace(request.preferences, request.folders)
         self._fixing = FixRun(self.workspace, unsafe=request.unsafe, named=request.named)
 
+    def __reduce__(self) -> tuple[type[CheckRun], tuple[Request]]:
+        """A worker that isn't forked reads the project for itself."""
+        return type(self), (self.request,)
+
     def check_all(self, paths: Sequence[Path]) -> Outcome:
         workers = min(most_workers(), len(paths) // _FEWEST_FILES_PER_WORKER)
         if workers > 1:
             chunks = _chunks(paths, max(workers * _CHUNKS_PER_WORKER, len(paths) // _FILES_PER_STEP))
-            return in_workers(partial(_start, type(self), self.request), chunks, workers)
+            return in_workers(self.check_saved, chunks, workers)
         outcome, done = Outcome(), 0
         with terminal.progress("Checking", len(paths)) as report:
             if len(paths) >= 2 * _FILES_PER_STEP:
@@ -170,10 +173,6 @@ def _excuse_unreadable(outcome: Outcome, unchanged: set[Path]) -> None:
     excused = [report for report in outcome.reports if report.code == "E902" and report.path in unchanged]
     outcome.warnings += [report.message for report in excused]
     outcome.reports = [report for report in outcome.reports if report not in excused]
-
-
-def _start(kind: type[CheckRun], request: Request) -> Work:
-    return kind(request).check_saved
 
 
 def _chunks(paths: Sequence[Path], number: int) -> list[Chunk]:

@@ -31,14 +31,14 @@ def most_workers() -> int:
     return min(cores, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else cores
 
 
-def in_workers(prepare: Callable[[], Work], chunks: list[Chunk], workers: int) -> Outcome:
-    """Each worker calls `prepare` once, and then its result on one chunk after another."""
+def in_workers(work: Work, chunks: list[Chunk], workers: int) -> Outcome:
+    """A forked worker starts with all that `work` has read so far. For any other it is pickled."""
     outcome = Outcome()
-    while chunks := _until_a_crash(prepare, chunks, workers, outcome):
+    while chunks := _until_a_crash(work, chunks, workers, outcome):
         # Chunks are taken in order, so the file is in one of the first. Alone in a worker, it shows itself.
         suspects: list[Chunk] = [[path] for chunk in chunks[:workers] for path in chunk]
         chunks = chunks[workers:]
-        while suspects := _until_a_crash(prepare, suspects, 1, outcome):
+        while suspects := _until_a_crash(work, suspects, 1, outcome):
             if crashes.found_culprit():
                 continue  # It may be a module that this file only imports.
             [path] = suspects.pop(0)
@@ -47,7 +47,7 @@ def in_workers(prepare: Callable[[], Work], chunks: list[Chunk], workers: int) -
     return outcome
 
 
-def _until_a_crash(prepare: Callable[[], Work], chunks: list[Chunk], workers: int, outcome: Outcome) -> list[Chunk]:
+def _until_a_crash(work: Work, chunks: list[Chunk], workers: int, outcome: Outcome) -> list[Chunk]:
     """Add to the outcome, and return the chunks that weren't done."""
     from concurrent.futures import ProcessPoolExecutor, as_completed
     from concurrent.futures.process import BrokenProcessPool
@@ -55,7 +55,7 @@ def _until_a_crash(prepare: Callable[[], Work], chunks: list[Chunk], workers: in
 
     # A forked worker has nothing to import. Elsewhere forking isn't safe.
     context = get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(workers, context, initializer=_start, initargs=(prepare,))
+    pool = ProcessPoolExecutor(workers, context, initializer=_start, initargs=(work,))
     left, numbers = dict(enumerate(chunks)), {}
     try:
         # Submitting forks, so it must come before the progress bar starts its thread.
@@ -73,11 +73,11 @@ def _until_a_crash(prepare: Callable[[], Work], chunks: list[Chunk], workers: in
     return list(left.values())
 
 
-def _start(prepare: Callable[[], Work]) -> None:
+def _start(work: Work) -> None:
     global _work
     # Collecting would touch every object inherited from the parent, and so copy its memory page by page.
     gc.freeze()
-    _work = prepare()
+    _work = work
     signal.signal(signal.SIGINT, _leave)
     Thread(target=_leave_with_parent, daemon=True).start()
 
