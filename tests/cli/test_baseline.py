@@ -262,6 +262,61 @@ def test_a_wider_limit_counts_and_another_style_does_not(tmp_path):
     assert new(project) == [("ruff.toml", 1, "LF305")]
 
 
+def test_another_style_may_come_with_new_files_but_not_with_an_ignore(tmp_path):
+    config, single = 'lint.select = ["E", "I"]\n', "from os import path\nfrom os import sep\n"
+    project = Project(tmp_path, {"ruff.toml": config, "a.py": "from os import path, sep\n"})
+    config += "lint.isort.force-single-line = true\n"
+    project.write({"ruff.toml": config, "a.py": single, "new.py": f"{single}\nprint(path, sep)\n"})
+    assert new(project) == []
+
+    project.write({"ruff.toml": config + 'lint.per-file-ignores."c.py" = ["I"]\n', "c.py": "import sys\nimport os\n"})
+    assert new(project) == [("ruff.toml", 3, "LF305")]
+
+
+@pytest.mark.parametrize(
+    ("setting", "text", "is_looser"),
+    [
+        ('format.quote-style = "preserve"', "x = \"old\"\ny = 'new'\n", True),
+        ('format.quote-style = "preserve"', 'x = "old"\ny = "new"\n', False),
+        ('format.quote-style = "single"', "x = 'old'\ny = 'new'\n", False),
+        ("line-length = 320", f'x = "old"\ny = {list(range(40))}\n', True),
+    ],
+)
+def test_a_looser_formatter_counts_and_another_style_does_not(tmp_path, setting, text, is_looser):
+    project = Project(tmp_path, {"ruff.toml": CONFIG, "a.py": 'x = "old"\n'})
+    project.write({"ruff.toml": f"{CONFIG}{setting}\n", "a.py": text, "new.py": text.replace("x", "z")})
+
+    assert new(project) == [("ruff.toml", 3, "LF305")] * is_looser
+
+
+@pytest.mark.parametrize(
+    ("stages", "command", "is_looser"),
+    [("manual", None, True), ("pre-push", None, False), ("manual", "pre-commit run -a --hook-stage manual", False)],
+)
+def test_a_hook_that_only_runs_by_hand(project, stages, command, is_looser):
+    hooks = "repos:\n- repo: https://github.com/astral-sh/ruff-pre-commit\n  rev: main\n  hooks:\n  - id: ruff-check\n"
+    project.write({".pre-commit-config.yaml": hooks} | (workflow(command) if command else {}))
+    project.commit()
+    project.write({".pre-commit-config.yaml": f"{hooks}    stages: [{stages}]\n"})
+
+    assert new(project) == [(".pre-commit-config.yaml", 5, "LF305")] * is_looser
+
+
+@pytest.mark.parametrize(
+    ("files", "place"),
+    [
+        ({"lintfront.toml": 'loggers.far.out = "none"\n'}, ("lintfront.toml", 1)),
+        ({"ruff.toml": "lint.logger-objects = []\n"}, ("ruff.toml", 1)),
+    ],
+)
+def test_a_logger_that_is_no_longer_known(tmp_path, files, place):
+    config = {"ruff.toml": 'lint.logger-objects = ["far.out"]\n', "lintfront.toml": ""}
+    project = Project(tmp_path, config | {"a.py": 'from far import out\n\nout.info("rows:", 1)\n'})
+    project.write(files)
+
+    assert new(project) == [(*place, "LF305")]
+
+
 def test_a_move_is_judged_by_the_rules_of_each_place(tmp_path):
     config = 'lint.select = ["F"]\nlint.per-file-ignores."lax/*" = ["F401"]\n'
     project = Project(tmp_path, {"ruff.toml": config, "lax/a.py": "import os\n", "b.py": "import re\n\nx = 1\n"})

@@ -62,6 +62,16 @@ SWITCHES = {
         ["import words\n\nwords.DONE = input()\n", "import words\n\nprint(words)\n"],
         {"words.py": f'{LOG}DONE = "Done"\n\n\ndef end():\n    log.info(DONE, 1)\n'},
     ),
+    "mocks.py": (
+        ["def test(one):\n    one.TITLE = input()\n", "def test(one):\n    print(one)\n"],
+        {"titles.py": f'{LOG}\n\nclass Page:\n    TITLE = "Page"\n\n\nlog.info(Page.TITLE, 1)\n'}
+        | {"mocks_words.py": "import words\n\nwords.TITLE = input()\n"},
+    ),
+    "chooses.py": (
+        [f"import {each} as chosen\n\nprint(chosen)\n" for each in ("plain_log", "braced_log")],
+        {"plain_log.py": f"{HEAD}out = {STDLIB}\n", "braced_log.py": f"{HEAD}out = {LOGURU}\n"}
+        | {"uses_chosen.py": f"from chooses import chosen\n\nchosen.out{PERCENT}"},
+    ),
     "alpha.py": ([None, ""], {"sorts.py": "import alpha\nimport beta\n\nprint(alpha, beta)\n"}),
     "gamma/data.txt": ([None, ""], {"sorts_too.py": "import gamma\nimport zeta\n\nprint(gamma, zeta)\n"}),
     "box/__init__.py": (["", None], {"box/inner.py": "x = 1\n"}),

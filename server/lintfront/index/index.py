@@ -98,14 +98,17 @@ class Survey:
 class Index:
     """For one thread at a time."""
 
-    def __init__(self, files: Files, listener: Listener, *, is_live: bool) -> None:
-        """Unless it `is_live`, few changes are expected, so a reader just depends on all of each file that it used."""
+    def __init__(self, files: Files, listener: Listener, *, is_live: bool, lender: Index | None = None) -> None:
+        """Unless it `is_live`, few changes are expected, so a reader just depends on all of each file that it used.
+
+        The `lender` has another version of the project, whose trees spare parsing. Those of a live one record into it.
+        """
         self.files, self.root = files, files.layout.root
         self.recorder = Recorder()
         self.memo = Memo(self.recorder)
         self.modules = ParsedModules(self.memo, _KEPT_IN_EDITOR if is_live else _KEPT_IN_ONE_RUN)
         self.dependencies = Dependencies()
-        self._listener, self._is_live = listener, is_live
+        self._listener, self._is_live, self._lender = listener, is_live, lender
         self._surveys: dict[Picker, Survey] = {}
         self._unsaved: set[Path] = set()
         self._installed_roots: tuple[Path, ...] | None = None
@@ -123,7 +126,8 @@ class Index:
         self.recorder.facts.add(Fact(str(path)))
         if (module := self.modules.get(path)) is None and (source := self.files.read(path)):
             self._listener.before_work(path)
-            self.modules.add(module := self._parsed(source))
+            lent = self._lender.modules.get(path) if self._lender and not self._lender._is_live else None
+            self.modules.add(module := lent if lent and lent.source == source else self._parsed(source, lent))
         return module
 
     def release(self, path: Path) -> None:

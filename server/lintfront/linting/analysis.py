@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import wraps
 from pathlib import Path
-from types import MappingProxyType
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
+from lintfront.ci.decision import Decider
 from lintfront.config import Settings
+from lintfront.errors import LintfrontError
 from lintfront.index.files import Files, Layout
 from lintfront.index.index import Index
 from lintfront.linting import preferred_import, turns
@@ -23,7 +24,7 @@ from lintfront.logcalls.checker import CallChecker
 from lintfront.logcalls.explain import ExplainedCall, explain
 from lintfront.logcalls.imported_loggers import imported_loggers
 from lintfront.logcalls.loggers.causes import Cause
-from lintfront.logcalls.loggers.libraries import KnownLibraries
+from lintfront.logcalls.loggers.libraries import AUTOMATIC, KnownLibraries
 from lintfront.logcalls.loggers.patches import Patches
 from lintfront.semantics.inferring.evaluator import Evaluator
 from lintfront.semantics.inferring.inference import Inference
@@ -35,6 +36,7 @@ from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.syntax import Call
 from lintfront.semantics.tracking import Fact
 from lintfront.text import Source, Span
+from lintfront.tools.process import Cancelled
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -46,6 +48,15 @@ class _Result(NamedTuple):
 
     path: Path
     codes: frozenset[str] = frozenset()
+    calls: frozenset[Span] = frozenset()
+
+
+def stated_loggers(settings: Settings, decider: Decider) -> dict[str, str]:
+    """Each name with its dialect: those of our `loggers`, and of ruff's `logger-objects`."""
+    config = None
+    with suppress(LintfrontError):  # A broken ruff config is reported where ruff is needed.
+        config = decider.configs.nearest(decider.root)
+    return {**dict.fromkeys(config.logger_objects if config else (), AUTOMATIC), **settings.loggers}
 
 
 def _in_turn(method: Callable[Concatenate[Analysis, P], T]) -> Callable[Concatenate[Analysis, P], T]:
@@ -62,30 +73,28 @@ def _in_turn(method: Callable[Concatenate[Analysis, P], T]) -> Callable[Concaten
     return take_turn
 
 
+@dataclass(eq=False)
 class Analysis:
     """One project under one set of settings. Any thread may call it."""
 
-    def __init__(
-        self,
-        layout: Layout,
-        *,
-        repository_now: Callable[[], Layout] | None = None,
-        buffers: Mapping[Path, Source] = MappingProxyType({}),
-        hidden: frozenset[Path] = frozenset(),
-        loggers: Mapping[str, str] = MappingProxyType({}),
-        preferred_imports: Mapping[str, str] = MappingProxyType({}),
-        oldest_python: tuple[int, int] | None = None,
-        is_live: bool = False,
-    ) -> None:
-        """If it `is_live`, as in a server, it keeps track of what each result rests on."""
-        self._layout, self._repository_now = layout, repository_now or (lambda: layout)
+    layout: Layout
+    repository_now: Callable[[], Layout] | None = None
+    buffers: Mapping[Path, Source] = field(default_factory=dict)
+    hidden: frozenset[Path] = frozenset()
+    loggers: Mapping[str, str] = field(default_factory=dict)
+    preferred_imports: Mapping[str, str] = field(default_factory=dict)
+    oldest_python: tuple[int, int] | None = None
+    is_live: bool = False
+    """As in a server. Then it keeps track of what each result rests on."""
+    lender: Index | None = None
+
+    def __post_init__(self) -> None:
         self._is_listed = False
-        self._buffers, self._loggers, self._preferred_imports = buffers, loggers, preferred_imports
-        self._oldest_python, self._is_live = oldest_python, is_live
-        self._index = Index(Files(replace(layout, project_files=self._listed), buffers, hidden), self, is_live=is_live)
-        libraries = KnownLibraries(loggers)
+        files = Files(replace(self.layout, project_files=self._listed), self.buffers, self.hidden)
+        self._index = Index(files, self, is_live=self.is_live, lender=self.lender)
+        libraries = KnownLibraries(self.loggers)
         self._inference = Evaluator(Program(self._index), libraries)
-        self._checker = CallChecker(self._inference, libraries, oldest_python)
+        self._checker = CallChecker(self._inference, libraries, self.oldest_python)
         self._turns = turns.Turns()
         self._results: dict[Path, set[_Result]] = {}
         self._sound_calls: dict[_Result, SoundCalls] = {}
@@ -95,33 +104,36 @@ class Analysis:
         self._typed_in: set[Fact] = set()
         """What the last keystroke needed, which the next is likely to need too."""
 
-    def as_of(self, texts: Mapping[Path, Source | None], settings: Settings | None = None) -> Analysis:
+    def as_of(self, texts: Mapping[Path, Source | None]) -> Analysis:
         """The same project with these texts in place of the saved files, and without buffers. None is for no file."""
-        return Analysis(
-            self._layout,
-            buffers={path: source for path, source in texts.items() if source},
-            hidden=frozenset(path for path, source in texts.items() if source is None),
-            loggers=settings.loggers if settings else self._loggers,
-            preferred_imports=settings.preferred_imports if settings else self._preferred_imports,
-            oldest_python=self._oldest_python,
-        )
+        buffers = {path: source for path, source in texts.items() if source}
+        hidden = frozenset(texts.keys() - buffers)
+        return replace(self, buffers=buffers, hidden=hidden, is_live=False, lender=self._index)
+
+    def check(self, source: Source, codes: Collection[str], only: frozenset[Span] = frozenset()) -> Checked:
+        """The unsuppressed findings of these rules, in all calls or `only` some. Raises for a file past the limits."""
+        try:
+            return self._check(source, _Result(source.path, frozenset(codes), only))
+        except (LintfrontError, Cancelled):
+            raise
+        except Exception as error:
+            raise LintfrontError(f"checking {source.path} failed, which is a bug in Lintfront: {error!r}") from error
 
     @_in_turn
-    def check(self, source: Source, codes: Collection[str]) -> Checked:
-        """The unsuppressed findings of exactly these rules. Raises LintfrontError for a file past the limits."""
-        result = _Result(source.path, frozenset(codes))
+    def _check(self, source: Source, result: _Result) -> Checked:
         with self._index.seeing(source) as is_real, self._index.recorder.recording(is_part=False) as facts:
             with self._unless_hurried():
                 self._index.settle()
             if result in self._clean:
                 return Checked()
             calls, checked = self._check_text(source, result)
-            if self._is_live:
+            if self.is_live:
                 facts |= calls.facts()
                 self._keep(result, calls, facts, is_real=is_real, is_clean=not (checked.findings or checked.problems))
-        if turns.current_keystroke() or (source.path in self._buffers and not self._typed_in):
+        if turns.current_keystroke() or (source.path in self.buffers and not self._typed_in):
             self._typed_in = facts
-        if source.path not in self._buffers:
+        # The gate goes on to check the earlier version of a file with findings, and borrows its tree.
+        if source.path not in self.buffers and (self.is_live or not checked.findings):
             self._index.release(source.path)
         self._index.trim(facts | self._typed_in)
         return checked
@@ -170,7 +182,7 @@ class Analysis:
 
     def import_graph(self, texts: Mapping[Path, str]) -> ImportGraph:
         """It has an index of its own, so that it needs no turn."""
-        return ImportGraph(Program(Index(Files(self._layout, {}), self.as_of({}), is_live=False)), texts)
+        return ImportGraph(Program(Index(Files(self.layout, {}), self.as_of({}), is_live=False)), texts)
 
     def prepare(self) -> None:
         """Survey the project's patches, which every finding depends on, before a keystroke needs them."""
@@ -179,12 +191,12 @@ class Analysis:
 
     def snapshot(self) -> Files:
         """Every Python file of the repository as it is now, excluded ones too. An edit can't go by the last look."""
-        return Files(self._repository_now(), dict(self._buffers))
+        return Files(self.repository_now() if self.repository_now else self.layout, dict(self.buffers))
 
     def changed(self, path: Path) -> None:
         """Take note that a buffer was opened, edited or closed."""
-        if self._is_listed and path in self._buffers:
-            self._layout.takes_buffer(path)  # If git has to be asked, then outside the lock.
+        if self._is_listed and path in self.buffers:
+            self.layout.takes_buffer(path)  # If git has to be asked, then outside the lock.
         self._take_note(self._index.changed, path)
 
     def refresh(self, changed: Iterable[Path]) -> None:
@@ -219,19 +231,19 @@ class Analysis:
                 self._outdated.add(result.path)
 
     def before_work(self, path: Path) -> None:
-        if self._is_live:
+        if self.is_live:
             turns.before_work(path)
 
     def _listed(self, ending: str) -> Sequence[Path]:
         def list_files() -> None:
-            self._layout.project_files(ending)
-            for path in list(self._buffers):
-                self._layout.takes_buffer(path)
+            self.layout.project_files(ending)
+            for path in list(self.buffers):
+                self.layout.takes_buffer(path)
             self._is_listed = True
 
         if not self._is_listed:
             raise turns.Detour(list_files)
-        return self._layout.project_files(ending)
+        return self.layout.project_files(ending)
 
     @_in_turn
     def _survey_patches(self) -> None:
@@ -241,38 +253,38 @@ class Analysis:
     @_in_turn
     def _take_note(self, tell_index: Callable[[Path], None], path: Path) -> None:
         tell_index(path)
-        if path not in self._buffers:
+        if path not in self.buffers:
             self._index.dependencies.remove(_Result(path))
             for result in self._results.get(path, ()):
                 self._sound_calls.pop(result, None)
             self._index.trim(self._typed_in)
 
     def _check_text(self, source: Source, result: _Result) -> tuple[SoundCalls, Checked]:
-        checks_imports = preferred_import.RULE.code in result.codes and bool(self._preferred_imports)
+        checks_imports = preferred_import.RULE.code in result.codes and bool(self.preferred_imports)
         code = None
         if (calls := self._sound_calls.get(result)) is None:
             calls = SoundCalls(code := parsing.code_within_limits(source))
             # Parsing takes most of the time, and many files have no call that could log.
-            if not (calls.picked or checks_imports or source.path in self._buffers or limits.may_be_too_deep(code)):
+            if not (calls.picked or checks_imports or source.path in self.buffers or limits.may_be_too_deep(code)):
                 return calls, Checked()
         module = self._module(source)
         if code is not None and module.half_typed:
             calls = SoundCalls(module.code)
-        checked = self._check_calls(module, calls, result.codes)
+        checked = self._check_calls(module, calls, result)
         if checks_imports:
-            checked.findings.extend(preferred_import.check(module, self._preferred_imports))
+            checked.findings.extend(preferred_import.check(module, self.preferred_imports))
         findings = (finding for finding in checked.findings if not is_suppressed(module, finding))
         return calls, replace(checked, findings=sorted(findings, key=lambda finding: finding.span))
 
-    def _check_calls(self, module: Module, calls: SoundCalls, codes: frozenset[str]) -> Checked:
+    def _check_calls(self, module: Module, calls: SoundCalls, result: _Result) -> Checked:
         checked, sound, keystroke = Checked(), [], turns.current_keystroke()
         to_check = calls.to_check(module, with_doubted=keystroke is None)
         if keystroke and calls.has_doubts:
             keystroke.is_unfinished = True
-        for call in to_check:
+        for call in (each for each in to_check if not result.calls or each.span in result.calls):
             self.before_work(module.path)
             with self._unless_hurried(), self._surviving(call, checked), self._index.recorder.recording() as facts:
-                findings = self._checker.check(call, codes)
+                findings = self._checker.check(call, result.codes)
                 checked.findings += findings
                 sound += [] if findings else [(call, facts)]
         # Only now, since the index doesn't hear of the reads of a check that gives way.
@@ -282,7 +294,7 @@ class Analysis:
 
     def _keep(self, result: _Result, calls: SoundCalls, facts: set[Fact], *, is_real: bool, is_clean: bool) -> None:
         self._results.setdefault(result.path, set()).add(result)
-        if result.path in self._buffers:
+        if result.path in self.buffers:
             self._sound_calls[result] = calls
         else:
             facts = {fact for fact in facts if fact.subject != str(result.path)}
@@ -294,7 +306,7 @@ class Analysis:
         """The file is outdated when what the block reads of other files changes."""
         with self._index.seeing(source), self._index.recorder.recording() as facts:
             yield (module := self._module(source))
-            if self._is_live:
+            if self.is_live:
                 others = {fact for fact in facts if fact.subject != module.fact.subject}
                 self._index.dependencies.extend(_Result(source.path), others)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
@@ -17,7 +18,6 @@ from lintfront.linting.ruff_results import RuffResults
 from lintfront.linting.selection import Selection
 from lintfront.semantics.source.directives import file_directives
 from lintfront.text import Source
-from lintfront.tools.process import Cancelled
 from lintfront.tools.ruff_config import is_prefix
 
 
@@ -42,9 +42,8 @@ class Linter:
     def own(self, source: Source, codes: Collection[str] | None = None) -> Checked:
         """Our findings as the file shows them, or all those of the given codes. Raises for a file past the limits."""
         if codes is not None:
-            return self._check(source, codes)
-        codes = self.selection.codes_for(source.path)
-        checked = self._check(source, codes)
+            return self.analysis.check(source, codes) if codes else Checked()
+        checked = self.own(source, self.selection.codes_for(source.path))
         ignored = self.ignored_by_ruff(source.path) if checked.findings else ()
         checked.findings = [
             replace(found, severity=Severity.HINT) if found.code in self.selection.hints else found
@@ -57,17 +56,6 @@ class Linter:
             with checked.surviving():
                 checked.findings = self.baseline.mark_own(self, source, checked.findings)
         return checked
-
-    def _check(self, source: Source, codes: Collection[str]) -> Checked:
-        if not codes:
-            return Checked()
-        try:
-            report = self.analysis.check(source, codes)
-        except (LintfrontError, Cancelled):
-            raise
-        except Exception as error:
-            raise LintfrontError(f"checking {source.path} failed, which is a bug in Lintfront: {error!r}") from error
-        return Checked(list(report.findings), list(report.problems))
 
     def ruff(self, source: Source, plan: RuffPlan) -> list[Finding]:
         """Ruff's findings, with LF101 in place of the G rules."""
@@ -97,7 +85,6 @@ class Linter:
 
     def own_within_limits(self, source: Source, codes: Collection[str] | None) -> list[Finding]:
         """Ruff can still serve a file that is past our limits, and `own` is what reports that."""
-        try:
+        with suppress(LintfrontError):
             return self.own(source, codes).findings
-        except LintfrontError:
-            return []
+        return []

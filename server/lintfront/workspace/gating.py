@@ -10,8 +10,11 @@ from pathlib import Path
 from lintfront.ci.decision import Decider
 from lintfront.config import Settings
 from lintfront.errors import LintfrontError
+from lintfront.linting.analysis import stated_loggers
 from lintfront.linting.linter import Linter
+from lintfront.migration.gate.baseline import Baseline
 from lintfront.migration.gate.gate import Gate
+from lintfront.migration.gate.history import History
 from lintfront.migration.gate.loosened_settings import OwnRules
 from lintfront.tools import globs
 from lintfront.workspace.project import Project, ignored_by_ruff, read_settings
@@ -20,12 +23,12 @@ from lintfront.workspace.rules import select_rules
 
 def gate_of(project: Project, since: str | None, paths: Sequence[Path], places: Sequence[Path]) -> Gate:
     project.require_settings()
-    runs_ruff, own_rules = project.preferences.ruff_enabled, partial(_own_rules, project)
+    codebase, baseline, runs_ruff = project.codebase(), project.linter.baseline, project.preferences.ruff_enabled
+    past = baseline.past() if isinstance(baseline, Baseline) else None
+    history = History(codebase, since or "HEAD", past if not since else None)
     # `--no-ruff` leaves out what only the setting asks for.
     judges_states = bool(runs_ruff or since or project.preferences.baseline)
-    return Gate(
-        project.codebase(), since, paths, places, own_rules=own_rules, runs_ruff=runs_ruff, judges_states=judges_states
-    )
+    return Gate(history, past, paths, places, partial(_own_rules, project), runs_ruff, judges_states)
 
 
 def _own_rules(project: Project, earlier: Decider) -> tuple[OwnRules, OwnRules]:
@@ -39,9 +42,9 @@ def _own_rules(project: Project, earlier: Decider) -> tuple[OwnRules, OwnRules]:
         then = replace(now, ignore=(), per_file_ignores={})
 
     def rules(settings: Settings, decider: Decider) -> OwnRules:
-        analysis = project.linter.analysis
-        if (settings.loggers, settings.preferred_imports) != (now.loggers, now.preferred_imports):
-            analysis = analysis.as_of({}, settings)
+        analysis, loggers = project.linter.analysis, stated_loggers(settings, decider)
+        if (loggers, settings.preferred_imports) != (analysis.loggers, analysis.preferred_imports):
+            analysis = replace(analysis.as_of({}), loggers=loggers, preferred_imports=settings.preferred_imports)
         linter = Linter(analysis, select_rules(settings, root=root), ignored_by_ruff=partial(ignored_by_ruff, decider))
         return lambda path: None if any(globs.covers(each, root, path) for each in settings.exclude) else linter
 

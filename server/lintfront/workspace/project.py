@@ -18,7 +18,7 @@ from lintfront.errors import LintfrontError
 from lintfront.index.disk import Footprint
 from lintfront.index.files import Layout
 from lintfront.index.once import Once
-from lintfront.linting.analysis import Analysis
+from lintfront.linting.analysis import Analysis, stated_loggers
 from lintfront.linting.linter import Baseline, Linter
 from lintfront.linting.results import Checked
 from lintfront.logcalls.dialects import DIALECT_NAMES
@@ -120,7 +120,7 @@ class Project:
             oldest_python=declared.version if (declared := oldest_python(files, root, top)) else None,
             is_live=shared.listings.is_live,
             buffers=buffers,
-            loggers={**dict.fromkeys(self._logger_objects(), "auto"), **self.settings.loggers},
+            loggers=stated_loggers(self.settings, self.decider),
             preferred_imports=self.settings.preferred_imports,
         )
         self.pending = preferences.pending or self.settings.pending
@@ -193,9 +193,7 @@ class Project:
     def _baseline(self, name: str, analysis: Analysis) -> Baseline:
         from lintfront.migration.gate import baseline  # Start-up time counts.
 
-        return baseline.Baseline(
-            name, self.repository, self._shared.footprint, self.decider, analysis, self._shared.buffers
-        )
+        return baseline.Baseline(name, self.repository, self._shared.footprint, self.decider, analysis)
 
     def _listing(self, folder: Path, *, is_fresh: bool = False) -> Listing:
         return self._shared.listings.of(folder, self.repository, is_fresh=is_fresh, is_flat=self._is_loose)
@@ -219,13 +217,6 @@ class Project:
             and not any(self._shared.footprint.exists(each / ".git") for each in folders)
             and not self.why_ignored(path)
         )
-
-    def _logger_objects(self) -> list[str]:
-        # A broken ruff config is reported where ruff is needed.
-        with suppress(LintfrontError):
-            if config := self.decider.configs.nearest(self.root):
-                return config.logger_objects
-        return []
 
 
 def read_settings(files: ConfigFiles, root: Path) -> Settings:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -28,45 +28,37 @@ from lintfront.tools.ruff import RuffCommand
 
 class Baseline:
     def __init__(
-        self,
-        name: str,
-        repository: Repository | None,
-        footprint: Footprint,
-        decider: Decider,
-        analysis: Analysis,
-        buffers: Mapping[Path, Source],
+        self, name: str, repository: Repository | None, footprint: Footprint, decider: Decider, analysis: Analysis
     ) -> None:
         """Git isn't run before the revision is needed."""
         self._name, self._repository, self._footprint = name, repository, footprint
-        self._decider, self._analysis, self._buffers = decider, analysis, buffers
+        self._decider, self._analysis = decider, analysis
         self._past: Past | None = None
         self._asked_about: set[Path] = set()
         # In the editor each version is compared twice, for our findings and for ruff's.
         self._statements = lru_cache(maxsize=1)(lambda source: Statements(source, self._parse))
         self._last_parsed: Module | None = None
 
-    @property
-    def revision(self) -> Revision:
-        if isinstance(self._located, str):
-            raise LintfrontError(self._located)
-        return self._located
-
     def past(self, path: Path | None = None) -> Past:
         """Other files may have been saved since a file in the editor was last compared, so git is asked again."""
-        if self._past is None or (path in self._buffers and path not in self._asked_about):
-            changes = self.revision.changes()
+        if isinstance(revision := self._located, str):
+            raise LintfrontError(revision)
+        if self._past is None or (path in self._analysis.buffers and path not in self._asked_about):
+            changes = revision.changes()
             if self._past is None or self._past.changes != changes:
-                self._past = Past(self.revision, changes, self._analysis, self._buffers)
+                self._past = Past(revision, changes, self._analysis, self._parse)
             self._asked_about.update(filter(None, [path]))
         return self._past
 
     def mark_own(self, linter: Linter, source: Source, findings: list[Finding]) -> list[Finding]:
-        codes = linter.selection.codes_for(source.path)
+        codes, is_saved = linter.selection.codes_for(source.path), source.path not in self._analysis.buffers
+        # In a text that hasn't changed, the other calls account for nothing. An open one is about to.
+        faulty = frozenset(each.extent for each in findings if each.extent and is_saved)
 
         def earlier(analysis: Analysis, old: Source) -> list[Finding]:
-            return Linter(analysis, linter.selection).own_within_limits(old, codes)
+            return analysis.check(old, codes, faulty if old == source else frozenset()).findings
 
-        return self._marked(source, findings, earlier, codes)
+        return self._marked(source, findings, earlier, (codes, faulty))
 
     def mark_ruffs(self, linter: Linter, source: Source, findings: list[Finding], plan: RuffPlan) -> list[Finding]:
         """Today's rules judge the old text too."""

@@ -8,13 +8,13 @@ accounts for at most one of today's.
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher, get_close_matches
 from functools import partial
 
 from lintfront.findings import Finding
+from lintfront.grouping import grouped
 from lintfront.migration.gate.statements import Statements, normalized
 from lintfront.text import Span
 
@@ -182,13 +182,10 @@ def _pair_by_key(
     is_same: Callable[[Occurrence, Occurrence], bool] = lambda old, new: True,
 ) -> tuple[Occurrences, Occurrences]:
     """What is left of each list, once those that share a key have been taken out in pairs."""
-    by_key = defaultdict(list)
-    for new in today:
-        for key in new_keys(new):
-            by_key[key].append(new)
+    by_key = grouped((key, new) for new in today for key in new_keys(new))
     paired: set[Occurrence] = set()
     for old in earlier:
-        candidates = (new for key in old_keys(old) for new in by_key[key] if new not in paired)
+        candidates = (new for key in old_keys(old) for new in by_key.get(key, ()) if new not in paired)
         if partner := next((new for new in candidates if is_same(old, new)), None):
             paired |= {old, partner}
     return [old for old in earlier if old not in paired], [new for new in today if new not in paired]

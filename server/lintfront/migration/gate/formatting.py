@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import shlex
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Rule
+from lintfront.grouping import grouped
 from lintfront.migration.gate.history import FileHistory, History, ruff_tables
 from lintfront.text import Source, Span, single_edit
 from lintfront.tools.config_files import look_up
@@ -33,30 +33,28 @@ $ lintfront check --extend-select LF306
 """,
 )
 
-_FORMATTER_SETTINGS = ("format", "indent-width", "line-length", "preview", "target-version")
+_SETTINGS = ("format", "indent-width", "line-length", "preview", "target-version")
 
 
 def among(decider: Decider, sources: Sequence[Source]) -> dict[Source, Finding]:
     """Several sources must be as they are saved."""
     decisions = decider.decide(source.path for source in sources)
-    batches = defaultdict(list)
-    for source in sources:
-        if commands := decisions[source.path].plan.format:
-            batches[commands].append(source)
-    suspects = [source for commands, batch in batches.items() for source in _suspects(commands, batch)]
-    found = {source: _finding(source, decisions[source.path].plan.format, decider.root) for source in suspects}
-    return {source: finding for source, finding in found.items() if finding}
+    batches = grouped((commands, each) for each in sources if (commands := decisions[each.path].plan.format))
+    suspects = ((source, commands) for commands, batch in batches.items() for source in _suspects(commands, batch))
+    return {source: found for source, commands in suspects if (found := check(source, commands, decider.root))}
 
 
 def newly_unformatted(history: History, files: Sequence[FileHistory]) -> Iterator[tuple[Source, Finding]]:
     by_source = history.readable([file for file in files if file.now.plan.format])
     for source, finding in among(history.today, list(by_source)).items():
         file = by_source[source]
-        has_same_formatter = file.origin and _formatter(history.earlier, file.origin) == _formatter(
-            history.today, file.path
-        )
-        if not (has_same_formatter and _finding(history.source(file), file.now.plan.format, history.today.root)):
+        is_comparable = file.origin and not has_new_formatter(history, file)
+        if not (is_comparable and check(history.source(file), file.now.plan.format, history.today.root)):
             yield source, finding
+
+
+def has_new_formatter(history: History, file: FileHistory) -> bool:
+    return _formatter(history.earlier, file.old_path) != _formatter(history.today, file.path)
 
 
 def _suspects(commands: Sequence[RuffCommand], sources: list[Source]) -> list[Source]:
@@ -77,7 +75,7 @@ def _passes(command: RuffCommand, paths: Sequence[Path]) -> bool:
         return False  # One of them may not parse.
 
 
-def _finding(source: Source, commands: Sequence[RuffCommand], root: Path) -> Finding | None:
+def check(source: Source, commands: Sequence[RuffCommand], root: Path) -> Finding | None:
     formatted = source
     for command in commands:
         formatted = command.format(formatted)
@@ -93,10 +91,6 @@ def _finding(source: Source, commands: Sequence[RuffCommand], root: Path) -> Fin
 
 def _formatter(decider: Decider, path: Path) -> list[object]:
     """All that decides how the file is formatted."""
-    settings = [
-        look_up(table, (name,)) for table in ruff_tables(decider, path).values() for name in _FORMATTER_SETTINGS
-    ]
-    return [
-        *filter(None, settings),
-        *((each.ruff.version, each.arguments.words) for each in decider.decide_one(path).plan.format),
-    ]
+    settings = (look_up(table, (name,)) for table in ruff_tables(decider, path).values() for name in _SETTINGS)
+    commands = ((each.ruff.version, each.arguments.words) for each in decider.decide_one(path).plan.format)
+    return [*filter(None, settings), *commands]

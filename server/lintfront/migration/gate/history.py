@@ -12,9 +12,10 @@ from lintfront.ci.decision import Decider
 from lintfront.ci.states import Decision
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
+from lintfront.migration.gate.past import Past
 from lintfront.text import Source
 from lintfront.tools.config_files import look_up, parse_toml
-from lintfront.tools.revision import Changes, Revision
+from lintfront.tools.revision import Revision
 from lintfront.tools.ruff import RuffCommand
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import table_key
@@ -29,6 +30,7 @@ class FileHistory:
     origin: Path | None
     """Its name in the revision. None if it is new."""
     then: Decision | None
+    is_changed: bool
 
     @property
     def old_path(self) -> Path:
@@ -44,11 +46,11 @@ class FileHistory:
 
 
 class History:
-    def __init__(self, codebase: Codebase, revision: Revision | str, changes: Changes | None = None) -> None:
-        self._codebase, self.today = codebase, codebase.decider
-        repository = codebase.require_repository()
-        self.revision = Revision.forked_from(repository, revision) if isinstance(revision, str) else revision
-        self.changes = changes or self.revision.changes()
+    def __init__(self, codebase: Codebase, revision: str, past: Past | None = None) -> None:
+        """A baseline's `past` takes the place of the revision, and has asked git already."""
+        self.codebase, self.today = codebase, codebase.decider
+        self.revision = past.revision if past else Revision.forked_from(codebase.require_repository(), revision)
+        self.changes = past.changes if past else self.revision.changes()
 
     @cached_property
     def earlier(self) -> Decider:
@@ -56,10 +58,10 @@ class History:
 
     def of(self, paths: Sequence[Path]) -> list[FileHistory]:
         origins = {path: self.changes.origin(path) for path in paths}
-        then = self.earlier.decide(filter(None, origins.values()))
-        now = self.today.decide(paths)
+        then, now = self.earlier.decide(filter(None, origins.values())), self.today.decide(paths)
         return [
-            FileHistory(path, now[path], origin, then[origin] if origin else None) for path, origin in origins.items()
+            FileHistory(path, now[path], origin, then[origin] if origin else None, path in self.changes.origins)
+            for path, origin in origins.items()
         ]
 
     def source(self, file: FileHistory) -> Source:
@@ -72,14 +74,16 @@ class History:
         sources = {}
         for file in files:
             with suppress(LintfrontError):
-                sources[self._codebase.read(file.path)] = file
+                sources[self.codebase.read(file.path)] = file
         return sources
 
     @cached_property
     def may_have_new_ci(self) -> bool:
         """Python files have a say in what CI runs only if they mention ruff, as a noxfile may."""
-        files = self.today.files, self.earlier.files
-        return any(x.suffix != ".py" or any(each.mentions(x, "ruff") for each in files) for x in self.changes.paths)
+        paths = self.changes.paths
+        if any(path.suffix != ".py" or self.today.files.mentions(path, "ruff") for path in paths):
+            return True
+        return any("ruff" in old.text for old in self.revision.sources(self.changes.old_paths).values())
 
     def has_new_setup(self, paths: Sequence[Path]) -> bool:
         """Whether CI's runs or ruff's settings differ. Only then can the state of an unchanged file."""

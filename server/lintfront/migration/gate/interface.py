@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import fields, is_dataclass
 from itertools import accumulate
 from operator import attrgetter
 from pathlib import Path
@@ -16,11 +16,12 @@ from lintfront.logcalls.loggers.names import is_among_tests, is_test, mentions_l
 from lintfront.logcalls.loggers.patches import may_patch
 from lintfront.logcalls.loggers.subclasses import LoggerClass
 from lintfront.logcalls.loggers.values import Logger, Method, MissingMethod
-from lintfront.semantics.inferring.inference import Inference, Value
-from lintfront.semantics.inferring.values import Class, External
+from lintfront.semantics.inferring.inference import Inference, Readings, Value
+from lintfront.semantics.inferring.values import Class, External, ModuleValue
 from lintfront.semantics.source import scopes, search, syntax
-from lintfront.semantics.source.imports import star_imports
+from lintfront.semantics.source.imports import Import, star_imports
 from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.strings import constant_text
 from lintfront.semantics.source.syntax import Assignment, Attribute, Call, ClassDef, FunctionDef, Name, Node
 from lintfront.text import Span
 
@@ -30,36 +31,30 @@ _GLOBAL = re.compile(r"(?m)^[ \t]*global (.*)")
 _LOGGING = Logger | LoggerClass | Method | MissingMethod
 
 
-@dataclass
 class Interface:
-    names: dict[str, list[object]] = field(default_factory=lambda: defaultdict(list))
-    """What is known of each function, class, variable and attribute that the code defines."""
-    overrides: set[str] = field(default_factory=set)
-    """The attributes that it assigns on objects other than `self`."""
-    counted: set[str] = field(default_factory=set)
-    """How it spells its calls of an unknown logger or method. Such calls are judged by their like in other files."""
-    bases: set[Path] = field(default_factory=set)
-    """The files of its classes' bases, which may count on what a subclass defines."""
-    size: int = 0
-    """Of the code that was read."""
-    affects_loggers: bool = False
-    """It patches a logger or hands one on. Any file may be affected."""
-
-
-def interface(spans: Sequence[Span], altered: Set[str], module: Module, inference: Inference) -> Interface:
     """Of the functions and other statements at the spans. The `altered` names have changed their meaning."""
-    reader = _Reader(module, spans, altered, inference)
-    reader.read(syntax.view(module.root, module), None)
-    return reader.found
 
-
-class _Reader:
-    def __init__(self, module: Module, spans: Sequence[Span], altered: Set[str], inference: Inference) -> None:
-        self._module, self._spans, self._altered, self._inference = module, sorted(spans, key=_END), altered, inference
+    def __init__(self, spans: Sequence[Span], altered: Set[str]) -> None:
+        self._spans, self._altered = sorted(spans, key=_END), altered
         self._earliest = [*accumulate((span.start for span in reversed(self._spans)), min)][::-1]
-        self.found = Interface()
+        self.names: dict[str, list[object]] = defaultdict(list)
+        """What is known of each function, class, variable and attribute that the code defines."""
+        self.overrides: set[str] = set()
+        """The attributes that it assigns on objects other than `self`."""
+        self.counted: set[str] = set()
+        """How it spells its calls of an unknown logger or method, which are judged by their like in other files."""
+        self.bases: set[Path] = set()
+        """The files of its classes' bases, which may count on what a subclass defines."""
+        self.size = 0
+        """Of the code that was read."""
+        self.affects_loggers = False
+        """It patches a logger or hands one on. Any file may be affected."""
 
-    def read(self, body: Node, owner: ClassDef | None) -> None:
+    def read(self, module: Module, inference: Inference) -> None:
+        self._module, self._inference = module, inference
+        self._read_body(syntax.view(module.root, module), None)
+
+    def _read_body(self, body: Node, owner: ClassDef | None) -> None:
         for raw in syntax.code_children(body.raw):
             if not self._is_touched(whole := syntax.view(raw, self._module)):
                 continue
@@ -69,21 +64,21 @@ class _Reader:
                 continue
             for name, description in self._definitions(node, whole, owner):
                 # Python calls a special method by itself, so its users name only the class.
-                self.found.names[owner.name if owner and name.startswith("__") else name].append(description)
-            self.found.affects_loggers |= not is_test(self._module.path) and may_patch(whole.text)
-            self.found.size += len(whole.text)
+                self.names[owner.name if owner and name.startswith("__") else name].append(description)
+            self.affects_loggers |= not is_test(self._module.path) and may_patch(whole.text)
+            self.size += len(whole.text)
             for part in whole.walk():
                 self._read_part(part)
 
     def _read_class(self, definition: ClassDef, header: Span) -> None:
         lineage = self._inference.classes.lineage(definition)
-        self.found.names[definition.name].append(self._text(self._module.source[header]))
-        self.found.bases.update(base.definition.module.path for base in lineage if isinstance(base, Class))
+        self.names[definition.name].append(self._text(self._module.source[header]))
+        self.bases.update(base.definition.module.path for base in lineage if isinstance(base, Class))
         # The library calls a logger's methods, a filter's and a formatter's, so nothing need mention them.
         if any(isinstance(base, _LOGGING) for base in lineage) or mentions_logging(definition.name):
-            self.found.names[definition.name].append(definition.text)
-            self.found.affects_loggers |= not is_test(self._module.path)
-        self.read(definition.body, definition)
+            self.names[definition.name].append(definition.text)
+            self.affects_loggers |= not is_test(self._module.path)
+        self._read_body(definition.body, definition)
 
     def _definitions(self, node: Node, whole: Node, owner: ClassDef | None) -> Iterator[tuple[str, object]]:
         text = whole.text
@@ -95,37 +90,51 @@ class _Reader:
             yield from ((word, self._text(text)) for names in _GLOBAL.findall(text) for word in _WORD.findall(names))
             return
         if "*" in text and star_imports(self._module) and "import" in text:
-            self.found.affects_loggers = True  # It may bind any name.
+            self.affects_loggers = True  # It may bind any name.
         for word in dict.fromkeys(_WORD.findall(text)):
             bindings = [*scopes.exported(self._module, word), *(scopes.members(owner, word) if owner else ())]
-            is_bound_here = any(whole.span.start <= binding.end <= whole.span.end for binding in bindings)
+            here = [binding for binding in bindings if whole.span.start <= binding.end <= whole.span.end]
             # `__all__` decides what a star import binds.
-            if is_bound_here or "__all__" in text:
-                yield word, self._text(text)
+            if here or "__all__" in text:
+                yield word, self._imported_modules(here) or self._text(text)
+
+    def _imported_modules(self, bindings: Sequence[scopes.Binding]) -> Readings:
+        """If it imports nothing else. Then it doesn't matter which words it uses: many a module is called `utils`."""
+        is_import = all(isinstance(binding.origin, Import) for binding in bindings)
+        values = self._inference.of_bindings(bindings, self._module) if is_import else ()
+        return values if all(isinstance(value, ModuleValue) for value in values) else ()
 
     def _read_part(self, node: Node) -> None:
         if isinstance(node, Assignment) and isinstance(target := node.target, Attribute):
             values = self._inference.evaluate(node.value) if node.value else ()
             name = target.member.text
-            self.found.names[name].append(self._text(node.text) if mentions_logging(node.text) else None)
-            self.found.names[name].append(self._describe(values, node))
+            self.names[name].append(self._text(node.text) if mentions_logging(node.text) else None)
+            self.names[name].append(self._describe(values, node))
             if target.owner.text != "self":
-                self.found.overrides.add(name)
-                self.found.affects_loggers |= self._is_touched(node) and self._hands_on([target.owner, node.value])
+                self._note_store(target.owner, name)
+                self.affects_loggers |= self._is_touched(node) and self._hands_on([target.owner, node.value])
         elif isinstance(node, Call) and self._is_touched(node):
-            if syntax.last_name(node.callee) == "setattr":
-                self.found.overrides.update(_WORD.findall(node.text))
-            self.found.affects_loggers |= self._hands_on([each.value for each in node.arguments])
+            if syntax.last_name(node.callee) == "setattr" and len(given := node.arguments) == 3:
+                self._note_store(given[0].value, constant_text(given[1].value))
+            self.affects_loggers |= self._hands_on([each.value for each in node.arguments])
             if node in possible_log_calls(self._module, node.span, frozenset()):
                 self._count(node.callee)
+
+    def _note_store(self, owner: Node, name: str | None) -> None:
+        """A method that is set on a logger is there in every file, unless a test sets it."""
+        owners = () if is_test(self._module.path) else self._inference.evaluate(owner)
+        if name and any(isinstance(value, _LOGGING) for value in owners):
+            self.counted.add(f".{name}(")
+        elif name:
+            self.overrides.add(name)
 
     def _count(self, callee: Node) -> None:
         for value in self._inference.evaluate(callee):
             if isinstance(value, MissingMethod):
-                self.found.counted.add(f".{value.name}(")
+                self.counted.add(f".{value.name}(")
             elif type(value) in (Value, External):
                 is_named = isinstance(callee, Attribute) and names_a_logger(syntax.last_name(callee.owner))
-                self.found.counted.add(f"{callee.text.rpartition('.')[0]}." if is_named else f"{callee.text}(")
+                self.counted.add(f"{callee.text.rpartition('.')[0]}." if is_named else f"{callee.text}(")
 
     def _hands_on(self, values: Sequence[Node | None]) -> bool:
         """What a test does to a logger has no bearing on other files."""

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from lintfront.findings import Finding, Severity
+from lintfront.findings import Finding
 from lintfront.linting.linter import Linter
 from lintfront.migration.gate.history import FileHistory, History, lint_commands
-from lintfront.migration.gate.loosened_settings import OwnRules
+from lintfront.migration.gate.loosened_settings import OwnRules, failing
 from lintfront.migration.gate.rules import IGNORED_AGAIN, Located, hiding
 from lintfront.semantics.source.directives import Directive, Reach, blanked, directives
 from lintfront.text import Source, changed_spans
@@ -18,7 +18,7 @@ _TOO_LONG = ("E501", "W505")
 
 
 def hidden_by_comments(own_rules: OwnRules, history: History, files: Sequence[FileHistory]) -> Iterator[Located]:
-    changed = (file for file in files if file.path in history.changes.origins and not file.gained)
+    changed = (file for file in files if file.is_changed and not file.gained)
     for source, file in history.readable(changed).items():
         if not (linter := own_rules(file.path)) or not (_silencing(source) or _formatter_offs(source)):
             continue
@@ -57,8 +57,7 @@ def _newly_silenced(
 
 def _silenced(linter: Linter, commands: Sequence[RuffCommand], source: Source) -> list[Finding]:
     def findings(text: Source) -> dict[object, Finding]:
-        found = [*linter.own_within_limits(text, None), *(each for run in commands for each in run.check(text))]
-        return {(each.code, each.span): each for each in found if each.severity is not Severity.HINT}
+        return failing([*linter.own_within_limits(text, None), *(each for run in commands for each in run.check(text))])
 
     if not (wide := _silencing(source)):
         return []

@@ -6,20 +6,21 @@ So no list of settings is needed: whichever one hides a finding, the finding sho
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
+from lintfront.ci.precommit import HOOK_CONFIGS, HookConfig
 from lintfront.ci.readers.commands import Enforcement
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.linting.linter import Linter
-from lintfront.migration.codebase import Codebase
+from lintfront.migration.gate import formatting
 from lintfront.migration.gate.history import FileHistory, History, lint_commands, ruff_tables
-from lintfront.migration.gate.rules import IGNORED_AGAIN, Located, hiding
+from lintfront.migration.gate.rules import IGNORED_AGAIN, Located
 from lintfront.migration.ignores.declared import config_ignores_of
 from lintfront.text import Source, Span
 from lintfront.tools.config_files import Entry, Key, look_up
@@ -29,31 +30,31 @@ from lintfront.tools.ruff_config import table_key
 
 OwnRules = Callable[[Path], Linter | None]
 """What checks a file under one version of the settings. None if they exclude it."""
+Hidden = tuple[Entry, Located]
+"""A finding, with the setting that hides it."""
 _Commands = tuple[RuffCommand, ...]
 
 
 def unenforced_jobs(history: History, paths: Sequence[Path]) -> Iterator[Located]:
     """The files of a job that can no longer fail CI still count as migrated, so LF302 doesn't report them."""
-    for job in Job if paths else ():
-        then, now = (
-            [run for run in x.pipeline(paths).runs if run.job is job] for x in (history.earlier, history.today)
-        )
-        origin = next((run.origin for run in then if run.origin), None)
-        if origin and now and _strictness(history.today, paths, job) < _strictness(history.earlier, paths, job):
+    then = history.earlier.pipeline(paths).runs if paths else ()
+    for job, origin in {run.job: run.origin for run in reversed(then) if run.origin}.items():
+        now = [run for run in history.today.pipeline(paths).runs if run.job is job]
+        if now and _strictness(history.today, paths, job) < _strictness(history.earlier, paths, job):
             source = history.today.files.source(origin.source.path) or origin.source.with_text("")
             span = next((run.origin.locate() for run in now if run.origin and run.origin.source == source), Span(0, 0))
             message = f"`ruff {job.subcommand}` was enforced at {history.revision.name}, but isn't seen to be now"
             yield source, IGNORED_AGAIN.finding(message, span)
 
 
-def hidden_from_ruff(codebase: Codebase, history: History, files: Sequence[FileHistory]) -> Iterator[Located]:
+def hidden_from_ruff(history: History, files: Sequence[FileHistory]) -> Iterator[Hidden]:
     """By its configs or by CI's command line. A file that trades its exclusion for an ignore has gained ground."""
     groups: dict[tuple[_Commands, _Commands], list[FileHistory]] = defaultdict(list)
     earlier = history.earlier.decide(file.old_path for file in files)
     for file in files:
         then = earlier[file.old_path]
         # In a file that stays pending, only a new finding could have failed the gate.
-        is_gated = file.origin and file.now.lint_blockers and file.path in history.changes.origins
+        is_gated = file.origin and file.now.lint_blockers and file.is_changed
         if then.adopted and (is_gated or not then.lint_blockers):
             new = lint_commands(history.today, file.path)
             # Today's ruff reads both, so that a new version's defaults aren't held against the change.
@@ -61,29 +62,45 @@ def hidden_from_ruff(codebase: Codebase, history: History, files: Sequence[FileH
             is_reconfigured = ruff_tables(history.earlier, file.old_path) != ruff_tables(history.today, file.path)
             if old != new or is_reconfigured or file.old_path != file.path:
                 groups[old, new].append(file)
-    hidden: dict[Entry, list[Located]] = defaultdict(list)
     for (old, new), group in groups.items():
         with suppress(LintfrontError):  # A config that ruff refused then checked nothing.
-            for file, source, finding in _lost(codebase, history, group, old, new):
-                hidden[_blamed(history, file, finding, is_command=old != new)].append((source, finding))
-    return (hiding(entry.source, entry.locate(), found, history.revision.name) for entry, found in hidden.items())
+            yield from _lost(history, history.readable(group), old, new)
 
 
-def hidden_from_us(history: History, then: OwnRules, now: OwnRules, paths: Sequence[Path]) -> Iterator[Located]:
+def hidden_from_formatter(history: History, files: Sequence[FileHistory]) -> list[Hidden]:
+    """Changed code that only the earlier formatter rejects. None, if today's rejects some of the old code in turn."""
+    changed = [file for file in files if file.is_changed and file.now.plan.format]
+    earlier, hidden = history.earlier.decide(file.old_path for file in changed), []
+    check = partial(formatting.check, root=history.today.root)
+    if changed := [file for file in changed if formatting.has_new_formatter(history, file)]:
+        with suppress(LintfrontError), history.earlier.mirror([file.old_path for file in changed]) as mirror:
+            for source, file in history.readable(changed).items():
+                new, text = file.now.plan.format, history.source(file)
+                old = [mirror.running(replace(each, ruff=new[0].ruff)) for each in earlier[file.old_path].plan.format]
+                if check(text, new) and not check(replace(text, path=file.old_path), old):
+                    return []
+                if (finding := check(replace(source, path=file.old_path), old)) and not check(source, new):
+                    hidden.append((_blamed(history, file, source, Job.FORMAT), (source, finding)))
+    return hidden
+
+
+def hidden_from_us(history: History, then: OwnRules, now: OwnRules, paths: Sequence[Path]) -> Iterator[Hidden]:
     """By our own settings, or by ruff's per-file ignores of the equivalent rules."""
-    hidden: dict[Entry, list[Located]] = defaultdict(list)
     for path in paths:
         old, new = then(path), now(path)
         if old is None or (new and not _may_find_more(old, new, path)):
             continue
         with suppress(LintfrontError):  # A file that can't be checked has no findings to hide.
             source = Source.read(path)
-            if findings := [each for each in old.own(source).findings if each.severity is not Severity.HINT]:
-                left = new.own(source).findings if new else []
-                shown = {(each.code, each.span) for each in left if each.severity is not Severity.HINT}
-                for finding in (each for each in findings if (each.code, each.span) not in shown):
-                    hidden[_our_changed_setting(history, source)].append((source, finding))
-    return (hiding(entry.source, entry.locate(), found, history.revision.name) for entry, found in hidden.items())
+            if found := failing(old.own(source).findings):
+                shown = failing(new.own(source).findings) if new else {}
+                lost = (each for key, each in found.items() if key not in shown)
+                yield from ((_our_changed_setting(history, source), (source, each)) for each in lost)
+
+
+def failing(findings: Iterable[Finding]) -> dict[object, Finding]:
+    """By what two checks of one text can share. Hints fail nothing, so none of them can be hidden."""
+    return {(each.code, each.span): each for each in findings if each.severity is not Severity.HINT}
 
 
 def _strictness(decider: Decider, paths: Sequence[Path], job: Job) -> tuple[bool, ...]:
@@ -91,10 +108,17 @@ def _strictness(decider: Decider, paths: Sequence[Path], job: Job) -> tuple[bool
     pipeline, folders = decider.pipeline(paths), {path.parent: path for path in paths if job is Job.LINT}
     config = [table for path in folders.values() for table in ruff_tables(decider, path).values()]
     fixes, only_fixes = (any(look_up(table, (key,)) for table in config) for key in ("fix", "fix-only"))
-    runs = [run for run in pipeline.runs if run.job is job and not run.is_advisory and not only_fixes]
     is_seen = not any(each.text.startswith("CI isn't seen") for each in pipeline.assumptions)
+    runs = [run for run in pipeline.runs if run.job is job and not run.is_advisory and not only_fixes]
+    runs = [run for run in runs if is_seen or not (run.origin and _is_manual_hook(run.origin))]
     is_strict = any(not (run.mends or (fixes and not run.filters)) for run in runs) or _fails_on_changes(decider)
     return bool(runs), any(run.origin for run in runs), bool(runs) and is_seen, is_strict
+
+
+def _is_manual_hook(origin: Entry) -> bool:
+    """Where no CI is seen, every hook is assumed to run, also one that no commit or push starts."""
+    hooks = HookConfig(origin.source).hooks() if origin.source.path.name in HOOK_CONFIGS else ()
+    return any(each.entry.line == origin.line and not any(map(each.runs_at, ("commit", "push"))) for each in hooks)
 
 
 def _fails_on_changes(decider: Decider) -> bool:
@@ -108,26 +132,27 @@ def _may_find_more(old: Linter, new: Linter, path: Path) -> bool:
     return bool(before - after) or is_ignored or old.analysis is not new.analysis
 
 
-def _lost(
-    codebase: Codebase, history: History, files: Sequence[FileHistory], old: _Commands, new: _Commands
-) -> Iterator[tuple[FileHistory, Source, Finding]]:
-    sources = {file.path: source for source, file in history.readable(files).items()}
-    files = [file for file in files if file.path in sources]
-    with history.earlier.mirror([file.old_path for file in files], codebase.all_files) as mirror:
-        mirror.write(replace(sources[file.path], path=file.old_path) for file in files)
+def _lost(history: History, files: Mapping[Source, FileHistory], old: _Commands, new: _Commands) -> Iterator[Hidden]:
+    old_paths, lost, swapped = [file.old_path for file in files.values()], {}, set()
+    with history.earlier.mirror(old_paths, history.codebase.all_files) as mirror:
+        mirror.write(replace(source, path=file.old_path) for source, file in files.items())
         old = tuple(map(mirror.running, old))
-        before, after = _report(old, [file.old_path for file in files]), _report(new, list(sources))
-        for file in files:
-            lost = [each for key, each in before[file.old_path].items() if key not in after[file.path]]
+        before, after = _report(old, old_paths), _report(new, [source.path for source in files])
+        for source, file in files.items():
+            gone = (each for key, each in before[file.old_path].items() if key not in after[file.path])
             # Syntax that a newer Python allows is no finding.
-            lost = [each for each in lost if each["code"] not in (None, SYNTAX_ERROR)]
-            if lost and file.origin and file.path in history.changes.origins:
+            lost[source] = [to_finding(source, each) for each in gone if each["code"] not in (None, SYNTAX_ERROR)]
+            if lost[source] and file.origin and file.is_changed:
                 # A setting that rejects the old code as well has swapped one style for another, as for imports.
                 text = history.source(file)
                 accepted = {each.code for command in old for each in command.check(replace(text, path=file.origin))}
-                swapped = {each.code for command in new for each in command.check(text)} - accepted
-                lost = [each for each in lost if each["code"] not in swapped]
-            yield from ((file, sources[file.path], to_finding(sources[file.path], each)) for each in lost)
+                rejected = {each.code for command in new for each in command.check(text)} - accepted
+                swapped |= rejected & {each.code for each in lost[source]}
+    for source, file in files.items():
+        for finding in lost[source]:
+            ignore = next((each for each in config_ignores_of(history.today, file.path) if each.hides(finding)), None)
+            if ignore or finding.code not in swapped:
+                yield ignore.entry if ignore else _blamed(history, file, source, Job.LINT), (source, finding)
 
 
 def _report(commands: _Commands, paths: Sequence[Path]) -> dict[Path, dict[object, Diagnostic]]:
@@ -140,13 +165,11 @@ def _report(commands: _Commands, paths: Sequence[Path]) -> dict[Path, dict[objec
     return found
 
 
-def _blamed(history: History, file: FileHistory, finding: Finding, *, is_command: bool) -> Entry:
-    if ignore := next((x for x in config_ignores_of(history.today, file.path) if x.hides(finding)), None):
-        return ignore.entry
+def _blamed(history: History, file: FileHistory, source: Source, job: Job) -> Entry:
     old = {run.arguments for run in history.earlier.pipeline([file.old_path]).runs}
-    runs = (run for run in history.today.pipeline([file.path]).runs if run.job is Job.LINT and is_command)
+    runs = (run for run in history.today.pipeline([file.path]).runs if run.job is job)
     origin = next((run.origin for run in runs if run.arguments not in old), None)
-    return origin or _ruffs_changed_setting(history, file.old_path, Source.read(file.path))
+    return origin or _ruffs_changed_setting(history, file.old_path, source)
 
 
 def _ruffs_changed_setting(history: History, old_path: Path, source: Source) -> Entry:

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
+from lintfront.grouping import grouped
 from lintfront.linting.analysis import Analysis
 from lintfront.migration.gate.comparison import Occurrence
-from lintfront.migration.gate.statements import Statements, normalized
+from lintfront.migration.gate.statements import Parser, Statements, normalized
 from lintfront.semantics.project.import_graph import imported_words, module_name
+from lintfront.semantics.source.limits import PastLimitError
 from lintfront.text import Source
 from lintfront.tools.revision import Changes, Revision
 
@@ -29,34 +30,32 @@ _NO_FILE = Statements(Source(Path(), ""))
 class Past:
     """The old text of the files that have changed, and the others as they are."""
 
-    def __init__(
-        self, revision: Revision, changes: Changes, analysis: Analysis, buffers: Mapping[Path, Source]
-    ) -> None:
-        self.changes, self.revision, self.today, self._buffers = changes, revision, analysis, buffers
-        self._statements: dict[Path | None, Statements] = {None: _NO_FILE}
+    def __init__(self, revision: Revision, changes: Changes, analysis: Analysis, parser: Parser) -> None:
+        self.changes, self.revision, self.today, self._parser = changes, revision, analysis, parser
+        self.statements = cache(self._statements)
         self._normalized = cache(lambda path: normalized(self._changed[path].text))
         self._occurrences: dict[Hashable, list[Occurrence]] = {}
 
-    def statements(self, path: Path | None) -> Statements:
+    def _statements(self, path: Path | None) -> Statements:
         """Empty if there was no such file."""
-        if path and path not in self._statements:
-            source = self._changed.get(path) or self.revision.sources([path]).get(path)
-            self._statements[path] = Statements(source) if source else _NO_FILE
-        return self._statements[path]
+        source = self._changed.get(path) or self.revision.sources([path]).get(path) if path else None
+        return Statements(source, self._parser) if source else _NO_FILE
 
     def statements_today(self, old_path: Path) -> Statements:
         """Of the file that it has become."""
         with suppress(LintfrontError):
             for path in (new for new, old in self.changes.origins.items() if old == old_path):
-                return Statements(self._buffers.get(path) or Source.read(path))
+                return Statements(self.today.buffers.get(path) or Source.read(path))
         return _NO_FILE
 
     def occurrences(self, path: Path | None, find: Find, key: Hashable) -> list[Occurrence]:
         if (path, key) not in self._occurrences:
             statements = self.statements(path)
             # If no other file differs, today's analysis will do, and has already read what this one imports.
-            analysis = self.today if self.code_paths == [path] and not self._buffers else self.analysis
-            findings = find(analysis, statements.source) if statements.items else ()
+            analysis = self.today if self.code_paths == [path] and not self.today.buffers else self.analysis
+            findings: Sequence[Finding] = ()
+            with suppress(PastLimitError):
+                findings = find(analysis, statements.source) if statements.items else ()
             self._occurrences[path, key] = [Occurrence.of(finding, statements) for finding in findings]
         return self._occurrences[path, key]
 
@@ -109,13 +108,9 @@ class Past:
     @cached_property
     def _files_by_name(self) -> dict[str, list[Path]]:
         """Each module by its name, and each folder by its name, as any one file in it."""
-        by_name: dict[str, list[Path]] = defaultdict(list)
         samples = {folder: path for path in self._files for folder in path.parents}
-        for path in self._files:
-            by_name[module_name(path)] += [path] if path.suffix in _CODE_SUFFIXES else []
-        for folder, path in samples.items():
-            by_name[folder.name].append(path)
-        return by_name
+        modules = ((module_name(path), path) for path in self._files if path.suffix in _CODE_SUFFIXES)
+        return grouped([*modules, *((folder.name, path) for folder, path in samples.items())])
 
     @cached_property
     def code_paths(self) -> list[Path]:

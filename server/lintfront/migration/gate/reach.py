@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from lintfront.logcalls.loggers.names import is_test
-from lintfront.migration.gate.interface import Interface, interface
+from lintfront.migration.gate.interface import Interface
 from lintfront.migration.gate.past import Past
+from lintfront.semantics.dataflow.rebinding import Stores
 from lintfront.semantics.project.import_graph import ImportGraph, imported_names
 from lintfront.text import Span, changed_spans
 
@@ -21,6 +22,7 @@ _LEAST_BUDGET = 2_000_000
 """Characters to parse, or a tenth of the project if that is more. Beyond it, checking every file is quicker."""
 _COST_OF_READING = 10
 """Of a definition, against that of parsing it."""
+_MOST_SAMPLES = 5
 _SETS_FORMAT = ("logging.Formatter(", " Formatter(", "(Formatter(", "basicConfig(", "dictConfig(")
 _LOGS_EXCEPTION = (re.compile(r"exception(?:(?<=\.exception)\(|=True)"), re.compile(r"exc_info *= *(?:True|1)"))
 
@@ -56,7 +58,16 @@ class _Reach:
             raise _EverythingError
         relinked = {path for name in past.relinked_names for path in self._graph.naming(name)}
         self._require_no_new_library()
-        fresh = past.relinked_names | self._compare(changed, set())
+        # The tests last: they are long, and need no comparing if the rest reaches every file.
+        tests = set(filter(is_test, changed))
+        self._spread(changed - tests, past.relinked_names, relinked)
+        self._spread(tests, past.relinked_names, set())
+        remote = (path for path, text in self._texts.items() if changed and _may_depend_on_any_file(text))
+        return self._found.union(relinked, remote)
+
+    def _spread(self, changed: set[Path], relinked_names: set[str], relinked: set[Path]) -> None:
+        self._altered = set()
+        fresh = relinked_names | self._compare(changed, set())
         audience = self._graph.dependents(changed | relinked) if fresh else set()
         while fresh:
             self._altered |= fresh
@@ -64,8 +75,6 @@ class _Reach:
             self._found |= users
             passing_on = {path for path in users if not is_test(path) or self._graph.importers(path)}
             fresh = self._compare(passing_on, fresh) - self._altered
-        remote = (path for path, text in self._texts.items() if changed and _may_depend_on_any_file(text))
-        return self._found.union(relinked, remote)
 
     def _require_no_new_library(self) -> None:
         """Whether the project uses a logging library at all decides how unknown loggers are read."""
@@ -94,17 +103,27 @@ class _Reach:
         before, after = (
             edits + _mentions(text, used) for text, edits in zip(texts, changed_spans(*texts), strict=True)
         )
-        old = self._past.analysis.read(path, partial(interface, before, set())) or Interface()
-        new = self._past.today.read(path, partial(interface, after, self._altered)) or Interface()
+        old, new = Interface(before, set()), Interface(after, self._altered)
+        # Today's first, since the earlier version borrows its trees.
+        self._past.today.read(path, new.read)
+        self._past.analysis.read(path, old.read)
         self._spend(_COST_OF_READING * new.size)
         if old.affects_loggers or new.affects_loggers:
             raise _EverythingError
         # A constant's calls are checked only while nothing assigns to it, wherever that is.
-        sought = (old.overrides - new.overrides) | old.counted | new.counted
+        freed = (name for name in old.overrides - new.overrides if not self._is_still_overridden(name, path))
+        sought = {*freed, *old.counted, *new.counted}
         self._found.update(each for each, text in self._texts.items() if any(piece in text for piece in sought))
         names = {name for name in old.names.keys() | new.names.keys() if old.names[name] != new.names[name]}
         self._found.update(base for base in old.bases | new.bases if _mentions(self._texts.get(base, ""), names))
         return names
+
+    def _is_still_overridden(self, name: str, path: Path) -> bool:
+        """On all that this file assigned it on. Hundreds of tests set `return_value`, so the shortest will do."""
+        others = [each for each, text in self._texts.items() if f".{name} = " in text]
+        shortest = sorted(others, key=lambda each: len(self._texts[each]))[:_MOST_SAMPLES]
+        holders = self._past.analysis.read(path, read := Stores(name).summarize) or frozenset()
+        return not holders.difference(*(self._past.today.read(each, read) or () for each in [path, *shortest]))
 
 
 def _mentions(text: str, words: set[str]) -> list[Span]:

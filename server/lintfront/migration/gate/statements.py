@@ -11,15 +11,12 @@ from typing import NamedTuple
 
 from lintfront.semantics.source.limits import PastLimitError
 from lintfront.semantics.source.parsing import Module
-from lintfront.semantics.source.syntax import Raw, span_of
+from lintfront.semantics.source.syntax import COMPOUND_STATEMENTS, Raw, span_of
 from lintfront.text import Source, Span
 
 _STRING_PREFIX = re.compile(r"""\b[bfru]{1,2}(?=["'])""")
 _LAYOUT = str.maketrans("", "", " \t\f\r\n\\\"'(),;")
 _GROUPS = {"block", "decorated_definition", "ERROR"}
-_DEFINITIONS = {"function_definition", "class_definition"}
-_CLAUSES = {"elif_clause", "else_clause", "except_clause", "finally_clause", "case_clause"}
-_COMPOUND = {f"{word}_statement" for word in ("if", "for", "while", "try", "with", "match")} | _CLAUSES | _DEFINITIONS
 
 
 def normalized(code: str) -> str:
@@ -46,8 +43,11 @@ class Statement(NamedTuple):
         return self.names if self.is_header and not self.in_function else ()
 
 
+Parser = Callable[[Source], Module]
+
+
 class Statements:
-    def __init__(self, source: Source, parse: Callable[[Source], Module] = Module) -> None:
+    def __init__(self, source: Source, parse: Parser = Module) -> None:
         self.source = source
         try:
             self.items = list(_statements(parse(source).root, source, Statement(0)))
@@ -70,10 +70,10 @@ def _statements(parent: Raw, source: Source, outer: Statement) -> Iterator[State
         kind = node.type
         if kind in _GROUPS:
             yield from _statements(node, source, outer)
-        elif parent.type not in _COMPOUND or kind in _CLAUSES or kind == "comment":
+        elif parent.type in (*_GROUPS, "module") or kind in COMPOUND_STATEMENTS or kind == "comment":
             names = (*outer.names, *(source[span_of(name)] for name in _bound_names(node) if not outer.in_function))
-            yield Statement(node.start_byte, kind in _COMPOUND, outer.in_function, names)
-            if kind in _COMPOUND:
+            yield Statement(node.start_byte, kind in COMPOUND_STATEMENTS, outer.in_function, names)
+            if kind in COMPOUND_STATEMENTS:
                 in_function = outer.in_function or kind == "function_definition"
                 yield from _statements(node, source, Statement(0, False, in_function, names))
 

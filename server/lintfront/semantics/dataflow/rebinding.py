@@ -37,13 +37,13 @@ def is_rebound(variable: Node, inference: Inference) -> bool:
     else:
         literals = [value.literal for value in inference.evaluate(variable) if isinstance(value, Builtin)]
         holders |= {_ANY_MODULE, *(_Holder(node.module.path) for node in (variable, *literals) if node)}
-    if any(not holders.isdisjoint(stored) for stored in _Stores(name).survey(inference).values()):
+    if any(not holders.isdisjoint(stored) for stored in Stores(name).survey(inference).values()):
         return True
     return any(_Overrides(_holder(definition), name).survey(inference) for definition in classes)
 
 
 @dataclass(frozen=True)
-class _Stores(Question[frozenset[_Holder | str]]):
+class Stores(Question[frozenset[_Holder | str]]):
     """What the attribute is assigned on, from outside."""
 
     name: str
