@@ -21,7 +21,7 @@ import yaml
 
 from lintfront.ci.readers.commands import FILES, UNKNOWN, Enforcement
 from lintfront.migration.old_tools.inventory import all_uses, main_uses
-from lintfront.migration.runners.checked import other_commands
+from lintfront.migration.runners.sites import other_commands
 from lintfront.workspace import Preferences, Workspace
 from tests.projects import GIT_ENVIRONMENT, RUFF
 

@@ -87,6 +87,7 @@ def test_a_file_that_one_side_deleted(tmp_path):
         {"ruff.toml": 'exclude = ["old/a.py", "old/b.py", "old/deep"]\n'},
         {"ruff.toml": 'lint.exclude = ["old/**"]\n[format]\nexclude = ["old/**"]\n'},
         {"ruff.toml": "", HOOKS: hooks("exclude: ^(old/a\\.py|old/b\\.py|old/deep/.*)$")},
+        {"ruff.toml": "", ".pre-commit-config.yml": hooks("exclude: ^(old/a\\.py|old/b\\.py|old/deep/.*)$")},
     ],
 )
 def test_two_batches_in_parallel(tmp_path, configs):

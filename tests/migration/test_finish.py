@@ -34,6 +34,20 @@ def test_it_removes_the_configs_and_nothing_else(tmp_path):
     assert "Nothing to remove" in project.run("migrate", "--finish").stdout
 
 
+def test_a_project_without_python_files_keeps_its_tools(tmp_path):
+    project = Project(tmp_path, from_requirements("flake8"))
+    before, result = snapshot(project), project.run("migrate", "--finish")
+    assert ("flake8 stays" in result.output, snapshot(project)) == (True, before)
+
+
+def test_a_command_that_is_not_the_whole_item_of_its_list(tmp_path):
+    hatch = '[tool.hatch.envs.default.scripts]\nlint = ["- flake8 shop", "mypy shop"]\n'
+    project = Project(tmp_path, CODE | {"pyproject.toml": hatch})
+    result = project.run("init")
+    assert (result.exit_code, project.read("pyproject.toml").startswith(hatch)) == (1, True)
+    assert "add: ruff check --force-exclude shop" in result.output
+
+
 def test_it_waits_for_the_last_batch(tmp_path):
     project = Project(tmp_path, CODE | from_requirements("flake8"))
     project.run("migrate", "shop/new")

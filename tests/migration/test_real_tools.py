@@ -80,8 +80,9 @@ def test_imports_stay_as_isort_sorted_them(tmp_path, settings):
             {"pyproject.toml": "[tool.black]\nforce_exclude = '''\n/gone/  # old\n'''\n"},
             "x=1\n",
         ),
+        ("flake8", {".flake8": "[flake8]\n  extend-exclude =\n    gone\n  max-line-length = 99\n"}, "import os\n"),
     ],
-    ids=["flake8", "flake8's config", "isort", "black"],
+    ids=["flake8", "flake8's config", "isort", "black", "an indented config"],
 )
 def test_ruff_takes_the_batch_and_the_old_tool_keeps_the_rest(tmp_path, command, config, fault):
     clean = dict.fromkeys(["top.py", "shop/top.py", "shop/new, too/a.py"], "x = 1\n")

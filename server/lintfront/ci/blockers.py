@@ -19,7 +19,7 @@ from lintfront.semantics.source.directives import file_directives
 from lintfront.text import Source, Span
 from lintfront.tools import globs
 from lintfront.tools.config_files import ConfigFiles, Entry
-from lintfront.tools.ruff_arguments import Job, RuffArguments
+from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import RuffConfig, RuffConfigs
 
 _PLAIN_SUFFIXES = (".py", ".pyi")
@@ -29,12 +29,8 @@ def run_blockers(run: Run, configs: RuffConfigs, path: Path) -> tuple[Blocker, .
     is_walked = run.walks_to(path) and not run.is_given(path)
     found = [] if is_walked else list(_choice_blockers(run, path))
     if config := configs.used_by(run.arguments, run.cwd, path):
-        starts = (Path(os.path.normpath(run.cwd / name)) for name in run.arguments.paths)
-        start = next((each for each in starts if path.is_relative_to(each)), run.cwd)
-        if start == path or (run.names_files and not is_walked):
-            found += _named_file_blockers(config, run.arguments, path)
-        else:
-            found += _walked_file_blockers(configs, configs.named_by(run.arguments, run.cwd), run.job, start, path)
+        found += _config_blockers(run, configs, config, path, is_named=run.names_files and not is_walked)
+        found += blanket_ignores(config, run.job, path)
     if any(_is_about_its_kind(blocker, config, path) for blocker in found):
         return (Blocker(Obstacle.OTHER_KIND),)
     return tuple(dict.fromkeys(found))
@@ -88,28 +84,25 @@ def _is_about_its_kind(blocker: Blocker, config: RuffConfig | None, path: Path) 
     return blocker.obstacle is Obstacle.HOOK_ARGUMENTS
 
 
-def _named_file_blockers(config: RuffConfig, arguments: RuffArguments, path: Path) -> Iterator[Blocker]:
-    """For a file that is named on ruff's command line."""
-    forced = arguments.has("--force-exclude") or (config.forces_exclude and not arguments.has("--no-force-exclude"))
-    if forced:
-        for step in globs.steps(config.base or config.path.parent, path):
-            yield from _excludes(config, step)
-        yield from _job_excludes(config, arguments.job, path)
-    yield from blanket_ignores(config, arguments.job, path)
-
-
-def _walked_file_blockers(
-    configs: RuffConfigs, named: RuffConfig | None, job: Job, cwd: Path, path: Path
+def _config_blockers(
+    run: Run, configs: RuffConfigs, config: RuffConfig, path: Path, *, is_named: bool
 ) -> Iterator[Blocker]:
-    """For a file that ruff would find by walking down from `cwd`, asking each folder's config about its children."""
-    for step in globs.steps(cwd, path):
-        if outer := named or configs.nearest(step.parent):
-            yield from _excludes(outer, step)
-    if config := named or configs.nearest(path.parent):
-        if config.includes and not any(glob.matches(path) for glob in config.includes):
-            yield Blocker(Obstacle.RUFF_INCLUDE, config.includes[0].entry)
-        yield from _job_excludes(config, job, path)
-        yield from blanket_ignores(config, job, path)
+    """Ruff walks down to a file, asking each folder's config about its children, unless the file is named."""
+    arguments = run.arguments
+    starts = (Path(os.path.normpath(run.cwd / name)) for name in arguments.paths)
+    start = next((each for each in starts if path.is_relative_to(each)), run.cwd)
+    is_named = is_named or start == path
+    is_forced = arguments.has("--force-exclude") or (config.forces_exclude and not arguments.has("--no-force-exclude"))
+    if is_named and not is_forced:
+        return
+    for step in globs.steps((config.base or config.path.parent) if is_named else start, path):
+        if outer := config if is_named or arguments.config_file else configs.nearest(step.parent):
+            yield from (Blocker(Obstacle.RUFF_EXCLUDE, glob.entry) for glob in outer.excluding(step))
+    if not is_named and config.includes and not any(glob.matches(path) for glob in config.includes):
+        yield Blocker(Obstacle.RUFF_INCLUDE, config.includes[0].entry)
+    yield from (
+        Blocker(Obstacle.RUFF_EXCLUDE, each.entry) for each in config.job_excludes[run.job] if each.matches(path)
+    )
 
 
 def blanket_ignores(config: RuffConfig, job: Job, path: Path) -> Iterator[Blocker]:
@@ -134,11 +127,3 @@ def _alternatives(entry: Entry) -> Patterns:
     from lintfront.config_editing.regex import Alternatives
 
     return Alternatives(entry.source, entry.key, (), ruff_filters)
-
-
-def _excludes(config: RuffConfig, step: Path) -> Iterator[Blocker]:
-    return (Blocker(Obstacle.RUFF_EXCLUDE, glob.entry) for glob in config.excluding(step))
-
-
-def _job_excludes(config: RuffConfig, job: Job, path: Path) -> Iterator[Blocker]:
-    return (Blocker(Obstacle.RUFF_EXCLUDE, glob.entry) for glob in config.job_excludes[job] if glob.matches(path))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -54,6 +54,7 @@ class Decider:
         self._repository, self._finder, self._opened = repository, finder, opened
         self._decided: Once[Path, Decision] = Once()
         self._commands: dict[tuple[Run, Path], RuffCommand] = {}
+        self._invocations: dict[tuple[str, ...], list[Command]] = {}
 
     def under(self, files: ConfigFiles) -> Decider:
         """The same project with other configs: those of a revision, or the planned ones."""
@@ -122,9 +123,8 @@ class Decider:
         if (command := self._commands.get((run, path.parent))) is None:
             config = self._config(run, path)
             pins = [pin for pin in (config and config.required_version, run.pin) if pin and pin.specifier]
-            ruff = self._finder.find(
-                pins, self._pipelines.subprojects(path.parent if pins or not run.origin else run.cwd)
-            )
+            folder = path.parent if pins or not run.origin else run.cwd
+            ruff = self._finder.find(pins, self._pipelines.subprojects(folder))
             arguments = self.configs.confined(run.arguments, run.cwd, path)
             command = self._commands[run, path.parent] = RuffCommand(ruff, arguments, run.cwd)
         return command
@@ -140,13 +140,11 @@ class Decider:
 
     def invocations(self, naming: tuple[str, ...] = ("",)) -> list[Command]:
         """Every command, hook and action that CI runs, and those in the other files that have one of the words."""
-        names = self._repository.files(self.root) if self._repository else ()
-        paths = sorted(self._top / name for name in names) or self.files.children(self.root)
-        return self._invocations(tuple(paths), naming)
-
-    @cached_property
-    def _invocations(self) -> Callable[..., list[Command]]:
-        return lru_cache(maxsize=1)(self._pipelines.invocations)
+        if naming not in self._invocations:
+            names = self._repository.files(self.root) if self._repository else ()
+            paths = sorted(self._top / name for name in names) or self.files.children(self.root)
+            self._invocations[naming] = self._pipelines.invocations(paths, naming)
+        return self._invocations[naming]
 
     def configs_affecting(self, paths: Sequence[Path]) -> Iterator[Source]:
         parents = {path.parent for path in paths}
@@ -204,13 +202,10 @@ class Decider:
         return touches
 
     def _ignores_sentinel(self, run: Run, path: Path) -> bool:
-        """Along with a few other rules, and not with all."""
+        """Does a per-file ignore turn it off, other than one for all rules?"""
         config = self._config(run, path)
         ignores = config.per_file_ignores if config and run.job is Job.LINT else ()
-        return any(
-            any(code != "ALL" and is_prefix(code, SENTINEL) for code in each.codes) and each.matches(path)
-            for each in ignores
-        )
+        return any(is_prefix(code, SENTINEL) and x.matches(path) for x in ignores for code in x.codes if code != "ALL")
 
     def _decision(self, path: Path, touches: _Touches) -> Decision:
         if not self._is_adopted(path):
@@ -259,10 +254,9 @@ class Decider:
     def _blockers(self, job: Job, path: Path) -> tuple[Blocker, ...]:
         if run := self._main_run(job, path):
             return run_blockers(run, self.configs, path) or (unexplained(run, path),)
-        origin = next((each.origin for each in self._runs(path)), None)
-        return (
-            Blocker(Obstacle.NO_RUN, replace(origin, pattern=job.subcommand)) if origin else Blocker(Obstacle.NO_RUNS),
-        )
+        if origin := next((each.origin for each in self._runs(path)), None):
+            return (Blocker(Obstacle.NO_RUN, replace(origin, pattern=job.subcommand)),)
+        return (Blocker(Obstacle.NO_RUNS),)
 
     def _main_run(self, job: Job, path: Path) -> Run | None:
         """Of several, one that uses the config's rules, and the nearest to taking the file."""

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from lintfront.ci.precommit import HOOK_CONFIGS
@@ -18,7 +19,7 @@ from lintfront.ci.sites import Site
 from lintfront.config import settings_error
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
-from lintfront.tools.config_files import PYPROJECT, ConfigFiles
+from lintfront.tools.config_files import PYPROJECT, ConfigFiles, look_up
 from lintfront.tools.documents import read_document
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff_arguments import Job, RuffArguments
@@ -61,9 +62,7 @@ class Pipelines:
         """For files that nothing configures or runs ruff for. A pin hints that something does after all."""
         pin = installs.declared_around(self._start.inside(self._root))
         text = "pins ruff, but no config or run of it is found for these files, so CI is assumed not to run it"
-        return self._pipeline(
-            (), [Trail((), Budget(), doubts=[Doubt(pin.origin, text, is_risky=False)])] if pin else []
-        )
+        return self._pipeline((), [], [Doubt(pin.origin, text, is_risky=False)] if pin else [])
 
     def invocations(self, paths: Sequence[Path], naming: Sequence[str] = ("",)) -> list[Command]:
         """Those that CI reaches, and then the others in the workflows, tasks and scripts that have one of the words."""
@@ -102,17 +101,15 @@ class Pipelines:
 
     def _stated(self, around: Subprojects) -> Pipeline | None:
         table = self._files.own_settings(self._root)
-        document = read_document(table.source) if table else None
-        if not table or not document or not isinstance(document.get(*table.key, "ci"), list):
+        if not table or not isinstance(look_up(table.values, ("ci",)), list):
             return None
         trails = []
-        for item in document.items(*table.key, "ci"):
+        for item in read_document(table.source).items(*table.key, "ci"):
             start = replace(self._start.inside(self._root).at(item), budget=Budget())
             trails.append(trail := _followed(commands_in(str(item.data), start, options="-eo pipefail"), around))
             if not trail.runs and not trail.depends_on_subprojects:
-                raise settings_error(
-                    table.source.path, f"`ci` has {item.data!r}, in which no run of ruff can be found."
-                )
+                problem = f"`ci` has {item.data!r}, in which no run of ruff can be found."
+                raise settings_error(table.source.path, problem)
             trail.runs = [replace(run, pin=run.pin or self._pin_of_detected(run, around)) for run in trail.runs]
         return self._pipeline(self._settled(trails, around), trails)
 
@@ -128,8 +125,8 @@ class Pipelines:
         if runs := self._settled(trails, around):
             idle = [run.origin for run in hooked.runs if run.origin and run.job not in {each.job for each in runs}]
             text = "is a hook that CI isn't seen to run, so it is assumed not to count"
-            hooked.doubts = [Doubt(each.place, text, is_risky=False) for each in idle]
-            return self._pipeline(tuple(map(_doubted_if_advisory, runs)), [*trails, hooked])
+            doubts = [Doubt(each.place, text, is_risky=False) for each in idle]
+            return self._pipeline(tuple(map(_doubted_if_advisory, runs)), trails, doubts)
         if not hooked.runs and self._runs_of_a_subproject:
             return self._runs_of_a_subproject
         if hooked.runs:
@@ -197,8 +194,8 @@ class Pipelines:
             return True
         return any(not any(each.rejects(self._start.top / name) for each in run.filters) for name in names)
 
-    def _pipeline(self, runs: tuple[Run, ...], trails: Iterable[Trail]) -> Pipeline:
-        every = [*(doubt for trail in trails for doubt in trail.doubts), *(each for run in runs for each in run.doubts)]
+    def _pipeline(self, runs: tuple[Run, ...], trails: Sequence[Trail], more: Iterable[Doubt] = ()) -> Pipeline:
+        every = chain(*(trail.doubts for trail in trails), more, *(run.doubts for run in runs))
         texts = {f"{doubt.origin.describe(self._root)} {doubt.text}. {_CURE}": doubt.is_risky for doubt in every}
         return Pipeline(runs, tuple(Assumption(*each) for each in texts.items()))
 

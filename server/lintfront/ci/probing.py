@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import glob
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from lintfront.grouping import grouped
 from lintfront.text import Source
 from lintfront.tools.mirror import Mirror
-from lintfront.tools.ruff import REPORT_ONLY, Ruff, RuffCommand, reported_name
+from lintfront.tools.ruff import REPORT_ONLY, RuffCommand, reported_name
 from lintfront.tools.ruff_arguments import Job
 
 SENTINEL = "YTT101"
@@ -35,7 +35,7 @@ _UNPARSABLE = "def (\n"
 
 class Prober:
     def __init__(self, mirror: Mirror, configs: Collection[Path]) -> None:
-        self._mirror, self._mirrored, self._configs = mirror, mirror.place, configs
+        self._mirror, self._configs = mirror, configs
         self._written: dict[Path, bytes] = {}
 
     def touched_by(
@@ -46,60 +46,41 @@ class Prober:
         If they `are_named`, they are passed on the command line, as pre-commit does. For the `silenced`, a per-file
         ignore turns off the sentinel.
         """
+        place, job, ruff = self._mirror.place, command.arguments.job, replace(command.ruff, refuses=False)
+        words, cwd = [job.subcommand, *command.arguments.words, "--no-cache"], place(command.cwd)
         self._mirror.make_folder(command.cwd)
-        configs = [path for path in paths if path.suffix == ".toml"]
-        for path in paths:
-            if path not in self._configs:
-                self._write(path, _probe_at(path, PROBE))
-        if not self._targets(command, paths, are_named):
+        self._write((path for path in paths if path not in self._configs), PROBE)
+        # The shell expands a glob before ruff sees it.
+        names = [name for each in command.arguments.paths for name in glob.glob(each, root_dir=cwd)]  # noqa: PTH207
+
+        def targets(named: Iterable[Path]) -> list[Path]:
+            return [*map(place, named)] if are_named else [Path(os.path.normpath(cwd / name)) for name in names]
+
+        def reported(named: Sequence[Path]) -> dict[Path, set[str]]:
+            findings = ruff.json([*words, f"--extend-select={SENTINEL}", *REPORT_ONLY], cwd, files=targets(named))
+            codes = grouped((each["filename"], each["code"]) for each in findings)
+            return {path: set(own) for path in named if (own := codes.get(reported_name(place(path))))}
+
+        if not are_named and not names:
             return {}
-        if command.arguments.job is Job.FORMAT:
-            return {path: set() for path in self._formatted(command, paths, are_named)}
-        touched = self._reported(command, paths, are_named)
+        if job is Job.FORMAT:
+            ruff.run(words, cwd, files=targets(paths))
+            changed = {path for path, data in self._written.items() if place(path).stat().st_size != len(data)}
+            self._written = {path: data for path, data in self._written.items() if path not in changed}
+            return {path: set() for path in paths if path in changed}
+        touched = reported(paths)
         if unsure := [path for path in silenced if path not in touched]:
-            for path in unsure:
-                self._write(path, _probe_at(path, _UNPARSABLE))
-            touched |= {path: set() for path in self._reported(command, unsure, are_named)}
-        if configs:
+            self._write(unsure, _UNPARSABLE)
+            touched |= {path: set() for path in reported(unsure)}
+        if configs := [path for path in paths if path.suffix == ".toml"]:
             # A config has to stay as it is, so it can't be made faulty.
-            listed = self._run(command, configs, are_named, "--show-files").decode(errors="replace").splitlines()
-            touched |= {path: set() for path in configs if reported_name(self._mirrored(path)) in listed}
+            shown = ruff.run([*words, "--show-files"], cwd, files=targets(configs)).stdout.decode(errors="replace")
+            touched |= {path: set() for path in configs if reported_name(place(path)) in shown.splitlines()}
         return touched
 
-    def _formatted(self, command: RuffCommand, paths: Sequence[Path], are_named: bool) -> list[Path]:
-        self._run(command, paths, are_named)
-        changed = {path for path, data in self._written.items() if self._mirrored(path).stat().st_size != len(data)}
-        self._written = {path: data for path, data in self._written.items() if path not in changed}
-        return [path for path in paths if path in changed]
-
-    def _reported(self, command: RuffCommand, paths: Sequence[Path], are_named: bool) -> dict[Path, set[str]]:
-        ruff, words, cwd = self._parts(command, f"--extend-select={SENTINEL}", *REPORT_ONLY)
-        findings = ruff.json(words, cwd, files=self._targets(command, paths, are_named))
-        codes = grouped((each["filename"], each["code"]) for each in findings)
-        return {path: set(reported) for path in paths if (reported := codes.get(reported_name(self._mirrored(path))))}
-
-    def _run(self, command: RuffCommand, paths: Sequence[Path], are_named: bool, *options: str) -> bytes:
-        ruff, words, cwd = self._parts(command, *options)
-        return ruff.run(words, cwd, files=self._targets(command, paths, are_named)).stdout
-
-    def _parts(self, command: RuffCommand, *options: str) -> tuple[Ruff, list[str], Path]:
-        words = [command.arguments.job.subcommand, *command.arguments.words, "--no-cache", *options]
-        return replace(command.ruff, refuses=False), words, self._mirrored(command.cwd)
-
-    def _targets(self, command: RuffCommand, paths: Sequence[Path], are_named: bool) -> list[Path]:
-        if are_named:
-            return [*map(self._mirrored, paths)]
-        cwd = self._mirrored(command.cwd)
-        # The shell expands a glob before ruff sees it.
-        names = (name for each in command.arguments.paths for name in glob.glob(each, root_dir=cwd))  # noqa: PTH207
-        return [Path(os.path.normpath(cwd / name)) for name in names]
-
-    def _write(self, path: Path, data: bytes) -> None:
-        if self._written.get(path) != data:
-            self._mirror.write_bytes(path, data)
-            self._written[path] = data
-
-
-def _probe_at(path: Path, code: str) -> bytes:
-    text = {".md": f"```python\n{code}```\n", ".toml": ""}.get(path.suffix, code)
-    return Source(path, text).encode()
+    def _write(self, paths: Iterable[Path], code: str) -> None:
+        for path in paths:
+            data = Source(path, {".md": f"```python\n{code}```\n", ".toml": ""}.get(path.suffix, code)).encode()
+            if self._written.get(path) != data:
+                self._mirror.write_bytes(path, data)
+                self._written[path] = data

@@ -5,6 +5,7 @@ from __future__ import annotations
 import configparser
 import io
 import re
+from typing import Any
 
 from lintfront.config_editing.layout import with_lines, without_lines
 from lintfront.errors import LintfrontError
@@ -12,11 +13,13 @@ from lintfront.text import Edit, Source, Span
 
 # The rest of a line and those that follow, up to the last that is neither blank nor a comment.
 _LINES = r"[^\r\n]*+(?:(?:\s*+[#;][^\r\n]*+)*+\s*+{}[^\r\n]+)*+"
-_OF_OPTION, _OF_SECTION = _LINES.format(r"(?<=[ \t])"), _LINES.format(r"(?!(?<=[\r\n])\[)")
+_OF_SECTION = _LINES.format(r"(?!(?<=[\r\n])\[)")
+_INDENT = re.compile(r"[\r\n]([ \t]*)[^\s#;]")
 
 
-def sections(source: Source) -> dict[str, dict[str, str]]:
-    parser = configparser.RawConfigParser(strict=False, allow_no_value=True)
+def sections(source: Source, **dialect: Any) -> dict[str, dict[str, str]]:
+    """The `dialect` has options of `configparser`."""
+    parser = configparser.RawConfigParser(strict=False, **dialect)
     # An `.editorconfig` starts without a header.
     text = "[top]\n" * (source.path.name == ".editorconfig") + source.text
     try:
@@ -27,12 +30,15 @@ def sections(source: Source) -> dict[str, dict[str, str]]:
 
 
 def with_value(source: Source, section: str, name: str, value: str) -> Source:
-    """The section may be new. Dashes and underscores in the option's name count as the same."""
-    line = f"{name} = {value}".replace(" \n", "\n").replace("\n", "\n    ")
-    if (span := _section(source, section)) is None:
-        lines = ["", f"[{section}]", line]
-        return with_lines(source, len(source.text.rstrip()), lines if source.text else lines[1:])
-    option = re.compile(rf"(?<=[\r\n]){re.sub('[-_]', '[-_]', name)}\s*[=:]{_OF_OPTION}")
+    """The section may be new. Case doesn't count in the option's name, nor the choice of dashes or underscores."""
+    span = _section(source, section)
+    # A line that is indented more than the section's options goes on with the value above it.
+    indent = first[1] if span and (first := _INDENT.search(source.text, *span)) else ""
+    line = f"{indent}{name} = {value}".replace(" \n", "\n").replace("\n", f"\n{indent}    ")
+    if span is None:
+        return with_lines(source, len(source.text.rstrip()), ["", f"[{section}]", line][not source.text :])
+    rest = _LINES.format(rf"(?<=[ \t]{{{len(indent) + 1}}})")
+    option = re.compile(rf"(?i)(?<=[\r\n]){indent}{re.sub('[-_]', '[-_]', name)}\s*[=:]{rest}")
     if found := option.search(source.text, *span):
         return source.edited([Edit(Span(*found.span()), line.replace("\n", source.newline))])
     return with_lines(source, span.end, [line])

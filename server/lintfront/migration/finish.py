@@ -20,10 +20,9 @@ from lintfront.migration.old_tools.handover import done_by_ruff, why_it_stays
 from lintfront.migration.old_tools.hooks import hook_config, selection_of
 from lintfront.migration.old_tools.inventory import Use, all_uses, configured, tool_of
 from lintfront.migration.old_tools.options import sections_of
-from lintfront.migration.runners.checked import from_the_end, try_edits
 from lintfront.migration.runners.counterparts import require_ci
 from lintfront.migration.runners.requirements import drop_requirements
-from lintfront.migration.runners.sites import Spot
+from lintfront.migration.runners.sites import Spot, from_the_end, try_edits
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT
 from lintfront.tools.documents import read_document

@@ -59,6 +59,6 @@ def new_fixer(project: Project, policy: Policy) -> Fixer:
 @lru_cache(maxsize=1)
 def line_limits(project: Project) -> LineLimits:
     """It lists the project's files, so it is kept for as long as the configs are."""
-    from lintfront.migration.batch.line_limits import line_limits as limits_in
+    from lintfront.migration.old_tools.style import line_limits as limits_in
 
     return limits_in(project.codebase())

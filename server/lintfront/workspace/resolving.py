@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from lintfront.ci.plan import version_warnings
-from lintfront.ci.precommit import PRE_COMMIT_CONFIG
+from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.errors import LintfrontError
 from lintfront.migration.batch.rewriting import Rewriter
-from lintfront.migration.branches.clean_merges import judge_clean_merges
-from lintfront.migration.branches.conflicts import Conflict, Result, Settled, conflicts, settle_config, settle_source
+from lintfront.migration.branches.conflicts import Conflict, conflicts, settle_config, settle_source
+from lintfront.migration.branches.judging import Result, Settled, judge_clean_merges
 from lintfront.migration.branches.merging import Sides
 from lintfront.migration.branches.operation import Operation, merged_by_head
 from lintfront.migration.codebase import Codebase
@@ -25,14 +25,25 @@ _DONE = (Result.RESOLVED, Result.MIGRATED)
 
 
 def resolve(workspace: Workspace, folder: Path, *, tidy: bool = False) -> Iterator[Settled]:
-    """Settle the conflicts, and then judge what git merged cleanly."""
-    repository = workspace.project(folder).codebase().require_repository()
-    operation, conflicted = Operation.current(repository), conflicts(repository)
-    yield from _resolve_conflicts(workspace, folder)
-    commits = operation.commits if operation else None if conflicted else merged_by_head(repository)
+    """Settle the conflicts, and then judge what git merged cleanly. One file's failure costs only that file."""
+    codebase = workspace.project(folder).codebase()
+    repository = codebase.require_repository()
+    operation, found = Operation.current(repository), {each.path: each for each in conflicts(repository)}
+    in_use = _ruff_configs_before_merge(codebase) if any(path.suffix == ".toml" for path in found) else set()
+    configs = [path for path in found if path.name in (*RUFF_CONFIG_NAMES, *HOOK_CONFIGS) or path in in_use]
+    for path in configs:
+        try:
+            yield settle_config(codebase, found[path])
+        except LintfrontError as error:
+            yield Settled(path, Result.FAILED, str(error))
+    unsettled = [path for path in configs if found[path].has_markers()]
+    workspace.refresh()
+    for project, paths in workspace.by_project(path for path in found if path not in configs).items():
+        yield from _resolve_sources(project, [found[path] for path in paths], unsettled)
+    commits = operation.commits if operation else None if found else merged_by_head(repository)
     # Ruff needs the configs.
-    if commits and not any(each.path.suffix in (".toml", ".yaml") and each.has_markers() for each in conflicted):
-        yield from _judge(workspace, folder, commits, [each.path for each in conflicted], tidy=tidy)
+    if commits and not any(path.suffix in (".toml", ".yaml", ".yml") and found[path].has_markers() for path in found):
+        yield from _judge(workspace, repository.root, commits, list(found), tidy=tidy)
 
 
 def resolve_and_continue(new_workspace: Callable[[], Workspace], folder: Path) -> Iterator[Settled | str]:
@@ -59,9 +70,8 @@ def resolve_and_continue(new_workspace: Callable[[], Workspace], folder: Path) -
     # Git didn't stop at the commits that applied cleanly.
     if first.command != "merge" and repository.commit("HEAD") != first.commits.ours:
         is_clean = not repository.names("diff", "--cached", "--name-only", "-z")
-        results = list(
-            _judge(new_workspace(), repository.root, first.commits._replace(theirs=first.last), [], tidy=is_clean)
-        )
+        commits = first.commits._replace(theirs=first.last)
+        results = list(_judge(new_workspace(), repository.root, commits, [], tidy=is_clean))
         yield from results
         if any(each.result is Result.MIGRATED for each in results):
             repository.run_as_user("commit", "--amend", "--no-edit", "--allow-empty")
@@ -69,42 +79,18 @@ def resolve_and_continue(new_workspace: Callable[[], Workspace], folder: Path) -
 
 
 def _judge(
-    workspace: Workspace, folder: Path, commits: Sides[str], conflicted: Sequence[Path], *, tidy: bool
+    workspace: Workspace, top: Path, commits: Sides[str], conflicted: Sequence[Path], *, tidy: bool
 ) -> Iterator[Settled]:
     workspace.refresh()
-    top = workspace.project(folder).codebase().require_repository().root
     for project in workspace.by_project(workspace.files(top)):
         yield from judge_clean_merges(project.codebase(), commits, conflicted, tidy=tidy)
-
-
-def _resolve_conflicts(workspace: Workspace, folder: Path) -> Iterator[Settled]:
-    """One file's failure costs only that file."""
-    codebase = workspace.project(folder).codebase()
-    found = conflicts(codebase.require_repository())
-    in_use = _ruff_configs_before_merge(codebase) if any(each.path.suffix == ".toml" for each in found) else set()
-    names = (*RUFF_CONFIG_NAMES, PRE_COMMIT_CONFIG)
-    configs = [each for each in found if each.path.name in names or each.path in in_use]
-    unsettled = []
-    for conflict in configs:
-        try:
-            settled = settle_config(codebase, conflict)
-        except LintfrontError as error:
-            settled = Settled(conflict.path, Result.FAILED, str(error))
-        unsettled += [conflict.path] if conflict.has_markers() else []
-        yield settled
-    workspace.refresh()
-    others = {each.path: each for each in found if each not in configs}
-    for project, paths in workspace.by_project(others).items():
-        yield from _resolve_sources(project, [others[path] for path in paths], unsettled)
 
 
 def _ruff_configs_before_merge(codebase: Codebase) -> set[Path]:
     """A config that is extended, linked to or passed to a hook can have any name."""
     try:
         before = codebase.decider.under(codebase.require_repository().configs_at("HEAD", codebase.decider.files))
-        return {
-            real_path(each.path) for each in before.configs_affecting(codebase.files) if each.path.suffix == ".toml"
-        }
+        return {real_path(x.path) for x in before.configs_affecting(codebase.files) if x.path.suffix == ".toml"}
     except LintfrontError:  # The merge may be what repairs them.
         return set()
 
@@ -112,11 +98,9 @@ def _ruff_configs_before_merge(codebase: Codebase) -> set[Path]:
 def _resolve_sources(project: Project, found: Sequence[Conflict], unsettled: Sequence[Path]) -> Iterator[Settled]:
     codebase = project.codebase()
     rewriter, python_files = Rewriter(codebase), set(codebase.files)
-    for conflict in found:
+    for conflict in (each for each in found if each.path in python_files):
         with suppress(LintfrontError):  # It fails again below, where it is reported.
-            rewriter.assume(
-                [conflict.both_sides()] if conflict.path in python_files and conflict.has_both_sides else []
-            )
+            rewriter.assume([] if conflict.refusal else [conflict.both_sides()])
     for conflict in found:
         path = conflict.path
         try:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lintfront.ci.readers import installs
 from lintfront.ci.readers.commands import UNKNOWN, Command, Step, files_word
-from lintfront.ci.readers.listings import changed_files
+from lintfront.ci.readers.listings import covering, selection
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.runs import Doubt
@@ -86,7 +86,12 @@ def changed(action: Command) -> dict[str, str]:
     """The outputs of tj-actions/changed-files."""
     if not _CHANGED.names.issuperset(action.inputs):
         return {}
-    listed = changed_files(action.inputs.get("files", "").split(), action.inputs.get("files_ignore", "").split())
+    # There, `**.py` is short for `**/*.py`, and a glob after a `!` is ignored too.
+    named, ignored = (
+        re.sub(r"\*\*(?=[^/\s])", "**/*", action.inputs.get(x, "")).split() for x in ("files", "files_ignore")
+    )
+    lists = [each for each in named if each[0] != "!"], [*ignored, *(each[1:] for each in named if each[0] == "!")]
+    listed = selection(*([covering(each, crosses_folders=False) for each in patterns] for patterns in lists))
     return dict.fromkeys(("all_changed_files", "all_changed_and_modified_files", "all_modified_files"), listed)
 
 

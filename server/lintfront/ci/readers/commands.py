@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -152,11 +153,8 @@ class Command:
 
     def has(self, name: str) -> bool:
         """Is it a file or a folder of the repository?"""
-        if not (path := self.path(name)).is_relative_to(self.top):
-            return False
-        with suppress(LintfrontError):
-            self.files.source(path)  # So that its coming or going is noticed.
-        return os.path.exists(path)  # noqa: PTH110 (`Path.exists` raises for a long name)
+        self.glance(path := self.path(name))  # So that its coming or going is noticed.
+        return path.is_relative_to(self.top) and os.path.exists(path)  # noqa: PTH110 (`Path.exists` raises if long)
 
     def read(self, *names: str | Path) -> Source | None:
         """The first that exists. Nothing outside the repository is read, since CI's machine isn't this one."""
@@ -168,6 +166,12 @@ class Command:
             alike = (path for name, path in listed.items() if name.lower() == first.path.name.lower())
             return first if first.path.name in listed else replace(first, path=next(alike, first.path))
         return first
+
+    def glance(self, name: str | Path) -> Source | None:
+        """None also for what can't be read as text, such as a compiled program."""
+        with suppress(LintfrontError):
+            return self.read(name)
+        return None
 
     def matching(self, pattern: str) -> list[Path]:
         """For a name, or a glob in its last part."""
@@ -212,3 +216,14 @@ def expression_in(word: str) -> str | None:
 
 def bounded(value: str) -> str:
     return value if len(value) <= LONGEST_VALUE else UNKNOWN
+
+
+def field_value(name: str, command: Command, arguments: Sequence[str], known: Mapping[str, str]) -> str:
+    """Of a `{name:default}`, as tox has them, and hatch after it."""
+    kind, _, default = name.partition(":")
+    if kind == "env":
+        variable, _, default = default.partition(":")
+        return command.variables.get(variable, default)
+    return (
+        (shlex.join(arguments) or default) if kind in ("args", "posargs") else known.get(kind.replace("_", ""), UNKNOWN)
+    )

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import dropwhile
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Step, bounded
+from lintfront.ci.readers.commands import EVERY, Command, Isolated, Step, bounded, field_value
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Options, Vocabulary
 from lintfront.ci.sites import Site
@@ -29,7 +29,7 @@ _KEYS = Vocabulary(
     "skip-install system-packages type env-vars",
 )
 _ANALYSIS = "hatch-static-analysis"
-_FIELD = re.compile(r"(?<!\$)\{(\w+)(?::([^{}]*))?\}")
+_FIELD = re.compile(r"(?<!\$)\{(\w+(?::[^{}]*)?)\}")
 
 
 def steps(command: Command) -> Iterator[Step]:
@@ -100,11 +100,7 @@ class _Environment:
 
 def _filled(text: str, command: Command) -> str:
     def value(found: re.Match[str]) -> str:
-        if found[1] == "env":
-            variable, _, default = (found[2] or "").partition(":")
-            return command.variables.get(variable, default)
-        arguments = shlex.join(command.arguments) or found[2] or ""
-        return {"args": arguments, "root": command.cwd.as_posix(), "verbosity": ""}.get(found[1], UNKNOWN)
+        return field_value(found[1], command, command.arguments, {"root": command.cwd.as_posix(), "verbosity": ""})
 
     # Twice, for a field in another's default.
     return bounded(_FIELD.sub(value, _FIELD.sub(value, text)))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from itertools import dropwhile
 
 from lintfront.ci.readers import installs, python_tasks
@@ -12,8 +11,6 @@ from lintfront.ci.readers.commands import Command, Isolated, Requirement, Step, 
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Options, Vocabulary
 from lintfront.ci.sites import Site
-from lintfront.errors import LintfrontError
-from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT
 from lintfront.tools.ruff_arguments import Job
 
@@ -128,7 +125,7 @@ def wrapper(command: Command) -> Iterator[Step]:
 def other(command: Command, known: Collection[str]) -> Iterator[Step]:
     """A script of the project's, or something like `conda run` around a `known` program."""
     words = command.words
-    source = _text_at(command, words[0]) if "/" in words[0] or words[0].endswith(".sh") else None
+    source = command.glance(words[0]) if "/" in words[0] or words[0].endswith(".sh") else None
     image = next(filter(_IMAGE.match, words), None) if command.program in ("docker", "podman") else None
     if words[0].endswith(".py") or (source and re.match(r"#!.*(python|uv)", source.text)):
         yield from python_tasks.script(command, words[0])
@@ -162,13 +159,6 @@ def _unread(command: Command, known: Collection[str]) -> Iterator[Step]:
     for path in map(command.path, filter(command.has, names)):
         if any(command.files.mentions(path, f"ruff {job.subcommand}") for job in Job):
             yield command.aside(f"uses {path.name}, which can't be read and is assumed not to run ruff")
-
-
-def _text_at(command: Command, name: str) -> Source | None:
-    """None for a compiled program."""
-    with suppress(LintfrontError):
-        return command.read(name)
-    return None
 
 
 def _added(command: Command, options: Options) -> list[Requirement]:

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from lintfront.ci.readers.commands import Command, Step, files_word
+from lintfront.ci.readers.commands import Command, Step
+from lintfront.ci.readers.listings import selection
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.tools import globs
@@ -52,11 +53,7 @@ def _commands(owners: Sequence[DataFile], templates: dict[str, object], start: C
     root, *patterns = ([it for each in owners for it in each.strings(name)] for name in ("root", "glob", "exclude"))
     folder, run = "".join(root[-1:]).strip("/"), owners[-1].at("run")
     # The globs are written from the top of the repository, and the files are named from the job's folder.
-    wanted, unwanted = ([each.removeprefix(f"{folder}/") for each in listed] for listed in patterns)
-    values = templates | dict.fromkeys(_FILE_LISTS, files_word(_test("=", wanted) + _test("!", unwanted)))
+    wanted, unwanted = ([globs.expression(x.removeprefix(f"{folder}/")) + "$" for x in listed] for listed in patterns)
+    values = templates | dict.fromkeys(_FILE_LISTS, selection(wanted, unwanted))
     script = re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), run.text())
     return commands_in(script, reduce(_KEYS.keys, owners, start).inside(folder).at(run))
-
-
-def _test(sign: str, patterns: Sequence[str]) -> str:
-    return f"(?{sign}(?:{'|'.join(map(globs.expression, patterns))})$)" if patterns else ""

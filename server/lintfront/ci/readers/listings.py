@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from lintfront.ci.readers.commands import UNKNOWN, Command, expression_in, files_word
@@ -46,17 +46,16 @@ def listing(command: Command, piped: str) -> str | None:
     return None
 
 
-def changed_files(patterns: Sequence[str], ignored: Sequence[str]) -> str:
-    """What an action lists when it is given these globs, of which those after a `!` are ignored too."""
+def selection(wanted: Iterable[str], unwanted: Iterable[str]) -> str:
+    """The files that match one of the wanted expressions, if there are any, and none of the unwanted."""
+    tests = {"=": "|".join(wanted), "!": "|".join(unwanted)}
+    return files_word("".join(f"(?{sign}{expression})" for sign, expression in tests.items() if expression))
 
-    def any_of(listed: Sequence[str]) -> str:
-        # There, `**.py` is short for `**/*.py`, and a folder stands for its files.
-        spelt = (re.sub(r"\*\*(?=[^/])", "**/*", each.removeprefix("./").rstrip("/")) for each in listed)
-        return "(?:{})(?:/|$)".format("|".join(globs.expression(each, crosses_folders=False) for each in spelt))
 
-    wanted = [each for each in patterns if not each.startswith("!")]
-    unwanted = [*ignored, *(each[1:] for each in patterns if each.startswith("!"))]
-    return files_word((f"(?={any_of(wanted)})" if wanted else "") + (f"(?!{any_of(unwanted)})" if unwanted else ""))
+def covering(pattern: str, *, crosses_folders: bool = True) -> str:
+    """Matches the names that the glob matches, and the names inside those."""
+    name = pattern.removeprefix("./").rstrip("/")
+    return ".*" if name in ("", ".") else globs.expression(name, crosses_folders=crosses_folders) + "(?:/|$)"
 
 
 def _pathspecs(words: Sequence[str]) -> str | None:
@@ -64,7 +63,7 @@ def _pathspecs(words: Sequence[str]) -> str | None:
     included = [word for word in words if not word.startswith(":")]
     if len(excluded) + len(included) < len(words):
         return None
-    return files_word(f"(?={_any_of(included or ['.'])})" + (f"(?!{_any_of(excluded)})" if excluded else ""))
+    return selection(map(covering, included or ["."]), map(covering, excluded))
 
 
 def _found(command: Command) -> str | None:
@@ -82,7 +81,7 @@ def _found(command: Command) -> str | None:
     expression = _either(tests, prefixes.pop() if prefixes else "./")
     if expression is None or tests or (prefixes and "-path" in command.words):
         return None
-    return files_word(f"(?={_any_of(folders or ['.'])}){expression}")
+    return files_word(f"(?={'|'.join(map(covering, folders or ['.']))}){expression}")
 
 
 def _either(tests: list[str], prefix: str) -> str | None:
@@ -121,9 +120,3 @@ def _test(tests: list[str], prefix: str) -> str | None:
         case "-print" | "-print0" | "-a" | "-and", *_:
             return ""
     return None
-
-
-def _any_of(patterns: Sequence[str]) -> str:
-    """Matches the names that these match, and the names inside those."""
-    names = (pattern.removeprefix("./").rstrip("/") for pattern in patterns)
-    return "(?:{})(?:/|$)".format("|".join(".*" if name in ("", ".") else globs.expression(name) for name in names))

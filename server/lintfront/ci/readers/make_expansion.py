@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from lintfront.ci.readers.commands import UNKNOWN, Command, bounded
@@ -83,12 +84,8 @@ def _split_reference(text: str) -> tuple[str, str]:
     """Of what follows a `$`: the reference without its brackets, and the rest."""
     if not (closing := {"(": ")", "{": "}"}.get(text[:1])):
         return text[:1], text[1:]
-    depth = 0
-    for at, character in enumerate(text):
-        depth += (character == text[0]) - (character == closing)
-        if not depth:
-            return text[1:at], text[at + 1 :]
-    return text, ""
+    end = next(_outside_brackets(text, text[0], closing), None)
+    return (text[1:end], text[end + 1 :]) if end else (text, "")
 
 
 def applied(function: str, arguments: Sequence[str], cwd: Path) -> str:
@@ -102,7 +99,8 @@ def applied(function: str, arguments: Sequence[str], cwd: Path) -> str:
         case "findstring", part if UNKNOWN not in part:
             return part if part in arguments[-1] else ""
         case "patsubst", pattern, new:
-            words = [_substituted(word, pattern.strip(), new.strip()) for word in words]
+            stems = ((word, stem(pattern.strip(), word)) for word in words)
+            words = [word if found is None else new.strip().replace("%", found, 1) for word, found in stems]
         case "filter" | "filter-out", patterns if UNKNOWN not in patterns:
             matching = {word for word in words for each in patterns.split() if stem(each, word) is not None}
             words = [word for word in words if (word in matching) == (function == "filter")]
@@ -135,17 +133,12 @@ def stem(pattern: str, word: str) -> str | None:
 
 
 def split_arguments(text: str) -> list[str]:
-    """At the commas that are outside brackets."""
-    arguments, depth = [""], 0
-    for character in text:
-        depth += (character in "({") - (character in ")}")
-        if character == "," and not depth:
-            arguments.append("")
-        else:
-            arguments[-1] += character
-    return arguments
+    commas = (at for at in _outside_brackets(text, "({", ")}") if text[at] == ",")
+    return [text[start + 1 : end] for start, end in pairwise([-1, *commas, len(text)])]
 
 
-def _substituted(word: str, pattern: str, new: str) -> str:
-    found = stem(pattern, word)
-    return word if found is None else new.replace("%", found, 1)
+def _outside_brackets(text: str, opening: str, closing: str) -> Iterator[int]:
+    """The offsets of the characters after which no bracket is open."""
+    return (
+        at for at, depth in enumerate(accumulate((each in opening) - (each in closing) for each in text)) if not depth
+    )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,9 +22,7 @@ _SCRIPT_KEYS = ("install", "script", "run", "command", "commands", "bash")
 
 def configs(start: Command) -> Iterator[tuple[Source, JobReader]]:
     for pattern, reader in _READERS.items():
-        for path in start.matching(pattern):
-            with suppress(LintfrontError):
-                yield from ((source, reader) for source in start.read_each(path))
+        yield from ((source, reader) for source in map(start.glance, start.matching(pattern)) if source)
 
 
 def jobs(start: Command, is_wanted: Callable[[Path], bool] = lambda _: True) -> Iterator[list[Step]]:

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import configparser
-import io
 import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Step, bounded
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Step, bounded, field_value
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Options, Vocabulary
 from lintfront.ci.sites import Site, Syntax
-from lintfront.errors import LintfrontError
+from lintfront.config_editing import ini
 from lintfront.text import Source, Span
 from lintfront.tools import globs, timed_regex
 from lintfront.tools.config_files import PYPROJECT
@@ -156,7 +154,9 @@ class _Settings:
         def substitute(found: re.Match[str]) -> str:
             if other := _REFERENCE.fullmatch(found[0]):
                 return " ".join(line.text for line in referred(other))
-            return self._builtin(found[1], environment)
+            root = self._command.cwd.as_posix()
+            known = {"toxinidir": root, "toxroot": root, "envpython": "python", "envname": environment, "/": "/"}
+            return field_value(found[1], self._command, self._posargs, known)
 
         parse = next(filter(None, (self.sections.get(each, {}).get(name) for each in sections)), list)
         factors, lines = environment.split("-"), list[_Line]()
@@ -172,18 +172,6 @@ class _Settings:
             lines.append(_Line(filled, site))
         return lines
 
-    def _builtin(self, name: str, environment: str) -> str:
-        """The value of a `{substitution}` that needs no other setting."""
-        kind, _, default = name.partition(":")
-        if kind == "posargs":
-            return shlex.join(self._posargs) or default
-        if kind == "env":
-            variable, _, default = default.partition(":")
-            return self._command.variables.get(variable, default)
-        root = self._command.cwd.as_posix()
-        known = {"toxinidir": root, "toxroot": root, "envpython": "python", "envname": environment, "/": "/"}
-        return known.get(name.replace("_", ""), UNKNOWN)
-
 
 @lru_cache(maxsize=16)
 def _sections(source: Source) -> _Sections:
@@ -193,24 +181,13 @@ def _sections(source: Source) -> _Sections:
         if not (text := top.text("legacy_tox_ini")):
             tables = {"tox": top, "testenv": top.at("env_run_base"), **_tables(top)}
             tables |= {f"testenv:{name}": table for name, table in top.entries("env").items()}
-            return {
-                section: {
-                    name.replace("_", ""): cache(partial(_toml_lines, it)) for name, it in table.entries().items()
-                }
-                for section, table in tables.items()
-                if table.table()
-            }
-    parser = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=("#",))
-    try:
-        parser.read_file(io.StringIO(text, newline=None))
-    except configparser.Error as error:
-        raise LintfrontError(f"cannot parse {source.path}: {error.message.splitlines()[0]}") from error
-    return {
-        section: {
-            name.replace("_", ""): cache(partial(_ini_lines, source, section, name, it)) for name, it in own.items()
-        }
-        for section, own in parser.items()
-    }
+            return {name: _lazily(_toml_lines, table.entries()) for name, table in tables.items() if table.table()}
+    sections = ini.sections(source.with_text(text), inline_comment_prefixes=("#",))
+    return {name: _lazily(partial(_ini_lines, source, name), own) for name, own in sections.items()}
+
+
+def _lazily(parse: Callable[[str, Any], list[_Line]], settings: dict[str, Any]) -> dict[str, Callable[[], list[_Line]]]:
+    return {name.replace("_", ""): cache(partial(parse, name, value)) for name, value in settings.items()}
 
 
 def _ini_lines(source: Source, section: str, name: str, value: str) -> list[_Line]:
@@ -235,7 +212,7 @@ def _tables(table: DataFile) -> dict[str, DataFile]:
     return {".".join(map(str, table.key)): table, **{name: it for each in inner for name, it in _tables(each).items()}}
 
 
-def _toml_lines(value: DataFile) -> list[_Line]:
+def _toml_lines(_: str, value: DataFile) -> list[_Line]:
     if value.table() and not value.get("replace"):
         return [_Line(f"{name}={','.join(it.strings())}", Site.of_value(it)) for name, it in value.entries().items()]
     return [_Line(_as_ini(item), Site.of_value(item)) for item in value.items()]

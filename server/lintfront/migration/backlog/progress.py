@@ -22,7 +22,7 @@ from lintfront.linting.results import Checked
 from lintfront.migration.batch.excludes import without_header
 from lintfront.migration.batch.rewriting import SAFE_ONLY, Options, Rewriter, rewrite_files, unreadable
 from lintfront.migration.codebase import Codebase, ConfigEdits
-from lintfront.migration.setup.first_config import set_up
+from lintfront.migration.first_config import set_up
 from lintfront.semantics.source.limits import PastLimitError
 from lintfront.text import Source, split_lines
 from lintfront.tools.mirror import Mirror

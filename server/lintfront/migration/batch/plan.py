@@ -17,9 +17,9 @@ from lintfront.linting.results import is_ours
 from lintfront.migration.batch.excludes import lift
 from lintfront.migration.batch.rewriting import Options, Rewritten, rewrite_files, rewriting_notes, unreadable
 from lintfront.migration.codebase import Codebase, ConfigEdits
+from lintfront.migration.first_config import set_up
 from lintfront.migration.old_tools.handover import excuse_suppressions, hand_over
 from lintfront.migration.runners.counterparts import require_ci
-from lintfront.migration.setup.first_config import set_up
 from lintfront.text import Source
 
 

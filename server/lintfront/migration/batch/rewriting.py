@@ -17,9 +17,10 @@ from lintfront.fixing.formatting import added_suppressions
 from lintfront.fixing.long_lines import split_long_lines
 from lintfront.fixing.silencing import with_comments
 from lintfront.linting.results import is_ours, merge
-from lintfront.migration.batch.line_limits import line_limits
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.old_tools.markers import silenced_in_strings, sought_comments
+from lintfront.migration.old_tools.flake8 import silenced_in_strings
+from lintfront.migration.old_tools.hooks import sought_comments
+from lintfront.migration.old_tools.style import line_limits
 from lintfront.migration.parallel import ReportProgress, for_each
 from lintfront.semantics.source.limits import PastLimitError
 from lintfront.text import Source

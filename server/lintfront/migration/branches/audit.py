@@ -43,7 +43,8 @@ def replay_since(codebase: Codebase, revision: str, progress: ReportProgress, *,
         if _suppressions(actual) > _suppressions(replays[0]):
             # Nothing records whether `--add-noqa` was given.
             replays.append(rewriter.silence(replays[0], migrated[path].now.plan))
-        return Audited(actual.with_text(min(replays, key=lambda each: _distance(each, actual)).text), actual)
+        text = min((each.text for each in replays), key=lambda text: len(minimal_edits(text, actual.text)))
+        return Audited(actual.with_text(text), actual)
 
     return list(for_each(list(migrated), nearest).values())
 
@@ -51,10 +52,6 @@ def replay_since(codebase: Codebase, revision: str, progress: ReportProgress, *,
 def _as_saved_now(old: Source, actual: Source) -> Source:
     """Otherwise a change of line ends would bury the edit that matters."""
     return actual.with_text(old.text if old.newline == actual.newline else LINE_END.sub(actual.newline, old.text))
-
-
-def _distance(one: Source, other: Source) -> int:
-    return len(minimal_edits(one.text, other.text))
 
 
 def _suppressions(source: Source) -> int:

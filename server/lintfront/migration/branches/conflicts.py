@@ -6,41 +6,24 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 
 from lintfront.ci.plan import RuffPlan
+from lintfront.errors import LintfrontError
 from lintfront.fixing.saving import save
 from lintfront.migration.batch.rewriting import Rewriter
-from lintfront.migration.branches.merge_faults import config_fault, lost_name, source_fault
+from lintfront.migration.branches.judging import Result, Settled, merge_fault
 from lintfront.migration.branches.merging import Merged, Sides, merge_bytes, with_merged_lists
 from lintfront.migration.codebase import Codebase
 from lintfront.text import Source
+from lintfront.tools.documents import read_document
 from lintfront.tools.git import Repository
 
 _STAGES = Sides("2", "1", "3")
 _REGULAR_FILE = "100"
 _LABEL = re.compile(rb"(?m)^(<{7,}|\|{7,}|>{7,}) ([^\r\n]*)")
 _CONFLICT = re.compile(rb"(?ms)^<{7}[^\n]*\n(.*?)(?:^\|{7}[^\n]*\n.*?)?^={7}\r?\n(.*?)^>{7}[^\n]*\n")
-
-
-class Result(Enum):
-    RESOLVED = auto()
-    CONFLICTS_REMAIN = auto()
-    LEFT_ALONE = auto()
-    MIGRATED = auto()
-    """Git merged it cleanly, and it needed only the migration's edits."""
-    BROKEN = auto()
-    """Git merged it cleanly, and the result is wrong."""
-    FAILED = auto()
-
-
-@dataclass(frozen=True)
-class Settled:
-    path: Path
-    result: Result
-    detail: str = ""
-    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -50,9 +33,13 @@ class Conflict:
     blobs: dict[str, str]
     """By stage. Only regular files."""
 
-    @property
-    def has_both_sides(self) -> bool:
-        return _STAGES.ours in self.blobs and _STAGES.theirs in self.blobs and self.path.is_file()
+    @cached_property
+    def refusal(self) -> str | None:
+        """Why it can't be merged again."""
+        if not (_STAGES.ours in self.blobs and _STAGES.theirs in self.blobs and self.path.is_file()):
+            return "one side deleted or moved it"
+        name = self.repository.filter_of(self.path)
+        return name and f"it needs git's filter `{name}`, and Lintfront runs none"
 
     def has_markers(self) -> bool:
         return self.path.is_file() and bool(_LABEL.search(self.path.read_bytes()))
@@ -72,9 +59,9 @@ class Conflict:
 
     def is_untouched(self) -> bool:
         """Is the file as git left it? Only some merge strategies record that, so it may have to be made again."""
-        current, name = _unlabelled(self.path.read_bytes()), self.repository.relative(self.path)
+        current, name = _LABEL.sub(rb"\1", self.path.read_bytes()), self.repository.relative(self.path)
         recorded = self.repository.run("cat-file", "--filters", f"AUTO_MERGE:{name}", ok=(0, 128))
-        if not recorded.returncode and _unlabelled(recorded.stdout) == current:
+        if not recorded.returncode and _LABEL.sub(rb"\1", recorded.stdout) == current:
             return True
         sides = Sides(*(self._blob(self.blobs.get(stage)) for stage in _STAGES))
         return _reading(current) == _reading(merge_bytes(self.repository, sides, self.labels()).data)
@@ -97,40 +84,40 @@ def conflicts(repository: Repository) -> list[Conflict]:
 
 
 def settle_config(codebase: Codebase, conflict: Conflict) -> Settled:
-    if refusal := _refusal(conflict):
-        return refusal
+    if refusal := conflict.refusal:
+        return Settled(conflict.path, Result.LEFT_ALONE, refusal)
     before, sides = Source.read(conflict.path), conflict.sides()
     merged = conflict.merge(with_merged_lists(codebase, sides))
-    fault = None if merged.conflicts else config_fault(sides, Source.decode(conflict.path, merged.data))
+    # As when both sides add the same key, in different places.
+    is_judged = not (merged.conflicts or _syntax_error(sides.ours) or _syntax_error(sides.theirs))
+    fault = _syntax_error(Source.decode(conflict.path, merged.data)) if is_judged else None
     return _write(conflict, before, merged, fault)
 
 
+def _syntax_error(config: Source) -> str | None:
+    try:
+        read_document(config)
+    except LintfrontError as error:
+        return " ".join(str(error.__cause__).split())
+    return None
+
+
 def settle_source(rewriter: Rewriter, conflict: Conflict, plan: RuffPlan, conflicted: Collection[Path]) -> Settled:
-    if refusal := _refusal(conflict):
-        return refusal
-    if not plan.lint and not plan.format:
-        return Settled(conflict.path, Result.LEFT_ALONE, "it is not migrated")
+    if conflict.refusal or not (plan.lint or plan.format):
+        return Settled(conflict.path, Result.LEFT_ALONE, conflict.refusal or "it is not migrated")
     before, sides = Source.read(conflict.path), conflict.sides()
     base = rewriter.rewrite(sides.base, plan)
     # An import that one side stopped using stays until they are merged, since the other may have begun to use it.
     shared = rewriter.fixer.guard.structure(base).outline.bindings
     ours, theirs = (rewriter.rewrite(side, plan, keeping=shared) for side in (sides.ours, sides.theirs))
-    merged = conflict.merge(Sides(ours, base, theirs))
+    merged = conflict.merge(tidy := Sides(ours, base, theirs))
     if merged.conflicts:
         return _write(conflict, before, merged)
     # Two tidy edits can add up to an untidy file, or to a broken one.
-    result, tidy = Source.decode(conflict.path, merged.data), Sides(ours, base, theirs)
-    if not (fault := source_fault(rewriter, tidy, result, plan) or lost_name(rewriter, tidy, result, conflicted)):
+    result = Source.decode(conflict.path, merged.data)
+    if not (fault := merge_fault(rewriter, tidy, result, plan, conflicted)):
         result = rewriter.rewrite(result, plan)
     return _write(conflict, before, Merged(result.encode(), 0), fault)
-
-
-def _refusal(conflict: Conflict) -> Settled | None:
-    if not conflict.has_both_sides:
-        return Settled(conflict.path, Result.LEFT_ALONE, "one side deleted or moved it")
-    if name := conflict.repository.filter_of(conflict.path):
-        return Settled(conflict.path, Result.LEFT_ALONE, f"it needs git's filter `{name}`, and Lintfront runs none")
-    return None
 
 
 def _write(conflict: Conflict, before: Source, merged: Merged, fault: str | None = None) -> Settled:
@@ -144,15 +131,10 @@ def _write(conflict: Conflict, before: Source, merged: Merged, fault: str | None
         detail = "1 real conflict remains" if merged.conflicts == 1 else f"{merged.conflicts} real conflicts remain"
         return Settled(path, Result.CONFLICTS_REMAIN, detail)
     if fault:
-        return Settled(
-            path, Result.CONFLICTS_REMAIN, f"merged but not staged, since it is worse than both sides: {fault}"
-        )
+        detail = f"merged but not staged, since it is worse than both sides: {fault}"
+        return Settled(path, Result.CONFLICTS_REMAIN, detail)
     repository.run("add", "--", f":(literal){repository.relative(path)}")
     return Settled(path, Result.RESOLVED)
-
-
-def _unlabelled(data: bytes) -> bytes:
-    return _LABEL.sub(rb"\1", data)
 
 
 def _reading(data: bytes) -> tuple[bytes, bytes]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
@@ -15,14 +15,12 @@ from lintfront.config_editing.patterns import Patterns
 from lintfront.config_editing.regex import Alternatives
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
+from lintfront.migration.ignores.declared import IGNORE_TABLES, lint_keys
 from lintfront.text import Edit, Source
 from lintfront.tools.git import Repository
 from lintfront.tools.ruff_config import table_key
 
 _RUFF_LISTS = (("exclude",), ("extend-exclude",), ("lint", "exclude"), ("format", "exclude"), ("include",))
-_RUFF_TABLES = tuple(
-    (*section, name) for section in (("lint",), ()) for name in ("per-file-ignores", "extend-per-file-ignores")
-)
 _MOST_CONFLICTS = 127
 """`git merge-file` exits with their number, up to this."""
 
@@ -61,10 +59,9 @@ def with_merged_lists(codebase: Codebase, sides: Sides[Source]) -> Sides[Source]
                 text = merged.source[merged.span]
                 sides = Sides(*(side.edited([Edit(span, text)]) for side, span in zip(sides, spans, strict=True)))
     path = sides.base.path
-    for key in _RUFF_TABLES if path.suffix == ".toml" else ():
+    for key in (key for name in IGNORE_TABLES for key in lint_keys(sides.base, name) if path.suffix == ".toml"):
         with suppress(Uncertain):
-            tables = Sides(*(GlobList(side, (*table_key(path), *key), path.parent) for side in sides))
-            sides = _without_removed_keys(tables)
+            sides = _without_removed_keys(Sides(*(GlobList(side, key, path.parent) for side in sides)))
     return sides
 
 
@@ -111,7 +108,7 @@ def _with_both_comments(repository: Repository, lists: Sides[Patterns], kept: se
         texts = Sides(*(each.source[each.span].encode() for each in pruned))
         text = merge_bytes(repository, texts, Sides("", "", ""), "--union").data.decode()
         merged = lists.ours.reread(lists.ours.source.edited([Edit(lists.ours.span, text)]))
-        if _is_exactly(merged.patterns, kept):
+        if sorted(merged.patterns) == sorted(kept):
             return merged
     return None
 
@@ -121,7 +118,3 @@ def _keeping(listed: Patterns, kept: Collection[str]) -> Patterns:
         if pattern not in kept:
             listed = listed.replacing(pattern, [])
     return listed
-
-
-def _is_exactly(patterns: Sequence[str], wanted: Collection[str]) -> bool:
-    return sorted(patterns) == sorted(wanted)

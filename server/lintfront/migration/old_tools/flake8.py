@@ -1,4 +1,4 @@
-"""Flake8's options, as ruff's."""
+"""Flake8's options and comments, as ruff's."""
 
 from __future__ import annotations
 
@@ -6,11 +6,14 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from lintfront.findings import Finding
 from lintfront.migration.ignores.declared import selects
-from lintfront.migration.old_tools.carried import Carried
 from lintfront.migration.old_tools.catalog import FLAKE8, OldTool, pairs
 from lintfront.migration.old_tools.inventory import Use, declared_requirements
-from lintfront.migration.old_tools.options import ToolOptions
+from lintfront.migration.old_tools.options import Carried, ToolOptions
+from lintfront.semantics.source.directives import in_comment
+from lintfront.semantics.source.lexing import STRING
+from lintfront.text import Source
 from lintfront.tools.documents import read_document
 
 
@@ -97,6 +100,20 @@ def is_on(options: ToolOptions, code: str) -> bool:
     ignored = options.words("ignore", "extend-ignore")
     on, off = (max(map(len, filter(code.startswith, prefixes)), default=0) for prefixes in (chosen, ignored))
     return on > off
+
+
+def silenced_in_strings(source: Source, findings: Sequence[Finding]) -> Iterator[Finding]:
+    """Flake8 takes a `# noqa` inside a string of several lines. Ruff wants it after the string."""
+    if not any(each.noqa_row not in (None, source.position(each.span.start).row) for each in findings):
+        return
+    spans = (found.span() for found in re.finditer(rf"{STRING}|#.*?$", source.code, re.DOTALL | re.MULTILINE))
+    rows = {span: [source.position(offset).row for offset in span] for span in spans}
+    strings = {last: source.code[slice(*span)] for span, (first, last) in rows.items() if first < last}
+    for finding in findings:
+        lines = strings.get(finding.noqa_row or 0, "").splitlines()
+        found = (each for line in lines for each in in_comment(line.rstrip("'\"")) if each.is_noqa)
+        if any(finding.code.startswith(each.names or "") for each in found):
+            yield finding
 
 
 def carry_flake8(

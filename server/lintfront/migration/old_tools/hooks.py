@@ -1,4 +1,4 @@
-"""The edits that a migration makes to a pre-commit config."""
+"""The old tools' hooks, and the edits that a migration makes to a pre-commit config."""
 
 from __future__ import annotations
 
@@ -17,11 +17,14 @@ from lintfront.config_editing.regex import Alternatives, alternatives
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.catalog import BY_NAME
+from lintfront.semantics.source.directives import in_comment
 from lintfront.text import Edit, Source
 from lintfront.tools.config_files import ConfigFiles, Entry, Key
 
 RUFF_HOOKS = "https://github.com/astral-sh/ruff-pre-commit"
 _ALL_BUT = re.compile(r"\^\(\?!((?:\\.|[^()\\])*)\)")
+
+_QUOTED_COMMENT = re.compile(r"""["'](# ?[A-Za-z][\w :-]{3,}?)["']""")
 
 
 def hook_config(codebase: Codebase, files: ConfigFiles) -> Source | None:
@@ -38,6 +41,18 @@ def selection_of(invocation: Command) -> str:
     """The hook that a command such as `pre-commit run flake8` picks. Empty for any other command."""
     words = invocation.words[2:] if invocation.program in ("pre-commit", "prek") else ()
     return next((word for word in words if word in BY_NAME), "")
+
+
+def sought_comments(codebase: Codebase) -> set[str]:
+    """Those that stand as a string in a local hook or its script, and have to go on meaning what they did."""
+    config = hook_config(codebase, codebase.decider.files)
+    texts = []
+    for hook in HookConfig(config).hooks() if config else ():
+        texts.append(str(hook.table.get("entry")))
+        with suppress(LintfrontError):
+            scripts = codebase.all_files.intersection(hook.folder / word for word in hook.words)
+            texts += [codebase.read(script).text for script in scripts]
+    return {comment for text in texts for comment in _QUOTED_COMMENT.findall(text) if not in_comment(comment)}
 
 
 def withholding(config: Source, key: Key, paths: Set[Path], files: Set[Path], sharers: Collection[Key]) -> Source:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from lintfront.migration.old_tools.carried import Carried
 from lintfront.migration.old_tools.catalog import pairs
-from lintfront.migration.old_tools.options import ToolOptions
+from lintfront.migration.old_tools.options import Carried, ToolOptions
 
 _LISTS = (
     "known-first-party known-third-party known-local-folder extra-standard-library force-to-top forced-separate "

@@ -1,13 +1,14 @@
-"""An old tool's options, from its config and its command line."""
+"""An old tool's options, from its config and its command line, and ruff's settings as they are gathered from them."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
 from lintfront.config_editing import ini
 from lintfront.migration.old_tools.catalog import YAPF, OldTool, pairs
@@ -18,6 +19,13 @@ _COMMENT = re.compile(r"(?m)(?:^|\s)#.*")
 _REPEATABLE = re.compile(r"target-version|.*skip.*|known-.*|add-imports|src-paths|disable|enable")
 # What an `.editorconfig` says to editors. Isort reads the rest.
 _FOR_EDITORS = re.compile(r"charset|end-of-line|indent-.*|insert-final-newline|tab-width|trim-trailing-.*|ij-.*")
+
+# They choose what a run prints or writes, not what is right.
+_ABOUT_RUNNING = set(
+    "a aggressive c check check-only color count d diff filter-files format i in-place jobs p parallel plugins q quiet "
+    "disable enable output-format reports safe score skip-gitignore "
+    "r recursive required-version show-source statistics v verbose".split()
+)
 
 
 @dataclass
@@ -32,8 +40,13 @@ class ToolOptions:
     _asked: set[str] = field(default_factory=set)
 
     @property
+    def standards(self) -> dict[str, object]:
+        """The options that say what is right."""
+        return {name: value for name, value in self.values.items() if name not in _ABOUT_RUNNING}
+
+    @property
     def unread(self) -> list[str]:
-        return [name for name in self.values if name not in self._asked]
+        return [name for name in self.standards if name not in self._asked]
 
     def text(self, name: str) -> str | None:
         self._asked.add(name)
@@ -49,6 +62,33 @@ class ToolOptions:
     def number(self, name: str) -> int | None:
         words = self.words(name)
         return int(words[0]) if words and words[0].isdecimal() else None
+
+
+@dataclass
+class Carried:
+    settings: dict[str, Any] = field(default_factory=dict)
+    """By dotted name, as `lint.isort.known-first-party`. Only the third part may have dots of its own."""
+    lost: list[str] = field(default_factory=list)
+    """What ruff has no counterpart for."""
+
+    def extend(self, name: str, items: Iterable[str]) -> None:
+        if merged := list(dict.fromkeys([*self.settings.get(name, ()), *items])):
+            self.settings[name] = merged
+
+    def ignore_in(self, glob: str, codes: Iterable[str]) -> None:
+        self.extend(f"lint.per-file-ignores.{glob}", codes)
+
+    def copy(self, options: ToolOptions, names: Mapping[str, tuple[str, type]]) -> None:
+        """The options that ruff has too, each with ruff's name and the type of its value."""
+        for old, (new, kind) in names.items():
+            if old not in options.values:
+                continue
+            if kind is list:
+                self.extend(new, options.words(old))
+            elif kind is int and options.number(old) is None:
+                self.lost.append(f"`{old} = {options.text(old)}`")
+            else:
+                self.settings[new] = {bool: options.flag, int: options.number, str: options.text}[kind](old)
 
 
 def with_config(
@@ -109,7 +149,8 @@ def sections_of(files: ConfigFiles, path: Path, glob: str) -> dict[str, dict[str
         # Pylint groups its options in tables.
         groups = (value if isinstance(value, dict) else {name: value} for name, value in table.items())
         return {glob: _normalised({name: value for group in groups for name, value in group.items()})}
-    found = {name: _normalised(each) for name, each in ini.sections(source).items() if fnmatchcase(name, glob)}
+    sections = ini.sections(source, allow_no_value=True)
+    found = {name: _normalised(each) for name, each in sections.items() if fnmatchcase(name, glob)}
     if path.name != ".editorconfig":
         return found
     for_python = (each for name, each in found.items() if globs.matches(name, path.parent, path.parent / "a.py"))

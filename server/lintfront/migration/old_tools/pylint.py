@@ -7,9 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
-from lintfront.migration.old_tools.carried import Carried
 from lintfront.migration.old_tools.inventory import Use
-from lintfront.migration.old_tools.options import ToolOptions
+from lintfront.migration.old_tools.options import Carried, ToolOptions
 from lintfront.semantics.source.directives import directives
 from lintfront.tools import globs
 

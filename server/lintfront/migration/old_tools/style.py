@@ -1,21 +1,28 @@
-"""The old tools' line length, indentation and quotes, as ruff's."""
+"""The old tools' line length, indentation and quotes."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
-from lintfront.migration.old_tools.carried import Carried
+from lintfront.errors import LintfrontError
+from lintfront.fixing.layout import LineLimit, LineLimits
+from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.catalog import AUTOPEP8, BLACK, FLAKE8, ISORT, PYLINT, QUOTE_FIXER, YAPF, OldTool
 from lintfront.migration.old_tools.flake8 import length_limit
-from lintfront.migration.old_tools.options import ToolOptions
+from lintfront.migration.old_tools.inventory import main_uses
+from lintfront.migration.old_tools.options import Carried, ToolOptions
 from lintfront.migration.old_tools.pylint import enabled_messages
 
-_PEP8_LENGTH, _BLACK_LENGTH, _PYLINT_LENGTH, _RUFFS_LONGEST = 79, 88, 100, 320
+_PEP8_LENGTH, _BLACK_LENGTH, _PYLINT_LENGTH = 79, 88, 100
+_RUFF_DEFAULT, _RUFFS_LONGEST = 88, 320
 
 
 def carry_style(tools: Mapping[OldTool, ToolOptions], plugins: Collection[str], carried: Carried) -> None:
     settings = carried.settings
-    lengths = dict(line_lengths(tools))
+    lengths = dict(_line_lengths(tools))
     if lengths:
         settings["line-length"] = next(iter(lengths.values()))
     # A linter often allows more than the formatter aims for.
@@ -37,7 +44,7 @@ def carry_style(tools: Mapping[OldTool, ToolOptions], plugins: Collection[str], 
             settings["format.indent-style"] = "tab"
 
 
-def line_lengths(tools: Mapping[OldTool, ToolOptions]) -> Iterator[tuple[OldTool, int]]:
+def _line_lengths(tools: Mapping[OldTool, ToolOptions]) -> Iterator[tuple[OldTool, int]]:
     """A formatter's comes first."""
     if black := tools.get(BLACK):
         yield BLACK, black.number("line-length") or _BLACK_LENGTH
@@ -63,3 +70,25 @@ def _quote_style(tools: Mapping[OldTool, ToolOptions], plugins: Collection[str])
     if asked or "flake8-quotes" in plugins:
         return "double" if asked in ("double", '"') else "single"
     return "double" if BLACK in tools and not tools[BLACK].flag("skip-string-normalization") else "preserve"
+
+
+def line_limits(codebase: Codebase) -> LineLimits:
+    """For a file that ruff doesn't format: that of the tool that checks it today, or else of the ruff that will."""
+
+    @cache
+    def of_old_tool() -> LineLimit | None:
+        tools = {tool: uses[0].options for tool, uses in main_uses(codebase).items() if tool is not ISORT}
+        enforced = (each for each in _line_lengths(tools) if each[0] is not FLAKE8 or length_limit(tools[FLAKE8]))
+        return next((LineLimit(length, is_black=tool is BLACK) for tool, length in enforced), None)
+
+    def limit(path: Path) -> LineLimit | None:
+        # A broken config is reported by the tool that needs it. The fix is right without it.
+        with suppress(LintfrontError):
+            if found := of_old_tool():
+                return found
+            if config := codebase.decider.configs.nearest(path.parent):
+                length = config.value("line-length")
+                return LineLimit(length if isinstance(length, int) else _RUFF_DEFAULT)
+        return None
+
+    return limit

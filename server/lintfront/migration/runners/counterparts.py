@@ -20,9 +20,8 @@ from lintfront.migration.old_tools.handover import enforced_jobs
 from lintfront.migration.old_tools.hooks import hook_ids, selection_of
 from lintfront.migration.old_tools.inventory import Use, all_uses
 from lintfront.migration.old_tools.options import parse_arguments
-from lintfront.migration.runners.checked import from_the_end, try_edits
 from lintfront.migration.runners.requirements import require_ruff, sites_of
-from lintfront.migration.runners.sites import SHELLS, Spot, block_of
+from lintfront.migration.runners.sites import SHELLS, Spot, block_of, from_the_end, try_edits
 from lintfront.text import Source
 from lintfront.tools.documents import read_document
 from lintfront.tools.ruff_arguments import Job
@@ -186,7 +185,8 @@ def require_ci(codebase: Codebase, edits: ConfigEdits) -> None:
     configs = set(filter(None, (decider.configs.nearest(path.parent) for path in codebase.files)))
     formats = any(each.value("format") and each.value("format", "exclude") != ["*"] for each in configs)
     lints = any(each.value("lint", "select") for each in configs)
-    enforced, version = enforced_jobs(decider), decider.main_command(Job.LINT, codebase.files[0]).ruff.version
+    sample = next(iter(codebase.files), codebase.root / "any.py")
+    enforced, version = enforced_jobs(decider), decider.main_command(Job.LINT, sample).ruff.version
     lacking = {*[Job.LINT] * (lints or not enforced), *[Job.FORMAT] * formats} - enforced
     found = counterparts(codebase, decider, version, formats=formats) if lacking else []
     missing = [each for each in found if each.use.is_enforced and each.use.tool.job in lacking]

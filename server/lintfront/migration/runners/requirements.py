@@ -13,8 +13,7 @@ from lintfront.config_editing import toml
 from lintfront.migration.codebase import Codebase, ConfigEdits
 from lintfront.migration.old_tools.catalog import NAMES
 from lintfront.migration.old_tools.inventory import declared_requirements
-from lintfront.migration.runners.checked import from_the_end, try_edits
-from lintfront.migration.runners.sites import Spot, block_of
+from lintfront.migration.runners.sites import Spot, block_of, from_the_end, try_edits
 from lintfront.text import Source
 
 _RELOCKING = {"poetry.lock": "poetry lock", "uv.lock": "uv lock", "pdm.lock": "pdm lock", "Pipfile.lock": "pipenv lock"}
@@ -27,15 +26,14 @@ def require_ruff(codebase: Codebase, edits: ConfigEdits, names: Collection[str],
     """In each list that has one of the names, beside the first: in a job, it has to be there by then."""
     firsts = {block_of(site): site for site in sites_of(codebase, names, edits.decider)}
     done = {block_of(site) for site in sites_of(codebase, ["ruff"], edits.decider)}
+    on_trial = partial(sites_of, codebase, [_STAND_IN])
     for site in sorted((site for block, site in firsts.items() if block not in done), key=from_the_end):
         source = edits.current(site.source)
         guesses = Spot(site, source).additions(f"{_STAND_IN}=={version}")
         if _is_key(site):
             value = version if "poetry" in site.key else f"=={version}"
             guesses = iter([toml.with_value(source, (*site.key[:-1], _STAND_IN), value, after=site.key)])
-        if "--hash" not in source.text and try_edits(
-            edits, guesses, partial(sites_of, codebase, [_STAND_IN]), adds=True
-        ):
+        if "--hash" not in source.text and try_edits(edits, guesses, on_trial, adds=True):
             edits.record(source.with_text(edits.current(source).text.replace(_STAND_IN, "ruff")))
             _ask_to_lock(codebase, edits, site)
         else:

@@ -1,20 +1,27 @@
 """Adding a command or a requirement beside another, or removing one, in whichever kind of file it is written.
 
-These are guesses, the best first. `checked.py` has the readers tell which of them is right.
+A `Spot` makes guesses, the best first. One counts only if the readers then find what was meant, and all else as it was.
 """
 
 from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
+from lintfront.ci.decision import Decider
 from lintfront.ci.sites import Site, Syntax
 from lintfront.config_editing import yaml
 from lintfront.config_editing.layout import ListLayout, Uncertain, with_lines, without_lines
+from lintfront.errors import LintfrontError
+from lintfront.migration.codebase import ConfigEdits
+from lintfront.migration.old_tools.catalog import NAMES
+from lintfront.migration.old_tools.inventory import tool_of
 from lintfront.text import Edit, Source, Span
 from lintfront.tools.documents import read_document
 
@@ -30,6 +37,9 @@ _ONLY_COMMENTS = re.compile(r"(?:[\s|>+\"'-]|#.*)*")
 _EMPTY_BLOCK = re.compile(
     r"(?:\b(?:then|else|do)|(?<!\S)\{)[ \t]*(?:\r?\n[ \t]*(?:#.*)?)++(?:(?:fi|else|elif|done)\b|\})"
 )
+
+# Commands that only serve another, and so may change or go with an old tool.
+_SERVING = {"install", "find", "ls-files"}
 
 
 @dataclass(frozen=True)
@@ -114,7 +124,8 @@ class Spot:
     def _list(self) -> ListLayout | None:
         """The one in brackets of which it is an item."""
         if self.source.path.suffix != ".py":
-            return yaml.brackets(read_document(self.source), self.site.key[:-1]) if self._is_value else None
+            listed = yaml.brackets(read_document(self.source), self.site.key[:-1]) if self._is_value else None
+            return listed if listed and self._item in listed.items else None
         for node in (each for each in ast.walk(ast.parse(self.source.text)) if isinstance(each, ast.expr)):
             inner: list[Any] = [*node.args, *node.keywords] if isinstance(node, ast.Call) else getattr(node, "elts", [])
             items = [span for each in inner if (span := Site.of_node(self.source, each).span)]
@@ -146,6 +157,41 @@ class Spot:
             has_shell = site.syntax in SHELLS
         is_free = _BEFORE_COMMAND.search(self.source.line(row)[:column])
         return bool(has_shell and is_free and _AFTER_COMMAND.match(self.source.text, self._span.end))
+
+
+def try_edits(edits: ConfigEdits, guesses: Iterable[Source], find: Callable[[Decider], Sized], *, adds: bool) -> bool:
+    """Records the first guess that parses, loses no other program's command, and leaves more, or less, to find."""
+    commands, before = other_commands(edits.decider), len(find(edits.decider))
+    with suppress(Uncertain):
+        for guess in guesses:
+            trial = edits.trying(guess)
+            with suppress(LintfrontError, SyntaxError):
+                if guess.path.suffix == ".py":
+                    ast.parse(guess.text)
+                elif guess.path.suffix in (".toml", ".yml", ".yaml"):
+                    read_document(guess)
+                growth = len(find(trial)) - before
+                # A file that names no tool any more is read only if CI runs it.
+                is_read = any(name in guess.text for name in NAMES)
+                lost = [level for _, _, level in commands - other_commands(trial) if level or is_read]
+                if not lost and (growth > 0 if adds else growth < 0):
+                    edits.record(guess, trial)
+                    return True
+    return False
+
+
+def from_the_end(site: Site) -> tuple[object, int]:
+    """The order in which an edit moves none of the sites that are still to come."""
+    return site.path, -(site.span.start if site.span else 0)
+
+
+def other_commands(decider: Decider) -> set[tuple[tuple[str, ...], Path, int]]:
+    """Those that start no other, with how binding each is. Not the old tools, installs or listings of files."""
+    invocations = decider.invocations(NAMES)
+    starting = {(caller.site, caller.words) for each in invocations for caller in each.callers}
+    last = (each for each in invocations if (each.site, each.words) not in starting)
+    others = (each for each in last if not tool_of(each) and _SERVING.isdisjoint(each.words[:4]))
+    return {(each.words, each.cwd, level) for each in others for level in range(each.enforcement + 1)}
 
 
 def block_of(site: Site) -> object:

@@ -1,21 +1,50 @@
-"""The files that git merged without a conflict. One side may have removed what the other has begun to use."""
+"""What is wrong with a merged file and with neither of its sides, where git sees no conflict.
+
+One side may have removed what the other has begun to use.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 
+from lintfront.ci.plan import RuffPlan
 from lintfront.errors import LintfrontError
+from lintfront.findings import Finding
+from lintfront.fixing.guards.names import taken_names
 from lintfront.fixing.saving import save
+from lintfront.linting.results import is_ours
 from lintfront.migration.batch.rewriting import Rewriter
-from lintfront.migration.branches.conflicts import Result, Settled
-from lintfront.migration.branches.merge_faults import lost_name, source_fault
 from lintfront.migration.branches.merging import Sides
 from lintfront.migration.codebase import Codebase
 from lintfront.semantics.project.import_graph import imported_words, module_name
 from lintfront.text import Source
 from lintfront.tools.revision import Revision
 from lintfront.tools.ruff_arguments import Job
+
+# Names that are undefined, defined twice or used too early, and keys that are given twice.
+_CLASHES = ("F601", "F811", "F821", "F822", "F823")
+
+
+class Result(Enum):
+    RESOLVED = auto()
+    CONFLICTS_REMAIN = auto()
+    LEFT_ALONE = auto()
+    MIGRATED = auto()
+    """Git merged it cleanly, and it needed only the migration's edits."""
+    BROKEN = auto()
+    """Git merged it cleanly, and the result is wrong."""
+    FAILED = auto()
+
+
+@dataclass(frozen=True)
+class Settled:
+    path: Path
+    result: Result
+    detail: str = ""
+    warnings: tuple[str, ...] = ()
 
 
 def judge_clean_merges(
@@ -43,8 +72,7 @@ def judge_clean_merges(
         try:
             merged, plan = Source.read(path), codebase.decider.decide_one(path).plan
             sides = Sides(*(each.get(path) or merged.with_text("") for each in texts))
-            fault = source_fault(rewriter, sides, merged, plan) if path in ours & theirs else None
-            if fault := fault or lost_name(rewriter, sides, merged, conflicted):
+            if fault := merge_fault(rewriter, sides, merged, plan if path in ours & theirs else None, conflicted):
                 detail = f"git saw no conflict, but the merge is worse than both sides: {fault}"
                 yield Settled(path, Result.BROKEN, detail)
             elif (
@@ -62,3 +90,34 @@ def _imported(paths: set[Path], importers: set[Path], texts: dict[Path, Source])
     """By name alone, which is enough to pick them. A relative import may mean any package around its file."""
     words = {word for path in importers & texts.keys() for word in (*imported_words(texts[path].text), *path.parts)}
     return {path for path in paths if module_name(path) in words}
+
+
+def merge_fault(
+    rewriter: Rewriter, sides: Sides[Source], merged: Source, plan: RuffPlan | None, conflicted: Iterable[Path]
+) -> str | None:
+    """Without a plan, only a name that one side removed and a file from the other takes."""
+    if plan and (fault := _own_fault(rewriter, sides, merged, plan)):
+        return fault
+    # What a conflicted file will take isn't known yet.
+    guard = rewriter.fixer.guard.having(Source(path, "") for path in conflicted)
+    harms = (harm for side in (sides.ours, sides.theirs) for harm in guard.harms(side, merged, [taken_names]))
+    return next((harm.reason for harm in harms), None)
+
+
+def _own_fault(rewriter: Rewriter, sides: Sides[Source], merged: Source, plan: RuffPlan) -> str | None:
+    to_ours = {harm.reason for harm in rewriter.fixer.guard.harms(sides.ours, merged)}
+    if harm := next(
+        (harm for harm in rewriter.fixer.guard.harms(sides.theirs, merged) if harm.reason in to_ours), None
+    ):
+        return harm.reason
+
+    def faults(source: Source) -> dict[object, Finding]:
+        ruffs = (each for command in plan.lint[:1] for each in command.selecting(_CLASHES).check(source))
+        ours = (each for each in rewriter.ours(source) if each.code.startswith("LF0"))
+        return {(each.code, each.message if is_ours(each) else source[each.span]): each for each in (*ruffs, *ours)}
+
+    known = faults(sides.ours).keys() | faults(sides.theirs).keys()
+    for key, found in faults(merged).items():
+        if key not in known:
+            return f"{found.code} on line {merged.position(found.span.start).row + 1}, {found.message}"
+    return None

@@ -3,20 +3,33 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Set
+from collections.abc import Collection, Iterator, Set
 from functools import partial
 from pathlib import Path
 
+from lintfront.config_editing.glob_list import GlobList
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import selects
-from lintfront.migration.old_tools.carried import Carried, differ
-from lintfront.migration.old_tools.catalog import BLACK, FLAKE8, ISORT, PYCODESTYLE, PYLINT, PYUPGRADE, REORDERER
+from lintfront.migration.old_tools.catalog import (
+    BLACK,
+    FLAKE8,
+    ISORT,
+    PYCODESTYLE,
+    PYLINT,
+    PYUPGRADE,
+    REORDERER,
+    OldTool,
+)
 from lintfront.migration.old_tools.flake8 import carry_flake8, installed_plugins, is_on
 from lintfront.migration.old_tools.inventory import Uses
 from lintfront.migration.old_tools.isort import carry_isort
+from lintfront.migration.old_tools.options import Carried
 from lintfront.migration.old_tools.pylint import carry_pylint
 from lintfront.migration.old_tools.style import carry_style
+from lintfront.tools import globs
 from lintfront.tools.declared_python import oldest_python
+from lintfront.tools.ruff_arguments import Job
+from lintfront.tools.ruff_config import DEFAULT_EXCLUDES
 
 _OLDEST_TARGET = (3, 7)
 # Pyupgrade rewrites only the simple cases, where these rules report all.
@@ -24,10 +37,13 @@ _BEYOND_PYUPGRADE = ("UP031", "UP035")
 # For a project that had a formatter and no linter. They have no fixes, and report only what is sure to be a bug.
 _ONLY_ERRORS = ("F63", "F7", "F82")
 
+_Selectors = dict[OldTool, list[str]]
+"""Those that stand for each linter."""
+
 
 def carry_settings(
     codebase: Codebase, folder: Path, uses: Uses, paths: Set[Path], known: Collection[str], carried: Carried
-) -> None:
+) -> _Selectors:
     """`known` has the codes of ruff's stable rules."""
     tools = {tool: each[0].options for tool, each in uses.items()}
     # A monorepo's packages may each declare one, and its top none.
@@ -66,8 +82,49 @@ def carry_settings(
             carried.settings["lint.pyupgrade.keep-runtime-typing"] = True
     for tool, (first, *others) in uses.items():
         first.options.words(*tool.excludes)
-        carried.lose_unread(tool.name, first.options)
-        for use in others:
-            if differ(use.options, first.options):
-                carried.lost.append(f"the other options of {tool.name} in {use.place}")
-    carried.selectors = rules
+        if unread := ", ".join(f"`{name}`" for name in first.options.unread):
+            carried.lost.append(f"{tool.name}'s {unread}")
+        differing = (use for use in others if use.options.standards != first.options.standards)
+        carried.lost += [f"the other options of {tool.name} in {use.place}" for use in differing]
+    return rules
+
+
+def carry_excludes(
+    codebase: Codebase, config: GlobList, uses: Uses, rules: _Selectors, paths: Set[Path], carried: Carried
+) -> Set[Path]:
+    """Ruff must go on leaving out what the old tools do. Returns the `paths` that it is to leave alone altogether."""
+    folder = config.base
+    run = [use for each in uses.values() for use in each if use.invocation]
+    # A tool of which only the config was found is taken to check no more than the others.
+    reach = paths & set().union(*(use.taken for use in run)) if run else paths
+    skipped = {tool: paths - (reach & set().union(*(use.checked for use in each))) for tool, each in uses.items()}
+    own = [glob for each in uses.values() for use in each if use.home == folder for glob in use.excluded_globs]
+    covered = {
+        glob: {path for path in paths if globs.covers(glob, folder, path)}
+        for glob in [*own, "*.ipynb", "*.pyi"]
+        if glob not in DEFAULT_EXCLUDES
+    }
+
+    def by_all(tools: Collection[OldTool]) -> Set[Path]:
+        return set(paths).intersection(*(skipped[tool] for tool in tools)) if tools else nowhere
+
+    def spelt(files: Set[Path], done: Set[Path], *, takes_folders: bool = False) -> Iterator[str]:
+        """The tools' own globs are kept, to hold for tomorrow's files too."""
+        rest = set(files - done)
+        for glob, found in covered.items():
+            if found <= files and (found & rest or (takes_folders and glob in own)):
+                rest -= found
+                itself = {path for path in found if globs.matches(glob, folder, path)}
+                yield from [glob] * bool(takes_folders or itself)
+                yield from [f"{glob}/**" if "/" in glob else f"**/{glob}/**"] * (not takes_folders and found != itself)
+        yield from config.spelt(rest, codebase.python_sources - files)
+
+    nowhere = set(paths).intersection(*(skipped[tool] for tool in uses if tool in rules or tool.job is Job.FORMAT))
+    carried.extend("extend-exclude", spelt(nowhere, set(), takes_folders=True))
+    unlinted = by_all(rules)
+    carried.extend("lint.exclude", spelt(unlinted, nowhere))
+    carried.extend("format.exclude", spelt(by_all([tool for tool in uses if tool.is_formatter]), nowhere))
+    for tool, selectors in rules.items():
+        for glob in spelt(skipped[tool], unlinted):
+            carried.ignore_in(glob, selectors)
+    return nowhere

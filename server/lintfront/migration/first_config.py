@@ -12,14 +12,13 @@ from lintfront.config_editing.glob_list import GlobList
 from lintfront.config_editing.layout import Uncertain
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase, ConfigEdits
-from lintfront.migration.old_tools.carried import Carried
 from lintfront.migration.old_tools.catalog import BLACK, FLAKE8
-from lintfront.migration.old_tools.excludes import carry_excludes
 from lintfront.migration.old_tools.flake8 import installed_plugins
 from lintfront.migration.old_tools.hooks import RUFF_HOOKS, hook_config, hook_ids
 from lintfront.migration.old_tools.inventory import Use, Uses, main_uses
+from lintfront.migration.old_tools.options import Carried
+from lintfront.migration.old_tools.translation import carry_excludes, carry_settings
 from lintfront.migration.runners.counterparts import add_ruff
-from lintfront.migration.setup.translation import carry_settings
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT
 from lintfront.tools.documents import read_document
@@ -60,8 +59,8 @@ def set_up(codebase: Codebase, edits: ConfigEdits, *, formats: bool | None = Non
             carried, own = Carried(), _uses_in(folder, uses, paths)
             config = edits.decider.files.source(folder / PYPROJECT) or Source(folder / "ruff.toml", "")
             listed = GlobList(config, ("extend-exclude",), folder)
-            carry_settings(codebase, folder, own, paths, known, carried)
-            kept = carry_excludes(codebase, listed, own, paths, carried) if uses else set()
+            rules = carry_settings(codebase, folder, own, paths, known, carried)
+            kept = carry_excludes(codebase, listed, own, rules, paths, carried) if uses else set()
             if not formats:
                 carried.settings = {name: value for name, value in carried.settings.items() if name[:7] != "format."}
                 carried.settings["format.exclude"] = ["*"]
@@ -108,19 +107,18 @@ def _drop_refused(command: RuffCommand, sample: Path, carried: Carried) -> None:
             return False
         return True
 
-    if is_refused(carried.settings):
-        for name in [name for name in carried.settings if is_refused([name])]:
+    if is_refused(names := [name for name in carried.settings if "per-file-ignores" not in name]):
+        for name in (name for name in names if is_refused([name])):
             carried.lost.append(f"`{name} = {toml.inline(carried.settings.pop(name))}`, which this ruff refuses")
 
 
 def _with_settings(config: Source, carried: Carried, backlog: Sequence[str]) -> Source:
     """`backlog` has the globs of the pending files."""
     carried.settings.setdefault("extend-exclude", [])
-    settings = {tuple(name.split(".")): value for name, value in carried.settings.items()}
-    settings |= {("lint", "per-file-ignores", glob): codes for glob, codes in carried.per_file_ignores.items()}
+    settings = {tuple(name.split(".", 2)): value for name, value in carried.settings.items()}
     for key in sorted(settings, key=lambda key: (key[0] == "format", key[:-1], key[-1].endswith("exclude"))):
         value = settings[key]
-        if key[-1].endswith("exclude"):
+        if key[-1].endswith("exclude") and not key[2:]:
             lines = [f"    {toml.quoted(glob)},  {KEEP}" for glob in value]
             lines += [_PENDING, *(f"    {toml.quoted(glob)}," for glob in backlog)] * (len(key) == 1 and bool(backlog))
             value = toml.Verbatim("\n".join(["[", *lines, "]"]))

@@ -1,1 +1,0 @@
-"""`init`: a project's first ruff config."""
