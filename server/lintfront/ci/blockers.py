@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
+from lintfront.ci.precommit import ruff_filters
 from lintfront.ci.runs import Run
 from lintfront.ci.states import Blocker, Obstacle
 from lintfront.config_editing.layout import Uncertain
@@ -123,7 +124,6 @@ def _matching_alternatives(entry: Entry, path: Path) -> list[Entry]:
 
 @lru_cache(maxsize=32)
 def _alternatives(entry: Entry) -> Patterns:
-    from lintfront.ci.precommit import ruff_filters  # Start-up time counts.
-    from lintfront.config_editing.regex import Alternatives
+    from lintfront.config_editing.regex import Alternatives  # Start-up time counts.
 
-    return Alternatives(entry.source, entry.key, (), ruff_filters)
+    return Alternatives(entry.source, entry.key, entry.source.path.parent, (), ruff_filters)

@@ -16,6 +16,7 @@ from lintfront.ci.plan import EAGER_RUFF_CODES, RuffPlan
 from lintfront.ci.probing import PROBE, SENTINEL, Prober
 from lintfront.ci.runs import Pipeline, Run
 from lintfront.ci.states import Blocker, Decision, Obstacle
+from lintfront.grouping import grouped
 from lintfront.index.once import Once
 from lintfront.text import Source
 from lintfront.tools import globs
@@ -112,6 +113,9 @@ class Decider:
         command = self.main_command(Job.LINT, path)
         return self.configs.used_by(command.arguments, command.cwd, path)
 
+    def by_lint_config(self, paths: Iterable[Path]) -> dict[RuffConfig, list[Path]]:
+        return grouped((config, path) for path in paths if (config := self.lint_config(path)))
+
     def main_command(self, job: Job, path: Path) -> RuffCommand:
         """How CI would most likely do this job on the file."""
         plain = RuffArguments(job)
@@ -179,7 +183,10 @@ class Decider:
         return [run for run in self._pipelines.at(path.parent).runs if run.surrounds(path)]
 
     def _is_adopted(self, path: Path) -> bool:
-        return not self._pipelines.at(path.parent).is_assumed or bool(self.configs.nearest(path.parent))
+        """Does anything in the project say that ruff runs there?"""
+        return all(run.origin for run in self._pipelines.at(path.parent).runs) or bool(
+            self.configs.nearest(path.parent)
+        )
 
     def _probe(self, paths: Sequence[Path]) -> dict[Path, _Touches]:
         # Runs that differ only in where they are written share one start of ruff.

@@ -10,9 +10,9 @@ from itertools import chain
 from pathlib import Path
 
 from lintfront.ci.precommit import HOOK_CONFIGS
-from lintfront.ci.readers import hooks, installs, services
+from lintfront.ci.readers import hooks, installs
 from lintfront.ci.readers.commands import EVERY, UNKNOWN, Budget, Command, Enforcement, Step
-from lintfront.ci.readers.following import Trail
+from lintfront.ci.readers.following import Trail, service_configs, service_jobs
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.runs import Assumption, Doubt, NameFilter, Pipeline, Run
 from lintfront.ci.sites import Site
@@ -81,7 +81,7 @@ class Pipelines:
             return any(not word or self._files.mentions(path, word) for word in naming)
 
         start = replace(self._start, enforcement=Enforcement.NOT_RUN, budget=Budget())
-        yield from services.jobs(start, is_wanted)
+        yield from service_jobs(start, is_wanted)
         for folder in dict.fromkeys([start.top, *(path.parent for path in paths if path.name in HOOK_CONFIGS)]):
             yield hooks.every_hook(start, [folder])
         for path in paths:
@@ -110,14 +110,12 @@ class Pipelines:
             if not trail.runs and not trail.depends_on_subprojects:
                 problem = f"`ci` has {item.data!r}, in which no run of ruff can be found."
                 raise settings_error(table.source.path, problem)
-            trail.runs = [replace(run, pin=run.pin or self._pin_of_detected(run, around)) for run in trail.runs]
+            # The setting replaces CI's commands, but seldom says which ruff they use.
+            with suppress(LintfrontError):
+                detected = () if all(run.pin for run in trail.runs) else self._detected(around).runs
+                pins = {run.cwd: run.pin for run in reversed(detected) if run.origin}
+                trail.runs = [replace(run, pin=run.pin or pins.get(run.cwd)) for run in trail.runs]
         return self._pipeline(self._settled(trails, around), trails)
-
-    def _pin_of_detected(self, stated: Run, around: Subprojects) -> Pin | None:
-        """The setting replaces CI's commands, but seldom says which ruff they use."""
-        with suppress(LintfrontError):
-            return next((run.pin for run in self._detected(around).runs if run.origin and run.cwd == stated.cwd), None)
-        return None
 
     def _detected(self, around: Subprojects) -> Pipeline:
         trails = self._trails(around)
@@ -134,7 +132,7 @@ class Pipelines:
             is_risky = any(each.is_risky for trail in trails for each in trail.doubts)
         else:
             runs, assumed = self._plain_runs(around), "`ruff check .` and `ruff format .` are assumed"
-            is_risky = any(services.configs(self._start))
+            is_risky = any(service_configs(self._start))
         text = f"CI isn't seen to run ruff, so {assumed}"
         said = (Assumption(f"{text}. {_CURE}", is_risky), *self._pipeline(runs, [*trails, hooked]).assumptions)
         doubt = Doubt(self._start.site, text, is_risky)
@@ -169,7 +167,7 @@ class Pipelines:
     @cached_property
     def _jobs(self) -> list[tuple[list[Step], Trail]]:
         """Each with where it leads from the top of the repository."""
-        budget, jobs = Budget(), [list(hooks.hosted(self._start)), *services.jobs(self._start)]
+        budget, jobs = Budget(), [list(hooks.hosted(self._start)), *service_jobs(self._start)]
         return [(steps, _followed(steps, [self._start.top], budget)) for steps in jobs]
 
     def _settled(self, trails: Iterable[Trail], around: Subprojects) -> tuple[Run, ...]:

@@ -126,11 +126,6 @@ class Pipeline:
     runs: tuple[Run, ...] = ()
     assumptions: tuple[Assumption, ...] = ()
 
-    @property
-    def is_assumed(self) -> bool:
-        """Nothing in the project says that ruff runs."""
-        return any(run.origin is None for run in self.runs)
-
 
 def file_tags(path: Path) -> set[str]:
     """The file's types, as pre-commit tells them. One that isn't on disk goes by its name."""

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 from lintfront.text import Source, Span
@@ -40,6 +41,9 @@ class Syntax(Enum):
     ACTION = auto()
     """The mapping of a hook, or of a step that uses an action."""
     REQUIREMENT = auto()
+
+
+SHELLS = (Syntax.SHELL, Syntax.MAKE, Syntax.JUST)
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,10 @@ class Site(Place):
         """The text as it is written, before any variable is filled in. None if that can't be told exactly."""
         found = (span := self.locate()) and _TRIMMED.search(self.source.text, *span)
         return Span(*found.span()) if found else None
+
+    def from_the_end(self) -> tuple[Path, int]:
+        """The order in which an edit moves none of the sites that are still to come."""
+        return self.path, -(self.span.start if self.span else 0)
 
     def entry(self, pattern: str) -> Entry:
         """Its line, as what keeps a run from a file."""

@@ -15,7 +15,7 @@ from lintfront.cli.reports import Report
 from lintfront.cli.status_text import print_status
 from lintfront.cli.targets import find_targets, folders_of, install_ruff_option, ruff_option
 from lintfront.workspace import Preferences, Workspace
-from lintfront.workspace.backlog import Backlog, Workload, backlog_of
+from lintfront.workspace.backlog import Backlog, Workload
 from lintfront.workspace.paths import real_path
 
 _MOST_NEEDLESS_LISTED = 3
@@ -46,7 +46,7 @@ def status(paths: tuple[Path, ...], by: str, output_format: str, ruff_path: Path
     places = [*map(real_path, paths or [Path.cwd()])]
     with terminal.progress("Measuring"):
         measured = [
-            backlog_of(workspace.codebase(project.root), own, places, with_rules=by == "rule")
+            Backlog(workspace.codebase(project.root), own, places, with_rules=by == "rule")
             for project, own in workspace.by_project(files).items()
         ]
     needless = [

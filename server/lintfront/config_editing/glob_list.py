@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -16,16 +15,11 @@ from lintfront.config_editing.patterns import Patterns
 from lintfront.errors import LintfrontError
 from lintfront.text import LINE_END, Edit, Source, Span
 from lintfront.tools import globs
-from lintfront.tools.config_files import Key, look_up, parse_toml
+from lintfront.tools.config_files import look_up, parse_toml
 from lintfront.tools.toml_spans import Written, toml_spans
 
 
-@dataclass(frozen=True)
 class GlobList(Patterns):
-    source: Source
-    key: Key
-    base: Path
-
     @cached_property
     def patterns(self) -> list[str]:
         return [pattern for pattern in self._value or () if isinstance(pattern, str)]

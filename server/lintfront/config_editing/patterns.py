@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from lintfront.text import Source, Span
+from lintfront.tools.config_files import Key
 from lintfront.tools.globs import PatternIndex
 
 
+@dataclass(frozen=True)
 class Patterns(ABC):
     """One list in one version of a config. Each edit gives a new one."""
 
     source: Source
+    key: Key
     base: Path
     """The folder that its patterns are relative to."""
 
@@ -51,7 +54,7 @@ class Patterns(ABC):
 
     def reread(self, source: Source) -> Self:
         """The same list in another version of the config."""
-        return replace(self, source=source)  # type: ignore[type-var]
+        return replace(self, source=source)
 
     def readings(self) -> Iterator[Self]:
         """Equivalent lists, of which the later ones can take patterns that the earlier can't."""

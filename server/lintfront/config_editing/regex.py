@@ -18,7 +18,7 @@ from lintfront.config_editing.patterns import Patterns, outline
 from lintfront.errors import LintfrontError
 from lintfront.text import Edit, Source, Span
 from lintfront.tools import timed_regex
-from lintfront.tools.config_files import Entry, Key
+from lintfront.tools.config_files import Entry
 
 _ATOM = r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?(?:[aiLmsux]+\)|.)|"
 _TOKEN = re.compile(_ATOM + r".", re.DOTALL)
@@ -31,18 +31,12 @@ _LITERAL_START = re.compile(r"\^?((?:(?:[\w/-]|\\\W)(?!\s*[?*{#]))*)")
 
 @dataclass(frozen=True)
 class Alternatives(Patterns):
-    source: Source
-    key: Key
     files: Collection[Path] = field(repr=False)
     """All of the repository's. A new alternative is tried against them."""
     filters_in: Callable[[Source], Iterable[Entry]] = field(repr=False)
     """Those of the hooks that are meant. An expression that any other hook shares is not edited."""
     in_group: bool = True
     """Read `^src/(a|b)/` as two alternatives, rather than as one."""
-
-    @property
-    def base(self) -> Path:  # type: ignore[override]
-        return self.source.path.parent
 
     @cached_property
     def patterns(self) -> list[str]:
@@ -54,7 +48,7 @@ class Alternatives(Patterns):
 
     @property
     def frame(self) -> str:
-        return "".join((self._opening + self._closing).split())
+        return "".join("".join(self._around).split())
 
     def span_of(self, pattern: str) -> Span:
         if self.source[self.span] != self._expression.text:
@@ -75,7 +69,7 @@ class Alternatives(Patterns):
         names = {*self._names, f"any/{name}", f"any/{name}/any.py", f"{name}x", f"{name}x/any.py"}
         names.add(f"{inside}any.py" if inside else name)
         python = [each for each in names if each.endswith(".py")]
-        opening = re.sub(r"[\s^]|\(\?:|\(|\\(?=\W)", "", self._opening.removeprefix(self._flags))
+        opening = re.sub(r"[\s^]|\(\?:|\(|\\(?=\W)", "", self._around[0].removeprefix(self._flags))
         stem = escape(name.removeprefix(opening))
         bare = self.literal_in(stem)
         wanted = {each for each in names if (each.startswith(inside) if inside else each == name)}
@@ -99,7 +93,7 @@ class Alternatives(Patterns):
 
     def readings(self) -> Iterator[Self]:
         yield self
-        ending = self._closing[1:].strip()
+        ending = self._around[1][1:].strip()
         if ending not in ("", "$") and "#" not in ending:
             moved = [Edit.insert(item.end, ending) for item in self._layout.items]
             yield self._edited([*moved, Edit(Span(self._layout.inside.end + 1, len(self._expression.text)), "")])
@@ -188,12 +182,10 @@ class Alternatives(Patterns):
         return ListLayout(self._expression, inside, items, tuple(bars), "|")
 
     @cached_property
-    def _opening(self) -> str:
-        return self._expression.text[: self._layout.inside.start]
-
-    @cached_property
-    def _closing(self) -> str:
-        return self._expression.text[self._layout.inside.end :]
+    def _around(self) -> tuple[str, str]:
+        """What stands before the alternatives, and after them."""
+        text, (start, end) = self._expression.text, self._layout.inside
+        return text[:start], text[end:]
 
     @cached_property
     def _names(self) -> list[str]:
@@ -201,7 +193,7 @@ class Alternatives(Patterns):
 
     def _finds(self, pattern: str, name: str) -> bool:
         """As the only alternative."""
-        return timed_regex.search(self._opening + pattern + self._closing, name)
+        return timed_regex.search(pattern.join(self._around), name)
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self.base).as_posix()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -48,6 +48,11 @@ class Codebase:
 
     def read(self, path: Path) -> Source:
         return self.buffers.get(path) or Source.read(path)
+
+    def readable(self, paths: Iterable[Path]) -> Iterator[Source]:
+        for path in paths:
+            with suppress(LintfrontError):
+                yield self.read(path)
 
     def name(self, path: Path) -> str:
         return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()

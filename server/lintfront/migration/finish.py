@@ -12,17 +12,15 @@ from lintfront.ci.sites import Site, Syntax
 from lintfront.config_editing import ini, toml, yaml
 from lintfront.config_editing.layout import Uncertain
 from lintfront.errors import LintfrontError
-from lintfront.migration.batch.plan import Plan, plan_of
+from lintfront.migration.batch.plan import Plan
 from lintfront.migration.codebase import Codebase, ConfigEdits
 from lintfront.migration.old_tools.catalog import FLAKE8, NAMES, OLD_TOOLS, YAPF, OldTool
 from lintfront.migration.old_tools.flake8 import installed_plugins
 from lintfront.migration.old_tools.handover import done_by_ruff, why_it_stays
-from lintfront.migration.old_tools.hooks import hook_config, selection_of
-from lintfront.migration.old_tools.inventory import Use, all_uses, configured, tool_of
+from lintfront.migration.old_tools.inventory import Use, all_uses, configured, hook_config, selection_of, tool_of
 from lintfront.migration.old_tools.options import sections_of
 from lintfront.migration.runners.counterparts import require_ci
-from lintfront.migration.runners.requirements import drop_requirements
-from lintfront.migration.runners.sites import Spot, from_the_end, try_edits
+from lintfront.migration.runners.sites import Spot, ask_to_lock, requirements_of, try_edits
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT
 from lintfront.tools.documents import read_document
@@ -73,12 +71,12 @@ def plan_finish(codebase: Codebase) -> Plan:
         packages |= {*tool.packages, *(name for use in uses if tool is FLAKE8 for name in installed_plugins(use))}
         for use in uses:
             _remove_configs(edits, use)
-    drop_requirements(codebase, edits, packages)
+    _drop_requirements(codebase, edits, packages)
     if names := [tool.name for tool in gone if tool.name in packages]:
         edits.notes.append(f"Ruff has replaced {', '.join(names)}.")
     if named := list(_lines(codebase, edits.decider, _PROSE_AND_CONFIGS, names, r"\b{}\b")):
         edits.notes.append(f"These still name them: {', '.join(named)}.")
-    return plan_of(codebase, edits, {}, [])
+    return Plan(codebase, edits)
 
 
 def _remove_commands(codebase: Codebase, edits: ConfigEdits, uses: Collection[Use]) -> None:
@@ -90,7 +88,7 @@ def _remove_commands(codebase: Codebase, edits: ConfigEdits, uses: Collection[Us
     def left(program: str, decider: Decider) -> set[Site]:
         return {each.site for each in decider.invocations(NAMES) if each.program == program}
 
-    for site in sorted(sites, key=lambda site: (site.syntax is Syntax.HOOK, from_the_end(site))):
+    for site in sorted(sites, key=lambda site: (site.syntax is Syntax.HOOK, site.from_the_end())):
         guesses = Spot(site, edits.current(site.source)).removals()
         if not try_edits(edits, guesses, partial(left, sites[site]), adds=False):
             edits.manual.append(f"Remove the command in {site.describe(codebase.root)}, and run this again.")
@@ -100,6 +98,18 @@ def _remove_commands(codebase: Codebase, edits: ConfigEdits, uses: Collection[Us
             document = read_document(edits.current(config))
             if document.get(*key) in sites.values():
                 edits.record(yaml.without_item(document, key))
+
+
+def _drop_requirements(codebase: Codebase, edits: ConfigEdits, names: Collection[str]) -> None:
+    for site in requirements_of(codebase, names, edits.decider):
+        # With its last requirement, the command that installs it has to go.
+        there = (x for x in edits.decider.invocations(NAMES) if (x.site.path, x.site.line) == (site.path, site.line))
+        emptied = [x.site for x in there if [word for word in x.arguments if word[:1] != "-"][-2:-1] == ["install"]]
+        guesses = Spot([site, *emptied][-1], edits.current(site.source)).removals()
+        if try_edits(edits, guesses, partial(requirements_of, codebase, names), adds=False):
+            ask_to_lock(codebase, edits, site)
+        else:
+            edits.manual.append(f"Remove the requirement in {site.describe(codebase.root)}.")
 
 
 def _other_users(codebase: Codebase, decider: Decider, tool: OldTool) -> Iterator[str]:

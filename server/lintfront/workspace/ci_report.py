@@ -25,26 +25,25 @@ class RunReport:
 
     def describe(self) -> str:
         """As `ruff check src, in api (Makefile:12); ruff==0.14.0 (uv.lock:340)`."""
-        run, files, pin = self.run, self._files, self._pin
-        parts = [run.arguments.command, files and f"on {files}", self._folder != "." and f"in {self._folder}"]
+        run, files, pin, folder = self.run, self._files, self._pin, self._name(self.run.cwd)
+        parts = [run.arguments.command, files and f"on {files}", folder != "." and f"in {folder}"]
         origin = run.origin.place.describe(self.root) if run.origin else "assumed"
         pinned = f"ruff{pin.specifier} ({pin.origin.describe(self.root)})" if pin else "ruff is not pinned"
         return f"{', '.join(part for part in parts if part)} ({origin}); {pinned}"
 
     def as_json(self) -> dict[str, object]:
+        def place(at: Place) -> dict[str, object]:
+            return {"path": self._name(at.path), "line": at.line}
+
         return {
             "job": self.run.job,
             "command": self.run.arguments.command,
-            "folder": self._folder,
+            "folder": self._name(self.run.cwd),
             "files": self._files,
-            "origin": self._place_as_json(self.run.origin.place) if self.run.origin else None,
-            "pin": self._pin and {"version": self._pin.specifier, **self._place_as_json(self._pin.origin)},
+            "origin": place(self.run.origin.place) if self.run.origin else None,
+            "pin": self._pin and {"version": self._pin.specifier, **place(self._pin.origin)},
             "ruff": self.ruff.version,
         }
-
-    @property
-    def _folder(self) -> str:
-        return Path(os.path.relpath(self.run.cwd, self.root)).as_posix()
 
     @property
     def _files(self) -> str | None:
@@ -56,8 +55,8 @@ class RunReport:
     def _pin(self) -> Pin | None:
         return self.run.pin if self.run.pin and self.run.pin.specifier else None
 
-    def _place_as_json(self, place: Place) -> dict[str, object]:
-        return {"path": Path(os.path.relpath(place.path, self.root)).as_posix(), "line": place.line}
+    def _name(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.root)).as_posix()
 
 
 @dataclass(frozen=True)
@@ -70,8 +69,7 @@ class CiReport:
 def report_ci(decider: Decider, paths: Sequence[Path]) -> CiReport:
     """What CI runs where these files are, whether or not it reaches them."""
     pipeline = decider.pipeline(paths)
-    samples = {
-        run: path for path in {path.parent: path for path in paths}.values() for run in decider.pipeline([path]).runs
-    }
+    one_per_folder = {path.parent: path for path in paths}.values()
+    samples = {run: path for path in one_per_folder for run in decider.pipeline([path]).runs}
     runs = (RunReport(run, decider.command(run, samples[run]).ruff, decider.root) for run in pipeline.runs)
     return CiReport(tuple(runs), tuple(each.text for each in pipeline.assumptions))

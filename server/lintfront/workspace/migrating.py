@@ -12,13 +12,12 @@ from lintfront.fixing.choosing import Policy
 from lintfront.migration import finish
 from lintfront.migration.batch import plan as plans
 from lintfront.migration.batch.plan import FileChange, Plan
-from lintfront.migration.batch.rewriting import Options
+from lintfront.migration.batch.rewriting import Options, ReportProgress
 from lintfront.migration.batch.rule_plan import plan_rules
 from lintfront.migration.branches.audit import Audited, replay_since
-from lintfront.migration.branches.committing import commit_batch
+from lintfront.migration.branches.commits import commit_batch
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import Ignore, config_ignores_of, ignores_at
-from lintfront.migration.parallel import ReportProgress
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.workspace.paths import real_path
@@ -75,7 +74,9 @@ def plan_rule_lift(workspace: Workspace, path: Path, offset: int, progress: Repo
     def planner(codebase: Codebase) -> Plan:
         source = codebase.read(workspace.real(path))
         ignores = ignores_at(source, offset)
-        paths = [source.path] if source.path.suffix != ".toml" else _reached_by(codebase, ignores)
+        entries = {ignore.entry for ignore in ignores}
+        reached = (x for x in codebase.files if entries & {it.entry for it in config_ignores_of(codebase.decider, x)})
+        paths = list(reached) if source.path.suffix == ".toml" else [source.path]
         if not ignores or not paths:
             raise LintfrontError("there is no ignore here that applies to a file")
         return plan_rules(codebase, [ignore.selector for ignore in ignores], paths, Options(progress=progress))
@@ -107,8 +108,3 @@ def _planned(workspace: Workspace, path: Path, planner: Callable[[Codebase], Pla
         if repository and not real.is_relative_to(repository.root):
             raise LintfrontError(f"nothing was changed: {real} needs an edit, and is outside the repository")
     return plan
-
-
-def _reached_by(codebase: Codebase, ignores: Sequence[Ignore]) -> list[Path]:
-    entries = {ignore.entry for ignore in ignores}
-    return [path for path in codebase.files if entries & {x.entry for x in config_ignores_of(codebase.decider, path)}]

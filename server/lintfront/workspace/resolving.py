@@ -11,10 +11,10 @@ from lintfront.ci.plan import version_warnings
 from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.errors import LintfrontError
 from lintfront.migration.batch.rewriting import Rewriter
+from lintfront.migration.branches.commits import Operation, merged_by_head
 from lintfront.migration.branches.conflicts import Conflict, conflicts, settle_config, settle_source
 from lintfront.migration.branches.judging import Result, Settled, judge_clean_merges
 from lintfront.migration.branches.merging import Sides
-from lintfront.migration.branches.operation import Operation, merged_by_head
 from lintfront.migration.codebase import Codebase
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
 from lintfront.workspace.paths import real_path

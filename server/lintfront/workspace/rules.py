@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from pathlib import Path
 
-from lintfront.ci.plan import EAGER_MESSAGE
 from lintfront.config import Settings, suggestion
 from lintfront.errors import LintfrontError
 from lintfront.findings import Rule
 from lintfront.linting import catalog
 from lintfront.linting.selection import Selection
 from lintfront.logcalls.loggers import causes
+from lintfront.logcalls.rules import eager_message
 from lintfront.migration.backlog.rules import NEEDLESS_EXCLUDE, PENDING_FILE
 from lintfront.migration.gate import formatting
 from lintfront.migration.gate.rules import IGNORED_AGAIN, PENDING_AGAIN
@@ -73,7 +74,6 @@ def select_rules(
             return _specificity(added, rule) > _specificity(ignore, rule)
         return _specificity(configured, rule) > _specificity(settings.ignore, rule)
 
-    eager_message = find_rule(EAGER_MESSAGE)
     written = added if select is not None else [*(settings.select or ()), *added]
 
     def is_asked_for(rule: Rule) -> bool:
@@ -82,13 +82,13 @@ def select_rules(
 
     codes = frozenset(rule.code for rule in RULES if is_on(rule))
     asked_for = codes.intersection(rule.code for rule in RULES if is_asked_for(rule))
+    ruff_added, ruff_ignored = (tuple(filterfalse(is_our_selector, each)) for each in (added, ignore))
     return Selection(
         codes=codes,
-        follows_ruff=select is None
-        and not (eager_message and _specificity([*settings.ignore, *ignore], eager_message)),
-        ruff_select=None if select is None else _for_ruff(added),
-        ruff_extend_select=_for_ruff(extend) if select is None else (),
-        ruff_ignore=_for_ruff(ignore),
+        follows_ruff=select is None and not _specificity([*settings.ignore, *ignore], eager_message.RULE),
+        ruff_select=None if select is None else ruff_added,
+        ruff_extend_select=ruff_added if select is None else (),
+        ruff_ignore=ruff_ignored,
         asked_for=asked_for,
         hints=frozenset(code for code in codes - asked_for if code.startswith(_HINTS_UNLESS_SELECTED)),
         per_file_ignores={
@@ -97,10 +97,6 @@ def select_rules(
         },
         root=root,
     )
-
-
-def _for_ruff(selectors: Iterable[str]) -> tuple[str, ...]:
-    return tuple(selector for selector in selectors if not is_our_selector(selector))
 
 
 def _specificity(selectors: Iterable[str], rule: Rule) -> int:

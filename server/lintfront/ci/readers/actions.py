@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from lintfront.ci.readers import installs
 from lintfront.ci.readers.commands import UNKNOWN, Command, Step, files_word
@@ -107,13 +106,11 @@ def _ruff(action: Command, *, reads_project: bool) -> Iterator[Step]:
         file = command.read(named) if named else command.inside(sources[0]).read_nearest("pyproject.toml")
         declared = installs.ruff_in(installs.declared_in(file, command))
     yield from [declared] if declared else installs.named(["ruff"], command)
-    paths = (_globbed(command.path(each), command.top) if "**" in each else each for each in sources)
-    yield from _made_up(f"ruff {given.get('args') or 'check'} {' '.join(paths)}", command)
-
-
-def _globbed(pattern: Path, top: Path) -> str:
-    name = pattern.as_posix().removeprefix(f"{top.as_posix()}/")
-    return files_word(globs.expression(name, crosses_folders=False) + r"(?<=\.py|pyi|ynb)$")
+    for at, source in enumerate(sources):
+        if "**" in source:
+            name = command.path(source).as_posix().removeprefix(f"{command.top.as_posix()}/")
+            sources[at] = files_word(globs.expression(name, crosses_folders=False) + r"(?<=\.py|pyi|ynb)$")
+    yield from _made_up(f"ruff {given.get('args') or 'check'} {' '.join(sources)}", command)
 
 
 def _specifier(version: str) -> str:

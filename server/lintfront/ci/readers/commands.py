@@ -12,7 +12,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
-from lintfront.ci.runs import Doubt, Filter
+from lintfront.ci.runs import Doubt, Filter, Run
 from lintfront.ci.sites import Site
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
@@ -193,7 +193,7 @@ class Isolated:
     steps: Sequence[Step]
 
 
-Step = Command | Doubt | Isolated | Requirement
+Step = Command | Doubt | Isolated | Requirement | Run
 """A requirement says that this package is installed."""
 
 

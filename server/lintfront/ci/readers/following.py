@@ -1,14 +1,16 @@
-"""Follows a job's commands, through every program that has a reader, to the runs of ruff at their ends."""
+"""Follows CI's jobs, through every program that has a reader, to the runs of ruff at their ends."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from lintfront.ci.precommit import HOOK_CONFIGS, InvalidHooks
 from lintfront.ci.readers import (
+    github,
+    gitlab,
     hatch,
     hooks,
     installs,
@@ -18,15 +20,19 @@ from lintfront.ci.readers import (
     lintrunner,
     make,
     python_tasks,
+    ruff,
     tasks,
     tox,
 )
 from lintfront.ci.readers.commands import EVERY, UNKNOWN, Budget, Command, Isolated, Requirement, Step
-from lintfront.ci.readers.ruff import read_run
+from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.runs import Doubt, Run
+from lintfront.ci.sites import Site
 from lintfront.errors import LintfrontError
+from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT
+from lintfront.tools.documents import DataFile, read_document
 
 _READERS: dict[str, Callable[[Command], Iterable[Step]]] = {
     "make": make.steps,
@@ -52,6 +58,8 @@ _KNOWN = {*_READERS, *_HOOK_RUNNERS, "ruff"}
 _MOST_NESTED = 16
 _ONLY_READING = ("cat", "diff", "echo", "grep", "ls")
 _REWRITERS = ("cp", "ln", "mv", "patch", "rm", "sed", "tee")
+_SCRIPT_KEYS = ("install", "script", "run", "command", "commands", "bash")
+_JobReader = Callable[[Source, Command], Iterator[list[Step]]]
 
 
 @dataclass
@@ -73,6 +81,8 @@ class Trail:
         for step in steps:
             if isinstance(step, Doubt):
                 self.doubts.append(step)
+            elif isinstance(step, Run):
+                self.runs.append(step)
             elif isinstance(step, Requirement):
                 installed.insert(0, step)
             elif isinstance(step, Isolated):
@@ -106,17 +116,11 @@ class Trail:
         if program not in _KNOWN and _alters_checkout(command):
             self._altered = (Doubt(command.site, "changes the checkout, which is assumed not to matter"),)
         if program == "ruff":
-            return self._ruff(command)
+            return ruff.steps(replace(command, doubts=command.doubts + self._altered))
         if program in _HOOK_RUNNERS:
             self.depends_on_subprojects |= program == "prek"
             return hooks.steps(command, self.subprojects)
         return _READERS[program](command) if program in _READERS else launchers.other(command, _KNOWN)
-
-    def _ruff(self, command: Command) -> Iterable[Doubt]:
-        if not command.has(".") and not (command.checkout and command.checkout.is_relative_to(command.cwd)):
-            yield Doubt(command.site, "runs ruff in a folder that isn't here, so that run is assumed not to count")
-        elif run := read_run(replace(command, doubts=command.doubts + self._altered)):
-            self.runs.append(run)
 
     def _in_subprojects(self, command: Command) -> Iterable[Command]:
         """In those that fit what is known of the folder, from the innermost, until the command leads to ruff."""
@@ -141,3 +145,58 @@ def _alters_checkout(command: Command) -> bool:
     # Too many programs are given `pyproject.toml` to read.
     configs = ("ruff.toml", PYPROJECT) if command.program in _REWRITERS else ("ruff.toml",)
     return takes_python or any(each.endswith(configs) for each in written)
+
+
+def service_configs(start: Command) -> Iterator[tuple[Source, _JobReader]]:
+    for pattern, reader in _SERVICES.items():
+        yield from ((source, reader) for source in map(start.glance, start.matching(pattern)) if source)
+
+
+def service_jobs(start: Command, is_wanted: Callable[[Path], bool] = lambda _: True) -> Iterator[list[Step]]:
+    for source, reader in (each for each in service_configs(start) if is_wanted(each[0].path)):
+        try:
+            yield from list(reader(source, replace(start, site=Site.of_file(source), budget=start.budget.share())))
+        except (LintfrontError, RecursionError, ValueError) as error:
+            yield [Doubt(Site.of_file(source), f"can't be read, so it is assumed not to run ruff ({error})")]
+
+
+def _every_script(source: Source, start: Command) -> Iterator[list[Step]]:
+    """The other services' configs differ in their conditions and variables, but not in how they hold commands."""
+    start = start.doubting("is read without its conditions, so each script is assumed to run")
+    # A long pipeline repeats a few scripts, which would use up what one job may start.
+    distinct: dict[str, DataFile] = {}
+    for script in _scripts(read_document(source), ""):
+        distinct.setdefault(script.data, script)
+    yield [each for text, script in distinct.items() for each in commands_in(text, start.at(script), options="-e")]
+
+
+def _scripts(value: DataFile, name: str) -> Iterator[DataFile]:
+    if isinstance(value.data, str) and name in _SCRIPT_KEYS:
+        yield value
+    for item in value.items() if isinstance(value.data, list) else ():
+        yield from _scripts(item, name)
+    for key, inner in value.entries().items():
+        yield from _scripts(inner, key)
+
+
+def _unread(source: Source, start: Command) -> Iterator[list[Step]]:
+    if "ruff" in source.text:
+        yield [Doubt(start.site, "names ruff but can't be read, so it is assumed not to run it")]
+
+
+_SERVICES: dict[str, _JobReader] = {
+    ".github/workflows/*.y*ml": github.jobs,
+    ".forgejo/workflows/*.y*ml": github.jobs,
+    ".gitea/workflows/*.y*ml": github.jobs,
+    ".gitlab-ci.yml": gitlab.jobs,
+    ".circleci/config.yml": _every_script,
+    ".buildkite/pipeline.yml": _every_script,
+    ".travis.yml": _every_script,
+    ".woodpecker.yml": _every_script,
+    ".woodpecker/*.y*ml": _every_script,
+    ".drone.yml": _every_script,
+    "azure-pipelines.yml": _every_script,
+    "bitbucket-pipelines.yml": _every_script,
+    ".zuul.yaml": _unread,
+    "Jenkinsfile": _unread,
+}

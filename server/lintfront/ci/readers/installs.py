@@ -95,17 +95,13 @@ def declared_around(command: Command) -> Pin | None:
         texts = [*children(folder, "*requirements*.txt"), *children(folder / "requirements", "*.txt")]
         names = map(start.path, dict.fromkeys([*_LOCKS, *_METADATA, *map(str, texts), "tox.ini", *_ONE_VERSION_IN]))
         if found := ruff_in(each for name in names for each in _if_readable(name, command) if each.specifier):
-            return pin_in([found, *_locked_by_workspace(start)])
+            # The members of a uv workspace have only ranges, and share the lock at its root.
+            with suppress(LintfrontError):
+                lock = start.read_nearest("uv.lock")
+                if lock and look_up(command.files.tool_table(lock.path.parent, "uv"), ("workspace",)):
+                    return pin_in([found, *declared_in(lock, start)])
+            return pin_in([found])
     return None
-
-
-def _locked_by_workspace(command: Command) -> list[Requirement]:
-    """The members of a uv workspace have only ranges, and share the lock at its root."""
-    with suppress(LintfrontError):
-        lock = command.read_nearest("uv.lock")
-        if lock and look_up(command.files.tool_table(lock.path.parent, "uv"), ("workspace",)):
-            return declared_in(lock, command)
-    return []
 
 
 def ruff_in(requirements: Iterable[Requirement]) -> Requirement | None:

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Enforcement, expression_in
+from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Enforcement, Step, expression_in
 from lintfront.ci.readers.vocabulary import Vocabulary
-from lintfront.ci.runs import NameFilter, Run
+from lintfront.ci.runs import Doubt, NameFilter, Run
 from lintfront.ci.states import Obstacle
 from lintfront.tools import globs
 from lintfront.tools.ruff_arguments import Job, RuffArguments
@@ -24,9 +24,11 @@ _FLAGS = Vocabulary(
 )
 
 
-def read_run(command: Command) -> Run | None:
+def steps(command: Command) -> list[Step]:
+    if not command.has(".") and not (command.checkout and command.checkout.is_relative_to(command.cwd)):
+        return [Doubt(command.site, "runs ruff in a folder that isn't here, so that run is assumed not to count")]
     if (parsed := RuffArguments.parse(command.arguments)) is None:
-        return None
+        return []
     flags = _FLAGS.split(command.arguments, anywhere=True).values.keys() - dict(parsed.options)
     cwd = _in_repository(".", command) or command.cwd
     lists = [each for each in map(expression_in, parsed.paths) if each is not None]
@@ -56,9 +58,8 @@ def read_run(command: Command) -> Run | None:
     pin = installs.pin_in(command.requirements)
     writes = "--fix" in flags if arguments.job is Job.LINT else not {"--check", "--diff"} & flags
     mends = writes and not command.filters and not any(flag.startswith("--exit-non-zero") for flag in flags)
-    return Run(
-        arguments, cwd, entry, pin, filters, bool(lists), is_advisory, command.skips_blank_files, command.doubts, mends
-    )
+    run = Run(arguments, cwd, entry, pin, filters, bool(lists), is_advisory, command.skips_blank_files)
+    return [replace(run, doubts=command.doubts, mends=mends)]
 
 
 def _in_repository(name: str, command: Command) -> Path | None:

@@ -14,8 +14,7 @@ from tree_sitter import Language, Node, Parser
 
 from lintfront.ci.readers.commands import UNKNOWN, Command, bounded
 from lintfront.ci.readers.listings import listing
-from lintfront.ci.readers.shell_failures import failure_counts, options_after
-from lintfront.ci.readers.shell_words import WordExpander, fields, holds, split_around, text_of
+from lintfront.ci.readers.shell_rules import WordExpander, failure_counts, fields, options_after, split_around, text_of
 from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.sites import Site
 
@@ -80,7 +79,7 @@ class _Shell(WordExpander):
             case "variable_assignment":
                 self.state = self.state.setting(self._assignment(node))
             case "test_command":
-                return _Result(self._holds(self.test_words(node)))
+                return _Result(self.holds(self.test_words(node)))
             case "negated_command":
                 succeeds = self._all(children).succeeds
                 return _Result(None if succeeds is None else not succeeds)
@@ -171,11 +170,6 @@ class _Shell(WordExpander):
         if first.cwd != last.cwd or may_skip:
             self.state = self.state.doubting(_UNTOLD, self._site(node))
 
-    def _holds(self, test: Sequence[str]) -> bool | None:
-        """A file of the repository is there in CI too."""
-        is_there = len(test) == 2 and test[0] in ("-d", "-e", "-f") and self.state.has(test[1])
-        return is_there or holds(test)
-
     def _site(self, node: Node) -> Site:
         return self.state.site.part(node.start_point.row, node.start_byte, partial(split_around, node))
 
@@ -222,7 +216,7 @@ class _Shell(WordExpander):
         elif words[0] == "shift":
             self.arguments = self.arguments[int(words[-1]) if words[-1].isdecimal() else 1 :]
         elif words[0] in ("test", "true", "false"):
-            return _Result(self._holds(words[1:]) if words[0] == "test" else words[0] == "true", "")
+            return _Result(self.holds(words[1:]) if words[0] == "test" else words[0] == "true", "")
         else:
             self.commands.append(_given_its_files(command, piped))
             output = _printed(command, piped)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -22,9 +22,8 @@ from lintfront.linting.catalog import RULES
 from lintfront.migration.backlog.rules import NEEDLESS_EXCLUDE
 from lintfront.migration.batch.excludes import list_at, passes
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.ignores.declared import Ignore, files_by_config, header_ignores, ignores_in, selects
-from lintfront.migration.ignores.hidden_findings import Hidden, hidden_findings, readable, revealed
-from lintfront.migration.ignores.lifting import replacing_selector, without_codes
+from lintfront.migration.ignores.declared import Ignore, header_ignores, ignores_in, selects, without_ignores
+from lintfront.migration.ignores.hidden_findings import Hidden, hidden_findings, revealed
 from lintfront.semantics.source.directives import blanked
 from lintfront.text import Edit, Source, Span, minimal_edits
 from lintfront.tools.config_files import Entry
@@ -123,18 +122,16 @@ def _needless_excludes(codebase: Codebase) -> list[_Exclude]:
 
 
 def _candidates(codebase: Codebase) -> Iterator[_Exclude]:
-    lists: dict[object, tuple[Patterns, dict[str, set[Path]]]] = {}
-    for entry, jobs in _entries(codebase).items():
+    entries = _entries(codebase)
+    for (source, key), group in grouped(((entry.source, entry.key), entry) for entry in entries).items():
         with suppress(Uncertain):
-            if (entry.source.path, entry.key) not in lists:
-                listed = list_at(codebase, codebase.decider, entry)
-                _ = listed.span  # Raises unless it can be edited.
-                lists[entry.source.path, entry.key] = listed, listed.files_by_pattern(codebase.all_files)
-            listed, matched = lists[entry.source.path, entry.key]
-            for pattern in [entry.pattern] if entry.source.path.suffix == ".toml" else listed.patterns:
-                written = Entry(entry.source, entry.key, pattern, partial(listed.span_of, pattern))
-                if pattern[:1] != "!" and not is_kept(written):
-                    yield _Exclude(listed, pattern, jobs, frozenset(matched[pattern]))
+            listed = list_at(codebase, codebase.decider, group[0])
+            _ = listed.span  # Raises unless it can be edited.
+            matched = listed.files_by_pattern(codebase.all_files)
+            # A hook's entry is its whole expression.
+            for pattern in [each.pattern for each in group] if source.path.suffix == ".toml" else listed.patterns:
+                if pattern[:1] != "!" and not is_kept(Entry(source, key, pattern, partial(listed.span_of, pattern))):
+                    yield _Exclude(listed, pattern, entries[group[0]], frozenset(matched[pattern]))
 
 
 def _entries(codebase: Codebase) -> dict[Entry, tuple[Job, ...]]:
@@ -200,20 +197,14 @@ def _is_precaution(codebase: Codebase, base: Path, pattern: str) -> bool:
 
 
 def _needless_ignores(codebase: Codebase, with_headers: bool) -> list[Ignore]:
+    """Those that are idle in every file that they reach."""
     reach = _per_file_ignores(codebase)
-    sources = readable(codebase, codebase.files if with_headers else ())
-    in_headers = {source.path: own for source in sources if (own := _header_ignores(source))}
-    found = hidden_findings(codebase, sorted(set(in_headers).union(*reach.values())), {}, project_wide=False)
-    hidden = {source.path: findings for source, findings in found.items()}
-    at_work = {path: _at_work(findings) for path, findings in hidden.items()}
-
-    def is_idle_in(path: Path, ignore: Ignore) -> bool:
-        return (used := at_work.get(path)) is not None and ignore not in used
-
-    return [
-        *(ignore for ignore, paths in reach.items() if all(is_idle_in(path, ignore) for path in paths)),
-        *(ignore for path in in_headers if path in hidden for ignore in _idle(in_headers[path], hidden[path])),
-    ]
+    for source in codebase.readable(codebase.files if with_headers else ()):
+        reach |= {ignore: {source.path} for ignore in _header_ignores(source)}
+    by_file = grouped((path, ignore) for ignore, paths in reach.items() for path in paths)
+    found = hidden_findings(codebase, sorted(by_file), {}, project_wide=False)
+    idle = Counter(ignore for source, hidden in found.items() for ignore in _idle(by_file[source.path], hidden))
+    return [ignore for ignore, paths in reach.items() if idle[ignore] == len(paths)]
 
 
 def _as_findings(ignores: Iterable[Ignore]) -> Iterator[tuple[Source, Finding]]:
@@ -226,20 +217,14 @@ def _as_findings(ignores: Iterable[Ignore]) -> Iterator[tuple[Source, Finding]]:
             name, span, total = "This header", owner.span, len(owner.name_spans)
         first, codes, is_whole = group[0], ", ".join(ignore.selector for ignore in group), len(group) == total
         title = f"Remove {codes}" if not is_whole else "Remove the entry" if first.files else "Remove the header"
-        span, removal = span if is_whole else first.span, partial(_without_ignores, group)
+        span, removal = span if is_whole else first.span, partial(without_ignores, group)
         yield first.source, _finding(first.source, f"{name} hides no {codes}", span, title, removal)
-
-
-def _without_ignores(ignores: Sequence[Ignore], source: Source) -> Source:
-    if ignores[0].header:
-        return without_codes(source, {ignore.span for ignore in ignores})
-    return reduce(lambda config, ignore: replacing_selector(config, ignore, []), ignores, source)
 
 
 def _per_file_ignores(codebase: Codebase) -> dict[Ignore, set[Path]]:
     """Each with the files that it reaches. One that reaches a file which can't be judged is taken to be needed."""
     reach: dict[Ignore, set[Path]] = defaultdict(set)
-    for config, paths in files_by_config(codebase.decider, codebase.python_sources).items():
+    for config, paths in codebase.decider.by_lint_config(codebase.python_sources).items():
         own = [x for x in ignores_in(config) if x.source.path.is_relative_to(codebase.root)]
         keys = {x.files for x in own if x.files}
         matched = {key: set(filter(key.matches, paths)) for key in keys if _is_about_code(codebase, key)}
@@ -271,13 +256,8 @@ def _is_about_code(codebase: Codebase, key: PerFileIgnore) -> bool:
     return not is_for_others and not _is_precaution(codebase, key.base, pattern)
 
 
-def _at_work(hidden: Sequence[Hidden]) -> set[Ignore] | None:
-    """None if any ignore may be."""
+def _idle(ignores: Iterable[Ignore], hidden: Sequence[Hidden]) -> list[Ignore]:
+    """A finding without a known cause may be hidden by any. One that the config hides as well needs no header."""
     causes = {each.finding.code: each.ignores for each in hidden}.values()
-    return {ignore for ignores in causes for ignore in ignores} if all(causes) else None
-
-
-def _idle(ignores: Sequence[Ignore], hidden: Sequence[Hidden]) -> list[Ignore]:
-    """Where the config hides a finding as well, the header isn't needed for it."""
-    at_work = _at_work([each for each in hidden if all(ignore.header for ignore in each.ignores)])
-    return [] if at_work is None else [ignore for ignore in ignores if ignore not in at_work]
+    at_work = {each for own in causes for each in own if not each.header or all(other.header for other in own)}
+    return [ignore for ignore in ignores if ignore not in at_work] if all(causes) else []

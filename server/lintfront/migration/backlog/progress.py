@@ -1,9 +1,10 @@
-"""How far a migration is, and what each remaining batch would cost."""
+"""How far a migration is, and what each remaining batch, or each rule that is ignored, would cost."""
 
 from __future__ import annotations
 
 import math
 import os
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,10 +12,10 @@ from functools import cached_property
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
-from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
+from lintfront.ci.plan import EAGER_MESSAGE, EAGER_RUFF_CODES, RuffPlan
 from lintfront.ci.states import LISTS_OF_EXCLUDED, Blocker, Decision, Obstacle, brief
 from lintfront.errors import LintfrontError
-from lintfront.findings import Finding
+from lintfront.findings import Finding, Severity
 from lintfront.fixing.choosing import automatic_fix
 from lintfront.fixing.long_lines import split_long_lines
 from lintfront.grouping import grouped
@@ -23,6 +24,8 @@ from lintfront.migration.batch.excludes import without_header
 from lintfront.migration.batch.rewriting import SAFE_ONLY, Options, Rewriter, rewrite_files, unreadable
 from lintfront.migration.codebase import Codebase, ConfigEdits
 from lintfront.migration.first_config import set_up
+from lintfront.migration.ignores.declared import IgnoreKind, ignores_of
+from lintfront.migration.ignores.hidden_findings import Hidden, hidden_findings, unseen_loggers
 from lintfront.semantics.source.limits import PastLimitError
 from lintfront.text import Source, split_lines
 from lintfront.tools.mirror import Mirror
@@ -94,6 +97,19 @@ class Batch:
 
 
 @dataclass(frozen=True)
+class RuleBacklog:
+    code: str
+    name: str
+    hidden: Waiting
+    files: tuple[Path, ...]
+    """Those in which it is hidden."""
+    hidden_by: tuple[IgnoreKind, ...]
+    """The one that hides most comes first."""
+    pending: int
+    """Its findings in pending files."""
+
+
+@dataclass(frozen=True)
 class Progress:
     decisions: Mapping[Path, Decision]
     lines: Mapping[Path, int]
@@ -150,20 +166,16 @@ class Progress:
 
 def measure(codebase: Codebase, paths: Sequence[Path]) -> Progress:
     """Where there is no ruff config yet, the findings are those under the one that `init` would write."""
-    decider = codebase.decider
-    decisions = decider.decide(paths)
+    decisions = codebase.decider.decide(paths)
     # An unreadable file still has a state. `check` reports it.
-    sources = {}
-    for path in paths:
-        with suppress(LintfrontError):
-            sources[path] = Source.read(path)
+    sources = {source.path: source for source in codebase.readable(paths)}
     lines = {path: len(split_lines(sources[path].text)) if path in sources else 0 for path in paths}
     pending = {path: source for path, source in sources.items() if decisions[path].is_backlog(Job.LINT)}
     counted = {path: source for path, source in pending.items() if decisions[path].can_be_previewed}
     for path in pending:
         if entry := next((x.entry for x in decisions[path].lint_blockers if x.obstacle is Obstacle.FILE_NOQA), None):
             counted[path] = without_header(entry)
-    edits, failures, set_aside = ConfigEdits(decider), Checked(), set()
+    edits, failures, set_aside = ConfigEdits(codebase.decider), Checked(), set()
     if unadopted := [path for path in pending if not decisions[path].adopted]:
         with failures.surviving():
             set_up(codebase, edits)
@@ -186,6 +198,41 @@ def measure(codebase: Codebase, paths: Sequence[Path]) -> Progress:
             is_few = len(plans) <= MOST_REHEARSED
             left = _rehearsed(codebase, plans) if is_few else _estimated(codebase, copy, plans, waiting)
     return Progress(decisions, lines, waiting, left, failures.problems, set_aside)
+
+
+def by_rule(codebase: Codebase, progress: Progress) -> list[RuleBacklog]:
+    """The cheapest to lift comes first."""
+    linted = codebase.decider.linted(progress.decisions)
+    found = hidden_findings(codebase, linted, unseen_loggers(codebase, linted)).items()
+    hidden = grouped((x.finding.code, (source, x)) for source, own in found for x in _as_mended(codebase, source, own))
+    waiting = grouped((finding.code, finding) for findings in progress.waiting.values() for finding in findings)
+
+    def backlog(code: str) -> RuleBacklog:
+        own, pending = hidden.get(code, []), waiting.get(code, [])
+        findings, files = [each.finding for _, each in own], tuple(dict.fromkeys(source.path for source, _ in own))
+        kinds = Counter(ignore.kind for _, each in own for ignore in each.ignores)
+        kinds.update(IgnoreKind.UNSEEN_LOGGER for _, each in own if each.is_unseen)
+        causes = tuple(kind for kind, _ in kinds.most_common())
+        return RuleBacklog(code, [*findings, *pending][0].name, Waiting.of(findings), files, causes, len(pending))
+
+    rules = map(backlog, hidden.keys() | waiting.keys())
+    return sorted(rules, key=lambda x: (not x.files, x.hidden.by_hand, x.hidden.findings, x.pending, x.code))
+
+
+def count_ignores(codebase: Codebase, progress: Progress) -> Counter[IgnoreKind]:
+    """Those that apply to a migrated file: the items of `ignore`, the per-file keys, and the files with a header."""
+    sources = codebase.readable(codebase.decider.linted(progress.decisions))
+    ignores = {x for source in sources for x in ignores_of(codebase.decider, source)}
+    return Counter(kind for kind, _ in {(x.kind, x.files or (x.source.path if x.header else x)) for x in ignores})
+
+
+def _as_mended(codebase: Codebase, source: Source, hidden: Sequence[Hidden]) -> Iterator[Hidden]:
+    """`migrate` makes a message lazy with LF101's fix, in place of ruff's."""
+    is_eager = any(each.finding.code in EAGER_RUFF_CODES for each in hidden)
+    lazy = codebase.linter.own_within_limits(source, {EAGER_MESSAGE}) if is_eager else []
+    for each in hidden:
+        ours = (x for x in lazy if x.ruff_code == each.finding.code and x.span.touches(each.finding.span))
+        yield next((replace(each, finding=replace(each.finding, fixes=x.fixes)) for x in ours), each)
 
 
 def _split(paths: Sequence[Path]) -> Iterator[tuple[tuple[Path, bool], Sequence[Path]]]:
@@ -232,7 +279,8 @@ def _estimated(
     rewriter = Rewriter(codebase)
     fixable = {x: safe for x in olds if (safe := [each for each in waiting[x.path] if SAFE_ONLY.allows(each)])}
     for source, plan in olds.items():
-        left[source.path] += sum(each.code != EAGER_MESSAGE for each in rewriter.ours(source))
+        ours = codebase.linter.own_within_limits(source, None)
+        left[source.path] += sum(each.code != EAGER_MESSAGE and each.severity is not Severity.HINT for each in ours)
         if source in fixable and len(fixable) <= _MOST_GUARDED:
             left[source.path] += len(rewriter.fixer.held_back(source, fixable[source], plan))
     return left

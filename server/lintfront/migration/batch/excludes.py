@@ -19,9 +19,9 @@ from lintfront.config_editing.patterns import Patterns, outline
 from lintfront.config_editing.regex import Alternatives, alternatives
 from lintfront.errors import LintfrontError
 from lintfront.grouping import grouped
+from lintfront.migration.batch.rewriting import for_each
 from lintfront.migration.codebase import Codebase, ConfigEdits
-from lintfront.migration.ignores.lifting import comment_extent
-from lintfront.migration.parallel import for_each
+from lintfront.migration.ignores.declared import comment_extent
 from lintfront.text import Edit, Source
 from lintfront.tools.config_files import Entry
 
@@ -61,7 +61,7 @@ def list_at(codebase: Codebase, decider: Decider, entry: Entry) -> Patterns:
     if source.path.suffix != ".toml":
         if _filter_at(runs, entry).base != source.path.parent:
             raise Uncertain
-        return Alternatives(source, entry.key, codebase.all_files, ruff_filters)
+        return Alternatives(source, entry.key, source.path.parent, codebase.all_files, ruff_filters)
     # Under `--config FILE`, patterns are relative to the run's working directory.
     for run in runs if entry.key[-1] != "migrated" else ():
         if (config := decider.configs.named_by(run.arguments, run.cwd)) and source in config.chain:
@@ -127,21 +127,16 @@ def _lifted(
     for reading in listed.readings():
         with suppress(Uncertain):
             if obstacle is Obstacle.PER_FILE_IGNORES:
-                return _without_blanket_ignores(decider, reading, paths, files).source
+                # The table's other keys, which turn off a few rules on purpose, stay.
+                for blocker, group in _held(decider, paths).items():
+                    if blocker.entry and blocker.obstacle is obstacle and blocker.entry.pattern in reading.patterns:
+                        reading = reading.narrowed(blocker.entry.pattern, group, files)
+                return reading.source
             if obstacle is Obstacle.RUFF_INCLUDE:
                 # The new entries match only Python files.
                 return reading.including(paths, [path for path in files if path.suffix == ".py"]).source
             return (reading.without if obstacle in LISTS_OF_EXCLUDED else reading.including)(paths, files).source
     raise Uncertain
-
-
-def _without_blanket_ignores(decider: Decider, table: Patterns, paths: Collection[Path], files: Set[Path]) -> Patterns:
-    """The table's other keys, which turn off a few rules on purpose, stay."""
-    for blocker, group in _held(decider, paths).items():
-        entry = blocker.entry
-        if entry and blocker.obstacle is Obstacle.PER_FILE_IGNORES and entry.pattern in table.patterns:
-            table = table.narrowed(entry.pattern, group, files)
-    return table
 
 
 def _instruction(codebase: Codebase, decider: Decider, blocker: Blocker, paths: Sequence[Path]) -> str:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan, version_warnings
 from lintfront.ci.states import LISTS_OF_EXCLUDED
 from lintfront.errors import LintfrontError
-from lintfront.findings import Finding
 from lintfront.fixing.choosing import automatic_fix
 from lintfront.fixing.saving import save_all
 from lintfront.linting.results import is_ours
@@ -39,21 +38,24 @@ class FileChange:
         return self.is_config and not self.new.text
 
 
-@dataclass(frozen=True)
 class Plan:
-    files: list[Path]
-    changes: list[FileChange]
-    """The configs come last."""
-    left: list[tuple[Source, list[Finding]]]
-    """For a person, in the new texts."""
-    manual: list[str]
-    """Config edits that a person has to make."""
-    notes: list[str]
-    warnings: list[str]
-    """About CI and ruff's version. The editor has shown these already."""
-    suppressed: int
-    done_before: int = 0
-    """How many of the files were migrated already."""
+    def __init__(
+        self, codebase: Codebase, edits: ConfigEdits, files: Sequence[Path] = (), rewritten: Collection[Rewritten] = ()
+    ) -> None:
+        self.files, self.done_before = files, 0
+        """With how many of them were migrated already."""
+        changes = [FileChange(file.old, file.new) for file in rewritten]
+        changes += [FileChange(codebase.decider.files.source(path), new, True) for path, new in edits.configs.items()]
+        self.changes = [change for change in changes if change.new != change.old]
+        """The configs come last."""
+        self.left = [(file.new, file.left) for file in rewritten if file.left]
+        """For a person, in the new texts."""
+        self.manual = list(dict.fromkeys(edits.manual))
+        """Config edits that a person has to make."""
+        self.notes = list(dict.fromkeys([*edits.notes, *rewriting_notes(codebase, rewritten)]))
+        self.warnings = [*edits.warnings, *version_warnings(*(file.jobs for file in rewritten))]
+        """About CI and ruff's version. The editor has shown these already."""
+        self.suppressed = sum(file.suppressed for file in rewritten)
 
     @property
     def summary(self) -> str:
@@ -98,7 +100,7 @@ def plan_set_up(codebase: Codebase, *, formats: bool | None) -> Plan:
     set_up(codebase, edits, formats=formats)
     require_ci(codebase, edits)
     pending = [path for path, each in edits.decider.decide(codebase.files).items() if each.backlog]
-    return plan_of(codebase, edits, {}, pending)
+    return Plan(codebase, edits, pending)
 
 
 def plan_migration(codebase: Codebase, paths: Sequence[Path], options: Options) -> Plan:
@@ -117,8 +119,9 @@ def plan_migration(codebase: Codebase, paths: Sequence[Path], options: Options) 
         sources = {edits.headers.get(path) or codebase.read(path): plan for path, plan in redirected.items()}
         files = rewrite_files(codebase, sources, options)
     excuse_suppressions(codebase, edits, [each.new for each in files.values() if each.new != each.old])
-    done_before = sum(not before[path].backlog for path in plans)
-    return replace(plan_of(codebase, edits, files, list(plans)), done_before=done_before)
+    migration = Plan(codebase, edits, list(plans), files.values())
+    migration.done_before = sum(not before[path].backlog for path in plans)
+    return migration
 
 
 def _plan_without(faults: Mapping[Path, str], codebase: Codebase, paths: Sequence[Path], options: Options) -> Plan:
@@ -126,7 +129,8 @@ def _plan_without(faults: Mapping[Path, str], codebase: Codebase, paths: Sequenc
         raise LintfrontError(f"nothing was migrated: {'; '.join(faults.values())}")
     plan = plan_migration(codebase, others, options)
     cure = "It stays as it is. Mend it, or mark its exclude entry `# lintfront: keep`."
-    return replace(plan, notes=[*plan.notes, *(f"{fault.rstrip('.')}. {cure}" for fault in faults.values())])
+    plan.notes += [f"{fault.rstrip('.')}. {cure}" for fault in faults.values()]
+    return plan
 
 
 @contextmanager
@@ -138,20 +142,6 @@ def under_edited_configs(
         return
     with edits.decider.mirror(list(plans), codebase.all_files) as copy:
         yield {path: plan.run_in(copy) for path, plan in plans.items()}
-
-
-def plan_of(codebase: Codebase, edits: ConfigEdits, files: Mapping[Path, Rewritten], paths: list[Path]) -> Plan:
-    changes = [FileChange(file.old, file.new) for file in files.values()]
-    changes += [FileChange(codebase.decider.files.source(path), new, True) for path, new in edits.configs.items()]
-    return Plan(
-        paths,
-        [change for change in changes if change.new != change.old],
-        [(file.new, file.left) for file in files.values() if file.left],
-        list(dict.fromkeys(edits.manual)),
-        list(dict.fromkeys([*edits.notes, *rewriting_notes(codebase, files.values())])),
-        [*edits.warnings, *version_warnings(*(file.jobs for file in files.values()))],
-        sum(file.suppressed for file in files.values()),
-    )
 
 
 def batch_of(codebase: Codebase, path: Path) -> list[Path]:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.config_editing.toml import inline
@@ -16,17 +19,21 @@ from lintfront.fixing.fixer import Fixer
 from lintfront.fixing.formatting import added_suppressions
 from lintfront.fixing.long_lines import split_long_lines
 from lintfront.fixing.silencing import with_comments
+from lintfront.grouping import grouped
 from lintfront.linting.results import is_ours, merge
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.old_tools.flake8 import silenced_in_strings
-from lintfront.migration.old_tools.hooks import sought_comments
+from lintfront.migration.old_tools.inventory import sought_comments
 from lintfront.migration.old_tools.style import line_limits
-from lintfront.migration.parallel import ReportProgress, for_each
 from lintfront.semantics.source.limits import PastLimitError
 from lintfront.text import Source
+from lintfront.tools.process import kill_children, raise_if_cancelled
 from lintfront.tools.ruff import SYNTAX_ERROR
 from lintfront.tools.ruff_arguments import Job
 
+ReportProgress = Callable[[int, int], None]
+"""Told how many files are done, and of how many."""
+_T = TypeVar("_T")
 SAFE_ONLY = Policy()
 
 
@@ -67,14 +74,14 @@ class Rewriter:
         olds = {source.path: source for source in plans}
         self.assume(plans)
 
-        def rewrite(source: Source) -> Source:
-            return self.rewrite(source, plans[olds[source.path]])
+        def rewrite(path: Path, texts: Mapping[Path, Source] = olds) -> Source:
+            return self.rewrite(texts[path], plans[olds[path]])
 
-        news = for_each(list(olds), lambda path: rewrite(olds[path]), progress)
+        news = for_each(olds, rewrite, progress)
         # Each was judged beside the others' old texts, but two new orders of imports can add up to a broken cycle.
         for path in sorted(olds):
             if any(self.fixer.harms_to_imports(olds[path], news[path])):
-                news[path] = rewrite(olds[path])
+                news[path] = rewrite(path)
             self.assume([news[path]])
         # What only another file's unused import took is free to go now.
         previous = None
@@ -82,7 +89,7 @@ class Rewriter:
             previous = dict(news)
             for path in sorted(self.fixer.names_held_in & olds.keys()):
                 self.fixer.names_held_in.remove(path)
-                news[path] = rewrite(news[path])
+                news[path] = rewrite(path, news)
                 self.assume([news[path]])
         return news
 
@@ -155,15 +162,14 @@ def rewrite_files(codebase: Codebase, plans: Mapping[Source, RuffPlan], options:
             raise LintfrontError(f"nothing was migrated: after its fixes, {old.path}{error}")
         return Rewritten(codebase.read(path), new, jobs, left, len(found) - len(left))
 
-    return for_each(list(given), finish)
+    return for_each(given, finish)
 
 
 def rewriting_notes(codebase: Codebase, files: Collection[Rewritten]) -> Iterator[str]:
-    places: dict[str, list[str]] = {}
-    for file in files:
-        for directive in added_suppressions(file.old, file.new):
-            row = file.new.position(directive.span.start).row + 1
-            places.setdefault(file.new[directive.span], []).append(f"{codebase.name(file.new.path)}:{row}")
+    added = ((file.new, each.span) for file in files for each in added_suppressions(file.old, file.new))
+    places = grouped(
+        (new[span], f"{codebase.name(new.path)}:{new.position(span.start).row + 1}") for new, span in added
+    )
     for comment, found in sorted(places.items()):
         why = ", so that a comment that a tool reads stays as it is" * comment.startswith("# fmt")
         yield f"Added `{comment}`{why}: {', '.join(found)}."
@@ -184,9 +190,33 @@ def unreadable(codebase: Codebase, plans: Mapping[Path, RuffPlan]) -> dict[Path,
             plan = RuffPlan((codebase.decider.main_command(Job.LINT, path),))
         return _syntax_error(source, codebase.linter.ruff(source, plan))
 
-    return {path: codebase.name(path) + found for path, found in for_each(list(plans), fault).items() if found}
+    return {path: codebase.name(path) + found for path, found in for_each(plans, fault).items() if found}
 
 
 def _syntax_error(source: Source, findings: Sequence[Finding]) -> str | None:
     errors = (finding for finding in findings if finding.code == SYNTAX_ERROR)
     return next((f":{source.position(x.span.start).row + 1} does not parse: {x.message}" for x in errors), None)
+
+
+def for_each(
+    paths: Collection[Path], work: Callable[[Path], _T], progress: ReportProgress | None = None
+) -> dict[Path, _T]:
+    """In threads, which are enough since most of the time is spent in ruff. The first failure ends it."""
+    from concurrent.futures import ThreadPoolExecutor  # Slow to import, and `check` has no use for it.
+
+    pool, results = ThreadPoolExecutor(os.cpu_count()), []
+    try:
+        # The context carries the caller's cancellation.
+        futures = [pool.submit(copy_context().run, work, path) for path in paths]
+        for done, future in enumerate(futures):
+            if progress:
+                progress(done, len(paths))
+            raise_if_cancelled()
+            results.append(future.result())
+    except KeyboardInterrupt:
+        pool.shutdown(wait=False, cancel_futures=True)
+        kill_children()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return dict(zip(paths, results, strict=True))

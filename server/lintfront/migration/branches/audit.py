@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lintfront.fixing.choosing import Policy
-from lintfront.migration.batch.rewriting import Rewriter
+from lintfront.migration.batch.rewriting import ReportProgress, Rewriter, for_each
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.gate.history import History
-from lintfront.migration.parallel import ReportProgress, for_each
 from lintfront.semantics.source.directives import directives
 from lintfront.text import LINE_END, Source, minimal_edits
 
@@ -46,7 +45,7 @@ def replay_since(codebase: Codebase, revision: str, progress: ReportProgress, *,
         text = min((each.text for each in replays), key=lambda text: len(minimal_edits(text, actual.text)))
         return Audited(actual.with_text(text), actual)
 
-    return list(for_each(list(migrated), nearest).values())
+    return list(for_each(migrated, nearest).values())
 
 
 def _as_saved_now(old: Source, actual: Source) -> Source:

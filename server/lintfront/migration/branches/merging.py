@@ -83,7 +83,7 @@ def _lists(codebase: Codebase, config: Source) -> Iterator[Patterns]:
         return
     with suppress(LintfrontError):
         for key in dict.fromkeys(entry.key for entry in ruff_filters(config)):
-            yield Alternatives(config, key, codebase.all_files, ruff_filters)
+            yield Alternatives(config, key, base, codebase.all_files, ruff_filters)
 
 
 def _merge_list(codebase: Codebase, lists: Sides[Patterns]) -> Patterns:

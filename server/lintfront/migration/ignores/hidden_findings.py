@@ -2,31 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import tomli
-
 from lintfront.ci.decision import Decider
-from lintfront.config_editing.toml import assignments, with_items
+from lintfront.config_editing.toml import with_items
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
 from lintfront.grouping import grouped
 from lintfront.linting.results import unchecked
 from lintfront.migration.codebase import Codebase
-from lintfront.migration.ignores.declared import (
-    IGNORE_LISTS,
-    IGNORE_TABLES,
-    Ignore,
-    files_by_config,
-    ignores_of,
-    lint_keys,
-)
+from lintfront.migration.ignores.declared import Ignore, configs_without_ignores, ignores_of, lint_keys
 from lintfront.semantics.source.directives import blanked
 from lintfront.text import Source
-from lintfront.tools.config_files import PYPROJECT, look_up, parse_toml
+from lintfront.tools.config_files import look_up, parse_toml
 from lintfront.tools.mirror import Mirror
 from lintfront.tools.ruff import SYNTAX_ERROR, to_finding
 from lintfront.tools.ruff_arguments import Job
@@ -52,7 +42,7 @@ def hidden_findings(
     Those on the calls of the `loggers` are among them.
     Without `project_wide`, what `ignore` hides stays hidden. That can be most of the work.
     """
-    ignores = {source: ignores_of(codebase.decider, source) for source in readable(codebase, paths)}
+    ignores = {source: ignores_of(codebase.decider, source) for source in codebase.readable(paths)}
     sources = [source for source in ignores if ignores[source] or source.path in loggers]
     found: dict[Source, list[Hidden]] = {source: [] for source in ignores.keys() - sources}
     if not (paths := [source.path for source in sources]):
@@ -60,7 +50,7 @@ def hidden_findings(
     with codebase.decider.mirror(paths, codebase.all_files) as copy:
         copy.write(sources)
         shown = findings_in(copy, codebase.decider, sources)
-        configs = configs_without_ignores(codebase, paths, project_wide=project_wide)
+        configs = configs_without_ignores(codebase.decider, paths, project_wide=project_wide)
         copy.write_configs(configs.values())
         copy.write(blanked(source, [x.header for x in ignores[source] if x.header]) for source in sources)
         lifted = findings_in(copy, codebase.decider, list(shown))
@@ -94,7 +84,7 @@ def unseen_loggers(codebase: Codebase, paths: Iterable[Path]) -> UnseenLoggers:
 def naming_loggers(codebase: Codebase, loggers: UnseenLoggers, edited: Mapping[Path, Source]) -> dict[Path, Source]:
     """The `edited` configs, and those of the loggers' files with the setting."""
     configs = dict(edited)
-    for config, paths in files_by_config(codebase.decider, loggers).items():
+    for config, paths in codebase.decider.by_lint_config(loggers).items():
         names = {name for path in paths for name in loggers[path]}
         source = configs.get(config.path, config.chain[0])
         key = next(lint_keys(source, "logger-objects"))
@@ -102,17 +92,6 @@ def naming_loggers(codebase: Codebase, loggers: UnseenLoggers, edited: Mapping[P
         inherited = [] if look_up(parse_toml(source), key) else config.logger_objects
         configs[config.path] = with_items(source, key, [*inherited, *sorted(names)])
     return configs
-
-
-def configs_without_ignores(codebase: Codebase, paths: Iterable[Path], *, project_wide: bool) -> dict[Path, Source]:
-    configs, names = files_by_config(codebase.decider, paths), IGNORE_TABLES + IGNORE_LISTS * project_wide
-    return {source.path: _without_settings(source, names) for config in configs for source in config.chain}
-
-
-def readable(codebase: Codebase, paths: Iterable[Path]) -> Iterator[Source]:
-    for path in paths:
-        with suppress(LintfrontError):
-            yield codebase.read(path)
 
 
 def findings_in(copy: Mirror, decider: Decider, sources: Sequence[Source]) -> dict[Source, list[Finding]]:
@@ -127,16 +106,3 @@ def findings_in(copy: Mirror, decider: Decider, sources: Sequence[Source]) -> di
             else:
                 findings[by_path[path]] += [to_finding(by_path[path], each) for each in output]
     return {source: own for source, own in findings.items() if not any(x.code in (SYNTAX_ERROR, "E902") for x in own)}
-
-
-def _without_settings(config: Source, names: Sequence[str]) -> Source:
-    try:
-        document = tomli.loads(config.text)
-    except tomli.TOMLDecodeError:
-        return config  # Ruff reports it.
-    for key in (key for name in names for key in lint_keys(config, name)):
-        if isinstance(table := look_up(document, key[:-1]), dict):
-            table.pop(key[-1], None)
-    if config.path.name == PYPROJECT:
-        document["tool"] = {"ruff": look_up(document, ("tool", "ruff")) or {}}
-    return replace(config, text="\n".join(assignments(document)))

@@ -3,30 +3,34 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping, Sequence, Set
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
 from lintfront.ci.plan import RuffPlan
+from lintfront.ci.precommit import Hook, HookConfig
 from lintfront.ci.readers.commands import FILES, Enforcement
-from lintfront.config_editing import ini, toml
+from lintfront.config_editing import ini, toml, yaml
 from lintfront.config_editing.layout import Uncertain, with_lines
 from lintfront.config_editing.patterns import outline
-from lintfront.config_editing.regex import alternatives
+from lintfront.config_editing.regex import Alternatives, alternatives
+from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase, ConfigEdits
 from lintfront.migration.ignores.declared import selects
 from lintfront.migration.old_tools import pylint
 from lintfront.migration.old_tools.catalog import BLACK, FLAKE8, ISORT, NAMES, PYLINT, YAPF
 from lintfront.migration.old_tools.flake8 import unreplaced_plugins
-from lintfront.migration.old_tools.hooks import withholding
 from lintfront.migration.old_tools.inventory import Use, all_uses
-from lintfront.text import Source
+from lintfront.text import Edit, Source
 from lintfront.tools import globs
+from lintfront.tools.config_files import Entry, Key
 from lintfront.tools.ruff_arguments import Job, RuffArguments
 from lintfront.tools.toml_spans import toml_spans
 
 _NEW_CONFIGS = {FLAKE8: (".flake8", "flake8"), PYLINT: (".pylintrc", "FORMAT")}
+_ALL_BUT = re.compile(r"\^\(\?!((?:\\.|[^()\\])*)\)")
 _URL, _SUPPRESSION = r"^\s*(# )?<?https?://\S+>?$", "#.(noqa|lintfront|fmt)"
 
 
@@ -44,7 +48,7 @@ def hand_over(codebase: Codebase, edits: ConfigEdits, plans: Mapping[Path, RuffP
         try:
             if site and use.is_hook and use.paths == [FILES]:
                 config = edits.current(site.source)
-                edits.record(withholding(config, site.key, paths, codebase.python_sources, sharers))
+                edits.record(_withholding(config, site.key, paths, codebase.python_sources, sharers))
             elif use.tool.rules in (None, "I"):  # The others have nothing against what ruff does.
                 _exclude_in_config(edits, replace(use, files=edits.decider.files), paths)
         except Uncertain:
@@ -66,6 +70,61 @@ def excuse_suppressions(codebase: Codebase, edits: ConfigEdits, sources: Collect
         if any(len(line) > limit and re.search(_SUPPRESSION, line) and not re.search(excused, line) for line in lines):
             current = replace(use, files=edits.decider.files)
             edits.record(_with_option(current, "ignore-long-lines", f"{excused}|{_SUPPRESSION}"))
+
+
+def _withholding(config: Source, key: Key, paths: Set[Path], files: Set[Path], sharers: Collection[Key]) -> Source:
+    """So that the hook at the key doesn't take the `paths`, and treats the other `files` as before.
+
+    The `sharers` are the hooks that may lose them too, through an alias.
+    """
+
+    def effect(source: Source) -> tuple[Hook, Set[Path], object]:
+        hooks = {hook.table.key: hook for hook in HookConfig(source).hooks()}
+        taken = {path for path in files if not any(each.rejects(path) for each in hooks[key].filters)}
+        others = [[x.expression for x in each.filters] for at, each in hooks.items() if at not in sharers]
+        return hooks[key], taken, others
+
+    hook, taken, others = effect(config)
+    if taken.isdisjoint(paths):
+        return config
+    for way in (_longer_excludes(hook, taken & paths, files, sharers), _narrower_files(hook, taken & paths, taken)):
+        with suppress(Uncertain, LintfrontError):
+            for edited in way if config.path.suffix != ".toml" else ():
+                if effect(edited)[1:] == (taken - paths, others):
+                    return edited
+    raise Uncertain
+
+
+def _narrower_files(hook: Hook, added: Set[Path], taken: Set[Path]) -> Iterator[Source]:
+    """Unless `files` has a job of its own."""
+    table, old = hook.table, hook.table.get("files")
+    if earlier := _ALL_BUT.fullmatch(str(old or "^(?!)")):
+        expression = f"^(?!{'|'.join(filter(None, [earlier[1], *alternatives(added, taken - added, hook.folder)]))})"
+        if old:
+            yield table.source.edited([Edit(table.span((*table.key, "files")), yaml.quoted(expression))])
+        else:
+            yield yaml.with_key(table, "id", "files", expression)
+
+
+def _longer_excludes(hook: Hook, added: Set[Path], files: Set[Path], sharers: Collection[Key]) -> Iterator[Source]:
+    def filters_in(config: Source) -> list[Entry]:
+        sharing = (other for other in HookConfig(config).hooks() if other.table.key in sharers)
+        return [each.entry for other in sharing for each in other.filters]
+
+    if (exclude := hook.table.at("exclude")).data is None:
+        names = alternatives(added, files - added, hook.folder)
+        verbose = ["(?x)^(", *(f"  {name}|" for name in names[:-1]), f"  {names[-1]}", ")"]
+        yield yaml.with_key(hook.table, "id", "exclude", f"^({'|'.join(names)})", verbose)
+        return
+    for listed in Alternatives(exclude.source, exclude.key, hook.folder, files, filters_in).readings():
+        with suppress(Uncertain):
+            edited = listed.including(added, files)
+            # What earlier batches listed one by one can now be a whole folder.
+            folders = [edited.literal_in(new) for new in edited.patterns if new.endswith("/")]
+            for old, name in ((old, listed.literal_in(old)) for old in listed.patterns):
+                if any(each.endswith("/") and name.startswith(each) and name != each for each in folders):
+                    edited = edited.replacing(old, [])
+            yield edited.source
 
 
 def _exclude_in_config(edits: ConfigEdits, use: Use, paths: Set[Path]) -> None:

@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lintfront.ci.decision import Decider
+from lintfront.ci.precommit import HOOK_CONFIGS, HookConfig
 from lintfront.ci.readers import installs
 from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, Enforcement, Requirement, expression_in
 from lintfront.ci.sites import Site, Syntax
@@ -21,6 +22,7 @@ from lintfront.migration.old_tools.catalog import BLACK, BY_NAME, ISORT, NAMES, 
 from lintfront.migration.old_tools.isort import apply_profile
 from lintfront.migration.old_tools.options import ToolOptions, parse_arguments, with_config
 from lintfront.notebook import NOTEBOOK
+from lintfront.semantics.source.directives import in_comment
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.tools.config_files import ConfigFiles
@@ -29,6 +31,7 @@ from lintfront.tools.config_files import ConfigFiles
 _COMMAND_LINE = re.compile(r"options|configuration|.*arg(ument)?s|src|(sort-?)?paths?", re.IGNORECASE)
 _FOR_THE_ACTION = re.compile(r".*(version|token|requirements|summary|jupyter|use_pyproject).*", re.IGNORECASE)
 _DECLARING = re.compile(r"pyproject\.toml|setup\.py|setup\.cfg|Pipfile|[^/]*req[^/]*(?:/[^/]+)?\.(?:txt|in|pip)")
+_QUOTED_COMMENT = re.compile(r"""["'](# ?[A-Za-z][\w :-]{3,}?)["']""")
 
 Uses = dict[OldTool, list["Use"]]
 
@@ -156,6 +159,29 @@ def tool_of(invocation: Command) -> OldTool | None:
         words = re.split(r"[/_-]", invocation.words[0].partition("@")[0].lower())
         return next(filter(None, map(BY_NAME.get, words)), None)
     return BY_NAME.get(invocation.program)
+
+
+def selection_of(invocation: Command) -> str:
+    """The hook that a command such as `pre-commit run flake8` picks. Empty for any other command."""
+    words = invocation.words[2:] if invocation.program in ("pre-commit", "prek") else ()
+    return next((word for word in words if word in BY_NAME), "")
+
+
+def hook_config(codebase: Codebase, files: ConfigFiles) -> Source | None:
+    paths = (folder / name for folder in (codebase.top, codebase.root) for name in HOOK_CONFIGS)
+    return next(filter(None, map(files.source, paths)), None)
+
+
+def sought_comments(codebase: Codebase) -> set[str]:
+    """Those that stand as a string in a local hook or its script, and have to go on meaning what they did."""
+    config = hook_config(codebase, codebase.decider.files)
+    texts = []
+    for hook in HookConfig(config).hooks() if config else ():
+        texts.append(str(hook.table.get("entry")))
+        with suppress(LintfrontError):
+            scripts = codebase.all_files.intersection(hook.folder / word for word in hook.words)
+            texts += [codebase.read(script).text for script in scripts]
+    return {comment for text in texts for comment in _QUOTED_COMMENT.findall(text) if not in_comment(comment)}
 
 
 def all_uses(codebase: Codebase, decider: Decider) -> list[Use]:

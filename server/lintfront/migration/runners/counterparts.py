@@ -6,28 +6,32 @@ import ast
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import partial
 
+from packaging.version import Version
+
 from lintfront.ci.decision import Decider
 from lintfront.ci.readers.commands import FILES, UNKNOWN, Command
-from lintfront.ci.sites import Site, Syntax
+from lintfront.ci.sites import SHELLS, Site, Syntax
 from lintfront.config_editing import toml, yaml
+from lintfront.config_editing.layout import Uncertain
 from lintfront.migration.codebase import Codebase, ConfigEdits
 from lintfront.migration.old_tools.catalog import BLACK, ISORT, NAMES, OldTool
 from lintfront.migration.old_tools.handover import enforced_jobs
-from lintfront.migration.old_tools.hooks import hook_ids, selection_of
-from lintfront.migration.old_tools.inventory import Use, all_uses
+from lintfront.migration.old_tools.inventory import Use, all_uses, hook_config, selection_of
 from lintfront.migration.old_tools.options import parse_arguments
-from lintfront.migration.runners.requirements import require_ruff, sites_of
-from lintfront.migration.runners.sites import SHELLS, Spot, block_of, from_the_end, try_edits
+from lintfront.migration.runners.sites import Spot, ask_to_lock, block_of, requirements_of, try_edits
 from lintfront.text import Source
 from lintfront.tools.documents import read_document
 from lintfront.tools.ruff_arguments import Job
 
 _CHECK, _FORMAT_CHECK, _FORMAT, _SORT = "check", "format --check", "format", "check --select I --fix"
 _ACTION = "astral-sh/ruff-action@v3"
+_HOOKS = "https://github.com/astral-sh/ruff-pre-commit"
+# Of several requirements of ruff in a file, the readers give only the tightest. So an edit is tried with this name.
+_STAND_IN = "ruff-on-trial"
 _WORD = re.compile(r"""(?:\$?\((?:[^()]|\([^()]*\))*\)|\{+[^{}]*\}+|`[^`]*`|"[^"]*"|'[^']*'|[^\s\\])+""")
 
 
@@ -88,7 +92,7 @@ class Counterpart:
         """With the old command's launcher and, if they can be told from its options, its words for the paths."""
         use, plain = self.use, [each.strip("\"'") for each in written]
         if use.is_hook:
-            old, new = selection_of(self.invocation), hook_ids(self.version)[self.kind.startswith("format")]
+            old, new = selection_of(self.invocation), _hook_ids(self.version)[self.kind.startswith("format")]
             return [each.replace(old, new) if old == bare else each for each, bare in zip(written, plain, strict=True)]
         head, paths = [*map(quote, self._installer or [*self._launcher, "ruff"])], [*map(quote, self._known_paths)]
         program = re.compile(rf"(?<![\w-]){re.escape(self.invocation.program)}(?=[\"']?$)")
@@ -139,7 +143,7 @@ def counterparts(codebase: Codebase, decider: Decider, version: str, *, formats:
         has_paths = wanted <= use.taken and (invocation.site.syntax in SHELLS or "*" not in "".join(use.paths))
         # A task that is run in several ways is written once.
         found.setdefault((invocation.site, kind), Counterpart(use, invocation, kind, has_paths, version))
-    return sorted(found.values(), key=lambda each: (from_the_end(each.site), each.kind == _CHECK))
+    return sorted(found.values(), key=lambda each: (each.site.from_the_end(), each.kind == _CHECK))
 
 
 def _kinds(use: Use, tools: Set[OldTool], formats: bool) -> list[str]:
@@ -156,17 +160,49 @@ def _kinds(use: Use, tools: Set[OldTool], formats: bool) -> list[str]:
 
 
 def add_ruff(codebase: Codebase, edits: ConfigEdits, version: str, *, formats: bool) -> None:
-    """To the requirements, and then to the commands: one that CI couldn't run is left to a person."""
+    """To the hooks, the requirements, and then the commands: one that CI couldn't run is left to a person."""
+    _add_hooks(codebase, edits, version, formats)
     find = partial(counterparts, codebase, version=version, formats=formats)
     needy = {name for each in find(edits.decider) if not each.installs_itself for name in each.use.tool.packages}
-    require_ruff(codebase, edits, needy, version)
-    is_required = bool(sites_of(codebase, ["ruff"], edits.decider))
+    _require_ruff(codebase, edits, needy, version)
+    is_required = bool(requirements_of(codebase, ["ruff"], edits.decider))
     if needy and not is_required:
         edits.notes.append(f"No list of requirements has ruff, so install ruff=={version} as you do the old tools.")
     for each in find(edits.decider):
         guesses = each.guesses(edits.current(each.site.source)) if each.can_run(is_required) else ()
         if not try_edits(edits, guesses, partial(_runs_like, each.invocation), adds=True):
             edits.manual.append(each.instruction)
+
+
+def _add_hooks(codebase: Codebase, edits: ConfigEdits, version: str, formats: bool) -> None:
+    """Without `--fix`, which would apply held-back fixes."""
+    config, names = hook_config(codebase, edits.decider.files), _hook_ids(version)[: 1 + formats]
+    repository = {"repo": _HOOKS, "rev": f"v{version}", "hooks": [{"id": name} for name in names]}
+    if config and config.path.parent == codebase.root:
+        try:
+            edits.record(yaml.with_item(read_document(config), ("repos",), repository))
+        except Uncertain:
+            edits.manual.append(f"Add {' and '.join(names)} to the hooks in {codebase.name(config.path)}.")
+
+
+def _hook_ids(version: str) -> tuple[str, str]:
+    """Of ruff's own hooks, to lint and to format."""
+    return "ruff-check" if Version(version) >= Version("0.12") else "ruff", "ruff-format"
+
+
+def _require_ruff(codebase: Codebase, edits: ConfigEdits, names: Collection[str], version: str) -> None:
+    """In each list that has one of the names, beside the first: in a job, it has to be there by then."""
+    firsts = {block_of(site): site for site in requirements_of(codebase, names, edits.decider)}
+    done = {block_of(site) for site in requirements_of(codebase, ["ruff"], edits.decider)}
+    on_trial = partial(requirements_of, codebase, [_STAND_IN])
+    for site in sorted((site for block, site in firsts.items() if block not in done), key=Site.from_the_end):
+        source = edits.current(site.source)
+        guesses = Spot(site, source).additions(f"{_STAND_IN}=={version}")
+        if "--hash" not in source.text and try_edits(edits, guesses, on_trial, adds=True):
+            edits.record(source.with_text(edits.current(source).text.replace(_STAND_IN, "ruff")))
+            ask_to_lock(codebase, edits, site)
+        else:
+            edits.manual.append(f"Add ruff=={version} beside the requirement in {site.describe(codebase.root)}.")
 
 
 def _runs_like(old: Command, decider: Decider) -> list[Command]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Collection, Iterable, Iterator, Sized
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,17 +15,17 @@ from pathlib import Path
 from typing import Any
 
 from lintfront.ci.decision import Decider
-from lintfront.ci.sites import Site, Syntax
-from lintfront.config_editing import yaml
+from lintfront.ci.precommit import HOOK_CONFIGS
+from lintfront.ci.sites import SHELLS, Site, Syntax
+from lintfront.config_editing import toml, yaml
 from lintfront.config_editing.layout import ListLayout, Uncertain, with_lines, without_lines
 from lintfront.errors import LintfrontError
-from lintfront.migration.codebase import ConfigEdits
+from lintfront.migration.codebase import Codebase, ConfigEdits
 from lintfront.migration.old_tools.catalog import NAMES
-from lintfront.migration.old_tools.inventory import tool_of
+from lintfront.migration.old_tools.inventory import declared_requirements, tool_of
 from lintfront.text import Edit, Source, Span
 from lintfront.tools.documents import read_document
 
-SHELLS = (Syntax.SHELL, Syntax.MAKE, Syntax.JUST)
 # What may share its lines and yet be copied or deleted with it: a mark, a condition, `cd`, a listing, `|| exit`.
 _LEAD = r"(?P<key>)(?P<kept>[ \t]*(?:[@+-]+[ \t]*)?(?:cd \S+ && |(?:git|find) [^;&]*\| *)?)"
 _INI_LEAD = r"(?P<key>[\w-]+ *=|)(?P<kept>[ \t]*(?:[\w!{},.-]+: +)?(?:- *)?)"
@@ -40,6 +40,8 @@ _EMPTY_BLOCK = re.compile(
 
 # Commands that only serve another, and so may change or go with an old tool.
 _SERVING = {"install", "find", "ls-files"}
+_RELOCKING = {"poetry.lock": "poetry lock", "uv.lock": "uv lock", "pdm.lock": "pdm lock", "Pipfile.lock": "pipenv lock"}
+_FOR_USERS = (("project", "dependencies"), ("tool", "poetry", "dependencies"), ("packages",))
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,10 @@ class Spot:
 
     def additions(self, text: str) -> Iterator[Source]:
         """With the text after what is there, in its style."""
+        if self._is_key:
+            (name, _, version), key = text.partition("=="), self.site.key
+            yield toml.with_value(self.source, (*key[:-1], name), "==" * ("poetry" not in key) + version, after=key)
+            return
         source, span, item = self.source, self._span, self._item
         written = source[Span(item.start, span.start)] + text + source[Span(span.end, item.end)]
         if self._is_step:
@@ -73,6 +79,8 @@ class Spot:
             yield from (source.edited([Edit.insert(span.end, joint + text)]) for joint in (" && ", "; "))
 
     def removals(self) -> Iterator[Source]:
+        if self._is_key:
+            yield toml.without(self.source, self.site.key)
         source, key, item = self.source, self.site.key, self._item
         if self.site.syntax is Syntax.HOOK and len(read_document(source).get(*key[:-1])) == 1:
             key = key[:2]  # A repository goes with its last hook.
@@ -143,6 +151,13 @@ class Spot:
         return all(_ONLY_COMMENTS.fullmatch(self.source[each]) for each in around)
 
     @property
+    def _is_key(self) -> bool:
+        """As in Poetry's tables, where a requirement's value is only its version."""
+        key = self.site.key
+        table = str(key[-2]) if len(key) > 1 and isinstance(key[-1], str) else ""
+        return table.endswith(("dependencies", "packages")) and self.site.path.suffix in (".toml", "")
+
+    @property
     def _is_step(self) -> bool:
         """Does a workflow's step run this command and nothing else?"""
         return self.site.key[-3::2] == ("steps", "run") and self._is_value
@@ -180,11 +195,6 @@ def try_edits(edits: ConfigEdits, guesses: Iterable[Source], find: Callable[[Dec
     return False
 
 
-def from_the_end(site: Site) -> tuple[object, int]:
-    """The order in which an edit moves none of the sites that are still to come."""
-    return site.path, -(site.span.start if site.span else 0)
-
-
 def other_commands(decider: Decider) -> set[tuple[tuple[str, ...], Path, int]]:
     """Those that start no other, with how binding each is. Not the old tools, installs or listings of files."""
     invocations = decider.invocations(NAMES)
@@ -208,3 +218,22 @@ def block_of(site: Site) -> object:
     # In tox, a line may be for some environments only.
     factors = re.match(r"\s+\S+: |", lines[-1])
     return site.path, max(outer, default=last * (site.path.suffix in (".ini", ".cfg"))), factors and factors[0]
+
+
+def requirements_of(codebase: Codebase, names: Collection[str], decider: Decider) -> list[Site]:
+    """Of requirements, last first. Not those that the project's users need, or that a hook has for itself."""
+    sites = dict.fromkeys(each.site for each in declared_requirements(codebase, decider) if each.name in names)
+    return sorted((site for site in sites if not _is_for_others(site)), key=Site.from_the_end)
+
+
+def _is_for_others(site: Site) -> bool:
+    if site.path.name in ("setup.py", "setup.cfg") and site.span:
+        return re.findall(r"(\w+)_requires?\b", site.source.text[: site.span.start])[-1:] == ["install"]
+    return site.path.name in HOOK_CONFIGS or site.path.suffix == ".lock" or site.key[:-1] in _FOR_USERS
+
+
+def ask_to_lock(codebase: Codebase, edits: ConfigEdits, site: Site) -> None:
+    for name, command in _RELOCKING.items():
+        listing = "Pipfile" if name == "Pipfile.lock" else "pyproject.toml"
+        if site.path.name == listing and site.path.with_name(name) in codebase.all_files:
+            edits.manual.append(f"Run `{command}`, since {codebase.name(site.path)} has other requirements now.")

@@ -1,4 +1,4 @@
-"""The shell's expansion of words, and its tests on them."""
+"""Bash's rules, from its manual: how words expand, when a test holds, and whose failure fails the script."""
 
 from __future__ import annotations
 
@@ -17,6 +17,12 @@ from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, bounded
 _BREAK, _QUOTED = "\ue002", "\ue003"
 _PARAMETER = re.compile(r"\$\{?(\w+|[@*#])(\[[@*0]\])?(:?[-=+?]|%/\*)?")
 _COMPARISONS = {"-eq": operator.eq, "-ne": operator.ne, "-gt": operator.gt, "-ge": operator.ge, "-lt": operator.lt}
+_BRANCHES = ("if_statement", "elif_clause", "else_clause")
+_SEQUENCES = ("program", "compound_statement", "subshell", "do_group", "case_item", *_BRANCHES)
+_READS_OUTCOME = ("negated_command", "command", "declaration_command", "test_command")
+_SUCCEEDS = re.compile(
+    r"""[{(\s]*(?:(?:true|:|exit 0|(?:echo|printf)\b(?:"[^"]*"|'[^']*'|[^;&|>\n"'])*+)[;\s]*)+[})]?"""
+)
 
 
 @dataclass
@@ -47,6 +53,26 @@ class WordExpander(ABC):
             words.append((words.pop() if piece.start_byte == end else "") + self.value(piece))
             end = piece.end_byte
         return words
+
+    def holds(self, test: Sequence[str]) -> bool | None:
+        """None where it takes the files or the variables of CI's machine to tell."""
+        if any(UNKNOWN in word for word in test):
+            return None
+        match test:
+            case ["!", *rest] if not {"&&", "||", "-a", "-o"} & set(rest):
+                result = self.holds(rest)
+                return None if result is None else not result
+            case [text] | ["-n", text]:
+                return bool(text)
+            case ["-d" | "-e" | "-f", name] if self.state.has(name):
+                return True  # A file of the repository is there in CI too.
+            case ["-z", text]:
+                return not text
+            case [text, "=" | "==" | "!=" as comparison, pattern]:
+                return fnmatchcase(text, pattern) == (comparison != "!=")
+            case [left, comparison, right] if comparison in _COMPARISONS and left.isdecimal() and right.isdecimal():
+                return bool(_COMPARISONS[comparison](int(left), int(right)))
+        return None
 
     def _expand(self, node: Node, *, quoted: bool = False) -> str:
         text = text_of(node)
@@ -97,23 +123,40 @@ class WordExpander(ABC):
         return UNKNOWN if value is None else value.rpartition("/")[0] if modifier == "%/*" else value
 
 
-def holds(test: Sequence[str]) -> bool | None:
-    """None where it takes the files or the variables of CI's machine to tell."""
-    if any(UNKNOWN in word for word in test):
-        return None
-    match test:
-        case ["!", *rest] if not {"&&", "||", "-a", "-o"} & set(rest):
-            result = holds(rest)
-            return None if result is None else not result
-        case [text] | ["-n", text]:
-            return bool(text)
-        case ["-z", text]:
-            return not text
-        case [text, "=" | "==" | "!=" as comparison, pattern]:
-            return fnmatchcase(text, pattern) == (comparison != "!=")
-        case [left, comparison, right] if comparison in _COMPARISONS and left.isdecimal() and right.isdecimal():
-            return bool(_COMPARISONS[comparison](int(left), int(right)))
-    return None
+def options_after(options: str, words: str) -> str:
+    """Of `set` or of a shell's command line: "e" if a failure ends the script, and "p" if one fails a pipeline."""
+    for letter, pattern in (("e", r"(?:[a-z]*e[a-z]*\b|o errexit)"), ("p", "[a-z]*o pipefail")):
+        for sign in re.findall(rf"(?<![\w-])([-+]){pattern}", words):
+            options = options.replace(letter, "") + letter * (sign == "-")
+    return options
+
+
+def failure_counts(command: Node, options: str) -> bool | None:
+    """None if the script looks at the failure and it can't be told what comes of that."""
+    node, ends_script = command, "e" in options
+    while (parent := node.parent) and parent.type != "function_definition":
+        later = node.next_named_sibling
+        while later and later.type == "comment":
+            later = later.next_named_sibling
+        later = None if later and later.type.endswith("_clause") else later
+        operator = node.next_sibling.type if node.next_sibling else ""
+        body = next((each for each in parent.children if each.type in ("then", "do_group")), None)
+        if operator == "&" or parent.type in _READS_OUTCOME or (body and node.start_byte < body.start_byte):
+            return _exits(node)
+        if later and operator == "||":
+            is_noted = parent.next_named_sibling and ">>" in text_of(parent.next_named_sibling)[:2]
+            return False if _SUCCEEDS.fullmatch(text_of(later)) and not is_noted else _exits(node)
+        if later and parent.type == "pipeline" and "p" not in options:
+            return "PIPESTATUS" in split_around(node)[2] and _exits(node)
+        if later and parent.type in _SEQUENCES and not ends_script:
+            return "$?" in text_of(later) and _exits(node)
+        node, ends_script = parent, ends_script and operator != "&&"
+    return True
+
+
+def _exits(node: Node) -> bool | None:
+    """True if the script goes on to a failure of its own making."""
+    return bool(re.search(r"(?m)\b(?:exit|return) +(?!0\b)\S|\bfalse *(?:[;)}]|$)", split_around(node)[2])) or None
 
 
 def fields(output: str) -> list[str]:
