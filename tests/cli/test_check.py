@@ -195,7 +195,7 @@ def test_the_logging_check_loads_nothing_heavy(project):
 
     assert "tree_sitter" in loaded
     assert not loaded & {"libcst", "lsprotocol", "pygls", "rich", "tomlkit", "yaml"}
-    assert not re.findall(r"lintfront\S*\.(?:lifting|regex|toml|long_lines|mechanical)\b", imports)
+    assert not re.findall(r"lintfront\S*\.(?:needless|excludes|regex|toml|long_lines|rewriting)\b", imports)
 
 
 def test_extend_select_adds_to_the_configured_rules(project):

@@ -1,1 +1,1 @@
-"""Rules that are turned off for whole files: where, what that hides, and turning them on again."""
+"""Rules that are turned off for whole files: where, and what that hides."""
