@@ -1,7 +1,7 @@
 """Checking open Python documents as they are typed.
 
-A keystroke is answered at once by our own rules, with ruff's last findings moved to where their code now is. Ruff runs
-meanwhile. Then come our checks of calls that the edit only bears on, or that need other files to be read first.
+A keystroke is answered at once by our own rules, with ruff's last findings moved to where their code now is. Then
+come ruff, and our checks of calls that the edit only bears on, or that need other files to be read first.
 A newer version cancels those, and kills its ruff.
 """
 
@@ -216,12 +216,8 @@ class Scheduler(Reporter):
         dismiss_waiting()
 
     async def _check_at_rest(self, document: Document, tracked: _Tracked, *, is_edited: bool) -> None:
-        """Last, and only once typing pauses: headers take two more runs of ruff, and loggers a look at every call."""
+        """What is too slow for each key: a save's trial, headers (two runs of ruff) and loggers (every call)."""
         await self.pause_in_typing()
-        checked = await self._workers.in_background(lambda: self._guarded(File.header_findings, document))
-        self._store.set(HEADERS, document, checked.findings)
-        hints = await self._workers.analyze(lambda: self._guarded(_unresolved_loggers, document))
-        self._store.set(LOGGERS, document, hints.findings)
         findings, is_first = self._store.findings(document), not tracked.has_rested
         if is_edited or is_first:
             prepare = partial(File.prepare_save, findings=findings, is_first=is_first)
@@ -229,6 +225,10 @@ class Scheduler(Reporter):
             tracked.trial = work if any(automatic_fix(each, unsafe=False) for each in findings) else None
             await work
         tracked.has_rested = True
+        checked = await self._workers.in_background(lambda: self._guarded(File.header_findings, document))
+        self._store.set(HEADERS, document, checked.findings)
+        hints = await self._workers.analyze(lambda: self._guarded(_unresolved_loggers, document))
+        self._store.set(LOGGERS, document, hints.findings)
 
     async def _send_status(self, document: Document, tracked: _Tracked) -> None:
         status = await self._workers.in_background(lambda: self._status(document))

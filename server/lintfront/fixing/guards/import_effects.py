@@ -23,7 +23,7 @@ def import_effects(proposal: Proposal) -> Iterator[Harm]:
     path = proposal.path
     if path.suffix == ".pyi" or proposal.has_same_imports:
         return
-    for body in proposal.old.full_outline.bodies:
+    for body in proposal.old.import_outline.bodies:
         old, new = _imports(proposal.old, body), _imports(proposal.new, body)
         gone = [step for step in old if step not in new]
         yield from _probes(proposal, body, gone)
@@ -37,7 +37,7 @@ def import_effects(proposal: Proposal) -> Iterator[Harm]:
 
 
 def _imports(file: Structure, body: Dotted) -> list[ImportStep]:
-    return [each for each in file.full_outline.bodies.get(body, ()) if isinstance(each, ImportStep)]
+    return [each for each in file.import_outline.bodies.get(body, ()) if isinstance(each, ImportStep)]
 
 
 def _differ(orders: Iterable[list[ImportStep]]) -> bool:
@@ -68,7 +68,7 @@ def _is_plain_use(proposal: Proposal, body: Dotted, step: ImportStep) -> bool:
     """The project has what is imported, and the function does something besides importing."""
     ends = Meanings(proposal.before).imported(step.dotted, proposal.path)
     exists = ends and all(isinstance(end, Path) or (step.member and isinstance(end, Name)) for end in ends)
-    return bool(exists) and proposal.old.full_outline.bodies[body] != _imports(proposal.old, body)
+    return bool(exists) and proposal.old.import_outline.bodies[body] != _imports(proposal.old, body)
 
 
 class _Timeline:

@@ -61,6 +61,11 @@ def imports_among(statements: Iterable[ast.stmt]) -> Iterator[ImportStep]:
         yield from import_steps(statement) if isinstance(statement, ast.Import | ast.ImportFrom) else ()
 
 
+def has_import(node: ast.AST) -> bool:
+    inner = (each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.expr))
+    return isinstance(node, ast.Import | ast.ImportFrom) or any(map(has_import, inner))
+
+
 def spelled(dotted: Dotted) -> str:
     return dotted[0] + ".".join(dotted[1:]) if dotted[0].startswith(".") else ".".join(dotted)
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from typing import TypeVar
 
-from lintfront.fixing.structure.nodes import defers_annotations
+from lintfront.fixing.structure.nodes import defers_annotations, has_import
 from lintfront.fixing.structure.outline import Outline
 from lintfront.fixing.structure.protection import Protection
 from lintfront.fixing.structure.usage import Usage
@@ -50,7 +50,12 @@ class Structure:
 
     @cached_property
     def full_outline(self) -> Outline:
-        return self._draw(partial(Outline.of, with_functions=True)) or Outline()
+        return self._draw(partial(Outline.of, functions=lambda _: True)) or Outline()
+
+    @cached_property
+    def import_outline(self) -> Outline:
+        """With the inside of the functions that import something, which takes a fraction of the time."""
+        return self._draw(partial(Outline.of, functions=has_import)) or Outline()
 
     @property
     def usage(self) -> Usage:

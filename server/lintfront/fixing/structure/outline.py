@@ -6,7 +6,7 @@ A value is named by the way to it from the file's top level. A local variable st
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -32,6 +32,8 @@ from lintfront.grouping import grouped
 
 MAIN = ("<main>",)
 _MOST_VALUES = 16
+
+FunctionFilter = Callable[[Function], bool]
 
 
 class Verb(Enum):
@@ -67,9 +69,10 @@ class Outline:
     """The packages that it imports under no condition."""
 
     @classmethod
-    def of(cls, tree: ast.Module, defers_annotations: bool, *, with_functions: bool = False) -> Outline:
+    def of(cls, tree: ast.Module, defers_annotations: bool, *, functions: FunctionFilter | None = None) -> Outline:
+        """With the inside of the `functions` that pass, or else of those that the top level calls by name."""
         outline = cls(required=frozenset(step.module[0] for step in nodes.imports_among(tree.body)))
-        _Reader(outline, (), with_functions, defers_annotations).visit(tree)
+        _Reader(outline, (), functions, defers_annotations).visit(tree)
         return outline
 
     @cached_property
@@ -101,9 +104,11 @@ def bound_by(step: ImportStep | Action) -> str | None:
 class _Reader(ast.NodeVisitor):
     """Of one body. A class's statements belong to the body around it."""
 
-    def __init__(self, outline: Outline, name: Dotted, with_functions: bool, defers_annotations: bool) -> None:
+    def __init__(
+        self, outline: Outline, name: Dotted, functions: FunctionFilter | None, defers_annotations: bool
+    ) -> None:
         self._outline, self._name, self._body = outline, name, outline.bodies.setdefault(name, [])
-        self._with_functions, self._defers_annotations = with_functions, defers_annotations
+        self._functions, self._defers_annotations = functions, defers_annotations
         self._uncalled: dict[str, Function] = {}
         self._locals: dict[str, set[Dotted]] = {}
         self._owner: Dotted = ()
@@ -125,7 +130,7 @@ class _Reader(ast.NodeVisitor):
         self._outline.typing_names.update(step.name for step in nodes.imports_among(typing) if not self._name)
         match node.test:
             case ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]) if not self._name:
-                _Reader(self._outline, MAIN, self._with_functions, self._defers_annotations)._visit_all(node.body)
+                _Reader(self._outline, MAIN, self._functions, self._defers_annotations)._visit_all(node.body)
                 self._visit_all(node.orelse)
             case _:
                 self._visit_all([node.test, *running])
@@ -135,9 +140,9 @@ class _Reader(ast.NodeVisitor):
         self._visit_all(() if self._defers_annotations else nodes.annotations_of(node))
         name = (*(self._owner if self._is_in_class else self._name), node.name)
         self._outline.bodies.setdefault(name, [])
-        if self._with_functions:
+        if self._functions and self._functions(node):
             self._read_function(node, name)
-        elif len(name) == 1:
+        elif not self._functions and len(name) == 1:
             self._uncalled[node.name] = node
         self._define(node, name)
 
@@ -165,8 +170,9 @@ class _Reader(ast.NodeVisitor):
         self._store(target, {("type", RESULT)})
 
     def visit_Name(self, node: ast.Name | ast.Attribute) -> None:
-        dotted = nodes.dotted_name(node)
-        if dotted[0] not in self._locals and not self._with_functions and isinstance(node.ctx, ast.Load):
+        if self._functions or not isinstance(node.ctx, ast.Load):
+            return
+        if (dotted := nodes.dotted_name(node))[0] not in self._locals:
             self._body.append(Action(Verb.READ, dotted))
 
     def visit_Attribute(self, node: ast.Attribute) -> None:
@@ -250,7 +256,7 @@ class _Reader(ast.NodeVisitor):
                     self._body.append(Action(Verb.RAISE, (), node.lineno))
 
     def _read_function(self, node: Function, name: Dotted) -> list[Action | ImportStep]:
-        reader = _Reader(self._outline, name, self._with_functions, self._defers_annotations)
+        reader = _Reader(self._outline, name, self._functions, self._defers_annotations)
         reader._is_function, reader._owner, reader._uncalled = True, self._owner, self._uncalled
         # What a closure shares with its maker can't be followed, but for other functions.
         shared = self._locals.items() if self._is_function and len(name) > 1 else ()
