@@ -3,11 +3,11 @@
 These statements are harmless, and no others:
 
 - An import, `def`, `class`, `del`, `pass`, a docstring, and an assignment to a name of the module.
-- Reading a name, an attribute or an item, and operators.
+- Reading a name, an attribute or an item, and operators, where the result is used.
 - `if`, `for`, `while`, `try`, `with` and `match`, where all that is in them is harmless.
 - A change to a value that the module itself has made.
 - A call, decorator, base class or metaclass that is the project's, if all that it runs is harmless, or that is one of
-  the standard library's that only compute, as `standard.py` lists them.
+  the standard library's that only compute, as `standard.py` lists them, where the result is used.
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ from lintfront.fixing.structure.meanings import Defined, Foreign, Kind, Meanings
 from lintfront.fixing.structure.nodes import (
     ARGUMENT,
     BASE,
+    DECORATED,
     ITEM,
     METACLASS,
     NEW,
@@ -36,9 +37,9 @@ from lintfront.fixing.structure.outline import Action, Verb
 from lintfront.fixing.structure.surroundings import Surroundings
 
 _MOST_CALLS = 300
-_CONSTRUCTORS = (("__new__",), (RESULT, "__init__"), (RESULT, "__post_init__"))
+_CONSTRUCTORS = (("__new__",), (RESULT, "__init__"), (RESULT, "__post_init__"), (RESULT, "__set_name__"))
 _CONTAINER_METHODS = {*dir(list), *dir(set), *dir(dict)}
-_HOOKS = ("__new__", "__init__", "__post_init__", "__init_subclass__", "__enter__")
+_HOOKS = ("__new__", "__init__", "__post_init__", "__set_name__", "__init_subclass__", "__enter__", "__exit__")
 
 
 class Effect(NamedTuple):
@@ -123,8 +124,13 @@ class ImportRun:
                     yield from self._call_outside(called, frame, verb)
                 case Defined(Kind.FUNCTION, path, name):
                     self.entered.add(path)
-                    for action in self._surroundings.structure(path).full_outline.bodies[name]:
+                    outline = self._surroundings.structure(path).full_outline
+                    for action in outline.bodies[name]:
                         yield from self._perform(path, action, frame)
+                    # What a decorator has put in its place runs too.
+                    for wrapper in self._meanings.of(Name(path, (*name, DECORATED))):
+                        if isinstance(wrapper, Defined) and (*name, DECORATED) in outline.values:
+                            yield from self._call(Name(wrapper.path, wrapper.dotted), frame, verb)
                 case Defined(Kind.INSTANCE, path, name):
                     inner = _Frame(frozenset({target}), frame.arguments)
                     yield from self._call(Name(path, (*name, "__call__")), inner, verb)
@@ -143,7 +149,7 @@ class ImportRun:
             return
         changes = (effect for receiver in sorted(frame.receiver) if not is_hook for effect in self._change(receiver))
         is_builtin = dotted[0] == NEW and (ITEM not in dotted or dotted[-1] in _CONTAINER_METHODS)
-        if is_builtin or standard.only_computes(dotted):
+        if is_builtin or standard.only_computes(dotted, is_statement=verb is Verb.RUN):
             yield from changes if standard.may_change_its_object(dotted) else ()
             return
         yield from (effect for effect in changes if isinstance(effect.subject, Name))
@@ -154,10 +160,16 @@ class ImportRun:
     def _change(self, target: Name, attribute: Dotted = ()) -> Iterator[Effect]:
         for changed in list(self._meanings.along(target)) or [Foreign((UNKNOWN,))]:
             if isinstance(changed, Foreign):
-                if changed.dotted[0] != NEW and not standard.is_unshared(changed.dotted):
+                # The module may have made a list, but not what is in it.
+                is_made = changed.dotted[0] == NEW and not (attribute and ITEM in changed.dotted)
+                if not is_made and not standard.is_unshared(changed.dotted):
                     yield Effect(self._path, self._line, changed, standard.concerns_imports(changed.dotted))
             elif changed.kind is not Kind.INSTANCE and changed.path != self._path:
-                yield Effect(self._path, self._line, Name(changed.path, changed.dotted[:1] or attribute))
+                yield Effect(
+                    self._path,
+                    self._line,
+                    Name(changed.path, changed.dotted[:1] or tuple(filter(str.isidentifier, attribute))),
+                )
 
     def _subclass(self, bases: Name) -> Iterator[Effect]:
         """A class lists its subclasses, which matters where the project asks for that list."""

@@ -160,10 +160,16 @@ class _Reader(ast.NodeVisitor):
         self._visit_all(node.body)
         self._owner, self._is_in_class, self._locals = outer
         if node.bases or metaclasses:
-            self._body.append(Action(Verb.SUBCLASS, (*name, BASE), node.lineno))
-            for hook in ((BASE, "__init_subclass__"), (METACLASS, "__new__"), (METACLASS, "__init__")):
-                self._body.append(Action(Verb.CALL, name + hook, node.lineno, name, frozenset({(NEW,)})))
+            self._derive([(*name, BASE)], node.lineno, name)
         self._define(node, name)
+
+    def _derive(self, bases: Iterable[Dotted], line: int, name: Dotted = ()) -> None:
+        """A class is made. One that a call makes has no name, and is taken for its base."""
+        for base in sorted(bases):
+            self._body.append(Action(Verb.SUBCLASS, base, line))
+            made = name or base
+            for hook in ((*base, "__init_subclass__"), (*made, METACLASS, "__new__"), (*made, METACLASS, "__init__")):
+                self._body.append(Action(Verb.CALL, hook, line, made, frozenset({(NEW,)})))
 
     def visit_TypeAlias(self, node: ast.AST) -> None:
         target = next(ast.iter_child_nodes(node))  # The value is evaluated only when it is asked for.
@@ -184,16 +190,24 @@ class _Reader(ast.NodeVisitor):
     def visit_Expr(self, node: ast.Expr) -> None:
         if isinstance(node.value, ast.Call):
             self.visit_Call(node.value, Verb.RUN)
-        else:
-            self.visit(node.value)
+            return
+        self.visit(node.value)
+        # As `first >> second`, which can only be there for what its operands do.
+        if isinstance(node.value, ast.BinOp | ast.Subscript | ast.Attribute):
+            self._change(node.value)
 
     def visit_Call(self, node: ast.Call, verb: Verb = Verb.CALL) -> None:
         self._visit_all(ast.iter_child_nodes(node))
         arguments = frozenset(self._values_of([*node.args, *(each.value for each in node.keywords)]) or {(NEW,)})
         targets, is_on_self = self._values(node.func), False
         match node:
-            case ast.Call(ast.Name("setattr" | "delattr"), [owner, *_]):
-                verb, targets = Verb.CHANGE, self._values(owner)
+            case ast.Call(ast.Name("setattr" | "delattr"), [owner, named, *_]):
+                self._change(owner, str(named.value) if isinstance(named, ast.Constant) else UNKNOWN)
+                return
+            case ast.Call(ast.Name("next"), [iterator, *_]):
+                self._change(iterator)
+            case ast.Call(ast.Name("type"), [_, bases, _]):
+                self._derive(self._items(bases), node.lineno)
             case ast.Call(ast.Name("map" | "filter"), [function, *_]) if not isinstance(function, ast.Constant):
                 targets = self._values(function)
             case ast.Call(ast.Name("open"), [_] | [_, ast.Constant("r" | "rb" | "rt"), *_]):
@@ -219,7 +233,8 @@ class _Reader(ast.NodeVisitor):
                 self._visit_all(() if self._defers_annotations or self._is_function else [annotation])
             case ast.withitem(manager, bound):
                 self._assign([bound] if bound else [], manager)
-                self.visit_Call(ast.copy_location(ast.Call(ast.Attribute(manager, "__enter__"), [], []), manager))
+                for hook in ("__enter__", "__exit__"):
+                    self.visit_Call(ast.copy_location(ast.Call(ast.Attribute(manager, hook), [], []), manager))
             case ast.AugAssign(ast.Name() as target, _, value):
                 self._change(target)
                 self._assign([target], value)
@@ -300,7 +315,7 @@ class _Reader(ast.NodeVisitor):
                 self._body.append(Action(Verb.CHANGE if self._is_function else Verb.BIND, (name,)))
             case ast.Tuple() | ast.List() | ast.Starred():
                 for part in ast.iter_child_nodes(target):
-                    self._store(part, self._items(written) if written else values)
+                    self._store(part, self._items(written) if written else {(*each, ITEM) for each in values})
             case ast.Attribute(owner) | ast.Subscript(owner):
                 self._visit_all(ast.iter_child_nodes(target))
                 self._change(owner, *([target.attr] if isinstance(target, ast.Attribute) else []))
@@ -323,6 +338,8 @@ class _Reader(ast.NodeVisitor):
                 return {self._owner}
             case ast.Call(ast.Name("getattr" | "vars" | "next"), [owner, *_]) | ast.Subscript(owner) | ast.BinOp(owner):
                 return self._items(owner)
+            case ast.Call(ast.Name("cast") | ast.Attribute(ast.Name("typing" | "t"), "cast"), [_, value]):
+                return self._values(value)
             case ast.Call(ast.Name("open")):
                 return {(NEW,)}
             case ast.Call(function):

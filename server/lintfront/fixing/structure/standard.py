@@ -13,7 +13,7 @@ from lintfront.fixing.structure.nodes import ITEM, NEW, RESULT, Dotted, spelled
 ACTING_ON_IMPORT = frozenset("antigravity idlelib readline rlcompleter test this turtledemo".split())
 # Calling anything in these only computes a value, or changes the object that it is called on.
 _COMPUTING_MODULES = (
-    "abc argparse array ast base64 binascii calendar cmath collections contextlib contextvars copy dataclasses "
+    "abc argparse array ast base64 binascii cmath collections contextlib contextvars copy dataclasses "
     "datetime decimal enum fnmatch fractions functools glob hashlib html inspect io ipaddress itertools json keyword "
     "math operator pathlib platform queue re shlex statistics string struct sysconfig textwrap types typing "
     "typing_extensions unicodedata uuid weakref zlib zoneinfo os.path posixpath ntpath urllib.parse importlib.metadata "
@@ -37,7 +37,10 @@ _COMPUTING = re.compile(
 _ACTING = re.compile(
     r"\.(register|set\w*context|parse_\w*args|write_\w+|mkdir|touch|unlink|rmdir|rename|chmod|\w+link_to|finalize|(set|del)item)$"
     r"|^logging\.getLogger\.\(\)\.(?!debug|info|warning|error|critical|log|get|is|has)|^functools\.partial\.\(\)"
+    r"|^contextlib\.chdir|\.open\.\(\)\..*write"
 )
+# Any other call whose result is thrown away is there for an effect. A method of a made value is judged by that value.
+_HARMLESS_STATEMENT = re.compile(r".*\(\)\.|builtins\.(\w+$|object\.|dict\.)|functools\.update_wrapper")
 _SHARED_RESULTS = re.compile(r"(getLogger|getcontext|getmodule|currentframe|cast)\.\(\)|__new__\.\(\)\.")
 _NO_CONCERN_OF_IMPORTS = re.compile(r"logging\.getLogger\.|atexit\.|builtins\.print|warnings\.warn$")
 _TYPE_MAKERS = re.compile(r"typing\w*\.\w+|enum\.\w+|builtins\.type|\w+\.(namedtuple|make_dataclass|new_class)")
@@ -51,8 +54,11 @@ def is_standard(dotted: Dotted) -> bool:
     return dotted[0] in sys.stdlib_module_names or dotted[0] == "typing_extensions"
 
 
-def only_computes(function: Dotted) -> bool:
-    return bool(_COMPUTING.match(spelled(function))) and not _ACTING.search(spelled(function))
+def only_computes(function: Dotted, *, is_statement: bool) -> bool:
+    name = spelled(function)
+    return bool(
+        _COMPUTING.match(name) and not _ACTING.search(name) and (not is_statement or _HARMLESS_STATEMENT.match(name))
+    )
 
 
 def only_reads(method: str) -> bool:
