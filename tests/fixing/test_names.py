@@ -60,6 +60,11 @@ FIXTURES = """
         {"README.rst": ">>> from shop.till import zlib\n"},
         {"tasks.py": "run('serve till:zlib now')\n"},
         {"setup.cfg": "[options.entry_points]\nconsole_scripts =\n    pack = shop.till:zlib\n"},
+        {"setup.cfg": "[options.entry_points]\nconsole_scripts =\n    pack = shop.till : zlib\n"},
+        {"uwsgi.ini": "[uwsgi]\r\nmodule = shop.till\r\ncallable = zlib\r\n"},
+        {"jobs.yaml": "- class: 'zlib'\n  from: shop.till\n"},
+        {"run.ps1": "serve shop.till:zlib\r\n".encode("utf-16")},
+        {"fast.pyx": "from shop.till import \\\n    zlib\n"},
     ],
 )
 def test_a_name_that_another_file_takes_stays(tmp_path, files):
@@ -83,6 +88,21 @@ def test_a_name_that_another_file_takes_stays(tmp_path, files):
 def test_a_name_that_only_seems_taken_goes(tmp_path, files):
     project = selecting(tmp_path, "F401", PACKAGE | files)
     assert (save(project, "shop/till.py"), project.read("shop/till.py")) == ([], "")
+
+
+@pytest.mark.parametrize(
+    ("files", "is_held"),
+    [
+        ({"manage.py": "use('shop.settings')\n"}, True),
+        ({"app.py": "config.from_pyfile('settings.py')\n"}, True),
+        ({"pytest.ini": "[pytest]\nDJANGO_SETTINGS_MODULE = shop.settings\n"}, True),
+        ({"notes.txt": "The settings are few.\n"}, False),
+    ],
+)
+def test_a_module_of_settings_keeps_its_constants(tmp_path, files, is_held):
+    project = selecting(tmp_path, "F401", PACKAGE | files | {"shop/settings.py": "from os import O_SYNC, sep\n"})
+    assert bool(save(project, "shop/settings.py")) == is_held
+    assert project.read("shop/settings.py") == "from os import O_SYNC\n" * is_held
 
 
 def test_the_other_names_of_an_import_still_go(tmp_path):

@@ -11,7 +11,7 @@ from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards import old_pythons
 from lintfront.fixing.guards.import_effects import import_effects
 from lintfront.fixing.guards.imports import import_cycles, shadowing, submodules
-from lintfront.fixing.guards.names import computed_names, runners, taken_names
+from lintfront.fixing.guards.names import computed_names, loaded_settings, runners, taken_names
 from lintfront.fixing.guards.old_pythons import OlderPython
 from lintfront.fixing.guards.own_file import comments, own_names, own_reflection
 from lintfront.fixing.guards.proposal import Proposal
@@ -27,8 +27,9 @@ Check = Callable[[Proposal], Iterator[Harm]]
 
 IMPORT_GUARDS = (import_cycles, import_effects, submodules)
 """What these find can come from a change to another file, made since the edit was judged."""
+_OF_NAMES = (runners, taken_names, loaded_settings, computed_names)
 # The cheapest first, since the first harm is usually all that is asked for.
-GUARDS = (own_names, comments, own_reflection, unions, runners, taken_names, computed_names, shadowing, *IMPORT_GUARDS)
+GUARDS = (own_names, comments, own_reflection, unions, *_OF_NAMES, shadowing, *IMPORT_GUARDS)
 _LAZY_ANNOTATIONS = (3, 14)
 
 # One text is compared with many, and then the one that was chosen is.

@@ -10,7 +10,7 @@ from pathlib import Path
 from lintfront.fixing.choosing import Harm
 from lintfront.fixing.guards.proposal import Proposal
 from lintfront.fixing.structure.meanings import Defined, Foreign, Kind, Meanings, Name
-from lintfront.fixing.structure.nodes import DECORATED, IMPORTED, UNKNOWN, Dotted, ImportStep
+from lintfront.fixing.structure.nodes import BASE, DECORATED, IMPORTED, UNKNOWN, Dotted, ImportStep
 from lintfront.fixing.structure.surroundings import Surroundings, aliases_of, module_of
 from lintfront.fixing.structure.usage import OWN_MODULE, Usage
 from lintfront.fixing.structure.words import STAR_IMPORT, mentions, other_text
@@ -95,6 +95,24 @@ def _mentioner(surroundings: Surroundings, module: Path, name: str) -> Path | No
             return path
     own = surroundings.modules.file_of(module)
     return own if own and ("", "__main__", name) in surroundings.structure(own).usage.mentions else None
+
+
+def loaded_settings(proposal: Proposal) -> Iterator[Harm]:
+    """A module of plain values that is loaded by name, as Django's settings are, may be asked for any constant."""
+    constants, others, module = (
+        [name for name in proposal.lost_names if name.isupper()],
+        proposal.after,
+        proposal.module,
+    )
+    outline = proposal.old.outline
+    if constants and len(outline.bodies) == 1 and not any(BASE in name for name in outline.values):
+        spellings = {(module.name,), (module.name, "py"), (module.parent.name, module.name)}
+        holders = sorted(others.holding(module.name))
+        loaders = (path for path in holders if spellings & {each[-2:] for each in others.structure(path).usage.strings})
+        if loader := next(loaders, None) or _mentioner(others, module.parent, module.name):
+            yield from (
+                Harm(f"{others.name(loader)} names this module, whose loader may read `{x}`", x) for x in constants
+            )
 
 
 def computed_names(proposal: Proposal) -> Iterator[Harm]:

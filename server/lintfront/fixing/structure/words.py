@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from stat import S_ISREG
 
@@ -21,8 +23,9 @@ STAR_IMPORT = "*"
 
 _STAR_IMPORT = re.compile(r"import[\s\\]*\*")
 _SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256))
-_DOTTED = re.compile(r"\b[^\W\d]\w*+(?:(?:\.py)?(?:[./]|::?|\#)[^\W\d]\w*+)+")
-_FROM_IMPORT = re.compile(r"from +([\w.]+) +import +(\([^()]*\)|[\w, ]+)")
+_DOTTED = re.compile(r"\b[^\W\d]\w*+(?:(?:\.py)?(?:[./]|::?| : |\#)[^\W\d]\w*+)+")
+_FROM_IMPORT = re.compile(r"from +([\w.]+) +import +(\([^()]*\)|(?:[\w, ]|\\\r?\n)+)")
+_SETTING = re.compile(r"""(?m)^[ \t-]*["']?[\w-]+["']? *[=:] *["']?([\w./]+)["']?,? *\r?$""")
 # These suffixes are also modules that are often imported.
 _FILE_NAME = re.compile(r"[\w/]+\.(?:json|csv|xml|html|yaml|toml)")
 _SEPARATOR = re.compile(r"\.py(?=[:#])|\W")
@@ -47,7 +50,8 @@ def other_text(path: Path) -> str:
     seen = stamp(path)
     with suppress(OSError):
         data = path.read_bytes() if seen and S_ISREG(seen[0]) and seen[1] <= _MOST_BYTES else b""
-        return "" if b"\0" in data else data.decode(errors="replace")
+        text = data.decode(json.detect_encoding(data), errors="replace")  # PowerShell writes UTF-16.
+        return "" if "\0" in text else text
     return ""
 
 
@@ -56,6 +60,8 @@ def mentions(text: str) -> set[Dotted]:
     references = set(_DOTTED.findall(text))
     for module, names in _FROM_IMPORT.findall(text):
         references.update(f"{module}:{name}" for name in re.findall(r"\w+", names))
+    # As uWSGI's `module = wsgi` beside `callable = app`.
+    references.update(":".join(each) for pair in pairwise(_SETTING.findall(text)) for each in (pair, pair[::-1]))
     split = (("", *filter(None, _SEPARATOR.split(each))) for each in references if not _FILE_NAME.fullmatch(each))
     return {parts[start : start + 3] for parts in split for start in range(len(parts) - 2)}
 
