@@ -277,7 +277,7 @@ def test_hooks_on_save_the_lazy_rewrite_and_what_ci_runs(start, project, environ
     vscode.run("Lintfront: Show What CI Runs")
     wait_for_text(lambda: vscode.text_of(".quick-input-list"), "(.pre-commit-config.yaml:11)")
     vscode.press("Enter")
-    wait_for_text(lambda: vscode.text_of("#status\\.editor\\.selection"), "Ln 7,")
+    wait_for_text(lambda: vscode.text_of("#status\\.editor\\.selection"), "Ln 11,")
 
 
 def test_a_notebook_is_checked_migrated_and_fixed_on_save(start, project):

@@ -36,6 +36,7 @@ async def test_a_fix_asked_for_with_an_outdated_diagnostic_fits_the_current_text
 
 async def test_the_cursor_anywhere_on_the_line_finds_the_fix(editor, root):
     buffer = editor.open(root / "new.py", BOTH)
+    await buffer.shows("LF002", "F401")
     assert any("F401" in title for title in await buffer.actions("import os"))
     assert not await buffer.actions("logger = ", only=["quickfix"])
 
@@ -94,6 +95,7 @@ async def test_organize_imports(editor, root):
 
 async def test_an_action_that_is_resolved_late_is_computed_for_the_text_of_that_moment(editor, root):
     buffer = editor.open(root / "new.py", BOTH)
+    await buffer.shows("LF002", "F401")
     fix_all = the(await buffer.actions("os"), "Fix all")
     assert not fix_all.edit
     buffer.replace("import logging", "# note\nimport logging")
@@ -157,6 +159,7 @@ async def test_a_client_that_declares_nothing_gets_plain_findings_and_inline_edi
 async def test_a_client_without_literals_gets_commands_that_refuse_a_changed_text(start, root):
     editor = await start(root, capabilities={"workspace": {"applyEdit": True}})
     buffer = editor.open(root / "new.py", BOTH)
+    await buffer.shows("LF002", "F401")
     first, *_ = (await buffer.actions("os")).values()
     assert isinstance(first, types.Command)
     await editor.run(first)

@@ -68,7 +68,8 @@ async def test_our_findings_survive_a_half_typed_line(editor, root):
     buffer = editor.open(root / "old/a.py", SURPLUS)
     await buffer.shows("LF002", "LF301")
     buffer.replace("logger.info", "total = [1,\n\n\ndef later():\n    pass\n\n\nlogger.info")
-    await buffer.shows("LF002", "LF301")
+    await eventually(lambda: "invalid-syntax" in editor.codes(root / "old/a.py"))
+    assert all("LF002" in [each.code for each in sent.diagnostics] for sent in buffer.publications)
 
 
 async def test_findings_that_still_hold_are_in_every_publication_at_their_new_place(editor, root):

@@ -20,7 +20,8 @@ async def test_the_actions_on_a_logging_call_in_a_pending_file_are_plain_edits(c
     uri = (root / "old/a.py").as_uri()
     text = SURPLUS + 'logger.info(f"in {__name__}")\n'
     client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "python", 1, text)))
-    hint, surplus = await eventually(lambda: client.diagnostics.get(uri))
+    await eventually(lambda: len(client.diagnostics.get(uri, ())) > 1)
+    hint, surplus = client.diagnostics[uri]
     assert (hint.code, surplus.code) == ("LF301", "LF002")
 
     eager = types.Range(types.Position(4, 0), types.Position(4, 0))
