@@ -27,9 +27,8 @@ def audit(revision: str, unsafe: bool, ruff_path: Path | None) -> None:
         files, warnings = audit_since(workspace, Path.cwd(), revision, progress, unsafe=unsafe)
     edited = [file for file in files if not file.is_mechanical]
     for file in edited:
-        click.echo(text_output.diff(file.replayed, file.actual, for_terminal=terminal.is_styled()), nl=False)
-    for warning in warnings:
-        terminal.warning(warning)
+        text_output.print_diff(file.replayed, file.actual)
+    terminal.warning(*warnings)
     since = f"migrated since {terminal.printable(revision)}"
     verdict = f"{len(edited):,} also edited by hand" if edited else "none edited by hand"
     summary = f"{terminal.count(len(files), 'file')} {since}, {verdict}." if files else f"No file was {since}."

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -25,13 +26,13 @@ _TEXT_FORMATS = {"full": text_output.full, "concise": text_output.concise}
 _STDIN = Path("-")
 
 
-def _selectors(_context: click.Context, _parameter: click.Parameter, lists: Sequence[str]) -> tuple[str, ...] | None:
+def _selectors(_context: click.Context, option: click.Parameter, lists: Sequence[str]) -> tuple[str, ...] | None:
     selectors = tuple(word.strip() for each in lists for word in each.split(",") if word.strip())
     try:
         require_known(filter(is_our_selector, selectors))
     except LintfrontError as error:
         raise click.BadParameter(str(error)) from error
-    return selectors if lists else None
+    return None if option.name == "select" and not lists else selectors
 
 
 _codes_option = partial(click.option, multiple=True, metavar="CODES", callback=_selectors)
@@ -66,12 +67,9 @@ _codes_option = partial(click.option, multiple=True, metavar="CODES", callback=_
 )
 @ruff_option
 @install_ruff_option
-@click.option("--no-ruff", is_flag=True, help="Run only our own rules.")
+@click.option("--no-ruff", "ruff_enabled", is_flag=True, flag_value=False, default=True, help="Run only our own rules.")
 def check(
     paths: tuple[Path, ...],
-    select: tuple[str, ...] | None,
-    extend_select: tuple[str, ...] | None,
-    ignore: tuple[str, ...] | None,
     fix: bool,
     unsafe: bool,
     add_noqa: bool,
@@ -84,9 +82,7 @@ def check(
     baseline: str | None,
     no_baseline: bool,
     output_format: str,
-    ruff_path: Path | None,
-    install_ruff: bool,
-    no_ruff: bool,
+    **preferences: Any,
 ) -> None:
     """Check the logging calls in PATHS (by default, this folder), and run ruff on the migrated files among them."""
     from_stdin = stdin_filename is not None or _STDIN in paths
@@ -102,23 +98,16 @@ def check(
         raise click.UsageError("--unchecked only lists calls, so it can't fix, suppress or compare.")
     if statistics and output_format in ("github", "gitlab", "sarif"):
         raise click.UsageError(f"--statistics has no {output_format} format.")
+    stdin_path, select = stdin_filename or Path("stdin.py"), preferences["select"]
     request = Request(
-        Preferences(
-            ruff_path=ruff_path,
-            ruff_enabled=not no_ruff,
-            select=select,
-            extend_select=extend_select or (),
-            ignore=ignore or (),
-            install_ruff=install_ruff,
-            baseline="" if no_baseline else baseline,
-        ),
+        Preferences(**preferences, baseline="" if no_baseline else baseline),
         folders_of(paths),
         fix=fix or (diff and not add_noqa),
         unsafe=unsafe,
         add_noqa=add_noqa,
         write=not (diff or from_stdin),
         with_edits=output_format in ("json", "sarif") and not (statistics or diff),
-        named=frozenset(path.resolve() for path in (*paths, stdin_filename or Path("stdin.py"))),
+        named=frozenset(path.resolve() for path in (*paths, stdin_path)),
     )
     run, rewrites_stdin = (UncheckedRun if unchecked else CheckRun)(request), from_stdin and (fix or add_noqa)
     needs_revision = select and all(find_rule(each) in NEED_A_REVISION for each in select)
@@ -126,14 +115,11 @@ def check(
         raise click.UsageError(
             "The selected rules compare with an earlier revision. Name it with --since or --baseline."
         )
-    stdin = (
-        Source.decode(real_path(stdin_filename or Path("stdin.py")), sys.stdin.buffer.read()) if from_stdin else None
-    )
+    stdin = Source.decode(real_path(stdin_path), sys.stdin.buffer.read()) if from_stdin else None
     crashes.continue_in_a_child()
-    if stdin:
-        outcome = _check_stdin(run, stdin, echo_source=rewrites_stdin and not diff)
-    else:
-        outcome = _check_paths(run, paths or [Path.cwd()], since)
+    outcome = run.check_text(stdin) if stdin else _check_paths(run, paths or [Path.cwd()], since)
+    if stdin and rewrites_stdin and not diff:
+        click.echo((outcome.changes[0][1] if outcome.changes else stdin).encode(), nl=False)
 
     outcome.reports.sort(key=lambda report: (report.path, report.cell or 0, report.start, report.code))
     if diff:
@@ -143,8 +129,7 @@ def check(
         for text in render(outcome, output_format, statistics=statistics):
             # Fixed source from stdin has stdout to itself.
             terminal.echo(text, err=rewrites_stdin)
-    for warning in dict.fromkeys(outcome.warnings):
-        terminal.warning(warning)
+    terminal.warning(*outcome.warnings)
     for problem in dict.fromkeys(outcome.problems):
         terminal.error(problem)
 
@@ -166,13 +151,6 @@ def _check_paths(run: CheckRun, paths: Sequence[Path], since: str | None) -> Out
     return outcome
 
 
-def _check_stdin(run: CheckRun, source: Source, *, echo_source: bool) -> Outcome:
-    outcome = run.check_text(source)
-    if echo_source:
-        click.echo((outcome.changes[0][1] if outcome.changes else source).encode(), nl=False)
-    return outcome
-
-
 def _render(outcome: Outcome, output_format: str, *, statistics: bool, unsafe: bool) -> Iterator[str]:
     if output_format in _TEXT_FORMATS:
         if statistics:
@@ -188,7 +166,7 @@ def _render(outcome: Outcome, output_format: str, *, statistics: bool, unsafe: b
 
 def _print_diff(outcome: Outcome) -> None:
     for old, new in sorted(outcome.changes, key=lambda change: change[0].path):
-        click.echo(text_output.diff(old, new, for_terminal=terminal.is_styled()), nl=False)
+        text_output.print_diff(old, new)
     for verb, number in (("fix", outcome.fixed), ("suppress", outcome.suppressed)):
         if number:
             terminal.echo(f"Would {verb} {terminal.count(number, 'error')}.", err=True)

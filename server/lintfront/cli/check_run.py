@@ -69,9 +69,7 @@ class CheckRun:
                 outcome.include(self._settle(source, checked))
             except Exception as error:
                 checked.include(Checked([unchecked(f"a fix failed, which is a bug in Lintfront: {error!r}")]))
-                outcome.reports += [
-                    Report.of(source, replace(found, fixes=()), with_edits=False) for found in _failing(checked)
-                ]
+                outcome.reports += [Report.of(source, replace(found, fixes=())) for found in _failing(checked)]
         return outcome
 
     def check_paths(self, paths: Sequence[Path], places: Sequence[Path], since: str | None) -> Outcome:
@@ -91,7 +89,7 @@ class CheckRun:
         for project, gate in gates.items():
             if project.linter.baseline:
                 _excuse_unreadable(outcome, {*filterfalse(gate.is_changed, by_project[project])})
-            outcome.reports += [Report.of(*each, with_edits=False) for each in gate.lost_ground()]
+            outcome.reports += [Report.of(*each) for each in gate.lost_ground()]
         outcome.include(self._review_configs(places))
         return outcome
 

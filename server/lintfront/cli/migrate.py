@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
@@ -107,32 +108,24 @@ def _files(workspace: Workspace, paths: Sequence[Path]) -> list[Path]:
             skipped.append(f"cannot migrate {path}: {reason}")
     if not files:
         raise LintfrontError(skipped[0])
-    for message in skipped:
-        terminal.warning(message)
+    terminal.warning(*skipped)
     return sorted(files)
 
 
 def _report(plan: Plan, rules: Sequence[str], *, is_preview: bool) -> None:
     """Beside a diff, it goes to stderr."""
     # Without the marks that would promise a fix from `--fix`.
-    reports = [
-        Report.of(source, replace(found, fixes=()), with_edits=False)
-        for source, findings in plan.left
-        for found in findings
-    ]
-    for report in reports:
-        terminal.echo(text_output.concise(report, unsafe=False), err=is_preview)
+    left = [Report.of(source, replace(found, fixes=())) for source, findings in plan.left for found in findings]
+    echo = partial(terminal.echo, err=is_preview)
+    for report in left:
+        echo(text_output.concise(report, unsafe=False))
     print_to_dos(plan, err=is_preview)
-    for note in plan.notes + plan.warnings:
-        terminal.warning(note)
+    terminal.warning(*plan.notes, *plan.warnings)
     verb = "Would migrate" if is_preview else "Prepared" if plan.manual else "Migrated"
     subject = f"{', '.join(rules)} in " if rules else ""
-    terminal.echo(terminal.printable(f"{verb} {subject}{plan.summary}"), err=is_preview)
-    if reports:
-        terminal.echo("Fix what is left by hand, or suppress it with `--add-noqa`.", err=is_preview)
+    echo(terminal.printable(f"{verb} {subject}{plan.summary}"))
+    if left:
+        echo("Fix what is left by hand, or suppress it with `--add-noqa`.")
     if plan.unsafely_fixable:
-        terminal.echo(
-            f"`--unsafe-fixes` would fix {plan.unsafely_fixable:,}, but may change behaviour. "
-            "`--unsafe-fixes-for CODES` takes those of some rules.",
-            err=is_preview,
-        )
+        warning = f"`--unsafe-fixes` would fix {plan.unsafely_fixable:,}, but may change behaviour."
+        echo(f"{warning} `--unsafe-fixes-for CODES` takes those of some rules.")

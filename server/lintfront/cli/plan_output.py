@@ -18,7 +18,7 @@ diff_option = click.option(
 
 def print_diff(plan: Plan) -> None:
     for change in plan.changes:
-        click.echo(text_output.diff(change.before, change.new, for_terminal=terminal.is_styled()), nl=False)
+        text_output.print_diff(change.before, change.new)
 
 
 def print_to_dos(plan: Plan, *, err: bool) -> None:

@@ -25,27 +25,7 @@ class ReportedEdit(NamedTuple):
     text: str
 
 
-class Note(NamedTuple):
-    """Another place that explains a finding."""
-
-    path: Path
-    cell: int | None
-    start: Position
-    message: str
-
-    @classmethod
-    def of(cls, source: Source, related: Related) -> Note:
-        if related.path != source.path or not (cell := source.cell_at(offset := source.offset(*related.start))):
-            return cls(related.path, None, related.start, related.message)
-        return cls(related.path, cell.number, source.cell_position(offset), related.message)
-
-    @property
-    def place(self) -> str:
-        return _place(self.cell, self.start)
-
-
-@dataclass(frozen=True)
-class ReportedFix:
+class ReportedFix(NamedTuple):
     title: str
     applicability: Applicability
     edits: tuple[ReportedEdit, ...]
@@ -53,50 +33,57 @@ class ReportedFix:
 
 
 @dataclass(frozen=True)
-class Report:
+class Note:
+    """A message at a place."""
+
     path: Path
-    code: str
-    name: str
-    message: str
-    severity: Severity
     cell: int | None
     """In a notebook, whose rows are counted within the cell."""
     start: Position
+    message: str
+
+    @property
+    def place(self) -> str:
+        """Within the file, as ruff writes it."""
+        return f"{f'cell {self.cell}:' if self.cell else ''}{self.start.row + 1}:{self.start.column + 1}"
+
+
+@dataclass(frozen=True)
+class Report(Note):
     end: Position
+    code: str
+    name: str
+    severity: Severity
     url: str | None
     fix: ReportedFix | None
     notes: tuple[Note, ...]
+    """Other places that explain it."""
     excerpt: dict[int, str]
     """The lines at and around the finding, by row."""
     is_left_alone: bool
     """By `--fix`, as hints are, and ruff's findings in a pending file."""
 
     @classmethod
-    def of(cls, source: Source, finding: Finding, *, with_edits: bool, is_pending: bool = False) -> Report:
+    def of(cls, source: Source, finding: Finding, *, with_edits: bool = False, is_pending: bool = False) -> Report:
         # A notebook that can't be read has no cells to point at.
         cell = source.cell_at(finding.span.start) if source.text else None
-        start, end = map(source.cell_position, finding.span)
-        if cell and finding.span.end > cell.span.end:
-            end = source.cell_position(cell.span.end)
+        start = source.cell_position(finding.span.start)
+        end = source.cell_position(min(finding.span.end, cell.span.end) if cell else finding.span.end)
         return cls(
             source.path,
-            finding.code,
-            finding.name,
-            finding.message,
-            finding.severity,
             cell.number if cell else None,
             start,
+            finding.message,
             end,
+            finding.code,
+            finding.name,
+            finding.severity,
             finding.url,
             _reported_fix(source, finding.fixes[0], with_edits) if finding.fixes else None,
-            tuple(Note.of(source, related) for related in finding.related),
+            tuple(_note(source, related) for related in finding.related),
             _excerpt(Source(source.path, source[cell.span]) if cell else source, start.row, end.row),
             finding.severity is Severity.HINT or (is_pending and not is_ours(finding)),
         )
-
-    @property
-    def place(self) -> str:
-        return _place(self.cell, self.start)
 
     @property
     def level(self) -> Severity:
@@ -129,9 +116,10 @@ class Outcome:
         self.changes += other.changes
 
 
-def _place(cell: int | None, start: Position) -> str:
-    """Within a file, as ruff writes it."""
-    return f"{f'cell {cell}:' if cell else ''}{start.row + 1}:{start.column + 1}"
+def _note(source: Source, related: Related) -> Note:
+    if related.path != source.path or not (cell := source.cell_at(offset := source.offset(*related.start))):
+        return Note(related.path, None, related.start, related.message)
+    return Note(related.path, cell.number, source.cell_position(offset), related.message)
 
 
 def _reported_fix(source: Source, fix: Fix, with_edits: bool) -> ReportedFix | None:

@@ -35,18 +35,17 @@ def resolve(goes_on: bool, ruff_path: Path | None) -> None:
     Exits 0 if nothing is left to mend.
     """
     workspace = partial(Workspace, Preferences(ruff_path=ruff_path), folders_of([]))
-    here, results, warnings = Path.cwd(), [], set[str]()
+    here, results, warnings = Path.cwd(), [], list[str]()
     for event in resolve_and_continue(workspace, here) if goes_on else resolve_once(workspace(), here):
         if isinstance(event, Settled):
             label, color = _LABELS[event.result]
             line = terminal.printable(terminal.relative(event.path) + (f": {event.detail}" if event.detail else ""))
             terminal.echo(f"{click.style(f'{label:<10}', fg=color)}  {line}", err=event.result is Result.FAILED)
             results.append(event.result)
-            warnings.update(event.warnings)
+            warnings += event.warnings
         else:
             terminal.echo(event)
-    for warning in warnings:
-        terminal.warning(warning)
+    terminal.warning(*warnings)
     resolved, conflicted = results.count(Result.RESOLVED), len(results) - results.count(Result.BROKEN)
     if not goes_on:
         summary = f"Resolved and staged {resolved:,} of {terminal.count(conflicted, 'conflicted file')}."

@@ -49,12 +49,8 @@ def status(paths: tuple[Path, ...], by: str, output_format: str, ruff_path: Path
             Backlog(workspace.codebase(project.root), own, places, with_rules=by == "rule")
             for project, own in workspace.by_project(files).items()
         ]
-    needless = [
-        Report.of(source, finding, with_edits=False)
-        for each in measured
-        for source, findings in each.needless.items()
-        for finding in findings
-    ]
+    entries = (entry for each in measured for entry in each.needless.items())
+    needless = [Report.of(source, finding) for source, findings in entries for finding in findings]
 
     if output_format == "json":
         roots = [each.root for each in measured] or [workspace.project(Path.cwd()).root]
@@ -71,8 +67,7 @@ def status(paths: tuple[Path, ...], by: str, output_format: str, ruff_path: Path
             terminal.echo("\n".join(["", *lines]))
     if not files and not skipped:
         terminal.warning("no Python files were found")
-    for warning in dict.fromkeys(warning for each in measured for warning in each.warnings):
-        terminal.warning(warning)
+    terminal.warning(*(warning for each in measured for warning in each.warnings))
 
 
 def _as_json(measured: Sequence[Backlog], skipped: Mapping[Path, str], needless: list[Report], root: Path) -> object:

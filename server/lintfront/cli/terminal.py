@@ -36,8 +36,10 @@ def error(message: str) -> None:
     echo(f"{click.style('error:', fg='red', bold=True)} {printable(message)}", err=True)
 
 
-def warning(message: str) -> None:
-    echo(f"{click.style('warning:', fg='yellow', bold=True)} {printable(message)}", err=True)
+def warning(*messages: str) -> None:
+    """Each once, however many files gave rise to it."""
+    for message in dict.fromkeys(messages):
+        echo(f"{click.style('warning:', fg='yellow', bold=True)} {printable(message)}", err=True)
 
 
 @lru_cache(maxsize=1)

@@ -9,10 +9,10 @@ from difflib import unified_diff
 from io import BytesIO
 from pathlib import Path
 
-from click import style
+from click import echo, style
 
 from lintfront.cli.reports import Note, Outcome, Report
-from lintfront.cli.terminal import count, printable, relative
+from lintfront.cli.terminal import count, is_styled, printable, relative
 from lintfront.findings import Severity
 from lintfront.text import Source
 
@@ -71,7 +71,7 @@ def _up_to(fixable: int) -> str:
     return f"Up to {fixable:,} {'is' if fixable == 1 else 'are'} fixable"
 
 
-def diff(old: Source, new: Source, *, for_terminal: bool) -> bytes:
+def print_diff(old: Source, new: Source) -> None:
     """Unless it is for a terminal, a patch in the file's own bytes, which `patch -p0` applies."""
     name = _patch_name(Path(relative(old.path)).as_posix().encode(errors="surrogateescape").decode("latin-1"))
     # Latin-1 maps bytes to characters one to one. To `patch`, only a line feed ends a line.
@@ -80,10 +80,10 @@ def diff(old: Source, new: Source, *, for_terminal: bool) -> bytes:
         line.encode("latin-1") + (b"" if line.endswith("\n") else b"\n\\ No newline at end of file\n")
         for line in unified_diff(before, after, name, name)
     ]
-    if not for_terminal:
-        return b"".join(lines)
-    texts = ((_visible(line.decode(old.encoding, "replace").rstrip("\r\n")), line[:1]) for line in lines)
-    return "".join(style(text, fg=_DIFF_COLORS.get(mark)) + "\n" for text, mark in texts).encode()
+    if is_styled():
+        texts = ((_visible(line.decode(old.encoding, "replace").rstrip("\r\n")), line[:1]) for line in lines)
+        lines = [f"{style(text, fg=_DIFF_COLORS.get(mark))}\n".encode() for text, mark in texts]
+    echo(b"".join(lines), nl=False)
 
 
 def _patch_name(name: str) -> str:
@@ -129,7 +129,7 @@ def _width(text: str) -> int:
     return cell_len(text)
 
 
-def _place(report: Report | Note) -> str:
+def _place(report: Note) -> str:
     return f"{printable(relative(report.path))}:{report.place}"
 
 

@@ -40,7 +40,7 @@ class UncheckedRun(CheckRun):
 
     def check_text(self, source: Source) -> Outcome:
         calls = unchecked_calls.of_file(self.workspace.file(source))
-        return Outcome([Report.of(source, call, with_edits=False) for call in calls])
+        return Outcome([Report.of(source, call) for call in calls])
 
 
 def render_unchecked(outcome: Outcome, output_format: str, *, statistics: bool) -> Iterator[str]:

@@ -43,7 +43,7 @@ def in_workers(work: Work, chunks: list[Chunk], workers: int) -> Outcome:
                 continue  # It may be a module that this file only imports.
             [path] = suspects.pop(0)
             crash = unchecked(f"{path} is not checked: it crashed the process that was checking it")
-            outcome.reports.append(Report.of(Source(path, ""), crash, with_edits=False))
+            outcome.reports.append(Report.of(Source(path, ""), crash))
     return outcome
 
 
