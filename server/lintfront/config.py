@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from lintfront.errors import LintfrontError
 
@@ -37,7 +38,9 @@ class Settings:
 
 def parse_settings(table: object, path: Path, dialects: Collection[str]) -> Settings:
     try:
-        return _parse(table, dialects)
+        if not isinstance(table, dict):
+            raise LintfrontError("it must be a table.")
+        return Settings(**{key.replace("-", "_"): _setting(key, value, dialects) for key, value in table.items()})
     except LintfrontError as error:
         raise settings_error(path, str(error)) from None
 
@@ -53,60 +56,48 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f" Did you mean `{close[0]}`?" if close else ""
 
 
-def _parse(table: object, dialects: Collection[str]) -> Settings:
-    if not isinstance(table, dict):
-        raise LintfrontError("it must be a table.")
-    keys = [setting.name.replace("_", "-") for setting in fields(Settings)]
-    for key in table:
-        if key in ("tool", "lintfront"):
+def _setting(key: str, value: object, dialects: Collection[str]) -> Any:
+    match key:
+        case "select" | "ignore" | "exclude" | "migrated" | "ci":
+            return _strings(value, key)
+        case "per-file-ignores":
+            return _lists(value, key)
+        case "loggers":
+            return {name: _choice(each, f"{key}.{name}", sorted(dialects)) for name, each in _names(value, key).items()}
+        case "preferred-imports":
+            return {_module(unwanted): _module(wanted) for unwanted, wanted in _names(value, key).items()}
+        case "pending":
+            return Pending(_choice(value, key, list(Pending)))
+        case "baseline" if isinstance(value, str) and value and value.isprintable():
+            return value
+        case "baseline":
+            raise LintfrontError(f'`baseline` must name a revision, such as "origin/main", not {value!r}.')
+        case "tool" | "lintfront":
             raise LintfrontError(f"write the keys without a `[{key}...]` table around them.")
-        if key not in keys:
-            advice = suggestion(key, keys) or f" The keys are {', '.join(keys)}."
-            raise LintfrontError(f"unknown key `{key}`.{advice}")
-
-    loggers = _names(table.get("loggers", {}), "loggers")
-    for name, dialect in loggers.items():
-        _require_choice(f"loggers.{name}", dialect, sorted(dialects))
-    preferred_imports = _names(table.get("preferred-imports", {}), "preferred-imports")
-    for module in (*preferred_imports, *preferred_imports.values()):
-        if not all(part.isidentifier() for part in module.split(".")):
-            raise LintfrontError(f"`preferred-imports` holds {module!r}, which is not a module's name.")
-    pending = table.get("pending", Pending.OFF)
-    _require_choice("pending", pending, list(Pending))
-    baseline = table.get("baseline")
-    if baseline is not None and not (isinstance(baseline, str) and baseline and baseline.isprintable()):
-        raise LintfrontError(f'`baseline` must name a revision, such as "origin/main", not {baseline!r}.')
-
-    return Settings(
-        select=_strings(table, "select"),
-        ignore=_strings(table, "ignore") or (),
-        exclude=_strings(table, "exclude") or (),
-        migrated=_strings(table, "migrated"),
-        loggers=loggers,
-        preferred_imports=preferred_imports,
-        pending=Pending(pending),
-        ci=_strings(table, "ci"),
-        baseline=baseline,
-        per_file_ignores=_lists(table.get("per-file-ignores", {}), "per-file-ignores"),
-    )
+    keys = [setting.name.replace("_", "-") for setting in fields(Settings)]
+    advice = suggestion(key, keys) or f" The keys are {', '.join(keys)}."
+    raise LintfrontError(f"unknown key `{key}`.{advice}")
 
 
 def _lists(table: object, key: str) -> dict[str, tuple[str, ...]]:
     if not isinstance(table, dict):
         raise LintfrontError(f"`{key}` must be a table of lists, not {table!r}.")
     try:
-        return {name: _strings(table, name) or () for name in table}
+        return {name: _strings(value, name) for name, value in table.items()}
     except LintfrontError as error:
         raise LintfrontError(f"in `{key}`, {error} A pattern with a dot needs quotes.") from None
 
 
-def _strings(table: Mapping[str, object], key: str) -> tuple[str, ...] | None:
-    value = table.get(key)
-    if value is None:
-        return None
+def _strings(value: object, key: str) -> tuple[str, ...]:
     if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
         raise LintfrontError(f"`{key}` must be a list of strings, not {value!r}.")
     return tuple(value)
+
+
+def _module(name: str) -> str:
+    if not all(part.isidentifier() for part in name.split(".")):
+        raise LintfrontError(f"`preferred-imports` holds {name!r}, which is not a module's name.")
+    return name
 
 
 def _names(table: object, key: str) -> dict[str, str]:
@@ -124,6 +115,7 @@ def _names(table: object, key: str) -> dict[str, str]:
     return names
 
 
-def _require_choice(key: str, value: object, choices: list[str]) -> None:
+def _choice(value: object, key: str, choices: list[str]) -> str:
     if value not in choices:
         raise LintfrontError(f"`{key}` must be one of {', '.join(choices)}, not {value!r}.")
+    return str(value)
