@@ -79,6 +79,10 @@ PROGRAMS = {
             quoted.info("a", 1)  # LF002
             out.audit("a subclass may have this")
             out.Info("a")  # LF009
+        def quotes(either: "typing.Union[logging.Logger, None]", final: "Final['logging.Logger']", prose: "a log"):
+            either.info("a", 1)  # LF002
+            final.info("a", 1)  # LF002
+            prose.info("a", 1)
         def fallback(out=None):
             out = out or logging.getLogger()
             out.info("a", 1)  # LF002

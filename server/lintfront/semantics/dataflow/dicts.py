@@ -99,8 +99,9 @@ def _only_value(variable: scopes.Variable) -> Node | None:
 
 def _is_returned_by(source: Node, written: Node, inference: Inference) -> bool:
     """Whether it is a call or a property that makes a new dict from this display, and that no subclass replaces."""
-    function = search.enclosing_function(written) if isinstance(written.parent, syntax.Return) else None
-    if function is None or function.decorator_names - {"property", "staticmethod", "classmethod"}:
+    function = search.enclosing_function(written)
+    is_result = function and written in function.results
+    if not (function and is_result) or function.decorator_names - {"property", "staticmethod", "classmethod"}:
         return False
     if isinstance(source, Call):
         named = source.callee

@@ -2,70 +2,54 @@
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 from types import NoneType
 
 from lintfront.semantics.inferring.inference import UNKNOWN, Inference, Readings, merge
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source import syntax
+from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import constant_text
+from lintfront.text import Source
 
 _NONE: Readings = (Builtin(NoneType),)
+_LONGEST_QUOTED = 500
 
 
-def declared_by(annotation: syntax.Node, inference: Inference) -> Readings:
+def declared_by(annotation: syntax.Node, inference: Inference, quoted_at: syntax.Node | None = None) -> Readings:
+    """An annotation in quotes is parsed by itself, and its names are looked up from where it is `quoted_at`."""
+    declared = partial(declared_by, inference=inference, quoted_at=quoted_at)
     match annotation:
         case syntax.Constant() if annotation.type is NoneType:
             return _NONE
         case syntax.String():
-            return _quoted(constant_text(annotation) or "", annotation, inference)
+            inner = annotation.module.cached(_expression, constant_text(annotation) or "")
+            return declared_by(inner, inference, quoted_at or annotation) if inner else UNKNOWN
         case syntax.BinaryOperation() if annotation.operator == "|":
-            return merge(declared_by(term, inference) for term in annotation.terms())
+            return merge(map(declared, annotation.terms()))
         case syntax.Subscript() if annotation.indices:
             match syntax.last_name(annotation.owner):
                 case "Optional":
-                    return merge([declared_by(annotation.indices[0], inference), _NONE])
+                    return merge([declared(annotation.indices[0]), _NONE])
                 case "Union":
-                    return merge(declared_by(member, inference) for member in annotation.indices)
+                    return merge(map(declared, annotation.indices))
                 case "Annotated" | "ClassVar" | "Final":
-                    return declared_by(annotation.indices[0], inference)
-            return declared_by(annotation.owner, inference)
-    return _instances(inference.evaluate(annotation), inference)
-
-
-def _quoted(text: str, place: syntax.Node, inference: Inference) -> Readings:
-    try:
-        names = list(_union_members(ast.parse(text.strip(), mode="eval").body))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return UNKNOWN
-    return merge(_named(name, place, inference) for name in names)
-
-
-def _union_members(annotation: ast.expr) -> Iterator[str]:
-    match annotation:
-        case ast.BinOp(left, ast.BitOr(), right):
-            yield from (*_union_members(left), *_union_members(right))
-        case ast.Subscript(ast.Name("Optional") | ast.Attribute(attr="Optional"), inner):
-            yield from (*_union_members(inner), "None")
-        case ast.Subscript(generic):
-            yield ast.unparse(generic)
-        case _:
-            yield ast.unparse(annotation)
-
-
-def _named(dotted: str, place: syntax.Node, inference: Inference) -> Readings:
-    first, *rest = dotted.split(".")
-    if not all(name.isidentifier() for name in (first, *rest)):
-        return UNKNOWN
-    if first == "None":
-        return _NONE
-    # Quotes are for names that are bound later, so look from the end of the module.
-    readings = inference.modules.global_variable(place.module, first) or inference.variable(first, place)
-    for name in rest:
-        readings = inference.attribute(readings, name)
-    return _instances(readings, inference)
-
-
-def _instances(types: Readings, inference: Inference) -> Readings:
+                    return declared(annotation.indices[0])
+            return declared(annotation.owner)
+    types = _named(annotation, quoted_at, inference) if quoted_at else inference.evaluate(annotation)
     return merge(value.declared(inference) for value in types) or UNKNOWN
+
+
+def _expression(_: Module, text: str) -> syntax.Node | None:
+    quoted = Module(Source(Path(), f"({text})")) if len(text) < _LONGEST_QUOTED else None
+    return syntax.view(quoted.root.children[0].children[0], quoted) if quoted and not quoted.root.has_error else None
+
+
+def _named(node: syntax.Node, place: syntax.Node, inference: Inference) -> Readings:
+    if isinstance(node, syntax.Attribute):
+        return inference.attribute(_named(node.owner, place, inference), node.member.text)
+    if not isinstance(node, syntax.Name):
+        return UNKNOWN
+    # Quotes are for names that are bound later, so look from the end of the module.
+    return inference.modules.global_variable(place.module, node.text) or inference.variable(node.text, place)

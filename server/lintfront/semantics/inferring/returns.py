@@ -23,11 +23,15 @@ def reachable_results(function: Function, call: Call) -> list[Node]:
 
 def returned_argument(function: Function, call: Call) -> Node | None:
     """The argument that the function hands back, as `def configure(logger): ...; return logger` does."""
-    match function.definition.results:
-        case [Name() as result] if variable := scopes.lookup(result.text, result):
-            match variable.bindings:
-                case [scopes.Binding(origin=scopes.Passed(owner, parameter))] if owner == function.definition:
-                    return argument_for(parameter, function, call)
+    results = function.definition.results
+    return _argument_in(results[0], function, call) if len(results) == 1 and isinstance(results[0], Name) else None
+
+
+def _argument_in(use: Node, function: Function, call: Call) -> Node | None:
+    """What the call passes, if this is a parameter that can hold nothing else."""
+    match variable.bindings if (variable := scopes.lookup(use.text, use)) else ():
+        case [scopes.Binding(origin=scopes.Passed(owner, parameter))] if owner == function.definition:
+            return argument_for(parameter, function, call)
     return None
 
 
@@ -36,13 +40,11 @@ def _holds(condition: Raw, function: Function, call: Call) -> bool | None:
     words = [child.type for child in condition.children] or [condition.type]
     outcome = _TESTS.get(tuple(words))
     name = next((raw for raw in (condition, *condition.children) if raw.type == "identifier"), None)
-    definition = function.definition
-    match scopes.bindings_in(definition, view(name, definition.module).text) if name and outcome is not None else ():
-        case [scopes.Binding(origin=scopes.Passed(parameter=parameter))]:
-            given = argument_for(parameter, function, call)
-            is_text = constant_text(given) or (isinstance(given, Name) and given.text == "__name__")
-            return outcome if is_text else None
-    return None
+    if name is None or outcome is None:
+        return None
+    given = _argument_in(view(name, function.definition.module), function, call)
+    is_text = constant_text(given) or (isinstance(given, Name) and given.text == "__name__")
+    return outcome if is_text else None
 
 
 _TESTS = {

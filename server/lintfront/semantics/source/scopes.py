@@ -121,10 +121,6 @@ def members(definition: syntax.ClassDef, name: str) -> tuple[Binding, ...]:
     return _without_declarations(_Bindings(bindings).reaching(definition.span.end)) if bindings else ()
 
 
-def bindings_in(function: FunctionDef, name: str) -> list[Binding]:
-    return _bindings(function.module, function.raw, name).all
-
-
 def attribute_assignments(module: Module, name: str, within: Span | None = None) -> list[tuple[Attribute, Origin]]:
     """Each `something.name = ...`, and any other way to bind that attribute."""
     return module.search(_attribute_assignments, name, within)

@@ -30,8 +30,6 @@ class Field:
     span: Span
     conversion: str
     spec: str
-    nested: tuple[Node, ...]
-    """The expressions inside the spec."""
     echo: str
     """The text that `{value=}` puts before the value."""
 
@@ -121,12 +119,7 @@ def _field(raw: Raw, module: Module) -> Field:
         # Python reads `{x:=5}` as `x` with the spec `=5`.
         expression = expression.children[0]
         spec_text = text[expression.end_byte : raw.end_byte - 1].partition(":")[2]
-    nested = tuple(
-        view(inner, module)
-        for child in (spec.children if spec else [])
-        if (inner := child.child_by_field_name("expression"))
-    )
     options = conversion or spec
     echo = text[raw.start_byte + 1 : options.start_byte if options else raw.end_byte - 1] if "=" in children else ""
     letter = text[conversion.end_byte - 1] if conversion else "r" if echo and not spec else ""
-    return Field(view(expression, module), span_of(raw), letter, spec_text, nested, echo)
+    return Field(view(expression, module), span_of(raw), letter, spec_text, echo)

@@ -87,6 +87,11 @@ def _optional_field(name: str) -> cached_property[Node | None]:
     return cached_property(lambda node: _part(node, name))
 
 
+def _child(index: int) -> cached_property[Node]:
+    """For parts that the grammar doesn't name alike in expressions and in annotations."""
+    return cached_property(lambda node: node._children()[index])
+
+
 def _part(node: Node, name: str) -> Node | None:
     raw = node.raw.child_by_field_name(name)
     return view(raw, node.module) if raw else None
@@ -189,13 +194,8 @@ class Comprehension(Node):
 
 
 class BinaryOperation(Node):
-    @property
-    def left(self) -> Node:
-        return self._children()[0]
-
-    @property
-    def right(self) -> Node:
-        return self._children()[-1]
+    left = _child(0)
+    right = _child(-1)
 
     @property
     def operator(self) -> str:
@@ -237,9 +237,7 @@ class ShortCircuit(Node):
 class Subscript(Node):
     """Also `Optional[X]` in an annotation."""
 
-    @property
-    def owner(self) -> Node:
-        return self._children()[0]
+    owner = _child(0)
 
     @property
     def indices(self) -> list[Node]:
@@ -251,12 +249,6 @@ class Effect(Node):
     """`await`, `yield` or `:=`: evaluating it does more than give a value."""
 
     assigned = _optional_field("value")
-
-
-class Return(Node):
-    @property
-    def value(self) -> Node | None:
-        return next(iter(self._children()), None)
 
 
 class Assignment(Node):
@@ -401,7 +393,6 @@ _VIEWS: dict[str, type[Node]] = {
     "unary_operator": UnaryOperation,
     "conditional_expression": Conditional,
     "boolean_operator": ShortCircuit,
-    "return_statement": Return,
     "assignment": Assignment,
     "class_definition": ClassDef,
     **dict.fromkeys(("string", "concatenated_string"), String),
