@@ -84,7 +84,7 @@ def check(source: Source, commands: Sequence[RuffCommand], root: Path) -> Findin
         start = single_edit(source.text, formatted.text).span.start
         line = source.line_span(source.position(start).row)
         return RULE.finding(f"The formatter would change this file, from here on. {cure}", Span(start, line.end))
-    if source.encoding == "utf-8-sig":
+    if commands and source.encoding == "utf-8-sig":
         return RULE.finding(f"The formatter would remove this file's byte order mark. {cure}", Span(0, 0))
     return None
 
