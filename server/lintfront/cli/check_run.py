@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 from pathlib import Path
@@ -23,7 +23,7 @@ from lintfront.workspace.rules import NEEDLESS
 # With fewer files, starting the workers takes longer than they save.
 _FEWEST_FILES_PER_WORKER = 16
 _CHUNKS_PER_WORKER = 16
-_FILES_PER_STEP = 200
+_FILES_PER_CHUNK = 200
 
 
 @dataclass(frozen=True)
@@ -51,26 +51,22 @@ class CheckRun:
     def check_all(self, paths: Sequence[Path]) -> Outcome:
         workers = min(most_workers(), len(paths) // _FEWEST_FILES_PER_WORKER)
         if workers > 1:
-            chunks = _chunks(paths, max(workers * _CHUNKS_PER_WORKER, len(paths) // _FILES_PER_STEP))
-            return in_workers(self.check_saved, chunks, workers)
-        outcome, done = Outcome(), 0
+            chunks = _chunks(paths, max(workers * _CHUNKS_PER_WORKER, len(paths) // _FILES_PER_CHUNK))
+            return in_workers(self.check_each, chunks, workers)
+        outcome = Outcome()
         with terminal.progress("Checking", len(paths)) as report:
-            if len(paths) >= 2 * _FILES_PER_STEP:
-                self.workspace.decide_ahead(paths)
-            for chunk in _chunks(paths, max(1, len(paths) // _FILES_PER_STEP)):
-                outcome.include(self.check_saved(chunk))
-                report(done := done + len(chunk), len(paths))
+            for done, each in enumerate(self.check_each(paths), 1):
+                outcome.include(each)
+                report(done, len(paths))
         return outcome
 
-    def check_saved(self, paths: Sequence[Path]) -> Outcome:
-        outcome = Outcome()
+    def check_each(self, paths: Sequence[Path]) -> Iterator[Outcome]:
         for source, checked in self.workspace.check(paths):
             try:
-                outcome.include(self._settle(source, checked))
+                yield self._settle(source, checked)
             except Exception as error:
                 checked.include(Checked([unchecked(f"a fix failed, which is a bug in Lintfront: {error!r}")]))
-                outcome.reports += [Report.of(source, replace(found, fixes=())) for found in _failing(checked)]
-        return outcome
+                yield Outcome([Report.of(source, replace(found, fixes=())) for found in _failing(checked)])
 
     def check_paths(self, paths: Sequence[Path], places: Sequence[Path], since: str | None) -> Outcome:
         """The files that were found in the named places, the configs there, and each project's change as a whole."""

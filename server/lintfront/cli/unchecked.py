@@ -26,21 +26,18 @@ class UncheckedRun(CheckRun):
             project.require_settings()
         return self.check_all(paths)
 
-    def check_saved(self, paths: Sequence[Path]) -> Outcome:
-        outcome = Outcome()
+    def check_each(self, paths: Sequence[Path]) -> Iterator[Outcome]:
         for project, files in self.workspace.by_project(paths).items():
             project.ask_git_about(files)
-            outcome.warnings += project.git_warnings()
         for path in paths:
             try:
-                outcome.include(self.check_text(Source.read(path)))
+                yield self.check_text(Source.read(path))
             except LintfrontError as error:
-                outcome.warnings.append(str(error))
-        return outcome
+                yield Outcome(warnings=[str(error)])
 
     def check_text(self, source: Source) -> Outcome:
-        calls = unchecked_calls.of_file(self.workspace.file(source))
-        return Outcome([Report.of(source, call) for call in calls])
+        calls = unchecked_calls.of_file(file := self.workspace.file(source))
+        return Outcome([Report.of(source, call) for call in calls], warnings=file.project.git_warnings())
 
 
 def render_unchecked(outcome: Outcome, output_format: str, *, statistics: bool) -> Iterator[str]:

@@ -6,7 +6,7 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
@@ -18,7 +18,7 @@ from lintfront.text import Source
 from lintfront.workspace import kill_children, unchecked
 
 Chunk = Sequence[Path]
-Work = Callable[[Chunk], Outcome]
+Work = Callable[[Chunk], Iterable[Outcome]]
 
 # Windows can wait on no more at once.
 _MOST_WORKERS_ON_WINDOWS = 61
@@ -65,7 +65,8 @@ def _until_a_crash(work: Work, chunks: list[Chunk], workers: int, outcome: Outco
         with terminal.progress("Checking", total := sum(map(len, chunks))) as report:
             for future in as_completed(numbers):
                 with suppress(BrokenProcessPool):
-                    outcome.include(future.result())
+                    for each in future.result():
+                        outcome.include(each)
                     del left[numbers[future]]
                     report(total - sum(map(len, left.values())), total)
     finally:
@@ -82,11 +83,11 @@ def _start(work: Work) -> None:
     Thread(target=_leave_with_parent, daemon=True).start()
 
 
-def _do(chunk: Chunk) -> Outcome:
+def _do(chunk: Chunk) -> list[Outcome]:
     # While working, Ctrl-C has to unwind, which removes temporary files.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        return _work(chunk)
+        return list(_work(chunk))
     except KeyboardInterrupt:
         _leave()
     finally:

@@ -69,11 +69,8 @@ class Linter:
         batches = grouped((command, source) for source, plan in plans.items() for command in plan.lint)
         results = {source: Checked(self.eager_messages(source, plan)) for source, plan in plans.items()}
         for command, sources in batches.items():
-            for source, output in self.ruff_results.check_saved(command, sources).items():
-                if isinstance(output, LintfrontError):
-                    results[source].problems.append(f"{source.path}: {output}")
-                else:
-                    results[source].include(Checked(output))
+            for source, checked in self.ruff_results.check_saved(command, sources).items():
+                results[source].include(checked)
         return results
 
     def eager_messages(self, source: Source, plan: RuffPlan) -> list[Finding]:

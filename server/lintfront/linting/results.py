@@ -38,11 +38,6 @@ class Checked:
         except LintfrontError as error:
             self.problems.append(str(error))
 
-    def report_problems_as_findings(self) -> None:
-        """In a run over many files, one file's trouble fails that file rather than the run."""
-        self.include(Checked([*map(unchecked, self.problems)]))
-        self.problems = []
-
     def include(self, other: Checked) -> None:
         self.findings = merge(self.findings, other.findings)
         self.problems += other.problems

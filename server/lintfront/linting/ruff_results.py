@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding
+from lintfront.linting.results import Checked
 from lintfront.text import Source
 from lintfront.tools.process import dismiss_waiting
 from lintfront.tools.ruff import RuffCommand, to_finding
@@ -15,15 +16,15 @@ from lintfront.tools.ruff import RuffCommand, to_finding
 
 class RuffResults:
     def __init__(self) -> None:
-        self._last: dict[Path, dict[RuffCommand, tuple[int, list[Finding]]]] = {}
+        self._last: dict[tuple[RuffCommand, Path], tuple[int, list[Finding]]] = {}
         """With the hash of the text that they are about."""
         self._last_fixed: dict[tuple[RuffCommand, bool, Source], Source] = {}
 
     def check(self, command: RuffCommand, source: Source) -> list[Finding]:
-        by_command = self._last.setdefault(source.path, {})
+        last = self._last  # If that is forgotten meanwhile, so is this answer.
         if (findings := self._known(command, source)) is None:
             findings = command.check(source)
-            by_command[command] = hash(source.text), findings
+            last[command, source.path] = hash(source.text), findings
         return findings
 
     def fix(self, command: RuffCommand, source: Source, *, unsafe: bool) -> Source:
@@ -39,22 +40,17 @@ class RuffResults:
             self._last_fixed = {(command, unsafe, text): fixed for text in (source, fixed)}
         return fixed
 
-    def check_saved(
-        self, command: RuffCommand, sources: Sequence[Source]
-    ) -> dict[Source, list[Finding] | LintfrontError]:
-        """In one run of ruff. A file that crashes it gets the error."""
-        known = {source: findings for source in sources if (findings := self._known(command, source)) is not None}
-        results: dict[Source, list[Finding] | LintfrontError] = dict(known)
-        unknown = {
-            source.path: (source, self._last.setdefault(source.path, {})) for source in sources if source not in known
-        }
-        for path, output in command.check_files(list(unknown)).items():
-            source, by_command = unknown[path]
-            if isinstance(output, LintfrontError):
-                results[source] = output
+    def check_saved(self, command: RuffCommand, sources: Sequence[Source]) -> dict[Source, Checked]:
+        """In one run of ruff. A file that crashes it gets that as its problem."""
+        last, known = self._last, {source: self._known(command, source) for source in sources}
+        outputs = command.check_files([source.path for source in sources if known[source] is None])
+        results = {}
+        for source, findings in known.items():
+            if isinstance(output := outputs.get(source.path, []), LintfrontError):
+                results[source] = Checked(problems=[f"{source.path}: {output}"])
             else:
-                results[source] = findings = [to_finding(source, found) for found in output]
-                by_command[command] = hash(source.text), findings
+                results[source] = Checked(findings or [to_finding(source, found) for found in output])
+                last[command, source.path] = hash(source.text), results[source].findings
         return results
 
     def forget(self) -> None:
@@ -63,5 +59,5 @@ class RuffResults:
         dismiss_waiting()
 
     def _known(self, command: RuffCommand, source: Source) -> list[Finding] | None:
-        text_hash, findings = self._last.get(source.path, {}).get(command, (None, None))
+        text_hash, findings = self._last.get((command, source.path), (None, None))
         return findings if text_hash == hash(source.text) else None

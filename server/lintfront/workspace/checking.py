@@ -92,13 +92,6 @@ class CheckableFile:
         return not self.is_ignored and self.project.preferences.ruff_enabled and rule.code in codes
 
 
-def decide_ahead(project: Project, paths: Iterable[Path]) -> None:
-    """Before checking many files in steps. Asked for each step, ruff would compile a long exclude list each time."""
-    with suppress(LintfrontError):  # The check of each file reports the failure.
-        if _runs_ruff(project):
-            project.decider.decide(paths)
-
-
 def check_saved(project: Project, paths: Iterable[Path]) -> Iterator[tuple[Source, Checked]]:
     """All findings of saved files, with ruff run on them together. One bad file costs only itself."""
     shared = project.troubles()
@@ -116,8 +109,9 @@ def check_saved(project: Project, paths: Iterable[Path]) -> Iterator[tuple[Sourc
         with checked.surviving():
             checked.include(project.linter.own(source))
         checked.include(ruffs.get(source, Checked()))
-        checked.report_problems_as_findings()
-        checked.include(shared)
+        # One file's trouble fails that file rather than the run.
+        problems, checked.problems = checked.problems, []
+        checked.include(replace(shared, findings=[*map(unchecked, problems)]))
         yield source, checked
 
 

@@ -186,10 +186,6 @@ class Workspace:
         for project, group in self.by_project(paths).items():
             yield from checking.check_saved(project, group)
 
-    def decide_ahead(self, paths: Iterable[Path]) -> None:
-        for project, group in self.by_project(paths).items():
-            checking.decide_ahead(project, group)
-
     def _excluded_from_outside(self, project: Project, path: Path) -> bool:
         """A vendored project's own settings don't lift the `exclude` of the project around it."""
         if project.repository is None or project.root == project.repository.root:
