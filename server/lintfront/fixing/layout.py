@@ -74,7 +74,7 @@ def wrap_calls(source: Source, written: Iterable[Span], limit: LineLimit) -> Sou
     for span in written:
         if any(width(line) > limit.columns for line in LINE_END.split(source[_whole_lines(source, span)])):
             module = module or Module(source)
-            call = search.call_at(module, search.widened_to_calls(module, span))
+            call = search.call_at(module, search.widened(module, span))
             if call and call.arguments and not (edits and edits[-1].span.touches(_whole_lines(source, call.span))):
                 edits += _LongCall(call, limit).edits()
     return source.edited(edits)

@@ -11,12 +11,11 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from lintfront.index.dependencies import Dependencies
 from lintfront.index.files import Files
 from lintfront.index.modules import ParsedModules
-from lintfront.semantics.inferring.questions import Mentions
-from lintfront.semantics.project.program import Picker
+from lintfront.semantics.inferring.questions import Mentions, Question
 from lintfront.semantics.source.changes import Change
 from lintfront.semantics.source.limits import PastLimitError
 from lintfront.semantics.source.parsing import Module
-from lintfront.semantics.tracking import Fact, Memo, Recorder
+from lintfront.semantics.tracking import Fact, Memo
 from lintfront.text import Source
 
 T = TypeVar("T")
@@ -44,7 +43,7 @@ class Listener(Protocol):
 
 
 class _Summary(NamedTuple):
-    question: Picker
+    question: Question[object]
     path: Path
 
 
@@ -54,7 +53,7 @@ class Survey:
     Work is done only in `settle`, which may be interrupted at any file and goes on from there next time.
     """
 
-    def __init__(self, question: Picker, files: Files, summarize: Callable[[Path], object]) -> None:
+    def __init__(self, question: Question[object], files: Files, summarize: Callable[[Path], object]) -> None:
         self._question, self._files, self._summarize = question, files, summarize
         self._patterns = question.patterns()
         self._to_search = set(files.members())
@@ -104,12 +103,11 @@ class Index:
         The `lender` has another version of the project, whose trees spare parsing. Those of a live one record into it.
         """
         self.files, self.root = files, files.layout.root
-        self.recorder = Recorder()
-        self.memo = Memo(self.recorder)
+        self.memo = Memo()
         self.modules = ParsedModules(self.memo, _KEPT_IN_EDITOR if is_live else _KEPT_IN_ONE_RUN)
         self.dependencies = Dependencies()
         self._listener, self._is_live, self._lender = listener, is_live, lender
-        self._surveys: dict[Picker, Survey] = {}
+        self._surveys: dict[Question[object], Survey] = {}
         self._unsaved: set[Path] = set()
         self._installed_roots: tuple[Path, ...] | None = None
         self._imported: set[Path] = set()
@@ -123,7 +121,7 @@ class Index:
 
     def parse(self, path: Path) -> Module | None:
         """Raises for a file that is past the limits."""
-        self.recorder.facts.add(Fact(str(path)))
+        self.memo.facts.add(Fact(str(path)))
         if (module := self.modules.get(path)) is None and (source := self.files.read(path)):
             self._listener.before_work(path)
             lent = self._lender.modules.get(path) if self._lender and not self._lender._is_live else None
@@ -136,30 +134,30 @@ class Index:
             self.modules.drop([path])
 
     def has_entry(self, folder: Path, name: str) -> bool:
-        self.recorder.facts.add(Fact(str(folder), word=name))
+        self.memo.facts.add(Fact(str(folder), word=name))
         return name in self.files.entries(folder)
 
     def is_populated(self, folder: Path) -> bool:
-        self.recorder.facts.add(Fact(str(folder)))
+        self.memo.facts.add(Fact(str(folder)))
         return bool(self.files.entries(folder))
 
     def read_text(self, path: Path) -> str:
-        self.recorder.facts.add(Fact(str(path)))
+        self.memo.facts.add(Fact(str(path)))
         source = self.files.read(path)
         return source.text if source else ""
 
     def package_folders(self) -> Sequence[Path]:
-        self.recorder.facts.add(_PACKAGES)
+        self.memo.facts.add(_PACKAGES)
         return sorted(path.parent for path in self.files.members(_PACKAGE_MARKER) if path.name == _PACKAGE_MARKER)
 
     def installed_roots(self) -> Sequence[Path]:
-        self.recorder.facts.add(_INSTALLED_ROOTS)
+        self.memo.facts.add(_INSTALLED_ROOTS)
         if self._installed_roots is None:
             self._installed_roots = self.files.installed_roots()
         return self._installed_roots
 
-    def summaries(self, question: Picker, summarize: Callable[[Module], T]) -> Mapping[Path, T]:
-        self.recorder.facts.add(Fact(question))
+    def summaries(self, question: Question[object], summarize: Callable[[Module], T]) -> Mapping[Path, T]:
+        self.memo.facts.add(Fact(question))
         if question not in self._surveys:
             self._listener.before_work(self.root)
             self._surveys[question] = Survey(question, self.files, partial(self._summary, question, summarize))
@@ -224,7 +222,7 @@ class Index:
             self._installed_roots = roots
             self._outdate({_INSTALLED_ROOTS})
 
-    def _summary(self, question: Picker, summarize: Callable[[Module], T], path: Path) -> object:
+    def _summary(self, question: Question[object], summarize: Callable[[Module], T], path: Path) -> object:
         if isinstance(question, Mentions):
             return True
         summary = None
@@ -239,7 +237,7 @@ class Index:
         return known is not None and known.text == source.text
 
     def _parsed(self, source: Source, previous: Module | None = None) -> Module:
-        return Module(source, previous, self.recorder if self._is_live else None)
+        return Module(source, previous, self.memo if self._is_live else None)
 
     def _reread(self, path: Path) -> None:
         old, new = self.files.reread(path)
@@ -276,12 +274,12 @@ class Index:
             if path.name == _PACKAGE_MARKER:
                 self._outdate({_PACKAGES})
 
-    def _settle(self, question: Picker) -> None:
+    def _settle(self, question: Question[object]) -> None:
         survey = self._surveys[question]
         if not survey.is_settled and survey.settle(self._listener.before_work):
             self._outdate({Fact(question)})
 
-    def _unsettle(self, question: Picker, path: Path) -> None:
+    def _unsettle(self, question: Question[object], path: Path) -> None:
         if self._surveys[question].is_settled:
             self.memo.forget({Fact(question)})
         self._surveys[question].outdate(path)

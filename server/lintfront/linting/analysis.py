@@ -65,7 +65,7 @@ def _in_turn(method: Callable[Concatenate[Analysis, P], T]) -> Callable[Concaten
     @wraps(method)
     def take_turn(self: Analysis, /, *args: P.args, **kwargs: P.kwargs) -> T:
         def work() -> T:
-            with self._index.recorder.recording(is_part=False):
+            with self._index.memo.recording(is_part=False):
                 return method(self, *args, **kwargs)
 
         return self._turns.take(work)
@@ -121,7 +121,7 @@ class Analysis:
 
     @_in_turn
     def _check(self, source: Source, result: _Result) -> Checked:
-        with self._index.seeing(source) as is_real, self._index.recorder.recording(is_part=False) as facts:
+        with self._index.seeing(source) as is_real, self._index.memo.recording(is_part=False) as facts:
             with self._unless_hurried():
                 self._index.settle()
             if result in self._clean:
@@ -142,7 +142,7 @@ class Analysis:
     def explain(self, source: Source, within: Span) -> list[ExplainedCall]:
         """The logging calls that touch the span."""
         with self._reading_for(source) as module:
-            around = search.widened_to_calls(module, Span(max(within.start - 1, 0), min(within.end, len(module.text))))
+            around = search.widened(module, Span(max(within.start - 1, 0), min(within.end, len(module.text))))
             calls = sorted(possible_log_calls(module, around), key=lambda call: call.span)
             explained = [explain(call, self._checker) for call in calls if call.span.touches(within)]
         return [call for call in explained if call]
@@ -152,7 +152,7 @@ class Analysis:
         """The calls there that look like logging. It resolves no name, so a keystroke can afford it."""
         with self._index.seeing(source):
             module = self._module(source)
-            calls = possible_log_calls(module, search.widened_to_calls(module, span), aliases=frozenset())
+            calls = possible_log_calls(module, search.widened(module, span), aliases=frozenset())
             return [call.span for call in calls]
 
     @_in_turn
@@ -283,7 +283,7 @@ class Analysis:
             keystroke.is_unfinished = True
         for call in (each for each in to_check if not result.calls or each.span in result.calls):
             self.before_work(module.path)
-            with self._unless_hurried(), self._surviving(call, checked), self._index.recorder.recording() as facts:
+            with self._unless_hurried(), self._surviving(call, checked), self._index.memo.recording() as facts:
                 findings = self._checker.check(call, result.codes)
                 checked.findings += findings
                 sound += [] if findings else [(call, facts)]
@@ -304,7 +304,7 @@ class Analysis:
     @contextmanager
     def _reading_for(self, source: Source) -> Iterator[Module]:
         """The file is outdated when what the block reads of other files changes."""
-        with self._index.seeing(source), self._index.recorder.recording() as facts:
+        with self._index.seeing(source), self._index.memo.recording() as facts:
             yield (module := self._module(source))
             if self.is_live:
                 others = {fact for fact in facts if fact.subject != module.fact.subject}

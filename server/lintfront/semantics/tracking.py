@@ -30,36 +30,28 @@ class Fact(NamedTuple):
     """The name of the function or class that the search kept to."""
 
 
-class Recorder:
-    def __init__(self) -> None:
-        self.facts: set[Fact] = set()
-
-    def recording(self, *, is_part: bool = True) -> Recording:
-        """Collect what a `with` block reads. Unless it `is_part` of the work around it, that doesn't depend on it."""
-        return Recording(self, is_part)
-
-
 class Recording:
     """Not a generator, which would take three times as long on the hottest path of a check."""
 
-    def __init__(self, recorder: Recorder, is_part: bool) -> None:
-        self._recorder, self._is_part, self._outer = recorder, is_part, recorder.facts
+    def __init__(self, memo: Memo, is_part: bool) -> None:
+        self._memo, self._is_part, self._outer = memo, is_part, memo.facts
 
     def __enter__(self) -> set[Fact]:
-        self._recorder.facts = set()
-        return self._recorder.facts
+        self._memo.facts = set()
+        return self._memo.facts
 
     def __exit__(self, *_: Any) -> None:
         if self._is_part:
-            self._outer |= self._recorder.facts
-        self._recorder.facts = self._outer
+            self._outer |= self._memo.facts
+        self._memo.facts = self._outer
 
 
 class Memo:
     """An answer may hold nodes, so it lasts only as long as the syntax trees that it came from."""
 
-    def __init__(self, recorder: Recorder) -> None:
-        self._recorder = recorder
+    def __init__(self) -> None:
+        self.facts: set[Fact] = set()
+        """What the work in hand has read so far."""
         self._answers: dict[Hashable, tuple[Any, set[Fact], int]] = {}
         self.clock = 0
         """Counts the answers that were remembered."""
@@ -67,12 +59,16 @@ class Memo:
         self._cut_at = _MAX_DEPTH
         self._steps = 0
 
+    def recording(self, *, is_part: bool = True) -> Recording:
+        """Collect what a `with` block reads. Unless it `is_part` of the work around it, that doesn't depend on it."""
+        return Recording(self, is_part)
+
     def get(self, key: Hashable, compute: Callable[[], T], *, otherwise: T, in_cycle: T | None = None) -> T:
         """`otherwise` answers a question that is too deep to follow, and `in_cycle` one that leads back to itself."""
         answer: T
         if known := self._answers.get(key):
             answer, facts, _ = known
-            self._recorder.facts |= facts
+            self.facts |= facts
             return answer
         depth = len(self._in_progress)
         self._steps = self._steps + 1 if depth else 0
@@ -85,7 +81,7 @@ class Memo:
         outer_cut, self._cut_at = self._cut_at, _MAX_DEPTH
         self._in_progress[key] = depth
         try:
-            with self._recorder.recording() as facts:
+            with self.recording() as facts:
                 answer = compute()
             # An answer that was cut short by an outer question would depend on the order of the questions.
             if self._cut_at >= depth:
@@ -102,7 +98,7 @@ class Memo:
         outer = self._in_progress, self._cut_at, self._steps
         self._in_progress, self._cut_at = {}, _MAX_DEPTH
         try:
-            with self._recorder.recording(is_part=False) as facts:
+            with self.recording(is_part=False) as facts:
                 yield facts
         finally:
             self._in_progress, self._cut_at, self._steps = outer

@@ -64,7 +64,7 @@ class Evaluator(Inference):
     modules: Modules
 
     def __init__(self, program: Program, libraries: Libraries) -> None:
-        super().__init__(program, libraries)
+        self.program, self.libraries = program, libraries
         self.modules = Modules(self)
         self.classes = Classes(self)
 

@@ -101,12 +101,10 @@ class ModuleLookup(Protocol):
 class Inference(ABC):
     """What values and rules ask. `Evaluator` answers, and needs every kind of value to do so."""
 
+    program: Program
+    libraries: Libraries
     classes: ClassLookup
     modules: ModuleLookup
-
-    def __init__(self, program: Program, libraries: Libraries) -> None:
-        self.program = program
-        self.libraries = libraries
 
     def remember(self, key: Hashable, compute: Callable[[], Readings], module: Module | None = None) -> Readings:
         """`module` is the one whose nodes the key or the answer may hold."""
@@ -117,7 +115,7 @@ class Inference(ABC):
     ) -> T:
         def run() -> T:
             if module:
-                self.program.sources.recorder.facts.add(module.fact)
+                self.program.memo.facts.add(module.fact)
             return compute()
 
         return self.program.memo.get(key, run, otherwise=otherwise, in_cycle=in_cycle)

@@ -3,20 +3,35 @@
 from __future__ import annotations
 
 import re
-from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from lintfront.semantics.inferring.inference import Inference
-from lintfront.semantics.project.program import Picker
 from lintfront.semantics.source.parsing import Module
 
 T = TypeVar("T", covariant=True)
 
 
-class Question(Picker, Generic[T]):
+class Question(ABC, Generic[T]):
+    """Make each kind a frozen dataclass: the index keeps one answer for equal questions."""
+
+    @abstractmethod
+    def patterns(self) -> Sequence[re.Pattern[str]]:
+        """A file is summarised if one of them matches, inside one statement. They pick files, and decide nothing.
+
+        A pattern that starts with plain letters searches many times faster than any other.
+        """
+
+    def concerns(self, path: Path) -> bool:
+        return True
+
+    def most_files(self) -> int | None:
+        """Where a sample will do, how many of the picked files to summarise: the first by path."""
+        return None
+
     @abstractmethod
     def summarize(self, module: Module, inference: Inference) -> T:
         """What the file has to say, or something empty: plain, comparable data with no nodes."""

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import re
 import sys
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from lintfront.semantics.project.package_dirs import BUILD_CONFIGS, package_dirs
 from lintfront.semantics.source.imports import imports_of
 from lintfront.semantics.source.parsing import Module
-from lintfront.semantics.tracking import Memo, Recorder
+from lintfront.semantics.tracking import Memo
 
 T = TypeVar("T")
 
@@ -22,30 +21,11 @@ _CONVENTIONAL_ROOTS = ("src", "lib", "libs", "packages", "python")
 _NO_ROOTS = re.compile(r"(?i)test|stub|mock|fake|typings|fixture|example|sample|template|^(?:docs?|build)$")
 
 
-class Picker(ABC):
-    """Picks files by their text. Make each kind a frozen dataclass: the index keeps one answer for equal pickers."""
-
-    @abstractmethod
-    def patterns(self) -> Sequence[re.Pattern[str]]:
-        """A file is summarised if one of them matches, inside one statement. They pick files, and decide nothing.
-
-        A pattern that starts with plain letters searches many times faster than any other.
-        """
-
-    def concerns(self, path: Path) -> bool:
-        return True
-
-    def most_files(self) -> int | None:
-        """Where a sample will do, how many of the picked files to summarise: the first by path."""
-        return None
-
-
 class Sources(Protocol):
     """All that the analysis may read outside a module that it has. Each read is recorded."""
 
     root: Path
     memo: Memo
-    recorder: Recorder
 
     def load(self, path: Path) -> Module | None: ...
 
@@ -61,7 +41,8 @@ class Sources(Protocol):
 
     def installed_roots(self) -> Sequence[Path]: ...
 
-    def summaries(self, question: Picker, summarize: Callable[[Module], T]) -> Mapping[Path, T]: ...
+    def summaries(self, question: Any, summarize: Callable[[Module], T]) -> Mapping[Path, T]:
+        """The answer to a `Question`."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import tree_sitter_python
 from tree_sitter import Language, Node, Parser, Tree
 
 from lintfront.semantics.source import limits, recovery
-from lintfront.semantics.tracking import Fact, Recorder, Search
+from lintfront.semantics.tracking import Fact, Memo, Search
 from lintfront.text import Source, Span, apply_edits, single_edit
 
 T = TypeVar("T")
@@ -24,18 +24,16 @@ _LONE_CR = re.compile(r"\r(?!\n)")
 class Module:
     """A parsed source. Its nodes' byte offsets are offsets into `source.text`."""
 
-    def __init__(self, source: Source, previous: Module | None = None, recorder: Recorder | None = None) -> None:
-        limits.refuse_oversized(source)
+    def __init__(self, source: Source, previous: Module | None = None, memo: Memo | None = None) -> None:
         self.source = source
         self.text = source.text
         self.path = source.path
         self._cache: dict[Hashable, Any] = {}
         self.fact = Fact(str(source.path))
-        self._recorder = recorder
+        self._memo = memo
 
-        self._unblanked: str = previous._translated(source.code) if previous else _for_tree_sitter(source.code)
-        code = self._unblanked
-        limits.refuse_deep_indentation(source, code)
+        code = code_within_limits(source, previous)
+        self._unblanked: str = code
         with limits.parsing(source):
             tree = _parse_again(code, previous._tree, previous.code) if previous else _parse(code)
             limits.refuse_deep_syntax(source, tree.root_node)
@@ -81,9 +79,9 @@ class Module:
 
     def record(self, search: Search, word: str, within: Span | None = None) -> None:
         """Take note that an answer rests on what this search finds."""
-        if self._recorder:
+        if self._memo:
             scopes = self.cached(Module.definitions_around, within) if within else ()
-            self._recorder.facts.add(Fact(self.fact.subject, search, word, scopes[-1] if scopes else ""))
+            self._memo.facts.add(Fact(self.fact.subject, search, word, scopes[-1] if scopes else ""))
 
     def record_all_of(self, span: Span) -> None:
         """Take note that an answer may rest on anything in the function or class that holds this span."""
@@ -128,10 +126,11 @@ class Module:
         return chain
 
 
-def code_within_limits(source: Source) -> str:
+def code_within_limits(source: Source, previous: Module | None = None) -> str:
     """The code that tree-sitter would read. Raises if the text alone shows that it is past the limits."""
     limits.refuse_oversized(source)
-    limits.refuse_deep_indentation(source, code := _for_tree_sitter(source.code))
+    code = previous._translated(source.code) if previous else _for_tree_sitter(source.code)
+    limits.refuse_deep_indentation(source, code)
     return code
 
 

@@ -25,11 +25,7 @@ def call_opened_at(module: Module, offset: int) -> Call | None:
     return Call(raw, module) if raw is not None and is_call and not raw.has_error else None
 
 
-def widened_to_calls(module: Module, span: Span) -> Span:
-    return widened(module, span, "call")
-
-
-def widened(module: Module, span: Span, node_type: str) -> Span:
+def widened(module: Module, span: Span, node_type: str = "call") -> Span:
     """The span, widened to hold all of each node of this type that it starts or ends in."""
     around = [raw for offset in span for raw in module.nodes_around(offset, offset) if raw.type == node_type]
     edges = [*span, *(offset for raw in around for offset in raw.byte_range)]
