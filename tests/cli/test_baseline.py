@@ -326,6 +326,18 @@ def test_a_move_is_judged_by_the_rules_of_each_place(tmp_path):
     assert new(project) == [("a.py", 1, "F401"), ("ruff.toml", 2, "LF305")]
 
 
+@pytest.mark.parametrize("setting", ['exclude = ["{}"]\n', 'per-file-ignores."{}/*" = ["LF0"]\n'])
+def test_a_move_is_judged_by_our_settings_for_each_place(tmp_path, setting):
+    project = Project(tmp_path, {"lintfront.toml": setting.format("lax"), "lax/a.py": BUG, "b.py": BUG + NEW_BUG})
+    project.git("mv", "lax", "loose")
+    project.write({"lintfront.toml": setting.format("loose")})
+    assert new(project) == []
+
+    project.commit()
+    project.git("mv", "b.py", "loose/b.py")
+    assert new(project) == [("loose/b.py", 1, "LF305")]
+
+
 def test_a_renamed_folder_takes_its_config_along(tmp_path):
     files = {"ruff.toml": 'lint.select = ["E"]\n', "one/ruff.toml": 'lint.select = ["F"]\n', "one/a.py": "import os\n"}
     project = Project(tmp_path, files)

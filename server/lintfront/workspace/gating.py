@@ -45,7 +45,14 @@ def _own_rules(project: Project, earlier: Decider) -> tuple[OwnRules, OwnRules]:
         analysis, loggers = project.linter.analysis, stated_loggers(settings, decider)
         if (loggers, settings.preferred_imports) != (analysis.loggers, analysis.preferred_imports):
             analysis = replace(analysis.as_of({}), loggers=loggers, preferred_imports=settings.preferred_imports)
-        linter = Linter(analysis, select_rules(settings, root=root), ignored_by_ruff=partial(ignored_by_ruff, decider))
-        return lambda path: None if any(globs.covers(each, root, path) for each in settings.exclude) else linter
+        selection = select_rules(settings, root=root)
+
+        def at(path: Path) -> Linter | None:
+            if any(globs.covers(each, root, path) for each in settings.exclude):
+                return None
+            here = replace(selection, codes=selection.codes_for(path), per_file_ignores={})
+            return Linter(analysis, here, ignored_by_ruff=lambda _: ignored_by_ruff(decider, path))
+
+        return at
 
     return rules(then, earlier), rules(now, project.decider)

@@ -56,10 +56,10 @@ class Gate:
         return [*found, *(self._new_in_other_files() if self.runs_ruff and self.past else ())]
 
     def _loosened(self) -> Iterator[Located]:
-        history, hidden = self.history, list[settings.Hidden]()
+        history, origin = self.history, self.history.changes.origin
         then, now = self.own_rules(history.earlier if self._has_new_setup else history.today)
-        if self._has_new_setup:
-            hidden += settings.hidden_from_us(history, then, now, self._named(history.codebase.python_files))
+        paths = [x for x in history.codebase.python_files if self._has_new_setup or origin(x) not in (x, None)]
+        hidden = [*settings.hidden_from_us(history, then, now, self._named(paths))]
         if self.runs_ruff:
             yield from hidden_by_comments(now, history, self._files)
             yield from settings.unenforced_jobs(history, self.paths) if history.may_have_new_ci else ()

@@ -29,7 +29,7 @@ from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import table_key
 
 OwnRules = Callable[[Path], Linter | None]
-"""What checks a file under one version of the settings. None if they exclude it."""
+"""Checks any text as one version of the settings has a file at this path checked. None if they exclude it."""
 Hidden = tuple[Entry, Located]
 """A finding, with the setting that hides it."""
 _Commands = tuple[RuffCommand, ...]
@@ -87,7 +87,7 @@ def hidden_from_formatter(history: History, files: Sequence[FileHistory]) -> lis
 def hidden_from_us(history: History, then: OwnRules, now: OwnRules, paths: Sequence[Path]) -> Iterator[Hidden]:
     """By our own settings, or by ruff's per-file ignores of the equivalent rules."""
     for path in paths:
-        old, new = then(path), now(path)
+        old, new = then(history.changes.origin(path) or path), now(path)
         if old is None or (new and not _may_find_more(old, new, path)):
             continue
         with suppress(LintfrontError):  # A file that can't be checked has no findings to hide.
@@ -127,7 +127,7 @@ def _fails_on_changes(decider: Decider) -> bool:
 
 
 def _may_find_more(old: Linter, new: Linter, path: Path) -> bool:
-    before, after = (each.selection.codes_for(path) - each.selection.hints for each in (old, new))
+    before, after = (each.selection.codes - each.selection.hints for each in (old, new))
     is_ignored = not set(new.ignored_by_ruff(path)) <= set(old.ignored_by_ruff(path))
     return bool(before - after) or is_ignored or old.analysis is not new.analysis
 
