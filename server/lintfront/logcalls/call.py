@@ -190,11 +190,8 @@ class LogCall:
 
 
 def _part_of(argument: Argument, value: Node) -> Argument:
-    if value == argument.value:
-        return argument
-    return replace(
-        argument, value=value, value_span=value.span if argument.span.contains(value.span) else argument.span
-    )
+    span = value.span if argument.span.contains(value.span) else argument.span
+    return argument if value == argument.value else replace(argument, value=value, value_span=span)
 
 
 def quoted(code: str, limit: int = 40) -> str:

@@ -128,16 +128,6 @@ def formatted_text(operation: Node) -> Node | None:
     return None
 
 
-def filled_by(operation: Node, inner: Template) -> Template | None:
-    """What that operation makes of the text."""
-    if isinstance(operation, BinaryOperation):
-        right = operation.right
-        return _filled(inner, Style.PERCENT, (right.fixed_items or []) if isinstance(right, Display) else [right])
-    assert isinstance(operation, Call)
-    is_fixed = not any(argument.stars == 1 for argument in operation.arguments)
-    return _filled(inner, Style.BRACE, [a.value for a in operation.positional if is_fixed], operation)
-
-
 def _literal_pieces(literal: Literal) -> Iterator[Piece]:
     doubled = "{}" if literal.has_prefix("f") else ""
     if not literal.parts:
@@ -153,11 +143,12 @@ def _term_pieces(term: Node, template: Template | None) -> Sequence[Piece]:
     return template.pieces if template else [Piece(HOLE, term.span, None, hole=Hole(term))]
 
 
-def _filled(inner: Template, style: Style, values: Sequence[Node], call: Call | None = None) -> Template | None:
-    """The template that is left when `inner` has been formatted."""
+def filled_by(operation: Node, inner: Template) -> Template | None:
+    """The template that is left when that operation has formatted the text."""
+    style, values = Style.BRACE if isinstance(operation, Call) else Style.PERCENT, _given_values(operation)
     parsed = parse(inner.text, style)
     # A spare value may be for a placeholder that an earlier step has put in.
-    if parsed.error or (inner.holes and not parsed.named and len(values) > parsed.value_count):
+    if parsed.error or (inner.holes and not parsed.named and parsed.value_count in values):
         return None
     specials: list[Placeholder | Span] = [*parsed.escapes, *(p for p in parsed.placeholders if not p.is_nested)]
     pieces, done = [], 0
@@ -167,15 +158,19 @@ def _filled(inner: Template, style: Style, values: Sequence[Node], call: Call | 
         literal = covered[0].literal if covered[0].literal == covered[-1].literal else None
         whole = Piece(inner.text[span.start], inner.source_span(span), literal, covered[0].doubled)
         if isinstance(special, Placeholder):
-            whole = replace(whole, text=HOLE, hole=Hole(_value_for(special, values, call), special, style))
+            whole = replace(whole, text=HOLE, hole=Hole(values.get(special.key), special, style))
         pieces += [*inner.cut(Span(done, span.start), keep_empty=True), whole]
         done = span.end
     pieces += inner.cut(Span(done, len(inner.text)), keep_empty=True)
     return Template(tuple(replace(piece, doubled=piece.doubled + style.special_characters) for piece in pieces))
 
 
-def _value_for(placeholder: Placeholder, values: Sequence[Node], call: Call | None) -> Node | None:
-    if isinstance(placeholder.key, int):
-        return values[placeholder.key] if placeholder.key < len(values) else None
-    argument = call.keyword(placeholder.key) if call else None
-    return argument.value if argument else None
+def _given_values(operation: Node) -> dict[int | str, Node]:
+    """Those of a `%` or a `.format`, by position and by keyword."""
+    if isinstance(operation, BinaryOperation):
+        right = operation.right
+        return dict(enumerate((right.fixed_items or []) if isinstance(right, Display) else [right]))
+    assert isinstance(operation, Call)
+    is_fixed = not any(argument.stars == 1 for argument in operation.arguments)
+    known = (each for each in operation.arguments if each.keyword or (is_fixed and not each.stars))
+    return {each.keyword or position: each.value for position, each in enumerate(known)}

@@ -19,7 +19,7 @@ from lintfront.semantics.inferring.inference import ANYTHING, Inference, Reading
 from lintfront.semantics.inferring.possible_values import possible_values
 from lintfront.semantics.inferring.questions import Mentions, Question
 from lintfront.semantics.inferring.values import Builtin, Class, External, Instance
-from lintfront.semantics.source import scopes, search
+from lintfront.semantics.source import search
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import constant_text
 from lintfront.semantics.source.syntax import Attribute, Node, last_name
@@ -81,11 +81,13 @@ class _Patch(NamedTuple):
 class Patches:
     """Those that hold in one file. A test's patches are taken to end with it, so they count only in its own file."""
 
-    def __init__(self, inference: Inference, seen_from: Path) -> None:
+    def __init__(self, inference: Inference, seen_from: Path, method: str = "") -> None:
+        """The search goes by the logger's name, or else by that of a `method`, which a logger of any name may get."""
         self._inference, self._members = inference, Members(inference)
-        self._by_file = dict(_PatchesOutsideTests().survey(inference))
+        self._seen_from, self._method = seen_from, method
+        self._by_file = dict(_PatchesOutsideTests(method).survey(inference))
         if is_test(seen_from) and (own := inference.program.load(seen_from)):
-            self._by_file[seen_from] = frozenset(_patches_in(own, inference))
+            self._by_file[seen_from] = frozenset(_patches_in(own, method, inference))
 
     def applied(self, reading: Value) -> Readings:
         """A patch may not have run yet, so the method as the library has it stays one of the readings."""
@@ -128,7 +130,7 @@ class Patches:
 
     def _from_stand_in(self, reading: Method | MissingMethod, stand_in: Value) -> Readings:
         """What a class given to `setLoggerClass`, or the logger of a replaced `getLogger`, makes of the method."""
-        is_wrapper = isinstance(reading, Method) and not reading.is_of_library
+        is_wrapper = isinstance(reading, Method) and not reading.has_library_signature
         name = "info" if is_wrapper else reading.name
         found = merge(map(self._members.as_method, stand_in.attribute(name, self._inference)))
         if is_wrapper:
@@ -142,10 +144,9 @@ class Patches:
     def _additions(self, family: str, method: str) -> Readings:
         """What may give the loggers this method, without showing what it does."""
         added = merge(self._values(_Patch(_Kind.ADDS, family, name)) for name in (method, ""))
-        paths = _StoresOnLoggers(method).survey(self._inference) if method and not added else ()
-        modules = filter(None, map(self._inference.program.load, paths))
-        stores = (owner for module in modules for owner in _stores_on_loggers(module, method, self._inference))
-        return added or tuple(unchecked(f"`{method}` is added to a logger", owner) for owner in stores)
+        if added or not method:
+            return added
+        return Patches(self._inference, self._seen_from, method)._values(_Patch(_Kind.ADDS, family, method))
 
     def _has(self, kind: _Kind, family: str, method: str = "") -> bool:
         return any(_Patch(kind, family, method) in patches for patches in self._by_file.values())
@@ -153,64 +154,43 @@ class Patches:
     def _values(self, patch: _Patch) -> Readings:
         """A summary holds no values, so the few files that have the patch are read again."""
         modules = (self._inference.program.load(path) for path, patches in self._by_file.items() if patch in patches)
-        return merge(_patches_in(module, self._inference).get(patch, ()) for module in modules if module)
+        return merge(_patches_in(module, self._method, self._inference).get(patch, ()) for module in modules if module)
 
 
 @dataclass(frozen=True)
 class _PatchesOutsideTests(Question[frozenset[_Patch]]):
+    method: str
+
     def patterns(self) -> tuple[re.Pattern[str], ...]:
-        return _PICKS
+        return (re.compile(rf"""{re.escape(self.method)}(?: *=(?!=)|["'],)"""),) if self.method else _PICKS
 
     def concerns(self, path: Path) -> bool:
         return not is_test(path)
 
     def summarize(self, module: Module, inference: Inference) -> frozenset[_Patch]:
-        return frozenset(_patches_in(module, inference))
+        return frozenset(_patches_in(module, self.method, inference))
 
 
-@dataclass(frozen=True)
-class _StoresOnLoggers(Question[bool]):
-    """The search for patches goes by the logger's name. This one finds a method on a logger of any name."""
-
-    method: str
-
-    def patterns(self) -> list[re.Pattern[str]]:
-        return [re.compile(rf"""{re.escape(self.method)}(?: *=(?!=)|["'],)""")]
-
-    def concerns(self, path: Path) -> bool:
-        return not is_test(path)
-
-    def summarize(self, module: Module, inference: Inference) -> bool:
-        return any(_stores_on_loggers(module, self.method, inference))
-
-
-def _stores_on_loggers(module: Module, method: str, inference: Inference) -> Iterator[Node]:
-    owners = [target.owner for target, _ in scopes.attribute_assignments(module, method)]
-    owners += (owner for owner, name, _ in search.setattr_calls(module) if constant_text(name) == method)
-    return (owner for owner in owners if any(isinstance(value, Logger) for value in inference.evaluate(owner)))
-
-
-def _patches_in(module: Module, inference: Inference) -> dict[_Patch, Readings]:
+def _patches_in(module: Module, method: str, inference: Inference) -> dict[_Patch, Readings]:
     """Each with what is patched in."""
 
     def collect() -> dict[_Patch, Readings]:
         patches: dict[_Patch, Readings] = {}
-        for patch, values in (*_assignments(module, inference), *_settings(module, inference)):
+        for patch, values in (*_assignments(module, method, inference), *_settings(module, inference)):
             patches[patch] = merge([patches.get(patch, ()), values])
         return patches
 
-    return inference.remember_any((_patches_in, module), collect, module, otherwise={})
+    return inference.remember_any((_patches_in, module, method), collect, module, otherwise={})
 
 
-def _assignments(module: Module, inference: Inference) -> Iterator[tuple[_Patch, Readings]]:
-    for assignment in search.assignments_matching(module, _ASSIGNMENT):
+def _assignments(module: Module, method: str, inference: Inference) -> Iterator[tuple[_Patch, Readings]]:
+    pattern = re.compile(rf"\.{re.escape(method)} *=(?!=)") if method else _ASSIGNMENT
+    for assignment in search.assignments_matching(module, pattern):
         if isinstance(target := assignment.target, Attribute) and assignment.value:
             yield from _assignment(target.owner, target.member.text, assignment.value, inference)
     for owner, name, value in search.setattr_calls(module):
-        for each in inference.evaluate(name):
-            yield from _assignment(
-                owner, constant_text(each.literal) if isinstance(each, Builtin) else None, value, inference
-            )
+        for text in (constant_text(v.literal) if isinstance(v, Builtin) else None for v in inference.evaluate(name)):
+            yield from _assignment(owner, text, value, inference)
 
 
 def _assignment(owner: Node, name: str | None, value: Node, inference: Inference) -> Iterator[tuple[_Patch, Readings]]:
@@ -235,9 +215,7 @@ def _assignment(owner: Node, name: str | None, value: Node, inference: Inference
 
 
 def _addition(family: str, name: str | None, place: Node) -> tuple[_Patch, Readings]:
-    reason = (
-        f"`{name}` is added to the loggers, or replaced" if name else "methods of any name may be added to the loggers"
-    )
+    reason = f"`{name}` is added or replaced on the loggers" if name else "any method may be added to the loggers"
     return _Patch(_Kind.ADDS, family, name or ""), (unchecked(reason, place),)
 
 

@@ -40,8 +40,8 @@ class Method(Value):
     """Why its dialect is only a guess. Then no finding is an error, and no fix is safe."""
 
     @property
-    def is_of_library(self) -> bool:
-        """Whether it has the library's own signature, as few wrappers do."""
+    def has_library_signature(self) -> bool:
+        """Few wrappers do."""
         return self.signature == self.dialect.methods.get(self.name)
 
     def doubted(self, cause: Evidence) -> Method:

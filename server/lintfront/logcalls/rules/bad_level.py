@@ -50,7 +50,7 @@ def check(call: LogCall) -> Finding | None:
     """For a `log` method that takes the level by name."""
     method, level = call.method, next(iter(call.node.positional), None)
     # A wrapper may turn the name into anything.
-    is_own = method.name == "log" and method.is_exact and method.is_of_library
+    is_own = method.name == "log" and method.is_exact and method.has_library_signature
     if not (is_own and level) or level.stars or call.signature.has_integer_level or call.dialect.family not in _BY_NAME:
         return None
     return check_setting(call.node, level.value, call.dialect, call.inference)

@@ -45,7 +45,7 @@ def check(call: LogCall) -> Finding | None:
 
 def _by_method(call: LogCall) -> Finding | None:
     callee, method = call.node.callee, call.method
-    if method.name != "exception" or call.style is Style.PLAIN or not method.is_of_library:
+    if method.name != "exception" or call.style is Style.PLAIN or not method.has_library_signature:
         return None
     # The exception may be passed along, where it need not be in flight.
     if "exc_info" in call.keywords or call.has_more_keywords or not isinstance(callee, Attribute):
