@@ -15,7 +15,7 @@ from lintfront.logcalls.loggers.causes import Cause
 from lintfront.logcalls.loggers.identify import Callee, Identifier
 from lintfront.logcalls.loggers.libraries import KnownLibraries
 from lintfront.logcalls.loggers.values import Evidence, Method, MissingMethod
-from lintfront.logcalls.rules import eager_message, missing_space, no_active_exception, unknown_method, wrong_style
+from lintfront.logcalls.rules import eager_message, missing_space, unknown_method, wrong_style
 from lintfront.logcalls.template import Template
 from lintfront.semantics.inferring.inference import Inference
 from lintfront.semantics.source import search, surroundings
@@ -112,9 +112,6 @@ class CallChecker:
     def _judge_reading(self, call: Call, reading: Method | MissingMethod, codes: Collection[str]) -> list[Finding]:
         if isinstance(reading, MissingMethod):
             return list(filter(None, [unknown_method.check(call, reading, self._inference)]))
-        if reading.dialect.is_configurable and reading.doubt:
-            # No call shows whether the method looks for an exception.
-            codes = set(codes) - {no_active_exception.RULE.code}
         branches = list(self.readings(call, reading))
         findings = rulebook.check_logging(branches, codes)
         # The fixes for a dict's keys write `%(name)s`.

@@ -75,8 +75,8 @@ def check_logging(branches: Branches, codes: Collection[str]) -> list[Finding]:
     found = [_first((rule.check,), branches) for rule in _INDEPENDENT_RULES if rule.RULE.code in codes]
     in_building = _check_building(branches)
     in_format = in_building or _first(_FORMAT_CHECKS, branches)
-    if in_format and in_format.code in _LACKING_VALUES and bad_keyword.may_hold_values(call):
-        # The keyword's own fix supplies the value, and two fixes would supply it twice.
+    if in_format and in_format.code in _LACKING_VALUES and call.refused_keywords:
+        # The keyword's own fix may supply the value, and two fixes would supply it twice.
         in_format = replace(in_format, fixes=())
     found.append(in_format)
     if missing_space.RULE.code in codes:

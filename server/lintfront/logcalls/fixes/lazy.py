@@ -54,8 +54,7 @@ def lazy_rewrite(call: LogCall, message: Argument, *, is_data: bool = False) -> 
     bringing = (messages.may_hold_placeholders(hole, call.inference) for hole in template.holes)
     if call.is_formatted and not is_data and any(bringing):
         return []
-    lazies = _lazy_forms(call, message, template)
-    return [] if lazies is None else _rewrite(call, message, template, lazies, is_data=is_data)
+    return _rewrite(call, message, template, is_data=is_data)
 
 
 def _lazy_forms(call: LogCall, message: Argument, template: Template) -> dict[Piece, Lazy] | None:
@@ -68,9 +67,9 @@ def _lazy_forms(call: LogCall, message: Argument, template: Template) -> dict[Pi
     return lazies if call.signature.takes_values else _by_keyword(call, template, lazies)
 
 
-def _rewrite(
-    call: LogCall, message: Argument, template: Template, lazies: dict[Piece, Lazy], *, is_data: bool
-) -> list[Fix]:
+def _rewrite(call: LogCall, message: Argument, template: Template, *, is_data: bool) -> list[Fix]:
+    if (lazies := _lazy_forms(call, message, template)) is None:
+        return []
     # The text of a message that already has arguments is a format already.
     escaping = call.style if lazies and not call.is_formatted else Style.PLAIN
     placeholders = {piece: lazy.placeholder for piece, lazy in lazies.items()}

@@ -61,7 +61,7 @@ class Wrapper:
         self._position = self._message_position()
         self._trace = Trace(function.definition, handovers.parts_given(function, self._position), inference)
         self._is_named = _is_named(function.definition.name)
-        self._is_decorated = bool(function.definition.decorator_names - _TRANSPARENT_DECORATORS)
+        self._decorated = _if_decorated(function.definition)
 
     def readings(self) -> Readings:
         """The function as a logging method."""
@@ -77,10 +77,8 @@ class Wrapper:
 
     def as_level_method(self) -> Readings:
         """For one that wraps nothing, in a class or a module that is a logger."""
-        if self._is_decorated:
-            return self._decorated()
         doubt = Evidence(f"{self._definition.name}() doesn't show how it fills in its values", self._definition)
-        return (self._as_defined(0, doubt if self._values else None),)
+        return self._decorated or (self._as_defined(0, doubt if self._values else None),)
 
     def _message_position(self) -> int:
         """That of the parameter which a call puts right before `*args`, or else of the last one."""
@@ -93,13 +91,8 @@ class Wrapper:
         return max(len(names) - 1, 0)
 
     def _through(self, reached: list[Handover]) -> Readings:
-        if self._is_decorated:
-            return self._decorated()
-        return merge((self._seen_through(each, target) for target in self._targets(each)) for each in reached)
-
-    def _decorated(self) -> Readings:
-        definition = self._definition
-        return (unchecked(f"a decorator may change the arguments of {definition.name}()", definition.decorators[0]),)
+        methods = (self._seen_through(each, target) for each in reached for target in self._targets(each))
+        return self._decorated or merge([methods])
 
     def _as_defined(self, position: int, doubt: Evidence | None = None) -> Method:
         """It takes a finished message at this position. With a doubt, only its signature is known."""
@@ -113,7 +106,7 @@ class Wrapper:
     def _without_values(self) -> Readings:
         if self._rest and (reached := self._with_fields()):
             return self._through(reached)
-        for position, parameter in enumerate(() if self._is_decorated else self._positional):
+        for position, parameter in enumerate(() if self._decorated else self._positional):
             if self._only_logs(parameter.name):
                 return (self._as_defined(position),)
         return (NOT_LOGGING,)
@@ -257,6 +250,11 @@ class Wrapper:
         unpacked = (handover.trace.of(argument.value) for argument in handover.call.arguments if argument.stars == 2)
         is_passed = handover.trace.function == self._definition and (Part.KEYWORDS,) in unpacked
         return handovers.taken_keywords(self._definition, self._rest) if is_passed and self._rest else None
+
+
+def _if_decorated(function: FunctionDef) -> Readings:
+    reason = f"a decorator may change the arguments of {function.name}()"
+    return (unchecked(reason, function.decorators[0]),) if function.decorator_names - _TRANSPARENT_DECORATORS else ()
 
 
 def _dialect(function: FunctionDef) -> dialects.Dialect:

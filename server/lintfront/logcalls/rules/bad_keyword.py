@@ -57,11 +57,6 @@ def check(call: LogCall) -> Finding | None:
     return _refused(call) or _bad_extra(call) or _ignored_traceback(call)
 
 
-def may_hold_values(call: LogCall) -> bool:
-    """Whether what the message lacks may have been passed by a refused keyword."""
-    return any(argument.keyword not in _PRINT_KEYWORDS for argument in call.refused_keywords)
-
-
 def _refused(call: LogCall) -> Finding | None:
     signature, keywords, bad = call.signature, call.keywords, call.refused_keywords
     parameters = (*signature.leading, signature.message, *signature.trailing)

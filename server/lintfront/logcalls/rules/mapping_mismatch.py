@@ -194,8 +194,6 @@ def _meant(name: str, spare: Collection[str], missing: int) -> str | None:
 
 
 def _name_arguments(call: LogCall, names: list[str]) -> list[Fix]:
-    values = call.values[-len(names) :]
-    if any(given.stars for given in values):
-        return []
-    edits = [Edit.insert(given.span.start, f"{name}=") for name, given in zip(names, values, strict=True)]
+    values = zip(names, call.values[-len(names) :], strict=True)
+    edits = [None if given.stars else Edit.insert(given.span.start, f"{name}=") for name, given in values]
     return repair(call.node, "Pass the values by keyword", edits)

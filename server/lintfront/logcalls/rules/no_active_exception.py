@@ -39,7 +39,8 @@ _EXCEPTION_TEST = re.compile(r"isinstance\(([\w.]+), \(?[\w., ]*(?:Error|Excepti
 
 
 def check(call: LogCall) -> Finding | None:
-    finding = _by_method(call) or _by_keyword(call)
+    # No call shows whether a method whose style is only guessed looks for an exception.
+    finding = None if call.dialect.is_configurable and call.method.doubt else _by_method(call) or _by_keyword(call)
     return finding if finding and flow.is_outside_handlers(call.node, call.inference) else None
 
 
