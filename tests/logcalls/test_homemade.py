@@ -292,6 +292,16 @@ UNRESOLVED = {
         note("a", 1)
         note("%s and %s", 1)  # LF001
     """,
+    "a message that is changed on one branch": """
+        import logging
+        def log_step(text, *values):
+            if is_public:
+                logging.info(text, *values)
+            else:
+                logging.info(reworded(text), *values)
+        log_step("a {}", 1)
+        log_step("%s and %s", 1)  # LF001
+    """,
     "code that may add values": """
         import logging, typing
         def log_with_unit(text, *values):

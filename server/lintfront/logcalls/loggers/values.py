@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from itertools import product
 
 from lintfront.logcalls.dialects import PLAIN, STDLIB, Dialect, Signature, varied
-from lintfront.semantics.inferring.inference import COMPUTED_NAME, UNKNOWN, Inference, Readings, Value, merge
+from lintfront.semantics.inferring.inference import COMPUTED_NAME, UNKNOWN, Inference, Readings, Value
 from lintfront.semantics.inferring.values import Factory
 from lintfront.semantics.source.syntax import Call, Node
 
@@ -36,7 +35,7 @@ class Method(Value):
     evidence: Evidence = field(compare=False)
     is_exact: bool = True
     """False if the logger may be of a class that does more than its dialect says."""
-    doubt: Evidence | None = field(default=None, compare=False)
+    doubt: Evidence | None = None
     """Why its dialect is only a guess. Then no finding is an error, and no fix is safe."""
 
     @property
@@ -152,12 +151,9 @@ class _OptionMethod(Method):
         if any(argument.stars for argument in call.arguments):
             return (unchecked(f"the options of {self.name}() are unpacked", call),)
         off = {name: getattr(PLAIN, name) for changes in dialect.options.values() for name in changes}
-        choices = [
-            [changes if is_on else {} for is_on in _TRUTH_VALUES.get(argument.value.text, (False, True))]
-            for option, changes in dialect.options.items()
-            if changes and (argument := call.keyword(option))
-        ]
-        settings = (
-            off | {name: on for changes in chosen for name, on in changes.items()} for chosen in product(*choices)
-        )
-        return merge([(replace(self.logger, dialect=varied(dialect, **fields)) for fields in settings)])
+        variants = [varied(dialect, **off)]
+        for option, changes in dialect.options.items():
+            if changes and (argument := call.keyword(option)):
+                states = _TRUTH_VALUES.get(argument.value.text, (False, True))
+                variants = [varied(each, **changes) if is_on else each for each in variants for is_on in states]
+        return tuple(replace(self.logger, dialect=each) for each in variants)

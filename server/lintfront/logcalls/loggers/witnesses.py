@@ -185,8 +185,7 @@ def readings(call: Call, method: Method, inference: Inference) -> list[Method]:
     if not styles and dialect is not UNRESOLVED and awaits_values and written.witnessed is None:
         # Its code may add values of its own, unless some call shows that the placeholders and the values match.
         is_shown = attempted is not Style.PLAIN and tally(written, inference, of_any_method=True)[attempted]
-        styles = [attempted] if is_shown else []
-        return [replace(method, dialect=_GUESSED[style]) for style in styles]
+        return [replace(method, dialect=_GUESSED[attempted])] if is_shown else []
     return [replace(method, dialect=_GUESSED.get(style, dialect)) for style in styles or [attempted]]
 
 
