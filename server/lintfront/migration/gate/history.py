@@ -54,7 +54,14 @@ class History:
 
     @cached_property
     def earlier(self) -> Decider:
-        return self.today.under(self.revision.repository.configs_at(self.revision.commit, self.today.files))
+        if self.may_have_new_ci:
+            return self.today.under(self.revision.repository.configs_at(self.revision.commit, self.today.files))
+        # Reading every config from git takes many times as long.
+        return self.today.under(self.today.files.replacing(self._old_sources))
+
+    @cached_property
+    def _old_sources(self) -> dict[Path, Source]:
+        return self.revision.sources(self.changes.old_paths)
 
     def of(self, paths: Sequence[Path]) -> list[FileHistory]:
         origins = {path: self.changes.origin(path) for path in paths}
@@ -83,7 +90,7 @@ class History:
         paths = self.changes.paths
         if any(path.suffix != ".py" or self.today.files.mentions(path, "ruff") for path in paths):
             return True
-        return any("ruff" in old.text for old in self.revision.sources(self.changes.old_paths).values())
+        return any("ruff" in old.text for old in self._old_sources.values())
 
     def has_new_setup(self, paths: Sequence[Path]) -> bool:
         """Whether CI's runs or ruff's settings differ. Only then can the state of an unchanged file."""

@@ -52,7 +52,7 @@ class Past:
         if (path, key) not in self._occurrences:
             statements = self.statements(path)
             # If no other file differs, today's analysis will do, and has already read what this one imports.
-            analysis = self.today if self.code_paths == [path] and not self.today.buffers else self.analysis
+            analysis = self.today if self.code_paths == {path} and not self.today.buffers else self.analysis
             findings: Sequence[Finding] = ()
             with suppress(PastLimitError):
                 findings = find(analysis, statements.source) if statements.items else ()
@@ -113,8 +113,8 @@ class Past:
         return grouped([*modules, *((folder.name, path) for folder, path in samples.items())])
 
     @cached_property
-    def code_paths(self) -> list[Path]:
-        return [path for path in self.changes.paths if path.suffix in _CODE_SUFFIXES]
+    def code_paths(self) -> set[Path]:
+        return {path for path in self.changes.paths if path.suffix in _CODE_SUFFIXES}
 
     @cached_property
     def _changed(self) -> dict[Path, Source]:

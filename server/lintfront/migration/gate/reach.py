@@ -7,7 +7,7 @@ depends on its module and mentions its name, and the definitions that do so ther
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -53,28 +53,33 @@ class _Reach:
         return self._past.today.import_graph(self._texts)
 
     def follow(self) -> set[Path]:
-        past, changed = self._past, set(self._past.code_paths)
+        past, changed = self._past, self._past.code_paths
         if any(not past.relinked_folders.isdisjoint(path.parents) for path in self._texts.keys() - changed):
             raise _EverythingError
         relinked = {path for name in past.relinked_names for path in self._graph.naming(name)}
         self._require_no_new_library()
-        # The tests last: they are long, and need no comparing if the rest reaches every file.
-        tests = set(filter(is_test, changed))
-        self._spread(changed - tests, past.relinked_names, relinked)
-        self._spread(tests, past.relinked_names, set())
+        self._spread(past.relinked_names, relinked)
+        # The quickest first: once one change reaches every file, the others need no comparing.
+        for path in sorted(self._afforded(changed), key=lambda each: (self._size(each), each)):
+            self._altered = set()
+            self._spread(self._altered_names(path, set()), {path})
         remote = (path for path, text in self._texts.items() if changed and _may_depend_on_any_file(text))
         return self._found.union(relinked, remote)
 
-    def _spread(self, changed: set[Path], relinked_names: set[str], relinked: set[Path]) -> None:
-        self._altered = set()
-        fresh = relinked_names | self._compare(changed, set())
-        audience = self._graph.dependents(changed | relinked) if fresh else set()
+    def _spread(self, fresh: set[str], origins: set[Path]) -> None:
+        """From these names, which those files define, to their users, and on to the users of what those define."""
+        audience = self._graph.dependents(origins) if fresh else set()
         while fresh:
             self._altered |= fresh
-            users = {path for path in audience if _mentions(self._texts.get(path, ""), fresh)}
-            self._found |= users
-            passing_on = {path for path in users if not is_test(path) or self._graph.importers(path)}
-            fresh = self._compare(passing_on, fresh) - self._altered
+            users = self._afforded(self._passing_on(fresh, audience))
+            fresh = {name for path in sorted(users) for name in self._altered_names(path, fresh)} - self._altered
+
+    def _passing_on(self, names: set[str], audience: set[Path]) -> Iterator[Path]:
+        for path in audience:
+            if any(_mentions(self._texts.get(path, ""), names)):
+                self._found.add(path)
+                if not is_test(path) or self._graph.importers(path):
+                    yield path
 
     def _require_no_new_library(self) -> None:
         """Whether the project uses a logging library at all decides how unknown loggers are read."""
@@ -87,11 +92,15 @@ class _Reach:
         new = self._texts.get(path, "")
         return self._past.text(path) if path in self._past.code_paths else new, new
 
-    def _compare(self, paths: set[Path], names: set[str]) -> set[str]:
-        """The names whose meaning differs, of those defined by edited code or by code that mentions these names."""
-        self._spend(sum(max(map(len, self._versions(path))) for path in paths - self._parsed))
-        self._parsed |= paths
-        return {name for path in sorted(paths) for name in self._altered_names(path, names)}
+    def _size(self, path: Path) -> int:
+        return max(map(len, self._versions(path)))
+
+    def _afforded(self, paths: Iterable[Path]) -> Iterator[Path]:
+        """Raises as soon as parsing them would take too long."""
+        for path in paths:
+            self._spend(0 if path in self._parsed else self._size(path))
+            self._parsed.add(path)
+            yield path
 
     def _spend(self, characters: int) -> None:
         self._budget -= characters
@@ -99,9 +108,10 @@ class _Reach:
             raise _EverythingError
 
     def _altered_names(self, path: Path, used: set[str]) -> set[str]:
+        """The names whose meaning differs, of those defined by edited code or by code that mentions the `used`."""
         texts = self._versions(path)
         before, after = (
-            edits + _mentions(text, used) for text, edits in zip(texts, changed_spans(*texts), strict=True)
+            [*edits, *_mentions(text, used)] for text, edits in zip(texts, changed_spans(*texts), strict=True)
         )
         old, new = Interface(before, set()), Interface(after, self._altered)
         # Today's first, since the earlier version borrows its trees.
@@ -115,7 +125,7 @@ class _Reach:
         sought = {*freed, *old.counted, *new.counted}
         self._found.update(each for each, text in self._texts.items() if any(piece in text for piece in sought))
         names = {name for name in old.names.keys() | new.names.keys() if old.names[name] != new.names[name]}
-        self._found.update(base for base in old.bases | new.bases if _mentions(self._texts.get(base, ""), names))
+        self._found.update(base for base in old.bases | new.bases if any(_mentions(self._texts.get(base, ""), names)))
         return names
 
     def _is_still_overridden(self, name: str, path: Path) -> bool:
@@ -126,9 +136,9 @@ class _Reach:
         return not holders.difference(*(self._past.today.read(each, read) or () for each in [path, *shortest]))
 
 
-def _mentions(text: str, words: set[str]) -> list[Span]:
+def _mentions(text: str, words: set[str]) -> Iterator[Span]:
     patterns = (rf"{re.escape(word)}\b(?<!\w{re.escape(word)})" for word in words if word in text)
-    return [Span(*found.span()) for pattern in patterns for found in re.finditer(pattern, text)]
+    return (Span(*found.span()) for pattern in patterns for found in re.finditer(pattern, text))
 
 
 def _may_depend_on_any_file(text: str) -> bool:
