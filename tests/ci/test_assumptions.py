@@ -50,6 +50,8 @@ def checkout(**inputs):
         (workflow("cp ci/strict.toml ruff.toml", "ruff check"), "ci.yml:6 changes the checkout"),
         (workflow("echo a >> pyproject.toml", "ruff check"), "ci.yml:6 changes the checkout"),
         (workflow("rm -r api", "ruff check"), "ci.yml:6 changes the checkout"),
+        (workflow("git rm -r api", "ruff check"), "ci.yml:6 changes the checkout"),
+        (workflow("echo api >> .ignore", "ruff check"), "ci.yml:6 changes the checkout"),
         ({**workflow("make -n a"), "Makefile": "a:\n\truff check"}, "ci.yml:6 has `-n`"),
         ({**workflow("make api"), "Makefile": "api:\n\truff check"}, "Makefile:2 makes `api`, which exists"),
         ({**workflow("make"), "Makefile": "a:\n\truff check\n$(eval $(MORE))"}, "Makefile:3 has `$(eval`"),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import UNKNOWN, Command, Step, files_word
+from lintfront.ci.readers.commands import UNKNOWN, Command, Step, files_word, pasted
 from lintfront.ci.readers.listings import covering, selection
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Vocabulary
@@ -78,7 +78,7 @@ def checked_out(action: Command, start: Command) -> Command:
         relative = inside.relative_to(start.top)
         workspace = start.path("../" * len(relative.parts))
         start = replace(start, cwd=workspace, checkout=workspace / relative)
-    return start.setting({"GITHUB_WORKSPACE": start.cwd.as_posix(), "GITHUB_SHA": UNKNOWN})
+    return start.setting({"GITHUB_WORKSPACE": pasted(start.cwd), "GITHUB_SHA": UNKNOWN})
 
 
 def changed(action: Command) -> dict[str, str]:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from lintfront.ci.runs import Doubt, Filter, Run
@@ -26,6 +26,8 @@ FILES = "\ue001"
 """Starts a word that stands for a list of files. See `files_word`."""
 EVERY = "\ue004"
 """Stands for the names of all of a task runner's tasks."""
+_MASKS = {ord(character): 0xF000 + ord(character) for character in " !\"#$%&'()*,;<=>?[]^`{|}~"}
+_UNMASKED = {mask: code for code, mask in _MASKS.items()}
 _MOST_DOUBTS = 8
 LONGEST_VALUE = 20_000
 """A longer one counts as unknown. A few variables that each double the last would otherwise fill the memory."""
@@ -117,7 +119,7 @@ class Command:
         return self.words[1:]
 
     def running(self, *words: str) -> Command:
-        return self._with(words=words)
+        return self._with(words=tuple(word.translate(_UNMASKED) for word in words))
 
     def at(self, where: Site | DataFile) -> Command:
         return self._with(site=where if isinstance(where, Site) else Site.of_value(where))
@@ -146,7 +148,7 @@ class Command:
         return copy
 
     def path(self, name: str | Path) -> Path:
-        path = Path(os.path.normpath(self.cwd / name))
+        path = Path(os.path.normpath(self.cwd / str(name).translate(_UNMASKED)))
         if self.checkout and path.is_relative_to(self.checkout) and not path.is_relative_to(self.top):
             return self.top / path.relative_to(self.checkout)
         return path
@@ -201,6 +203,11 @@ def program_named(word: str) -> str:
     """Without its folder, which may be unknown, as in `${PREFIX}ruff`, and without a version, as in `python3.12`."""
     name = word.replace(UNKNOWN, "/").rpartition("/")[2].removesuffix(".exe")
     return bare if (bare := name.rstrip("0123456789.")) in ("python", "pip") else name
+
+
+def pasted(path: PurePath) -> str:
+    """For a script. CI's checkout has a plain path, so the spaces and signs in this one are masked until it is used."""
+    return path.as_posix().translate(_MASKS)
 
 
 def files_word(expression: str) -> str:

@@ -139,11 +139,13 @@ def _alters_checkout(command: Command) -> bool:
     """Does it write one of ruff's configs, or take Python files away?"""
     if command.program in _ONLY_READING or (command.program == "sed" and " -i" not in " ".join(command.words)):
         return False
+    if command.words[:2] in (("git", "rm"), ("git", "mv")):
+        command = command.running(*command.arguments)
     written = command.arguments[-1:] if command.program in ("cp", "ln") else command.arguments
     gone = [each for each in written if command.program in ("mv", "rm") and command.has(each)]
     takes_python = any(each.endswith(".py") or command.files.children(command.path(each), "*.py") for each in gone)
     # Too many programs are given `pyproject.toml` to read.
-    configs = ("ruff.toml", PYPROJECT) if command.program in _REWRITERS else ("ruff.toml",)
+    configs = ("ruff.toml", PYPROJECT, ".ignore", ".gitignore") if command.program in _REWRITERS else ("ruff.toml",)
     return takes_python or any(each.endswith(configs) for each in written)
 
 

@@ -10,7 +10,7 @@ from itertools import islice, product
 from typing import Any
 
 from lintfront.ci.readers import actions
-from lintfront.ci.readers.commands import UNKNOWN, Command, Enforcement, Step, expression_in
+from lintfront.ci.readers.commands import UNKNOWN, Command, Enforcement, Step, expression_in, pasted
 from lintfront.ci.readers.expressions import USUAL_BRANCHES, Contexts, filled, holds, resolved
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Vocabulary
@@ -42,7 +42,7 @@ def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
     if not reads_all and not any(event in source.text for event in _REFS):
         return
     workflow = read_document(source)
-    start = start.setting({"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": start.top.as_posix()})
+    start = start.setting({"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": pasted(start.top)})
     events = [(UNKNOWN, start)] if reads_all else sorted(_events(workflow, start), key=lambda each: len(each[1].doubts))
     read = set[str]()
     for event, command in events:
@@ -88,7 +88,7 @@ def _entered(table: DataFile, start: Command, contexts: Contexts) -> Command | N
 
 def _jobs(workflow: DataFile, start: Command, outer: Contexts, depth: int, read: set[str]) -> Iterator[list[Step]]:
     """Those that were `read` for another event are left out, unless they ask which event it is."""
-    outer = _with_env(workflow, _with_github({**outer, "needs": {}, "env": {}}, workspace=start.cwd.as_posix()))
+    outer = _with_env(workflow, _with_github({**outer, "needs": {}, "env": {}}, workspace=pasted(start.cwd)))
     skipped, start = set[str](), _KEYS.keys(start, workflow)
     for name, job in workflow.entries("jobs").items():
         if name in read and not re.search(r"event_name|github\.ref", str(job.data)):
@@ -184,13 +184,13 @@ def _steps(job: DataFile, start: Command, defaults: dict[str, str], outer: Conte
                 outer["steps"][step.text("id")] = {"outputs": actions.changed(action)}
             elif uses.startswith("actions/checkout@"):
                 start = actions.checked_out(action, start)
-                outer = _with_github(outer, workspace=start.cwd.as_posix())
+                outer = _with_github(outer, workspace=pasted(start.cwd))
         elif depth and (source := start.read(f"{uses}/action.yml", f"{uses}/action.yaml")):
             local = read_document(source)
             inner = {**contexts, "inputs": _inputs(local.table("inputs"), step, contexts), "steps": {}}
             if "ruff" in source.text and not local.get("runs", "steps"):
                 yield Doubt(Site.of_file(source), "is an action without steps, which is assumed not to run ruff")
-            inner = _with_github(inner, action_path=source.path.parent.as_posix())
+            inner = _with_github(inner, action_path=pasted(source.path.parent))
             yield from _steps(local.at("runs"), command, {}, inner, depth - 1)
 
 

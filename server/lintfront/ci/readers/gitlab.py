@@ -9,7 +9,7 @@ from itertools import product
 from pathlib import Path
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import UNKNOWN, Command, Enforcement, Step, bounded
+from lintfront.ci.readers.commands import UNKNOWN, Command, Enforcement, Step, bounded, pasted
 from lintfront.ci.readers.expressions import resolved
 from lintfront.ci.readers.shell import commands_in_lines
 from lintfront.ci.readers.vocabulary import Vocabulary
@@ -43,7 +43,7 @@ _Table = dict[str, object]
 
 def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
     config = _Config(_with_includes(source, start), start)
-    start = start.setting({"GITLAB_CI": "true", "CI_PROJECT_DIR": start.top.as_posix()})
+    start = start.setting({"GITLAB_CI": "true", "CI_PROJECT_DIR": pasted(start.top)})
     for name in dict.fromkeys(name for document in config.documents for name in document.entries()):
         if not name.startswith(".") and config.setting(name, "script").data:
             for variables in config.variables(name):

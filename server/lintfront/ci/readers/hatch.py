@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import dropwhile
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import EVERY, Command, Isolated, Step, bounded, field_value
+from lintfront.ci.readers.commands import EVERY, Command, Isolated, Step, bounded, field_value, pasted
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Options, Vocabulary
 from lintfront.ci.sites import Site
@@ -100,7 +100,7 @@ class _Environment:
 
 def _filled(text: str, command: Command) -> str:
     def value(found: re.Match[str]) -> str:
-        return field_value(found[1], command, command.arguments, {"root": command.cwd.as_posix(), "verbosity": ""})
+        return field_value(found[1], command, command.arguments, {"root": pasted(command.cwd), "verbosity": ""})
 
     # Twice, for a field in another's default.
     return bounded(_FIELD.sub(value, _FIELD.sub(value, text)))

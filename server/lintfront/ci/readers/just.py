@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Step, bounded
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Step, bounded, pasted
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.sites import Site, Syntax
@@ -167,5 +166,5 @@ class _Justfile:
             return f"$({term[1:-1]})" if term[0] == "`" else term[1:-1]
         if found := re.fullmatch(rf"env\w*\(.(\w+).,\s*({_STRING})\)", term):
             return self._command.variables.get(found[1], found[2][1:-1])
-        folder = shlex.quote(self._command.cwd.as_posix())
+        folder = pasted(self._command.cwd)
         return {**values, "/": "/", "justfile_directory()": folder, "just_executable()": "just"}.get(term, UNKNOWN)

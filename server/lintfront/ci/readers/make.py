@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Step, bounded
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Step, bounded, pasted
 from lintfront.ci.readers.make_expansion import Expander, is_true, split_arguments, stem
 from lintfront.ci.readers.shell import commands_in_lines
 from lintfront.ci.readers.vocabulary import Vocabulary
@@ -76,7 +76,7 @@ class _Rule:
 class _Makefile:
     def __init__(self, command: Command, overrides: Mapping[str, str]) -> None:
         self._command, self._overrides = command, overrides
-        own = {"MAKE": "make", "CURDIR": command.cwd.as_posix(), "PWD": command.cwd.as_posix()}
+        own = {"MAKE": "make", "CURDIR": pasted(command.cwd), "PWD": pasted(command.cwd)}
         self.variables = {**command.variables, **own}
         self._rules: dict[str, _Rule] = defaultdict(_Rule)
         self._made: set[str] = set()
@@ -136,7 +136,7 @@ class _Makefile:
 
     def read(self, source: Source, depth: int) -> None:
         targets: list[str] = []
-        self.variables["MAKEFILE_LIST"] = f"{self.variables.get('MAKEFILE_LIST', '')} {source.path.as_posix()}"
+        self.variables["MAKEFILE_LIST"] = f"{self.variables.get('MAKEFILE_LIST', '')} {pasted(source.path)}"
         replaced: list[str] = []
         for text, place, is_taken, doubts in self._lines(source):
             assignment = _ASSIGNMENT.fullmatch(text)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from lintfront.ci.readers.commands import UNKNOWN, Command, bounded
+from lintfront.ci.readers.commands import UNKNOWN, Command, bounded, pasted
 from lintfront.ci.sites import Site
 
 _MOST_NESTED = 20
@@ -117,7 +117,7 @@ def applied(function: str, arguments: Sequence[str], cwd: Path) -> str:
         case ("notdir",):
             words = list(map(posixpath.basename, words))
         case ("abspath" | "realpath",):
-            words = [Path(os.path.normpath(cwd / word)).as_posix() for word in words]
+            words = [pasted(Path(os.path.normpath(cwd / word))) for word in words]
         case _:
             return UNKNOWN
     return " ".join(words)

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import lru_cache, partial
+from pathlib import PurePosixPath
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from lintfront.ci.readers.commands import UNKNOWN, Command, bounded
+from lintfront.ci.readers.commands import UNKNOWN, Command, bounded, pasted
 from lintfront.ci.readers.listings import listing
 from lintfront.ci.readers.shell_rules import WordExpander, failure_counts, fields, options_after, split_around, text_of
 from lintfront.ci.readers.vocabulary import Vocabulary
@@ -94,7 +94,7 @@ class _Shell(WordExpander):
                 listed = self._apart(children[-1].named_children[-1].named_children).output
                 self.state = self.state.setting({array[1]: listed})
             case "redirected_statement":
-                if written := re.search(r">\s*(\S+\.toml)\b", text_of(node).partition("\n")[0]):
+                if written := re.search(r">\s*(\S*\.(?:toml|ignore|gitignore))\b", text_of(node).partition("\n")[0]):
                     self.commands.append(self.state.at(self._site(node)).running("tee", written[1]))
                 return self.run(children[0], piped)
             case "subshell" | "command_substitution":
@@ -257,13 +257,13 @@ def _printed(command: Command, piped: str) -> str:
     """The output of the few commands that scripts use to find their folder and their files."""
     match command.words:
         case ("git", "rev-parse", "--show-toplevel"):
-            return command.top.as_posix()
+            return pasted(command.top)
         case ("pwd", *_):
-            return command.cwd.as_posix()
+            return pasted(command.cwd)
         case ("dirname", *_, name):
-            return posixpath.dirname(name) or (UNKNOWN if UNKNOWN in name else ".")
+            return UNKNOWN if UNKNOWN in name and "/" not in name else pasted(PurePosixPath(name).parent)
         case ("realpath" | "readlink", *_, name):
-            return command.path(name).as_posix()
+            return pasted(command.path(name))
         case ("which", name) | ("command", "-v", name):
             return f"{UNKNOWN}/{name}"
         case ("echo", *words):

@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 
 from tree_sitter import Node
 
-from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, bounded
+from lintfront.ci.readers.commands import FILES, UNKNOWN, Command, bounded, pasted
 
 # While a word is expanded: where it splits, and that it was quoted and so stays a word even if it is empty.
 _BREAK, _QUOTED = "\ue002", "\ue003"
@@ -112,7 +112,7 @@ class WordExpander(ABC):
             value = "".join(self.arguments[int(name) - 1 : int(name)])
         else:
             own = {"0": self.state.site.path, "BASH_SOURCE": self.state.site.path, "PWD": self.state.cwd}
-            value = own[name].as_posix() if name in own else self.state.variables.get(name)
+            value = pasted(own[name]) if name in own else self.state.variables.get(name)
         if modifier in ("-", "=", "+") and bool(value) == (modifier == "+"):
             value = "".join(self._expand(child, quoted=True) for child in node.named_children[1:])
             if modifier == "=":

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Step, bounded
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Step, bounded, pasted
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.text import Source
@@ -40,7 +40,7 @@ def steps(command: Command) -> Iterator[Step]:
     if not (source := _read(start, start.path(named)) if named else start.read_nearest(*_NAMES)):
         return
     given = dict(word.split("=", 1) for word in options.before_dashes if "=" in word)
-    given |= {"CLI_ARGS": shlex.join(options.after_dashes), "ROOT_DIR": source.path.parent.as_posix()}
+    given |= {"CLI_ARGS": shlex.join(options.after_dashes), "ROOT_DIR": pasted(source.path.parent)}
     taskfile = _Taskfile(read_document(source), start.inside(source.path.parent), None, set())
     names = [word for word in options.before_dashes if "=" not in word] or ["default"]
     for name in map(str, taskfile.document.table("tasks")) if EVERY in names else names:
@@ -67,7 +67,7 @@ class _Taskfile:
         self.seen.add(call)
         tasks = self.document.entries("tasks")
         own = (task for each, task in tasks.items() if name in (each, *task.strings("aliases")))
-        folder = {"TASKFILE_DIR": self.document.source.path.parent.as_posix()}
+        folder = {"TASKFILE_DIR": pasted(self.document.source.path.parent)}
         variables = {**_with_variables(self.document, {**folder, **given}), **given}
         if name.startswith(":"):
             yield from (self.root or self).run(name[1:], given, depth - 1)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from lintfront.ci.readers import installs, taskfile
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Step
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Step, pasted
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.tools.config_files import PYPROJECT
@@ -159,7 +159,7 @@ class _Task:
 
     def _filled(self, text: str) -> str:
         """The `{{ templates }}` of pixi and mise."""
-        known = {**self.start.variables, "config_root": self.start.cwd.as_posix()}
+        known = {**self.start.variables, "config_root": pasted(self.start.cwd)}
         return _TEMPLATE.sub(lambda found: known.get(found[1], UNKNOWN), text)
 
     def _variables(self, table: DataFile) -> dict[str, str]:

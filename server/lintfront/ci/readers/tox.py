@@ -9,7 +9,7 @@ from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Step, bounded, field_value
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Step, bounded, field_value, pasted
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Options, Vocabulary
 from lintfront.ci.sites import Site, Syntax
@@ -62,8 +62,9 @@ def steps(command: Command) -> Iterator[Step]:
     if _NOT_RUNNING & set(options.before_dashes[:1]):
         return
     place = command.path(options.last("-c", "--conf") or ".")
-    names = [place.name] if place.suffix else ["tox.ini", "setup.cfg", PYPROJECT, "tox.toml"]
-    start = command.inside(place.parent if place.suffix else place)
+    is_file = place.suffix in (".ini", ".cfg", ".toml") and options.has("-c", "--conf")
+    names = [place.name] if is_file else ["tox.ini", "setup.cfg", PYPROJECT, "tox.toml"]
+    start = command.inside(place.parent if is_file else place)
     for source in filter(None, map(start.read_nearest, names)):
         inside = start.inside(source.path.parent)
         if (sections := _sections(source)) and any(name.startswith(("tox", "testenv")) for name in sections):
@@ -154,7 +155,7 @@ class _Settings:
         def substitute(found: re.Match[str]) -> str:
             if other := _REFERENCE.fullmatch(found[0]):
                 return " ".join(line.text for line in referred(other))
-            root = self._command.cwd.as_posix()
+            root = pasted(self._command.cwd)
             known = {"toxinidir": root, "toxroot": root, "envpython": "python", "envname": environment, "/": "/"}
             return field_value(found[1], self._command, self._posargs, known)
 
