@@ -7,10 +7,9 @@ from collections.abc import Collection, Mapping
 
 from lintfront.logcalls.dialects import DIALECTS, STDLIB
 from lintfront.logcalls.loggers.packages import CLASSES, FACTORIES, FUNCTIONS, LOGGERS, VLLM
-from lintfront.logcalls.loggers.subclasses import MANAGER, GetLogger, LoggerClass
+from lintfront.logcalls.loggers.subclasses import GetLogger, LoggerClass
 from lintfront.logcalls.loggers.values import NOT_LOGGING, Evidence, Logger, LoggerFactory, MissingMethod
 from lintfront.semantics.inferring.inference import Inference, Readings, Value
-from lintfront.semantics.inferring.values import Factory
 from lintfront.semantics.source.syntax import Call
 
 _MODELLED_PACKAGES = frozenset({"loguru", "structlog", "twisted.logger", "twisted.python.log", "txaio"})
@@ -24,8 +23,7 @@ _KNOWN: dict[str, Value] = {
         for dialect, module in FUNCTIONS.items()
         for name in dialect.methods
     },
-    "logging.getLogger": GetLogger(STDLIB, "logging.getLogger"),
-    "logging.Manager": Factory(MANAGER),
+    **{name: GetLogger(STDLIB, name) for name in ("logging.getLogger", "logging.Manager().getLogger")},
 }
 _ROOT = Logger(STDLIB, Evidence("a function of the logging module"))
 _LOGGING_NAMES = frozenset({*dir(logging), "config", "handlers", "getHandlerByName", "getHandlerNames"})
@@ -69,7 +67,7 @@ class _StatedLogger(Logger):
     """A name in the settings may be a logger, or the function or class that makes one."""
 
     def called(self, call: Call, inference: Inference) -> Readings:
-        return (Logger(self.dialect, self.evidence, is_exact=False),)
+        return self.declared(inference)
 
     def declared(self, inference: Inference) -> Readings:
         return (Logger(self.dialect, self.evidence, is_exact=False),)

@@ -21,7 +21,7 @@ _CALLS_OWN_METHOD = {"exception": "error", "warn": "warning", "fatal": "critical
 class LoggerClass(LoggerType):
     def attribute(self, name: str, inference: Inference) -> Readings:
         if self.dialect is STDLIB and name in ("manager", "root"):
-            return (MANAGER if name == "manager" else Logger(STDLIB, Evidence("the root logger")),)
+            return inference.external("logging.Manager()" if name == "manager" else "logging.root")
         return super().attribute(name, inference)
 
     def called(self, call: Call, inference: Inference) -> Readings:
@@ -62,14 +62,6 @@ class GetLogger(LoggerFactory):
         latest = max(before, key=lambda node: node.span, default=None)
         made = merge(value.called(call, inference) for value in inference.evaluate(latest)) if latest else ()
         return made if made and all(restyles(each, inference) for each in made) else super().called(call, inference)
-
-
-class _Manager(Value):
-    def attribute(self, name: str, inference: Inference) -> Readings:
-        return (GetLogger(STDLIB, "a manager's getLogger"),) if name == "getLogger" else UNKNOWN
-
-
-MANAGER = _Manager()
 
 
 def loggers_made_by(factory: Node, inference: Inference) -> Readings:
