@@ -91,7 +91,7 @@ class Trace:
         given = {
             parameter.name: self.of(argument)
             for parameter in definition.parameters[function.is_bound :]
-            if (argument := argument_for(parameter, function, call) or _unpacked_into(parameter.name, function, call))
+            if (argument := argument_for(parameter, function, call) or _unpacked_into(parameter, function, call))
         }
         passed = {each for argument in call.arguments for each in self.of(argument.value)} - {Part.NONE}
         is_placed = passed <= {each for carried in given.values() for each in carried}
@@ -156,13 +156,9 @@ class Trace:
             is_appended = statement.raw.children[1].type == "+="
             return self._joined(statement, [before, source], "") if is_appended else (Altered(statement),)
         # An adapter's `process` gives back the message and the keywords. Its own code is followed by itself.
-        if (
-            isinstance(statement, Assignment)
-            and isinstance(source, Call)
-            and syntax.last_name(source.callee) == "process"
-        ):
+        if isinstance(statement, Assignment) and isinstance(source, Call):
             targets = [target.text for target in _variables(statement.target)]
-            if len(targets) == 2 <= len(source.positional):
+            if syntax.last_name(source.callee) == "process" and len(targets) == 2 <= len(source.positional):
                 return self.of(source.positional[targets.index(name.text) - 2].value)
         return self._made_from(statement, [source])
 
@@ -221,10 +217,8 @@ class Trace:
         """What a constructor puts in its object's attributes."""
         module, body = self.function.module, self.function.body
         names = dict.fromkeys(node.member.text for node in body.walk() if isinstance(node, Attribute))
-        stores = (
-            (name, origin) for name in names for _, origin in scopes.attribute_assignments(module, name, body.span)
-        )
-        return {name: self.of(o.value) for name, o in stores if isinstance(o, scopes.Assigned) and o.value}
+        stores = (store for name in names for store in scopes.attribute_assignments(module, name, body.span))
+        return {to.member.text: self.of(o.value) for to, o in stores if isinstance(o, scopes.Assigned) and o.value}
 
     def _filled(
         self, place: Node, text: Node, style: Style, values: Iterable[object], fields: Iterable[object]
@@ -294,13 +288,11 @@ def _variables(node: Node) -> list[Node]:
     return [part for part in parts if isinstance(part, Name | Attribute) and part not in members]
 
 
-def _unpacked_into(name: str, function: Function, call: Call) -> Node | None:
+def _unpacked_into(parameter: syntax.Parameter, function: Function, call: Call) -> Node | None:
     """What `*values` or `**keywords` hands to a starred parameter, if it is all that the parameter gets."""
-    parameters = function.definition.parameters[function.is_bound :]
-    index, parameter = next((index, each) for index, each in enumerate(parameters) if each.name == name)
     match parameter.kind:
         case syntax.ParameterKind.VARIADIC:
-            unpacked = call.positional[index:]
+            unpacked = call.positional[function.definition.parameters.index(parameter) - function.is_bound :]
             return unpacked[0].value if len(unpacked) == 1 and unpacked[0].stars else None
         case syntax.ParameterKind.KEYWORDS:
             return next((argument.value for argument in call.arguments if argument.stars == 2), None)
