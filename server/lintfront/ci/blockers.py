@@ -47,14 +47,14 @@ def unexplained(run: Run, path: Path) -> Blocker:
 
 def is_blank(files: ConfigFiles, path: Path) -> bool:
     with suppress(LintfrontError):
-        return (source := files.glance(path)) is not None and not source.text.strip("\n")
+        return (source := files.read_uncached(path)) is not None and not source.text.strip("\n")
     return False
 
 
 def file_noqa(files: ConfigFiles, path: Path) -> Blocker | None:
     """A `# ruff: noqa` or `# flake8: noqa` without codes, on a line of its own."""
     with suppress(LintfrontError):
-        source = files.glance(path) if files.mentions(path, "ruff") or files.mentions(path, "flake8") else None
+        source = files.read_uncached(path) if files.mentions(path, "ruff") or files.mentions(path, "flake8") else None
         if source and (span := _blanket_noqa(source)):
             return Blocker(Obstacle.FILE_NOQA, Entry(source, ("noqa",), source[span], lambda: span))
     return None

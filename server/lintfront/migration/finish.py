@@ -141,6 +141,6 @@ def _lines(codebase: Codebase, decider: Decider, kind: str, names: Collection[st
     """In each file of that kind, the first with the pattern around one of the names."""
     for path in sorted(path for path in codebase.all_files if re.fullmatch(kind, path.name)):
         with suppress(LintfrontError):
-            source = any(decider.files.mentions(path, name) for name in names) and decider.files.glance(path)
+            source = any(decider.files.mentions(path, name) for name in names) and decider.files.read_uncached(path)
             if source and (found := re.search(pattern.format(f"(?:{'|'.join(names)})"), source.text)):
                 yield f"{codebase.name(path)}:{source.position(found.start()).row + 1}"

@@ -39,12 +39,12 @@ class ConfigFiles:
         read: Callable[[Path], Source | None],
         children: Callable[..., Iterable[Path]] = lambda folder, pattern: (),
         mentions: Callable[[Path, str], bool] = lambda path, text: False,
-        glance: Callable[[Path], Source | None] | None = None,
+        read_uncached: Callable[[Path], Source | None] | None = None,
     ) -> None:
         self._read, self._children = read, children
         self.mentions = mentions
         """Does a file hold this text? Cheap enough to ask of every source file, which `source` is not."""
-        self.glance = glance or self.source
+        self.read_uncached = read_uncached or self.source
         """As `source`, for a file that is no config: it isn't kept, and its changes don't outdate the configs."""
         self._sources: dict[Path, Source | None] = {}
 
@@ -93,7 +93,7 @@ class ConfigFiles:
             lambda path: sources.get(path) or self.source(path),
             self._children,
             lambda path, text: text in sources[path].text if path in sources else self.mentions(path, text),
-            lambda path: sources.get(path) or self.glance(path),
+            lambda path: sources.get(path) or self.read_uncached(path),
         )
 
 

@@ -155,7 +155,7 @@ class Command:
 
     def has(self, name: str) -> bool:
         """Is it a file or a folder of the repository?"""
-        self.glance(path := self.path(name))  # So that its coming or going is noticed.
+        self.try_read(path := self.path(name))  # So that its coming or going is noticed.
         return path.is_relative_to(self.top) and os.path.exists(path)  # noqa: PTH110 (`Path.exists` raises if long)
 
     def read(self, *names: str | Path) -> Source | None:
@@ -169,7 +169,7 @@ class Command:
             return first if first.path.name in listed else replace(first, path=next(alike, first.path))
         return first
 
-    def glance(self, name: str | Path) -> Source | None:
+    def try_read(self, name: str | Path) -> Source | None:
         """None also for what can't be read as text, such as a compiled program."""
         with suppress(LintfrontError):
             return self.read(name)

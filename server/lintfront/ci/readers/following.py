@@ -151,7 +151,7 @@ def _alters_checkout(command: Command) -> bool:
 
 def service_configs(start: Command) -> Iterator[tuple[Source, _JobReader]]:
     for pattern, reader in _SERVICES.items():
-        yield from ((source, reader) for source in map(start.glance, start.matching(pattern)) if source)
+        yield from ((source, reader) for source in map(start.try_read, start.matching(pattern)) if source)
 
 
 def service_jobs(start: Command, is_wanted: Callable[[Path], bool] = lambda _: True) -> Iterator[list[Step]]:

@@ -125,7 +125,7 @@ def wrapper(command: Command) -> Iterator[Step]:
 def other(command: Command, known: Collection[str]) -> Iterator[Step]:
     """A script of the project's, or something like `conda run` around a `known` program."""
     words = command.words
-    source = command.glance(words[0]) if "/" in words[0] or words[0].endswith(".sh") else None
+    source = command.try_read(words[0]) if "/" in words[0] or words[0].endswith(".sh") else None
     image = next(filter(_IMAGE.match, words), None) if command.program in ("docker", "podman") else None
     if words[0].endswith(".py") or (source and re.match(r"#!.*(python|uv)", source.text)):
         yield from python_tasks.script(command, words[0])

@@ -39,11 +39,11 @@ def parted_from_comments(linter: Linter, old: Source, formatted: Source) -> list
     after = linter.own_within_limits(formatted, codes) if directives(old) else []
     before = linter.own_within_limits(old, codes) if after else []
 
-    def gist(source: Source, finding: Finding) -> object:
+    def identity(source: Source, finding: Finding) -> object:
         return finding.code, *re.findall(r"\w+", _FROM_HASH.sub("", source[finding.extent or finding.span]))
 
-    reported = {gist(old, each) for each in before}
-    return [each for each in after if gist(formatted, each) not in reported] if len(after) > len(before) else []
+    reported = {identity(old, each) for each in before}
+    return [each for each in after if identity(formatted, each) not in reported] if len(after) > len(before) else []
 
 
 def left_wrong(linter: Linter, source: Source, findings: Sequence[Finding]) -> dict[Finding, str]:

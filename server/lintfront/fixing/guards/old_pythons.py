@@ -63,9 +63,9 @@ class OlderPython:
         return f"{self.declared.path.name} declares Python {self.declared}"
 
     def objections(self, source: Source, findings: Sequence[Finding]) -> dict[Finding, str]:
-        offered = {_gist(finding) for finding in self.command.check(source) if finding.fixes}
+        offered = {_fix_identity(finding) for finding in self.command.check(source) if finding.fixes}
         reason = f"{self._fact}, and ruff's `target-version` is newer"
-        held = {finding: reason for finding in findings if _gist(finding) not in offered}
+        held = {finding: reason for finding in findings if _fix_identity(finding) not in offered}
         if self.declared.version < (3, 0):
             reason = f"{self._fact}, where even the same syntax can mean something else"
             held |= {finding: reason for finding in findings if _UPGRADES.match(finding.code)}
@@ -81,7 +81,7 @@ class OlderPython:
         return Counter(finding.message for finding in self.command.check(source) if finding.code == SYNTAX_ERROR)
 
 
-def _gist(finding: Finding) -> object:
+def _fix_identity(finding: Finding) -> object:
     """Not the edits themselves: how imports are sorted depends on the version, and any order suits every Python."""
     words = sorted(re.findall(r"\w+|\|", " ".join(edit.text for edit in finding.fixes[0].edits)))
     return finding.code, finding.span, finding.fixes[0].applicability, tuple(words)
