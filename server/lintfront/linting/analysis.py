@@ -48,7 +48,7 @@ class _Result(NamedTuple):
 
     path: Path
     codes: frozenset[str] = frozenset()
-    calls: frozenset[Span] = frozenset()
+    only: tuple[Span, ...] = ()
 
 
 def stated_loggers(settings: Settings, decider: Decider) -> dict[str, str]:
@@ -110,8 +110,8 @@ class Analysis:
         hidden = frozenset(texts.keys() - buffers)
         return replace(self, buffers=buffers, hidden=hidden, is_live=False, lender=self._index)
 
-    def check(self, source: Source, codes: Collection[str], only: frozenset[Span] = frozenset()) -> Checked:
-        """The unsuppressed findings of these rules, in all calls or `only` some. Raises for a file past the limits."""
+    def check(self, source: Source, codes: Collection[str], only: tuple[Span, ...] = ()) -> Checked:
+        """The unsuppressed findings of these rules, everywhere or `only` at some spans. Raises past the limits."""
         try:
             return self._check(source, _Result(source.path, frozenset(codes), only))
         except (LintfrontError, Cancelled):
@@ -281,7 +281,7 @@ class Analysis:
         to_check = calls.to_check(module, with_doubted=keystroke is None)
         if keystroke and calls.has_doubts:
             keystroke.is_unfinished = True
-        for call in (each for each in to_check if not result.calls or each.span in result.calls):
+        for call in (each for each in to_check if not result.only or any(map(each.span.touches, result.only))):
             self.before_work(module.path)
             with self._unless_hurried(), self._surviving(call, checked), self._index.memo.recording() as facts:
                 findings = self._checker.check(call, result.codes)

@@ -51,14 +51,8 @@ class Baseline:
         return self._past
 
     def mark_own(self, linter: Linter, source: Source, findings: list[Finding]) -> list[Finding]:
-        codes, is_saved = linter.selection.codes_for(source.path), source.path not in self._analysis.buffers
-        # In a text that hasn't changed, the other calls account for nothing. An open one is about to.
-        faulty = frozenset(each.extent for each in findings if each.extent and is_saved)
-
-        def earlier(analysis: Analysis, old: Source) -> list[Finding]:
-            return analysis.check(old, codes, faulty if old == source else frozenset()).findings
-
-        return self._marked(source, findings, earlier, (codes, faulty))
+        codes = linter.selection.codes_for(source.path)
+        return self._marked(source, findings, lambda then, old, only: then.check(old, codes, only).findings, codes)
 
     def mark_ruffs(self, linter: Linter, source: Source, findings: list[Finding], plan: RuffPlan) -> list[Finding]:
         """Today's rules judge the old text too."""
@@ -66,7 +60,7 @@ class Baseline:
         if (unmuted := _unmuted(source)).text != source.text:
             findings = linter.ruff(unmuted, plan)
 
-        def earlier(analysis: Analysis, old: Source) -> list[Finding]:
+        def earlier(analysis: Analysis, old: Source, _: object) -> list[Finding]:
             old = _unmuted(old)
             eager = Linter(analysis, linter.selection).eager_messages(old, narrowed)
             return merge(eager, self._ruffs_then(linter, narrowed.lint, old, unmuted))
@@ -99,8 +93,9 @@ class Baseline:
         occurrences = [Occurrence.of(finding, today) for finding in findings]
         origin = past.changes.origin(source.path)
         rewrite = Rewrite(past.statements(origin), today)
-        # Checking the old text costs as much as checking today's.
-        earlier = past.occurrences(origin, find, key) if any(map(rewrite.may_explain, occurrences)) else []
+        # Checking the old text costs as much as checking today's. An open file needs all of it, sooner or later.
+        only = () if source.path in self._analysis.buffers else rewrite.suspects(occurrences)
+        earlier = past.occurrences(origin, find, key, only) if any(map(rewrite.may_explain, occurrences)) else []
         new = rewrite.unexplained(earlier, occurrences)
         added = (each for each in new if each.first in rewrite.added)
         moved = {each.marked if len(each.marked) >= UNMISTAKABLE else today.normalized[each.first] for each in added}

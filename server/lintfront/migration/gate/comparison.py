@@ -80,6 +80,11 @@ class Rewrite:
             return True
         return any(text == self.new.normalized[new.first] or new.marked in text for text in self.old.normalized)
 
+    def suspects(self, today: Occurrences) -> tuple[Span, ...]:
+        """The old statements whose findings may account for these: all but those that are kept, and have none now."""
+        faulty, numbers = {number for each in today for number in each.statements}, range(len(self.old.items))
+        return tuple(Span(*self.old.spans[n]) for n in numbers if n in self.replaced or self.kept[n] in faulty)
+
     def unexplained(self, earlier: Occurrences, today: Occurrences) -> Occurrences:
         """Those of today's that the earlier ones don't account for. The surest pairs are taken out first."""
         kept, faulty = self.kept, {(each.finding.code, each.first) for each in today}

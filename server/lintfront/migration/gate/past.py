@@ -16,11 +16,11 @@ from lintfront.migration.gate.comparison import Occurrence
 from lintfront.migration.gate.statements import Parser, Statements, normalized
 from lintfront.semantics.project.import_graph import imported_words, module_name
 from lintfront.semantics.source.limits import PastLimitError
-from lintfront.text import Source
+from lintfront.text import Source, Span
 from lintfront.tools.revision import Changes, Revision
 
-Find = Callable[[Analysis, Source], Sequence[Finding]]
-"""Checks an old text, within the project as it was."""
+Find = Callable[[Analysis, Source, tuple[Span, ...]], Sequence[Finding]]
+"""Checks an old text, within the project as it was. Given any spans, it may keep to those."""
 
 _CODE_SUFFIXES = (".py", ".pyi", ".pyw", ".ipynb")
 _MARKERS = ("__init__.py", "pyproject.toml", "setup.py", "setup.cfg")
@@ -48,16 +48,18 @@ class Past:
                 return Statements(self.today.buffers.get(path) or Source.read(path))
         return _NO_FILE
 
-    def occurrences(self, path: Path | None, find: Find, key: Hashable) -> list[Occurrence]:
-        if (path, key) not in self._occurrences:
+    def occurrences(
+        self, path: Path | None, find: Find, key: Hashable, only: tuple[Span, ...] = ()
+    ) -> list[Occurrence]:
+        if (path, key, only) not in self._occurrences:
             statements = self.statements(path)
             # If no other file differs, today's analysis will do, and has already read what this one imports.
             analysis = self.today if self.code_paths == {path} and not self.today.buffers else self.analysis
             findings: Sequence[Finding] = ()
             with suppress(PastLimitError):
-                findings = find(analysis, statements.source) if statements.items else ()
-            self._occurrences[path, key] = [Occurrence.of(finding, statements) for finding in findings]
-        return self._occurrences[path, key]
+                findings = find(analysis, statements.source, only) if statements.items else ()
+            self._occurrences[path, key, only] = [Occurrence.of(finding, statements) for finding in findings]
+        return self._occurrences[path, key, only]
 
     def files_holding(self, normalized: set[str], besides: Path | None) -> Iterator[Path]:
         """The changed files that may have had one of these pieces of code."""

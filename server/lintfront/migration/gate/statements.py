@@ -54,8 +54,8 @@ class Statements:
         except PastLimitError:
             self.items = [*map(Statement, source.line_starts)]
         self._starts = [statement.start for statement in self.items]
-        self.texts = [source.text[start:end] for start, end in pairwise([*self._starts, len(source.text)])]
-        self.normalized = [*map(_remembered, self.texts)]
+        self.spans = [*pairwise([*self._starts, len(source.text)])]
+        self.normalized = [_remembered(source.text[start:end]) for start, end in self.spans]
         self.keys = [(each.names, text) for each, text in zip(self.items, self.normalized, strict=True)]
         """Statements such as `except:` recur, so where they stand helps to line them up."""
 
