@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import os
 import re
 import signal
@@ -304,6 +305,17 @@ def test_a_full_disk_behind_stdout_gets_a_message(project):
     done = subprocess.run(command, shell=True, cwd=project.root, capture_output=True, text=True, check=False)
 
     assert (done.returncode, done.stderr) == (2, "error: [Errno 28] No space left on device\n")
+
+
+def test_workers_that_are_not_forked_find_the_same(project, monkeypatch):
+    project.write({f"old/m{number:02}.py": BUG for number in range(40)})
+    monkeypatch.setattr("lintfront.cli.check_run.most_workers", lambda: 2)
+    expected = project.findings()
+
+    monkeypatch.setattr("multiprocessing.get_context", lambda _: multiprocessing.context.SpawnContext())
+
+    assert project.findings() == expected
+    assert len(expected) > 40
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker inherits the patch")
