@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -16,12 +17,13 @@ from lintfront.semantics.source.directives import Directive, Reach, blanked, dir
 from lintfront.text import Source, changed_spans
 
 _Check = Callable[[Source], dict[object, Finding]]
+_NAMES_A_TOOL = re.compile("#.*(?i:ruff|flake8|isort|pylint|fmt|yapf)")
 _TOO_LONG = ("E501", "W505")
 
 
 def hidden_by_comments(own_rules: OwnRules, history: History, files: Sequence[FileHistory]) -> Iterator[Located]:
     for source, file in history.readable(each for each in files if each.is_changed and not each.gained).items():
-        if (linter := own_rules(file.path)) and _silencing(source):
+        if _NAMES_A_TOOL.search(source.text) and (linter := own_rules(file.path)) and _silencing(source):
             check = partial(_findings, linter, history, file)
             for directive, found in _newly_silenced(check, history.source(file), source).items():
                 yield hiding(source, directive.span, [(source, each) for each in found], history.revision.name)

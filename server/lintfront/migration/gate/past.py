@@ -74,9 +74,8 @@ class Past:
     @cached_property
     def relinked_names(self) -> set[str]:
         """Of the modules and folders that have come or gone. An import of one may mean something else now."""
-        then = {folder for path in self._files for folder in path.parents} if self._come_or_gone else set()
         folders = {folder for path in self._come_or_gone for folder in path.parents}
-        names = {folder.name for folder in folders if (folder in then) != folder.is_dir()}
+        names = {folder.name for folder in folders if (folder in self._samples) != folder.is_dir()}
         return names | {module_name(path) for path in self._come_or_gone if path.suffix in _CODE_SUFFIXES}
 
     @cached_property
@@ -108,11 +107,16 @@ class Past:
         return self.revision.repository.modes_at(self.revision.commit)
 
     @cached_property
+    def _samples(self) -> dict[Path, Path]:
+        """Each folder that it had, with any one file in it."""
+        one_per_folder = {path.parent: path for path in self._files}.values()
+        return {folder: path for path in one_per_folder for folder in path.parents}
+
+    @cached_property
     def _files_by_name(self) -> dict[str, list[Path]]:
-        """Each module by its name, and each folder by its name, as any one file in it."""
-        samples = {folder: path for path in self._files for folder in path.parents}
+        """Each module, and each folder's sample, by the name that imports it."""
         modules = ((module_name(path), path) for path in self._files if path.suffix in _CODE_SUFFIXES)
-        return grouped([*modules, *((folder.name, path) for folder, path in samples.items())])
+        return grouped([*modules, *((folder.name, path) for folder, path in self._samples.items())])
 
     @cached_property
     def code_paths(self) -> set[Path]:
