@@ -1,6 +1,6 @@
 """The rules that are checked on Python source."""
 
 from lintfront.linting import preferred_import
-from lintfront.logcalls import checker
+from lintfront.logcalls import rulebook
 
-RULES = (*checker.RULES, preferred_import.RULE)
+RULES = (*rulebook.RULES, preferred_import.RULE)

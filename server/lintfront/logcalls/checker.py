@@ -21,7 +21,6 @@ from lintfront.semantics.inferring.inference import Inference
 from lintfront.semantics.source import search, surroundings
 from lintfront.semantics.source.syntax import Call, last_name
 
-RULES = rulebook.RULES
 # With the words in which Python and the libraries report a message that can't be formatted.
 _ASSERTS_FAILURE = re.compile(
     r"(?s)(?:self\.)?assert(?!Not|.*\bnot in\b).*(?:not all arguments converted|not enough arguments for format"
