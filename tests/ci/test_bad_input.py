@@ -61,3 +61,64 @@ def test_no_config_is_followed_without_end(tmp_path, name):
 
 def test_a_refused_config_is_named(tmp_path):
     assert "odd.yml: its aliases repeat too much" in Reading(tmp_path, CONFIGS["aliases"]).assumed
+
+
+def chain(template, count=9):
+    """Each link leads to the one before it."""
+    return "".join(template.replace("#", str(n)).replace("@", str(n - 1)) + "\n" for n in range(1, count + 1))
+
+
+def chained_files(name, template):
+    return {name.replace("#", str(n)): template.replace("@", str(n - 1)) for n in range(1, 10)}
+
+
+CHAINS = {
+    "workflows": {
+        WORKFLOW: "on: push\njobs: {a: {uses: ./.github/workflows/9.yml}}",
+        **chained_files(".github/workflows/#.yml", "on: workflow_call\njobs: {a: {uses: ./.github/workflows/@.yml}}"),
+        ".github/workflows/0.yml": "on: workflow_call\njobs: {a: {steps: [run: ruff check api]}}",
+    },
+    "actions": {
+        WORKFLOW: "on: push\njobs: {a: {steps: [uses: ./9]}}",
+        **chained_files("#/action.yml", "runs: {steps: [uses: ./@]}"),
+        "0/action.yml": "runs: {steps: [run: ruff check api]}",
+    },
+    "references": {
+        GITLAB: ".a0: ruff check api\n" + chain(".a#: [!reference [.a@]]") + "a: {script: !reference [.a9]}"
+    },
+    "make": {
+        **running("make", "Makefile", "include 9.mk"),
+        **chained_files("#.mk", "include @.mk"),
+        "0.mk": "a:\n\truff check api",
+    },
+    "task": running("task a9", "Taskfile.yml", "tasks:\n  a0: ruff check api\n" + chain("  a#: {deps: [a@]}")),
+    "tox": running(
+        "tox", "tox.ini", "[a0]\nb = ruff check api\n" + chain("[a#]\nb = {[a@]b}") + "[testenv]\ncommands = {[a9]b}"
+    ),
+    "hatch": running(
+        "hatch run a9:lint",
+        "pyproject.toml",
+        "[tool.hatch.envs]\na0.scripts.lint = 'ruff check api'\n" + chain("a#.template = 'a@'"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CHAINS)
+def test_a_long_chain_is_followed_to_its_end(tmp_path, name):
+    reading = Reading(tmp_path, CHAINS[name])
+
+    assert (reading.commands, reading.assumed) == (["check api"], "")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        CONFIGS["actions"],
+        {GITLAB: "a: {script: x, extends: a}"},
+        {GITLAB: "a: {script: !reference [a, script]}"},
+        running("tox", "tox.ini", "[testenv]\ncommands = {[testenv]commands}"),
+        running("hatch run a:b", "pyproject.toml", "[tool.hatch.envs]\na.template = 'b'\nb.template = 'a'"),
+    ],
+)
+def test_a_circle_that_its_program_refuses_is_an_assumption(tmp_path, files):
+    assert "can't be read" in Reading(tmp_path, files).assumed

@@ -29,6 +29,7 @@ EVERY = "\ue004"
 _MASKS = {ord(character): 0xF000 + ord(character) for character in " !\"#$%&'()*,;<=>?[]^`{|}~"}
 _UNMASKED = {mask: code for code, mask in _MASKS.items()}
 _MOST_DOUBTS = 8
+_MOST_NESTED_FIELDS = 8
 LONGEST_VALUE = 20_000
 """A longer one counts as unknown. A few variables that each double the last would otherwise fill the memory."""
 
@@ -225,12 +226,17 @@ def bounded(value: str) -> str:
     return value if len(value) <= LONGEST_VALUE else UNKNOWN
 
 
-def field_value(name: str, command: Command, arguments: Sequence[str], known: Mapping[str, str]) -> str:
-    """Of a `{name:default}`, as tox has them, and hatch after it."""
-    kind, _, default = name.partition(":")
-    if kind == "env":
-        variable, _, default = default.partition(":")
-        return command.variables.get(variable, default)
-    return (
-        (shlex.join(arguments) or default) if kind in ("args", "posargs") else known.get(kind.replace("_", ""), UNKNOWN)
-    )
+def with_fields(text: str, command: Command, arguments: Sequence[str], own: Callable[[str], str]) -> str:
+    """Fills in each `{name:default}`, as tox has them, and hatch after it. `own` gives those that only one has."""
+
+    def value(found: re.Match[str]) -> str:
+        kind, _, default = found[1].partition(":")
+        if kind == "env":
+            variable, _, default = default.partition(":")
+            return command.variables.get(variable, default)
+        return (shlex.join(arguments) or default) if kind in ("args", "posargs") else own(found[1])
+
+    # From the inside out, for a field in another's default.
+    for _ in range(_MOST_NESTED_FIELDS if "{" in text else 0):
+        text = bounded(re.sub(r"(?<!\$)\{([^{}]*)\}", value, text))
+    return text

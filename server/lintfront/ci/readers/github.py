@@ -34,7 +34,6 @@ _REFS = {
 _SHELLS = {"": "bash -e", "sh": "sh -e", "bash": "bash -eo pipefail"}
 _MOST_COMBINATIONS = 256
 """GitHub's own limit."""
-_MOST_NESTED = 4
 
 
 def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
@@ -47,7 +46,7 @@ def jobs(source: Source, start: Command) -> Iterator[list[Step]]:
     read = set[str]()
     for event, command in events:
         github = {"event_name": event, "ref": _REFS.get(event, "") + UNKNOWN, "ref_type": "branch"}
-        yield from _jobs(workflow, command, {"github": github, "inputs": {}}, _MOST_NESTED, read)
+        yield from _jobs(workflow, command, {"github": github, "inputs": {}}, read)
 
 
 def _events(workflow: DataFile, start: Command) -> Iterator[tuple[str, Command]]:
@@ -86,7 +85,7 @@ def _entered(table: DataFile, start: Command, contexts: Contexts) -> Command | N
     return None if runs is False else command
 
 
-def _jobs(workflow: DataFile, start: Command, outer: Contexts, depth: int, read: set[str]) -> Iterator[list[Step]]:
+def _jobs(workflow: DataFile, start: Command, outer: Contexts, read: set[str]) -> Iterator[list[Step]]:
     """Those that were `read` for another event are left out, unless they ask which event it is."""
     outer = _with_env(workflow, _with_github({**outer, "needs": {}, "env": {}}, workspace=pasted(start.cwd)))
     skipped, start = set[str](), _KEYS.keys(start, workflow)
@@ -102,16 +101,16 @@ def _jobs(workflow: DataFile, start: Command, outer: Contexts, depth: int, read:
                 continue
             skipped.discard(name)
             read.add(name)
-            if depth and job.text("uses").startswith("./") and (source := start.read(job.text("uses"))):
+            if job.text("uses").startswith("./") and (source := start.read(job.text("uses"))):
                 called = read_document(source)
                 inputs = _inputs(_on(called).table("workflow_call", "inputs"), job, contexts)
-                yield from _jobs(called, command, {**outer, "inputs": inputs}, depth - 1, set())
+                yield from _jobs(called, command, {**outer, "inputs": inputs}, set())
             elif job.get("uses"):
                 yield list(actions.steps(_action(job, command, contexts)))
             else:
                 defaults = {"shell": "pwsh" if "windows" in filled(job.get("runs-on"), contexts).lower() else ""}
                 defaults |= workflow.table("defaults", "run") | job.table("defaults", "run")
-                yield list(_steps(job, command, defaults, contexts, depth))
+                yield list(_steps(job, command, defaults, contexts))
                 outer["needs"][name] = {"outputs": _only_listings(_filled_table(job.at("outputs"), contexts))}
 
 
@@ -161,7 +160,7 @@ def _inputs(declared: dict[str, Any], caller: DataFile, contexts: Contexts) -> d
     return {name: resolved(value, contexts) for name, value in (defaults | caller.table("with")).items()}
 
 
-def _steps(job: DataFile, start: Command, defaults: dict[str, str], outer: Contexts, depth: int) -> Iterator[Step]:
+def _steps(job: DataFile, start: Command, defaults: dict[str, str], outer: Contexts) -> Iterator[Step]:
     for step in job.items("steps"):
         contexts, values, uses = _with_env(step, outer), defaults | step.table(), step.text("uses")
         if not (command := _entered(step, start.setting(contexts["env"]), contexts)):
@@ -185,13 +184,13 @@ def _steps(job: DataFile, start: Command, defaults: dict[str, str], outer: Conte
             elif uses.startswith("actions/checkout@"):
                 start = actions.checked_out(action, start)
                 outer = _with_github(outer, workspace=pasted(start.cwd))
-        elif depth and (source := start.read(f"{uses}/action.yml", f"{uses}/action.yaml")):
+        elif source := start.read(f"{uses}/action.yml", f"{uses}/action.yaml"):
             local = read_document(source)
             inner = {**contexts, "inputs": _inputs(local.table("inputs"), step, contexts), "steps": {}}
             if "ruff" in source.text and not local.get("runs", "steps"):
                 yield Doubt(Site.of_file(source), "is an action without steps, which is assumed not to run ruff")
             inner = _with_github(inner, action_path=pasted(source.path.parent))
-            yield from _steps(local.at("runs"), command, {}, inner, depth - 1)
+            yield from _steps(local.at("runs"), command, {}, inner)
 
 
 def _script(text: str, shell: str, start: Command) -> list[Command]:

@@ -37,7 +37,7 @@ _OPERAND = re.compile(
 )
 _INPUT = re.compile(r"\$\[\[.*?\]\]")
 _NOT_STARTED = ("manual", "never", "on_failure")
-_MOST_NESTED = 5
+_DEEPEST_INCLUDE = 5
 _Table = dict[str, object]
 
 
@@ -83,7 +83,7 @@ def _matching(pattern: str, start: Command) -> list[Path]:
     if "*" not in pattern:
         return [start.path(pattern)]
     folder, expression = pattern.partition("*")[0].rpartition("/")[0], globs.expression(pattern, crosses_folders=False)
-    depths = range(_MOST_NESTED if "**" in pattern else pattern.partition("*")[2].count("/") + 1)
+    depths = range(_DEEPEST_INCLUDE if "**" in pattern else pattern.partition("*")[2].count("/") + 1)
     base = start.path(folder)
     paths = [path for n in depths if start.has(folder) for path in start.files.children(base, "*/" * n + "*.y*ml")]
     start.budget.spend(100)
@@ -98,7 +98,7 @@ def _started(config: _Config, job: str, start: Command, change: Mapping[str, str
     variables = {**start.variables, **change, "CI_COMMIT_REF_NAME": branch, "CI_DEFAULT_BRANCH": "main"}
     command, chosen = config.checked(job, start), dict[str, object]()
     for rules in (each for each in (config.find("workflow", "rules"), config.setting(job, "rules")) if each.data):
-        if not (ruled := _ruled(config.items(rules, _MOST_NESTED), variables, command)):
+        if not (ruled := _ruled(config.items(rules), variables, command)):
             return None
         command, chosen = ruled
     refs = {"branches", "pushes", branch} if "CI_COMMIT_BRANCH" in change else {"merge_requests"}
@@ -160,7 +160,7 @@ def _steps(config: _Config, job: str, start: Command) -> Iterator[Step]:
     if tag := re.search(r"/ruff(?::(\d+\.\d+\.\d+)|:[a-z]|$)", name):
         yield from installs.named([f"ruff@{tag[1] or 'latest'}"], start.at(image))
     for names in (("before_script", "script"), ("after_script",)):
-        items = (each for name in names for each in config.items(config.setting(job, name), _MOST_NESTED))
+        items = (each for name in names for each in config.items(config.setting(job, name)))
         lines = ((_INPUT.sub(UNKNOWN, each.text()), Site.of_value(each)) for each in items)
         yield from commands_in_lines(lines, start.tolerated("script" not in names), options="-eo pipefail")
 
@@ -203,24 +203,20 @@ class _Config:
                 self.start.budget.spend(20)
                 yield {**common, **dict(zip(axes, values, strict=True))}
 
-    def items(self, value: DataFile, depth: int) -> Iterator[DataFile]:
+    def items(self, value: DataFile) -> Iterator[DataFile]:
         """Of a list, with nested lists and references spelt out."""
         self.start.budget.spend()
         if isinstance(value.data, str | dict):
             yield value
-        elif isinstance(value.data, tuple | list) and depth:
+        elif isinstance(value.data, tuple | list):
             for item in [self.find(*map(str, value.data))] if isinstance(value.data, tuple) else value.items():
-                yield from self.items(item, depth - 1)
+                yield from self.items(item)
 
     def _lineage(self, job: str) -> list[str]:
         """The job and all that it extends, the strongest first."""
-        lineage, waiting = list[str](), [job]
-        while waiting:
-            if (name := waiting.pop()) not in lineage:
-                self.start.budget.spend(len(lineage) // 4)
-                lineage.append(name)
-                waiting += self.find(name, "extends").strings()
-        return lineage
+        inherited = [each for base in reversed(self.find(job, "extends").strings()) for each in self._lineage(base)]
+        self.start.budget.spend(len(inherited) // 4)
+        return list(dict.fromkeys([job, *inherited]))
 
     def find(self, *key: str) -> DataFile:
         """In the first document that has it. Its data is None if there is none."""

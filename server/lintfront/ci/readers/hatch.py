@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import dropwhile
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import EVERY, Command, Isolated, Step, bounded, field_value, pasted
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Step, pasted, with_fields
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Options, Vocabulary
 from lintfront.ci.sites import Site
@@ -29,7 +29,6 @@ _KEYS = Vocabulary(
     "skip-install system-packages type env-vars",
 )
 _ANALYSIS = "hatch-static-analysis"
-_FIELD = re.compile(r"(?<!\$)\{(\w+(?::[^{}]*)?)\}")
 
 
 def steps(command: Command) -> Iterator[Step]:
@@ -72,11 +71,13 @@ class _Environment:
     name: str
 
     def find(self, *setting: str) -> DataFile:
-        """In the environment, or in its template."""
+        """In the environment, or else in its template, and so on."""
         own = self.environments.at(self.name)
-        if own.get(*setting) is not None or self.name.startswith("hatch-") or own.get("detached"):
-            return own.at(*setting)
-        return self.environments.at(own.text("template") or "default", *setting)
+        template = own.text("template") or "default"
+        inherits = template != self.name and not self.name.startswith("hatch-") and not own.get("detached")
+        if inherits and own.get(*setting) is None:
+            return _Environment(self.environments, template).find(*setting)
+        return own.at(*setting)
 
     def run(self, start: Command, words: Sequence[str]) -> Isolated:
         installed = installs.listed(self.find("dependencies")) + installs.listed(self.find("extra-dependencies"))
@@ -92,15 +93,11 @@ class _Environment:
             yield command
             return
         for line in lines:
-            text = _filled(line.text().lstrip("- "), command)
+            text = with_fields(line.text().lstrip("- "), command, command.arguments, partial(_field, command))
             text += f" {shlex.join(command.arguments)}" if len(lines) == 1 and "{args" not in line.text() else ""
             start = command.at(Site.of_value(line).after("- ")).tolerated(line.text().startswith("-"))
             yield from (each for inner in commands_in(text, start) for each in self._commands(inner, [*calling, name]))
 
 
-def _filled(text: str, command: Command) -> str:
-    def value(found: re.Match[str]) -> str:
-        return field_value(found[1], command, command.arguments, {"root": pasted(command.cwd), "verbosity": ""})
-
-    # Twice, for a field in another's default.
-    return bounded(_FIELD.sub(value, _FIELD.sub(value, text)))
+def _field(command: Command, name: str) -> str:
+    return {"root": pasted(command.cwd), "verbosity": ""}.get(name.partition(":")[0], UNKNOWN)

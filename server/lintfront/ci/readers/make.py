@@ -38,7 +38,6 @@ _SPECIAL = Vocabulary(
 )
 _UNTOLD = "has a condition that can't be told, so one branch is assumed"
 _PREFIXES = "@+- \t"
-_MOST_NESTED = 20
 _Recipe = list[tuple[str, Site]]
 
 
@@ -55,7 +54,7 @@ def steps(command: Command) -> Iterator[Step]:
         overrides = dict(word.partition("=")[::2] for word in given)
         makefile = _Makefile(command.setting({**overrides, "MAKEOVERRIDES": shlex.join(given)}), overrides)
         for each in [source, *command.read_each(*names[1:])]:
-            makefile.read(each, _MOST_NESTED)
+            makefile.read(each)
         goals = [word for word in options.rest if "=" not in word and not word.isdecimal()]
         default = makefile.variables.get(".DEFAULT_GOAL", "").split()
         for target in makefile.targets() if EVERY in goals else goals or default or makefile.targets()[:1]:
@@ -134,7 +133,7 @@ class _Makefile:
                 return replace(rule, prerequisites=needed + own.prerequisites, assignments=assignments, stem=found)
         return own
 
-    def read(self, source: Source, depth: int) -> None:
+    def read(self, source: Source, including: Sequence[Source] = ()) -> None:
         targets: list[str] = []
         self.variables["MAKEFILE_LIST"] = f"{self.variables.get('MAKEFILE_LIST', '')} {pasted(source.path)}"
         replaced: list[str] = []
@@ -162,8 +161,8 @@ class _Makefile:
                 self._check(assignment[1], place)
             elif included := re.match(r"[-s]?include\s(.*)", text):
                 paths = (path for name in self._words(included[1]) for path in self._command.matching(name))
-                for other in self._command.read_each(*paths) if depth else ():
-                    self.read(other, depth // 2)
+                for other in self._command.read_each(*paths) if source not in including else ():
+                    self.read(other, [*including, source])
             elif ":" in text and not text.startswith("$(eval"):
                 rest = text[len(names) + 1 :]
                 targets = self._words(names)

@@ -30,7 +30,6 @@ _KEYS = Vocabulary(
     "summary",
 )
 _TEMPLATE = re.compile(r"\{\{-?\s*(.*?)\s*-?\}\}", re.DOTALL)
-_MOST_NESTED = 8
 _Variables = Mapping[str, str]
 
 
@@ -44,7 +43,7 @@ def steps(command: Command) -> Iterator[Step]:
     taskfile = _Taskfile(read_document(source), start.inside(source.path.parent), None, set())
     names = [word for word in options.before_dashes if "=" not in word] or ["default"]
     for name in map(str, taskfile.document.table("tasks")) if EVERY in names else names:
-        yield from taskfile.run(name, given, _MOST_NESTED)
+        yield from taskfile.run(name, given)
 
 
 def _read(command: Command, path: Path) -> Source | None:
@@ -59,9 +58,9 @@ class _Taskfile:
     """The outermost file that includes this one."""
     seen: set[object]
 
-    def run(self, name: str, given: _Variables, depth: int) -> Iterator[Command]:
+    def run(self, name: str, given: _Variables) -> Iterator[Command]:
         call = self.document.source.path, self.start.cwd, name, frozenset(given.items())
-        if not depth or call in self.seen:
+        if call in self.seen:
             return
         self.start.budget.spend(4)
         self.seen.add(call)
@@ -70,13 +69,13 @@ class _Taskfile:
         folder = {"TASKFILE_DIR": pasted(self.document.source.path.parent)}
         variables = {**_with_variables(self.document, {**folder, **given}), **given}
         if name.startswith(":"):
-            yield from (self.root or self).run(name[1:], given, depth - 1)
+            yield from (self.root or self).run(name[1:], given)
         elif task := next(own, None):
-            yield from self._task(task, variables, depth)
+            yield from self._task(task, variables)
         else:
-            yield from self._included(name, variables, depth)
+            yield from self._included(name, variables)
 
-    def _included(self, name: str, variables: _Variables, depth: int) -> Iterator[Command]:
+    def _included(self, name: str, variables: _Variables) -> Iterator[Command]:
         namespace, _, inner = name.partition(":")
         for each, include in self.document.entries("includes").items():
             path = self.document.source.path.parent / _filled(include.text() or include.text("taskfile"), variables)
@@ -87,9 +86,9 @@ class _Taskfile:
                 # The included file's own variables win over those of the file that includes it.
                 own = {"TASKFILE_DIR", *other.document.table("vars")} - set(include.table("vars"))
                 passed = {key: value for key, value in _with_variables(include, variables).items() if key not in own}
-                yield from other.run(name if include.get("flatten") else inner or "default", passed, depth - 1)
+                yield from other.run(name if include.get("flatten") else inner or "default", passed)
 
-    def _task(self, task: DataFile, outer: _Variables, depth: int) -> Iterator[Command]:
+    def _task(self, task: DataFile, outer: _Variables) -> Iterator[Command]:
         variables, environment = _with_variables(task, outer), self.document.table("env") | task.table("env")
         start = _KEYS.keys(self.start, task).tolerated(task.get("ignore_error"))
         start = start.setting({name: _filled(value, variables) for name, value in environment.items()})
@@ -101,7 +100,7 @@ class _Taskfile:
                 if called := item.text("task") or (item in needed and item.text()):
                     every = _with_variables(item, known)
                     passed = {name: every[name] for name in item.entries("vars")}
-                    yield from replace(self, start=own).run(_filled(called, known), {**outer, **passed}, depth - 1)
+                    yield from replace(self, start=own).run(_filled(called, known), {**outer, **passed})
                 elif (line := item.at("cmd") if item.table() else item).text():
                     inside = own.inside(_filled(task.text("dir"), variables)).at(line)
                     yield from commands_in(_filled(line.data, known), inside, options="-e")

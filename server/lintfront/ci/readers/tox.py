@@ -9,7 +9,7 @@ from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 from lintfront.ci.readers import installs
-from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Step, bounded, field_value, pasted
+from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Step, pasted, with_fields
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Options, Vocabulary
 from lintfront.ci.sites import Site, Syntax
@@ -38,10 +38,8 @@ _KEYS = Vocabulary(
 )
 _COMMANDS = ("commandspre", "commands", "commandspost")
 _NOT_RUNNING = {"config", "c", "list", "l", "devenv", "d", "depends", "de", "exec", "e", "quickstart", "q", "schema"}
-_INNERMOST = re.compile(r"\{([^{}]*)\}")
 _REFERENCE = re.compile(r"\{\[([^\]]+)\]([\w-]+)\}")
 _GITHUB_PLUGIN = re.compile(r"(?ms)^\[(?:tool\.tox\.)?gh(?:-actions|\.python)?\].*?(?=^\[|\Z)")
-_MOST_NESTED = 8
 
 
 class _Line(NamedTuple):
@@ -152,25 +150,24 @@ class _Settings:
         def referred(reference: re.Match[str]) -> list[_Line]:
             return self.lines([reference[1]], reference[2].replace("_", ""), environment, depth + 1)
 
-        def substitute(found: re.Match[str]) -> str:
-            if other := _REFERENCE.fullmatch(found[0]):
+        def field(name: str) -> str:
+            if other := _REFERENCE.fullmatch(f"{{{name}}}"):
                 return " ".join(line.text for line in referred(other))
             root = pasted(self._command.cwd)
             known = {"toxinidir": root, "toxroot": root, "envpython": "python", "envname": environment, "/": "/"}
-            return field_value(found[1], self._command, self._posargs, known)
+            return known.get(name.replace("_", ""), UNKNOWN)
 
         parse = next(filter(None, (self.sections.get(each, {}).get(name) for each in sections)), list)
         factors, lines = environment.split("-"), list[_Line]()
-        for text, site, conditions in parse() if depth < _MOST_NESTED else ():
+        for text, site, conditions in parse():
             self._command.budget.spend(depth)
             if not any(all((it.lstrip("!") in factors) != it.startswith("!") for it in each) for each in conditions):
                 continue
-            if whole := _REFERENCE.fullmatch(filled := text):
+            if whole := _REFERENCE.fullmatch(text):
                 lines += referred(whole)
-                continue
-            for _ in range(_MOST_NESTED if environment and "{" in text else 0):
-                filled = bounded(_INNERMOST.sub(substitute, filled))
-            lines.append(_Line(filled, site))
+            else:
+                filled = with_fields(text, self._command, self._posargs, field) if environment else text
+                lines.append(_Line(filled, site))
         return lines
 
 
