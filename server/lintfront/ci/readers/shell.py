@@ -61,7 +61,7 @@ class _Result:
 
 class _Shell(WordExpander):
     def __init__(self, start: Command, arguments: Sequence[str], options: str) -> None:
-        super().__init__(start, arguments)
+        super().__init__(start, arguments, lambda substitution: self.run(substitution).output)
         self.commands: list[Command] = []
         self.options = options
         self._functions: dict[str, tuple[Node, Site]] = {}
@@ -233,9 +233,6 @@ class _Shell(WordExpander):
         self._calling.pop()
         self.state = replace(outer, cwd=self.state.cwd, variables=self.state.variables)
         self.arguments, self._has_ended = outer_arguments, False
-
-    def output(self, substitution: Node) -> str:
-        return self.run(substitution).output
 
 
 def _given_its_files(command: Command, piped: str) -> Command:

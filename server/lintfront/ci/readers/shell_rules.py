@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
@@ -26,13 +25,11 @@ _SUCCEEDS = re.compile(
 
 
 @dataclass
-class WordExpander(ABC):
+class WordExpander:
     state: Command
     """The shell's folder and variables, at the site of its script."""
     arguments: Sequence[str]
-
-    @abstractmethod
-    def output(self, substitution: Node) -> str: ...
+    output: Callable[[Node], str]
 
     def words(self, nodes: Iterable[Node]) -> list[str]:
         words = (word for node in nodes for word in self._expand(node).split(_BREAK))
