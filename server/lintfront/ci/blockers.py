@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -115,7 +114,7 @@ def blanket_ignores(config: RuffConfig, job: Job, path: Path) -> Iterator[Blocke
 def _matching_alternatives(entry: Entry, path: Path) -> list[Entry]:
     """Teams write such an expression as a list, so each alternative is an entry and a batch of its own."""
     listed = _alternatives(entry)
-    with suppress(Uncertain, re.error):
+    with suppress(Uncertain):
         matching = listed.patterns_matching(path)
         if matching and len(listed.patterns) > 1:
             return [replace(entry, pattern=pattern, locate=partial(listed.span_of, pattern)) for pattern in matching]

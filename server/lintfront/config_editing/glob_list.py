@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -38,13 +37,12 @@ class GlobList(Patterns):
         return self._item(pattern).name
 
     def matches(self, pattern: str, path: Path) -> bool:
-        if self._is_table and pattern.startswith("!"):
-            return not globs.matches(pattern[1:], self.base, path)
+        if self._is_table:
+            return globs.matches_key(pattern, self.base, path)
         return (globs.covers if self._reaches_into_folders else globs.matches)(pattern, self.base, path)
 
     def literal_in(self, pattern: str) -> str:
-        plain = "" if pattern.startswith("!") else re.sub(r"[\[{].*[\]}]|.*\.\.", " ", pattern)
-        return max(re.findall(r"\w+(?:[-./]\w+)*", plain), key=len, default="")
+        return "" if pattern.startswith("!") else globs.literal_in(pattern)
 
     def spell(self, path: Path, *, is_folder: bool, like: str) -> str:
         name = globs.escape(Path(os.path.relpath(path, self.base)).as_posix())

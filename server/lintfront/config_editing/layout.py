@@ -16,6 +16,11 @@ class Uncertain(Exception):
     """The config is written in a way that can't be edited with certainty."""
 
 
+def text_before(source: Source, offset: int) -> str:
+    """What stands before the offset on its line."""
+    return source.text[offset - source.position(offset).column : offset]
+
+
 def with_lines(source: Source, offset: int, lines: Sequence[str]) -> Source:
     """After the line that the offset is on."""
     text = "".join(f"\n{line}" for line in lines).replace("\n", source.newline)
@@ -65,7 +70,7 @@ class ListLayout:
         following = self.items[index + 1].start if index + 1 < len(self.items) else None
         if following is not None and span.start == item.start and self._is_beside(following, item):
             span = Span(span.start, following)
-        elif self._before(span).strip():
+        elif text_before(self.source, span.start).strip():
             span = Span(len(text[: span.start].rstrip(" \t")), span.end)
         return [*edits, Edit(span, "")]
 
@@ -78,7 +83,7 @@ class ListLayout:
         span = Span(item.start if before is None else before, item.end if after is None else after + 1)
         if len(texts) == 1 or not self._has_line_to_itself(span):
             return [Edit(item, self.joint.join(texts))]
-        lead = self.source.newline + self._before(item)
+        lead = self.source.newline + text_before(self.source, item.start)
         line_end = self.source.line_span(self._row(item.end)).end
         if before is not None and after is None:
             return [Edit(item, texts[0]), Edit.insert(line_end, "".join(lead + text for text in texts[1:]))]
@@ -129,13 +134,11 @@ class ListLayout:
 
     def _has_line_to_itself(self, span: Span) -> bool:
         rest = self.source.text[span.end : self.source.line_span(self._row(span.end)).end].strip()
-        return span.start > self.inside.start and not self._before(span).strip() and rest[:1] in ("", "#")
+        starts_line = span.start > self.inside.start and not text_before(self.source, span.start).strip()
+        return starts_line and rest[:1] in ("", "#")
 
     def _is_beside(self, offset: int, item: Span) -> bool:
         return self._row(offset) in (self._row(item.start), self._row(item.end))
-
-    def _before(self, span: Span) -> str:
-        return self.source.text[self.source.line_starts[self._row(span.start)] : span.start]
 
     def _row(self, offset: int) -> int:
         return self.source.position(offset).row

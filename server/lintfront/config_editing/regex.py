@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Self
 
 from lintfront.config_editing import yaml
-from lintfront.config_editing.layout import ListLayout, Uncertain
+from lintfront.config_editing.layout import ListLayout, Uncertain, text_before, without_lines
 from lintfront.config_editing.patterns import Patterns, outline
 from lintfront.errors import LintfrontError
 from lintfront.text import Edit, Source, Span
@@ -115,11 +115,9 @@ class Alternatives(Patterns):
     def _emptied(self) -> Self:
         """Without its key, where that has its lines to itself."""
         source, scalar = self.source, self._scalar
-        first, last = (source.position(offset).row for offset in (scalar.start(), self.span.end))
-        before = source.text[source.line_starts[first] : scalar.start()]
+        before = text_before(source, scalar.start())
         if self.key[-1] == "exclude" and before.strip() == "exclude:" and not scalar["anchor"]:
-            lines = Span(source.line_starts[first], source.line_span(last + 1).start)
-            return self.reread(source.edited([Edit(lines, "")]))
+            return self.reread(without_lines(source, Span(scalar.start(), self.span.end)))
         nothing = "(?x)^$" if scalar["block"] else "^$"
         return self._edited([Edit(Span(0, len(self._expression.text)), nothing)])
 

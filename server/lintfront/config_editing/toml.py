@@ -10,7 +10,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from lintfront.config_editing.layout import ListLayout, Uncertain, with_lines, without_lines
+from lintfront.config_editing.layout import ListLayout, Uncertain, text_before, with_lines, without_lines
 from lintfront.errors import LintfrontError
 from lintfront.text import Edit, Source, Span
 from lintfront.tools.config_files import Key, look_up, parse_toml
@@ -67,7 +67,7 @@ def with_items(source: Source, key: Key, values: Sequence[str]) -> Source:
 def without(source: Source, key: Key) -> Source:
     """Without a key or a table, and all that is below it."""
     while found := next((each for name, each in toml_spans(source).items() if name[: len(key)] == key), None):
-        if source.line(source.position(found.name.start).row)[: source.position(found.name.start).column].strip():
+        if text_before(source, found.name.start).strip():
             raise Uncertain  # It is part of an inline table.
         source = without_lines(source, found.whole)
     return source

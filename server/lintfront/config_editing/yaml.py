@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 
-from lintfront.config_editing.layout import ListLayout, Uncertain, with_lines, without_lines
+from lintfront.config_editing.layout import ListLayout, Uncertain, text_before, with_lines, without_lines
 from lintfront.text import Edit, Source, Span
 from lintfront.tools.config_files import Key
 from lintfront.tools.documents import DataFile
@@ -84,5 +84,4 @@ def _block(item: Mapping[str, object], dash: str, inner_dash: str) -> list[str]:
 
 def _opening(document: DataFile, key: Key) -> str:
     """What stands before a value on its line."""
-    row, column = document.source.position(document.span(key).start)
-    return document.source.line(row)[:column]
+    return text_before(document.source, document.span(key).start)

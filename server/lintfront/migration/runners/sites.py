@@ -18,7 +18,7 @@ from lintfront.ci.decision import Decider
 from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.ci.sites import SHELLS, Site, Syntax
 from lintfront.config_editing import toml, yaml
-from lintfront.config_editing.layout import ListLayout, Uncertain, with_lines, without_lines
+from lintfront.config_editing.layout import ListLayout, Uncertain, text_before, with_lines, without_lines
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase, ConfigEdits
 from lintfront.migration.old_tools.catalog import NAMES
@@ -165,12 +165,11 @@ class Spot:
     @property
     def _can_be_chained(self) -> bool:
         """Only a shell knows `&&`, and most of the runners that TOML configures start none."""
-        site, (row, column) = self.site, self.source.position(self._span.start)
+        site, is_free = self.site, _BEFORE_COMMAND.search(text_before(self.source, self._span.start))
         if site.path.suffix == ".toml" or site.path.name == "Pipfile":
             has_shell = not {"hatch", "taskipy", "pixi", "shell"}.isdisjoint(site.key)
         else:
             has_shell = site.syntax in SHELLS
-        is_free = _BEFORE_COMMAND.search(self.source.line(row)[:column])
         return bool(has_shell and is_free and _AFTER_COMMAND.match(self.source.text, self._span.end))
 
 
