@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from lintfront.ci.precommit import HOOK_CONFIGS
-from lintfront.ci.readers import hooks, installs
+from lintfront.ci.readers import hooks, installs, just, make, taskfile, tasks
 from lintfront.ci.readers.commands import EVERY, UNKNOWN, Budget, Command, Enforcement, Step
 from lintfront.ci.readers.following import Trail, service_configs, service_jobs
 from lintfront.ci.readers.shell import commands_in
@@ -18,6 +18,7 @@ from lintfront.ci.runs import Assumption, Doubt, NameFilter, Pipeline, Run
 from lintfront.ci.sites import Site
 from lintfront.config import settings_error
 from lintfront.errors import LintfrontError
+from lintfront.grouping import grouped
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT, ConfigFiles, look_up
 from lintfront.tools.documents import read_document
@@ -29,16 +30,17 @@ _CURE = "To settle it, list CI's commands in Lintfront's `ci` setting, as in ci 
 _SUBPROJECT_MARKS = (PYPROJECT, "setup.cfg", *HOOK_CONFIGS)
 _MOST_SUBPROJECTS_TRIED = 20
 _TASK_FILES = {
-    **dict.fromkeys(("GNUmakefile", "makefile", "Makefile"), ("make",)),
-    **dict.fromkeys(("justfile", "Justfile", ".justfile"), ("just",)),
-    **dict.fromkeys(("tox.ini", "tox.toml", "setup.cfg"), ("tox -e",)),
-    **dict.fromkeys(("Taskfile.yml", "Taskfile.yaml"), ("task",)),
-    PYPROJECT: ("tox -e", "hatch", "poe", "task", "pdm run", "rye run", "pixi run"),
-    "Pipfile": ("pipenv run",),
-    "noxfile.py": ("nox -s",),
-    "tasks.py": ("invoke",),
+    "make": make.NAMES,
+    "just": just.NAMES,
+    "tox -e": ("tox.ini", "tox.toml", "setup.cfg", PYPROJECT),
+    "hatch": (PYPROJECT, "hatch.toml"),
+    **{name + " run" * runner.runs_programs: runner.files for name, runner in tasks.RUNNERS.items()},
+    "task": (PYPROJECT, *taskfile.NAMES),
+    "nox -s": ("noxfile.py",),
+    "invoke": ("tasks.py",),
 }
-"""The commands that take the name of a task in each."""
+_TASK_COMMANDS = grouped((name, command) for command, names in _TASK_FILES.items() for name in names)
+"""The commands that take the name of a task in each file."""
 
 Subprojects = tuple[Path, ...]
 """The folders around a file that have a project or hooks of their own, from the innermost to the repository's top."""
@@ -85,8 +87,8 @@ class Pipelines:
         for folder in dict.fromkeys([start.top, *(path.parent for path in paths if path.name in HOOK_CONFIGS)]):
             yield hooks.every_hook(start, [folder])
         for path in paths:
-            if path.name in _TASK_FILES and is_wanted(path):
-                yield [start.inside(path.parent).running(*each.split(), EVERY) for each in _TASK_FILES[path.name]]
+            if path.name in _TASK_COMMANDS and is_wanted(path):
+                yield [start.inside(path.parent).running(*each.split(), EVERY) for each in _TASK_COMMANDS[path.name]]
             in_scripts = not path.suffix and path.parent.name in ("scripts", "bin", "tools", "ci")
             if (path.suffix == ".sh" or in_scripts) and is_wanted(path):
                 yield [start.running(path.as_posix(), UNKNOWN)]

@@ -18,7 +18,7 @@ _STRING = r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|`[^`]*`)"""
 _RECIPE = re.compile(rf"@?([\w-]+)((?:{_STRING}|[^:'\"`])*):(?!=)([^#]*)")
 _PARAMETER = re.compile(rf"([+*]?)\$?([\w-]+)(?:=({_STRING}|\S+))?")
 _TERM = re.compile(rf"{_STRING}|[\w-]+\((?:{_STRING}|[^()'\"`])*\)|#.*|[\w-]+|\S")
-_NAMES = ("justfile", "Justfile", ".justfile", "JUSTFILE")
+NAMES = ("justfile", "Justfile", ".justfile", "JUSTFILE")
 _FLAGS = Vocabulary(
     "`just --help`, 1.59",
     read="-f= --justfile= -d= --working-directory=",
@@ -43,7 +43,7 @@ def steps(command: Command) -> Iterator[Step]:
         # As in `just api/lint`.
         folder, _, recipe = words[0].rpartition("/")
         command, words[:1] = command.inside(folder), filter(None, [recipe])
-    if source := command.read(named) if named else command.read_nearest(*_NAMES):
+    if source := command.read(named) if named else command.read_nearest(*NAMES):
         justfile = _Justfile(command.inside(options.last("-d", "--working-directory") or source.path.parent))
         yield from options.doubts_about(source)
         justfile.read(source)
@@ -104,7 +104,7 @@ class _Justfile:
                     self.read(other)
             elif found := re.match(rf"mod\??\s+([\w-]+)\s*({_STRING})?\s*(#|$)", line):
                 place = source.path.parent / (found[2][1:-1] if found[2] else found[1])
-                if module := self._command.read(place, f"{place}.just", *map(place.joinpath, ("mod.just", *_NAMES))):
+                if module := self._command.read(place, f"{place}.just", *map(place.joinpath, ("mod.just", *NAMES))):
                     self._modules[found[1]] = module
             elif found := _RECIPE.match(line):
                 if not {"windows", "macos"} & set(attributes) or {"linux", "unix"} & set(attributes):

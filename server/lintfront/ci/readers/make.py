@@ -15,6 +15,7 @@ from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.sites import Site, Syntax
 from lintfront.text import Source, Span
 
+NAMES = ("GNUmakefile", "makefile", "Makefile")
 _LINE = re.compile(r"(?:\\\r?\n|[^\n])+")
 _STATEMENT = re.compile(
     rf"^ *define +(?P<defined>[\w.-]+).*\n(?P<body>(?s:.*?))(?:^ *endef\b|\Z)|{_LINE.pattern}", re.MULTILINE
@@ -47,7 +48,7 @@ def steps(command: Command) -> Iterator[Step]:
     names = options.all("-f", "--file", "--makefile")
     if command.computes_its_folder:
         yield command.running("make", *(f"--file={name}" for name in names), *options.rest)
-    elif source := command.read(*names or ("GNUmakefile", "makefile", "Makefile")):
+    elif source := command.read(*names or NAMES):
         yield from options.doubts_about(source)
         # Those of a command line reach the makes that it starts.
         given = shlex.split(command.variables.get("MAKEOVERRIDES", "")) + [word for word in options.rest if "=" in word]

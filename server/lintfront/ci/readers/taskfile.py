@@ -14,7 +14,7 @@ from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.text import Source
 from lintfront.tools.documents import DataFile, read_document
 
-_NAMES = [
+NAMES = [
     f"{stem}{dist}.{end}" for dist in ("", ".dist") for end in ("yml", "yaml") for stem in ("Taskfile", "taskfile")
 ]
 _FLAGS = Vocabulary(
@@ -36,7 +36,7 @@ _Variables = Mapping[str, str]
 def steps(command: Command) -> Iterator[Step]:
     command, options = _FLAGS.options(command, anywhere=True)
     start, named = command.inside(options.last("-d", "--dir")), options.last("-t", "--taskfile")
-    if not (source := _read(start, start.path(named)) if named else start.read_nearest(*_NAMES)):
+    if not (source := _read(start, start.path(named)) if named else start.read_nearest(*NAMES)):
         return
     given = dict(word.split("=", 1) for word in options.before_dashes if "=" in word)
     given |= {"CLI_ARGS": shlex.join(options.after_dashes), "ROOT_DIR": pasted(source.path.parent)}
@@ -47,7 +47,7 @@ def steps(command: Command) -> Iterator[Step]:
 
 
 def _read(command: Command, path: Path) -> Source | None:
-    return command.read(path, *(path / name for name in _NAMES))
+    return command.read(path, *(path / name for name in NAMES))
 
 
 @dataclass(frozen=True)
