@@ -1,5 +1,6 @@
 """Every command of a project, with the exact text that it is written as."""
 
+import warnings
 from textwrap import dedent
 
 import pytest
@@ -65,6 +66,32 @@ def test_a_command_knows_its_text(tmp_path, files, text, syntax, newline):
     (found,) = invocations(tmp_path, saved)
 
     assert (found.words, written(found.site), found.site.syntax) == (("flake8", "src"), text, syntax)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("taskfile.dist.yaml", "tasks: {a: flake8 src}"),
+        ("JUSTFILE", "a:\n  flake8 src"),
+        ("hatch.toml", "envs.default.scripts.a = 'flake8 src'"),
+        *((name, "tasks.a = 'flake8 src'") for name in ("pixi.toml", "mise.toml", "poe_tasks.toml")),
+    ],
+)
+def test_a_task_that_ci_does_not_run_is_found_in_each_file_of_its_runner(tmp_path, name, text):
+    (found,) = invocations(tmp_path, {name: text, "pyproject.toml": ""})
+
+    assert (found.site.path.name, found.enforcement) == (name, Enforcement.NOT_RUN)
+
+
+def test_what_python_warns_of_in_a_task_is_not_passed_on(tmp_path):
+    noxfile = 'A = "\\d"\n@nox.session\ndef a(s):\n    s.run("flake8")\n'
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        warnings.filterwarnings("ignore", module="<lintfront>")  # Our own filter, which pytest has dropped.
+        assert invocations(tmp_path, {"noxfile.py": noxfile})
+
+    assert not caught
 
 
 def test_the_way_to_a_command_and_what_is_installed_by_then(tmp_path):

@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from lintfront.ci.readers.commands import UNKNOWN, bounded
+from lintfront.tools.python_parser import syntax_tree
 
 Contexts = dict[str, Any]
 """As `{"matrix": {"os": "ubuntu"}}`. A key that is missing from one of `_COMPLETE` is empty, and any other unknown."""
@@ -60,13 +61,13 @@ def holds(condition: object, contexts: Contexts) -> bool | None:
 
 
 def _value_of(expression: str, contexts: Contexts) -> object:
-    with suppress(SyntaxError, ValueError, MemoryError):
+    with suppress(ValueError):
         return _evaluate(_parse(expression), contexts)
     return UNKNOWN
 
 
 @lru_cache(maxsize=4096)
-def _parse(expression: str) -> ast.expr:
+def _parse(expression: str) -> ast.Module | None:
     """The syntax is Python's but for the operators, the quotes and the dashes in names."""
 
     def as_python(token: re.Match[str]) -> str:
@@ -76,11 +77,13 @@ def _parse(expression: str) -> ast.expr:
             return repr(_LITERALS[token[2]]) if token[2] in _LITERALS else f"context({token[2].lower()!r})"
         return token[0].lower() if token[2] else _OPERATORS.get(token[0], " ")
 
-    return ast.parse(_TOKEN.sub(as_python, expression).strip(), mode="eval").body
+    return syntax_tree(_TOKEN.sub(as_python, expression).strip())
 
 
-def _evaluate(node: ast.expr, contexts: Contexts) -> object:
+def _evaluate(node: ast.AST | None, contexts: Contexts) -> object:
     match node:
+        case ast.Module([ast.Expr(whole)]):
+            return _evaluate(whole, contexts)
         case ast.Constant(value):
             return value
         case ast.BoolOp(operator, operands):

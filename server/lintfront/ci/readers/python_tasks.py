@@ -18,6 +18,7 @@ from lintfront.ci.sites import Site
 from lintfront.errors import LintfrontError
 from lintfront.text import Source
 from lintfront.tools.config_files import Place
+from lintfront.tools.python_parser import syntax_tree
 
 _NOX_FLAGS = Vocabulary(
     "`nox --help`, 2026.12",
@@ -93,10 +94,9 @@ def script(command: Command, name: str) -> Iterator[Step]:
 
 @lru_cache(maxsize=16)
 def _parse(source: Source) -> ast.Module:
-    try:
-        return ast.parse(source.text)
-    except (SyntaxError, ValueError, MemoryError) as error:
-        raise LintfrontError(f"cannot parse {source.path}: {error}") from error
+    if tree := syntax_tree(source.text):
+        return tree
+    raise LintfrontError(f"cannot parse {source.path}")
 
 
 def _tasks(source: Source, decorator: str, wanted: Collection[str]) -> Iterator[ast.FunctionDef]:

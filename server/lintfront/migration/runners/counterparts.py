@@ -25,6 +25,7 @@ from lintfront.migration.old_tools.options import parse_arguments
 from lintfront.migration.runners.sites import Spot, ask_to_lock, block_of, requirements_of, try_edits
 from lintfront.text import Source
 from lintfront.tools.documents import read_document
+from lintfront.tools.python_parser import syntax_tree
 from lintfront.tools.ruff_arguments import Job
 
 _CHECK, _FORMAT_CHECK, _FORMAT, _SORT = "check", "format --check", "format", "check --select I --fix"
@@ -79,7 +80,8 @@ class Counterpart:
     def _text(self) -> str:
         syntax, span = self.site.syntax, self.site.span
         text = self.site.source[span] if span and syntax is not Syntax.ACTION else ""
-        if syntax is Syntax.PYTHON and isinstance(call := text and ast.parse(text, mode="eval").body, ast.Call):
+        if syntax is Syntax.PYTHON and (tree := syntax_tree(text)) and tree.body:
+            call = next(node for node in ast.walk(tree) if isinstance(node, ast.Call))
             nodes = [call.func], call.args, call.keywords
             (name,), words, keywords = ([ast.get_source_segment(text, x) or "" for x in each] for each in nodes)
             return f"{name}({', '.join([*self._respelt(words, toml.quoted), *keywords])})"

@@ -25,6 +25,7 @@ from lintfront.migration.old_tools.catalog import NAMES
 from lintfront.migration.old_tools.inventory import declared_requirements, tool_of
 from lintfront.text import Edit, Source, Span
 from lintfront.tools.documents import read_document
+from lintfront.tools.python_parser import syntax_tree
 
 # What may share its lines and yet be copied or deleted with it: a mark, a condition, `cd`, a listing, `|| exit`.
 _LEAD = r"(?P<key>)(?P<kept>[ \t]*(?:[@+-]+[ \t]*)?(?:cd \S+ && |(?:git|find) [^;&]*\| *)?)"
@@ -134,7 +135,8 @@ class Spot:
         if self.source.path.suffix != ".py":
             listed = yaml.brackets(read_document(self.source), self.site.key[:-1]) if self._is_value else None
             return listed if listed and self._item in listed.items else None
-        for node in (each for each in ast.walk(ast.parse(self.source.text)) if isinstance(each, ast.expr)):
+        tree = syntax_tree(self.source.text)
+        for node in (each for each in ast.walk(tree) if isinstance(each, ast.expr)) if tree else ():
             inner: list[Any] = [*node.args, *node.keywords] if isinstance(node, ast.Call) else getattr(node, "elts", [])
             items = [span for each in inner if (span := Site.of_node(self.source, each).span)]
             if self._item in items:
@@ -179,10 +181,10 @@ def try_edits(edits: ConfigEdits, guesses: Iterable[Source], find: Callable[[Dec
     with suppress(Uncertain):
         for guess in guesses:
             trial = edits.trying(guess)
-            with suppress(LintfrontError, SyntaxError):
-                if guess.path.suffix == ".py":
-                    ast.parse(guess.text)
-                elif guess.path.suffix in (".toml", ".yml", ".yaml"):
+            with suppress(LintfrontError):
+                if guess.path.suffix == ".py" and not syntax_tree(guess.text):
+                    continue
+                if guess.path.suffix in (".toml", ".yml", ".yaml"):
                     read_document(guess)
                 growth = len(find(trial)) - before
                 # A file that names no tool any more is read only if CI runs it.
