@@ -274,3 +274,26 @@ def test_only_a_project_that_had_a_formatter_gets_one_unless_it_says_otherwise(t
     project, _, _ = initialised(tmp_path, {HOOKS: hooks(f"- id: {tool}")}, *flags)
     project.run("migrate", "a")
     assert ("def f(x):" in project.read("a/m.py")) == ("ruff-format" in project.read(HOOKS)) == is_formatted
+
+
+@pytest.mark.parametrize(
+    ("command", "problem"),
+    [
+        ("black --check --exclude '(' .", "is not a valid regular expression"),
+        ("flake8 $(git ls-files | grep -E '[a')", "is not a valid regular expression"),
+        ("black --check --exclude '(a|aa)+$' .", "takes too long"),
+    ],
+)
+def test_a_bad_pattern_for_an_old_tool_is_named(tmp_path, command, problem):
+    result = Project(tmp_path, {"a" * 60 + ".py": TIDY, "lint.sh": command}).run("init")
+
+    assert result.exit_code == 2
+    assert f"in lint.sh:1 {problem}" in result.output
+
+
+@pytest.mark.parametrize("command", ["yapf -ir .", "autopep8 -ri ."])
+def test_flags_in_one_word_are_read_apart(tmp_path, command):
+    project, _, told = initialised(tmp_path, {"tidy.sh": f"{command}\n"})
+
+    assert project.read("tidy.sh") == f"{command}\nruff format --force-exclude .\n"
+    assert "Not carried over" not in told

@@ -67,7 +67,7 @@ def excuse_suppressions(codebase: Codebase, edits: ConfigEdits, sources: Collect
     for use in (use for use in all_uses(codebase, edits.decider) if use.tool is PYLINT):
         limit, excused = use.options.number("max-line-length") or 100, use.options.text("ignore-long-lines") or _URL
         lines = (line for each in sources if each.path in use.checked for line in each.text.splitlines())
-        if any(len(line) > limit and re.search(_SUPPRESSION, line) and not re.search(excused, line) for line in lines):
+        if any(len(line) > limit and re.search(_SUPPRESSION, line) and not use.finds(excused, line) for line in lines):
             current = replace(use, files=edits.decider.files)
             edits.record(_with_option(current, "ignore-long-lines", f"{excused}|{_SUPPRESSION}"))
 

@@ -24,7 +24,7 @@ from lintfront.migration.old_tools.options import ToolOptions, parse_arguments, 
 from lintfront.notebook import NOTEBOOK
 from lintfront.semantics.source.directives import in_comment
 from lintfront.text import Source
-from lintfront.tools import globs
+from lintfront.tools import globs, timed_regex
 from lintfront.tools.config_files import ConfigFiles
 
 # The inputs of an action that hold its tool's command line, and those that aren't for the tool.
@@ -111,8 +111,8 @@ class Use:
             place = globs.expression(name, crosses_folders=False) if "*" in word else re.escape(name)
             listed = expression_in(word)
             parts.append(f"{place}(?:/|$)" if listed is None else f"{re.escape(self.cwd.as_posix())}/(?:{listed})")
-        takes, filters = re.compile("|".join(parts)).match, self.invocation.filters if self.invocation else ()
-        of_kind = (path for path in self.codebase.python_sources if self._reads(path) and takes(path.as_posix()))
+        given, filters = f"^(?:{'|'.join(parts)})", self.invocation.filters if self.invocation else ()
+        of_kind = (x for x in self.codebase.python_sources if self._reads(x) and self.finds(given, x.as_posix()))
         return frozenset(path for path in of_kind if not any(each.rejects(path) for each in filters))
 
     @cached_property
@@ -140,18 +140,21 @@ class Use:
         if any(globs.covers(glob, self.home, path) for glob in self.excluded_globs):
             return True
         name = path.as_posix().removeprefix(self.home.as_posix())
-        if self.tool is PYLINT:
-            return any(each.match(name[1:]) or each.match(path.name) for each in self._excluded_expressions)
-        return any(each.search(name) for each in self._excluded_expressions)
+        names = (name[1:], path.name) if self.tool is PYLINT else (name,)
+        return any(self.finds(expression, each) for expression in self._excluded_expressions for each in names)
+
+    def finds(self, expression: str, text: str) -> bool:
+        try:
+            return timed_regex.search(expression, text)
+        except LintfrontError as problem:
+            raise LintfrontError(f"a pattern for {self.tool.name} in {self.place} {problem}") from None
 
     @cached_property
-    def _excluded_expressions(self) -> list[re.Pattern[str]]:
+    def _excluded_expressions(self) -> list[str]:
         names = self.tool.expressions.split()
-        texts = self.options.words(*names) if self.tool is PYLINT else filter(None, map(self.options.text, names))
-        try:
-            return [re.compile(text, re.VERBOSE * ("\n" in text)) for text in texts]
-        except re.error as error:
-            raise LintfrontError(f"an exclude of {self.tool.name}'s is no regular expression: {error}") from error
+        if self.tool is PYLINT:
+            return [f"^(?:{text})" for text in self.options.words(*names)]
+        return ["(?x)" * ("\n" in text) + text for text in map(self.options.text, names) if text]
 
 
 def tool_of(invocation: Command) -> OldTool | None:

@@ -7,14 +7,16 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from lintfront.config_editing import ini
-from lintfront.migration.old_tools.catalog import YAPF, OldTool, pairs
+from lintfront.migration.old_tools.catalog import ISORT, YAPF, OldTool, pairs
 from lintfront.tools import globs
 from lintfront.tools.config_files import PYPROJECT, ConfigFiles, look_up, parse_toml
 
+_CLUSTER = re.compile(r"-[CSadipqrv]{2,}")
 _COMMENT = re.compile(r"(?m)(?:^|\s)#.*")
 _REPEATABLE = re.compile(r"target-version|.*skip.*|known-.*|add-imports|src-paths|disable|enable")
 # What an `.editorconfig` says to editors. Isort reads the rest.
@@ -120,7 +122,9 @@ def with_config(
 
 
 def parse_arguments(tool: OldTool, words: Sequence[str]) -> ToolOptions:
-    options, rest = ToolOptions({}), iter(words)
+    # A cluster, as in `yapf -ir`. Isort has options of two letters, such as `-rr`.
+    split = ([f"-{flag}" for flag in x[1:]] if _CLUSTER.fullmatch(x) and tool is not ISORT else [x] for x in words)
+    options, rest = ToolOptions({}), chain.from_iterable(split)
     for word in rest:
         if not word.startswith("-"):
             options.paths.append(word)
