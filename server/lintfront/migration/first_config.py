@@ -14,19 +14,10 @@ from lintfront.config_editing.glob_list import GlobList
 from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase, ConfigEdits
 from lintfront.migration.ignores.declared import selects
-from lintfront.migration.old_tools.catalog import (
-    BLACK,
-    FLAKE8,
-    ISORT,
-    PYCODESTYLE,
-    PYLINT,
-    PYUPGRADE,
-    REORDERER,
-    OldTool,
-)
+from lintfront.migration.old_tools.catalog import BLACK, FLAKE8, PYCODESTYLE, PYLINT, PYUPGRADE, OldTool
 from lintfront.migration.old_tools.flake8 import carry_flake8, installed_plugins, is_on
 from lintfront.migration.old_tools.inventory import Use, Uses, main_uses
-from lintfront.migration.old_tools.isort import carry_isort
+from lintfront.migration.old_tools.isort import carry_sorting
 from lintfront.migration.old_tools.options import Carried
 from lintfront.migration.old_tools.pylint import carry_pylint
 from lintfront.migration.old_tools.style import carry_style
@@ -136,10 +127,7 @@ def _carry_settings(
         codes = carry_pylint(uses[PYLINT][0], folder, paths, free, carried)
         selected, rules[PYLINT] = selected + codes, ["PL" if code.startswith("PL") else code for code in codes]
     carried.extend("lint.select", selected or _ONLY_ERRORS * bool(tools))
-    if REORDERER in tools:
-        carried.settings |= {"lint.isort.force-single-line": True, "lint.isort.order-by-type": False}
-    if ISORT in tools:
-        carry_isort(tools[ISORT], carried)
+    carry_sorting(tools, carried)
     if PYUPGRADE in tools:
         carried.extend("lint.ignore", _BEYOND_PYUPGRADE)
         if tools[PYUPGRADE].flag("keep-runtime-typing"):

@@ -94,7 +94,7 @@ def declared_around(command: Command) -> Pin | None:
         start, children = command.inside(folder), command.files.children
         texts = [*children(folder, "*requirements*.txt"), *children(folder / "requirements", "*.txt")]
         names = map(start.path, dict.fromkeys([*_LOCKS, *_METADATA, *map(str, texts), "tox.ini", *_ONE_VERSION_IN]))
-        if found := ruff_in(each for name in names for each in _if_readable(name, command) if each.specifier):
+        if found := ruff_in(each for name in names for each in if_readable(name, command) if each.specifier):
             # The members of a uv workspace have only ranges, and share the lock at its root.
             with suppress(LintfrontError):
                 lock = start.read_nearest("uv.lock")
@@ -154,7 +154,7 @@ def _read(source: Source) -> tuple[list[Requirement], list[str]]:
     return [each for requirement, locate in written for each in _parsed(requirement, locate)], included
 
 
-def _if_readable(path: Path, command: Command) -> list[Requirement]:
+def if_readable(path: Path, command: Command) -> list[Requirement]:
     with suppress(LintfrontError):
         return declared_in(command.read(path), command)
     return []

@@ -106,10 +106,9 @@ def merge_fault(
 
 def _own_fault(rewriter: Rewriter, sides: Sides[Source], merged: Source, plan: RuffPlan) -> str | None:
     to_ours = {harm.reason for harm in rewriter.fixer.guard.harms(sides.ours, merged)}
-    if harm := next(
-        (harm for harm in rewriter.fixer.guard.harms(sides.theirs, merged) if harm.reason in to_ours), None
-    ):
-        return harm.reason
+    for harm in rewriter.fixer.guard.harms(sides.theirs, merged):
+        if harm.reason in to_ours:
+            return harm.reason
 
     def faults(source: Source) -> dict[object, Finding]:
         ruffs = (each for command in plan.lint[:1] for each in command.selecting(_CLASHES).check(source))

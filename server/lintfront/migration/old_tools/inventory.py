@@ -181,9 +181,8 @@ def sought_comments(codebase: Codebase) -> set[str]:
     texts = []
     for hook in HookConfig(config).hooks() if config else ():
         texts.append(str(hook.table.get("entry")))
-        with suppress(LintfrontError):
-            scripts = codebase.all_files.intersection(hook.folder / word for word in hook.words)
-            texts += [codebase.read(script).text for script in scripts]
+        scripts = codebase.all_files.intersection(hook.folder / word for word in hook.words)
+        texts += [script.text for script in codebase.readable(scripts)]
     return {comment for text in texts for comment in _QUOTED_COMMENT.findall(text) if not in_comment(comment)}
 
 
@@ -202,8 +201,7 @@ def declared_requirements(codebase: Codebase, decider: Decider) -> list[Requirem
         (path, path.relative_to(x).as_posix()) for path in codebase.all_files for x in folders & {*path.parents[:2]}
     )
     for path in sorted({path for path, name in names if _DECLARING.fullmatch(name)}):
-        with suppress(LintfrontError):
-            found |= {id(each): each for each in installs.declared_in(start.read(path), start)}
+        found |= {id(each): each for each in installs.if_readable(path, start)}
     return list(found.values())
 
 

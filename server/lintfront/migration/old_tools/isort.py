@@ -1,8 +1,10 @@
-"""Isort's options, as ruff's."""
+"""How isort and reorder-python-imports sort, as ruff's settings."""
 
 from __future__ import annotations
 
-from lintfront.migration.old_tools.catalog import pairs
+from collections.abc import Mapping
+
+from lintfront.migration.old_tools.catalog import ISORT, REORDERER, OldTool, pairs
 from lintfront.migration.old_tools.options import Carried, ToolOptions
 
 _LISTS = (
@@ -55,7 +57,11 @@ def apply_profile(options: ToolOptions) -> None:
         del options.values["profile"]
 
 
-def carry_isort(options: ToolOptions, carried: Carried) -> None:
+def carry_sorting(tools: Mapping[OldTool, ToolOptions], carried: Carried) -> None:
+    if REORDERER in tools:
+        carried.settings |= {"lint.isort.force-single-line": True, "lint.isort.order-by-type": False}
+    if not (options := tools.get(ISORT)):
+        return
     carried.copy(options, _OPTIONS)
     if options.number("force-grid-wrap"):
         carried.lost.append("isort's `force-grid-wrap`")

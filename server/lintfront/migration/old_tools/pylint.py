@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Set
-from contextlib import suppress
 from pathlib import Path
 
-from lintfront.errors import LintfrontError
 from lintfront.migration.old_tools.inventory import Use
 from lintfront.migration.old_tools.options import Carried, ToolOptions
 from lintfront.semantics.source.directives import directives
@@ -73,12 +71,11 @@ def carry_pylint(pylint: Use, folder: Path, paths: Set[Path], known: Collection[
     enabled = {each: code for each, code in enabled_messages(options).items() if code in known}
     carried.ignore_in("__init__.py", {"F401"} & {*enabled.values()} if not options.flag("init-import") else [])
     # Ruff doesn't read `# pylint: disable`, and would fix what that protects. So such a file ignores the rule.
-    for path in sorted(path for path in paths if pylint.files.mentions(path, "pylint")):
-        with suppress(LintfrontError):
-            comments = (each for each in directives(pylint.codebase.read(path)) if each.tool == "pylint")
-            words = {name for each in comments for name in each.names or ["all"] * (each.verb == "skip-file")}
-            silenced = (code for each, code in enabled.items() if _closeness(each, words))
-            carried.ignore_in(f"./{globs.escape(path.relative_to(folder).as_posix())}", silenced)
+    for source in pylint.codebase.readable(sorted(path for path in paths if pylint.files.mentions(path, "pylint"))):
+        comments = (each for each in directives(source) if each.tool == "pylint")
+        words = {name for each in comments for name in each.names or ["all"] * (each.verb == "skip-file")}
+        silenced = (code for each, code in enabled.items() if _closeness(each, words))
+        carried.ignore_in(f"./{globs.escape(source.path.relative_to(folder).as_posix())}", silenced)
     return sorted(enabled.values())
 
 
