@@ -78,7 +78,7 @@ class _Timeline:
         self.surroundings, self.path, self.replay = surroundings, path, ImportReplay(surroundings)
         self.events: dict[_Event, int] = {}
         self._started: set[Path] = set()
-        for package in self.replay.with_packages(module_of(path))[:-1]:
+        for package in surroundings.modules.with_packages(module_of(path))[:-1]:
             self._import(surroundings.modules.file_of(package))
         self._import(path)
         self._play([Load(path, each) for each in _imports(surroundings.structure(path), body) if body])
@@ -98,7 +98,7 @@ class _Timeline:
             if isinstance(event, Effect):
                 self.events.setdefault(event, len(self.events))
                 continue
-            step, modules = event.step, self.replay.imported_by(event.step, event.path)
+            step, modules = event.step, self.surroundings.modules.along(event.step.dotted, event.path)
             for module in modules:
                 self._import(self.surroundings.modules.file_of(module))
             if not modules:
@@ -108,12 +108,12 @@ class _Timeline:
 
 
 def _lost(before: _Timeline, after: _Timeline, gone: Sequence[ImportStep]) -> Iterator[Harm]:
-    replay = after.replay
+    replay, modules = after.replay, after.surroundings.modules
     for effect in (each for each in before.events if isinstance(each, Effect) and each.path not in after.events):
         module, subject = module_of(effect.path), effect.subject
         # Nobody can miss a change to a module that imports the changer itself.
-        if not isinstance(subject, Name) or module not in replay.reach(replay.with_packages(module_of(subject.path))):
-            causes = [step for step in gone if module in before.replay.reach(replay.imported_by(step, before.path))]
+        if not isinstance(subject, Name) or module not in replay.reach(modules.with_packages(module_of(subject.path))):
+            causes = [step for step in gone if module in before.replay.reach(modules.along(step.dotted, before.path))]
             for step in causes or gone:
                 yield Harm(f"importing `{step.name}` runs {_place(before, effect)}", step.name)
 

@@ -73,7 +73,7 @@ def shadowing(proposal: Proposal) -> Iterator[Harm]:
         """None for a star import from outside the project."""
         if not step.is_star:
             return {step.name: step.target}
-        module = graph.module_at(step.module, path)
+        module = proposal.after.modules.at(step.module, path)
         return {name: (*step.module, name) for name in graph.star_names(module)} if module else None
 
     for first, overtakers in proposal.overtaken_imports.items():
@@ -108,7 +108,7 @@ def _counts_on(others: Surroundings, user: Path, submodule: tuple[str, str]) -> 
         return False
     if any(submodule in _submodules(others, step, user) for step in usage.imports):
         return False
-    starts = [module_of(user), *(each for step in usage.imports for each in replay.imported_by(step, user))]
+    starts = [module_of(user), *(each for step in usage.imports for each in others.modules.along(step.dotted, user))]
     files = filter(None, map(others.modules.file_of, replay.reach(starts)))
     steps = ((step, path) for path in files for step in others.structure(path).outline.imports if name in step.dotted)
     return not any(submodule in _submodules(others, step, path) for step, path in steps)
@@ -117,7 +117,7 @@ def _counts_on(others: Surroundings, user: Path, submodule: tuple[str, str]) -> 
 def _submodules(others: Surroundings, step: ImportStep, path: Path) -> Iterator[tuple[str, str]]:
     """Those that the import loads, each with the last name of its package."""
     if step.module[0] not in sys.stdlib_module_names:
-        modules = ImportReplay(others).imported_by(step, path)[1:]
+        modules = others.modules.along(step.dotted, path)[1:]
     else:
         library, ends = sysconfig.get_path("stdlib"), range(2, len(step.dotted) + 1)
         places = (Path(library, *step.dotted[:end]) for end in ends if step.module[0] not in _SELF_LOADING)
@@ -134,7 +134,7 @@ def dependencies(proposal: Proposal) -> Iterator[Harm]:
         if others.modules.find(package, proposal.path):
             continue
         # What only the tests or the scripts import, a user of the package may not have.
-        top = ImportReplay(others).with_packages(proposal.module)[0]
+        top = others.modules.with_packages(proposal.module)[0]
         neighbours = (path for path in others.holding(package) if path.suffix == ".py")
         within = (path for path in neighbours if path.is_relative_to(top if top.is_dir() else top.parent))
         if not any(package in others.structure(path).outline.required for path in within):

@@ -50,7 +50,7 @@ def _inspectors(proposal: Proposal) -> Iterator[tuple[Path, bool]]:
     offered = {name[0] for name in (*outline.bodies, *outline.values) if name}
     for path, words in sorted(using.items()):
         steps = others.structure(path).usage.imports if not words.isdisjoint(offered) else ()
-        imported = replay.reach(module for step in steps for module in replay.imported_by(step, path))
+        imported = replay.reach(module for step in steps for module in others.modules.along(step.dotted, path))
         if path == proposal.path or proposal.module in imported:
             yield path, knows_both or "UnionType" in others.structure(path).source.text
 

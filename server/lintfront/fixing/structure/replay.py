@@ -31,20 +31,12 @@ class ImportReplay:
         self.events, self.imports = cache(self._events), cache(self._imports)
         self._star_names: dict[Path, set[str]] = {}
 
-    def imported_by(self, step: ImportStep, path: Path) -> list[Path]:
-        """The project's modules that the import runs, the outermost package first."""
-        return self._modules_along(step.dotted, path)
-
-    def module_at(self, dotted: Dotted, path: Path) -> Path | None:
-        found = self._modules_along(dotted, path)
-        return found[-1] if len(found) == len(dotted) else None
-
     def star_names(self, module: Path) -> set[str]:
         """What a star import of it brings, as far as its own star imports can be followed."""
         if module not in self._star_names:
             outline, path = self._surroundings.outline(module), self._modules.file_of(module)
             self._star_names[module] = names = outline.bindings.keys() - {"*"}
-            for source in filter(None, (self.module_at(star, path) for star in outline.stars if path)):
+            for source in filter(None, (self._modules.at(star, path) for star in outline.stars if path)):
                 names |= self.star_names(source) - {"__all__"}
             if path and "__all__" in names:
                 # However the list is put together, its names are among the file's strings.
@@ -52,13 +44,6 @@ class ImportReplay:
             else:
                 names -= {name for name in names if name.startswith("_")}
         return self._star_names[module]
-
-    def with_packages(self, module: Path) -> list[Path]:
-        """What Python imports to get at the module, in order."""
-        chain = [module]
-        while self._modules.is_package(chain[0].parent) and chain[0].parent.name:
-            chain.insert(0, chain[0].parent)
-        return chain
 
     def reach(self, modules: Iterable[Path]) -> set[Path]:
         """These, and all that they import."""
@@ -68,7 +53,7 @@ class ImportReplay:
         """What is missing when a program imports `entry` first, and what gets imported. Other modules count as done."""
         bound: dict[Path, set[str]] = {}
         unmet = set()
-        running: list[tuple[Path | None, Iterator[Event]]] = [(None, iter(self.with_packages(entry)))]
+        running: list[tuple[Path | None, Iterator[Event]]] = [(None, iter(self._modules.with_packages(entry)))]
         while running:
             module, events = running[-1]
             for event in events:
@@ -89,29 +74,20 @@ class ImportReplay:
                     bound[module.parent].add(module.name)
         return unmet, set(bound)
 
-    def _modules_along(self, dotted: Dotted, path: Path) -> list[Path]:
-        module, found = self._modules.find(dotted[0], path) or self._modules.on_longer_path(dotted[0], path), []
-        for name in (*dotted[1:], None):
-            if module is None:
-                break
-            found.append(module)
-            module = self._modules.submodule(module, name) if name else None
-        return found
-
     def _imports(self, module: Path) -> list[Path]:
         return [event for event in self.events(module) if isinstance(event, Path)]
 
     def _events(self, module: Path) -> list[Event]:
         path = self._modules.file_of(module)
         file = self._surroundings.structure(path) if path else None
-        stars = (self.module_at(star, file.path) for star in file.outline.stars) if file else ()
+        stars = (self._modules.at(star, file.path) for star in file.outline.stars) if file else ()
         key = (Need, file, *(frozenset(self.star_names(source)) for source in stars if source))
         return self._surroundings.remembered(key, lambda: list(dict.fromkeys(self._list_events(module))))
 
     def _list_events(self, module: Path) -> Iterator[Event]:
         if (path := self._modules.file_of(module)) is None:
             return
-        yield from self.with_packages(module)[:-1]
+        yield from self._modules.with_packages(module)[:-1]
         aliases: dict[str, Path | None] = {}
         for step in self._surroundings.outline(module).steps:
             if not isinstance(step, ImportStep) and step.verb is Verb.READ:
@@ -120,11 +96,11 @@ class ImportReplay:
                 aliases.pop(step.target[0], None)
                 yield step.target[0]
             else:
-                source, target = self.module_at(step.module, path), self.module_at(step.target, path)
+                source, target = self._modules.at(step.module, path), self._modules.at(step.target, path)
                 if source and step.member and target and self._is_hidden(target):
                     target = None
                 aliases[step.name] = target
-                yield from self.imported_by(step, path) if target else self._modules_along(step.module, path)
+                yield from self._modules.along(step.dotted if target else step.module, path)
                 if source and step.is_star:
                     names = sorted(self.star_names(source))
                     used = self._surroundings.structure(path).usage.globals_read

@@ -13,6 +13,7 @@ from threading import Lock
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
+from lintfront.fixing.structure.nodes import Dotted
 from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.outline import Outline
 from lintfront.fixing.structure.words import SavedWords, holders, update_words, words_of
@@ -68,8 +69,25 @@ class ModuleFinder:
         """What it could mean once a folder is added to `sys.path`, as scripts and tests often do."""
         return [] if first in sys.stdlib_module_names else self._by_name.get(first, [])
 
-    def on_longer_path(self, first: str, importer: Path) -> Path | None:
-        """The one of those that is in no package, unless an installed module has the name."""
+    def along(self, dotted: Dotted, importer: Path) -> list[Path]:
+        """The project's modules that importing the name runs, the outermost package first."""
+        module, found = self.find(dotted[0], importer) or self._on_longer_path(dotted[0], importer), []
+        while module:
+            found.append(module)
+            module = self.submodule(module, dotted[len(found)]) if len(found) < len(dotted) else None
+        return found
+
+    def at(self, dotted: Dotted, importer: Path) -> Path | None:
+        found = self.along(dotted, importer)
+        return found[-1] if len(found) == len(dotted) else None
+
+    def with_packages(self, module: Path) -> list[Path]:
+        """What Python imports to get at the module, in order."""
+        is_in_package = self.is_package(module.parent) and module.parent.name
+        return [*self.with_packages(module.parent), module] if is_in_package else [module]
+
+    def _on_longer_path(self, first: str, importer: Path) -> Path | None:
+        """The one module of that name that is in no package, unless an installed module has the name."""
         loose = [each for each in self.named(first) if self.file_of(each) and not self.is_package(each.parent)]
         return loose[0] if len(loose) == 1 and not self.find(first, importer, or_installed=True) else None
 
