@@ -165,11 +165,8 @@ class ImportRun:
                 if not is_made and not standard.is_unshared(changed.dotted):
                     yield Effect(self._path, self._line, changed, standard.concerns_imports(changed.dotted))
             elif changed.kind is not Kind.INSTANCE and changed.path != self._path:
-                yield Effect(
-                    self._path,
-                    self._line,
-                    Name(changed.path, changed.dotted[:1] or tuple(filter(str.isidentifier, attribute))),
-                )
+                name = changed.dotted[:1] or tuple(filter(str.isidentifier, attribute))
+                yield Effect(self._path, self._line, Name(changed.path, name))
 
     def _subclass(self, bases: Name) -> Iterator[Effect]:
         """A class lists its subclasses, which matters where the project asks for that list."""

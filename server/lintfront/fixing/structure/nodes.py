@@ -99,10 +99,6 @@ def annotations_of(function: Function) -> Iterator[ast.expr]:
     return filter(None, (*(each.annotation for each in parameters(function)), function.returns))
 
 
-def type_parameters(node: ast.AST) -> list[str]:
-    return [each.name for each in getattr(node, "type_params", ())]
-
-
 def branches(statement: ast.If) -> tuple[list[ast.stmt], list[ast.stmt]]:
     """The statements that can run, and those that only a type checker reads."""
     match statement.test:

@@ -176,13 +176,12 @@ class _Reader(ast.NodeVisitor):
         self._store(target, {("type", RESULT)})
 
     def visit_Name(self, node: ast.Name | ast.Attribute) -> None:
-        if self._functions or not isinstance(node.ctx, ast.Load):
-            return
-        if (dotted := nodes.dotted_name(node))[0] not in self._locals:
+        if not (dotted := nodes.dotted_name(node)):
+            self.generic_visit(node)
+        elif not self._functions and isinstance(node.ctx, ast.Load) and dotted[0] not in self._locals:
             self._body.append(Action(Verb.READ, dotted))
 
-    def visit_Attribute(self, node: ast.Attribute) -> None:
-        (self.visit_Name if nodes.dotted_name(node) else self.generic_visit)(node)
+    visit_Attribute = visit_Name
 
     def visit_Lambda(self, node: ast.Lambda) -> None:
         self._visit_all(nodes.defaults(node))

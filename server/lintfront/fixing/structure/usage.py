@@ -7,8 +7,8 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from lintfront.fixing.structure import nodes
@@ -62,7 +62,9 @@ class Usage:
 
     @classmethod
     def of(cls, tree: ast.Module, defers_annotations: bool) -> Usage:
-        return _References(defers_annotations).read(tree)
+        usage, top = cls(), _Scope()
+        _References(usage, top, defers_annotations).visit(tree)
+        return replace(usage, globals_read=top.read | top.read_below, globals_bound=top.bound)
 
 
 @dataclass
@@ -82,20 +84,13 @@ class _Scope:
 
 
 class _References(ast.NodeVisitor):
-    def __init__(self, defers_annotations: bool) -> None:
-        self._usage = Usage()
-        self._scopes = [_Scope()]
+    def __init__(self, usage: Usage, top: _Scope, defers_annotations: bool) -> None:
+        self._usage = usage
+        self._scopes = [top]
         self._defers_annotations = defers_annotations
         self._runs = True
         self._is_in_type = False
         self._type_parameters: set[str] = set()
-
-    def read(self, tree: ast.Module) -> Usage:
-        self.visit(tree)
-        top = self._scopes[0]
-        self._usage.globals_read = top.read | top.read_below
-        self._usage.globals_bound = top.bound
-        return self._usage
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> None:
         for step in nodes.import_steps(node):
@@ -129,9 +124,8 @@ class _References(ast.NodeVisitor):
         self._declare_types(node)
         self._visit_all([*node.decorator_list, *node.bases, *node.keywords])
         decorators = tuple(filter(None, map(nodes.leading_name, node.decorator_list)))
-        self._in_scope(
-            _Scope(node.name, True, self._hands_over([*node.decorator_list, *node.bases]), decorators), node.body
-        )
+        is_handed_over = self._hands_over([*node.decorator_list, *node.bases])
+        self._in_scope(_Scope(node.name, True, is_handed_over, decorators), node.body)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> None:
         scope = self._scopes[-1]
@@ -210,8 +204,7 @@ class _References(ast.NodeVisitor):
                 self._scopes[0].read.add(name)
                 return
         self.visit(node.value)
-        with self._in_type():
-            self.visit(node.slice)
+        self._visit_all([node.slice], is_type=True)
 
     def visit_BinOp(self, node: ast.BinOp) -> None:
         if isinstance(node.op, ast.BitOr):
@@ -257,8 +250,9 @@ class _References(ast.NodeVisitor):
         self._usage.searched.update(filter(None, [OWN_MODULE if is_own else dotted_name(owner)]))
 
     def _declare_types(self, node: Function | ast.ClassDef) -> None:
-        self._scopes[0].bound.update(nodes.type_parameters(node))
-        self._type_parameters.update(nodes.type_parameters(node))
+        names = {each.name for each in getattr(node, "type_params", ())}
+        self._scopes[0].bound |= names
+        self._type_parameters |= names
 
     def _operand(self, node: ast.expr) -> Dotted:
         name = nodes.leading_name(node)
@@ -276,8 +270,7 @@ class _References(ast.NodeVisitor):
         return bool((roots - standard) & self._scopes[0].bound)
 
     def _visit_annotations(self, annotations: Iterable[ast.expr], is_handed_over: bool) -> None:
-        with self._in_type():
-            self._visit_all(annotations, runs=not self._defers_annotations or is_handed_over)
+        self._visit_all(annotations, runs=not self._defers_annotations or is_handed_over, is_type=True)
 
     def _bind(self, name: str, value: Dotted = (UNKNOWN,)) -> None:
         if self._runs:
@@ -294,17 +287,13 @@ class _References(ast.NodeVisitor):
         below = scope.read_below if scope.is_class else scope.read_below - scope.bound
         self._scopes[-1].read_below |= (scope.read - scope.bound) | below
 
-    @contextmanager
-    def _in_type(self) -> Iterator[None]:
-        outer, self._is_in_type = self._is_in_type, True
-        yield
-        self._is_in_type = outer
-
-    def _visit_all(self, body: Iterable[ast.AST], *, runs: bool = True) -> None:
-        outer, self._runs = self._runs, self._runs and runs
+    def _visit_all(self, body: Iterable[ast.AST], *, runs: bool = True, is_type: bool = False) -> None:
+        outer = self._runs, self._is_in_type
+        self._runs &= runs
+        self._is_in_type |= is_type
         for node in body:
             self.visit(node)
-        self._runs = outer
+        self._runs, self._is_in_type = outer
 
 
 def _walrus_targets(comprehension: ast.expr) -> Iterator[ast.expr]:
