@@ -163,26 +163,18 @@ class Fixer:
 
     def _objections(self, command: RuffCommand, path: Path) -> list[Objection]:
         older = self.guard.older_python(command, path)
-        return [*([older.objections] if older else []), *(_commit_only(command) if self.policy.is_on_save else ())]
+        objections: list[Objection] = [older.objections] if older else []
+        plain = replace(command, arguments=command.arguments.without(*_HOOK_OPTIONS))
+        if self.policy.is_on_save and plain != command:
+            objections.append(partial(_commit_only, plain))
+        return objections
 
 
-def _commit_only(command: RuffCommand) -> Iterator[Objection]:
+def _commit_only(plain: RuffCommand, source: Source, findings: Sequence[Finding]) -> dict[Finding, str]:
     """A hook can allow a fix that the config doesn't, so that an import isn't removed while it is being typed."""
-    plain = replace(command, arguments=command.arguments.without(*_HOOK_OPTIONS))
-
-    def objections(source: Source, findings: Sequence[Finding]) -> dict[Finding, str]:
-        refused = {
-            (each.code, each.span)
-            for each in plain.check(source)
-            if not each.fixes or each.fixes[0].applicability is not Applicability.SAFE
-        }
-        safe = (each for each in findings if each.fixes[0].applicability is Applicability.SAFE)
-        return {
-            each: "the project allows it only in its commit hook" for each in safe if (each.code, each.span) in refused
-        }
-
-    if plain != command:
-        yield objections
+    refused = {(each.code, each.span) for each in plain.check(source) if _grade(each) is not Applicability.SAFE}
+    held = (each for each in findings if _grade(each) is Applicability.SAFE and (each.code, each.span) in refused)
+    return dict.fromkeys(held, "the project allows it only in its commit hook")
 
 
 def _grade(finding: Finding) -> Applicability:

@@ -99,20 +99,15 @@ def _mentioner(surroundings: Surroundings, module: Path, name: str) -> Path | No
 
 def loaded_settings(proposal: Proposal) -> Iterator[Harm]:
     """A module of plain values that is loaded by name, as Django's settings are, may be asked for any constant."""
-    constants, others, module = (
-        [name for name in proposal.lost_names if name.isupper()],
-        proposal.after,
-        proposal.module,
-    )
-    outline = proposal.old.outline
+    others, module, outline = proposal.after, proposal.module, proposal.old.outline
+    constants = [name for name in proposal.lost_names if name.isupper()]
     if constants and len(outline.bodies) == 1 and not any(BASE in name for name in outline.values):
         spellings = {(module.name,), (module.name, "py"), (module.parent.name, module.name)}
         holders = sorted(others.holding(module.name))
         loaders = (path for path in holders if spellings & {each[-2:] for each in others.structure(path).usage.strings})
         if loader := next(loaders, None) or _mentioner(others, module.parent, module.name):
-            yield from (
-                Harm(f"{others.name(loader)} names this module, whose loader may read `{x}`", x) for x in constants
-            )
+            for name in constants:
+                yield Harm(f"{others.name(loader)} names this module, whose loader may read `{name}`", name)
 
 
 def computed_names(proposal: Proposal) -> Iterator[Harm]:

@@ -60,9 +60,8 @@ def comments(proposal: Proposal) -> Iterator[Harm]:
             yield Harm(f"`{old.source[directive.span]}` keeps `{name}`", name)
         if directive.tool == "type" and directive.verb != "ignore":
             comment = old.source.line(old.source.position(directive.span.start).row).partition("type:")[2]
-            yield from (
-                Harm(f"a type comment uses `{name}`", name) for name in re.findall(r"\w+", comment) if name in gone
-            )
+            for name in sorted(gone.intersection(re.findall(r"\w+", comment))):
+                yield Harm(f"a type comment uses `{name}`", name)
         if directive.names and directive.covers(*_IMPORT_ORDER):
             names, moves = _names_under(old, directive), proposal.overtaken_imports.items()
             if any(step.name in names for first, overtakers in moves for step in (first, *overtakers)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -49,12 +50,9 @@ class Proposal:
         """Those that are gone at run time or for a type checker, or that one import fewer provides."""
         old, new = self.old.outline, self.new.outline
         lost = {name for name in old.typing_names if name not in new.typing_names and name not in new.bindings}
-        for name, steps in old.bindings.items():
-            counts = [
-                sum(isinstance(step, ImportStep) for step in each) for each in (steps, new.bindings.get(name, ()))
-            ]
-            if name not in new.bindings or counts[1] < counts[0]:
-                lost.add(name)
+        lost |= old.bindings.keys() - new.bindings.keys()
+        providers = [Counter(step.name for step in set(each.imports) if not step.is_local) for each in (old, new)]
+        lost |= (providers[0] - providers[1]).keys()
         return sorted(lost - {"*"})
 
     @cached_property
