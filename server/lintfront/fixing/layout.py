@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -87,21 +86,14 @@ class _Item(NamedTuple):
     literal: Literal | None
 
 
-@dataclass
 class _LongCall:
-    call: Call
-    limit: LineLimit
-
-    def __post_init__(self) -> None:
-        self._source = source = self.call.module.source
-        self._lines = _whole_lines(source, self.call.brackets)
-        self._head = source.text[self._lines.start : self.call.brackets.start + 1]
+    def __init__(self, call: Call, limit: LineLimit) -> None:
+        self.call, self.limit = call, limit
+        self._source = source = call.module.source
+        self._lines = _whole_lines(source, call.brackets)
+        self._head = source.text[self._lines.start : call.brackets.start + 1]
         self._items = list(self._list_items())
-        ends = [
-            self._lines.start + len(self._head),
-            *(end for item in self._items for end in item.span),
-            self._lines.end,
-        ]
+        ends = [call.brackets.start + 1, *(end for item in self._items for end in item.span), self._lines.end]
         self._gaps = [source.text[start:end] for start, end in pairwise(ends)][::2]
         """What comes before each item, and then the rest of the last line."""
 
@@ -109,10 +101,7 @@ class _LongCall:
         old = self._source[self._lines]
         comments = search.comments(self.call.module, self._lines)
         found = (each for comment in comments for each in in_comment(self._source.text, comment))
-        if (
-            any(each.is_noqa and each.covers("E501") for each in found)
-            or self._source.text[self.call.brackets.start] != "("
-        ):
+        if not self._head.endswith("(") or any(each.is_noqa and each.covers("E501") for each in found):
             return []
         best = min((old, *self._layouts()), key=self._excess)
         return [] if best == old else [Edit(self._lines, best)]

@@ -7,7 +7,6 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from lintfront.findings import Finding
@@ -84,19 +83,11 @@ def _has_directive(comment: str) -> bool:
     return bool(in_comment(comment, Span(0, len(comment))))
 
 
-@dataclass(frozen=True)
 class _LongLine:
-    module: Module
-    row: int
-    limit: int
-
-    @property
-    def source(self) -> Source:
-        return self.module.source
-
-    @property
-    def span(self) -> Span:
-        return self.source.line_span(self.row)
+    def __init__(self, module: Module, row: int, limit: int) -> None:
+        self.module, self.row, self.limit = module, row, limit
+        self.source = module.source
+        self.span = self.source.line_span(row)
 
     def edits(self) -> list[Edit]:
         nodes = list(search.strings_and_comments(self.module, self.span))
@@ -130,10 +121,8 @@ class _LongLine:
             # As in `key="a"` with more pieces below. Parentheses give each piece a line to itself.
             return self._parenthesize(string)
         inner = indent if in_place else indent + indent_step(indent)
-        after = source[Span(literal.span.end, self.span.end)]
-        pieces = split_literal(
-            source, literal, self.limit - width(inner), reserve=int(in_place and after.startswith(","))
-        )
+        has_comma = source.text.startswith(",", literal.span.end)
+        pieces = split_literal(source, literal, self.limit - width(inner), reserve=int(in_place and has_comma))
         if not pieces or (in_place and len(pieces) == 1):
             return []
         separator = source.newline + inner
@@ -142,7 +131,7 @@ class _LongLine:
             return []
         if in_place:
             return [Edit(literal.span, separator.join(pieces))]
-        if len(pieces) == 1 and is_one_line and width(string.text) < self.limit // 2:
+        if len(pieces) == 1 and width(string.text) < self.limit // 2:
             return []  # The string isn't what makes the line long.
         lines = [part for each in literals(string) for part in (pieces if each == literal else [source[each.span]])]
         return [self._on_own_lines(string, lines)]
