@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -41,12 +41,11 @@ class ConfigFiles:
         mentions: Callable[[Path, str], bool] = lambda path, text: False,
         read_uncached: Callable[[Path], Source | None] | None = None,
     ) -> None:
-        self._read, self._children = read, children
+        self.source, self._children = cache(read), children
         self.mentions = mentions
         """Does a file hold this text? Cheap enough to ask of every source file, which `source` is not."""
         self.read_uncached = read_uncached or self.source
         """As `source`, for a file that is no config: it isn't kept, and its changes don't outdate the configs."""
-        self._sources: dict[Path, Source | None] = {}
 
     @classmethod
     def on_disk(cls, footprint: Footprint) -> ConfigFiles:
@@ -57,11 +56,6 @@ class ConfigFiles:
             lambda path, text: _mentions(path, disk.stamp(path), text),
             lambda path: disk.read(path) if path.is_file() else None,
         )
-
-    def source(self, path: Path) -> Source | None:
-        if path not in self._sources:
-            self._sources[path] = self._read(path)
-        return self._sources[path]
 
     def children(self, folder: Path, pattern: str = "*") -> list[Path]:
         """The files in the folder whose names match."""

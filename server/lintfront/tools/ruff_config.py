@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -172,14 +171,7 @@ class RuffConfigs:
     def __init__(self, files: ConfigFiles, top: Path | None = None) -> None:
         """None is looked for above `top`: CI has only the repository."""
         self._files, self._top = files, top
-        self._nearest: dict[Path, RuffConfig | None] = {}
-        self._named: dict[tuple[str, Path], RuffConfig | None] = {}
-
-    def nearest(self, folder: Path) -> RuffConfig | None:
-        if folder not in self._nearest:
-            above = None if folder in (folder.parent, self._top) else folder.parent
-            self._nearest[folder] = self._in_folder(folder) or (self.nearest(above) if above else None)
-        return self._nearest[folder]
+        self.nearest, self._named = cache(self._find_nearest), cache(self._read)
 
     def default_exclude(self, root: Path, path: Path) -> str | None:
         """The folder around the file that ruff skips by default, unless a config's `exclude` replaces that list."""
@@ -191,10 +183,7 @@ class RuffConfigs:
         return None
 
     def named_by(self, arguments: RuffArguments, cwd: Path) -> RuffConfig | None:
-        if (name := arguments.config_file) and (name, cwd) not in self._named:
-            chain = tuple(self._chain(Path(os.path.normpath(cwd / name))))
-            self._named[name, cwd] = RuffConfig(chain, cwd) if chain else None
-        return self._named[name, cwd] if name else None
+        return self._named(Path(os.path.normpath(cwd / name)), cwd) if (name := arguments.config_file) else None
 
     def used_by(self, arguments: RuffArguments, cwd: Path, path: Path) -> RuffConfig | None:
         """The config that a command applies to a file."""
@@ -207,23 +196,23 @@ class RuffConfigs:
         fallback = self.nearest(cwd)
         return arguments.adding("--config", str(fallback.path)) if fallback else arguments.adding("--isolated")
 
-    def _in_folder(self, folder: Path) -> RuffConfig | None:
+    def _find_nearest(self, folder: Path) -> RuffConfig | None:
         for name in RUFF_CONFIG_NAMES:
             if self._files.source(folder / name) and (name != PYPROJECT or self._files.configures(folder, "ruff")):
-                return RuffConfig(tuple(self._chain(folder / name)))
-        return None
+                return self._read(folder / name)
+        return None if folder in (folder.parent, self._top) else self.nearest(folder.parent)
 
-    def _chain(self, path: Path) -> Iterator[Source]:
+    def _read(self, path: Path, base: Path | None = None) -> RuffConfig | None:
         """A missing or circular `extend` ends the chain, and is left for ruff to report."""
-        seen = set()
-        while path not in seen and (source := self._files.source(path)):
-            seen.add(path)
-            yield source
+        chain: dict[Path, Source] = {}
+        while path not in chain and (source := self._files.source(path)):
+            chain[path] = source
             extend = look_up(_document(source), (*table_key(path), "extend"))
             if isinstance(extend, str):
                 # Not `Path.expanduser`, which raises for an unknown home.
                 named = os.path.expanduser(os.path.expandvars(extend))  # noqa: PTH111
                 path = Path(os.path.normpath(path.parent / named))
+        return RuffConfig(tuple(chain.values()), base) if chain else None
 
 
 def table_key(path: Path) -> Key:
