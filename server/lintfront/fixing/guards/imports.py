@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import sysconfig
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -15,6 +15,7 @@ from lintfront.fixing.structure.meanings import Meanings
 from lintfront.fixing.structure.nodes import Dotted, ImportStep, spelled
 from lintfront.fixing.structure.replay import Event, ImportReplay, Need
 from lintfront.fixing.structure.surroundings import Surroundings, aliases_of, module_of
+from lintfront.grouping import grouped
 from lintfront.semantics.project.import_graph import closure
 
 # The standard packages whose submodules are there without being asked for.
@@ -30,7 +31,8 @@ def import_cycles(proposal: Proposal) -> Iterator[Harm]:
     if modules.file_of(module) != proposal.path or not _changes_the_order(before.events(module), after.events(module)):
         return
     reached = before.reach([module]) | after.reach([module])
-    cycle = _leading_to(module, reached, (before, after))
+    importers = grouped((imported, each) for each in reached for imported in before.imports(each) + after.imports(each))
+    cycle = closure([module], lambda imported: importers.get(imported, ()))
     covered: set[Path] = set()
     for entry in [module, *sorted(cycle - {module})]:
         # Where a package imports its own modules, it makes no difference which of them is asked for.
@@ -59,11 +61,6 @@ def _changes_the_order(old: Sequence[Event], new: Sequence[Event]) -> bool:
     return stages(old) != stages(new)
 
 
-def _leading_to(module: Path, among: Collection[Path], graphs: Sequence[ImportReplay]) -> set[Path]:
-    imports = {each: {imported for graph in graphs for imported in graph.imports(each)} for each in among}
-    return closure([module], lambda imported: (each for each in among if imported in imports[each]))
-
-
 def shadowing(proposal: Proposal) -> Iterator[Harm]:
     """Where two imports bind one name to different things, the last one wins, so they keep their order."""
     graph, meanings, path = ImportReplay(proposal.after), Meanings(proposal.before), proposal.path
@@ -76,16 +73,15 @@ def shadowing(proposal: Proposal) -> Iterator[Harm]:
         module = proposal.after.modules.at(step.module, path)
         return {name: (*step.module, name) for name in graph.star_names(module)} if module else None
 
-    for first, overtakers in proposal.overtaken_imports.items():
-        for second in overtakers:
-            ones, others = names_bound(first), names_bound(second)
-            both = f"from both {spelled(first.module)} and {spelled(second.module)}, and the last one wins"
-            if ones is not None and others is not None:
-                for name in sorted(ones.keys() & others.keys()):
-                    if meanings.imported(ones[name], path) != meanings.imported(others[name], path):
-                        yield Harm(f"`{name}` comes {both}")
-            elif first.member and second.member:
-                yield Harm(f"one name may come {both}")
+    for first, second in proposal.overtaken_imports:
+        ones, others = names_bound(first), names_bound(second)
+        both = f"from both {spelled(first.module)} and {spelled(second.module)}, and the last one wins"
+        if ones is not None and others is not None:
+            for name in sorted(ones.keys() & others.keys()):
+                if meanings.imported(ones[name], path) != meanings.imported(others[name], path):
+                    yield Harm(f"`{name}` comes {both}")
+        elif first.member and second.member:
+            yield Harm(f"one name may come {both}")
 
 
 def submodules(proposal: Proposal) -> Iterator[Harm]:

@@ -63,8 +63,8 @@ def comments(proposal: Proposal) -> Iterator[Harm]:
             for name in sorted(gone.intersection(re.findall(r"\w+", comment))):
                 yield Harm(f"a type comment uses `{name}`", name)
         if directive.names and directive.covers(*_IMPORT_ORDER):
-            names, moves = _names_under(old, directive), proposal.overtaken_imports.items()
-            if any(step.name in names for first, overtakers in moves for step in (first, *overtakers)):
+            names = _names_under(old, directive)
+            if any(step.name in names for pair in proposal.overtaken_imports for step in pair):
                 yield Harm(f"`{old.source[directive.span]}` keeps these imports in order")
     for directive in old.displaced_in(new):
         # Ruff removes those of its own comments that silence nothing, and leaves their code alone.

@@ -11,7 +11,6 @@ from pathlib import Path
 from lintfront.fixing.structure.nodes import ImportStep
 from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.surroundings import Surroundings, module_of
-from lintfront.grouping import grouped
 from lintfront.tools.declared_python import DeclaredPython
 
 
@@ -61,9 +60,9 @@ class Proposal:
         return {step.name for step in self.old.usage.imports} - {step.name for step in self.new.usage.imports}
 
     @cached_property
-    def overtaken_imports(self) -> dict[ImportStep, list[ImportStep]]:
-        """For each import, those that came after it and would come before it."""
+    def overtaken_imports(self) -> list[tuple[ImportStep, ImportStep]]:
+        """Each import, with one that came after it and would come before it."""
         places = {step: place for place, step in enumerate(dict.fromkeys(self.new.outline.imports))}
         kept = [(places[step], step) for step in dict.fromkeys(self.old.outline.imports) if step in places]
         swapped = ((first, second) for (place, first), (other, second) in combinations(kept, 2) if other < place)
-        return grouped((first, second) for first, second in swapped if first.is_local == second.is_local)
+        return [(first, second) for first, second in swapped if first.is_local == second.is_local]

@@ -29,6 +29,7 @@ _NEWEST = re.compile(
     re.DOTALL,
 )
 _TYPE = "type('', (), {{'': lambda: ({})}})"
+_UNREAD = Usage()
 
 
 class Structure:
@@ -41,7 +42,7 @@ class Structure:
 
     @property
     def is_readable(self) -> bool:
-        return self._usage is not None
+        return self.usage is not _UNREAD
 
     @cached_property
     def outline(self) -> Outline:
@@ -57,17 +58,13 @@ class Structure:
         """With the inside of the functions that import something, which takes a fraction of the time."""
         return self._draw(partial(Outline.of, functions=has_import)) or Outline()
 
-    @property
+    @cached_property
     def usage(self) -> Usage:
-        return self._usage or Usage()
+        return self._draw(Usage.of) or _UNREAD
 
     @cached_property
     def protection(self) -> Protection:
         return Protection(self.source)
-
-    @cached_property
-    def _usage(self) -> Usage | None:
-        return self._draw(Usage.of)
 
     def _draw(self, reader: Callable[[ast.Module, bool], _T]) -> _T | None:
         if tree := recent_tree(self.source):
