@@ -39,15 +39,12 @@ class ClosedFiles(Reporter):
                 found += await self._check(paths[start : start + _FILES_PER_STEP])
         return len(paths), found
 
-    def recheck(self, real_paths: Iterable[Path]) -> None:
+    def recheck(self, real_paths: Iterable[Path], *, is_everything: bool = False) -> None:
+        """It is everything when the configs, or the set of files, have changed."""
+        self._must_list |= is_everything and self._is_following
         self._due.update(self._covered.keys() & real_paths)
         if (self._due or self._must_list) and (self._task is None or self._task.done()):
             self._task = self._workers.spawn(self._catch_up())
-
-    def recheck_all(self) -> None:
-        """The configs, or the set of files, have changed."""
-        self._must_list = self._is_following
-        self.recheck(())
 
     async def _catch_up(self) -> None:
         newcomers: set[Path] = set()

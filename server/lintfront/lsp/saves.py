@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from copy import copy
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
@@ -20,7 +20,7 @@ _SAVE_SECONDS = 1.5
 
 class Saves:
     def __init__(self) -> None:
-        self._latest: dict[Path, Document] = {}
+        self._counts = Counter[Path]()
         self.under_way: set[Path] = set()
         """The files whose save the editor has announced. That may take any time."""
         self._migrated: dict[Path, set[int]] = {}
@@ -31,7 +31,7 @@ class Saves:
         """The text that hooks have made of each file, until its next save."""
 
     def record(self, document: Document) -> None:
-        self._latest[document.path] = copy(document)  # Each save is its own object, even of one version.
+        self._counts[document.path] += 1
         self.under_way.discard(document.path)
         if not self.is_from_migration(document):
             self._migrated.pop(document.path, None)
@@ -39,9 +39,9 @@ class Saves:
 
     async def follows(self, document: Document) -> bool:
         """Whether the request that was just answered turns out to be part of a save."""
-        before = self._latest.get(document.path)
+        before = self._counts[document.path]
         await asyncio.sleep(_SAVE_SECONDS)
-        return document.path in self.under_way or self._latest.get(document.path) is not before
+        return document.path in self.under_way or self._counts[document.path] != before
 
     def migrating(self, path: Path, texts: Iterable[str]) -> None:
         self._migrated.setdefault(path, set()).update(map(_fingerprint, texts))

@@ -31,6 +31,7 @@ logger = logging.getLogger(__name__)
 
 _RUFF_PATIENCE_SECONDS = 1.0
 """How long the first findings of a file, and a request for actions, wait for a slow ruff."""
+_STALLED_RUFF_SECONDS = 2.0
 _TYPING_PAUSE_SECONDS = 0.5
 _RUFF_AHEAD_SECONDS = 8.0
 
@@ -118,9 +119,10 @@ class Scheduler(Reporter):
         self.check(document)
         return tracked.preview
 
-    def is_waiting_for_ruff(self, document: Document) -> bool:
+    def patience(self, document: Document) -> float | None:
+        """The seconds that a request gives ruff. There is a limit only while the check still waits for its own."""
         tracked = self._tracked.get(document.path)
-        return bool(tracked and tracked.task and not tracked.task.done())
+        return _STALLED_RUFF_SECONDS if tracked and tracked.task and not tracked.task.done() else None
 
     async def findings(self, document: Document) -> list[Finding]:
         """The findings of exactly this version, so that their fixes fit its text."""

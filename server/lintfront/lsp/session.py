@@ -68,9 +68,7 @@ class Session:
         await told
         outdated = await self.workers.analyze(self.workspace.take_outdated)
         self.scheduler.recheck(outdated.open_files)
-        if outdated.is_everything:
-            self.closed_files.recheck_all()
-        self.closed_files.recheck(outdated.real_paths)
+        self.closed_files.recheck(outdated.real_paths, is_everything=outdated.is_everything)
         shows_hints = any(self.settings.at(path).inlay_hints for path in outdated.open_files)
         if shows_hints and self.client.can.inlay_hint_refresh:
             await self.client.request(types.WORKSPACE_INLAY_HINT_REFRESH)

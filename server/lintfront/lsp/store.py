@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from lsprotocol import types
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
+from lintfront.grouping import grouped
 from lintfront.lsp.calm import Typing, moved_findings
 from lintfront.lsp.client import Client
 from lintfront.lsp.documents import Document
@@ -127,10 +127,8 @@ class DiagnosticStore:
         if document.version is None and not findings:
             self.clear(document.path)
             return
-        by_uri = defaultdict(list)
-        for finding in findings:
-            by_uri[document.part_at(finding.span.start).uri].append(self.diagnostic(finding, document))
-        new = {part.uri: _Publication(part.uri, by_uri[part.uri], part.version) for part in document.parts}
+        by_uri = grouped((document.part_at(each.span.start).uri, self.diagnostic(each, document)) for each in findings)
+        new = {part.uri: _Publication(part.uri, by_uri.get(part.uri, []), part.version) for part in document.parts}
         self._send(self._shown.get(document.path, {}), new)
         self._shown[document.path] = new
 

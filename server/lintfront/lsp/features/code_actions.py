@@ -21,7 +21,6 @@ _NOTEBOOK = "notebook."
 """Before a kind, it asks for the action once for a whole notebook."""
 KINDS = [QUICK_FIX, *FILE_ACTIONS, _NOTEBOOK + FIX_ALL.kind, _NOTEBOOK + ORGANIZE_IMPORTS.kind]
 
-_STALLED_RUFF_SECONDS = 2.0
 _LAY_OUT = "layOut"
 
 
@@ -63,7 +62,7 @@ async def _offers(session: Session, document: Document, params: types.CodeAction
     # Actions that are asked for by their kind are about to be applied.
     answer = session.plan if params.context.only and not wants(params, QUICK_FIX) else session.compute
     try:
-        async with asyncio.timeout(_patience(session, document) if findings else None):
+        async with asyncio.timeout(session.scheduler.patience(document) if findings else None):
             return await answer(document, lambda file: asked(file).offers()) or []
     except TimeoutError:
         return await session.compute(document, lambda file: asked(file, may_run_ruff=False).offers()) or []
@@ -82,17 +81,13 @@ async def _complete(session: Session, action: types.CodeAction) -> None:
     elif name == _LAY_OUT:
         edits = commands.unpacked(document, action.data)
         with suppress(TimeoutError):
-            async with asyncio.timeout(_patience(session, document)):
+            async with asyncio.timeout(session.scheduler.patience(document)):
                 edits = await session.compute(document, partial(File.laid_out, edits=edits)) or edits
         action.edit = session.client.workspace_edit(FileEdit(document, edits))
     elif whole := FILE_ACTIONS.get(name):
         await session.scheduler.trial_ended(document)
         found = await session.plan(document, whole.edits)
         action.edit = session.client.workspace_edit(FileEdit(document, found or []))
-
-
-def _patience(session: Session, document: Document) -> float | None:
-    return _STALLED_RUFF_SECONDS if session.scheduler.is_waiting_for_ruff(document) else None
 
 
 def _literal(session: Session, document: Document, offer: Offer) -> types.CodeAction:
