@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcRequestCancelled
 
 from tests.lsp.editor import CAPABLE, SAVING, eventually
+from tests.notebooks import notebook
 from tests.projects import SCRIPTS, Project
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -85,6 +86,17 @@ async def test_chosen_hooks_run_on_save_whatever_their_stage(hooked, root):
     (message,) = editor.messages
     assert "`absent`" in message
     assert not (root / "ran").exists()
+
+
+async def test_no_hook_runs_when_jupyterlab_saves_a_notebook(hooked, root):
+    editor, buffer = await hooked({"typos": 'grep -Hn teh "$1"; exit 1'}, on_save=["typos"])
+    (root / "a.ipynb").write_text(notebook(TEXT))
+    (root / ".virtual_documents").mkdir()
+    editor.open(root / ".virtual_documents/a.ipynb", TEXT).save()
+    buffer.save()
+    await buffer.shows("LF301", "typos")
+    titles = [bar[0].title for bar in editor.client.progress_reports.values()]
+    assert titles == ["Running hooks on a b.py"]
 
 
 async def test_a_pending_file_gets_its_old_formatter_on_save_as_an_edit(hooked, root):

@@ -115,7 +115,7 @@ _HANDLERS: dict[str, Callable[[Session, Any], Any]] = {
     types.TEXT_DOCUMENT_DID_CLOSE: synchronization.did_close,
     types.NOTEBOOK_DOCUMENT_DID_OPEN: synchronization.did_open_notebook,
     types.NOTEBOOK_DOCUMENT_DID_CHANGE: synchronization.did_change_notebook,
-    types.NOTEBOOK_DOCUMENT_DID_SAVE: synchronization.did_save_notebook,
+    types.NOTEBOOK_DOCUMENT_DID_SAVE: synchronization.did_save,
     types.NOTEBOOK_DOCUMENT_DID_CLOSE: synchronization.did_close_notebook,
     types.WORKSPACE_DID_CHANGE_WATCHED_FILES: lambda session, _: session.disk_event.set(),
     types.WORKSPACE_DID_CHANGE_CONFIGURATION: configuration.did_change_configuration,

@@ -46,24 +46,17 @@ def will_save(session: Session, params: types.WillSaveTextDocumentParams) -> Non
         session.saves.under_way.add(document.path)
 
 
-def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
-    if (document := _saved(session, params.text_document.uri)) and document.is_python:
-        hooks.after_save(session, document)
-
-
-def did_save_notebook(session: Session, params: types.DidSaveNotebookDocumentParams) -> None:
-    _saved(session, params.notebook_document.uri)
-
-
-def _saved(session: Session, uri: str) -> Document | None:
+def did_save(session: Session, params: types.DidSaveTextDocumentParams | types.DidSaveNotebookDocumentParams) -> None:
+    saved = params.text_document if isinstance(params, types.DidSaveTextDocumentParams) else params.notebook_document
     # By path: VS Code closes a file that it has in the background before it says that it has saved it.
-    if (path := file_path(uri)) and (old_text := session.saves.had_bom.get(path)):
+    if (path := file_path(saved.uri)) and (old_text := session.saves.had_bom.get(path)):
         session.workers.spawn(session.workers.on_request(lambda: restore_bom(path, old_text)))
-    if document := session.files.get(uri):
+    if document := session.files.get(saved.uri):
         session.saves.record(document)
         session.disk_event.set()
         session.config_findings.file_saved()
-    return document
+        if document.is_python and not document.source.is_notebook:  # Hooks count a notebook's lines in its JSON.
+            hooks.after_save(session, document)
 
 
 def _opened(session: Session, document: Document) -> None:
