@@ -16,6 +16,7 @@ from pathlib import Path
 from click import unstyle
 
 from lintfront.errors import LintfrontError
+from lintfront.index.disk import Stamp, stamp
 from lintfront.tools import process
 from lintfront.tools.git import Repository
 
@@ -89,8 +90,10 @@ class HookCheckout:
 
     def __init__(self, repository: Repository, root: Path) -> None:
         self._repository, self.root = repository, root
-        self._copied: set[str] = set()
+        self._copied: dict[str, tuple[Stamp | None, Stamp | None]] = {}
+        """The stamps of each original and its copy, as of the copying."""
         self._linked: set[str] = set()
+        self._folders: set[str] = set()
 
     def place(self, path: Path) -> Path:
         return self.root / path.relative_to(self._repository.root)
@@ -103,22 +106,26 @@ class HookCheckout:
     def _copy_files(self, target: str) -> None:
         top = self._repository.root
         ignored = self._repository.names("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        names = {name.removesuffix("/") for name in (*self._repository.files(top), *ignored, target)}
+        listed = (*self._repository.files(top), *ignored, target)
+        names = {name.removesuffix("/") for name in listed if os.path.lexists(top / name)}
         # A link is made only to a whole folder, such as `.venv` or a submodule, that holds nothing listed.
-        names -= {parent.as_posix() for name in names for parent in Path(name).parents}
-        statuses = {name: status for name in names if (status := _status(top / name))}
-        copied = {name for name, status in statuses.items() if name == target or _is_copied(status)}
-        for name in self._linked | (self._copied - copied):
+        folders = {parent.as_posix() for name in names for parent in Path(name).parents}
+        copied = {name for name in names - folders if name == target or _is_copied(top / name)}
+        for name in self._linked | (self._copied.keys() - copied):
+            self._copied.pop(name, None)
             with suppress(OSError):
                 (self.root / name).unlink()
-        self._copied, self._linked = copied, statuses.keys() - copied
-        for folder in {(self.root / name).parent for name in statuses}:
-            folder.mkdir(parents=True, exist_ok=True)
-        for name in self._copied:
+        for name in self._folders - folders:
+            shutil.rmtree(self.root / name, ignore_errors=True)
+        self._linked, self._folders = names - folders - copied, folders
+        for name in folders:
+            (self.root / name).mkdir(parents=True, exist_ok=True)
+        for name in copied:
             process.raise_if_cancelled()
-            if name == target or _stamp(_status(self.root / name)) != _stamp(statuses[name]):
-                (self.root / name).unlink(missing_ok=True)
-                shutil.copy2(top / name, self.root / name)
+            seen, copy = stamp(top / name), self.root / name
+            if name == target or self._copied.get(name) != (seen, stamp(copy)):
+                copy.unlink(missing_ok=True)
+                self._copied[name] = seen, stamp(shutil.copy2(top / name, copy))
         for name in self._linked:
             self._link(top / name)
 
@@ -166,18 +173,9 @@ class HookCheckouts:
         self._folders.close()
 
 
-def _status(path: Path) -> os.stat_result | None:
-    with suppress(OSError):
-        return path.lstat()
-    return None
-
-
-def _is_copied(status: os.stat_result) -> bool:
-    return stat.S_ISREG(status.st_mode) and status.st_size <= _LARGEST_COPIED
-
-
-def _stamp(status: os.stat_result | None) -> tuple[int, int, int] | None:
-    return status and (status.st_mtime_ns, status.st_size, status.st_mode)
+def _is_copied(path: Path) -> bool:
+    seen = stamp(path)
+    return seen is not None and stat.S_ISREG(seen[0]) and seen[1] <= _LARGEST_COPIED and not path.is_symlink()
 
 
 def _failure(report: str) -> HookFailure | None:
