@@ -5,15 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lintfront.errors import LintfrontError
 from lintfront.text import Source, Span
 from lintfront.tools.config_files import Entry, Key, Place, look_up, parse_toml
 from lintfront.tools.toml_spans import nearest
-
-if TYPE_CHECKING:
-    import yaml
 
 _MOST_CHARACTERS = 2_000_000
 
@@ -82,10 +79,10 @@ def _read_yaml(source: Source) -> DataFile:
     try:
         if len(source.text) > _MOST_CHARACTERS:
             raise ValueError("it is too large")
-        loader = _loader()(source.text)
-        trees = list(iter(loader.get_node, None))
+        loader, tree = _loader()(source.text), None
         # GitLab allows a header document before the pipeline.
-        tree = trees[-1] if trees else None
+        while loader.check_node():
+            tree = loader.get_node()
         if tree and "*" in source.text and _spelt_out(tree, {}) > _MOST_CHARACTERS:
             raise ValueError("its aliases repeat too much")
         return DataFile(source, tree and loader.construct_document(tree), partial(_span_in_yaml, source, tree))
@@ -112,21 +109,14 @@ def _loader() -> Any:
     import yaml
     from yaml.composer import Composer
 
-    quick: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    bases: Any = (Composer, yaml.CSafeLoader) if yaml.__with_libyaml__ else (yaml.SafeLoader,)
 
-    class Loader(quick):  # type: ignore[misc]
+    class Loader(*bases):  # type: ignore[misc]
         """Builds the tree in Python, where deep nesting is an error. In C it would crash the process."""
 
         def __init__(self, text: str) -> None:
-            super().__init__(text)
-            self.anchors: dict[str, object] = {}
-
-        def get_node(self) -> yaml.Node | None:
-            return Composer.get_node(self) if Composer.check_node(self) else None
-
-        compose_document, compose_node = Composer.compose_document, Composer.compose_node
-        compose_scalar_node, compose_sequence_node = Composer.compose_scalar_node, Composer.compose_sequence_node
-        compose_mapping_node = Composer.compose_mapping_node
+            bases[-1].__init__(self, text)
+            Composer.__init__(self)
 
     # A version such as 0.10 is no number, and GitLab's `!reference [job, script]` becomes a tuple.
     Loader.add_constructor("tag:yaml.org,2002:float", Loader.construct_yaml_str)
