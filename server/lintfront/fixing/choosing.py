@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding, Fix, Severity
+from lintfront.semantics.source.python_parser import syntax_tree
 from lintfront.text import Edit, Source, Span
 from lintfront.tools.process import raise_if_cancelled
-from lintfront.tools.python_parser import syntax_tree
 from lintfront.tools.ruff_config import is_prefix
 
 _MAX_ROUNDS = 50

@@ -13,10 +13,10 @@ from lintfront.findings import Finding
 from lintfront.semantics.source import search, surroundings
 from lintfront.semantics.source.directives import Reach, directives, in_comment
 from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.python_parser import syntax_tree
 from lintfront.semantics.source.strings import Field, Literal, literals
 from lintfront.semantics.source.syntax import Comment, String
 from lintfront.text import Edit, Source, Span, apply_edits
-from lintfront.tools.python_parser import syntax_tree
 
 _TOO_LONG = ("E501", "W505")
 _LIMIT = re.compile(r"> (\d+)")

@@ -12,9 +12,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
+from lintfront.semantics.source.python_parser import syntax_tree
 from lintfront.text import Source
 from lintfront.tools.config_files import PYPROJECT, ConfigFiles, look_up, parse_toml
-from lintfront.tools.python_parser import syntax_tree
 
 Version = tuple[int, int]
 

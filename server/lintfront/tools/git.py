@@ -125,13 +125,11 @@ class Repository:
             done = self._run("grep", "--no-recurse-submodules", "-zlIF", "-e", text, commit, "--", ok=(0, 1))
             return {self.root / name.removeprefix(f"{commit}:") for name in _names(done.stdout)}
 
-        return ConfigFiles(
-            read,
-            lambda folder, pattern: [
-                path for path in modes if path.match(pattern) and path.parents[pattern.count("/")] == folder
-            ],
-            lambda path, text: path in mentioning(text),
-        )
+        def children(folder: Path, pattern: str) -> list[Path]:
+            inside = (path for path in modes if str(path).startswith(str(folder)))  # Far quicker than the rest.
+            return [path for path in inside if path.match(pattern) and path.parents[pattern.count("/")] == folder]
+
+        return ConfigFiles(read, children, lambda path, text: path in mentioning(text))
 
     def git_path(self, name: str) -> Path:
         """Where a file such as `logs/HEAD` is, in a linked work tree too."""

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from lintfront.ci.readers.commands import UNKNOWN, bounded
-from lintfront.tools.python_parser import syntax_tree
+from lintfront.semantics.source.python_parser import syntax_tree
 
 Contexts = dict[str, Any]
 """As `{"matrix": {"os": "ubuntu"}}`. A key that is missing from one of `_COMPLETE` is empty, and any other unknown."""

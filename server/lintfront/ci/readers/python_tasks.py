@@ -16,9 +16,9 @@ from lintfront.ci.readers.vocabulary import Vocabulary
 from lintfront.ci.runs import Doubt
 from lintfront.ci.sites import Site
 from lintfront.errors import LintfrontError
+from lintfront.semantics.source.python_parser import syntax_tree
 from lintfront.text import Source
 from lintfront.tools.config_files import Place
-from lintfront.tools.python_parser import syntax_tree
 
 _NOX_FLAGS = Vocabulary(
     "`nox --help`, 2026.12",

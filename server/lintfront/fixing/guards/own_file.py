@@ -14,7 +14,7 @@ from lintfront.fixing.structure.one_file import Structure
 from lintfront.fixing.structure.outline import Action, bound_by
 from lintfront.fixing.structure.protection import Protection
 from lintfront.semantics.source.directives import Directive
-from lintfront.tools.python_parser import syntax_tree
+from lintfront.semantics.source.python_parser import syntax_tree
 
 _ALWAYS_THERE = {*dir(builtins), "__file__", "__path__", "__class__"}
 _UNUSED_IMPORT = ("F401", "unused-import", "W0611", "reportUnusedImport", "all")

@@ -16,9 +16,9 @@ from lintfront.fixing.structure.usage import Usage
 from lintfront.semantics.source.lexing import STRING
 from lintfront.semantics.source.limits import PastLimitError
 from lintfront.semantics.source.parsing import Module
+from lintfront.semantics.source.python_parser import syntax_tree
 from lintfront.semantics.source.syntax import Raw, code_children, span_of
 from lintfront.text import Edit, Source, Span, apply_edits
-from lintfront.tools.python_parser import syntax_tree
 
 _T = TypeVar("_T")
 

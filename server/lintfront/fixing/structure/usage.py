@@ -14,7 +14,7 @@ from typing import NamedTuple
 from lintfront.fixing.structure import nodes
 from lintfront.fixing.structure.nodes import IMPORTED, RESULT, UNKNOWN, Dotted, Function, ImportStep, dotted_name
 from lintfront.fixing.structure.words import mentions
-from lintfront.tools.python_parser import syntax_tree
+from lintfront.semantics.source.python_parser import syntax_tree
 
 # As `mock.patch`, `import_module` and entry points take them. Beyond a dot at either end, the rest is computed.
 _NAME_IN_STRING = re.compile(r"(?:[\w-]+\s*=\s*)?(\.*\w+(?:[.:]\w+)*)[.:]?")

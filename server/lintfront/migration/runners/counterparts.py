@@ -23,9 +23,9 @@ from lintfront.migration.old_tools.handover import enforced_jobs
 from lintfront.migration.old_tools.inventory import Use, all_uses, hook_config, selection_of
 from lintfront.migration.old_tools.options import parse_arguments
 from lintfront.migration.runners.sites import Spot, ask_to_lock, block_of, requirements_of, try_edits
+from lintfront.semantics.source.python_parser import syntax_tree
 from lintfront.text import Source
 from lintfront.tools.documents import read_document
-from lintfront.tools.python_parser import syntax_tree
 from lintfront.tools.ruff_arguments import Job
 
 _CHECK, _FORMAT_CHECK, _FORMAT, _SORT = "check", "format --check", "format", "check --select I --fix"

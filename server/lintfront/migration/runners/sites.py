@@ -23,9 +23,9 @@ from lintfront.errors import LintfrontError
 from lintfront.migration.codebase import Codebase, ConfigEdits
 from lintfront.migration.old_tools.catalog import NAMES
 from lintfront.migration.old_tools.inventory import declared_requirements, tool_of
+from lintfront.semantics.source.python_parser import syntax_tree
 from lintfront.text import Edit, Source, Span
 from lintfront.tools.documents import read_document
-from lintfront.tools.python_parser import syntax_tree
 
 # What may share its lines and yet be copied or deleted with it: a mark, a condition, `cd`, a listing, `|| exit`.
 _LEAD = r"(?P<key>)(?P<kept>[ \t]*(?:[@+-]+[ \t]*)?(?:cd \S+ && |(?:git|find) [^;&]*\| *)?)"

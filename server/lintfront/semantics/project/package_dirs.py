@@ -9,6 +9,8 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 
+from lintfront.semantics.source.python_parser import syntax_tree
+
 BUILD_CONFIGS = ("pyproject.toml", "setup.cfg", "setup.py")
 _MENTION = re.compile("package[-_]dir|MAPPING")
 
@@ -16,7 +18,7 @@ _MENTION = re.compile("package[-_]dir|MAPPING")
 def package_dirs(file_name: str, text: str) -> dict[str, str]:
     """The folder of each package that a build config or an editable install lists. Empty if it is broken."""
     read = _in_toml if file_name.endswith(".toml") else _in_ini if file_name.endswith(".cfg") else _in_python
-    with suppress(ValueError, SyntaxError, KeyError, TypeError, RecursionError, configparser.Error):
+    with suppress(ValueError, KeyError, TypeError, RecursionError, configparser.Error):
         pairs = read(text) if _MENTION.search(text) else ()
         return {name: folder for name, folder in pairs if isinstance(name, str) and isinstance(folder, str)}
     return {}
@@ -35,7 +37,7 @@ def _in_ini(text: str) -> Iterator[tuple[object, object]]:
 
 
 def _in_python(text: str) -> Iterator[tuple[object, object]]:
-    for node in ast.walk(ast.parse(text)):
+    for node in ast.walk(tree) if (tree := syntax_tree(text)) else ():
         match node:
             case (
                 ast.keyword(name, table) | ast.Assign([ast.Name(name)], table) | ast.AnnAssign(ast.Name(name), _, table)
