@@ -2,13 +2,12 @@ import json
 
 import pytest
 
-from lintfront.workspace import config_review
 from tests.migration.samples import MESSY, TIDY, half_migrated, hooks, ruff_toml
 from tests.projects import Project
 
 
 def needless(project):
-    found = config_review.needless_excludes(project.workspace().project(project.root))
+    found = project.workspace().project(project.root).needless_excludes()
     return {config[finding.span]: (config, finding) for config, findings in found.items() for finding in findings}
 
 

@@ -14,9 +14,8 @@ from lintfront.cli.workers import Chunk, in_workers, most_workers
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.text import Source
-from lintfront.workspace import Checked, Preferences, Workspace, automatic_fix, config_review, save, unchecked
+from lintfront.workspace import Checked, Preferences, Workspace, automatic_fix, save, unchecked
 from lintfront.workspace.checking import graded
-from lintfront.workspace.config_review import without_needless_excludes
 from lintfront.workspace.fix_run import FixRun
 from lintfront.workspace.rules import NEEDLESS
 
@@ -95,17 +94,18 @@ class CheckRun:
         folders = [path for path in named if path.is_dir() and NEEDLESS in project(path).linter.selection.asked_for]
         places = [*filter(is_config, named), *folders]
         for root in dict.fromkeys(project(path).root for path in places):
-            found = config_review.needless_excludes(project(root), with_headers=bool(folders))
-            for config, findings in found.items():
+            for config, findings in project(root).needless_excludes(with_headers=bool(folders)).items():
                 if any(map(config.path.is_relative_to, places)):
                     outcome.include(self._settle_config(config, findings))
         return outcome
 
     def _settle_config(self, config: Source, findings: Sequence[Finding]) -> Outcome:
+        from lintfront.workspace.backlog import without_needless  # Start-up time counts.
+
         if not self.request.fix:
             return Outcome([Report.of(config, found, with_edits=self.request.with_edits) for found in findings])
         outcome = Outcome(fixed=len(findings))
-        fixed = without_needless_excludes(config, findings)
+        fixed = without_needless(config, findings)
         if self.request.write:
             save(config, fixed)
         else:

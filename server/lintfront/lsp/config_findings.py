@@ -12,7 +12,6 @@ from lintfront.findings import Finding
 from lintfront.lsp.documents import Document
 from lintfront.lsp.store import Reporter
 from lintfront.text import Source
-from lintfront.workspace import config_review
 
 logger = logging.getLogger(__name__)
 
@@ -68,7 +67,7 @@ class ConfigFindings(Reporter):
         found = {}
         for path in paths:
             try:
-                found.update(config_review.needless_excludes(self._workspace.project(path)))
+                found.update(self._workspace.project(path).needless_excludes())
             except LintfrontError as error:
                 # The config may be half typed. Once saved, its faults are reported with the Python files.
                 logger.info("Exclude entries were not checked: %s", error)

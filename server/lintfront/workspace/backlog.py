@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lintfront.ci.states import KEEP, describe
-from lintfront.migration.backlog.needless import needless_in
+from lintfront.migration.backlog.needless import needless_in, without_needless
 from lintfront.migration.backlog.progress import Batch, RuleBacklog, Workload, by_rule, count_ignores, measure
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import IgnoreKind

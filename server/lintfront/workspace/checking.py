@@ -22,7 +22,6 @@ from lintfront.text import Source
 from lintfront.tools.process import raise_if_cancelled
 from lintfront.tools.ruff_arguments import Job
 from lintfront.workspace import personal
-from lintfront.workspace.config_review import needless_headers
 from lintfront.workspace.project import Project
 
 
@@ -74,7 +73,9 @@ class CheckableFile:
     def header_findings(self) -> Checked:
         """The `# ruff: noqa: CODES` headers that hide nothing."""
         if self._wants(NEEDLESS_EXCLUDE) and _runs_ruff(self.project):
-            return Checked(needless_headers(self.source, self.project.plan(self.source.path)))
+            from lintfront.migration.backlog.needless import needless_in_header  # Start-up time counts.
+
+            return Checked(needless_in_header(self.source, self.project.plan(self.source.path)))
         return Checked()
 
     def pending_hint(self) -> Checked:

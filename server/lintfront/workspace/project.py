@@ -15,6 +15,7 @@ from lintfront.ci.plan import RuffPlan
 from lintfront.ci.states import State
 from lintfront.config import Pending, Settings, parse_settings, settings_error
 from lintfront.errors import LintfrontError
+from lintfront.findings import Finding
 from lintfront.index.disk import Footprint
 from lintfront.index.files import Layout
 from lintfront.index.once import Once
@@ -156,6 +157,15 @@ class Project:
         files = [path for path in found if not self.why_excluded(path)]
         decider = self.decider.under(self.decider.files.replacing(buffers))
         return Codebase(decider, self.linter, self.repository, files, found, listing.names(), buffers)
+
+    def needless_excludes(self, *, with_headers: bool = False) -> dict[Source, list[Finding]]:
+        """LF304 in its configs, and if asked for, in the headers of its Python files."""
+        from lintfront.migration.backlog.needless import needless_in  # Start-up time counts.
+
+        if not self.preferences.ruff_enabled:
+            return {}
+        self.require_settings()
+        return needless_in(self.codebase(), with_headers=with_headers)
 
     def why_excluded(self, path: Path) -> str | None:
         """Why a file is ignored, leaving git aside."""
