@@ -139,3 +139,8 @@ def converge(source: Source, one_round: Callable[[Source], Source]) -> Source:
 
 def parses(source: Source) -> bool:
     return syntax_tree(source.code) is not None
+
+
+def breaks_syntax(source: Source, edits: Sequence[Edit]) -> bool:
+    """Such a fix isn't even offered. Code that is half-typed, or newer than this Python, can't tell."""
+    return not parses(source.edited(edits)) and parses(source)

@@ -3,7 +3,7 @@
 from lintfront.ci.precommit import PRE_COMMIT_CONFIG
 from lintfront.ci.states import State
 from lintfront.config import Pending
-from lintfront.fixing.choosing import automatic_fix
+from lintfront.fixing.choosing import automatic_fix, breaks_syntax
 from lintfront.fixing.saving import save
 from lintfront.fixing.silencing import silencing_fix
 from lintfront.index.disk import Stamp
@@ -15,7 +15,6 @@ from lintfront.semantics.source.limits import guard_parsers
 from lintfront.tools.process import Cancellation, Cancelled, cancellable, dismiss_waiting, kill_children
 from lintfront.tools.ruff_config import RUFF_CONFIG_NAMES
 from lintfront.tools.ruff_finder import install
-from lintfront.workspace.editing import breaks_syntax
 from lintfront.workspace.file import File
 from lintfront.workspace.project import Preferences
 from lintfront.workspace.workspace import CONFIG_NAMES, Workspace

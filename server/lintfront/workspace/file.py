@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.fixing.choosing import Policy, automatic_fix, converge
+from lintfront.fixing.choosing import Policy, automatic_fix, breaks_syntax, converge
 from lintfront.fixing.silencing import noqa_code_at, silenced
 from lintfront.linting.results import Checked
 from lintfront.logcalls.explain import ExplainedCall
@@ -18,7 +20,10 @@ from lintfront.tools.ruff_arguments import Job
 from lintfront.workspace import personal
 from lintfront.workspace.checking import CheckableFile
 from lintfront.workspace.ci_report import CiReport, report_ci
-from lintfront.workspace.editing import breaks_syntax, fixed_by, line_limits, new_fixer
+
+if TYPE_CHECKING:
+    from lintfront.fixing.fixer import Fixer
+    from lintfront.fixing.structure.surroundings import Surroundings
 
 _IMPORT_RULES = ("I001", "I002")
 
@@ -68,7 +73,26 @@ class File(CheckableFile):
 
     def fix_all(self, *, unsafe: bool = False) -> list[Edit]:
         policy = Policy(unsafe=unsafe, is_on_save=True, unfixable=self.project.preferences.unfixable)
-        return self._edits(lambda: fixed_by(new_fixer(self.project, policy), self.project, self.source))
+        return self._edits(lambda: self.fixed_by(self.project.fixer(policy)))
+
+    def fixed_by(self, fixer: Fixer, *, is_named: bool = False) -> Source:
+        source, linter = self.source, self.project.linter
+        codes = () if self.is_ignored else None  # Only `ruff.fallback` reaches an ignored file.
+        try:
+            plan = self._plan() if is_named else self._plan().certain
+            if not fixer.policy.is_on_save:
+                return fixer.fix(source, plan, codes=codes)
+            # The editor tries a save while the user reads. Its result stands if nothing that it rests on has changed.
+            last = _last_save(self.project, source, plan, fixer.policy, *linter.own_within_limits(source, codes))
+            if not last or not fixer.guard.surroundings.agrees_with(last[0][0]):
+                last[:] = [(fixer.guard.surroundings, fixer.fix(source, plan, codes=codes))]
+            return last[0][1]
+        except LintfrontError:
+            # A failing ruff is reported with the findings, and shouldn't take our own fixes down with it.
+            fixed = fixer.fix(source, RuffPlan(), codes=codes)
+            if fixed.text == source.text and linter.selection.runs_ruff:
+                raise
+            return fixed
 
     def prepare_save(self, findings: Sequence[Finding], *, is_first: bool) -> None:
         """Have the guards learn the repository, or judge these very fixes, so that a save finds that done."""
@@ -76,11 +100,11 @@ class File(CheckableFile):
             if any(automatic_fix(each, unsafe=False) for each in findings):
                 self.fix_all()
             elif is_first and not self.is_ignored:
-                _ = new_fixer(self.project, Policy(is_on_save=True)).guard.surroundings.modules
+                _ = self.project.fixer(Policy(is_on_save=True)).guard.surroundings.modules
 
     def rewrite_all_lazy(self, *, unsafe: bool = True) -> list[Edit]:
         def under(plan: RuffPlan) -> Source:
-            fixer, own = new_fixer(self.project, Policy(unsafe=unsafe)), self.project.linter.own
+            fixer, own = self.project.fixer(Policy(unsafe=unsafe)), self.project.linter.own
             return converge(self.source, lambda text: fixer.apply_ours(text, own(text, {EAGER_MESSAGE}).findings, plan))
 
         with suppress(LintfrontError):  # A failing ruff is reported with the findings.
@@ -105,7 +129,7 @@ class File(CheckableFile):
         def organize() -> Source:
             if not (plan := self._plan().certain).lint:
                 return self.source
-            fixer, command = new_fixer(self.project, Policy(is_on_save=True)), plan.lint[0].selecting(_IMPORT_RULES)
+            fixer, command = self.project.fixer(Policy(is_on_save=True)), plan.lint[0].selecting(_IMPORT_RULES)
             return converge(self.source, lambda text: fixer.apply_ruffs(text, command, plan))
 
         return self._edits(organize)
@@ -116,7 +140,7 @@ class File(CheckableFile):
     def format_edits(self, span: Span | None = None) -> list[Edit]:
         def reformat() -> Source:
             plan = self._plan() if span else self._plan().certain
-            source, commands, fixer = self.source, plan.format, new_fixer(self.project, Policy())
+            source, commands, fixer = self.source, plan.format, self.project.fixer(Policy())
             # After the first command, the span would be out of date.
             for command in commands[-1:] if span else commands:
                 source = fixer.format(source, command, self._plan(), span)
@@ -128,7 +152,7 @@ class File(CheckableFile):
         """Those whose first fix a save would not apply, each with the reason."""
         if not any(each.fixes for each in findings):
             return {}
-        fixer = new_fixer(self.project, Policy(is_on_save=True))
+        fixer = self.project.fixer(Policy(is_on_save=True))
         with suppress(LintfrontError):  # A failing ruff is reported with the findings.
             if may_run_ruff:
                 return fixer.held_back(self.source, findings, self._plan())
@@ -146,7 +170,7 @@ class File(CheckableFile):
 
         # A failing ruff and broken settings are reported with the findings. The fix is right without them.
         with suppress(LintfrontError):
-            tidy = self._edits(lambda: layout.laid_out(self.source, edits, self._plan(), line_limits(self.project)))
+            tidy = self._edits(lambda: layout.laid_out(self.source, edits, self._plan(), self.project.line_limits))
             if tidy and self.source.edited(tidy).text != self.source.edited(edits).text:
                 return tidy
         return list(edits)
@@ -164,3 +188,9 @@ class File(CheckableFile):
             return []
         self.project.require_settings()
         return minimal_edits(self.source.text, change().text)
+
+
+@lru_cache(maxsize=1)
+def _last_save(*_inputs: object) -> list[tuple[Surroundings, Source]]:
+    """A place for the fixed text, and for the repository that it was judged by."""
+    return []

@@ -12,7 +12,6 @@ from lintfront.findings import Finding, Severity
 from lintfront.fixing.choosing import Policy
 from lintfront.fixing.saving import save, taking_turns
 from lintfront.text import Source
-from lintfront.workspace.editing import fixed_by, new_fixer
 from lintfront.workspace.project import Project
 from lintfront.workspace.workspace import Workspace
 
@@ -35,7 +34,7 @@ class FixRun:
             if (file := self._workspace.file(source)).is_ignored:
                 return file.source
             file.project.require_settings()
-            return fixed_by(self._fixer(file.project), file.project, file.source, is_named=source.path in self._named)
+            return file.fixed_by(self._fixer(file.project), is_named=source.path in self._named)
 
         fixed, project = self._workspace.plan(fix, source.path), self._workspace.project(source.path)
         self._fixers[project] = self._fixer(project).having([fixed])
@@ -66,5 +65,5 @@ class FixRun:
 
     def _fixer(self, project: Project) -> Fixer:
         if project not in self._fixers:
-            self._fixers[project] = new_fixer(project, self._policy)
+            self._fixers[project] = project.fixer(self._policy)
         return self._fixers[project]

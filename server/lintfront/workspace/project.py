@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import filterfalse
 from pathlib import Path
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from lintfront.ci.decision import Decider
@@ -16,6 +17,7 @@ from lintfront.ci.states import State
 from lintfront.config import Pending, Settings, parse_settings, settings_error
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
+from lintfront.fixing.choosing import Policy
 from lintfront.index.disk import Footprint
 from lintfront.index.files import Layout
 from lintfront.index.once import Once
@@ -36,6 +38,10 @@ from lintfront.tools.ruff_finder import RuffFinder
 from lintfront.workspace.listings import Listing, Listings
 from lintfront.workspace.paths import is_home_or_above
 from lintfront.workspace.rules import require_known, select_rules
+
+if TYPE_CHECKING:
+    from lintfront.fixing.fixer import Fixer
+    from lintfront.fixing.layout import LineLimits
 
 
 @dataclass(frozen=True)
@@ -157,6 +163,19 @@ class Project:
         files = [path for path in found if not self.why_excluded(path)]
         decider = self.decider.under(self.decider.files.replacing(buffers))
         return Codebase(decider, self.linter, self.repository, files, found, listing.names(), buffers)
+
+    def fixer(self, policy: Policy) -> Fixer:
+        """A new one, for one job."""
+        from lintfront.fixing.fixer import Fixer  # Start-up time counts.
+
+        return Fixer.of(self.linter, self.decider.files, policy, lambda path: self.line_limits(path))
+
+    @cached_property
+    def line_limits(self) -> LineLimits:
+        """It lists the project's files, so it is kept for as long as the configs are."""
+        from lintfront.migration.old_tools.style import line_limits
+
+        return line_limits(self.codebase())
 
     def needless_excludes(self, *, with_headers: bool = False) -> dict[Source, list[Finding]]:
         """LF304 in its configs, and if asked for, in the headers of its Python files."""
