@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 import stat
 import tokenize
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -276,14 +276,27 @@ def minimal_edits(old: str, new: str) -> list[Edit]:
     return edits
 
 
+class OffsetMap:
+    """Where a place in a text ends up after some edits."""
+
+    def __init__(self, edits: Iterable[Edit]) -> None:
+        self._edits = sorted(edits, key=lambda edit: edit.span)
+        self._growth = [0, *accumulate(len(text) - (end - start) for (start, end), text in self._edits)]
+
+    def start(self, offset: int) -> int:
+        """Of something that starts there, and so takes in an edit at that very offset."""
+        return offset + self._growth[bisect_left(self._edits, offset, key=lambda edit: edit.span.start)]
+
+    def written(self, shortest: int = 1) -> list[Span]:
+        """What each edit put in. For one that only deletes, the `shortest` stretch that follows."""
+        pairs = zip(self._edits, self._growth, strict=False)
+        return [Span(0, max(shortest, len(text))).shifted(span.start + growth) for (span, text), growth in pairs]
+
+
 def changed_spans(old: str, new: str) -> tuple[list[Span], list[Span]]:
     """Where two texts differ, in each."""
     edits = minimal_edits(old, new)
-    shifts = accumulate((len(text) - (span.end - span.start) for span, text in edits), initial=0)
-    written = [
-        Span(span.start, span.start + len(text)).shifted(by) for (span, text), by in zip(edits, shifts, strict=False)
-    ]
-    return [edit.span for edit in edits], written
+    return [edit.span for edit in edits], OffsetMap(edits).written(shortest=0)
 
 
 def _longest(limit: int, agrees: Callable[[int, int], bool]) -> int:

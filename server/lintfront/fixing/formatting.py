@@ -6,11 +6,10 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from lintfront.errors import LintfrontError
-from lintfront.fixing.offsets import OffsetMap
 from lintfront.fixing.structure.protection import LENGTH_RULES, Protection
 from lintfront.semantics.source.directives import Directive, in_comment
 from lintfront.semantics.source.lexing import comments
-from lintfront.text import Edit, Source, Span
+from lintfront.text import Edit, OffsetMap, Source, Span
 from lintfront.tools.ruff import RuffCommand
 
 _SKIP = "# fmt: skip"

@@ -12,13 +12,12 @@ from lintfront.ci.plan import RuffPlan
 from lintfront.fixing.choosing import converge
 from lintfront.fixing.formatting import formatted
 from lintfront.fixing.long_lines import indent_step, indentation, is_same_value, split_literal, split_long_lines, width
-from lintfront.fixing.offsets import OffsetMap
 from lintfront.semantics.source import search
 from lintfront.semantics.source.directives import in_comment
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import Literal, literals
 from lintfront.semantics.source.syntax import Call, String
-from lintfront.text import LINE_END, Edit, Source, Span, minimal_edits
+from lintfront.text import LINE_END, Edit, OffsetMap, Source, Span, minimal_edits
 
 _LAST_LINE_START = re.compile(r"(?<=[\r\n])[ \t]*\Z")
 

@@ -9,11 +9,10 @@ from dataclasses import replace
 from lintfront.ci.plan import RuffPlan
 from lintfront.findings import Applicability, Finding, Fix
 from lintfront.fixing.formatting import formatted
-from lintfront.fixing.offsets import OffsetMap
 from lintfront.linting.results import is_ours
 from lintfront.linting.suppression import suppress
 from lintfront.semantics.source.directives import Directive, directives
-from lintfront.text import LINE_END, Edit, Source, Span
+from lintfront.text import LINE_END, Edit, OffsetMap, Source, Span
 
 _CODE = re.compile(r"[A-Z]+[0-9]+")
 

@@ -9,11 +9,10 @@ from collections.abc import Iterator, Sequence
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.findings import Finding
 from lintfront.fixing.choosing import Harm, first_edits, without_collisions
-from lintfront.fixing.offsets import OffsetMap
 from lintfront.linting.linter import Linter
 from lintfront.logcalls.rulebook import FAULT_CODES
 from lintfront.semantics.source.directives import directives
-from lintfront.text import Source
+from lintfront.text import OffsetMap, Source
 
 _FROM_HASH = re.compile("#.*")
 
