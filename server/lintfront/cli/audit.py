@@ -10,7 +10,7 @@ import click
 from lintfront.cli import terminal, text_output
 from lintfront.cli.targets import folders_of, ruff_option
 from lintfront.workspace import Preferences, Workspace
-from lintfront.workspace.migrating import audit_since
+from lintfront.workspace.migrating import replay_since, version_warnings
 
 
 @click.command(short_help="Show the edits in newly migrated files that the tools did not make.")
@@ -24,11 +24,11 @@ def audit(revision: str, unsafe: bool, ruff_path: Path | None) -> None:
     """
     workspace = Workspace(Preferences(ruff_path=ruff_path), folders_of([]))
     with terminal.progress("Replaying") as progress:
-        files, warnings = audit_since(workspace, Path.cwd(), revision, progress, unsafe=unsafe)
+        files = replay_since(workspace.codebase(Path.cwd()), revision, progress, unsafe=unsafe)
     edited = [file for file in files if not file.is_mechanical]
     for file in edited:
         text_output.print_diff(file.replayed, file.actual)
-    terminal.warning(*warnings)
+    terminal.warning(*version_warnings(*(file.plan for file in files)))
     since = f"migrated since {terminal.printable(revision)}"
     verdict = f"{len(edited):,} also edited by hand" if edited else "none edited by hand"
     summary = f"{terminal.count(len(files), 'file')} {since}, {verdict}." if files else f"No file was {since}."

@@ -10,7 +10,7 @@ from lintfront.cli import terminal
 from lintfront.cli.plan_output import changed_names, conclude, diff_option
 from lintfront.cli.targets import install_ruff_option, ruff_option
 from lintfront.workspace import Preferences, Workspace
-from lintfront.workspace.migrating import plan_set_up
+from lintfront.workspace.migrating import plan_set_up, planned
 
 
 @click.command(short_help="Set ruff up from flake8, pylint, isort or black, with every file pending.")
@@ -30,7 +30,7 @@ def init(formats: bool | None, diff: bool, ruff_path: Path | None, install_ruff:
     """
     workspace = Workspace(Preferences(ruff_path=ruff_path, install_ruff=install_ruff), [Path.cwd()])
     with terminal.progress("Reading"):
-        plan = plan_set_up(workspace, Path.cwd(), formats=formats)
+        plan = planned(workspace, Path.cwd(), lambda codebase: plan_set_up(codebase, formats=formats))
     pending = terminal.count(len(plan.files), "file")
     done = f"{'Would write' if diff else 'Wrote'} {changed_names(plan)}, with {pending} pending."
     following = " `lintfront status` suggests a first batch, and `lintfront migrate PATH` migrates it."

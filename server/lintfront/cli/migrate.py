@@ -15,16 +15,9 @@ from lintfront.cli.plan_output import changed_names, conclude, diff_option, prin
 from lintfront.cli.reports import Report
 from lintfront.cli.targets import find_targets, folders_of, install_ruff_option, ruff_option
 from lintfront.errors import LintfrontError
-from lintfront.workspace import Preferences, Workspace
-from lintfront.workspace.migrating import (
-    Options,
-    Plan,
-    Policy,
-    commit_plan,
-    files_matching,
-    plan_finish,
-    plan_for_files,
-)
+from lintfront.workspace import Preferences, Workspace, migrating
+from lintfront.workspace.migrating import Options, Plan, Policy
+from lintfront.workspace.paths import real_path
 
 
 @click.command(short_help="Move files, folders or globs under ruff, or lift the ignores of a rule.")
@@ -68,14 +61,14 @@ def migrate(
         raise click.UsageError("--diff writes nothing, so it can't be used with --commit.")
     workspace = Workspace(Preferences(ruff_path=ruff_path, install_ruff=install_ruff), folders_of(paths))
     if finish:
-        plan = plan_finish(workspace, Path.cwd())
+        plan = migrating.planned(workspace, Path.cwd(), migrating.plan_finish)
         verb = "Would change" if diff else "Changed"
         done = f"{verb} {changed_names(plan)}." if plan.changes else "Nothing to remove."
         conclude(plan, done + " The migration isn't finished: see `to do`." * bool(plan.manual), diff=diff)
     files = _files(workspace, paths or [workspace.project(Path.cwd()).root])
     with terminal.progress("Migrating") as progress:
         options = Options(Policy(unsafe, unsafe_rules=unsafe_rules), add_noqa, progress)
-        plan = plan_for_files(workspace, files, rules, options)
+        plan = migrating.plan_for_files(workspace, files, rules, options)
     # A batch that would fail CI isn't committed, and isn't written either, so that the command can be run again.
     is_held = commit and bool(plan.left or plan.manual)
     told = ["Nothing was written or committed, since CI would fail."] * is_held
@@ -84,7 +77,7 @@ def migrate(
     elif not commit:
         plan.apply()
     elif not is_held:
-        told = commit_plan(workspace, plan, paths, rules)
+        told = migrating.commit_batch(workspace.codebase(files[0]), plan, [*map(real_path, paths)], rules)
     _report(plan, rules, is_preview=diff or is_held)
     for line in told:
         terminal.echo(line)
@@ -96,7 +89,7 @@ def _files(workspace: Workspace, paths: Sequence[Path]) -> list[Path]:
     files, skipped = set(), []
     for path in paths:
         if not path.exists():
-            if not (found := files_matching(workspace, path)):
+            if not (found := migrating.files_matching(workspace, path)):
                 raise LintfrontError(f"cannot migrate {path}: it does not exist, and matches no Python file")
             files.update(found)
             continue

@@ -9,27 +9,18 @@ from pathlib import Path
 from lintfront.ci.plan import version_warnings
 from lintfront.errors import LintfrontError
 from lintfront.fixing.choosing import Policy
-from lintfront.migration import finish
-from lintfront.migration.batch import plan as plans
-from lintfront.migration.batch.plan import FileChange, Plan
+from lintfront.migration.batch.plan import FileChange, Plan, batch_of, plan_migration, plan_set_up
 from lintfront.migration.batch.rewriting import Options, ReportProgress
 from lintfront.migration.batch.rule_plan import plan_rules
-from lintfront.migration.branches.audit import Audited, replay_since
+from lintfront.migration.branches.audit import replay_since
 from lintfront.migration.branches.commits import commit_batch
 from lintfront.migration.codebase import Codebase
+from lintfront.migration.finish import plan_finish
 from lintfront.migration.ignores.declared import Ignore, config_ignores_of, ignores_at
 from lintfront.text import Source
 from lintfront.tools import globs
 from lintfront.workspace.paths import real_path
 from lintfront.workspace.workspace import Workspace
-
-
-def plan_set_up(workspace: Workspace, folder: Path, *, formats: bool | None) -> Plan:
-    return _planned(workspace, folder, partial(plans.plan_set_up, formats=formats))
-
-
-def plan_finish(workspace: Workspace, folder: Path) -> Plan:
-    return _planned(workspace, folder, finish.plan_finish)
 
 
 def plan_for_files(workspace: Workspace, paths: Sequence[Path], rules: Sequence[str], options: Options) -> Plan:
@@ -38,14 +29,8 @@ def plan_for_files(workspace: Workspace, paths: Sequence[Path], rules: Sequence[
     if len(projects) > 1:
         roots = " and ".join(str(project.root) for project in projects)
         raise LintfrontError(f"the paths are in several projects ({roots}). Migrate one at a time.")
-    planner = partial(plan_rules, selectors=rules) if rules else plans.plan_migration
-    return _planned(workspace, paths[0], partial(planner, paths=paths, options=options))
-
-
-def commit_plan(workspace: Workspace, plan: Plan, named: Sequence[Path], rules: Sequence[str]) -> list[str]:
-    if not plan.changes:
-        return ["There is nothing to commit."]
-    return commit_batch(workspace.codebase(plan.changes[0].new.path), plan, [*map(real_path, named)], rules)
+    planner = partial(plan_rules, selectors=rules) if rules else plan_migration
+    return planned(workspace, paths[0], partial(planner, paths=paths, options=options))
 
 
 def plan_for_file(
@@ -57,10 +42,10 @@ def plan_for_file(
         raise LintfrontError(f"cannot migrate {path}: {reason}")
 
     def planner(codebase: Codebase) -> Plan:
-        paths = plans.batch_of(codebase, real) if batch else [real]
-        return plans.plan_migration(codebase, paths, Options(progress=progress))
+        paths = batch_of(codebase, real) if batch else [real]
+        return plan_migration(codebase, paths, Options(progress=progress))
 
-    return _planned(workspace, path, planner)
+    return planned(workspace, path, planner)
 
 
 def liftable_at(source: Source, offset: int) -> str | None:
@@ -81,16 +66,7 @@ def plan_rule_lift(workspace: Workspace, path: Path, offset: int, progress: Repo
             raise LintfrontError("there is no ignore here that applies to a file")
         return plan_rules(codebase, [ignore.selector for ignore in ignores], paths, Options(progress=progress))
 
-    return _planned(workspace, path, planner)
-
-
-def audit_since(
-    workspace: Workspace, folder: Path, revision: str, progress: ReportProgress, *, unsafe: bool
-) -> tuple[list[Audited], list[str]]:
-    """Replay the migration, to see what was edited by hand. The second list has warnings."""
-    codebase = workspace.codebase(folder)
-    files = replay_since(codebase, revision, progress, unsafe=unsafe)
-    return files, version_warnings(*(codebase.decider.decide_one(file.actual.path).plan for file in files))
+    return planned(workspace, path, planner)
 
 
 def files_matching(workspace: Workspace, glob: Path) -> list[Path]:
@@ -102,7 +78,8 @@ def files_matching(workspace: Workspace, glob: Path) -> list[Path]:
     return [file for file in candidates if globs.covers(f"./{pattern}", folder, file)]
 
 
-def _planned(workspace: Workspace, path: Path, planner: Callable[[Codebase], Plan]) -> Plan:
+def planned(workspace: Workspace, path: Path, planner: Callable[[Codebase], Plan]) -> Plan:
+    """For the project of a file or a folder, once its configs have settled."""
     plan, repository = workspace.plan(lambda: planner(workspace.codebase(path))), workspace.project(path).repository
     for real in (real_path(change.new.path) for change in plan.changes):
         if repository and not real.is_relative_to(repository.root):

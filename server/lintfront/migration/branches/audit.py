@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
+from lintfront.ci.plan import RuffPlan
 from lintfront.fixing.choosing import Policy
 from lintfront.migration.batch.rewriting import ReportProgress, Rewriter, for_each
 from lintfront.migration.codebase import Codebase
@@ -18,6 +19,7 @@ class Audited:
     replayed: Source
     """What the tools alone make of the old version."""
     actual: Source
+    plan: RuffPlan
 
     @property
     def is_mechanical(self) -> bool:
@@ -35,15 +37,15 @@ def replay_since(codebase: Codebase, revision: str, progress: ReportProgress, *,
     rewritten = rewriter.rewrite_all(plans, progress)
 
     def nearest(path: Path) -> Audited:
-        actual, replays = actuals[path], [rewritten[path]]
+        actual, replays, plan = actuals[path], [rewritten[path]], migrated[path].now.plan
         if replays[0].text != actual.text and directives(actual):
             # Ruff alone may have migrated it.
-            replays.append(plain.rewrite(olds[path], plans[olds[path]]))
+            replays.append(plain.rewrite(olds[path], plan))
         if _suppressions(actual) > _suppressions(replays[0]):
             # Nothing records whether `--add-noqa` was given.
-            replays.append(rewriter.silence(replays[0], migrated[path].now.plan))
+            replays.append(rewriter.silence(replays[0], plan))
         text = min((each.text for each in replays), key=lambda text: len(minimal_edits(text, actual.text)))
-        return Audited(actual.with_text(text), actual)
+        return Audited(actual.with_text(text), actual, plan)
 
     return list(for_each(migrated, nearest).values())
 

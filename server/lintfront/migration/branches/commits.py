@@ -74,6 +74,8 @@ def _resolved(repository: Repository, name: str) -> str:
 
 def commit_batch(codebase: Codebase, plan: Plan, named: Sequence[Path], rules: Sequence[str]) -> list[str]:
     """Write the plan and make the two commits. Other staged work stays staged. Gives what the user should know."""
+    if not plan.changes:
+        return ["There is nothing to commit."]
     repository, places = codebase.require_repository(), codebase.names(named)
     places = "the project" if places in ("", ".") else " ".join(places.split())
     subject = f"Enforce {', '.join(rules)} in {places}" if rules else f"Move {places} under ruff"
