@@ -167,7 +167,7 @@ class Source:
         if not (cell := self.cell_at(offset)):
             return self.position(offset)
         row, column = self.position(min(offset, cell.span.end))
-        return Position(row - self.position(cell.span.start).row, column)
+        return Position(row - self.row(cell.span.start), column)
 
     def place(self, offset: int) -> str:
         """As `a.py:3`. Editors tell us nothing of a notebook's other cells, so only those with code are counted."""
@@ -178,7 +178,7 @@ class Source:
         """The way back. A place past the end of the cell means that end."""
         if not (cell := next((cell for cell in self.cells if cell.number == number), None)):
             return self.offset(row, column)
-        return min(self.offset(self.position(cell.span.start).row + row, column), cell.span.end)
+        return min(self.offset(self.row(cell.span.start) + row, column), cell.span.end)
 
     def edited(self, edits: Iterable[Edit]) -> Source:
         edits = list(edits)
@@ -207,8 +207,11 @@ class Source:
         return first[0] if first else "\n"
 
     def position(self, offset: int) -> Position:
-        row = bisect_right(self.line_starts, offset) - 1
+        row = self.row(offset)
         return Position(row, offset - self.line_starts[row])
+
+    def row(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset) - 1
 
     def offset(self, row: int, column: int) -> int:
         """A column past the end of its line means that end, and a row past the last means the end of the text."""
@@ -224,6 +227,9 @@ class Source:
             return Span(start, len(self.text))
         after = self.line_starts[row + 1]
         return Span(start, after - 1 - self.text.endswith("\r\n", start, after))
+
+    def line_at(self, offset: int) -> Span:
+        return self.line_span(self.row(offset))
 
     def line(self, row: int) -> str:
         return self[self.line_span(row)]

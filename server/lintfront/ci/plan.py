@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from lintfront.findings import Finding
+from lintfront.text import Source
 from lintfront.tools.mirror import Mirror
 from lintfront.tools.ruff import RuffCommand
 from lintfront.tools.ruff_arguments import Job
@@ -32,6 +34,10 @@ class RuffPlan:
         lint, formatters = ([each for each in job if each not in self.doubtful] for job in (self.lint, self.format))
         eager_codes = self.eager_codes if lint else frozenset[str]()
         return replace(self, lint=tuple(lint), format=tuple(formatters), eager_codes=eager_codes)
+
+    def check(self, source: Source) -> list[Finding]:
+        """Ruff's own findings, from each of the commands that lint."""
+        return [finding for command in self.lint for finding in command.check(source)]
 
     def only(self, jobs: Collection[Job]) -> RuffPlan:
         """Its commands for these jobs."""

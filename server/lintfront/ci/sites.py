@@ -58,7 +58,7 @@ class Site(Place):
 
     @classmethod
     def of_span(cls, source: Source, span: Span, syntax: Syntax) -> Site:
-        return cls(source.path, source.position(span.start).row + 1, source, syntax, (), span.start, lambda: span)
+        return cls(source.path, source.row(span.start) + 1, source, syntax, (), span.start, lambda: span)
 
     @classmethod
     def of_file(cls, source: Source) -> Site:

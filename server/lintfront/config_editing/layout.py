@@ -26,12 +26,12 @@ def with_lines(source: Source, offset: int, lines: Sequence[str]) -> Source:
     text = "".join(f"\n{line}" for line in lines).replace("\n", source.newline)
     if not source.text:
         return source.with_text(text[1:] + "\n")
-    return source.edited([Edit.insert(source.line_span(source.position(offset).row).end, text)])
+    return source.edited([Edit.insert(source.line_at(offset).end, text)])
 
 
 def without_lines(source: Source, span: Span) -> Source:
     """Without the lines that the span is on, and a blank one that would be left over."""
-    first, last = (source.position(offset).row for offset in span)
+    first, last = (source.row(offset) for offset in span)
     if not source.line(last + 1).strip() and not (first and source.line(first - 1).strip()):
         first, last = (first - 1, last) if first else (first, last + 1)
     return source.edited([Edit(Span(source.line_starts[first], source.line_span(last + 1).start), "")])
@@ -84,7 +84,7 @@ class ListLayout:
         if len(texts) == 1 or not self._has_line_to_itself(span):
             return [Edit(item, self.joint.join(texts))]
         lead = self.source.newline + text_before(self.source, item.start)
-        line_end = self.source.line_span(self._row(item.end)).end
+        line_end = self.source.line_at(item.end).end
         if before is not None and after is None:
             return [Edit(item, texts[0]), Edit.insert(line_end, "".join(lead + text for text in texts[1:]))]
         lead = re.sub(r"\S", " ", lead)
@@ -104,16 +104,16 @@ class ListLayout:
 
     def _rows_to_remove(self, index: int) -> tuple[int, int]:
         item = self.items[index]
-        first, last = self._row(item.start), self._row(item.end)
+        first, last = self.source.row(item.start), self.source.row(item.end)
         below = last + 1
         while self._is_inside(below) and _DISABLED_ITEM.fullmatch(self.source.line(below)):
             below += 1
-        heads_more = index + 1 < len(self.items) and self._row(self.items[index + 1].start) == below
+        heads_more = index + 1 < len(self.items) and self.source.row(self.items[index + 1].start) == below
         if not heads_more and below == last + 1:
             while self._is_heading(first - 1):
                 first -= 1
         # The blank lines on both sides of a group that is gone would add up.
-        opens_list = first == self._row(self.inside.start) + 1
+        opens_list = first == self.source.row(self.inside.start) + 1
         closes_list = index + 1 == len(self.items) and not self._is_heading(last + 1) and below == last + 1
         if self._is_blank(last + 1) and (opens_list or self._is_blank(first - 1)):
             last += 1
@@ -133,12 +133,9 @@ class ListLayout:
         return self.inside.start < line.start and line.end < self.inside.end
 
     def _has_line_to_itself(self, span: Span) -> bool:
-        rest = self.source.text[span.end : self.source.line_span(self._row(span.end)).end].strip()
+        rest = self.source.text[span.end : self.source.line_at(span.end).end].strip()
         starts_line = span.start > self.inside.start and not text_before(self.source, span.start).strip()
         return starts_line and rest[:1] in ("", "#")
 
     def _is_beside(self, offset: int, item: Span) -> bool:
-        return self._row(offset) in (self._row(item.start), self._row(item.end))
-
-    def _row(self, offset: int) -> int:
-        return self.source.position(offset).row
+        return self.source.row(offset) in (self.source.row(item.start), self.source.row(item.end))

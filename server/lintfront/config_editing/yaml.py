@@ -60,7 +60,7 @@ def extent(document: DataFile, key: Key) -> Span:
     """Of a value, without the comments after it, which the parser counts in."""
     source, (start, end) = document.source, document.span(key)
     row = source.position(len(source.text[:end].rstrip())).row
-    while row > source.position(start).row and source.line(row).lstrip()[:1] in ("", "#"):
+    while row > source.row(start) and source.line(row).lstrip()[:1] in ("", "#"):
         row -= 1
     return Span(start, min(end, source.line_span(row).end))
 

@@ -119,7 +119,7 @@ class Choice:
 
     def _key(self, finding: Finding) -> object:
         edits = finding.fixes[0].edits
-        lines = (self.source.line(self.source.position(edit.span.start).row) for edit in edits)
+        lines = (self.source.line(self.source.row(edit.span.start)) for edit in edits)
         return self.source.path, finding.code, *lines, *((self.source[span], text) for span, text in edits)
 
 

@@ -36,7 +36,7 @@ def formatted(
         if not displaced:
             return result
         if not any(pins.get(each, True) for each in displaced):
-            place = f"{source.path}:{source.position(displaced[0].span.start).row + 1}"
+            place = f"{source.path}:{source.row(displaced[0].span.start) + 1}"
             raise LintfrontError(f"{place} was not formatted: `{source[displaced[0].span]}` would no longer apply")
         pins |= {each: each not in pins for each in displaced}
         edits = list(dict.fromkeys(edit for each, by_skip in pins.items() for edit in _pin(old, each, by_skip=by_skip)))
@@ -67,7 +67,7 @@ def _matters(source: Source, directive: Directive, lint: Sequence[RuffCommand]) 
     """Most bare `noqa` comments are there for their line's length. Our own are put back where they are needed."""
     if not directive.is_noqa or directive.names or not lint:
         return directive.tool not in ("lintfront", "fmt", "yapf", "autopep8")
-    row = source.position(directive.span.start).row
+    row = source.row(directive.span.start)
     silenced = (each for command in lint for each in command.adding("--ignore-noqa").check(source))
     return any(each.noqa_row == row and each.code not in (*LENGTH_RULES, "PGH004") for each in silenced)
 
@@ -77,8 +77,7 @@ def _lifted_comments(old: Protection, new: Protection) -> Iterator[Edit]:
     one_liners = {
         frozenset(re.findall(r"\w+", old.code_in(statement)))
         for statement in filter(None, map(old.statement_of, old.directives))
-        if old.is_import(statement)
-        and old.source.position(statement.start).row == old.source.position(statement.end).row
+        if old.is_import(statement) and old.source.row(statement.start) == old.source.row(statement.end)
     }
     for statement in dict.fromkeys(filter(None, map(new.statement_of, new.directives))) if one_liners else ():
         wrapped = _WRAPPED_IMPORT.fullmatch(new.source.text, *statement)
@@ -95,7 +94,7 @@ def _pin(file: Protection, directive: Directive, *, by_skip: bool) -> list[Edit]
         if last and not any(each.span.start == 0 for each in in_comment(source[last[0]])):
             return [Edit.insert(last[0].start, f"{_SKIP} ")]
         return [Edit.insert(statement.end, f"  {_SKIP}")]
-    first, last_line = (source.line_span(source.position(each).row) for each in statement or directive.span)
+    first, last_line = (source.line_at(each) for each in statement or directive.span)
     indent = source[first].removesuffix(source[first].lstrip())
     return [
         Edit.insert(first.start, f"{indent}# fmt: off{source.newline}"),

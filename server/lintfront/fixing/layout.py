@@ -52,12 +52,7 @@ def laid_out(source: Source, edits: Sequence[Edit], plan: RuffPlan, line_limits:
 
     def split_new_long_lines(fixed: Source) -> Source:
         changed = OffsetMap(minimal_edits(source.text, fixed.text)).written()
-        findings = [
-            finding
-            for command in plan.lint
-            for finding in command.check(fixed)
-            if any(span.touches(fixed.line_span(fixed.position(finding.span.start).row)) for span in changed)
-        ]
+        findings = [each for each in plan.check(fixed) if any(map(fixed.line_at(each.span.start).touches, changed))]
         splits = minimal_edits(fixed.text, split_long_lines(fixed, findings).text)
         return lay_out(fixed, splits) if splits else fixed
 
@@ -169,8 +164,7 @@ class _LongCall:
 
 
 def _whole_lines(source: Source, span: Span) -> Span:
-    first, last = (source.line_span(source.position(offset).row) for offset in span)
-    return Span(first.start, last.end)
+    return Span(source.line_at(span.start).start, source.line_at(span.end).end)
 
 
 def _last_line(text: str) -> str:

@@ -44,7 +44,7 @@ _COMMENT_BREAKS = re.compile(r" +|[，。；、] *")
 def split_long_lines(source: Source, findings: Iterable[Finding]) -> Source:
     """Break the lines that ruff found too long, where that changes no value and moves no pragma."""
     limits = {
-        source.position(finding.span.start).row: int(stated[1])
+        source.row(finding.span.start): int(stated[1])
         for finding in findings
         if finding.code in _TOO_LONG and (stated := _LIMIT.search(finding.message))
     }
@@ -67,7 +67,7 @@ def _protected(source: Source) -> Iterator[Span]:
     """Where a formatter is switched off, a script's inline metadata, and the lines that a directive holds in place."""
     opened: dict[str, int] = {}
     for directive in directives(source):
-        row, fence = source.position(directive.span.start).row, directive.tool
+        row, fence = source.row(directive.span.start), directive.tool
         if directive.reach is Reach.NEXT:
             yield source.line_span(row + 1)
         elif directive.tool == "coding":
@@ -144,7 +144,7 @@ class _LongLine:
 
     def _on_own_lines(self, string: String, pieces: Sequence[str]) -> Edit:
         source, (start, end) = self.source, string.span
-        indent = indentation(source.line(source.position(start).row))
+        indent = indentation(source.line(source.row(start)))
         lines = "".join(source.newline + indent + indent_step(indent) + piece for piece in pieces)
         lines += source.newline + indent
         has_parentheses = source.text[start - 1] + source.text[end : end + 1] == "()"
@@ -174,7 +174,7 @@ class _LongLine:
     def _wrap_docstring(self, string: String) -> list[Edit]:
         """Only a paragraph of prose, or an item of a list. Where code may read the docstring, its layout is data."""
         source, line = self.source, self.source[self.span]
-        indent, base = indentation(line), indentation(source.line(source.position(string.span.start).row))
+        indent, base = indentation(line), indentation(source.line(source.row(string.span.start)))
         above = source.text[string.span.start : self.span.end].replace(source.newline, "\n")
         paragraph = re.split(r"\n\s*\n", above)[-1].splitlines()
         is_block = len(indent) > len(base) and not any(_DOCSTRING_ITEM.match(each.lstrip()) for each in paragraph)
@@ -215,7 +215,7 @@ class _LongLine:
                 return None
             if source.text[first] not in ")]}":
                 return line
-            row, closing_row = source.position(search.opening_of(self.module, first)).row, row
+            row, closing_row = source.row(search.opening_of(self.module, first)), row
             if row == closing_row:
                 return None
 

@@ -30,7 +30,7 @@ def with_comments(source: Source, findings: Iterable[Finding]) -> Source:
         later = []
         for finding in waiting:
             if (fix := silencing_fix(source, finding)) and fix.edits:
-                row = source.position(fix.edits[0].span.start).row
+                row = source.row(fix.edits[0].span.start)
                 later += [finding] if by_row.setdefault(row, fix.edits) != fix.edits else []
         edits = [edit for each in by_row.values() for edit in each]
         source, moved = source.edited(edits), OffsetMap(edits)
@@ -45,13 +45,8 @@ def silenced(source: Source, findings: Iterable[Finding], plan: RuffPlan) -> Sou
     for command in formatters:
         commented = formatted(commented, command, lint=plan.lint)
     new_lines = set(LINE_END.split(commented.text)).difference(LINE_END.split(source.text))
-    too_long = [
-        finding
-        for command in plan.lint
-        for finding in command.check(commented)
-        if finding.code == "E501" and commented.line(finding.noqa_row or 0) in new_lines
-    ]
-    return with_comments(commented, too_long)
+    too_long = (finding for finding in plan.check(commented) if finding.code == "E501")
+    return with_comments(commented, [each for each in too_long if commented.line(each.noqa_row or 0) in new_lines])
 
 
 def noqa(source: Source, finding: Finding) -> Fix | None:
@@ -79,7 +74,7 @@ def noqa(source: Source, finding: Finding) -> Fix | None:
 
 
 def noqa_code_at(source: Source, offset: int) -> Span | None:
-    line = source.line_span(source.position(offset).row)
+    line = source.line_at(offset)
     spans = (span for directive in _ruffs_on(source, line) for span in directive.name_spans)
     return next((span for span in spans if span.start <= offset <= span.end), None)
 

@@ -331,6 +331,6 @@ class Analysis:
         try:
             yield
         except Exception as error:
-            path, row = call.module.path, call.module.source.position(call.span.start).row + 1
+            path, row = call.module.path, call.module.source.row(call.span.start) + 1
             logger.debug("A check failed at %s:%d", path, row, exc_info=True)
             checked.problems.append(f"{path}:{row}: a check failed on this call: {error!r}")

@@ -44,7 +44,7 @@ def suppress(source: Source, finding: Finding) -> Fix | None:
 
 def suppressed_at(source: Source, offset: int) -> tuple[Span, Rule] | None:
     """The rule that one of our comments names at this offset."""
-    line = source.line_span(source.position(offset).row)
+    line = source.line_at(offset)
     with ignoring(PastLimitError):
         for ours in _directives_on(Module(source), line) if "lintfront" in source[line] else ():
             if ours.tool == "lintfront" and ours.names and ours.span.start <= offset <= ours.span.end:
@@ -56,7 +56,7 @@ def suppressed_at(source: Source, offset: int) -> tuple[Span, Rule] | None:
 
 def _lines(source: Source, finding: Finding) -> Span:
     """Without searching for the line's end, since one line can have thousands of findings."""
-    first, last = (source.position(offset).row for offset in finding.extent or finding.span)
+    first, last = (source.row(offset) for offset in finding.extent or finding.span)
     starts = source.line_starts
     return Span(starts[first], starts[last + 1] - 1 if last + 1 < len(starts) else len(source.text))
 
@@ -67,7 +67,7 @@ def _directives_on(module: Module, lines: Span) -> list[Directive]:
 
 def _directives_of(module: Module, tool: str, *words: str) -> list[Directive]:
     """Only the lines with the tool's name or one of the words are read, since this runs on each keystroke."""
-    rows = sorted({module.source.position(at).row for word in (tool, *words) for at in module.find_word(word)})
+    rows = sorted({module.source.row(at) for word in (tool, *words) for at in module.find_word(word)})
     return [each for row in rows for each in _directives_on(module, module.source.line_span(row)) if each.tool == tool]
 
 
@@ -105,7 +105,7 @@ def _next_logical_line(module: Module, comment: Span) -> Span:
     chain = module.nodes_around(code.end() - 1, code.end())
     statement = next(inner for outer, inner in reversed([*pairwise(chain)]) if outer.type in _STATEMENT_HOLDERS)
     if statement.start_byte < comment.start:
-        return source.line_span(source.position(code.end()).row)
+        return source.line_at(code.end())
     colon = next((child for child in statement.children if child.type == ":"), statement)
     return Span(statement.start_byte, colon.end_byte)
 
@@ -115,7 +115,7 @@ def _is_disabled_for_pylint(module: Module, lines: Span, rule: Rule) -> bool:
     for directive in module.cached(_directives_of, "pylint"):
         if not directive.names or not directive.covers(*rule.pylint_names, "all") or directive.span.start > lines.end:
             continue
-        row = source.position(directive.span.start).row
+        row = source.row(directive.span.start)
         if directive.reach is Reach.NEXT:
             reach = source.line_span(row + 1)
         else:
@@ -141,7 +141,7 @@ def _suppressing_edits(module: Module, finding: Finding) -> list[Edit]:
     for ours in _directives_on(module, lines):
         if ours.tool == "lintfront" and ours.names is not None:
             return [Edit.insert(ours.span.end - 1, f", {finding.code}" if ours.names else finding.code)]
-    for row in range(source.position(lines.start).row, source.position(lines.end).row + 1):
+    for row in range(source.row(lines.start), source.row(lines.end) + 1):
         line = source.line_span(row)
         if not source[line].endswith("\\") and not search.is_inside_string(module, line.end):
             end = line.start + len(source[line].rstrip())

@@ -102,7 +102,7 @@ class Document:
                 continue
             # Formatting comes back as hundreds of changes, last first. Those share one line index.
             last_row = max(change.range.start.line, change.range.end.line)
-            if edits and last_row >= buffer.position(edits[-1].span.start).row:
+            if edits and last_row >= buffer.row(edits[-1].span.start):
                 buffer, edits = buffer.edited(edits), []
             ends = sorted(self._offset_in(buffer, end) for end in (change.range.start, change.range.end))
             edits.append(Edit(Span(*ends), _encodable(change.text)))

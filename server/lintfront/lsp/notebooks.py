@@ -169,7 +169,7 @@ class VirtualNotebook(Document):
         """Each with the row of the document where it starts."""
         cells = []
         for start, end in self._cell_bounds():
-            row, code = self.buffer.position(start).row, self.buffer.text[start:end].rstrip("\n")
+            row, code = self.buffer.row(start), self.buffer.text[start:end].rstrip("\n")
             if magic := _CELL_MAGIC.fullmatch(code):
                 row, code = row - 1, magic.expand(r"%%\1\2\n\3").replace(r"\"\"\"", '"""')
             for written, typed in _MAGICS.items():

@@ -143,4 +143,4 @@ def _lines(codebase: Codebase, decider: Decider, kind: str, names: Collection[st
         with suppress(LintfrontError):
             source = any(decider.files.mentions(path, name) for name in names) and decider.files.read_uncached(path)
             if source and (found := re.search(pattern.format(f"(?:{'|'.join(names)})"), source.text)):
-                yield f"{codebase.name(path)}:{source.position(found.start()).row + 1}"
+                yield f"{codebase.name(path)}:{source.row(found.start()) + 1}"

@@ -128,7 +128,7 @@ class Entry:
     @property
     def line(self) -> int:
         """From 1."""
-        return self.source.position(self.locate().start).row + 1
+        return self.source.row(self.locate().start) + 1
 
     @property
     def place(self) -> Place:

@@ -63,7 +63,7 @@ class DataFile:
         """Where the text of the value starts: for a block of lines, that is the next line."""
         start = self.span((*self.key, *key)).start
         is_block = self.source.text.startswith(("|", ">", '"""\n', '"""\r', "'''\n", "'''\r"), start)
-        return Place(self.source.path, self.source.position(start).row + 1 + is_block)
+        return Place(self.source.path, self.source.row(start) + 1 + is_block)
 
 
 @lru_cache(maxsize=256)

@@ -230,7 +230,7 @@ def to_finding(source: Source, found: Diagnostic) -> Finding:
         severity=Severity.ERROR if code in _ERRORS else Severity.WARNING,
         fixes=tuple(fixes),
         url=url,
-        noqa_row=source.position(source.cell_offset(cell, noqa_row - 1, 0)).row if can_be_silenced else None,
+        noqa_row=source.row(source.cell_offset(cell, noqa_row - 1, 0)) if can_be_silenced else None,
     )
 
 

@@ -88,7 +88,7 @@ def script(command: Command, name: str) -> Iterator[Step]:
     # Most scripts with a ruff command in their strings only tidy the code that they generate.
     elif command.files.mentions(command.path(name), "ruff") and (source := command.read(name)):
         for found in islice(_RUFF_COMMAND.finditer(source.text), 1):
-            place = Place(source.path, source.position(found.end()).row + 1)
+            place = Place(source.path, source.row(found.end()) + 1)
             yield Doubt(place, "may run ruff, but it takes running Python to know, so it is assumed not to", False)
 
 

@@ -59,7 +59,7 @@ def comments(proposal: Proposal) -> Iterator[Harm]:
         for name in sorted(gone & _names_under(old, directive)) if keeps else ():
             yield Harm(f"`{old.source[directive.span]}` keeps `{name}`", name)
         if directive.tool == "type" and directive.verb != "ignore":
-            comment = old.source.line(old.source.position(directive.span.start).row).partition("type:")[2]
+            comment = old.source.line(old.source.row(directive.span.start)).partition("type:")[2]
             for name in sorted(gone.intersection(re.findall(r"\w+", comment))):
                 yield Harm(f"a type comment uses `{name}`", name)
         if directive.names and directive.covers(*_IMPORT_ORDER):

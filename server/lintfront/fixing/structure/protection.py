@@ -63,7 +63,7 @@ class Protection:
             return list(filter(self.is_import, self._range(directive)))
         if not (statement := self.statement_of(directive)):
             return []
-        line = self.source.line_span(self.source.position(max(statement.start, directive.span.start)).row)
+        line = self.source.line_at(max(statement.start, directive.span.start))
         is_coverage = directive.verb.replace(" ", "") in ("nocover", "nobranch")
         is_for_all = is_coverage or directive.tool in ("fmt", "lintfront")
         is_above = directive.reach is Reach.NEXT and directive.tool in ("ruff", "noinspection")

@@ -129,7 +129,7 @@ class Asked:
     @cached_property
     def _selected_lines(self) -> Span:
         source, selection = self.document.source, self._selection
-        first, last = source.position(selection.start).row, source.position(max(selection.start, selection.end - 1)).row
+        first, last = source.row(selection.start), source.row(max(selection.start, selection.end - 1))
         return Span(source.line_span(first).start, source.line_span(last).end)
 
     def _fixes(self, findings: Sequence[Finding], kind: str) -> Iterator[Offer]:

@@ -60,10 +60,7 @@ def needless_in_header(source: Source, plan: RuffPlan) -> list[Finding]:
     ignores = _header_ignores(source)
     if not ignores or not plan.lint:
         return []
-    before, after = (
-        [finding for command in plan.lint for finding in command.check(each)]
-        for each in (source, blanked(source, [each.header for each in ignores if each.header]))
-    )
+    before, after = plan.check(source), plan.check(blanked(source, [each.header for each in ignores if each.header]))
     if any(finding.code == SYNTAX_ERROR for finding in before):
         return []
     reported = [finding.span for finding in before if finding.code == _UNUSED_NOQA]

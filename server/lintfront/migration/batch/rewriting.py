@@ -123,7 +123,7 @@ class Rewriter:
 
         def one_round(source: Source) -> Source:
             # Ruff's first, since a `noqa` for the equivalent rule silences ours too.
-            silenced = with_comments(source, [each for command in plan.lint for each in command.check(source)])
+            silenced = with_comments(source, plan.check(source))
             if silenced.text == source.text:
                 ours = merge(self.ours(source), filter(is_ours, self._linter.ruff(source, plan)))
                 silenced = with_comments(source, ours)
@@ -167,9 +167,7 @@ def rewrite_files(codebase: Codebase, plans: Mapping[Source, RuffPlan], options:
 
 def rewriting_notes(codebase: Codebase, files: Collection[Rewritten]) -> Iterator[str]:
     added = ((file.new, each.span) for file in files for each in added_suppressions(file.old, file.new))
-    places = grouped(
-        (new[span], f"{codebase.name(new.path)}:{new.position(span.start).row + 1}") for new, span in added
-    )
+    places = grouped((new[span], f"{codebase.name(new.path)}:{new.row(span.start) + 1}") for new, span in added)
     for comment, found in sorted(places.items()):
         why = ", so that a comment that a tool reads stays as it is" * comment.startswith("# fmt")
         yield f"Added `{comment}`{why}: {', '.join(found)}."
@@ -195,7 +193,7 @@ def unreadable(codebase: Codebase, plans: Mapping[Path, RuffPlan]) -> dict[Path,
 
 def _syntax_error(source: Source, findings: Sequence[Finding]) -> str | None:
     errors = (finding for finding in findings if finding.code == SYNTAX_ERROR)
-    return next((f":{source.position(x.span.start).row + 1} does not parse: {x.message}" for x in errors), None)
+    return next((f":{source.row(x.span.start) + 1} does not parse: {x.message}" for x in errors), None)
 
 
 def for_each(

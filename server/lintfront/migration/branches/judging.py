@@ -118,5 +118,5 @@ def _own_fault(rewriter: Rewriter, sides: Sides[Source], merged: Source, plan: R
     known = faults(sides.ours).keys() | faults(sides.theirs).keys()
     for key, found in faults(merged).items():
         if key not in known:
-            return f"{found.code} on line {merged.position(found.span.start).row + 1}, {found.message}"
+            return f"{found.code} on line {merged.row(found.span.start) + 1}, {found.message}"
     return None

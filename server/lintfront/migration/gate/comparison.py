@@ -45,7 +45,7 @@ class Occurrence:
         message = finding.extent and _QUOTE.search(source.text, finding.extent.start, start)
         marked = normalized(source.text[message.start() if message else start : end])
         statements = file.touching(finding.span) if finding.span != Span(0, 0) else range(_WHOLE_FILE, 0)
-        if not source.line(source.position(start).row).strip():
+        if not source.line(source.row(start)).strip():
             statements = range(statements.start, statements.stop + 1)  # A blank line lies between two.
         return cls(finding, (finding.code, normalized(_NUMBER.sub("", finding.message))), marked, statements)
 

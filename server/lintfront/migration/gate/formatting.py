@@ -82,7 +82,7 @@ def check(source: Source, commands: Sequence[RuffCommand], root: Path) -> Findin
     cure = f"Run `ruff format {shlex.quote(source.path.relative_to(root).as_posix())}`"
     if formatted.text != source.text:
         start = single_edit(source.text, formatted.text).span.start
-        line = source.line_span(source.position(start).row)
+        line = source.line_at(start)
         return RULE.finding(f"The formatter would change this file, from here on. {cure}", Span(start, line.end))
     if commands and source.encoding == "utf-8-sig":
         return RULE.finding(f"The formatter would remove this file's byte order mark. {cure}", Span(0, 0))

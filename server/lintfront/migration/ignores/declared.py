@@ -92,7 +92,7 @@ def ignores_in(config: RuffConfig) -> list[Ignore]:
 
 def ignores_at(source: Source, offset: int) -> list[Ignore]:
     """The one whose code is at the offset, or else all of the header, or of the config's line, that it is in."""
-    line = source.line_span(source.position(offset).row)
+    line = source.line_at(offset)
     if source.path.suffix == ".toml":
         config = RuffConfig((source,))
         # Finding a place in TOML is slow, so only what the line mentions is looked for.
@@ -122,7 +122,7 @@ def without_ignores(ignores: Collection[Ignore], source: Source) -> Source:
 
 def comment_extent(source: Source, directive: Span) -> Span:
     """What goes when a directive is removed. Another comment on its line stays."""
-    row = source.position(directive.start).row
+    row = source.row(directive.start)
     line = source.line_span(row)
     if before := source.text[line.start : directive.start].rstrip():
         return Span(line.start + len(before), directive.end)

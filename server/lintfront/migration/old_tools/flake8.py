@@ -104,10 +104,10 @@ def is_on(options: ToolOptions, code: str) -> bool:
 
 def silenced_in_strings(source: Source, findings: Sequence[Finding]) -> Iterator[Finding]:
     """Flake8 takes a `# noqa` inside a string of several lines. Ruff wants it after the string."""
-    if not any(each.noqa_row not in (None, source.position(each.span.start).row) for each in findings):
+    if not any(each.noqa_row not in (None, source.row(each.span.start)) for each in findings):
         return
     spans = (found.span() for found in re.finditer(rf"{STRING}|#.*?$", source.code, re.DOTALL | re.MULTILINE))
-    rows = {span: [source.position(offset).row for offset in span] for span in spans}
+    rows = {span: [source.row(offset) for offset in span] for span in spans}
     strings = {last: source.code[slice(*span)] for span, (first, last) in rows.items() if first < last}
     for finding in findings:
         lines = strings.get(finding.noqa_row or 0, "").splitlines()

@@ -71,7 +71,7 @@ class Spot:
             yield source.edited(listed.replace(listed.items.index(item), [source[item], written]))
         elif self._alone:
             lead, trail = self._alone
-            indent = re.match(r"[ \t]+(?=\S)", source.line(source.position(item.end).row + 1))
+            indent = re.match(r"[ \t]+(?=\S)", source.line(source.row(item.end) + 1))
             opening = (indent[0] if indent else "    ") + lead["kept"].lstrip() if lead["key"] else lead[0]
             yield with_lines(source, self._with_notes.end, [opening + written + trail["kept"].rstrip()])
         if self.site.syntax is Syntax.REQUIREMENT:
@@ -212,7 +212,7 @@ def block_of(site: Site) -> object:
     if site.key:
         is_item = isinstance(site.key[-1], int) or site.syntax is Syntax.REQUIREMENT
         return site.path, site.key[:-1] if is_item else site.key
-    last = site.source.position(site.span.start).row if site.span else site.line - 1
+    last = site.source.row(site.span.start) if site.span else site.line - 1
     lines = [site.source.line(row) for row in range(last + 1)]
     depths = [len(line) - len(line.lstrip()) if line.strip() else len(lines[-1]) for line in lines]
     outer = (row for row, depth in enumerate(depths) if depth < depths[-1])
