@@ -1,32 +1,16 @@
-"""Reading an INI file, setting its options and removing its sections."""
+"""Setting an INI file's options and removing its sections."""
 
 from __future__ import annotations
 
-import configparser
-import io
 import re
-from typing import Any
 
 from lintfront.config_editing.layout import with_lines, without_lines
-from lintfront.errors import LintfrontError
 from lintfront.text import Edit, Source, Span
 
 # The rest of a line and those that follow, up to the last that is neither blank nor a comment.
 _LINES = r"[^\r\n]*+(?:(?:\s*+[#;][^\r\n]*+)*+\s*+{}[^\r\n]+)*+"
 _OF_SECTION = _LINES.format(r"(?!(?<=[\r\n])\[)")
 _INDENT = re.compile(r"[\r\n]([ \t]*)[^\s#;]")
-
-
-def sections(source: Source, **dialect: Any) -> dict[str, dict[str, str]]:
-    """The `dialect` has options of `configparser`."""
-    parser = configparser.RawConfigParser(strict=False, **dialect)
-    # An `.editorconfig` starts without a header.
-    text = "[top]\n" * (source.path.name == ".editorconfig") + source.text
-    try:
-        parser.read_file(io.StringIO(text, newline=None), str(source.path))
-    except configparser.Error as error:
-        raise LintfrontError(f"cannot parse {source.path}: {' '.join(error.message.split())}") from error
-    return {name: dict(parser[name]) for name in parser.sections()}
 
 
 def with_value(source: Source, section: str, name: str, value: str) -> Source:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -158,6 +159,20 @@ def parse_toml(source: Source) -> dict[str, Any]:
         return tomli.loads(source.text)
     except (tomli.TOMLDecodeError, RecursionError) as error:
         raise LintfrontError(f"cannot parse {source.path}: {error}") from error
+
+
+def parse_ini(source: Source, **dialect: Any) -> dict[str, dict[str, str]]:
+    """The `dialect` has options of `configparser`."""
+    import configparser  # Start-up time counts.
+
+    parser = configparser.RawConfigParser(strict=False, **dialect)
+    # An `.editorconfig` starts without a header.
+    text = "[top]\n" * (source.path.name == ".editorconfig") + source.text
+    try:
+        parser.read_file(io.StringIO(text, newline=None), str(source.path))
+    except configparser.Error as error:
+        raise LintfrontError(f"cannot parse {source.path}: {' '.join(error.message.split())}") from error
+    return {name: dict(parser[name]) for name in parser.sections()}
 
 
 @lru_cache(maxsize=65536)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,7 +13,7 @@ from pathlib import Path
 from lintfront.errors import LintfrontError
 from lintfront.semantics.source.python_parser import syntax_tree
 from lintfront.text import Source
-from lintfront.tools.config_files import PYPROJECT, ConfigFiles, look_up, parse_toml
+from lintfront.tools.config_files import PYPROJECT, ConfigFiles, look_up, parse_ini, parse_toml
 
 Version = tuple[int, int]
 
@@ -46,8 +45,9 @@ def oldest_python(files: ConfigFiles, folder: Path, top: Path) -> DeclaredPython
         for name in (PYPROJECT, "setup.cfg", "setup.py"):
             with suppress(LintfrontError):  # Whoever needs the file for more than this reports that it is broken.
                 if source := files.source(place / name):
-                    requirements = _in_pyproject(source) if name == PYPROJECT else _in_setup(source)
-                    required += [DeclaredPython(each, source.path) for text in requirements for each in _oldest(text)]
+                    required += [
+                        DeclaredPython(x, source.path) for text in _requirements(source) for x in _oldest(text)
+                    ]
                     classified += [DeclaredPython(each, source.path) for each in _classified(source)]
         if required or classified:
             return min(required or classified)
@@ -67,22 +67,17 @@ def _classified(source: Source) -> list[Version]:
     return [(int(major), int(minor)) for major, minor in _CLASSIFIER.findall(source.text)]
 
 
-def _in_pyproject(source: Source) -> list[str]:
-    return [value for key in _REQUIREMENT_KEYS if isinstance(value := look_up(parse_toml(source), key), str)]
-
-
 @lru_cache(maxsize=64)
-def _in_setup(source: Source) -> list[str]:
+def _requirements(source: Source) -> list[str]:
+    if source.path.name == PYPROJECT:
+        return [value for key in _REQUIREMENT_KEYS if isinstance(value := look_up(parse_toml(source), key), str)]
     return list(_in_setup_py(source) if source.path.suffix == ".py" else _in_setup_cfg(source))
 
 
 def _in_setup_cfg(source: Source) -> Iterator[str]:
-    import configparser  # Start-up time counts.
-
-    parser = configparser.RawConfigParser(strict=False)
-    with suppress(configparser.Error):
-        parser.read_file(io.StringIO(source.text, newline=None))
-        yield from (value for key, value in parser.items("options") if key.replace("-", "_") == "python_requires")
+    with suppress(LintfrontError):
+        options = parse_ini(source).get("options", {})
+        yield from (value for key, value in options.items() if key.replace("-", "_") == "python_requires")
 
 
 def _in_setup_py(source: Source) -> Iterator[str]:

@@ -13,10 +13,9 @@ from lintfront.ci.readers.commands import EVERY, UNKNOWN, Command, Isolated, Ste
 from lintfront.ci.readers.shell import commands_in
 from lintfront.ci.readers.vocabulary import Options, Vocabulary
 from lintfront.ci.sites import Site, Syntax
-from lintfront.config_editing import ini
 from lintfront.text import Source, Span
 from lintfront.tools import globs, timed_regex
-from lintfront.tools.config_files import PYPROJECT
+from lintfront.tools.config_files import PYPROJECT, parse_ini
 from lintfront.tools.documents import DataFile, read_document
 
 _FLAGS = Vocabulary(
@@ -180,7 +179,7 @@ def _sections(source: Source) -> _Sections:
             tables = {"tox": top, "testenv": top.at("env_run_base"), **_tables(top)}
             tables |= {f"testenv:{name}": table for name, table in top.entries("env").items()}
             return {name: _lazily(_toml_lines, table.entries()) for name, table in tables.items() if table.table()}
-    sections = ini.sections(source.with_text(text), inline_comment_prefixes=("#",))
+    sections = parse_ini(source.with_text(text), inline_comment_prefixes=("#",))
     return {name: _lazily(partial(_ini_lines, source, name), own) for name, own in sections.items()}
 
 

@@ -11,10 +11,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from lintfront.config_editing import ini
 from lintfront.migration.old_tools.catalog import ISORT, YAPF, OldTool, pairs
 from lintfront.tools import globs
-from lintfront.tools.config_files import PYPROJECT, ConfigFiles, look_up, parse_toml
+from lintfront.tools.config_files import PYPROJECT, ConfigFiles, look_up, parse_ini, parse_toml
 
 _CLUSTER = re.compile(r"-[CSadipqrv]{2,}")
 _COMMENT = re.compile(r"(?m)(?:^|\s)#.*")
@@ -153,7 +152,7 @@ def sections_of(files: ConfigFiles, path: Path, glob: str) -> dict[str, dict[str
         # Pylint groups its options in tables.
         groups = (value if isinstance(value, dict) else {name: value} for name, value in table.items())
         return {glob: _normalised({name: value for group in groups for name, value in group.items()})}
-    sections = ini.sections(source, allow_no_value=True)
+    sections = parse_ini(source, allow_no_value=True)
     found = {name: _normalised(each) for name, each in sections.items() if fnmatchcase(name, glob)}
     if path.name != ".editorconfig":
         return found
