@@ -11,7 +11,6 @@ from typing import Protocol
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
-from lintfront.grouping import grouped
 from lintfront.linting.analysis import Analysis
 from lintfront.linting.results import Checked, equivalents, merge
 from lintfront.linting.ruff_results import RuffResults
@@ -66,11 +65,9 @@ class Linter:
     def ruff_on_saved(self, plans: Mapping[Source, RuffPlan]) -> dict[Source, Checked]:
         """The same for many saved files, in one run of ruff for each distinct command."""
         plans = {source: self.selection.narrow(plan) for source, plan in plans.items()}
-        batches = grouped((command, source) for source, plan in plans.items() for command in plan.lint)
-        results = {source: Checked(self.eager_messages(source, plan)) for source, plan in plans.items()}
-        for command, sources in batches.items():
-            for source, checked in self.ruff_results.check_saved(command, sources).items():
-                results[source].include(checked)
+        results = self.ruff_results.check_saved({source: plan.lint for source, plan in plans.items()})
+        for source, checked in results.items():
+            checked.include(Checked(self.eager_messages(source, plans[source])))
         return results
 
     def eager_messages(self, source: Source, plan: RuffPlan) -> list[Finding]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Applicability, Finding
+from lintfront.grouping import grouped
 from lintfront.linting.results import Checked
 from lintfront.text import Source
 from lintfront.tools.process import dismiss_waiting
@@ -40,17 +41,19 @@ class RuffResults:
             self._last_fixed = {(command, unsafe, text): fixed for text in (source, fixed)}
         return fixed
 
-    def check_saved(self, command: RuffCommand, sources: Sequence[Source]) -> dict[Source, Checked]:
-        """In one run of ruff. A file that crashes it gets that as its problem."""
-        last, known = self._last, {source: self._known(command, source) for source in sources}
-        outputs = command.check_files([source.path for source in sources if known[source] is None])
-        results = {}
-        for source, findings in known.items():
-            if isinstance(output := outputs.get(source.path, []), LintfrontError):
-                results[source] = Checked(problems=[f"{source.path}: {output}"])
-            else:
-                results[source] = Checked(findings or [to_finding(source, found) for found in output])
-                last[command, source.path] = hash(source.text), results[source].findings
+    def check_saved(self, commands: Mapping[Source, Sequence[RuffCommand]]) -> dict[Source, Checked]:
+        """In one run of ruff for each distinct command. A file that crashes it gets that as its problem."""
+        last, results = self._last, {source: Checked() for source in commands}
+        for command, sources in grouped((each, source) for source in commands for each in commands[source]).items():
+            known = {source: self._known(command, source) for source in sources}
+            outputs = command.check_files([source.path for source in sources if known[source] is None])
+            for source in sources:
+                if isinstance(output := outputs.get(source.path, []), LintfrontError):
+                    results[source].problems.append(f"{source.path}: {output}")
+                else:
+                    findings = known[source] or [to_finding(source, found) for found in output]
+                    last[command, source.path] = hash(source.text), findings
+                    results[source].include(Checked(findings))
         return results
 
     def forget(self) -> None:

@@ -97,6 +97,12 @@ class RuffCommand:
     obeys_excludes: bool = False
     """For a command that isn't CI's, so that nothing else has decided."""
 
+    @property
+    def words(self) -> list[str]:
+        arguments = self.arguments.without("--force-exclude", "--no-force-exclude")
+        excluding = "--force-exclude" if self.obeys_excludes else "--no-force-exclude"
+        return [arguments.job.subcommand, *arguments.words, "--no-cache", excluding]
+
     def adding(self, name: str, value: str | None = None) -> RuffCommand:
         return replace(self, arguments=self.arguments.adding(name, value))
 
@@ -104,19 +110,19 @@ class RuffCommand:
         return replace(self, arguments=self.arguments.selecting(codes))
 
     def check(self, source: Source) -> list[Finding]:
-        words = [*self._words(), *REPORT_ONLY, *_stdin(source)]
+        words = [*self.words, *REPORT_ONLY, *_stdin(source)]
         return [to_finding(source, found) for found in self.ruff.json(words, self.cwd, text=source.saved_text)]
 
     def start_ahead(self, source: Source) -> None:
         """The next `check`, or `format` of the whole file, finds ruff waiting with its config read."""
-        words = [*self._words(), *(REPORT_ONLY if self.arguments.job is Job.LINT else ()), *_stdin(source)]
+        words = [*self.words, *(REPORT_ONLY if self.arguments.job is Job.LINT else ()), *_stdin(source)]
         if not self.ruff.refuses:
             process.start_ahead(self.ruff.path, words, cwd=self.cwd, env=_environment())
 
     def check_files(self, paths: Sequence[Path]) -> dict[Path, list[Diagnostic] | RuffCrash]:
         """Many saved files in one run. A file that crashes ruff costs only itself."""
         try:
-            output = self.ruff.json([*self._words(), *REPORT_ONLY], self.cwd, files=paths) if paths else []
+            output = self.ruff.json([*self.words, *REPORT_ONLY], self.cwd, files=paths) if paths else []
         except RuffCrash as crash:
             if len(paths) == 1:
                 return {paths[0]: crash}
@@ -172,15 +178,10 @@ class RuffCommand:
         return self.ruff.run(words, self.cwd, files=[path]).stdout.decode(errors="replace")
 
     def _rewrite(self, source: Source, words: list[str]) -> Source:
-        done = self.ruff.run([*self._words(), *words, *_stdin(source)], self.cwd, text=source.saved_text)
+        done = self.ruff.run([*self.words, *words, *_stdin(source)], self.cwd, text=source.saved_text)
         if done.returncode and not done.stdout:
             raise LintfrontError(f"ruff {self.ruff.version} failed: {_cause(done.stderr) or 'it gave no output'}")
         return source.with_saved_text(done.stdout.decode())
-
-    def _words(self) -> list[str]:
-        arguments = self.arguments.without("--force-exclude", "--no-force-exclude")
-        excluding = "--force-exclude" if self.obeys_excludes else "--no-force-exclude"
-        return [arguments.job.subcommand, *arguments.words, "--no-cache", excluding]
 
 
 def run_ruff(

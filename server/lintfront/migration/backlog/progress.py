@@ -290,7 +290,6 @@ def _rewrite_in_place(plans: Mapping[Path, RuffPlan]) -> None:
     batches = grouped((command, path) for path, plan in plans.items() for command in plan.lint + plan.format)
     for command in sorted(batches, key=lambda each: each.arguments.job is Job.FORMAT):
         fixing = ["--fix-only", "--no-unsafe-fixes"] * (command.arguments.job is Job.LINT)
-        words = [command.arguments.job.subcommand, *command.arguments.words, "--no-cache", "--no-force-exclude"]
         # A file that doesn't parse fails the run, and keeps its findings.
         with suppress(LintfrontError):
-            command.ruff.run([*words, *fixing], command.cwd, files=batches[command])
+            command.ruff.run([*command.words, *fixing], command.cwd, files=batches[command])

@@ -68,9 +68,8 @@ def _suspects(commands: Sequence[RuffCommand], sources: list[Source]) -> list[So
 
 
 def _passes(command: RuffCommand, paths: Sequence[Path]) -> bool:
-    words = ["format", *command.arguments.words, "--check", "--no-cache"]
     try:
-        return command.ruff.run(words, command.cwd, files=paths).returncode == 0
+        return command.ruff.run([*command.words, "--check"], command.cwd, files=paths).returncode == 0
     except LintfrontError:
         return False  # One of them may not parse.
 

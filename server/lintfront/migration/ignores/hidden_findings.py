@@ -8,17 +8,15 @@ from pathlib import Path
 
 from lintfront.ci.decision import Decider
 from lintfront.config_editing.toml import with_items
-from lintfront.errors import LintfrontError
 from lintfront.findings import Finding
-from lintfront.grouping import grouped
-from lintfront.linting.results import unchecked
+from lintfront.linting.ruff_results import RuffResults
 from lintfront.migration.codebase import Codebase
 from lintfront.migration.ignores.declared import Ignore, configs_without_ignores, ignores_of, lint_keys
 from lintfront.semantics.source.directives import blanked
 from lintfront.text import Source
 from lintfront.tools.config_files import look_up, parse_toml
 from lintfront.tools.mirror import Mirror
-from lintfront.tools.ruff import SYNTAX_ERROR, to_finding
+from lintfront.tools.ruff import SYNTAX_ERROR
 from lintfront.tools.ruff_arguments import Job
 
 UnseenLoggers = Mapping[Path, set[str]]
@@ -96,13 +94,8 @@ def naming_loggers(codebase: Codebase, loggers: UnseenLoggers, edited: Mapping[P
 
 def findings_in(copy: Mirror, decider: Decider, sources: Sequence[Source]) -> dict[Source, list[Finding]]:
     """Of the files in the mirror, in every way that CI lints each, or would. One that doesn't parse is left out."""
-    by_path = {source.path: source for source in sources}
-    commands = {x: each.plan.lint or [decider.main_command(Job.LINT, x)] for x, each in decider.decide(by_path).items()}
-    findings: dict[Source, list[Finding]] = {source: [] for source in sources}
-    for command, paths in grouped((command, path) for path in by_path for command in commands[path]).items():
-        for path, output in copy.running(command).check_files(paths).items():
-            if isinstance(output, LintfrontError):
-                findings[by_path[path]].append(unchecked(str(output)))
-            else:
-                findings[by_path[path]] += [to_finding(by_path[path], each) for each in output]
-    return {source: own for source, own in findings.items() if not any(x.code in (SYNTAX_ERROR, "E902") for x in own)}
+    decisions = decider.decide(source.path for source in sources)
+    commands = {x: decisions[x.path].plan.lint or [decider.main_command(Job.LINT, x.path)] for x in sources}
+    results = RuffResults().check_saved({source: [*map(copy.running, own)] for source, own in commands.items()})
+    found = {source: checked.findings for source, checked in results.items() if not checked.problems}
+    return {source: own for source, own in found.items() if not any(x.code in (SYNTAX_ERROR, "E902") for x in own)}
