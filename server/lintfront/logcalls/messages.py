@@ -43,8 +43,9 @@ def templates(message: Node, inference: Inference, depth: int = 0) -> list[Templ
         return [replace(_with_constants(filled, inference, depth), is_translated=True)] if filled else []
     if written := written_template(message):
         return [_with_constants(written, inference, depth)]
-    if _is_text_of_exception(message):
-        return [Template((Piece(HOLE, message.span, None, hole=Hole(message)),))]
+    match message:
+        case Call(callee=Name(text="str" | "repr"), arguments=[shown]) if scopes.is_caught(shown.value):
+            return [Template((Piece(HOLE, message.span, None, hole=Hole(message)),))]
     found = [_of_value(value, message, inference, depth) for value in inference.evaluate(message)]
     return [template for options in found for template in options] if all(found) else []
 
@@ -70,20 +71,12 @@ def _translated(node: Node | None) -> Node | None:
     return None
 
 
-def _is_text_of_exception(message: Node) -> bool:
-    if not (isinstance(message, Call) and message.callee.text in ("str", "repr") and len(message.arguments) == 1):
-        return False
-    shown = message.arguments[0].value
-    return isinstance(shown, Name) and scopes.is_caught(shown.text, shown)
-
-
 def _spells_placeholder(node: Node) -> bool:
     return any(isinstance(part, String) and ("%" in part.text or "{}" in part.text) for part in node.walk())
 
 
 def _assigned_to(value: Node) -> list[Node]:
-    variable = scopes.lookup(value.text, value) if isinstance(value, Name) else None
-    return [binding.drawn_from for binding in variable.bindings if binding.drawn_from] if variable else []
+    return [binding.drawn_from for binding in scopes.bindings_of(value) if binding.drawn_from]
 
 
 def _moved(template: Template, use: Span) -> tuple[Piece, ...]:

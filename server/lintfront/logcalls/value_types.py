@@ -8,7 +8,7 @@ from typing import Any
 
 from lintfront.logcalls.formats import Placeholder, Style
 from lintfront.logcalls.loggers.origins import passed_for
-from lintfront.semantics.dataflow.flow import is_exception
+from lintfront.semantics.dataflow import effects, flow
 from lintfront.semantics.inferring.inference import UNKNOWN, Inference, Readings, Value
 from lintfront.semantics.inferring.values import Builtin, BuiltinType, Class, External, Instance
 from lintfront.semantics.source import scopes, surroundings
@@ -25,19 +25,16 @@ def evident_types(node: Node, inference: Inference) -> Readings:
     """What the value is, leaving out what other code may have changed or a test may have narrowed."""
     # Following a chain such as `self.config.size` reads many modules, and what it finds is hardly evident.
     readings = UNKNOWN if isinstance(node, Attribute) and not isinstance(node.owner, Name) else inference.evaluate(node)
-    if readings and all(isinstance(value, External) and is_exception(value, inference) for value in readings):
+    if readings and all(isinstance(value, External) and flow.is_exception(value, inference) for value in readings):
         readings = (Builtin(BaseException),)
     if not all(isinstance(value, Builtin) for value in readings):
         return readings
     variable = scopes.lookup(node.text, node) if isinstance(node, Name) else None
     if variable and surroundings.is_type_tested(node, variable.scope):
         return UNKNOWN
-    is_shared = isinstance(node, Attribute) or (isinstance(node, Name) and not (variable and variable.is_local))
     # A shared variable often starts out as None or as an empty string, and is set from elsewhere.
     is_blank = any(isinstance(v, Builtin) and (v.type is NoneType or constant_text(v.literal) == "") for v in readings)
-    if is_shared and is_blank:
-        return UNKNOWN
-    return readings
+    return UNKNOWN if is_blank and effects.is_shared(node) else readings
 
 
 def objection(style: Style, placeholder: Placeholder, readings: Readings) -> str | None:

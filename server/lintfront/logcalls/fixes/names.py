@@ -46,7 +46,8 @@ def longer_names(call: LogCall, name: str) -> list[str]:
     """The variables in scope that have the name as a part of theirs, and that the call doesn't show yet."""
     shown = {part.text for part in call.node.walk() if isinstance(part, Name)}
     longer = (other for other in scopes.words_before(call.node) if f"_{name}_" in f"_{other}_" and other not in shown)
-    return [other for other in longer if scopes.is_bound_before(other, call.node) and is_usable(other, call.node)]
+    local = (other for other in longer if (variable := scopes.lookup(other, call.node)) and variable.is_local)
+    return [other for other in local if is_usable(other, call.node)]
 
 
 def _spelling(name: str) -> str:

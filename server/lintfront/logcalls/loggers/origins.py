@@ -38,8 +38,7 @@ def origins(receiver: Node, inference: Inference) -> Readings:
 
 def passed_for(use: Node, inference: Inference) -> Readings:
     """What callers pass, if it is a parameter, whatever its annotation says."""
-    variable = scopes.lookup(use.text, use) if isinstance(use, Name) else None
-    return merge(_Trail(inference).behind(each.origin, use.module) for each in variable.bindings) if variable else ()
+    return merge(_Trail(inference).behind(each.origin, use.module) for each in scopes.bindings_of(use))
 
 
 class _Trail:

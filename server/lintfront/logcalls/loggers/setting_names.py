@@ -92,8 +92,7 @@ def imported_name(receiver: Node, inference: Inference) -> str | None:
     if isinstance(receiver, Attribute):
         owner = imported_name(receiver.owner, inference)
         return owner and f"{owner}.{receiver.member.text}"
-    variable = scopes.lookup(receiver.text, receiver) if isinstance(receiver, Name) else None
-    match variable.bindings if variable else ():
+    match scopes.bindings_of(receiver):
         case [scopes.Binding(origin=Import(module, member))]:
             location = inference.program.locate(module, receiver.module.path) if module.startswith(".") else None
             absolute = location.name if location else module

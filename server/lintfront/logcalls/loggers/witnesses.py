@@ -22,7 +22,7 @@ from lintfront.semantics.inferring.questions import Mentions, Question
 from lintfront.semantics.inferring.values import External
 from lintfront.semantics.source import scopes, search
 from lintfront.semantics.source.parsing import Module
-from lintfront.semantics.source.syntax import Attribute, Call, Constant, Display, Name, Node, String, last_name
+from lintfront.semantics.source.syntax import Attribute, Call, Constant, Display, Node, String, last_name
 
 _MAX_FILES = 30
 # A logger may take both styles. One that has at least this share of the calls is not taken for a slip.
@@ -82,8 +82,7 @@ class WrittenCall:
         if any(argument.stars for argument in call.arguments):
             return None
         if self.text is None:
-            first = call.positional[self.position].value if count else None
-            return Style.PLAIN if isinstance(first, Name) and scopes.is_caught(first.text, first) else None
+            return Style.PLAIN if count and scopes.is_caught(call.positional[self.position].value) else None
         percent, braces = parse(self.text, Style.PERCENT), parse(self.text, Style.BRACE)
         if count and not percent.error and count == (1 if percent.named else percent.value_count):
             return Style.PERCENT

@@ -90,8 +90,7 @@ def _is_free_text(value: Node, style: Style, inference: Inference, depth: int = 
     readings = [each for each in inference.evaluate(value) if inference.is_something(each)]
     if readings and all(_shows_specials(each, style, value, inference) for each in readings):
         return True
-    variable = scopes.lookup(value.text, value) if isinstance(value, Name) and depth < 2 else None
-    match variable.bindings if variable else ():
+    match scopes.bindings_of(value) if depth < 2 else ():
         case [scopes.Binding(origin=scopes.Assigned(value=Attribute() | Call() | Name() as assigned))]:
             return _is_free_text(assigned, style, inference, depth + 1)
     return False
@@ -107,12 +106,11 @@ def _shows_specials(value: Value, style: Style, node: Node, inference: Inference
     return value.type in (dict, set)
 
 
-def _is_from_elsewhere(value: Node | None) -> bool:
+def _is_from_elsewhere(value: Node) -> bool:
     """Not text that the code builds, and not the likes of `str(count)`."""
     if isinstance(value, Call) and isinstance(value.callee, Attribute) and value.callee.member.text in _KEEPS_TEXT:
         return _is_from_elsewhere(value.callee.owner)
-    variable = scopes.lookup(value.text, value) if isinstance(value, Name) else None
-    assigned = [b.origin.value for b in variable.bindings if isinstance(b.origin, scopes.Assigned)] if variable else []
+    assigned = [b.origin.value for b in scopes.bindings_of(value) if isinstance(b.origin, scopes.Assigned)]
     made = (each for each in assigned if not (isinstance(each, Call) and last_name(each.callee) in _KEEPS_TEXT))
     return isinstance(value, Name) and not any(isinstance(each, Call | BinaryOperation) for each in made)
 

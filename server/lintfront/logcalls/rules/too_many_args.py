@@ -100,7 +100,7 @@ def _fixes(call: LogCall, parsed: Format, surplus: list[Argument]) -> list[Fix]:
 def _is_shown(call: LogCall, value: Node) -> bool:
     """Whether the line has the value already, or the exception that it is."""
     shown = [*call.template.values, *(node for _, node, _ in call.filled())]
-    if isinstance(value, Name) and scopes.is_caught(value.text, value):
+    if scopes.is_caught(value):
         return any(part.text in (value.text, "format_exc") for node in shown for part in node.walk())
     return _CONVERSION.sub(r"\1", value.text) in {_CONVERSION.sub(r"\1", node.text) for node in shown}
 

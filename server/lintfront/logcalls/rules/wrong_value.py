@@ -98,10 +98,8 @@ def _printed(call: LogCall, value: Node) -> Finding | None:
 
 
 def _is_module(call: LogCall, name: Name) -> bool:
-    variable = scopes.lookup(name.text, name)
-    if variable is None or not all(isinstance(binding.origin, Import) for binding in variable.bindings):
-        return False
-    return all(isinstance(value, ModuleValue) for value in call.inference.evaluate(name))
+    is_imported = {type(binding.origin) for binding in scopes.bindings_of(name)} == {Import}
+    return is_imported and all(isinstance(value, ModuleValue) for value in call.inference.evaluate(name))
 
 
 def _use_longer_name(call: LogCall, value: Name) -> list[Fix]:

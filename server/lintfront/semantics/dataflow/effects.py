@@ -44,7 +44,7 @@ def is_immutable(node: Node, inference: Inference) -> bool:
     """Whether it is certainly a plain string, number, boolean or None."""
     readings = inference.evaluate(node)
     is_plain = all(isinstance(value, Builtin) and value.is_exact and value.type in _IMMUTABLE for value in readings)
-    return bool(readings) and is_plain and (isinstance(node, Call | String) or not any(map(_is_shared, node.walk())))
+    return bool(readings) and is_plain and (isinstance(node, Call | String) or not any(map(is_shared, node.walk())))
 
 
 def has_lasting_text(node: Node, inference: Inference) -> bool:
@@ -55,9 +55,9 @@ def has_lasting_text(node: Node, inference: Inference) -> bool:
 
 def may_be_mixed_enum(node: Node, inference: Inference) -> bool:
     """Whether it is only said to be a `str` or a number, which the member of an enum can be too."""
-    is_shared = any(map(_is_shared, node.walk()))
+    reads_shared = any(map(is_shared, node.walk()))
     return any(
-        isinstance(value, Builtin) and value.type in (str, int, float) and (is_shared or not value.is_exact)
+        isinstance(value, Builtin) and value.type in (str, int, float) and (reads_shared or not value.is_exact)
         for value in inference.evaluate(node)
     )
 
@@ -88,7 +88,7 @@ def _is_acting_call(node: Node) -> bool:
     return isinstance(node, Call) and node.callee.text != "len"
 
 
-def _is_shared(node: Node) -> bool:
+def is_shared(node: Node) -> bool:
     """Other code may have put anything into an attribute or an outer variable."""
     variable = scopes.lookup(node.text, node) if isinstance(node, Name) else None
     return isinstance(node, Attribute) or (isinstance(node, Name) and not (variable and variable.is_local))

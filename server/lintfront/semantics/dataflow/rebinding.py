@@ -14,7 +14,7 @@ from lintfront.semantics.inferring.values import Builtin, Class, Instance, Modul
 from lintfront.semantics.source import scopes, search
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import constant_text
-from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Name, Node, Subscript, last_name
+from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Node, Subscript, last_name
 
 _ANY_MODULE, _ANY_INSTANCE = "a module that is looked up by name", "an object of an unknown class"
 
@@ -83,8 +83,7 @@ class _Overrides(Question[bool]):
 
 
 def _stored_on(owner: Node, inference: Inference) -> Iterator[_Holder | str]:
-    variable = scopes.lookup(owner.text, owner) if isinstance(owner, Name) else None
-    origins = [binding.drawn_from for binding in variable.bindings] if variable else [owner]
+    origins = [owner, *(binding.drawn_from for binding in scopes.bindings_of(owner))]
     if any(map(_looks_up_module, origins)):
         yield _ANY_MODULE
     for value in inference.evaluate(owner):

@@ -24,12 +24,12 @@ def reachable_results(function: Function, call: Call) -> list[Node]:
 def returned_argument(function: Function, call: Call) -> Node | None:
     """The argument that the function hands back, as `def configure(logger): ...; return logger` does."""
     results = function.definition.results
-    return _argument_in(results[0], function, call) if len(results) == 1 and isinstance(results[0], Name) else None
+    return _argument_in(results[0], function, call) if len(results) == 1 else None
 
 
 def _argument_in(use: Node, function: Function, call: Call) -> Node | None:
     """What the call passes, if this is a parameter that can hold nothing else."""
-    match variable.bindings if (variable := scopes.lookup(use.text, use)) else ():
+    match scopes.bindings_of(use):
         case [scopes.Binding(origin=scopes.Passed(owner, parameter))] if owner == function.definition:
             return argument_for(parameter, function, call)
     return None

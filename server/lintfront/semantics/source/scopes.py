@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from enum import Enum
 from operator import attrgetter
 
+from lintfront.grouping import grouped
 from lintfront.semantics.source import syntax
 from lintfront.semantics.source.imports import Import, import_binding
 from lintfront.semantics.source.parsing import Module
@@ -144,16 +145,16 @@ def words_before(use: Node) -> list[str]:
     return list(dict.fromkeys(re.findall(r"[^\W\d]\w*", f"{before[: _NEAR // 4]} {before[-_NEAR:]}")))
 
 
-def is_bound_before(name: str, use: Node) -> bool:
-    """In the use's own scope."""
-    scope = _scopes(use.module.ancestors(use.raw), use.span.start)[0]
-    return bool(_bindings(use.module, scope, name).reaching(use.span.start))
+def bindings_of(use: Node) -> tuple[Binding, ...]:
+    """Those that can reach it. Empty unless it is a variable that the module binds."""
+    variable = lookup(use.text, use) if isinstance(use, syntax.Name) else None
+    return variable.bindings if variable else ()
 
 
-def is_caught(name: str, place: Node) -> bool:
-    """Whether the name can only hold what an `except` caught."""
-    variable = lookup(name, place)
-    return variable is not None and all(binding.origin is Opaque.CAUGHT for binding in variable.bindings)
+def is_caught(use: Node) -> bool:
+    """Whether it is a variable that can only hold what an `except` caught."""
+    bindings = bindings_of(use)
+    return bool(bindings) and all(binding.origin is Opaque.CAUGHT for binding in bindings)
 
 
 def _without_declarations(bindings: Sequence[Binding]) -> tuple[Binding, ...]:
@@ -211,9 +212,7 @@ def _all_bindings(module: Module, name: str, within: Span) -> Iterator[tuple[Raw
 
 
 def _find_bindings(module: Module, scope: Raw, name: str) -> _Bindings:
-    by_scope: dict[Raw, list[Binding]] = {}
-    for owner, binding in _all_bindings(module, name, span_of(scope)):
-        by_scope.setdefault(owner, []).append(binding)
+    by_scope = grouped(_all_bindings(module, name, span_of(scope)))
     own = by_scope.pop(scope, [])
     if not own and scope != module.root:
         return _NO_BINDINGS
