@@ -11,7 +11,7 @@ from lintfront.logcalls.template import Piece, Template
 from lintfront.semantics.source import search
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import Literal, constant_text, literals
-from lintfront.semantics.source.syntax import Node, String, view
+from lintfront.semantics.source.syntax import String, parse_expression
 from lintfront.text import LINE_END, Edit, Source, Span, apply_edits
 
 _LAST_INDENTATION = re.compile(r"(?<=[\r\n])[ \t]*\Z")
@@ -34,7 +34,7 @@ def lazy_literal(template: Template, placeholders: Mapping[Piece, str], escaping
         previous, delimiters = piece, own
     written += delimiters[1]
     expected = "".join(placeholders[piece] if piece.hole else escaping.escape(piece.text) for piece in template.pieces)
-    return written if constant_text(_parsed(written, module)) == expected else None
+    return written if constant_text(parse_expression(module, written)) == expected else None
 
 
 def _delimiters(literal: Literal) -> tuple[str, str]:
@@ -65,15 +65,10 @@ def _comment_or_nothing(match: re.Match[str]) -> str:
 
 def realigned(written: str, margin: str, module: Module) -> str:
     """A message of several strings, with this margin before each that starts a line."""
-    string = _parsed(written, module)
+    string = parse_expression(module, written)
     edits = []
     for first, second in pairwise(literals(string)) if isinstance(string, String) else ():
         # The offsets count the bracket that it was parsed in.
         if indented := _LAST_INDENTATION.search(written, first.span.end - 1, second.span.start - 1):
             edits.append(Edit(Span(*indented.span()), margin))
     return apply_edits(written, edits)
-
-
-def _parsed(written: str, module: Module) -> Node | None:
-    parsed = Module(module.source.with_text(f"({written})"))
-    return None if parsed.root.has_error or parsed.half_typed else view(parsed.root.children[0].children[0], parsed)

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from functools import partial
-from pathlib import Path
 from types import NoneType
 
 from lintfront.semantics.inferring.inference import UNKNOWN, Inference, Readings, merge
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source import syntax
-from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import constant_text
-from lintfront.text import Source
 
 _NONE: Readings = (Builtin(NoneType),)
 _LONGEST_QUOTED = 500
@@ -24,7 +21,8 @@ def declared_by(annotation: syntax.Node, inference: Inference, quoted_at: syntax
         case syntax.Constant() if annotation.type is NoneType:
             return _NONE
         case syntax.String():
-            inner = annotation.module.cached(_expression, constant_text(annotation) or "")
+            text = constant_text(annotation) or ""
+            inner = annotation.module.cached(syntax.parse_expression, text) if len(text) < _LONGEST_QUOTED else None
             return declared_by(inner, inference, quoted_at or annotation) if inner else UNKNOWN
         case syntax.BinaryOperation() if annotation.operator == "|":
             return merge(map(declared, annotation.terms()))
@@ -39,11 +37,6 @@ def declared_by(annotation: syntax.Node, inference: Inference, quoted_at: syntax
             return declared(annotation.owner)
     types = _named(annotation, quoted_at, inference) if quoted_at else inference.evaluate(annotation)
     return merge(value.declared(inference) for value in types) or UNKNOWN
-
-
-def _expression(_: Module, text: str) -> syntax.Node | None:
-    quoted = Module(Source(Path(), f"({text})")) if len(text) < _LONGEST_QUOTED else None
-    return syntax.view(quoted.root.children[0].children[0], quoted) if quoted and not quoted.root.has_error else None
 
 
 def _named(node: syntax.Node, place: syntax.Node, inference: Inference) -> Readings:

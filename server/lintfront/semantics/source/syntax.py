@@ -413,6 +413,12 @@ def view(raw: Raw, module: Module) -> Node:
     return _VIEWS.get(raw.type, Node)(raw, module)
 
 
+def parse_expression(module: Module, text: str) -> Node | None:
+    """Text from the module, parsed by itself between brackets."""
+    parsed = Module(module.source.with_text(f"({text})"))
+    return None if parsed.root.has_error or parsed.half_typed else view(parsed.root.children[0].children[0], parsed)
+
+
 def code_children(raw: Raw) -> list[Raw]:
     return [child for child in raw.named_children if not child.is_extra]
 
