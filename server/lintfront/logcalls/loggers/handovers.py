@@ -10,7 +10,7 @@ from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers.tracing import Altered, Carried, Filled, Part, Trace, altered, filled, is_message
 from lintfront.logcalls.loggers.values import Evidence, Method
 from lintfront.semantics.inferring.values import Function
-from lintfront.semantics.source import search, surroundings, syntax
+from lintfront.semantics.source import search, syntax
 from lintfront.semantics.source.strings import constant_text
 from lintfront.semantics.source.syntax import Assignment, Attribute, Call, FunctionDef, Name, Node, ParameterKind
 
@@ -172,11 +172,8 @@ def taken_keywords(function: FunctionDef, name: str) -> frozenset[str] | None:
     for use in uses(function, name):
         parent = use.parent
         outer = parent and parent.parent
-        if (
-            is_unpacked(use)
-            or _is_processed(use)
-            or (isinstance(parent, syntax.Display) and parent in function.results)
-        ):
+        is_returned = isinstance(parent, syntax.Display) and parent in function.results
+        if is_unpacked(use) or _is_processed(use) or is_returned:
             is_handed_on = True
         elif isinstance(parent, Attribute) and isinstance(outer, Call) and parent.member.text == "pop":
             taken.add(constant_text(outer.arguments[0].value) if outer.arguments else None)
@@ -230,5 +227,4 @@ def _is_only_looked_at(keywords: Node) -> bool:
     """Setting an item takes none out either."""
     parent = keywords.parent
     is_lookup = isinstance(parent, Attribute) and parent.member.text in ("get", "setdefault", "update")
-    is_searched = parent is not None and any(map(surroundings.is_looked_up, parent.walk()))
-    return is_lookup or isinstance(parent, syntax.Subscript) or _is_tested(keywords) or is_searched
+    return is_lookup or isinstance(parent, syntax.Subscript | syntax.Comparison) or _is_tested(keywords)

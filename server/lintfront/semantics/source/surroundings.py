@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from lintfront.semantics.source import search
 from lintfront.semantics.source.strings import constant_text
-from lintfront.semantics.source.syntax import Call, Comparison, Node, Raw, String, code_children, view
+from lintfront.semantics.source.syntax import Call, Node, Raw, String, code_children, view
 from lintfront.text import Span
 
 
@@ -45,12 +45,6 @@ def compared_texts(node: Node) -> Iterator[tuple[str, bool]]:
 
 def is_called(node: Node) -> bool:
     return isinstance(call := node.parent, Call) and call.callee == node
-
-
-def is_looked_up(node: Node) -> bool:
-    """Whether it is the left side of `in` or `not in`."""
-    operator = node.raw.next_sibling if isinstance(node.parent, Comparison) else None
-    return operator is not None and operator.type in ("in", "not in")
 
 
 def neighbours(node: Node) -> Iterator[Node]:
