@@ -9,7 +9,8 @@ from lintfront.logcalls.formats import Placeholder, Style, parse
 from lintfront.text import Span
 
 _USUAL_PERCENT = re.compile(r"%(?:\(\w+\))?(?:-?[0-9]{0,3}[sr]|0?[0-9]{0,2}[dix]|[0-9]{0,2}\.[0-9]{1,2}[fgs]|f)")
-_UNIT = re.compile(r"(?:[mnu]?s|[KMGT]i?B|[Bhmx]|S)(?![A-Za-z])")
+UNIT = re.compile(r"(?:[mnu]?s|[KMGT]i?B|[Bhmx]|S)(?![A-Za-z])")
+"""One that stands right after its number, as `ms` does."""
 _USUAL_SPEC = re.compile(r"(?:.?[<>^])?[-+ ]?#?[0-9]*[,_]?(?:\.[0-9]+)?[a-zA-Z%]?|%[-%\w:/ .]+")
 _ABOUT_SYNTAX = re.compile(
     r"(?i)placeholder|specifier|format string|wildcard|strftime|(?:must|should) (?:contain|include) ['\"`]?[%{]"
@@ -35,7 +36,7 @@ def percent_placeholders(text: str) -> list[Placeholder]:
     found: list[Placeholder] = []
     for candidate in re.finditer(r"%%|" + _USUAL_PERCENT.pattern, text):
         before, after = text[: candidate.start()][-1:], text[candidate.end() :]
-        is_in_word = after[:1].isalpha() and not (candidate[0][-1] in "dif" and _UNIT.match(after))
+        is_in_word = after[:1].isalpha() and not (candidate[0][-1] in "dif" and UNIT.match(after))
         is_encoded = candidate[0][1].isdigit() and before.isalnum()
         if candidate[0] != "%%" and not (is_in_word or is_encoded or before.isdigit()):
             placeholder = parse(candidate[0], Style.PERCENT).placeholders[0].moved(candidate.start())
@@ -46,11 +47,6 @@ def percent_placeholders(text: str) -> list[Placeholder]:
 def is_about_syntax(text: str, *, or_query: bool = False) -> bool:
     """Whether the message tells its reader how to write a template, or shows a query with its parameters."""
     return bool(_ABOUT_SYNTAX.search(text) or (or_query and _SQL.search(text)))
-
-
-def is_unit(text: str) -> bool:
-    """Whether the text starts with a unit that stands right after its number, as `ms` does."""
-    return bool(_UNIT.match(text))
 
 
 def names_a_value(text: str, braces: Span, style: Style) -> bool:

@@ -51,6 +51,7 @@ _FIT_CHECKS: tuple[Check, ...] = (
     invalid_format.check,
     mapping_mismatch.check,
     too_few_args.check,
+    too_few_args.check_parameters,
     too_many_args.check,
     wrong_type.check,
     invalid_format.check_letters,

@@ -26,7 +26,7 @@ def swallows_text(text: str, placeholder: Placeholder) -> bool:
     if " " not in placeholder.spec or placeholder.spec.strip(" -+#"):
         return False
     after = text[placeholder.span.end :]
-    is_unit = placeholder.conversion in "df" and prose.is_unit(after)
+    is_unit = placeholder.conversion in "df" and prose.UNIT.match(after)
     return placeholder.conversion == "a" or (after[:1].isalpha() and not is_unit)
 
 

@@ -70,11 +70,6 @@ class Template:
     def is_bytes(self) -> bool:
         return any(piece.literal and piece.literal.has_prefix("b") for piece in self.pieces)
 
-    @property
-    def is_inline(self) -> bool:
-        """Whether any of it is written in the call."""
-        return any(piece.literal for piece in self.pieces)
-
     def cut(self, within: Span, *, keep_empty: bool = False) -> list[Piece]:
         """The pieces that make up this part of the text. A backslash at the end of a line is an empty one."""
         cut, start = [], 0

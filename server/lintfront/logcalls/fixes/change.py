@@ -48,15 +48,11 @@ def spread(call: LogCall, argument: Argument, items: Sequence[Node] | None, *, i
     """Make each item of a sequence an argument."""
     if not (items and isinstance(argument.value, Display)) or search.comments(call.node.module, argument.span):
         return repair(call.node, "Unpack it with `*`", [Edit.insert(argument.span.start, "*")], is_safe=is_safe)
-    texts = list(map(as_argument, items))
+    texts = [item.as_argument for item in items]
     # On several lines, each item takes its place in the call's own layout.
     later = {argument: texts[1:]} if LINE_END.search(call.source[argument.span]) else {}
     edit = Edit(argument.span, texts[0] if later else ", ".join(texts))
     return repair(call.node, "Remove the brackets", [edit], add_after=later, is_safe=is_safe)
-
-
-def as_argument(node: Node) -> str:
-    return f"({node.text})" if node.needs_parentheses_as_argument else node.text
 
 
 def by_position(call: LogCall, message: Argument) -> list[Edit | None]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from lintfront.findings import Fix
 from lintfront.logcalls import eager, messages
 from lintfront.logcalls.call import LogCall
-from lintfront.logcalls.fixes.change import as_argument, by_position, repair
+from lintfront.logcalls.fixes.change import by_position, repair
 from lintfront.logcalls.fixes.lazy_literal import lazy_literal, realigned
 from lintfront.logcalls.fixes.lazy_values import Lazy, lazy_form
 from lintfront.logcalls.fixes.names import field_names
@@ -148,7 +148,8 @@ def _from_percent(call: LogCall, message: Argument, operation: BinaryOperation) 
     items = right.fixed_items if isinstance(right, Display) and right.type is tuple else None
     if items is None and not parsed.named:
         if parsed.value_count > 1 or call.is_a(right, tuple):
-            moved = [_Moved(_unpacked(right), right.span, message)]
+            unpacked = f"*{right.text}" if isinstance(right, Attribute | Call | Display | Name) else f"*({right.text})"
+            moved = [_Moved(unpacked, right.span, message)]
             fixes = _move_values(call, message, operation.left.text, moved, is_certain=False)
             return [] if call.signature.is_cached else fixes
         if _may_be_tuple(right, inference):
@@ -165,7 +166,7 @@ def _from_percent(call: LogCall, message: Argument, operation: BinaryOperation) 
     # The logger applies the same `%`, only later. A value that is only said to be a number may fail there unseen.
     takes_anything = all(placeholder.conversion in "sra" for placeholder in parsed.placeholders)
     is_certain |= takes_anything and all(effects.has_lasting_text(value, inference) for value in values)
-    moved = [_Moved(as_argument(value), value.span, message) for value in values]
+    moved = [_Moved(value.as_argument, value.span, message) for value in values]
     return _move_values(call, message, operation.left.text, moved, is_certain=is_certain)
 
 
@@ -179,10 +180,6 @@ def _is_tuple(value: Value) -> bool:
     if isinstance(value, Instance):
         return any(re.match(r"(?i)(?:\w+\.)*(?:named)?tuple\b", base.text) for base in value.definition.bases)
     return "namedtuple" in value.path if isinstance(value, External) else is_certainly((value,), tuple)
-
-
-def _unpacked(value: Node) -> str:
-    return f"*{value.text}" if isinstance(value, Attribute | Call | Display | Name) else f"*({value.text})"
 
 
 def _move_values(

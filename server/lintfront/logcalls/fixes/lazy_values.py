@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from keyword import iskeyword
 
 from lintfront.logcalls.call import LogCall
-from lintfront.logcalls.fixes.change import as_argument
 from lintfront.logcalls.formats import Placeholder, Style, brace_for, brace_options, percent_for
 from lintfront.logcalls.template import Piece
 from lintfront.logcalls.value_types import is_certainly_not
@@ -60,7 +59,7 @@ def lazy_form(piece: Piece, call: LogCall, later: Sequence[Node]) -> Lazy | None
         return None
     must_format_now = effects.may_be_changed_by(slot.value, later, call.inference)
     inference, echo = call.inference, call.style.escape(slot.echo)
-    is_whole = slot.source == as_argument(slot.value)
+    is_whole = slot.source == slot.value.as_argument
     is_immutable = is_whole and effects.is_immutable(slot.value, inference)
     # Hashing it could raise, and an object that hashes by identity would be logged only once however it changes.
     must_format_now |= call.signature.is_cached and not is_immutable
@@ -131,7 +130,7 @@ def _slot_for(piece: Piece, inference: Inference) -> _Slot | None:
     if hole is None or hole.value is None:
         return None
     value, field = hole.value, hole.field
-    source = as_argument(value)
+    source = value.as_argument
     if isinstance(field, Field) and piece.literal:
         if not set(field.echo).isdisjoint("'\"\\\r\n"):
             return None
@@ -206,4 +205,4 @@ def _without_converter(slot: _Slot) -> _Slot:
     inner = value.arguments[0]
     if inner.stars or inner.keyword or inner.span == value.brackets:
         return slot
-    return _Slot(inner.value, as_argument(inner.value), letter, echo=slot.echo, formatted=value.text)
+    return _Slot(inner.value, inner.value.as_argument, letter, echo=slot.echo, formatted=value.text)

@@ -212,7 +212,8 @@ def _is_tested(use: Node) -> bool:
         return _is_tested(parent.parent if isinstance(parent.parent, syntax.Comparison) else parent)
     if isinstance(parent, syntax.ShortCircuit):
         return all(isinstance(branch, Name) for branch in parent.branches) and _is_tested(parent)
-    return use.is_condition or (isinstance(parent, syntax.Conditional) and use not in parent.branches)
+    is_condition = parent is not None and parent.raw.type in ("if_statement", "elif_clause", "not_operator")
+    return is_condition or (isinstance(parent, syntax.Conditional) and use not in parent.branches)
 
 
 def _is_processed(use: Node) -> bool:

@@ -245,5 +245,5 @@ def _settings(module: Module, inference: Inference) -> Iterator[tuple[_Patch, Re
             yield _Patch(_Kind.LEAVES_ARGUMENTS, STRUCTLOG.family), (unchecked(reason, wrapper),)
     # A dict config names its processors in strings.
     for processor, kind in _STRUCTLOG_PROCESSORS.items():
-        if any(search.is_code(module, offset) for offset in module.word_offsets(processor)):
+        if any(module.nodes_around(at, at + 1)[-1].type != "comment" for at in module.word_offsets(processor)):
             yield _Patch(kind, STRUCTLOG.family), ()

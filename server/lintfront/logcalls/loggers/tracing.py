@@ -80,9 +80,6 @@ class Trace:
         """The parameters that are given this part."""
         return [name for name, carried in self._given.items() if part in carried]
 
-    def results(self) -> Carried:
-        return tuple(dict.fromkeys(each for result in self.function.results for each in self.of(result)))
-
     def into(self, function: Function, call: Call) -> Trace | None:
         """The same parts inside a function that this one calls. None if that is too far, or they can't be placed."""
         definition = function.definition
@@ -132,10 +129,8 @@ class Trace:
                 return self._filled(node, node.left, Style.PERCENT, self.of(node.right), ())
             case _ if isinstance(node, syntax.Comprehension) or node.raw.type == "generator_expression":
                 return self._each_converted(node)
-        if template := written_template(node):
-            values = [hole.value for hole in template.holes if hole.value]
-            if len(values) == len(template.holes):
-                return self._joined(node, values, template.text)
+        if (template := written_template(node)) and len(template.values) == len(template.holes):
+            return self._joined(node, template.values, template.text)
         if isinstance(node, BinaryOperation) and node.operator == "+":
             return self._joined(node, node.terms(), "")
         return self._result(node) if isinstance(node, Call) else self._made_from(node, _variables(node))
@@ -196,7 +191,7 @@ class Trace:
     def _returned_by(self, callee: Value, call: Call) -> Carried | None:
         if isinstance(callee, Function):
             inner = self.into(callee, call)
-            return inner.results() if inner else None
+            return tuple(each for result in callee.definition.results for each in inner.of(result)) if inner else None
         if not isinstance(callee, Class):
             return None
         match self.inference.classes.own_attribute(callee.definition, "__init__"):

@@ -244,5 +244,5 @@ def _pass_as_values(call: LogCall, argument: Argument) -> list[Fix]:
     if call.values or not isinstance(value := argument.value, Display | Name):
         return []
     items = value.fixed_items if isinstance(value, Display) and "#" not in value.text else None
-    values = map(change.as_argument, items) if items else [f"*{value.text}"]
+    values = [item.as_argument for item in items] if items else [f"*{value.text}"]
     return pass_values(call, "Pass the values by position", values, remove=[argument])

@@ -10,7 +10,7 @@ from lintfront.logcalls.template import HOLE, Hole, Piece, written_template
 from lintfront.logcalls.value_types import evident_types, is_certainly, is_shown
 from lintfront.semantics.dataflow import flow
 from lintfront.semantics.inferring.inference import Inference, Value
-from lintfront.semantics.inferring.possible_values import possible_items, possible_values
+from lintfront.semantics.inferring.possible_values import possible_values
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source import scopes
 from lintfront.semantics.source.strings import constant_text
@@ -102,7 +102,8 @@ def _shows_specials(value: Value, style: Style, node: Node, inference: Inference
     if style is not Style.BRACE or not isinstance(value, Builtin):
         return False
     if value.type in (list, tuple):
-        return any(isinstance(item, Builtin) and item.type in (dict, set) for item in possible_items(node, inference))
+        items = possible_values(node, inference, depth=1)
+        return any(isinstance(item, Builtin) and item.type in (dict, set) for item in items)
     return value.type in (dict, set)
 
 

@@ -109,7 +109,7 @@ def _runs_together(left: str, right: str, whole: str) -> bool:
     # The quote may be the one that opens or closes the word.
     if ending["closing"][-1:] in ("'", '"', "`") and left.count(left[-1]) % 2:
         return False
-    return not (left[-1] == HOLE and prose.is_unit(right)) and not (right[0] in "'\"`" and left.count(right[0]) % 2)
+    return not (left[-1] == HOLE and prose.UNIT.match(right)) and not (right[0] in "'\"`" and left.count(right[0]) % 2)
 
 
 def _splits_word(call: LogCall, left: str, right: str) -> bool:

@@ -43,10 +43,6 @@ logger.info("moved %s to %s", crate, dock)  # after
 
 
 def check(call: LogCall) -> Finding | None:
-    return _unfilled(call) or _missing_parameter(call)
-
-
-def _unfilled(call: LogCall) -> Finding | None:
     parsed, given = call.format, len(call.values)
     if parsed is None or call.has_more_values or parsed.value_count <= given:
         return None
@@ -57,7 +53,7 @@ def _unfilled(call: LogCall) -> Finding | None:
     return call.finding(RULE, first.span, "has no argument", fixes)
 
 
-def _missing_parameter(call: LogCall) -> Finding | None:
+def check_parameters(call: LogCall) -> Finding | None:
     signature = call.signature
     if any(argument.stars for argument in call.node.arguments):
         return None

@@ -47,7 +47,7 @@ logger.error("cannot open ledger %s", ledger)  # after
 def check(call: LogCall) -> Finding | None:
     if not call.is_logged_as_written or not ("%" in call.text or "{" in call.text):
         return None
-    is_inline = call.template.is_inline
+    is_inline = any(piece.literal for piece in call.template.pieces)
     if prose.is_about_syntax(call.text, or_query=True) or not (is_inline or _is_only_a_message(call)):
         return None
     placeholders, style = (percent, Style.PERCENT) if (percent := _percent(call)) else (_braces(call), Style.BRACE)

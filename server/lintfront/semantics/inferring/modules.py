@@ -30,9 +30,12 @@ class Modules(ModuleLookup):
 
     def star_imported(self, name: str, importer: Module) -> Readings:
         """Empty if no star import can bind the name."""
-        return self._inference.remember(
-            (Modules.star_imported, name, importer), lambda: self._star_imported(name, importer), importer
-        )
+
+        def find() -> Readings:
+            sources = merge(self.imported(Import(dotted), importer) for dotted in reversed(star_imports(importer)))
+            return next(filter(None, (self._star_exported(source, name) for source in sources)), ())
+
+        return self._inference.remember((Modules.star_imported, name, importer), find, importer)
 
     def _module(self, dotted: str, importer: Module) -> Readings:
         if self._libraries.is_modelled(dotted.partition(".")[0]):
@@ -66,10 +69,6 @@ class Modules(ModuleLookup):
     def _submodule(self, location: Location, name: str) -> Readings:
         child = self._program.submodule(location, name)
         return (ModuleValue(child),) if child else self._inference.external(f"{location.name}.{name}")
-
-    def _star_imported(self, name: str, importer: Module) -> Readings:
-        sources = merge(self.imported(Import(dotted), importer) for dotted in reversed(star_imports(importer)))
-        return next(filter(None, (self._star_exported(source, name) for source in sources)), ())
 
     def _star_exported(self, source: Value, name: str) -> Readings:
         if isinstance(source, External):

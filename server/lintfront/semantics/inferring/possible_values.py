@@ -20,13 +20,9 @@ _READS_ITEM = frozenset({"get", "items", "pop", "values"})
 _MAX_RELATED = 100
 
 
-def possible_values(node: Node, inference: Inference) -> Readings:
-    return merge(_values(*related, inference) for related in _related(node, inference))
-
-
-def possible_items(node: Node, inference: Inference) -> Readings:
-    """The same for the items of a container."""
-    return merge(_values(*related, inference) for related in _related(node, inference, depth=1))
+def possible_values(node: Node, inference: Inference, depth: int = 0) -> Readings:
+    """At a depth of 1, those of a container's items."""
+    return merge(_values(*related, inference) for related in _related(node, inference, depth))
 
 
 def _values(node: Node, depth: int, inference: Inference) -> Readings:
@@ -44,7 +40,7 @@ class _Annotation(Node):
         self.annotation = annotation
 
 
-def _related(start: Node, inference: Inference, depth: int = 0) -> Iterator[tuple[Node, int]]:
+def _related(start: Node, inference: Inference, depth: int) -> Iterator[tuple[Node, int]]:
     """Breadth first, the expressions whose value may flow here. `depth` counts the containers to look inside."""
     pending, seen = [(start, depth)], {(start, depth)}
     for related in islice(pending, _MAX_RELATED):

@@ -153,9 +153,3 @@ def values_named(module: Module, word: str) -> Iterator[Node]:
         holder = raw and raw.parent
         if holder and holder.type in ("keyword_argument", "assignment") and holder.start_byte == offset:
             yield view(holder.children[-1], module)
-
-
-def is_code(module: Module, offset: int) -> bool:
-    """False inside a comment."""
-    raw = module.root.descendant_for_byte_range(offset, offset + 1)
-    return raw is not None and raw.type != "comment"

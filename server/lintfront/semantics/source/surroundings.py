@@ -62,9 +62,7 @@ def is_plain_value(string: String) -> bool:
 
 def is_statement(string: String) -> bool:
     """As a docstring is."""
-    ancestors = reversed(string.module.ancestors(string.raw))
-    parent = next(raw for raw in ancestors if raw.type != "parenthesized_expression")
-    return parent.type in ("expression_statement", "block", "module")
+    return (string.parent or string).raw.type in ("expression_statement", "block", "module")
 
 
 def is_delimited(node: Node) -> bool:

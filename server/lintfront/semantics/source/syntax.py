@@ -31,9 +31,6 @@ class Node:
     def __hash__(self) -> int:
         return hash(self.span)
 
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.text!r})"
-
     @property
     def text(self) -> str:
         return self.module.text[self.span.start : self.span.end]
@@ -47,15 +44,10 @@ class Node:
         return None
 
     @property
-    def is_condition(self) -> bool:
-        """Whether only the truth of this expression is used."""
-        parent = self.parent
-        return parent is not None and parent.raw.type in ("if_statement", "elif_clause", "not_operator")
-
-    @property
-    def needs_parentheses_as_argument(self) -> bool:
+    def as_argument(self) -> str:
         # A line break is fine between a call's brackets, and a generator's own brackets are part of it.
-        return self.raw.type in ("expression_list", "pattern_list", "yield", "named_expression")
+        needs_brackets = self.raw.type in ("expression_list", "pattern_list", "yield", "named_expression")
+        return f"({self.text})" if needs_brackets else self.text
 
     def nesting(self) -> Iterator[tuple[Raw, Raw]]:
         """Each of its ancestors, from the root down, with the child that leads here."""
