@@ -16,7 +16,7 @@ from lintfront.semantics.dataflow import dicts
 from lintfront.semantics.inferring.inference import Inference
 from lintfront.semantics.inferring.values import Builtin
 from lintfront.semantics.source.strings import constant_text, literals
-from lintfront.semantics.source.syntax import Argument, Call, DictDisplay, Display, Name, Node, String, last_name
+from lintfront.semantics.source.syntax import Argument, Call, DictDisplay, Display, Name, Node, String
 from lintfront.text import Edit, Source, Span, apply_edits
 
 _QUOTED_PLACEHOLDER = 32
@@ -211,7 +211,7 @@ def tuple_items(node: Node, inference: Inference) -> list[Node] | None:
 
 
 def dict_contents(node: Node, inference: Inference) -> dicts.Contents:
-    return dicts.contents(node, inference, only_reads=lambda call: last_name(call.callee) in LEVEL_NAMES)
+    return dicts.contents(node, inference, readers=LEVEL_NAMES)
 
 
 def dict_items(node: Node, inference: Inference) -> dict[str, Node] | None:

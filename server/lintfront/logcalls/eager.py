@@ -78,14 +78,10 @@ def _has_other_methods(value: Node) -> bool:
     if variable is None or not variable.is_local or variable.is_global or len(variable.bindings) != 1:
         return False
     since = Span(variable.bindings[0].end, value.span.start)
-    users = (
-        mention.parent for mention in search.mentions(value.module, value.text, since) if isinstance(mention, Name)
-    )
-    methods = (user for user in users if isinstance(user, Attribute) and surroundings.is_called(user))
+    users = (use.parent for use in search.mentions(value.module, value.text, since) if isinstance(use, Name))
+    methods = (user.member.text for user in users if isinstance(user, Attribute) and surroundings.is_called(user))
     is_tested = surroundings.is_type_tested(value, variable.scope)
-    return not is_tested and any(
-        not m.member.text.startswith("_") and not hasattr(tuple, m.member.text) for m in methods
-    )
+    return not is_tested and any(not name.startswith("_") and not hasattr(tuple, name) for name in methods)
 
 
 def _argument(value: Node, stars: int = 0) -> Argument:

@@ -69,9 +69,6 @@ def _mended(text: str, match: re.Match[str]) -> Edit | None:
 
 def positional(text: str, style: Style) -> Iterator[list[Edit]]:
     """Ways to give the message more placeholders where it shows that they were meant, the likeliest first."""
-    if pattern := _POSITIONAL.get(style):
-        yield [
-            Edit(Span(*slip.span()), f"%{slip[slip.lastindex]}" if slip.lastindex else style.value)
-            for slip in pattern.finditer(text)
-        ]
-        yield [Edit.insert(gap.start(), style.value) for gap in _GAP.finditer(text)]
+    slips = _POSITIONAL[style].finditer(text)
+    yield [Edit(Span(*slip.span()), f"%{slip[slip.lastindex]}" if slip.lastindex else style.value) for slip in slips]
+    yield [Edit.insert(gap.start(), style.value) for gap in _GAP.finditer(text)]

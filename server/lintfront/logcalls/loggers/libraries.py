@@ -43,11 +43,8 @@ class KnownLibraries:
         if known := self._stated.get(dotted) or _KNOWN.get(dotted):
             return known
         module, _, name = dotted.rpartition(".")
-        if (
-            module == "logging"
-            and name.isidentifier()
-            and (name not in _LOGGING_NAMES or name.lower() in STDLIB.methods)
-        ):
+        is_missing = name not in _LOGGING_NAMES or name.lower() in STDLIB.methods
+        if module == "logging" and name.isidentifier() and is_missing:
             return MissingMethod(name, "the logging module", (*STDLIB.methods, *sorted(_LOGGING_NAMES)), True, _ROOT)
         # Plugins import `logger` from all over vLLM, and each module makes it with `init_logger`.
         is_vllm = name == "logger" and module.startswith("vllm.") and "(" not in module

@@ -9,6 +9,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
+from lintfront.grouping import grouped
 from lintfront.logcalls.dialects import LOGURU, METHOD_NAMES, STDLIB, STRUCTLOG, varied
 from lintfront.logcalls.loggers import records
 from lintfront.logcalls.loggers.members import Members
@@ -175,10 +176,8 @@ def _patches_in(module: Module, method: str, inference: Inference) -> dict[_Patc
     """Each with what is patched in."""
 
     def collect() -> dict[_Patch, Readings]:
-        patches: dict[_Patch, Readings] = {}
-        for patch, values in (*_assignments(module, method, inference), *_settings(module, inference)):
-            patches[patch] = merge([patches.get(patch, ()), values])
-        return patches
+        found = grouped([*_assignments(module, method, inference), *_settings(module, inference)])
+        return {patch: merge(values) for patch, values in found.items()}
 
     return inference.remember_any((_patches_in, module, method), collect, module, otherwise={})
 

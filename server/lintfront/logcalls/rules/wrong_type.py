@@ -166,10 +166,8 @@ def _count(call: LogCall, placeholder: Placeholder, value: Node) -> list[Fix]:
 
 
 def _use_text(call: LogCall, placeholder: Placeholder) -> list[Fix]:
-    start, end = placeholder.span
-    written = call.text[start:end]
     if call.style is Style.BRACE:
-        plain = written[: -len(placeholder.spec) - 2] + "}"
+        plain = call.text[placeholder.span.start : spec_span(placeholder.span, placeholder.spec).start] + "}"
         return rewording(call, f"Use `{plain}`", [Edit(placeholder.span, plain)])
     if slips.swallows_text(call.text, placeholder):
         return restore_letters(call)

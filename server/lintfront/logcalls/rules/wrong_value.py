@@ -110,11 +110,9 @@ def _use_longer_name(call: LogCall, value: Name) -> list[Fix]:
 
 
 def _class_of_exception(call: LogCall, value: Name) -> Finding | None:
-    handler = flow.handler_around(value)
-    if handler is None or handler.caught is None or handler.caught.text != value.text:
-        return None
     # A project's own class may be named on purpose, to say what was caught.
-    if value.text not in ("Exception", "BaseException") or scopes.lookup(value.text, value):
+    handler = flow.handler_around(value) if value.text in ("Exception", "BaseException") else None
+    if not (handler and handler.caught and handler.caught.text == value.text) or scopes.lookup(value.text, value):
         return None
     edit = Edit(value.span, handler.name) if handler.name and is_usable(handler.name, value) else None
     fixes = repair(call.node, f"Use `{handler.name}`", [edit])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
@@ -35,21 +35,19 @@ class Contents:
 _UNKNOWN = Contents({}, is_complete=False)
 
 
-def contents(node: Node, inference: Inference, only_reads: Callable[[Call], bool], depth: int = 0) -> Contents:
-    """`only_reads` tells the calls that leave their arguments unchanged."""
+def contents(node: Node, inference: Inference, readers: Container[str], depth: int = 0) -> Contents:
+    """`readers` names the functions that leave their arguments unchanged."""
     if isinstance(node, BinaryOperation) and node.operator == "|" and depth < _MAX_DEPTH:
-        return reduce(or_, (contents(term, inference, only_reads, depth + 1) for term in node.terms()))
+        return reduce(or_, (contents(term, inference, readers, depth + 1) for term in node.terms()))
     match inference.evaluate(node) if depth < _MAX_DEPTH else ():
         case [Builtin(literal=Call() | DictDisplay() as written) as value] if value.type is dict:
-            found = _written(written, lambda inner: contents(inner, inference, only_reads, depth + 1))
+            found = _written(written, lambda inner: contents(inner, inference, readers, depth + 1))
         case _:
             return _UNKNOWN
     variable = scopes.lookup(node.text, node) if isinstance(node, Name) else None
-    if isinstance(node, Name) and variable:
-        source = _only_value(variable)
-        found = _after_changes(found, node, variable, only_reads)
-    else:
-        source = node
+    source = _only_value(variable) if variable else node
+    if variable:
+        found = _after_changes(found, node, variable, readers)
     is_fresh = source is not None and (source == written or _is_returned_by(source, written, inference))
     return found if is_fresh else found | _UNKNOWN
 
@@ -114,9 +112,7 @@ def _is_returned_by(source: Node, written: Node, inference: Inference) -> bool:
     return is_direct and not (function.owner and is_rebound(named, inference))
 
 
-def _after_changes(
-    found: Contents, use: Name, variable: scopes.Variable, only_reads: Callable[[Call], bool]
-) -> Contents:
+def _after_changes(found: Contents, use: Node, variable: scopes.Variable, readers: Container[str]) -> Contents:
     mentions = list(islice(search.mentions(use.module, use.text, variable.scope), _MAX_MENTIONS))
     if len(mentions) == _MAX_MENTIONS:
         return _UNKNOWN
@@ -130,7 +126,7 @@ def _after_changes(
             found |= _UNKNOWN if key is None else Contents({key: parent}, is_complete=True)
         elif (update := _update(parent)) and assigned_at <= update.span.start < use.span.start:
             found |= _written(update, _displayed)
-        elif not (search.assigned_to(mention) or _reads(parent, only_reads)):
+        elif not (search.assigned_to(mention) or _reads(parent, readers)):
             found |= _UNKNOWN
     return found
 
@@ -150,10 +146,10 @@ def _removes(user: Node | None) -> bool:
     return isinstance(user, Subscript) and user.parent is not None and user.parent.raw.type == "delete_statement"
 
 
-def _reads(user: Node | None, only_reads: Callable[[Call], bool]) -> bool:
+def _reads(user: Node | None, readers: Container[str]) -> bool:
     match user:
         case Call():
-            return only_reads(user)
+            return syntax.last_name(user.callee) in readers
         case Attribute():
             return user.member.text in ("get", "items", "keys", "values", "copy")
         case Subscript():

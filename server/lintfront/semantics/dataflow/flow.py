@@ -5,7 +5,6 @@ from __future__ import annotations
 import builtins
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 
 from lintfront.semantics.inferring.annotations import declared_by
 from lintfront.semantics.inferring.inference import Inference, Value
@@ -125,8 +124,8 @@ def _is_in_handler(node: Node) -> bool:
 
 
 def _is_in_else_of_try(node: Node, function: FunctionDef) -> bool:
-    chain = pairwise(raw for raw in node.module.ancestors(node.raw) if raw.start_byte > function.span.start)
-    return any(outer.type == "try_statement" and inner.type == "else_clause" for outer, inner in chain)
+    steps = ((outer.type, inner.type) for outer, inner in node.nesting() if outer.start_byte > function.span.start)
+    return ("try_statement", "else_clause") in steps
 
 
 def _is_conditional(node: Node, function: FunctionDef) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 from types import NoneType
 
 from lintfront.semantics.inferring.annotations import declared_by
@@ -21,17 +20,7 @@ from lintfront.semantics.inferring.inference import (
 )
 from lintfront.semantics.inferring.modules import Modules
 from lintfront.semantics.inferring.returns import reachable_results, returned_argument
-from lintfront.semantics.inferring.values import (
-    Builtin,
-    BuiltinType,
-    Class,
-    External,
-    Factory,
-    Function,
-    Instance,
-    Partial,
-    Super,
-)
+from lintfront.semantics.inferring.values import STANDARD, Builtin, Class, External, Function, Instance, Partial, Super
 from lintfront.semantics.project.program import Program
 from lintfront.semantics.source import scopes, syntax
 from lintfront.semantics.source.imports import Import
@@ -40,21 +29,6 @@ from lintfront.semantics.source.search import enclosing_class
 from lintfront.semantics.source.strings import constant_text, literals
 from lintfront.semantics.source.syntax import Call, Node, ParameterKind
 
-_BUILTIN_TYPES = (str, bytes, bytearray, int, float, complex, bool, list, tuple, dict, set, frozenset)
-_STANDARD_VALUES: dict[str, Value] = {
-    **{f"builtins.{type_.__name__}": BuiltinType(type_) for type_ in _BUILTIN_TYPES},
-    **{f"typing.{type_.__name__.title()}": BuiltinType(type_) for type_ in (list, tuple, dict, set)},
-    **{f"builtins.{name}": Factory(Builtin(str)) for name in ("repr", "ascii", "format", "hex", "oct", "bin", "chr")},
-    **{f"builtins.{name}": Factory(Builtin(int)) for name in ("len", "id", "ord", "hash")},
-    **{f"time.{name}": Factory(Builtin(float)) for name in ("time", "monotonic", "perf_counter")},
-    "builtins.sorted": Factory(Builtin(list)),
-    "builtins.locals": Factory(Builtin(dict)),
-    "builtins.vars": Factory(Builtin(dict)),
-    **{f"os.path.{name}": Factory(Builtin(str)) for name in ("abspath", "basename", "dirname", "join")},
-    "pathlib.Path": BuiltinType(PurePosixPath),
-    "json.dumps": Factory(Builtin(str)),
-    "traceback.format_exc": Factory(Builtin(str)),
-}
 # Longer ways into an unread package lead to nothing that is known, and a loop could make them endless.
 _MAX_EXTERNAL_STEPS = 8
 _MAX_TERMS = 50
@@ -84,7 +58,7 @@ class Evaluator(Inference):
         return self.remember(node, lambda: self._evaluate(node), node.module)
 
     def external(self, path: str) -> Readings:
-        known = _STANDARD_VALUES.get(path) or self.libraries.value_of(path)
+        known = STANDARD.get(path) or self.libraries.value_of(path)
         return (known or (External(path) if path.count(".") + path.count("(") < _MAX_EXTERNAL_STEPS else ANYTHING),)
 
     def is_something(self, value: Value) -> bool:
@@ -210,12 +184,9 @@ class Evaluator(Inference):
             is_class = "classmethod" in decorators or parameter.name == "cls"
             return (Class(function.owner) if is_class else Instance(function.owner, is_exact=False),)
         declared = declared_by(parameter.annotation, self) if parameter.annotation else UNKNOWN
-        if parameter.default is None:
-            return declared
-        default = self.evaluate(parameter.default)
-        return merge(
-            [declared, (value for value in default if not isinstance(value, Builtin) or value.type is NoneType)]
-        )
+        default = self.evaluate(parameter.default) if parameter.default else ()
+        kept = (value for value in default if not isinstance(value, Builtin) or value.type is NoneType)
+        return merge([declared, kept])
 
     def _best(self, values: Readings, annotation: Node | None) -> Readings:
         """What is seen to be assigned or returned; where that says little, the annotation."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from lintfront.semantics.inferring.inference import UNKNOWN, Inference, Readings, Value, merge
 from lintfront.semantics.project.program import Location
@@ -143,6 +144,23 @@ class Super(Value):
 
     def attribute(self, name: str, inference: Inference) -> Readings:
         return inference.classes.super_attribute(self.definition, name) or UNKNOWN
+
+
+_BUILTIN_TYPES = (str, bytes, bytearray, int, float, complex, bool, list, tuple, dict, set, frozenset)
+STANDARD: dict[str, Value] = {
+    **{f"builtins.{type_.__name__}": BuiltinType(type_) for type_ in _BUILTIN_TYPES},
+    **{f"typing.{type_.__name__.title()}": BuiltinType(type_) for type_ in (list, tuple, dict, set)},
+    **{f"builtins.{name}": Factory(Builtin(str)) for name in ("repr", "ascii", "format", "hex", "oct", "bin", "chr")},
+    **{f"builtins.{name}": Factory(Builtin(int)) for name in ("len", "id", "ord", "hash")},
+    **{f"time.{name}": Factory(Builtin(float)) for name in ("time", "monotonic", "perf_counter")},
+    "builtins.sorted": Factory(Builtin(list)),
+    "builtins.locals": Factory(Builtin(dict)),
+    "builtins.vars": Factory(Builtin(dict)),
+    **{f"os.path.{name}": Factory(Builtin(str)) for name in ("abspath", "basename", "dirname", "join")},
+    "pathlib.Path": BuiltinType(PurePosixPath),
+    "json.dumps": Factory(Builtin(str)),
+    "traceback.format_exc": Factory(Builtin(str)),
+}
 
 
 def _unless_unset(attribute: Readings, inference: Inference) -> Readings:
