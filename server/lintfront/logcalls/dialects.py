@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -101,8 +101,8 @@ def varied(dialect: Dialect, **changes: Any) -> Dialect:
     return replace(dialect, **changes) if any(getattr(dialect, k) != v for k, v in changes.items()) else dialect
 
 
-def _each(names: str | Iterable[str], signature: Signature) -> dict[str, Signature]:
-    return dict.fromkeys(names.split() if isinstance(names, str) else names, signature)
+def _each(names: str, signature: Signature) -> dict[str, Signature]:
+    return dict.fromkeys(names.split(), signature)
 
 
 _STDLIB_CALL = Signature(message="msg", keywords=frozenset({"exc_info", "stack_info", "stacklevel", "extra"}))

@@ -10,7 +10,7 @@ from lintfront.logcalls.formats import Style
 from lintfront.logcalls.loggers.tracing import Altered, Carried, Filled, Part, Trace, altered, filled, is_message
 from lintfront.logcalls.loggers.values import Evidence, Method
 from lintfront.semantics.inferring.values import Function
-from lintfront.semantics.source import search, syntax
+from lintfront.semantics.source import search, surroundings, syntax
 from lintfront.semantics.source.strings import constant_text
 from lintfront.semantics.source.syntax import Assignment, Attribute, Call, FunctionDef, Name, Node, ParameterKind
 
@@ -141,7 +141,7 @@ def filled_method(method: Method, filling: Filled, *, is_always: bool) -> Method
     evidence = Evidence(FILLED_IN, filling.place)
     if filling.style is Style.PLAIN:
         return Method(method.name, JOINING, method.signature, evidence, is_exact=False)
-    is_caught = any(search.errors_caught_around(filling.place))
+    is_caught = any(surroundings.errors_caught_around(filling.place))
     outcome = STDLIB.on_failure if filling.is_lazy else "the call raises into the caller"
     dialect = varied(
         FILLED[filling.style],

@@ -7,6 +7,7 @@ from lintfront.semantics.inferring.inference import Inference, Value
 from lintfront.semantics.inferring.values import Class, External, Function, Instance, ModuleValue
 from lintfront.semantics.source import scopes, search
 from lintfront.semantics.source.imports import Import
+from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.syntax import Attribute, Call, ClassDef, Definition, Name, Node, Subscript, last_name
 
 _MAX_STEPS = 10
@@ -25,7 +26,7 @@ def logger_name(receiver: Node, inference: Inference, steps: int = _MAX_STEPS) -
     match receiver if steps else None:
         case Name() as name if variable := scopes.lookup(name.text, name):
             own = f"{_scope_name(name, variable.scope.start, inference)}.{name.text}"
-            return _followed(variable.bindings, own, name, inference, steps)
+            return _followed(variable.bindings, own, name.module, inference, steps)
         case Attribute(owner=owner, member=member):
             return _of_attribute(owner, member.text, inference, steps)
         case Call(callee=inner) | Subscript(owner=inner):
@@ -50,8 +51,7 @@ def _of_value(value: Value, inference: Inference) -> str | None:
 def _of_attribute(owner: Node, member: str, inference: Inference, steps: int) -> str:
     match inference.evaluate(owner):
         case [ModuleValue(location)] if location.file and (module := inference.program.load(location.file)):
-            whole = Node(module.root, module)
-            return _followed(scopes.exported(module, member), f"{location.name}.{member}", whole, inference, steps)
+            return _followed(scopes.exported(module, member), f"{location.name}.{member}", module, inference, steps)
         case [Instance(definition) | Class(definition)]:
             bases = inference.classes.readable(definition)
             holders = [base for base in bases if _has(base, member)] or bases[-1:] or [definition]
@@ -59,14 +59,14 @@ def _of_attribute(owner: Node, member: str, inference: Inference, steps: int) ->
     return f"{logger_name(owner, inference, steps - 1).removesuffix('()')}.{member}"
 
 
-def _followed(bindings: tuple[scopes.Binding, ...], own: str, place: Node, inference: Inference, steps: int) -> str:
+def _followed(bindings: tuple[scopes.Binding, ...], own: str, home: Module, inference: Inference, steps: int) -> str:
     match [binding.origin for binding in bindings] if steps else ():
         case [scopes.Assigned(Name() | Attribute() | Call() as value)]:
             return logger_name(value, inference, steps - 1)
-        case [Import(dotted, str(member))] if location := inference.program.locate(dotted, place.module.path):
+        case [Import(dotted, str(member))] if location := inference.program.locate(dotted, home.path):
             module = inference.program.load(location.file) if location.file else None
             own, exported = f"{location.name}.{member}", scopes.exported(module, member) if module else ()
-            return _followed(exported, own, Node(module.root, module), inference, steps - 1) if module else own
+            return _followed(exported, own, module, inference, steps - 1) if module else own
     return own
 
 

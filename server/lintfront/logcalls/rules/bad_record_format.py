@@ -87,7 +87,9 @@ def _judge(
 ) -> _Verdict | None:
     """`own` has the fields of a library that doesn't lay records out with a `Formatter`."""
     style = _STYLES.get(sign, Style.PLAIN)
-    fields, parsed = own or _FIELDS, _parse_dollars(text) if sign == "$" else parse(text, style)
+    fields, parsed = own or _FIELDS, parse(text, style)
+    if sign == "$":
+        parsed = Format(tuple(Placeholder(Span(*each.span()), each[1]) for each in _NOTATIONS["$"][1].finditer(text)))
     mended = slips.keyed(text, fields) if style is Style.PERCENT else []
     converted = _from_other_styles(text, sign, fields)
     if verdict := _bad_syntax(text, parsed, style, {} if own else _SAMPLE):
@@ -108,10 +110,6 @@ def _judge(
             edit = Edit(span, text[slice(*span)].replace(key, meant, 1))
             return _Verdict(span, f"isn't a field of a log record, so {_LOST}", [edit])
     return None
-
-
-def _parse_dollars(text: str) -> Format:
-    return Format(tuple(Placeholder(Span(*field.span()), field[1]) for field in _NOTATIONS["$"][1].finditer(text)))
 
 
 def _from_other_styles(text: str, sign: str, fields: Sequence[str]) -> list[Edit]:

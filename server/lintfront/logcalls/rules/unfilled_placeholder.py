@@ -13,7 +13,7 @@ from lintfront.logcalls.formats import Placeholder, Style, parse
 from lintfront.logcalls.template import HOLE
 from lintfront.semantics.dataflow import effects, flow
 from lintfront.semantics.source import search, surroundings
-from lintfront.semantics.source.syntax import Attribute, DictDisplay, Display, Name, last_name
+from lintfront.semantics.source.syntax import DictDisplay, Display, Name, last_name
 from lintfront.text import Edit, apply_edits
 
 RULE = Rule(
@@ -138,5 +138,5 @@ def _was_escaped(call: LogCall, placeholder: Placeholder) -> bool:
 
 def _is_only_a_message(call: LogCall) -> bool:
     """Whether a constant is mentioned just once after it is defined. A template that is also used is logged as data."""
-    name = last_name(call.message.value) if call.message and isinstance(call.message.value, Name | Attribute) else ""
+    name = last_name(call.message.value) if call.message else ""
     return name.isupper() and len(list(search.mentions(call.node.module, name))) <= 2

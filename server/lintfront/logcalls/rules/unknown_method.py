@@ -13,7 +13,7 @@ from lintfront.logcalls.loggers.packages import PATCHED_IN
 from lintfront.logcalls.loggers.values import MissingMethod
 from lintfront.semantics.inferring.inference import Inference
 from lintfront.semantics.inferring.questions import Question
-from lintfront.semantics.source import search
+from lintfront.semantics.source import search, surroundings
 from lintfront.semantics.source.parsing import Module
 from lintfront.semantics.source.strings import constant_text
 from lintfront.semantics.source.syntax import Attribute, Call, last_name
@@ -120,4 +120,4 @@ class _CallsOfMethod(Question[bool]):
 def _is_guarded(call: Call, name: str) -> bool:
     probes = (probe for function in ("hasattr", "getattr") for probe in search.calls_to(call.module, function))
     is_probed = any(constant_text(argument.value) == name for probe in probes for argument in probe.arguments[1:2])
-    return is_probed or "AttributeError" in map(last_name, search.errors_caught_around(call))
+    return is_probed or "AttributeError" in map(last_name, surroundings.errors_caught_around(call))

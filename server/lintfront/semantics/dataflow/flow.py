@@ -20,6 +20,9 @@ _CALLER_DEPTH = 3
 _MAX_CALLERS = 10
 _MAX_CHAIN = 30
 _MAX_FILES = 30
+_BUILTIN_EXCEPTIONS = frozenset(
+    f"builtins.{name}" for name, it in vars(builtins).items() if type(it) is type and BaseException in it.__mro__
+)
 _READS_THE_EXCEPTION = ("exc_info", "format_exc", "print_exc", "save_and_reraise_exception")
 _ABOUT_FAILURE = re.compile(r"(?i)err|exc|fail|traceback|crash")
 _EXCEPTION_PARAMETER = re.compile(r"(?:\w+_)?(?:e|ex|exc|err|error|exception|failure|tb|traceback)|exc_\w+")
@@ -50,9 +53,9 @@ def is_exception(value: Value, inference: Inference) -> bool:
     """Whether the value is an instance of an exception class."""
     if isinstance(value, Instance):
         bases = inference.classes.lineage(value.definition)
-        return any(isinstance(base, External) and _is_builtin_exception(base.path) for base in bases)
+        return any(isinstance(base, External) and base.path in _BUILTIN_EXCEPTIONS for base in bases)
     if isinstance(value, External):
-        return value.path.endswith("()") and _is_builtin_exception(value.path.removesuffix("()"))
+        return value.path.endswith("()") and value.path.removesuffix("()") in _BUILTIN_EXCEPTIONS
     return isinstance(value, Builtin) and value.type is BaseException
 
 
@@ -208,8 +211,3 @@ def _is_other_method(mention: Attribute, method: FunctionDef, inference: Inferen
     return len(call.arguments) < sum(
         each.default is None and each.kind not in starred for each in method.parameters[1:]
     )
-
-
-def _is_builtin_exception(path: str) -> bool:
-    found = getattr(builtins, path.removeprefix("builtins."), None) if path.startswith("builtins.") else None
-    return isinstance(found, type) and issubclass(found, BaseException)

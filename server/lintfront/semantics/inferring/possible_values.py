@@ -90,9 +90,7 @@ def _origin_steps(binding: scopes.Binding, depth: int) -> list[tuple[Node, int]]
             return [(iterable, depth + 1)]
         case scopes.Passed(function, parameter):
             name = function.owner.name if function.owner and function.name == "__init__" else function.name
-            callee = Function(
-                function, is_bound=bool(function.owner) and "staticmethod" not in function.decorator_names
-            )
+            callee = Function(function, bool(function.owner) and "staticmethod" not in function.decorator_names)
             passed = (argument_for(parameter, callee, call) for call in search.calls_to(function.module, name))
             declared = parameter.annotation and _Annotation(parameter.annotation)
             return [(node, depth) for node in (parameter.default, declared, *passed) if node]

@@ -137,15 +137,6 @@ def around(node: Node, *types: str) -> list[Raw]:
     return [raw for raw in reversed(node.module.ancestors(node.raw)) if raw.type in types]
 
 
-def errors_caught_around(node: Node) -> Iterator[Node]:
-    """Every part of the `except` clauses, and of the `with` items such as `suppress(KeyError)`, that guard the node."""
-    for outer, inner in node.nesting():
-        if outer.type in ("with_statement", "try_statement") and inner.type == "block":
-            for clause in outer.children:
-                if guarded := clause if clause.type == "with_clause" else clause.child_by_field_name("value"):
-                    yield from view(guarded, node.module).walk()
-
-
 def values_named(module: Module, word: str) -> Iterator[Node]:
     """What is passed for a keyword of this name, or assigned to a variable of it."""
     for offset in module.word_offsets(word):

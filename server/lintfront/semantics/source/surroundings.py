@@ -18,6 +18,13 @@ def context_managers(node: Node) -> Iterator[Node]:
                 yield view(code_children(raw)[0] if raw.type == "as_pattern" else raw, node.module)
 
 
+def errors_caught_around(node: Node) -> Iterator[Node]:
+    """Every part of the `except` clauses, and of the `with` items such as `suppress(KeyError)`, that guard the node."""
+    clauses = (clause for statement in _bodies_around(node, "try_statement") for clause in statement.children)
+    caught = (view(raw, node.module) for clause in clauses if (raw := clause.child_by_field_name("value")))
+    return (part for guard in (*caught, *context_managers(node)) for part in guard.walk())
+
+
 def is_type_tested(name: Node, scope: Span) -> bool:
     """Whether `isinstance` or `type` asks for the variable's type in this scope, or a `match` around this use does."""
     tests = (call for word in ("isinstance", "type") for call in search.calls_to(name.module, word, scope))

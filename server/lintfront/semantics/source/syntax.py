@@ -122,15 +122,13 @@ class Call(Node):
 
     @cached_property
     def arguments(self) -> tuple[Argument, ...]:
-        brackets = self.raw.child_by_field_name("arguments")
-        if brackets is None:
-            return ()
+        brackets = self.raw.children[-1]
         listed = code_children(brackets) if brackets.type == "argument_list" else [brackets]
         return tuple(_argument(raw, self.module) for raw in listed)
 
     @property
     def brackets(self) -> Span:
-        return span_of(self.raw.child_by_field_name("arguments") or self.raw)
+        return span_of(self.raw.children[-1])
 
     @property
     def positional(self) -> list[Argument]:
