@@ -240,6 +240,7 @@ def test_the_fixed_call_logs_what_was_meant(tmp_path, dialect, before, after, li
         'try: ...\nexcept OSError as e: log.info("cannot open %s")',
         'try: ...\nexcept OSError as e: log.info("%s failed for %s: %s", 1, 2)',
         'if flag:\n    result = 1\nlog.info("result %(result)s")',
+        'for _ in flag:\n    log.info("last %(last)s")\n    last = 1',
         'tmp = 1\ndel tmp\nlog.info("tmp %(tmp)s")',
         'try: ...\nexcept OSError as e: ...\nlog.info("failed: {e}")',
         'src = dst = 1\nlog.info("%(dst)s %(src)s", src, dst)',

@@ -100,7 +100,9 @@ def lookup(name: str, use: Node) -> Variable | None:
             bindings = every.reaching(use.span.start, loops)
             if not bindings and scope.type == "class_definition":
                 continue
-        is_bound = any(found.certain_in and found.certain_in.contains(use.span) for found in bindings)
+        # On a loop's first round, a binding further down hasn't run yet.
+        earlier = (found for found in bindings if depth or found.end <= use.span.start)
+        is_bound = any(found.certain_in and found.certain_in.contains(use.span) for found in earlier)
         is_bound = is_bound and not any(found.origin is Opaque.DELETED for found in bindings)
         return Variable(_without_declarations(bindings), span_of(scope), scope == module.root, depth == 0, is_bound)
     return None
