@@ -17,7 +17,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from lintfront.errors import LintfrontError
+from lintfront.errors import LintfrontError, failing_as
 from lintfront.notebook import BETWEEN_CELLS, NOTEBOOK, Notebook
 
 # Not `str.splitlines`: it also breaks at form feeds, U+2028 and others, which Python, ruff and LSP don't.
@@ -95,29 +95,23 @@ class Source:
         if path.suffix != NOTEBOOK:
             return cls(path, text, encoding)
         notebook = Notebook(text)
-        try:
+        with failing_as(f"{path} is not a valid notebook", ValueError, RecursionError):
             return cls(path, notebook.text, encoding, notebook)
-        except (ValueError, RecursionError) as error:
-            raise LintfrontError(f"{path} is not a valid notebook: {error}") from error
 
     @classmethod
     def read(cls, path: Path) -> Source:
         most = _MOST_MEGABYTES_OF_A_NOTEBOOK if path.suffix == NOTEBOOK else _MOST_MEGABYTES
-        try:
+        with failing_as(f"cannot read {path}", OSError):
             status = path.stat()
             if not stat.S_ISREG(status.st_mode):
                 raise LintfrontError(f"cannot read {path}: it is not a regular file")
             if status.st_size > most * 1_000_000:
                 raise LintfrontError(f"{path} is not read: it is larger than {most} MB")
             return cls.decode(path, path.read_bytes())
-        except OSError as error:
-            raise LintfrontError(f"cannot read {path}: {error.strerror}") from error
 
     def encode(self) -> bytes:
-        try:
+        with failing_as(f"cannot save {self.path} as {self.encoding}", UnicodeError):
             return self.saved_text.encode(self.encoding)
-        except UnicodeError as error:
-            raise LintfrontError(f"cannot save {self.path} as {self.encoding}: {error}") from error
 
     def with_text(self, text: str) -> Source:
         return Source(self.path, text, self.encoding, self.notebook)
@@ -131,10 +125,8 @@ class Source:
         """As a file holds it. For a notebook that is JSON."""
         if not self.is_notebook:
             return self.text
-        try:
+        with failing_as(f"{self.path} was left as it is", ValueError):
             return (self.notebook or Notebook.of(self.text.split(BETWEEN_CELLS))).json_with(self.text)
-        except ValueError as error:
-            raise LintfrontError(f"{self.path} was left as it is: {error}") from error
 
     def with_saved_text(self, text: str) -> Source:
         """Of a notebook that another program wrote, only the cells' code is taken."""

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 
-from lintfront.errors import LintfrontError
+from lintfront.errors import LintfrontError, failing_as
 from lintfront.text import Source
 
 
@@ -55,7 +55,7 @@ def taking_turns(folder: Path) -> Iterator[None]:
 
 def require_unchanged(old: Source) -> None:
     """The file must hold exactly the bytes that its old text would be saved as."""
-    with _failing_as(f"cannot read {old.path}"):
+    with failing_as(f"cannot read {old.path}", OSError):
         data = old.path.read_bytes()
     if Source.decode(old.path, data).text != old.text:
         raise LintfrontError(f"{old.path} changed on disk in the meantime, so it was left as it is")
@@ -69,14 +69,14 @@ def require_unchanged(old: Source) -> None:
 def save(old: Source, new: Source) -> None:
     """Replace the text of the file that `old` was read from. Its links, owner, mode and attributes stay."""
     data, target = new.encode(), old.path.resolve()
-    with _failing_as(f"cannot write {old.path}"), FileIO(target, "r+") as file:
+    with failing_as(f"cannot write {old.path}", OSError), FileIO(target, "r+") as file:
         if not _swap_for_replica(file, target, old, data):
             require_unchanged(old)
             _overwrite(file, old.encode(), data)
 
 
 def create(new: Source) -> None:
-    with _failing_as(f"cannot create {new.path}"), _draft(new.path, new.encode(), 0o666) as draft:
+    with failing_as(f"cannot create {new.path}", OSError), _draft(new.path, new.encode(), 0o666) as draft:
         if os.path.lexists(new.path):
             raise LintfrontError(f"cannot create {new.path}: it exists")
         draft.replace(new.path)
@@ -154,11 +154,3 @@ def _draft(target: Path, data: bytes, mode: int) -> Iterator[Path]:
         yield draft
     finally:
         draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def _failing_as(message: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise LintfrontError(f"{message}: {error.strerror}") from error

@@ -14,7 +14,7 @@ from typing import Any
 import tomli  # Not tomllib: ruff accepts TOML 1.1, which that reads only from Python 3.15.
 
 from lintfront.config import OWN_CONFIG
-from lintfront.errors import LintfrontError
+from lintfront.errors import LintfrontError, failing_as
 from lintfront.index.disk import Footprint, Stamp
 from lintfront.text import Source, Span
 from lintfront.tools.toml_spans import Key as Key
@@ -155,10 +155,8 @@ def look_up(document: object, key: Key) -> Any:
 @lru_cache(maxsize=256)
 def parse_toml(source: Source) -> dict[str, Any]:
     """The result is shared, and must not be changed."""
-    try:
+    with failing_as(f"cannot parse {source.path}", tomli.TOMLDecodeError, RecursionError):
         return tomli.loads(source.text)
-    except (tomli.TOMLDecodeError, RecursionError) as error:
-        raise LintfrontError(f"cannot parse {source.path}: {error}") from error
 
 
 def parse_ini(source: Source, **dialect: Any) -> dict[str, dict[str, str]]:

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from lintfront.errors import LintfrontError
+from lintfront.errors import LintfrontError, failing_as
 from lintfront.text import Source
 from lintfront.tools.ruff import Ruff, RuffCommand
 
@@ -79,17 +79,14 @@ def mirror(top: Path, configs: Sequence[Source] = ()) -> Iterator[Mirror]:
     # Up to the outermost config, so that an `extend` from outside the project still resolves.
     configs = [source for source in configs if source.path.anchor == top.anchor]
     base = Path(os.path.commonpath([top, *(source.path.parent for source in configs)]))
-    try:
-        with tempfile.TemporaryDirectory(prefix="lf") as name:
-            copy = Mirror(Path(name).resolve() / base.name, base)
-            copy.make_folder(top)
-            copy.write_configs(configs)
-            try:
-                yield copy
-            except LintfrontError as error:
-                raise _with_real_paths(error, copy) from None
-    except OSError as error:
-        raise LintfrontError(f"cannot write temporary files: {error}") from error
+    with failing_as("cannot write temporary files", OSError), tempfile.TemporaryDirectory(prefix="lf") as name:
+        copy = Mirror(Path(name).resolve() / base.name, base)
+        copy.make_folder(top)
+        copy.write_configs(configs)
+        try:
+            yield copy
+        except LintfrontError as error:
+            raise _with_real_paths(error, copy) from None
 
 
 def _with_real_paths(error: LintfrontError, copy: Mirror) -> LintfrontError:

@@ -14,7 +14,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import IO
 
-from lintfront.errors import LintfrontError
+from lintfront.errors import LintfrontError, failing_as
 
 
 class Cancelled(Exception):
@@ -77,11 +77,9 @@ def run(
     time_limit: float,
 ) -> subprocess.CompletedProcess[bytes]:
     raise_if_cancelled()
-    try:
+    with failing_as(f"cannot run {program}", OSError):
         command = [str(program), *arguments]
         child = _feed_waiting((cwd, *command), stdin) or _start(command, cwd, env, stdin)
-    except OSError as error:
-        raise LintfrontError(f"cannot run {program}: {error.strerror}") from error
     _children[child] = _current.get()
     with child:
         try:

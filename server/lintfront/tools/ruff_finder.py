@@ -13,7 +13,7 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from lintfront.errors import LintfrontError
+from lintfront.errors import LintfrontError, failing_as
 from lintfront.index.disk import Footprint
 from lintfront.index.once import Once
 from lintfront.tools import process
@@ -210,15 +210,13 @@ def install(specifier: str) -> Path:
         requirement = f"ruff{SpecifierSet(specifier)}"
     except InvalidSpecifier:
         raise LintfrontError(f"cannot install ruff {specifier!r}, which is not a version") from None
-    try:
+    with failing_as(f"cannot install {requirement} in {_our_cache()}", OSError):
         _our_cache().mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix="partial-", dir=_our_cache()) as name:
             version, program = _download(requirement, Path(name))
             (_our_cache() / version).mkdir(exist_ok=True)
             # In one step, so that another process never finds half a program.
             return program.replace(_our_cache() / version / program.name)
-    except OSError as error:
-        raise LintfrontError(f"cannot install {requirement}: {error}") from error
 
 
 def _download(requirement: str, folder: Path) -> tuple[str, Path]:

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from lintfront.errors import LintfrontError
+from lintfront.errors import LintfrontError, failing_as
 
 if TYPE_CHECKING:
     import regex
@@ -25,10 +25,8 @@ def compiled(pattern: str) -> regex.Pattern[str]:
     # The engine writes a repeat out in memory.
     if re.search(r"(?<!\\)\{\d{4}", pattern):
         raise LintfrontError("repeats something more often than a file name can")
-    try:
+    with failing_as("is not a valid regular expression", regex.error, RecursionError):
         return regex.compile(pattern)
-    except (regex.error, RecursionError) as error:
-        raise LintfrontError(f"is not a valid regular expression: {error}") from error
 
 
 def search(pattern: str, name: str) -> bool:
