@@ -235,7 +235,7 @@ class History:
             checked = workspace.file(source).own_findings()
             checked.include(workspace.file(source).ruff_findings())
             checked.include(workspace.file(source).pending_hint())
-            checked.findings += unresolved_loggers(workspace.file(source))
+            checked.findings += unresolved_loggers(workspace.file(source)).findings
             results.append((source, checked))
         return {
             source.path.as_uri(): sorted(

@@ -12,7 +12,7 @@ from lintfront.cli.reports import Outcome, Report
 from lintfront.cli.targets import is_config
 from lintfront.cli.workers import Chunk, in_workers, most_workers
 from lintfront.errors import LintfrontError
-from lintfront.findings import Finding, Severity
+from lintfront.findings import Finding
 from lintfront.text import Source
 from lintfront.workspace import Checked, Preferences, Workspace, automatic_fix, save, unchecked
 from lintfront.workspace.checking import graded
@@ -65,7 +65,7 @@ class CheckRun:
                 yield self._settle(source, checked)
             except Exception as error:
                 checked.include(Checked([unchecked(f"a fix failed, which is a bug in Lintfront: {error!r}")]))
-                yield Outcome([Report.of(source, replace(found, fixes=())) for found in _failing(checked)])
+                yield Outcome([Report.of(source, replace(found, fixes=())) for found in checked.failing])
 
     def check_paths(self, paths: Sequence[Path], places: Sequence[Path], since: str | None) -> Outcome:
         """The files that were found in the named places, the configs there, and each project's change as a whole."""
@@ -128,12 +128,12 @@ class CheckRun:
             if changed.text == source.text:
                 return 0
             before, source, checked = checked, changed, self.workspace.file(changed).findings()
-            return max(1, len(_failing(before)) - len(_failing(checked)))
+            return max(1, len(before.failing) - len(checked.failing))
 
         try:
             if request.fix and any(automatic_fix(found, unsafe=request.unsafe) for found in checked.findings):
                 outcome.fixed = adopt(self._fixing.fixed(source))
-            if request.add_noqa and _failing(checked):
+            if request.add_noqa and checked.failing:
                 outcome.suppressed = adopt(self._suppressed(source, checked))
         except LintfrontError as error:
             outcome.problems.append(str(error))
@@ -151,15 +151,10 @@ class CheckRun:
 
     def _suppressed(self, source: Source, checked: Checked) -> Source:
         self.workspace.project(source.path).require_settings()
-        once = source.edited(self.workspace.file(source).suppressions(_failing(checked)))
+        once = source.edited(self.workspace.file(source).suppressions(checked.failing))
         # Silencing a finding of ours uncovers ruff's for the same defect, which CI would report.
         file = self.workspace.file(once)
-        return once.edited(file.suppressions(_failing(file.findings())))
-
-
-def _failing(checked: Checked) -> list[Finding]:
-    """Hints are neither fixed nor counted."""
-    return [found for found in checked.findings if found.severity is not Severity.HINT]
+        return once.edited(file.suppressions(file.findings().failing))
 
 
 def _excuse_unreadable(outcome: Outcome, unchanged: set[Path]) -> None:

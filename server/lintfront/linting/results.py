@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
+from lintfront.grouping import grouped
 from lintfront.linting.catalog import RULES
 from lintfront.text import Span
 
@@ -30,6 +30,11 @@ class Checked:
     is_pending: bool = False
     """Then ruff's fixes aren't applied, whatever findings of it are shown."""
 
+    @property
+    def failing(self) -> list[Finding]:
+        """Hints are neither fixed nor counted."""
+        return [found for found in self.findings if found.severity is not Severity.HINT]
+
     @contextmanager
     def surviving(self) -> Iterator[None]:
         """Record a failure of the block, so that the rest of the check goes on."""
@@ -48,10 +53,7 @@ class Checked:
 def merge(ours: Iterable[Finding], ruffs: Iterable[Finding]) -> list[Finding]:
     """Each defect once, in the order of the text: ours replaces ruff's equivalent."""
     findings = {(found.span, found.code, found.message): found for found in (*ruffs, *ours)}
-    covered = defaultdict(list)
-    for found in findings.values():
-        for code in _RUFF_CODES.get(found.code, ()):
-            covered[code].append(found.extent or found.span)
+    covered = grouped((code, x.extent or x.span) for x in findings.values() for code in _RUFF_CODES.get(x.code, ()))
     return [
         found
         for _, found in sorted(findings.items(), key=lambda item: item[0][:2])

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -15,6 +16,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from lintfront.errors import LintfrontError
 from lintfront.text import Edit, Source, Span
 from lintfront.workspace import CONFIG_NAMES, RUFF_CONFIG_NAMES
 from lintfront.workspace.listings import PYTHON_SUFFIXES
@@ -151,6 +153,12 @@ class Document:
     def _offset_in(self, buffer: Source, position: types.Position) -> int:
         line = buffer.line_span(position.line)
         return line.start + self.encoding.column(buffer[line], position.character)
+
+
+def saved_text(path: Path) -> str | None:
+    with suppress(LintfrontError):
+        return Source.read(path).text
+    return None
 
 
 def _encodable(text: str) -> str:

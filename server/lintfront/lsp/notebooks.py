@@ -6,7 +6,6 @@ import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +13,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from lintfront.errors import LintfrontError
-from lintfront.lsp.documents import Document, Encoding
+from lintfront.lsp.documents import Document, Encoding, saved_text
 from lintfront.notebook import NOTEBOOK
 from lintfront.text import Edit, Source, Span, minimal_edits
 
@@ -179,10 +178,8 @@ class VirtualNotebook(Document):
 
     def _cell_bounds(self) -> Iterator[tuple[int, int]]:
         """A gap ends a cell, unless it is in a string or the saved notebook has it inside one."""
-        text, saved = self.buffer.text, ""
+        text, saved = self.buffer.text, saved_text(self.path) or ""  # It may never have been saved.
         start = len(text) - len(text.lstrip("\n"))  # A cell of markup leaves only its gap.
-        with suppress(LintfrontError):  # It may never have been saved.
-            saved = Source.read(self.path).text
         for gap in _GAP.finditer(text):
             is_in_string = any(text.count(quotes, start, gap.end()) % 2 for quotes in ('"""', "'''"))
             if not is_in_string and "".join(gap.groups()) not in saved:

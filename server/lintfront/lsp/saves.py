@@ -6,11 +6,9 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from lintfront.errors import LintfrontError
-from lintfront.lsp.documents import Document
+from lintfront.lsp.documents import Document, saved_text
 from lintfront.lsp.files import EditorFiles
 from lintfront.text import Source
 
@@ -62,12 +60,6 @@ class Saves:
         if self._from_hooks.get(document.path) == _fingerprint(document.source.text):
             return True
         return self.is_from_migration(document) and not is_on_disk(document.source)
-
-
-def saved_text(path: Path) -> str | None:
-    with suppress(LintfrontError):
-        return Source.read(path).text
-    return None
 
 
 def is_on_disk(source: Source) -> bool:

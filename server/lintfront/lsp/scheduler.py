@@ -229,7 +229,7 @@ class Scheduler(Reporter):
         tracked.has_rested = True
         checked = await self._workers.in_background(lambda: self._guarded(File.header_findings, document))
         self._store.set(HEADERS, document, checked.findings)
-        hints = await self._workers.analyze(lambda: self._guarded(_unresolved_loggers, document))
+        hints = await self._workers.analyze(lambda: self._guarded(unchecked_calls.unresolved_loggers, document))
         self._store.set(LOGGERS, document, hints.findings)
 
     async def _send_status(self, document: Document, tracked: _Tracked) -> None:
@@ -273,7 +273,3 @@ def _run_ruff(preview: bool, file: File) -> Checked:
     checked.include(ruffs)
     checked.include(hint)
     return checked
-
-
-def _unresolved_loggers(file: File) -> Checked:
-    return Checked(unchecked_calls.unresolved_loggers(file))

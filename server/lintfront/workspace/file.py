@@ -43,8 +43,8 @@ class File(CheckableFile):
                 command.start_ahead(self.source)
 
     def lazy_rewrites(self) -> list[Finding]:
-        """LF101, whether it is selected or not."""
-        return [] if self.is_ignored else self.project.linter.own(self.source, {EAGER_MESSAGE}).findings
+        """LF101, whether it is selected or not. A file past our limits has none, and still has ruff's fixes."""
+        return [] if self.is_ignored else self.project.linter.own_within_limits(self.source, {EAGER_MESSAGE})
 
     def explain(self, span: Span) -> list[ExplainedCall]:
         """What the logging calls there will print."""

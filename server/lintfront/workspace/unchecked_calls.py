@@ -9,6 +9,7 @@ from lintfront.config import OWN_CONFIG
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Related, Severity
 from lintfront.grouping import grouped
+from lintfront.linting.results import Checked
 from lintfront.logcalls.loggers.causes import RULE, Cause, LoggerSetting
 from lintfront.text import Position, Source, Span
 from lintfront.tools.config_files import PYPROJECT
@@ -28,14 +29,14 @@ def of_file(file: File) -> list[Finding]:
     return hints
 
 
-def unresolved_loggers(file: File) -> list[Finding]:
+def unresolved_loggers(file: File) -> Checked:
     """A hint on the first call of each. One that the file calls just once, as many a parameter is, isn't worth one."""
     hints = []
     is_wanted = RULE.code in file.project.linter.selection.codes_for(file.source.path)
     for setting, ((span, cause), *others) in calls_by_setting(file).items() if is_wanted else ():
         message = f"This logger is only partly checked: {cause.reason}. To resolve it, set `loggers.{setting}`"
         hints += [RULE.finding(message, span, related=[_at(cause.path, cause.line - 1, cause.reason)])] * bool(others)
-    return hints
+    return Checked(hints)
 
 
 def calls_by_setting(file: File) -> dict[LoggerSetting, list[tuple[Span, Cause]]]:

@@ -10,8 +10,8 @@ from lsprotocol import types
 
 from lintfront.errors import LintfrontError
 from lintfront.lsp.client import FileEdit
-from lintfront.lsp.documents import Document
-from lintfront.lsp.saves import is_on_disk, saved_text, wait_for_changes
+from lintfront.lsp.documents import Document, saved_text
+from lintfront.lsp.saves import is_on_disk, wait_for_changes
 from lintfront.lsp.session import Session
 from lintfront.text import Edit, Source, minimal_edits
 from lintfront.workspace import CONFIG_NAMES

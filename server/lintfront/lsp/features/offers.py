@@ -188,11 +188,7 @@ class Asked:
 
     @cached_property
     def _eager(self) -> list[Finding]:
-        if wants(self.params, _REWRITE):
-            # A file past our limits still has ruff's fixes.
-            with contextlib.suppress(LintfrontError):
-                return [found for found in self.file.lazy_rewrites() if found.fixes]
-        return []
+        return [found for found in self.file.lazy_rewrites() if found.fixes] if wants(self.params, _REWRITE) else []
 
     @cached_property
     def _eager_here(self) -> list[Finding]:

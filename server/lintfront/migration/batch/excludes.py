@@ -169,9 +169,8 @@ def passes(path: Path, plan: RuffPlan) -> bool:
     """Has ruff nothing against the file? False too if it can't be judged, as outside a sparse checkout."""
     try:
         source = Source.read(path)
-        if any(command.check(source) for command in plan.lint):
-            return False
-        return all(source.encoding == "utf-8" and command.format(source) == source for command in plan.format)
+        unchanged = (source.encoding == "utf-8" and command.format(source) == source for command in plan.format)
+        return not plan.check(source) and all(unchanged)
     except LintfrontError:
         return False
 

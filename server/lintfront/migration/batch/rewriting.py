@@ -13,7 +13,7 @@ from typing import TypeVar
 from lintfront.ci.plan import EAGER_MESSAGE, RuffPlan
 from lintfront.config_editing.toml import inline
 from lintfront.errors import LintfrontError
-from lintfront.findings import Finding, Severity
+from lintfront.findings import Finding
 from lintfront.fixing.choosing import Policy, converge, parses
 from lintfront.fixing.fixer import Fixer
 from lintfront.fixing.formatting import added_suppressions
@@ -141,7 +141,7 @@ class Rewriter:
             return []
         if checked.problems:
             raise LintfrontError(checked.problems[0])
-        return [each for each in checked.findings if each.severity is not Severity.HINT]
+        return checked.failing
 
 
 def rewrite_files(codebase: Codebase, plans: Mapping[Source, RuffPlan], options: Options) -> dict[Path, Rewritten]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -78,11 +77,8 @@ class History:
 
     def readable(self, files: Iterable[FileHistory]) -> dict[Source, FileHistory]:
         """By today's text. A file that can't be read is reported when it is checked."""
-        sources = {}
-        for file in files:
-            with suppress(LintfrontError):
-                sources[self.codebase.read(file.path)] = file
-        return sources
+        by_path = {file.path: file for file in files}
+        return {source: by_path[source.path] for source in self.codebase.readable(by_path)}
 
     @cached_property
     def may_have_new_ci(self) -> bool:
