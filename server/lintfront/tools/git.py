@@ -87,11 +87,15 @@ class Repository:
         named = self._run("config", "-z", "--path", "core.excludesFile", ok=(0, 1)).stdout
         watch(*self.git_paths("index", "info/exclude"), *(self.root / name for name in _names(named)))
 
-    def commit(self, revision: str) -> str:
+    def resolved(self, revision: str) -> str:
+        """The hash of its commit. Empty if git knows none."""
         done = self._run("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1))
-        if done.returncode:
-            raise LintfrontError(f"git knows no revision {revision!r} in {self.root}. Is the clone shallow?")
         return done.stdout.decode().strip()
+
+    def commit(self, revision: str) -> str:
+        if commit := self.resolved(revision):
+            return commit
+        raise LintfrontError(f"git knows no revision {revision!r} in {self.root}. Is the clone shallow?")
 
     def source_at(self, commit: str, path: Path) -> Source | None:
         """None if the file isn't in that commit, or there is no such commit."""

@@ -40,12 +40,12 @@ class Revision(NamedTuple):
     @classmethod
     def forked_from(cls, repository: Repository, name: str) -> Revision:
         """The merge base: what the other branch has done since the two parted is no doing of this one."""
-        if name == "HEAD" and repository.run("rev-parse", "--quiet", "--verify", name, ok=(0, 1)).returncode:
+        if name == "HEAD" and not repository.resolved(name):
             # Before the first commit, everything is new.
-            return cls(repository, name, _word(repository.run("hash-object", "-t", "tree", "--stdin").stdout))
+            return cls(repository, name, repository.run("hash-object", "-t", "tree", "--stdin").stdout.decode().strip())
         # While a merge is being committed, the files already hold both sides.
         heads = ["HEAD", "MERGE_HEAD"] if repository.git_path("MERGE_HEAD").exists() else ["HEAD"]
-        if base := _word(repository.run("merge-base", repository.commit(name), *heads, ok=(0, 1)).stdout):
+        if base := repository.run("merge-base", repository.commit(name), *heads, ok=(0, 1)).stdout.decode().strip():
             return cls(repository, name, base)
         raise LintfrontError(
             f"{name} and HEAD have no merge base in {repository.root}. If the clone is shallow, fetch more history: "
@@ -95,7 +95,3 @@ def moving_with(repository: Repository, name: str) -> list[Path]:
     paths = repository.git_paths(*names)
     # A linked work tree has a reftable of its own for HEAD, and shares the one beside `packed-refs`.
     return [*paths, paths[-1].parent / "reftable/tables.list"]
-
-
-def _word(output: bytes) -> str:
-    return output.decode().strip()

@@ -37,13 +37,13 @@ class Operation:
 
         if onto := state("rebase-merge/onto", "rebase-apply/onto"):
             last = state("rebase-merge/orig-head", "rebase-apply/orig-head")
-            theirs = _resolved(repository, "REBASE_HEAD") or "HEAD"
+            theirs = repository.resolved("REBASE_HEAD") or "HEAD"
             return cls(repository, "rebase", _forked(repository, onto, theirs), last)
         if theirs := state("MERGE_HEAD").partition("\n")[0]:
             return cls(repository, "merge", _forked(repository, repository.commit("HEAD"), theirs), theirs)
         picks = re.findall(r"(?m)^pick (\w+)", state("sequencer/todo"))
-        if theirs := _resolved(repository, "CHERRY_PICK_HEAD") or next(iter(picks), ""):
-            commits = Sides(repository.commit("HEAD"), _resolved(repository, f"{theirs}^") or theirs, theirs)
+        if theirs := repository.resolved("CHERRY_PICK_HEAD") or next(iter(picks), ""):
+            commits = Sides(repository.commit("HEAD"), repository.resolved(f"{theirs}^") or theirs, theirs)
             return cls(repository, "cherry-pick", commits, (picks or [theirs])[-1])
         return None
 
@@ -52,24 +52,20 @@ class Operation:
         todo = self.repository.git_path("rebase-merge/git-rebase-todo")
         edits = todo.is_file() and bool(_NEEDS_EDITOR.search(todo.read_text(errors="replace")))
         # A commit that only did what the migration did is empty now. `--skip` would drop unstaged work too.
-        is_picking = any(_resolved(self.repository, name) for name in ("CHERRY_PICK_HEAD", "REBASE_HEAD"))
+        is_picking = any(self.repository.resolved(name) for name in ("CHERRY_PICK_HEAD", "REBASE_HEAD"))
         must_skip = is_picking and not todo.is_file() and not self.repository.names("status", "-z", "-uno")
         self.repository.run_as_user(self.command, "--skip" if must_skip else "--continue", attended=edits)
 
 
 def merged_by_head(repository: Repository) -> Sides[str] | None:
     """Git commits a merge without conflicts at once."""
-    theirs = _resolved(repository, "HEAD^2")
+    theirs = repository.resolved("HEAD^2")
     return _forked(repository, repository.commit("HEAD^"), theirs) if theirs else None
 
 
 def _forked(repository: Repository, ours: str, theirs: str) -> Sides[str]:
     base = repository.run("merge-base", ours, theirs, ok=(0, 1)).stdout.decode().strip()
     return Sides(ours, base or ours, theirs)
-
-
-def _resolved(repository: Repository, name: str) -> str:
-    return repository.run("rev-parse", "--quiet", "--verify", name, ok=(0, 1)).stdout.decode().strip()
 
 
 def commit_batch(codebase: Codebase, plan: Plan, named: Sequence[Path], rules: Sequence[str]) -> list[str]:

@@ -46,7 +46,7 @@ class Conflict:
 
     def sides(self) -> Sides[Source]:
         """The base of a file that both sides added is empty."""
-        return Sides(*(Source.decode(self.path, self._blob(self.blobs.get(stage))) for stage in _STAGES))
+        return Sides(*(Source.decode(self.path, data) for data in self._contents))
 
     def both_sides(self) -> Source:
         """One after the other: unlike the file with its markers, this parses, and it takes all that either takes."""
@@ -63,15 +63,15 @@ class Conflict:
         recorded = self.repository.run("cat-file", "--filters", f"AUTO_MERGE:{name}", ok=(0, 128))
         if not recorded.returncode and _LABEL.sub(rb"\1", recorded.stdout) == current:
             return True
-        sides = Sides(*(self._blob(self.blobs.get(stage)) for stage in _STAGES))
-        return _reading(current) == _reading(merge_bytes(self.repository, sides, self.labels()).data)
+        return _reading(current) == _reading(merge_bytes(self.repository, self._contents, self.labels()).data)
 
     def merge(self, sides: Sides[Source]) -> Merged:
         return merge_bytes(self.repository, Sides(*(side.encode() for side in sides)), self.labels())
 
-    def _blob(self, name: str | None) -> bytes:
+    @cached_property
+    def _contents(self) -> Sides[bytes]:
         words = ("cat-file", "--filters", f"--path={self.repository.relative(self.path)}")
-        return self.repository.run(*words, name).stdout if name else b""
+        return Sides(*(self.repository.run(*words, self.blobs[x]).stdout if x in self.blobs else b"" for x in _STAGES))
 
 
 def conflicts(repository: Repository) -> list[Conflict]:
