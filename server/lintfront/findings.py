@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
-from lintfront.text import Edit, Position, Span
+from lintfront.text import Edit, Position, Source, Span
 
 
 class Severity(StrEnum):
@@ -75,6 +75,10 @@ class Related:
     start: Position
     end: Position
     message: str
+
+    @classmethod
+    def at(cls, source: Source, span: Span, message: str) -> Related:
+        return cls(source.path, source.position(span.start), source.position(span.end), message)
 
 
 @dataclass(frozen=True)

@@ -223,6 +223,9 @@ class Source:
     def line_at(self, offset: int) -> Span:
         return self.line_span(self.row(offset))
 
+    def whole_lines(self, span: Span) -> Span:
+        return Span(self.line_at(span.start).start, self.line_at(span.end).end)
+
     def line(self, row: int) -> str:
         return self[self.line_span(row)]
 

@@ -65,10 +65,10 @@ def wrap_calls(source: Source, written: Iterable[Span], limit: LineLimit) -> Sou
     edits: list[Edit] = []
     module = None
     for span in written:
-        if any(width(line) > limit.columns for line in LINE_END.split(source[_whole_lines(source, span)])):
+        if any(width(line) > limit.columns for line in LINE_END.split(source[source.whole_lines(span)])):
             module = module or Module(source)
             call = search.call_at(module, search.widened(module, span))
-            if call and call.arguments and not (edits and edits[-1].span.touches(_whole_lines(source, call.span))):
+            if call and call.arguments and not (edits and edits[-1].span.touches(source.whole_lines(call.span))):
                 edits += _LongCall(call, limit).edits()
     return source.edited(edits)
 
@@ -84,7 +84,7 @@ class _LongCall:
     def __init__(self, call: Call, limit: LineLimit) -> None:
         self.call, self.limit = call, limit
         self._source = source = call.module.source
-        self._lines = _whole_lines(source, call.brackets)
+        self._lines = source.whole_lines(call.brackets)
         self._head = source.text[self._lines.start : call.brackets.start + 1]
         self._items = list(self._list_items())
         ends = [call.brackets.start + 1, *(end for item in self._items for end in item.span), self._lines.end]
@@ -147,7 +147,7 @@ class _LongCall:
         """The later lines of an argument go along with its first, unless they may be part of a string."""
         if item.literal or not LINE_END.search(word) or re.search(r"'''|\"\"\"|\\[\r\n]|\t", word):
             return word
-        was = self._source.text[_whole_lines(self._source, item.span).start : item.span.start]
+        was = self._source.text[self._source.line_at(item.span.start).start : item.span.start]
         hangs = LINE_END.split(word)[0].rstrip().endswith(("(", "[", "{"))
         shift = width(indentation(before)) - width(indentation(was)) if hangs else width(before) - width(was)
         return re.sub(r"(?<=[\r\n]) +", lambda spaces: " " * (len(spaces[0]) + shift), word)
@@ -161,10 +161,6 @@ class _LongCall:
 
     def _excess(self, text: str) -> int:
         return sum(max(0, width(line) - self.limit.columns) for line in LINE_END.split(text))
-
-
-def _whole_lines(source: Source, span: Span) -> Span:
-    return Span(source.line_at(span.start).start, source.line_at(span.end).end)
 
 
 def _last_line(text: str) -> str:

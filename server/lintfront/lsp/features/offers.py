@@ -128,9 +128,8 @@ class Asked:
 
     @cached_property
     def _selected_lines(self) -> Span:
-        source, selection = self.document.source, self._selection
-        first, last = source.row(selection.start), source.row(max(selection.start, selection.end - 1))
-        return Span(source.line_span(first).start, source.line_span(last).end)
+        start, end = self._selection
+        return self.document.source.whole_lines(Span(start, max(start, end - 1)))
 
     def _fixes(self, findings: Sequence[Finding], kind: str) -> Iterator[Offer]:
         """A fix that a save holds back can still be chosen. Its title says why it shouldn't be."""

@@ -63,12 +63,7 @@ def pending_hint(source: Source, decision: Decision, waiting: int | None, root: 
 
 
 def related_entries(blockers: Iterable[Blocker]) -> list[Related]:
-    related = []
-    for blocker in blockers:
-        if entry := blocker.entry:
-            start, end = map(entry.source.position, entry.locate())
-            related.append(Related(entry.source.path, start, end, blocker.explanation))
-    return related
+    return [Related.at(entry.source, entry.locate(), each.explanation) for each in blockers if (entry := each.entry)]
 
 
 def as_hints(findings: Iterable[Finding]) -> list[Finding]:

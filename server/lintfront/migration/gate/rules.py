@@ -79,10 +79,7 @@ _FILE_START = Span(0, 0)
 
 def hiding(source: Source, span: Span, hidden: Sequence[Located], revision: str) -> Located:
     """At the setting or the comment that hides these."""
-    examples = [
-        Related(each.path, each.position(found.span.start), each.position(found.span.end), found.message)
-        for each, found in hidden[:_MOST_EXAMPLES]
-    ]
+    examples = [Related.at(each, found.span, found.message) for each, found in hidden[:_MOST_EXAMPLES]]
     number = "1 finding" if len(hidden) == 1 else f"{len(hidden):,} findings"
     codes = ", ".join(sorted({found.code for _, found in hidden}))
     message = f"This change hides {number} ({codes}) that {revision} did not ignore"
