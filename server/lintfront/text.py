@@ -224,6 +224,7 @@ class Source:
         return self.line_span(self.row(offset))
 
     def whole_lines(self, span: Span) -> Span:
+        """Without searching for the line's end, since one line can have thousands of findings."""
         return Span(self.line_at(span.start).start, self.line_at(span.end).end)
 
     def line(self, row: int) -> str:

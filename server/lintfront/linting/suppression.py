@@ -21,7 +21,7 @@ _BY_NAME = {name: rule for rule in RULES for name in (rule.code, rule.name)}
 
 
 def is_suppressed(module: Module, finding: Finding) -> bool:
-    rule, lines = _BY_NAME[finding.code], _lines(module.source, finding)
+    rule, lines = _BY_NAME[finding.code], module.source.whole_lines(finding.extent or finding.span)
     ruff_codes = {finding.ruff_code} if finding.ruff_code else set(rule.ruff_codes)
     for directive in module.cached(_directives_on, lines):
         if directive.tool == "lintfront" and directive.covers(rule.code, rule.name):
@@ -52,13 +52,6 @@ def suppressed_at(source: Source, offset: int) -> tuple[Span, Rule] | None:
                 span = next((span for span in ours.name_spans if offset <= span.end), ours.name_spans[-1])
                 return (span, _BY_NAME[source[span]]) if source[span] in _BY_NAME else None
     return None
-
-
-def _lines(source: Source, finding: Finding) -> Span:
-    """Without searching for the line's end, since one line can have thousands of findings."""
-    first, last = (source.row(offset) for offset in finding.extent or finding.span)
-    starts = source.line_starts
-    return Span(starts[first], starts[last + 1] - 1 if last + 1 < len(starts) else len(source.text))
 
 
 def _directives_on(module: Module, lines: Span) -> list[Directive]:
@@ -137,7 +130,7 @@ def _rest_of_block(source: Source, row: int, *, is_header: bool) -> Span:
 
 
 def _suppressing_edits(module: Module, finding: Finding) -> list[Edit]:
-    source, lines = module.source, _lines(module.source, finding)
+    source, lines = module.source, module.source.whole_lines(finding.extent or finding.span)
     for ours in _directives_on(module, lines):
         if ours.tool == "lintfront" and ours.names is not None:
             return [Edit.insert(ours.span.end - 1, f", {finding.code}" if ours.names else finding.code)]

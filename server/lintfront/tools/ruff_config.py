@@ -46,7 +46,7 @@ class PerFileIgnore(Glob):
 
 
 @dataclass(frozen=True)
-class _Value:
+class Setting:
     source: Source
     key: Key
     value: Any
@@ -76,6 +76,11 @@ class RuffConfig:
         """From the first file of the chain that sets it, or None."""
         return next((found.value for found in self._values(*key)), None)
 
+    def lint_values(self, name: str) -> list[Setting]:
+        """Ruff still accepts lint settings at the top level."""
+        found = self._values("lint", name) + self._values(name)
+        return sorted(found, key=lambda value: self.chain.index(value.source))
+
     @cached_property
     def required_version(self) -> Pin | None:
         for found in self._values("required-version"):
@@ -88,7 +93,7 @@ class RuffConfig:
 
     @property
     def logger_objects(self) -> list[str]:
-        return [name for found in self._lint_values("logger-objects")[:1] for name in found.strings]
+        return [name for found in self.lint_values("logger-objects")[:1] for name in found.strings]
 
     @cached_property
     def excludes(self) -> list[Glob]:
@@ -137,7 +142,7 @@ class RuffConfig:
     def per_file_ignores(self) -> list[PerFileIgnore]:
         return [
             PerFileIgnore(found.entry(pattern), found.base, tuple(_strings(codes)))
-            for found in self._lint_values("per-file-ignores")[:1] + self._lint_values("extend-per-file-ignores")
+            for found in self.lint_values("per-file-ignores")[:1] + self.lint_values("extend-per-file-ignores")
             if isinstance(found.value, dict)
             for pattern, codes in found.value.items()
         ]
@@ -145,24 +150,19 @@ class RuffConfig:
     def _silences_everything(self, ignore: PerFileIgnore) -> bool:
         if "ALL" in ignore.codes:
             return True
-        select = self._lint_values("select")[:1]
-        selected = [code for found in select + self._lint_values("extend-select") for code in found.strings]
+        select = self.lint_values("select")[:1]
+        selected = [code for found in select + self.lint_values("extend-select") for code in found.strings]
         return bool(select and selected) and all(
             any(is_prefix(prefix, code) for prefix in ignore.codes) for code in selected
         )
 
-    def _values(self, *key: str) -> list[_Value]:
+    def _values(self, *key: str) -> list[Setting]:
         """The key's value in each file of the chain that sets it."""
         return [
-            _Value(source, full_key, value, self.base or source.path.parent)
+            Setting(source, full_key, value, self.base or source.path.parent)
             for source in self.chain
             if (value := look_up(_document(source), full_key := (*table_key(source.path), *key))) is not None
         ]
-
-    def _lint_values(self, name: str) -> list[_Value]:
-        """Ruff still accepts lint settings at the top level."""
-        found = self._values("lint", name) + self._values(name)
-        return sorted(found, key=lambda value: self.chain.index(value.source))
 
 
 class RuffConfigs:
@@ -226,7 +226,7 @@ def is_prefix(prefix: str, code: str) -> bool:
     return prefix == "ALL" or (code.startswith(prefix) and (not rest or rest.isdigit()))
 
 
-def _globs(values: list[_Value]) -> list[Glob]:
+def _globs(values: list[Setting]) -> list[Glob]:
     return [Glob(found.entry(pattern), found.base) for found in values for pattern in found.strings]
 
 

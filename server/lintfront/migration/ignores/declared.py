@@ -164,12 +164,9 @@ def _by_files(config: RuffConfig) -> dict[PerFileIgnore | None, list[Ignore]]:
 
 
 def _project_ignores(config: RuffConfig) -> Iterator[Ignore]:
-    for source in config.chain:
-        with suppress(LintfrontError):  # Ruff reports broken TOML.
-            document = parse_toml(source)
-            for key in (key for name in IGNORE_LISTS for key in lint_keys(source, name)):
-                if isinstance(selectors := look_up(document, key), list):
-                    yield from (Ignore(Entry.in_toml(source, key, str(each))) for each in selectors)
-            # A `select` starts afresh.
-            if any(look_up(document, key) for key in lint_keys(source, "select")):
-                return
+    for own in (RuffConfig((source,)) for source in config.chain):
+        lists = (found for name in IGNORE_LISTS for found in own.lint_values(name))
+        yield from (Ignore(found.entry(selector)) for found in lists for selector in found.strings)
+        # A `select` starts afresh.
+        if any(found.value for found in own.lint_values("select")):
+            return
