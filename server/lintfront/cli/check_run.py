@@ -100,10 +100,10 @@ class CheckRun:
         return outcome
 
     def _settle_config(self, config: Source, findings: Sequence[Finding]) -> Outcome:
-        from lintfront.workspace.backlog import without_needless  # Start-up time counts.
-
         if not self.request.fix:
             return Outcome([Report.of(config, found, with_edits=self.request.with_edits) for found in findings])
+        from lintfront.workspace.backlog import without_needless  # Start-up time counts.
+
         outcome = Outcome(fixed=len(findings))
         fixed = without_needless(config, findings)
         if self.request.write:

@@ -68,6 +68,14 @@ class Mirror:
             if path.suffix in _MODULE_SUFFIXES:
                 self.write_bytes(path, b"")
 
+    @contextmanager
+    def naming_real_paths(self) -> Iterator[None]:
+        try:
+            yield
+        except LintfrontError as error:
+            error.args = (str(error).replace(str(self.folder), str(self.base).rstrip("/")),)
+            raise
+
     def running(self, command: RuffCommand) -> RuffCommand:
         """The same command, run in the mirror. It takes and reports the real paths."""
         return replace(command, ruff=_RuffInMirror(**vars(command.ruff), mirror=self))
@@ -83,15 +91,8 @@ def mirror(top: Path, configs: Sequence[Source] = ()) -> Iterator[Mirror]:
         copy = Mirror(Path(name).resolve() / base.name, base)
         copy.make_folder(top)
         copy.write_configs(configs)
-        try:
+        with copy.naming_real_paths():
             yield copy
-        except LintfrontError as error:
-            raise _with_real_paths(error, copy) from None
-
-
-def _with_real_paths(error: LintfrontError, copy: Mirror) -> LintfrontError:
-    error.args = (str(error).replace(str(copy.folder), str(copy.base).rstrip("/")),)
-    return error
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,10 +103,8 @@ class _RuffInMirror(Ruff):
         self, arguments: Sequence[str], cwd: Path, *, text: str = "", files: Sequence[Path] = ()
     ) -> subprocess.CompletedProcess[bytes]:
         words, place = [*map(self._argument, arguments)], self.mirror.place
-        try:
+        with self.mirror.naming_real_paths():
             return super().run(words, place(cwd), text=text, files=[*map(place, files)])
-        except LintfrontError as error:
-            raise _with_real_paths(error, self.mirror) from None
 
     def json(self, arguments: Sequence[str], cwd: Path, *, text: str = "", files: Sequence[Path] = ()) -> Any:
         output = super().json(arguments, cwd, text=text, files=files)
