@@ -18,13 +18,14 @@ from lintfront.ci.readers.commands import Enforcement
 from lintfront.errors import LintfrontError
 from lintfront.findings import Finding, Severity
 from lintfront.linting.linter import Linter
+from lintfront.linting.ruff_results import RuffResults
 from lintfront.migration.gate import formatting
 from lintfront.migration.gate.history import FileHistory, History, lint_commands, ruff_tables
 from lintfront.migration.gate.rules import IGNORED_AGAIN, Located
 from lintfront.migration.ignores.declared import config_ignores_of
 from lintfront.text import Source, Span
 from lintfront.tools.config_files import Entry, Key, look_up
-from lintfront.tools.ruff import SYNTAX_ERROR, Diagnostic, RuffCommand, to_finding
+from lintfront.tools.ruff import SYNTAX_ERROR, RuffCommand
 from lintfront.tools.ruff_arguments import Job
 from lintfront.tools.ruff_config import table_key
 
@@ -133,15 +134,15 @@ def _may_find_more(old: Linter, new: Linter, path: Path) -> bool:
 
 
 def _lost(history: History, files: Mapping[Source, FileHistory], old: _Commands, new: _Commands) -> Iterator[Hidden]:
-    old_paths, lost, swapped = [file.old_path for file in files.values()], {}, set()
-    with history.earlier.mirror(old_paths, history.codebase.all_files) as mirror:
-        mirror.write(replace(source, path=file.old_path) for source, file in files.items())
+    moved, lost, swapped = [replace(source, path=file.old_path) for source, file in files.items()], {}, set()
+    with history.earlier.mirror([source.path for source in moved], history.codebase.all_files) as mirror:
+        mirror.write(moved)
         old = tuple(map(mirror.running, old))
-        before, after = _report(old, old_paths), _report(new, [source.path for source in files])
+        before, after = _report(old, moved), _report(new, files)
         for source, file in files.items():
             gone = (each for key, each in before[file.old_path].items() if key not in after[file.path])
             # Syntax that a newer Python allows is no finding.
-            lost[source] = [to_finding(source, each) for each in gone if each["code"] not in (None, SYNTAX_ERROR)]
+            lost[source] = [each for each in gone if each.code != SYNTAX_ERROR]
             if lost[source] and file.origin and file.is_changed:
                 # A setting that rejects the old code as well has swapped one style for another, as for imports.
                 text = history.source(file)
@@ -155,14 +156,10 @@ def _lost(history: History, files: Mapping[Source, FileHistory], old: _Commands,
                 yield ignore.entry if ignore else _blamed(history, file, source, Job.LINT), (source, finding)
 
 
-def _report(commands: _Commands, paths: Sequence[Path]) -> dict[Path, dict[object, Diagnostic]]:
+def _report(commands: _Commands, sources: Iterable[Source]) -> dict[Path, dict[object, Finding]]:
     """Each finding by its rule and its line. Its column and its message may depend on a limit."""
-    found: dict[Path, dict[object, Diagnostic]] = defaultdict(dict)
-    for command in commands:
-        for path, output in command.check_files(paths).items():
-            for each in output if isinstance(output, list) else ():
-                found[path][each["code"], each.get("cell"), (each["location"] or {}).get("row")] = each
-    return found
+    results = RuffResults().check_saved(dict.fromkeys(sources, commands)).items()
+    return {text.path: {(x.code, text.row(x.span.start)): x for x in checked.findings} for text, checked in results}
 
 
 def _blamed(history: History, file: FileHistory, source: Source, job: Job) -> Entry:
