@@ -50,7 +50,7 @@ class Decider:
         opened: Collection[Path],
     ) -> None:
         """`opened` are the folders that the user works in."""
-        self.root, self.files, self._top = root, files, repository.root if repository else root
+        self.root, self.files, self.top = root, files, repository.root if repository else root
         self.configs = RuffConfigs(files, repository.root if repository else None)
         self._repository, self._finder, self._opened = repository, finder, opened
         self._decided: Once[Path, Decision] = Once()
@@ -146,13 +146,13 @@ class Decider:
         """Every command, hook and action that CI runs, and those in the other files that have one of the words."""
         if naming not in self._invocations:
             names = self._repository.files(self.root) if self._repository else ()
-            paths = sorted(self._top / name for name in names) or self.files.children(self.root)
+            paths = sorted(self.top / name for name in names) or self.files.children(self.root)
             self._invocations[naming] = self._pipelines.invocations(paths, naming)
         return self._invocations[naming]
 
     def configs_affecting(self, paths: Sequence[Path]) -> Iterator[Source]:
         parents = {path.parent for path in paths}
-        folders = {each for parent in parents for each in (parent, *parent.parents) if each.is_relative_to(self._top)}
+        folders = {each for parent in parents for each in (parent, *parent.parents) if each.is_relative_to(self.top)}
         runs = self.pipeline(paths).runs
         named = (self.configs.named_by(run.arguments, run.cwd) for run in runs)
         for config in filter(None, dict.fromkeys([*map(self.configs.nearest, folders), *named])):
@@ -166,7 +166,7 @@ class Decider:
         configs = list(dict.fromkeys(self.configs_affecting(paths)))
         # Ruff takes the Python version from the one beside its config.
         pyprojects = filter(None, (self.files.source(each.path.with_name(PYPROJECT)) for each in configs if layout))
-        with mirror(self._top, [*configs, *pyprojects]) as copy:
+        with mirror(self.top, [*configs, *pyprojects]) as copy:
             copy.lay_out(layout)
             if self._repository:
                 # Ruff reads `.gitignore` only in a repository. This rule ranks below those, and above the user's own.

@@ -42,10 +42,6 @@ class Codebase:
     def root(self) -> Path:
         return self.decider.root
 
-    @property
-    def top(self) -> Path:
-        return self.repository.root if self.repository else self.root
-
     def read(self, path: Path) -> Source:
         return self.buffers.get(path) or Source.read(path)
 

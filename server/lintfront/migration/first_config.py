@@ -102,7 +102,7 @@ def _carry_settings(
     """`known` has the codes of ruff's stable rules."""
     tools = {tool: each[0].options for tool, each in uses.items()}
     # A monorepo's packages may each declare one, and its top none.
-    find = partial(oldest_python, codebase.decider.files, top=codebase.top)
+    find = partial(oldest_python, codebase.decider.files, top=codebase.decider.top)
     declared = filter(None, map(find, [folder] if find(folder) else {path.parent for path in paths}))
     targets = tools[BLACK].words("target-version") if BLACK in tools else []
     if pyupgrade := tools.get(PYUPGRADE):

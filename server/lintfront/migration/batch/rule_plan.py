@@ -151,7 +151,7 @@ def _narrowed(
     codebase: Codebase, config: Source, ignore: Ignore, codes: Sequence[str], reach: Iterable[Path], lifted: set[Path]
 ) -> Source:
     """With per-file ignores of the codes for the ignore's `reach`, less the `lifted` files. They follow the ignore."""
-    if not config.path.is_relative_to(codebase.top):
+    if not config.path.is_relative_to(codebase.decider.top):
         raise Uncertain  # Other projects may share it.
     if not (rest := _ever_linted(codebase, set(reach) - lifted)):
         return config

@@ -52,7 +52,8 @@ def hand_over(codebase: Codebase, edits: ConfigEdits, plans: Mapping[Path, RuffP
             elif use.tool.rules in (None, "I"):  # The others have nothing against what ruff does.
                 _exclude_in_config(edits, replace(use, files=edits.decider.files), paths)
         except Uncertain:
-            names = ", ".join(map(codebase.name, outline(use.checked & paths, use.checked - paths, codebase.top)))
+            places = outline(use.checked & paths, use.checked - paths, codebase.decider.top)
+            names = ", ".join(map(codebase.name, places))
             edits.manual.append(f"{use.tool.name} would fight ruff: in {use.place}, exclude {names}")
         # Yapf fails without files, and so does that hook of pre-commit's own.
         needs_files = site and ("check-hooks-apply" in site.source.text if use.is_hook else use.tool is YAPF)

@@ -69,7 +69,7 @@ class Use:
         folders = [self.cwd]
         if self.tool.searches_up:
             start = Path(os.path.commonpath(self.taken)) if self.invocation and self.taken else self.cwd
-            folders = [each for each in (start, *start.parents) if each.is_relative_to(self.codebase.top)]
+            folders = [each for each in (start, *start.parents) if each.is_relative_to(self.codebase.decider.top)]
         options = with_config(self.tool, self.given, self.files, self.cwd, folders)
         if self.tool is ISORT:
             apply_profile(options)
@@ -171,7 +171,7 @@ def selection_of(invocation: Command) -> str:
 
 
 def hook_config(codebase: Codebase, files: ConfigFiles) -> Source | None:
-    paths = (folder / name for folder in (codebase.top, codebase.root) for name in HOOK_CONFIGS)
+    paths = (folder / name for folder in (codebase.decider.top, codebase.root) for name in HOOK_CONFIGS)
     return next(filter(None, map(files.source, paths)), None)
 
 
@@ -195,7 +195,7 @@ def all_uses(codebase: Codebase, decider: Decider) -> list[Use]:
 def declared_requirements(codebase: Codebase, decider: Decider) -> list[Requirement]:
     """Those that any command installs, and those of the folders that the old tools run in. Others may be test data."""
     found = {id(x): x for each in decider.invocations(NAMES) for x in each.requirements}
-    start = Command(decider.files, codebase.top, codebase.root, Site.of_file(Source(codebase.root, "")))
+    start = Command(decider.files, codebase.decider.top, codebase.root, Site.of_file(Source(codebase.root, "")))
     folders = {codebase.root, *(use.cwd for use in all_uses(codebase, decider))}
     names = (
         (path, path.relative_to(x).as_posix()) for path in codebase.all_files for x in folders & {*path.parents[:2]}
