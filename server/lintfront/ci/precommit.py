@@ -15,8 +15,7 @@ from lintfront.tools import globs
 from lintfront.tools.config_files import Entry, Key
 from lintfront.tools.documents import DataFile, read_document
 
-PRE_COMMIT_CONFIG = ".pre-commit-config.yaml"
-HOOK_CONFIGS = ("prek.toml", PRE_COMMIT_CONFIG, ".pre-commit-config.yml")
+HOOK_CONFIGS = ("prek.toml", ".pre-commit-config.yaml", ".pre-commit-config.yml")
 """In prek's order of precedence."""
 
 # What ruff's own hook repository declares.

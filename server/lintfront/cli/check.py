@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -154,12 +155,12 @@ def _check_paths(run: CheckRun, paths: Sequence[Path], since: str | None) -> Out
 def _render(outcome: Outcome, output_format: str, *, statistics: bool, unsafe: bool) -> Iterator[str]:
     if output_format in _TEXT_FORMATS:
         if statistics:
-            yield from text_output.statistics(outcome.reports, unsafe=unsafe)
+            yield from text_output.statistics(outcome, unsafe=unsafe)
         else:
             yield from (_TEXT_FORMATS[output_format](report, unsafe=unsafe) for report in outcome.reports)
         yield from text_output.summary(outcome, unsafe=unsafe)
     elif statistics:
-        yield machine_output.statistics_as_json(outcome.reports, unsafe=unsafe)
+        yield json.dumps(outcome.statistics(unsafe=unsafe), indent=2)
     elif text := machine_output.FORMATS[output_format](outcome.reports):
         yield text
 

@@ -23,15 +23,6 @@ def as_json(reports: Sequence[Report]) -> str:
     return json.dumps([_json_item(report) for report in reports], indent=2)
 
 
-def statistics_as_json(reports: Sequence[Report], *, unsafe: bool) -> str:
-    counts = Counter((report.code, report.name) for report in reports).most_common()
-    fixable = {report.code for report in reports if report.is_fixable(unsafe=unsafe)}
-    rows = [
-        {"code": code, "name": name, "count": number, "fixable": code in fixable} for (code, name), number in counts
-    ]
-    return json.dumps(rows, indent=2)
-
-
 def as_github(reports: Sequence[Report]) -> str:
     return "\n".join(map(_annotation, reports))
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lintfront.findings import Applicability, Finding, Fix, Related, Severity
 from lintfront.text import Position, Source
@@ -106,6 +107,12 @@ class Outcome:
     suppressed: int = 0
     changes: list[tuple[Source, Source]] = field(default_factory=list)
     """Each file before and after its fixes, where those weren't written."""
+
+    def statistics(self, *, unsafe: bool) -> list[dict[str, Any]]:
+        """A row for each rule, the commonest first."""
+        counts = Counter((report.code, report.name) for report in self.reports).most_common()
+        fixable = {report.code for report in self.reports if report.is_fixable(unsafe=unsafe)}
+        return [{"code": code, "name": name, "count": n, "fixable": code in fixable} for (code, name), n in counts]
 
     def include(self, other: Outcome) -> None:
         self.reports += other.reports

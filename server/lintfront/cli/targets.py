@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from lintfront.workspace import PRE_COMMIT_CONFIG, Workspace
+from lintfront.workspace import HOOK_CONFIGS, Workspace
 from lintfront.workspace.listings import may_be_python
 from lintfront.workspace.paths import real_path
 
@@ -32,7 +32,7 @@ def folders_of(paths: Sequence[Path]) -> list[Path]:
 
 
 def is_config(path: Path) -> bool:
-    return path.suffix == ".toml" or path.name == PRE_COMMIT_CONFIG
+    return path.suffix == ".toml" or path.name in HOOK_CONFIGS
 
 
 def find_targets(workspace: Workspace, paths: Sequence[Path]) -> tuple[list[Path], dict[Path, str]]:

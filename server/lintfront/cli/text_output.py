@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from difflib import unified_diff
 from io import BytesIO
 from pathlib import Path
@@ -36,13 +35,12 @@ def full(report: Report, *, unsafe: bool) -> str:
     return "\n".join([*lines, ""])
 
 
-def statistics(reports: Sequence[Report], *, unsafe: bool) -> Iterator[str]:
-    counts = Counter((report.code, report.name) for report in reports).most_common()
-    fixable = {report.code for report in reports if report.is_fixable(unsafe=unsafe)}
-    digits, width = len(str(counts[0][1])) if counts else 0, max((len(code) for (code, _), _ in counts), default=0)
-    for (code, name), number in counts:
-        marker = "[*] " if code in fixable else "[ ] " if fixable else ""
-        yield f"{number:>{digits}}\t{style(code.ljust(width), fg='red', bold=True)}\t{marker}{name}"
+def statistics(outcome: Outcome, *, unsafe: bool) -> Iterator[str]:
+    rows = outcome.statistics(unsafe=unsafe)
+    digits, width = (max((len(str(row[key])) for row in rows), default=0) for key in ("count", "code"))
+    for row in rows:
+        marker = "[*] " if row["fixable"] else "[ ] " if any(each["fixable"] for each in rows) else ""
+        yield f"{row['count']:>{digits}}\t{style(row['code'].ljust(width), fg='red', bold=True)}\t{marker}{row['name']}"
 
 
 def summary(outcome: Outcome, *, unsafe: bool) -> Iterator[str]:

@@ -279,7 +279,7 @@ class Analysis:
     def _check_calls(self, module: Module, calls: SoundCalls, result: _Result) -> Checked:
         checked, sound, keystroke = Checked(), [], turns.current_keystroke()
         to_check = calls.to_check(module, with_doubted=keystroke is None)
-        if keystroke and calls.has_doubts:
+        if keystroke and calls.doubted:
             keystroke.is_unfinished = True
         for call in (each for each in to_check if not result.only or any(map(each.span.touches, result.only))):
             self.before_work(module.path)

@@ -19,7 +19,7 @@ class SoundCalls:
     def __init__(self, code: str) -> None:
         self._reads: dict[Span, Set[Fact] | None] = {}
         """For each call, what its soundness rests on; None if it has to be checked."""
-        self._doubted: set[Span] = set()
+        self.doubted: set[Span] = set()
         """Of the calls to be checked, those that were sound and have not been edited themselves."""
         self._aliases = logger_aliases(code)
         self._may_have_other_aliases = False
@@ -27,21 +27,17 @@ class SoundCalls:
         self.picked = picks(code, Span(0, len(code)), self._aliases)
         """The opening brackets of calls that have yet to be looked up in the tree."""
 
-    @property
-    def has_doubts(self) -> bool:
-        return bool(self._doubted)
-
     def to_check(self, module: Module, *, with_doubted: bool) -> list[Call]:
         if self._may_have_other_aliases and (aliases := logger_aliases(module.code)) != self._aliases:
-            self._aliases, self._reads, self._doubted, self._unsearched = aliases, {}, set(), search.whole(module)
+            self._aliases, self._reads, self.doubted, self._unsearched = aliases, {}, set(), search.whole(module)
         if self._unsearched:
             self.picked = picks(module.code, self._unsearched, self._aliases)
         found = {call.span: call for offset in self.picked if (call := search.call_opened_at(module, offset))}
         self._reads.update(dict.fromkeys(found))
         self.picked, self._unsearched, self._may_have_other_aliases = [], None, False
         if with_doubted:
-            self._doubted = set()
-        spans = sorted(span for span, facts in self._reads.items() if facts is None and span not in self._doubted)
+            self.doubted = set()
+        spans = sorted(span for span, facts in self._reads.items() if facts is None and span not in self.doubted)
         return [call for span in spans if (call := found.get(span) or search.call_at(module, span))]
 
     def add(self, call: Call, facts: Set[Fact]) -> None:
@@ -63,7 +59,7 @@ class SoundCalls:
             if span.end <= start or span.start >= end
         }
         self._reads = {new: self._reads[old] for old, new in moved.items()}
-        self._doubted = {moved[span] for span in self._doubted if span in moved}
+        self.doubted = {moved[span] for span in self.doubted if span in moved}
         self._unsearched = Span(start, end + change.growth)
 
     def doubt(self, changed: Set[Fact]) -> None:
@@ -71,5 +67,5 @@ class SoundCalls:
 
     def _doubt(self, spans: Iterable[Span]) -> None:
         sound = [span for span in spans if self._reads[span] is not None]
-        self._doubted.update(sound)
+        self.doubted.update(sound)
         self._reads.update(dict.fromkeys(sound))

@@ -44,10 +44,6 @@ class Pin:
         version = version.replace(" ", "")
         return cls(f"=={version}" if version[:1].isdigit() else version, origin, enforced)
 
-    @property
-    def looseness(self) -> int:
-        return looseness(self.specifier)
-
 
 def looseness(specifier: str) -> int:
     """0 for one version, 1 for a range, 2 for any."""
@@ -74,7 +70,7 @@ class RuffFinder:
     def _choose(self, pins: Sequence[Pin], environments: Sequence[Environment]) -> Ruff:
         usable, failures, fitting = [], [], []
         # For a range, CI installs the newest release in it.
-        wants_newest = all(pin.looseness for pin in pins) and any(not pin.enforced for pin in pins)
+        wants_newest = all(looseness(pin.specifier) for pin in pins) and any(not pin.enforced for pin in pins)
         for path in self._candidates(environments, is_pinned=bool(pins)):
             try:
                 ruff = self._probed.get(path, partial(self._probe, path))
@@ -168,7 +164,7 @@ def _unmet(version: str, pins: Sequence[Pin]) -> list[Pin]:
 
 def _wanted(pins: Sequence[Pin]) -> str:
     """What to install: one version if every pin allows it, or else what ruff itself insists on."""
-    exact = (pin for pin in pins if not pin.looseness and not _unmet(pin.specifier[2:], pins))
+    exact = (pin for pin in pins if not looseness(pin.specifier) and not _unmet(pin.specifier[2:], pins))
     return next((pin.specifier for pin in [*exact, *sorted(pins, key=lambda pin: not pin.enforced)]), "")
 
 

@@ -1,6 +1,6 @@
 """The one door for the language server and the command line: the findings, fixes and status of a file."""
 
-from lintfront.ci.precommit import PRE_COMMIT_CONFIG
+from lintfront.ci.precommit import HOOK_CONFIGS
 from lintfront.ci.states import State
 from lintfront.config import Pending
 from lintfront.fixing.choosing import automatic_fix, breaks_syntax

@@ -53,7 +53,7 @@ class Wrapper:
     def __init__(
         self, function: Function, methods_of: MethodsOf, inference: Inference, patched_into: Logger | None = None
     ) -> None:
-        self._function, self._definition = function, function.definition
+        self._definition = function.definition
         self._methods_of, self._inference, self._patched_into = methods_of, inference, patched_into
         self._positional = positional_parameters(function)
         self._values = starred(function.definition, ParameterKind.VARIADIC)
