@@ -67,6 +67,13 @@ def test_check_reports_it_only_when_asked(tmp_path):
     assert project.findings() == project.findings("--select=LF") == project.findings("--select=LF304", "old") == []
 
 
+@pytest.mark.parametrize("name", [".pre-commit-config.yaml", ".pre-commit-config.yml"])
+def test_check_reviews_a_hook_config_that_is_named(tmp_path, name):
+    config = hooks().replace("ruff-check\n", "ruff-check\n    exclude: ^gone/\n")
+    found = Project(tmp_path, {"ruff.toml": "", "a.py": TIDY, name: config}).findings(name)
+    assert [(path, code) for path, _, code in found] == [(name, "LF304")]
+
+
 def test_check_removes_neighbouring_entries(tmp_path):
     config = hooks().replace("ruff-check\n", "ruff-check\n    exclude: ^(old|gone|lost)/\n")
     files = {"ruff.toml": 'exclude = ["old", "a1", "a2"]\n', ".pre-commit-config.yaml": config}
