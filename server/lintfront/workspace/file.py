@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from lintfront.fixing.structure.surroundings import Surroundings
 
 _IMPORT_RULES = ("I001", "I002")
+_LONGEST_TRIED_AHEAD = 1_000_000  # Characters. A trial takes a hundred times the text's memory.
 
 
 class File(CheckableFile):
@@ -97,7 +98,7 @@ class File(CheckableFile):
     def prepare_save(self, findings: Sequence[Finding], *, is_first: bool) -> None:
         """Have the guards learn the repository, or judge these very fixes, so that a save finds that done."""
         with suppress(LintfrontError):  # The save reports it.
-            if any(automatic_fix(each, unsafe=False) for each in findings):
+            if len(self.source.text) < _LONGEST_TRIED_AHEAD and any(automatic_fix(x, unsafe=False) for x in findings):
                 self.fix_all()
             elif is_first and not self.is_ignored:
                 _ = self.project.fixer(Policy(is_on_save=True)).guard.surroundings.modules
