@@ -116,7 +116,7 @@ def measure(subject):
         by_place = [_slips(us, peer, node) for node in chance.sample(in_functions, PLACES)]
         ours, theirs, ours_by_ruff, theirs_by_ruff = map(median, zip(*by_place, strict=True))
         yield Row("A key that mends a logging finding", ours, "ruff server", theirs, "ms", at_most=1)
-        yield Row("The same for one of ruff's findings", ours_by_ruff, "ruff server", theirs_by_ruff, "ms", at_most=2.5)
+        yield Row("The same for one of ruff's findings", ours_by_ruff, "ruff server", theirs_by_ruff, "ms", at_most=1.5)
 
 
 def _slips(us, peer, statement):

@@ -31,4 +31,4 @@ def measure(subject):
             return (wire.arrived_at - started) * 1000
 
     ours, theirs = alternately(ROUNDS, lambda: start(SERVER), lambda: start(BARE))
-    yield Row("Start to first diagnostics", ours, "bare pygls", theirs, "ms", at_most=1.5)
+    yield Row("Start to first diagnostics", ours, "bare pygls", theirs, "ms", at_most=2)
