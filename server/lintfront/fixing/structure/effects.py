@@ -127,10 +127,10 @@ class ImportRun:
                     outline = self._surroundings.structure(path).full_outline
                     for action in outline.bodies[name]:
                         yield from self._perform(path, action, frame)
-                    # What a decorator has put in its place runs too.
-                    for wrapper in self._meanings.of(Name(path, (*name, DECORATED))):
-                        if isinstance(wrapper, Defined) and (*name, DECORATED) in outline.values:
-                            yield from self._call(Name(wrapper.path, wrapper.dotted), frame, verb)
+                    if (*name, DECORATED) in outline.values:  # What a decorator has put in its place runs too.
+                        for wrapper in self._meanings.of(Name(path, (*name, DECORATED))):
+                            if isinstance(wrapper, Defined):
+                                yield from self._call(Name(wrapper.path, wrapper.dotted), frame, verb)
                 case Defined(Kind.INSTANCE, path, name):
                     inner = _Frame(frozenset({target}), frame.arguments)
                     yield from self._call(Name(path, (*name, "__call__")), inner, verb)
